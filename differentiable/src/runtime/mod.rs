@@ -1,0 +1,13 @@
+//! Everything that only generated code needs. Nothing here is public API.
+//!
+//! Shadows and records hold raw pointers into a [`Tape`]. Generated code keeps two promises that
+//! make them valid: a shadow travels with the value that it mirrors, and neither a shadow nor a
+//! record is used after its tape is gone. Code written by hand against this module must too.
+
+mod flag;
+mod shadow;
+mod tape;
+
+pub use flag::*;
+pub use shadow::*;
+pub use tape::*;

@@ -1,0 +1,184 @@
+//! The shadows of slices and vectors: a run of adjacent cells, one for each element.
+
+use super::{Address, Cell, Inert, Live, Mut, Origin, ReadOnly, Ref, Shadow, Terminal};
+use crate::runtime::{Either, Flag, Mode, No, Tape, Yes, defer};
+use core::marker::PhantomData;
+
+/// The shadow of a `[T]`. Like the slice, it exists only behind a pointer, whose address it is.
+#[derive(Clone, Copy)]
+pub struct Slice<S: Shadow>(pub(crate) Address, PhantomData<S>);
+
+impl<S: Shadow> Slice<S> {
+    #[inline(always)]
+    pub fn new(start: Cell<S>, len: usize, frozen: bool) -> Self {
+        let origin = if frozen { Origin::Frozen } else { Origin::Cells };
+        Self::fetch(Address { start: start.part(0), len, origin })
+    }
+
+    /// The cells as they are now: none at all if the elements are still constants.
+    #[inline(always)]
+    pub fn current(self) -> Self {
+        match self.0.origin {
+            Origin::Buffer => self.0.cell::<Buffer<S>>().get().elements(),
+            _ => self,
+        }
+    }
+
+    /// The same slice with a cell for each of its value's `len` elements.
+    #[inline(always)]
+    pub fn filled(self, len: usize, tape: &Tape) -> Self {
+        #[inline(never)]
+        fn fill<S: Shadow>(address: Address, len: usize, tape: &Tape) -> Slice<S> {
+            match address.origin {
+                Origin::Buffer => address.cell::<Buffer<S>>().with(|owner| owner.filled(len, tape)),
+                _ => Slice::new(tape.sink(len), len, false),
+            }
+        }
+        if self.0.len >= len && self.0.origin != Origin::Buffer { self } else { fill(self.0, len, tape) }
+    }
+
+    #[inline(always)]
+    pub fn start(self) -> Cell<S> {
+        self.0.cell()
+    }
+
+    /// The number of cells.
+    #[inline(always)]
+    pub fn count(self) -> usize {
+        self.0.len
+    }
+
+    #[inline(always)]
+    pub fn is_frozen(self) -> bool {
+        self.0.origin == Origin::Frozen
+    }
+
+    /// `len` elements from `start` on, of a slice that has been [filled](Slice::filled).
+    #[inline(always)]
+    pub fn part(self, start: usize, len: usize) -> Self {
+        Self::new(self.start().at(start), len, self.is_frozen())
+    }
+
+    #[inline(always)]
+    pub fn shared(self) -> Ref<Self> {
+        Ref::new(|| self, || self.current().0)
+    }
+
+    #[inline(always)]
+    pub fn unique(self) -> Mut<Self> {
+        Mut::new(self.0)
+    }
+}
+
+impl<S: Shadow> Shadow for Slice<S> {
+    type Small = No;
+    type Floats = No;
+    const POINTERS: bool = true;
+    const INERT: bool = S::INERT;
+    #[inline(always)]
+    fn zero() -> Self {
+        Self::fetch(Address::NULL)
+    }
+    fn duplicate(self, tape: &Either) -> Self {
+        let original = self.current();
+        let (from, count) = (original.start(), original.count());
+        if count == 0 {
+            return Self::zero();
+        }
+        let to = tape.cells::<S>(count);
+        if S::POINTERS || tape.is_forward() {
+            (0..count).for_each(|i| to.at(i).set(from.at(i).get().duplicate(tape)));
+        }
+        if S::Floats::SET {
+            defer(tape, move || (0..count).for_each(|i| from.at(i).add(to.at(i).get())));
+        }
+        Self::new(to, count, false)
+    }
+    /// A constant gets an empty buffer, which is filled once its length is known.
+    #[inline(always)]
+    fn settle(self, tape: &Tape) -> Address {
+        if self.0.is_null() { Buffer::<S>::lend(tape.cell(Buffer::zero())).0 } else { self.0 }
+    }
+    #[inline(always)]
+    fn fetch(address: Address) -> Self {
+        Self(address, PhantomData)
+    }
+    #[inline(always)]
+    fn nowhere(_: &Tape) -> Address {
+        Address::NULL
+    }
+    #[inline(always)]
+    fn shared_address(address: Address) -> Address {
+        Self::fetch(address).current().0
+    }
+}
+impl<S: Shadow> Live for Slice<S> {}
+impl<S: Shadow> Terminal for Slice<S> {}
+impl<S: ReadOnly> ReadOnly for Slice<S> {}
+impl<S: Inert> Inert for Slice<S> {}
+
+/// The shadow of a `Vec`. It has either a cell for each element, or none while all are constant.
+#[derive(Clone, Copy)]
+pub struct Buffer<S: Shadow> {
+    pub(crate) start: Cell<S>,
+    pub(crate) len: usize,
+    pub(crate) capacity: usize,
+    pub(crate) frozen: bool,
+}
+
+impl<S: Shadow> Buffer<S> {
+    /// The owner of these cells.
+    #[inline(always)]
+    pub fn new(elements: Slice<S>) -> Self {
+        let elements = elements.current();
+        let (start, len) = (elements.start(), elements.count());
+        Self { start, len, capacity: len, frozen: elements.is_frozen() }
+    }
+
+    #[inline(always)]
+    pub fn elements(self) -> Slice<S> {
+        Slice::new(self.start, self.len, self.frozen)
+    }
+
+    /// The elements, after giving cells to the `len` of them if they had none.
+    #[inline(always)]
+    pub fn filled(&mut self, len: usize, tape: &Tape) -> Slice<S> {
+        if self.len < len {
+            assert!(self.len == 0, "a vector grew in code that has no derivative");
+            *self = Self::new(Slice::new(tape.cells(len), len, false));
+        }
+        self.elements()
+    }
+
+    /// The elements of the buffer in `cell`, as a slice that can still be filled.
+    #[inline(always)]
+    pub fn lend(cell: Cell<Self>) -> Slice<S> {
+        match cell.get() {
+            Self { len: 0, .. } => Slice::fetch(Address { origin: Origin::Buffer, ..cell.into() }),
+            buffer => buffer.elements(),
+        }
+    }
+}
+
+impl<S: Shadow> Shadow for Buffer<S> {
+    type Small = Yes;
+    type Floats = No;
+    const POINTERS: bool = true;
+    const INERT: bool = S::INERT;
+    #[inline(always)]
+    fn zero() -> Self {
+        Self::new(Slice::zero())
+    }
+    fn duplicate(self, tape: &Either) -> Self {
+        Self::new(self.elements().duplicate(tape))
+    }
+    /// A buffer's address doubles as that of the slice that it derefs to.
+    #[inline(always)]
+    fn innermost(address: Address, _: bool, _: &Tape) -> Address {
+        Address { origin: Origin::Buffer, ..address }
+    }
+}
+impl<S: Shadow> Live for Buffer<S> {}
+impl<S: Shadow> Terminal for Buffer<S> {}
+impl<S: ReadOnly> ReadOnly for Buffer<S> {}
+impl<S: Inert> Inert for Buffer<S> {}

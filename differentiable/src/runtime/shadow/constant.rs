@@ -1,0 +1,53 @@
+//! The shadows of what has no derivative.
+
+use super::{Inert, Live, ReadOnly, Shadow, Terminal};
+use crate::runtime::{No, Yes};
+use core::marker::PhantomData;
+
+/// The shadow of a constant of any type. Every part of it is constant too.
+#[derive(Clone, Copy)]
+pub struct Constant<Why>(PhantomData<Why>);
+
+/// A constant that refuses to be overwritten by a value with a derivative.
+pub type Nil = Constant<Plain>;
+/// A `#[no_derivative]` field: what is stored in it is cut off.
+pub type Cut = Constant<Marked>;
+/// Bits or text that plain code made from a value with a derivative. It must not become a float.
+pub type Encoded = Constant<Encoding>;
+
+#[derive(Clone, Copy)]
+pub struct Plain;
+#[derive(Clone, Copy)]
+pub struct Marked;
+#[derive(Clone, Copy)]
+pub struct Encoding;
+
+pub const NIL: Nil = Constant(PhantomData);
+
+impl<Why: Copy + 'static> Shadow for Constant<Why> {
+    type Small = Yes;
+    type Floats = No;
+    const POINTERS: bool = false;
+    const INERT: bool = true;
+    #[inline(always)]
+    fn zero() -> Self {
+        Self(PhantomData)
+    }
+}
+impl<Why: Copy + 'static> Terminal for Constant<Why> {}
+impl<Why: Copy + 'static> ReadOnly for Constant<Why> {}
+impl<Why: Copy + 'static> Inert for Constant<Why> {}
+
+/// The shadow of integers, strings and other types with nothing to differentiate.
+impl Shadow for () {
+    type Small = Yes;
+    type Floats = No;
+    const POINTERS: bool = false;
+    const INERT: bool = true;
+    #[inline(always)]
+    fn zero() {}
+}
+impl Live for () {}
+impl Terminal for () {}
+impl ReadOnly for () {}
+impl Inert for () {}

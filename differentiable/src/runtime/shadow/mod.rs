@@ -1,0 +1,105 @@
+//! Shadows: what travels beside each value of a differentiated function.
+//!
+//! A shadow has the shape of its value. Where the value has a float, the shadow has one too: the
+//! tangent in forward mode, the adjoint on the way back in reverse mode. Where the value has a
+//! pointer, the shadow points at *cells* on the tape. Two references to one value therefore share
+//! one adjoint, however they were made.
+
+mod buffer;
+mod cell;
+mod compound;
+mod constant;
+mod mirror;
+mod pointer;
+
+pub use buffer::*;
+pub use cell::*;
+pub use compound::*;
+pub use constant::*;
+pub use mirror::*;
+pub use pointer::*;
+
+use super::{Either, Flag, Tape};
+
+/// All zero bytes must be a valid shadow, equal to [`Shadow::zero`].
+pub trait Shadow: Copy + 'static {
+    /// Whether a shared reference carries a copy of this shadow, in place of its address.
+    type Small: Flag;
+    /// Whether it holds floats by value.
+    type Floats: Flag;
+    /// Whether it holds pointers.
+    const POINTERS: bool;
+    /// Whether no derivative can ever be reached from it.
+    const INERT: bool = false;
+
+    /// The shadow of a constant.
+    fn zero() -> Self;
+
+    /// Adds the floats that `other` holds by value.
+    #[inline(always)]
+    fn accumulate(&mut self, _other: Self) {}
+
+    /// The shadow of a clone: what is owned gets new cells, and the way back to the old ones is
+    /// [deferred](super::defer).
+    #[inline(always)]
+    fn duplicate(self, _tape: &Either) -> Self {
+        self
+    }
+
+    /// Puts the shadow on the tape.
+    #[inline(always)]
+    fn settle(self, tape: &Tape) -> Address {
+        tape.cell(self).into()
+    }
+
+    /// The shadow that was put at `address`.
+    #[inline(always)]
+    fn fetch(address: Address) -> Self {
+        address.cell().get()
+    }
+
+    /// Where a shared reference to a constant points.
+    #[inline(always)]
+    fn nowhere(tape: &Tape) -> Address {
+        tape.sink::<Self>(1).into()
+    }
+
+    /// What a shared reference to the shadow at `address` holds. It must never allow a write.
+    #[inline(always)]
+    fn shared_address(address: Address) -> Address {
+        address
+    }
+
+    /// Follows every pointer from the shadow at `address`, to the value that methods are called on.
+    #[inline(always)]
+    fn innermost(address: Address, _writable: bool, _tape: &Tape) -> Address {
+        address
+    }
+}
+
+/// Every shadow but [`Constant`].
+pub trait Live: Shadow {}
+
+/// A shadow that no field access, index or pattern looks through.
+pub trait Terminal: Shadow {}
+
+/// A shadow that carries no derivative.
+#[diagnostic::on_unimplemented(
+    message = "this value has a derivative, which would be lost here",
+    label = "depends on a differentiated parameter",
+    note = "wrap it in `without_derivative(..)` to treat it as a constant"
+)]
+pub trait Inert: Shadow {}
+
+/// A shadow through which nothing with a derivative can be changed.
+pub trait ReadOnly: Shadow {}
+
+#[inline(always)]
+pub fn zero<S: Shadow>() -> S {
+    S::zero()
+}
+
+#[inline(always)]
+pub fn accumulate<S: Shadow>(sum: &mut S, term: S) {
+    sum.accumulate(term);
+}

@@ -1,0 +1,261 @@
+//! The shadows of references and smart pointers.
+//!
+//! A null pointer stands for a constant. It gets cells when it is first followed, so that any
+//! constant, of any size, becomes a shadow in O(1).
+
+use super::{Address, Cell, Constant, Inert, Live, Nil, ReadOnly, Shadow};
+use crate::runtime::{And, Either, Flag, No, Not, Tape, When, Yes, defer};
+use core::marker::PhantomData;
+use core::mem::offset_of;
+
+#[diagnostic::on_unimplemented(
+    message = "cannot differentiate through this dereference",
+    note = "references, `Box`, `Rc` and `Arc` can be followed; behind a custom `Deref`, name the inner field"
+)]
+pub trait Pointer: Shadow {
+    type Pointee: Shadow;
+    /// Whether the pointee's shadow is inside this one, at `INLINE_OFFSET`.
+    type Inline: Flag;
+    type Writable: Flag;
+    const INLINE_OFFSET: usize = 0;
+
+    /// Where the pointer in `cell` leads. `writable` says whether `cell` itself may be changed.
+    #[inline(always)]
+    fn follow(cell: Cell<Self>, _writable: bool, _tape: &Tape) -> Address {
+        cell.part::<Self::Pointee>(Self::INLINE_OFFSET).into()
+    }
+}
+
+#[inline(always)]
+fn innermost<P: Pointer>(address: Address, writable: bool, tape: &Tape) -> Address {
+    let pointee = P::follow(address.cell(), writable, tape);
+    P::Pointee::innermost(pointee, writable && P::Writable::SET, tape)
+}
+
+/// The shadow of a `&T`. What is borrowed cannot change, so a small shadow is simply copied, and
+/// its adjoint stays in registers.
+#[derive(Clone, Copy)]
+pub struct Ref<S: Shadow> {
+    pub(crate) copy: When<S::Small, S>,
+    pub(crate) address: When<Not<S::Small>, Address>,
+}
+
+impl<S: Shadow> Ref<S> {
+    /// Only one of the two closures runs.
+    #[inline(always)]
+    pub fn new(copy: impl FnOnce() -> S, address: impl FnOnce() -> Address) -> Self {
+        Self { copy: When::new(copy), address: When::new(address) }
+    }
+
+    /// A reference to what is in `cell`. The reverse is [`Cell::add`] of [`Ref::floats`].
+    #[inline(always)]
+    pub fn to(cell: Cell<S>, tape: &impl crate::runtime::Mode) -> Self {
+        Self::new(|| cell.load(tape), || cell.into())
+    }
+
+    /// The shadow of what is borrowed.
+    #[inline(always)]
+    pub fn get(self) -> S {
+        match self.address.get() {
+            Some(address) if address.is_null() => S::zero(),
+            Some(address) => S::fetch(address),
+            None => self.floats(),
+        }
+    }
+
+    /// On the way back, the part of the adjoint that was not added to cells.
+    #[inline(always)]
+    pub fn floats(self) -> S {
+        self.copy.get().unwrap_or_else(S::zero)
+    }
+
+    /// The reverse of [`Ref::get`]: adds `adjoint` to the cell, or returns it as this reference's.
+    #[inline(always)]
+    pub fn add(self, adjoint: S) -> Self {
+        if let Some(address) = self.address.get().filter(|address| !address.is_null()) {
+            address.cell().add(adjoint);
+        }
+        Self::new(|| adjoint, || Address::NULL)
+    }
+}
+
+impl<S: Shadow> Shadow for Ref<S> {
+    type Small = Yes;
+    type Floats = And<S::Small, S::Floats>;
+    const POINTERS: bool = !S::Small::SET || S::POINTERS;
+    const INERT: bool = S::INERT;
+    #[inline(always)]
+    fn zero() -> Self {
+        Self::new(S::zero, || Address::NULL)
+    }
+    #[inline(always)]
+    fn accumulate(&mut self, other: Self) {
+        if let Some(copy) = self.copy.get_mut() {
+            copy.accumulate(other.floats());
+        }
+    }
+    #[inline(always)]
+    fn innermost(address: Address, writable: bool, tape: &Tape) -> Address {
+        innermost::<Self>(address, writable, tape)
+    }
+}
+impl<S: Shadow> Live for Ref<S> {}
+impl<S: Shadow> ReadOnly for Ref<S> {}
+impl<S: Inert> Inert for Ref<S> {}
+
+impl<S: Shadow> Pointer for Ref<S> {
+    type Pointee = S;
+    type Inline = S::Small;
+    type Writable = No;
+    const INLINE_OFFSET: usize = offset_of!(Self, copy);
+    #[inline(always)]
+    fn follow(cell: Cell<Self>, _: bool, tape: &Tape) -> Address {
+        match cell.with(|this| this.address.get()) {
+            Some(address) if address.is_null() => S::nowhere(tape),
+            Some(address) => address,
+            None => cell.part::<S>(Self::INLINE_OFFSET).into(),
+        }
+    }
+}
+
+/// The shadow of a `&mut T`.
+#[derive(Clone, Copy)]
+pub struct Mut<S: Shadow>(pub(crate) Address, PhantomData<S>);
+
+impl<S: Shadow> Mut<S> {
+    #[inline(always)]
+    pub fn new(address: impl Into<Address>) -> Self {
+        Self(address.into(), PhantomData)
+    }
+
+    #[inline(always)]
+    pub fn address(self, tape: &Tape) -> Address {
+        #[cold]
+        fn untracked<S: Shadow>(tape: &Tape) -> Address {
+            assert!(
+                S::INERT,
+                "cannot differentiate through a `&mut` that comes from a constant: add \
+                 `#[differentiable]` to the function that returned it, or list its parameter in `wrt`"
+            );
+            S::zero().settle(tape)
+        }
+        if self.0.is_null() { untracked::<S>(tape) } else { self.0 }
+    }
+
+    #[inline(always)]
+    pub fn cell(self, tape: &Tape) -> Cell<S> {
+        self.address(tape).cell()
+    }
+}
+
+impl<S: Shadow> Shadow for Mut<S> {
+    type Small = Yes;
+    type Floats = No;
+    const POINTERS: bool = true;
+    const INERT: bool = S::INERT;
+    #[inline(always)]
+    fn zero() -> Self {
+        Self::new(Address::NULL)
+    }
+    #[inline(always)]
+    fn innermost(address: Address, writable: bool, tape: &Tape) -> Address {
+        innermost::<Self>(address, writable, tape)
+    }
+}
+impl<S: Shadow> Live for Mut<S> {}
+impl<S: Inert> ReadOnly for Mut<S> {}
+impl<S: Inert> Inert for Mut<S> {}
+
+impl<S: Shadow> Pointer for Mut<S> {
+    type Pointee = S;
+    type Inline = No;
+    type Writable = Yes;
+    #[inline(always)]
+    fn follow(cell: Cell<Self>, writable: bool, tape: &Tape) -> Address {
+        let this = cell.get();
+        if !writable && this.0.is_null() { S::nowhere(tape) } else { this.address(tape) }
+    }
+}
+
+/// The shadow of a `Box`, or with `Shared = Yes` of an `Rc` or an `Arc`.
+#[derive(Clone, Copy)]
+pub struct Boxed<S: Shadow, Shared: Flag = No>(pub(crate) Address, PhantomData<(S, Shared)>);
+
+impl<S: Shadow, Shared: Flag> Boxed<S, Shared> {
+    #[inline(always)]
+    pub fn new(address: impl Into<Address>) -> Self {
+        Self(address.into(), PhantomData)
+    }
+
+    /// The shadow of the contents.
+    #[inline(always)]
+    pub fn get(self) -> S {
+        if self.0.is_null() { S::zero() } else { S::fetch(self.0) }
+    }
+
+    /// A box of its own for a clone of the contents.
+    pub fn unshare(self, tape: &Either) -> Self {
+        if self.0.is_null() {
+            return self;
+        }
+        let copy = self.get().duplicate(tape).settle(tape);
+        if S::Floats::SET {
+            let (from, to) = (self.0.cell::<S>(), copy.cell::<S>());
+            defer(tape, move || from.add(to.take()));
+        }
+        Self::new(copy)
+    }
+}
+
+impl<S: Shadow, Shared: Flag> Shadow for Boxed<S, Shared> {
+    type Small = Yes;
+    type Floats = No;
+    const POINTERS: bool = true;
+    const INERT: bool = S::INERT;
+    #[inline(always)]
+    fn zero() -> Self {
+        Self::new(Address::NULL)
+    }
+    fn duplicate(self, tape: &Either) -> Self {
+        if Shared::SET { self } else { self.unshare(tape) }
+    }
+    #[inline(always)]
+    fn innermost(address: Address, writable: bool, tape: &Tape) -> Address {
+        innermost::<Self>(address, writable, tape)
+    }
+}
+impl<S: Shadow, Shared: Flag> Live for Boxed<S, Shared> {}
+impl<S: ReadOnly, Shared: Flag> ReadOnly for Boxed<S, Shared> {}
+impl<S: Inert, Shared: Flag> Inert for Boxed<S, Shared> {}
+
+impl<S: Shadow, Shared: Flag> Pointer for Boxed<S, Shared> {
+    type Pointee = S;
+    type Inline = No;
+    type Writable = Yes;
+    #[inline(always)]
+    fn follow(cell: Cell<Self>, writable: bool, tape: &Tape) -> Address {
+        #[cold]
+        fn fill<S: Shadow, Shared: Flag>(cell: Cell<Boxed<S, Shared>>, tape: &Tape) -> Address {
+            let address = S::zero().settle(tape);
+            cell.set(Boxed::new(address));
+            address
+        }
+        match cell.get().0 {
+            address if !address.is_null() => address,
+            _ if writable => fill(cell, tape),
+            _ => S::nowhere(tape),
+        }
+    }
+}
+
+impl<Why: Copy + 'static> Pointer for Constant<Why> {
+    type Pointee = Self;
+    type Inline = Yes;
+    type Writable = Yes;
+}
+
+impl Pointer for () {
+    type Pointee = Nil;
+    type Inline = Yes;
+    type Writable = Yes;
+}

@@ -1,0 +1,122 @@
+//! The working memory of one derivative.
+//!
+//! A tape is not a list of operations: what to do on the way back is compiled code. It holds the
+//! *cells* in which the adjoints of borrowed and heap data accumulate, and the *records* that loops
+//! leave for their reverse.
+
+mod arena;
+mod mode;
+mod pullback;
+mod snapshot;
+mod trace;
+
+pub use mode::*;
+pub use pullback::*;
+pub use trace::*;
+
+use super::{Cell, Shadow};
+use arena::Arena;
+pub(crate) use arena::Image;
+use core::{alloc::Layout, cell, mem};
+use snapshot::Snapshots;
+
+/// How much memory each arena keeps for the thread's next derivative.
+const RETAINED_BYTES: usize = 256 << 20;
+
+struct Memory {
+    cells: Arena,
+    records: Arena,
+}
+
+impl Memory {
+    const fn new() -> Self {
+        Self { cells: Arena::new(), records: Arena::new() }
+    }
+}
+
+std::thread_local! {
+    static SPARE: cell::Cell<Option<Memory>> = const { cell::Cell::new(None) };
+}
+
+pub struct Tape {
+    memory: Memory,
+    forward: bool,
+    /// The start and size of the region where constants' adjoints go to be ignored.
+    sink: cell::Cell<(*mut u8, usize)>,
+    snapshots: Snapshots,
+    deferred: cell::Cell<Deferred>,
+}
+
+// SAFETY: a tape owns all the memory that its pointers reach.
+unsafe impl Send for Tape {}
+
+impl Tape {
+    fn new(forward: bool) -> Self {
+        Self {
+            memory: SPARE.try_with(cell::Cell::take).ok().flatten().unwrap_or(Memory::new()),
+            forward,
+            sink: cell::Cell::new((core::ptr::dangling_mut::<u128>().cast(), 0)),
+            snapshots: Snapshots::new(),
+            deferred: cell::Cell::new(Deferred::NONE),
+        }
+    }
+
+    /// A new cell that holds `shadow`.
+    #[inline(always)]
+    pub fn cell<S: Shadow>(&self, shadow: S) -> Cell<S> {
+        let raw = self.memory.cells.allocate::<S>(1);
+        // SAFETY: `raw` is fresh room for one `S`.
+        unsafe { raw.write(shadow) };
+        Cell::new(raw)
+    }
+
+    /// The first of `count` new adjacent cells, all zero.
+    #[inline]
+    pub fn cells<S: Shadow>(&self, count: usize) -> Cell<S> {
+        let raw = self.memory.cells.allocate::<S>(count);
+        // SAFETY: `raw` is fresh room for `count` shadows, and zero bytes are a zero shadow.
+        unsafe { raw.write_bytes(0, count) };
+        Cell::new(raw)
+    }
+
+    /// Cells for `count` constants that are only read. All constants share them, so this is O(1)
+    /// amortised: they read as zero on the way forward, and nothing reads them on the way back.
+    #[inline(never)]
+    pub fn sink<S: Shadow>(&self, count: usize) -> Cell<S> {
+        let needed = size_of::<S>() * count;
+        if needed > self.sink.get().1 {
+            let layout = Layout::from_size_align(needed.max(2 * self.sink.get().1), 64);
+            let layout = layout.expect("capacity overflow");
+            let raw = self.memory.cells.allocate_layout(layout);
+            // SAFETY: `raw` is fresh room of that size.
+            unsafe { raw.write_bytes(0, layout.size()) };
+            self.sink.set((raw, layout.size()));
+        }
+        Cell::new(self.sink.get().0.cast())
+    }
+
+    /// Uninitialised room for `count` records.
+    #[inline(always)]
+    pub(crate) fn records<R>(&self, count: usize) -> *mut R {
+        self.memory.records.allocate(count)
+    }
+
+    /// The cells as they are now, so that a pullback can start from them again.
+    pub(crate) fn image(&self) -> Image {
+        self.memory.cells.image()
+    }
+
+    pub(crate) fn restore(&self, image: &Image) {
+        self.memory.cells.restore(image);
+    }
+}
+
+impl Drop for Tape {
+    fn drop(&mut self) {
+        let mut memory = mem::replace(&mut self.memory, Memory::new());
+        memory.cells.reset(RETAINED_BYTES);
+        memory.records.reset(RETAINED_BYTES);
+        // This fails only while the thread ends, and then the memory is freed here.
+        let _ = SPARE.try_with(|spare| spare.set(Some(memory)));
+    }
+}

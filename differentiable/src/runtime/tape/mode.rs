@@ -1,0 +1,60 @@
+//! The direction of differentiation, as a type. One generated body serves every mode.
+
+use super::Tape;
+use core::ops::Deref;
+
+pub trait Mode: Deref<Target = Tape> + 'static {
+    /// Whether the floats in shadows are tangents. If not, they are room for adjoints.
+    fn is_forward(&self) -> bool;
+}
+
+macro_rules! modes {
+    ($($(#[$doc:meta])* $name:ident: |$tape:pat_param| $is_forward:expr;)*) => {$(
+        $(#[$doc])*
+        #[repr(transparent)]
+        pub struct $name(Tape);
+
+        impl Deref for $name {
+            type Target = Tape;
+            #[inline(always)]
+            fn deref(&self) -> &Tape {
+                &self.0
+            }
+        }
+
+        impl Mode for $name {
+            #[inline(always)]
+            fn is_forward(&self) -> bool {
+                let $tape = &self.0;
+                $is_forward
+            }
+        }
+    )*};
+}
+
+modes! {
+    Reverse: |_| false;
+    Forward: |_| true;
+    /// Asks the tape. For code that cannot be generic: `dyn` methods and function values.
+    Either: |tape| tape.forward;
+}
+
+impl Reverse {
+    pub(crate) fn new() -> Self {
+        Self(Tape::new(false))
+    }
+}
+
+impl Forward {
+    pub(crate) fn new() -> Self {
+        Self(Tape::new(true))
+    }
+}
+
+impl Tape {
+    #[inline(always)]
+    pub fn either(&self) -> &Either {
+        // SAFETY: `Either` is a transparent wrapper.
+        unsafe { &*core::ptr::from_ref(self).cast() }
+    }
+}

@@ -1,0 +1,144 @@
+//! The way back through one call. A pullback is `Copy` and borrows nothing.
+
+use super::{Mode, Tape};
+use crate::runtime::Shadow;
+use core::{marker::PhantomData, ptr};
+
+/// Takes the adjoint of a result to the adjoints of the arguments. Only floats held by value travel
+/// this way: what a shadow points at is updated in its cells.
+pub trait Pullback: Copy {
+    type Seed;
+    type Back;
+    fn run(self, seed: Self::Seed) -> Self::Back;
+}
+
+/// Implements `Clone` and `Copy` without asking it of the type's parameters.
+macro_rules! always_copy {
+    ([$($generics:tt)*] $type:ty) => {
+        impl<$($generics)*> Clone for $type {
+            #[inline(always)]
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+        impl<$($generics)*> Copy for $type {}
+    };
+}
+pub(crate) use always_copy;
+
+pub struct Closure<F, Seed, Back>(F, PhantomData<fn(Seed) -> Back>);
+always_copy!([F: Copy, Seed, Back] Closure<F, Seed, Back>);
+
+#[inline(always)]
+pub fn pullback<Seed, Back, F: Fn(Seed) -> Back + Copy>(run: F) -> Closure<F, Seed, Back> {
+    Closure(run, PhantomData)
+}
+
+impl<Seed, Back, F: Fn(Seed) -> Back + Copy> Pullback for Closure<F, Seed, Back> {
+    type Seed = Seed;
+    type Back = Back;
+    #[inline(always)]
+    fn run(self, seed: Seed) -> Back {
+        (self.0)(seed)
+    }
+}
+
+/// The pullback of an operation that only rearranges pointers, or whose result is constant.
+pub struct Nothing<Seed, Back>(PhantomData<fn(Seed) -> Back>);
+always_copy!([Seed, Back] Nothing<Seed, Back>);
+
+#[inline(always)]
+pub fn nothing<Seed, Back>() -> Nothing<Seed, Back> {
+    Nothing(PhantomData)
+}
+
+impl<Seed, Back: Shadow> Pullback for Nothing<Seed, Back> {
+    type Seed = Seed;
+    type Back = Back;
+    #[inline(always)]
+    fn run(self, _: Seed) -> Back {
+        Back::zero()
+    }
+}
+
+type Thunk<Seed, Back> = unsafe fn(*const (), Seed) -> Back;
+
+/// A pullback that was moved to the tape, so that its type says nothing about how it works. This
+/// ends the infinite type of a recursion, and drops the borrows that hide in type parameters.
+pub struct Erased<Seed, Back>(*const Thunk<Seed, Back>);
+always_copy!([Seed, Back] Erased<Seed, Back>);
+
+// SAFETY: it is only an address in a tape, and is used only together with that tape.
+unsafe impl<Seed, Back> Send for Erased<Seed, Back> {}
+
+#[repr(C)]
+struct Stored<P: Pullback>(Thunk<P::Seed, P::Back>, P);
+
+#[inline]
+pub fn erase<P: Pullback>(tape: &impl Mode, pullback: P) -> Erased<P::Seed, P::Back> {
+    unsafe fn thunk<P: Pullback>(stored: *const (), seed: P::Seed) -> P::Back {
+        // SAFETY: this thunk is only ever stored at the head of a `Stored<P>`.
+        unsafe { (*stored.cast::<Stored<P>>()).1 }.run(seed)
+    }
+    if tape.is_forward() {
+        return Erased(ptr::null());
+    }
+    let stored = tape.records::<Stored<P>>(1);
+    // SAFETY: `stored` is fresh room for one.
+    unsafe { stored.write(Stored(thunk::<P>, pullback)) };
+    Erased(stored.cast())
+}
+
+/// Shorthand for rules: the erased pullback of a closure.
+#[inline]
+pub fn erased<Seed, Back>(tape: &impl Mode, run: impl Fn(Seed) -> Back + Copy) -> Erased<Seed, Back> {
+    erase(tape, pullback(run))
+}
+
+impl<Seed, Back> Pullback for Erased<Seed, Back> {
+    type Seed = Seed;
+    type Back = Back;
+    #[inline(always)]
+    fn run(self, seed: Seed) -> Back {
+        // SAFETY: pullbacks run only in reverse mode, where `erase` stored a thunk here.
+        unsafe { (*self.0)(self.0.cast(), seed) }
+    }
+}
+
+/// Reverse steps whose number is known only at run time, latest first.
+#[derive(Clone, Copy)]
+pub struct Deferred(Option<Erased<(), Deferred>>);
+
+impl Deferred {
+    pub const NONE: Self = Self(None);
+
+    #[inline]
+    pub fn run(mut self) {
+        while let Some(step) = self.0 {
+            self = step.run(());
+        }
+    }
+}
+
+/// Leaves a reverse step for the enclosing [`Tape::collect`].
+#[inline]
+pub fn defer(tape: &impl Mode, step: impl Fn() + Copy) {
+    if !tape.is_forward() {
+        let earlier = tape.deferred.get();
+        let link = erased(tape, move |()| {
+            step();
+            earlier
+        });
+        tape.deferred.set(Deferred(Some(link)));
+    }
+}
+
+impl Tape {
+    /// Runs `work`, and returns the steps that it deferred.
+    #[inline]
+    pub fn collect<R>(&self, work: impl FnOnce() -> R) -> (R, Deferred) {
+        let outer = self.deferred.replace(Deferred::NONE);
+        let result = work();
+        (result, self.deferred.replace(outer))
+    }
+}

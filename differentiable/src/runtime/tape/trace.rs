@@ -1,0 +1,90 @@
+//! What the way forward leaves for the way back: single records, and a loop's run of them.
+
+use super::{Mode, Tape};
+use core::mem::MaybeUninit;
+
+/// A record that is filled only if its statement is reached. The reverse reads it under the same
+/// condition.
+#[derive(Clone, Copy)]
+pub struct Slot<R: Copy>(MaybeUninit<R>);
+
+impl<R: Copy> Slot<R> {
+    #[inline(always)]
+    pub const fn empty() -> Self {
+        Self(MaybeUninit::uninit())
+    }
+    #[inline(always)]
+    pub const fn new(record: R) -> Self {
+        Self(MaybeUninit::new(record))
+    }
+    #[inline(always)]
+    pub fn get(self) -> R {
+        // SAFETY: a statement's reverse runs only if the statement did.
+        unsafe { self.0.assume_init() }
+    }
+}
+
+/// The records of a loop that is still running, one for each iteration.
+pub struct Trace<R: Copy> {
+    run: Run<R>,
+    capacity: usize,
+}
+
+/// The records of a finished loop.
+#[derive(Clone, Copy)]
+pub struct Run<R: Copy> {
+    start: *mut R,
+    len: usize,
+}
+
+// SAFETY: it is only an address in a tape, and is used only together with that tape.
+unsafe impl<R: Copy> Send for Run<R> {}
+
+impl<R: Copy> Trace<R> {
+    #[inline(always)]
+    pub fn new(tape: &impl Mode, trips: usize) -> Self {
+        let capacity = if tape.is_forward() { 0 } else { trips };
+        Self { run: Run { start: tape.records(capacity), len: 0 }, capacity }
+    }
+
+    /// The number of the current iteration.
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.run.len
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, tape: &impl Mode, record: R) {
+        if size_of::<R>() != 0 && !tape.is_forward() {
+            if self.run.len == self.capacity {
+                self.capacity = (2 * self.capacity).max(4);
+                self.run.start = self.run.moved(tape, self.capacity);
+            }
+            // SAFETY: `len` is below the capacity.
+            unsafe { self.run.start.add(self.run.len).write(record) };
+        }
+        self.run.len += 1;
+    }
+
+    #[inline(always)]
+    pub fn finish(&self) -> Run<R> {
+        self.run
+    }
+}
+
+impl<R: Copy> Run<R> {
+    #[cold]
+    fn moved(self, tape: &Tape, capacity: usize) -> *mut R {
+        let start = tape.records::<R>(capacity);
+        // SAFETY: the new room is separate, and larger than `len`.
+        unsafe { start.copy_from_nonoverlapping(self.start, self.len) };
+        start
+    }
+
+    /// Each iteration's number and record, last first.
+    #[inline(always)]
+    pub fn backwards(self) -> impl Iterator<Item = (usize, R)> {
+        // SAFETY: in reverse mode `push` wrote every record below `len`.
+        (0..self.len).rev().map(move |k| (k, unsafe { self.start.add(k).read() }))
+    }
+}
