@@ -4,8 +4,38 @@ extern crate alloc;
 // Generated code names the crate from outside, and some of it is generated here.
 extern crate self as differentiable;
 
+#[path = "differentiable.rs"]
+mod differentiable_trait;
 #[doc(hidden)]
 pub mod runtime;
 mod scalar;
+mod tangent;
+mod types;
 
+pub use differentiable_derive::Differentiable;
+pub use differentiable_trait::{Differentiable, MoveBy};
 pub use scalar::Scalar;
+pub use tangent::Tangent;
+#[doc(hidden)]
+pub use types::derived;
+
+/// The macros and traits that most programs need.
+///
+/// ```
+/// use differentiable::prelude::*;
+///
+/// assert_eq!([1.0, 2.0].zero_tangent(), [0.0, 0.0]);
+/// ```
+pub mod prelude {
+    pub use crate::{Differentiable, MoveBy, Scalar, Tangent, without_derivative};
+}
+
+/// Returns `value`. In a differentiated function, the result is a constant.
+///
+/// ```
+/// assert_eq!(differentiable::without_derivative(2.5), 2.5);
+/// ```
+#[inline(always)]
+pub const fn without_derivative<T>(value: T) -> T {
+    value
+}

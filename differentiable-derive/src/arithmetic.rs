@@ -1,0 +1,147 @@
+//! The tangent's impls of `Tangent` and of the operators.
+
+use crate::input::{Input, Variant, member_name};
+use crate::{paths, tangent};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+pub fn tangent_impl(input: &Input) -> TokenStream {
+    let (library, derived) = (paths::library(), paths::derived());
+    let tangent = quote!(#library::Tangent);
+    let header = if input.is_own_tangent {
+        let (generics, self_type) = tangent::bind(input);
+        let (generics, _, where_clause) = generics.split_for_impl();
+        quote!(impl #generics #tangent for #self_type #where_clause)
+    } else {
+        let (name, arguments) = (&input.tangent_name, input.parameters.arguments());
+        let declared = input.parameters.declared(&tangent);
+        quote!(impl<#declared> #tangent for #name #arguments)
+    };
+
+    let (mut agree, mut add, mut multiply, mut describe) = (quote!(), quote!(), quote!(), quote!());
+    let mut default = quote!();
+    for variant in &input.variants {
+        let left = input.tangent_pattern(variant, "this");
+        let right = input.tangent_pattern(variant, "other");
+        let this: Vec<_> = variant.fields.iter().map(|field| field.binding("this")).collect();
+        let other: Vec<_> = variant.fields.iter().map(|field| field.binding("other")).collect();
+        let (title, names) = labels(input, variant);
+        agree.extend(quote! {
+            (#left, #right) => true #(&& #tangent::shapes_agree(#this, #other, __symmetric))*,
+        });
+        add.extend(quote! {
+            (#left, #right) => { #(#tangent::add_unchecked(#this, #other, __subtract);)* }
+        });
+        multiply.extend(quote!(#left => { #(#tangent::multiply_floats(#this, __factor);)* }));
+        describe.extend(quote! {
+            #left => #derived::describe_fields(#title, &[#((#names, #tangent::describe_shape(#this))),*]),
+        });
+        default = input.tangent_literal(variant, |_| quote!(#tangent::default_tangent()));
+    }
+    if let Some(zero) = input.zero_variant() {
+        let title = zero.to_string();
+        default = quote!(Self::#zero);
+        agree.extend(quote! {
+            (Self::#zero, _) => true,
+            _ => __symmetric && ::core::matches!(__other, Self::#zero),
+        });
+        add.extend(quote! {
+            (__this @ Self::#zero, _) => #derived::add_to_default(__this, __other, __subtract),
+            _ => {}
+        });
+        multiply.extend(quote!(Self::#zero => {}));
+        describe.extend(quote!(Self::#zero => #derived::describe_fields(#title, &[]),));
+    }
+
+    let primitive = quote!(::core::primitive);
+    quote! {
+        #[automatically_derived]
+        #[allow(unreachable_patterns)]
+        #header {
+            #[inline]
+            fn default_tangent() -> Self {
+                #default
+            }
+            #[inline]
+            fn shapes_agree(__this: &Self, __other: &Self, __symmetric: #primitive::bool) -> #primitive::bool {
+                match (__this, __other) { #agree }
+            }
+            #[inline]
+            fn add_unchecked(__this: &mut Self, __other: &Self, __subtract: #primitive::bool) {
+                match (__this, __other) { #add }
+            }
+            #[inline]
+            fn multiply_floats(__this: &mut Self, __factor: #primitive::f64) {
+                match __this { #multiply }
+            }
+            #[inline]
+            fn describe_shape(__this: &Self) -> #derived::String {
+                match __this { #describe }
+            }
+        }
+    }
+}
+
+/// The names of a variant and its fields, as a description of a shape gives them.
+fn labels(input: &Input, variant: &Variant) -> (String, Vec<String>) {
+    let title = variant.name.as_ref().unwrap_or(&input.item.ident).to_string();
+    (title, variant.fields.iter().map(|field| member_name(&field.member)).collect())
+}
+
+pub fn operators(input: &Input) -> TokenStream {
+    let library = paths::library();
+    let (tangent, ops) = (quote!(#library::Tangent), quote!(::core::ops));
+    let declared = input.parameters.declared(&tangent);
+    let (name, arguments) = (&input.tangent_name, input.parameters.arguments());
+    let ty = quote!(#name #arguments);
+
+    let (none, scalar) = (quote!(), quote!(__Factor: #library::Scalar));
+    let binary = [
+        ("Add", &none, quote!(Self), quote!(add_tangent(self, &__other))),
+        ("Add", &none, quote!(&Self), quote!(add_tangent(self, __other))),
+        ("Sub", &none, quote!(Self), quote!(subtract_tangent(self, &__other))),
+        ("Sub", &none, quote!(&Self), quote!(subtract_tangent(self, __other))),
+        // One impl for all scalars, so that the type of a product with a literal is known at once.
+        ("Mul", &scalar, quote!(__Factor), quote!(scale_tangent(self, __other))),
+    ];
+    let binary = binary.map(|(operator, parameter, operand, call)| {
+        let (pure, assigning) = (format_ident!("{operator}"), format_ident!("{operator}Assign"));
+        let method = format_ident!("{}", operator.to_lowercase());
+        let assign = format_ident!("{method}_assign");
+        quote! {
+            impl<#declared #parameter> #ops::#assigning<#operand> for #ty {
+                #[inline]
+                #[track_caller]
+                fn #assign(&mut self, __other: #operand) {
+                    #tangent::#call;
+                }
+            }
+            impl<#declared #parameter> #ops::#pure<#operand> for #ty {
+                type Output = Self;
+                #[inline]
+                #[track_caller]
+                fn #method(mut self, __other: #operand) -> Self {
+                    #ops::#assigning::#assign(&mut self, __other);
+                    self
+                }
+            }
+        }
+    });
+    quote! {
+        #(#binary)*
+        impl<#declared> #ops::Neg for #ty {
+            type Output = Self;
+            #[inline]
+            fn neg(mut self) -> Self {
+                #tangent::negate_tangent(&mut self);
+                self
+            }
+        }
+        impl<#declared> ::core::default::Default for #ty {
+            #[inline]
+            fn default() -> Self {
+                #tangent::default_tangent()
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The mistakes that only the compiler can find, each turned into one error.
+
+use crate::input::{Field, Input, member_name};
+use crate::{paths, syntax};
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{GenericArgument, PathArguments, Type};
+
+pub fn expand(input: &Input) -> TokenStream {
+    let fields = input.fields().filter_map(|field| check_field(input, field));
+    let no_drop = input.fields().any(|field| may_hold_mutable(&field.ty)).then(|| no_drop(input));
+    quote!(#(#fields)* #no_drop)
+}
+
+/// A constant block that says whether the field's type is differentiable, if that is in doubt.
+pub fn probe(input: &Input, field: &Field) -> Option<TokenStream> {
+    let is_known = syntax::is_primitive(&field.ty) || input.parameters.name_of(&field.ty).is_some();
+    (!field.is_recursive && !is_known).then(|| {
+        let (derived, example) = (paths::derived(), input.parameters.example(&field.ty));
+        quote!({
+            #[allow(unused_imports)]
+            use #derived::ProbeFallback as _;
+            <#derived::Probe<#example>>::IS_DIFFERENTIABLE
+        })
+    })
+}
+
+/// The result of the [`probe`], for use beside the output of [`expand`].
+pub fn verdict(input: &Input, field: &Field) -> TokenStream {
+    let name = format_ident!("__IS_DIFFERENTIABLE_{}", field.index);
+    if probe(input, field).is_some() { quote!(#name) } else { quote!(true) }
+}
+
+fn check_field(input: &Input, field: &Field) -> Option<TokenStream> {
+    let (probe, verdict) = (probe(input, field)?, verdict(input, field));
+    let message = format!(
+        "field `{}` of `{}` is not differentiable: mark it `#[no_derivative]`, or add \
+         `#[derive(Differentiable)]` to its type",
+        member_name(&field.member),
+        input.item.ident,
+    );
+    let span = Span::call_site().located_at(field.ty.span());
+    let assertion = quote_spanned!(span=> ::core::assert!(#verdict, #message));
+    Some(quote! {
+        const #verdict: ::core::primitive::bool = #probe;
+        const _: () = #assertion;
+    })
+}
+
+/// A named type with a lifetime counts, because it may have a `&mut` inside.
+fn may_hold_mutable(ty: &Type) -> bool {
+    let borrows = |argument: &_| matches!(argument, GenericArgument::Lifetime(lifetime) if lifetime.ident != "static");
+    syntax::contains(ty, &|part| match part {
+        Type::Reference(reference) => reference.mutability.is_some(),
+        Type::Path(path) => path.path.segments.iter().any(|segment| match &segment.arguments {
+            PathArguments::AngleBracketed(arguments) => arguments.args.iter().any(borrows),
+            _ => false,
+        }),
+        _ => false,
+    }) && syntax::contents(ty, &["PhantomData"]).is_none()
+}
+
+/// The two impls conflict if the type has `Drop`, and the error quotes the trait's name.
+fn no_drop(input: &Input) -> TokenStream {
+    let (generics, _, where_clause) = input.item.generics.split_for_impl();
+    let self_type = input.self_type();
+    quote! {
+        #[allow(dead_code)]
+        trait DifferentiableTypeWithMutableBorrowMustNotImplementDrop {}
+        #[allow(drop_bounds)]
+        impl<T: ::core::ops::Drop> DifferentiableTypeWithMutableBorrowMustNotImplementDrop for T {}
+        impl #generics DifferentiableTypeWithMutableBorrowMustNotImplementDrop for #self_type
+        #where_clause {}
+    }
+}

@@ -1,0 +1,70 @@
+//! The impl of `Differentiable`.
+
+use crate::input::{Field, Input};
+use crate::{checks, paths, tangent};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+pub fn expand(input: &Input) -> TokenStream {
+    let (library, runtime, derived) = (paths::library(), paths::runtime(), paths::derived());
+    let part = |field: &Field| {
+        let (ty, verdict, storage) = (&field.ty, checks::verdict(input, field), field.storage);
+        quote!(<#ty as #derived::Part<#verdict, #storage>>)
+    };
+
+    let (mut zero, mut shadow, mut seed, mut read) = (quote!(), quote!(), quote!(), quote!());
+    for variant in &input.variants {
+        let value = input.value_pattern(variant, "field");
+        let tangent = input.tangent_pattern(variant, "field");
+        let parts: Vec<_> = variant.fields.iter().map(part).collect();
+        let slots: Vec<_> = variant.fields.iter().map(Field::slot).collect();
+        let fields: Vec<_> = variant.fields.iter().map(|field| field.binding("field")).collect();
+        let zero_literal = input.tangent_literal(variant, |field| {
+            let (part, binding) = (part(field), field.binding("field"));
+            quote!(#part::zero_tangent(#binding))
+        });
+        zero.extend(quote!(#value => #zero_literal,));
+        shadow.extend(quote! {
+            #value => { #(__shadow.#slots = #parts::shadow(#fields, __tape, __frozen);)* }
+        });
+        seed.extend(quote!(#tangent => { #(#parts::seed(&mut __shadow.#slots, #fields);)* }));
+        read.extend(quote!(#tangent => { #(#parts::read(&__shadow.#slots, #fields);)* }));
+    }
+    let name = &input.tangent_name;
+    let default_arm = input.zero_variant().map(|zero| quote!(#name::#zero => {}));
+    // A reference to an enum without variants does not count as empty.
+    let value = if input.variants.is_empty() { quote!(*self) } else { quote!(self) };
+
+    let (generics, tangent) = tangent::bind(input);
+    let (generics, _, where_clause) = generics.split_for_impl();
+    let self_type = input.self_type();
+    let (shadow_type, tangent_type) = (
+        quote!(<Self as #runtime::Mirror>::Shadow),
+        quote!(<Self as #library::Differentiable>::TangentVector),
+    );
+    quote! {
+        #[automatically_derived]
+        #[allow(unreachable_code)]
+        impl #generics #library::Differentiable for #self_type #where_clause {
+            type TangentVector = #tangent;
+            #[inline]
+            fn zero_tangent(&self) -> #tangent_type {
+                match #value { #zero }
+            }
+            #[inline]
+            fn shadow(&self, __tape: &#runtime::Tape, __frozen: ::core::primitive::bool) -> #shadow_type {
+                let mut __shadow: #shadow_type = #runtime::Shadow::zero();
+                match #value { #shadow }
+                __shadow
+            }
+            #[inline]
+            fn seed(__shadow: &mut #shadow_type, __tangent: &#tangent_type) {
+                match __tangent { #seed #default_arm }
+            }
+            #[inline]
+            fn read(__shadow: &#shadow_type, __tangent: &mut #tangent_type) {
+                match __tangent { #read #default_arm }
+            }
+        }
+    }
+}

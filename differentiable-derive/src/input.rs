@@ -1,0 +1,251 @@
+//! The type being derived for. A struct is treated as an enum with one nameless variant.
+
+use crate::options::{FieldOptions, TypeOptions, error, has_no_derivative, refuse};
+use crate::parameters::Parameters;
+use crate::{paths, syntax};
+use darling::{Error, FromAttributes, Result};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote};
+use syn::ext::IdentExt;
+use syn::{Data, DeriveInput, Fields, Ident, Member, Path, Type, Visibility};
+
+pub struct Input {
+    pub item: DeriveInput,
+    pub variants: Vec<Variant>,
+    pub parameters: Parameters,
+    pub tangent_name: Ident,
+    pub tangent_derives: Vec<Path>,
+    pub is_own_tangent: bool,
+}
+
+pub struct Variant {
+    pub name: Option<Ident>,
+    pub style: darling::ast::Style,
+    pub fields: Vec<Field>,
+    /// The fields marked `#[no_derivative]`.
+    pub constants: Vec<Member>,
+}
+
+/// A field that has a tangent.
+pub struct Field {
+    /// Its position among those of all variants.
+    pub index: usize,
+    pub member: Member,
+    /// It differs from `member` in a tuple struct, after a field that is left out.
+    pub tangent_member: Member,
+    pub visibility: Visibility,
+    /// Its type, with `Self` spelled out.
+    pub ty: Type,
+    pub storage: Storage,
+    /// Whether the type being derived for can be reached from it.
+    pub is_recursive: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Storage {
+    Inline,
+    InBox,
+    InOptionalBox,
+}
+
+impl Input {
+    pub fn new(item: DeriveInput) -> Result<Self> {
+        let options = TypeOptions::from_attributes(&item.attrs)?;
+        refuse(&item.attrs, "no_derivative", "`#[no_derivative]` goes on a field")?;
+        let variants = variants(&item)?;
+        let is_own_tangent = options.own.is_present();
+        if is_own_tangent {
+            check_own_tangent(&item, &options, &variants)?;
+        }
+        let tangent_name = match options.name {
+            Some(name) if name == item.ident => {
+                return Err(error(name, "for a struct that is its own tangent, write `Self`"));
+            }
+            Some(name) => name,
+            None if is_own_tangent => item.ident.clone(),
+            None => format_ident!("{}TangentVector", item.ident),
+        };
+        let types = variants.iter().flat_map(|variant| &variant.fields).map(|field| &field.ty);
+        let parameters = Parameters::new(&item, types);
+        let tangent_derives = options.derive.to_vec();
+        Ok(Self { item, variants, parameters, tangent_name, tangent_derives, is_own_tangent })
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.variants.iter().flat_map(|variant| &variant.fields)
+    }
+
+    pub fn self_type(&self) -> TokenStream {
+        let (name, arguments) = (&self.item.ident, self.item.generics.split_for_impl().1);
+        quote!(#name #arguments)
+    }
+
+    /// For an enum, the tangent's extra variant.
+    pub fn zero_variant(&self) -> Option<Ident> {
+        let Data::Enum(data) = &self.item.data else { return None };
+        let mut name = format_ident!("Zero");
+        while data.variants.iter().any(|variant| variant.ident.unraw() == name) {
+            name = format_ident!("{name}Tangent");
+        }
+        Some(name)
+    }
+
+    /// Matches a value, and binds each field by [`Field::binding`].
+    pub fn value_pattern(&self, variant: &Variant, prefix: &str) -> TokenStream {
+        let path = variant.path(&self.item.ident);
+        let members = variant.fields.iter().map(|field| &field.member);
+        let bindings = variant.fields.iter().map(|field| field.binding(prefix));
+        quote!(#path { #(#members: #bindings,)* .. })
+    }
+
+    pub fn tangent_pattern(&self, variant: &Variant, prefix: &str) -> TokenStream {
+        self.tangent_literal(variant, |field| field.binding(prefix).into_token_stream())
+    }
+
+    pub fn tangent_literal(
+        &self,
+        variant: &Variant,
+        value: impl Fn(&Field) -> TokenStream,
+    ) -> TokenStream {
+        let path = variant.path(&self.tangent_name);
+        let members = variant.fields.iter().map(|field| &field.tangent_member);
+        let values = variant.fields.iter().map(value);
+        quote!(#path { #(#members: #values),* })
+    }
+}
+
+impl Variant {
+    fn path(&self, owner: &Ident) -> TokenStream {
+        let name = self.name.iter();
+        quote!(#owner #(::#name)*)
+    }
+}
+
+impl Field {
+    fn new(item: &DeriveInput, field: &syn::Field, member: Member, place: Place) -> Result<Self> {
+        let (name, arguments) = (&item.ident, item.generics.split_for_impl().1);
+        let arguments = arguments.as_turbofish();
+        let ty = syntax::replace_self(field.ty.to_token_stream(), &quote!(#name #arguments));
+        let ty = syn::parse2(ty)?;
+        let is_recursive = FieldOptions::from_attributes(&field.attrs)?.recursive.is_present()
+            || syntax::contains(&ty, &|part| syntax::is_named(part, name));
+        let boxed = is_recursive && needs_box(&ty, item);
+        let storage = match syntax::contents(&ty, &["Option"]) {
+            _ if !boxed => Storage::Inline,
+            Some(_) => Storage::InOptionalBox,
+            None => Storage::InBox,
+        };
+        let tangent_member = field.ident.clone().map_or(place.in_variant.into(), Member::Named);
+        let (index, visibility) = (place.in_type, field.vis.clone());
+        Ok(Self { index, member, tangent_member, visibility, ty, storage, is_recursive })
+    }
+
+    pub fn binding(&self, prefix: &str) -> Ident {
+        format_ident!("__{prefix}_{}", self.index)
+    }
+
+    /// Its name in the shadow.
+    pub fn slot(&self) -> Ident {
+        format_ident!("field_{}", self.index)
+    }
+}
+
+impl ToTokens for Storage {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let derived = paths::derived();
+        tokens.extend(match self {
+            Self::Inline => quote!(#derived::Inline),
+            Self::InBox => quote!(#derived::InBox),
+            Self::InOptionalBox => quote!(#derived::InOptionalBox),
+        });
+    }
+}
+
+pub fn member_name(member: &Member) -> String {
+    match member {
+        Member::Named(name) => name.unraw().to_string(),
+        Member::Unnamed(index) => index.index.to_string(),
+    }
+}
+
+/// How many fields with a tangent come before this one.
+struct Place {
+    in_variant: usize,
+    in_type: usize,
+}
+
+fn variants(item: &DeriveInput) -> Result<Vec<Variant>> {
+    let mut errors = Error::accumulator();
+    let mut declared: Vec<(Option<Ident>, &Fields)> = Vec::new();
+    match &item.data {
+        Data::Struct(data) => declared.push((None, &data.fields)),
+        Data::Enum(data) => {
+            for variant in &data.variants {
+                for name in ["no_derivative", "tangent"] {
+                    errors.handle(refuse(&variant.attrs, name, "this does not go on a variant"));
+                }
+                declared.push((Some(variant.ident.clone()), &variant.fields));
+            }
+        }
+        Data::Union(data) => {
+            errors.push(error(data.union_token, "a union cannot be differentiable: use an enum"));
+        }
+    }
+    let (mut variants, mut in_type) = (Vec::new(), 0);
+    for (name, all) in declared {
+        let (mut fields, mut constants) = (Vec::new(), Vec::new());
+        for (field, member) in all.iter().zip(all.members()) {
+            if errors.handle(has_no_derivative(&field.attrs)).unwrap_or(true) {
+                errors.handle(refuse(&field.attrs, "tangent", "this field has no tangent"));
+                constants.push(member);
+            } else {
+                let place = Place { in_variant: fields.len(), in_type };
+                fields.extend(errors.handle(Field::new(item, field, member, place)));
+                in_type += 1;
+            }
+        }
+        variants.push(Variant { name, style: all.into(), fields, constants });
+    }
+    errors.finish_with(variants)
+}
+
+fn needs_box(recursive: &Type, item: &DeriveInput) -> bool {
+    fn holds_inline(ty: &Type, name: &Ident) -> bool {
+        let is_sequence = matches!(ty, Type::Slice(_)) || syntax::contents(ty, &["Vec"]).is_some();
+        syntax::is_named(ty, name)
+            || (!is_sequence && syntax::children(ty).iter().any(|part| holds_inline(part, name)))
+    }
+    let is_direct = syntax::contains(recursive, &|part| syntax::is_named(part, &item.ident));
+    if !is_direct || item.generics.type_params().next().is_some() {
+        // To see that a generic tangent is `Sized`, rustc needs the indirection to be outermost.
+        return syntax::contents(recursive, &["Vec"]).is_none();
+    }
+    holds_inline(recursive, &item.ident)
+}
+
+fn check_own_tangent(item: &DeriveInput, options: &TypeOptions, all: &[Variant]) -> Result<()> {
+    let refuse = |message| Err(Error::from(syn::Error::new(options.own.span(), message)));
+    let [Variant { name: None, fields, constants, .. }] = all else {
+        return refuse("only a struct can be its own tangent");
+    };
+    if options.name.is_some() || !options.derive.is_empty() {
+        return refuse("with `Self` there is no new type to `name` or `derive` for");
+    }
+    if item.generics.lifetimes().next().is_some() || !constants.is_empty() {
+        return refuse("a struct with lifetimes or `#[no_derivative]` cannot be its own tangent");
+    }
+    let has_other_tangent = |ty: &Type| {
+        syntax::is_one_of(ty, syntax::DISCRETE)
+            || syntax::is_one_of(ty, &["char", "String"])
+            || syntax::contents(ty, &["Box", "Rc", "Arc", "PhantomData"]).is_some()
+            || matches!(ty, Type::Reference(_))
+    };
+    match fields.iter().find(|field| syntax::contains(&field.ty, &has_other_tangent)) {
+        Some(field) => {
+            let name = member_name(&field.member);
+            let message = format!("`#[tangent(Self)]` needs field `{name}` to be its own tangent");
+            Err(error(&field.ty, &message))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,124 @@
+//! The work behind [`MoveBy`](crate::MoveBy).
+
+use super::derived::{InBox, InOptionalBox, Inline};
+use crate::runtime::for_each_tuple;
+use alloc::{boxed::Box, rc::Rc, sync::Arc, vec::Vec};
+use core::iter::zip;
+
+/// A value that can move along a `Direction`, which is stored as `Storage` says.
+///
+/// The derive puts this bound on field types. It must not imply `Differentiable`, because such a
+/// bound would hide from the compiler what the field's tangent is.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be moved along a tangent",
+    note = "`move_by` cannot write through a `&T`, and needs `Clone` behind an `Rc` or an `Arc`"
+)]
+pub trait Advance<Direction, Storage = Inline> {
+    /// Whether each part of `direction` is a default or has the shape of the value.
+    fn admits(this: &Self, direction: &Direction) -> bool;
+    fn advance(this: &mut Self, direction: &Direction);
+}
+
+macro_rules! stays {
+    ([$($generics:tt)*] $type:ty) => {
+        impl<$($generics)*> Advance<()> for $type {
+            #[inline]
+            fn admits(_: &Self, (): &()) -> bool {
+                true
+            }
+            #[inline]
+            fn advance(_: &mut Self, (): &()) {}
+        }
+    };
+}
+pub(super) use stays;
+
+stays!([T: ?Sized] &T);
+stays!([] Rc<str>);
+stays!([] Arc<str>);
+
+impl<T: Advance<D>, D> Advance<Vec<D>> for [T] {
+    fn admits(this: &Self, direction: &Vec<D>) -> bool {
+        (direction.is_empty() || this.len() == direction.len())
+            && zip(this, direction).all(|(element, step)| T::admits(element, step))
+    }
+    fn advance(this: &mut Self, direction: &Vec<D>) {
+        zip(this, direction).for_each(|(element, step)| T::advance(element, step));
+    }
+}
+
+impl<T: Advance<D>, D, const N: usize> Advance<[D; N]> for [T; N] {
+    fn admits(this: &Self, direction: &[D; N]) -> bool {
+        zip(this, direction).all(|(element, step)| T::admits(element, step))
+    }
+    fn advance(this: &mut Self, direction: &[D; N]) {
+        zip(this, direction).for_each(|(element, step)| T::advance(element, step));
+    }
+}
+
+macro_rules! options {
+    ($($direction:ty, $storage:ty;)*) => {$(
+        impl<T: Advance<D>, D> Advance<$direction, $storage> for Option<T> {
+            fn admits(this: &Self, direction: &$direction) -> bool {
+                match (this, direction) {
+                    (Some(value), Some(step)) => T::admits(value, step),
+                    _ => direction.is_none(),
+                }
+            }
+            fn advance(this: &mut Self, direction: &$direction) {
+                if let (Some(value), Some(step)) = (this, direction) {
+                    T::advance(value, step);
+                }
+            }
+        }
+    )*};
+}
+options! {
+    Option<D>, Inline;
+    Option<Box<D>>, InOptionalBox;
+}
+
+impl<T: Advance<D>, D> Advance<Box<D>, InBox> for T {
+    fn admits(this: &Self, direction: &Box<D>) -> bool {
+        <T as Advance<D>>::admits(this, direction)
+    }
+    fn advance(this: &mut Self, direction: &Box<D>) {
+        <T as Advance<D>>::advance(this, direction);
+    }
+}
+
+macro_rules! owners {
+    ($([$($bounds:tt)*] $owner:ty, $direction:ty => $target:ty, $unique:expr;)*) => {$(
+        impl<T: Advance<D> $($bounds)*, D> Advance<$direction> for $owner {
+            fn admits(this: &Self, direction: &$direction) -> bool {
+                <$target as Advance<$direction>>::admits(this, direction)
+            }
+            fn advance(this: &mut Self, direction: &$direction) {
+                <$target as Advance<$direction>>::advance($unique(this), direction);
+            }
+        }
+    )*};
+}
+owners! {
+    [] Vec<T>, Vec<D> => [T], Vec::as_mut_slice;
+    [+ ?Sized] &mut T, D => T, core::ops::DerefMut::deref_mut;
+    [+ ?Sized] Box<T>, D => T, Box::as_mut;
+    [+ Clone] Rc<T>, D => T, Rc::make_mut;
+    [+ Clone] Arc<T>, D => T, Arc::make_mut;
+    [+ Clone] Rc<[T]>, Vec<D> => [T], Rc::make_mut;
+    [+ Clone] Arc<[T]>, Vec<D> => [T], Arc::make_mut;
+}
+
+macro_rules! tuple {
+    ($($type:ident $index:tt)*) => {
+        impl<$($type: crate::MoveBy),*> Advance<($($type::TangentVector,)*)> for ($($type,)*) {
+            fn admits(this: &Self, direction: &($($type::TangentVector,)*)) -> bool {
+                $($type::admits(&this.$index, &direction.$index))&&*
+            }
+            fn advance(this: &mut Self, direction: &($($type::TangentVector,)*)) {
+                $($type::advance(&mut this.$index, &direction.$index);)*
+            }
+        }
+    };
+}
+for_each_tuple!(tuple);

@@ -1,0 +1,128 @@
+//! What only `#[derive(Differentiable)]` needs. Nothing here is public API.
+
+pub use super::Advance;
+pub use crate::tangent::add_to_default;
+pub use alloc::{boxed::Box, string::String, vec::Vec};
+
+use crate::runtime::{Maybe, Mirror, NIL, Nil, Shadow, Tape};
+use crate::{Differentiable, Tangent};
+use alloc::format;
+use core::{convert::Infallible, marker::PhantomData};
+
+/// A field's tangent is stored as it is.
+pub struct Inline;
+/// A field's tangent is boxed, because it would otherwise contain itself.
+pub struct InBox;
+/// As [`InBox`], for an `Option`: the box goes inside it.
+pub struct InOptionalBox;
+
+/// `<Probe<T>>::IS_DIFFERENTIABLE` answers for a type without generic parameters: the inherent
+/// constant wins where it exists, and that of [`ProbeFallback`] is found otherwise.
+pub struct Probe<T: ?Sized>(PhantomData<T>);
+
+impl<T: Differentiable + ?Sized> Probe<T> {
+    pub const IS_DIFFERENTIABLE: bool = true;
+}
+
+pub trait ProbeFallback {
+    const IS_DIFFERENTIABLE: bool = false;
+}
+impl<T: ?Sized> ProbeFallback for Probe<T> {}
+
+/// The tangent of a field's type.
+pub type TangentOf<T, const DIFFERENTIABLE: bool = true> = <T as Part<DIFFERENTIABLE>>::Tangent;
+
+/// [`Differentiable`], as the derive uses it for a field. A type that lacks it passes for a
+/// constant, so that the derive reports it once, and rustc does not at every use.
+pub trait Part<const DIFFERENTIABLE: bool, Storage = Inline> {
+    type Shadow: Shadow;
+    type Tangent: Tangent;
+    fn zero_tangent(this: &Self) -> Self::Tangent;
+    fn shadow(this: &Self, tape: &Tape, frozen: bool) -> Self::Shadow;
+    fn seed(shadow: &mut Self::Shadow, tangent: &Self::Tangent);
+    fn read(shadow: &Self::Shadow, tangent: &mut Self::Tangent);
+}
+
+impl<T: ?Sized> Part<false> for T {
+    type Shadow = Nil;
+    type Tangent = ();
+    fn zero_tangent(_: &Self) {}
+    fn shadow(_: &Self, _: &Tape, _: bool) -> Nil {
+        NIL
+    }
+    fn seed(_: &mut Nil, (): &()) {}
+    fn read(_: &Nil, (): &mut ()) {}
+}
+
+macro_rules! whole_parts {
+    ($($storage:ty => $tangent:ty;)*) => {$(
+        impl<T: Differentiable + ?Sized> Part<true, $storage> for T {
+            type Shadow = T::Shadow;
+            type Tangent = $tangent;
+            #[inline]
+            fn zero_tangent(this: &Self) -> Self::Tangent {
+                <T as Differentiable>::zero_tangent(this).into()
+            }
+            #[inline]
+            fn shadow(this: &Self, tape: &Tape, frozen: bool) -> T::Shadow {
+                <T as Differentiable>::shadow(this, tape, frozen)
+            }
+            #[inline]
+            fn seed(shadow: &mut T::Shadow, tangent: &Self::Tangent) {
+                <T as Differentiable>::seed(shadow, tangent);
+            }
+            #[inline]
+            fn read(shadow: &T::Shadow, tangent: &mut Self::Tangent) {
+                <T as Differentiable>::read(shadow, tangent);
+            }
+        }
+    )*};
+}
+whole_parts! {
+    Inline => T::TangentVector;
+    InBox => Box<T::TangentVector>;
+}
+
+impl<T: Differentiable> Part<true, InOptionalBox> for Option<T> {
+    type Shadow = Maybe<T::Shadow>;
+    type Tangent = Option<Box<T::TangentVector>>;
+    fn zero_tangent(this: &Self) -> Self::Tangent {
+        Differentiable::zero_tangent(this).map(Box::new)
+    }
+    fn shadow(this: &Self, tape: &Tape, frozen: bool) -> Maybe<T::Shadow> {
+        Differentiable::shadow(this, tape, frozen)
+    }
+    fn seed(shadow: &mut Maybe<T::Shadow>, tangent: &Self::Tangent) {
+        if let Some(tangent) = tangent {
+            <T as Differentiable>::seed(&mut shadow.0, tangent);
+        }
+    }
+    fn read(shadow: &Maybe<T::Shadow>, tangent: &mut Self::Tangent) {
+        if let Some(tangent) = tangent {
+            <T as Differentiable>::read(&shadow.0, tangent);
+        }
+    }
+}
+
+/// Stands in a tangent's definition for a type whose tangent is `D`. It has no values.
+pub struct Along<D>(Infallible, PhantomData<D>);
+
+impl<D> Mirror for Along<D> {
+    type Shadow = ();
+}
+
+impl<D: Tangent> Differentiable for Along<D> {
+    type TangentVector = D;
+    fn zero_tangent(&self) -> D {
+        match self.0 {}
+    }
+    fn shadow(&self, _: &Tape, _: bool) {}
+    fn seed((): &mut (), _: &D) {}
+    fn read((): &(), _: &mut D) {}
+}
+
+/// The shape of a struct or a variant, from the names and shapes of its fields.
+pub fn describe_fields(name: &str, fields: &[(&str, String)]) -> String {
+    let fields: Vec<_> = fields.iter().map(|(name, shape)| format!("{name}: {shape}")).collect();
+    if fields.is_empty() { name.into() } else { format!("{name} {{ {} }}", fields.join(", ")) }
+}

@@ -1,0 +1,10 @@
+//! `Differentiable` and `MoveBy` for the standard types, and what the derive builds on.
+
+mod advance;
+mod compound;
+pub mod derived;
+mod pointers;
+mod primitives;
+mod sequences;
+
+pub use advance::Advance;

@@ -1,0 +1,65 @@
+//! Floats, and the types that have nothing to differentiate.
+
+use super::Advance;
+use crate::Differentiable;
+use crate::runtime::{Real, Shadow, Tape};
+use alloc::string::String;
+use core::marker::PhantomData;
+
+macro_rules! floats {
+    ($($float:ty),*) => {$(
+        impl Differentiable for $float {
+            type TangentVector = Self;
+            #[inline]
+            fn zero_tangent(&self) -> Self {
+                0.0
+            }
+            #[inline]
+            fn shadow(&self, _: &Tape, _: bool) -> Real<Self> {
+                Real::zero()
+            }
+            #[inline]
+            fn seed(shadow: &mut Real<Self>, tangent: &Self) {
+                shadow.0 += tangent;
+            }
+            #[inline]
+            fn read(shadow: &Real<Self>, tangent: &mut Self) {
+                // An untouched shadow is -0.0, which this turns into 0.0.
+                *tangent = shadow.0 + 0.0;
+            }
+        }
+
+        impl Advance<$float> for $float {
+            #[inline]
+            fn admits(_: &Self, _: &Self) -> bool {
+                true
+            }
+            #[inline]
+            fn advance(this: &mut Self, direction: &Self) {
+                *this += direction;
+            }
+        }
+    )*};
+}
+floats!(f32, f64);
+
+macro_rules! discrete {
+    ([$($generics:tt)*] $type:ty) => {
+        impl<$($generics)*> Differentiable for $type {
+            type TangentVector = ();
+            #[inline]
+            fn zero_tangent(&self) {}
+            #[inline]
+            fn shadow(&self, _: &Tape, _: bool) {}
+            #[inline]
+            fn seed((): &mut (), (): &()) {}
+            #[inline]
+            fn read((): &(), (): &mut ()) {}
+        }
+        super::advance::stays!([$($generics)*] $type);
+    };
+    ($($type:ty),*) => { $(discrete!([] $type);)* };
+}
+discrete!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
+discrete!((), bool, char, str, String, core::cmp::Ordering);
+discrete!([T: ?Sized] PhantomData<T>);

@@ -1,0 +1,87 @@
+//! Slices, vectors and arrays.
+
+use crate::Differentiable;
+use crate::runtime::{Buffer, Shadow, Slice, Tape};
+use alloc::vec::Vec;
+use core::iter::zip;
+
+#[inline]
+fn seed_each<T: Differentiable>(shadows: &mut [T::Shadow], tangents: &[T::TangentVector]) {
+    zip(shadows, tangents).for_each(|(shadow, tangent)| T::seed(shadow, tangent));
+}
+
+#[inline]
+fn read_each<T: Differentiable>(shadows: &[T::Shadow], tangents: &mut [T::TangentVector]) {
+    zip(shadows, tangents).for_each(|(shadow, tangent)| T::read(shadow, tangent));
+}
+
+impl<T: Differentiable> Differentiable for [T] {
+    type TangentVector = Vec<T::TangentVector>;
+    #[inline]
+    fn zero_tangent(&self) -> Self::TangentVector {
+        self.iter().map(T::zero_tangent).collect()
+    }
+    #[inline]
+    fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
+        let start = tape.cells(self.len());
+        if T::Shadow::POINTERS {
+            for (index, element) in self.iter().enumerate() {
+                start.at(index).set(T::shadow(element, tape, frozen));
+            }
+        }
+        Slice::new(start, self.len(), frozen)
+    }
+    #[inline]
+    fn seed(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
+        let cells = shadow.current();
+        cells.start().with_run(cells.count(), |shadows| seed_each::<T>(shadows, tangent));
+    }
+    #[inline]
+    fn read(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
+        let cells = shadow.current();
+        cells.start().with_run(cells.count(), |shadows| read_each::<T>(shadows, tangent));
+    }
+}
+
+impl<T: Differentiable> Differentiable for Vec<T> {
+    type TangentVector = Vec<T::TangentVector>;
+    #[inline]
+    fn zero_tangent(&self) -> Self::TangentVector {
+        <[T]>::zero_tangent(self)
+    }
+    #[inline]
+    fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
+        Buffer::new(<[T]>::shadow(self, tape, frozen))
+    }
+    #[inline]
+    fn seed(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
+        <[T]>::seed(&mut shadow.elements(), tangent);
+    }
+    #[inline]
+    fn read(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
+        <[T]>::read(&shadow.elements(), tangent);
+    }
+}
+
+impl<T: Differentiable, const N: usize> Differentiable for [T; N] {
+    type TangentVector = [T::TangentVector; N];
+    #[inline]
+    fn zero_tangent(&self) -> Self::TangentVector {
+        core::array::from_fn(|index| T::zero_tangent(&self[index]))
+    }
+    #[inline]
+    fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
+        if !T::Shadow::POINTERS {
+            return Shadow::zero();
+        }
+        core::array::from_fn(|index| T::shadow(&self[index], tape, frozen))
+    }
+    #[inline]
+    fn seed(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
+        seed_each::<T>(shadow, tangent);
+    }
+    #[inline]
+    fn read(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
+        read_each::<T>(shadow, tangent);
+    }
+}
