@@ -13,8 +13,8 @@ pub fn tangent_impl(input: &Input) -> TokenStream {
         let (generics, _, where_clause) = generics.split_for_impl();
         quote!(impl #generics #tangent for #self_type #where_clause)
     } else {
-        let (name, arguments) = (&input.tangent_name, input.parameters.arguments());
-        let declared = input.parameters.declared(&tangent);
+        let (name, arguments) = (&input.tangent_name, input.tangent_parameters.arguments());
+        let declared = input.tangent_parameters.declared(&tangent);
         quote!(impl<#declared> #tangent for #name #arguments)
     };
 
@@ -91,8 +91,8 @@ fn labels(input: &Input, variant: &Variant) -> (String, Vec<String>) {
 pub fn operators(input: &Input) -> TokenStream {
     let library = paths::library();
     let (tangent, ops) = (quote!(#library::Tangent), quote!(::core::ops));
-    let declared = input.parameters.declared(&tangent);
-    let (name, arguments) = (&input.tangent_name, input.parameters.arguments());
+    let declared = input.tangent_parameters.declared(&tangent);
+    let (name, arguments) = (&input.tangent_name, input.tangent_parameters.arguments());
     let ty = quote!(#name #arguments);
 
     let (none, scalar) = (quote!(), quote!(__Factor: #library::Scalar));

@@ -15,9 +15,10 @@ pub fn expand(input: &Input) -> TokenStream {
 
 /// A constant block that says whether the field's type is differentiable, if that is in doubt.
 pub fn probe(input: &Input, field: &Field) -> Option<TokenStream> {
-    let is_known = syntax::is_primitive(&field.ty) || input.parameters.name_of(&field.ty).is_some();
+    let is_known =
+        syntax::is_primitive(&field.ty) || input.shadow_parameters.name_of(&field.ty).is_some();
     (!field.is_recursive && !is_known).then(|| {
-        let (derived, example) = (paths::derived(), input.parameters.example(&field.ty));
+        let (derived, example) = (paths::derived(), input.shadow_parameters.example(&field.ty));
         quote!({
             #[allow(unused_imports)]
             use #derived::ProbeFallback as _;
@@ -58,7 +59,7 @@ fn may_hold_mutable(ty: &Type) -> bool {
             _ => false,
         }),
         _ => false,
-    }) && syntax::contents(ty, &["PhantomData"]).is_none()
+    }) && !syntax::is_phantom(ty)
 }
 
 /// The two impls conflict if the type has `Drop`, and the error quotes the trait's name.

@@ -12,7 +12,8 @@ use syn::{Data, DeriveInput, Fields, Ident, Member, Path, Type, Visibility};
 pub struct Input {
     pub item: DeriveInput,
     pub variants: Vec<Variant>,
-    pub parameters: Parameters,
+    pub shadow_parameters: Parameters,
+    pub tangent_parameters: Parameters,
     pub tangent_name: Ident,
     pub tangent_derives: Vec<Path>,
     pub is_own_tangent: bool,
@@ -66,9 +67,19 @@ impl Input {
             None => format_ident!("{}TangentVector", item.ident),
         };
         let types = variants.iter().flat_map(|variant| &variant.fields).map(|field| &field.ty);
-        let parameters = Parameters::new(&item, types);
+        let types: Vec<_> = types.collect();
+        let shadow_parameters = Parameters::of_shadow(&item, &types);
+        let tangent_parameters = Parameters::of_tangent(&item, &types);
         let tangent_derives = options.derive.to_vec();
-        Ok(Self { item, variants, parameters, tangent_name, tangent_derives, is_own_tangent })
+        Ok(Self {
+            item,
+            variants,
+            shadow_parameters,
+            tangent_parameters,
+            tangent_name,
+            tangent_derives,
+            is_own_tangent,
+        })
     }
 
     pub fn fields(&self) -> impl Iterator<Item = &Field> {

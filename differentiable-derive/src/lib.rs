@@ -56,7 +56,7 @@ use quote::quote;
 ///   `Option<Box<TreeTangentVector>>`.
 /// - A tangent has no lifetimes, and is generic over tangents: that of `Pair<A, B>` is
 ///   `PairTangentVector<A::TangentVector, B::TangentVector>`. Field types such as `A::State`, or
-///   `Layer<A>` where `A` has bounds, get a parameter of their own.
+///   `Layer<A>` where `A` has bounds and is not a float, get a parameter of their own.
 ///
 /// # Errors
 ///

@@ -97,8 +97,9 @@ fn deferred(input: &Input, ty: &Type, bound: impl Fn(&Type) -> TokenStream) -> W
     }
     let (mut ty, mut generalise) = (ty.clone(), Generalise(Vec::new()));
     // The bound that makes a variable differentiable holds only for its own lifetimes.
-    let is_compound_variable =
-        |part: &Type| input.parameters.name_of(part).is_some() && syntax::as_ident(part).is_none();
+    let is_compound_variable = |part: &Type| {
+        input.tangent_parameters.name_of(part).is_some() && syntax::as_ident(part).is_none()
+    };
     if !syntax::contains(&ty, &is_compound_variable) {
         generalise.visit_type_mut(&mut ty);
     }

@@ -17,8 +17,8 @@ pub fn name(input: &Input) -> Ident {
 
 pub fn expand(input: &Input) -> TokenStream {
     let (runtime, name, self_type) = (paths::runtime(), name(input), input.self_type());
-    let declared = input.parameters.declared(&quote!(#runtime::Live));
-    let own_arguments = input.parameters.arguments();
+    let declared = input.shadow_parameters.declared(&quote!(#runtime::Live));
+    let own_arguments = input.shadow_parameters.arguments();
     let shadow = quote!(#name #own_arguments);
     let slots: Vec<_> = input.fields().map(Field::slot).collect();
     let types: Vec<_> = input.fields().map(|field| slot_type(input, field)).collect();
@@ -34,12 +34,16 @@ pub fn expand(input: &Input) -> TokenStream {
         quote!(false #(|| <#types as #runtime::Shadow>::POINTERS)*)
     };
     let read_only = input.item.generics.lifetimes().next().is_none().then(|| {
-        let declared = input.parameters.declared(&quote!(#runtime::Live + #runtime::ReadOnly));
+        let declared =
+            input.shadow_parameters.declared(&quote!(#runtime::Live + #runtime::ReadOnly));
         quote!(impl<#declared> #runtime::ReadOnly for #shadow {})
     });
     let fields = input.variants.iter().map(|variant| field_impls(input, variant, &shadow));
-    let Binding { generics, arguments } =
-        input.parameters.bind(&quote!(#runtime::Mirror), &quote!(Shadow), &quote!(#runtime::Live));
+    let Binding { generics, arguments } = input.shadow_parameters.bind(
+        &quote!(#runtime::Mirror),
+        &quote!(Shadow),
+        &quote!(#runtime::Live),
+    );
     let (generics, _, where_clause) = generics.split_for_impl();
 
     // `end` lets rustc see that a recursive shadow is `Sized` without looking at the others.
@@ -85,13 +89,13 @@ pub fn expand(input: &Input) -> TokenStream {
 
 fn slot_type(input: &Input, field: &Field) -> TokenStream {
     let (runtime, verdict) = (paths::runtime(), checks::verdict(input, field));
-    let ty = input.parameters.substitute(&field.ty, &quote!(#runtime::Having), &name(input));
+    let ty = input.shadow_parameters.substitute(&field.ty, &quote!(#runtime::Having), &name(input));
     quote!(<#ty as #runtime::ShadowIf<#verdict>>::Shadow)
 }
 
 fn field_impls(input: &Input, variant: &Variant, shadow: &TokenStream) -> TokenStream {
     let runtime = paths::runtime();
-    let mut declared = input.parameters.declared(&quote!(#runtime::Live));
+    let mut declared = input.shadow_parameters.declared(&quote!(#runtime::Live));
     let variant_key = if let Some(name) = &variant.name {
         let name = name.unraw().to_string();
         quote!({ #runtime::key(#name) })

@@ -93,3 +93,7 @@ pub fn replace_self(tokens: TokenStream, replacement: &TokenStream) -> TokenStre
     };
     tokens.into_iter().map(replace).collect()
 }
+
+pub fn is_phantom(ty: &Type) -> bool {
+    contents(ty, &["PhantomData"]).is_some()
+}

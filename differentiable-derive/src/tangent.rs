@@ -13,7 +13,7 @@ const ALWAYS_IMPLEMENTED: &[&str] = &["Clone", "Debug", "Default", "PartialEq"];
 
 pub fn definition(input: &Input) -> TokenStream {
     let (library, name, visibility) = (paths::library(), &input.tangent_name, &input.item.vis);
-    let declared = input.parameters.declared(&quote!(#library::Tangent));
+    let declared = input.tangent_parameters.declared(&quote!(#library::Tangent));
     let documentation = format!("The tangent of [`{}`].", input.item.ident);
     let non_exhaustive = input.item.attrs.iter().filter(|a| a.path().is_ident("non_exhaustive"));
     let derives = input.tangent_derives.iter().filter(|path| {
@@ -47,7 +47,7 @@ pub fn bind(input: &Input) -> (syn::Generics, TokenStream) {
     let (differentiable, tangent) = (quote!(#library::Differentiable), quote!(#library::Tangent));
     if input.is_own_tangent {
         let own = |ty: &Type| quote!(#differentiable<TangentVector = #ty> + #tangent);
-        let mut generics = input.parameters.bind_each(own);
+        let mut generics = input.shadow_parameters.bind_each(own);
         if generics.type_params().next().is_some() {
             generics.make_where_clause().predicates.push(syn::parse_quote! {
                 Self: ::core::clone::Clone + ::core::fmt::Debug + ::core::cmp::PartialEq + 'static
@@ -56,7 +56,7 @@ pub fn bind(input: &Input) -> (syn::Generics, TokenStream) {
         return (generics, input.self_type());
     }
     let Binding { generics, arguments } =
-        input.parameters.bind(&differentiable, &quote!(TangentVector), &tangent);
+        input.tangent_parameters.bind(&differentiable, &quote!(TangentVector), &tangent);
     (generics, quote!(#name #arguments))
 }
 
@@ -86,11 +86,15 @@ fn variant_definition(input: &Input, variant: &Variant) -> TokenStream {
 
 fn field_type(input: &Input, field: &Field) -> TokenStream {
     let (derived, ty) = (paths::derived(), &field.ty);
-    let tangent_of = |ty: &Type| match input.parameters.name_of(ty) {
+    let tangent_of = |ty: &Type| match input.tangent_parameters.name_of(ty) {
         Some(name) => quote!(#name),
         None if syntax::is_one_of(ty, syntax::FLOATS) => quote!(#ty),
         None => {
-            let ty = input.parameters.substitute(ty, &quote!(#derived::Along), &input.tangent_name);
+            let ty = input.tangent_parameters.substitute(
+                ty,
+                &quote!(#derived::Along),
+                &input.tangent_name,
+            );
             let probe = checks::probe(input, field);
             quote!(#derived::TangentOf<#ty, #probe>)
         }

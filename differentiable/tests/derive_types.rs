@@ -52,7 +52,7 @@ mod bounded {
     use super::*;
 
     #[derive(Differentiable)]
-    pub struct Layer<T: Float>(Vec<T>);
+    struct Layer<T: Float>(Vec<T>);
 
     #[derive(Differentiable)]
     struct Private(f64);
@@ -78,12 +78,19 @@ fn bounds_associated_types_and_private_fields() {
     {
         next: Option<I::Item>,
     }
+    #[derive(Differentiable)]
+    struct Stack<'a, T: Copy + 'a, U>(&'a [Complex<T>], Complex<U>)
+    where
+        U: Float + 'a;
+    let stack = Stack(&[Complex { re: 1.0, im: 1.0 }], Complex { re: 1.0, im: 1.0 });
+    assert_eq!(stack.zero_tangent().0.len(), 1);
+
     let mut peeked = Peeked::<std::vec::IntoIter<f64>> { next: Some(1.0) };
     peeked.move_by(&PeekedTangentVector { next: Some(2.0) });
     assert_eq!(peeked.next, Some(3.0));
 
     let mut network = bounded::network();
-    let mut step = network.zero_tangent();
+    let mut step: bounded::NetworkTangentVector<f32> = network.zero_tangent();
     step.gain = 1.0;
     network.move_by(&step);
     assert_eq!(network.gain, 2.0);

@@ -8,3 +8,6 @@ mod primitives;
 mod sequences;
 
 pub use advance::Advance;
+
+#[cfg(test)]
+mod tests;

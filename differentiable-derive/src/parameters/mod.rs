@@ -3,19 +3,25 @@
 //! Both must be `'static`, so they cannot mention the user's type parameters. They are generic over
 //! the shadows or tangents of those instead, and their fields use stand-ins that have them.
 
-use crate::syntax;
+mod substitution;
+
+use crate::{paths, syntax};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
-use syn::visit_mut::{self, VisitMut};
 use syn::{
-    DeriveInput, Expr, GenericArgument, GenericParam, Generics, Ident, Lifetime, PathArguments,
-    Type, TypeParam, TypeParamBound, parse_quote,
+    DeriveInput, Generics, Ident, PathArguments, Type, TypeParam, TypeParamBound, WherePredicate,
+    parse_quote,
 };
+
+/// The bounds that mark a parameter as a float.
+const FLOAT_TRAITS: &[&str] = &["Float", "FloatCore", "Real", "RealField", "Scalar"];
 
 pub struct Parameters {
     owner: Ident,
     generics: Generics,
     variables: Vec<Variable>,
+    /// Whether a float parameter is passed on as it is, with its bounds.
+    keeps_scalars: bool,
 }
 
 /// A type parameter, or a type built from one that a stand-in could not take part in.
@@ -32,10 +38,24 @@ pub struct Binding {
 }
 
 impl Parameters {
-    pub fn new<'a>(item: &DeriveInput, fields: impl Iterator<Item = &'a Type>) -> Self {
+    pub fn of_shadow(item: &DeriveInput, fields: &[&Type]) -> Self {
+        Self::new(item, fields, false)
+    }
+
+    /// A float is its own tangent, so it needs no stand-in. That spares a field `Layer<T>` a
+    /// parameter of its own, which would show in the tangent's name and could be private.
+    pub fn of_tangent(item: &DeriveInput, fields: &[&Type]) -> Self {
+        let plain = Self::new(item, fields, false);
+        if plain.variables.iter().all(|variable| variable.is_parameter) {
+            return plain;
+        }
+        Self::new(item, fields, true)
+    }
+
+    fn new(item: &DeriveInput, fields: &[&Type], keeps_scalars: bool) -> Self {
         let (owner, generics) = (item.ident.clone(), item.generics.clone());
-        let mut this = Self { owner, generics, variables: Vec::new() };
-        fields.for_each(|ty| this.collect(ty));
+        let mut this = Self { owner, generics, variables: Vec::new(), keeps_scalars };
+        fields.iter().for_each(|ty| this.collect(ty));
         this.variables.sort_by_key(|variable| {
             let position = item.generics.type_params().position(|p| p.ident == variable.name);
             position.unwrap_or(usize::MAX)
@@ -45,7 +65,7 @@ impl Parameters {
 
     fn collect(&mut self, ty: &Type) {
         let ty = syntax::bare(ty);
-        if self.is_owner(ty) || is_phantom(ty) || self.variable(ty).is_some() {
+        if self.is_owner(ty) || syntax::is_phantom(ty) || self.variable(ty).is_some() {
             return;
         }
         let parameter = syntax::as_ident(ty).filter(|name| self.is_parameter(name));
@@ -100,18 +120,52 @@ impl Parameters {
 
     fn is_bounded(&self, parameter: &TypeParam) -> bool {
         let restricts = |bound: &_| matches!(bound, TypeParamBound::Trait(b) if b.maybe.is_none());
-        parameter.bounds.iter().any(restricts)
-            || syntax::mentions(&self.generics.where_clause, &parameter.ident)
+        self.scalar_bounds(&parameter.ident).is_none()
+            && (parameter.bounds.iter().any(restricts)
+                || syntax::mentions(&self.generics.where_clause, &parameter.ident))
+    }
+
+    /// The bounds of a float parameter that is passed on as it is.
+    fn scalar_bounds(&self, name: &Ident) -> Option<TokenStream> {
+        let parameter =
+            self.generics.type_params().find(|p| self.keeps_scalars && p.ident == *name)?;
+        let mut bounds: Vec<_> = parameter.bounds.iter().collect();
+        for predicate in self.generics.where_clause.iter().flat_map(|clause| &clause.predicates) {
+            match predicate {
+                WherePredicate::Type(on)
+                    if on.lifetimes.is_none() && syntax::as_ident(&on.bounded_ty) == Some(name) =>
+                {
+                    bounds.extend(&on.bounds)
+                }
+                _ if syntax::mentions(predicate, name) => return None,
+                _ => {}
+            }
+        }
+        bounds.retain(|bound| matches!(bound, TypeParamBound::Trait(_)));
+        let bounds = quote!(#(#bounds +)*);
+        let is_float =
+            FLOAT_TRAITS.iter().any(|float| syntax::mentions(&bounds, &format_ident!("{float}")));
+        let types = self.generics.type_params().map(|parameter| &parameter.ident);
+        let lifetimes = self.generics.lifetimes().map(|parameter| &parameter.lifetime.ident);
+        let stands_alone =
+            !types.chain(lifetimes).any(|other| other != name && syntax::mentions(&bounds, other));
+        let library = paths::library();
+        (is_float && stands_alone).then(|| quote! {
+            #bounds #library::Scalar + #library::Differentiable<TangentVector = #name> + #library::Tangent
+        })
     }
 
     /// The parameters of the shadow or the tangent, without angle brackets.
     pub fn declared(&self, bound: &TokenStream) -> TokenStream {
-        let names = self.variables.iter().map(|variable| &variable.name);
+        let types = self.variables.iter().map(|Variable { name, .. }| {
+            let bound = self.scalar_bounds(name).unwrap_or_else(|| bound.clone());
+            quote!(#name: #bound)
+        });
         let constants = self.generics.const_params().map(|constant| {
             let (name, ty) = (&constant.ident, &constant.ty);
             quote!(const #name: #ty)
         });
-        quote!(#(#names: #bound,)* #(#constants,)*)
+        quote!(#(#types,)* #(#constants,)*)
     }
 
     /// [`Self::declared`], as arguments.
@@ -135,7 +189,9 @@ impl Parameters {
     ) -> Binding {
         let mut generics = self.generics.clone();
         for Variable { ty, name, is_parameter } in &self.variables {
-            let predicate = if *is_parameter {
+            let predicate = if let Some(bounds) = self.scalar_bounds(name) {
+                parse_quote!(#ty: #bounds)
+            } else if *is_parameter {
                 parse_quote!(#ty: #bound)
             } else {
                 // The type may be private, so an associated type cannot spell out the projection.
@@ -158,93 +214,5 @@ impl Parameters {
             generics.make_where_clause().predicates.push(parse_quote!(#ty: #bound));
         }
         generics
-    }
-
-    /// `ty` as it is written inside `generated`, with `stand_in<V>` for each variable `V`.
-    pub fn substitute(&self, ty: &Type, stand_in: &TokenStream, generated: &Ident) -> Type {
-        let arguments = self.arguments();
-        let replace = |name: Option<&Ident>| match name {
-            Some(name) => parse_quote!(#stand_in<#name>),
-            None => parse_quote!(#stand_in<#generated #arguments>),
-        };
-        Substitution { parameters: self, replace: &replace, fix_constants: false }.apply(ty)
-    }
-
-    /// An instance of `ty` without generic parameters.
-    pub fn example(&self, ty: &Type) -> Type {
-        let replace = |_: Option<&Ident>| parse_quote!(::core::primitive::f64);
-        Substitution { parameters: self, replace: &replace, fix_constants: true }.apply(ty)
-    }
-}
-
-fn is_phantom(ty: &Type) -> bool {
-    syntax::contents(ty, &["PhantomData"]).is_some()
-}
-
-struct Substitution<'a> {
-    parameters: &'a Parameters,
-    /// Gets the name of a variable, or `None` for the type being derived for.
-    replace: &'a dyn Fn(Option<&Ident>) -> Type,
-    fix_constants: bool,
-}
-
-impl Substitution<'_> {
-    fn apply(mut self, ty: &Type) -> Type {
-        let mut ty = ty.clone();
-        self.visit_type_mut(&mut ty);
-        ty
-    }
-
-    fn constant(&self, name: Option<&Ident>) -> Option<Expr> {
-        let name = name.filter(|_| self.fix_constants)?;
-        self.parameters.generics.params.iter().find_map(|parameter| match parameter {
-            GenericParam::Const(constant) if constant.ident == *name => Some(match &constant.ty {
-                ty if syntax::is_one_of(ty, &["bool"]) => parse_quote!(true),
-                ty if syntax::is_one_of(ty, &["char"]) => parse_quote!('a'),
-                _ => parse_quote!(1),
-            }),
-            _ => None,
-        })
-    }
-}
-
-impl VisitMut for Substitution<'_> {
-    fn visit_type_mut(&mut self, ty: &mut Type) {
-        if let Some(name) = self.parameters.name_of(ty) {
-            *ty = (self.replace)(Some(name));
-        } else if self.parameters.is_owner(ty) {
-            *ty = (self.replace)(None);
-        } else if is_phantom(ty) {
-            *ty = parse_quote!(());
-        } else {
-            visit_mut::visit_type_mut(self, ty);
-        }
-    }
-
-    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
-        if self.parameters.generics.lifetimes().any(|own| own.lifetime == *lifetime) {
-            *lifetime = Lifetime::new("'static", lifetime.span());
-        }
-    }
-
-    fn visit_generic_argument_mut(&mut self, argument: &mut GenericArgument) {
-        // A lone constant parses as a type.
-        if let GenericArgument::Type(ty) = argument
-            && let Some(value) = self.constant(syntax::as_ident(ty))
-        {
-            *argument = GenericArgument::Const(value);
-        } else {
-            visit_mut::visit_generic_argument_mut(self, argument);
-        }
-    }
-
-    fn visit_expr_mut(&mut self, expression: &mut Expr) {
-        if let Expr::Path(path) = expression
-            && let Some(value) = self.constant(path.path.get_ident())
-        {
-            *expression = value;
-        } else {
-            visit_mut::visit_expr_mut(self, expression);
-        }
     }
 }

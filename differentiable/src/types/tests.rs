@@ -1,0 +1,64 @@
+//! What is seeded into a shadow is read back. These tests need a tape, which users cannot make.
+
+use crate::runtime::{Field, Reverse, Shadow, ShadowOf, key};
+use crate::{Differentiable, Tangent};
+use alloc::rc::Rc;
+
+#[derive(Differentiable)]
+struct Point(f64, f32);
+
+#[derive(Differentiable)]
+enum Tree<T> {
+    Leaf { at: T },
+    Branch(Option<Box<Self>>, Vec<Self>),
+}
+
+fn seeds_add_up<T: Differentiable>(value: T, mut seed: T::TangentVector) {
+    let tape = Reverse::new();
+    let (mut shadow, mut tangent) = (value.shadow(&tape, true), value.zero_tangent());
+    T::seed(&mut shadow, &seed);
+    T::seed(&mut shadow, &Tangent::default_tangent());
+    T::seed(&mut shadow, &seed);
+    T::read(&shadow, &mut tangent);
+
+    let mut constant = T::Shadow::zero();
+    T::seed(&mut constant, &seed);
+    T::read(&constant, &mut value.zero_tangent());
+
+    seed.scale_tangent(2.0);
+    assert_eq!(tangent, seed);
+}
+
+#[test]
+fn standard_types() {
+    seeds_add_up((&1.0, &[1.0; 2], &mut 1.0, "text"), (1.0, [2.0, 3.0], 4.0, ()));
+    seeds_add_up(&[vec![1.0], vec![]][..], vec![vec![1.0], vec![]]);
+    seeds_add_up(&mut [Some(Box::new(1.0)), None][..], vec![Some(1.0), None]);
+    seeds_add_up(Rc::<[f32]>::from([1.0]), vec![2.0]);
+}
+
+#[test]
+fn derived_types() {
+    use TreeTangentVector::{Branch, Leaf};
+    seeds_add_up(&Point(1.0, 1.0), PointTangentVector(1.0, 2.0));
+    let tree = Tree::Branch(Some(Box::new(Tree::Leaf { at: 1.0 })), vec![Tree::Leaf { at: 1.0 }]);
+    seeds_add_up(&tree, Branch(Some(Box::new(Leaf { at: 2.0 })), vec![Leaf { at: 3.0 }]));
+}
+
+#[test]
+fn an_untouched_shadow_reads_as_positive_zero() {
+    let mut tangent = 1.0;
+    f64::read(&Shadow::zero(), &mut tangent);
+    assert_eq!(tangent.to_bits(), 0);
+}
+
+#[test]
+fn a_fields_shadow_is_found_by_name() {
+    fn size<const VARIANT: u64, const NAME: u64, Part>(
+        _: impl Field<VARIANT, NAME, Part>,
+    ) -> usize {
+        size_of::<Part>()
+    }
+    assert_eq!(size::<0, { key("1") }, _>(ShadowOf::<Point>::zero()), 4);
+    assert_eq!(size::<{ key("Leaf") }, { key("at") }, _>(ShadowOf::<Tree<f64>>::zero()), 8);
+}
