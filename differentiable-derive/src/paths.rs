@@ -14,5 +14,5 @@ pub fn runtime() -> TokenStream {
 
 pub fn derived() -> TokenStream {
     let library = library();
-    quote!(#library::derived)
+    quote!(#library::runtime::derived)
 }

@@ -66,6 +66,7 @@ pub fn expand(input: &Input) -> TokenStream {
         impl<#declared> #runtime::Shadow for #shadow {
             type Small = #runtime::#small;
             type Floats = #runtime::Yes;
+            type Real = #runtime::No;
             const POINTERS: ::core::primitive::bool = #pointers;
             #[inline(always)]
             fn zero() -> Self {

@@ -6,6 +6,7 @@ extern crate self as differentiable;
 
 #[path = "differentiable.rs"]
 mod differentiable_trait;
+mod rules;
 #[doc(hidden)]
 pub mod runtime;
 mod scalar;
@@ -16,8 +17,6 @@ pub use differentiable_derive::Differentiable;
 pub use differentiable_trait::{Differentiable, MoveBy};
 pub use scalar::Scalar;
 pub use tangent::Tangent;
-#[doc(hidden)]
-pub use types::derived;
 
 /// The macros and traits that most programs need.
 ///

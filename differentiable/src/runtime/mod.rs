@@ -4,10 +4,17 @@
 //! make them valid: a shadow travels with the value that it mirrors, and neither a shadow nor a
 //! record is used after its tape is gone. Code written by hand against this module must too.
 
+mod dispatch;
+mod feed;
 mod flag;
+mod place;
 mod shadow;
 mod tape;
 
+pub use crate::{rules::*, types::derived};
+pub use dispatch::{prelude, *};
+pub use feed::*;
 pub use flag::*;
+pub use place::*;
 pub use shadow::*;
 pub use tape::*;

@@ -34,7 +34,11 @@ impl<S: Shadow> Slice<S> {
                 _ => Slice::new(tape.sink(len), len, false),
             }
         }
-        if self.0.len >= len && self.0.origin != Origin::Buffer { self } else { fill(self.0, len, tape) }
+        if self.0.len >= len && self.0.origin != Origin::Buffer {
+            self
+        } else {
+            fill(self.0, len, tape)
+        }
     }
 
     #[inline(always)]
@@ -73,6 +77,7 @@ impl<S: Shadow> Slice<S> {
 impl<S: Shadow> Shadow for Slice<S> {
     type Small = No;
     type Floats = No;
+    type Real = No;
     const POINTERS: bool = true;
     const INERT: bool = S::INERT;
     #[inline(always)]
@@ -163,6 +168,7 @@ impl<S: Shadow> Buffer<S> {
 impl<S: Shadow> Shadow for Buffer<S> {
     type Small = Yes;
     type Floats = No;
+    type Real = No;
     const POINTERS: bool = true;
     const INERT: bool = S::INERT;
     #[inline(always)]

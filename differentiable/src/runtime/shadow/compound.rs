@@ -13,6 +13,7 @@ pub struct Real<T>(pub T);
 impl<T: Scalar> Shadow for Real<T> {
     type Small = Yes;
     type Floats = Yes;
+    type Real = Yes;
     const POINTERS: bool = false;
     /// Negative, because `x + -0.0` is exactly `x` and so costs nothing.
     #[inline(always)]
@@ -67,6 +68,7 @@ pub struct Maybe<S>(pub S);
 impl<S: Shadow> Shadow for Maybe<S> {
     type Small = S::Small;
     type Floats = S::Floats;
+    type Real = No;
     const POINTERS: bool = S::POINTERS;
     const INERT: bool = S::INERT;
     #[inline(always)]
@@ -100,6 +102,7 @@ impl<S> Field<{ key("Err") }, { key("0") }, Nil> for Maybe<S> {
 impl<S: Shadow, const N: usize> Shadow for [S; N] {
     type Small = No;
     type Floats = S::Floats;
+    type Real = No;
     const POINTERS: bool = S::POINTERS;
     const INERT: bool = S::INERT;
     #[inline(always)]
@@ -159,6 +162,7 @@ macro_rules! tuple_shadow {
         impl<$($type: Shadow),*> Shadow for ($($type,)*) {
             type Small = fold_flags!(And, $($type::Small),*);
             type Floats = fold_flags!(Or, $($type::Floats),*);
+            type Real = No;
             const POINTERS: bool = $($type::POINTERS)||*;
             const INERT: bool = $($type::INERT)&&*;
             #[inline(always)]

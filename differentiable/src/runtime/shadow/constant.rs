@@ -27,6 +27,7 @@ pub const NIL: Nil = Constant(PhantomData);
 impl<Why: Copy + 'static> Shadow for Constant<Why> {
     type Small = Yes;
     type Floats = No;
+    type Real = No;
     const POINTERS: bool = false;
     const INERT: bool = true;
     #[inline(always)]
@@ -42,6 +43,7 @@ impl<Why: Copy + 'static> Inert for Constant<Why> {}
 impl Shadow for () {
     type Small = Yes;
     type Floats = No;
+    type Real = No;
     const POINTERS: bool = false;
     const INERT: bool = true;
     #[inline(always)]

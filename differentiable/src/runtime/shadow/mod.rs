@@ -27,13 +27,23 @@ pub trait Shadow: Copy + 'static {
     type Small: Flag;
     /// Whether it holds floats by value.
     type Floats: Flag;
+    /// Whether it is the shadow of a float.
+    type Real: Flag;
     /// Whether it holds pointers.
     const POINTERS: bool;
     /// Whether no derivative can ever be reached from it.
     const INERT: bool = false;
+    /// False if derivatives would go missing through a constant of this type.
+    const MAY_BE_CONSTANT: bool = true;
 
     /// The shadow of a constant.
     fn zero() -> Self;
+
+    /// The shadow of a `#[no_derivative]` field, or of a borrow of one.
+    #[inline(always)]
+    fn cut_off(_tape: &Tape) -> Self {
+        Self::zero()
+    }
 
     /// Adds the floats that `other` holds by value.
     #[inline(always)]

@@ -82,6 +82,7 @@ impl<S: Shadow> Ref<S> {
 impl<S: Shadow> Shadow for Ref<S> {
     type Small = Yes;
     type Floats = And<S::Small, S::Floats>;
+    type Real = No;
     const POINTERS: bool = !S::Small::SET || S::POINTERS;
     const INERT: bool = S::INERT;
     #[inline(always)]
@@ -151,11 +152,17 @@ impl<S: Shadow> Mut<S> {
 impl<S: Shadow> Shadow for Mut<S> {
     type Small = Yes;
     type Floats = No;
+    type Real = No;
     const POINTERS: bool = true;
     const INERT: bool = S::INERT;
+    const MAY_BE_CONSTANT: bool = S::INERT;
     #[inline(always)]
     fn zero() -> Self {
         Self::new(Address::NULL)
+    }
+    #[inline(always)]
+    fn cut_off(tape: &Tape) -> Self {
+        Self::new(S::zero().settle(tape))
     }
     #[inline(always)]
     fn innermost(address: Address, writable: bool, tape: &Tape) -> Address {
@@ -210,6 +217,7 @@ impl<S: Shadow, Shared: Flag> Boxed<S, Shared> {
 impl<S: Shadow, Shared: Flag> Shadow for Boxed<S, Shared> {
     type Small = Yes;
     type Floats = No;
+    type Real = No;
     const POINTERS: bool = true;
     const INERT: bool = S::INERT;
     #[inline(always)]

@@ -91,7 +91,10 @@ pub fn erase<P: Pullback>(tape: &impl Mode, pullback: P) -> Erased<P::Seed, P::B
 
 /// Shorthand for rules: the erased pullback of a closure.
 #[inline]
-pub fn erased<Seed, Back>(tape: &impl Mode, run: impl Fn(Seed) -> Back + Copy) -> Erased<Seed, Back> {
+pub fn erased<Seed, Back>(
+    tape: &impl Mode,
+    run: impl Fn(Seed) -> Back + Copy,
+) -> Erased<Seed, Back> {
     erase(tape, pullback(run))
 }
 

@@ -1,0 +1,136 @@
+//! `#[rules]`, with which the runtime crate declares the derivatives of other people's functions.
+//!
+//! A rule is written under the name of the function that it stands for, with the tape and the tuple
+//! of shadows as its first parameters. The attribute gives it its hidden name and its marker.
+//!
+//! - On `impl Name<..> for Type`, it also declares the trait `Name`.
+//! - On an inherent impl of the float wrapper, `markers = Name` names a trait for the markers.
+//! - On a free function, it makes a companion of that name.
+//!
+//! `#[result(SameItems)]` or `#[result(OpaqueResult)]` on a rule says that its result has another
+//! type than the function's.
+
+use crate::names;
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{FnArg, ImplItem, ImplItemFn, Item, ItemFn, ItemImpl, Result, Signature, parse_quote};
+
+pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> {
+    match syn::parse2(item)? {
+        Item::Impl(block) if block.trait_.is_some() => Ok(extension_trait(block)),
+        Item::Impl(block) => {
+            Ok(float_methods(&syn::parse2::<syn::MetaNameValue>(arguments)?.value, block))
+        }
+        Item::Fn(function) => Ok(companion(function)),
+        other => Err(syn::Error::new_spanned(other, "`#[rules]` goes on an `impl` or a function")),
+    }
+}
+
+/// Takes `#[result(..)]` off a rule.
+fn take_result(attributes: &mut Vec<syn::Attribute>) -> TokenStream {
+    let position = attributes.iter().position(|attribute| attribute.path().is_ident("result"));
+    let result = position.and_then(|at| attributes.remove(at).parse_args().ok());
+    result.unwrap_or_else(|| quote!(SameResult))
+}
+
+/// Renames a rule, and returns the name of its marker.
+fn rename(rule: &mut ImplItemFn) -> syn::Ident {
+    let arity = rule.sig.inputs.len().saturating_sub(2);
+    let marker = names::marker(&rule.sig.ident, arity);
+    rule.sig.ident = names::rule(&rule.sig.ident, arity);
+    if !rule.attrs.iter().any(|attribute| attribute.path().is_ident("inline")) {
+        rule.attrs.push(parse_quote!(#[inline]));
+    }
+    marker
+}
+
+fn rules_of(block: &mut ItemImpl) -> impl Iterator<Item = &mut ImplItemFn> {
+    block
+        .items
+        .iter_mut()
+        .filter_map(|item| if let ImplItem::Fn(rule) = item { Some(rule) } else { None })
+}
+
+/// A trait's methods cannot have patterns as parameters.
+fn declaration(signature: &Signature) -> Signature {
+    let mut signature = signature.clone();
+    for input in &mut signature.inputs {
+        match input {
+            FnArg::Typed(typed) => *typed.pat = parse_quote!(_),
+            FnArg::Receiver(receiver) => receiver.mutability = None,
+        }
+    }
+    signature
+}
+
+fn extension_trait(mut block: ItemImpl) -> TokenStream {
+    let mut declarations = Vec::new();
+    for rule in rules_of(&mut block) {
+        let (result, marker) = (take_result(&mut rule.attrs), rename(rule));
+        let signature = declaration(&rule.sig);
+        let docs = rule.attrs.iter().filter(|attribute| attribute.path().is_ident("doc"));
+        declarations.push(quote!(#(#docs)* #signature;));
+        if let Some(receiver) = rule.sig.receiver() {
+            let access = crate::signature::access(receiver);
+            let found =
+                quote!(crate::runtime::Found<crate::runtime::#access, crate::runtime::#result>);
+            declarations.push(quote!(fn #marker(&self) -> #found { crate::runtime::Found::NEW }));
+        }
+    }
+    let path = block.trait_.as_ref().map(|(path, _)| path);
+    let name = path.and_then(|path| path.segments.last()).map(|segment| &segment.ident);
+    let named = crate::syntax::identifiers(quote!(#path));
+    let generics = block.generics.params.iter().filter(|parameter| match parameter {
+        syn::GenericParam::Type(parameter) => named.contains(&parameter.ident),
+        syn::GenericParam::Const(parameter) => named.contains(&parameter.ident),
+        syn::GenericParam::Lifetime(parameter) => named.contains(&parameter.lifetime.ident),
+    });
+    let attributes = &block.attrs;
+    quote! {
+        #(#attributes)*
+        #[allow(clippy::type_complexity)]
+        pub trait #name<#(#generics),*> { #(#declarations)* }
+        #[allow(clippy::type_complexity)]
+        #block
+    }
+}
+
+/// The markers take `self`, so that they win over those of a user's trait, as std's methods do.
+fn float_methods(markers: &syn::Expr, mut block: ItemImpl) -> TokenStream {
+    let names: Vec<_> = rules_of(&mut block)
+        .map(|rule| {
+            rule.vis = parse_quote!(pub);
+            rename(rule)
+        })
+        .collect();
+    quote! {
+        pub trait #markers: Sized {
+            #(fn #names(self) -> crate::runtime::Found<crate::runtime::ByNumber> { crate::runtime::Found::NEW })*
+        }
+        impl<T: crate::Scalar> #markers for T {}
+        #[allow(clippy::type_complexity)]
+        #block
+    }
+}
+
+fn companion(mut function: ItemFn) -> TokenStream {
+    let result = take_result(&mut function.attrs);
+    let name = std::mem::replace(&mut function.sig.ident, parse_quote!(__rule));
+    let attributes = std::mem::take(&mut function.attrs);
+    function.sig.inputs.insert(0, parse_quote!(self));
+    function.vis = parse_quote!(pub);
+    quote! {
+        #(#attributes)*
+        #[allow(non_camel_case_types)]
+        #[derive(Clone, Copy)]
+        pub struct #name;
+        impl #name {
+            pub fn __marker(self) -> crate::runtime::Found<crate::runtime::ByRef, crate::runtime::#result> {
+                crate::runtime::Found::NEW
+            }
+            #[inline]
+            #[allow(clippy::type_complexity)]
+            #function
+        }
+    }
+}

@@ -1,0 +1,305 @@
+//! Operators and casts on floats.
+
+use crate::Scalar;
+use crate::runtime::{
+    Any, Apply, Constant, Flag, Mode, Nil, No, Number, Operator, Or, Pullback, Real, Ref, Scalars,
+    Shadow, When, Yes, always_copy, op,
+};
+use core::marker::PhantomData;
+
+/// `seed * partial`, except that a value that does not reach the result cannot poison it.
+#[inline(always)]
+pub(crate) fn scale<T: Scalar>(seed: T, partial: T) -> T {
+    if seed.is_zero() { T::zero() } else { seed * partial }
+}
+
+/// The shadow of a float operand: a constant's, its own, or a shared reference's.
+#[diagnostic::on_unimplemented(
+    message = "cannot differentiate this operand",
+    note = "dereference it to a float with `*`"
+)]
+pub trait Operand<T>: Shadow {
+    type Active: Flag;
+    fn tangent(self) -> T;
+    fn from_adjoint(adjoint: T) -> Self;
+}
+
+impl<T: Scalar> Operand<T> for Real<T> {
+    type Active = Yes;
+    #[inline(always)]
+    fn tangent(self) -> T {
+        self.0
+    }
+    #[inline(always)]
+    fn from_adjoint(adjoint: T) -> Self {
+        Self(adjoint)
+    }
+}
+
+impl<T, S: Operand<T, Small = Yes>> Operand<T> for Ref<S> {
+    type Active = S::Active;
+    #[inline(always)]
+    fn tangent(self) -> T {
+        self.get().tangent()
+    }
+    #[inline(always)]
+    fn from_adjoint(adjoint: T) -> Self {
+        Self::zero().add(S::from_adjoint(adjoint))
+    }
+}
+
+macro_rules! constant_operands {
+    ($([$($generics:tt)*] $shadow:ty),*) => {$(
+        impl<T: Scalar, $($generics)*> Operand<T> for $shadow {
+            type Active = No;
+            #[inline(always)]
+            fn tangent(self) -> T {
+                T::neg_zero()
+            }
+            #[inline(always)]
+            fn from_adjoint(_: T) -> Self {
+                Self::zero()
+            }
+        }
+    )*};
+}
+constant_operands!([Why: Copy + 'static] Constant<Why>, [] ());
+
+/// The shadow of a float that is a constant unless the flag is set.
+pub trait Activity: Flag {
+    type Shadow<T: Scalar>: Operand<T>;
+}
+impl Activity for Yes {
+    type Shadow<T: Scalar> = Real<T>;
+}
+impl Activity for No {
+    type Shadow<T: Scalar> = Nil;
+}
+
+/// The derivatives of `a op b`, each applied to a tangent or an adjoint `d`.
+pub trait Partials {
+    /// Whether they use `a`, and `b`, given which operands are active.
+    type UseLeft<A: Flag, B: Flag>: Flag;
+    type UseRight<A: Flag, B: Flag>: Flag;
+    fn left<T: Scalar>(d: T, a: T, b: T) -> T;
+    fn right<T: Scalar>(d: T, a: T, b: T) -> T;
+}
+
+macro_rules! partials {
+    ($($($op:ident)|+: uses $left:ty, $right:ty; |$d:ident, $a:ident, $b:ident| $da:expr, $db:expr;)*) => {$(
+        partials!(@each [$($op)+] $left, $right, $d $a $b, $da, $db);
+    )*};
+    (@each [$($op:ident)+] $left:ty, $right:ty, $d:ident $a:ident $b:ident, $da:expr, $db:expr) => {$(
+        #[allow(unused_variables)]
+        impl Partials for op::$op {
+            type UseLeft<A: Flag, B: Flag> = $left;
+            type UseRight<A: Flag, B: Flag> = $right;
+            #[inline(always)]
+            fn left<T: Scalar>($d: T, $a: T, $b: T) -> T {
+                $da
+            }
+            #[inline(always)]
+            fn right<T: Scalar>($d: T, $a: T, $b: T) -> T {
+                $db
+            }
+        }
+    )+};
+}
+partials! {
+    Add | AddAssign: uses No, No; |d, a, b| d, d;
+    Sub | SubAssign: uses No, No; |d, a, b| d, -d;
+    Neg: uses No, No; |d, a, b| -d, T::zero();
+    Mul | MulAssign: uses B, A; |d, a, b| scale(d, b), scale(d, a);
+    // Dividing twice, as `b * b` could overflow.
+    Div | DivAssign: uses B, Yes; |d, a, b| divide(d, b), scale(divide(d, b), -(a / b));
+    Rem | RemAssign: uses B, B; |d, a, b| d, scale(d, -((a - a % b) / b).round());
+}
+
+#[inline(always)]
+fn divide<T: Scalar>(seed: T, divisor: T) -> T {
+    if seed.is_zero() { T::zero() } else { seed / divisor }
+}
+
+type ActiveOf<S, T> = <S as Operand<T>>::Active;
+type Left<Op, T, SA, SB> = When<<Op as Partials>::UseLeft<ActiveOf<SA, T>, ActiveOf<SB, T>>, T>;
+type Right<Op, T, SA, SB> = When<<Op as Partials>::UseRight<ActiveOf<SA, T>, ActiveOf<SB, T>>, T>;
+
+/// The pullback of an operator on floats. It is zero-sized: the operands come with the seed.
+pub struct Linear<Op, T, S, SA, SB>(PhantomData<(Op, T, S, SA, SB)>);
+always_copy!([Op, T, S, SA, SB] Linear<Op, T, S, SA, SB>);
+
+impl<Op: Partials, T: Scalar, S: Operand<T>, SA: Operand<T>, SB: Operand<T>> Pullback
+    for Linear<Op, T, S, SA, SB>
+{
+    type Seed = (S, Left<Op, T, SA, SB>, Right<Op, T, SA, SB>);
+    type Back = (Any<SA>, Any<SB>);
+    #[inline(always)]
+    fn run(self, (seed, a, b): Self::Seed) -> Self::Back {
+        let (d, a, b) = (seed.tangent(), a.get().unwrap_or(T::one()), b.get().unwrap_or(T::one()));
+        (Any(SA::from_adjoint(Op::left(d, a, b))), Any(SB::from_adjoint(Op::right(d, a, b))))
+    }
+}
+
+#[allow(refining_impl_trait)]
+#[diagnostic::do_not_recommend]
+impl<Op, A, B, T, SA, SB> Operator<Op, B> for Scalars<A, T, (SA, SB)>
+where
+    Op: Apply<A, B> + Partials,
+    A: Number<T>,
+    B: Number<T>,
+    T: Scalar,
+    SA: Operand<T>,
+    SB: Operand<T>,
+    Or<SA::Active, SB::Active>: Activity,
+{
+    type Output = Op::Output;
+    type Shadows = (Any<SA>, Any<SB>);
+    type Shadow = <Or<SA::Active, SB::Active> as Activity>::Shadow<T>;
+    type Left = Left<Op, T, SA, SB>;
+    type Right = Right<Op, T, SA, SB>;
+
+    #[inline(always)]
+    fn apply<M: Mode>(
+        self,
+        rhs: B,
+        tape: &M,
+        (Any(da), Any(db)): Self::Shadows,
+    ) -> (Op::Output, Self::Shadow, Self::Left, Self::Right, Linear<Op, T, Self::Shadow, SA, SB>)
+    {
+        let (a, b) = (self.0.number(), rhs.number());
+        let mut shadow = Self::Shadow::zero();
+        if tape.is_forward() && SA::Active::SET {
+            shadow.accumulate(Operand::from_adjoint(Op::left(da.tangent(), a, b)));
+        }
+        if tape.is_forward() && SB::Active::SET {
+            shadow.accumulate(Operand::from_adjoint(Op::right(db.tangent(), a, b)));
+        }
+        (Op::apply(self.0, rhs), shadow, When::new(|| a), When::new(|| b), Linear(PhantomData))
+    }
+}
+
+/// The rule of `a op b` on values, for a generic `T: Mul` that turns out to be a float.
+macro_rules! float_operators {
+    ($($op:ident $rhs:ty, $shadow:ty;)*) => {$(
+        float_operators!(@for f32 $op $rhs, $shadow);
+        float_operators!(@for f64 $op $rhs, $shadow);
+    )*};
+    (@for $float:ident $op:ident $rhs:ty, $shadow:ty) => {
+        impl Operator<op::$op, $rhs> for $float {
+            type Output = Self;
+            type Shadows = (Real<Self>, $shadow);
+            type Shadow = Real<Self>;
+            type Left = ();
+            type Right = ();
+            #[inline(always)]
+            fn apply<M: Mode>(self, rhs: $rhs, tape: &M, (da, db): Self::Shadows) -> (
+                Self, Real<Self>, (), (),
+                impl Pullback<Seed = (Real<Self>, (), ()), Back = Self::Shadows> + use<M>,
+            ) {
+                let (value, shadow, a, b, linear) =
+                    Operator::<op::$op, _>::apply(Scalars::new(self), rhs, tape, (Any(da), Any(db)));
+                (value, shadow, (), (), crate::runtime::pullback(move |(seed, (), ())| {
+                    let (Any(da), Any(db)) = linear.run((seed, a, b));
+                    (da, db)
+                }))
+            }
+        }
+    };
+}
+float_operators! {
+    Add Self, Real<Self>;
+    Sub Self, Real<Self>;
+    Mul Self, Real<Self>;
+    Div Self, Real<Self>;
+    Rem Self, Real<Self>;
+    Neg crate::runtime::Unary, Nil;
+}
+
+/// The shadow of `value as To`.
+#[diagnostic::on_unimplemented(
+    message = "this cast has no derivative",
+    note = "only casts between numbers can be differentiated"
+)]
+pub trait Cast<To>: Shadow {
+    type Shadow: Shadow;
+    fn cast(self) -> Self::Shadow;
+    fn cast_back(adjoint: Self::Shadow) -> Self;
+}
+
+macro_rules! casts {
+    ($($from:ident => $to:ident),*) => {$(
+        impl Cast<$to> for Real<$from> {
+            type Shadow = Real<$to>;
+            #[inline(always)]
+            fn cast(self) -> Real<$to> {
+                Real(self.0 as $to)
+            }
+            #[inline(always)]
+            fn cast_back(adjoint: Real<$to>) -> Self {
+                Real(adjoint.0 as $from)
+            }
+        }
+    )*};
+    ($([$($generics:tt)*] $from:ty => $to:ty;)*) => {$(
+        impl<$($generics)*> Cast<$to> for $from {
+            type Shadow = Nil;
+            #[inline(always)]
+            fn cast(self) -> Nil {
+                Nil::zero()
+            }
+            #[inline(always)]
+            fn cast_back(_: Nil) -> Self {
+                Self::zero()
+            }
+        }
+    )*};
+}
+casts!(f32 => f32, f32 => f64, f64 => f32, f64 => f64);
+casts! {
+    [To, Why: Copy + 'static] Constant<Why> => To;
+    [To] () => To;
+    [T: Scalar, To: crate::runtime::Integer] Real<T> => To;
+}
+
+pub struct CastBack<S, To>(PhantomData<(S, To)>);
+always_copy!([S, To] CastBack<S, To>);
+
+impl<S: Cast<To>, To> Pullback for CastBack<S, To> {
+    type Seed = S::Shadow;
+    type Back = S;
+    #[inline(always)]
+    fn run(self, seed: S::Shadow) -> S {
+        S::cast_back(seed)
+    }
+}
+
+#[inline(always)]
+pub fn cast<To, S: Cast<To>>(_: &To, shadow: S) -> (S::Shadow, CastBack<S, To>) {
+    (shadow.cast(), CastBack(PhantomData))
+}
+
+/// A number that `sum` and `product` fold with `+` and `*`.
+#[diagnostic::on_unimplemented(
+    message = "`sum` and `product` of `{Self}` have no derivative",
+    note = "use `fold` with the operator"
+)]
+pub trait Total: Sized {
+    fn empty_sum() -> Self;
+    fn empty_product() -> Self;
+}
+
+macro_rules! totals {
+    ($($type:ty)*) => {$(
+        impl Total for $type {
+            #[inline(always)]
+            fn empty_sum() -> Self {
+                core::iter::empty::<Self>().sum()
+            }
+            #[inline(always)]
+            fn empty_product() -> Self {
+                core::iter::empty::<Self>().product()
+            }
+        }
+    )*};
+}
+totals!(f32 f64 u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);

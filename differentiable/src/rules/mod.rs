@@ -1,0 +1,13 @@
+//! The derivatives of std's operations, by topic. Rustc picks a rule from the types, so adding one
+//! needs no change to the macros.
+
+mod arithmetic;
+mod float;
+
+pub use arithmetic::*;
+pub use float::*;
+
+/// The traits that hold rules and their markers.
+pub mod prelude {
+    pub use super::float::{FloatAssignRules as _, FloatMarkers as _};
+}

@@ -1,0 +1,207 @@
+//! Closures and functions as values.
+//!
+//! A closure in a derivative keeps its signature, so that it still fits every bound, field and `dyn`
+//! that the user wrote. It holds two bodies. A caller that has shadows for it *dials* first; the
+//! closure *answers*, and runs its derivative. Called in any other way it runs its plain body.
+
+use crate::runtime::{
+    Constant, Either, Erased, Lens, Live, Mirror, Mode, No, Nothing, Place, Pullback, Ref, Shadow,
+    ShadowOf, Terminal, Yes, erase, nothing, read,
+};
+use core::{any::TypeId, cell::Cell, marker::PhantomData, ptr};
+
+/// The shadow of a function value. What it captures is pinned, and reached from inside it.
+#[derive(Clone, Copy)]
+pub struct Function<Arguments, Result> {
+    answers: bool,
+    signature: PhantomData<(Arguments, Result)>,
+}
+
+impl<A: Shadow, R: Shadow> Function<A, R> {
+    pub const NEW: Self = Self { answers: true, signature: PhantomData };
+
+    /// Calls `value`, a call of this function's value, with these shadows. For rules.
+    #[inline]
+    pub fn call<V>(
+        self,
+        tape: &impl Mode,
+        arguments: A,
+        value: impl FnOnce() -> V,
+    ) -> (V, R, Erased<R, A>) {
+        let mut line = self.open(tape, arguments);
+        line.dial();
+        let value = value();
+        let (shadow, pullback) = line.hang_up();
+        (value, shadow, pullback)
+    }
+}
+
+impl<A: Shadow, R: Shadow> Shadow for Function<A, R> {
+    type Small = Yes;
+    type Floats = No;
+    type Real = No;
+    const POINTERS: bool = true;
+    const MAY_BE_CONSTANT: bool = false;
+    #[inline(always)]
+    fn zero() -> Self {
+        Self { answers: false, signature: PhantomData }
+    }
+}
+impl<A: Shadow, R: Shadow> Live for Function<A, R> {}
+impl<A: Shadow, R: Shadow> Terminal for Function<A, R> {}
+
+std::thread_local! {
+    /// The call that has been dialled and not yet answered.
+    static RINGING: Cell<Option<(*mut (), TypeId)>> = const { Cell::new(None) };
+}
+
+pub struct Line<'t, A, R> {
+    tape: &'t Either,
+    arguments: A,
+    reply: Option<(R, Erased<R, A>)>,
+}
+
+impl<A, R> Drop for Line<'_, A, R> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        RINGING.set(None);
+    }
+}
+
+impl<'t, A: Shadow, R: Shadow> Line<'t, A, R> {
+    #[inline(always)]
+    pub fn tape(&self) -> &'t Either {
+        self.tape
+    }
+
+    #[inline(always)]
+    pub fn arguments(&self) -> A {
+        self.arguments
+    }
+
+    #[inline(always)]
+    pub fn reply(&mut self, shadow: R, pullback: impl Pullback<Seed = R, Back = A>) {
+        self.reply = Some((shadow, erase(self.tape, pullback)));
+    }
+}
+
+/// The first thing that a closure does. The reference is valid until the closure returns.
+#[inline(always)]
+pub fn answer<'a, A: Shadow, R: Shadow>(
+    _: PhantomData<Function<A, R>>,
+) -> Option<&'a mut Line<'a, A, R>> {
+    let (line, signature) = RINGING.take()?;
+    assert!(
+        signature == TypeId::of::<(A, R)>(),
+        "a closure was called with shadows of other types"
+    );
+    // SAFETY: the caller dialled with a line of this type, which it leaves alone during the call.
+    Some(unsafe { &mut *line.cast() })
+}
+
+/// One call of a function value, from the caller's side.
+pub trait Call {
+    type Shadow: Shadow;
+    type Pullback: Pullback<Seed = Self::Shadow>;
+    fn dial(&mut self);
+    fn hang_up(&mut self) -> (Self::Shadow, Self::Pullback);
+}
+
+impl<A: Shadow, R: Shadow> Call for Line<'_, A, R> {
+    type Shadow = R;
+    type Pullback = Erased<R, A>;
+    #[inline(always)]
+    fn dial(&mut self) {
+        RINGING.set(Some((ptr::from_mut(self).cast(), TypeId::of::<(A, R)>())));
+    }
+    #[inline(always)]
+    fn hang_up(&mut self) -> (R, Erased<R, A>) {
+        self.reply.take().expect("a function with a derivative answers")
+    }
+}
+
+/// The shadow of what can be called. `Nils` is a tuple of one `Nil` for each argument.
+#[diagnostic::on_unimplemented(message = "this function value has no derivative")]
+pub trait Callable<Nils>: Shadow {
+    type Arguments: Shadow;
+    type Call<'t>: Call<Pullback: Pullback<Back = Self::Arguments>>;
+    fn open_line(self, tape: &impl Mode, arguments: Self::Arguments) -> Self::Call<'_>;
+}
+
+impl<A: Shadow, R: Shadow> Function<A, R> {
+    #[inline(always)]
+    fn open(self, tape: &impl Mode, arguments: A) -> Line<'_, A, R> {
+        assert!(
+            self.answers,
+            "cannot differentiate a call of a function value that was made outside `#[differentiable]` code"
+        );
+        Line { tape: tape.either(), arguments, reply: None }
+    }
+}
+
+impl<Nils, A: Shadow, R: Shadow> Callable<Nils> for Function<A, R> {
+    type Arguments = A;
+    type Call<'t> = Line<'t, A, R>;
+    #[inline(always)]
+    fn open_line(self, tape: &impl Mode, arguments: A) -> Line<'_, A, R> {
+        self.open(tape, arguments)
+    }
+}
+
+/// A call of a constant function, which takes only constants.
+pub struct PlainCall<Nils>(PhantomData<Nils>);
+
+impl<Nils: Shadow> Call for PlainCall<Nils> {
+    type Shadow = crate::runtime::Nil;
+    type Pullback = Nothing<Self::Shadow, Nils>;
+    #[inline(always)]
+    fn dial(&mut self) {}
+    #[inline(always)]
+    fn hang_up(&mut self) -> (Self::Shadow, Self::Pullback) {
+        (Shadow::zero(), nothing())
+    }
+}
+
+impl<Nils: Shadow, Why: Copy + 'static> Callable<Nils> for Constant<Why> {
+    type Arguments = Nils;
+    type Call<'t> = PlainCall<Nils>;
+    #[inline(always)]
+    fn open_line(self, _: &impl Mode, _: Nils) -> PlainCall<Nils> {
+        PlainCall(PhantomData)
+    }
+}
+
+#[inline(always)]
+pub fn open_line<'t, Nils, L: Lens<Target: Callable<Nils>>, B>(
+    tape: &'t impl Mode,
+    function: &Place<L, B>,
+    _: Nils,
+    arguments: <L::Target as Callable<Nils>>::Arguments,
+) -> <L::Target as Callable<Nils>>::Call<'t> {
+    read(tape, function).open_line(tape, arguments)
+}
+
+/// The function types that can be written without a bound: pointers and trait objects.
+macro_rules! signatures {
+    ($([$($generics:ident)*] ($($argument:ty => $shadow:ty),*))*) => {$(
+        signatures!(@each [$($generics)*] ($($shadow,)*);
+            fn($($argument),*) -> R,
+            dyn Fn($($argument),*) -> R + '_,
+            dyn FnMut($($argument),*) -> R + '_,
+            dyn FnOnce($($argument),*) -> R + '_);
+    )*};
+    (@each $generics:tt $shadows:ty; $($function:ty),*) => {$(signatures!(@one $generics $shadows; $function);)*};
+    (@one [$($generics:ident)*] $shadows:ty; $function:ty) => {
+        #[allow(coherence_leak_check)]
+        impl<$($generics: Mirror,)* R: Mirror> Mirror for $function {
+            type Shadow = Function<$shadows, R::Shadow>;
+        }
+    };
+}
+signatures! {
+    [] ()
+    [A] (A => ShadowOf<A>)
+    [A] (&[A] => Ref<ShadowOf<[A]>>)
+    [A B] (A => ShadowOf<A>, B => ShadowOf<B>)
+    [A B C] (A => ShadowOf<A>, B => ShadowOf<B>, C => ShadowOf<C>)
+}

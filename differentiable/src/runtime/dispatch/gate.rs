@@ -1,0 +1,106 @@
+//! Branches that types decide.
+//!
+//! Generated code holds an arm for each way a call may turn out, and all must pass type checking.
+//! Only the chosen one has to pass the borrow checker: the others begin with a call that returns an
+//! uninhabited type, which makes the rest of them unreachable.
+
+use crate::runtime::{Nothing, Number, nothing};
+use core::{convert::Infallible, marker::PhantomData};
+
+/// The gate of the chosen arm.
+#[derive(Clone, Copy, Default)]
+pub struct Open;
+
+/// The gate of any other arm. What it gives out takes on the type of the chosen arm.
+#[derive(Clone, Copy, Default)]
+pub struct Shut<Result = SameResult>(PhantomData<Result>);
+pub const SHUT: Shut = Shut(PhantomData);
+
+/// The gate to a rule that does not exist.
+#[derive(Clone, Copy, Default)]
+pub struct Vacant;
+
+/// The receiver of a rule that does not exist. Each call site gives it a method to match.
+pub struct Passive;
+
+/// The gate to a method of the floats.
+#[derive(Clone, Copy, Default)]
+pub struct Numeric;
+
+/// A rule returns the same type as the plain call,
+#[derive(Clone, Copy, Default)]
+pub struct SameResult;
+/// or an iterator of its own over the same items,
+#[derive(Clone, Copy, Default)]
+pub struct SameItems;
+/// or another type behind `impl Trait`.
+#[derive(Clone, Copy, Default)]
+pub struct OpaqueResult;
+
+pub trait Matches<Plain, Rule> {}
+impl<T> Matches<T, T> for SameResult {}
+impl<A: Iterator, B: Iterator<Item = A::Item>> Matches<A, B> for SameItems {}
+impl<A, B> Matches<A, B> for OpaqueResult {}
+
+impl Open {
+    #[inline(always)]
+    pub fn is_open(self) -> bool {
+        true
+    }
+    #[inline(always)]
+    pub fn enter(self) {}
+    #[inline(always)]
+    pub fn give<T>(self, value: T) -> T {
+        value
+    }
+    /// As `give`, but a `&mut` is reborrowed, because its type is known beforehand.
+    #[inline(always)]
+    pub fn give_as<T>(self, _: PhantomData<T>, value: T) -> T {
+        value
+    }
+    /// The outcome of a plain call, in the shape of a rule's.
+    #[inline(always)]
+    pub fn outcome<V, S, Back>(self, value: V, shadow: S) -> (V, S, Nothing<S, Back>) {
+        (value, shadow, nothing())
+    }
+}
+
+impl<Result> Shut<Result> {
+    #[inline(always)]
+    pub fn is_open(self) -> bool {
+        false
+    }
+    pub fn enter(self) -> Infallible {
+        unreachable!()
+    }
+    pub fn give<T, U>(self, _: T) -> U {
+        unreachable!()
+    }
+    pub fn give_as<T, U>(self, _: PhantomData<T>, _: T) -> U {
+        unreachable!()
+    }
+    pub fn outcome<V, S, W, T, P>(self, _: V, _: S) -> (W, T, P)
+    where
+        Result: Matches<V, W>,
+    {
+        unreachable!()
+    }
+}
+
+impl Vacant {
+    pub fn enter(self) -> Infallible {
+        unreachable!()
+    }
+    pub fn give<T>(self, _: T) -> Passive {
+        Passive
+    }
+}
+
+impl Numeric {
+    #[inline(always)]
+    pub fn enter(self) {}
+    #[inline(always)]
+    pub fn give<T>(self, receiver: &(impl Number<T> + ?Sized)) -> crate::rules::Float<T> {
+        crate::rules::Float(receiver.number())
+    }
+}

@@ -1,0 +1,194 @@
+//! Finds out whether `receiver.name(..)` has a rule, and how that takes its receiver.
+//!
+//! Each rule `__rule1_name` has a marker `__has1_name(&self)` beside it, which returns [`Found`]. The
+//! call site adds a marker for all types that returns [`Missing`]; taking `&mut self`, it is tried
+//! last. The markers are called on a conjured receiver, in code that never runs.
+
+use super::{Numeric, Open, Probe, SameResult, Shut, Vacant};
+use crate::runtime::{No, Yes};
+use alloc::{boxed::Box, rc::Rc, sync::Arc, vec::Vec};
+use core::{marker::PhantomData, ops::Deref, ops::DerefMut};
+
+#[derive(Clone, Copy)]
+pub struct ByValue;
+#[derive(Clone, Copy)]
+pub struct ByRef;
+#[derive(Clone, Copy)]
+pub struct ByMut;
+/// As a float, whatever references it is behind.
+#[derive(Clone, Copy)]
+pub struct ByNumber;
+
+pub struct Found<Receiver, Result = SameResult>(PhantomData<(Receiver, Result)>);
+pub struct Missing;
+
+impl<Receiver, Result> Found<Receiver, Result> {
+    pub const NEW: Self = Self(PhantomData);
+    pub fn or<Other>(self, _: Other) -> Self {
+        self
+    }
+}
+
+impl Missing {
+    pub fn or<Other>(self, other: Other) -> Other {
+        other
+    }
+}
+
+/// Which arm of a call is chosen, given whether the site has an arm that moves the receiver, and
+/// one that borrows it mutably.
+#[diagnostic::on_unimplemented(
+    message = "cannot differentiate a call that changes its receiver here",
+    label = "this method takes `&mut self`",
+    note = "call it in a statement of its own; inside a closure, bind the closure with `let mut`"
+)]
+pub trait Site<Moves, Lends> {
+    /// The gates of the plain call, then of the rule's receiver: moved, mutable and shared.
+    type Gates: Default;
+}
+
+impl<Moves, Lends> Site<Moves, Lends> for Missing {
+    type Gates = (Open, Shut, Shut, Vacant);
+}
+impl<Moves, Lends, R: Default> Site<Moves, Lends> for Found<ByNumber, R> {
+    type Gates = (Shut<R>, Shut, Shut, Numeric);
+}
+impl<Moves, Lends, R: Default> Site<Moves, Lends> for Found<ByRef, R> {
+    type Gates = (Shut<R>, Shut, Shut, Open);
+}
+impl<Moves, R: Default> Site<Moves, Yes> for Found<ByMut, R> {
+    type Gates = (Shut<R>, Shut, Open, Shut);
+}
+impl<Lends, R: Default> Site<Yes, Lends> for Found<ByValue, R> {
+    type Gates = (Shut<R>, Open, Shut, Shut);
+}
+/// What cannot be moved from is `Copy`, and is copied out of a borrow.
+impl<Lends, R: Default> Site<No, Lends> for Found<ByValue, R> {
+    type Gates = (Shut<R>, Shut, Shut, Open);
+}
+
+pub fn gates<Moves, Lends, S: Site<Moves, Lends>>(_marker: S) -> S::Gates {
+    S::Gates::default()
+}
+
+#[inline(always)]
+pub fn default<T: Default>() -> T {
+    T::default()
+}
+
+/// Borrows a receiver as a method call would: a reference is reborrowed, not borrowed again.
+pub trait AsReceiver {
+    #[inline(always)]
+    fn __shared(&self) -> &Self {
+        self
+    }
+    #[inline(always)]
+    fn __unique(&mut self) -> &mut Self {
+        self
+    }
+}
+impl<T: ?Sized> AsReceiver for T {}
+
+/// The pointers that the shadows know.
+pub trait StdPointer: Deref {}
+impl<T: ?Sized> StdPointer for &T {}
+impl<T: ?Sized> StdPointer for &mut T {}
+impl<T: ?Sized> StdPointer for Box<T> {}
+impl<T: ?Sized> StdPointer for Rc<T> {}
+impl<T: ?Sized> StdPointer for Arc<T> {}
+
+/// `probe(value).core(value)` strips as many pointers as the value has, up to four.
+macro_rules! core_behind {
+    ($rank:literal: $($pointer:ident -> $pointee:ident),* => $core:ident) => {
+        impl<A: ?Sized, $($pointee: ?Sized),*> Probe<A, $rank>
+        where
+            $($pointer: StdPointer<Target = $pointee>),*
+        {
+            #[inline(always)]
+            pub fn core<'a>(&self, value: &'a A) -> &'a $core where $($pointer: 'a),* {
+                value
+            }
+            #[inline(always)]
+            pub fn core_mut<'a>(&self, value: &'a mut A) -> &'a mut $core where $($pointer: DerefMut + 'a),* {
+                value
+            }
+        }
+    };
+}
+core_behind!(0: A -> B, B -> C, C -> D, D -> E => E);
+core_behind!(1: A -> B, B -> C, C -> D => D);
+core_behind!(2: A -> B, B -> C => C);
+core_behind!(3: A -> B => B);
+core_behind!(4: => A);
+
+/// A receiver for a marker.
+pub fn conjure_like<T: ?Sized>(_: &T) -> &mut T {
+    unreachable!()
+}
+
+/// The slice that a vector or an array derefs to, whose markers count too.
+pub trait HasElements {
+    type Slice: ?Sized;
+    fn elements<'a>(&self) -> &'a mut Self::Slice {
+        unreachable!()
+    }
+}
+impl<T> HasElements for Probe<Vec<T>, 0> {
+    type Slice = [T];
+}
+impl<T, const N: usize> HasElements for Probe<[T; N], 0> {
+    type Slice = [T];
+}
+
+pub trait LacksElements {
+    fn elements<'a>(&self) -> &'a mut Missing {
+        unreachable!()
+    }
+}
+impl<T: ?Sized> LacksElements for Probe<T, 1> {}
+
+pub fn type_of<T>(_: &T) -> PhantomData<T> {
+    PhantomData
+}
+
+/// The marker of `Type::function` has to name `Type`, whose parameters the user may have left to
+/// inference. `probe_self(..).infer_self()` takes them from the result or the first argument.
+pub fn probe_self<T: ?Sized, R, A>(
+    _: PhantomData<T>,
+    _: &R,
+    _: PhantomData<A>,
+) -> Probe<(*const T, R, A), 0> {
+    Probe::new()
+}
+
+macro_rules! self_of {
+    ($($name:ident $rank:literal { $([$($generics:tt)*] $types:ty),* })*) => {$(
+        pub trait $name {
+            #[inline(always)]
+            fn infer_self(&self) {}
+        }
+        $(impl<$($generics)*> $name for Probe<$types, $rank> {})*
+    )*};
+}
+self_of! {
+    SelfOfResult 0 { [T, A] (*const T, T, A) }
+    SelfOfWrapped 1 { [T, A] (*const T, Option<T>, A), [T, E, A] (*const T, Result<T, E>, A) }
+    SelfOfFirst 2 { [T: ?Sized, R] (*const T, R, &T), [T: ?Sized, R] (*const T, R, &mut T) }
+    SelfOfNone 3 { [T] T }
+}
+
+/// The companion of a function that has none.
+#[derive(Clone, Copy)]
+pub struct NoCompanion {}
+
+impl NoCompanion {
+    pub const __COMPANION: Self = Self {};
+    #[inline(always)]
+    pub fn __marker(self) -> Missing {
+        Missing
+    }
+    #[inline(always)]
+    pub fn __value<F>(self, function: F) -> (F, crate::runtime::Nil) {
+        (function, crate::runtime::NIL)
+    }
+}

@@ -1,0 +1,81 @@
+//! How generated code finds a rule, or does without one, when the macro knows no types.
+//!
+//! Each question goes to rustc's method resolution, and the answer is a zero-sized type.
+
+mod canonical;
+mod dynamic;
+mod function;
+mod gate;
+mod method;
+mod operator;
+mod plain;
+mod residual;
+
+pub use canonical::*;
+pub use dynamic::*;
+pub use function::*;
+pub use gate::*;
+pub use method::*;
+pub use operator::*;
+pub use plain::*;
+pub use residual::*;
+
+use core::{marker::PhantomData, ops::Deref};
+
+/// A question about the type `T`. It derefs to the next `RANK`, so that of several traits with one
+/// method name, the first whose bounds `T` may meet answers.
+pub struct Probe<T: ?Sized, const RANK: u8>(PhantomData<fn() -> PhantomData<T>>);
+
+impl<T: ?Sized, const RANK: u8> Probe<T, RANK> {
+    #[inline(always)]
+    pub(crate) const fn new() -> Self {
+        Self(PhantomData)
+    }
+}
+
+macro_rules! ranks {
+    ($($rank:literal)*) => {$(
+        impl<T: ?Sized> Deref for Probe<T, $rank> {
+            type Target = Probe<T, { $rank + 1 }>;
+            #[inline(always)]
+            fn deref(&self) -> &Self::Target {
+                // SAFETY: any aligned address that is not null holds a zero-sized value.
+                unsafe { core::ptr::NonNull::dangling().as_ref() }
+            }
+        }
+    )*};
+}
+ranks!(0 1 2 3);
+
+#[inline(always)]
+pub fn probe<T: ?Sized>(_: &T) -> Probe<T, 0> {
+    Probe::new()
+}
+
+/// A value of any type, in code that never runs.
+pub fn conjure<T>() -> T {
+    unreachable!()
+}
+
+/// A type that is inferred from later code.
+#[inline(always)]
+pub const fn unknown<T>() -> PhantomData<T> {
+    PhantomData
+}
+
+/// Makes `value` have the type of `kind`.
+#[inline(always)]
+pub fn tie<T: ?Sized>(_kind: PhantomData<T>, _value: &T) {}
+
+/// The traits whose methods generated code calls.
+pub mod prelude {
+    pub use super::canonical::{HasShadow as _, LacksShadow as _};
+    pub use super::method::{
+        AsReceiver as _, HasElements as _, LacksElements as _, SelfOfFirst as _, SelfOfNone as _,
+        SelfOfResult as _, SelfOfWrapped as _,
+    };
+    pub use super::operator::{OnIntegers as _, OnOverloads as _, OnPlain as _, OnScalars as _};
+    pub use super::plain::{AllConstant as _, SomeActive as _};
+    pub use crate::rules::prelude::*;
+    pub use crate::runtime::{ChooseBuiltin as _, ChooseCustom as _};
+}

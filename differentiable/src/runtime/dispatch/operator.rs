@@ -1,0 +1,243 @@
+//! Finds the rule of an operator: that of the floats, a user's impl, or none.
+
+use super::Probe;
+use crate::Scalar;
+use crate::runtime::{Any, Flag, Inert, Mode, NIL, Nil, Nothing, Pullback, Shadow, When, nothing};
+use alloc::boxed::Box;
+use core::marker::PhantomData;
+
+/// An operator as a type. A compound assignment takes `&mut A`, and its rule gives the new shadow.
+pub trait Apply<A, B> {
+    type Output;
+    fn apply(a: A, b: B) -> Self::Output;
+}
+
+/// The right operand of a unary operator.
+#[derive(Clone, Copy)]
+pub struct Unary;
+
+pub mod op {
+    use super::{Apply, Unary};
+    use core::ops;
+
+    macro_rules! binary {
+        ($($op:ident $method:ident $assign:ident $assign_method:ident;)*) => {$(
+            pub struct $op;
+            impl<A: ops::$op<B>, B> Apply<A, B> for $op {
+                type Output = A::Output;
+                #[inline(always)]
+                fn apply(a: A, b: B) -> A::Output {
+                    ops::$op::$method(a, b)
+                }
+            }
+
+            pub struct $assign;
+            impl<A: ops::$assign<B>, B> Apply<&mut A, B> for $assign {
+                type Output = ();
+                #[inline(always)]
+                fn apply(a: &mut A, b: B) {
+                    ops::$assign::$assign_method(a, b);
+                }
+            }
+        )*};
+    }
+    binary! {
+        Add add AddAssign add_assign;
+        Sub sub SubAssign sub_assign;
+        Mul mul MulAssign mul_assign;
+        Div div DivAssign div_assign;
+        Rem rem RemAssign rem_assign;
+    }
+
+    pub struct Neg;
+    impl<A: ops::Neg> Apply<A, Unary> for Neg {
+        type Output = A::Output;
+        #[inline(always)]
+        fn apply(a: A, _: Unary) -> A::Output {
+            -a
+        }
+    }
+}
+
+/// An operand's value, if the pullback needs it. It is apart from the pullback so that a loop can
+/// keep it once, or reload it.
+pub trait Need: Copy {
+    /// # Safety
+    /// If the value is needed, `values` must point at more than `k` of them.
+    unsafe fn reload(values: *const u8, k: usize) -> Self;
+}
+
+impl Need for () {
+    #[inline(always)]
+    unsafe fn reload(_: *const u8, _: usize) {}
+}
+
+impl<F: Flag, T: Scalar> Need for When<F, T> {
+    #[inline(always)]
+    unsafe fn reload(values: *const u8, k: usize) -> Self {
+        // SAFETY: the caller vouches for the element.
+        When::new(|| unsafe { values.cast::<T>().add(k).read() })
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this operator has no derivative",
+    label = "an operand depends on a differentiated parameter",
+    note = "add `#[differentiable]` to the operator's `impl`, or wrap the operand in `without_derivative(..)`"
+)]
+pub trait Operator<Op, Rhs> {
+    type Output;
+    type Shadows: Shadow;
+    type Shadow: Shadow;
+    type Left: Need;
+    type Right: Need;
+
+    #[allow(clippy::type_complexity)]
+    fn apply<M: Mode>(
+        self,
+        rhs: Rhs,
+        tape: &M,
+        shadows: Self::Shadows,
+    ) -> (
+        Self::Output,
+        Self::Shadow,
+        Self::Left,
+        Self::Right,
+        impl Pullback<Seed = (Self::Shadow, Self::Left, Self::Right), Back = Self::Shadows>
+        + use<Self, Op, Rhs, M>,
+    );
+}
+
+/// A float, or a pointer to one.
+pub trait Number<T> {
+    fn number(&self) -> T;
+}
+
+macro_rules! numbers {
+    ($([$($generics:tt)*] $type:ty => $scalar:ty, |$this:pat_param| $number:expr;)*) => {$(
+        impl<$($generics)*> Number<$scalar> for $type {
+            #[inline(always)]
+            fn number(&self) -> $scalar {
+                let $this = self;
+                $number
+            }
+        }
+    )*};
+}
+numbers! {
+    [] f32 => f32, |this| *this;
+    [] f64 => f64, |this| *this;
+    [T: Scalar] Unary => T, |_| T::zero();
+    [T, N: Number<T>] &N => T, |this| N::number(this);
+    [T, N: Number<T>] &mut N => T, |this| N::number(this);
+    [T, N: Number<T>] Box<N> => T, |this| N::number(this);
+    [T, N: Number<T>] alloc::rc::Rc<N> => T, |this| N::number(this);
+    [T, N: Number<T>] alloc::sync::Arc<N> => T, |this| N::number(this);
+}
+
+pub trait Integer {}
+macro_rules! integers {
+    ($($type:ty)*) => {$(impl Integer for $type {})*};
+}
+integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize Unary);
+impl<I: Integer> Integer for &I {}
+impl<I: Integer> Integer for &mut I {}
+
+#[inline(always)]
+pub fn probe_operator<Op, A, B>(_: Op, _: &A, _: &B) -> Probe<(Op, A, B), 0> {
+    Probe::new()
+}
+
+/// The left operand of an operator on floats, with the types of both operands' shadows.
+pub struct Scalars<A, T, Shadows>(pub A, PhantomData<(T, Shadows)>);
+
+impl<A, T, Shadows> Scalars<A, T, Shadows> {
+    #[inline(always)]
+    pub(crate) fn new(left: A) -> Self {
+        Self(left, PhantomData)
+    }
+}
+
+/// The left operand of an operator that has no rule.
+pub struct Unruled<A, Shadows>(A, PhantomData<Shadows>);
+
+pub trait OnScalars<T> {
+    #[inline(always)]
+    fn left<A, SA, SB>(&self, a: A) -> Scalars<A, T, (SA, SB)> {
+        Scalars::new(a)
+    }
+}
+impl<Op, A: Number<T>, B: Number<T>, T> OnScalars<T> for Probe<(Op, A, B), 0> {}
+
+pub trait OnIntegers {
+    #[inline(always)]
+    fn left<A, SA, SB>(&self, a: A) -> Unruled<A, (SA, SB)> {
+        Unruled(a, PhantomData)
+    }
+}
+impl<Op, A: Integer, B: Integer> OnIntegers for Probe<(Op, A, B), 1> {}
+
+pub trait OnOverloads {
+    #[inline(always)]
+    fn left<A>(&self, a: A) -> A {
+        a
+    }
+}
+impl<Op, A: Operator<Op, B>, B> OnOverloads for Probe<(Op, A, B), 2> {}
+
+pub trait OnPlain {
+    #[inline(always)]
+    fn left<A, SA, SB>(&self, a: A) -> Unruled<A, (SA, SB)> {
+        Unruled(a, PhantomData)
+    }
+}
+impl<T> OnPlain for Probe<T, 3> {}
+
+#[allow(refining_impl_trait)]
+#[diagnostic::do_not_recommend]
+impl<Op: Apply<A, B>, A, B, SA: Inert, SB: Inert> Operator<Op, B> for Unruled<A, (SA, SB)> {
+    type Output = Op::Output;
+    type Shadows = (Any<SA>, Any<SB>);
+    type Shadow = Nil;
+    type Left = ();
+    type Right = ();
+    #[inline(always)]
+    fn apply<M: Mode>(
+        self,
+        b: B,
+        _: &M,
+        _: Self::Shadows,
+    ) -> (Op::Output, Nil, (), (), Nothing<(Nil, (), ()), Self::Shadows>) {
+        (Op::apply(self.0, b), NIL, (), (), nothing())
+    }
+}
+
+/// The pullback of a user's operator, which needs no operand back.
+#[derive(Clone, Copy)]
+pub struct Overloaded<P>(pub P);
+
+impl<P: Pullback> Pullback for Overloaded<P> {
+    type Seed = (P::Seed, (), ());
+    type Back = P::Back;
+    #[inline(always)]
+    fn run(self, (seed, (), ()): Self::Seed) -> P::Back {
+        self.0.run(seed)
+    }
+}
+
+/// The pullback of a user's compound assignment, whose left shadow was lent from this cell.
+#[derive(Clone, Copy)]
+pub struct Assigned<S, P>(pub crate::runtime::Cell<S>, pub P);
+
+impl<S: Shadow, R, P: Pullback<Seed: Shadow, Back = (crate::runtime::Mut<S>, R)>> Pullback
+    for Assigned<S, P>
+{
+    type Seed = (S, (), ());
+    type Back = (S, R);
+    #[inline(always)]
+    fn run(self, (seed, (), ()): Self::Seed) -> (S, R) {
+        self.0.add(seed);
+        let (_, right) = self.1.run(Shadow::zero());
+        (self.0.take(), right)
+    }
+}

@@ -1,0 +1,171 @@
+//! Whether a call without a rule loses a derivative.
+
+use super::{Open, Probe, SHUT, Shut};
+use crate::runtime::{Cut, Encoded, Inert, Live, NIL, Nil, ReadOnly, Shadow, for_each_tuple};
+use alloc::{string::String, vec::Vec};
+use core::{marker::PhantomData, ops::Deref};
+
+/// The shadow of an operand that plain code may do anything with.
+pub trait Harmless {}
+impl<S: Inert + Live> Harmless for S {}
+impl Harmless for Nil {}
+impl Harmless for Cut {}
+
+/// The shadows of a call's operands, as nested pairs of `PhantomData`.
+pub trait Operands {
+    type Shadows;
+}
+impl Operands for () {
+    type Shadows = ();
+}
+impl<S, Rest: Operands> Operands for (PhantomData<S>, Rest) {
+    type Shadows = (S, Rest::Shadows);
+}
+
+pub trait AllHarmless {}
+impl AllHarmless for () {}
+impl<S: Harmless, Rest: AllHarmless> AllHarmless for (PhantomData<S>, Rest) {}
+
+impl Open {
+    #[inline(always)]
+    pub fn operands<T>(self, _: T) -> Probe<T, 0> {
+        Probe::new()
+    }
+}
+
+impl<R> Shut<R> {
+    /// The call has a rule, so there is nothing to check.
+    #[inline(always)]
+    pub fn operands<T>(self, _: T) -> Probe<(), 0> {
+        Probe::new()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Constants;
+pub struct Active<Shadows>(PhantomData<Shadows>);
+crate::runtime::always_copy!([Shadows] Active<Shadows>);
+
+pub trait AllConstant {
+    /// Also gives the gates of the call as it was written, and with a read-only receiver.
+    #[inline(always)]
+    fn judge(&self) -> (Constants, Open, Shut) {
+        (Constants, Open, SHUT)
+    }
+}
+impl<T: AllHarmless> AllConstant for Probe<T, 0> {}
+
+pub trait SomeActive {
+    type Shadows;
+    #[inline(always)]
+    fn judge(&self) -> (Active<Self::Shadows>, Shut, Open) {
+        (Active(PhantomData), SHUT, Open)
+    }
+}
+impl<T: Operands> SomeActive for Probe<T, 1> {
+    type Shadows = T::Shadows;
+}
+
+/// The result goes on into the function's.
+pub struct Used;
+/// The result only picks a branch or an index, or is printed.
+pub struct Observed;
+/// The call is made for its effects.
+pub struct Discarded;
+
+/// A plain call, as its operands, its result and the use of that, which loses no derivative.
+pub trait Allowed {
+    type Shadow: Shadow;
+}
+impl<R, Use> Allowed for (Constants, PhantomData<R>, Use) {
+    type Shadow = Nil;
+}
+impl<S: ReadOnly, R: Discrete> Allowed for (Active<S>, PhantomData<R>, Used) {
+    type Shadow = R::Shadow;
+}
+impl<S: ReadOnly, R> Allowed for (Active<S>, PhantomData<R>, Observed) {
+    type Shadow = Nil;
+}
+impl<S: Inert, R> Allowed for (Active<S>, PhantomData<R>, Discarded) {
+    type Shadow = Nil;
+}
+
+/// A type whose values are piecewise constant functions of any float.
+pub trait Discrete {
+    /// [`Encoded`] if it is large enough to hold a float in disguise.
+    type Shadow: Shadow;
+}
+
+macro_rules! discrete {
+    ($shadow:ty: $($type:ty),*) => {$(
+        impl Discrete for $type {
+            type Shadow = $shadow;
+        }
+    )*};
+}
+discrete!(Nil: bool, char, u8, u16, usize, i8, i16, i32, isize, core::cmp::Ordering, core::num::FpCategory);
+discrete!(Encoded: u32, u64, u128, i64, i128, String, &str);
+
+macro_rules! discrete_holders {
+    ($([$($generics:tt)*] $type:ty => $shadow:ty;)*) => {$(
+        impl<T: Discrete, $($generics)*> Discrete for $type {
+            type Shadow = $shadow;
+        }
+    )*};
+}
+discrete_holders! {
+    [] &T => T::Shadow;
+    [] Option<T> => T::Shadow;
+    [E] Result<T, E> => T::Shadow;
+    [] core::ops::Range<T> => T::Shadow;
+    [] Vec<T> => T::Shadow;
+    [const N: usize] [T; N] => Encoded;
+}
+
+macro_rules! discrete_tuple {
+    ($($type:ident $index:tt)*) => {
+        impl<$($type: Discrete),*> Discrete for ($($type,)*) {
+            type Shadow = Nil;
+        }
+    };
+}
+for_each_tuple!(discrete_tuple);
+
+/// A receiver that plain code may read. Its name is the borrow checker's advice if it is changed.
+pub struct MethodNeedsDifferentiableAttribute<'a, T: ?Sized>(pub &'a T);
+
+impl<T: ?Sized> Deref for MethodNeedsDifferentiableAttribute<'_, T> {
+    type Target = T;
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        self.0
+    }
+}
+
+/// The shadow of a receiver as that of a shared reference to it.
+pub trait Shared {
+    type Shadow;
+}
+impl<S: Live> Shared for S {
+    type Shadow = crate::runtime::Ref<S>;
+}
+impl<Why> Shared for crate::runtime::Constant<Why> {
+    type Shadow = Self;
+}
+
+#[inline(always)]
+pub fn shared_kind<S: Shared>(_: PhantomData<S>) -> PhantomData<S::Shadow> {
+    PhantomData
+}
+
+/// The shadow of an operand that may be changed.
+#[inline(always)]
+pub fn unique_kind<S: Shadow>(_: PhantomData<S>) -> PhantomData<crate::runtime::Mut<S>> {
+    PhantomData
+}
+
+/// Checks that the operand of an operation without any rule is a constant.
+#[inline(always)]
+pub fn inert<S: Inert>(_: PhantomData<S>) -> Nil {
+    NIL
+}

@@ -1,0 +1,241 @@
+//! How to find a place again on the way back. Most lenses are zero-sized or one pointer.
+
+use crate::runtime::{And, Cell, Field, Flag, No, Not, Or, Pointer, Shadow, When, Yes};
+use core::marker::PhantomData;
+
+pub trait Lens: Copy {
+    /// The shadow of the variable that the place is in.
+    type Root: Shadow;
+    type Target: Shadow;
+    /// Whether the place is on the tape, where its address lasts.
+    type OnTape: Flag;
+    /// Whether the lens only finds the place. If not, it also has a reverse step of its own.
+    type Pure: Flag;
+    type Writable: Flag;
+    /// Whether [`Lens::shifted`] moves the last index.
+    type Strided: Flag;
+    /// Whether the place is one of a slice's floats.
+    type Contiguous: Flag;
+
+    /// Runs `work` on the adjoint of the place. It is called once for each use of the place.
+    fn with(self, root: Cell<Self::Root>, work: impl FnOnce(Cell<Self::Target>));
+
+    #[inline(always)]
+    fn shifted(self, _elements: isize) -> Self {
+        self
+    }
+}
+
+/// The variable itself.
+#[derive(Clone, Copy)]
+pub struct Whole<S>(PhantomData<S>);
+
+impl<S> Whole<S> {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<S: Shadow> Lens for Whole<S> {
+    type Root = S;
+    type Target = S;
+    type OnTape = No;
+    type Pure = Yes;
+    type Writable = Yes;
+    type Strided = No;
+    type Contiguous = No;
+    #[inline(always)]
+    fn with(self, root: Cell<S>, work: impl FnOnce(Cell<S>)) {
+        work(root);
+    }
+}
+
+/// `outer.field`
+#[derive(Clone, Copy)]
+pub struct Member<L, Part, const VARIANT: u64, const NAME: u64>(
+    pub(super) L,
+    pub(super) PhantomData<Part>,
+);
+
+impl<L: Lens, Part: Shadow, const VARIANT: u64, const NAME: u64> Lens
+    for Member<L, Part, VARIANT, NAME>
+where
+    L::Target: Field<VARIANT, NAME, Part>,
+{
+    type Root = L::Root;
+    type Target = Part;
+    type OnTape = L::OnTape;
+    type Pure = L::Pure;
+    type Writable = L::Writable;
+    type Strided = L::Strided;
+    type Contiguous = No;
+    #[inline(always)]
+    fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<Part>)) {
+        self.0.with(root, |whole| work(whole.part(L::Target::OFFSET)));
+    }
+    #[inline(always)]
+    fn shifted(self, elements: isize) -> Self {
+        Self(self.0.shifted(elements), PhantomData)
+    }
+}
+
+/// `array[index]`
+#[derive(Clone, Copy)]
+pub struct InArray<L, S>(pub(super) L, pub(super) usize, pub(super) PhantomData<S>);
+
+impl<L: Lens, S: Shadow> Lens for InArray<L, S> {
+    type Root = L::Root;
+    type Target = S;
+    type OnTape = L::OnTape;
+    type Pure = L::Pure;
+    type Writable = L::Writable;
+    type Strided = L::Pure;
+    type Contiguous = No;
+    #[inline(always)]
+    fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<S>)) {
+        self.0.with(root, |array| work(array.part::<S>(0).at(self.1)));
+    }
+    #[inline(always)]
+    fn shifted(self, elements: isize) -> Self {
+        Self(self.0, self.1.wrapping_add_signed(elements), PhantomData)
+    }
+}
+
+/// The reverse step of an impure lens, and nothing of a pure one.
+#[derive(Clone, Copy)]
+pub struct Effects<L: Lens>(When<Not<L::Pure>, L>);
+
+impl<L: Lens> Effects<L> {
+    #[inline(always)]
+    pub(super) fn of(lens: L) -> Self {
+        Self(When::new(|| lens))
+    }
+    #[inline(always)]
+    pub(super) fn run(self, root: Cell<L::Root>) {
+        if let Some(lens) = self.0.get() {
+            lens.with(root, |_| ());
+        }
+    }
+}
+
+/// `slice[index]`, or a view of a slice: a cell that is found by its address alone.
+#[derive(Clone, Copy)]
+pub struct InSlice<L: Lens, S>(pub(super) Effects<L>, pub(super) Cell<S>);
+
+impl<L: Lens, S: Shadow> Lens for InSlice<L, S> {
+    type Root = L::Root;
+    type Target = S;
+    type OnTape = Yes;
+    type Pure = L::Pure;
+    type Writable = L::Writable;
+    type Strided = L::Pure;
+    type Contiguous = And<S::Real, L::Pure>;
+    #[inline(always)]
+    fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<S>)) {
+        work(self.1);
+        self.0.run(root);
+    }
+    #[inline(always)]
+    fn shifted(self, elements: isize) -> Self {
+        Self(self.0, self.1.offset(elements))
+    }
+}
+
+/// `*pointer`
+#[derive(Clone, Copy)]
+pub struct Behind<L: Lens, P: Pointer> {
+    pub(super) outer: When<Or<P::Inline, Not<L::Pure>>, L>,
+    pub(super) cell: When<Not<P::Inline>, Cell<P::Pointee>>,
+}
+
+impl<L: Lens, P: Pointer> Lens for Behind<L, P> {
+    type Root = L::Root;
+    type Target = P::Pointee;
+    type OnTape = Or<Not<P::Inline>, L::OnTape>;
+    type Pure = L::Pure;
+    type Writable = And<P::Writable, L::Writable>;
+    type Strided = And<P::Inline, L::Strided>;
+    type Contiguous = No;
+    #[inline(always)]
+    fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<P::Pointee>)) {
+        match (self.cell.get(), self.outer.get()) {
+            (Some(cell), outer) => {
+                work(cell);
+                if let Some(outer) = outer {
+                    outer.with(root, |_| ());
+                }
+            }
+            (None, Some(outer)) => outer.with(root, |pointer| work(pointer.part(P::INLINE_OFFSET))),
+            (None, None) => unreachable!("a pointee is either inline or in a cell"),
+        }
+    }
+    #[inline(always)]
+    fn shifted(mut self, elements: isize) -> Self {
+        if let Some(outer) = self.outer.get_mut() {
+            *outer = outer.shifted(elements);
+        }
+        self
+    }
+}
+
+/// A place that was copied to the tape to be borrowed, unless it was there already.
+#[derive(Clone, Copy)]
+pub struct Spilled<L: Lens> {
+    pub(super) original: L,
+    pub(super) copy: When<Not<L::OnTape>, Cell<L::Target>>,
+}
+
+impl<L: Lens> Lens for Spilled<L> {
+    type Root = L::Root;
+    type Target = L::Target;
+    type OnTape = Yes;
+    type Pure = And<L::OnTape, L::Pure>;
+    type Writable = L::Writable;
+    type Strided = No;
+    type Contiguous = No;
+    #[inline(always)]
+    fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<L::Target>)) {
+        match self.copy.get() {
+            None => self.original.with(root, work),
+            Some(copy) => {
+                work(copy);
+                self.original.with(root, |original| original.add(copy.get()));
+            }
+        }
+    }
+}
+
+/// A lens for reading and writing, which is dropped if there are no floats at its place.
+#[derive(Clone, Copy)]
+pub struct Trimmed<L: Lens>(When<Or<<L::Target as Shadow>::Floats, Not<L::Pure>>, L>);
+
+impl<L: Lens> Trimmed<L> {
+    #[inline(always)]
+    pub(super) fn new(lens: L) -> Self {
+        Self(When::new(|| lens))
+    }
+}
+
+impl<L: Lens> Lens for Trimmed<L> {
+    type Root = L::Root;
+    type Target = L::Target;
+    type OnTape = L::OnTape;
+    type Pure = L::Pure;
+    type Writable = L::Writable;
+    type Strided = L::Strided;
+    type Contiguous = L::Contiguous;
+    #[inline(always)]
+    fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<L::Target>)) {
+        if let Some(lens) = self.0.get() {
+            lens.with(root, work);
+        }
+    }
+    #[inline(always)]
+    fn shifted(mut self, elements: isize) -> Self {
+        if let Some(lens) = self.0.get_mut() {
+            *lens = lens.shifted(elements);
+        }
+        self
+    }
+}

@@ -1,0 +1,121 @@
+//! Places in shadows, mirroring the places that a function reads, writes and borrows.
+//!
+//! On the way forward a [`Place`] is walked down from a variable's shadow, one step for each field,
+//! index and dereference. Its [`Lens`] is the record of that walk: on the way back it finds the same
+//! place in the variable's adjoint.
+
+mod hoist;
+mod index;
+mod lens;
+mod pass;
+mod project;
+
+pub use hoist::*;
+pub use index::*;
+pub use lens::*;
+pub use pass::*;
+pub use project::*;
+
+use super::{Address, Boxed, Cell, Flag, Mode, Shadow};
+use core::marker::PhantomData;
+
+/// `Binding` is how a pattern here binds by default: [`ByValue`](super::ByValue), or by reference
+/// once it has looked through one.
+#[derive(Clone, Copy)]
+pub struct Place<L, Binding = super::ByValue> {
+    address: Address,
+    lens: L,
+    /// False when a loop already knows the lens and the shadow is not needed: steps do nothing.
+    wanted: bool,
+    /// For an element of a slice, the values from that element on.
+    values: Values,
+    binding: PhantomData<Binding>,
+}
+
+/// The place of a variable's shadow.
+#[inline(always)]
+pub fn root<S: Shadow>(shadow: &mut S, wanted: bool) -> Place<Whole<S>> {
+    let address = Cell::new(shadow).into();
+    Place { address, lens: Whole::new(), wanted, values: Values::NONE, binding: PhantomData }
+}
+
+impl<L: Lens, B> Place<L, B> {
+    #[inline(always)]
+    fn step<M, C>(&self, address: Address, lens: M) -> Place<M, C> {
+        Place { address, lens, wanted: self.wanted, values: Values::NONE, binding: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(crate) fn address(&self) -> Address {
+        self.address
+    }
+
+    #[inline(always)]
+    fn cell(&self) -> Cell<L::Target> {
+        self.address.cell()
+    }
+
+    #[inline(always)]
+    fn load(&self, tape: &impl Mode) -> L::Target {
+        if L::Target::POINTERS || tape.is_forward() {
+            Shadow::fetch(self.address)
+        } else {
+            Shadow::zero()
+        }
+    }
+}
+
+/// The type of the shadow at a place.
+#[inline(always)]
+pub fn kind<L: Lens, B>(_: &Place<L, B>) -> PhantomData<L::Target> {
+    PhantomData
+}
+
+/// `y = place`
+#[inline(always)]
+pub fn read<L: Lens, B>(tape: &impl Mode, place: &Place<L, B>) -> L::Target {
+    place.load(tape)
+}
+
+/// `place = x`
+#[inline(always)]
+pub fn write<L: Lens, B>(tape: &impl Mode, place: &Place<L, B>, shadow: L::Target) {
+    place.cell().store(tape, shadow);
+}
+
+/// The record of a read or a write.
+#[inline(always)]
+pub fn lens<L: Lens, B>(place: &Place<L, B>) -> Trimmed<L> {
+    Trimmed::new(place.lens)
+}
+
+/// The reverse of a read: `d(place) += dy`.
+#[inline(always)]
+pub fn add<L: Lens>(lens: L, root: &mut L::Root, adjoint: L::Target) {
+    lens.with(Cell::new(root), |cell| cell.add(adjoint));
+}
+
+/// The reverse of a write: `dx = d(place); d(place) = 0`.
+#[inline(always)]
+pub fn take<L: Lens>(lens: L, root: &mut L::Root) -> L::Target {
+    let mut adjoint = Shadow::zero();
+    lens.with(Cell::new(root), |cell| adjoint = cell.take());
+    adjoint
+}
+
+/// The record of a variable that was [pinned](pin).
+#[derive(Clone, Copy)]
+pub struct Pinned<S: Shadow>(super::When<S::Floats, Cell<S>>);
+
+/// Moves a variable's shadow to the tape, where a `&mut` or a closure can point at it.
+#[inline(always)]
+pub fn pin<S: Shadow>(tape: &impl Mode, shadow: S) -> (Boxed<S>, Pinned<S>) {
+    let cell = tape.cell(shadow);
+    (Boxed::new(cell), Pinned(super::When::new(|| cell)))
+}
+
+/// The adjoint of a pinned variable's first value.
+#[inline(always)]
+pub fn unpin<S: Shadow>(pinned: Pinned<S>) -> S {
+    if S::Floats::SET { pinned.0.get().map_or_else(S::zero, Cell::get) } else { S::zero() }
+}
