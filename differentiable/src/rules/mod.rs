@@ -3,6 +3,7 @@
 
 mod arithmetic;
 mod float;
+mod iterator;
 
 pub use arithmetic::*;
 pub use float::*;
@@ -10,4 +11,5 @@ pub use float::*;
 /// The traits that hold rules and their markers.
 pub mod prelude {
     pub use super::float::{FloatAssignRules as _, FloatMarkers as _};
+    pub use super::iterator::prelude::*;
 }

@@ -1,0 +1,187 @@
+//! The methods that start an iteration. Each returns std's own iterator, with a [`Cursor`].
+
+use super::receiver::{AsSlice, AsSliceMut, Borrow};
+use crate::runtime::{
+    Any, ByValue, Cell, Constant, Container, Cursor, EachMut, EachRef, EachSlice, EachSliceMut,
+    Flag, Found, Mode, Mut, Nil, No, Nothing, Pullback, Ref, Shadow, Slice, Stop, Tape, When, Yes,
+    nothing,
+};
+use core::slice::{Chunks, ChunksExact, ChunksExactMut, ChunksMut, Iter, IterMut, Windows};
+use differentiable_macros::rules;
+
+/// The shadow of a borrowed slice.
+pub trait Elements<Each, Adjacent>: Shadow {
+    type Cursor: Shadow;
+    /// Makes `stops` stops, `step` elements apart, for items of up to `width` elements.
+    fn cursor<T>(
+        self,
+        tape: &Tape,
+        values: &[T],
+        step: usize,
+        width: usize,
+        stops: usize,
+    ) -> Self::Cursor;
+}
+
+impl<Why: Copy + 'static, Each, Adjacent> Elements<Each, Adjacent> for Constant<Why> {
+    type Cursor = Self;
+    #[inline(always)]
+    fn cursor<T>(self, _: &Tape, _: &[T], _: usize, _: usize, _: usize) -> Self {
+        self
+    }
+}
+
+macro_rules! elements {
+    ($($pointer:ident: |$this:ident, $tape:ident| $slice:expr;)*) => {$(
+        impl<S: Shadow, Each: Stop<S>, Adjacent: Flag> Elements<Each, Adjacent> for $pointer<Slice<S>> {
+            type Cursor = Cursor<S, Each, Adjacent>;
+            #[inline(always)]
+            fn cursor<T>(self, $tape: &Tape, values: &[T], step: usize, width: usize, stops: usize) -> Self::Cursor {
+                let $this = self;
+                let all = Cursor::<S, Each>::over($tape, $slice, values);
+                all.adapted(values.len(), 0, step as isize, stops).with_width(width)
+            }
+        }
+    )*};
+}
+elements! {
+    Ref: |this, tape| this.get();
+    Mut: |this, tape| Slice::fetch(this.address(tape));
+}
+
+/// The outcome of a rule that only rearranges pointers.
+type Started<I, S, Back> = (I, S, Nothing<S, Back>);
+
+/// The number of chunks. A size of 0 is left for std to refuse.
+#[inline(always)]
+fn chunks(len: usize, size: usize, exact: bool) -> usize {
+    if exact { len / size.max(1) } else { len.div_ceil(size.max(1)) }
+}
+
+macro_rules! slice_sources {
+    ($($name:ident(&$($mut:ident)?, $as:ty) -> $iterator:ident of $each:ty, |$len:ident, $size:ident| $step:expr, $stops:expr;)*) => {
+        #[rules]
+        impl<T> SliceSources<T> for [T] {
+            #[inline(always)]
+            fn iter<'a, M: Mode, S: Elements<EachRef, Yes>>(&'a self, tape: &M, shadows: (Borrow<S, AsSlice>,))
+            -> Started<Iter<'a, T>, S::Cursor, (Borrow<S, AsSlice>,)> {
+                (self.iter(), shadows.0.0.cursor(tape, self, 1, 1, self.len()), nothing())
+            }
+
+            #[inline(always)]
+            fn iter_mut<'a, M: Mode, S: Elements<EachMut, Yes>>(&'a mut self, tape: &M, shadows: (Borrow<S, AsSliceMut>,))
+            -> Started<IterMut<'a, T>, S::Cursor, (Borrow<S, AsSliceMut>,)> {
+                let cursor = shadows.0.0.cursor(tape, self, 1, 1, self.len());
+                (self.iter_mut(), cursor, nothing())
+            }
+
+            $(#[inline(always)]
+            fn $name<'a, M: Mode, S: Elements<$each, No>>(&'a $($mut)? self, tape: &M, shadows: (Borrow<S, $as>, Nil), $size: usize)
+            -> Started<$iterator<'a, T>, S::Cursor, (Borrow<S, $as>, Nil)> {
+                let $len = self.len();
+                let cursor = shadows.0.0.cursor(tape, self, $step, $size, $stops);
+                (self.$name($size), cursor, nothing())
+            })*
+        }
+    };
+}
+slice_sources! {
+    windows(&, AsSlice) -> Windows of EachSlice, |len, size| 1, len.saturating_sub(size.wrapping_sub(1));
+    chunks(&, AsSlice) -> Chunks of EachSlice, |len, size| size, chunks(len, size, false);
+    chunks_exact(&, AsSlice) -> ChunksExact of EachSlice, |len, size| size, chunks(len, size, true);
+    chunks_mut(&mut, AsSliceMut) -> ChunksMut of EachSliceMut, |len, size| size, chunks(len, size, false);
+    chunks_exact_mut(&mut, AsSliceMut) -> ChunksExactMut of EachSliceMut, |len, size| size, chunks(len, size, true);
+}
+
+/// The shadow of an iterator over exact chunks.
+pub trait Chunked: Shadow {
+    type Remainder: Shadow;
+    fn remainder(self, len: usize) -> Self::Remainder;
+}
+
+impl<Why: Copy + 'static> Chunked for Constant<Why> {
+    type Remainder = Self;
+    #[inline(always)]
+    fn remainder(self, _: usize) -> Self {
+        self
+    }
+}
+
+macro_rules! chunked {
+    ($($each:ident $pointer:ident $borrow:ident),*) => {$(
+        impl<S: Shadow> Chunked for Cursor<S, $each, No> {
+            type Remainder = $pointer<Slice<S>>;
+            #[inline(always)]
+            fn remainder(self, len: usize) -> Self::Remainder {
+                self.elements().part(self.elements().count() - len, len).$borrow()
+            }
+        }
+    )*};
+}
+chunked!(EachSlice Ref shared, EachSliceMut Mut unique);
+
+#[rules]
+impl<'a, T: 'a> Remainder<'a, T> for ChunksExact<'a, T> {
+    fn remainder<M: Mode, S: Chunked>(
+        &self,
+        _: &M,
+        (Any(chunks),): (Any<S>,),
+    ) -> Started<&'a [T], S::Remainder, (Any<S>,)> {
+        (self.remainder(), chunks.remainder(self.remainder().len()), nothing())
+    }
+}
+
+#[rules]
+impl<'a, T: 'a> IntoRemainder<'a, T> for ChunksExactMut<'a, T> {
+    fn into_remainder<M: Mode, S: Chunked>(
+        self,
+        _: &M,
+        (Any(chunks),): (Any<S>,),
+    ) -> Started<&'a mut [T], S::Remainder, (Any<S>,)> {
+        let remainder = self.into_remainder();
+        let shadow = chunks.remainder(remainder.len());
+        (remainder, shadow, nothing())
+    }
+}
+
+/// The pullback of `into_iter`: the adjoint of floats that were moved to cells.
+#[derive(Clone, Copy)]
+pub struct Gathered<S: Shadow, Seed>(When<S::Floats, Cell<S>>, Nothing<Seed, ()>);
+
+impl<S: Shadow, Seed: Shadow> Gathered<S, Seed> {
+    #[inline(always)]
+    pub fn new(cell: Cell<S>) -> Self {
+        Self(When::new(|| cell), nothing())
+    }
+}
+
+impl<S: Shadow, Seed: Shadow> Pullback for Gathered<S, Seed> {
+    type Seed = Seed;
+    type Back = (Any<S>,);
+    #[inline(always)]
+    fn run(self, _: Seed) -> Self::Back {
+        (Any(self.0.get().map_or_else(S::zero, Cell::get)),)
+    }
+}
+
+#[rules]
+impl<C: IntoIterator> IntoIter<C> for C {
+    #[inline(always)]
+    fn into_iter<M: Mode, S: Container<C::IntoIter>>(
+        self,
+        tape: &M,
+        (Any(shadow),): (Any<S>,),
+    ) -> (C::IntoIter, S::Iterator, Gathered<S, S::Iterator>) {
+        let iterator = self.into_iter();
+        let (shadow, cell) = shadow.start(tape, &iterator);
+        (iterator, shadow, Gathered::new(cell))
+    }
+}
+
+/// Markers are looked up behind references, and a slice is `IntoIterator` only in front of one.
+pub trait SliceIntoIter {
+    fn __has1_into_iter(&self) -> Found<ByValue> {
+        Found::NEW
+    }
+}
+impl<T> SliceIntoIter for [T] {}

@@ -1,0 +1,69 @@
+//! Draws from an iterator through a `&mut`.
+
+use super::{Drawn, Feed, FeedBack, Feeds, Plan, PlanOf, Pulled};
+use crate::runtime::{Cell, Column, Either, Mode, Mut};
+
+/// The feed of the borrowed iterator, and the cell of its shadow.
+pub struct BorrowedFeed<S, F>(Cell<S>, F);
+
+#[derive(Clone, Copy)]
+pub struct BorrowedPlan<P>(P);
+
+impl<I: Iterator, S: Feeds<I>> Feeds<&mut I> for Mut<S> {
+    type Feed = BorrowedFeed<S, S::Feed>;
+    #[inline(always)]
+    fn feed(self, tape: &impl Mode, iterator: &&mut I) -> Self::Feed {
+        let cell = self.cell(tape);
+        BorrowedFeed(cell, cell.get().feed(tape, iterator))
+    }
+}
+
+impl<I: Iterator, S: Feeds<I, Feed = F>, F: Feed<I>> Feed<&mut I> for BorrowedFeed<S, F> {
+    type Plan = BorrowedPlan<PlanOf<S, I>>;
+    #[inline(always)]
+    fn plan(&self, tape: &impl Mode, iterator: &&mut I, keep: bool, trips: usize) -> Self::Plan {
+        BorrowedPlan(self.1.plan(tape, iterator, keep, trips))
+    }
+    #[inline(always)]
+    fn next(&mut self, tape: &impl Mode, iterator: &mut &mut I) -> Drawn<I::Item, Self::Plan> {
+        self.1.next(tape, iterator)
+    }
+    #[inline]
+    fn pull(
+        &mut self,
+        tape: &Either,
+        iterator: &mut &mut I,
+        plan: Self::Plan,
+        k: usize,
+    ) -> Pulled<I::Item, Self::Plan> {
+        self.1.pull(tape, iterator, plan.0, k)
+    }
+}
+
+impl<I: Iterator, S: Feeds<I, Feed = F>, F: FeedBack<I>> FeedBack<&mut I> for BorrowedFeed<S, F> {
+    #[inline]
+    fn pull_back(&mut self, tape: &Either, iterator: &mut &mut I) -> Pulled<I::Item, Self::Plan> {
+        let item = self.1.pull_back(tape, iterator)?;
+        self.0.set(self.0.get().shortened());
+        Some(item)
+    }
+}
+
+impl<P: Plan> Plan for BorrowedPlan<P> {
+    type Source = Mut<P::Source>;
+    type Item = P::Item;
+    type Step = P::Step;
+    type Contiguous = P::Contiguous;
+    #[inline(always)]
+    fn give_back(self, step: P::Step, k: usize, adjoint: P::Item) {
+        self.0.give_back(step, k, adjoint);
+    }
+    #[inline(always)]
+    fn abandon(self, step: P::Step) {
+        self.0.abandon(step);
+    }
+    #[inline(always)]
+    fn column(self) -> Column<P::Contiguous> {
+        self.0.column()
+    }
+}
