@@ -83,6 +83,14 @@ impl<S: Shadow> Shadow for Maybe<S> {
     fn duplicate(self, tape: &Either) -> Self {
         Self(self.0.duplicate(tape))
     }
+    #[inline(always)]
+    fn element<To: Shadow>(self, _: usize) -> To {
+        super::recast(self.0)
+    }
+    #[inline(always)]
+    fn assemble<From: Shadow>(from: From) -> Self {
+        Self(from.element(0))
+    }
 }
 impl<S: Shadow> Live for Maybe<S> {}
 impl<S: Shadow> Terminal for Maybe<S> {}
@@ -176,6 +184,17 @@ macro_rules! tuple_shadow {
             #[inline(always)]
             fn duplicate(self, tape: &Either) -> Self {
                 ($(self.$index.duplicate(tape),)*)
+            }
+            #[inline(always)]
+            fn element<To: Shadow>(self, index: usize) -> To {
+                match index {
+                    $($index => super::recast(self.$index),)*
+                    _ => super::recast::refuse(),
+                }
+            }
+            #[inline(always)]
+            fn assemble<From: Shadow>(from: From) -> Self {
+                ($(from.element::<$type>($index),)*)
             }
         }
         impl<$($type: Shadow),*> Live for ($($type,)*) {}

@@ -11,6 +11,7 @@ mod compound;
 mod constant;
 mod mirror;
 mod pointer;
+mod recast;
 
 pub use buffer::*;
 pub use cell::*;
@@ -18,6 +19,7 @@ pub use compound::*;
 pub use constant::*;
 pub use mirror::*;
 pub use pointer::*;
+pub use recast::recast;
 
 use super::{Either, Flag, Tape};
 
@@ -54,6 +56,16 @@ pub trait Shadow: Copy + 'static {
     #[inline(always)]
     fn duplicate(self, _tape: &Either) -> Self {
         self
+    }
+
+    /// Element `index` of a tuple or an option, [recast](recast()) as a `To`.
+    fn element<To: Shadow>(self, _index: usize) -> To {
+        recast::refuse()
+    }
+
+    /// The tuple or option whose elements are those of `from`.
+    fn assemble<From: Shadow>(_from: From) -> Self {
+        recast::refuse()
     }
 
     /// Puts the shadow on the tape.
