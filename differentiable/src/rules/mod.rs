@@ -7,6 +7,7 @@ mod iterator;
 
 pub use arithmetic::*;
 pub use float::*;
+pub use iterator::{FeedsItems, iter_functions};
 
 /// The traits that hold rules and their markers.
 pub mod prelude {

@@ -3,11 +3,36 @@
 //! An iterator over a slice stays std's own, with a [`Cursor`](crate::runtime::Cursor) as its shadow.
 //! An adaptor that a cursor cannot describe becomes a [`Flow`](crate::runtime::Flow).
 
+mod adapt;
+mod adaptor;
+mod collect;
+mod collection;
+mod draws;
+mod folds;
+pub mod iter_functions;
+mod join;
+mod parameter;
+mod peek;
 mod receiver;
+mod route;
+mod search;
+mod sieve;
 mod sources;
+mod stage;
+mod totals;
+
+pub use parameter::FeedsItems;
 
 pub mod prelude {
+    pub use super::adapt::{Adaptors as _, Clones as _, Maps as _};
+    pub use super::collect::{CollectMarkers as _, Collects as _};
+    pub use super::folds::{FoldMarkers as _, Folds as _, Visits as _};
+    pub use super::join::Joining as _;
+    pub use super::peek::Peeks as _;
+    pub use super::search::Searches as _;
     pub use super::sources::{
-        IntoIter as _, IntoRemainder as _, Remainder as _, SliceIntoIter as _, SliceSources as _,
+        IntoIter as _, IntoRemainder as _, OptionSources as _, Remainder as _, ResultSources as _,
+        SliceIntoIter as _, SliceSources as _,
     };
+    pub use super::totals::{TotalMarkers as _, Totals as _};
 }

@@ -3,10 +3,11 @@
 use super::receiver::{AsSlice, AsSliceMut, Borrow};
 use crate::runtime::{
     Any, ByValue, Cell, Constant, Container, Cursor, EachMut, EachRef, EachSlice, EachSliceMut,
-    Flag, Found, Mode, Mut, Nil, No, Nothing, Pullback, Ref, Shadow, Slice, Stop, Tape, When, Yes,
-    nothing,
+    Erased, Flag, Found, Maybe, Mirror, Mode, Mut, Nil, No, Nothing, Pullback, Ref, Shadow, Slice,
+    Stop, Tape, When, Yes, erased, nothing,
 };
 use core::slice::{Chunks, ChunksExact, ChunksExactMut, ChunksMut, Iter, IterMut, Windows};
+use core::{option, result};
 use differentiable_macros::rules;
 
 /// The shadow of a borrowed slice.
@@ -185,3 +186,41 @@ pub trait SliceIntoIter {
     }
 }
 impl<T> SliceIntoIter for [T] {}
+
+macro_rules! optional_sources {
+    ($($name:ident $module:ident $type:ty, [$($generics:tt)*];)*) => {$(
+        #[rules]
+        impl<T: Mirror, $($generics)*> $name<T> for $type {
+            fn iter<'a, M: Mode>(&'a self, tape: &M, (shadow,): (Ref<Maybe<T::Shadow>>,)) -> Single<$module::Iter<'a, T>, T::Shadow, EachRef, Ref<Maybe<T::Shadow>>> {
+                single(tape, shadow, self.iter())
+            }
+
+            fn iter_mut<'a, M: Mode>(&'a mut self, tape: &M, (shadow,): (Mut<Maybe<T::Shadow>>,)) -> Single<$module::IterMut<'a, T>, T::Shadow, EachMut, Mut<Maybe<T::Shadow>>> {
+                single(tape, shadow, self.iter_mut())
+            }
+        }
+    )*};
+}
+optional_sources! {
+    OptionSources option Option<T>, [];
+    ResultSources result Result<T, E>, [E];
+}
+
+type Single<I, S, Each, From> = (I, Cursor<S, Each, No>, Erased<Cursor<S, Each, No>, (From,)>);
+
+#[inline]
+fn single<I, S: Shadow, Each, From>(
+    tape: &impl Mode,
+    shadow: From,
+    iterator: I,
+) -> Single<I, S, Each, From>
+where
+    From: Container<I, Iterator = Cursor<S, Each, No>>,
+{
+    let (cursor, cell) = shadow.start(tape, &iterator);
+    (
+        iterator,
+        cursor,
+        erased(tape, move |_| (if From::Floats::SET { cell.get() } else { From::zero() },)),
+    )
+}

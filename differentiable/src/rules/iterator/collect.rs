@@ -1,0 +1,135 @@
+//! The consumers that build collections. Std builds the values, so it also decides when to stop.
+
+use super::collection::{Filling, Gathers, ShadowIn};
+use super::draws::{Draws, Yields, expected, markers};
+use crate::runtime::{Any, Constant, Erased, Mode, Nil, Shadow, Trace, erased};
+
+/// The shadow of a pair.
+pub trait Halves: Shadow {
+    type First: Shadow;
+    type Second: Shadow;
+    fn split(self) -> (Self::First, Self::Second);
+    fn join(first: Self::First, second: Self::Second) -> Self;
+}
+
+impl<A: Shadow, B: Shadow> Halves for (A, B) {
+    type First = A;
+    type Second = B;
+    #[inline(always)]
+    fn split(self) -> Self {
+        self
+    }
+    #[inline(always)]
+    fn join(first: A, second: B) -> Self {
+        (first, second)
+    }
+}
+
+impl<Why: Copy + 'static> Halves for Constant<Why> {
+    type First = Self;
+    type Second = Self;
+    #[inline(always)]
+    fn split(self) -> (Self, Self) {
+        (self, self)
+    }
+    #[inline(always)]
+    fn join(first: Self, _: Self) -> Self {
+        first
+    }
+}
+
+type Built<B, S, Back> = (B, S, Erased<S, Back>);
+
+markers!(CollectMarkers: __has1_collect, __has1_unzip, __has2_partition);
+
+#[allow(clippy::type_complexity)]
+pub trait Collects<S: Yields<Self, E>, E: Shadow>: Iterator + Sized {
+    #[inline]
+    fn __rule1_collect<B: FromIterator<Self::Item>, M: Mode>(
+        self,
+        tape: &M,
+        (Any(shadow),): (Any<S>,),
+    ) -> Built<B, ShadowIn<B, Self::Item, E>, (Any<S>,)>
+    where
+        E: Gathers<B, Self::Item>,
+    {
+        let (mut draws, mut filling) =
+            (Draws::all(tape, shadow, self), Filling::<E::Into, _, _>::new(tape));
+        let collection = B::from_iter(draws.by_ref().map(|(item, shadow)| {
+            filling.push(tape, shadow);
+            item
+        }));
+        let (drawing, (shadow, filled)) = (draws.finish(), filling.finish(tape));
+        let back = move |_| {
+            let mut adjoints = filled.adjoints();
+            (drawing.reverse(|_| adjoints.next()),)
+        };
+        (collection, shadow, erased(tape, back))
+    }
+
+    #[inline]
+    fn __rule1_unzip<A, B, FromA, FromB, M: Mode>(
+        self,
+        tape: &M,
+        (Any(shadow),): (Any<S>,),
+    ) -> Built<
+        (FromA, FromB),
+        (ShadowIn<FromA, A, E::First>, ShadowIn<FromB, B, E::Second>),
+        (Any<S>,),
+    >
+    where
+        Self: Iterator<Item = (A, B)>,
+        FromA: Default + Extend<A>,
+        FromB: Default + Extend<B>,
+        E: Halves<First: Gathers<FromA, A>, Second: Gathers<FromB, B>>,
+    {
+        let mut draws = Draws::all(tape, shadow, self);
+        let mut firsts = Filling::<<E::First as Gathers<FromA, A>>::Into, _, _>::new(tape);
+        let mut seconds = Filling::<<E::Second as Gathers<FromB, B>>::Into, _, _>::new(tape);
+        let items = draws.by_ref().map(|(item, shadow)| {
+            let (first, second) = shadow.split();
+            firsts.push(tape, first);
+            seconds.push(tape, second);
+            item
+        });
+        let (collections, drawing) = (items.unzip(), draws.finish());
+        let ((first, firsts), (second, seconds)) = (firsts.finish(tape), seconds.finish(tape));
+        let back = move |_| {
+            let (mut firsts, mut seconds) = (firsts.adjoints(), seconds.adjoints());
+            (drawing.reverse(|_| Some(E::join(firsts.next()?, seconds.next()?))),)
+        };
+        (collections, (first, second), erased(tape, back))
+    }
+
+    #[inline]
+    fn __rule2_partition<B: Default + Extend<Self::Item>, F: FnMut(&Self::Item) -> bool, M: Mode>(
+        self,
+        tape: &M,
+        (Any(shadow), _): (Any<S>, Nil),
+        mut accept: F,
+    ) -> Built<(B, B), (ShadowIn<B, Self::Item, E>, ShadowIn<B, Self::Item, E>), (Any<S>, Nil)>
+    where
+        E: Gathers<B, Self::Item>,
+    {
+        let mut sides = Trace::new(tape, expected(&self));
+        let mut draws = Draws::all(tape, shadow, self);
+        let mut collections = [B::default(), B::default()];
+        let mut fillings = [(); 2].map(|()| Filling::<E::Into, _, _>::new(tape));
+        for (item, shadow) in &mut draws {
+            let rejected = !accept(&item);
+            sides.push(tape, rejected);
+            fillings[usize::from(rejected)].push(tape, shadow);
+            collections[usize::from(rejected)].extend([item]);
+        }
+        let (drawing, sides) = (draws.finish(), sides.finish());
+        let [(first, firsts), (second, seconds)] = fillings.map(|filling| filling.finish(tape));
+        let back = move |_| {
+            let (mut sides, mut adjoints) =
+                (sides.backwards(), [firsts.adjoints(), seconds.adjoints()]);
+            (drawing.reverse(|_| adjoints[usize::from(sides.next()?.1)].next()), Nil::zero())
+        };
+        (collections.into(), (first, second), erased(tape, back))
+    }
+}
+
+impl<I: Iterator, S: Yields<I, E>, E: Shadow> Collects<S, E> for I {}

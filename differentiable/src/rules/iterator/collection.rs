@@ -1,0 +1,173 @@
+//! The collections that items can be gathered in, and how their shadows get there.
+
+use super::search::Pick;
+use crate::runtime::{
+    Address, Boxed, Buffer, Cell, Constant, Inert, Live, Maybe, Mirror, Mode, Nil, Not, Ref, Run,
+    Shadow, Slice, Trace, When, Yes, always_copy, recast,
+};
+use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use alloc::{boxed::Box, rc::Rc, string::String, sync::Arc, vec::Vec};
+use std::collections::{HashMap, HashSet};
+
+/// A collection of items `V`, whose shadow is `E`.
+#[diagnostic::on_unimplemented(
+    message = "cannot differentiate gathering `{V}` into `{Self}`",
+    note = "collect into a `Vec` of a differentiable type, or insert the items in a loop"
+)]
+pub trait Collection<V, E> {
+    type Element: Shadow;
+    type Shadow: Shadow;
+    /// What the reverse of [`Collection::enter`] needs.
+    type Kept: Copy;
+    fn enter(item: E) -> (Self::Element, Self::Kept);
+    fn leave(kept: Self::Kept, adjoint: Self::Element) -> E;
+    fn holding(elements: Slice<Self::Element>) -> Self::Shadow;
+}
+
+macro_rules! by_value {
+    ($([$($generics:tt)*] $collection:ty: $item:ty, $element:ty => $shadow:ty, |$elements:pat_param| $holding:expr;)*) => {$(
+        impl<$($generics)*> Collection<$item, E> for $collection {
+            type Element = $element;
+            type Shadow = $shadow;
+            type Kept = ();
+            #[inline(always)]
+            fn enter(item: E) -> ($element, ()) {
+                (recast(item), ())
+            }
+            #[inline(always)]
+            fn leave((): (), adjoint: $element) -> E {
+                recast(adjoint)
+            }
+            #[inline(always)]
+            fn holding($elements: Slice<$element>) -> $shadow {
+                $holding
+            }
+        }
+    )*};
+}
+by_value! {
+    [T: Mirror, E: Shadow] Vec<T>: T, T::Shadow => Buffer<T::Shadow>, |all| Buffer::new(all);
+    [T: Mirror, E: Shadow] Box<[T]>: T, T::Shadow => Boxed<Slice<T::Shadow>>, |all| Boxed::new(all.0);
+    [T: Mirror, E: Shadow] Rc<[T]>: T, T::Shadow => Boxed<Slice<T::Shadow>, Yes>, |all| Boxed::new(all.0);
+    [T: Mirror, E: Shadow] Arc<[T]>: T, T::Shadow => Boxed<Slice<T::Shadow>, Yes>, |all| Boxed::new(all.0);
+    [V, Why: Copy + 'static, E: Inert] Constant<Why>: V, Self => Self, |_| Self::zero();
+    [V, E: Inert] (): V, Nil => Nil, |_| Nil::zero();
+    [V, E: Inert] String: V, Nil => Nil, |_| Nil::zero();
+    [V, T, E: Inert] BTreeSet<T>: V, Nil => Nil, |_| Nil::zero();
+    [V, T, E: Inert] BinaryHeap<T>: V, Nil => Nil, |_| Nil::zero();
+    [V, T, H, E: Inert] HashSet<T, H>: V, Nil => Nil, |_| Nil::zero();
+    [V, K, T, E: Inert] BTreeMap<K, T>: V, Nil => Nil, |_| Nil::zero();
+    [V, K, T, H, E: Inert] HashMap<K, T, H>: V, Nil => Nil, |_| Nil::zero();
+}
+
+/// A vector can be extended with references to what it copies.
+impl<T: Mirror, E: Shadow> Collection<&T, E> for Vec<T> {
+    type Element = T::Shadow;
+    type Shadow = Buffer<T::Shadow>;
+    type Kept = When<Not<<T::Shadow as Shadow>::Small>, Address>;
+    #[inline(always)]
+    fn enter(item: E) -> (T::Shadow, Self::Kept) {
+        let reference: Ref<T::Shadow> = recast(item);
+        (reference.get(), reference.address)
+    }
+    #[inline(always)]
+    fn leave(address: Self::Kept, adjoint: T::Shadow) -> E {
+        recast(Ref { address, ..Ref::<T::Shadow>::zero() }.add(adjoint))
+    }
+    #[inline(always)]
+    fn holding(elements: Slice<T::Shadow>) -> Self::Shadow {
+        Buffer::new(elements)
+    }
+}
+
+macro_rules! fallible {
+    ($($wrapper:ident $($error:ident)?),*) => {$(
+        impl<V, E: Shadow, C: Collection<V, E, Shadow: Pick> $(, $error)?> Collection<$wrapper<V $(, $error)?>, Maybe<E>> for $wrapper<C $(, $error)?> {
+            type Element = C::Element;
+            type Shadow = <C::Shadow as Pick>::Option;
+            type Kept = C::Kept;
+            #[inline(always)]
+            fn enter(item: Maybe<E>) -> (C::Element, C::Kept) {
+                C::enter(item.0)
+            }
+            #[inline(always)]
+            fn leave(kept: C::Kept, adjoint: C::Element) -> Maybe<E> {
+                Maybe(C::leave(kept, adjoint))
+            }
+            #[inline(always)]
+            fn holding(elements: Slice<C::Element>) -> Self::Shadow {
+                C::holding(elements).some()
+            }
+        }
+    )*};
+}
+fallible!(Option, Result Error);
+
+/// The shadow of items `V` that go into a `B`. Constants may go anywhere.
+pub trait Gathers<B, V>: Shadow {
+    type Into: Collection<V, Self>;
+}
+impl<B: Collection<V, S>, V, S: Live> Gathers<B, V> for S {
+    type Into = B;
+}
+impl<B, V, Why: Copy + 'static> Gathers<B, V> for Constant<Why> {
+    type Into = Self;
+}
+
+pub type ShadowIn<B, V, E> = <<E as Gathers<B, V>>::Into as Collection<V, E>>::Shadow;
+
+/// The shadows of the elements of a collection `C` whose length is not known yet.
+pub struct Filling<C: Collection<V, E>, V, E> {
+    elements: Vec<C::Element>,
+    kept: Trace<C::Kept>,
+}
+
+impl<C: Collection<V, E>, V, E> Filling<C, V, E> {
+    #[inline(always)]
+    pub fn new(tape: &impl Mode) -> Self {
+        Self { elements: Vec::new(), kept: Trace::new(tape, 0) }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, tape: &impl Mode, item: E) {
+        let (element, kept) = C::enter(item);
+        if C::Element::POINTERS || tape.is_forward() {
+            self.elements.push(element);
+        }
+        self.kept.push(tape, kept);
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.kept.count()
+    }
+
+    /// Writes the shadows to the cells from `start` on.
+    #[inline]
+    pub fn write(self, start: Cell<C::Element>) -> Filled<C, V, E> {
+        start.with_run(self.elements.len(), |cells| cells.copy_from_slice(&self.elements));
+        Filled { start, kept: self.kept.finish() }
+    }
+
+    /// The shadow of a new collection.
+    #[inline]
+    pub fn finish(self, tape: &impl Mode) -> (C::Shadow, Filled<C, V, E>) {
+        let elements = Slice::new(tape.cells(self.count()), self.count(), false);
+        (C::holding(elements), self.write(elements.start()))
+    }
+}
+
+/// The record of a [`Filling`].
+pub struct Filled<C: Collection<V, E>, V, E> {
+    start: Cell<C::Element>,
+    kept: Run<C::Kept>,
+}
+always_copy!([C: Collection<V, E>, V, E] Filled<C, V, E>);
+
+impl<C: Collection<V, E>, V, E> Filled<C, V, E> {
+    /// Takes the items' adjoints, last first.
+    #[inline(always)]
+    pub fn adjoints(self) -> impl Iterator<Item = E> {
+        self.kept.backwards().map(move |(k, kept)| C::leave(kept, self.start.at(k).take()))
+    }
+}

@@ -1,0 +1,179 @@
+//! `zip` and `chain`. Two constants give std's adaptor and a constant; anything else a [`Flow`].
+
+use super::stage::{Pairing, Recasting, Staged};
+use crate::runtime::{
+    Any, Constant, Either, Erased, Fed, Feeds, Flag, Flow, Flowing, ItemOf, Live, Mirror, Mode,
+    Nil, No, Or, Plan, Shadow, Yes, erased,
+};
+use core::{iter, marker::PhantomData};
+use differentiable_macros::rules;
+
+pub trait Liveness {
+    type Live: Flag;
+}
+impl<S: Live> Liveness for S {
+    type Live = Yes;
+}
+impl<Why> Liveness for Constant<Why> {
+    type Live = No;
+}
+
+type EitherLive<A, B> = Or<<A as Liveness>::Live, <B as Liveness>::Live>;
+
+/// The shadow that two runs of items `T` share, by whether either has a live one.
+pub trait Common<T> {
+    type Shadow: Shadow;
+}
+impl<T: Mirror> Common<T> for Yes {
+    type Shadow = T::Shadow;
+}
+impl<T> Common<T> for No {
+    type Shadow = Nil;
+}
+
+/// Two iterators with their shadows, joined by the adaptor `Self`.
+pub trait Join<'t, Live, I, A, J, B> {
+    type Iterator;
+    type Shadow: Shadow;
+    fn join(
+        tape: &'t Either,
+        first: (I, A),
+        second: (J, B),
+    ) -> Outcome<Self::Iterator, Self::Shadow, A, B>;
+}
+
+type Outcome<I, S, A, B> = (I, S, Erased<S, (Any<A>, Any<B>)>);
+
+pub struct Zip;
+pub struct Chain;
+
+macro_rules! of_constants {
+    ($($name:ident $method:ident $bound:path;)*) => {$(
+        impl<I: Iterator, A: Shadow, J: $bound, B: Shadow> Join<'_, No, I, A, J, B> for $name {
+            type Iterator = iter::$name<I, J>;
+            type Shadow = Nil;
+            #[inline]
+            fn join(tape: &Either, first: (I, A), second: (J, B)) -> Outcome<Self::Iterator, Nil, A, B> {
+                (first.0.$method(second.0), Nil::zero(), erased(tape, |_| Shadow::zero()))
+            }
+        }
+    )*};
+}
+of_constants! {
+    Zip zip Iterator;
+    Chain chain Iterator<Item = I::Item>;
+}
+
+/// Either operand may be an array or an option, whose adjoint goes back by value.
+#[inline]
+fn flow<'t, I: Iterator, A: Feeds<I>, J: Iterator, B: Feeds<J>, P, E: Shadow>(
+    tape: &'t Either,
+    first: (I, A),
+    second: (J, B),
+    join: impl FnOnce(Fed<'t, I, A>, Fed<'t, J, B>) -> P,
+) -> Outcome<Flow<'t, P>, Flowing<E>, A, B> {
+    let (first, second) = (Fed::new(tape, first.1, first.0), Fed::new(tape, second.1, second.0));
+    let plans = (first.plan(), second.plan());
+    let back = move |_| (Any(plans.0.source()), Any(plans.1.source()));
+    (Flow::new(tape, join(first, second)), Shadow::zero(), erased(tape, back))
+}
+
+impl<'t, I: Iterator, A: Feeds<I>, J: Iterator, B: Feeds<J>> Join<'t, Yes, I, A, J, B> for Zip {
+    type Iterator = Flow<'t, Staged<'t, iter::Zip<Fed<'t, I, A>, Fed<'t, J, B>>, Pairing>>;
+    type Shadow = Flowing<(ItemOf<A, I>, ItemOf<B, J>)>;
+    #[inline]
+    fn join(
+        tape: &'t Either,
+        first: (I, A),
+        second: (J, B),
+    ) -> Outcome<Self::Iterator, Self::Shadow, A, B> {
+        flow(tape, first, second, |first, second| Staged::new(tape, first.zip(second), Pairing))
+    }
+}
+
+type Link<'t, I, S, E> = Staged<'t, Fed<'t, I, S>, Recasting<E>>;
+
+impl<'t, I: Iterator, A: Feeds<I>, J: Iterator<Item = I::Item>, B: Feeds<J>, E: Shadow>
+    Join<'t, Yes, I, A, J, B> for Chain
+where
+    ItemOf<A, I>: Liveness,
+    ItemOf<B, J>: Liveness,
+    EitherLive<ItemOf<A, I>, ItemOf<B, J>>: Common<I::Item, Shadow = E>,
+{
+    type Iterator = Flow<'t, iter::Chain<Link<'t, I, A, E>, Link<'t, J, B, E>>>;
+    type Shadow = Flowing<E>;
+    #[inline]
+    fn join(
+        tape: &'t Either,
+        first: (I, A),
+        second: (J, B),
+    ) -> Outcome<Self::Iterator, Self::Shadow, A, B> {
+        flow(tape, first, second, |first, second| {
+            Staged::new(tape, first, Recasting(PhantomData)).chain(Staged::new(
+                tape,
+                second,
+                Recasting(PhantomData),
+            ))
+        })
+    }
+}
+
+/// The shadow `Self` of an iterator `I`, which can be joined with a `J` whose shadow is `B`.
+#[diagnostic::on_unimplemented(
+    message = "joining these iterators has no derivative",
+    note = "collect them into `Vec`s first, or wrap them in `without_derivative(..)`"
+)]
+pub trait Joins<'t, How, I, J, B>: Shadow {
+    type Iterator;
+    type Shadow: Shadow;
+    fn joined(
+        self,
+        tape: &'t impl Mode,
+        first: I,
+        second: (J, B),
+    ) -> Joined<'t, How, I, Self, J, B>;
+}
+
+pub type Joined<'t, How, I, A, J, B> =
+    Outcome<<A as Joins<'t, How, I, J, B>>::Iterator, <A as Joins<'t, How, I, J, B>>::Shadow, A, B>;
+
+impl<'t, How, I, J, A: Shadow + Liveness, B: Liveness> Joins<'t, How, I, J, B> for A
+where
+    How: Join<'t, EitherLive<A, B>, I, A, J, B>,
+{
+    type Iterator = How::Iterator;
+    type Shadow = How::Shadow;
+    #[inline(always)]
+    fn joined(self, tape: &'t impl Mode, first: I, second: (J, B)) -> Joined<'t, How, I, A, J, B> {
+        How::join(tape.either(), (first, self), second)
+    }
+}
+
+#[rules]
+impl<I: Iterator> Joining<I> for I {
+    #[result(SameItems)]
+    fn zip<'t, U: IntoIterator, M: Mode, A: Joins<'t, Zip, I, U::IntoIter, B>, B>(
+        self,
+        tape: &'t M,
+        (Any(a), Any(b)): (Any<A>, Any<B>),
+        other: U,
+    ) -> Joined<'t, Zip, I, A, U::IntoIter, B> {
+        a.joined(tape, self, (other.into_iter(), b))
+    }
+
+    #[result(SameItems)]
+    fn chain<
+        't,
+        U: IntoIterator<Item = I::Item>,
+        M: Mode,
+        A: Joins<'t, Chain, I, U::IntoIter, B>,
+        B,
+    >(
+        self,
+        tape: &'t M,
+        (Any(a), Any(b)): (Any<A>, Any<B>),
+        other: U,
+    ) -> Joined<'t, Chain, I, A, U::IntoIter, B> {
+        a.joined(tape, self, (other.into_iter(), b))
+    }
+}

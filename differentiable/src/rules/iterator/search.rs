@@ -1,0 +1,303 @@
+//! The consumers that pick one item, or only look at the items.
+
+use super::draws::{Drawing, Draws, Leading, Yields};
+use super::receiver::{AsIterator, Borrow};
+use super::route::backwards;
+use crate::runtime::{
+    Any, Constant, Erased, FeedBack, Feeds, Flow, Live, Maybe, Mode, Nil, Nothing, Plan, Pullback,
+    Shadow, erased, nothing,
+};
+use core::cmp::Ordering;
+use differentiable_macros::rules;
+
+/// The shadow of an item that may be missing. That of a constant is a constant.
+pub trait Pick: Shadow {
+    type Option: Shadow;
+    fn some(self) -> Self::Option;
+    fn unwrap(option: Self::Option) -> Self;
+}
+
+impl<S: Live> Pick for S {
+    type Option = Maybe<S>;
+    #[inline(always)]
+    fn some(self) -> Maybe<S> {
+        Maybe(self)
+    }
+    #[inline(always)]
+    fn unwrap(option: Maybe<S>) -> S {
+        option.0
+    }
+}
+
+impl<Why: Copy + 'static> Pick for Constant<Why> {
+    type Option = Self;
+    #[inline(always)]
+    fn some(self) -> Self {
+        self
+    }
+    #[inline(always)]
+    fn unwrap(option: Self) -> Self {
+        option
+    }
+}
+
+pub type Picked<T, E, Back> = (Option<T>, <E as Pick>::Option, Erased<<E as Pick>::Option, Back>);
+type Answered<T, Back> = (T, Nil, Erased<Nil, Back>);
+type Numbered<T, E> = (usize, (T, E));
+
+/// Only the item that `choose` returns gets an adjoint.
+#[inline]
+fn pick<M: Mode, I: Iterator, S: Yields<I, E>, E: Pick, Back: Leading<Any<S>>>(
+    tape: &M,
+    mut draws: Draws<M, I, S>,
+    choose: impl FnOnce(core::iter::Enumerate<&mut Draws<M, I, S>>) -> Option<Numbered<I::Item, E>>,
+) -> Picked<I::Item, E, Back> {
+    let (number, pair) = choose(draws.by_ref().enumerate()).unzip();
+    let ((item, shadow), drawing) = (pair.unzip(), draws.finish());
+    let back =
+        move |seed| Back::led_by(drawing.reverse(|k| (number == Some(k)).then(|| E::unwrap(seed))));
+    (item, shadow.unwrap_or_else(E::zero).some(), erased(tape, back))
+}
+
+/// The items have no adjoint, but the closures that made them may have had effects.
+#[inline]
+fn answer<T, P: Plan, Back: Leading<Any<P::Source>>>(
+    tape: &impl Mode,
+    value: T,
+    drawing: Drawing<P>,
+) -> Answered<T, Back> {
+    (value, Nil::zero(), erased(tape, move |_| Back::led_by(drawing.reverse(|_| None))))
+}
+
+/// The same from the back. Only an iterator is borrowed here, and it has no adjoint of its own.
+#[inline]
+fn pick_back<I: Iterator, S: Yields<I, E> + Feeds<I, Feed: FeedBack<I>>, E: Pick, Back: Shadow>(
+    tape: &impl Mode,
+    shadow: S,
+    iterator: I,
+    mut accept: impl FnMut(usize, &I::Item) -> bool,
+) -> Picked<I::Item, E, Back> {
+    let (flow, flowing) = backwards(tape.either(), shadow, iterator);
+    let draws = Draws::<_, Flow<_>, _>::some(tape, flowing, flow);
+    let (item, shadow, pullback): Picked<_, E, (_,)> =
+        pick(tape, draws, |mut items| items.find(|(k, (item, _))| accept(*k, item)));
+    let back = move |seed| {
+        pullback.run(seed);
+        Back::zero()
+    };
+    (item, shadow, erased(tape, back))
+}
+
+type Lent<S> = Borrow<S, AsIterator>;
+
+#[rules]
+impl<I: Iterator> Searches<I> for I {
+    fn next<'a, M: Mode, S: Yields<&'a mut I, E>, E: Pick>(
+        &'a mut self,
+        tape: &M,
+        shadows: (Any<S>,),
+    ) -> Picked<I::Item, E, (Any<S>,)>
+    where
+        I: 'a,
+    {
+        pick(tape, Draws::some(tape, shadows.0.0, self), |mut items| items.next())
+    }
+
+    fn nth<'a, M: Mode, S: Yields<&'a mut I, E>, E: Pick>(
+        &'a mut self,
+        tape: &M,
+        shadows: (Any<S>, Nil),
+        n: usize,
+    ) -> Picked<I::Item, E, (Any<S>, Nil)>
+    where
+        I: 'a,
+    {
+        pick(tape, Draws::some(tape, shadows.0.0, self), |mut items| items.nth(n))
+    }
+
+    fn find<'a, M: Mode, S: Yields<&'a mut I, E>, E: Pick>(
+        &'a mut self,
+        tape: &M,
+        shadows: (Any<S>, Nil),
+        mut accept: impl FnMut(&I::Item) -> bool,
+    ) -> Picked<I::Item, E, (Any<S>, Nil)>
+    where
+        I: 'a,
+    {
+        pick(tape, Draws::some(tape, shadows.0.0, self), |mut items| {
+            items.find(|(_, (item, _))| accept(item))
+        })
+    }
+
+    fn next_back<'a, M: Mode, S, E: Pick>(
+        &'a mut self,
+        tape: &M,
+        shadows: (Lent<S>,),
+    ) -> Picked<I::Item, E, (Lent<S>,)>
+    where
+        I: 'a,
+        S: Yields<&'a mut I, E> + Feeds<&'a mut I, Feed: FeedBack<&'a mut I>>,
+    {
+        pick_back(tape, shadows.0.0, self, |_, _| true)
+    }
+
+    fn nth_back<'a, M: Mode, S, E: Pick>(
+        &'a mut self,
+        tape: &M,
+        shadows: (Lent<S>, Nil),
+        n: usize,
+    ) -> Picked<I::Item, E, (Lent<S>, Nil)>
+    where
+        I: 'a,
+        S: Yields<&'a mut I, E> + Feeds<&'a mut I, Feed: FeedBack<&'a mut I>>,
+    {
+        pick_back(tape, shadows.0.0, self, |k, _| k == n)
+    }
+
+    fn rfind<'a, M: Mode, S, E: Pick>(
+        &'a mut self,
+        tape: &M,
+        shadows: (Lent<S>, Nil),
+        mut accept: impl FnMut(&I::Item) -> bool,
+    ) -> Picked<I::Item, E, (Lent<S>, Nil)>
+    where
+        I: 'a,
+        S: Yields<&'a mut I, E> + Feeds<&'a mut I, Feed: FeedBack<&'a mut I>>,
+    {
+        pick_back(tape, shadows.0.0, self, |_, item| accept(item))
+    }
+
+    fn by_ref<'a, M: Mode, S: Shadow>(
+        &'a mut self,
+        _: &M,
+        shadows: (Lent<S>,),
+    ) -> (&'a mut I, S, Nothing<S, (Lent<S>,)>) {
+        (self, shadows.0.0, nothing())
+    }
+
+    fn last<M: Mode, S: Yields<I, E>, E: Pick>(
+        self,
+        tape: &M,
+        shadows: (Any<S>,),
+    ) -> Picked<I::Item, E, (Any<S>,)> {
+        pick(tape, Draws::all(tape, shadows.0.0, self), |items| items.last())
+    }
+
+    fn min<M: Mode, S: Yields<I, E>, E: Pick>(
+        self,
+        tape: &M,
+        shadows: (Any<S>,),
+    ) -> Picked<I::Item, E, (Any<S>,)>
+    where
+        I::Item: Ord,
+    {
+        pick(tape, Draws::all(tape, shadows.0.0, self), |items| {
+            items.min_by(|a, b| a.1.0.cmp(&b.1.0))
+        })
+    }
+
+    fn max<M: Mode, S: Yields<I, E>, E: Pick>(
+        self,
+        tape: &M,
+        shadows: (Any<S>,),
+    ) -> Picked<I::Item, E, (Any<S>,)>
+    where
+        I::Item: Ord,
+    {
+        pick(tape, Draws::all(tape, shadows.0.0, self), |items| {
+            items.max_by(|a, b| a.1.0.cmp(&b.1.0))
+        })
+    }
+
+    fn min_by<M: Mode, S: Yields<I, E>, E: Pick>(
+        self,
+        tape: &M,
+        shadows: (Any<S>, Nil),
+        mut compare: impl FnMut(&I::Item, &I::Item) -> Ordering,
+    ) -> Picked<I::Item, E, (Any<S>, Nil)> {
+        pick(tape, Draws::all(tape, shadows.0.0, self), |items| {
+            items.min_by(|a, b| compare(&a.1.0, &b.1.0))
+        })
+    }
+
+    fn max_by<M: Mode, S: Yields<I, E>, E: Pick>(
+        self,
+        tape: &M,
+        shadows: (Any<S>, Nil),
+        mut compare: impl FnMut(&I::Item, &I::Item) -> Ordering,
+    ) -> Picked<I::Item, E, (Any<S>, Nil)> {
+        pick(tape, Draws::all(tape, shadows.0.0, self), |items| {
+            items.max_by(|a, b| compare(&a.1.0, &b.1.0))
+        })
+    }
+
+    fn min_by_key<M: Mode, S: Yields<I, E>, E: Pick, K: Ord>(
+        self,
+        tape: &M,
+        shadows: (Any<S>, Nil),
+        mut key: impl FnMut(&I::Item) -> K,
+    ) -> Picked<I::Item, E, (Any<S>, Nil)> {
+        pick(tape, Draws::all(tape, shadows.0.0, self), |items| {
+            items.min_by_key(|(_, (item, _))| key(item))
+        })
+    }
+
+    fn max_by_key<M: Mode, S: Yields<I, E>, E: Pick, K: Ord>(
+        self,
+        tape: &M,
+        shadows: (Any<S>, Nil),
+        mut key: impl FnMut(&I::Item) -> K,
+    ) -> Picked<I::Item, E, (Any<S>, Nil)> {
+        pick(tape, Draws::all(tape, shadows.0.0, self), |items| {
+            items.max_by_key(|(_, (item, _))| key(item))
+        })
+    }
+
+    fn count<M: Mode, S: Feeds<I>>(
+        self,
+        tape: &M,
+        shadows: (Any<S>,),
+    ) -> Answered<usize, (Any<S>,)> {
+        let mut draws = Draws::all(tape, shadows.0.0, self);
+        answer(tape, draws.by_ref().count(), draws.finish())
+    }
+
+    fn any<'a, M: Mode, S: Feeds<&'a mut I>>(
+        &'a mut self,
+        tape: &M,
+        shadows: (Any<S>, Nil),
+        mut test: impl FnMut(I::Item) -> bool,
+    ) -> Answered<bool, (Any<S>, Nil)>
+    where
+        I: 'a,
+    {
+        let mut draws = Draws::some(tape, shadows.0.0, self);
+        answer(tape, draws.any(|(item, _)| test(item)), draws.finish())
+    }
+
+    fn all<'a, M: Mode, S: Feeds<&'a mut I>>(
+        &'a mut self,
+        tape: &M,
+        shadows: (Any<S>, Nil),
+        mut test: impl FnMut(I::Item) -> bool,
+    ) -> Answered<bool, (Any<S>, Nil)>
+    where
+        I: 'a,
+    {
+        let mut draws = Draws::some(tape, shadows.0.0, self);
+        answer(tape, Iterator::all(&mut draws, |(item, _)| test(item)), draws.finish())
+    }
+
+    fn position<'a, M: Mode, S: Feeds<&'a mut I>>(
+        &'a mut self,
+        tape: &M,
+        shadows: (Any<S>, Nil),
+        mut test: impl FnMut(I::Item) -> bool,
+    ) -> Answered<Option<usize>, (Any<S>, Nil)>
+    where
+        I: 'a,
+    {
+        let mut draws = Draws::some(tape, shadows.0.0, self);
+        answer(tape, draws.position(|(item, _)| test(item)), draws.finish())
+    }
+}

@@ -1,0 +1,161 @@
+//! `sum` and `product`.
+
+use super::draws::{Draws, Yields, expected, markers};
+use crate::Scalar;
+use crate::rules::arithmetic::scale;
+use crate::runtime::{
+    Any, Constant, Erased, Maybe, Mode, Nil, Real, Ref, Shadow, Trace, Yes, erased,
+};
+use core::iter::{Product, Sum};
+use num_traits::{One, Zero};
+
+/// The shadow of an item `V` that is summed or multiplied into a `B`.
+#[diagnostic::on_unimplemented(
+    message = "cannot differentiate a sum or a product of `{V}`",
+    note = "only floats can be; write `fold` or `reduce` with the operator instead"
+)]
+pub trait Term<V, B>: Shadow {
+    type Float: Scalar;
+    type Total: Shadow;
+    fn value(item: &V) -> Self::Float;
+    fn tangent(self) -> Self::Float;
+    fn from_adjoint(adjoint: Self::Float) -> Self;
+    fn total(tangent: Self::Float) -> Self::Total;
+    fn seed(total: Self::Total) -> Self::Float;
+}
+
+macro_rules! terms {
+    ($([$($generics:tt)*] $shadow:ty: $item:ty => $result:ty, $float:ty, $total:ty, |$x:ident| {
+        $value:expr, $tangent:expr, $from_adjoint:expr, $to_total:expr, $seed:expr
+    })*) => {$(
+        #[allow(unused_variables)]
+        impl<V, $($generics)*> Term<$item, $result> for $shadow {
+            type Float = $float;
+            type Total = $total;
+            #[inline(always)]
+            fn value($x: &$item) -> $float {
+                $value
+            }
+            #[inline(always)]
+            fn tangent(self) -> $float {
+                let $x = self;
+                $tangent
+            }
+            #[inline(always)]
+            fn from_adjoint($x: $float) -> Self {
+                $from_adjoint
+            }
+            #[inline(always)]
+            fn total($x: $float) -> $total {
+                $to_total
+            }
+            #[inline(always)]
+            fn seed($x: $total) -> $float {
+                $seed
+            }
+        }
+    )*};
+}
+terms! {
+    [B, Why: Copy + 'static] Constant<Why>: V => B, f64, Self, |x| { 1.0, 0.0, Self::zero(), Self::zero(), 0.0 }
+    [B] (): V => B, f64, Nil, |x| { 1.0, 0.0, (), Nil::zero(), 0.0 }
+    [B, S: Term<V, B, Small = Yes>] Ref<S>: &V => B, S::Float, S::Total, |x| {
+        S::value(x), x.get().tangent(), Self::zero().add(S::from_adjoint(x)), S::total(x), S::seed(x)
+    }
+    [B, S: Term<V, B>] Maybe<S>: Option<V> => Option<B>, S::Float, Maybe<S::Total>, |x| {
+        x.as_ref().map_or_else(One::one, S::value), x.0.tangent(), Maybe(S::from_adjoint(x)), Maybe(S::total(x)), S::seed(x.0)
+    }
+    [B, E, S: Term<V, B>] Maybe<S>: Result<V, E> => Result<B, E>, S::Float, Maybe<S::Total>, |x| {
+        x.as_ref().map_or_else(|_| One::one(), S::value), x.0.tangent(), Maybe(S::from_adjoint(x)), Maybe(S::total(x)), S::seed(x.0)
+    }
+}
+
+impl<T: Scalar> Term<T, T> for Real<T> {
+    type Float = T;
+    type Total = Self;
+    #[inline(always)]
+    fn value(item: &T) -> T {
+        *item
+    }
+    #[inline(always)]
+    fn tangent(self) -> T {
+        self.0
+    }
+    #[inline(always)]
+    fn from_adjoint(adjoint: T) -> Self {
+        Self(adjoint)
+    }
+    #[inline(always)]
+    fn total(tangent: T) -> Self {
+        Self(tangent)
+    }
+    #[inline(always)]
+    fn seed(total: Self) -> T {
+        total.0
+    }
+}
+
+type Totalled<B, Total, S> = (B, Total, Erased<Total, (Any<S>,)>);
+
+markers!(TotalMarkers: __has1_sum, __has1_product);
+
+pub trait Totals<S: Yields<Self, E>, E: Shadow>: Iterator + Sized {
+    #[inline]
+    fn __rule1_sum<B: Sum<Self::Item>, M: Mode>(
+        self,
+        tape: &M,
+        (Any(shadow),): (Any<S>,),
+    ) -> Totalled<B, E::Total, S>
+    where
+        E: Term<Self::Item, B>,
+    {
+        let (mut draws, mut tangent) = (Draws::all(tape, shadow, self), E::Float::zero());
+        let sum = B::sum(draws.by_ref().map(|(item, shadow)| {
+            if tape.is_forward() {
+                tangent = tangent + shadow.tangent();
+            }
+            item
+        }));
+        let drawing = draws.finish();
+        let back = move |seed| (drawing.reverse(|_| Some(E::from_adjoint(E::seed(seed)))),);
+        (sum, E::total(tangent), erased(tape, back))
+    }
+
+    /// `dx[k] = dy * (product before k) * (product after k)`. Nothing is divided, so a factor may be 0.
+    #[inline]
+    fn __rule1_product<B: Product<Self::Item>, M: Mode>(
+        self,
+        tape: &M,
+        (Any(shadow),): (Any<S>,),
+    ) -> Totalled<B, E::Total, S>
+    where
+        E: Term<Self::Item, B>,
+    {
+        let mut factors = Trace::new(tape, if E::INERT { 0 } else { expected(&self) });
+        let mut draws = Draws::all(tape, shadow, self);
+        let (mut before, mut tangent) = (E::Float::one(), E::Float::zero());
+        let product = B::product(draws.by_ref().map(|(item, shadow)| {
+            let factor = E::value(&item);
+            if tape.is_forward() {
+                tangent = scale(tangent, factor) + scale(shadow.tangent(), before);
+            } else if !E::INERT {
+                factors.push(tape, (before, factor));
+            }
+            before = before * factor;
+            item
+        }));
+        let (drawing, factors) = (draws.finish(), factors.finish());
+        let back = move |seed| {
+            let (mut factors, mut after) = (factors.backwards(), E::seed(seed));
+            (drawing.reverse(|_| {
+                let (_, (before, factor)) = factors.next()?;
+                let adjoint = scale(after, before);
+                after = scale(after, factor);
+                Some(E::from_adjoint(adjoint))
+            }),)
+        };
+        (product, E::total(tangent), erased(tape, back))
+    }
+}
+
+impl<I: Iterator, S: Yields<I, E>, E: Shadow> Totals<S, E> for I {}
