@@ -149,7 +149,7 @@ impl<S: Shadow> Buffer<S> {
     #[inline(always)]
     pub fn filled(&mut self, len: usize, tape: &Tape) -> Slice<S> {
         if self.len < len {
-            assert!(self.len == 0, "a vector grew in code that has no derivative");
+            assert!(self.len == 0 || S::INERT, "a vector grew in code that has no derivative");
             *self = Self::new(Slice::new(tape.cells(len), len, false));
         }
         self.elements()

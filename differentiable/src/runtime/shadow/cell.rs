@@ -21,6 +21,11 @@ impl<S: Shadow> Cell<S> {
     }
 
     #[inline(always)]
+    pub(crate) fn raw(self) -> *mut S {
+        self.0
+    }
+
+    #[inline(always)]
     pub(crate) fn is_null(self) -> bool {
         self.0.is_null()
     }
