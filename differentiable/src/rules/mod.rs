@@ -2,15 +2,51 @@
 //! needs no change to the macros.
 
 mod arithmetic;
+mod array;
+mod calls;
+mod cells;
+mod clone;
+mod convert;
 mod float;
+mod from_std;
+pub mod functions;
+mod growth;
 mod iterator;
+mod lift;
+mod option;
+mod option_borrow;
+mod optional;
+mod pointer;
+mod slice;
+mod slice_mut;
+mod sort;
+mod vec;
 
 pub use arithmetic::*;
+pub use convert::{FromRule, Varying};
 pub use float::*;
 pub use iterator::{FeedsItems, iter_functions};
 
 /// The traits that hold rules and their markers.
 pub mod prelude {
+    pub use super::array::ArrayRules as _;
+    pub use super::clone::{CloneRules as _, ToOwnedRules as _, ToVecRules as _};
+    pub use super::convert::{
+        FromRules as _, IntoRules as _, SliceIntoRules as _, ToFloatMarkers as _, VecIntoRules as _,
+    };
     pub use super::float::{FloatAssignRules as _, FloatMarkers as _};
+    pub use super::from_std::{BoxedSliceRules as _, ConcatRules as _, IntoVecRules as _};
     pub use super::iterator::prelude::*;
+    pub use super::option::{BoolRules as _, OptionRules as _, ResultRules as _};
+    pub use super::option_borrow::{
+        NestedOptionRules as _, OptionMutRules as _, OptionRefRules as _,
+    };
+    pub use super::pointer::{
+        ArcRules as _, AsMutRule as _, AsRefMarkers as _, AsRefRule as _, BoxRules as _,
+        RcRules as _, TextAsRef as _,
+    };
+    pub use super::slice::{FlattenRules as _, LengthRules as _, SliceRules as _};
+    pub use super::slice_mut::SliceMutRules as _;
+    pub use super::sort::SortRules as _;
+    pub use super::vec::{CapacityRules as _, VecRules as _};
 }

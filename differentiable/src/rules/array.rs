@@ -1,0 +1,37 @@
+//! The methods that arrays have and slices lack.
+
+use super::calls::Calls;
+use super::cells::Outcome;
+use super::lift::Lift;
+use crate::runtime::{Function, Mirror, Mode, Pullback, Shadow, erased};
+use differentiable_macros::rules;
+
+type Mapping<S, R, const N: usize> = ([S; N], Function<(S,), R>);
+
+#[rules]
+impl<T: Mirror, const N: usize> ArrayRules<T, N> for [T; N] {
+    fn map<U, M: Mode, R: Lift>(
+        self,
+        tape: &M,
+        shadows: Mapping<T::Shadow, R, N>,
+        mut f: impl FnMut(T) -> U,
+    ) -> Outcome<[U; N], R::Lifted<[R; N]>, Mapping<T::Shadow, R, N>> {
+        let (elements, function) = shadows;
+        let (mut calls, mut results) = (Calls::new(tape, N), [R::zero(); N]);
+        let values = self.map(|element| {
+            let (i, value) = (calls.count(), || f(element));
+            let (value, shadow) = calls.call(tape, function, (elements[i],), value);
+            results[i] = shadow;
+            value
+        });
+        let calls = calls.finish();
+        let back = move |seed| {
+            let (seeds, mut adjoints): ([R; N], [T::Shadow; N]) = (R::lower(seed), Shadow::zero());
+            for (i, call) in calls.backwards() {
+                (adjoints[i],) = call.run(seeds[i]);
+            }
+            (adjoints, Function::zero())
+        };
+        (values, R::lift(|| results), erased(tape, back))
+    }
+}

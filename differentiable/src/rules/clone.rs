@@ -1,0 +1,103 @@
+//! `clone` and its relatives. A clone is taken on trust to be a copy, whoever wrote it.
+
+use super::cells::{Outcome, Undone, undoable};
+use crate::runtime::{
+    Address, Buffer, Deferred, Mirror, Mode, Mut, Not, Pullback, Ref, Shadow, Slice, When, erased,
+};
+use alloc::vec::Vec;
+use differentiable_macros::rules;
+
+/// The pullback of a clone. That of a float records nothing.
+#[derive(Clone, Copy)]
+pub struct Cloned<S: Shadow> {
+    original: When<Not<S::Small>, Address>,
+    owned: When<Not<S::Real>, Deferred>,
+}
+
+#[inline(always)]
+pub fn clone_of<S: Shadow>(tape: &impl Mode, original: Ref<S>) -> (S, Cloned<S>) {
+    let (shadow, owned) = if S::POINTERS {
+        tape.collect(|| original.get().duplicate(tape.either()))
+    } else {
+        (if tape.is_forward() { original.get() } else { S::zero() }, Deferred::NONE)
+    };
+    (shadow, Cloned { original: original.address, owned: When::new(|| owned) })
+}
+
+impl<S: Shadow> Pullback for Cloned<S> {
+    type Seed = S;
+    type Back = (Ref<S>,);
+    #[inline(always)]
+    fn run(self, seed: S) -> (Ref<S>,) {
+        if let Some(owned) = self.owned.get().filter(|_| S::POINTERS) {
+            owned.run();
+        }
+        (Ref { address: self.original, ..Ref::zero() }.add(seed),)
+    }
+}
+
+type Assigning<S> = (Mut<S>, Ref<S>);
+
+/// The markers are on types that are not `Clone` too, as those may be behind an `Rc`.
+#[rules]
+impl<T: Mirror + ?Sized> CloneRules<T> for T {
+    #[inline(always)]
+    fn clone<M: Mode>(
+        &self,
+        tape: &M,
+        (this,): (Ref<T::Shadow>,),
+    ) -> (T, T::Shadow, Cloned<T::Shadow>)
+    where
+        T: Clone,
+    {
+        let (shadow, pullback) = clone_of(tape, this);
+        (self.clone(), shadow, pullback)
+    }
+
+    fn clone_from<M: Mode>(
+        &mut self,
+        tape: &M,
+        (this, original): Assigning<T::Shadow>,
+        source: &T,
+    ) -> Outcome<(), (), Assigning<T::Shadow>>
+    where
+        T: Clone,
+    {
+        self.clone_from(source);
+        let (cell, (shadow, pullback)) = (this.cell(tape), clone_of(tape, original));
+        cell.store(tape, shadow);
+        ((), (), erased(tape, move |()| (Mut::zero(), pullback.run(cell.take()).0)))
+    }
+}
+
+#[rules]
+impl<T: Mirror + Clone> ToOwnedRules<T> for T {
+    fn to_owned<M: Mode>(
+        &self,
+        tape: &M,
+        shadows: (Ref<T::Shadow>,),
+    ) -> (T, T::Shadow, Cloned<T::Shadow>) {
+        self.__rule1_clone(tape, shadows)
+    }
+}
+
+type Copying<T, S> = Undone<Vec<T>, Buffer<S>, (Ref<Slice<S>>,)>;
+
+#[rules]
+impl<T: Mirror + Clone> ToVecRules<T> for [T] {
+    fn to_vec<M: Mode>(
+        &self,
+        tape: &M,
+        (this,): (Ref<Slice<T::Shadow>>,),
+    ) -> Copying<T, T::Shadow> {
+        undoable(tape, || (self.to_vec(), Buffer::new(this.get().duplicate(tape.either()))))
+    }
+
+    fn to_owned<M: Mode>(
+        &self,
+        tape: &M,
+        shadows: (Ref<Slice<T::Shadow>>,),
+    ) -> Copying<T, T::Shadow> {
+        self.__rule1_to_vec(tape, shadows)
+    }
+}

@@ -1,0 +1,126 @@
+//! Room for more cells in a buffer.
+//!
+//! A full buffer moves to new cells, as its vector does. The old ones stay where they are, for the
+//! adjoints of earlier reads.
+
+use super::cells::{carried, move_cells};
+use crate::runtime::{Buffer, Cell, Flag, Mode, Mut, Pullback, Shadow, Tape, When};
+
+/// More than this of a vector's spare capacity gets no cells before it is used.
+const EAGER_CELLS: usize = 1 << 20;
+
+impl<S: Shadow> Buffer<S> {
+    /// Gives a cell to each of the vector's `len` elements, and returns the first. Plain code may
+    /// have shortened a vector without derivatives.
+    #[inline(always)]
+    pub(super) fn track(&mut self, tape: &Tape, len: usize) -> Cell<S> {
+        self.filled(len, tape);
+        self.len = len;
+        self.start
+    }
+
+    /// Takes the vector's length from `len` to `new_len`, and returns the first cell. Whatever
+    /// writes the added cells must take their adjoints.
+    #[inline]
+    pub(super) fn resize(&mut self, tape: &impl Mode, len: usize, new_len: usize) -> Cell<S> {
+        let old = self.track(tape, len);
+        if new_len > self.capacity {
+            self.capacity = new_len.max(2 * self.capacity);
+            self.start = tape.cells(self.capacity);
+            move_cells(tape, old, self.start, len);
+        }
+        self.len = new_len;
+        self.start
+    }
+}
+
+/// A push that moved `count` cells.
+#[derive(Clone, Copy)]
+struct Growth<S> {
+    from: Cell<S>,
+    to: Cell<S>,
+    count: usize,
+}
+
+/// The pullback of a push, in one word: the new cell, or one byte past the start of a [`Growth`].
+/// Both are aligned, because the shadow holds a float.
+#[derive(Clone, Copy)]
+pub struct Pushed<S: Shadow>(When<S::Floats, Cell<S>>);
+
+/// Appends `shadow` to the buffer of a vector that had `len` elements and now has `capacity`.
+#[inline(always)]
+pub fn push<S: Shadow>(
+    tape: &impl Mode,
+    owner: Cell<Buffer<S>>,
+    len: usize,
+    capacity: usize,
+    shadow: S,
+) -> Pushed<S> {
+    if S::INERT {
+        owner.set(Buffer::zero());
+        return Pushed(When::new(|| Cell::NULL));
+    }
+    let buffer = owner.get();
+    let record = if buffer.len == len && len < buffer.capacity {
+        buffer.start.at(len)
+    } else {
+        grow(tape, owner, len, capacity)
+    };
+    owner.with(|buffer| {
+        buffer.len = len + 1;
+        buffer.start.at(len).store(tape, shadow);
+    });
+    Pushed(When::new(|| record))
+}
+
+#[cold]
+fn grow<S: Shadow>(
+    tape: &impl Mode,
+    owner: Cell<Buffer<S>>,
+    len: usize,
+    capacity: usize,
+) -> Cell<S> {
+    let Buffer { start: from, len: count, .. } = owner.get();
+    assert!(
+        count == len || count == 0,
+        "a vector changed its length in code that has no derivative"
+    );
+    let capacity = capacity.min(EAGER_CELLS).max(2 * len).max(1);
+    let to = tape.cells::<S>(capacity);
+    if carried::<S>(tape) {
+        (0..count).for_each(|i| to.at(i).set(from.at(i).get()));
+    }
+    owner.set(Buffer { start: to, len, capacity, frozen: false });
+    if count == 0 || !S::Floats::SET || tape.is_forward() {
+        return to.at(len);
+    }
+    let growth = tape.records::<Growth<S>>(1);
+    // SAFETY: `growth` is fresh room for one.
+    unsafe { growth.write(Growth { from, to, count }) };
+    Cell::new(growth.wrapping_byte_add(1).cast())
+}
+
+impl<S: Shadow> Pushed<S> {
+    #[cold]
+    fn shrink(record: Cell<S>) -> Cell<S> {
+        // SAFETY: `grow` made the odd address from that of a `Growth` on the tape.
+        let Growth { from, to, count } =
+            unsafe { record.raw().wrapping_byte_sub(1).cast::<Growth<S>>().read() };
+        (0..count).for_each(|i| from.at(i).add(to.at(i).get()));
+        to.at(count)
+    }
+}
+
+impl<S: Shadow> Pullback for Pushed<S> {
+    type Seed = ();
+    type Back = (Mut<Buffer<S>>, S);
+    #[inline(always)]
+    fn run(self, (): ()) -> Self::Back {
+        let adjoint = match self.0.get().filter(|_| !S::INERT) {
+            Some(record) if record.raw().addr() & 1 == 1 => Self::shrink(record).take(),
+            Some(cell) => cell.take(),
+            None => S::zero(),
+        };
+        (Mut::zero(), adjoint)
+    }
+}

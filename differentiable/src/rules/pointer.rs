@@ -1,0 +1,227 @@
+//! `Box`, `Rc` and `Arc`, and `as_ref` and `as_mut` on anything.
+
+use super::cells::{Outcome, Undone, View, readable, undoable};
+use super::lift::Lift;
+use crate::runtime::{
+    Any, Boxed, ByMut, ByRef, Flag, Found, Maybe, Mirror, Mode, Mut, No, Pointer, Ref, Shadow,
+    ShadowOf, Slice, Yes, erased, nothing,
+};
+use alloc::{boxed::Box, rc::Rc, sync::Arc};
+use differentiable_macros::rules;
+
+type Boxing<P, S, Shared> = Outcome<P, <S as Lift>::Lifted<Boxed<S, Shared>>, (Any<S>,)>;
+
+#[inline]
+fn boxing<P, S: Lift, Shared: Flag>(
+    tape: &impl Mode,
+    pointer: P,
+    shadow: S,
+) -> Boxing<P, S, Shared> {
+    let cell = tape.cell(shadow);
+    (pointer, S::lift(|| Boxed::new(cell)), erased(tape, move |_| (Any(cell.take()),)))
+}
+
+#[rules]
+#[allow(clippy::new_ret_no_self)]
+impl<T> BoxRules<T> for Box<T> {
+    fn new<M: Mode, S: Lift>(
+        tape: &M,
+        (Any(shadow),): (Any<S>,),
+        value: T,
+    ) -> Boxing<Box<T>, S, No> {
+        boxing(tape, Box::new(value), shadow)
+    }
+}
+
+type Owner<T> = Mut<Boxed<ShadowOf<T>, Yes>>;
+
+macro_rules! shared_pointers {
+    ($($pointer:ident $rules:ident),*) => {$(
+        #[rules]
+        impl<T> $rules<T> for $pointer<T> {
+            fn new<M: Mode, S: Lift>(tape: &M, (Any(shadow),): (Any<S>,), value: T) -> Boxing<$pointer<T>, S, Yes> {
+                boxing(tape, $pointer::new(value), shadow)
+            }
+
+            fn make_mut<'a, M: Mode>(tape: &M, (owner,): (Owner<T>,), this: &'a mut $pointer<T>)
+            -> Undone<&'a mut T, Mut<ShadowOf<T>>, (Owner<T>,)> where T: Mirror + Clone {
+                undoable(tape, move || {
+                    let cell = owner.cell(tape);
+                    if $pointer::strong_count(this) > 1 {
+                        cell.set(cell.get().unshare(tape.either()));
+                    }
+                    ($pointer::make_mut(this), Mut::new(Pointer::follow(cell, true, tape)))
+                })
+            }
+        }
+    )*};
+}
+shared_pointers!(Rc RcRules, Arc ArcRules);
+
+/// A marker is looked up behind every pointer, so that of `Box::as_ref` has to be on the contents.
+/// One marker then has to serve every `as_ref`, as two would be ambiguous.
+pub trait AsRefMarkers {
+    fn __has1_as_ref(&self) -> Found<ByRef> {
+        Found::NEW
+    }
+    fn __has1_as_mut(&self) -> Found<ByMut> {
+        Found::NEW
+    }
+}
+impl<T: Mirror + ?Sized> AsRefMarkers for T {}
+
+pub trait AsRefRule: Mirror {
+    type Value<'a>
+    where
+        Self: 'a;
+    type Lent: Shadow;
+    fn __rule1_as_ref(
+        &self,
+        tape: &impl Mode,
+        shadows: (Ref<Self::Shadow>,),
+    ) -> Outcome<Self::Value<'_>, Self::Lent, (Ref<Self::Shadow>,)>;
+}
+
+pub trait AsMutRule: Mirror {
+    type Value<'a>
+    where
+        Self: 'a;
+    type Lent: Shadow;
+    fn __rule1_as_mut(
+        &mut self,
+        tape: &impl Mode,
+        shadows: (Mut<Self::Shadow>,),
+    ) -> View<Self::Value<'_>, Self::Lent, (Mut<Self::Shadow>,)>;
+}
+
+/// A reference to a box's contents, and the reverse of taking it.
+#[inline]
+pub(super) fn contents<S: Shadow, Shared: Flag>(
+    boxed: Boxed<S, Shared>,
+) -> (Ref<S>, impl Fn(Ref<S>) + Copy) {
+    let address = boxed.0;
+    let back = move |seed: Ref<S>| {
+        if S::Small::SET && !address.is_null() {
+            address.cell().add(seed.floats());
+        }
+    };
+    (Ref::new(|| boxed.get(), || S::shared_address(address)), back)
+}
+
+macro_rules! pointers_as_ref {
+    ($($pointer:ident),*) => {$(
+        impl<T: Mirror + ?Sized> AsRefRule for $pointer<T> {
+            type Value<'a> = &'a T where Self: 'a;
+            type Lent = Ref<T::Shadow>;
+            #[inline]
+            fn __rule1_as_ref(&self, tape: &impl Mode, (this,): (Ref<Self::Shadow>,)) -> Outcome<&T, Self::Lent, (Ref<Self::Shadow>,)> {
+                let (shadow, back) = contents(this.get());
+                let back = move |seed| {
+                    back(seed);
+                    Shadow::zero()
+                };
+                (self, shadow, erased(tape, back))
+            }
+        }
+    )*};
+}
+pointers_as_ref!(Box, Rc, Arc);
+
+impl<T: Mirror + ?Sized> AsMutRule for Box<T> {
+    type Value<'a>
+        = &'a mut T
+    where
+        Self: 'a;
+    type Lent = Mut<T::Shadow>;
+    #[inline]
+    fn __rule1_as_mut(
+        &mut self,
+        tape: &impl Mode,
+        (this,): (Mut<Self::Shadow>,),
+    ) -> View<&mut T, Self::Lent, (Mut<Self::Shadow>,)> {
+        (self, Mut::new(Pointer::follow(this.cell(tape), true, tape)), nothing())
+    }
+}
+
+impl<T: Mirror> AsRefRule for [T] {
+    type Value<'a>
+        = &'a [T]
+    where
+        T: 'a;
+    type Lent = Ref<Slice<T::Shadow>>;
+    #[inline]
+    fn __rule1_as_ref(
+        &self,
+        tape: &impl Mode,
+        (this,): (Self::Lent,),
+    ) -> Outcome<&[T], Self::Lent, (Self::Lent,)> {
+        (self, readable(tape, this, self.len()).shared(), erased(tape, |_| Shadow::zero()))
+    }
+}
+
+impl<T: Mirror> AsMutRule for [T] {
+    type Value<'a>
+        = &'a mut [T]
+    where
+        T: 'a;
+    type Lent = Mut<Slice<T::Shadow>>;
+    #[inline]
+    fn __rule1_as_mut(
+        &mut self,
+        _: &impl Mode,
+        (this,): (Self::Lent,),
+    ) -> View<&mut [T], Self::Lent, (Self::Lent,)> {
+        (self, this, nothing())
+    }
+}
+
+/// `Maybe` is transparent, so a reference to it serves as one to its item.
+#[inline(always)]
+pub(super) fn item_of<S: Shadow>(option: Ref<Maybe<S>>) -> Ref<S> {
+    Ref::new(
+        || option.floats().0,
+        || option.address.get().expect("`Maybe` is as small as its item"),
+    )
+}
+
+macro_rules! options_as_ref {
+    ($([$($generics:tt)*] $type:ty => $shared:ty, $unique:ty;)*) => {$(
+        impl<T: Mirror, $($generics)*> AsRefRule for $type {
+            type Value<'a> = $shared where Self: 'a;
+            type Lent = Maybe<Ref<T::Shadow>>;
+            #[inline]
+            fn __rule1_as_ref(&self, tape: &impl Mode, (this,): (Ref<Self::Shadow>,)) -> Outcome<Self::Value<'_>, Self::Lent, (Ref<Self::Shadow>,)> {
+                let back = |Maybe(seed): Self::Lent| (Ref::zero().add(Maybe(seed.floats())),);
+                (self.as_ref(), Maybe(item_of(this)), erased(tape, back))
+            }
+        }
+
+        impl<T: Mirror, $($generics)*> AsMutRule for $type {
+            type Value<'a> = $unique where Self: 'a;
+            type Lent = Maybe<Mut<T::Shadow>>;
+            #[inline]
+            fn __rule1_as_mut(&mut self, _: &impl Mode, (this,): (Mut<Self::Shadow>,)) -> View<Self::Value<'_>, Self::Lent, (Mut<Self::Shadow>,)> {
+                (self.as_mut(), Maybe(Mut::new(this.0)), nothing())
+            }
+        }
+    )*};
+}
+options_as_ref! {
+    [] Option<T> => Option<&'a T>, Option<&'a mut T>;
+    [E] Result<T, E> => Result<&'a T, &'a E>, Result<&'a mut T, &'a mut E>;
+}
+
+/// Text has no derivative, but it has the marker.
+pub trait TextAsRef {
+    fn __rule1_as_ref<U: ?Sized>(
+        &self,
+        _: &impl Mode,
+        _: (crate::runtime::Nil,),
+    ) -> View<&U, crate::runtime::Nil, (crate::runtime::Nil,)>
+    where
+        Self: AsRef<U>,
+    {
+        (self.as_ref(), Shadow::zero(), nothing())
+    }
+}
+impl TextAsRef for str {}

@@ -1,0 +1,93 @@
+//! Sorting. Std sorts the positions, and the values and their cells are then permuted alike.
+
+use super::cells::{Undone, carried, defer_floats, effect, exchange, writable};
+use super::slice::Unique;
+use crate::runtime::{Mirror, Mode, Nil, Trace};
+use alloc::vec::Vec;
+use core::cmp::Ordering;
+use differentiable_macros::rules;
+
+/// Moves the element at `order[i]` to `i`.
+fn arrange<T: Mirror, Back>(
+    tape: &impl Mode,
+    this: Unique<T>,
+    values: &mut [T],
+    mut order: Vec<usize>,
+) -> Undone<(), (), Back> {
+    let start = writable(tape, this, values.len()).start();
+    let mut swaps = Trace::new(tape, 0);
+    for first in 0..order.len() {
+        let mut at = first;
+        loop {
+            let from = core::mem::replace(&mut order[at], at);
+            if from == first {
+                break;
+            }
+            values.swap(at, from);
+            if carried::<T::Shadow>(tape) {
+                exchange(start.at(at), start.at(from));
+            }
+            swaps.push(tape, (at, from));
+            at = from;
+        }
+    }
+    let swaps = swaps.finish();
+    let undo = move || swaps.backwards().for_each(|(_, (a, b))| exchange(start.at(a), start.at(b)));
+    effect(tape, || defer_floats::<T::Shadow>(tape, undo))
+}
+
+fn stable_order<T>(values: &[T], mut compare: impl FnMut(&T, &T) -> Ordering) -> Vec<usize> {
+    let mut order: Vec<_> = (0..values.len()).collect();
+    order.sort_by(|&a, &b| compare(&values[a], &values[b]));
+    order
+}
+
+/// Std picks its unstable algorithm, and so the order of ties, by the size of an element. The
+/// positions are padded to a size that gets the same one.
+fn unstable_order<T>(values: &[T], compare: impl FnMut(&T, &T) -> Ordering) -> Vec<usize> {
+    fn padded<T, const BYTES: usize>(
+        values: &[T],
+        mut compare: impl FnMut(&T, &T) -> Ordering,
+    ) -> Vec<usize> {
+        let mut order: Vec<_> = (0..values.len() as u64).map(|i| (i, [0_u8; BYTES])).collect();
+        order.sort_unstable_by(|a, b| compare(&values[a.0 as usize], &values[b.0 as usize]));
+        order.iter().map(|entry| entry.0 as usize).collect()
+    }
+    match size_of::<T>() {
+        ..=8 => padded::<T, 0>(values, compare),
+        9..=85 => padded::<T, 8>(values, compare),
+        86..=96 => padded::<T, 88>(values, compare),
+        _ => padded::<T, 96>(values, compare),
+    }
+}
+
+type Sorted<T> = Undone<(), (), (Unique<T>, Nil)>;
+
+macro_rules! sorts {
+    ($($order:ident: $plain:ident $by:ident $by_key:ident),*) => {
+        #[rules]
+        impl<T: Mirror> SortRules<T> for [T] {
+            $(fn $plain<M: Mode>(&mut self, tape: &M, (this,): (Unique<T>,)) -> Undone<(), (), (Unique<T>,)> where T: Ord {
+                let order = $order(self, T::cmp);
+                arrange(tape, this, self, order)
+            }
+
+            fn $by<M: Mode>(&mut self, tape: &M, (this, _): (Unique<T>, Nil), compare: impl FnMut(&T, &T) -> Ordering) -> Sorted<T> {
+                let order = $order(self, compare);
+                arrange(tape, this, self, order)
+            }
+
+            fn $by_key<K: Ord, M: Mode>(&mut self, tape: &M, (this, _): (Unique<T>, Nil), mut key: impl FnMut(&T) -> K) -> Sorted<T> {
+                let order = $order(self, |a, b| key(a).cmp(&key(b)));
+                arrange(tape, this, self, order)
+            })*
+
+            fn sort_by_cached_key<K: Ord, M: Mode>(&mut self, tape: &M, (this, _): (Unique<T>, Nil), mut key: impl FnMut(&T) -> K) -> Sorted<T> {
+                let mut order: Vec<_> = (0..self.len()).collect();
+                order.sort_by_cached_key(|&i| key(&self[i]));
+                arrange(tape, this, self, order)
+            }
+        }
+    };
+}
+sorts!(stable_order: sort sort_by sort_by_key, unstable_order: sort_unstable sort_unstable_by sort_unstable_by_key);
