@@ -20,6 +20,7 @@ mod sieve;
 mod sources;
 mod stage;
 mod totals;
+mod vector;
 
 pub use parameter::FeedsItems;
 
@@ -35,4 +36,5 @@ pub mod prelude {
         SliceIntoIter as _, SliceSources as _,
     };
     pub use super::totals::{TotalMarkers as _, Totals as _};
+    pub use super::vector::VectorIterators as _;
 }
