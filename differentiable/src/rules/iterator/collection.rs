@@ -1,6 +1,7 @@
 //! The collections that items can be gathered in, and how their shadows get there.
 
-use super::search::Pick;
+use crate::rules::lift::Lift;
+use crate::rules::optional::{Wrapped, wrap};
 use crate::runtime::{
     Address, Boxed, Buffer, Cell, Constant, Inert, Live, Maybe, Mirror, Mode, Nil, Not, Ref, Run,
     Shadow, Slice, Trace, When, Yes, always_copy, recast,
@@ -82,9 +83,9 @@ impl<T: Mirror, E: Shadow> Collection<&T, E> for Vec<T> {
 
 macro_rules! fallible {
     ($($wrapper:ident $($error:ident)?),*) => {$(
-        impl<V, E: Shadow, C: Collection<V, E, Shadow: Pick> $(, $error)?> Collection<$wrapper<V $(, $error)?>, Maybe<E>> for $wrapper<C $(, $error)?> {
+        impl<V, E: Shadow, C: Collection<V, E, Shadow: Lift> $(, $error)?> Collection<$wrapper<V $(, $error)?>, Maybe<E>> for $wrapper<C $(, $error)?> {
             type Element = C::Element;
-            type Shadow = <C::Shadow as Pick>::Option;
+            type Shadow = Wrapped<C::Shadow>;
             type Kept = C::Kept;
             #[inline(always)]
             fn enter(item: Maybe<E>) -> (C::Element, C::Kept) {
@@ -96,7 +97,7 @@ macro_rules! fallible {
             }
             #[inline(always)]
             fn holding(elements: Slice<C::Element>) -> Self::Shadow {
-                C::holding(elements).some()
+                wrap(C::holding(elements))
             }
         }
     )*};

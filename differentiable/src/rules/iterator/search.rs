@@ -3,60 +3,31 @@
 use super::draws::{Drawing, Draws, Leading, Yields};
 use super::receiver::{AsIterator, Borrow};
 use super::route::backwards;
+use crate::rules::lift::Lift;
+use crate::rules::optional::{Wrapped, unwrap, wrap};
 use crate::runtime::{
-    Any, Constant, Erased, FeedBack, Feeds, Flow, Live, Maybe, Mode, Nil, Nothing, Plan, Pullback,
-    Shadow, erased, nothing,
+    Any, Erased, FeedBack, Feeds, Flow, Mode, Nil, Nothing, Plan, Pullback, Shadow, erased, nothing,
 };
 use core::cmp::Ordering;
 use differentiable_macros::rules;
 
-/// The shadow of an item that may be missing. That of a constant is a constant.
-pub trait Pick: Shadow {
-    type Option: Shadow;
-    fn some(self) -> Self::Option;
-    fn unwrap(option: Self::Option) -> Self;
-}
-
-impl<S: Live> Pick for S {
-    type Option = Maybe<S>;
-    #[inline(always)]
-    fn some(self) -> Maybe<S> {
-        Maybe(self)
-    }
-    #[inline(always)]
-    fn unwrap(option: Maybe<S>) -> S {
-        option.0
-    }
-}
-
-impl<Why: Copy + 'static> Pick for Constant<Why> {
-    type Option = Self;
-    #[inline(always)]
-    fn some(self) -> Self {
-        self
-    }
-    #[inline(always)]
-    fn unwrap(option: Self) -> Self {
-        option
-    }
-}
-
-pub type Picked<T, E, Back> = (Option<T>, <E as Pick>::Option, Erased<<E as Pick>::Option, Back>);
+type Picked<T, E, Back> = (Option<T>, Wrapped<E>, Erased<Wrapped<E>, Back>);
 type Answered<T, Back> = (T, Nil, Erased<Nil, Back>);
 type Numbered<T, E> = (usize, (T, E));
 
 /// Only the item that `choose` returns gets an adjoint.
 #[inline]
-fn pick<M: Mode, I: Iterator, S: Yields<I, E>, E: Pick, Back: Leading<Any<S>>>(
+fn pick<M: Mode, I: Iterator, S: Yields<I, E>, E: Lift, Back: Leading<Any<S>>>(
     tape: &M,
     mut draws: Draws<M, I, S>,
     choose: impl FnOnce(core::iter::Enumerate<&mut Draws<M, I, S>>) -> Option<Numbered<I::Item, E>>,
 ) -> Picked<I::Item, E, Back> {
     let (number, pair) = choose(draws.by_ref().enumerate()).unzip();
     let ((item, shadow), drawing) = (pair.unzip(), draws.finish());
-    let back =
-        move |seed| Back::led_by(drawing.reverse(|k| (number == Some(k)).then(|| E::unwrap(seed))));
-    (item, shadow.unwrap_or_else(E::zero).some(), erased(tape, back))
+    let back = move |seed| {
+        Back::led_by(drawing.reverse(|k| (number == Some(k)).then(|| unwrap::<E>(seed))))
+    };
+    (item, wrap(shadow.unwrap_or_else(E::zero)), erased(tape, back))
 }
 
 /// The items have no adjoint, but the closures that made them may have had effects.
@@ -71,7 +42,7 @@ fn answer<T, P: Plan, Back: Leading<Any<P::Source>>>(
 
 /// The same from the back. Only an iterator is borrowed here, and it has no adjoint of its own.
 #[inline]
-fn pick_back<I: Iterator, S: Yields<I, E> + Feeds<I, Feed: FeedBack<I>>, E: Pick, Back: Shadow>(
+fn pick_back<I: Iterator, S: Yields<I, E> + Feeds<I, Feed: FeedBack<I>>, E: Lift, Back: Shadow>(
     tape: &impl Mode,
     shadow: S,
     iterator: I,
@@ -92,7 +63,7 @@ type Lent<S> = Borrow<S, AsIterator>;
 
 #[rules]
 impl<I: Iterator> Searches<I> for I {
-    fn next<'a, M: Mode, S: Yields<&'a mut I, E>, E: Pick>(
+    fn next<'a, M: Mode, S: Yields<&'a mut I, E>, E: Lift>(
         &'a mut self,
         tape: &M,
         shadows: (Any<S>,),
@@ -103,7 +74,7 @@ impl<I: Iterator> Searches<I> for I {
         pick(tape, Draws::some(tape, shadows.0.0, self), |mut items| items.next())
     }
 
-    fn nth<'a, M: Mode, S: Yields<&'a mut I, E>, E: Pick>(
+    fn nth<'a, M: Mode, S: Yields<&'a mut I, E>, E: Lift>(
         &'a mut self,
         tape: &M,
         shadows: (Any<S>, Nil),
@@ -115,7 +86,7 @@ impl<I: Iterator> Searches<I> for I {
         pick(tape, Draws::some(tape, shadows.0.0, self), |mut items| items.nth(n))
     }
 
-    fn find<'a, M: Mode, S: Yields<&'a mut I, E>, E: Pick>(
+    fn find<'a, M: Mode, S: Yields<&'a mut I, E>, E: Lift>(
         &'a mut self,
         tape: &M,
         shadows: (Any<S>, Nil),
@@ -129,7 +100,7 @@ impl<I: Iterator> Searches<I> for I {
         })
     }
 
-    fn next_back<'a, M: Mode, S, E: Pick>(
+    fn next_back<'a, M: Mode, S, E: Lift>(
         &'a mut self,
         tape: &M,
         shadows: (Lent<S>,),
@@ -141,7 +112,7 @@ impl<I: Iterator> Searches<I> for I {
         pick_back(tape, shadows.0.0, self, |_, _| true)
     }
 
-    fn nth_back<'a, M: Mode, S, E: Pick>(
+    fn nth_back<'a, M: Mode, S, E: Lift>(
         &'a mut self,
         tape: &M,
         shadows: (Lent<S>, Nil),
@@ -154,7 +125,7 @@ impl<I: Iterator> Searches<I> for I {
         pick_back(tape, shadows.0.0, self, |k, _| k == n)
     }
 
-    fn rfind<'a, M: Mode, S, E: Pick>(
+    fn rfind<'a, M: Mode, S, E: Lift>(
         &'a mut self,
         tape: &M,
         shadows: (Lent<S>, Nil),
@@ -175,7 +146,7 @@ impl<I: Iterator> Searches<I> for I {
         (self, shadows.0.0, nothing())
     }
 
-    fn last<M: Mode, S: Yields<I, E>, E: Pick>(
+    fn last<M: Mode, S: Yields<I, E>, E: Lift>(
         self,
         tape: &M,
         shadows: (Any<S>,),
@@ -183,7 +154,7 @@ impl<I: Iterator> Searches<I> for I {
         pick(tape, Draws::all(tape, shadows.0.0, self), |items| items.last())
     }
 
-    fn min<M: Mode, S: Yields<I, E>, E: Pick>(
+    fn min<M: Mode, S: Yields<I, E>, E: Lift>(
         self,
         tape: &M,
         shadows: (Any<S>,),
@@ -196,7 +167,7 @@ impl<I: Iterator> Searches<I> for I {
         })
     }
 
-    fn max<M: Mode, S: Yields<I, E>, E: Pick>(
+    fn max<M: Mode, S: Yields<I, E>, E: Lift>(
         self,
         tape: &M,
         shadows: (Any<S>,),
@@ -209,7 +180,7 @@ impl<I: Iterator> Searches<I> for I {
         })
     }
 
-    fn min_by<M: Mode, S: Yields<I, E>, E: Pick>(
+    fn min_by<M: Mode, S: Yields<I, E>, E: Lift>(
         self,
         tape: &M,
         shadows: (Any<S>, Nil),
@@ -220,7 +191,7 @@ impl<I: Iterator> Searches<I> for I {
         })
     }
 
-    fn max_by<M: Mode, S: Yields<I, E>, E: Pick>(
+    fn max_by<M: Mode, S: Yields<I, E>, E: Lift>(
         self,
         tape: &M,
         shadows: (Any<S>, Nil),
@@ -231,7 +202,7 @@ impl<I: Iterator> Searches<I> for I {
         })
     }
 
-    fn min_by_key<M: Mode, S: Yields<I, E>, E: Pick, K: Ord>(
+    fn min_by_key<M: Mode, S: Yields<I, E>, E: Lift, K: Ord>(
         self,
         tape: &M,
         shadows: (Any<S>, Nil),
@@ -242,7 +213,7 @@ impl<I: Iterator> Searches<I> for I {
         })
     }
 
-    fn max_by_key<M: Mode, S: Yields<I, E>, E: Pick, K: Ord>(
+    fn max_by_key<M: Mode, S: Yields<I, E>, E: Lift, K: Ord>(
         self,
         tape: &M,
         shadows: (Any<S>, Nil),
