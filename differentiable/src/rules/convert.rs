@@ -24,7 +24,7 @@ pub trait FromRule<A>: Sized {
         tape: &impl Mode,
         shadow: Self::From,
         value: A,
-    ) -> (Self, Self::Shadow, Erased<Self::Shadow, (Self::From,)>);
+    ) -> Outcome<Self, Self::Shadow, (Self::From,)>;
 }
 
 /// Every live shadow but `()` and references to it.

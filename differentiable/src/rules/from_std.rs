@@ -26,14 +26,16 @@ macro_rules! conversions {
     )*};
 }
 
+pub(super) use conversions;
+
 /// The rule of a conversion that only moves pointers.
 #[inline(always)]
-fn moved<To, From: Shadow>(shadow: To) -> (To, impl Fn(To) -> From + Copy) {
+pub(super) fn moved<To, From: Shadow>(shadow: To) -> (To, impl Fn(To) -> From + Copy) {
     (shadow, |_| From::zero())
 }
 
 #[inline]
-fn stored<S: Shadow, const N: usize, To>(
+pub(super) fn stored<S: Shadow, const N: usize, To>(
     tape: &Tape,
     array: [S; N],
     own: impl FnOnce(Slice<S>) -> To,

@@ -7,12 +7,15 @@ mod calls;
 mod cells;
 mod clone;
 mod convert;
+mod deque;
 mod float;
 mod from_std;
 pub mod functions;
 mod growth;
 mod iterator;
 mod lift;
+mod map;
+mod map_iteration;
 mod option;
 mod option_borrow;
 mod optional;
@@ -20,6 +23,7 @@ mod pointer;
 mod slice;
 mod slice_mut;
 mod sort;
+mod table;
 mod vec;
 
 pub use arithmetic::*;
@@ -34,9 +38,13 @@ pub mod prelude {
     pub use super::convert::{
         FromRules as _, IntoRules as _, SliceIntoRules as _, ToFloatMarkers as _, VecIntoRules as _,
     };
+    pub use super::deque::DequeRules as _;
     pub use super::float::{FloatAssignRules as _, FloatMarkers as _};
     pub use super::from_std::{BoxedSliceRules as _, ConcatRules as _, IntoVecRules as _};
     pub use super::iterator::prelude::*;
+    pub use super::map::{
+        BTreeEntryRules as _, BTreeMapRules as _, HashEntryRules as _, HashMapRules as _,
+    };
     pub use super::option::{BoolRules as _, OptionRules as _, ResultRules as _};
     pub use super::option_borrow::{
         NestedOptionRules as _, OptionMutRules as _, OptionRefRules as _,

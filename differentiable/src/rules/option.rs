@@ -141,6 +141,8 @@ macro_rules! shared_rules {
 /// The shadow of an option that is one of two.
 type Either<O, P> = Wrapped<Joined<Item<O>, Item<P>>>;
 
+type Chosen<V, O, P, Second> = Outcome<V, Either<O, P>, (Any<O>, Second)>;
+
 /// The outcome of a choice between two options. `then` is given the adjoint of the second.
 #[inline(always)]
 fn either<V, O: Optional<Item: Join<P::Item, Joined: Lift>>, P: Optional, B>(
@@ -149,7 +151,7 @@ fn either<V, O: Optional<Item: Join<P::Item, Joined: Lift>>, P: Optional, B>(
     first: bool,
     (this, that): (Any<O>, Any<P>),
     then: impl Fn(Any<P>) -> B + Copy,
-) -> Outcome<V, Either<O, P>, (Any<O>, B)> {
+) -> Chosen<V, O, P, B> {
     let ((a, opened_a), (b, opened_b)) = (open(tape, this), open(tape, that));
     let back = move |seed| {
         let (a, b) = chosen(first, unwrap::<Joined<O::Item, P::Item>>(seed));
@@ -166,7 +168,7 @@ fn or_called<V, O: Optional<Item: Join<P::Item, Joined: Lift>>, A: Shadow, P: Op
     value: V,
     this: Any<O>,
     once: Once<A, P>,
-) -> Outcome<V, Either<O, P>, (Any<O>, Function<A, P>)> {
+) -> Chosen<V, O, P, Function<A, P>> {
     let (first, (that, call)) = (!once.was_called(), once.finish());
     either(tape, value, first, (this, Any(that)), move |Any(seed)| {
         call(seed);

@@ -148,6 +148,7 @@ type Target<T> = <ShadowOf<T> as Derefs>::Target;
 pub trait Derefs: Shadow {
     type Target: Shadow;
     /// A reference to the contents, and the reverse of taking it.
+    #[allow(clippy::type_complexity)]
     fn shared(self) -> (Ref<Self::Target>, impl Fn(Ref<Self::Target>) + Copy);
     fn unique(cell: crate::runtime::Cell<Self>, tape: &Tape) -> Mut<Self::Target>;
 }

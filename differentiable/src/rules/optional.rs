@@ -87,7 +87,7 @@ macro_rules! optionals {
 optionals! {
     [S: Lift] Maybe<S> => S, (), |this, _| (this.0, ()), |(), adjoint| Maybe(adjoint);
     [Why: Copy + 'static] Constant<Why> => Self, (), |this, _| (this, ()), |(), adjoint| adjoint;
-    [] () => Nil, (), |_, _| (Nil::zero(), ()), |(), _| ();
+    [] () => Nil, (), |(), _| (Nil::zero(), ()), |(), _| ();
     [O: Optional] Ref<O> => O::Item, (Self, O::Record),
         |this, tape| {
             let (item, record) = this.get().open(tape);

@@ -26,7 +26,7 @@ type Contiguous<S, Each, Adjacent> =
 
 impl<S: Shadow, Each, Adjacent> Cursor<S, Each, Adjacent> {
     #[inline(always)]
-    pub(super) fn walk<Source>(self, left: usize) -> Walk<Source, S, Each, Adjacent> {
+    pub(crate) fn walk<Source>(self, left: usize) -> Walk<Source, S, Each, Adjacent> {
         Walk { position: self.position(left), cursor: self, source: PhantomData }
     }
 }

@@ -1,0 +1,138 @@
+//! The shadow of a map: a cell for each key, found by a 128-bit hash of the key.
+//!
+//! A shadow cannot hold keys, which may borrow or own memory. A key without a cell has a constant.
+
+use super::convert::Varying;
+use crate::runtime::{Cell, Either, Inert, Live, Mode, No, ReadOnly, Shadow, Tape, Terminal, Yes};
+use core::hash::{Hash, Hasher};
+use std::hash::DefaultHasher;
+
+/// Never zero, which marks a free slot.
+pub type Fingerprint = u128;
+
+pub fn fingerprint(key: &(impl Hash + ?Sized)) -> Fingerprint {
+    let mut hasher = DefaultHasher::new();
+    key.hash(&mut hasher);
+    let low = hasher.finish();
+    hasher.write_u8(0);
+    (u128::from(hasher.finish() | 1) << 64) | u128::from(low)
+}
+
+/// The cell is null once the key has been removed.
+#[derive(Clone, Copy)]
+struct Slot<S: Shadow>(Fingerprint, Cell<S>);
+
+impl<S: Shadow> Shadow for Slot<S> {
+    type Small = No;
+    type Floats = No;
+    type Real = No;
+    const POINTERS: bool = true;
+    fn zero() -> Self {
+        Self(0, Cell::NULL)
+    }
+}
+
+/// Open addressing, at most half full. A value's cell never moves.
+#[derive(Clone, Copy)]
+pub struct Table<S: Shadow> {
+    slots: Cell<Slot<S>>,
+    capacity: usize,
+    used: usize,
+}
+
+impl<S: Shadow> Table<S> {
+    /// The key's slot, or the free one where it would go.
+    fn slot(self, key: Fingerprint) -> Option<Cell<Slot<S>>> {
+        let mut probes = (0..self.capacity)
+            .map(|i| self.slots.at((key as usize).wrapping_add(i) & (self.capacity - 1)));
+        probes.find(|slot| [0, key].contains(&slot.get().0))
+    }
+
+    fn entries(self) -> impl Iterator<Item = Slot<S>> {
+        (0..self.capacity).map(move |i| self.slots.at(i).get()).filter(|slot| !slot.1.is_null())
+    }
+
+    pub fn find(self, key: Fingerprint) -> Option<Cell<S>> {
+        self.slot(key).map(|slot| slot.get().1).filter(|cell| !cell.is_null())
+    }
+
+    /// The key's cell, or the sink.
+    pub fn readable(self, tape: &Tape, key: Fingerprint) -> Cell<S> {
+        self.find(key).unwrap_or_else(|| tape.sink(1))
+    }
+
+    /// The cell of a key that is in the map.
+    pub fn writable(&mut self, tape: &Tape, key: Fingerprint) -> Cell<S> {
+        self.find(key).unwrap_or_else(|| self.add(tape, key))
+    }
+
+    /// A cell for a key that is new to the map.
+    pub fn add(&mut self, tape: &Tape, key: Fingerprint) -> Cell<S> {
+        let cell = tape.cell(S::zero());
+        // Plain code may change a map without derivatives, so nothing is remembered about one.
+        if !S::INERT {
+            assert!(
+                self.find(key).is_none(),
+                "cannot differentiate a map whose distinct keys hash alike: `Hash` must cover all of a key"
+            );
+            self.put(tape, Slot(key, cell));
+        }
+        cell
+    }
+
+    fn put(&mut self, tape: &Tape, entry: Slot<S>) {
+        if 2 * self.used >= self.capacity {
+            let old = *self;
+            let capacity = (4 * old.entries().count()).next_power_of_two().max(8);
+            *self = Self { slots: tape.cells(capacity), capacity, used: 0 };
+            old.entries().for_each(|entry| self.put(tape, entry));
+        }
+        let slot = self.slot(entry.0).expect("the table is at most half full");
+        self.used += usize::from(slot.get().0 == 0);
+        slot.set(entry);
+    }
+
+    pub fn remove(&mut self, key: Fingerprint) -> Option<Cell<S>> {
+        let cell = self.find(key)?;
+        self.slot(key)?.set(Slot(key, Cell::NULL));
+        Some(cell)
+    }
+
+    /// A table of `entries`, in which the last of equal keys wins, and the cell of each entry.
+    pub fn of<const N: usize>(
+        tape: &impl Mode,
+        entries: [(Fingerprint, S); N],
+    ) -> (Self, [Cell<S>; N]) {
+        let mut table = Self::zero();
+        let cells = entries.map(|(key, shadow)| {
+            table.remove(key);
+            let cell = table.add(tape, key);
+            cell.store(tape, shadow);
+            cell
+        });
+        (table, cells)
+    }
+}
+
+impl<S: Shadow> Shadow for Table<S> {
+    type Small = Yes;
+    type Floats = No;
+    type Real = No;
+    const POINTERS: bool = true;
+    const INERT: bool = S::INERT;
+    fn zero() -> Self {
+        Self { slots: Cell::NULL, capacity: 0, used: 0 }
+    }
+    fn duplicate(self, tape: &Either) -> Self {
+        let mut copy = Self::zero();
+        for Slot(key, cell) in self.entries() {
+            super::cells::clone_cells(tape, cell, copy.add(tape, key), 1);
+        }
+        copy
+    }
+}
+impl<S: Shadow> Live for Table<S> {}
+impl<S: Shadow> Varying for Table<S> {}
+impl<S: Shadow> Terminal for Table<S> {}
+impl<S: ReadOnly> ReadOnly for Table<S> {}
+impl<S: Inert> Inert for Table<S> {}
