@@ -32,3 +32,8 @@ pub fn local(prefix: &str, number: usize) -> Ident {
 pub fn runtime() -> TokenStream {
     quote_spanned!(Span::mixed_site()=> ::differentiable::runtime)
 }
+
+/// The type parameter of a derivative that says in which direction it works.
+pub fn mode() -> Ident {
+    format_ident!("DerivativeMode")
+}

@@ -1,11 +1,125 @@
-use proc_macro2::{TokenStream, TokenTree};
-pub fn identifiers(tokens: TokenStream) -> Vec<syn::Ident> {
-    tokens
-        .into_iter()
-        .flat_map(|t| match t {
-            TokenTree::Ident(i) => vec![i],
-            TokenTree::Group(g) => identifiers(g.stream()),
-            _ => vec![],
+//! Small questions about syntax that several stages ask.
+
+use proc_macro2::{Literal, Span, TokenStream, TokenTree};
+use syn::ext::IdentExt;
+use syn::{Expr, Ident, Member, Path};
+
+/// Every identifier in `tokens`, with those that format strings capture.
+pub fn identifiers(tokens: TokenStream) -> Vec<Ident> {
+    let (mut found, mut pending) = (Vec::new(), vec![tokens]);
+    while let Some(tokens) = pending.pop() {
+        for token in tokens {
+            match token {
+                TokenTree::Ident(ident) => found.push(ident),
+                TokenTree::Group(group) => pending.push(group.stream()),
+                TokenTree::Literal(literal) => found.extend(format_captures(&literal)),
+                TokenTree::Punct(_) => {}
+            }
+        }
+    }
+    found
+}
+
+fn format_captures(literal: &Literal) -> Vec<Ident> {
+    let syn::Lit::Str(text) = syn::Lit::new(literal.clone()) else { return Vec::new() };
+    let text = text.value().replace("{{", "");
+    let names = text.split('{').skip(1).filter_map(|rest| rest.split([':', '}']).next());
+    names
+        .filter(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'))
+        .filter_map(|name| syn::parse_str::<Ident>(name).ok())
+        .map(|mut ident| {
+            ident.set_span(literal.span());
+            ident
         })
         .collect()
+}
+
+pub fn name(ident: &Ident) -> String {
+    ident.unraw().to_string()
+}
+
+pub fn member_name(member: &Member) -> String {
+    match member {
+        Member::Named(ident) => name(ident),
+        Member::Unnamed(index) => index.index.to_string(),
+    }
+}
+
+/// The name of a path's segment, counted from the end.
+pub fn segment(path: &Path, from_end: usize) -> Option<String> {
+    path.segments.iter().nth_back(from_end).map(|segment| name(&segment.ident))
+}
+
+pub fn is_capitalised(name: &str) -> bool {
+    name.starts_with(char::is_uppercase)
+}
+
+/// `expr` without parentheses, and without the invisible ones around a macro's fragment.
+pub fn ungrouped(mut expr: &Expr) -> &Expr {
+    loop {
+        match expr {
+            Expr::Paren(inner) => expr = &inner.expr,
+            Expr::Group(inner) => expr = &inner.expr,
+            _ => return expr,
+        }
+    }
+}
+
+pub fn ungrouped_type(mut ty: &syn::Type) -> &syn::Type {
+    loop {
+        match ty {
+            syn::Type::Paren(inner) => ty = &inner.elem,
+            syn::Type::Group(inner) => ty = &inner.elem,
+            _ => return ty,
+        }
+    }
+}
+
+/// The name of a type's outermost constructor, and its first type argument.
+pub fn type_head(ty: &syn::Type) -> Option<(String, Option<&syn::Type>)> {
+    let syn::Type::Path(path) = ungrouped_type(ty) else { return None };
+    let last = path.path.segments.last()?;
+    Some((name(&last.ident), type_arguments(&last.arguments).next()))
+}
+
+pub fn type_arguments(arguments: &syn::PathArguments) -> impl Iterator<Item = &syn::Type> {
+    let list = if let syn::PathArguments::AngleBracketed(list) = arguments {
+        Some(&list.args)
+    } else {
+        None
+    };
+    list.into_iter().flatten().filter_map(|argument| match argument {
+        syn::GenericArgument::Type(ty) => Some(ty),
+        _ => None,
+    })
+}
+
+/// The variable that a place expression is part of.
+pub fn root_name(expr: &Expr) -> Option<&Ident> {
+    match ungrouped(expr) {
+        Expr::Path(path) if path.qself.is_none() => path.path.get_ident(),
+        Expr::Field(field) => root_name(&field.base),
+        Expr::Index(index) => root_name(&index.expr),
+        Expr::Unary(unary) if matches!(unary.op, syn::UnOp::Deref(_)) => root_name(&unary.expr),
+        _ => None,
+    }
+}
+
+/// Which macro expansion a token comes from. Two variables of one name are apart if this differs.
+/// Stable Rust shows it only in a span's debug form, `#context bytes(..)`.
+pub fn hygiene(span: Span) -> String {
+    let debug = format!("{span:?}");
+    debug
+        .split(' ')
+        .next()
+        .filter(|context| context.starts_with('#'))
+        .unwrap_or_default()
+        .to_owned()
+}
+
+pub fn is_pointer(ty: &syn::Type) -> bool {
+    let is_std = |(name, inner): (String, Option<&syn::Type>)| {
+        inner.is_some() && ["Box", "Rc", "Arc"].contains(&name.as_str())
+    };
+    matches!(ungrouped_type(ty), syn::Type::Reference(_)) || type_head(ty).is_some_and(is_std)
 }

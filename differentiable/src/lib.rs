@@ -6,6 +6,7 @@ extern crate self as differentiable;
 
 #[path = "differentiable.rs"]
 mod differentiable_trait;
+mod operators;
 mod rules;
 #[doc(hidden)]
 pub mod runtime;
@@ -15,6 +16,7 @@ mod types;
 
 pub use differentiable_derive::Differentiable;
 pub use differentiable_trait::{Differentiable, MoveBy};
+pub use operators::*;
 pub use scalar::Scalar;
 pub use tangent::Tangent;
 
@@ -26,6 +28,7 @@ pub use tangent::Tangent;
 /// assert_eq!([1.0, 2.0].zero_tangent(), [0.0, 0.0]);
 /// ```
 pub mod prelude {
+    pub use crate::operators::*;
     pub use crate::{Differentiable, MoveBy, Scalar, Tangent, without_derivative};
 }
 

@@ -4,17 +4,23 @@
 //! make them valid: a shadow travels with the value that it mirrors, and neither a shadow nor a
 //! record is used after its tape is gone. Code written by hand against this module must too.
 
+mod build;
 mod dispatch;
 mod feed;
 mod flag;
 mod place;
+mod session;
 mod shadow;
 mod tape;
 
+pub use crate::without_derivative;
 pub use crate::{rules::*, types::derived};
+pub use alloc::vec::Vec;
+pub use build::*;
 pub use dispatch::{prelude, *};
 pub use feed::*;
 pub use flag::*;
 pub use place::*;
+pub use session::*;
 pub use shadow::*;
 pub use tape::*;

@@ -70,3 +70,7 @@ pub fn zero_of<S: Shadow>(_: PhantomData<S>) -> S {
 
 #[inline(always)]
 pub fn same<T>(_: T, _: T) {}
+
+/// Settles what the arms of a branch wanted, now that the type of its value is known.
+#[inline(always)]
+pub fn wants<W, S>(_: PhantomData<W>, _: PhantomData<W>, _: &S) {}

@@ -16,12 +16,9 @@ pub struct Open;
 pub struct Shut<Result = SameResult>(PhantomData<Result>);
 pub const SHUT: Shut = Shut(PhantomData);
 
-/// The gate to a rule that does not exist.
+/// The gate to a rule that does not exist. It gives the stand-in that the call site offers.
 #[derive(Clone, Copy, Default)]
 pub struct Vacant;
-
-/// The receiver of a rule that does not exist. Each call site gives it a method to match.
-pub struct Passive;
 
 /// The gate to a method of the floats.
 #[derive(Clone, Copy, Default)]
@@ -50,7 +47,7 @@ impl Open {
     #[inline(always)]
     pub fn enter(self) {}
     #[inline(always)]
-    pub fn give<T>(self, value: T) -> T {
+    pub fn give<T, Absent>(self, value: T, _: Absent) -> T {
         value
     }
     /// As `give`, but a `&mut` is reborrowed, because its type is known beforehand.
@@ -73,7 +70,7 @@ impl<Result> Shut<Result> {
     pub fn enter(self) -> Infallible {
         unreachable!()
     }
-    pub fn give<T, U>(self, _: T) -> U {
+    pub fn give<T, Absent, U>(self, _: T, _: Absent) -> U {
         unreachable!()
     }
     pub fn give_as<T, U>(self, _: PhantomData<T>, _: T) -> U {
@@ -91,8 +88,8 @@ impl Vacant {
     pub fn enter(self) -> Infallible {
         unreachable!()
     }
-    pub fn give<T>(self, _: T) -> Passive {
-        Passive
+    pub fn give<T, Absent>(self, _: T, absent: Absent) -> Absent {
+        absent
     }
 }
 
@@ -100,7 +97,11 @@ impl Numeric {
     #[inline(always)]
     pub fn enter(self) {}
     #[inline(always)]
-    pub fn give<T>(self, receiver: &(impl Number<T> + ?Sized)) -> crate::rules::Float<T> {
+    pub fn give<T, Absent>(
+        self,
+        receiver: &(impl Number<T> + ?Sized),
+        _: Absent,
+    ) -> crate::rules::Float<T> {
         crate::rules::Float(receiver.number())
     }
 }

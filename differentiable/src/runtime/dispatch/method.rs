@@ -192,3 +192,27 @@ impl NoCompanion {
         (function, crate::runtime::NIL)
     }
 }
+
+/// `probe_std(&f, std_f).choose(std_f::<..>, rule, companion)` gives the rule if `f` is that very
+/// function of std, and the companion if it only has the same name.
+#[inline(always)]
+pub fn probe_std<F, Std>(_: &F, _: Std) -> Probe<(F, Std), 0> {
+    Probe::new()
+}
+
+pub trait IsStd {
+    #[inline(always)]
+    fn choose<Std, Rule, Companion>(&self, _: Std, rule: Rule, _: Companion) -> Rule {
+        rule
+    }
+}
+impl<F> IsStd for Probe<(F, F), 0> {}
+
+pub trait IsNamesake<Std> {
+    /// The first argument settles the generic parameters that nothing else would.
+    #[inline(always)]
+    fn choose<Rule, Companion>(&self, _: Std, _: Rule, companion: Companion) -> Companion {
+        companion
+    }
+}
+impl<F, Std> IsNamesake<Std> for Probe<(F, Std), 1> {}

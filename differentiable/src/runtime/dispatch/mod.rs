@@ -71,8 +71,8 @@ pub fn tie<T: ?Sized>(_kind: PhantomData<T>, _value: &T) {}
 pub mod prelude {
     pub use super::canonical::{HasShadow as _, LacksShadow as _};
     pub use super::method::{
-        AsReceiver as _, HasElements as _, LacksElements as _, SelfOfFirst as _, SelfOfNone as _,
-        SelfOfResult as _, SelfOfWrapped as _,
+        AsReceiver as _, HasElements as _, IsNamesake as _, IsStd as _, LacksElements as _,
+        SelfOfFirst as _, SelfOfNone as _, SelfOfResult as _, SelfOfWrapped as _,
     };
     pub use super::operator::{OnIntegers as _, OnOverloads as _, OnPlain as _, OnScalars as _};
     pub use super::plain::{AllConstant as _, SomeActive as _};

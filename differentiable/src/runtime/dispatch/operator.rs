@@ -161,37 +161,49 @@ impl<A, T, Shadows> Scalars<A, T, Shadows> {
 /// The left operand of an operator that has no rule.
 pub struct Unruled<A, Shadows>(A, PhantomData<Shadows>);
 
-pub trait OnScalars<T> {
+/// The answers to [`probe_operator`]. Each wraps the left operand in the type that has the rule.
+pub struct ScalarOperator<T>(PhantomData<T>);
+pub struct OverloadedOperator;
+pub struct PlainOperator;
+
+impl<T> ScalarOperator<T> {
     #[inline(always)]
-    fn left<A, SA, SB>(&self, a: A) -> Scalars<A, T, (SA, SB)> {
+    pub fn left<A, SA, SB>(self, a: A) -> Scalars<A, T, (SA, SB)> {
         Scalars::new(a)
     }
 }
-impl<Op, A: Number<T>, B: Number<T>, T> OnScalars<T> for Probe<(Op, A, B), 0> {}
 
-pub trait OnIntegers {
+impl OverloadedOperator {
     #[inline(always)]
-    fn left<A, SA, SB>(&self, a: A) -> Unruled<A, (SA, SB)> {
-        Unruled(a, PhantomData)
-    }
-}
-impl<Op, A: Integer, B: Integer> OnIntegers for Probe<(Op, A, B), 1> {}
-
-pub trait OnOverloads {
-    #[inline(always)]
-    fn left<A>(&self, a: A) -> A {
+    pub fn left<A>(self, a: A) -> A {
         a
     }
 }
-impl<Op, A: Operator<Op, B>, B> OnOverloads for Probe<(Op, A, B), 2> {}
 
-pub trait OnPlain {
+impl PlainOperator {
     #[inline(always)]
-    fn left<A, SA, SB>(&self, a: A) -> Unruled<A, (SA, SB)> {
+    pub fn left<A, SA, SB>(self, a: A) -> Unruled<A, (SA, SB)> {
         Unruled(a, PhantomData)
     }
 }
-impl<T> OnPlain for Probe<T, 3> {}
+
+macro_rules! answers {
+    ($($name:ident $(<$scalar:ident>)? [$($bounds:tt)*] $rank:literal => $kind:ty = $answer:expr;)*) => {$(
+        pub trait $name$(<$scalar>)? {
+            #[inline(always)]
+            fn operator(&self) -> $kind {
+                $answer
+            }
+        }
+        impl<Op, A, B, $($scalar)?> $name$(<$scalar>)? for Probe<(Op, A, B), $rank> where $($bounds)* {}
+    )*};
+}
+answers! {
+    OnScalars<T> [A: Number<T>, B: Number<T>] 0 => ScalarOperator<T> = ScalarOperator(PhantomData);
+    OnIntegers [A: Integer, B: Integer] 1 => PlainOperator = PlainOperator;
+    OnOverloads [A: Operator<Op, B>] 2 => OverloadedOperator = OverloadedOperator;
+    OnPlain [] 3 => PlainOperator = PlainOperator;
+}
 
 #[allow(refining_impl_trait)]
 #[diagnostic::do_not_recommend]
@@ -240,4 +252,28 @@ impl<S: Shadow, R, P: Pullback<Seed: Shadow, Back = (crate::runtime::Mut<S>, R)>
         let (_, right) = self.1.run(Shadow::zero());
         (self.0.take(), right)
     }
+}
+
+/// As [`Overloaded`], for an operator with one operand.
+#[derive(Clone, Copy)]
+pub struct OverloadedUnary<P>(pub P);
+
+impl<S, P: Pullback<Back = (S,)>> Pullback for OverloadedUnary<P> {
+    type Seed = (P::Seed, (), ());
+    type Back = (S, Nil);
+    #[inline(always)]
+    fn run(self, (seed, (), ()): Self::Seed) -> (S, Nil) {
+        (self.0.run(seed).0, NIL)
+    }
+}
+
+/// The derivative of a user's compound assignment, as that of a method.
+pub trait AssignRule<Op, Rhs> {
+    type Shadows;
+    fn assign<M: Mode>(
+        &mut self,
+        tape: &M,
+        shadows: Self::Shadows,
+        rhs: Rhs,
+    ) -> ((), (), impl Pullback<Seed = (), Back = Self::Shadows> + use<Self, Op, Rhs, M>);
 }

@@ -119,3 +119,16 @@ pub fn draw<I: Iterator, F: Feed<I>>(
 ) -> Drawn<I::Item, F::Plan> {
     feed.next(tape, iterator)
 }
+
+/// The record of a draw that the loop did not use, before there is one.
+#[inline(always)]
+pub fn last_step<Step>() -> Option<Step> {
+    None
+}
+
+#[inline(always)]
+pub fn abandon<P: Plan>(plan: P, last: Option<P::Step>) {
+    if let Some(step) = last {
+        plan.abandon(step);
+    }
+}

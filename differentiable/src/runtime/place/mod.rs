@@ -103,6 +103,15 @@ pub fn take<L: Lens>(lens: L, root: &mut L::Root) -> L::Target {
     adjoint
 }
 
+/// The reverse of a compound assignment: `d(place) = back(d(place))`.
+#[inline(always)]
+pub fn update<L: Lens>(lens: L, root: &mut L::Root, back: impl FnOnce(L::Target) -> L::Target) {
+    lens.with(Cell::new(root), |cell| {
+        let before = back(cell.take());
+        cell.add(before);
+    });
+}
+
 /// The record of a variable that was [pinned](pin).
 #[derive(Clone, Copy)]
 pub struct Pinned<S: Shadow>(super::When<S::Floats, Cell<S>>);

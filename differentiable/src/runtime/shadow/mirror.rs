@@ -43,6 +43,8 @@ mirror! {
     [T: Mirror + ?Sized] Rc<T> => Boxed<T::Shadow, Yes>;
     [T: Mirror + ?Sized] Arc<T> => Boxed<T::Shadow, Yes>;
     [S: Live] Having<S> => S;
+    [T: Mirror + ?Sized] RefTo<T> => Ref<T::Shadow>;
+    [T: Mirror + ?Sized] MutTo<T> => Mut<T::Shadow>;
 }
 
 macro_rules! mirror_tuple {
@@ -54,6 +56,10 @@ for_each_tuple!(mirror_tuple);
 
 /// Stands in a signature for a type that cannot be named there, and has this shadow.
 pub struct Having<S>(PhantomData<S>);
+/// Stands in a signature for `&T`, without its lifetime.
+pub struct RefTo<T: ?Sized>(PhantomData<T>);
+/// Stands in a signature for `&mut T`, without its lifetime.
+pub struct MutTo<T: ?Sized>(PhantomData<T>);
 
 /// `<Mirrored<T>>::ANSWER` says whether a type without generic parameters has a shadow: the
 /// inherent constant wins where it exists, and that of [`NotMirrored`] is found otherwise.

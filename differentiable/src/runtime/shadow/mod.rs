@@ -35,6 +35,8 @@ pub trait Shadow: Copy + 'static {
     const POINTERS: bool;
     /// Whether no derivative can ever be reached from it.
     const INERT: bool = false;
+    /// Whether it is the shadow of a shared reference.
+    const BORROWED: bool = false;
     /// False if derivatives would go missing through a constant of this type.
     const MAY_BE_CONSTANT: bool = true;
 

@@ -84,6 +84,7 @@ impl<S: Shadow> Shadow for Ref<S> {
     type Floats = And<S::Small, S::Floats>;
     type Real = No;
     const POINTERS: bool = !S::Small::SET || S::POINTERS;
+    const BORROWED: bool = true;
     const INERT: bool = S::INERT;
     #[inline(always)]
     fn zero() -> Self {

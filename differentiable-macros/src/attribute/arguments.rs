@@ -1,0 +1,132 @@
+//! The arguments of `#[differentiable(..)]`, and the marks on a function's parts.
+
+use crate::syntax;
+use darling::{FromMeta, ast::NestedMeta, util::PathList};
+use proc_macro2::TokenStream;
+use syn::parse::{ParseStream, Parser};
+use syn::{
+    Attribute, Error, FnArg, Result, Signature, Token, WherePredicate, punctuated::Punctuated,
+};
+
+#[derive(Clone, Default, FromMeta)]
+pub struct Arguments {
+    wrt: Option<PathList>,
+    /// From `where(..)`, which is no path and so is parsed apart.
+    #[darling(skip)]
+    pub bounds: Vec<WherePredicate>,
+}
+
+impl Arguments {
+    pub fn parse(tokens: TokenStream) -> Result<Self> {
+        let (mut bounds, mut named) = (Vec::new(), Vec::new());
+        let parser = |input: ParseStream| {
+            while !input.is_empty() {
+                if input.parse::<Option<Token![where]>>()?.is_some() {
+                    let content;
+                    syn::parenthesized!(content in input);
+                    bounds.extend(Punctuated::<WherePredicate, Token![,]>::parse_terminated(
+                        &content,
+                    )?);
+                } else {
+                    named.push(input.parse::<NestedMeta>()?);
+                }
+                if !input.is_empty() {
+                    input.parse::<Token![,]>()?;
+                }
+            }
+            Ok(())
+        };
+        parser.parse2(tokens)?;
+        let arguments = Self::from_list(&named).map_err(|error| {
+            Error::new(
+                error.span(),
+                format!("`#[differentiable]` takes `wrt(..)` and `where(..)`: {error}"),
+            )
+        })?;
+        Ok(Self { bounds, ..arguments })
+    }
+
+    /// The arguments for the functions of a block, which takes no `wrt` itself.
+    pub fn for_block(&self) -> Result<Self> {
+        match self.wrt.as_deref().and_then(|names| names.first()) {
+            Some(name) => Err(Error::new_spanned(
+                name,
+                "`wrt` goes on a function: put `#[differentiable(wrt(..))]` on each",
+            )),
+            None => Ok(self.clone()),
+        }
+    }
+
+    /// Takes the marks off a function in an annotated block. `None` if it is to be left alone.
+    pub fn for_member(&self, attributes: &mut Vec<Attribute>) -> Result<Option<Self>> {
+        let own = take(attributes, "differentiable");
+        if take(attributes, "no_derivative").is_some() {
+            return Ok(None);
+        }
+        let mut arguments = match own.map(|attribute| attribute.meta) {
+            Some(syn::Meta::List(list)) => Self::parse(list.tokens)?,
+            _ => Self::default(),
+        };
+        arguments.bounds.extend(self.bounds.iter().cloned());
+        Ok(Some(arguments))
+    }
+
+    /// For each parameter, whether the function is differentiated with respect to it.
+    pub fn differentiated(&self, signature: &Signature) -> Result<Vec<bool>> {
+        let names = |input: &FnArg| -> Vec<String> {
+            match input {
+                FnArg::Receiver(_) => vec!["self".to_owned()],
+                FnArg::Typed(typed) => {
+                    syntax::identifiers(quote::ToTokens::to_token_stream(&typed.pat))
+                        .iter()
+                        .map(syntax::name)
+                        .collect()
+                }
+            }
+        };
+        let is_named = |input: &FnArg, path: &syn::Path| {
+            path.get_ident().is_some_and(|name| names(input).contains(&syntax::name(name)))
+        };
+        for path in self.wrt.iter().flat_map(|list| list.iter()) {
+            if !signature.inputs.iter().any(|input| is_named(input, path)) {
+                let (name, function) =
+                    (syntax::segment(path, 0).unwrap_or_default(), &signature.ident);
+                return Err(Error::new_spanned(
+                    path,
+                    format!(
+                        "cannot differentiate with respect to `{name}`: `{function}` has no such parameter"
+                    ),
+                ));
+            }
+        }
+        let chosen = |input: &FnArg| {
+            let (FnArg::Receiver(syn::Receiver { attrs, .. })
+            | FnArg::Typed(syn::PatType { attrs, .. })) = input;
+            position(attrs, "no_derivative").is_none()
+                && self
+                    .wrt
+                    .as_ref()
+                    .is_none_or(|list| list.iter().any(|path| is_named(input, path)))
+        };
+        Ok(signature.inputs.iter().map(chosen).collect())
+    }
+}
+
+pub(super) fn position(attributes: &[Attribute], name: &str) -> Option<usize> {
+    attributes
+        .iter()
+        .position(|attribute| syntax::segment(attribute.path(), 0).is_some_and(|last| last == name))
+}
+
+pub(super) fn take(attributes: &mut Vec<Attribute>, name: &str) -> Option<Attribute> {
+    position(attributes, name).map(|at| attributes.remove(at))
+}
+
+/// Takes `#[no_derivative]` off the parameters, where rustc would not know it.
+pub(super) fn unmark(signature: &mut Signature) {
+    for input in &mut signature.inputs {
+        let (FnArg::Receiver(syn::Receiver { attrs, .. })
+        | FnArg::Typed(syn::PatType { attrs, .. })) = input;
+        take(attrs, "no_derivative");
+    }
+}

@@ -1,0 +1,76 @@
+//! A free function gets a companion: a type of the same name, which every `use` brings along.
+
+use super::{Arguments, arguments, generated};
+use crate::emit::code;
+use crate::names;
+use crate::signature::{self, Body, Owner, Rule};
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{ItemFn, Result, spanned::Spanned};
+
+pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<TokenStream> {
+    if let Some(this) = crate::syntax::identifiers(function.sig.to_token_stream())
+        .iter()
+        .find(|name| *name == "Self")
+    {
+        let message = "an associated function is differentiated through its block: put `#[differentiable]` on the `impl`";
+        return Err(syn::Error::new(this.span(), message));
+    }
+    let rule = Rule::new(&function.sig, arguments, &Owner::default())?;
+    let Body { statements, erased, errors } = rule.body(&function.block);
+    arguments::unmark(&mut function.sig);
+
+    let (runtime, attributes, found) = (names::runtime(), generated(&function.attrs), rule.found());
+    let (name, visibility, span) = (&function.sig.ident, &function.vis, Span::call_site());
+    let safety = &function.sig.safety;
+    let signature =
+        rule.signature(&syn::Ident::new("__rule", span), Some(quote!(self)), erased, true);
+    let as_value = as_value(&rule, &function);
+    let companion = code!(span =>
+        #attributes
+        #[derive(Clone, Copy)]
+        #visibility struct #name {}
+
+        #attributes
+        impl #name {
+            pub const __COMPANION: Self = Self {};
+            #[inline(always)]
+            pub fn __marker(self) -> #found { #runtime::Found::NEW }
+            #[inline]
+            pub #safety #signature { #statements (value, shadow, pullback) }
+            #as_value
+        }
+    );
+    Ok(quote!(#errors #function #companion))
+}
+
+/// The function as a value that answers with its derivative, if its type can be written.
+fn as_value(rule: &Rule, function: &ItemFn) -> Option<TokenStream> {
+    let Rule { types, result, result_shadow, generics, .. } = rule;
+    let is_nameable = types.iter().chain([result]).all(signature::can_annotate);
+    if !is_nameable
+        || generics.params.len() != function.sig.generics.params.len()
+        || matches!(function.sig.safety, syn::Safety::Unsafe(_))
+    {
+        return None;
+    }
+    let (runtime, name, values, shadows) =
+        (names::runtime(), &function.sig.ident, rule.values(), rule.shadow_tuple());
+    let (given, (parameters, _, bounds)) =
+        (signature::arguments_of(generics), generics.split_for_impl());
+    let (pointer, shadow) =
+        (quote!(fn(#(#types),*) -> #result), quote!(#runtime::Function<#shadows, #result_shadow>));
+    Some(code!(function.sig.span() =>
+        #[inline(always)]
+        pub fn __value #parameters(self, _: #pointer) -> (#pointer, #shadow) #bounds {
+            (|#(#values),*| match #runtime::answer(#runtime::unknown::<#shadow>()) {
+                ::core::option::Option::None => #name::<#(#given),*>(#(#values),*),
+                ::core::option::Option::Some(line) => {
+                    let (value, shadow, pullback) = Self {}.__rule::<#(#given,)* _>(line.tape(), line.arguments(), #(#values),*);
+                    line.reply(shadow, pullback);
+                    value
+                }
+            }, #runtime::Function::NEW)
+        }
+    ))
+}

@@ -1,0 +1,206 @@
+//! The functions of an impl or a trait get hidden siblings: a rule, and markers that announce it.
+
+use super::{Arguments, arguments, generated, overload};
+use crate::emit::code;
+use crate::signature::{Body, Owner, OwnerKind, Rule, Types, bounded};
+use crate::{names, syntax};
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{
+    Attribute, ImplItem, ItemFn, ItemImpl, ItemTrait, Result, Signature, TraitItem, Visibility,
+};
+
+struct Member<'a> {
+    attributes: &'a mut Vec<Attribute>,
+    visibility: &'a Visibility,
+    signature: &'a mut Signature,
+    body: Option<&'a syn::Block>,
+}
+
+/// The siblings of one function. Its errors go to `errors`, so that the others are still reported.
+fn siblings(
+    arguments: &Arguments,
+    member: Member,
+    owner: &Owner,
+    errors: &mut TokenStream,
+) -> TokenStream {
+    let rule = arguments
+        .for_member(member.attributes)
+        .and_then(|own| own.map(|own| Rule::new(member.signature, &own, owner)).transpose());
+    arguments::unmark(member.signature);
+    match rule {
+        Ok(Some(rule)) => rule_and_markers(&rule, &member, owner, errors),
+        Ok(None) => TokenStream::new(),
+        Err(error) => {
+            errors.extend(error.into_compile_error());
+            TokenStream::new()
+        }
+    }
+}
+
+fn rule_and_markers(
+    rule: &Rule,
+    member: &Member,
+    owner: &Owner,
+    errors: &mut TokenStream,
+) -> TokenStream {
+    let (runtime, span, attributes) =
+        (names::runtime(), Span::call_site(), generated(member.attributes));
+    let (name, arity, visibility) =
+        (&member.signature.ident, rule.shadows.len(), member.visibility);
+    let in_trait = matches!(owner.kind, OwnerKind::Trait | OwnerKind::TraitImpl);
+    let generic_mode = !in_trait || !crate::signature::arguments_of(&rule.generics).is_empty();
+    let mut rule_name = names::rule(name, arity);
+    rule_name.set_span(name.span());
+    let receiver = rule
+        .receiver
+        .clone()
+        .map(|receiver| syn::Receiver { attrs: Vec::new(), ..receiver }.into_token_stream());
+    let (erased, body) = match member.body.map(|body| rule.body(body)) {
+        None => (true, quote!(;)),
+        Some(Body { statements, erased, errors: own }) => {
+            errors.extend(own);
+            let tape = (!generic_mode).then(|| code!(span => let tape = tape.either();));
+            (erased, code!(span => { #tape #statements (value, shadow, pullback) }))
+        }
+    };
+    let (signature, safety) =
+        (rule.signature(&rule_name, receiver, erased, generic_mode), &member.signature.safety);
+    let inline = member.body.map(|_| quote!(#[inline]));
+    let derivative = quote!(#attributes #inline #visibility #safety #signature #body);
+    if owner.kind == OwnerKind::TraitImpl {
+        return derivative;
+    }
+    let (found, marker, path_marker) =
+        (rule.found(), names::marker(name, arity), names::path_marker(name, arity));
+    let found_by_path = rule.found_by_path();
+    let sized = in_trait.then(|| quote!(where Self: Sized));
+    let marker = rule.receiver.as_ref().map(
+        |_| quote!(#attributes #visibility fn #marker(&self) -> #found { #runtime::Found::NEW }),
+    );
+    quote! {
+        #derivative
+        #marker
+        #attributes
+        #[inline(always)]
+        #visibility fn #path_marker() -> (#found_by_path, ::core::marker::PhantomData<Self>) #sized {
+            (#runtime::Found::NEW, ::core::marker::PhantomData)
+        }
+    }
+}
+
+pub(super) fn lone_method(arguments: &Arguments, mut method: ItemFn) -> Result<TokenStream> {
+    let (owner, mut errors) =
+        (Owner { kind: OwnerKind::UnseenImpl, ..Owner::default() }, TokenStream::new());
+    let rule = Rule::new(&method.sig, arguments, &owner)?;
+    arguments::unmark(&mut method.sig);
+    let member = Member {
+        attributes: &mut method.attrs,
+        visibility: &method.vis,
+        signature: &mut method.sig,
+        body: Some(&method.block),
+    };
+    let siblings = rule_and_markers(&rule, &member, &owner, &mut errors);
+    Ok(quote!(#errors #method #siblings))
+}
+
+pub(super) fn implementation(arguments: &Arguments, mut block: ItemImpl) -> Result<TokenStream> {
+    let mut owner = Owner {
+        kind: if block.trait_.is_some() { OwnerKind::TraitImpl } else { OwnerKind::Impl },
+        self_type: Some((*block.self_ty).clone()),
+        generics: block.generics.clone(),
+        ..Owner::default()
+    };
+    for item in &block.items {
+        match item {
+            ImplItem::Type(alias) => owner.associated.push((alias.ident.clone(), alias.ty.clone())),
+            ImplItem::Fn(function) => owner.siblings.push(syntax::name(&function.sig.ident)),
+            _ => {}
+        }
+    }
+    if let Some(overload) = overload::Overload::of(&block)? {
+        return overload.expand(arguments, block, Owner { kind: OwnerKind::Impl, ..owner });
+    }
+    if owner.kind == OwnerKind::TraitImpl {
+        if syntax::is_pointer(&block.self_ty) {
+            let message = "a trait cannot be differentiated for a reference or a smart pointer: implement it for the type behind it";
+            return Err(syn::Error::new_spanned(&block.self_ty, message));
+        }
+        // A method may ask no more than its declaration does, so the impl has to.
+        let needed = Types::new(&syn::Generics::default(), &owner, &arguments.bounds)
+            .bounds(&[(*block.self_ty).clone()]);
+        block.generics = bounded(&block.generics, needed);
+    }
+    let (mut added, mut errors) = (TokenStream::new(), TokenStream::new());
+    for item in &mut block.items {
+        if let ImplItem::Fn(syn::ImplItemFn { attrs, vis, sig, block, .. }) = item {
+            let member =
+                Member { attributes: attrs, visibility: vis, signature: sig, body: Some(block) };
+            added.extend(siblings(arguments, member, &owner, &mut errors));
+        }
+    }
+    block.items.push(ImplItem::Verbatim(added));
+    Ok(quote!(#errors #block))
+}
+
+pub(super) fn declaration(
+    arguments: &Arguments,
+    mut declaration: ItemTrait,
+) -> Result<TokenStream> {
+    let functions = declaration.items.iter().filter_map(|item| {
+        if let TraitItem::Fn(function) = item { Some(&function.sig) } else { None }
+    });
+    let owner = Owner {
+        kind: OwnerKind::Trait,
+        generics: declaration.generics.clone(),
+        siblings: functions.map(|signature| syntax::name(&signature.ident)).collect(),
+        ..Owner::default()
+    };
+    let object = is_dyn_compatible(&declaration).then(|| {
+        let (runtime, name, attributes) = (names::runtime(), &declaration.ident, generated(&declaration.attrs));
+        let (parameters, given, bounds) = declaration.generics.split_for_impl();
+        let markers = [quote!(), quote!(+ Send), quote!(+ Sync), quote!(+ Send + Sync)];
+        let each = markers.map(|markers| quote! {
+            #attributes
+            impl #parameters #runtime::Mirror for dyn #name #given #markers + '_ #bounds { type Shadow = #runtime::Object; }
+        });
+        quote!(#(#each)*)
+    });
+    let (mut added, mut errors) = (TokenStream::new(), TokenStream::new());
+    for item in &mut declaration.items {
+        if let TraitItem::Fn(syn::TraitItemFn { attrs, sig, default, .. }) = item {
+            let member = Member {
+                attributes: attrs,
+                visibility: &Visibility::Inherited,
+                signature: sig,
+                body: default.as_ref(),
+            };
+            added.extend(siblings(arguments, member, &owner, &mut errors));
+        }
+    }
+    declaration.items.push(TraitItem::Verbatim(added));
+    Ok(quote!(#errors #declaration #object))
+}
+
+/// Whether `dyn Trait` is sure to be a type. A supertrait could rule it out unseen.
+fn is_dyn_compatible(declaration: &ItemTrait) -> bool {
+    let supertraits = syntax::identifiers(declaration.supertraits.to_token_stream());
+    let is_harmless = |name: &syn::Ident| {
+        ["Debug", "Display", "Send", "Sync", "Any", "static", "std", "core", "fmt"]
+            .iter()
+            .any(|known| name == known)
+    };
+    let is_dispatchable = |item: &TraitItem| {
+        let TraitItem::Fn(syn::TraitItemFn { sig, .. }) = item else { return false };
+        let says = |tokens: TokenStream, word: &str| {
+            syntax::identifiers(tokens).iter().any(|name| name == word)
+        };
+        let is_plain =
+            sig.receiver().is_some() && crate::signature::arguments_of(&sig.generics).is_empty();
+        says(sig.generics.where_clause.to_token_stream(), "Sized")
+            || (is_plain
+                && !says(sig.to_token_stream(), "Self")
+                && !says(sig.to_token_stream(), "impl"))
+    };
+    supertraits.iter().all(is_harmless) && declaration.items.iter().all(is_dispatchable)
+}

@@ -1,0 +1,87 @@
+//! `#[differentiable]`: the item as the user wrote it, with its derivatives beside it.
+
+mod arguments;
+mod configure;
+mod function;
+mod members;
+mod module;
+mod overload;
+
+pub use arguments::Arguments;
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::visit_mut::VisitMut;
+use syn::{Attribute, Error, Item, Result};
+
+pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
+    let parsed = crate::depth::check(&tokens).map(|()| syn::parse2::<Item>(tokens.clone()));
+    let item = match parsed {
+        Ok(Ok(item)) => item,
+        // Rustc has the better message for a syntax error.
+        Ok(Err(_)) => return tokens,
+        Err(error) => return [error.into_compile_error(), tokens].into_iter().collect(),
+    };
+    if let Some(variants) = configure::split(&arguments, &item) {
+        return variants;
+    }
+    Arguments::parse(arguments)
+        .and_then(|arguments| annotate(&arguments, item.clone()))
+        .unwrap_or_else(|error| {
+            let (error, mut item) = (error.into_compile_error(), item);
+            Unmark.visit_item_mut(&mut item);
+            quote!(#error #item)
+        })
+}
+
+fn annotate(arguments: &Arguments, item: Item) -> Result<TokenStream> {
+    match item {
+        Item::Fn(function) if function.sig.receiver().is_some() => {
+            members::lone_method(arguments, function)
+        }
+        Item::Fn(function) => function::expand(arguments, function),
+        Item::Impl(block) => members::implementation(&arguments.for_block()?, block),
+        Item::Trait(declaration) => members::declaration(&arguments.for_block()?, declaration),
+        Item::Mod(module) => module::expand(&arguments.for_block()?, module),
+        Item::Struct(_) | Item::Enum(_) | Item::Union(_) => Err(Error::new(
+            Span::call_site(),
+            "a type takes `#[derive(Differentiable)]`, not this attribute",
+        )),
+        _ => Err(Error::new(
+            Span::call_site(),
+            "`#[differentiable]` goes on a function, an `impl`, a trait or an inline `mod`",
+        )),
+    }
+}
+
+/// Removes the marks that only this attribute understands, so that one error is not followed by more.
+struct Unmark;
+
+impl VisitMut for Unmark {
+    fn visit_signature_mut(&mut self, signature: &mut syn::Signature) {
+        arguments::unmark(signature);
+    }
+    fn visit_attributes_mut(&mut self, attributes: &mut Vec<Attribute>) {
+        arguments::take(attributes, "no_derivative");
+    }
+    fn visit_item_struct_mut(&mut self, _: &mut syn::ItemStruct) {}
+    fn visit_item_enum_mut(&mut self, _: &mut syn::ItemEnum) {}
+}
+
+/// The attributes of a generated item: hidden, free of lints, and configured as its original is.
+fn generated(original: &[Attribute]) -> TokenStream {
+    let conditions = original
+        .iter()
+        .filter(|attribute| attribute.path().is_ident("cfg"))
+        .map(ToTokens::to_token_stream);
+    let lints = allow_lints();
+    quote!(#(#conditions)* #[doc(hidden)] #lints)
+}
+
+pub fn allow_lints() -> TokenStream {
+    quote! {
+        #[allow(warnings, unused, unreachable_code, non_snake_case, non_camel_case_types, refining_impl_trait, private_interfaces)]
+        #[allow(missing_docs, missing_debug_implementations, unreachable_pub, unused_qualifications, unused_results)]
+        #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+    }
+}

@@ -1,0 +1,227 @@
+//! An impl of one of std's traits has no room for hidden methods, so its derivative is an impl of a
+//! trait of the runtime.
+
+use super::{Arguments, arguments, generated};
+use crate::emit::code;
+use crate::signature::{Body, Owner, Rule, Types, bounded};
+use crate::{names, syntax, vocabulary};
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote};
+use syn::{Error, ImplItem, ItemImpl, Result, Type};
+
+pub(super) struct Overload {
+    name: String,
+    /// The trait's type argument.
+    argument: Type,
+}
+
+pub(super) fn is_overload(name: &str) -> bool {
+    vocabulary::operator_of_trait(name).is_some() || ["Index", "IndexMut", "From"].contains(&name)
+}
+
+impl Overload {
+    pub fn of(block: &ItemImpl) -> Result<Option<Self>> {
+        let Some(last) = block.trait_.as_ref().and_then(|(path, _)| path.segments.last()) else {
+            return Ok(None);
+        };
+        let name = syntax::name(&last.ident);
+        if [
+            "Clone",
+            "Default",
+            "Deref",
+            "DerefMut",
+            "Drop",
+            "Into",
+            "IntoIterator",
+            "Iterator",
+            "Product",
+            "Sum",
+        ]
+        .contains(&name.as_str())
+        {
+            let message = format!(
+                "an impl of `{name}` cannot be differentiated: move its work into an annotated method"
+            );
+            return Err(Error::new_spanned(last, message));
+        }
+        let argument = syntax::type_arguments(&last.arguments)
+            .next()
+            .filter(|ty| **ty != syn::parse_quote!(Self));
+        Ok(is_overload(&name)
+            .then(|| Self { name, argument: argument.unwrap_or(&block.self_ty).clone() }))
+    }
+
+    pub fn expand(
+        &self,
+        arguments: &Arguments,
+        mut block: ItemImpl,
+        owner: Owner,
+    ) -> Result<TokenStream> {
+        let method = block
+            .items
+            .iter_mut()
+            .find_map(|item| if let ImplItem::Fn(method) = item { Some(method) } else { None });
+        let Some(method) = method else { return Ok(quote!(#block)) };
+        let Some(arguments) = arguments.for_member(&mut method.attrs)? else {
+            return Ok(quote!(#block));
+        };
+        let (rule, source) = (Rule::new(&method.sig, &arguments, &owner)?, method.block.clone());
+        arguments::unmark(&mut method.sig);
+
+        let needed = rule.generics.where_clause.iter().flat_map(|clause| clause.predicates.clone());
+        let generics = bounded(&block.generics, needed);
+        let (parameters, _, bounds) = generics.split_for_impl();
+        let (attributes, this) = (generated(&block.attrs), &block.self_ty);
+        let implement = |name: TokenStream, ty: TokenStream, items: TokenStream| {
+            let runtime = names::runtime();
+            quote!(#attributes impl #parameters #runtime::#name for #ty #bounds { #items })
+        };
+        let Body { statements, erased, errors } = rule.body(&source);
+        let parts = Parts {
+            rule: &rule,
+            statements,
+            erased,
+            argument: &self.argument,
+            this,
+            implement: &implement,
+        };
+        let derivative = match self.name.as_str() {
+            "From" => parts.conversion(),
+            "Index" | "IndexMut" => parts.index(&self.name),
+            name if name.ends_with("Assign") => parts
+                .assignment(name, Types::new(&syn::Generics::default(), &owner, &[]).shadow(this)),
+            name => parts.operator(name, owner.associated.first().map(|(_, output)| output)),
+        };
+        Ok(quote!(#errors #block #derivative))
+    }
+}
+
+struct Parts<'a> {
+    rule: &'a Rule,
+    statements: TokenStream,
+    erased: bool,
+    argument: &'a Type,
+    this: &'a Type,
+    /// Writes `impl Trait for Type { items }`.
+    implement: &'a dyn Fn(TokenStream, TokenStream, TokenStream) -> TokenStream,
+}
+
+impl Parts<'_> {
+    /// The type of an operator's pullback, which wraps the body's as `wrapper<..>`.
+    fn pullback(&self, wrapper: TokenStream, seed: &TokenStream) -> TokenStream {
+        let (runtime, inner) = (
+            names::runtime(),
+            self.rule.pullback_type(self.erased, seed, &self.rule.shadow_tuple()),
+        );
+        quote!(#runtime::#wrapper #inner>)
+    }
+
+    fn operator(&self, name: &str, output: Option<&Type>) -> TokenStream {
+        let Self { rule, statements, argument, this, .. } = self;
+        let (runtime, mode, op, span) =
+            (names::runtime(), names::mode(), format_ident!("{name}"), Span::call_site());
+        let (receiver, left, shadow) = (&rule.receiver, &rule.shadows[0], &rule.result_shadow);
+        let (rhs, parameter, right) =
+            match (rule.values().first(), rule.types.first(), rule.shadows.get(1)) {
+                (Some(value), Some(ty), Some(right)) => {
+                    (quote!(#argument), quote!(#value: #ty), right.clone())
+                }
+                _ => (quote!(#runtime::Unary), quote!(_: #runtime::Unary), quote!(#runtime::Nil)),
+            };
+        let (wrapper, narrow) = match rule.shadows.len() {
+            1 => (quote!(OverloadedUnary), code!(span => let shadows = (shadows.0,);)),
+            _ => (quote!(Overloaded), quote!()),
+        };
+        let pullback = self.pullback(quote!(#wrapper<), shadow);
+        let items = code!(span =>
+            type Output = #output;
+            type Shadows = (#left, #right);
+            type Shadow = #shadow;
+            type Left = ();
+            type Right = ();
+            #[inline]
+            fn apply<#mode: #runtime::Mode>(#receiver, #parameter, tape: &#mode, shadows: (#left, #right)) -> (#output, #shadow, (), (), #pullback) {
+                #narrow
+                #statements
+                (value, shadow, (), (), #runtime::#wrapper(pullback))
+            }
+        );
+        (self.implement)(quote!(Operator<#runtime::op::#op, #rhs>), quote!(#this), items)
+    }
+
+    /// The body goes into an impl for the type itself, where `Self` means what it did.
+    fn assignment(&self, name: &str, left: TokenStream) -> TokenStream {
+        let Self { rule, statements, argument, this, .. } = self;
+        let (runtime, mode, op, span) =
+            (names::runtime(), names::mode(), format_ident!("{name}"), Span::call_site());
+        let (right, shadows) = (rule.shadows.last(), rule.shadow_tuple());
+        let signature = rule.signature(
+            &format_ident!("assign"),
+            rule.receiver.as_ref().map(|receiver| quote!(#receiver)),
+            self.erased,
+            true,
+        );
+        let body = code!(span => type Shadows = #shadows; #[inline] #signature { #statements (value, shadow, pullback) });
+        let pullback = self.pullback(quote!(Assigned<#left,), &quote!(()));
+        let operator = code!(span =>
+            type Output = ();
+            type Shadows = (#left, #right);
+            type Shadow = #left;
+            type Left = ();
+            type Right = ();
+            #[inline]
+            fn apply<#mode: #runtime::Mode>(self, rhs: #argument, tape: &#mode, (left, right): (#left, #right)) -> ((), #left, (), (), #pullback) {
+                let cell = tape.cell(left);
+                let (_, _, pullback) = <#this as #runtime::AssignRule<#runtime::op::#op, #argument>>::assign(self, tape, (#runtime::Mut::new(cell), right), rhs);
+                ((), cell.load(tape), (), (), #runtime::Assigned(cell, pullback))
+            }
+        );
+        let body =
+            (self.implement)(quote!(AssignRule<#runtime::op::#op, #argument>), quote!(#this), body);
+        let operator = (self.implement)(
+            quote!(Operator<#runtime::op::#op, #argument>),
+            quote!(&mut #this),
+            operator,
+        );
+        quote!(#body #operator)
+    }
+
+    fn index(&self, name: &str) -> TokenStream {
+        let Self { rule, statements, argument, this, .. } = self;
+        let (runtime, name, values) =
+            (names::runtime(), format_ident!("{name}Rule"), rule.values());
+        let Rule { receiver, types, shadows, result, result_shadow, .. } = rule;
+        let (own, index) = (shadows.first(), shadows.last());
+        let items = code!(crate::signature::span_of(argument) =>
+            #[inline]
+            fn index_rule(#receiver, tape: &impl #runtime::Mode, this: #own, #(#values: #types),*) -> #runtime::Indexing<#result, #result_shadow, #own> {
+                #runtime::inert(#runtime::unknown::<#index>());
+                let shadows = (this, #runtime::zero::<#index>());
+                #statements
+                (value, shadow, #runtime::erased(tape, move |seed| {
+                    let (this, _): (#own, #index) = #runtime::Pullback::run(pullback, seed);
+                    this
+                }))
+            }
+        );
+        (self.implement)(quote!(#name<#argument>), quote!(#this), items)
+    }
+
+    fn conversion(&self) -> TokenStream {
+        let Self { rule, statements, argument, this, .. } = self;
+        let (runtime, values, Rule { types, shadows, result_shadow, .. }) =
+            (names::runtime(), rule.values(), rule);
+        let from = shadows.first();
+        let items = code!(Span::call_site() =>
+            type From = #from;
+            type Shadow = #result_shadow;
+            #[inline]
+            fn from_rule(tape: &impl #runtime::Mode, from: #from, #(#values: #types),*) -> (Self, #result_shadow, #runtime::Erased<#result_shadow, (#from,)>) {
+                let shadows = (from,);
+                #statements
+                (value, shadow, #runtime::erase(tape, pullback))
+            }
+        );
+        (self.implement)(quote!(FromRule<#argument>), quote!(#this), items)
+    }
+}

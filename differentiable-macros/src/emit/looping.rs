@@ -1,0 +1,226 @@
+//! Loops. Each iteration pushes its frame's records, and the way back runs through them in reverse.
+
+use super::branch::Target;
+use super::frame::Frame;
+use super::invariance::LoopFacts;
+use super::operand::Origin;
+use super::{Emitter, Operand, Slot, Use, code, forward, reverse};
+use crate::ir::{Expr, Kind, Label, Source};
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use std::collections::HashMap;
+use syn::Ident;
+
+/// A source of a loop while it runs.
+struct Drawing {
+    iterator: Ident,
+    /// For an active source: its feed, the record of its plan, and the flag that keeps its values.
+    feed: Option<(Ident, Ident, Ident)>,
+    operand: Operand,
+}
+
+impl Emitter<'_> {
+    /// A variable that is declared before the current loop.
+    pub(super) fn before_loop(&mut self, prefix: &str, initial: TokenStream) -> Ident {
+        let name = self.name(prefix);
+        if let Some(facts) = &mut self.frame().iteration {
+            facts.prologue.extend(code!(name.span() => let mut #name = #initial;));
+        }
+        name
+    }
+
+    /// A flag that will say whether any operator has [asked](Self::ask_for_column) for a column.
+    pub(super) fn optional_column(&mut self) -> Ident {
+        let keep = self.name("keep");
+        if let Some(facts) = &mut self.frame().iteration {
+            facts.columns.push((keep.clone(), false));
+        }
+        keep
+    }
+
+    pub(super) fn ask_for_column(&mut self, keep: &Ident) {
+        for (flag, asked) in self.frame().iteration.iter_mut().flat_map(|facts| &mut facts.columns)
+        {
+            *asked |= flag == keep;
+        }
+    }
+
+    pub(super) fn loop_names(&self) -> (Option<Ident>, Option<Ident>) {
+        self.iteration().map(|facts| (facts.trace.clone(), facts.trips.clone())).unzip()
+    }
+
+    fn open_source(&mut self, source: &Source) -> Drawing {
+        let usage =
+            if self.program.activity.is_active(source.item) { Use::Value } else { Use::Observed };
+        let operand = self.outliving(&source.iterable, usage);
+        let (operand, iterator) = (self.hold(operand), self.name("iterator"));
+        let value = operand.value();
+        self.at(source.iterable.span, |this| {
+            forward!(this, let mut #iterator = ::core::iter::IntoIterator::into_iter(#value););
+            let feed = operand.slot.filter(|_| usage == Use::Value).map(|slot| {
+                let (feed, shadow) = (this.name("feed"), this.numbered("s", slot.number));
+                forward!(this, let mut #feed = rt::Feeds::feed(#shadow, tape, &#iterator););
+                (feed, this.empty_record(0), this.name("keep"))
+            });
+            Drawing { iterator, feed, operand }
+        })
+    }
+
+    /// Evaluates a constant chain of calls link by link, so that its temporaries last.
+    fn outliving(&mut self, expr: &Expr, usage: Use) -> Operand {
+        match (&expr.kind, crate::syntax::ungrouped(&expr.source)) {
+            (Kind::Call(call), syn::Expr::MethodCall(link))
+                if !self.is_involved(expr, usage) && call.operands[0].place().is_none() =>
+            {
+                let receiver = self.outliving(&call.operands[0], usage);
+                let receiver = syn::Expr::Verbatim(self.hold(receiver).value());
+                Operand::constant(
+                    syn::ExprMethodCall { receiver: Box::new(receiver), ..link.clone() }
+                        .into_token_stream(),
+                    expr.span,
+                )
+            }
+            _ => self.expr(expr, usage),
+        }
+    }
+
+    /// Returns the loop, as an expression.
+    pub(super) fn looping(
+        &mut self,
+        expr: &Expr,
+        label: Label,
+        sources: &[Source],
+        body: &Expr,
+        target: Target,
+    ) -> TokenStream {
+        let drawings: Vec<_> = sources.iter().map(|source| self.open_source(source)).collect();
+        let (trace, trips, run) = (self.name("trace"), self.name("trips"), self.empty_record(0));
+        let counted = !sources.is_empty() && body.facts.effects.jumps.is_empty();
+        let target = self.labelled(label, target);
+
+        let facts = LoopFacts {
+            effects: expr.facts.effects.clone(),
+            counted,
+            steps: sources.iter().filter_map(|source| Some((source.item, source.step?))).collect(),
+            origins: HashMap::new(),
+            trace: trace.clone(),
+            trips: trips.clone(),
+            prologue: TokenStream::new(),
+            columns: drawings
+                .iter()
+                .filter_map(|drawing| Some((drawing.feed.clone()?.2, false)))
+                .collect(),
+        };
+        self.frames.push(Frame::default());
+        self.frame().iteration = Some(facts);
+        let (draws, (items, abandoned)) =
+            self.nested(|this| this.draw(sources, &drawings, &run, &target));
+        let (statements, ()) = self.nested(|this| {
+            for ((source, drawing), (slot, step)) in sources.iter().zip(&drawings).zip(items) {
+                this.take_item(source, drawing, slot, &step, counted);
+            }
+            this.statement(body);
+        });
+        let frame = self.frames.pop().unwrap_or_default();
+        let Some(LoopFacts { prologue, columns, .. }) = &frame.iteration else { return statements };
+
+        let iterators = drawings.iter().map(|drawing| &drawing.iterator);
+        let (flags, asked): (Vec<_>, Vec<_>) = columns.iter().cloned().unzip();
+        let expected = if counted { code!(self.span => #trips.0) } else { code!(self.span => 0) };
+        forward!(self,
+            let #trips = (usize::MAX, usize::MAX);
+            #(let #trips = rt::trips(#trips, &#iterators);)*
+            #(let #flags = #asked;)*
+            let mut #trace = rt::Trace::new(tape, #expected);
+            #prologue
+        );
+        for Drawing { iterator, feed, operand } in &drawings {
+            let Some((feed, plan, keep)) = feed else { continue };
+            forward!(self, #plan = rt::Slot::new(rt::Feed::plan(&#feed, tape, &#iterator, #keep, #trips.1)););
+            let source = self.root_adjoint(operand);
+            reverse!(self, rt::accumulate(&mut #source, rt::Plan::source(#plan.get())););
+        }
+        let (records, declarations, adjoints, backward) =
+            (&frame.records, frame.declarations(), frame.adjoints(), frame.backward());
+        reverse!(self, #abandoned for (k, (#(#records,)*)) in #run.get().backwards() { #adjoints #backward });
+
+        let (exit, next, finish) = (&target.label, target.next(), finisher(&trace));
+        let push = code!(self.span => #trace.push(tape, (#(#records,)*)););
+        let finish = (!body.facts.effects.jumps.is_empty()).then(|| {
+            code!(self.span => macro_rules! #finish { () => { #push #run = rt::Slot::new(#trace.finish()); }; })
+        });
+        code!(self.span => #exit: loop { #draws #declarations #finish #next: { #statements } #push })
+    }
+
+    /// Draws each item, or leaves the loop. Returns each item's slot and step, and the reverse of the
+    /// draws that the last, unfinished iteration made.
+    fn draw(
+        &mut self,
+        sources: &[Source],
+        drawings: &[Drawing],
+        run: &Ident,
+        target: &Target,
+    ) -> (Vec<(Slot, Ident)>, TokenStream) {
+        let ((trace, _), exit) = (self.loop_names(), &target.label);
+        let (mut items, mut unused, mut abandoned) =
+            (Vec::new(), TokenStream::new(), TokenStream::new());
+        for (source, Drawing { iterator, feed, .. }) in sources.iter().zip(drawings) {
+            let (item, slot, step) =
+                (&self.program.variables[source.item.0].name, self.slot(), self.name("step"));
+            let (drawn, pattern) = match feed {
+                Some((feed, plan, _)) => {
+                    let (last, shadow) = (self.name("last"), self.numbered("s", slot.number));
+                    self.frame_at(1).keep(&last, code!(last.span() => rt::last_step()));
+                    forward!(self, let (drawn, #step) = rt::draw(tape, &mut #feed, &mut #iterator););
+                    unused.extend(code!(self.span => #last = ::core::option::Option::Some(#step);));
+                    abandoned = code!(self.span => rt::abandon(#plan.get(), #last); #abandoned);
+                    (code!(self.span => drawn), code!(self.span => (#item, mut #shadow)))
+                }
+                None => (
+                    code!(self.span => ::core::iter::Iterator::next(&mut #iterator)),
+                    item.to_token_stream(),
+                ),
+            };
+            forward!(self,
+                let ::core::option::Option::Some(#pattern) = #drawn else {
+                    #unused
+                    #run = rt::Slot::new(#trace.finish());
+                    break #exit;
+                };
+            );
+            items.push((slot, step));
+        }
+        (items, abandoned)
+    }
+
+    fn take_item(
+        &mut self,
+        source: &Source,
+        drawing: &Drawing,
+        slot: Slot,
+        step: &Ident,
+        counted: bool,
+    ) {
+        let Some((_, plan, keep)) = &drawing.feed else { return };
+        let (step, adjoint) = (self.record(step), self.adjoint(slot));
+        reverse!(self, rt::Plan::give_back(#plan.get(), #step, k, #adjoint););
+        self.define(source.item, slot);
+        let column = code!(self.span => rt::Plan::column(#plan.get()));
+        if let Some(facts) = self.frame().iteration.as_mut().filter(|_| counted) {
+            facts.origins.insert(source.item, Origin::Column { column, keep: keep.clone() });
+        }
+    }
+
+    /// Ends the iterations of the loops from frame number `outermost` inward, before a jump out of them.
+    pub(super) fn finish_loops(&mut self, outermost: usize) {
+        let facts =
+            self.frames.iter().skip(outermost).rev().filter_map(|frame| frame.iteration.as_ref());
+        let finishers: Vec<_> = facts.map(|facts| finisher(&facts.trace)).collect();
+        forward!(self, #(#finishers!();)*);
+    }
+}
+
+/// The macro that pushes the current iteration's records. They are not all known yet at a jump.
+fn finisher(trace: &Ident) -> Ident {
+    quote::format_ident!("finish_{trace}", span = trace.span())
+}

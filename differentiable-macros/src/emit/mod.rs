@@ -1,0 +1,241 @@
+//! From the IR to Rust: the function again, with a shadow beside each active value, and a closure
+//! that goes back through it.
+//!
+//! One walk writes both directions. Each case appends its statements to the way forward, and their
+//! adjoints to the current [`Frame`]. In generated code `v3` is a value, `s3` its shadow, `d3` its
+//! adjoint, `p3` a place and `r3` a record. Forward mode runs the same code and ignores the closure.
+
+mod branch;
+mod call;
+mod closure;
+mod frame;
+mod invariance;
+mod looping;
+mod operand;
+mod operator;
+mod paste;
+mod place;
+mod plain;
+mod statement;
+
+use crate::ir::{Expr, Function, Kind, Label, Var};
+use crate::lower::Program;
+use crate::names;
+use frame::Frame;
+use operand::{Operand, Slot};
+use proc_macro2::{Span, TokenStream};
+use std::collections::{HashMap, HashSet};
+use syn::Ident;
+
+/// A differentiated body. It needs the tape in `tape`, and the parameters in [`value`] and [`shadow`].
+pub struct Derivative {
+    pub statements: TokenStream,
+    pub value: Ident,
+    pub shadow: Ident,
+    pub pullback: TokenStream,
+}
+
+/// The name of parameter number `position`.
+pub fn value(position: usize) -> Ident {
+    names::local("argument", position)
+}
+
+pub fn shadow(position: usize) -> Ident {
+    names::local("shadow", position)
+}
+
+/// `result` is the type of the result's shadow, if the signature gives it.
+pub fn derivative(program: &Program, result: Option<TokenStream>) -> syn::Result<Derivative> {
+    let mut emitter = Emitter {
+        program,
+        span: Span::call_site(),
+        code: TokenStream::new(),
+        frames: Vec::new(),
+        slots: HashMap::new(),
+        targets: HashMap::new(),
+        delivered: HashSet::new(),
+        count: 0,
+        errors: Vec::new(),
+    };
+    let mut derivative = emitter.function(&program.function, result);
+    let (runtime, statements) = (names::runtime(), derivative.statements);
+    derivative.statements =
+        code!(Span::call_site() => use #runtime as rt; use #runtime::prelude::*; #statements);
+    let errors = emitter.errors.into_iter().reduce(|mut all, error| {
+        all.combine(error);
+        all
+    });
+    errors.map_or(Ok(derivative), Err)
+}
+
+/// Generated code whose errors point at `$span`.
+macro_rules! code {
+    ($span:expr => $($tokens:tt)*) => {
+        quote::quote_spanned!($crate::names::generated($span)=> $($tokens)*)
+    };
+}
+pub(crate) use code;
+
+/// Appends to the way forward.
+macro_rules! forward {
+    ($emitter:expr, $($tokens:tt)*) => {{
+        let statements = $crate::emit::code!($emitter.span => $($tokens)*);
+        $emitter.code.extend(statements);
+    }};
+}
+use forward;
+
+/// Prepends to the way back.
+macro_rules! reverse {
+    ($emitter:expr, $($tokens:tt)*) => {{
+        let statements = $crate::emit::code!($emitter.span => $($tokens)*);
+        $emitter.frame().reverse(statements);
+    }};
+}
+use reverse;
+
+/// What becomes of an expression's value.
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    /// It may reach the result.
+    Value,
+    /// It picks a branch or an index, or goes into a variable that is not useful.
+    Observed,
+    Discarded,
+}
+
+struct Emitter<'a> {
+    program: &'a Program,
+    /// The expression that errors are blamed on.
+    span: Span,
+    code: TokenStream,
+    frames: Vec<Frame>,
+    /// Where each active variable's shadow is.
+    slots: HashMap<Var, Slot>,
+    targets: HashMap<Label, branch::Target>,
+    /// The slots of the branches that an arm has handed a shadow to.
+    delivered: HashSet<usize>,
+    count: usize,
+    errors: Vec<syn::Error>,
+}
+
+impl Emitter<'_> {
+    fn name(&mut self, prefix: &str) -> Ident {
+        self.count += 1;
+        self.numbered(prefix, self.count)
+    }
+
+    fn numbered(&self, prefix: &str, number: usize) -> Ident {
+        let mut name = names::local(prefix, number);
+        name.set_span(names::generated(self.span));
+        name
+    }
+
+    fn refuse(&mut self, message: &str) {
+        self.errors.push(syn::Error::new(self.span, message));
+    }
+
+    /// Collects what `work` emits, in place of appending it.
+    fn nested<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> (TokenStream, R) {
+        let outer = std::mem::take(&mut self.code);
+        let result = work(self);
+        (std::mem::replace(&mut self.code, outer), result)
+    }
+
+    fn at<R>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.span, span);
+        let result = work(self);
+        self.span = outer;
+        result
+    }
+
+    fn needs_shadow(&self, expr: &Expr, usage: Use) -> bool {
+        usage == Use::Value
+            && (expr.facts.on_demand || self.program.activity.any_active(&expr.facts.flows))
+    }
+
+    fn changes_active(&self, expr: &Expr) -> bool {
+        expr.facts.effects.changes.iter().any(|path| self.program.activity.is_active(path.root))
+    }
+
+    /// Whether `expr` has to be taken apart, or can stay as the user wrote it.
+    fn is_involved(&self, expr: &Expr, usage: Use) -> bool {
+        let effects = &expr.facts.effects;
+        self.needs_shadow(expr, usage)
+            || self.changes_active(expr)
+            || self.program.activity.any_active(&effects.escapes)
+            || !effects.jumps.is_empty()
+    }
+
+    fn expr(&mut self, expr: &Expr, usage: Use) -> Operand {
+        self.typed_expr(expr, usage, None)
+    }
+
+    /// `ty` is the type that the expression is known to have, which may call for a coercion.
+    fn typed_expr(&mut self, expr: &Expr, usage: Use, ty: Option<&syn::Type>) -> Operand {
+        if !self.is_involved(expr, usage) {
+            return self.paste(expr);
+        }
+        let usage = if usage == Use::Value && !self.needs_shadow(expr, usage) {
+            Use::Observed
+        } else {
+            usage
+        };
+        self.at(expr.span, |this| match &expr.kind {
+            Kind::Constant => this.paste(expr),
+            Kind::Place(place) => this.place(expr, place, usage),
+            Kind::Borrow { mutable, place } => this.borrow(*mutable, place, usage),
+            Kind::Operator { op, left, right, rebuild } => {
+                this.operator(op, left, right.as_deref(), rebuild, usage)
+            }
+            Kind::Assign { place, op, value } => this.assign(place, op.as_ref(), value),
+            Kind::Cast { value, to } => this.cast(value, to, usage),
+            Kind::Opaque { operands, rebuild, refusal } => {
+                this.opaque(expr, operands, rebuild, refusal.as_ref(), usage)
+            }
+            Kind::Transparent { value, rebuild } => this.transparent(value, rebuild, usage),
+            Kind::Observer { encodes } => this.observer(expr, *encodes),
+            Kind::Build { shape, operands, rebuild } => {
+                this.build(shape, operands, rebuild, usage, ty)
+            }
+            Kind::Call(call) => this.call(expr, call, usage, ty),
+            Kind::Closure(closure) => this.closure(expr, closure),
+            Kind::Function(path) => this.function_value(path),
+            Kind::Block { .. } | Kind::If { .. } | Kind::Match { .. } | Kind::Loop { .. } => {
+                this.joined(expr, usage, ty)
+            }
+            Kind::Break { label, value } => this.leave(*label, value.as_deref()),
+            Kind::Continue { label } => this.next_iteration(*label),
+            Kind::Unsupported(message) => {
+                this.refuse(message);
+                this.paste(expr)
+            }
+        })
+    }
+
+    fn function(&mut self, function: &Function, result: Option<TokenStream>) -> Derivative {
+        self.frames.push(Frame::default());
+        let (body, (parameters, outcome)) = self.nested(|this| {
+            let parameters: Vec<Slot> = (function.parameters.iter().enumerate())
+                .map(|(position, pattern)| this.parameter(position, pattern))
+                .collect();
+            (parameters, this.returned(function, result))
+        });
+        let seed = self.adjoint(outcome);
+        let adjoints: Vec<_> = parameters.into_iter().map(|slot| self.adjoint(slot)).collect();
+        let frame = self.frames.pop().unwrap_or_default();
+        let (declarations, locals, backward) =
+            (frame.declarations(), frame.adjoints(), frame.backward());
+        Derivative {
+            statements: code!(self.span => #declarations #body),
+            value: self.numbered("v", outcome.number),
+            shadow: self.numbered("s", outcome.number),
+            pullback: code!(self.span => rt::pullback(#[inline(always)] move |seed| {
+                #locals
+                #seed = seed;
+                #backward
+                (#(#adjoints,)*)
+            })),
+        }
+    }
+}

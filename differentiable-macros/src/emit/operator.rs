@@ -1,0 +1,283 @@
+//! Operators, assignments, casts and constructors.
+
+use super::operand::Origin;
+use super::place::{Reach, Reached};
+use super::{Emitter, Operand, Use, code, forward, reverse};
+use crate::ir::{Expr, Rebuild, Refusal, Root, Shape};
+use crate::syntax;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident};
+
+impl Emitter<'_> {
+    /// An operand of an operator, in a variable. `later` is evaluated before the operator is.
+    fn operator_operand(&mut self, expr: &Expr, usage: Use, later: Option<&Expr>) -> Operand {
+        let mut operand = self.expr(expr, usage);
+        if self.step_of(expr) == Some(0) {
+            operand.origin = Origin::Invariant;
+        }
+        let stays = expr.path().is_some_and(|path| {
+            !later.is_some_and(|later| later.facts.effects.changes_variable(path.root))
+        });
+        let is_variable = expr.place().is_some_and(|place| place.steps.is_empty());
+        if stays && is_variable && operand.slot.is_none_or(|slot| !slot.pinned) {
+            operand
+        } else {
+            self.hold(operand)
+        }
+    }
+
+    pub(super) fn operator(
+        &mut self,
+        op: &str,
+        left: &Expr,
+        right: Option<&Expr>,
+        rebuild: &Rebuild,
+        usage: Use,
+    ) -> Operand {
+        let usage = if usage == Use::Value { usage } else { Use::Observed };
+        let a = self.operator_operand(left, usage, right);
+        let b = right.map(|right| self.operator_operand(right, usage, None));
+        let values: Vec<_> = [&a].into_iter().chain(&b).map(Operand::value).collect();
+        if usage != Use::Value {
+            return self.evaluated(rebuild(&values));
+        }
+        let b = b.unwrap_or_else(|| Operand::constant(code!(self.span => rt::Unary), self.span));
+        self.apply(op, &values[0], a, b, rebuild(&values))
+    }
+
+    /// `y = a op b`. The user's own expression, in an arm that never runs, keeps rustc's inference of
+    /// literals as it was.
+    fn apply(
+        &mut self,
+        op: &str,
+        left: &TokenStream,
+        a: Operand,
+        b: Operand,
+        natural: TokenStream,
+    ) -> Operand {
+        let ((result, value, shadow), right) = (self.temporary(), b.value());
+        let (trait_name, same) =
+            (format_ident!("{op}"), a.slot.is_some() && a.value().to_string() == right.to_string());
+        let uses = |partner: &Operand| {
+            op.starts_with(['M', 'D', 'R']) && (partner.slot.is_some() || op.starts_with('D'))
+        };
+        let (uses_a, uses_b, origin_a, origin_b) =
+            (uses(&b), uses(&a), a.origin.clone(), b.origin.clone());
+        let (a, b) = (self.reach(a, Reach::Shared), self.reach(b, Reach::Shared));
+        let (sa, back_a) = self.pass(&a, code!(self.span => da));
+        let (sb, back_b) = self.pass(&b, code!(self.span => db));
+        forward!(self,
+
+            let (mut #value, mut #shadow, left, right, pullback) = if false {
+                (#natural, rt::conjure(), rt::conjure(), rt::conjure(), rt::conjure())
+            } else {
+                let kind = rt::probe_operator(rt::op::#trait_name, &#left, &#right).operator();
+                rt::Operator::<rt::op::#trait_name, _>::apply(kind.left(#left), #right, tape, (#sa, #sb))
+            };
+        );
+        let need_a = self.need(code!(self.span => left), origin_a, uses_a);
+        let need_b = if same && op == "Mul" {
+            need_a.clone()
+        } else {
+            self.need(code!(self.span => right), origin_b, uses_b)
+        };
+        let (pullback, adjoint) =
+            (self.record(code!(self.span => pullback)), self.root_adjoint(&result));
+        reverse!(self, let (da, db) = rt::Pullback::run(#pullback, (#adjoint, #need_a, #need_b)); #back_a #back_b);
+        result
+    }
+
+    /// Keeps an operand's value as cheaply as its origin allows, and returns the code that gets it back.
+    fn need(&mut self, need: TokenStream, origin: Origin, likely: bool) -> TokenStream {
+        match origin {
+            Origin::Invariant => self.record_at(1, need),
+            Origin::Column { column, keep } if likely => {
+                self.ask_for_column(&keep);
+                let saved = self.record(code!(self.span => #column.save(#need)));
+                code!(self.span => #column.load(#saved, k))
+            }
+            _ => self.record(need),
+        }
+    }
+
+    pub(super) fn assign(
+        &mut self,
+        place: &Expr,
+        op: Option<&(&str, syn::BinOp)>,
+        value: &Expr,
+    ) -> Operand {
+        let root = place.path().map(|path| path.root);
+        let usage = if root.is_none_or(|root| self.program.activity.is_active(root)) {
+            Use::Value
+        } else {
+            Use::Observed
+        };
+        let source = self.operator_operand(value, usage, Some(place));
+        let target = match place.place() {
+            Some(inner) => self.at(place.span, |this| this.place(place, inner, usage)),
+            None => self.paste(place),
+        };
+        let (right, symbol) =
+            (source.value(), op.map_or(code!(self.span => =), |(_, op)| op.to_token_stream()));
+        if target.slot.is_none() {
+            let (left, name) = (
+                target.value(),
+                syntax::root_name(&place.source)
+                    .map_or("this place".to_owned(), |name| format!("`{name}`")),
+            );
+            let message =
+                format!("a derivative would be lost in {name}, which is not differentiated");
+            let advice =
+                "keep the value in a local variable, or wrap it in `without_derivative(..)`";
+            if usage == Use::Value {
+                self.require_constant(source, &Refusal { message, advice });
+            }
+            return self.evaluated(code!(self.span => #left #symbol #right));
+        }
+        let access = self.access(&target, Reach::Unique);
+        let (at, left) = (&access.place, &access.value);
+        let Some((op, _)) = op else {
+            self.store(&target, &access, source);
+            forward!(self, #left = #right;);
+            if let Some(Root::Variable(var)) =
+                place.place().filter(|place| place.steps.is_empty()).map(|place| &place.root)
+                && self.program.variables[var.0].deferred
+            {
+                forward!(self, rt::same(rt::probe(&#left).shadow_kind(), rt::kind(&#at)););
+            }
+            return Operand::constant(code!(self.span => ()), self.span);
+        };
+        // One use of the lens for the read and the write: `old = d(place); d(place) = 0; ..; d(place) += ..`.
+        let ((old, _, shadow), root, lens) =
+            (self.temporary(), self.root_adjoint(&target), &access.lens);
+        forward!(self, let mut #shadow = rt::read(tape, &#at););
+        let (first, adjoint) = (self.frame().step_count(), self.root_adjoint(&old));
+        let new = self.apply(
+            op,
+            &code!(self.span => &mut #left),
+            old,
+            source,
+            code!(self.span => #left #symbol #right),
+        );
+        let new = self.reach(new, Reach::Shared);
+        let (shadow, back) = self.pass(&new, code!(self.span => adjoint));
+        forward!(self, rt::write(tape, &#at, #shadow););
+        let inner = self.frame().take_steps(first);
+        reverse!(self, rt::update(#lens, &mut #root, |adjoint| { #back #inner #adjoint }););
+        Operand::constant(code!(self.span => ()), self.span)
+    }
+
+    pub(super) fn cast(&mut self, value: &Expr, to: &syn::Type, usage: Use) -> Operand {
+        let operand = self.expr(value, usage);
+        let operand = self.hold(operand);
+        let primal = operand.value();
+        let Some(slot) = operand.slot else {
+            return self.evaluated(code!(self.span => #primal as #to));
+        };
+        let ((result, value, shadow), from) = (self.temporary(), self.numbered("s", slot.number));
+        forward!(self, let mut #value = #primal as #to; let (mut #shadow, pullback) = rt::cast(&#value, #from););
+        let (pullback, from, to) = (
+            self.record(code!(self.span => pullback)),
+            self.adjoint(slot),
+            self.root_adjoint(&result),
+        );
+        reverse!(self, rt::accumulate(&mut #from, rt::Pullback::run(#pullback, #to)););
+        result
+    }
+
+    pub(super) fn transparent(&mut self, value: &Expr, rebuild: &Rebuild, usage: Use) -> Operand {
+        let operand = self.expr(value, if usage == Use::Value { usage } else { Use::Observed });
+        let operand = self.hold(operand);
+        Operand { slot: operand.slot, ..self.evaluated(rebuild(&[operand.value()])) }
+    }
+
+    pub(super) fn build(
+        &mut self,
+        shape: &Shape,
+        exprs: &[Expr],
+        rebuild: &Rebuild,
+        usage: Use,
+        ty: Option<&syn::Type>,
+    ) -> Operand {
+        if usage != Use::Value {
+            return self.rebuilt(exprs, rebuild);
+        }
+        let element =
+            if let Some(syn::Type::Array(array)) = ty { Some(&*array.elem) } else { None };
+        let operands = self
+            .operands_with(None, exprs, usage, |this, expr| this.typed_expr(expr, usage, element));
+        let parts: Vec<_> =
+            operands.into_iter().map(|operand| self.reach(operand, Reach::Shared)).collect();
+        let built = rebuild(&parts.iter().map(|part| part.value.clone()).collect::<Vec<_>>());
+        let annotation =
+            ty.filter(|ty| crate::signature::can_annotate(ty)).map(|ty| code!(self.span => : #ty));
+        let (result, value, shadow) = self.temporary();
+        forward!(self, let mut #value #annotation = #built;);
+        if let Shape::Fields { variant, names, .. } = shape {
+            return self.fields(result, variant, names, parts);
+        }
+        let (mut shadows, mut adjoints, mut back) = (Vec::new(), Vec::new(), TokenStream::new());
+        for (i, part) in parts.iter().enumerate() {
+            let (index, place, adjoint) = (syn::Index::from(i), &part.place, self.name("part"));
+            let element = match shape {
+                Shape::Tuple => code!(self.span => rt::probe(&#value.#index)),
+                _ => code!(self.span => rt::probe_held(&#value)),
+            };
+            let call = code!(self.span => rt::merge(tape, #element.wanted(), #place));
+            let (shadow, step) = self.hand_on(&part.operand, call, &adjoint);
+            shadows.push(shadow);
+            adjoints.push(adjoint);
+            back.extend(step);
+        }
+        let whole = self.root_adjoint(&result);
+        let (made, taken_apart) = match shape {
+            Shape::Tuple => {
+                (code!(self.span => (#(#shadows,)*)), code!(self.span => (#(#adjoints,)*) = #whole))
+            }
+            Shape::Array => {
+                (code!(self.span => [#(#shadows),*]), code!(self.span => [#(#adjoints),*] = #whole))
+            }
+            Shape::Repeat => (
+                code!(self.span => rt::repeat(&#value, #(#shadows)*)),
+                code!(self.span => #(#adjoints)* = rt::total(&#whole)),
+            ),
+            _ => (
+                code!(self.span => rt::Maybe(#(#shadows)*)),
+                code!(self.span => rt::Maybe(#(#adjoints)*) = #whole),
+            ),
+        };
+        forward!(self, let mut #shadow = #made;);
+        let kind = self.record(code!(self.span => rt::type_of(&#shadow)));
+        reverse!(self, rt::tie(#kind, &#whole); let #taken_apart; #back);
+        result
+    }
+
+    /// A struct or a variant starts as a constant, or as its base, and is written field by field.
+    fn fields(
+        &mut self,
+        mut result: Operand,
+        variant: &str,
+        names: &[String],
+        parts: Vec<Reached>,
+    ) -> Operand {
+        let value = result.value();
+        let base = parts.get(names.len());
+        let constant = self.reach(Operand::constant(TokenStream::new(), self.span), Reach::Shared);
+        result.slot = Some(self.canonical(base.unwrap_or(&constant), &value));
+        for (name, part) in names
+            .iter()
+            .zip(&parts)
+            .filter(|(_, part)| base.is_some() || part.operand.slot.is_some())
+        {
+            let (place, from) = (self.reach(result.clone(), Reach::Shared).place, &part.place);
+            self.field(&place, variant, name);
+            let call = code!(part.operand.span => rt::store(tape, &#value, #from));
+            let (shadow, back) = self.hand_on(&part.operand, call, code!(self.span => adjoint));
+            forward!(self, rt::write(tape, &#place, #shadow););
+            let (lens, root) =
+                (self.record(code!(self.span => rt::lens(&#place))), self.root_adjoint(&result));
+            reverse!(self, let adjoint = rt::take(#lens, &mut #root); #back);
+        }
+        result
+    }
+}

@@ -1,0 +1,281 @@
+//! Walking to a place's shadow, and reading, borrowing and writing there.
+
+use super::operand::{Origin, Step};
+use super::{Emitter, Operand, Use, code, forward, reverse};
+use crate::ir::{self, Expr, Root};
+use crate::syntax;
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::Ident;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach {
+    Shared,
+    Unique,
+    /// Rustc decides which, so the value is left to the user's own expression.
+    Undecided,
+}
+
+/// A place that has been walked to, for a read or a write.
+pub(super) struct Access {
+    pub place: Ident,
+    pub value: TokenStream,
+    /// The place's lens, on the way back.
+    pub lens: TokenStream,
+    pub origin: Origin,
+}
+
+/// An operand that has been walked to, and whose shadow can be handed on.
+pub(super) struct Reached {
+    pub operand: Operand,
+    pub place: Ident,
+    pub value: TokenStream,
+}
+
+impl Emitter<'_> {
+    pub(super) fn place(&mut self, expr: &Expr, place: &ir::Place, usage: Use) -> Operand {
+        let mut operand = match &place.root {
+            Root::Variable(var) => {
+                let name =
+                    syntax::root_name(&expr.source).unwrap_or(&self.program.variables[var.0].name);
+                Operand {
+                    slot: self.slots.get(var).copied(),
+                    ..Operand::constant(name.to_token_stream(), self.span)
+                }
+            }
+            Root::Value(value) => {
+                let operand =
+                    self.expr(value, if usage == Use::Value { usage } else { Use::Observed });
+                if matches!(value.kind, ir::Kind::Constant) { operand } else { self.hold(operand) }
+            }
+        };
+        for step in &place.steps {
+            operand.steps.push(match step {
+                ir::Step::Field(member) => Step::Field(member.clone()),
+                ir::Step::Deref => Step::Deref,
+                ir::Step::Index(index) => {
+                    let (index, name) =
+                        (self.expr(index, Use::Observed).value(), self.name("index"));
+                    forward!(self, let #name = #index;);
+                    Step::Index(name)
+                }
+            });
+        }
+        self.note_invariance(expr, &mut operand);
+        Operand { span: self.span, ..operand }
+    }
+
+    pub(super) fn reach(&mut self, operand: Operand, reach: Reach) -> Reached {
+        let (place, value) =
+            self.at(operand.span, |this| this.walk(&operand, reach, code!(this.span => true)));
+        Reached { operand, place, value }
+    }
+
+    fn walk(
+        &mut self,
+        operand: &Operand,
+        reach: Reach,
+        wanted: TokenStream,
+    ) -> (Ident, TokenStream) {
+        let (place, copy) = (self.name("p"), self.name("s"));
+        let Some(slot) = operand.slot else {
+            forward!(self, let mut #copy = rt::NIL; let #place = rt::root(&mut #copy, true););
+            return (place, operand.value());
+        };
+        let shadow = self.numbered("s", slot.number);
+        if slot.pinned {
+            forward!(self, let mut #copy = #shadow; let #place = rt::deref(tape, rt::root(&mut #copy, #wanted)););
+        } else {
+            forward!(self, let #place = rt::root(&mut #shadow, #wanted););
+        }
+        let mut value = operand.base.clone();
+        for step in &operand.steps {
+            value = match step {
+                Step::Index(index) => self.index(&place, &value, index, reach),
+                Step::Field(member) => {
+                    self.field(&place, "", &syntax::member_name(member));
+                    step.applied_to(&value, self.span)
+                }
+                Step::Deref => {
+                    forward!(self, let #place = rt::deref(tape, #place););
+                    step.applied_to(&value, self.span)
+                }
+            };
+        }
+        (place, value)
+    }
+
+    pub(super) fn field(&mut self, place: &Ident, variant: &str, name: &str) {
+        forward!(self, let #place = rt::field::<{ rt::key(#variant) }, { rt::key(#name) }, _, _, _>(rt::peel(tape, #place)););
+    }
+
+    /// A user's `index` runs once: its rule gives the element, and the user's expression is dead.
+    fn index(
+        &mut self,
+        place: &Ident,
+        base: &TokenStream,
+        index: &Ident,
+        reach: Reach,
+    ) -> TokenStream {
+        let (element, mutability) =
+            (self.name("element"), (reach == Reach::Unique).then(|| code!(self.span => mut)));
+        let (core, step) = match reach {
+            Reach::Unique => {
+                (code!(self.span => rt::probe(&*base).core_mut(base)), code!(self.span => unique))
+            }
+            _ => (code!(self.span => rt::probe(base).core(base)), code!(self.span => shared)),
+        };
+        let borrow = if reach == Reach::Unique {
+            code!(self.span => __unique)
+        } else {
+            code!(self.span => __shared)
+        };
+        forward!(self,
+            let (#place, found) = {
+                let base = #base.#borrow();
+                let base = #core;
+                rt::probe_index(&*base, &#index).indexer().#step(tape, rt::peel(tape, #place), base, &#index)
+            };
+        );
+        if reach == Reach::Undecided {
+            return code!(self.span => #base[#index]);
+        }
+        forward!(self,
+            let #element = if found.gate().is_open() { found.gate().enter(); &#mutability #base[#index] } else { found.computed() };
+        );
+        code!(self.span => (*#element))
+    }
+
+    /// Walks to a place and records its lens, once for the whole loop if that will do.
+    pub(super) fn access(&mut self, operand: &Operand, reach: Reach) -> Access {
+        let in_register = operand.steps.is_empty() && operand.slot.is_none_or(|slot| !slot.pinned);
+        let mut origin = operand.origin.clone();
+        let Some(motion) = operand.motion.filter(|_| !in_register) else {
+            let (place, value) = self.walk(operand, reach, code!(self.span => true));
+            return Access {
+                lens: self.record(code!(self.span => rt::lens(&#place))),
+                place,
+                value,
+                origin,
+            };
+        };
+        let (hoisted, seen) =
+            (self.name("hoisted"), self.before_loop("seen", code!(self.span => false)));
+        let step = match motion {
+            0 => code!(self.span => Still),
+            1 => code!(self.span => Up),
+            _ => code!(self.span => Down),
+        };
+        self.frame_at(1).keep(&hoisted, code!(hoisted.span() => rt::Hoisted::new(rt::#step)));
+        let (place, value) =
+            self.walk(operand, reach, code!(self.span => #hoisted.wanted(tape, #seen)));
+        let (trace, trips) = self.loop_names();
+        let own = self.record(code!(self.span => #hoisted.record(&#place, #seen, #trace.count())));
+        let is_element = matches!(operand.steps.last(), Some(Step::Index(_)));
+        if motion == 1 && operand.unchanged && is_element && self.runs_in_every_iteration() {
+            let (column, keep) = (self.name("column"), self.optional_column());
+            self.frame_at(1).keep(&column, code!(column.span() => rt::Column::EMPTY));
+            forward!(self, if #keep && !#seen { #column = rt::column(tape, &#place, #trips.1); });
+            origin = Origin::Column { column: column.into_token_stream(), keep };
+        }
+        forward!(self, #seen = true;);
+        Access { lens: code!(self.span => #hoisted.lens(#own, k)), place, value, origin }
+    }
+
+    /// Hands on a shadow by way of `call`, which gives it with its record. Returns its name, and the
+    /// code that takes `adjoint` back to the operand.
+    pub(super) fn hand_on(
+        &mut self,
+        from: &Operand,
+        call: TokenStream,
+        adjoint: impl ToTokens,
+    ) -> (Ident, TokenStream) {
+        let shadow = self.name("s");
+        self.at(from.span, |this| {
+            forward!(this, let (mut #shadow, record) = #call;);
+            if from.slot.is_none() {
+                return (shadow, TokenStream::new());
+            }
+            let (record, root) = (this.record(code!(this.span => record)), this.root_adjoint(from));
+            (shadow, code!(this.span => rt::reflow(#record, &mut #root, #adjoint);))
+        })
+    }
+
+    /// Coerces an operand's shadow to the type that it will turn out to be wanted as.
+    pub(super) fn pass(
+        &mut self,
+        reached: &Reached,
+        adjoint: impl ToTokens,
+    ) -> (Ident, TokenStream) {
+        let place = respanned(&reached.place, reached.operand.span);
+        self.hand_on(
+            &reached.operand,
+            code!(reached.operand.span => rt::pass(tape, #place)),
+            adjoint,
+        )
+    }
+
+    /// A slot of its own for the shadow that `call` makes from an operand's.
+    pub(super) fn derived_slot(&mut self, from: &Operand, call: TokenStream) -> super::Slot {
+        let slot = self.slot();
+        let adjoint = if from.slot.is_some() {
+            self.adjoint(slot).into_token_stream()
+        } else {
+            TokenStream::new()
+        };
+        let (shadow, back) = self.hand_on(from, call, adjoint);
+        let name = self.numbered("s", slot.number);
+        forward!(self, let mut #name = #shadow;);
+        reverse!(self, #back);
+        slot
+    }
+
+    /// The canonical shadow for `value`, which the operand at `from` has been moved into.
+    pub(super) fn canonical(&mut self, from: &Reached, value: impl ToTokens) -> super::Slot {
+        let place = &from.place;
+        self.derived_slot(
+            &from.operand,
+            code!(self.span => rt::merge(tape, rt::probe(&#value).wanted(), #place)),
+        )
+    }
+
+    /// Holds an operand with the canonical shadow of its type, even if it is a constant.
+    pub(super) fn hold_canonical(&mut self, operand: Operand) -> Operand {
+        let held = self.hold(operand);
+        let reached = self.reach(held.clone(), Reach::Shared);
+        Operand { slot: Some(self.canonical(&reached, &held.base)), ..held }
+    }
+
+    pub(super) fn borrow(&mut self, mutable: bool, place: &Expr, usage: Use) -> Operand {
+        let mutability = mutable.then(|| code!(self.span => mut));
+        let mut operand = self.expr(place, usage);
+        if usage != Use::Value {
+            let value = operand.value();
+            return self.evaluated(code!(self.span => &#mutability #value));
+        }
+        if place.place().is_none() {
+            operand = if mutable { self.hold_canonical(operand) } else { self.hold(operand) };
+        }
+        let Reached { operand, place, value } =
+            self.reach(operand, if mutable { Reach::Unique } else { Reach::Shared });
+        let how = if mutable { code!(self.span => ByMut) } else { code!(self.span => ByRef) };
+        let slot =
+            self.derived_slot(&operand, code!(self.span => rt::lend(tape, #place, rt::#how)));
+        Operand { slot: Some(slot), ..self.evaluated(code!(self.span => &#mutability #value)) }
+    }
+
+    /// Writes the shadow of `source` to a place: `dx += d(place); d(place) = 0`.
+    pub(super) fn store(&mut self, target: &Operand, access: &Access, source: Operand) {
+        let (place, lens, root) = (&access.place, &access.lens, self.root_adjoint(target));
+        let source = self.reach(source, Reach::Shared);
+        let (shadow, back) = self.pass(&source, code!(self.span => adjoint));
+        forward!(self, rt::write(tape, &#place, #shadow););
+        reverse!(self, let adjoint = rt::take(#lens, &mut #root); #back);
+    }
+}
+
+pub(super) fn respanned(name: &Ident, span: proc_macro2::Span) -> Ident {
+    let mut name = name.clone();
+    name.set_span(crate::names::generated(span));
+    name
+}

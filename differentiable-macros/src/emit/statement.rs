@@ -1,0 +1,248 @@
+//! Statements, and the variables that they and patterns bind.
+
+use super::place::{Reach, Reached};
+use super::{Emitter, Operand, Slot, Use, code, forward, reverse};
+use crate::ir::{Binding, BindingMode, Expr, Pattern, Statement, Turn, Var};
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+
+impl Emitter<'_> {
+    pub(super) fn block_statement(&mut self, statement: &Statement) {
+        match statement {
+            Statement::Item(item) => forward!(self, #item),
+            Statement::Expr(expr) => self.statement(expr),
+            Statement::Let { pattern, value: None, source, .. } => {
+                forward!(self, #source);
+                for Binding { var, .. } in self.active_bindings(pattern) {
+                    let (slot, shadow) = self.slot_with_name();
+                    forward!(self, let mut #shadow = rt::zero(););
+                    self.pin_and_define(*var, slot);
+                }
+            }
+            Statement::Let { pattern, ty, value: Some(value), otherwise, .. } => {
+                self.at(value.span, |this| {
+                    this.local(pattern, ty.as_ref(), value, otherwise.as_ref())
+                });
+            }
+        }
+    }
+
+    /// The statement's temporaries end with it.
+    pub(super) fn statement(&mut self, expr: &Expr) {
+        let (statements, value) = self.nested(|this| this.expr(expr, Use::Discarded).value());
+        if statements.is_empty() {
+            forward!(self, #value;);
+        } else {
+            forward!(self, { #statements #value; };);
+        }
+    }
+
+    fn slot_with_name(&mut self) -> (Slot, syn::Ident) {
+        let slot = self.slot();
+        (slot, self.numbered("s", slot.number))
+    }
+
+    fn active_bindings<'p>(&self, pattern: &'p Pattern) -> Vec<&'p Binding> {
+        pattern
+            .bindings
+            .iter()
+            .filter(|binding| self.program.activity.is_active(binding.var))
+            .collect()
+    }
+
+    fn local(
+        &mut self,
+        pattern: &Pattern,
+        ty: Option<&syn::Type>,
+        value: &Expr,
+        otherwise: Option<&Expr>,
+    ) {
+        let usage =
+            if self.active_bindings(pattern).is_empty() { Use::Observed } else { Use::Value };
+        let (syntax, annotation) = (&pattern.syntax, ty.map(|ty| code!(self.span => : #ty)));
+        let mut operand = self.typed_expr(value, usage, ty);
+        let whole = pattern
+            .bindings
+            .first()
+            .filter(|binding| binding.route.is_empty() && binding.mode == BindingMode::Default);
+        let coerces = ty.is_some_and(crate::signature::may_coerce);
+        if operand.slot.is_some() && (coerces || (whole.is_some() && operand.is_indexed())) {
+            operand = if coerces {
+                self.coerced(operand, annotation.as_ref())
+            } else {
+                self.hold(operand)
+            };
+        }
+        self.note_definition(pattern, value, &operand);
+        let scrutinee = self.matched(operand, usage, [pattern]);
+        let otherwise = otherwise.map(|otherwise| {
+            let (statements, ()) = self.nested(|this| {
+                this.mark_reached();
+                this.statement(otherwise);
+            });
+            code!(self.span => else { #statements ::core::unreachable!() })
+        });
+        let primal = &scrutinee.value;
+        match &otherwise {
+            Some(_) => forward!(self, let #syntax #annotation = (#primal) #otherwise;),
+            None => forward!(self, let #syntax #annotation = #primal;),
+        }
+        if otherwise.is_some() {
+            self.mark_reached();
+        }
+        self.bind(pattern, &scrutinee);
+    }
+
+    fn coerced(&mut self, operand: Operand, annotation: Option<&TokenStream>) -> Operand {
+        let operand = if operand.is_indexed() { self.hold(operand) } else { operand };
+        let (from, name) = (self.reach(operand, Reach::Shared), self.name("v"));
+        let value = &from.value;
+        forward!(self, let mut #name #annotation = #value;);
+        let slot = Some(self.canonical(&from, &name));
+        Operand { slot, temporary: true, ..Operand::constant(name.into_token_stream(), self.span) }
+    }
+
+    /// Lets the current loop see through `let name = value` and `let &name = value`.
+    fn note_definition(&mut self, pattern: &Pattern, value: &Expr, operand: &Operand) {
+        let [Binding { var, route, mode: BindingMode::Default }] = &pattern.bindings[..] else {
+            return;
+        };
+        let step = self.step_of(value);
+        let is_alias = !self.program.variables[var.0].assignable
+            && route.iter().all(|turn| matches!(turn, Turn::Deref));
+        if let Some(facts) = self.frame().iteration.as_mut().filter(|_| is_alias) {
+            facts.steps.extend(step.map(|step| (*var, step)));
+            facts.origins.insert(*var, operand.origin.clone());
+        }
+    }
+
+    pub(super) fn scrutinee<'p>(
+        &mut self,
+        value: &Expr,
+        patterns: impl IntoIterator<Item = &'p Pattern> + Clone,
+    ) -> Reached {
+        let binds =
+            patterns.clone().into_iter().any(|pattern| !self.active_bindings(pattern).is_empty());
+        let usage = if binds { Use::Value } else { Use::Observed };
+        let operand = self.expr(value, usage);
+        self.matched(operand, usage, patterns)
+    }
+
+    fn matched<'p>(
+        &mut self,
+        operand: Operand,
+        usage: Use,
+        patterns: impl IntoIterator<Item = &'p Pattern>,
+    ) -> Reached {
+        if usage != Use::Value || operand.slot.is_none() {
+            return Reached {
+                value: operand.value(),
+                place: self.name("p"),
+                operand: Operand { slot: None, ..operand },
+            };
+        }
+        let mut modes =
+            patterns.into_iter().flat_map(|pattern| &pattern.bindings).map(|binding| binding.mode);
+        let reach = if modes.any(|mode| mode == BindingMode::RefMut) {
+            Reach::Unique
+        } else {
+            Reach::Undecided
+        };
+        self.reach(operand, reach)
+    }
+
+    pub(super) fn parameter(&mut self, position: usize, pattern: &Pattern) -> Slot {
+        let (slot, shadow) = self.slot_with_name();
+        let (given, value, syntax) =
+            (super::shadow(position), super::value(position), &pattern.syntax);
+        forward!(self, let mut #shadow = #given;);
+        if !matches!(syntax, syn::Pat::Ident(binding) if binding.ident == "self") {
+            forward!(self, let #syntax = #value;);
+        }
+        let operand = Operand {
+            slot: Some(slot),
+            temporary: true,
+            ..Operand::constant(TokenStream::new(), self.span)
+        };
+        let scrutinee = self.reach(operand, Reach::Shared);
+        self.bind(pattern, &scrutinee);
+        slot
+    }
+
+    /// Gives shadows to the variables that a pattern has just bound.
+    pub(super) fn bind(&mut self, pattern: &Pattern, scrutinee: &Reached) {
+        for binding in self.active_bindings(pattern) {
+            let span = self.program.variables[binding.var.0].name.span();
+            let slot = match scrutinee.operand.slot {
+                None => {
+                    let (slot, shadow) = self.slot_with_name();
+                    forward!(self, let mut #shadow = rt::NIL;);
+                    slot
+                }
+                Some(slot)
+                    if scrutinee.operand.temporary
+                        && scrutinee.operand.steps.is_empty()
+                        && binding.route.is_empty()
+                        && binding.mode == BindingMode::Default
+                        && pattern.bindings.len() == 1 =>
+                {
+                    slot
+                }
+                Some(_) => self.at(span, |this| this.part(binding, scrutinee)),
+            };
+            self.at(span, |this| this.define(binding.var, slot));
+        }
+    }
+
+    fn part(&mut self, binding: &Binding, scrutinee: &Reached) -> Slot {
+        let (place, whole) = (self.name("p"), &scrutinee.place);
+        forward!(self, let #place = rt::scrutinee(#whole););
+        for turn in &binding.route {
+            match turn {
+                Turn::Deref => forward!(self, let #place = rt::deref(tape, #place);),
+                Turn::Field { variant, name } => self.field(&place, variant, name),
+                Turn::Front(i) => {
+                    forward!(self, let #place = rt::element(tape, rt::peel(tape, #place), rt::End::Front(#i));)
+                }
+                Turn::Back(i) => {
+                    forward!(self, let #place = rt::element(tape, rt::peel(tape, #place), rt::End::Back(#i));)
+                }
+                Turn::Rest { front, back } => {
+                    forward!(self, let #place = rt::rest(rt::peel(tape, #place), #front, #back);)
+                }
+                Turn::Unsupported(message) => self.refuse(message),
+            }
+        }
+        let call = match binding.mode {
+            BindingMode::Default => code!(self.span => rt::bind(tape, #place)),
+            BindingMode::Ref => code!(self.span => rt::lend(tape, #place, rt::ByRef)),
+            BindingMode::RefMut => code!(self.span => rt::lend(tape, #place, rt::ByMut)),
+        };
+        self.derived_slot(&scrutinee.operand, call)
+    }
+
+    /// Makes `slot` the shadow of a variable. One that changes needs a shadow that fits all its values.
+    pub(super) fn define(&mut self, var: Var, mut slot: Slot) {
+        let variable = &self.program.variables[var.0];
+        if variable.assignable && variable.changed {
+            let operand =
+                Operand { slot: Some(slot), ..Operand::constant(TokenStream::new(), self.span) };
+            let from = self.reach(operand, Reach::Shared);
+            slot = self.canonical(&from, &variable.name);
+        }
+        self.pin_and_define(var, slot);
+    }
+
+    fn pin_and_define(&mut self, var: Var, slot: Slot) {
+        let slot = if self.program.variables[var.0].pinned { self.pin(slot) } else { slot };
+        self.slots.insert(var, slot);
+    }
+
+    pub(super) fn pin(&mut self, slot: Slot) -> Slot {
+        let ((pinned, address), shadow) = (self.slot_with_name(), self.numbered("s", slot.number));
+        forward!(self, let (#address, record) = rt::pin(tape, #shadow););
+        let (record, adjoint) = (self.record(code!(self.span => record)), self.adjoint(slot));
+        reverse!(self, rt::accumulate(&mut #adjoint, rt::unpin(#record)););
+        Slot { pinned: true, ..pinned }
+    }
+}

@@ -1,0 +1,364 @@
+//! The small language that a function body is lowered to.
+//!
+//! It is a tree with resolved variables and labels. Each node keeps the syntax that it came from,
+//! because whatever no derivative touches is emitted as the user wrote it.
+
+use proc_macro2::{Span, TokenStream};
+use std::collections::BTreeSet;
+use syn::{Ident, Member, Type};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Var(pub usize);
+pub type Vars = BTreeSet<Var>;
+
+/// What a jump goes to: a loop, a labelled block, or the end of a function. It has a variable of its
+/// own, which stands for the value that the jumps carry.
+pub type Label = Var;
+
+pub struct Variable {
+    pub name: Ident,
+    /// Declared `mut`, or without a value.
+    pub assignable: bool,
+    pub deferred: bool,
+    pub lending: Lending,
+    /// Holds a closure or a function, which needs a derivative only if it meets an active value.
+    pub callable: bool,
+    /// Assigned to, or borrowed mutably.
+    pub changed: bool,
+    /// Needs a lasting address: it may be borrowed mutably, by a closure, or again and again.
+    pub pinned: bool,
+    pub closure_depth: usize,
+    pub loop_depth: usize,
+}
+
+/// Whether a value may give mutable access to something else.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub enum Lending {
+    #[default]
+    No,
+    /// It may be a `&mut`.
+    Itself,
+    /// Its parts may be.
+    Parts,
+}
+
+pub struct Expr {
+    pub kind: Kind,
+    pub source: syn::Expr,
+    pub span: Span,
+    pub facts: Facts,
+}
+
+/// What the analysis and the emitter need to know about a whole subtree.
+#[derive(Clone, Default)]
+pub struct Facts {
+    /// The variables that the value depends on, other than through conditions and indices.
+    pub flows: Vars,
+    /// The variables that the value may give mutable access to.
+    pub lends: Vars,
+    pub lending: Lending,
+    /// It has to be lowered to be of use to a derivative, even if it is a constant.
+    pub on_demand: bool,
+    pub effects: Effects,
+}
+
+#[derive(Clone, Default)]
+pub struct Effects {
+    pub mentions: Vars,
+    pub declares: Vars,
+    pub changes: BTreeSet<Path>,
+    /// The variables that go into calls made only for their effects, and into writes to non-locals.
+    pub escapes: Vars,
+    /// The labels outside the subtree that it jumps to.
+    pub jumps: Vars,
+}
+
+impl Effects {
+    pub fn extend(&mut self, other: &Self) {
+        self.mentions.extend(&other.mentions);
+        self.declares.extend(&other.declares);
+        self.changes.extend(other.changes.iter().cloned());
+        self.escapes.extend(&other.escapes);
+        self.jumps.extend(&other.jumps);
+    }
+
+    pub fn changes_variable(&self, var: Var) -> bool {
+        self.changes.iter().any(|path| path.root == var)
+    }
+}
+
+/// A place, as far as it matters for telling whether two may overlap. Auto-deref hides
+/// dereferences, so only those at the end are counted.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Path {
+    pub root: Var,
+    /// A field's name, or `None` for any index.
+    pub parts: Vec<Option<String>>,
+    pub derefs: usize,
+}
+
+impl Path {
+    pub fn whole(root: Var) -> Self {
+        Self { root, parts: Vec::new(), derefs: 0 }
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.root == other.root && self.parts.iter().zip(&other.parts).all(|(a, b)| a == b)
+    }
+
+    /// Whether changing this place could make `other` be somewhere else.
+    pub fn encloses(&self, other: &Self) -> bool {
+        self.overlaps(other) && (self.parts.len(), self.derefs) < (other.parts.len(), other.derefs)
+    }
+}
+
+/// Writes a node again, given the code for each of its operands.
+pub type Rebuild = Box<dyn Fn(&[TokenStream]) -> TokenStream>;
+
+pub enum Kind {
+    /// A literal, or a path to an item.
+    Constant,
+    Place(Place),
+    Borrow {
+        mutable: bool,
+        place: Box<Expr>,
+    },
+    /// `a op b`, or with no `right`, `-a`. `op` names a trait of `std::ops`.
+    Operator {
+        op: &'static str,
+        left: Box<Expr>,
+        right: Option<Box<Expr>>,
+        rebuild: Rebuild,
+    },
+    /// `place = value`, or with an operator `place op= value`.
+    Assign {
+        place: Box<Expr>,
+        op: Option<(&'static str, syn::BinOp)>,
+        value: Box<Expr>,
+    },
+    Cast {
+        value: Box<Expr>,
+        to: Type,
+    },
+    /// An operation whose result is constant. With a `refusal`, its operands must be constant too.
+    Opaque {
+        operands: Vec<Expr>,
+        rebuild: Rebuild,
+        refusal: Option<Refusal>,
+    },
+    /// An operation whose result has the shadow of its operand.
+    Transparent {
+        value: Box<Expr>,
+        rebuild: Rebuild,
+    },
+    /// Code that is kept as it is and may only read: a guard, a predicate, `println!`.
+    Observer {
+        encodes: bool,
+    },
+    Build {
+        shape: Shape,
+        operands: Vec<Expr>,
+        rebuild: Rebuild,
+    },
+    Call(Call),
+    Closure(Box<Closure>),
+    /// A free function that is named but not called.
+    Function(syn::ExprPath),
+    Block {
+        label: Option<Label>,
+        statements: Vec<Statement>,
+        tail: Option<Box<Expr>>,
+        unsafety: bool,
+    },
+    If {
+        conditions: Vec<Condition>,
+        then: Box<Expr>,
+        otherwise: Option<Box<Expr>>,
+    },
+    Match {
+        scrutinee: Box<Expr>,
+        arms: Vec<Arm>,
+    },
+    /// Draws one item from each source for each iteration. With no source it is `loop`.
+    Loop {
+        label: Label,
+        sources: Vec<Source>,
+        body: Box<Expr>,
+    },
+    Break {
+        label: Label,
+        value: Option<Box<Expr>>,
+    },
+    Continue {
+        label: Label,
+    },
+    Unsupported(&'static str),
+}
+
+#[derive(Clone)]
+pub struct Refusal {
+    pub message: String,
+    pub advice: &'static str,
+}
+
+pub struct Place {
+    pub root: Root,
+    pub steps: Vec<Step>,
+}
+
+pub enum Root {
+    Variable(Var),
+    Value(Box<Expr>),
+}
+
+pub enum Step {
+    Field(Member),
+    Index(Box<Expr>),
+    Deref,
+}
+
+impl Place {
+    pub fn path(&self) -> Option<Path> {
+        let Root::Variable(root) = self.root else { return None };
+        let parts = self.steps.iter().filter_map(|step| match step {
+            Step::Field(member) => Some(Some(crate::syntax::member_name(member))),
+            Step::Index(_) => Some(None),
+            Step::Deref => None,
+        });
+        let derefs = self.steps.iter().rev().take_while(|step| matches!(step, Step::Deref)).count();
+        Some(Path { root, parts: parts.collect(), derefs })
+    }
+}
+
+impl Expr {
+    pub fn place(&self) -> Option<&Place> {
+        if let Kind::Place(place) = &self.kind { Some(place) } else { None }
+    }
+
+    pub fn path(&self) -> Option<Path> {
+        self.place()?.path()
+    }
+}
+
+pub enum Shape {
+    Tuple,
+    Array,
+    /// `[value; n]`
+    Repeat,
+    /// `Some(value)` or `Ok(value)`
+    Present,
+    /// A struct or a variant. One more operand than names is that of `..base`.
+    Fields {
+        variant: String,
+        names: Vec<String>,
+    },
+}
+
+pub struct Call {
+    pub callee: Callee,
+    /// With the receiver or the function value, if there is one, first.
+    pub operands: Vec<Expr>,
+    /// The variables that the call may change.
+    pub changes: Vars,
+}
+
+pub enum Callee {
+    Method {
+        name: Ident,
+        turbofish: Option<syn::AngleBracketedGenericArguments>,
+        receiver: Access,
+    },
+    Free(syn::ExprPath),
+    /// `Type::function`. If `certain`, it is known to have a rule.
+    Associated {
+        path: syn::ExprPath,
+        certain: bool,
+    },
+    /// A rule of the runtime, for something that is not a call in the user's code.
+    Builtin(syn::ExprPath),
+    Value,
+}
+
+/// What a method may do with its receiver, besides sharing it.
+#[derive(Clone, Copy)]
+pub struct Access {
+    pub moves: bool,
+    pub lends: bool,
+    /// The receiver is mutable, whether or not this call may make use of that.
+    pub mutable: bool,
+}
+
+pub struct Closure {
+    pub syntax: syn::ExprClosure,
+    pub function: Function,
+    pub captures: Vars,
+    /// The type of its shadow, if that is known. It then captures nothing that the original does not.
+    pub signature: Option<TokenStream>,
+}
+
+/// The body of a function or a closure.
+pub struct Function {
+    pub parameters: Vec<Pattern>,
+    pub exit: Label,
+    pub body: Expr,
+    pub result: Option<Type>,
+}
+
+pub enum Statement {
+    Let {
+        pattern: Pattern,
+        ty: Option<Type>,
+        value: Option<Expr>,
+        otherwise: Option<Expr>,
+        source: syn::Local,
+    },
+    Expr(Expr),
+    Item(TokenStream),
+}
+
+pub enum Condition {
+    Test(Expr),
+    Let(Pattern, Expr),
+}
+
+pub struct Arm {
+    pub pattern: Pattern,
+    pub guard: Option<Expr>,
+    pub body: Expr,
+}
+
+pub struct Source {
+    pub item: Var,
+    pub iterable: Expr,
+    /// By how much the item changes from one iteration to the next, if it is a counter.
+    pub step: Option<i8>,
+}
+
+pub struct Pattern {
+    pub syntax: syn::Pat,
+    pub bindings: Vec<Binding>,
+}
+
+/// A variable of a pattern, and the way to it from the value that is matched.
+pub struct Binding {
+    pub var: Var,
+    pub route: Vec<Turn>,
+    pub mode: BindingMode,
+}
+
+#[derive(Clone)]
+pub enum Turn {
+    Deref,
+    Field { variant: String, name: String },
+    Front(usize),
+    Back(usize),
+    Rest { front: usize, back: usize },
+    Unsupported(&'static str),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum BindingMode {
+    Default,
+    Ref,
+    RefMut,
+}

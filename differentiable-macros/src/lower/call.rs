@@ -1,0 +1,340 @@
+//! Calls of every kind, and paths that name functions.
+
+use super::expression::CONSTANT_ADVICE;
+use super::{Lowerer, Position, combined, desugar, node};
+use crate::ir::{
+    Access, Call, Callee, Expr, Facts, Kind, Lending, Path, Rebuild, Refusal, Root, Shape, Step,
+    Vars,
+};
+use crate::{names, syntax, vocabulary};
+use quote::{format_ident, quote};
+use syn::{Expr as E, ExprPath, spanned::Spanned};
+
+/// The type or trait before a path's last segment, if that is no module.
+fn qualifier(path: &ExprPath) -> Option<String> {
+    let before = syntax::segment(&path.path, 1);
+    match &path.qself {
+        Some(qself) => {
+            before.or(syntax::type_head(&qself.ty).map(|(name, _)| name)).or(Some("[]".to_owned()))
+        }
+        None => before.filter(|name| {
+            syntax::is_capitalised(name)
+                || vocabulary::is_float_type(name)
+                || vocabulary::is_integer_type(name)
+                || name == "str"
+        }),
+    }
+}
+
+impl Lowerer {
+    fn is_scalar(&self, name: &str) -> bool {
+        vocabulary::is_float_type(name) || self.context.scalars.iter().any(|scalar| scalar == name)
+    }
+
+    /// A path that is not called: a constant, or a function as a value.
+    pub(super) fn item_path(&mut self, source: &E, path: &ExprPath) -> Expr {
+        let name = syntax::segment(&path.path, 0).unwrap_or_default();
+        let (kind, facts) = match (qualifier(path), vocabulary::float_arity(&name)) {
+            _ if syntax::is_capitalised(&name) || name == "self" => {
+                (Kind::Constant, Facts::default())
+            }
+            (None, _) => {
+                (Kind::Function(path.clone()), Facts { on_demand: true, ..Facts::default() })
+            }
+            (Some(float), Some(arity)) if self.is_scalar(&float) && name != "sin_cos" => {
+                let (runtime, float) = (names::runtime(), format_ident!("{float}"));
+                let closure = self.closure_calling(source, arity, Some(&float));
+                let (mut kind, facts) = self.closure(&closure, false);
+                if let Kind::Closure(closure) = &mut kind {
+                    let reals = vec![quote!(#runtime::Real<#float>); arity];
+                    closure.signature =
+                        Some(quote!(#runtime::Function<(#(#reals,)*), #runtime::Real<#float>>));
+                }
+                (kind, facts)
+            }
+            _ => (Kind::Constant, Facts::default()),
+        };
+        node(source, kind, facts)
+    }
+
+    pub(super) fn call(&mut self, source: &E, call: &syn::ExprCall, position: Position) -> Expr {
+        let arguments: Vec<&E> = call.args.iter().collect();
+        let path = match syntax::ungrouped(&call.func) {
+            E::Path(path) if self.resolve_path(path).is_none() => path,
+            function => return self.value_call(source, function, &arguments, position),
+        };
+        let (name, qualifier) =
+            (syntax::segment(&path.path, 0).unwrap_or_default(), qualifier(path));
+        if let Some(desugared) = self.as_method_or_operator(path, qualifier.as_deref(), &arguments)
+        {
+            return Expr { source: source.clone(), ..self.expr_at(&desugared, position) };
+        }
+        let function = path.clone();
+        let rebuild: Rebuild = Box::new(move |e| quote!(#function(#(#e),*)));
+        let (kind, facts) = match (qualifier.as_deref(), name.as_str(), &arguments[..]) {
+            (_, "without_derivative", _) => self.opaque(arguments, rebuild, None),
+            (Some("Try"), "branch", [value]) | (Some("Known"), "known", [value]) => {
+                self.transparent(value, rebuild)
+            }
+            (_, "Some" | "Ok", [_]) => self.build(Shape::Present, arguments, rebuild),
+            _ if syntax::is_capitalised(&name) => {
+                let names = (0..arguments.len()).map(|i| i.to_string()).collect();
+                let (function, runtime) = (path.clone(), names::runtime());
+                // The pattern proves that this is a constructor, and no function with a capital letter.
+                let rebuild = Box::new(
+                    move |e: &[_]| quote!({ let built = #function(#(#e),*); if false { #runtime::SHUT.enter(); if let #function(..) = built {} } built }),
+                );
+                self.build(Shape::Fields { variant: name, names }, arguments, rebuild)
+            }
+            (Some(float), "from", [_])
+                if float == "NumCast" || self.context.scalars.iter().any(|s| s == float) =>
+            {
+                let runtime = names::runtime();
+                let target = if float == "NumCast" {
+                    quote!(_)
+                } else {
+                    quote::ToTokens::to_token_stream(&format_ident!("{float}"))
+                };
+                let path = desugar!(source.span() => #runtime::functions::num_cast::<#target, _>);
+                self.calling(Callee::Builtin(path), &arguments, position)
+            }
+            (Some(qualifier), ..) => {
+                let wraps = vocabulary::is_std_constructor(qualifier, &name);
+                let sibling = qualifier == "Self"
+                    && self.context.in_trait_impl
+                    && self.context.siblings.contains(&name);
+                let certain = wraps || sibling || (name == "from" && arguments.len() == 1);
+                self.note_call(&name);
+                let (kind, mut facts) = self.calling(
+                    Callee::Associated { path: path.clone(), certain },
+                    &arguments,
+                    position,
+                );
+                if let (true, Kind::Call(call)) = (wraps, &kind) {
+                    facts.on_demand = call.operands.iter().any(|operand| operand.facts.on_demand);
+                }
+                (kind, facts)
+            }
+            (None, ..) => {
+                self.may_recurse |= self.conditional;
+                self.calling(Callee::Free(path.clone()), &arguments, position)
+            }
+        };
+        node(source, kind, facts)
+    }
+
+    pub(super) fn transparent(&mut self, value: &E, rebuild: Rebuild) -> (Kind, Facts) {
+        let value = self.expr(value);
+        let facts = value.facts.clone();
+        (Kind::Transparent { value: Box::new(value), rebuild }, facts)
+    }
+
+    /// `f64::sin(x)` as `x.sin()`, and `Add::add(a, b)` as `a + b`.
+    fn as_method_or_operator(
+        &self,
+        path: &ExprPath,
+        qualifier: Option<&str>,
+        arguments: &[&E],
+    ) -> Option<E> {
+        let (qualifier, last, span) = (qualifier?, path.path.segments.last()?, path.span());
+        let (name, (first, rest)) = (syntax::name(&last.ident), arguments.split_first()?);
+        if let Some((symbol, _)) =
+            vocabulary::operator_of_trait(qualifier).filter(|(_, method)| *method == name)
+        {
+            let op: proc_macro2::TokenStream = symbol.parse().ok()?;
+            return Some(match rest {
+                [] => desugar!(span => -(#first)),
+                [right] if symbol.ends_with('=') => desugar!(span => *(#first) #op (#right)),
+                [right] => desugar!(span => (#first) #op (#right)),
+                _ => return None,
+            });
+        }
+        if self.is_scalar(qualifier) && vocabulary::is_method_path("Float", &name) {
+            let (runtime, float) = (names::runtime(), format_ident!("{qualifier}"));
+            return Some(
+                desugar!(span => #runtime::Known::<#float>::known(#first).#last(#(#rest),*)),
+            );
+        }
+        (qualifier == "[]" || vocabulary::is_method_path(qualifier, &name))
+            .then(|| desugar!(span => (#first).#last(#(#rest),*)))
+    }
+
+    fn note_call(&mut self, name: &str) {
+        let is_sibling = self.context.siblings.iter().any(|sibling| sibling == name);
+        self.may_recurse |= self.conditional && (is_sibling || !vocabulary::only_reads(name));
+    }
+
+    pub(super) fn calling(
+        &mut self,
+        callee: Callee,
+        arguments: &[&E],
+        position: Position,
+    ) -> (Kind, Facts) {
+        let operands = arguments.iter().map(|argument| self.expr(argument)).collect();
+        self.finish_call(callee, operands, Facts::default(), position)
+    }
+
+    /// `receiver` holds what the call may do to its first operand, beyond what that lends anyway.
+    fn finish_call(
+        &mut self,
+        callee: Callee,
+        operands: Vec<Expr>,
+        receiver: Facts,
+        position: Position,
+    ) -> (Kind, Facts) {
+        let mut facts = combined(&operands);
+        facts.effects.extend(&receiver.effects);
+        let mut changes = receiver.lends;
+        let has_receiver = matches!(callee, Callee::Method { .. });
+        for operand in operands.iter().skip(usize::from(has_receiver)) {
+            changes.extend(&operand.facts.lends);
+            // A borrow has noted its own, more exact, path.
+            if !matches!(operand.kind, Kind::Borrow { .. }) {
+                operand
+                    .facts
+                    .lends
+                    .iter()
+                    .for_each(|&lent| self.change(Path::whole(lent), &mut facts.effects));
+            }
+        }
+        let stored = combined(operands.iter().skip(usize::from(has_receiver)));
+        for &changed in &changes {
+            self.dependencies.flow(changed, &facts.flows);
+        }
+        if let (Some(root), Lending::Itself | Lending::Parts) =
+            (operands.first().and_then(Expr::path), stored.lending)
+            && has_receiver
+            && changes.contains(&root.root)
+        {
+            self.assign(root.root, &Facts { lending: Lending::Parts, ..stored });
+        }
+        for callable in self.callables(&facts.flows) {
+            self.dependencies.flow(callable, &facts.flows);
+        }
+        if position.discarded {
+            facts.effects.escapes.extend(&facts.flows);
+            self.dependencies.outputs.extend(&facts.flows);
+        }
+        let parts =
+            matches!(&callee, Callee::Method { name, .. } if syntax::name(name).contains("mut"));
+        facts.lending =
+            match (changes.is_empty(), parts || !has_receiver || facts.lending == Lending::Parts) {
+                (true, _) => Lending::No,
+                (false, true) => Lending::Parts,
+                (false, false) => Lending::Itself,
+            };
+        (facts.lends, facts.on_demand) = (changes.clone(), false);
+        (Kind::Call(Call { callee, operands, changes }), facts)
+    }
+
+    fn value_call(
+        &mut self,
+        source: &E,
+        function: &E,
+        arguments: &[&E],
+        position: Position,
+    ) -> Expr {
+        let operands: Vec<_> =
+            [function].into_iter().chain(arguments.iter().copied()).map(|e| self.expr(e)).collect();
+        if let Some(Path { root, .. }) = operands[0].path() {
+            self.variables[root.0].callable = true;
+        }
+        let (kind, facts) = self.finish_call(Callee::Value, operands, Facts::default(), position);
+        node(source, kind, facts)
+    }
+
+    pub(super) fn method_call(
+        &mut self,
+        source: &E,
+        call: &syn::ExprMethodCall,
+        position: Position,
+    ) -> Expr {
+        if let Some(fused) = self.fuse_consumer(call, position.ty) {
+            return self.instead(source, &fused);
+        }
+        let name = syntax::name(&call.method);
+        if vocabulary::exposes_bits(&name) {
+            let method = call.method.clone();
+            let refusal = Refusal {
+                message: "the bits of a float have no derivative".to_owned(),
+                advice: CONSTANT_ADVICE,
+            };
+            let (kind, facts) = self.opaque(
+                [&*call.receiver],
+                Box::new(move |e| quote!(#(#e)*.#method())),
+                Some(refusal),
+            );
+            return node(source, kind, facts);
+        }
+        let receiver = if vocabulary::is_adaptor(&name) {
+            self.iterable(&call.receiver)
+        } else {
+            self.expr(&call.receiver)
+        };
+        let (access, lent) = self.receiver_access(&receiver, &name, position);
+        let mut operands = vec![receiver];
+        for (i, argument) in call.args.iter().enumerate() {
+            let arity = vocabulary::callback_arity(&name, i, call.args.len());
+            operands.push(match (syntax::ungrouped(argument), arity) {
+                (E::Closure(_) | E::Path(_), _) if vocabulary::takes_predicate(&name) => {
+                    self.observer(argument, [argument])
+                }
+                (E::Path(path), Some(arity)) if self.resolve_path(path).is_none() => {
+                    let closure = self.closure_calling(argument, arity, None);
+                    self.expr(&E::Closure(closure))
+                }
+                _ => self.expr(argument),
+            });
+        }
+        self.note_call(&name);
+        let callee = Callee::Method {
+            name: call.method.clone(),
+            turbofish: call.turbofish.clone(),
+            receiver: access,
+        };
+        let (kind, facts) = self.finish_call(callee, operands, lent, position);
+        node(source, kind, facts)
+    }
+
+    fn receiver_access(
+        &mut self,
+        receiver: &Expr,
+        method: &str,
+        position: Position,
+    ) -> (Access, Facts) {
+        let mut lent = Facts::default();
+        let reads = vocabulary::only_reads(method) && !position.discarded;
+        let steps = receiver.place().map_or(&[][..], |place| &place.steps);
+        let movable = steps.iter().all(|step| matches!(step, Step::Field(_)));
+        let access = match receiver.place().map(|place| &place.root) {
+            Some(&Root::Variable(root)) => {
+                let captured = self.variables[root.0].closure_depth < self.closure_depth;
+                let allowed =
+                    !self.observing && (!captured || self.closure_mutates || position.discarded);
+                let mutable = self.is_mutable(root);
+                Access { moves: movable && !captured, lends: mutable && allowed && !reads, mutable }
+            }
+            _ => Access { moves: movable, lends: true, mutable: false },
+        };
+        if access.lends && !reads {
+            lent.lends = self.lend(receiver, &mut lent.effects);
+            let borrowed: Vars =
+                if receiver.path().is_some() { Vars::new() } else { lent.lends.clone() };
+            borrowed.into_iter().for_each(|var| self.variables[var.0].changed = true);
+        } else if vocabulary::float_arity(method).is_none() && method != "powi" {
+            self.share(receiver);
+        }
+        (access, lent)
+    }
+
+    /// An expression that is iterated over.
+    pub(super) fn iterable(&mut self, source: &E) -> Expr {
+        match syntax::ungrouped(source) {
+            E::Range(range) => {
+                let (kind, facts) = self.range(range, false);
+                node(source, kind, facts)
+            }
+            _ => self.expr(source),
+        }
+    }
+}

@@ -1,0 +1,346 @@
+//! Blocks, branches, loops, jumps and closures.
+
+use super::fuse::Leaf;
+use super::{Lowerer, Parameter, Position, TargetKind, combined, desugar, node, observed, pattern};
+use crate::ir::{
+    Arm, Closure, Condition, Effects, Expr, Facts, Kind, Label, Lending, Source, Statement, Vars,
+};
+use crate::{names, syntax};
+use quote::{ToTokens, quote};
+use std::mem::replace;
+use syn::{Expr as E, Pat, Stmt, spanned::Spanned};
+
+const DISCARDED: Position = Position { discarded: true, ty: None, mutable: false };
+
+impl Lowerer {
+    pub(super) fn block(
+        &mut self,
+        block: &syn::Block,
+        name: Option<&syn::Label>,
+        unsafety: bool,
+        position: Position,
+    ) -> (Kind, Facts) {
+        self.scoped(|this| {
+            let label = name.map(|name| this.push_target(TargetKind::Block, Some(name)));
+            let (mut statements, mut tail, mut effects) = (Vec::new(), None, Effects::default());
+            for (i, statement) in block.stmts.iter().enumerate() {
+                let is_last = i + 1 == block.stmts.len();
+                let (expr, semicolon) = match statement {
+                    Stmt::Local(local) => {
+                        statements.push(this.local(local, &mut effects));
+                        continue;
+                    }
+                    Stmt::Item(item) => {
+                        statements.push(this.item(item));
+                        continue;
+                    }
+                    Stmt::Expr(expr, semicolon) => (expr.clone(), semicolon),
+                    Stmt::Macro(call) => (
+                        E::Macro(syn::ExprMacro { attrs: Vec::new(), mac: call.mac.clone() }),
+                        &call.semi_token,
+                    ),
+                };
+                if is_last && semicolon.is_none() {
+                    tail = Some(Box::new(
+                        this.expr_at(&expr, Position { mutable: false, ..position }),
+                    ));
+                } else {
+                    let expr = this.expr_at(&expr, DISCARDED);
+                    effects.extend(&expr.facts.effects);
+                    statements.push(Statement::Expr(expr));
+                }
+            }
+            let mut facts = combined(tail.as_deref());
+            facts.effects.extend(&effects);
+            if let Some(label) = label {
+                this.close_target(label, &mut facts);
+            }
+            (Kind::Block { label, statements, tail, unsafety }, facts)
+        })
+    }
+
+    /// Adds the values that jumps carry to the facts of their target.
+    fn close_target(&mut self, label: Label, facts: &mut Facts) {
+        self.targets.pop();
+        let carried = self.reading(label);
+        facts.flows.extend(carried.flows);
+        facts.lends.extend(carried.lends);
+        facts.lending = facts.lending.max(carried.lending);
+        facts.effects.jumps.remove(&label);
+    }
+
+    fn item(&mut self, item: &syn::Item) -> Statement {
+        if let syn::Item::Macro(syn::ItemMacro { ident: Some(name), mac, .. }) = item {
+            let mentions = self.mentions(mac.tokens.clone());
+            self.local_macros.insert(syntax::name(name), mentions);
+        }
+        Statement::Item(item.to_token_stream())
+    }
+
+    fn local(&mut self, local: &syn::Local, effects: &mut Effects) -> Statement {
+        let (pat, ty) = match &local.pat {
+            Pat::Type(typed) => (&*typed.pat, Some(&*typed.ty)),
+            other => (other, None),
+        };
+        let Some(init) = &local.init else {
+            let pattern = self.pattern(pat, &Facts::default());
+            for binding in &pattern.bindings {
+                let variable = &mut self.variables[binding.var.0];
+                (variable.deferred, variable.assignable) = (true, true);
+                effects.declares.insert(binding.var);
+            }
+            return Statement::Let {
+                pattern,
+                ty: ty.cloned(),
+                value: None,
+                otherwise: None,
+                source: local.clone(),
+            };
+        };
+        let mutable = matches!(pat, Pat::Ident(binding) if binding.mutability.is_some());
+        let unused = |binding: &syn::PatIdent| syntax::name(&binding.ident).starts_with('_');
+        let discarded =
+            matches!(pat, Pat::Wild(_)) || matches!(pat, Pat::Ident(binding) if unused(binding));
+        let value = self.expr_at(&init.expr, Position { discarded, ty, mutable });
+        let otherwise = init.diverge.as_ref().map(|(_, block)| self.expr_at(block, DISCARDED));
+        effects.extend(&observed([&value].into_iter().chain(&otherwise)).effects);
+        let pattern = self.pattern_on(pat, &value, effects);
+        if let (Kind::Borrow { .. }, [binding]) = (&value.kind, &pattern.bindings[..]) {
+            self.references.extend(binding.route.is_empty().then_some(binding.var));
+        }
+        Statement::Let {
+            pattern,
+            ty: ty.cloned(),
+            value: Some(value),
+            otherwise,
+            source: local.clone(),
+        }
+    }
+
+    fn conditionally<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        // It stays set: whatever follows a branch may be skipped by a jump inside it.
+        self.conditional = true;
+        self.scoped(work)
+    }
+
+    fn conditions(&mut self, source: &E, found: &mut Vec<Condition>, effects: &mut Effects) {
+        match source {
+            E::Binary(syn::ExprBinary { left, op: syn::BinOp::And(_), right, .. }) => {
+                self.conditions(left, found, effects);
+                self.conditions(right, found, effects);
+            }
+            E::Let(binding) => {
+                let value = self.expr(&binding.expr);
+                effects.extend(&value.facts.effects);
+                found.push(Condition::Let(self.pattern_on(&binding.pat, &value, effects), value));
+            }
+            test => {
+                let test = self.expr(test);
+                effects.extend(&test.facts.effects);
+                found.push(Condition::Test(test));
+            }
+        }
+    }
+
+    pub(super) fn branch(&mut self, branch: &syn::ExprIf, position: Position) -> (Kind, Facts) {
+        let (mut conditions, mut effects) = (Vec::new(), Effects::default());
+        let position =
+            Position { discarded: position.discarded || branch.else_branch.is_none(), ..position };
+        let then = self.conditionally(|this| {
+            this.conditions(&branch.cond, &mut conditions, &mut effects);
+            this.expr_at(&block_expr(&branch.then_branch), position)
+        });
+        let otherwise = branch.else_branch.as_ref().map(|(_, other)| self.expr_at(other, position));
+        let mut facts = combined([&then].into_iter().chain(&otherwise));
+        facts.effects.extend(&effects);
+        (Kind::If { conditions, then: Box::new(then), otherwise: otherwise.map(Box::new) }, facts)
+    }
+
+    pub(super) fn matching(
+        &mut self,
+        branch: &syn::ExprMatch,
+        position: Position,
+    ) -> (Kind, Facts) {
+        let scrutinee = self.expr(&branch.expr);
+        let (mut arms, mut effects) = (Vec::new(), scrutinee.facts.effects.clone());
+        for arm in &branch.arms {
+            let (pat, guard) = match &arm.pat {
+                Pat::Guard(guarded) => (&*guarded.pat, Some(&*guarded.guard)),
+                other => (other, None),
+            };
+            for case in pattern::cases(pat) {
+                arms.push(self.conditionally(|this| {
+                    let pattern = this.pattern_on(case, &scrutinee, &mut effects);
+                    let guard = guard.map(|guard| this.observer(guard, [guard]));
+                    guard.iter().for_each(|guard| effects.extend(&guard.facts.effects));
+                    Arm { pattern, guard, body: this.expr_at(&arm.body, position) }
+                }));
+            }
+        }
+        let mut facts = combined(arms.iter().map(|arm| &arm.body));
+        facts.effects.extend(&effects);
+        (Kind::Match { scrutinee: Box::new(scrutinee), arms }, facts)
+    }
+
+    /// Lowers `parts` only to learn what they touch, for a `source` that is kept as it is.
+    pub(super) fn observer<'e>(
+        &mut self,
+        source: &E,
+        parts: impl IntoIterator<Item = &'e E>,
+    ) -> Expr {
+        let outer = replace(&mut self.observing, true);
+        let parts: Vec<_> = parts.into_iter().map(|part| self.expr(part)).collect();
+        self.observing = outer;
+        node(source, Kind::Observer { encodes: false }, observed(&parts))
+    }
+
+    /// `match branch(value) { Ok(v) => v, Err(residual) => return from_residual(residual) }`
+    pub(super) fn question_mark(&mut self, source: &E, question: &syn::ExprTry) -> Expr {
+        let (runtime, span) = (names::runtime(), question.question_token.span());
+        let (value, residual) = (self.fresh_name(span), self.fresh_name(span));
+        let tried = &question.expr;
+        self.instead(
+            source,
+            &desugar!(span => match #runtime::Try::branch(#tried) {
+                ::core::result::Result::Ok(#value) => #value,
+                ::core::result::Result::Err(#residual) => {
+                    return #runtime::FromResidual::from_residual(#runtime::without_derivative(#residual));
+                }
+            }),
+        )
+    }
+
+    pub(super) fn looping(
+        &mut self,
+        name: Option<&syn::Label>,
+        leaves: &[Leaf],
+        body: &syn::Block,
+    ) -> (Kind, Facts) {
+        let iterables: Vec<_> = leaves.iter().map(|leaf| self.iterable(&leaf.iterable)).collect();
+        let mut facts = observed(&iterables);
+        let label = self.push_target(TargetKind::Loop, name);
+        self.loop_depth += 1;
+        let (sources, body) = self.conditionally(|this| {
+            let sources = leaves.iter().zip(iterables).map(|(leaf, iterable)| {
+                let item = this.declare(&leaf.item, false);
+                this.assign(item, &iterable.facts);
+                facts.effects.declares.insert(item);
+                Source { item, iterable, step: leaf.step }
+            });
+            (sources.collect::<Vec<_>>(), this.expr_at(&block_expr(body), DISCARDED))
+        });
+        self.loop_depth -= 1;
+        facts.effects.extend(&body.facts.effects);
+        // Drawing from an iterator that holds a `&mut` may change what that points at.
+        for source in &sources {
+            for &lent in &source.iterable.facts.lends {
+                self.dependencies.flow(lent, &source.iterable.facts.flows);
+                self.change(crate::ir::Path::whole(lent), &mut facts.effects);
+            }
+        }
+        self.close_target(label, &mut facts);
+        (Kind::Loop { label, sources, body: Box::new(body) }, facts)
+    }
+
+    pub(super) fn jump(
+        &mut self,
+        name: Option<&syn::Lifetime>,
+        value: Option<&E>,
+        continues: bool,
+    ) -> (Kind, Facts) {
+        let name = name.map(|name| name.ident.to_string());
+        let mut in_reach =
+            self.targets.iter().rev().take_while(|target| target.kind != TargetKind::Function);
+        let target = in_reach.find(|target| match name {
+            Some(_) => target.name == name,
+            None => target.kind == TargetKind::Loop,
+        });
+        // Rustc reports a jump that has no target.
+        let Some(label) = target.map(|target| target.label) else {
+            return (Kind::Constant, Facts::default());
+        };
+        let (kind, facts) = self.leave(label, value);
+        (if continues { Kind::Continue { label } } else { kind }, facts)
+    }
+
+    pub(super) fn returning(&mut self, value: Option<&E>) -> (Kind, Facts) {
+        match self.targets.iter().rfind(|target| target.kind == TargetKind::Function) {
+            Some(target) => self.leave(target.label, value),
+            None => (Kind::Constant, Facts::default()),
+        }
+    }
+
+    fn leave(&mut self, label: Label, value: Option<&E>) -> (Kind, Facts) {
+        let value = value.map(|value| self.expr(value));
+        let mut facts = observed(&value);
+        value.iter().for_each(|value| self.assign(label, &value.facts));
+        facts.effects.jumps.insert(label);
+        (Kind::Break { label, value: value.map(Box::new) }, facts)
+    }
+
+    pub(super) fn closure(&mut self, closure: &syn::ExprClosure, mutates: bool) -> (Kind, Facts) {
+        let parameter = |pattern: &Pat| {
+            let ty = if let Pat::Type(typed) = pattern { Some(&*typed.ty) } else { None };
+            let lending = ty.map_or(Lending::Itself, crate::signature::lending);
+            Parameter {
+                pattern: pattern.clone(),
+                differentiated: !self.observing,
+                lending,
+                is_reference: false,
+            }
+        };
+        let parameters: Vec<_> = closure.inputs.iter().map(parameter).collect();
+        let result =
+            if let syn::ReturnType::Type(_, ty) = &closure.output { Some(&**ty) } else { None };
+        let (first_own, outer) =
+            (self.variables.len(), replace(&mut self.closure_mutates, mutates));
+        self.closure_depth += 1;
+        let function = self.conditionally(|this| this.function(&parameters, &closure.body, result));
+        self.closure_depth -= 1;
+        self.closure_mutates = outer;
+
+        let inner = &function.body.facts.effects;
+        let outside =
+            |vars: &Vars| vars.iter().copied().filter(|var| var.0 < first_own).collect::<Vars>();
+        let captures = outside(&inner.mentions);
+        let mut effects = Effects {
+            mentions: captures.clone(),
+            escapes: outside(&inner.escapes),
+            ..Effects::default()
+        };
+        effects
+            .changes
+            .extend(inner.changes.iter().filter(|path| path.root.0 < first_own).cloned());
+        let lends: Vars = effects.changes.iter().map(|path| path.root).collect();
+        if closure.capture.is_none() && !self.observing {
+            captures.iter().for_each(|var| self.variables[var.0].pinned = true);
+        }
+        let lending = if lends.is_empty() { Lending::No } else { Lending::Parts };
+        let facts = Facts { flows: captures.clone(), lends, lending, on_demand: true, effects };
+        (
+            Kind::Closure(Box::new(Closure {
+                syntax: closure.clone(),
+                function,
+                captures,
+                signature: None,
+            })),
+            facts,
+        )
+    }
+
+    /// A closure that calls `path` with `arity` arguments.
+    pub(super) fn closure_calling(
+        &mut self,
+        path: &E,
+        arity: usize,
+        ty: Option<&syn::Ident>,
+    ) -> syn::ExprClosure {
+        let names: Vec<_> = (0..arity).map(|_| self.fresh_name(path.span())).collect();
+        let ty = ty.map(|ty| quote!(: #ty));
+        desugar!(path.span() => |#(#names #ty),*| #path(#(#names),*))
+    }
+}
+
+fn block_expr(block: &syn::Block) -> E {
+    E::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block: block.clone() })
+}

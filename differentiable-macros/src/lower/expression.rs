@@ -1,0 +1,362 @@
+//! Places, operators and constructors.
+
+use super::{Lowerer, Position, combined, computed, desugar, node, observed};
+use crate::ir::{Expr, Facts, Kind, Lending, Place, Rebuild, Refusal, Root, Shape, Step};
+use crate::{depth, syntax, vocabulary};
+use quote::{ToTokens, quote};
+use syn::{BinOp, Expr as E, UnOp, spanned::Spanned};
+
+pub(super) const CONSTANT_ADVICE: &str =
+    "wrap the value in `without_derivative(..)` to treat it as a constant";
+
+impl Lowerer {
+    pub(super) fn expr(&mut self, source: &E) -> Expr {
+        self.expr_at(source, Position::default())
+    }
+
+    pub(super) fn expr_at(&mut self, source: &E, position: Position) -> Expr {
+        if self.depth == depth::LEVELS {
+            let (kind, facts) = self.unsupported(source, depth::TOO_DEEP);
+            return node(source, kind, facts);
+        }
+        self.depth += 1;
+        let expr = self.any_expr(source, position);
+        self.depth -= 1;
+        expr
+    }
+
+    fn any_expr(&mut self, source: &E, position: Position) -> Expr {
+        let (kind, facts) = match syntax::ungrouped(source) {
+            E::Lit(_) | E::Const(_) | E::Infer(_) => (Kind::Constant, Facts::default()),
+            E::Path(path) if self.resolve_path(path).is_none() => {
+                return self.item_path(source, path);
+            }
+            E::Path(_) | E::Field(_) | E::Index(_) => self.place(source),
+            E::Unary(unary) => match unary.op {
+                UnOp::Deref(_) => self.place(source),
+                UnOp::Neg(op) => {
+                    self.operator("Neg", &unary.expr, None, Box::new(move |e| quote!(#op #(#e)*)))
+                }
+                op => self.opaque([&*unary.expr], Box::new(move |e| quote!(#op #(#e)*)), None),
+            },
+            E::Binary(binary) => return self.binary(source, binary),
+            E::Assign(assign) => return self.assignment(source, assign),
+            E::Reference(reference) => self.borrow(reference),
+            E::Cast(cast) => self.cast(cast),
+            E::Range(range) => self.range(range, true),
+            E::Tuple(tuple) => {
+                self.build(Shape::Tuple, &tuple.elems, Box::new(|e| quote!((#(#e,)*))))
+            }
+            E::Array(array) => {
+                self.build(Shape::Array, &array.elems, Box::new(|e| quote!([#(#e),*])))
+            }
+            E::Repeat(repeat) => {
+                let len = repeat.len.clone();
+                self.build(
+                    Shape::Repeat,
+                    [&*repeat.expr],
+                    Box::new(move |e| quote!([#(#e)*; #len])),
+                )
+            }
+            E::Struct(literal) => self.struct_literal(literal),
+            E::Call(call) => return self.call(source, call, position),
+            E::MethodCall(call) => return self.method_call(source, call, position),
+            E::Closure(closure) => self.closure(closure, position.mutable),
+            E::Macro(call) => return self.macro_call(source, &call.mac, position),
+            E::Block(block) => self.block(&block.block, block.label.as_ref(), false, position),
+            E::Unsafe(block) => self.block(&block.block, None, true, position),
+            E::If(branch) => self.branch(branch, position),
+            E::Match(branch) => self.matching(branch, position),
+            E::Try(question) => return self.question_mark(source, question),
+            E::Loop(endless) => self.looping(endless.label.as_ref(), &[], &endless.body),
+            E::While(syn::ExprWhile { label, cond, body, .. }) => {
+                return self.instead(
+                    source,
+                    &desugar!(cond.span() => #label loop { if #cond #body else { break } }),
+                );
+            }
+            E::ForLoop(counted) => return self.for_loop(source, counted),
+            E::Break(jump) => self.jump(jump.label.as_ref(), jump.expr.as_deref(), false),
+            E::Continue(jump) => self.jump(jump.label.as_ref(), None, true),
+            E::Return(jump) => self.returning(jump.expr.as_deref()),
+            E::RawAddr(_) => self
+                .unsupported(source, "cannot differentiate through a raw pointer: use a reference"),
+            _ => self.unsupported(source, "cannot differentiate this kind of expression"),
+        };
+        node(source, kind, facts)
+    }
+
+    /// Lowers `desugared` in place of `source`.
+    pub(super) fn instead(&mut self, source: &E, desugared: &E) -> Expr {
+        Expr { source: source.clone(), span: source.span(), ..self.expr(desugared) }
+    }
+
+    /// Assumes the worst of syntax that is not understood: it is an error if it touches anything active.
+    pub(super) fn unsupported(&mut self, source: &E, message: &'static str) -> (Kind, Facts) {
+        let mentions = self.mentions(source.to_token_stream());
+        (Kind::Unsupported(message), self.tangled(mentions))
+    }
+
+    fn place(&mut self, source: &E) -> (Kind, Facts) {
+        let (mut steps, mut at) = (Vec::new(), syntax::ungrouped(source));
+        while let Some(base) = match at {
+            E::Field(field) => Some(&field.base),
+            E::Index(index) => Some(&index.expr),
+            E::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => Some(expr),
+            _ => None,
+        } {
+            steps.push(at);
+            at = syntax::ungrouped(base);
+        }
+        let variable = if let E::Path(path) = at { self.resolve_path(path) } else { None };
+        let (root, mut facts) = match variable {
+            Some(var) => (Root::Variable(var), self.reading(var)),
+            None => {
+                let value = self.expr(at);
+                let facts = value.facts.clone();
+                (Root::Value(Box::new(value)), facts)
+            }
+        };
+        if !steps.is_empty() && facts.lending != Lending::Parts {
+            (facts.lends, facts.lending) = Default::default();
+        }
+        let steps = steps.into_iter().rev().map(|step| match step {
+            E::Field(field) => Step::Field(field.member.clone()),
+            E::Index(index) => {
+                let index = self.expr(&index.index);
+                facts.effects.extend(&index.facts.effects);
+                Step::Index(Box::new(index))
+            }
+            _ => Step::Deref,
+        });
+        (Kind::Place(Place { steps: steps.collect(), root }), facts)
+    }
+
+    fn borrow(&mut self, reference: &syn::ExprReference) -> (Kind, Facts) {
+        let (place, mutable) = (self.expr(&reference.expr), reference.mutability.is_some());
+        let mut facts = place.facts.clone();
+        if mutable {
+            facts.lends = self.lend(&place, &mut facts.effects);
+            facts.lending = facts.lending.max(Lending::Itself);
+            // A temporary gets cells of its own, so that it can be written to.
+            facts.on_demand |= place.place().is_none();
+        } else {
+            self.share(&place);
+            (facts.lends, facts.lending) = Default::default();
+        }
+        (Kind::Borrow { mutable, place: Box::new(place) }, facts)
+    }
+
+    fn binary(&mut self, source: &E, binary: &syn::ExprBinary) -> Expr {
+        let syn::ExprBinary { left, op, right, .. } = binary;
+        let token = *op;
+        let rebuild: Rebuild = Box::new(move |e| {
+            let (left, right) = (&e[0], &e[1]);
+            quote!(#left #token #right)
+        });
+        let (kind, facts) = match op {
+            BinOp::Add(_) => self.operator("Add", left, Some(right), rebuild),
+            BinOp::Sub(_) => self.operator("Sub", left, Some(right), rebuild),
+            BinOp::Mul(_) => self.operator("Mul", left, Some(right), rebuild),
+            BinOp::Div(_) => self.operator("Div", left, Some(right), rebuild),
+            BinOp::Rem(_) => self.operator("Rem", left, Some(right), rebuild),
+            BinOp::AddAssign(_) => self.write(left, Some(("AddAssign", token)), right),
+            BinOp::SubAssign(_) => self.write(left, Some(("SubAssign", token)), right),
+            BinOp::MulAssign(_) => self.write(left, Some(("MulAssign", token)), right),
+            BinOp::DivAssign(_) => self.write(left, Some(("DivAssign", token)), right),
+            BinOp::RemAssign(_) => self.write(left, Some(("RemAssign", token)), right),
+            BinOp::And(_) => {
+                return self
+                    .instead(source, &desugar!(op.span() => if (#left) { #right } else { false }));
+            }
+            BinOp::Or(_) => {
+                return self
+                    .instead(source, &desugar!(op.span() => if (#left) { true } else { #right }));
+            }
+            BinOp::Eq(_)
+            | BinOp::Ne(_)
+            | BinOp::Lt(_)
+            | BinOp::Le(_)
+            | BinOp::Gt(_)
+            | BinOp::Ge(_) => self.opaque([&**left, right], rebuild, None),
+            _ => {
+                let message = format!("the operator `{}` has no derivative", op.to_token_stream());
+                let refusal = Refusal { message, advice: CONSTANT_ADVICE };
+                let (kind, mut facts) = self.opaque([&**left, right], rebuild, Some(refusal));
+                if let (Kind::Opaque { operands, .. }, true) =
+                    (&kind, op.to_token_stream().to_string().ends_with('='))
+                {
+                    facts.effects.escapes.extend(&facts.flows);
+                    operands[0]
+                        .path()
+                        .into_iter()
+                        .for_each(|path| self.change(path, &mut facts.effects));
+                }
+                (kind, facts)
+            }
+        };
+        node(source, kind, facts)
+    }
+
+    fn operator(
+        &mut self,
+        op: &'static str,
+        left: &E,
+        right: Option<&E>,
+        rebuild: Rebuild,
+    ) -> (Kind, Facts) {
+        let (left, right) = (self.expr(left), right.map(|right| self.expr(right)));
+        let facts = computed([&left].into_iter().chain(&right));
+        (Kind::Operator { op, left: Box::new(left), right: right.map(Box::new), rebuild }, facts)
+    }
+
+    pub(super) fn opaque<'e>(
+        &mut self,
+        operands: impl IntoIterator<Item = &'e E>,
+        rebuild: Rebuild,
+        refusal: Option<Refusal>,
+    ) -> (Kind, Facts) {
+        let operands: Vec<_> = operands.into_iter().map(|operand| self.expr(operand)).collect();
+        let facts = if refusal.is_some() { computed(&operands) } else { observed(&operands) };
+        (Kind::Opaque { operands, rebuild, refusal }, facts)
+    }
+
+    /// A range that is iterated over is of integers. Any other may be of floats.
+    pub(super) fn range(&mut self, range: &syn::ExprRange, may_hold_floats: bool) -> (Kind, Facts) {
+        let (limits, has_start) = (range.limits, range.start.is_some());
+        let rebuild: Rebuild = Box::new(move |e| {
+            let (start, end) = e.split_at(usize::from(has_start));
+            quote!((#(#start)* #limits #(#end)*))
+        });
+        let message = "the ends of a range have no derivative".to_owned();
+        let refusal = may_hold_floats.then_some(Refusal { message, advice: CONSTANT_ADVICE });
+        self.opaque(
+            range.start.as_deref().into_iter().chain(range.end.as_deref()),
+            rebuild,
+            refusal,
+        )
+    }
+
+    fn cast(&mut self, cast: &syn::ExprCast) -> (Kind, Facts) {
+        let to = (*cast.ty).clone();
+        if syntax::type_head(&to).is_some_and(|(name, _)| vocabulary::is_integer_type(&name)) {
+            return self.opaque([&*cast.expr], Box::new(move |e| quote!((#(#e)* as #to))), None);
+        }
+        let value = self.expr(&cast.expr);
+        let facts = value.facts.clone();
+        (Kind::Cast { value: Box::new(value), to }, facts)
+    }
+
+    fn assignment(&mut self, source: &E, assign: &syn::ExprAssign) -> Expr {
+        let mut writes = Vec::new();
+        let right = &assign.right;
+        if let E::Tuple(_) | E::Array(_) | E::Struct(_) | E::Call(_) | E::Infer(_) =
+            syntax::ungrouped(&assign.left)
+        {
+            let pattern = self.assignee(&assign.left, &mut writes);
+            return self.instead(
+                source,
+                &desugar!(source.span() => { let #pattern = #right; #(#writes;)* }),
+            );
+        }
+        let (kind, facts) = self.write(&assign.left, None, right);
+        node(source, kind, facts)
+    }
+
+    /// The pattern that the left side of a destructuring assignment stands for.
+    fn assignee(
+        &mut self,
+        left: &E,
+        writes: &mut Vec<proc_macro2::TokenStream>,
+    ) -> proc_macro2::TokenStream {
+        let mut all = |parts: Vec<&E>| {
+            parts.into_iter().map(|part| self.assignee(part, writes)).collect::<Vec<_>>()
+        };
+        match syntax::ungrouped(left) {
+            E::Infer(_) | E::Range(_) => left.to_token_stream(),
+            E::Tuple(tuple) => {
+                let parts = all(tuple.elems.iter().collect());
+                quote!((#(#parts,)*))
+            }
+            E::Array(array) => {
+                let parts = all(array.elems.iter().collect());
+                quote!([#(#parts),*])
+            }
+            E::Call(syn::ExprCall { func, args, .. }) => {
+                let parts = all(args.iter().collect());
+                quote!(#func(#(#parts),*))
+            }
+            E::Struct(syn::ExprStruct { path, fields, dot2_token, .. }) => {
+                let (members, parts) = (
+                    fields.iter().map(|f| &f.member),
+                    all(fields.iter().map(|f| &f.expr).collect()),
+                );
+                quote!(#path { #(#members: #parts,)* #dot2_token })
+            }
+            place => {
+                let name = self.fresh_name(place.span());
+                writes.push(quote!(#place = #name));
+                quote!(#name)
+            }
+        }
+    }
+
+    fn write(&mut self, left: &E, op: Option<(&'static str, BinOp)>, right: &E) -> (Kind, Facts) {
+        let (value, place) = (self.expr(right), self.expr(left));
+        let mut facts = observed([&value, &place]);
+        let mut stored = if op.is_some() { computed([&value]) } else { value.facts.clone() };
+        if let Some(path) = place.path() {
+            if stored.lending != Lending::No && path != crate::ir::Path::whole(path.root) {
+                stored.lending = Lending::Parts;
+            }
+            self.assign(path.root, &stored);
+            self.change(path, &mut facts.effects);
+        } else {
+            for target in self.lend(&place, &mut facts.effects) {
+                self.assign(target, &stored);
+                self.change(crate::ir::Path::whole(target), &mut facts.effects);
+            }
+            facts.effects.escapes.extend(stored.flows.iter().chain(&place.facts.flows));
+            self.dependencies.outputs.extend(&facts.effects.escapes);
+        }
+        (Kind::Assign { place: Box::new(place), op, value: Box::new(value) }, facts)
+    }
+
+    pub(super) fn build<'e>(
+        &mut self,
+        shape: Shape,
+        operands: impl IntoIterator<Item = &'e E>,
+        rebuild: Rebuild,
+    ) -> (Kind, Facts) {
+        let operands: Vec<_> = operands.into_iter().map(|operand| self.expr(operand)).collect();
+        let mut facts = combined(&operands);
+        if facts.lending != Lending::No {
+            facts.lending = Lending::Parts;
+        }
+        // A struct's function values are constants: they could not be part of its tangent.
+        facts.on_demand &= !matches!(shape, Shape::Fields { .. });
+        (Kind::Build { shape, operands, rebuild }, facts)
+    }
+
+    fn struct_literal(&mut self, literal: &syn::ExprStruct) -> (Kind, Facts) {
+        let members: Vec<_> = literal.fields.iter().map(|field| field.member.clone()).collect();
+        let shape = Shape::Fields {
+            variant: syntax::segment(&literal.path, 0).unwrap_or_default(),
+            names: members.iter().map(syntax::member_name).collect(),
+        };
+        let path = syn::ExprPath {
+            attrs: Vec::new(),
+            qself: literal.qself.clone(),
+            path: literal.path.clone(),
+        };
+        let rebuild: Rebuild = Box::new(move |e| {
+            let (fields, base) = e.split_at(members.len());
+            quote!(#path { #(#members: #fields,)* #(..#base)* })
+        });
+        self.build(
+            shape,
+            literal.fields.iter().map(|field| &field.expr).chain(literal.rest.as_deref()),
+            rebuild,
+        )
+    }
+}

@@ -1,0 +1,291 @@
+//! Turns a chain of iterator adaptors into the loop that it stands for.
+//!
+//! The adaptors that are not handled here stay calls, in the loop's sources. Rustc checks that each
+//! source really is an iterator, so a user's own `map` or `sum` on anything else is never fused.
+
+use super::{Lowerer, desugar, node};
+use crate::ir::Expr;
+use crate::{names, syntax, vocabulary};
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr as E, ExprMethodCall, Ident, Pat, spanned::Spanned};
+
+/// One of the iterators that a loop draws from in lockstep.
+pub(super) struct Leaf {
+    pub item: Ident,
+    pub iterable: E,
+    pub step: Option<i8>,
+}
+
+/// The current item, with the structure that `zip` and `enumerate` gave it.
+#[derive(Clone)]
+pub(super) enum Item {
+    One(Ident),
+    Pair(Box<Item>, Box<Item>),
+}
+
+impl ToTokens for Item {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend(match self {
+            Item::One(name) => quote!(#name),
+            Item::Pair(left, right) => quote!((#left, #right)),
+        });
+    }
+}
+
+/// `let pattern = item`, without building the pairs that the pattern takes apart.
+fn bind(pattern: &Pat, item: &Item) -> TokenStream {
+    match (pattern, item) {
+        (Pat::Tuple(tuple), Item::Pair(left, right))
+            if tuple.elems.len() == 2
+                && !tuple.elems.iter().any(|part| matches!(part, Pat::Rest(_))) =>
+        {
+            [bind(&tuple.elems[0], left), bind(&tuple.elems[1], right)].into_iter().collect()
+        }
+        _ => quote!(let #pattern = #item;),
+    }
+}
+
+/// A loop under construction.
+struct Chain {
+    leaves: Vec<Leaf>,
+    /// The statements that make `item` from the leaves' items.
+    steps: Vec<TokenStream>,
+    item: Item,
+    /// Whether the steps do more than copy, or may skip an item.
+    computes: bool,
+    skips: bool,
+}
+
+fn is_chain(source: &E) -> bool {
+    match syntax::ungrouped(source) {
+        E::Range(_) => true,
+        E::MethodCall(call) => {
+            let name = syntax::name(&call.method);
+            vocabulary::starts_iteration(&name)
+                || (vocabulary::is_adaptor(&name) && is_chain(&call.receiver))
+        }
+        _ => false,
+    }
+}
+
+fn counter_step(source: &E) -> Option<i8> {
+    match syntax::ungrouped(source) {
+        E::Range(_) => Some(1),
+        E::MethodCall(call) if call.method == "rev" => {
+            counter_step(&call.receiver).map(|step| -step)
+        }
+        _ => None,
+    }
+}
+
+impl Lowerer {
+    fn leaf(&mut self, iterable: &E) -> Chain {
+        let item = self.fresh_name(iterable.span());
+        let leaves = vec![Leaf {
+            item: item.clone(),
+            iterable: iterable.clone(),
+            step: counter_step(iterable),
+        }];
+        Chain { leaves, steps: Vec::new(), item: Item::One(item), computes: false, skips: false }
+    }
+
+    fn chain(&mut self, source: &E) -> Chain {
+        let adapted = match syntax::ungrouped(source) {
+            E::MethodCall(call) if is_chain(&call.receiver) && call.turbofish.is_none() => {
+                self.adapt(call)
+            }
+            _ => None,
+        };
+        adapted.unwrap_or_else(|| self.leaf(source))
+    }
+
+    fn adapt(&mut self, call: &ExprMethodCall) -> Option<Chain> {
+        let (name, span) = (syntax::name(&call.method), call.method.span());
+        let arguments: Vec<_> = call.args.iter().collect();
+        if !["zip", "enumerate", "copied", "map", "filter"].contains(&name.as_str()) {
+            return None;
+        }
+        let mut chain = self.chain(&call.receiver);
+        let (item, next) = (chain.item.clone(), self.fresh_name(span));
+        match (name.as_str(), &arguments[..]) {
+            ("zip", [other]) if !chain.computes => {
+                let other = Some(self.chain(other))
+                    .filter(|other| !other.computes)
+                    .unwrap_or_else(|| self.leaf(other));
+                chain.leaves.extend(other.leaves);
+                chain.steps.extend(other.steps);
+                chain.item = Item::Pair(Box::new(item), Box::new(other.item));
+            }
+            ("enumerate", []) if !chain.skips => {
+                let counter = self.leaf(&desugar!(span => (0_usize..)));
+                chain.leaves.extend(counter.leaves);
+                chain.item = Item::Pair(Box::new(counter.item), Box::new(item));
+            }
+            ("copied", []) => {
+                chain.steps.push(quote!(let #next = *#item;));
+                chain.item = Item::One(next);
+            }
+            ("map", [function]) => {
+                let mapped = self.apply(function, &[item])?;
+                chain.steps.push(quote!(let #next = #mapped;));
+                (chain.item, chain.computes) = (Item::One(next), true);
+            }
+            ("filter", [predicate]) => {
+                // The predicate takes a reference, so a pair has to be put together first.
+                let reference = self.fresh_name(span);
+                let keep = self.apply(predicate, &[Item::One(reference.clone())])?;
+                chain.steps.push(
+                    quote!(let #next = #item; if !{ let #reference = &#next; #keep } { continue; }),
+                );
+                (chain.item, chain.computes, chain.skips) = (Item::One(next), true, true);
+            }
+            _ => return None,
+        }
+        Some(chain)
+    }
+
+    /// The call of a closure, inlined, or of a named function.
+    fn apply(&mut self, function: &E, arguments: &[Item]) -> Option<TokenStream> {
+        let closure = match syntax::ungrouped(function) {
+            E::Closure(closure) if closure.inputs.len() == arguments.len() => closure,
+            E::Path(_) | E::Reference(_) => {
+                let function =
+                    if let E::Reference(borrow) = function { &borrow.expr } else { function };
+                return matches!(function, E::Path(_)).then(|| quote!(#function(#(#arguments),*)));
+            }
+            _ => return None,
+        };
+        // A `move` closure has copies of its own, which differ from the originals once either changes.
+        let mentions = self.mentions(closure.body.to_token_stream());
+        if closure.capture.is_some() && mentions.iter().any(|var| self.variables[var.0].assignable)
+        {
+            return None;
+        }
+        let label = syn::Lifetime::new(
+            &format!("'{}", self.fresh_name(Span::mixed_site())),
+            Span::mixed_site(),
+        );
+        let (mut body, mut returns) =
+            ((*closure.body).clone(), Returns { label: &label, found: false, inlinable: true });
+        returns.visit_expr_mut(&mut body);
+        let label = returns.found.then(|| quote!(#label:));
+        let bindings =
+            closure.inputs.iter().zip(arguments).map(|(pattern, item)| bind(pattern, item));
+        let block = quote!(#label { #(#bindings)* #body });
+        returns.inlinable.then(|| match &closure.output {
+            syn::ReturnType::Type(_, ty) => {
+                let result = self.fresh_name(ty.span());
+                quote!({ let #result: #ty = #block; #result })
+            }
+            syn::ReturnType::Default => block,
+        })
+    }
+
+    /// `for pattern in iterable`
+    pub(super) fn for_loop(&mut self, source: &E, counted: &syn::ExprForLoop) -> Expr {
+        let Chain { leaves, steps, item, .. } = self.chain(&counted.expr);
+        let body = &counted.body;
+        // Inside a loop that `fuse_consumer` made, the closure's own pattern gets the item.
+        let body = match self.consumers.remove(&counted.pat) {
+            Some((function, mut arguments, target)) => {
+                arguments.push(item);
+                let applied = self.apply(&function, &arguments);
+                quote!(#target #applied;)
+            }
+            None => [bind(&counted.pat, &item), quote!(#body)].into_iter().collect(),
+        };
+        let body = desugar!(source.span() => { #(#steps)* #body });
+        let (kind, facts) = self.looping(counted.label.as_ref(), &leaves, &body);
+        node(source, kind, facts)
+    }
+
+    /// A block with a `for` loop in place of `chain.consumer(..)`, whose type may be known to be `ty`.
+    pub(super) fn fuse_consumer(
+        &mut self,
+        call: &ExprMethodCall,
+        ty: Option<&syn::Type>,
+    ) -> Option<E> {
+        let (source, span, runtime) = (&call.receiver, call.method.span(), names::runtime());
+        if !is_chain(source) || self.observing {
+            return None;
+        }
+        let turbofish =
+            call.turbofish.clone().map(syn::PathArguments::AngleBracketed).unwrap_or_default();
+        let ty = syntax::type_arguments(&turbofish).next().or(ty);
+        let (total, item) = (self.fresh_name(span), self.fresh_name(span));
+        let arguments: Vec<_> = call.args.iter().collect();
+        let (start, step) = match (syntax::name(&call.method).as_str(), &arguments[..]) {
+            ("sum", []) => (quote!(#runtime::Total::empty_sum()), quote!(#total = #total + #item;)),
+            ("product", []) => {
+                (quote!(#runtime::Total::empty_product()), quote!(#total = #total * #item;))
+            }
+            ("collect", [])
+                if ty.and_then(syntax::type_head).is_some_and(|(name, _)| name == "Vec") =>
+            {
+                (quote!(#runtime::Vec::new()), quote!(#total.push(#item);))
+            }
+            ("fold", [start, function]) if call.turbofish.is_none() => (
+                quote!(#start),
+                self.consume(function, vec![Item::One(total.clone())], &item, quote!(#total =))?,
+            ),
+            ("for_each", [function]) => {
+                (quote!(()), self.consume(function, Vec::new(), &item, quote!())?)
+            }
+            _ => return None,
+        };
+        let annotation = ty.map(|ty| quote!(: #ty));
+        Some(
+            desugar!(span => { let mut #total #annotation = #start; for #item in #source { #step } #total }),
+        )
+    }
+
+    /// The step `target function(arguments.., item)` of a consumer's loop.
+    fn consume(
+        &mut self,
+        function: &E,
+        arguments: Vec<Item>,
+        item: &Ident,
+        target: TokenStream,
+    ) -> Option<TokenStream> {
+        let applied =
+            self.apply(function, &[&arguments[..], &[Item::One(item.clone())]].concat())?;
+        let step = quote!(#target #applied;);
+        self.consumers.insert(syn::parse_quote!(#item), (function.clone(), arguments, target));
+        Some(step)
+    }
+}
+
+/// Turns a closure's `return` into a `break` out of its inlined body.
+struct Returns<'a> {
+    label: &'a syn::Lifetime,
+    found: bool,
+    /// False if it may also return in a way that cannot be rewritten.
+    inlinable: bool,
+}
+
+impl VisitMut for Returns<'_> {
+    fn visit_expr_mut(&mut self, expr: &mut E) {
+        if matches!(expr, E::Closure(_) | E::Async(_)) {
+            return;
+        }
+        visit_mut::visit_expr_mut(self, expr);
+        match expr {
+            E::Return(syn::ExprReturn { expr: value, .. }) => {
+                let (label, value) = (self.label, value.take());
+                self.found = true;
+                *expr = syn::parse_quote!(break #label #value);
+            }
+            E::Try(_) => self.inlinable = false,
+            _ => {}
+        }
+    }
+
+    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
+        self.inlinable &=
+            !syntax::identifiers(call.tokens.clone()).iter().any(|name| name == "return");
+    }
+
+    fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+}

@@ -1,0 +1,140 @@
+//! Macros in a body. A few of std's are understood; any other must not touch a derivative.
+
+use super::{Lowerer, Position, desugar, node};
+use crate::ir::{Callee, Expr, Facts, Kind, Lending, Path, Refusal, Vars};
+use crate::{names, syntax, vocabulary};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Expr as E, Token, parse::ParseStream, punctuated::Punctuated, spanned::Spanned};
+
+/// The expressions that a macro's arguments start with. A name before one is left out.
+fn leading_arguments(call: &syn::Macro) -> Vec<E> {
+    let parser = |input: ParseStream| {
+        let mut arguments = Vec::new();
+        while let Ok(argument) = input.fork().parse::<E>().and_then(|_| input.parse::<E>()) {
+            arguments.push(if let E::Assign(named) = argument { *named.right } else { argument });
+            if input.parse::<Option<Token![,]>>()?.is_none() {
+                break;
+            }
+        }
+        input.parse::<TokenStream>().map(|_| arguments)
+    };
+    call.parse_body_with(parser).unwrap_or_default()
+}
+
+impl Lowerer {
+    pub(super) fn mentions(&self, tokens: TokenStream) -> Vars {
+        let mut mentions = Vars::new();
+        for name in syntax::identifiers(tokens) {
+            mentions.extend(self.resolve(&name));
+            mentions.extend(self.local_macros.get(&syntax::name(&name)).into_iter().flatten());
+        }
+        mentions
+    }
+
+    /// The facts of code that may do anything with these variables.
+    pub(super) fn tangled(&mut self, mentions: Vars) -> Facts {
+        let mut facts = Facts { flows: mentions.clone(), ..Facts::default() };
+        facts.lends = mentions.iter().copied().filter(|&var| self.is_mutable(var)).collect();
+        for var in facts.lends.clone() {
+            self.dependencies.flow(var, &mentions);
+            self.change(Path::whole(var), &mut facts.effects);
+            facts.lending = Lending::Parts;
+        }
+        facts.effects.mentions = mentions;
+        facts
+    }
+
+    pub(super) fn macro_call(&mut self, source: &E, call: &syn::Macro, position: Position) -> Expr {
+        let name = syntax::segment(&call.path, 0).unwrap_or_default();
+        let mentions = self.mentions(quote!(#call));
+        let is_std = !self.local_macros.contains_key(&name);
+        if is_std
+            && name == "vec"
+            && let Some((kind, facts)) = self.vector(call)
+        {
+            return node(source, kind, facts);
+        }
+        let arguments = leading_arguments(call);
+        if let (true, "dbg", [value]) = (is_std, name.as_str(), &arguments[..]) {
+            let path = call.path.clone();
+            let (kind, facts) = self.transparent(value, Box::new(move |e| quote!(#path!(#(#e)*))));
+            return node(source, kind, facts);
+        }
+        if is_std && (vocabulary::is_observer(&name) || name == "format") {
+            let read = if name.starts_with("write") {
+                arguments.get(1..).unwrap_or_default()
+            } else {
+                &arguments
+            };
+            let mut observer = self
+                .observer(source, read.iter().take(if name == "matches" { 1 } else { usize::MAX }));
+            observer.facts.effects.mentions.extend(&mentions);
+            if name == "format" {
+                (observer.kind, observer.facts.flows) =
+                    (Kind::Observer { encodes: true }, mentions);
+            }
+            return observer;
+        }
+        self.unknown_macro(source, &name, mentions, position)
+    }
+
+    fn vector(&mut self, call: &syn::Macro) -> Option<(Kind, Facts)> {
+        let (runtime, span) = (names::runtime(), call.span());
+        let repeated = |input: ParseStream| {
+            Ok((input.parse::<E>()?, input.parse::<Token![;]>()?, input.parse::<E>()?))
+        };
+        let (rule, arguments): (TokenStream, Vec<E>) = match call.parse_body_with(repeated) {
+            Ok((value, _, count)) => (
+                quote!(repeat_vec),
+                vec![value, desugar!(span => #runtime::without_derivative(#count))],
+            ),
+            Err(_) => {
+                let elements =
+                    call.parse_body_with(Punctuated::<E, Token![,]>::parse_terminated).ok()?;
+                (quote!(vec_from_array), vec![desugar!(span => [#elements])])
+            }
+        };
+        let callee = Callee::Builtin(desugar!(span => #runtime::functions::#rule));
+        let (kind, mut facts) =
+            self.calling(callee, &arguments.iter().collect::<Vec<_>>(), Position::default());
+        if let Kind::Call(call) = &kind {
+            facts.on_demand = call.operands[0].facts.on_demand;
+        }
+        Some((kind, facts))
+    }
+
+    fn unknown_macro(
+        &mut self,
+        source: &E,
+        name: &str,
+        mentions: Vars,
+        position: Position,
+    ) -> Expr {
+        let mut facts = self.tangled(mentions.clone());
+        if position.discarded {
+            facts.effects.escapes.extend(&mentions);
+            self.dependencies.outputs.extend(&mentions);
+        }
+        let operands = mentions.iter().map(|&var| {
+            let place =
+                crate::ir::Place { root: crate::ir::Root::Variable(var), steps: Vec::new() };
+            let name = &self.variables[var.0].name;
+            Expr {
+                span: source.span(),
+                ..node(&syn::parse_quote!(#name), Kind::Place(place), self.reading(var))
+            }
+        });
+        let refusal = Refusal {
+            message: format!("cannot differentiate inside the macro `{name}!`"),
+            advice: "write out what it does, or give it a variable made with `without_derivative(..)`",
+        };
+        let call = source.clone();
+        let kind = Kind::Opaque {
+            operands: operands.collect(),
+            rebuild: Box::new(move |_| quote!(#call)),
+            refusal: Some(refusal),
+        };
+        node(source, kind, facts)
+    }
+}

@@ -1,0 +1,321 @@
+//! From syntax to the [IR](crate::ir): resolves names, desugars, and notes how values flow.
+
+mod call;
+mod control;
+mod expression;
+mod fuse;
+mod macros;
+mod pattern;
+
+use crate::analysis::{Activity, Dependencies};
+use crate::ir::{Effects, Expr, Facts, Function, Kind, Label, Lending, Path, Var, Variable, Vars};
+use crate::{names, syntax};
+use proc_macro2::Span;
+use std::collections::HashMap;
+use syn::{Ident, spanned::Spanned};
+
+/// A lowered function with everything known about its variables.
+pub struct Program {
+    pub function: Function,
+    pub variables: Vec<Variable>,
+    pub activity: Activity,
+    /// Whether it makes a call that might, under some condition, lead back to it.
+    pub may_recurse: bool,
+    constants: Vec<String>,
+}
+
+impl Program {
+    /// Whether a generic argument of this name is a constant, which its syntax does not tell.
+    pub fn is_constant(&self, name: &str) -> bool {
+        self.constants.iter().any(|constant| constant == name)
+            || (name.len() > 1 && !name.contains(char::is_lowercase))
+    }
+}
+
+pub struct Parameter {
+    pub pattern: syn::Pat,
+    pub differentiated: bool,
+    pub lending: Lending,
+    pub is_reference: bool,
+}
+
+/// What the surroundings of a body tell about the names in it.
+#[derive(Clone, Default)]
+pub struct Context {
+    /// The type parameters that are floats.
+    pub scalars: Vec<String>,
+    /// The const parameters.
+    pub constants: Vec<String>,
+    /// The functions of the same item.
+    pub siblings: Vec<String>,
+    /// Whether `Self::sibling` is one of a trait's functions.
+    pub in_trait_impl: bool,
+}
+
+pub fn lower(
+    parameters: &[Parameter],
+    body: &syn::Expr,
+    result: Option<&syn::Type>,
+    context: &Context,
+) -> Program {
+    let mut lowerer = Lowerer { context: context.clone(), ..Lowerer::default() };
+    let function = lowerer.function(parameters, body, result);
+    let activity = Activity::of(&lowerer.variables, &lowerer.dependencies);
+    Program {
+        function,
+        variables: lowerer.variables,
+        activity,
+        may_recurse: lowerer.may_recurse,
+        constants: lowerer.context.constants,
+    }
+}
+
+struct JumpTarget {
+    label: Label,
+    name: Option<String>,
+    kind: TargetKind,
+}
+
+#[derive(PartialEq)]
+enum TargetKind {
+    Function,
+    Loop,
+    Block,
+}
+
+#[derive(Default)]
+struct Lowerer {
+    context: Context,
+    variables: Vec<Variable>,
+    dependencies: Dependencies,
+    /// For each name the variables in scope, innermost last, each with its hygiene.
+    scope: HashMap<String, Vec<(String, Var)>>,
+    declared: Vec<String>,
+    references: Vars,
+    targets: Vec<JumpTarget>,
+    /// The variables that each of the body's own `macro_rules!` mentions.
+    local_macros: HashMap<String, Vars>,
+    /// For the item pattern of each fused consumer's loop: its function, the arguments before the
+    /// item, and what the result is assigned to.
+    consumers: HashMap<syn::Pat, (syn::Expr, Vec<fuse::Item>, proc_macro2::TokenStream)>,
+    closure_depth: usize,
+    /// Whether methods whose results are used may change what the current closure captures.
+    closure_mutates: bool,
+    loop_depth: usize,
+    /// Inside code that may only read.
+    observing: bool,
+    /// Inside a branch or a loop, or after a jump.
+    conditional: bool,
+    may_recurse: bool,
+    fresh_names: usize,
+    depth: usize,
+}
+
+/// Where an expression stands.
+#[derive(Clone, Copy, Default)]
+struct Position<'a> {
+    discarded: bool,
+    /// The type that it is known to have.
+    ty: Option<&'a syn::Type>,
+    /// It initialises a `let mut`.
+    mutable: bool,
+}
+
+impl Lowerer {
+    fn function(
+        &mut self,
+        parameters: &[Parameter],
+        body: &syn::Expr,
+        result: Option<&syn::Type>,
+    ) -> Function {
+        self.scoped(|this| {
+            let parameters = parameters.iter().map(|parameter| this.parameter(parameter)).collect();
+            let exit = this.push_target(TargetKind::Function, None);
+            let mut body = this.expr_at(body, Position { ty: result, ..Position::default() });
+            this.targets.pop();
+            this.assign(exit, &body.facts);
+            this.dependencies.outputs.insert(exit);
+            // The caller may write through a result that is a `&mut`.
+            this.variables[exit.0].changed = true;
+            body.facts.flows.insert(exit);
+            Function { parameters, exit, body, result: result.cloned() }
+        })
+    }
+
+    fn parameter(&mut self, parameter: &Parameter) -> crate::ir::Pattern {
+        let pattern = self
+            .pattern(&parameter.pattern, &Facts { lending: parameter.lending, ..Facts::default() });
+        for binding in &pattern.bindings {
+            if parameter.differentiated {
+                self.dependencies.inputs.insert(binding.var);
+            }
+            if parameter.lending != Lending::No {
+                self.dependencies.outputs.insert(binding.var);
+            }
+            if parameter.is_reference && binding.route.is_empty() {
+                self.references.insert(binding.var);
+            }
+        }
+        pattern
+    }
+
+    fn scoped<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = self.declared.len();
+        let result = work(self);
+        for name in self.declared.split_off(outer) {
+            self.scope.get_mut(&name).and_then(Vec::pop);
+        }
+        result
+    }
+
+    fn variable(&mut self, name: Ident, assignable: bool) -> Var {
+        self.variables.push(Variable {
+            name,
+            assignable,
+            deferred: false,
+            lending: Lending::No,
+            callable: false,
+            changed: false,
+            pinned: false,
+            closure_depth: self.closure_depth,
+            loop_depth: self.loop_depth,
+        });
+        Var(self.variables.len() - 1)
+    }
+
+    fn declare(&mut self, name: &Ident, assignable: bool) -> Var {
+        let var = self.variable(name.clone(), assignable);
+        self.scope.entry(syntax::name(name)).or_default().push((syntax::hygiene(name.span()), var));
+        self.declared.push(syntax::name(name));
+        var
+    }
+
+    fn resolve(&self, name: &Ident) -> Option<Var> {
+        let candidates = self.scope.get(&syntax::name(name))?;
+        let hygiene = syntax::hygiene(name.span());
+        let same = candidates.iter().rfind(|(context, _)| *context == hygiene);
+        // A macro's body also sees the variables that were in scope where it was defined.
+        same.or(candidates.last()).map(|&(_, var)| var)
+    }
+
+    fn resolve_path(&self, path: &syn::ExprPath) -> Option<Var> {
+        self.resolve(path.path.get_ident().filter(|_| path.qself.is_none())?)
+    }
+
+    /// A name for a variable that desugaring introduces.
+    fn fresh_name(&mut self, span: Span) -> Ident {
+        self.fresh_names += 1;
+        let mut name = names::local("item", self.fresh_names);
+        name.set_span(names::generated(span));
+        name
+    }
+
+    fn push_target(&mut self, kind: TargetKind, name: Option<&syn::Label>) -> Label {
+        let label = self.variable(names::local("exit", 0), false);
+        self.targets.push(JumpTarget {
+            label,
+            name: name.map(|name| name.name.ident.to_string()),
+            kind,
+        });
+        label
+    }
+
+    /// Notes that `var`, or a part of it, is given a value.
+    fn assign(&mut self, var: Var, value: &Facts) {
+        self.dependencies.flow(var, &value.flows);
+        self.dependencies.alias(var, &value.lends);
+        let callables = self.callables(&value.flows);
+        for &callable in &callables {
+            self.dependencies.flow(callable, &Vars::from([var]));
+        }
+        let variable = &mut self.variables[var.0];
+        variable.lending = variable.lending.max(value.lending);
+        variable.callable |= value.on_demand;
+    }
+
+    fn callables(&self, vars: &Vars) -> Vars {
+        vars.iter().copied().filter(|var| self.variables[var.0].callable).collect()
+    }
+
+    /// The facts of reading a whole variable.
+    fn reading(&self, var: Var) -> Facts {
+        let Variable { lending, callable, .. } = self.variables[var.0];
+        Facts {
+            flows: Vars::from([var]),
+            lends: if lending == Lending::No { Vars::new() } else { Vars::from([var]) },
+            lending,
+            on_demand: callable,
+            effects: Effects { mentions: Vars::from([var]), ..Effects::default() },
+        }
+    }
+
+    fn change(&mut self, path: Path, effects: &mut Effects) {
+        self.variables[path.root.0].changed = true;
+        effects.changes.insert(path);
+    }
+
+    /// Notes a mutable borrow of `place`, and returns the variables that it gives access to.
+    fn lend(&mut self, place: &Expr, effects: &mut Effects) -> Vars {
+        if let Some(path) = place.path() {
+            let variable = &mut self.variables[path.root.0];
+            variable.pinned |= variable.assignable;
+            let root = path.root;
+            self.change(path, effects);
+            return Vars::from([root]);
+        }
+        match place.place().map(|place| &place.root) {
+            Some(crate::ir::Root::Value(value)) => value.facts.lends.clone(),
+            _ => place.facts.lends.clone(),
+        }
+    }
+
+    /// Notes a shared borrow. One that a loop repeats must not copy a large shadow each time.
+    fn share(&mut self, place: &Expr) {
+        if let Some(Path { root, .. }) = place.path()
+            && !self.references.contains(&root)
+        {
+            let variable = &mut self.variables[root.0];
+            variable.pinned |= variable.loop_depth < self.loop_depth;
+        }
+    }
+
+    fn is_mutable(&self, var: Var) -> bool {
+        self.variables[var.0].assignable || self.variables[var.0].lending != Lending::No
+    }
+}
+
+fn node(source: &syn::Expr, kind: Kind, facts: Facts) -> Expr {
+    Expr { kind, span: source.span(), source: source.clone(), facts }
+}
+
+/// The facts of a value that is made of these.
+fn combined<'a>(parts: impl IntoIterator<Item = &'a Expr>) -> Facts {
+    let mut facts = Facts::default();
+    for part in parts {
+        facts.flows.extend(&part.facts.flows);
+        facts.lends.extend(&part.facts.lends);
+        facts.lending = facts.lending.max(part.facts.lending);
+        facts.on_demand |= part.facts.on_demand;
+        facts.effects.extend(&part.facts.effects);
+    }
+    facts
+}
+
+/// The facts of a number that is computed from these.
+fn computed<'a>(parts: impl IntoIterator<Item = &'a Expr>) -> Facts {
+    let Facts { flows, effects, .. } = combined(parts);
+    Facts { flows, effects, ..Facts::default() }
+}
+
+/// The facts of a constant that is computed from these.
+fn observed<'a>(parts: impl IntoIterator<Item = &'a Expr>) -> Facts {
+    Facts { effects: combined(parts).effects, ..Facts::default() }
+}
+
+/// Builds syntax whose errors point at `$span`.
+macro_rules! desugar {
+    ($span:expr => $($tokens:tt)*) => {
+        syn::parse_quote_spanned!($crate::names::generated($span)=> $($tokens)*)
+    };
+}
+use desugar;

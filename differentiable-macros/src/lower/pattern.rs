@@ -1,0 +1,158 @@
+//! Patterns, as the list of variables that they bind.
+
+use super::Lowerer;
+use crate::ir::{Binding, BindingMode, Effects, Expr, Facts, Lending, Pattern, Turn};
+use crate::syntax;
+use syn::{Pat, punctuated::Punctuated, visit::Visit};
+
+impl Lowerer {
+    /// Declares the variables of `pattern`, matched against a value with these facts.
+    pub(super) fn pattern(&mut self, pattern: &Pat, value: &Facts) -> Pattern {
+        let mut bindings = Vec::new();
+        self.bindings(pattern, &mut Vec::new(), &mut bindings);
+        for binding in &bindings {
+            self.assign(binding.var, value);
+        }
+        Pattern { syntax: pattern.clone(), bindings }
+    }
+
+    /// As [`Self::pattern`], where `ref mut` can borrow from the scrutinee.
+    pub(super) fn pattern_on(
+        &mut self,
+        pattern: &Pat,
+        scrutinee: &Expr,
+        effects: &mut Effects,
+    ) -> Pattern {
+        let mut value = scrutinee.facts.clone();
+        if borrows_mutably(pattern) {
+            value.lends = self.lend(scrutinee, effects);
+            value.lending = value.lending.max(Lending::Itself);
+        }
+        let pattern = self.pattern(pattern, &value);
+        effects.declares.extend(pattern.bindings.iter().map(|binding| binding.var));
+        pattern
+    }
+
+    fn bindings(&mut self, pattern: &Pat, route: &mut Vec<Turn>, found: &mut Vec<Binding>) {
+        let mut parts: Vec<(Turn, &Pat)> = Vec::new();
+        match pattern {
+            // Another constant or unit variant is taken for a variable, which does no harm.
+            Pat::Ident(binding) if binding.ident != "None" => {
+                let mode = match (binding.by_ref, binding.mutability) {
+                    (None, _) => BindingMode::Default,
+                    (Some(_), None) => BindingMode::Ref,
+                    (Some(_), Some(_)) => BindingMode::RefMut,
+                };
+                let var = self.declare(
+                    &binding.ident,
+                    binding.by_ref.is_none() && binding.mutability.is_some(),
+                );
+                found.push(Binding { var, route: route.clone(), mode });
+                if let Some((_, inner)) = &binding.subpat {
+                    self.bindings(inner, route, found);
+                }
+            }
+            Pat::Paren(syn::PatParen { pat, .. }) | Pat::Type(syn::PatType { pat, .. }) => {
+                self.bindings(pat, route, found);
+            }
+            Pat::Reference(reference) => parts.push((Turn::Deref, &reference.pat)),
+            Pat::Tuple(tuple) => parts = positional(String::new(), &tuple.elems),
+            Pat::TupleStruct(tuple) => {
+                parts =
+                    positional(syntax::segment(&tuple.path, 0).unwrap_or_default(), &tuple.elems);
+            }
+            Pat::Struct(record) => parts.extend(record.fields.iter().map(|field| {
+                let variant = syntax::segment(&record.path, 0).unwrap_or_default();
+                (Turn::Field { variant, name: syntax::member_name(&field.member) }, &*field.pat)
+            })),
+            Pat::Slice(slice) => {
+                let count = slice.elems.len();
+                let rest = slice.elems.iter().position(is_rest).unwrap_or(count);
+                parts.extend(slice.elems.iter().enumerate().map(
+                    |(i, element)| match i.cmp(&rest) {
+                        std::cmp::Ordering::Less => (Turn::Front(i), element),
+                        std::cmp::Ordering::Equal => {
+                            (Turn::Rest { front: i, back: count - 1 - i }, element)
+                        }
+                        std::cmp::Ordering::Greater => (Turn::Back(count - 1 - i), element),
+                    },
+                ));
+            }
+            Pat::Or(choice) => {
+                let turn = Turn::Unsupported(
+                    "cannot differentiate a binding inside `|`: write one `match` arm for each case",
+                );
+                parts.extend(choice.cases.iter().map(|case| (turn.clone(), case)));
+            }
+            Pat::Macro(call) => {
+                for name in syntax::identifiers(call.mac.tokens.clone()) {
+                    let route =
+                        vec![Turn::Unsupported("cannot differentiate a binding made by a macro")];
+                    found.push(Binding {
+                        var: self.declare(&name, false),
+                        route,
+                        mode: BindingMode::Default,
+                    });
+                }
+            }
+            _ => {}
+        }
+        for (turn, part) in parts {
+            route.push(turn);
+            self.bindings(part, route, found);
+            route.pop();
+        }
+    }
+}
+
+fn is_rest(pattern: &Pat) -> bool {
+    match pattern {
+        Pat::Ident(binding) => binding.subpat.as_ref().is_some_and(|(_, inner)| is_rest(inner)),
+        other => matches!(other, Pat::Rest(_)),
+    }
+}
+
+fn positional(variant: String, elements: &Punctuated<Pat, syn::Token![,]>) -> Vec<(Turn, &Pat)> {
+    let rest = elements.iter().position(is_rest).unwrap_or(elements.len());
+    let turn = |i: usize| {
+        if i < rest {
+            Turn::Field { variant: variant.clone(), name: i.to_string() }
+        } else {
+            Turn::Unsupported(
+                "cannot differentiate a binding after `..`: write `_` for each skipped field",
+            )
+        }
+    };
+    elements.iter().enumerate().map(|(i, element)| (turn(i), element)).collect()
+}
+
+fn any_binding(pattern: &Pat, test: fn(&syn::PatIdent) -> bool) -> bool {
+    struct Search(fn(&syn::PatIdent) -> bool, bool);
+    impl Visit<'_> for Search {
+        fn visit_pat_ident(&mut self, binding: &syn::PatIdent) {
+            self.1 |= self.0(binding);
+            syn::visit::visit_pat_ident(self, binding);
+        }
+    }
+    let mut search = Search(test, false);
+    search.visit_pat(pattern);
+    search.1
+}
+
+fn borrows_mutably(pattern: &Pat) -> bool {
+    any_binding(pattern, |binding| binding.by_ref.is_some() && binding.mutability.is_some())
+}
+
+/// The cases of a pattern `a | b` that binds variables, each of which needs an arm of its own.
+pub(super) fn cases(pattern: &Pat) -> Vec<&Pat> {
+    match pattern {
+        Pat::Or(choice)
+            if any_binding(pattern, |binding| {
+                !syntax::is_capitalised(&syntax::name(&binding.ident))
+            }) =>
+        {
+            choice.cases.iter().collect()
+        }
+        _ => vec![pattern],
+    }
+}

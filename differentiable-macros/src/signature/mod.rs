@@ -1,0 +1,327 @@
+//! The signature of a derivative: the function's, with a tape and the shadows added.
+
+mod elision;
+mod generics;
+mod shadows;
+
+pub use generics::{arguments_of, bounded};
+pub use shadows::Types;
+
+use crate::attribute::Arguments;
+use crate::ir::Lending;
+use crate::lower::{self, Context, Parameter};
+use crate::{emit, names, syntax};
+use emit::code;
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{FnArg, Generics, Ident, ReceiverKind, ReturnType, Type, parse_quote, spanned::Spanned};
+
+/// Where a function is declared.
+#[derive(Clone, Default)]
+pub struct Owner {
+    pub kind: OwnerKind,
+    pub self_type: Option<Type>,
+    pub generics: Generics,
+    /// The values of the associated types of an impl.
+    pub associated: Vec<(Ident, Type)>,
+    pub siblings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum OwnerKind {
+    #[default]
+    Module,
+    Impl,
+    /// An impl that the attribute cannot see, because it is on one method.
+    UnseenImpl,
+    Trait,
+    TraitImpl,
+}
+
+/// A function's derivative, in parts that each kind of item puts together in its own way.
+pub struct Rule {
+    /// The function's own generic parameters, with the bounds that the derivative needs.
+    pub generics: Generics,
+    pub receiver: Option<syn::Receiver>,
+    pub types: Vec<Type>,
+    /// The shadows' types, the receiver's first.
+    pub shadows: Vec<TokenStream>,
+    pub result: Type,
+    pub result_shadow: TokenStream,
+    parameters: Vec<Parameter>,
+    context: Context,
+    /// The type parameters that an opaque pullback would capture, if none of them can hold a borrow.
+    captures: Option<Vec<Ident>>,
+    /// Turns a trait method's receiver into a shadow that its body can use.
+    prologue: TokenStream,
+}
+
+/// A derivative's body, and the type of its pullback.
+pub struct Body {
+    /// Needs `tape`, `shadows` and the arguments, and leaves `value`, `shadow` and `pullback`.
+    pub statements: TokenStream,
+    pub erased: bool,
+    pub errors: TokenStream,
+}
+
+impl Rule {
+    pub fn new(
+        signature: &syn::Signature,
+        arguments: &Arguments,
+        owner: &Owner,
+    ) -> syn::Result<Self> {
+        if let Some(token) = signature.asyncness {
+            return Err(syn::Error::new(
+                token.span,
+                "an `async` function cannot be differentiated: move the arithmetic into a plain one",
+            ));
+        }
+        let differentiated = arguments.differentiated(signature)?;
+        let mut signature = signature.clone();
+        elision::name_result_lifetime(&mut signature);
+        generics::name_impl_traits(&mut signature);
+        let types = Types::new(&signature.generics, owner, &arguments.bounds);
+        let result = match &signature.output {
+            ReturnType::Default => parse_quote!(()),
+            ReturnType::Type(_, ty) => (**ty).clone(),
+        };
+        let mut rule = Self {
+            generics: signature.generics.clone(),
+            receiver: signature.receiver().cloned(),
+            types: Vec::new(),
+            shadows: Vec::new(),
+            result_shadow: types.shadow(&result),
+            result,
+            parameters: Vec::new(),
+            context: Context {
+                scalars: types.scalars.clone(),
+                constants: types.constants(),
+                siblings: owner
+                    .siblings
+                    .iter()
+                    .cloned()
+                    .chain([syntax::name(&signature.ident)])
+                    .collect(),
+                in_trait_impl: owner.kind == OwnerKind::TraitImpl,
+            },
+            captures: types
+                .captures()
+                .filter(|_| matches!(owner.kind, OwnerKind::Module | OwnerKind::Impl)),
+            prologue: TokenStream::new(),
+        };
+        let mut tracked = vec![rule.result.clone()];
+        for (input, differentiated) in signature.inputs.iter().zip(differentiated) {
+            tracked.extend(rule.add_parameter(input, differentiated, &types, owner));
+        }
+        rule.generics.make_where_clause().predicates.extend(types.bounds(&tracked));
+        Ok(rule)
+    }
+
+    /// Returns the parameter's type, if the type of its shadow depends on that.
+    fn add_parameter(
+        &mut self,
+        input: &FnArg,
+        differentiated: bool,
+        types: &Types,
+        owner: &Owner,
+    ) -> Option<Type> {
+        let (pattern, ty): (syn::Pat, Type) = match input {
+            FnArg::Typed(typed) => {
+                self.types.push((*typed.ty).clone());
+                ((*typed.pat).clone(), (*typed.ty).clone())
+            }
+            FnArg::Receiver(syn::Receiver { mutability, self_token, kind, .. }) => {
+                let ty = match kind {
+                    ReceiverKind::Reference(_, _, mutable) => parse_quote!(&#mutable Self),
+                    ReceiverKind::Typed(_, ty) => (**ty).clone(),
+                    _ => parse_quote!(Self),
+                };
+                (parse_quote!(#mutability #self_token), ty)
+            }
+        };
+        let runtime = names::runtime();
+        let in_trait = matches!(owner.kind, OwnerKind::Trait | OwnerKind::TraitImpl);
+        let is_erased = in_trait
+            && differentiated
+            && matches!(input, FnArg::Receiver(receiver) if matches!(receiver.kind, ReceiverKind::Reference(..)));
+        if is_erased {
+            let this = emit::shadow(0);
+            self.prologue = match owner.kind {
+                OwnerKind::Trait => quote!(let #this = #this.object();),
+                _ => {
+                    let shadow = types.shadow(&parse_quote!(Self));
+                    code!(Span::call_site() => let #this = #this.typed::<#shadow>(tape);)
+                }
+            };
+        }
+        self.shadows.push(match (is_erased, differentiated) {
+            (true, _) => quote!(#runtime::Receiver),
+            (_, true) => types.shadow(&ty),
+            (_, false) => quote!(#runtime::Nil),
+        });
+        let is_reference = matches!(syntax::ungrouped_type(&ty), Type::Reference(_));
+        self.parameters.push(Parameter {
+            pattern,
+            differentiated,
+            lending: types.lending(&ty),
+            is_reference,
+        });
+        (differentiated && !is_erased).then_some(ty)
+    }
+
+    /// The names of the parameters after the receiver.
+    pub fn values(&self) -> Vec<Ident> {
+        (usize::from(self.receiver.is_some())..self.shadows.len()).map(emit::value).collect()
+    }
+
+    pub fn shadow_tuple(&self) -> TokenStream {
+        let shadows = &self.shadows;
+        quote!((#(#shadows,)*))
+    }
+
+    /// A body that cannot be differentiated still gets a derivative, so that its callers do not fail too.
+    pub fn body(&self, block: &syn::Block) -> Body {
+        let source = syn::Expr::Block(syn::ExprBlock {
+            attrs: Vec::new(),
+            label: None,
+            block: block.clone(),
+        });
+        let program = lower::lower(&self.parameters, &source, Some(&self.result), &self.context);
+        let (runtime, prologue, span) = (names::runtime(), &self.prologue, Span::call_site());
+        let emit::Derivative { statements, value, shadow, pullback } = match emit::derivative(
+            &program,
+            Some(self.result_shadow.clone()),
+        ) {
+            Ok(derivative) => derivative,
+            Err(errors) => {
+                let statements = code!(span => let (value, shadow, pullback): (_, _, #runtime::Erased<_, _>) = #runtime::conjure(););
+                return Body { statements, erased: true, errors: errors.into_compile_error() };
+            }
+        };
+        let erased = self.captures.is_none() || program.may_recurse;
+        let pullback = match (erased, prologue.is_empty()) {
+            (false, _) => pullback,
+            (true, true) => code!(span => #runtime::erase(tape, #pullback)),
+            (true, false) => {
+                let rest: Vec<_> = (1..self.shadows.len()).map(emit::shadow).collect();
+                code!(span => { let pullback = #pullback; #runtime::erased(tape, move |seed| {
+                    let (_, #(#rest,)*) = #runtime::Pullback::run(pullback, seed);
+                    (#runtime::zero(), #(#rest,)*)
+                }) })
+            }
+        };
+        let names = (0..self.shadows.len()).map(emit::shadow);
+        let statements = code!(span =>
+            let (#(#names,)*) = shadows;
+            #prologue
+            #statements
+            let (value, shadow, pullback) = (#value, #shadow, #pullback);
+        );
+        Body { statements, erased, errors: TokenStream::new() }
+    }
+
+    /// `impl Pullback<..>` for these types, or the erased pullback.
+    pub fn pullback_type(
+        &self,
+        erased: bool,
+        seed: &TokenStream,
+        back: &TokenStream,
+    ) -> TokenStream {
+        let (runtime, mode) = (names::runtime(), names::mode());
+        match &self.captures {
+            Some(captures) if !erased => {
+                quote!(impl #runtime::Pullback<Seed = #seed, Back = #back> + use<#(#captures,)* #mode>)
+            }
+            _ => quote!(#runtime::Erased<#seed, #back>),
+        }
+    }
+
+    /// `fn name<.., Mode>(receiver, tape, shadows, ..) -> (..) where ..`. Unless `generic_mode`, the
+    /// mode is chosen at run time, so that the method can be called on a trait object.
+    pub fn signature(
+        &self,
+        name: &Ident,
+        receiver: Option<TokenStream>,
+        erased: bool,
+        generic_mode: bool,
+    ) -> TokenStream {
+        let (runtime, mode, mut generics) =
+            (names::runtime(), names::mode(), self.generics.clone());
+        if generic_mode {
+            generics.params.push(parse_quote!(#mode: #runtime::Mode));
+        }
+        let tape = if generic_mode { mode.into_token_stream() } else { quote!(#runtime::Tape) };
+        let (shadows, Self { types, result, result_shadow, .. }) = (self.shadow_tuple(), self);
+        let (pullback, values, receiver) = (
+            self.pullback_type(erased, result_shadow, &shadows),
+            self.values(),
+            receiver.into_iter(),
+        );
+        let (parameters, _, bounds) = generics.split_for_impl();
+        code!(Span::call_site() =>
+            fn #name #parameters(#(#receiver,)* tape: &#tape, shadows: #shadows, #(#values: #types),*)
+                -> (#result, #result_shadow, #pullback) #bounds
+        )
+    }
+
+    /// The type of the marker that announces this rule.
+    pub fn found(&self) -> TokenStream {
+        self.found_with(self.receiver.as_ref().map_or(quote!(ByRef), access))
+    }
+
+    /// The same for a call by path, where the receiver is one more argument.
+    pub fn found_by_path(&self) -> TokenStream {
+        self.found_with(quote!(ByRef))
+    }
+
+    fn found_with(&self, access: TokenStream) -> TokenStream {
+        let runtime = names::runtime();
+        let result =
+            if can_annotate(&self.result) { quote!(SameResult) } else { quote!(OpaqueResult) };
+        quote!(#runtime::Found<#runtime::#access, #runtime::#result>)
+    }
+}
+
+/// How a method takes its receiver.
+pub fn access(receiver: &syn::Receiver) -> TokenStream {
+    match &receiver.kind {
+        ReceiverKind::Reference(_, _, Some(_)) => quote!(ByMut),
+        ReceiverKind::Reference(..) => quote!(ByRef),
+        _ => quote!(ByValue),
+    }
+}
+
+fn mentions_any(ty: &Type, words: &[&str]) -> bool {
+    syntax::identifiers(ty.to_token_stream())
+        .iter()
+        .any(|name| words.iter().any(|word| name == word))
+}
+
+/// Whether a `let` can have this type.
+pub fn can_annotate(ty: &Type) -> bool {
+    !mentions_any(ty, &["impl"]) && !matches!(ty, Type::Never(_))
+}
+
+/// Whether a value of another type may be coerced to this one.
+pub fn may_coerce(ty: &Type) -> bool {
+    ty.to_token_stream().to_string().contains('&') || mentions_any(ty, &["Box", "Rc", "Arc", "fn"])
+}
+
+/// Whether a value of this type may give mutable access to something else.
+pub fn lending(ty: &Type) -> Lending {
+    let holds_borrow = |ty: &Type| {
+        let text = ty.to_token_stream().to_string();
+        mentions_any(ty, &["mut", "FnMut", "FnOnce"])
+            || (text.contains('\'') && !text.contains("'static"))
+    };
+    match syntax::ungrouped_type(ty) {
+        Type::Reference(reference) if reference.mutability.is_none() => Lending::No,
+        Type::Reference(reference) if !holds_borrow(&reference.elem) => Lending::Itself,
+        other if holds_borrow(other) => Lending::Parts,
+        _ => Lending::No,
+    }
+}
+
+pub(crate) fn span_of(ty: &Type) -> Span {
+    names::generated(ty.span())
+}

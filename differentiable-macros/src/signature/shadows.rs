@@ -1,0 +1,234 @@
+//! The types of shadows in a signature, and the bounds that make them exist.
+
+use super::generics::{arguments_of, function_bound, traits, type_parameters};
+use super::{Owner, OwnerKind, span_of};
+use crate::ir::Lending;
+use crate::{names, syntax, vocabulary};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::visit::Visit;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Generics, Ident, ReturnType, Type, TypeParamBound, WherePredicate, parse_quote};
+
+/// What the types in one signature can refer to.
+pub struct Types {
+    owner: Owner,
+    /// The owner's and the function's type and const parameters.
+    names: Vec<Ident>,
+    parameters: Vec<(Ident, Vec<TypeParamBound>)>,
+    pub scalars: Vec<String>,
+    extra: Vec<WherePredicate>,
+}
+
+impl Types {
+    pub fn new(generics: &Generics, owner: &Owner, extra: &[WherePredicate]) -> Self {
+        let parameters = type_parameters(&[&owner.generics, generics], extra);
+        let is_float = |bounds: &[TypeParamBound]| {
+            traits(bounds).any(|bound| vocabulary::is_float_bound(&syntax::name(&bound.ident)))
+        };
+        let scalars = parameters
+            .iter()
+            .filter(|(_, bounds)| is_float(bounds))
+            .map(|(name, _)| syntax::name(name))
+            .collect();
+        let names = [arguments_of(&owner.generics), arguments_of(generics)].concat();
+        Self { owner: owner.clone(), names, parameters, scalars, extra: extra.to_vec() }
+    }
+
+    fn bounds_of(&self, ty: &Type) -> Option<&[TypeParamBound]> {
+        let Type::Path(path) = ty else { return None };
+        self.parameters
+            .iter()
+            .find(|(name, _)| path.path.is_ident(name))
+            .map(|(_, bounds)| &bounds[..])
+    }
+
+    fn is_scalar(&self, name: &Ident) -> bool {
+        self.scalars.contains(&syntax::name(name))
+    }
+
+    pub(super) fn constants(&self) -> Vec<String> {
+        self.names
+            .iter()
+            .filter(|name| self.parameters.iter().all(|(other, _)| other != *name))
+            .map(syntax::name)
+            .collect()
+    }
+
+    pub(super) fn captures(&self) -> Option<Vec<Ident>> {
+        self.parameters.iter().all(|(name, _)| self.is_scalar(name)).then(|| self.names.clone())
+    }
+
+    pub(super) fn lending(&self, ty: &Type) -> Lending {
+        let by_value = self.bounds_of(ty).filter(|bounds| {
+            !traits(*bounds).any(|bound| {
+                ["Fn", "Copy", "Float", "Scalar"].iter().any(|name| bound.ident == name)
+            })
+        });
+        by_value.map_or_else(|| super::lending(&self.resolved(ty)), |_| Lending::Parts)
+    }
+
+    /// `ty` with `Self` and an impl's associated types written out.
+    fn resolved(&self, ty: &Type) -> Type {
+        struct Resolver<'a>(&'a Owner);
+        impl VisitMut for Resolver<'_> {
+            fn visit_type_mut(&mut self, ty: &mut Type) {
+                if let Type::Path(syn::TypePath { qself: None, path, .. }) = ty
+                    && path.segments[0].ident == "Self"
+                {
+                    let known = match path.segments.iter().nth(1) {
+                        None => self.0.self_type.as_ref(),
+                        Some(item) => self
+                            .0
+                            .associated
+                            .iter()
+                            .find(|(name, _)| *name == item.ident)
+                            .map(|(_, ty)| ty),
+                    };
+                    if let Some(known) = known.filter(|known| *known != ty) {
+                        *ty = known.clone();
+                        return self.visit_type_mut(ty);
+                    }
+                }
+                visit_mut::visit_type_mut(self, ty);
+            }
+        }
+        let mut ty = ty.clone();
+        Resolver(&self.owner).visit_type_mut(&mut ty);
+        ty
+    }
+
+    fn is_generic(&self, ty: &Type) -> bool {
+        syntax::identifiers(ty.to_token_stream())
+            .iter()
+            .any(|name| name == "Self" || name == "impl" || self.names.contains(name))
+    }
+
+    /// The shadow of a function type, or of a parameter that is bound to be one.
+    fn function_shadow(&self, ty: &Type) -> Option<TokenStream> {
+        let (inputs, output) = match ty {
+            Type::FnPtr(pointer) => Some((&pointer.inputs, &pointer.output)),
+            Type::ImplTrait(syn::TypeImplTrait { bounds, .. })
+            | Type::TraitObject(syn::TypeTraitObject { bounds, .. }) => {
+                function_bound(bounds).map(|signature| (&signature.inputs, &signature.output))
+            }
+            _ => function_bound(self.bounds_of(ty)?)
+                .map(|signature| (&signature.inputs, &signature.output)),
+        }?;
+        let (runtime, inputs) =
+            (names::runtime(), inputs.iter().map(|input| self.shadow(&input.ty)));
+        let output =
+            if let ReturnType::Type(_, ty) = output { self.shadow(ty) } else { quote!(()) };
+        Some(quote!(#runtime::Function<(#(#inputs,)*), #output>))
+    }
+
+    /// A type without a shadow is a constant. That can be told only of one that is not generic.
+    pub fn shadow(&self, ty: &Type) -> TokenStream {
+        let (runtime, span, mut ty) =
+            (names::runtime(), span_of(ty), self.resolved(syntax::ungrouped_type(ty)));
+        if let Some(function) = self.function_shadow(&ty) {
+            return function;
+        }
+        match &ty {
+            Type::Tuple(tuple) => {
+                let parts = tuple.elems.iter().map(|part| self.shadow(part));
+                return quote!((#(#parts,)*));
+            }
+            Type::Never(_) | Type::ImplTrait(_) => return quote!(#runtime::Nil),
+            _ => {}
+        }
+        Lasting(self).visit_type_mut(&mut ty);
+        if self.is_generic(&ty) {
+            return quote_spanned!(span=> <#ty as #runtime::Mirror>::Shadow);
+        }
+        quote_spanned!(span=> <#ty as #runtime::ShadowIf<{ #[allow(unused_imports)] use #runtime::NotMirrored as _; <#runtime::Mirrored<#ty>>::ANSWER }>>::Shadow)
+    }
+
+    /// The bounds that a derivative needs if values of the `tracked` types have shadows.
+    pub fn bounds(&self, tracked: &[Type]) -> Vec<WherePredicate> {
+        let (runtime, mut bounds) = (names::runtime(), self.extra.clone());
+        let mut mentioned = Mentioned { types: self, found: Vec::new() };
+        tracked.iter().for_each(|ty| mentioned.visit_type(&self.resolved(ty)));
+        for (name, _) in self.parameters.iter().filter(|(name, _)| self.is_scalar(name)) {
+            bounds.push(parse_quote!(#name: ::differentiable::Scalar));
+        }
+        for ty in mentioned.found {
+            bounds.push(parse_quote!(#ty: #runtime::Mirror));
+            if self.owner.kind == OwnerKind::Trait && ty == parse_quote!(Self) {
+                bounds.push(parse_quote!(Self: Sized));
+            }
+            bounds.extend(
+                traits(self.bounds_of(&ty).unwrap_or_default())
+                    .filter_map(|bound| self.operator_bound(&ty, bound)),
+            );
+        }
+        bounds
+    }
+
+    /// For `T: Mul<Rhs, Output = U>`, that the operator has a rule too.
+    fn operator_bound(&self, ty: &Type, bound: &syn::PathSegment) -> Option<WherePredicate> {
+        let syn::PathArguments::AngleBracketed(list) = &bound.arguments else { return None };
+        vocabulary::operator_of_trait(&syntax::name(&bound.ident))?;
+        let output = list.args.iter().find_map(|argument| match argument {
+            syn::GenericArgument::AssocType(output) => Some(&output.ty),
+            _ => None,
+        })?;
+        let (runtime, op) = (names::runtime(), format_ident!("{}", bound.ident));
+        let rhs = syntax::type_arguments(&bound.arguments).next().unwrap_or(ty);
+        let (rhs, right) = if op == "Neg" {
+            (quote!(#runtime::Unary), quote!(#runtime::Nil))
+        } else {
+            (quote!(#rhs), self.shadow(rhs))
+        };
+        let (left, shadow) = (self.shadow(ty), self.shadow(output));
+        Some(
+            parse_quote!(#ty: #runtime::Operator<#runtime::op::#op, #rhs, Output = #output, Shadows = (#left, #right), Shadow = #shadow>),
+        )
+    }
+}
+
+/// Rewrites a type into one with the same shadow that names no lifetime and no function type.
+struct Lasting<'a>(&'a Types);
+
+impl VisitMut for Lasting<'_> {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        let runtime = names::runtime();
+        if let Some(function) = self.0.function_shadow(syntax::ungrouped_type(ty)) {
+            *ty = parse_quote!(#runtime::Having<#function>);
+            return;
+        }
+        visit_mut::visit_type_mut(self, ty);
+        if let Type::Reference(syn::TypeReference { mutability, elem, .. }) = ty {
+            let pointer = if mutability.is_some() { quote!(MutTo) } else { quote!(RefTo) };
+            *ty = parse_quote!(#runtime::#pointer<#elem>);
+        }
+    }
+
+    fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
+        *lifetime = parse_quote!('static);
+    }
+}
+
+/// Finds the type parameters, other than floats and functions, and their associated types.
+struct Mentioned<'a> {
+    types: &'a Types,
+    found: Vec<Type>,
+}
+
+impl Visit<'_> for Mentioned<'_> {
+    fn visit_type(&mut self, ty: &Type) {
+        let Type::Path(syn::TypePath { qself: None, path, .. }) = ty else {
+            return syn::visit::visit_type(self, ty);
+        };
+        let first = &path.segments[0].ident;
+        if let Some(function) = self.types.bounds_of(ty).and_then(function_bound) {
+            return self.visit_parenthesized_generic_arguments(function);
+        }
+        let is_parameter =
+            first == "Self" || self.types.parameters.iter().any(|(name, _)| name == first);
+        if is_parameter && !self.types.is_scalar(first) && !self.found.contains(ty) {
+            self.found.push(ty.clone());
+        }
+        syn::visit::visit_type(self, ty);
+    }
+}

@@ -1,0 +1,152 @@
+//! What the macro expects of std's names.
+//!
+//! No derivative is chosen by a name. These lists only pick the shape of the generated code, and
+//! rustc checks each expectation against the types.
+
+fn listed(list: &str, name: &str) -> bool {
+    list.split_whitespace().any(|word| word == name)
+}
+
+const FLOAT_OF_ONE: &str =
+    "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 exp_m1 ln
+    ln_1p log2 log10 sqrt cbrt recip abs fract to_degrees to_radians floor ceil round trunc signum
+    round_ties_even sin_cos next_up next_down";
+const FLOAT_OF_TWO: &str = "atan2 hypot powf log max min copysign midpoint rem_euclid div_euclid";
+
+/// The number of floats that a float method takes, if it takes nothing else.
+pub fn float_arity(name: &str) -> Option<usize> {
+    let lists = [FLOAT_OF_ONE, FLOAT_OF_TWO, "mul_add clamp"];
+    lists.iter().position(|list| listed(list, name)).map(|position| position + 1)
+}
+
+/// A method that does not change its receiver, so that the receiver need not be pinned.
+pub fn only_reads(name: &str) -> bool {
+    float_arity(name).is_some()
+        || name.starts_with("is_")
+        || listed(
+            "powi len iter get first windows chunks chunks_exact split_at split_first split_last to_vec
+            to_owned to_string clone contains contains_key as_slice as_ref partial_cmp total_cmp cmp
+            to_f32 to_f64 into try_into",
+            name,
+        )
+}
+
+/// A method whose closure only decides something, so that it needs no derivative.
+pub fn takes_predicate(name: &str) -> bool {
+    name.starts_with("sort_")
+        || name.starts_with("dedup_by")
+        || name.starts_with("binary_search_by")
+        || listed(
+            "filter skip_while take_while inspect any all position rposition find min_by max_by
+            min_by_key max_by_key partition partition_point retain is_some_and is_none_or is_ok_and
+            map_err ok_or_else",
+            name,
+        )
+}
+
+/// How many arguments a method gives to the function that is its argument number `position`.
+pub fn callback_arity(method: &str, position: usize, arguments: usize) -> Option<usize> {
+    let last = position + 1 == arguments;
+    match method {
+        "map" | "and_then" | "filter_map" | "flat_map" | "find_map" | "for_each" | "map_while"
+        | "map_or" | "map_or_else" | "mapv"
+            if last =>
+        {
+            Some(1)
+        }
+        "fold" | "rfold" | "reduce" | "scan" if last => Some(2),
+        _ => None,
+    }
+}
+
+/// A method that shows the bits of a float.
+pub fn exposes_bits(name: &str) -> bool {
+    listed("to_bits to_le_bytes to_be_bytes to_ne_bytes integer_decode", name)
+}
+
+pub fn is_integer_type(name: &str) -> bool {
+    listed("u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize bool char", name)
+}
+
+pub fn is_float_type(name: &str) -> bool {
+    listed("f32 f64", name)
+}
+
+/// A bound that makes a type parameter a float.
+pub fn is_float_bound(name: &str) -> bool {
+    listed("Float Scalar", name)
+}
+
+/// Whether `Qualifier::name(a, ..)` is the same as `a.name(..)`.
+pub fn is_method_path(qualifier: &str, name: &str) -> bool {
+    match qualifier {
+        "f32" | "f64" | "Float" => float_arity(name).is_some() || name == "powi",
+        "Clone" | "Rc" | "Arc" => name == "clone",
+        "Into" | "ToPrimitive" | "IntoIterator" | "Iterator" => true,
+        "Vec" | "Option" => listed("len push pop clone unwrap", name),
+        _ => false,
+    }
+}
+
+/// An associated function of std that has a rule.
+pub fn is_std_constructor(qualifier: &str, name: &str) -> bool {
+    matches!((qualifier, name), ("Box" | "Rc" | "Arc", "new") | ("Rc" | "Arc", "make_mut"))
+}
+
+/// A free function of std that has a rule: its module, and arguments for its generic parameters.
+pub fn std_function(name: &str) -> Option<(&'static str, &'static str)> {
+    Some(match name {
+        "swap" | "replace" | "take" | "drop" => ("mem", "<()>"),
+        "identity" => ("convert", "<()>"),
+        "black_box" => ("hint", "<()>"),
+        "from_fn" => ("array", "<(), 0, fn(usize)>"),
+        "once" | "repeat" => ("iter", "<()>"),
+        "successors" => ("iter", "<(), fn(&()) -> ::core::option::Option<()>>"),
+        "zip" => ("iter", "<[(); 0], [(); 0]>"),
+        _ => return None,
+    })
+}
+
+/// The operator that a trait of `std::ops` stands for, with its method.
+pub fn operator_of_trait(name: &str) -> Option<(&'static str, &'static str)> {
+    Some(match name {
+        "Add" => ("+", "add"),
+        "Sub" => ("-", "sub"),
+        "Mul" => ("*", "mul"),
+        "Div" => ("/", "div"),
+        "Rem" => ("%", "rem"),
+        "Neg" => ("-", "neg"),
+        "AddAssign" => ("+=", "add_assign"),
+        "SubAssign" => ("-=", "sub_assign"),
+        "MulAssign" => ("*=", "mul_assign"),
+        "DivAssign" => ("/=", "div_assign"),
+        "RemAssign" => ("%=", "rem_assign"),
+        _ => return None,
+    })
+}
+
+/// A macro that only looks at its arguments.
+pub fn is_observer(name: &str) -> bool {
+    listed(
+        "assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne print println eprint
+        eprintln write writeln panic unreachable todo unimplemented matches trace debug info warn error",
+        name,
+    )
+}
+
+/// A method that starts a chain of iterator adaptors.
+pub fn starts_iteration(name: &str) -> bool {
+    listed(
+        "iter iter_mut into_iter windows chunks chunks_exact chunks_mut chunks_exact_mut drain values",
+        name,
+    )
+}
+
+/// A method of `Iterator` that gives another iterator.
+pub fn is_adaptor(name: &str) -> bool {
+    listed(
+        "map filter zip enumerate copied cloned flat_map rev skip take step_by chain cycle flatten
+        filter_map scan skip_while take_while map_while inspect",
+        name,
+    )
+}

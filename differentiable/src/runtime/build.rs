@@ -1,0 +1,96 @@
+//! What the code for constructors and for desugared syntax calls.
+
+use super::{Lens, Mode, Pass, Place, Probe, Reflow, Shadow};
+use core::marker::PhantomData;
+
+/// A type that holds values of one other type.
+pub trait Holds {
+    type Held;
+}
+impl<T, const N: usize> Holds for [T; N] {
+    type Held = T;
+}
+impl<T> Holds for Option<T> {
+    type Held = T;
+}
+impl<T, E> Holds for Result<T, E> {
+    type Held = T;
+}
+
+#[inline(always)]
+pub fn probe_held<H: Holds>(_: &H) -> Probe<H::Held, 0> {
+    Probe::new()
+}
+
+/// The shadow of `[x; N]`.
+#[inline(always)]
+pub fn repeat<T, S: Shadow, const N: usize>(_: &[T; N], shadow: S) -> [S; N] {
+    [shadow; N]
+}
+
+/// The reverse of [`repeat`].
+#[inline(always)]
+pub fn total<S: Shadow, const N: usize>(adjoints: &[S; N]) -> S {
+    let mut total = S::zero();
+    adjoints.iter().for_each(|&adjoint| total.accumulate(adjoint));
+    total
+}
+
+/// [`Pass`] into a field of an `Owner`.
+#[diagnostic::on_unimplemented(
+    message = "`{Owner}` is not differentiable, so the derivative of this value would be lost in it",
+    label = "depends on a differentiated parameter",
+    note = "add `#[derive(Differentiable)]` to the type, or wrap the value in `without_derivative(..)`"
+)]
+pub trait Store<Owner, To, How> {
+    type Record: Reflow<Seed = To>;
+    fn store(self, tape: &impl Mode) -> (To, Self::Record);
+}
+
+#[diagnostic::do_not_recommend]
+impl<L: Lens, Owner, To, How> Store<Owner, To, How> for Place<L>
+where
+    Self: Pass<To, How>,
+{
+    type Record = <Self as Pass<To, How>>::Record;
+    #[inline(always)]
+    fn store(self, tape: &impl Mode) -> (To, Self::Record) {
+        self.pass(tape)
+    }
+}
+
+#[inline(always)]
+pub fn store<Owner, P: Store<Owner, To, How>, To, How>(
+    tape: &impl Mode,
+    _: &Owner,
+    place: P,
+) -> (To, P::Record) {
+    place.store(tape)
+}
+
+/// Gives the first argument of `f64::sin(x)` its type, when that becomes `x.sin()`.
+pub struct Known<T>(PhantomData<T>);
+
+impl<T> Known<T> {
+    #[inline(always)]
+    pub fn known(value: T) -> T {
+        value
+    }
+}
+
+/// What the rules that the macro calls by itself do to values.
+pub mod plain_functions {
+    use alloc::vec::Vec;
+
+    pub fn repeat_vec<T: Clone>(value: T, count: usize) -> Vec<T> {
+        alloc::vec![value; count]
+    }
+
+    pub fn vec_from_array<T, const N: usize>(array: [T; N]) -> Vec<T> {
+        array.into()
+    }
+
+    pub fn num_cast<T: num_traits::NumCast, A: num_traits::ToPrimitive>(value: A) -> Option<T> {
+        T::from(value)
+    }
+}
