@@ -4,7 +4,12 @@ use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote_spanned};
 use syn::Ident;
 
-/// The derivative of a method or an associated function. `arity` counts the receiver too.
+/// The derivative of an associated function, or of a method that is called by its path.
+pub fn path_rule(name: &Ident, arity: usize) -> Ident {
+    format_ident!("__call{arity}_{}", name, span = generated(name.span()))
+}
+
+/// The derivative of a method. `arity` counts the receiver too.
 pub fn rule(name: &Ident, arity: usize) -> Ident {
     format_ident!("__rule{arity}_{}", name, span = generated(name.span()))
 }

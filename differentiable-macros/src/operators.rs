@@ -6,6 +6,7 @@ use crate::{names, signature, syntax};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::parse::{Parse, ParseStream};
+use syn::visit::{self, Visit};
 use syn::{Error, Expr, ExprClosure, Ident, Pat, Result, Token, ext::IdentExt, spanned::Spanned};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -116,7 +117,10 @@ fn differentiate(
     let parameters: Vec<_> = closure.inputs.iter().map(parameter).collect();
     let result =
         if let syn::ReturnType::Type(_, ty) = &closure.output { Some(&**ty) } else { None };
-    let program = lower::lower(&parameters, &closure.body, result, &Context::default());
+    let mut surrounding = Surrounding::default();
+    surrounding.visit_expr(&closure.body);
+    let context = Context { surrounding: surrounding.0, ..Context::default() };
+    let program = lower::lower(&parameters, &closure.body, result, &context);
     let emit::Derivative { statements, value, shadow, pullback } =
         emit::derivative(&program, None)?;
 
@@ -183,4 +187,35 @@ fn differentiate(
             #outcome
         }
     }))
+}
+
+/// Finds the names that may be variables of the enclosing function: those that are not called.
+#[derive(Default)]
+struct Surrounding(Vec<Ident>);
+
+impl Visit<'_> for Surrounding {
+    fn visit_expr_call(&mut self, call: &syn::ExprCall) {
+        if !matches!(*call.func, Expr::Path(_)) {
+            self.visit_expr(&call.func);
+        }
+        call.args.iter().for_each(|argument| self.visit_expr(argument));
+    }
+
+    fn visit_expr_path(&mut self, path: &syn::ExprPath) {
+        self.0.extend(path.path.get_ident().filter(|name| *name != "None").cloned());
+    }
+
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        let arguments = syn::punctuated::Punctuated::<Expr, Token![,]>::parse_terminated;
+        let repeated = || {
+            syn::parse2::<Expr>({
+                let tokens = &call.tokens;
+                quote!([#tokens])
+            })
+        };
+        match call.parse_body_with(arguments) {
+            Ok(arguments) => arguments.iter().for_each(|argument| self.visit_expr(argument)),
+            Err(_) => repeated().iter().for_each(|array| visit::visit_expr(self, array)),
+        }
+    }
 }

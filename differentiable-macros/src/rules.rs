@@ -37,7 +37,8 @@ fn take_result(attributes: &mut Vec<syn::Attribute>) -> TokenStream {
 fn rename(rule: &mut ImplItemFn) -> syn::Ident {
     let arity = rule.sig.inputs.len().saturating_sub(2);
     let marker = names::marker(&rule.sig.ident, arity);
-    rule.sig.ident = names::rule(&rule.sig.ident, arity);
+    let name = if rule.sig.receiver().is_some() { names::rule } else { names::path_rule };
+    rule.sig.ident = name(&rule.sig.ident, arity);
     if !rule.attrs.iter().any(|attribute| attribute.path().is_ident("inline")) {
         rule.attrs.push(parse_quote!(#[inline]));
     }

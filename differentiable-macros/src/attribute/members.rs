@@ -50,7 +50,8 @@ fn rule_and_markers(
         (&member.signature.ident, rule.shadows.len(), member.visibility);
     let in_trait = matches!(owner.kind, OwnerKind::Trait | OwnerKind::TraitImpl);
     let generic_mode = !in_trait || !crate::signature::arguments_of(&rule.generics).is_empty();
-    let mut rule_name = names::rule(name, arity);
+    let mut rule_name =
+        if rule.receiver.is_some() { names::rule } else { names::path_rule }(name, arity);
     rule_name.set_span(name.span());
     let receiver = rule
         .receiver
@@ -78,8 +79,23 @@ fn rule_and_markers(
     let marker = rule.receiver.as_ref().map(
         |_| quote!(#attributes #visibility fn #marker(&self) -> #found { #runtime::Found::NEW }),
     );
+    let by_path = rule.receiver.as_ref().map(|receiver| {
+        let (values, given) = (rule.values(), crate::signature::arguments_of(&rule.generics));
+        let turbofish = generic_mode.then(|| quote!(::<#(#given,)* _>));
+        let signature = rule.by_path(receiver, in_trait).signature(
+            &names::path_rule(name, arity),
+            None,
+            erased,
+            generic_mode,
+        );
+        let this = crate::emit::value(0);
+        code!(span => #attributes #[inline(always)] #visibility #safety #signature {
+            Self::#rule_name #turbofish(#this, tape, shadows, #(#values),*)
+        })
+    });
     quote! {
         #derivative
+        #by_path
         #marker
         #attributes
         #[inline(always)]

@@ -346,7 +346,7 @@ impl Emitter<'_> {
             path.path.segments.push(syn::PathSegment { ident: name, arguments: generics });
             path
         };
-        let rule = names::rule(&last.ident, arity);
+        let rule = names::path_rule(&last.ident, arity);
         let ruled = sibling(rule.clone(), with_mode(&last.arguments));
         if certain {
             // A container's shadow is made of its contents' canonical one.

@@ -112,7 +112,10 @@ impl Emitter<'_> {
         } else {
             Use::Observed
         };
-        let source = self.operator_operand(value, usage, Some(place));
+        let mut source = self.operator_operand(value, usage, Some(place));
+        if root.is_some_and(|root| value.facts.effects.mentions.contains(&root)) {
+            source = self.hold(source);
+        }
         let target = match place.place() {
             Some(inner) => self.at(place.span, |this| this.place(place, inner, usage)),
             None => self.paste(place),

@@ -102,6 +102,9 @@ impl Emitter<'_> {
                 }
             };
         }
+        if !operand.steps.is_empty() {
+            forward!(self, let #place = rt::scrutinee(#place););
+        }
         (place, value)
     }
 

@@ -32,6 +32,7 @@ impl Program {
     }
 }
 
+#[derive(Clone)]
 pub struct Parameter {
     pub pattern: syn::Pat,
     pub differentiated: bool,
@@ -44,6 +45,8 @@ pub struct Parameter {
 pub struct Context {
     /// The type parameters that are floats.
     pub scalars: Vec<String>,
+    /// The names from an enclosing function that the body may use.
+    pub surrounding: Vec<Ident>,
     /// The const parameters.
     pub constants: Vec<String>,
     /// The functions of the same item.
@@ -59,6 +62,11 @@ pub fn lower(
     context: &Context,
 ) -> Program {
     let mut lowerer = Lowerer { context: context.clone(), ..Lowerer::default() };
+    for name in &context.surrounding {
+        let var = lowerer.declare(name, false);
+        lowerer.variables[var.0].lending = Lending::Itself;
+        lowerer.dependencies.outputs.insert(var);
+    }
     let function = lowerer.function(parameters, body, result);
     let activity = Activity::of(&lowerer.variables, &lowerer.dependencies);
     Program {

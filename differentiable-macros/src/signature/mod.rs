@@ -39,6 +39,7 @@ pub enum OwnerKind {
 }
 
 /// A function's derivative, in parts that each kind of item puts together in its own way.
+#[derive(Clone)]
 pub struct Rule {
     /// The function's own generic parameters, with the bounds that the derivative needs.
     pub generics: Generics,
@@ -94,6 +95,7 @@ impl Rule {
             result,
             parameters: Vec::new(),
             context: Context {
+                surrounding: Vec::new(),
                 scalars: types.scalars.clone(),
                 constants: types.constants(),
                 siblings: owner
@@ -130,13 +132,8 @@ impl Rule {
                 self.types.push((*typed.ty).clone());
                 ((*typed.pat).clone(), (*typed.ty).clone())
             }
-            FnArg::Receiver(syn::Receiver { mutability, self_token, kind, .. }) => {
-                let ty = match kind {
-                    ReceiverKind::Reference(_, _, mutable) => parse_quote!(&#mutable Self),
-                    ReceiverKind::Typed(_, ty) => (**ty).clone(),
-                    _ => parse_quote!(Self),
-                };
-                (parse_quote!(#mutability #self_token), ty)
+            FnArg::Receiver(receiver @ syn::Receiver { mutability, self_token, .. }) => {
+                (parse_quote!(#mutability #self_token), receiver_type(receiver))
             }
         };
         let runtime = names::runtime();
@@ -167,6 +164,29 @@ impl Rule {
             is_reference,
         });
         (differentiated && !is_erased).then_some(ty)
+    }
+
+    /// The same rule with its receiver as an ordinary parameter.
+    pub fn by_path(&self, receiver: &syn::Receiver, sized: bool) -> Self {
+        let mut rule = Self { receiver: None, ..self.clone() };
+        let mut signature: syn::Signature = {
+            let (this, result) = (receiver_type(receiver), &self.result);
+            parse_quote!(fn rule(this: #this) -> #result)
+        };
+        signature.generics = rule.generics;
+        elision::name_result_lifetime(&mut signature);
+        rule.generics = signature.generics;
+        rule.generics
+            .make_where_clause()
+            .predicates
+            .extend(sized.then(|| -> syn::WherePredicate { parse_quote!(Self: Sized) }));
+        if let (Some(FnArg::Typed(this)), ReturnType::Type(_, result)) =
+            (signature.inputs.first(), signature.output)
+        {
+            rule.types.insert(0, (*this.ty).clone());
+            rule.result = *result;
+        }
+        rule
     }
 
     /// The names of the parameters after the receiver.
@@ -279,6 +299,14 @@ impl Rule {
         let result =
             if can_annotate(&self.result) { quote!(SameResult) } else { quote!(OpaqueResult) };
         quote!(#runtime::Found<#runtime::#access, #runtime::#result>)
+    }
+}
+
+fn receiver_type(receiver: &syn::Receiver) -> Type {
+    match &receiver.kind {
+        ReceiverKind::Reference(_, lifetime, mutable) => parse_quote!(&#lifetime #mutable Self),
+        ReceiverKind::Typed(_, ty) => (**ty).clone(),
+        _ => parse_quote!(Self),
     }
 }
 
