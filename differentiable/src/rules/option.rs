@@ -4,7 +4,7 @@ use super::calls::Once;
 use super::cells::Outcome;
 use super::lift::{Join, Lift, chosen};
 use super::optional::{Opened, OpenedWith, Optional, Wrapped, open, unwrap, wrap};
-use crate::runtime::{Any, Function, Mode, NIL, Nil, Pullback, Shadow, erased};
+use crate::runtime::{Any, Function, Mode, NIL, Nil, Pullback, ReadOnly, Shadow, erased};
 use core::fmt::Debug;
 use differentiable_macros::rules;
 
@@ -223,11 +223,11 @@ shared_rules! {
         keeping!(tape, this, self.ok_or_else(error), is_ok, NIL)
     }
 
-    fn is_some_and<M: Mode, O: Shadow>(self, _: &M, _: (Any<O>, Nil), test: impl FnOnce(T) -> bool) -> Tested<O> {
+    fn is_some_and<M: Mode, O: ReadOnly>(self, _: &M, _: (Any<O>, Nil), test: impl FnOnce(T) -> bool) -> Tested<O> {
         (self.is_some_and(test), (), crate::runtime::nothing())
     }
 
-    fn is_none_or<M: Mode, O: Shadow>(self, _: &M, _: (Any<O>, Nil), test: impl FnOnce(T) -> bool) -> Tested<O> {
+    fn is_none_or<M: Mode, O: ReadOnly>(self, _: &M, _: (Any<O>, Nil), test: impl FnOnce(T) -> bool) -> Tested<O> {
         (self.is_none_or(test), (), crate::runtime::nothing())
     }
 }
@@ -259,7 +259,7 @@ shared_rules! {
         keeping!(tape, this, self.map_err(f), is_ok, NIL)
     }
 
-    fn is_ok_and<M: Mode, O: Shadow>(self, _: &M, _: (Any<O>, Nil), test: impl FnOnce(T) -> bool) -> Tested<O> {
+    fn is_ok_and<M: Mode, O: ReadOnly>(self, _: &M, _: (Any<O>, Nil), test: impl FnOnce(T) -> bool) -> Tested<O> {
         (self.is_ok_and(test), (), crate::runtime::nothing())
     }
 }
