@@ -125,10 +125,6 @@ fn deduplicate<T: Mirror, Back>(
 /// Capacity is not mirrored: a buffer takes that of its vector when it grows.
 #[rules]
 impl<T> CapacityRules<T> for Vec<T> {
-    fn with_capacity<M: Mode>(_: &M, _: (Nil,), capacity: usize) -> View<Vec<T>, Nil, (Nil,)> {
-        (Vec::with_capacity(capacity), NIL, nothing())
-    }
-
     fn capacity<M: Mode>(&self, _: &M, _: (Skip,)) -> View<usize, (), (Skip,)> {
         (self.capacity(), (), nothing())
     }
