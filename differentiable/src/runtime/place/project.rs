@@ -122,7 +122,7 @@ pub fn peel<L: Lens<Target: Peel>, B: Binding>(
 /// Starts a pattern: whatever the place was reached through, it binds by value.
 #[inline(always)]
 pub fn scrutinee<L: Lens, B>(place: Place<L, B>) -> Place<L> {
-    place.step(place.address, place.lens)
+    Place { values: place.values, ..place.step(place.address, place.lens) }
 }
 
 /// `place.field`, of a place that has been peeled.
