@@ -1,0 +1,33 @@
+//! For each GradBench module, the translation between its JSON and the objective's arguments.
+
+mod det;
+mod gmm;
+mod hello;
+mod llsq;
+mod lse;
+mod lstm;
+mod ode;
+
+use serde_json::Value;
+
+use crate::Result;
+use crate::timing::Evaluation;
+
+type Eval = fn(function: &str, input: &Value) -> Result<Evaluation>;
+
+pub fn find(module: &str) -> Result<Eval> {
+    Ok(match module {
+        "det" => det::evaluate,
+        "gmm" => gmm::evaluate,
+        "hello" => hello::evaluate,
+        "llsq" => llsq::evaluate,
+        "lse" => lse::evaluate,
+        "lstm" => lstm::evaluate,
+        "ode" => ode::evaluate,
+        _ => return Err(format!("unknown module `{module}`").into()),
+    })
+}
+
+fn unknown_function(function: &str) -> Result<Evaluation> {
+    Err(format!("unknown function `{function}`").into())
+}

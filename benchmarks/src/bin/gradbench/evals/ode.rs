@@ -1,0 +1,25 @@
+use benchmarks::{gradients, ode::solve};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::unknown_function;
+use crate::timing::{Evaluation, Repetition};
+use crate::{Result, sizes};
+
+#[derive(Deserialize)]
+struct Input {
+    x: Vec<f64>,
+    s: usize,
+}
+
+pub fn evaluate(function: &str, input: &Value) -> Result<Evaluation> {
+    let Input { x, s } = Input::deserialize(input)?;
+    let repetition = Repetition::deserialize(input)?;
+    sizes::at_least("the length of x", x.len(), 1)?;
+    sizes::at_least("s", s, 1)?;
+    match function {
+        "primal" => Ok(repetition.time(|| solve(&x, s))),
+        "gradient" => Ok(repetition.time(|| gradients::ode(&x, s))),
+        _ => unknown_function(function),
+    }
+}

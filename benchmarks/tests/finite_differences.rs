@@ -1,0 +1,110 @@
+//! Each gradient against central differences of its objective.
+
+use benchmarks::generate::Generator;
+use benchmarks::{det, gmm, gradients, hello, llsq, lse, lstm, ode};
+
+const STEP: f64 = 1e-5;
+const TOLERANCE: f64 = 1e-7;
+
+/// Compares `gradient` with the slopes of `objective` along the numbers that `part` selects.
+#[track_caller]
+fn assert_slopes<T: Clone>(
+    gradient: &[f64],
+    at: &T,
+    part: impl Fn(&mut T) -> &mut [f64],
+    objective: impl Fn(&T) -> f64,
+) {
+    assert_eq!(gradient.len(), part(&mut at.clone()).len());
+    for (index, &slope) in gradient.iter().enumerate() {
+        let shifted = |step| {
+            let mut point = at.clone();
+            part(&mut point)[index] += step;
+            objective(&point)
+        };
+        let expected = (shifted(STEP) - shifted(-STEP)) / (2.0 * STEP);
+        assert!(
+            (slope - expected).abs() <= TOLERANCE * expected.abs().max(1.0),
+            "element {index} is {slope}, but differences give {expected}"
+        );
+    }
+}
+
+#[test]
+fn hello() {
+    assert_slopes(&[gradients::hello(-2.5)], &[-2.5], |x| x, |x| hello::square(x[0]));
+}
+
+#[test]
+fn llsq() {
+    let x = Generator::default().vector(6, -1.0..1.0);
+    assert_slopes(&gradients::llsq(&x, 9), &x, |x| x, |x| llsq::squared_error(x, 9));
+}
+
+#[test]
+fn lse() {
+    let ordinary = Generator::default().vector(8, -2.0..2.0);
+    let tied = vec![1.0, 0.5, 1.0];
+    let beyond_the_range_of_exp = vec![-800.0, 799.0, 800.0];
+    for x in [ordinary, tied, beyond_the_range_of_exp] {
+        assert_slopes(&gradients::lse(&x), &x, |x| x, |x| lse::log_sum_exp(x));
+    }
+}
+
+#[test]
+fn ode() {
+    for length in [1, 6] {
+        let x = Generator::default().vector(length, 1.0..2.0);
+        assert_slopes(&gradients::ode(&x, 4), &x, |x| x, |x| ode::last_component(x, 4));
+    }
+}
+
+#[test]
+fn det() {
+    for size in 0..=5 {
+        let x = Generator::default().vector(size * size, -1.0..1.0);
+        assert_slopes(&gradients::det(&x, size), &x, |x| x, |x| det::determinant(x, size));
+    }
+}
+
+#[test]
+fn gmm() {
+    for dimension in [1, 4] {
+        let mut generator = Generator::default();
+        let at = generator.gmm_components(3, dimension);
+        let points = generator.gmm_points(7, dimension);
+        let prior = gmm::WishartPrior { extra_freedom: 2.0, gamma: 1.5 };
+        let objective = |at: &Vec<_>| gmm::log_posterior(at, &points, &prior);
+
+        let gradient = gradients::gmm(&at, &points, &prior);
+        assert_eq!(gradient.len(), at.len());
+        for (c, slopes) in gradient.iter().enumerate() {
+            assert_slopes(
+                &[slopes.log_weight],
+                &at,
+                |at| std::slice::from_mut(&mut at[c].log_weight),
+                objective,
+            );
+            assert_slopes(&slopes.mean, &at, |at| &mut at[c].mean, objective);
+            assert_slopes(&slopes.log_diagonal, &at, |at| &mut at[c].log_diagonal, objective);
+            assert_slopes(&slopes.lower, &at, |at| &mut at[c].lower, objective);
+        }
+    }
+}
+
+#[test]
+fn lstm() {
+    let mut generator = Generator::default();
+    let at = generator.lstm_model(2, 3);
+    let (states, sequence) = (generator.lstm_states(2, 3), generator.lstm_sequence(6, 3));
+    let objective = |at: &lstm::Model| lstm::loss(at, &states, &sequence);
+
+    let gradient = gradients::lstm(&at, &states, &sequence);
+    assert_eq!(gradient.layers.len(), at.layers.len());
+    for (l, slopes) in gradient.layers.iter().enumerate() {
+        assert_slopes(&slopes.weights, &at, |at| &mut at.layers[l].weights, objective);
+        assert_slopes(&slopes.biases, &at, |at| &mut at.layers[l].biases, objective);
+    }
+    assert_slopes(&gradient.input_weights, &at, |at| &mut at.input_weights, objective);
+    assert_slopes(&gradient.output_weights, &at, |at| &mut at.output_weights, objective);
+    assert_slopes(&gradient.output_biases, &at, |at| &mut at.output_biases, objective);
+}
