@@ -56,7 +56,7 @@ impl Parse for Request {
 
 pub fn expand(operator: Operator, with_value: bool, tokens: TokenStream) -> Result<TokenStream> {
     crate::depth::check(&tokens)?;
-    let Request { at, along, function } = syn::parse2(tokens)?;
+    let Request { at, along, function } = syn::parse2(syntax::with_visible_groups(tokens))?;
     let closure = as_closure(&function, at.as_ref().map_or(1, Vec::len))?;
     if let (Some(along), false) = (&along, operator == Operator::Derivative) {
         return Err(Error::new(along[0].span(), "only `derivative!` takes a direction"));

@@ -1,6 +1,6 @@
 //! Small questions about syntax that several stages ask.
 
-use proc_macro2::{Literal, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Literal, Span, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::{Expr, Ident, Member, Path};
 
@@ -122,4 +122,32 @@ pub fn is_pointer(ty: &syn::Type) -> bool {
         inner.is_some() && ["Box", "Rc", "Arc"].contains(&name.as_str())
     };
     matches!(ungrouped_type(ty), syn::Type::Reference(_)) || type_head(ty).is_some_and(is_std)
+}
+
+/// Rustc forgets the invisible brackets around a `macro_rules!` fragment once it has been through a
+/// procedural macro. This makes them real where precedence depends on them.
+pub fn with_visible_groups(tokens: TokenStream) -> TokenStream {
+    let rewrite = |token| {
+        let TokenTree::Group(group) = &token else { return token };
+        let binds_loosely = group.delimiter() == Delimiter::None
+            && syn::parse2(group.stream()).is_ok_and(|expr: Expr| {
+                matches!(
+                    ungrouped(&expr),
+                    Expr::Binary(_)
+                        | Expr::Cast(_)
+                        | Expr::Range(_)
+                        | Expr::Unary(_)
+                        | Expr::Reference(_)
+                )
+            });
+        let delimiter = if binds_loosely { Delimiter::Parenthesis } else { group.delimiter() };
+        let mut visible = Group::new(delimiter, with_visible_groups(group.stream()));
+        visible.set_span(if binds_loosely {
+            crate::names::generated(group.span())
+        } else {
+            group.span()
+        });
+        visible.into()
+    };
+    tokens.into_iter().map(rewrite).collect()
 }

@@ -15,7 +15,8 @@ use syn::visit_mut::VisitMut;
 use syn::{Attribute, Error, Item, Result};
 
 pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
-    let parsed = crate::depth::check(&tokens).map(|()| syn::parse2::<Item>(tokens.clone()));
+    let parsed = crate::depth::check(&tokens)
+        .map(|()| syn::parse2::<Item>(crate::syntax::with_visible_groups(tokens.clone())));
     let item = match parsed {
         Ok(Ok(item)) => item,
         // Rustc has the better message for a syntax error.

@@ -133,6 +133,10 @@ impl Emitter<'_> {
     /// The type that has a function's name, and so is imported along with it. `use` brings in only
     /// the namespaces that exist, so without one the name falls through to the outer block.
     pub(super) fn companion(&self, path: &syn::ExprPath) -> TokenStream {
+        // An import of a name that the prelude has too would be ambiguous.
+        if let Some(name) = path.path.get_ident().filter(|name| *name == "drop") {
+            return code!(self.span => ({ use rt::NoCompanion as #name; { use self::*; <#name>::__COMPANION } }));
+        }
         let mut bare = path.path.clone();
         bare.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
         code!(self.span => ({ use rt::NoCompanion as Companion; { use #bare as Companion; Companion::__COMPANION } }))

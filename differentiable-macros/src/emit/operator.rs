@@ -202,9 +202,12 @@ impl Emitter<'_> {
         usage: Use,
         ty: Option<&syn::Type>,
     ) -> Operand {
-        if usage != Use::Value {
+        let holds_active =
+            exprs.iter().any(|expr| self.program.activity.any_active(&expr.facts.lends));
+        if usage != Use::Value && !holds_active {
             return self.rebuilt(exprs, rebuild);
         }
+        let usage = Use::Value;
         let element =
             if let Some(syn::Type::Array(array)) = ty { Some(&*array.elem) } else { None };
         let operands = self

@@ -7,8 +7,8 @@ use crate::ir::{Expr, Rebuild, Refusal};
 use proc_macro2::TokenStream;
 
 impl Emitter<'_> {
-    /// A function from a `T: #bound` to `#output`, which fails with `refusal` for any other `T`.
-    fn checker(&self, refusal: &Refusal, bound: TokenStream, output: TokenStream) -> TokenStream {
+    /// A function that takes the type of any `T: #bound`, and fails with `refusal` for another.
+    fn checker(&self, refusal: &Refusal, bound: TokenStream) -> TokenStream {
         let Refusal { message, advice } = refusal;
         code!(self.span => {
             #[diagnostic::on_unimplemented(
@@ -16,11 +16,11 @@ impl Emitter<'_> {
                 label = "depends on a differentiated parameter",
                 note = #advice
             )]
-            trait KeepsDerivative { type Shadow: rt::Shadow; }
+            trait KeepsDerivative {}
             #[diagnostic::do_not_recommend]
-            impl<T: #bound> KeepsDerivative for T { type Shadow = #output; }
+            impl<T: #bound> KeepsDerivative for T {}
             #[inline(always)]
-            fn check<T: KeepsDerivative>(_: ::core::marker::PhantomData<T>) -> T::Shadow { rt::zero() }
+            fn check<T: KeepsDerivative>(_: ::core::marker::PhantomData<T>) {}
             check
         })
     }
@@ -28,8 +28,7 @@ impl Emitter<'_> {
     pub(super) fn require_constant(&mut self, operand: Operand, refusal: &Refusal) {
         if operand.slot.is_some() {
             let place = self.reach(operand, Reach::Undecided).place;
-            let check =
-                self.checker(refusal, code!(self.span => rt::Inert), code!(self.span => rt::Nil));
+            let check = self.checker(refusal, code!(self.span => rt::Inert));
             forward!(self, (#check)(rt::kind(&#place)););
         }
     }
@@ -58,16 +57,12 @@ impl Emitter<'_> {
             message: format!("`{name}` has no derivative"),
             advice: "add `#[differentiable]` to it, or wrap its arguments in `without_derivative(..)` to treat them as constants",
         };
-        let check = self.checker(
-            &refusal,
-            code!(self.span => rt::Allowed),
-            code!(self.span => <T as rt::Allowed>::Shadow),
-        );
+        let check = self.checker(&refusal, code!(self.span => rt::Allowed));
         let usage = match usage {
             Use::Value => code!(self.span => Used),
             Use::Observed => code!(self.span => Observed),
             Use::Discarded => code!(self.span => Discarded),
         };
-        code!(self.span => (#check)(rt::type_of(&(judge, rt::type_of(&value), rt::#usage))))
+        code!(self.span => { (#check)(rt::type_of(&(judge, rt::type_of(&value), rt::#usage))); judge.shadow() })
     }
 }

@@ -344,3 +344,27 @@ impl Lowerer {
 fn block_expr(block: &syn::Block) -> E {
     E::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block: block.clone() })
 }
+
+/// A closure with the parameter types that rustc would take from `impl Fn(..)` as its expected type.
+pub(super) fn annotated(
+    closure: &syn::ExprClosure,
+    expected: Option<&syn::Type>,
+) -> syn::ExprClosure {
+    let mut closure = closure.clone();
+    if let Some(syn::Type::ImplTrait(expected)) = expected
+        && let Some(signature) = crate::signature::function_bound(&expected.bounds)
+    {
+        for (input, syn::NamedArg { ty, .. }) in closure.inputs.iter_mut().zip(&signature.inputs) {
+            if !matches!(input, Pat::Type(_)) {
+                let pat = Box::new(input.clone());
+                *input = Pat::Type(syn::PatType {
+                    attrs: Vec::new(),
+                    pat,
+                    colon_token: Default::default(),
+                    ty: Box::new(ty.clone()),
+                });
+            }
+        }
+    }
+    closure
+}

@@ -61,7 +61,9 @@ impl Lowerer {
             E::Struct(literal) => self.struct_literal(literal),
             E::Call(call) => return self.call(source, call, position),
             E::MethodCall(call) => return self.method_call(source, call, position),
-            E::Closure(closure) => self.closure(closure, position.mutable),
+            E::Closure(closure) => {
+                self.closure(&super::control::annotated(closure, position.ty), position.mutable)
+            }
             E::Macro(call) => return self.macro_call(source, &call.mac, position),
             E::Block(block) => self.block(&block.block, block.label.as_ref(), false, position),
             E::Unsafe(block) => self.block(&block.block, None, true, position),
@@ -332,6 +334,10 @@ impl Lowerer {
         let mut facts = combined(&operands);
         if facts.lending != Lending::No {
             facts.lending = Lending::Parts;
+        }
+        // Its destructor could write through a `&mut`, unless the derive has ruled that out.
+        if matches!(shape, Shape::Fields { .. }) {
+            facts.effects.escapes.extend(&facts.lends);
         }
         // A struct's function values are constants: they could not be part of its tangent.
         facts.on_demand &= !matches!(shape, Shape::Fields { .. });

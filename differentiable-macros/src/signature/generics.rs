@@ -39,7 +39,7 @@ pub(super) fn traits<'a>(
 }
 
 /// The signature in an `Fn`, `FnMut` or `FnOnce` among `bounds`.
-pub(super) fn function_bound<'a>(
+pub fn function_bound<'a>(
     bounds: impl IntoIterator<Item = &'a TypeParamBound>,
 ) -> Option<&'a syn::ParenthesizedGenericArguments> {
     traits(bounds).find_map(|segment| match &segment.arguments {

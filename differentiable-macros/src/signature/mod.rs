@@ -4,7 +4,7 @@ mod elision;
 mod generics;
 mod shadows;
 
-pub use generics::{arguments_of, bounded};
+pub use generics::{arguments_of, bounded, function_bound};
 pub use shadows::Types;
 
 use crate::attribute::Arguments;
@@ -116,6 +116,7 @@ impl Rule {
             tracked.extend(rule.add_parameter(input, differentiated, &types, owner));
         }
         rule.generics.make_where_clause().predicates.extend(types.bounds(&tracked));
+        rule.captures.take_if(|_| !rule.types.iter().all(can_annotate));
         Ok(rule)
     }
 
@@ -142,14 +143,13 @@ impl Rule {
             && differentiated
             && matches!(input, FnArg::Receiver(receiver) if matches!(receiver.kind, ReceiverKind::Reference(..)));
         if is_erased {
-            let this = emit::shadow(0);
-            self.prologue = match owner.kind {
-                OwnerKind::Trait => quote!(let #this = #this.object();),
-                _ => {
-                    let shadow = types.shadow(&parse_quote!(Self));
-                    code!(Span::call_site() => let #this = #this.typed::<#shadow>(tape);)
-                }
+            let shadow = match owner.kind {
+                OwnerKind::Trait => quote!(#runtime::Object),
+                _ => types.shadow(&parse_quote!(Self)),
             };
+            let how = self.receiver.as_ref().map(access);
+            let this = emit::shadow(0);
+            self.prologue = code!(Span::call_site() => let (#this, receiver) = #this.typed::<#shadow, _>(tape, #runtime::#how););
         }
         self.shadows.push(match (is_erased, differentiated) {
             (true, _) => quote!(#runtime::Receiver),
@@ -225,7 +225,8 @@ impl Rule {
             (true, false) => {
                 let rest: Vec<_> = (1..self.shadows.len()).map(emit::shadow).collect();
                 code!(span => { let pullback = #pullback; #runtime::erased(tape, move |seed| {
-                    let (_, #(#rest,)*) = #runtime::Pullback::run(pullback, seed);
+                    let (this, #(#rest,)*) = #runtime::Pullback::run(pullback, seed);
+                    #runtime::reflow(receiver, &mut #runtime::zero(), this);
                     (#runtime::zero(), #(#rest,)*)
                 }) })
             }

@@ -2,7 +2,7 @@
 
 use super::arithmetic::{Operand, scale};
 use crate::Scalar;
-use crate::runtime::{Any, Mode, Mut, Nil, Number, Pullback, Real, Shadow, When, pullback};
+use crate::runtime::{Any, Mode, Mut, Number, Pullback, Real, Shadow, When, pullback};
 use differentiable_macros::rules;
 
 /// A float as the receiver of a rule. Wrapped, it is not mistaken for a user's `impl Trait for f64`.
@@ -191,10 +191,10 @@ float_rules! {
         div_euclid = a.std_div_euclid(b) => T::zero(), T::zero();
     }
 
-    fn powi<M: Mode>(self, tape: &M, (dx, _): (Real<T>, Nil), n: i32) -> OfTwo<T, Nil> {
+    fn powi<M: Mode, S: Operand<T>>(self, tape: &M, shadows: (Real<T>, Any<S>), n: i32) -> OfTwo<T, S> {
         let x = self.0;
         let lower = n.checked_sub(1).map_or_else(|| x.powi(n) / x, |m| x.powi(m));
-        of_two(tape, (dx, Shadow::zero()), x.powi(n), scale(constant(n.into()), lower), T::zero)
+        of_two(tape, shadows, x.powi(n), scale(constant(n.into()), lower), T::zero)
     }
 
     fn sin_cos<M: Mode>(self, tape: &M, (dx,): (Real<T>,))

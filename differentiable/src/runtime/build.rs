@@ -1,6 +1,6 @@
 //! What the code for constructors and for desugared syntax calls.
 
-use super::{Lens, Mode, Pass, Place, Probe, Reflow, Shadow};
+use super::{Lens, Mode, Pass, Place, Probe, Reach, Reflow, Shadow, Start};
 use core::marker::PhantomData;
 
 /// A type that holds values of one other type.
@@ -48,11 +48,8 @@ pub trait Store<Owner, To, How> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<L: Lens, Owner, To, How> Store<Owner, To, How> for Place<L>
-where
-    Self: Pass<To, How>,
-{
-    type Record = <Self as Pass<To, How>>::Record;
+impl<L: Lens<Target: Reach<L, To, How, Start>>, Owner, To, How> Store<Owner, To, How> for Place<L> {
+    type Record = <L::Target as Reach<L, To, How, Start>>::Record;
     #[inline(always)]
     fn store(self, tape: &impl Mode) -> (To, Self::Record) {
         self.pass(tape)

@@ -1,9 +1,12 @@
 //! Trait objects, whose shadows have a type that only the object's own methods know.
 
 use crate::runtime::{
-    Address, Boxed, Either, Flag, Lens, Live, Mode, Mut, No, Place, Pointed, Reach, Ref, Shadow,
-    Spilled, Start, Terminal, Unsize, Yes,
+    Address, Behind, Boxed, Either, Flag, Lend, Lens, Live, Mode, Mut, No, Place, Pointed, Reach,
+    Ref, Shadow, Spilled, Start, Terminal, Unsize, Whole, Yes, deref, lend, root,
 };
+
+/// The `len` of the address of an object that has no cells.
+const UNTRACKED: usize = usize::MAX;
 
 /// The shadow of a `dyn Trait`. It exists only behind a pointer, whose address it is.
 #[derive(Clone, Copy)]
@@ -24,8 +27,9 @@ impl Shadow for Object {
         );
         self
     }
-    fn settle(self, _: &crate::runtime::Tape) -> Address {
-        self.0
+    /// A constant object has no cells, but a `&mut` to it must not be null.
+    fn settle(self, tape: &crate::runtime::Tape) -> Address {
+        if self.0.is_null() { Address { len: UNTRACKED, ..tape.cell(()).into() } } else { self.0 }
     }
     fn fetch(address: Address) -> Self {
         Self(address)
@@ -53,16 +57,20 @@ impl Shadow for Receiver {
 }
 
 impl Receiver {
-    /// The receiver in a default method, where its type is not known either.
+    /// The shadow of `self` in a method's body: a borrow of an `S`, which in a default method is
+    /// an [`Object`].
     #[inline(always)]
-    pub fn object(self) -> Mut<Object> {
-        Mut::new(self.0)
-    }
-
-    /// The receiver in an impl. Through it the adjoint goes straight to cells.
-    #[inline(always)]
-    pub fn typed<S: Shadow>(self, tape: &impl Mode) -> Mut<S> {
-        Mut::new(if self.0.is_null() { S::zero().settle(tape) } else { self.0 })
+    pub fn typed<S: Lend<Behind<Whole<Mut<S>>, Mut<S>>, How>, How>(
+        self,
+        tape: &impl Mode,
+        how: How,
+    ) -> (S::Lent, S::Record) {
+        let mut pointer = Mut::<S>::new(if self.0.is_null() || self.0.len == UNTRACKED {
+            S::zero().settle(tape)
+        } else {
+            self.0
+        });
+        lend(tape, deref(tape, root(&mut pointer, true)), how)
     }
 }
 

@@ -74,62 +74,43 @@ pub struct Observed;
 pub struct Discarded;
 
 /// A plain call, as its operands, its result and the use of that, which loses no derivative.
-pub trait Allowed {
-    type Shadow: Shadow;
+pub trait Allowed {}
+impl<R, Use> Allowed for (Constants, PhantomData<R>, Use) {}
+impl<S: ReadOnly, R: Discrete> Allowed for (Active<S>, PhantomData<R>, Used) {}
+impl<S: ReadOnly, R> Allowed for (Active<S>, PhantomData<R>, Observed) {}
+impl<S: Inert, R> Allowed for (Active<S>, PhantomData<R>, Discarded) {}
+
+impl Constants {
+    #[inline(always)]
+    pub fn shadow(self) -> Nil {
+        NIL
+    }
 }
-impl<R, Use> Allowed for (Constants, PhantomData<R>, Use) {
-    type Shadow = Nil;
-}
-impl<S: ReadOnly, R: Discrete> Allowed for (Active<S>, PhantomData<R>, Used) {
-    type Shadow = R::Shadow;
-}
-impl<S: ReadOnly, R> Allowed for (Active<S>, PhantomData<R>, Observed) {
-    type Shadow = Nil;
-}
-impl<S: Inert, R> Allowed for (Active<S>, PhantomData<R>, Discarded) {
-    type Shadow = Nil;
+
+impl<S> Active<S> {
+    /// The result is no float, but it could be one in disguise.
+    #[inline(always)]
+    pub fn shadow(self) -> Encoded {
+        Shadow::zero()
+    }
 }
 
 /// A type whose values are piecewise constant functions of any float.
-pub trait Discrete {
-    /// [`Encoded`] if it is large enough to hold a float in disguise.
-    type Shadow: Shadow;
-}
+pub trait Discrete {}
 
 macro_rules! discrete {
-    ($shadow:ty: $($type:ty),*) => {$(
-        impl Discrete for $type {
-            type Shadow = $shadow;
-        }
-    )*};
+    ($($type:ty),*) => { $(impl Discrete for $type {})* };
+    ($($type:ident $index:tt)*) => { impl<$($type: Discrete),*> Discrete for ($($type,)*) {} };
 }
-discrete!(Nil: bool, char, u8, u16, usize, i8, i16, i32, isize, core::cmp::Ordering, core::num::FpCategory);
-discrete!(Encoded: u32, u64, u128, i64, i128, String, &str);
-
-macro_rules! discrete_holders {
-    ($([$($generics:tt)*] $type:ty => $shadow:ty;)*) => {$(
-        impl<T: Discrete, $($generics)*> Discrete for $type {
-            type Shadow = $shadow;
-        }
-    )*};
-}
-discrete_holders! {
-    [] &T => T::Shadow;
-    [] Option<T> => T::Shadow;
-    [E] Result<T, E> => T::Shadow;
-    [] core::ops::Range<T> => T::Shadow;
-    [] Vec<T> => T::Shadow;
-    [const N: usize] [T; N] => Encoded;
-}
-
-macro_rules! discrete_tuple {
-    ($($type:ident $index:tt)*) => {
-        impl<$($type: Discrete),*> Discrete for ($($type,)*) {
-            type Shadow = Nil;
-        }
-    };
-}
-for_each_tuple!(discrete_tuple);
+discrete!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
+discrete!(bool, char, String, str, core::cmp::Ordering, core::num::FpCategory);
+for_each_tuple!(discrete);
+impl<T: Discrete + ?Sized> Discrete for &T {}
+impl<T: Discrete> Discrete for Option<T> {}
+impl<T: Discrete, E> Discrete for Result<T, E> {}
+impl<T: Discrete> Discrete for core::ops::Range<T> {}
+impl<T: Discrete> Discrete for Vec<T> {}
+impl<T: Discrete, const N: usize> Discrete for [T; N] {}
 
 /// A receiver that plain code may read. Its name is the borrow checker's advice if it is changed.
 pub struct MethodNeedsDifferentiableAttribute<'a, T: ?Sized>(pub &'a T);
