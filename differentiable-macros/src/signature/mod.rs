@@ -2,6 +2,7 @@
 
 mod elision;
 mod generics;
+mod iterators;
 mod shadows;
 
 pub use generics::{arguments_of, bounded, function_bound};
@@ -12,6 +13,7 @@ use crate::ir::Lending;
 use crate::lower::{self, Context, Parameter};
 use crate::{emit, names, syntax};
 use emit::code;
+use iterators::{Flows, Iteration};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{FnArg, Generics, Ident, ReceiverKind, ReturnType, Type, parse_quote, spanned::Spanned};
@@ -55,6 +57,7 @@ pub struct Rule {
     captures: Option<Vec<Ident>>,
     /// Turns a trait method's receiver into a shadow that its body can use.
     prologue: TokenStream,
+    flows: Flows,
 }
 
 /// A derivative's body, and the type of its pullback.
@@ -110,8 +113,14 @@ impl Rule {
                 .captures()
                 .filter(|_| matches!(owner.kind, OwnerKind::Module | OwnerKind::Impl)),
             prologue: TokenStream::new(),
+            flows: Flows::default(),
         };
         let mut tracked = vec![rule.result.clone()];
+        if let Some(iteration) = Iteration::behind(&rule.result) {
+            let (runtime, item_shadow) = (names::runtime(), types.shadow(&iteration.item));
+            rule.result_shadow = quote!(#runtime::Flowing<#item_shadow>);
+            (rule.flows.result, rule.captures) = (Some(item_shadow), None);
+        }
         for (input, differentiated) in signature.inputs.iter().zip(differentiated) {
             tracked.extend(rule.add_parameter(input, differentiated, &types, owner));
         }
@@ -151,11 +160,14 @@ impl Rule {
             let this = emit::shadow(0);
             self.prologue = code!(Span::call_site() => let (#this, receiver) = #this.typed::<#shadow, _>(tape, #runtime::#how););
         }
-        self.shadows.push(match (is_erased, differentiated) {
-            (true, _) => quote!(#runtime::Receiver),
-            (_, true) => types.shadow(&ty),
-            (_, false) => quote!(#runtime::Nil),
-        });
+        let iteration = types.bounds_of(&ty).and_then(Iteration::of).filter(|_| differentiated);
+        let shadow = match (is_erased, differentiated, &iteration) {
+            (true, ..) => quote!(#runtime::Receiver),
+            (.., Some(iteration)) => self.add_iterator(&ty, iteration, types),
+            (_, true, _) => types.shadow(&ty),
+            (_, false, _) => quote!(#runtime::Nil),
+        };
+        self.shadows.push(shadow);
         let is_reference = matches!(syntax::ungrouped_type(&ty), Type::Reference(_));
         self.parameters.push(Parameter {
             pattern,
@@ -163,7 +175,18 @@ impl Rule {
             lending: types.lending(&ty),
             is_reference,
         });
-        (differentiated && !is_erased).then_some(ty)
+        (differentiated && !is_erased).then(|| iteration.map_or(ty, |iteration| iteration.item))
+    }
+
+    /// The shadow of the next parameter, an iterator: whichever the caller has.
+    fn add_iterator(&mut self, ty: &Type, iteration: &Iteration, types: &Types) -> TokenStream {
+        let (runtime, position) = (names::runtime(), self.shadows.len());
+        let (name, item_shadow) =
+            (quote::format_ident!("ImplShadow{position}"), types.shadow(&iteration.item));
+        self.generics.params.push(parse_quote!(#name));
+        self.generics.make_where_clause().predicates.push(iteration.parameter_bound(ty, &name));
+        self.flows.parameters.push((position, item_shadow));
+        quote!(#runtime::Any<#name>)
     }
 
     /// The same rule with its receiver as an ordinary parameter.
@@ -210,7 +233,7 @@ impl Rule {
         let (runtime, prologue, span) = (names::runtime(), &self.prologue, Span::call_site());
         let emit::Derivative { statements, value, shadow, pullback } = match emit::derivative(
             &program,
-            Some(self.result_shadow.clone()),
+            self.flows.result.is_none().then(|| self.result_shadow.clone()),
         ) {
             Ok(derivative) => derivative,
             Err(errors) => {
@@ -232,11 +255,14 @@ impl Rule {
             }
         };
         let names = (0..self.shadows.len()).map(emit::shadow);
+        let (entries, exits) = (self.flows.prologue(), self.flows.epilogue(self.shadows.len()));
         let statements = code!(span =>
             let (#(#names,)*) = shadows;
             #prologue
+            #entries
             #statements
             let (value, shadow, pullback) = (#value, #shadow, #pullback);
+            #exits
         );
         Body { statements, erased, errors: TokenStream::new() }
     }
@@ -278,6 +304,14 @@ impl Rule {
             self.values(),
             receiver.into_iter(),
         );
+        let (mut tape, mut result) = (tape, result.to_token_stream());
+        if let (Some(iteration), Some(item_shadow)) =
+            (Iteration::behind(&self.result), &self.flows.result)
+        {
+            let lifetime = iterators::tape_lifetime();
+            generics.params.insert(0, parse_quote!(#lifetime));
+            (tape, result) = (quote!(#lifetime #tape), iteration.result(item_shadow));
+        }
         let (parameters, _, bounds) = generics.split_for_impl();
         code!(Span::call_site() =>
             fn #name #parameters(#(#receiver,)* tape: &#tape, shadows: #shadows, #(#values: #types),*)

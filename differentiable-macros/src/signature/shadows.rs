@@ -35,7 +35,7 @@ impl Types {
         Self { owner: owner.clone(), names, parameters, scalars, extra: extra.to_vec() }
     }
 
-    fn bounds_of(&self, ty: &Type) -> Option<&[TypeParamBound]> {
+    pub(super) fn bounds_of(&self, ty: &Type) -> Option<&[TypeParamBound]> {
         let Type::Path(path) = ty else { return None };
         self.parameters
             .iter()

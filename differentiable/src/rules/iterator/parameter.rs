@@ -1,31 +1,22 @@
 //! Iterators that cross the signature of a user's function, as `impl Iterator` or `impl IntoIterator`.
 
 use super::stage::{Recasting, Staged};
-use crate::runtime::{Cell, Erased, Fed, Feeds, Flow, Flowing, Mode, Plan, Shadow, erased};
+use crate::runtime::{Erased, Fed, Feeds, Flow, Flowing, ItemOf, Mode, Plan, Shadow, erased};
 use core::marker::PhantomData;
 
-/// The shadow of an `I` whose items can be given the shadow `E`.
-#[diagnostic::on_unimplemented(
-    message = "iterating over this has no derivative",
-    note = "collect it into a `Vec` first, or wrap it in `without_derivative(..)`"
-)]
-pub trait FeedsItems<I: IntoIterator, E: Shadow>: Shadow {
-    #[allow(clippy::type_complexity)]
-    fn flow<'t>(
-        self,
-        tape: &'t impl Mode,
-        value: I,
-    ) -> (Flow<'t, impl Iterator<Item = (I::Item, Cell<E>)>>, Flowing<E>, Erased<Flowing<E>, Self>);
-}
+type Crossed<'t, I, S, E> =
+    (Flow<'t, Staged<'t, Fed<'t, I, S>, Recasting<E>>>, Flowing<E>, Erased<Flowing<E>, S>);
 
-impl<I: IntoIterator, E: Shadow, S: Feeds<I::IntoIter>> FeedsItems<I, E> for S {
+/// The shadow of an `I` whose items can be given the shadow `E`.
+pub trait FeedsItems<I: IntoIterator, E: Shadow>: Feeds<I::IntoIter> {
     #[inline]
-    fn flow<'t>(
-        self,
-        tape: &'t impl Mode,
-        value: I,
-    ) -> (Flow<'t, impl Iterator<Item = (I::Item, Cell<E>)>>, Flowing<E>, Erased<Flowing<E>, S>)
-    {
+    fn flow(self, tape: &impl Mode, value: I) -> Crossed<'_, I::IntoIter, Self, E> {
+        const {
+            assert!(
+                !E::INERT || <ItemOf<Self, I::IntoIter>>::INERT,
+                "the derivatives of these items would be lost: their type needs `#[derive(Differentiable)]`"
+            );
+        }
         let tape = tape.either();
         let pairs = Fed::new(tape, self, value.into_iter());
         let plan = pairs.plan();
@@ -33,3 +24,5 @@ impl<I: IntoIterator, E: Shadow, S: Feeds<I::IntoIter>> FeedsItems<I, E> for S {
         (flow, Shadow::zero(), erased(tape, move |_| plan.source()))
     }
 }
+
+impl<I: IntoIterator, E: Shadow, S: Feeds<I::IntoIter>> FeedsItems<I, E> for S {}

@@ -1,0 +1,126 @@
+//! Iterators in a signature. Their types are unknown, so they cross it as flows of their items.
+
+use super::generics::traits;
+use crate::emit::{self, code};
+use crate::{names, syntax};
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::{
+    GenericArgument, Ident, PathArguments, Type, TypeParamBound, WherePredicate, parse_quote,
+};
+
+/// What a list of bounds says about an iterator.
+pub(super) struct Iteration {
+    pub item: Type,
+    converts: bool,
+    double_ended: bool,
+    exact: bool,
+    clones: bool,
+}
+
+impl Iteration {
+    pub fn of(bounds: &[TypeParamBound]) -> Option<Self> {
+        const ITERATORS: [&str; 4] =
+            ["Iterator", "IntoIterator", "ExactSizeIterator", "DoubleEndedIterator"];
+        let has = |name: &str| traits(bounds).any(|bound| bound.ident == name);
+        let item = traits(bounds)
+            .filter(|bound| ITERATORS.iter().any(|name| bound.ident == name))
+            .filter_map(|bound| match &bound.arguments {
+                PathArguments::AngleBracketed(list) => Some(&list.args),
+                _ => None,
+            })
+            .flatten()
+            .find_map(|argument| match argument {
+                GenericArgument::AssocType(item) if item.ident == "Item" => Some(item.ty.clone()),
+                _ => None,
+            })?;
+        Some(Self {
+            item,
+            converts: has("IntoIterator"),
+            double_ended: has("DoubleEndedIterator"),
+            exact: has("ExactSizeIterator"),
+            clones: has("Clone") && !has("IntoIterator"),
+        })
+    }
+
+    /// What an `impl Trait` says.
+    pub fn behind(ty: &Type) -> Option<Self> {
+        let Type::ImplTrait(opaque) = syntax::ungrouped_type(ty) else { return None };
+        Self::of(&Vec::from_iter(opaque.bounds.clone()))
+    }
+
+    /// The bound on `shadow`, the type of the shadow of a parameter of type `ty`.
+    pub fn parameter_bound(&self, ty: &Type, shadow: &Ident) -> WherePredicate {
+        let runtime = names::runtime();
+        // Rustc would not see that an iterator is its own `IntoIter` inside a bound.
+        let iterator = if self.converts {
+            quote!(<#ty as ::core::iter::IntoIterator>::IntoIter)
+        } else {
+            quote!(#ty)
+        };
+        let back = self.double_ended.then(|| quote!(+ #runtime::FeedBack<#iterator>));
+        let clone = self.clones.then(|| quote!(+ ::core::clone::Clone));
+        parse_quote!(#shadow: #runtime::Feeds<#iterator, Feed: ::core::marker::Sized #back #clone>)
+    }
+
+    /// The type that a derivative returns in place of `impl Iterator`.
+    pub fn result(&self, item_shadow: &TokenStream) -> TokenStream {
+        let (runtime, item, tape) = (names::runtime(), &self.item, tape_lifetime());
+        let back = self.double_ended.then(|| quote!(+ ::core::iter::DoubleEndedIterator));
+        let exact = self.exact.then(|| quote!(+ ::core::iter::ExactSizeIterator));
+        let clone = self.clones.then(|| quote!(+ ::core::clone::Clone));
+        // With this crate's edition, the opaque type captures the tape's lifetime too.
+        quote_spanned!(Span::mixed_site()=>
+            #runtime::Flow<#tape, impl ::core::iter::Iterator<Item = (#item, #runtime::Cell<#item_shadow>)> #back #exact #clone>
+        )
+    }
+}
+
+pub(super) fn tape_lifetime() -> syn::Lifetime {
+    parse_quote!('__tape)
+}
+
+/// The iterators among a function's parameters and as its result, with the shadows of their items.
+#[derive(Clone, Default)]
+pub(super) struct Flows {
+    pub parameters: Vec<(usize, TokenStream)>,
+    pub result: Option<TokenStream>,
+}
+
+impl Flows {
+    pub fn prologue(&self) -> TokenStream {
+        let runtime = names::runtime();
+        let entries = self.parameters.iter().map(|(i, item_shadow)| {
+            let (value, shadow, back) = (emit::value(*i), emit::shadow(*i), names::local("entry", *i));
+            code!(Span::call_site() =>
+                let (#value, #shadow, #back) = #runtime::FeedsItems::<_, #item_shadow>::flow(#shadow.0, tape, #value);
+            )
+        });
+        entries.collect()
+    }
+
+    /// Wraps `value`, `shadow` and `pullback`, of a function with `count` parameters.
+    pub fn epilogue(&self, count: usize) -> TokenStream {
+        let (runtime, span) = (names::runtime(), Span::call_site());
+        let mut statements = TokenStream::new();
+        if let Some(item_shadow) = &self.result {
+            statements.extend(code!(span =>
+                let (value, shadow, exit) = #runtime::FeedsItems::<_, #item_shadow>::flow(shadow, tape, value);
+                let pullback = #runtime::erased(tape, move |seed| #runtime::Pullback::run(pullback, #runtime::Pullback::run(exit, seed)));
+            ));
+        }
+        if !self.parameters.is_empty() {
+            let adjoints: Vec<_> = (0..count).map(emit::shadow).collect();
+            let exits = self.parameters.iter().map(|(i, _)| {
+                let (adjoint, back) = (&adjoints[*i], names::local("entry", *i));
+                code!(span => let #adjoint = #runtime::Any(#runtime::Pullback::run(#back, #adjoint));)
+            });
+            statements.extend(code!(span => let pullback = #runtime::erased(tape, move |seed| {
+                let (#(#adjoints,)*) = #runtime::Pullback::run(pullback, seed);
+                #(#exits)*
+                (#(#adjoints,)*)
+            });));
+        }
+        statements
+    }
+}
