@@ -252,6 +252,9 @@ impl Lowerer {
         if let Some(fused) = self.fuse_consumer(call, position.ty) {
             return self.instead(source, &fused);
         }
+        if let Some(typed) = super::fuse::typed_fold(call, position.ty) {
+            return Expr { source: source.clone(), ..self.expr_at(&typed, position) };
+        }
         let name = syntax::name(&call.method);
         if vocabulary::exposes_bits(&name) {
             let method = call.method.clone();

@@ -47,11 +47,25 @@ fn bind(pattern: &Pat, item: &Item) -> TokenStream {
     }
 }
 
+enum Step {
+    Statements(TokenStream),
+    /// The head of an inner loop, in which all later steps run.
+    Loop(TokenStream),
+}
+
+/// `steps`, and then `body`.
+fn nest(steps: &[Step], body: TokenStream) -> TokenStream {
+    steps.iter().rfold(body, |rest, step| match step {
+        Step::Statements(statements) => quote!(#statements #rest),
+        Step::Loop(head) => quote!(#head { #rest }),
+    })
+}
+
 /// A loop under construction.
 struct Chain {
     leaves: Vec<Leaf>,
     /// The statements that make `item` from the leaves' items.
-    steps: Vec<TokenStream>,
+    steps: Vec<Step>,
     item: Item,
     /// Whether the steps do more than copy, or may skip an item.
     computes: bool,
@@ -91,27 +105,28 @@ impl Lowerer {
         Chain { leaves, steps: Vec::new(), item: Item::One(item), computes: false, skips: false }
     }
 
-    fn chain(&mut self, source: &E) -> Chain {
+    /// `nests` says that the body may go into an inner loop.
+    fn chain(&mut self, source: &E, nests: bool) -> Chain {
         let adapted = match syntax::ungrouped(source) {
             E::MethodCall(call) if is_chain(&call.receiver) && call.turbofish.is_none() => {
-                self.adapt(call)
+                self.adapt(call, nests)
             }
             _ => None,
         };
         adapted.unwrap_or_else(|| self.leaf(source))
     }
 
-    fn adapt(&mut self, call: &ExprMethodCall) -> Option<Chain> {
+    fn adapt(&mut self, call: &ExprMethodCall, nests: bool) -> Option<Chain> {
         let (name, span) = (syntax::name(&call.method), call.method.span());
         let arguments: Vec<_> = call.args.iter().collect();
-        if !["zip", "enumerate", "copied", "map", "filter"].contains(&name.as_str()) {
+        if !["zip", "enumerate", "copied", "map", "filter", "flat_map"].contains(&name.as_str()) {
             return None;
         }
-        let mut chain = self.chain(&call.receiver);
+        let mut chain = self.chain(&call.receiver, nests);
         let (item, next) = (chain.item.clone(), self.fresh_name(span));
         match (name.as_str(), &arguments[..]) {
             ("zip", [other]) if !chain.computes => {
-                let other = Some(self.chain(other))
+                let other = Some(self.chain(other, false))
                     .filter(|other| !other.computes)
                     .unwrap_or_else(|| self.leaf(other));
                 chain.leaves.extend(other.leaves);
@@ -124,21 +139,26 @@ impl Lowerer {
                 chain.item = Item::Pair(Box::new(counter.item), Box::new(item));
             }
             ("copied", []) => {
-                chain.steps.push(quote!(let #next = *#item;));
+                chain.steps.push(Step::Statements(quote!(let #next = *#item;)));
                 chain.item = Item::One(next);
             }
             ("map", [function]) => {
                 let mapped = self.apply(function, &[item])?;
-                chain.steps.push(quote!(let #next = #mapped;));
+                chain.steps.push(Step::Statements(quote!(let #next = #mapped;)));
                 (chain.item, chain.computes) = (Item::One(next), true);
+            }
+            ("flat_map", [function]) if nests => {
+                let inner = self.apply(function, &[item])?;
+                chain.steps.push(Step::Loop(quote!(for #next in (#inner))));
+                (chain.item, chain.computes, chain.skips) = (Item::One(next), true, true);
             }
             ("filter", [predicate]) => {
                 // The predicate takes a reference, so a pair has to be put together first.
                 let reference = self.fresh_name(span);
                 let keep = self.apply(predicate, &[Item::One(reference.clone())])?;
-                chain.steps.push(
+                chain.steps.push(Step::Statements(
                     quote!(let #next = #item; if !{ let #reference = &#next; #keep } { continue; }),
-                );
+                ));
                 (chain.item, chain.computes, chain.skips) = (Item::One(next), true, true);
             }
             _ => return None,
@@ -185,7 +205,10 @@ impl Lowerer {
 
     /// `for pattern in iterable`
     pub(super) fn for_loop(&mut self, source: &E, counted: &syn::ExprForLoop) -> Expr {
-        let Chain { leaves, steps, item, .. } = self.chain(&counted.expr);
+        let breaks =
+            syntax::identifiers(counted.body.to_token_stream()).iter().any(|name| name == "break");
+        let nests = counted.label.is_none() && !breaks;
+        let Chain { leaves, steps, item, .. } = self.chain(&counted.expr, nests);
         let body = &counted.body;
         // Inside a loop that `fuse_consumer` made, the closure's own pattern gets the item.
         let body = match self.consumers.remove(&counted.pat) {
@@ -196,7 +219,8 @@ impl Lowerer {
             }
             None => [bind(&counted.pat, &item), quote!(#body)].into_iter().collect(),
         };
-        let body = desugar!(source.span() => { #(#steps)* #body });
+        let body = nest(&steps, body);
+        let body = desugar!(source.span() => { #body });
         let (kind, facts) = self.looping(counted.label.as_ref(), &leaves, &body);
         node(source, kind, facts)
     }
@@ -214,6 +238,12 @@ impl Lowerer {
         let turbofish =
             call.turbofish.clone().map(syn::PathArguments::AngleBracketed).unwrap_or_default();
         let ty = syntax::type_arguments(&turbofish).next().or(ty);
+        if ty
+            .and_then(syntax::type_head)
+            .is_some_and(|(name, _)| name == "Option" || name == "Result")
+        {
+            return None;
+        }
         let (total, item) = (self.fresh_name(span), self.fresh_name(span));
         let arguments: Vec<_> = call.args.iter().collect();
         let (start, step) = match (syntax::name(&call.method).as_str(), &arguments[..]) {
@@ -255,6 +285,21 @@ impl Lowerer {
         self.consumers.insert(syn::parse_quote!(#item), (function.clone(), arguments, target));
         Some(step)
     }
+}
+
+/// `fold(0.0, ..)` with the literal's suffix. Its closure learns the type from the one that is
+/// expected of the result, and a derivative's call has no such expectation.
+pub(super) fn typed_fold(call: &ExprMethodCall, ty: Option<&syn::Type>) -> Option<E> {
+    let (float, _) = syntax::type_head(ty?).filter(|(name, _)| vocabulary::is_float_type(name))?;
+    let mut call = (call.method == "fold" || call.method == "rfold").then(|| call.clone())?;
+    match call.args.first_mut()? {
+        E::Lit(syn::ExprLit { lit: syn::Lit::Float(start), .. }) if start.suffix().is_empty() => {
+            let digits = start.base10_digits().trim_end_matches('.');
+            *start = syn::LitFloat::new(&format!("{digits}{float}"), start.span());
+        }
+        _ => return None,
+    }
+    Some(E::MethodCall(call))
 }
 
 /// Turns a closure's `return` into a `break` out of its inlined body.
