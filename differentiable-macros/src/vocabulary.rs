@@ -37,7 +37,7 @@ pub fn takes_predicate(name: &str) -> bool {
         || name.starts_with("dedup_by")
         || name.starts_with("binary_search_by")
         || listed(
-            "filter skip_while take_while inspect any all position rposition find min_by max_by
+            "filter skip_while take_while inspect any all position rposition find rfind next_if min_by max_by
             min_by_key max_by_key partition partition_point retain is_some_and is_none_or is_ok_and
             map_err ok_or_else",
             name,
@@ -94,13 +94,15 @@ pub fn is_std_constructor(qualifier: &str, name: &str) -> bool {
 }
 
 /// A free function of std that has a rule: its module, and arguments for its generic parameters.
-pub fn std_function(name: &str) -> Option<(&'static str, &'static str)> {
+pub fn std_function(module: Option<&str>, name: &str) -> Option<(&'static str, &'static str)> {
     Some(match name {
         "swap" | "replace" | "take" | "drop" => ("mem", "<()>"),
         "identity" => ("convert", "<()>"),
         "black_box" => ("hint", "<()>"),
+        "from_fn" if module == Some("iter") => ("iter", "<(), fn() -> ::core::option::Option<()>>"),
         "from_fn" => ("array", "<(), 0, fn(usize)>"),
-        "once" | "repeat" => ("iter", "<()>"),
+        "once" | "repeat" | "repeat_n" => ("iter", "<()>"),
+        "repeat_with" => ("iter", "<(), fn()>"),
         "successors" => ("iter", "<(), fn(&()) -> ::core::option::Option<()>>"),
         "zip" => ("iter", "<[(); 0], [(); 0]>"),
         _ => return None,

@@ -302,7 +302,9 @@ impl Emitter<'_> {
         let Some(last) = path.path.segments.last() else { return TokenStream::new() };
         let (name, companion) = (syntax::name(&last.ident), self.companion(path));
         forward!(self, let (function, companion) = (#path, #companion););
-        if let Some((module, parameters)) = vocabulary::std_function(&name) {
+        if let Some((module, parameters)) =
+            vocabulary::std_function(syntax::segment(&path.path, 1).as_deref(), &name)
+        {
             let rules = if module == "iter" {
                 code!(self.span => iter_functions)
             } else {

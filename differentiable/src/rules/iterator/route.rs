@@ -4,6 +4,7 @@
 //! keep std's adaptor. Anything else becomes a [`Flow`].
 
 use super::draws::Yields;
+use crate::rules::map_iteration::Entries;
 use crate::runtime::{
     Constant, Cursor, Either, Fed, FeedBack, Feeds, Flag, Flow, Flowing, ItemOf, Mode, Mut, No,
     Nothing, Shadow, Stop, Yes, nothing,
@@ -53,6 +54,10 @@ impl<Adaptor, S: Shadow> Routed<Adaptor> for Flowing<S> {
     type Way = No;
 }
 impl<Adaptor, S: Shadow> Routed<Adaptor> for Mut<S> {
+    type Way = No;
+}
+
+impl<Adaptor, S: Shadow, Each: Stop<S>> Routed<Adaptor> for Entries<S, Each> {
     type Way = No;
 }
 
