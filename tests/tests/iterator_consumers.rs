@@ -1,0 +1,109 @@
+//! The methods that end an iteration.
+
+use differentiable::prelude::*;
+use std::collections::BTreeSet;
+use tests::check;
+
+const POINT: [f64; 6] = [0.9, 1.43, 0.7, -0.35, 1.2, 0.55];
+
+#[test]
+fn extremes_by_key() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let least = x.iter().min_by_key(|a| (**a * 10.0) as i32).unwrap();
+        let most = x.iter().map(|a| a * least).max_by_key(|a| (*a * 10.0) as i32).unwrap();
+        most.sin()
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn positions() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let third = x.iter().map(|a| a.exp()).nth(2).unwrap();
+        let loss = x.iter().rfind(|a| **a < 0.0).unwrap();
+        let all = x.iter().all(|a| a.is_finite());
+        if all { third * loss } else { 0.0 }
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn zero_factors() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let shifted = [x[0], x[1] - x[1], x[2]];
+        shifted.iter().product::<f64>() + x.iter().map(|a| a - 0.9).product::<f64>()
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn optional_sum() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let logs: Option<f64> = x.iter().map(|a| (*a > -9.0).then(|| a.sin())).sum();
+        logs.unwrap()
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn short_circuit() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut total = 0.0;
+        let roots: Result<Vec<f64>, usize> = x
+            .iter()
+            .map(|a| {
+                total += a * a;
+                if *a > 0.0 { Ok(a.sqrt()) } else { Err(0) }
+            })
+            .collect();
+        roots.map_or(total, |roots| roots[0])
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn pairs_with_constants() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let pairs: Box<[(f64, f64)]> = x.iter().copied().zip([0.5, 1.5]).collect();
+        pairs[0].0 * pairs[1].1 + pairs[1].0.sin()
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn discrete_items() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let signs: BTreeSet<bool> = x.iter().map(|a| *a > 0.0).collect();
+        let longest = x.chunks(4).map(|chunk| chunk.len()).max().unwrap();
+        x[longest] * x[signs.len()]
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn rows_partitioned() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let rows = x.chunks(2).map(|row| row.to_vec());
+        let (rising, falling): (Vec<_>, Vec<_>) = rows.partition(|row| row[0] < row[1]);
+        rising[0][0] * falling[0][1]
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn reduced_from_one() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        x.iter().take(1).map(|a| a.sin()).reduce(|a, b| a * b).unwrap()
+            * x.iter().copied().reduce(f64::hypot).unwrap()
+    }
+    check!(f, POINT);
+}
