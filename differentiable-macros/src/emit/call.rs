@@ -251,6 +251,7 @@ impl Emitter<'_> {
             let (plain, moved, unique, shared) = if false {
                 trait NoMarker { fn #marker(&mut self) -> rt::Missing { rt::Missing } }
                 impl<T: ?Sized> NoMarker for T {}
+                rt::SHUT.enter();
                 let core = rt::probe(&#this).core(&#this);
                 rt::gates::<#moves, #lends, _>((*rt::conjure_like(core)).#marker().or((*rt::probe(core).elements()).#marker()))
             } else {
