@@ -1,0 +1,21 @@
+//! The rules for std's containers, against finite differences.
+
+mod collection;
+mod option;
+mod ownership;
+mod slice;
+mod vec;
+
+use differentiable::prelude::*;
+
+const POINT: [f64; 6] = [0.73, -1.34, 0.41, 1.92, -0.57, 1.16];
+
+/// Depends on each element in another way, so that a misplaced adjoint shows.
+#[differentiable]
+fn weigh(values: &[f64]) -> f64 {
+    let mut sum = 0.0;
+    for (i, value) in values.iter().enumerate() {
+        sum += (value + i as f64).sin();
+    }
+    sum
+}

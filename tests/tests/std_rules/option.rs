@@ -1,0 +1,111 @@
+//! The rules for `Option` and `Result`.
+
+use crate::{POINT, weigh};
+use differentiable::prelude::*;
+use tests::check;
+
+#[test]
+fn unwrapping() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let some = Some(x[0] * x[1]);
+        let none = if x[0] > 9.0 { Some(x[2]) } else { None };
+        some.expect("present") * some.unwrap_or(x[2])
+            + none.unwrap_or(x[3]) * none.unwrap_or(2.0)
+            + none.unwrap_or_default()
+            + none.unwrap_or_else(|| x[4].sin())
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn mapping() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let some = Some(x[0] * x[1]);
+        let none = if x[0] > 9.0 { Some(x[2]) } else { None };
+        some.map(|a| a * x[2]).and_then(|a| Some(a.sin())).unwrap() * some.map_or(x[3], |a| a.exp())
+            + none.map_or(x[4], |a| a.exp()) * none.map_or_else(|| x[5].cos(), |a| a * a)
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn choosing() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let some = Some(x[0] * x[1]);
+        let none = if x[0] > 9.0 { Some(x[2]) } else { None };
+        let (a, b) = none.or(some).zip(none.or_else(|| Some(x[3]))).unwrap();
+        a * b.sin()
+            + some.xor(none).unwrap() * some.and(Some(x[4])).unwrap()
+            + some.filter(|a| *a > 9.0).unwrap_or(x[5])
+            + Some(some).flatten().unwrap()
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn results() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let ok: Result<f64, u8> = Ok(x[0] * x[1]);
+        let err: Result<f64, u8> = if x[0] > 9.0 { Ok(x[2]) } else { Err(3) };
+        ok.map(|a| a.sin()).map_err(|e| e + 1).unwrap()
+            * err.unwrap_or_else(|e| x[3] * f64::from(e))
+            + err.or(ok).ok().ok_or(1).unwrap() * err.ok().ok_or_else(|| x.len()).unwrap_or(x[4])
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn in_place() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let some = Some(x[0] * x[1]);
+        let none = if x[0] > 9.0 { Some(x[2]) } else { None };
+        let (mut a, mut b) = (some, none);
+        *b.get_or_insert(x[2]) *= x[3];
+        *b.get_or_insert(x[4]) *= a.take().unwrap();
+        *a.get_or_insert_with(|| x[5].sin()) *= x[0];
+        let old = a.replace(x[1]).unwrap();
+        *b.as_mut().unwrap() *= old;
+        *a.insert(x[2]) *= x[4];
+        a.as_ref().unwrap() * b.unwrap()
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn references() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut v = Some(x.to_vec());
+        let copy = v.as_ref().cloned().unwrap();
+        v.as_deref_mut().unwrap()[0] *= x[1];
+        weigh(v.as_deref().unwrap()) * weigh(&copy)
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn from_bool() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        (x[0] < 9.0).then(|| x[1].sin()).unwrap()
+            * (x[0] > 9.0).then_some(x[2]).unwrap_or(x[3])
+            * (x[0] < 9.0).then_some(x[4]).unwrap()
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn constant_option_with_active_closure() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let scale = Some(2.0_f64);
+        let index = Some(1_usize);
+        scale.map(|s| s * x[0]).unwrap() * index.map_or(x[2], |i| x[i]) * scale.unwrap_or(x[3])
+    }
+    check!(f, POINT);
+}
