@@ -1,7 +1,6 @@
 //! Iterating over a map. An entry's cell is found by its key; those of bare values are listed first.
 
 use super::deque::scattered;
-use super::iterator::Routed;
 use super::table::{Table, fingerprint};
 use crate::runtime::{
     Cell, Container, Cursor, Drawn, EachMut, EachRef, EachValue, Either, Feed, FeedBack, Feeds,
@@ -53,10 +52,6 @@ impl<S: Shadow, Each: Stop<S>> Shadow for Entries<S, Each> {
 impl<S: Shadow, Each: Stop<S>> Live for Entries<S, Each> {}
 impl<S: Shadow, Each: Stop<S>> Terminal for Entries<S, Each> {}
 impl<S: Inert, Each: Stop<S>> Inert for Entries<S, Each> {}
-
-impl<Adaptor, S: Shadow, Each: Stop<S>> Routed<Adaptor> for Entries<S, Each> {
-    type Way = No;
-}
 
 /// The feed and the plan of [`Entries`] that were made from a `Source`.
 #[derive(Clone, Copy)]

@@ -23,7 +23,6 @@ mod totals;
 mod vector;
 
 pub use parameter::FeedsItems;
-pub(super) use route::Routed;
 
 pub mod prelude {
     pub use super::adapt::{Adaptors as _, Clones as _, Maps as _};
