@@ -294,6 +294,9 @@ pub struct Closure {
     pub captures: Vars,
     /// The type of its shadow, if that is known. It then captures nothing that the original does not.
     pub signature: Option<TokenStream>,
+    /// Whether it gives `flat_map` an adaptor. That has another type in the derivative, so the
+    /// closure cannot keep its plain body too.
+    pub returns_flow: bool,
 }
 
 /// The body of a function or a closure.

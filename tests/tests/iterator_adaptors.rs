@@ -192,3 +192,33 @@ fn entries_of_a_map() {
     }
     check!(f, POINT);
 }
+
+#[test]
+fn flat_map_of_adaptors_in_a_zip() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let products = (0..3).flat_map(|i| x.iter().skip(i).map(move |a| a * x[i]));
+        products.zip(x.iter().cycle()).map(|(a, b)| a * b.sin()).sum()
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn resumed_after_a_break() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut v = x.to_vec();
+        let mut items = v.iter_mut().enumerate().skip(1);
+        for (i, a) in &mut items {
+            *a *= *a;
+            if i == 2 {
+                break;
+            }
+        }
+        for (_, a) in items {
+            *a = a.sin();
+        }
+        v.iter().product()
+    }
+    check!(f, POINT);
+}

@@ -78,10 +78,15 @@ impl Emitter<'_> {
         let Derivative { statements, value, shadow, pullback } =
             self.function(&closure.function, None);
         self.slots = outer_slots;
+        let (unanswered, tie_own_output) = if closure.returns_flow {
+            (code!(self.span => ::core::unreachable!("`flat_map` asks for the derivative")), None)
+        } else {
+            (original.clone(), Some(&tie_output))
+        };
         let derivative = code!(self.span => #header {
             #tie_inputs
             let result = match rt::answer(#kind) {
-                ::core::option::Option::None => #original,
+                ::core::option::Option::None => #unanswered,
                 ::core::option::Option::Some(line) => {
                     let (tape, (#(#shadows,)*)) = (line.tape(), line.arguments());
                     #own_shadows
@@ -90,7 +95,7 @@ impl Emitter<'_> {
                     #value
                 }
             };
-            #tie_output
+            #tie_own_output
             result
         });
         let plain =

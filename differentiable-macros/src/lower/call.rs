@@ -286,6 +286,13 @@ impl Lowerer {
                     let closure = self.closure_calling(argument, arity, None);
                     self.expr(&E::Closure(closure))
                 }
+                (E::Closure(source), _) if name == "flat_map" => {
+                    let mut operand = self.expr(argument);
+                    if let Kind::Closure(closure) = &mut operand.kind {
+                        closure.returns_flow = super::fuse::ends_in_adaptor(&source.body);
+                    }
+                    operand
+                }
                 _ => self.expr(argument),
             });
         }

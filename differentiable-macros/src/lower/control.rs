@@ -323,6 +323,7 @@ impl Lowerer {
                 function,
                 captures,
                 signature: None,
+                returns_flow: false,
             })),
             facts,
         )

@@ -84,6 +84,16 @@ fn is_chain(source: &E) -> bool {
     }
 }
 
+pub(super) fn ends_in_adaptor(body: &E) -> bool {
+    match syntax::ungrouped(body) {
+        E::MethodCall(call) => vocabulary::is_adaptor(&syntax::name(&call.method)),
+        E::Block(block) => {
+            matches!(block.block.stmts.last(), Some(syn::Stmt::Expr(tail, None)) if ends_in_adaptor(tail))
+        }
+        _ => false,
+    }
+}
+
 fn counter_step(source: &E) -> Option<i8> {
     match syntax::ungrouped(source) {
         E::Range(_) => Some(1),
