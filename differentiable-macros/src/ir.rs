@@ -82,6 +82,13 @@ impl Effects {
         self.jumps.extend(&other.jumps);
     }
 
+    /// Notes that a value is stored in a variable, through which what it lends may then be changed.
+    pub fn expose(&mut self, value: &Expr) {
+        if !matches!(value.kind, Kind::Borrow { .. }) {
+            self.changes.extend(value.facts.lends.iter().copied().map(Path::whole));
+        }
+    }
+
     pub fn changes_variable(&self, var: Var) -> bool {
         self.changes.iter().any(|path| path.root == var)
     }

@@ -30,6 +30,12 @@ fn siblings(
     arguments::unmark(member.signature);
     match rule {
         Ok(Some(rule)) => rule_and_markers(&rule, &member, owner, errors),
+        // An impl may leave a method alone only if its trait does, or the default's rule would apply.
+        Ok(None) if matches!(owner.kind, OwnerKind::Trait | OwnerKind::TraitImpl) => {
+            let (attributes, name) = (generated(member.attributes), &member.signature.ident);
+            let name = quote::format_ident!("no_derivative_{name}", span = name.span());
+            quote!(#attributes fn #name(&self) {})
+        }
         Ok(None) => TokenStream::new(),
         Err(error) => {
             errors.extend(error.into_compile_error());
@@ -155,6 +161,9 @@ pub(super) fn implementation(arguments: &Arguments, mut block: ItemImpl) -> Resu
             added.extend(siblings(arguments, member, &owner, &mut errors));
         }
     }
+    if owner.kind == OwnerKind::TraitImpl {
+        added.extend(attribute_proof(quote!({})));
+    }
     block.items.push(ImplItem::Verbatim(added));
     Ok(quote!(#errors #block))
 }
@@ -194,8 +203,16 @@ pub(super) fn declaration(
             added.extend(siblings(arguments, member, &owner, &mut errors));
         }
     }
+    added.extend(attribute_proof(quote!(;)));
     declaration.items.push(TraitItem::Verbatim(added));
     Ok(quote!(#errors #declaration #object))
+}
+
+/// A method that only the attribute implements. Without the attribute, an impl could override a
+/// default method and keep the default's derivative.
+fn attribute_proof(body: TokenStream) -> TokenStream {
+    let attributes = generated(&[]);
+    quote!(#attributes fn add_the_differentiable_attribute_to_this_impl(&self) #body)
 }
 
 /// Whether `dyn Trait` is sure to be a type. A supertrait could rule it out unseen.

@@ -108,7 +108,9 @@ impl Emitter<'_> {
             return;
         };
         let step = self.step_of(value);
-        let is_alias = !self.program.variables[var.0].assignable
+        let variable = &self.program.variables[var.0];
+        let is_alias = !variable.assignable
+            && !variable.changed
             && route.iter().all(|turn| matches!(turn, Turn::Deref));
         if let Some(facts) = self.frame().iteration.as_mut().filter(|_| is_alias) {
             facts.steps.extend(step.map(|step| (*var, step)));

@@ -311,6 +311,13 @@ impl Lowerer {
             if stored.lending != Lending::No && path != crate::ir::Path::whole(path.root) {
                 stored.lending = Lending::Parts;
             }
+            // The variable may be a handle on anything, such as the inside of a `RefCell`.
+            if path != crate::ir::Path::whole(path.root) {
+                self.dependencies.outputs.insert(path.root);
+            }
+            if op.is_none() {
+                facts.effects.expose(&value);
+            }
             self.assign(path.root, &stored);
             self.change(path, &mut facts.effects);
         } else {

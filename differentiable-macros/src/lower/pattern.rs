@@ -30,6 +30,9 @@ impl Lowerer {
         }
         let pattern = self.pattern(pattern, &value);
         effects.declares.extend(pattern.bindings.iter().map(|binding| binding.var));
+        if !pattern.bindings.is_empty() {
+            effects.expose(scrutinee);
+        }
         pattern
     }
 

@@ -105,14 +105,14 @@ impl<T: Mirror> Mirror for VecDeque<T> {
 }
 
 impl<T, S: Shadow> Indexed<VecDeque<T>, usize> for Queue<S> {
-    type Lens<L: Lens<Target = Self>> = InSlice<L, S>;
+    type Lens<L: Lens<Target = Self>> = InSlice<L, S, crate::runtime::No>;
     #[inline]
     fn index<L: Lens<Target = Self>>(
         tape: &Tape,
         place: Place<L>,
         base: &VecDeque<T>,
         &i: &usize,
-    ) -> Place<InSlice<L, S>> {
+    ) -> Place<InSlice<L, S, crate::runtime::No>> {
         let _ = &base[i];
         place.at_cell(|cell| {
             let cells = if L::Writable::SET {

@@ -72,8 +72,8 @@ macro_rules! maps {
         }
 
         impl<K: $($key)* + Borrow<Q>, Q: $($key)* + ?Sized, V, S: Shadow $(, $hasher: BuildHasher)?> Indexed<$map<K, V $(, $hasher)?>, &Q> for Table<S> {
-            type Lens<L: Lens<Target = Self>> = InSlice<L, S>;
-            fn index<L: Lens<Target = Self>>(tape: &Tape, place: Place<L>, base: &$map<K, V $(, $hasher)?>, key: &&Q) -> Place<InSlice<L, S>> {
+            type Lens<L: Lens<Target = Self>> = InSlice<L, S, crate::runtime::No>;
+            fn index<L: Lens<Target = Self>>(tape: &Tape, place: Place<L>, base: &$map<K, V $(, $hasher)?>, key: &&Q) -> Place<InSlice<L, S, crate::runtime::No>> {
                 let (key, _) = base.get_key_value(key).expect("no entry found for key");
                 place.at_cell(|table| table.get().readable(tape, fingerprint(key)))
             }

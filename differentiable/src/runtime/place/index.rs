@@ -37,7 +37,7 @@ impl<L: Lens> Place<L> {
     pub(crate) fn at_cell<S: Shadow>(
         self,
         find: impl FnOnce(Cell<L::Target>) -> Cell<S>,
-    ) -> Place<InSlice<L, S>> {
+    ) -> Place<InSlice<L, S, No>> {
         self.view(if self.wanted { find(self.cell()).into() } else { Address::NULL })
     }
 }

@@ -120,17 +120,22 @@ impl<L: Lens> Effects<L> {
 }
 
 /// `slice[index]`, or a view of a slice: a cell that is found by its address alone.
+/// `Adjacent` says that the next index is at the next cell, and at the next value.
 #[derive(Clone, Copy)]
-pub struct InSlice<L: Lens, S>(pub(super) Effects<L>, pub(super) Cell<S>);
+pub struct InSlice<L: Lens, S, Adjacent = Yes>(
+    pub(super) Effects<L>,
+    pub(super) Cell<S>,
+    pub(super) PhantomData<Adjacent>,
+);
 
-impl<L: Lens, S: Shadow> Lens for InSlice<L, S> {
+impl<L: Lens, S: Shadow, Adjacent: Flag> Lens for InSlice<L, S, Adjacent> {
     type Root = L::Root;
     type Target = S;
     type OnTape = Yes;
     type Pure = L::Pure;
     type Writable = L::Writable;
-    type Strided = L::Pure;
-    type Contiguous = And<S::Real, L::Pure>;
+    type Strided = And<Adjacent, L::Pure>;
+    type Contiguous = And<S::Real, Self::Strided>;
     #[inline(always)]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<S>)) {
         work(self.1);
@@ -138,7 +143,7 @@ impl<L: Lens, S: Shadow> Lens for InSlice<L, S> {
     }
     #[inline(always)]
     fn shifted(self, elements: isize) -> Self {
-        Self(self.0, self.1.offset(elements))
+        Self(self.0, self.1.offset(elements), PhantomData)
     }
 }
 

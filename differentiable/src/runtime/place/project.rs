@@ -30,8 +30,11 @@ impl<L: Lens, B> Place<L, B> {
     }
 
     #[inline(always)]
-    pub(super) fn view<S: Shadow>(self, address: Address) -> Place<InSlice<L, S>, B> {
-        self.step(address, InSlice(Effects::of(self.lens), address.cell()))
+    pub(super) fn view<S: Shadow, Adjacent>(
+        self,
+        address: Address,
+    ) -> Place<InSlice<L, S, Adjacent>, B> {
+        self.step(address, InSlice(Effects::of(self.lens), address.cell(), PhantomData))
     }
 }
 
