@@ -410,7 +410,7 @@ impl Emitter<'_> {
                 .filter(|_| name == "vec_from_array")
                 .map(|element| syn::parse_quote!([#element; _]));
             let operand = self.typed_expr(expr, Use::Value, ty.as_ref());
-            let operand = if i == 0 && name != "num_cast" {
+            let operand = if (i == 0 && name != "num_cast") || (i == 1 && name == "gather") {
                 self.hold_canonical(operand)
             } else {
                 self.hold(operand)

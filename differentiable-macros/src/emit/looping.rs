@@ -9,7 +9,7 @@ use crate::ir::{Expr, Kind, Label, Source};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use std::collections::HashMap;
-use syn::Ident;
+use syn::{Ident, visit::Visit};
 
 /// A source of a loop while it runs.
 struct Drawing {
@@ -131,7 +131,8 @@ impl Emitter<'_> {
             let #trips = (usize::MAX, usize::MAX);
             #(let #trips = rt::trips(#trips, &#iterators);)*
             #(let #flags = #asked;)*
-            let mut #trace = rt::Trace::new(tape, #expected);
+            let expected_trips = #expected;
+            let mut #trace = rt::Trace::new(tape, expected_trips);
             #prologue
         );
         for Drawing { iterator, feed, operand } in &drawings {
@@ -149,7 +150,13 @@ impl Emitter<'_> {
         let finish = (!body.facts.effects.jumps.is_empty()).then(|| {
             code!(self.span => macro_rules! #finish { () => { #push #run = rt::Slot::new(#trace.finish()); }; })
         });
-        code!(self.span => #exit: loop { #draws #declarations #finish #next: { #statements } #push })
+        let iteration =
+            code!(self.span => { #draws #declarations #finish #next: { #statements } #push });
+        // The first iteration finds the hoisted places. Apart, it leaves the others a simple loop.
+        if counted && !prologue.is_empty() && is_innermost(body) {
+            return code!(self.span => #exit: { #iteration loop #iteration });
+        }
+        code!(self.span => #exit: loop #iteration)
     }
 
     /// Draws each item, or leaves the loop. Returns each item's slot and step, and the reverse of the
@@ -223,4 +230,20 @@ impl Emitter<'_> {
 /// The macro that pushes the current iteration's records. They are not all known yet at a jump.
 fn finisher(trace: &Ident) -> Ident {
     quote::format_ident!("finish_{trace}", span = trace.span())
+}
+
+/// Whether a body holds no loop, which would be written again too, and no closure, whose copy would
+/// be of another type. A fused chain has one or the other.
+fn is_innermost(body: &Expr) -> bool {
+    struct Search(bool);
+    impl Visit<'_> for Search {
+        fn visit_expr(&mut self, expr: &syn::Expr) {
+            use syn::Expr::{Closure, ForLoop, Loop, Macro, While};
+            self.0 |= matches!(expr, Closure(_) | ForLoop(_) | Loop(_) | While(_) | Macro(_));
+            syn::visit::visit_expr(self, expr);
+        }
+    }
+    let mut search = Search(false);
+    search.visit_expr(&body.source);
+    !search.0
 }

@@ -72,6 +72,11 @@ impl Lowerer {
         let function = path.clone();
         let rebuild: Rebuild = Box::new(move |e| quote!(#function(#(#e),*)));
         let (kind, facts) = match (qualifier.as_deref(), name.as_str(), &arguments[..]) {
+            (None, "gather" | "gathered", _)
+                if syntax::segment(&path.path, 2).is_some_and(|it| it == "runtime") =>
+            {
+                self.calling(Callee::Builtin(path.clone()), &arguments, position)
+            }
             (_, "without_derivative", _) => self.opaque(arguments, rebuild, None),
             (Some("Try"), "branch", [value]) | (Some("Known"), "known", [value]) => {
                 self.transparent(value, rebuild)

@@ -264,7 +264,17 @@ impl Lowerer {
             ("collect", [])
                 if ty.and_then(syntax::type_head).is_some_and(|(name, _)| name == "Vec") =>
             {
-                (quote!(#runtime::Vec::new()), quote!(#total.push(#item);))
+                let element =
+                    ty.and_then(syntax::type_head).and_then(|(_, element)| element).into_iter();
+                // The loop shadows `expected_trips` with what its sources promise.
+                return Some(desugar!(span => {
+                    let expected_trips = 0;
+                    let mut #total = #runtime::Gathering #(::<#element>)*::EMPTY;
+                    for #item in #source {
+                        #total = #runtime::functions::gather(#total, #item, expected_trips);
+                    }
+                    #runtime::functions::gathered(#total)
+                }));
             }
             ("fold", [start, function]) if call.turbofish.is_none() => (
                 quote!(#start),

@@ -11,6 +11,8 @@ use crate::runtime::{
 use alloc::vec::Vec;
 use core::mem;
 use differentiable_macros::rules;
+
+pub use super::gather::{gather, gathered};
 use num_traits::{NumCast, ToPrimitive};
 
 /// `vec![value; n]`

@@ -11,6 +11,7 @@ mod deque;
 mod float;
 mod from_std;
 pub mod functions;
+mod gather;
 mod growth;
 mod iterator;
 mod lift;
@@ -29,6 +30,7 @@ mod vec;
 pub use arithmetic::*;
 pub use convert::{FromRule, Varying};
 pub use float::*;
+pub use gather::Gathering;
 pub use iterator::{FeedsItems, iter_functions};
 
 /// The traits that hold rules and their markers.

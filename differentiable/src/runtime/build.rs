@@ -77,6 +77,7 @@ impl<T> Known<T> {
 
 /// What the rules that the macro calls by itself do to values.
 pub mod plain_functions {
+    use crate::runtime::Gathering;
     use alloc::vec::Vec;
 
     pub fn repeat_vec<T: Clone>(value: T, count: usize) -> Vec<T> {
@@ -85,6 +86,14 @@ pub mod plain_functions {
 
     pub fn vec_from_array<T, const N: usize>(array: [T; N]) -> Vec<T> {
         array.into()
+    }
+
+    pub fn gather<T>(items: Gathering<T>, item: T, expected: usize) -> Gathering<T> {
+        items.with(item, expected)
+    }
+
+    pub fn gathered<T>(items: Gathering<T>) -> Vec<T> {
+        items.into_vec()
     }
 
     pub fn num_cast<T: num_traits::NumCast, A: num_traits::ToPrimitive>(value: A) -> Option<T> {

@@ -15,7 +15,7 @@ mod tape;
 
 pub use crate::without_derivative;
 pub use crate::{rules::*, types::derived};
-pub use alloc::vec::Vec;
+
 pub use build::*;
 pub use dispatch::{prelude, *};
 pub use feed::*;

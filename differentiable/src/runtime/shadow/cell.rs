@@ -30,6 +30,16 @@ impl<S: Shadow> Cell<S> {
         self.0.is_null()
     }
 
+    #[inline(always)]
+    pub(crate) fn address(self) -> usize {
+        self.0.expose_provenance()
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_address(address: usize) -> Self {
+        Self(core::ptr::with_exposed_provenance_mut(address))
+    }
+
     /// The cell `count` places further on.
     #[inline(always)]
     pub fn at(self, count: usize) -> Self {
