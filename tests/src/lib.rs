@@ -48,3 +48,7 @@ macro_rules! check {
         $crate::assert_close("forward mode", &(0..point.len()).map(slope).collect::<Vec<_>>(), &want);
     })+};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
