@@ -54,6 +54,7 @@ pub fn callback_arity(method: &str, position: usize, arguments: usize) -> Option
         {
             Some(1)
         }
+        "or_insert_with" | "get_or_insert_with" | "resize_with" | "fill_with" if last => Some(0),
         "fold" | "rfold" | "reduce" | "scan" if last => Some(2),
         _ => None,
     }

@@ -78,6 +78,9 @@ impl Lowerer {
                 self.calling(Callee::Builtin(path.clone()), &arguments, position)
             }
             (_, "without_derivative", _) => self.opaque(arguments, rebuild, None),
+            (Some("Vec" | "VecDeque" | "HashMap"), "with_capacity", [_]) => {
+                self.opaque(arguments, rebuild, None)
+            }
             (Some("Try"), "branch", [value]) | (Some("Known"), "known", [value]) => {
                 self.transparent(value, rebuild)
             }
