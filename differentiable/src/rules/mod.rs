@@ -57,6 +57,6 @@ pub mod prelude {
     };
     pub use super::slice::{FlattenRules as _, LengthRules as _, SliceRules as _};
     pub use super::slice_mut::SliceMutRules as _;
-    pub use super::sort::SortRules as _;
+    pub use super::sort::{SearchRules as _, SortRules as _};
     pub use super::vec::{CapacityRules as _, VecRules as _};
 }

@@ -1,8 +1,8 @@
-//! Sorting. Std sorts the positions, and the values and their cells are then permuted alike.
+//! Sorting and searching. Std sorts the positions; values and cells are then permuted alike.
 
-use super::cells::{Undone, carried, defer_floats, effect, exchange, writable};
+use super::cells::{Undone, View, carried, defer_floats, effect, exchange, writable};
 use super::slice::Unique;
-use crate::runtime::{Mirror, Mode, Nil, Trace};
+use crate::runtime::{Mirror, Mode, NIL, Nil, Skip, Trace, nothing};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 use differentiable_macros::rules;
@@ -58,6 +58,46 @@ fn unstable_order<T>(values: &[T], compare: impl FnMut(&T, &T) -> Ordering) -> V
         9..=85 => padded::<T, 8>(values, compare),
         86..=96 => padded::<T, 88>(values, compare),
         _ => padded::<T, 96>(values, compare),
+    }
+}
+
+type Searched<V, Back = (Skip, Nil)> = View<V, Nil, Back>;
+
+/// These have no derivative. The rules give their closures a type.
+#[rules]
+impl<T> SearchRules<T> for [T] {
+    fn partition_point<M: Mode>(
+        &self,
+        _: &M,
+        _: (Skip, Nil),
+        before: impl FnMut(&T) -> bool,
+    ) -> Searched<usize> {
+        (self.partition_point(before), NIL, nothing())
+    }
+
+    fn binary_search_by<'a, M: Mode>(
+        &'a self,
+        _: &M,
+        _: (Skip, Nil),
+        compare: impl FnMut(&'a T) -> Ordering,
+    ) -> Searched<Result<usize, usize>>
+    where
+        T: 'a,
+    {
+        (self.binary_search_by(compare), NIL, nothing())
+    }
+
+    fn binary_search_by_key<'a, K: Ord, M: Mode>(
+        &'a self,
+        _: &M,
+        _: (Skip, Nil, Nil),
+        wanted: &K,
+        key: impl FnMut(&'a T) -> K,
+    ) -> Searched<Result<usize, usize>, (Skip, Nil, Nil)>
+    where
+        T: 'a,
+    {
+        (self.binary_search_by_key(wanted, key), NIL, nothing())
     }
 }
 

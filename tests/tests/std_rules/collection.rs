@@ -96,3 +96,16 @@ fn map_iteration() {
     }
     check!(f, POINT);
 }
+
+#[test]
+fn map_of_vectors() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut m = HashMap::new();
+        for (i, &e) in x.iter().enumerate() {
+            m.entry(i % 2).or_insert_with(Vec::new).push(e);
+        }
+        weigh(&m[&0])
+    }
+    check!(f, POINT);
+}

@@ -200,3 +200,17 @@ fn slices_become_arrays() {
     }
     check!(f, POINT);
 }
+
+#[test]
+fn searches_pick_an_index() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut v = x.to_vec();
+        v.sort_by(f64::total_cmp);
+        let i = v.partition_point(|e| *e < 0.0);
+        let j = v.binary_search_by(|e| e.total_cmp(&1.0)).unwrap_or_else(|j| j);
+        let k = v.binary_search_by_key(&1, |e| *e as i32 * 2).unwrap_or(0);
+        v[i] * v[j] * v[k]
+    }
+    check!(f, POINT);
+}

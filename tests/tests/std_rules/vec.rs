@@ -117,3 +117,28 @@ fn boxed_slices() {
     }
     check!(f, POINT);
 }
+
+#[test]
+fn starts_with_a_capacity() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut v = Vec::with_capacity(x.len());
+        for e in x {
+            v.push(e * x[0]);
+        }
+        weigh(&v)
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn holds_references() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut v = vec![&x[0], &x[1]];
+        v.push(&x[2]);
+        v.swap(0, 2);
+        v[0] * v.pop().unwrap().sin()
+    }
+    check!(f, POINT);
+}
