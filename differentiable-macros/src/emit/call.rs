@@ -198,9 +198,13 @@ impl Emitter<'_> {
             vec![code!(self.span => _: impl Sized); counts.1],
         );
         let receiver = takes_self.then(|| code!(self.span => &self,));
+        let mut result = code!(self.span => (V, S, rt::Nothing<S, (#(#skips,)*)>));
+        if !takes_self {
+            result = code!(self.span => (#result, ::core::marker::PhantomData<Self>));
+        }
         code!(self.span =>
             trait NoRule<V, S> {
-                fn #rule<#(#generics,)* M>(#receiver _: &M, _: (#(#skips,)*), #(#values),*) -> (V, S, rt::Nothing<S, (#(#skips,)*)>) {
+                fn #rule<#(#generics,)* M>(#receiver _: &M, _: (#(#skips,)*), #(#values),*) -> #result {
                     rt::conjure()
                 }
             }
@@ -392,7 +396,7 @@ impl Emitter<'_> {
         });
         let implementor = code!(self.span => impl<T: ?Sized, V, S> NoRule<V, S> for T {});
         let stand_in = self.stand_in(&rule, &last.arguments, false, (arity, arity), implementor);
-        let ruled = code!(self.span => #stand_in shared.enter(); #ruled(tape, (#(#shadows,)*), #(#values),*));
+        let ruled = code!(self.span => #stand_in shared.enter(); shared.called_on(owner, #ruled(tape, (#(#shadows,)*), #(#values),*)));
         self.either(&name, usage, arguments, plain, ruled)
     }
 

@@ -55,6 +55,10 @@ impl Open {
     pub fn give_as<T>(self, _: PhantomData<T>, value: T) -> T {
         value
     }
+    #[inline(always)]
+    pub fn called_on<Owner: ?Sized, T>(self, _: PhantomData<Owner>, outcome: T) -> T {
+        outcome
+    }
     /// The outcome of a plain call, in the shape of a rule's.
     #[inline(always)]
     pub fn outcome<V, S, Back>(self, value: V, shadow: S) -> (V, S, Nothing<S, Back>) {
@@ -87,6 +91,14 @@ impl<Result> Shut<Result> {
 impl Vacant {
     pub fn enter(self) -> Infallible {
         unreachable!()
+    }
+    /// Tells the stand-in for `Owner::function` the parameters of `Owner`, which nothing else would.
+    pub fn called_on<Owner: ?Sized, T>(
+        self,
+        _: PhantomData<Owner>,
+        (outcome, _): (T, PhantomData<Owner>),
+    ) -> T {
+        outcome
     }
     pub fn give<T, Absent>(self, _: T, absent: Absent) -> Absent {
         absent
