@@ -105,7 +105,7 @@ fn flattened_backwards() {
 fn cloned_rows_are_separate() {
     #[differentiable]
     fn f(x: &[f64]) -> f64 {
-        let rows = vec![x.to_vec(), vec![x[0]]];
+        let rows = [x.to_vec(), vec![x[0]]];
         let changed: f64 = rows
             .iter()
             .cloned()

@@ -129,7 +129,7 @@ fn generated() {
             level *= x[1];
             Some(level)
         });
-        let steps = iter::repeat(x[2]).take(2).chain(iter::repeat_n(x[3], 2));
+        let steps = iter::repeat(x[2]).skip(1).take(2).chain(iter::repeat_n(x[3], 2));
         iter::zip(halves, steps)
             .map(|(a, b)| a * b)
             .chain(iter::repeat_with(|| x[4].sin()).take(2))
