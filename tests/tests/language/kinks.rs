@@ -1,0 +1,96 @@
+//! The conventions where a derivative does not exist, and the ends of the range of floats.
+
+use differentiable::prelude::*;
+
+/// Asserts the exact slope at each point, in both modes.
+macro_rules! slopes {
+    ($(|$x:ident| $body:expr, at $point:expr => $slope:expr;)*) => {$({
+        let (point, slope): (f64, f64) = ($point, $slope);
+        let case = stringify!($body, at $point);
+        assert_eq!(gradient!(at: point, in: |$x: f64| $body), slope, "reverse: {case}");
+        assert_eq!(derivative!(at: point, in: |$x: f64| $body), slope, "forward: {case}");
+    })*};
+}
+
+#[test]
+fn a_tie_goes_to_the_receiver() {
+    slopes! {
+        |x| x.max(2.0), at 2.0 => 1.0;
+        |x| 2.0_f64.max(x), at 2.0 => 0.0;
+        |x| x.min(2.0), at 2.0 => 1.0;
+        |x| 2.0_f64.min(x), at 2.0 => 0.0;
+        |x| x.clamp(0.0, 1.0), at 0.0 => 1.0;
+        |x| x.clamp(0.0, 1.0), at 1.0 => 1.0;
+        |x| 1.0_f64.clamp(x, 2.0), at 1.0 => 0.0;
+    }
+}
+
+#[test]
+fn the_derivative_is_that_of_the_value_chosen() {
+    slopes! {
+        |x| x.max(f64::NAN), at 2.0 => 1.0;
+        |x| f64::NAN.min(x), at 2.0 => 1.0;
+        |x| if x < 0.0 { 2.0 * x } else { 3.0 * x }, at 0.0 => 3.0;
+    }
+}
+
+#[test]
+fn corners_and_steps_are_flat() {
+    slopes! {
+        |x| x.abs(), at 0.0 => 0.0;
+        |x| x.abs(), at -0.0 => 0.0;
+        |x| x.hypot(x), at 0.0 => 0.0;
+        |x| x.floor(), at 1.0 => 0.0;
+        |x| x.ceil(), at 1.0 => 0.0;
+        |x| x.round(), at 0.5 => 0.0;
+        |x| x.trunc(), at -1.0 => 0.0;
+        |x| x.signum(), at 0.0 => 0.0;
+        |x| f64::from(x as i32), at 3.0 => 0.0;
+    }
+}
+
+#[test]
+fn powers_at_zero() {
+    slopes! {
+        |x| x.powi(0), at 0.0 => 0.0;
+        |x| x.powi(1), at 0.0 => 1.0;
+        |x| x.powf(0.0), at 0.0 => 0.0;
+        |x| x.powf(2.0), at 0.0 => 0.0;
+        |y| 0.0_f64.powf(y), at 0.0 => 0.0;
+        |y| 0.0_f64.powf(y), at 2.5 => 0.0;
+        |x| x.sqrt(), at 0.0 => f64::INFINITY;
+        |x| x.ln(), at 0.0 => f64::INFINITY;
+    }
+}
+
+#[test]
+fn a_value_that_does_not_reach_the_result_cannot_poison_it() {
+    slopes! {
+        |x| [x.recip(), 2.0 * x][1], at 0.0 => 2.0;
+    }
+    assert_eq!(gradient!(at: -1.0, in: |x: f64| x.max(x.sqrt())), 1.0);
+    assert_eq!(gradient!(at: 0.0, in: |x: f64| x.max(x.ln())), 1.0);
+    assert_eq!(gradient!(at: 0.0, in: |x: f64| x.cbrt().powi(3)), 0.0);
+}
+
+/// A textbook formula would overflow, underflow or cancel in most of these.
+#[test]
+fn extreme_magnitudes() {
+    const HUGE: f64 = f64::from_bits((1023 + 600) << 52);
+    const TINY: f64 = 1.0 / HUGE;
+    slopes! {
+        |x| x.hypot(1.0), at HUGE => 1.0;
+        |x| x.hypot(0.0), at -TINY => -1.0;
+        |x| x.atan2(HUGE), at 0.0 => TINY;
+        |x| x.atan2(TINY), at 0.0 => HUGE;
+        |x| x.asinh(), at HUGE => TINY;
+        |x| x.acosh(), at HUGE => TINY;
+        |x| HUGE / x, at HUGE => -TINY;
+        |x| TINY / x, at TINY => -HUGE;
+        |x| x.tanh(), at 1000.0 => 0.0;
+        |x| x.exp_m1(), at -50.0 => (-50.0_f64).exp();
+        |x| x.ln_1p(), at TINY => 1.0;
+        |x| x.powi(2), at TINY => 2.0 * TINY;
+        |x| x.powi(i32::MIN), at 1.0 => f64::from(i32::MIN);
+    }
+}

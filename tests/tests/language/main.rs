@@ -1,0 +1,24 @@
+//! Rust, construct by construct: small programs whose derivatives are compared with finite
+//! differences or with exact values.
+
+// Indexed loops are a large part of what is tested.
+#![allow(clippy::needless_range_loop)]
+
+mod borrows;
+mod branches;
+mod calls;
+mod closures;
+mod enums;
+mod generics;
+mod inout;
+mod kinks;
+mod loops;
+mod operators;
+mod overloads;
+mod overwrites;
+mod scalars;
+mod structs;
+
+/// Two points at which most comparisons between coordinates come out differently.
+const A: [f64; 4] = [0.7, -1.3, 1.9, 0.4];
+const B: [f64; 4] = [-0.6, 1.1, 0.3, 1.7];

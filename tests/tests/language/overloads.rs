@@ -1,0 +1,120 @@
+//! Operators and indexing that the user implements.
+
+use crate::{A, B};
+use differentiable::prelude::*;
+use std::cell::Cell;
+use std::ops::{Index, IndexMut, Mul, Neg, SubAssign};
+use tests::check;
+
+#[derive(Clone, Copy, Differentiable)]
+struct Phasor {
+    re: f64,
+    im: f64,
+}
+
+#[differentiable]
+impl Mul for Phasor {
+    type Output = Self;
+    fn mul(self, other: Self) -> Self {
+        Self {
+            re: self.re * other.re - self.im * other.im,
+            im: self.re * other.im + self.im * other.re,
+        }
+    }
+}
+
+#[differentiable]
+impl Mul<&Phasor> for f64 {
+    type Output = Phasor;
+    fn mul(self, phasor: &Phasor) -> Phasor {
+        Phasor { re: self * phasor.re, im: self * phasor.im }
+    }
+}
+
+#[differentiable]
+impl Neg for Phasor {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self { re: -self.re, im: -self.im }
+    }
+}
+
+#[differentiable]
+impl SubAssign for Phasor {
+    fn sub_assign(&mut self, other: Self) {
+        self.re -= other.re;
+        self.im -= other.im;
+    }
+}
+
+#[test]
+fn arithmetic() {
+    #[differentiable]
+    fn orbit(x: &[f64]) -> f64 {
+        let mut z = Phasor { re: x[0], im: x[1] };
+        for _ in 0..2 {
+            z -= -(x[2] * &z) * Phasor { re: 0.5, im: x[3] };
+        }
+        z.re * z.im
+    }
+    check!(orbit, A, B);
+}
+
+thread_local! {
+    static LOOKUPS: Cell<usize> = const { Cell::new(0) };
+}
+
+fn count_lookup() {
+    LOOKUPS.set(LOOKUPS.get() + 1);
+}
+
+#[derive(Differentiable)]
+struct Ring(Vec<f64>);
+
+#[differentiable]
+impl Index<usize> for Ring {
+    type Output = f64;
+    fn index(&self, at: usize) -> &f64 {
+        count_lookup();
+        &self.0[at % self.0.len()]
+    }
+}
+
+#[differentiable]
+impl IndexMut<usize> for Ring {
+    fn index_mut(&mut self, at: usize) -> &mut f64 {
+        count_lookup();
+        let length = self.0.len();
+        &mut self.0[at % length]
+    }
+}
+
+#[differentiable]
+fn circulate(x: &[f64]) -> f64 {
+    let mut ring = Ring(x.to_vec());
+    for i in 0..5 {
+        ring[i + 1] += ring[i] * ring[2].cos();
+    }
+    let mut sum = 0.0;
+    for i in 0..6 {
+        sum += ring[i] * ring[1];
+    }
+    sum
+}
+
+#[test]
+fn indexing() {
+    check!(circulate, A, B);
+}
+
+#[test]
+fn an_index_impl_runs_as_often_as_in_the_plain_call() {
+    circulate(&A);
+    let plain = LOOKUPS.take();
+    assert_eq!(plain, 5 * 3 + 6 * 2);
+
+    gradient!(at: &A[..], in: circulate);
+    assert_eq!(LOOKUPS.take(), plain, "reverse mode");
+    derivative!(at: &A[..], along: B.to_vec(), in: circulate);
+    assert_eq!(LOOKUPS.take(), plain, "forward mode");
+}
