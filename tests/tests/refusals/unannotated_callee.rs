@@ -1,0 +1,12 @@
+use differentiable::prelude::*;
+
+fn kelvin(celsius: f64) -> f64 {
+    celsius + 273.15
+}
+
+#[differentiable]
+fn pressure(celsius: f64) -> f64 {
+    8.314 * kelvin(celsius) //~ `kelvin` has no derivative
+}
+
+fn main() {}
