@@ -14,6 +14,8 @@ mod names;
 mod operators;
 mod rules;
 mod signature;
+#[cfg(test)]
+mod snapshots;
 mod syntax;
 mod vocabulary;
 
