@@ -69,6 +69,10 @@ pub fn is_integer_type(name: &str) -> bool {
     listed("u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize bool char", name)
 }
 
+pub fn is_inert_type(name: &str) -> bool {
+    is_integer_type(name) || listed("str String Path PathBuf Vec Option", name)
+}
+
 pub fn is_float_type(name: &str) -> bool {
     listed("f32 f64", name)
 }

@@ -306,7 +306,8 @@ impl Emitter<'_> {
         self.arguments(&call.operands, true, arguments);
         let Some(last) = path.path.segments.last() else { return TokenStream::new() };
         let (name, companion) = (syntax::name(&last.ident), self.companion(path));
-        forward!(self, let (function, companion) = (#path, #companion););
+        forward!(self, let companion = #companion;);
+        let mut function = code!(self.span => #path);
         if let Some((module, parameters)) =
             vocabulary::std_function(syntax::segment(&path.path, 1).as_deref(), &name)
         {
@@ -317,10 +318,18 @@ impl Emitter<'_> {
             };
             let (module, name, parameters) =
                 (format_ident!("{module}"), &last.ident, parameters.parse::<TokenStream>().ok());
+            let example = code!(self.span => ::core::#module::#name::#parameters);
             forward!(self,
-                let companion = rt::probe_std(&function, ::core::#module::#name)
-                    .choose(::core::#module::#name::#parameters, rt::#rules::#name, companion);
+                let function = #path;
+                let probe = rt::probe_std(&function, ::core::#module::#name);
+                let companion = probe.choose(#example, rt::#rules::#name, companion);
             );
+            // A call settles the generic parameters of `function`, but would not type a closure's.
+            if arguments.has_closure {
+                forward!(self, probe.settle(#example););
+            } else {
+                function = code!(self.span => function);
+            }
         }
         forward!(self, let (plain, _, _, shared) = rt::gates::<rt::No, rt::No, _>(companion.__marker()););
         let Arguments { plain, ruled: values, shadows, .. } = &*arguments;
@@ -334,7 +343,7 @@ impl Emitter<'_> {
             shared.enter();
             shared.give(companion, Absent).#rule #turbofish(tape, (#(#shadows,)*), #(#values),*)
         );
-        self.either(&name, usage, arguments, code!(self.span => function(#(#plain),*)), ruled)
+        self.either(&name, usage, arguments, code!(self.span => #function(#(#plain),*)), ruled)
     }
 
     fn associated(

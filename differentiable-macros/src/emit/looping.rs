@@ -150,8 +150,7 @@ impl Emitter<'_> {
         let finish = (!body.facts.effects.jumps.is_empty()).then(|| {
             code!(self.span => macro_rules! #finish { () => { #push #run = rt::Slot::new(#trace.finish()); }; })
         });
-        let iteration =
-            code!(self.span => { #draws #declarations #finish #next: { #statements } #push });
+        let iteration = code!(self.span => { #draws #trace.make_room(tape); #declarations #finish #next: { #statements } #push });
         // The first iteration finds the hoisted places. Apart, it leaves the others a simple loop.
         if counted && !prologue.is_empty() && is_innermost(body) {
             return code!(self.span => #exit: { #iteration loop #iteration });

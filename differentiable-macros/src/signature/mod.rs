@@ -122,6 +122,7 @@ impl Rule {
             (rule.flows.result, rule.captures) = (Some(item_shadow), None);
         }
         for (input, differentiated) in signature.inputs.iter().zip(differentiated) {
+            let differentiated = differentiated && !types.is_converted_constant(input)?;
             tracked.extend(rule.add_parameter(input, differentiated, &types, owner));
         }
         rule.generics.make_where_clause().predicates.extend(types.bounds(&tracked));

@@ -43,6 +43,31 @@ impl Types {
             .map(|(_, bounds)| &bounds[..])
     }
 
+    /// Whether a parameter is an `impl Into<String>` or the like. One that converts to floats is refused.
+    pub(super) fn is_converted_constant(&self, input: &syn::FnArg) -> syn::Result<bool> {
+        let syn::FnArg::Typed(syn::PatType { pat, ty, .. }) = input else { return Ok(false) };
+        let mut bounds = traits(self.bounds_of(ty).unwrap_or_default());
+        let Some(bound) = bounds.find(|bound| {
+            bound.ident == "AsRef" || bound.ident == "AsMut" || bound.ident == "Into"
+        }) else {
+            return Ok(false);
+        };
+        let is_float_bound = self.bounds_of(ty).is_some_and(|bounds| {
+            traits(bounds).any(|it| vocabulary::is_float_bound(&syntax::name(&it.ident)))
+        });
+        let target = syntax::identifiers(bound.arguments.to_token_stream());
+        if is_float_bound
+            || target.iter().all(|name| vocabulary::is_inert_type(&syntax::name(name)))
+        {
+            return Ok(!is_float_bound);
+        }
+        let message = format!(
+            "cannot differentiate with respect to a parameter that is generic over `{}`: take the type that it converts to, or leave it out of `wrt`",
+            bound.ident
+        );
+        Err(syn::Error::new_spanned(pat, message))
+    }
+
     fn is_scalar(&self, name: &Ident) -> bool {
         self.scalars.contains(&syntax::name(name))
     }

@@ -53,14 +53,20 @@ impl<R: Copy> Trace<R> {
         self.run.len
     }
 
+    /// Starts an iteration. Growing here, and not in `push`, keeps the iteration's values in registers.
+    #[inline(always)]
+    pub fn make_room(&mut self, tape: &impl Mode) {
+        if size_of::<R>() != 0 && !tape.is_forward() && self.run.len == self.capacity {
+            self.capacity = (2 * self.capacity).max(4);
+            self.run.start = self.run.moved(tape, self.capacity);
+        }
+    }
+
     #[inline(always)]
     pub fn push(&mut self, tape: &impl Mode, record: R) {
         if size_of::<R>() != 0 && !tape.is_forward() {
-            if self.run.len == self.capacity {
-                self.capacity = (2 * self.capacity).max(4);
-                self.run.start = self.run.moved(tape, self.capacity);
-            }
-            // SAFETY: `len` is below the capacity.
+            debug_assert!(self.run.len < self.capacity);
+            // SAFETY: each iteration begins with `make_room`, and pushes once.
             unsafe { self.run.start.add(self.run.len).write(record) };
         }
         self.run.len += 1;
