@@ -20,6 +20,8 @@ pub struct Variable {
     /// Declared `mut`, or without a value.
     pub assignable: bool,
     pub deferred: bool,
+    /// Known to be a reference itself.
+    pub reference: bool,
     pub lending: Lending,
     /// Holds a closure or a function, which needs a derivative only if it meets an active value.
     pub callable: bool,
@@ -314,6 +316,7 @@ pub struct Function {
     pub result: Option<Type>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "most statements are of the large kinds")]
 pub enum Statement {
     Let {
         pattern: Pattern,
@@ -328,7 +331,7 @@ pub enum Statement {
 
 pub enum Condition {
     Test(Expr),
-    Let(Pattern, Expr),
+    Let(Box<Pattern>, Expr),
 }
 
 pub struct Arm {

@@ -176,7 +176,7 @@ impl Emitter<'_> {
             let (test, matched) = match first {
                 Condition::Test(test) => (this.expr(test, Use::Observed).value(), None),
                 Condition::Let(pattern, value) => {
-                    let scrutinee = this.scrutinee(value, [pattern]);
+                    let scrutinee = this.scrutinee(value, [&**pattern]);
                     let (syntax, value) = (&pattern.syntax, &scrutinee.value);
                     (code!(this.span => let #syntax = (#value)), Some((pattern, scrutinee)))
                 }

@@ -6,7 +6,7 @@
 
 use super::place::{Reach, Reached};
 use super::{Emitter, Operand, Use, code, forward, paste, reverse};
-use crate::ir::{Access, Call, Callee, Expr, Kind};
+use crate::ir::{Access, Call, Callee, Expr, Kind, Lending, Path};
 use crate::{names, syntax, vocabulary};
 use proc_macro2::TokenStream;
 use quote::format_ident;
@@ -24,6 +24,8 @@ struct Arguments {
     adjoints: Vec<Ident>,
     back: TokenStream,
     has_closure: bool,
+    /// The call is made for its effects, so that a plain callee cannot be taken to only read.
+    discarded: bool,
 }
 
 impl Emitter<'_> {
@@ -40,7 +42,8 @@ impl Emitter<'_> {
         if usage != Use::Value && !has_effect {
             return self.plain_call(call);
         }
-        let mut arguments = Arguments::default();
+        let mut arguments =
+            Arguments { discarded: usage == Use::Discarded, ..Arguments::default() };
         let outcome = match &call.callee {
             Callee::Method { name, turbofish, receiver } => {
                 let turbofish =
@@ -106,6 +109,22 @@ impl Emitter<'_> {
         )
     }
 
+    /// A `&mut` that is active reaches a plain callee as a `&`, which is all that most of them want.
+    fn offer_read_only(&self, expr: &Expr, arguments: &mut Arguments) {
+        let variable = expr
+            .path()
+            .filter(|path| *path == Path::whole(path.root))
+            .map(|path| &self.program.variables[path.root.0]);
+        if variable.is_some_and(|variable| variable.reference && variable.lending != Lending::No)
+            && !arguments.discarded
+            && let (Some(value), Some(kind)) =
+                (arguments.plain.last_mut(), arguments.kinds.last_mut())
+        {
+            *value = code!(expr.span => read_only.lend(&mut *#value));
+            *kind = code!(expr.span => rt::shared_kind(#kind));
+        }
+    }
+
     fn add_arguments(
         &mut self,
         exprs: &[Expr],
@@ -117,6 +136,7 @@ impl Emitter<'_> {
             let Kind::Closure(closure) = &expr.kind else {
                 let reached = self.reach(operand, Reach::Shared);
                 self.add_argument(&reached, arguments);
+                self.offer_read_only(expr, arguments);
                 continue;
             };
             let inline =
@@ -293,7 +313,9 @@ impl Emitter<'_> {
             #held = #moved #unique { shared.enter(); shared.give(#this.__shared(), Absent) };
             #held.#rule #turbofish(tape, (#(#shadows,)*), #(#values),*)
         );
-        self.either(&syntax::name(name), usage, arguments, plain, ruled)
+        self.at(name.span(), |this| {
+            this.either(&syntax::name(name), usage, arguments, plain, ruled)
+        })
     }
 
     fn free_function(
@@ -391,7 +413,7 @@ impl Emitter<'_> {
             let (plain, _, _, shared) = rt::gates::<rt::No, rt::No, _>(marker);
         );
         let Arguments { plain, ruled: values, shadows, .. } = &*arguments;
-        let first = match (call.operands.first().map(|first| &first.kind), plain.first()) {
+        let first = match (call.operands.first().map(|first| &first.kind), values.first()) {
             (Some(Kind::Place(_) | Kind::Borrow { .. }), Some(first)) => {
                 code!(self.span => rt::type_of(&#first))
             }

@@ -55,7 +55,7 @@ pub fn derivative(program: &Program, result: Option<TokenStream>) -> syn::Result
         targets: HashMap::new(),
         delivered: HashSet::new(),
         count: 0,
-        errors: Vec::new(),
+        errors: program.errors.clone(),
     };
     let mut derivative = emitter.function(&program.function, result);
     let (runtime, statements) = (names::runtime(), derivative.statements);

@@ -63,6 +63,6 @@ impl Emitter<'_> {
             Use::Observed => code!(self.span => Observed),
             Use::Discarded => code!(self.span => Discarded),
         };
-        code!(self.span => { (#check)(rt::type_of(&(judge, rt::type_of(&value), rt::#usage))); judge.shadow() })
+        code!(self.span => { (#check)(rt::type_of(&(judge, rt::type_of(&value), rt::#usage))); rt::probe_result(judge, &value).shadow() })
     }
 }

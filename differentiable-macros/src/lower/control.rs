@@ -5,10 +5,13 @@ use super::{Lowerer, Parameter, Position, TargetKind, combined, desugar, node, o
 use crate::ir::{
     Arm, Closure, Condition, Effects, Expr, Facts, Kind, Label, Lending, Source, Statement, Vars,
 };
-use crate::{names, syntax};
+use crate::{names, syntax, vocabulary};
 use quote::{ToTokens, quote};
 use std::mem::replace;
 use syn::{Expr as E, Pat, Stmt, spanned::Spanned};
+
+pub(super) const DUPLICATED_STATIC: &str =
+    "the derivative would get its own copy of this `static`: move it out of the function";
 
 const DISCARDED: Position = Position { discarded: true, ty: None, mutable: false };
 
@@ -74,6 +77,9 @@ impl Lowerer {
             let mentions = self.mentions(mac.tokens.clone());
             self.local_macros.insert(syntax::name(name), mentions);
         }
+        if holds_state(item) {
+            self.errors.push(syn::Error::new_spanned(item, DUPLICATED_STATIC));
+        }
         Statement::Item(item.to_token_stream())
     }
 
@@ -106,7 +112,7 @@ impl Lowerer {
         effects.extend(&observed([&value].into_iter().chain(&otherwise)).effects);
         let pattern = self.pattern_on(pat, &value, effects);
         if let (Kind::Borrow { .. }, [binding]) = (&value.kind, &pattern.bindings[..]) {
-            self.references.extend(binding.route.is_empty().then_some(binding.var));
+            self.variables[binding.var.0].reference = binding.route.is_empty();
         }
         Statement::Let {
             pattern,
@@ -132,7 +138,10 @@ impl Lowerer {
             E::Let(binding) => {
                 let value = self.expr(&binding.expr);
                 effects.extend(&value.facts.effects);
-                found.push(Condition::Let(self.pattern_on(&binding.pat, &value, effects), value));
+                found.push(Condition::Let(
+                    Box::new(self.pattern_on(&binding.pat, &value, effects)),
+                    value,
+                ));
             }
             test => {
                 let test = self.expr(test);
@@ -368,4 +377,23 @@ pub(super) fn annotated(
         }
     }
     closure
+}
+
+/// Whether an item is a `static` that may change. A table of numbers or a string cannot.
+fn holds_state(item: &syn::Item) -> bool {
+    let is_data = |name: &syn::Ident| {
+        let name = syntax::name(name);
+        name == "static"
+            || !name.contains(char::is_lowercase)
+            || vocabulary::is_float_type(&name)
+            || vocabulary::is_inert_type(&name)
+    };
+    match item {
+        syn::Item::Static(item) => {
+            matches!(item.mutability, syn::StaticMutability::Mut(_))
+                || !syntax::identifiers(item.ty.to_token_stream()).iter().all(is_data)
+        }
+
+        _ => false,
+    }
 }

@@ -48,6 +48,9 @@ impl Lowerer {
     pub(super) fn macro_call(&mut self, source: &E, call: &syn::Macro, position: Position) -> Expr {
         let name = syntax::segment(&call.path, 0).unwrap_or_default();
         let mentions = self.mentions(quote!(#call));
+        if name == "thread_local" {
+            self.errors.push(syn::Error::new_spanned(call, super::control::DUPLICATED_STATIC));
+        }
         let is_std = !self.local_macros.contains_key(&name);
         if is_std
             && name == "vec"

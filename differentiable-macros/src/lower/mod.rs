@@ -21,6 +21,7 @@ pub struct Program {
     pub activity: Activity,
     /// Whether it makes a call that might, under some condition, lead back to it.
     pub may_recurse: bool,
+    pub errors: Vec<syn::Error>,
     constants: Vec<String>,
 }
 
@@ -74,6 +75,7 @@ pub fn lower(
         variables: lowerer.variables,
         activity,
         may_recurse: lowerer.may_recurse,
+        errors: lowerer.errors,
         constants: lowerer.context.constants,
     }
 }
@@ -99,7 +101,7 @@ struct Lowerer {
     /// For each name the variables in scope, innermost last, each with its hygiene.
     scope: HashMap<String, Vec<(String, Var)>>,
     declared: Vec<String>,
-    references: Vars,
+
     targets: Vec<JumpTarget>,
     /// The variables that each of the body's own `macro_rules!` mentions.
     local_macros: HashMap<String, Vars>,
@@ -116,6 +118,7 @@ struct Lowerer {
     conditional: bool,
     may_recurse: bool,
     fresh_names: usize,
+    errors: Vec<syn::Error>,
     depth: usize,
 }
 
@@ -161,7 +164,7 @@ impl Lowerer {
                 self.dependencies.outputs.insert(binding.var);
             }
             if parameter.is_reference && binding.route.is_empty() {
-                self.references.insert(binding.var);
+                self.variables[binding.var.0].reference = true;
             }
         }
         pattern
@@ -181,6 +184,7 @@ impl Lowerer {
             name,
             assignable,
             deferred: false,
+            reference: false,
             lending: Lending::No,
             callable: false,
             changed: false,
@@ -280,7 +284,7 @@ impl Lowerer {
     /// Notes a shared borrow. One that a loop repeats must not copy a large shadow each time.
     fn share(&mut self, place: &Expr) {
         if let Some(Path { root, .. }) = place.path()
-            && !self.references.contains(&root)
+            && !self.variables[root.0].reference
         {
             let variable = &mut self.variables[root.0];
             variable.pinned |= variable.loop_depth < self.loop_depth;

@@ -1,12 +1,18 @@
 //! The methods of `f32` and `f64`. One line gives a method's partial derivatives, for both modes.
 
-use super::arithmetic::{Operand, scale};
+use super::arithmetic::Operand;
 use crate::Scalar;
 use crate::runtime::{Any, Mode, Mut, Number, Pullback, Real, Shadow, When, pullback};
 use differentiable_macros::rules;
 
 /// A float as the receiver of a rule. Wrapped, it is not mistaken for a user's `impl Trait for f64`.
 pub struct Float<T>(pub T);
+
+/// `seed * slope`, and 0 if either is: what `max` did not choose has no say, even if it is NaN.
+#[inline(always)]
+fn scale<T: Scalar>(seed: T, slope: T) -> T {
+    if seed.is_zero() || slope.is_zero() { T::zero() } else { seed * slope }
+}
 
 /// The pullback of a method of one float: its slope.
 #[derive(Clone, Copy)]

@@ -109,24 +109,22 @@ for_each_tuple!(inputs);
     message = "a gradient is the derivative of a float, and this function returns `{Self}`",
     note = "reduce the result to one number, or use `pullback!`"
 )]
-pub trait Objective {
-    type Shadow;
-    fn one() -> Self::Shadow;
+pub trait Objective<S> {
+    fn one() -> S;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Scalar> Objective for T {
-    type Shadow = Real<T>;
+impl<T: Scalar> Objective<Real<T>> for T {
     fn one() -> Real<T> {
         Real(T::one())
     }
 }
 
 #[inline(always)]
-pub fn gradient<T: Objective, I: Inputs>(
+pub fn gradient<T: Objective<S>, S, I: Inputs>(
     _value: &T,
-    _shadow: T::Shadow,
-    pullback: impl Pullback<Seed = T::Shadow, Back = I::Shadows>,
+    _shadow: S,
+    pullback: impl Pullback<Seed = S, Back = I::Shadows>,
     inputs: I,
 ) -> I::Tangents {
     inputs.into_tangents(pullback.run(T::one()))

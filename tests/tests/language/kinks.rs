@@ -66,10 +66,10 @@ fn powers_at_zero() {
 #[test]
 fn a_value_that_does_not_reach_the_result_cannot_poison_it() {
     slopes! {
-        |x| [x.recip(), 2.0 * x][1], at 0.0 => 2.0;
+        |x| [x.recip(), 2.0 * x][1], at 0.0 => 2.0;    |x| x.max(x.sqrt()), at -1.0 => 1.0;
+        |x| x.max(x.ln()), at 0.0 => 1.0;
+        |x| x.max(0.0).sqrt(), at -1.0 => 0.0;
     }
-    assert_eq!(gradient!(at: -1.0, in: |x: f64| x.max(x.sqrt())), 1.0);
-    assert_eq!(gradient!(at: 0.0, in: |x: f64| x.max(x.ln())), 1.0);
     assert_eq!(gradient!(at: 0.0, in: |x: f64| x.cbrt().powi(3)), 0.0);
 }
 

@@ -16,6 +16,7 @@ mod loops;
 mod operators;
 mod overloads;
 mod overwrites;
+mod plain_code;
 mod scalars;
 mod structs;
 

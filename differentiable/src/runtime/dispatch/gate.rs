@@ -59,6 +59,11 @@ impl Open {
     pub fn called_on<Owner: ?Sized, T>(self, _: PhantomData<Owner>, outcome: T) -> T {
         outcome
     }
+    /// An argument of a plain call that may only read.
+    #[inline(always)]
+    pub fn lend<T: ?Sized>(self, argument: &mut T) -> &T {
+        argument
+    }
     /// The outcome of a plain call, in the shape of a rule's.
     #[inline(always)]
     pub fn outcome<V, S, Back>(self, value: V, shadow: S) -> (V, S, Nothing<S, Back>) {
@@ -76,6 +81,10 @@ impl<Result> Shut<Result> {
     }
     pub fn give<T, Absent, U>(self, _: T, _: Absent) -> U {
         unreachable!()
+    }
+    #[inline(always)]
+    pub fn lend<T: ?Sized>(self, argument: &mut T) -> &mut T {
+        argument
     }
     pub fn give_as<T, U>(self, _: PhantomData<T>, _: T) -> U {
         unreachable!()

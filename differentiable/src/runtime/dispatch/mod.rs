@@ -75,7 +75,9 @@ pub mod prelude {
         SelfOfFirst as _, SelfOfNone as _, SelfOfResult as _, SelfOfWrapped as _,
     };
     pub use super::operator::{OnIntegers as _, OnOverloads as _, OnPlain as _, OnScalars as _};
-    pub use super::plain::{AllConstant as _, SomeActive as _};
+    pub use super::plain::{
+        AllConstant as _, ClearResult as _, EncodedResult as _, SomeActive as _,
+    };
     pub use crate::rules::prelude::*;
     pub use crate::runtime::{ChooseBuiltin as _, ChooseCustom as _};
 }

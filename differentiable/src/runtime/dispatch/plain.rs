@@ -80,20 +80,31 @@ impl<S: ReadOnly, R: Discrete> Allowed for (Active<S>, PhantomData<R>, Used) {}
 impl<S: ReadOnly, R> Allowed for (Active<S>, PhantomData<R>, Observed) {}
 impl<S: Inert, R> Allowed for (Active<S>, PhantomData<R>, Discarded) {}
 
-impl Constants {
+/// `probe_result(judge, &value).shadow()` is a plain call's shadow. What is made from active
+/// operands could be a float in disguise, unless it is an index or a truth value.
+#[inline(always)]
+pub fn probe_result<Judge, R>(_: Judge, _: &R) -> Probe<(Judge, R), 0> {
+    Probe::new()
+}
+
+pub trait ClearResult {
     #[inline(always)]
-    pub fn shadow(self) -> Nil {
+    fn shadow(&self) -> Nil {
         NIL
     }
 }
+impl<R> ClearResult for Probe<(Constants, R), 0> {}
+impl<S> ClearResult for Probe<(Active<S>, usize), 0> {}
+impl<S> ClearResult for Probe<(Active<S>, Option<usize>), 0> {}
+impl<S> ClearResult for Probe<(Active<S>, bool), 0> {}
 
-impl<S> Active<S> {
-    /// The result is no float, but it could be one in disguise.
+pub trait EncodedResult {
     #[inline(always)]
-    pub fn shadow(self) -> Encoded {
+    fn shadow(&self) -> Encoded {
         Shadow::zero()
     }
 }
+impl<T> EncodedResult for Probe<T, 1> {}
 
 /// A type whose values are piecewise constant functions of any float.
 pub trait Discrete {}

@@ -152,7 +152,7 @@ pub trait IndexRule<I>: Index<I, Output: Mirror> + Mirror {
         tape: &impl Mode,
         this: Ref<Self::Shadow>,
         index: I,
-    ) -> Indexing<&Self::Output, Ref<ShadowOf<Self::Output>>, Ref<Self::Shadow>>;
+    ) -> SharedIndexing<'_, Self, Self::Output>;
 }
 
 /// The derivative of a user's `IndexMut`.
@@ -162,9 +162,12 @@ pub trait IndexMutRule<I>: IndexMut<I, Output: Mirror> + Mirror {
         tape: &impl Mode,
         this: Mut<Self::Shadow>,
         index: I,
-    ) -> Indexing<&mut Self::Output, Mut<ShadowOf<Self::Output>>, Mut<Self::Shadow>>;
+    ) -> UniqueIndexing<'_, Self, Self::Output>;
 }
 
+type SharedIndexing<'a, V, E> = Indexing<&'a E, Ref<ShadowOf<E>>, Ref<ShadowOf<V>>>;
+type UniqueIndexing<'a, V, E> = Indexing<&'a mut E, Mut<ShadowOf<E>>, Mut<ShadowOf<V>>>;
+type ElementPlace<L, V, I> = Place<<<L as Lens>::Target as Indexed<V, I>>::Lens<L>>;
 pub type Indexing<Value, Element, This> = (Value, Element, Erased<Element, This>);
 
 /// The reference that a user's `index` returned, with the call's pullback.
@@ -221,7 +224,7 @@ impl Builtin {
         place: Place<L, B>,
         base: &V,
         index: &I,
-    ) -> (Place<<L::Target as Indexed<V, I>>::Lens<L>>, Natural) {
+    ) -> (ElementPlace<L, V, I>, Natural) {
         (Indexed::index(tape, super::scrutinee(place), base, index), Natural)
     }
 
@@ -232,7 +235,7 @@ impl Builtin {
         place: Place<L, B>,
         base: &V,
         index: &I,
-    ) -> (Place<<L::Target as Indexed<V, I>>::Lens<L>>, Natural) {
+    ) -> (ElementPlace<L, V, I>, Natural) {
         self.shared(tape, place, base, index)
     }
 }

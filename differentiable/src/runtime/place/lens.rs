@@ -213,7 +213,9 @@ impl<L: Lens> Lens for Spilled<L> {
 
 /// A lens for reading and writing, which is dropped if there are no floats at its place.
 #[derive(Clone, Copy)]
-pub struct Trimmed<L: Lens>(When<Or<<L::Target as Shadow>::Floats, Not<L::Pure>>, L>);
+pub struct Trimmed<L: Lens>(When<Matters<L>, L>);
+
+type Matters<L> = Or<<<L as Lens>::Target as Shadow>::Floats, Not<<L as Lens>::Pure>>;
 
 impl<L: Lens> Trimmed<L> {
     #[inline(always)]

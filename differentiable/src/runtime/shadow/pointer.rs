@@ -71,7 +71,7 @@ impl<S: Shadow> Ref<S> {
 
     /// The reverse of [`Ref::get`]: adds `adjoint` to the cell, or returns it as this reference's.
     #[inline(always)]
-    pub fn add(self, adjoint: S) -> Self {
+    pub(crate) fn add(self, adjoint: S) -> Self {
         if let Some(address) = self.address.get().filter(|address| !address.is_null()) {
             address.cell().add(adjoint);
         }

@@ -1,0 +1,102 @@
+//! Code without the attribute beside active values.
+
+use differentiable::prelude::*;
+use std::collections::VecDeque;
+use tests::check;
+
+fn is_sorted(values: &[f64]) -> bool {
+    values.is_sorted()
+}
+
+fn smallest(values: &[f64]) -> usize {
+    (0..values.len()).min_by(|&a, &b| values[a].total_cmp(&values[b])).unwrap()
+}
+
+fn weight(rank: usize) -> f64 {
+    1.0 + rank as f64
+}
+
+#[differentiable]
+fn boost_smallest(values: &mut [f64]) {
+    if !is_sorted(values) {
+        values.reverse();
+    }
+    let at = smallest(values);
+    values[at] *= weight(at) * values[0];
+}
+
+#[test]
+fn plain_helpers_read_through_a_mutable_reference() {
+    #[differentiable]
+    fn boosted(x: &[f64]) -> f64 {
+        let mut values = x.to_vec();
+        boost_smallest(&mut values);
+        values[0] * values[1] + values[2].exp()
+    }
+    check!(boosted, [1.3, 0.7, 2.1], [0.2, 0.7, 1.1]);
+}
+
+#[derive(Differentiable)]
+struct Tank {
+    level: f64,
+    spilled: f64,
+    #[no_derivative]
+    noise: Noise,
+}
+
+struct Noise(u32);
+
+impl Noise {
+    fn draw(&mut self) -> f64 {
+        self.0 = (self.0 * 5 + 3) % 16;
+        f64::from(self.0) / 16.0
+    }
+}
+
+impl Tank {
+    fn is_full(&self) -> bool {
+        self.level > 1.5
+    }
+}
+
+#[differentiable]
+impl Tank {
+    fn run(&mut self, rate: f64) {
+        for _ in 0..3 {
+            let Tank { level, .. } = self;
+            *level *= 1.1;
+            self.spilled += self.level * rate * self.noise.draw();
+            if self.is_full() {
+                self.spilled += rate.sin();
+            }
+        }
+    }
+}
+
+#[test]
+fn a_field_changes_through_a_pattern_and_a_generator_runs_beside_it() {
+    #[differentiable]
+    fn spilled(x: &[f64]) -> f64 {
+        let mut tank = Tank { level: x[0], spilled: 0.0, noise: Noise(1) };
+        tank.run(x[1]);
+        tank.spilled * tank.level
+    }
+    check!(spilled, [1.3, 0.7]);
+}
+
+#[test]
+fn a_loop_multiplies_by_the_elements_of_a_deque() {
+    #[differentiable]
+    fn mirrored(x: &[f64]) -> f64 {
+        let mut queue = VecDeque::new();
+        for &value in x {
+            queue.push_front(value);
+        }
+        let mut sum = 0.0;
+        for i in 0..queue.len() {
+            sum += queue[i] * x[i];
+        }
+        sum
+    }
+    check!(mirrored, [1.3, 0.7, 2.1]);
+}
