@@ -22,7 +22,12 @@ pub fn float_arity(name: &str) -> Option<usize> {
 /// A method that does not change its receiver, so that the receiver need not be pinned.
 pub fn only_reads(name: &str) -> bool {
     float_arity(name).is_some()
-        || name.starts_with("is_")
+        || listed(
+            "is_nan is_finite is_infinite is_normal is_subnormal is_sign_positive is_sign_negative
+            is_zero is_one is_empty is_sorted is_some is_none is_ok is_err is_some_and is_none_or
+            is_ok_and is_err_and",
+            name,
+        )
         || listed(
             "powi len iter get first windows chunks chunks_exact split_at split_first split_last to_vec
             to_owned to_string clone contains contains_key as_slice as_ref partial_cmp total_cmp cmp

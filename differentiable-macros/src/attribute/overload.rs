@@ -16,7 +16,8 @@ pub(super) struct Overload {
 }
 
 pub(super) fn is_overload(name: &str) -> bool {
-    vocabulary::operator_of_trait(name).is_some() || ["Index", "IndexMut", "From"].contains(&name)
+    vocabulary::operator_of_trait(name).is_some()
+        || ["Index", "IndexMut", "From", "AsRef"].contains(&name)
 }
 
 impl Overload {
@@ -87,6 +88,7 @@ impl Overload {
         };
         let derivative = match self.name.as_str() {
             "From" => parts.conversion(),
+            "AsRef" => parts.view(),
             "Index" | "IndexMut" => parts.index(&self.name),
             name if name.ends_with("Assign") => parts
                 .assignment(name, Types::new(&syn::Generics::default(), &owner, &[]).shadow(this)),
@@ -205,6 +207,22 @@ impl Parts<'_> {
             }
         );
         (self.implement)(quote!(#name<#argument>), quote!(#this), items)
+    }
+
+    fn view(&self) -> TokenStream {
+        let Self { rule, statements, argument, this, .. } = self;
+        let (runtime, receiver, span) = (names::runtime(), &rule.receiver, Span::call_site());
+        let (name, shadows) = (names::rule(&format_ident!("as_ref"), 1), rule.shadow_tuple());
+        let signature = code!(span =>
+            #[inline]
+            fn #name(#receiver, tape: &impl #runtime::Mode, shadows: #shadows) -> #runtime::Viewed<'_, Self, #argument>
+        );
+        let this_value = receiver.as_ref().map(|receiver| receiver.self_token);
+        let own = code!(span => #signature { #statements (value, shadow, #runtime::erase(tape, pullback)) });
+        let bound = code!(span => #signature { #runtime::OwnAsRef::<#argument>::#name(#this_value, tape, shadows) });
+        let own = (self.implement)(quote!(OwnAsRef<#argument>), quote!(#this), own);
+        let bound = (self.implement)(quote!(AsRefBound<#argument>), quote!(#this), bound);
+        quote!(#own #bound)
     }
 
     fn conversion(&self) -> TokenStream {

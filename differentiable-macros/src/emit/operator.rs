@@ -76,7 +76,8 @@ impl Emitter<'_> {
             };
         );
         let need_a = self.need(code!(self.span => left), origin_a, uses_a);
-        let need_b = if same && op == "Mul" {
+        // A square keeps its operand once, but a bound does not say that both needs have one type.
+        let need_b = if same && op == "Mul" && !self.program.generic_operators {
             need_a.clone()
         } else {
             self.need(code!(self.span => right), origin_b, uses_b)

@@ -279,6 +279,10 @@ impl Lowerer {
         }
         let receiver = if vocabulary::is_adaptor(&name) {
             self.iterable(&call.receiver)
+        } else if name == "into" && call.args.is_empty() {
+            // Every type has this method, so a borrow of the receiver would be converted instead.
+            let (runtime, value) = (names::runtime(), &call.receiver);
+            self.expr(&desugar!(value.span() => #runtime::Known::known(#value)))
         } else {
             self.expr(&call.receiver)
         };

@@ -22,6 +22,8 @@ pub struct Program {
     /// Whether it makes a call that might, under some condition, lead back to it.
     pub may_recurse: bool,
     pub errors: Vec<syn::Error>,
+    /// See [`Context::generic_operators`].
+    pub generic_operators: bool,
     constants: Vec<String>,
 }
 
@@ -50,6 +52,8 @@ pub struct Context {
     pub surrounding: Vec<Ident>,
     /// The const parameters.
     pub constants: Vec<String>,
+    /// Whether an operator's rule may be known only from a bound.
+    pub generic_operators: bool,
     /// The functions of the same item.
     pub siblings: Vec<String>,
     /// Whether `Self::sibling` is one of a trait's functions.
@@ -76,6 +80,7 @@ pub fn lower(
         activity,
         may_recurse: lowerer.may_recurse,
         errors: lowerer.errors,
+        generic_operators: lowerer.context.generic_operators,
         constants: lowerer.context.constants,
     }
 }

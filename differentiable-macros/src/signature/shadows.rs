@@ -43,7 +43,7 @@ impl Types {
             .map(|(_, bounds)| &bounds[..])
     }
 
-    /// Whether a parameter is an `impl Into<String>` or the like. One that converts to floats is refused.
+    /// Whether a parameter is an `impl Into<String>` or the like. An `AsMut` of floats is refused.
     pub(super) fn is_converted_constant(&self, input: &syn::FnArg) -> syn::Result<bool> {
         let syn::FnArg::Typed(syn::PatType { pat, ty, .. }) = input else { return Ok(false) };
         let mut bounds = traits(self.bounds_of(ty).unwrap_or_default());
@@ -55,16 +55,13 @@ impl Types {
         let is_float_bound = self.bounds_of(ty).is_some_and(|bounds| {
             traits(bounds).any(|it| vocabulary::is_float_bound(&syntax::name(&it.ident)))
         });
-        let target = syntax::identifiers(bound.arguments.to_token_stream());
-        if is_float_bound
-            || target.iter().all(|name| vocabulary::is_inert_type(&syntax::name(name)))
-        {
+        if is_float_bound || has_inert_target(bound) {
             return Ok(!is_float_bound);
         }
-        let message = format!(
-            "cannot differentiate with respect to a parameter that is generic over `{}`: take the type that it converts to, or leave it out of `wrt`",
-            bound.ident
-        );
+        if bound.ident != "AsMut" {
+            return Ok(false);
+        }
+        let message = "cannot differentiate with respect to a parameter that is generic over `AsMut`: take the type that it converts to, or leave it out of `wrt`";
         Err(syn::Error::new_spanned(pat, message))
     }
 
@@ -78,6 +75,13 @@ impl Types {
             .filter(|name| self.parameters.iter().all(|(other, _)| other != *name))
             .map(syntax::name)
             .collect()
+    }
+
+    /// Whether a type other than a float is bound to have `*`.
+    pub(super) fn has_generic_product(&self) -> bool {
+        let parameters = self.parameters.iter().filter(|(name, _)| !self.is_scalar(name));
+        let mut types = parameters.map(|(name, _)| parse_quote!(#name)).chain([parse_quote!(Self)]);
+        types.any(|ty: Type| self.written_bounds(&ty).any(|bound| bound.ident == "Mul"))
     }
 
     pub(super) fn captures(&self) -> Option<Vec<Ident>> {
@@ -182,12 +186,36 @@ impl Types {
             if self.owner.kind == OwnerKind::Trait && ty == parse_quote!(Self) {
                 bounds.push(parse_quote!(Self: Sized));
             }
-            bounds.extend(
-                traits(self.bounds_of(&ty).unwrap_or_default())
-                    .filter_map(|bound| self.operator_bound(&ty, bound)),
-            );
+            bounds.extend(self.written_bounds(&ty).filter_map(|bound| {
+                self.operator_bound(&ty, bound).or_else(|| self.conversion_bound(&ty, bound))
+            }));
         }
         bounds
+    }
+
+    /// The traits that a type parameter is bound by, or that `where(..)` asks of `Self`.
+    fn written_bounds<'a>(&'a self, ty: &'a Type) -> impl Iterator<Item = &'a syn::PathSegment> {
+        let own = self.bounds_of(ty);
+        let extra = self.extra.iter().filter_map(move |predicate| match predicate {
+            WherePredicate::Type(it) if own.is_none() && it.bounded_ty == *ty => Some(&it.bounds),
+            _ => None,
+        });
+        traits(own.unwrap_or_default().iter().chain(extra.flatten()))
+    }
+
+    /// For `T: Into<U>` or `T: AsRef<U>`, that the conversion has a rule too.
+    fn conversion_bound(&self, ty: &Type, bound: &syn::PathSegment) -> Option<WherePredicate> {
+        let (runtime, target) =
+            (names::runtime(), syntax::type_arguments(&bound.arguments).next()?);
+        match syntax::name(&bound.ident).as_str() {
+            _ if has_inert_target(bound) => None,
+            "Into" => {
+                let shadow = self.shadow(target);
+                Some(parse_quote!(#ty: #runtime::IntoBound<#target, #shadow>))
+            }
+            "AsRef" => Some(parse_quote!(#ty: #runtime::AsRefBound<#target>)),
+            _ => None,
+        }
     }
 
     /// For `T: Mul<Rhs, Output = U>`, that the operator has a rule too.
@@ -210,6 +238,12 @@ impl Types {
             parse_quote!(#ty: #runtime::Operator<#runtime::op::#op, #rhs, Output = #output, Shadows = (#left, #right), Shadow = #shadow>),
         )
     }
+}
+
+/// Whether a bound like `Into<String>` converts to something without a derivative.
+fn has_inert_target(bound: &syn::PathSegment) -> bool {
+    let target = syntax::identifiers(bound.arguments.to_token_stream());
+    target.iter().all(|name| vocabulary::is_inert_type(&syntax::name(name)))
 }
 
 /// Rewrites a type into one with the same shadow that names no lifetime and no function type.
@@ -253,6 +287,9 @@ impl Visit<'_> for Mentioned<'_> {
             first == "Self" || self.types.parameters.iter().any(|(name, _)| name == first);
         if is_parameter && !self.types.is_scalar(first) && !self.found.contains(ty) {
             self.found.push(ty.clone());
+            let conversions = traits(self.types.bounds_of(ty).unwrap_or_default())
+                .filter(|bound| bound.ident == "Into" || bound.ident == "AsRef");
+            conversions.for_each(|bound| self.visit_path_arguments(&bound.arguments));
         }
         syn::visit::visit_type(self, ty);
     }

@@ -3,6 +3,7 @@
 
 mod arithmetic;
 mod array;
+mod bounds;
 mod calls;
 mod cells;
 mod clone;
@@ -28,6 +29,7 @@ mod table;
 mod vec;
 
 pub use arithmetic::*;
+pub use bounds::{AsRefBound, IntoBound, OwnAsRef, Viewed};
 pub use convert::{FromRule, Varying};
 pub use float::*;
 pub use gather::Gathering;
@@ -36,6 +38,7 @@ pub use iterator::{FeedsItems, iter_functions};
 /// The traits that hold rules and their markers.
 pub mod prelude {
     pub use super::array::ArrayRules as _;
+    pub use super::bounds::OwnAsRef as _;
     pub use super::clone::{CloneRules as _, ToOwnedRules as _, ToVecRules as _};
     pub use super::convert::{
         FromRules as _, IntoRules as _, SliceIntoRules as _, ToFloatMarkers as _, VecIntoRules as _,
