@@ -146,7 +146,7 @@ impl Emitter<'_> {
         reverse!(self, #abandoned for (k, (#(#records,)*)) in #run.get().backwards() { #adjoints #backward });
 
         let (exit, next, finish) = (&target.label, target.next(), finisher(&trace));
-        let push = code!(self.span => #trace.push(tape, (#(#records,)*)););
+        let push = code!(self.span => #trace.end_iteration(tape, (#(#records,)*)););
         let finish = (!body.facts.effects.jumps.is_empty()).then(|| {
             code!(self.span => macro_rules! #finish { () => { #push #run = rt::Slot::new(#trace.finish()); }; })
         });

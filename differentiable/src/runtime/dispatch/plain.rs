@@ -87,6 +87,10 @@ pub fn probe_result<Judge, R>(_: Judge, _: &R) -> Probe<(Judge, R), 0> {
     Probe::new()
 }
 
+#[diagnostic::on_unimplemented(
+    message = "the result of this call has no derivative",
+    note = "wrap its arguments in `without_derivative(..)` to treat them as constants"
+)]
 pub trait ClearResult {
     #[inline(always)]
     fn shadow(&self) -> Nil {

@@ -53,7 +53,7 @@ impl<R: Copy> Trace<R> {
         self.run.len
     }
 
-    /// Starts an iteration. Growing here, and not in `push`, keeps the iteration's values in registers.
+    /// Starts an iteration. Growing here, and not at its end, keeps the iteration's values in registers.
     #[inline(always)]
     pub fn make_room(&mut self, tape: &impl Mode) {
         if size_of::<R>() != 0 && !tape.is_forward() && self.run.len == self.capacity {
@@ -63,10 +63,16 @@ impl<R: Copy> Trace<R> {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, tape: &impl Mode, record: R) {
+    pub(crate) fn push(&mut self, tape: &impl Mode, record: R) {
+        self.make_room(tape);
+        self.end_iteration(tape, record);
+    }
+
+    #[inline(always)]
+    pub fn end_iteration(&mut self, tape: &impl Mode, record: R) {
         if size_of::<R>() != 0 && !tape.is_forward() {
             debug_assert!(self.run.len < self.capacity);
-            // SAFETY: each iteration begins with `make_room`, and pushes once.
+            // SAFETY: each iteration begins with `make_room`, and ends once.
             unsafe { self.run.start.add(self.run.len).write(record) };
         }
         self.run.len += 1;
