@@ -138,3 +138,16 @@ fn a_question_that_changes_its_receiver() {
     }
     check!(case, [0.3, 1.2], [1.2, 0.3]);
 }
+
+#[test]
+fn an_error_type_that_the_caller_chooses() {
+    #[differentiable]
+    fn twice<E>(step: impl Fn(f64) -> Result<f64, E>, start: f64) -> Result<f64, E> {
+        step(step(start)?)
+    }
+    #[differentiable]
+    fn case(x: &[f64]) -> f64 {
+        twice(|t| Ok::<_, std::convert::Infallible>(t.sin() * x[1]), x[0]).unwrap()
+    }
+    check!(case, [0.3, 1.2]);
+}

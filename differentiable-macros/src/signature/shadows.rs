@@ -283,6 +283,12 @@ impl Visit<'_> for Mentioned<'_> {
         if let Some(function) = self.types.bounds_of(ty).and_then(function_bound) {
             return self.visit_parenthesized_generic_arguments(function);
         }
+        // An error is a constant, so its type needs no shadow.
+        if let Some((name, Some(value))) = syntax::type_head(ty)
+            && name == "Result"
+        {
+            return self.visit_type(value);
+        }
         let is_parameter =
             first == "Self" || self.types.parameters.iter().any(|(name, _)| name == first);
         if is_parameter && !self.types.is_scalar(first) && !self.found.contains(ty) {
