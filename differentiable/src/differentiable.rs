@@ -39,6 +39,12 @@ pub trait Differentiable: Mirror {
     #[doc(hidden)]
     fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow;
 
+    /// A frozen shadow whose cells are the floats of `zero`, the zero tangent, if it can be one.
+    #[doc(hidden)]
+    fn shadow_over(&self, _zero: &mut Self::TangentVector, _tape: &Tape) -> Option<Self::Shadow> {
+        None
+    }
+
     /// Adds `tangent` to the shadow's floats. Parts without cells are constants, and are skipped.
     #[doc(hidden)]
     fn seed(shadow: &mut Self::Shadow, tangent: &Self::TangentVector);

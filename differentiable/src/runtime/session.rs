@@ -31,16 +31,21 @@ pub struct Input<S, V> {
     read: fn(&S, &mut V),
 }
 
-/// `lasting` says that a borrowed argument stays borrowed until the pullback has run.
+/// `lasting` says that a borrowed argument stays borrowed until the pullback has run, once.
 #[inline]
 pub fn input<T: Differentiable<Shadow: Argument>>(
     tape: &Reverse,
     value: &T,
     lasting: bool,
 ) -> (Input<T::Shadow, T::TangentVector>, T::Shadow) {
-    let shadow = value.shadow(tape, lasting && T::Shadow::BORROWED);
+    let (frozen, mut zero) = (lasting && T::Shadow::BORROWED, value.zero_tangent());
+    if frozen && let Some(shadow) = value.shadow_over(&mut zero, tape) {
+        // The adjoints accumulate in the gradient itself, so there is nothing to read afterwards.
+        return (Input { shadow, duplication: Deferred::NONE, zero, read: |_, _| () }, shadow);
+    }
+    let shadow = value.shadow(tape, frozen);
     let (duplicate, duplication) = tape.collect(|| shadow.duplicate(tape.either()));
-    (Input { shadow, duplication, zero: value.zero_tangent(), read: T::read }, duplicate)
+    (Input { shadow, duplication, zero, read: T::read }, duplicate)
 }
 
 impl<S: Shadow, V> Input<S, V> {

@@ -26,6 +26,11 @@ impl<T: Differentiable + ?Sized> Differentiable for &T {
         Ref::new(|| pointee, || T::Shadow::shared_address(pointee.settle(tape)))
     }
     #[inline]
+    fn shadow_over(&self, zero: &mut Self::TangentVector, tape: &Tape) -> Option<Self::Shadow> {
+        T::shadow_over(self, zero, tape)
+            .map(|pointee| Ref::new(|| pointee, || pointee.settle(tape)))
+    }
+    #[inline]
     fn seed(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
         if let Some(copy) = shadow.copy.get_mut() {
             T::seed(copy, tangent);

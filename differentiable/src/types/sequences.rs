@@ -1,7 +1,7 @@
 //! Slices, vectors and arrays.
 
 use crate::Differentiable;
-use crate::runtime::{Buffer, Shadow, Slice, Tape};
+use crate::runtime::{Buffer, Cell, Flag, Shadow, Slice, Tape};
 use alloc::vec::Vec;
 use core::iter::zip;
 
@@ -32,6 +32,14 @@ impl<T: Differentiable> Differentiable for [T] {
         Slice::new(start, self.len(), frozen)
     }
     #[inline]
+    fn shadow_over(&self, zero: &mut Self::TangentVector, _: &Tape) -> Option<Self::Shadow> {
+        // A float is its own tangent, and its shadow is a transparent wrapper.
+        let fits = <T::Shadow as Shadow>::Real::SET
+            && size_of::<T::TangentVector>() == size_of::<T::Shadow>();
+        (fits && zero.len() == self.len())
+            .then(|| Slice::new(Cell::new(zero.as_mut_ptr().cast()), self.len(), true))
+    }
+    #[inline]
     fn seed(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
         let cells = shadow.current();
         cells.start().with_run(cells.count(), |shadows| seed_each::<T>(shadows, tangent));
@@ -52,6 +60,10 @@ impl<T: Differentiable> Differentiable for Vec<T> {
     #[inline]
     fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
         Buffer::new(<[T]>::shadow(self, tape, frozen))
+    }
+    #[inline]
+    fn shadow_over(&self, zero: &mut Self::TangentVector, tape: &Tape) -> Option<Self::Shadow> {
+        <[T]>::shadow_over(self, zero, tape).map(Buffer::new)
     }
     #[inline]
     fn seed(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {

@@ -1,0 +1,101 @@
+//! The operands of a call, for both of its arms.
+
+use crate::emit::place::{Reach, Reached};
+use crate::emit::{Emitter, Operand, Use, code};
+use crate::ir::{Expr, Kind, Lending, Path};
+use proc_macro2::TokenStream;
+use syn::Ident;
+
+/// The operands of a call, evaluated.
+#[derive(Default)]
+pub(super) struct Arguments {
+    /// Their values, for the plain call and for the rule.
+    pub plain: Vec<TokenStream>,
+    pub ruled: Vec<TokenStream>,
+    /// The types of the shadows that a plain call could get at.
+    pub kinds: Vec<TokenStream>,
+    pub shadows: Vec<Ident>,
+    pub adjoints: Vec<Ident>,
+    pub back: TokenStream,
+    pub has_closure: bool,
+    /// The call is made for its effects, so that a plain callee cannot be taken to only read.
+    pub discarded: bool,
+}
+
+impl Emitter<'_> {
+    pub(super) fn add_argument(&mut self, reached: &Reached, arguments: &mut Arguments) {
+        let (adjoint, place) = (self.name("argument_adjoint"), &reached.place);
+        let (shadow, back) = self.pass(reached, &adjoint);
+        arguments.kinds.push(code!(self.span => rt::kind(&#place)));
+        arguments.plain.push(reached.value.clone());
+        arguments.ruled.push(reached.value.clone());
+        arguments.shadows.push(shadow);
+        arguments.adjoints.push(adjoint);
+        arguments.back.extend(back);
+    }
+
+    /// Evaluates all but closure literals, which are left for [`Self::add_arguments`].
+    pub(super) fn evaluate(&mut self, receiver: Option<&Expr>, exprs: &[Expr]) -> Vec<Operand> {
+        self.operands_with(
+            receiver.and_then(Expr::path).as_ref(),
+            exprs,
+            Use::Value,
+            |this, expr| match expr.kind {
+                Kind::Closure(_) => Operand::constant(TokenStream::new(), expr.span),
+                _ => this.expr(expr, Use::Value),
+            },
+        )
+    }
+
+    /// A `&mut` that is active reaches a plain callee as a `&`, which is all that most of them want.
+    pub(super) fn offer_read_only(&self, expr: &Expr, arguments: &mut Arguments) {
+        let variable = expr
+            .path()
+            .filter(|path| *path == Path::whole(path.root))
+            .map(|path| &self.program.variables[path.root.0]);
+        if variable.is_some_and(|variable| variable.reference && variable.lending != Lending::No)
+            && !arguments.discarded
+            && let (Some(value), Some(kind)) =
+                (arguments.plain.last_mut(), arguments.kinds.last_mut())
+        {
+            *value = code!(expr.span => read_only.lend(&mut *#value));
+            *kind = code!(expr.span => rt::shared_kind(#kind));
+        }
+    }
+
+    pub(super) fn add_arguments(
+        &mut self,
+        exprs: &[Expr],
+        operands: Vec<Operand>,
+        beside_plain: bool,
+        arguments: &mut Arguments,
+    ) {
+        for (expr, operand) in exprs.iter().zip(operands) {
+            let Kind::Closure(closure) = &expr.kind else {
+                let reached = self.reach(operand, Reach::Shared);
+                self.add_argument(&reached, arguments);
+                self.offer_read_only(expr, arguments);
+                continue;
+            };
+            let inline =
+                self.at(expr.span, |this| this.inline_closure(expr, closure, beside_plain));
+            let reached = self.reach(inline.operand, Reach::Shared);
+            self.add_argument(&Reached { value: inline.derivative, ..reached }, arguments);
+            arguments.plain.pop();
+            arguments.plain.push(inline.plain);
+            arguments.kinds.pop();
+            arguments.kinds.extend(inline.captures);
+            arguments.has_closure = true;
+        }
+    }
+
+    pub(super) fn arguments(
+        &mut self,
+        exprs: &[Expr],
+        beside_plain: bool,
+        arguments: &mut Arguments,
+    ) {
+        let operands = self.evaluate(None, exprs);
+        self.add_arguments(exprs, operands, beside_plain, arguments);
+    }
+}

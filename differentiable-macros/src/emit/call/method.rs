@@ -1,0 +1,97 @@
+//! `receiver.name(..)`, where rustc also decides how the receiver is taken.
+
+use super::{Arguments, with_mode};
+use crate::emit::place::Reach;
+use crate::emit::{Emitter, Use, code, forward, paste};
+use crate::ir::{Access, Call};
+use crate::{names, syntax, vocabulary};
+use proc_macro2::TokenStream;
+use syn::{Ident, PathArguments};
+
+impl Emitter<'_> {
+    pub(super) fn method(
+        &mut self,
+        call: &Call,
+        name: &Ident,
+        turbofish: &PathArguments,
+        access: Access,
+        usage: Use,
+        arguments: &mut Arguments,
+    ) -> TokenStream {
+        let Some((receiver, rest)) = call.operands.split_first() else { return TokenStream::new() };
+        let mut operand = self.expr(receiver, Use::Value);
+        let changed_later = receiver.path().is_some_and(|path| {
+            rest.iter().any(|later| later.facts.effects.changes_variable(path.root))
+        });
+        let is_float_method =
+            vocabulary::float_arity(&syntax::name(name)).is_some() || name == "powi";
+        if receiver.place().is_none() || (changed_later && is_float_method && !access.lends) {
+            operand = self.hold(operand);
+        }
+        let (witness, guard, before) = (self.name("witness"), self.name("guard"), operand.value());
+        // The borrow shows that the arguments do not change a receiver that is copied before them.
+        let watch = changed_later && !operand.temporary && !operand.is_indexed();
+        if watch {
+            forward!(self, let #witness = &#before;);
+        }
+        let operands = self.evaluate(Some(receiver), rest);
+        if watch {
+            forward!(self, rt::probe(#witness););
+        }
+        let reached =
+            self.reach(operand, if access.lends { Reach::Undecided } else { Reach::Shared });
+        self.add_argument(&reached, arguments);
+        self.add_arguments(rest, operands, true, arguments);
+
+        let (this, arity) = (&reached.value, call.operands.len());
+        let (rule, marker) = (names::rule(name, arity), names::marker(name, arity));
+        let flag =
+            |set: bool| if set { code!(self.span => rt::Yes) } else { code!(self.span => rt::No) };
+        let (moves, lends) = (flag(access.moves), flag(access.lends));
+        forward!(self,
+            let (plain, moved, unique, shared) = if false {
+                trait NoMarker { fn #marker(&mut self) -> rt::Missing { rt::Missing } }
+                impl<T: ?Sized> NoMarker for T {}
+                rt::SHUT.enter();
+                let core = rt::probe(&#this).core(&#this);
+                rt::gates::<#moves, #lends, _>((*rt::conjure_like(core)).#marker().or((*rt::probe(core).elements()).#marker()))
+            } else {
+                rt::default()
+            };
+        );
+        let (plain_values, values) = (&arguments.plain[1..], &arguments.ruled[1..]);
+        let mut plain = code!(self.span => #this.#name #turbofish(#(#plain_values),*));
+        if access.mutable && usage != Use::Discarded {
+            let kind = &arguments.kinds[0];
+            arguments.kinds[0] = if arguments.has_closure {
+                code!(self.span => rt::unique_kind(#kind))
+            } else {
+                code!(self.span => rt::shared_kind(#kind))
+            };
+        }
+        if access.mutable && usage != Use::Discarded && !arguments.has_closure {
+            let guarded = paste::read_only(this);
+            forward!(self, let #guard;);
+            plain = code!(self.span => if as_written.is_open() { as_written.enter(); #plain } else {
+                read_only.enter();
+                #guard = #guarded;
+                (*#guard).#name #turbofish(#(#plain_values),*)
+            });
+        }
+        let moved = access.moves.then(|| code!(self.span => if moved.is_open() { moved.enter(); moved.give_as(rt::type_of(&#this), #this) } else));
+        let unique = access.lends.then(|| code!(self.span => if unique.is_open() { unique.enter(); unique.give(#this.__unique(), Absent) } else));
+        let implementor = code!(self.span => struct Absent; impl<V, S> NoRule<V, S> for Absent {});
+        let stand_in = self.stand_in(&rule, turbofish, true, (arity, arity - 1), implementor);
+        let (turbofish, shadows, held) =
+            (with_mode(turbofish), &arguments.shadows, self.name("receiver"));
+        forward!(self, let mut #held;);
+        let ruled = code!(self.span =>
+            #stand_in
+            #held = #moved #unique { shared.enter(); shared.give(#this.__shared(), Absent) };
+            #held.#rule #turbofish(tape, (#(#shadows,)*), #(#values),*)
+        );
+        self.at(name.span(), |this| {
+            this.either(&syntax::name(name), usage, arguments, plain, ruled)
+        })
+    }
+}
