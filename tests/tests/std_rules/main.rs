@@ -1,8 +1,16 @@
 //! The rules for std's containers, against finite differences.
 
 mod collection;
+#[expect(
+    clippy::bind_instead_of_map,
+    clippy::obfuscated_if_else,
+    clippy::unnecessary_lazy_evaluations,
+    clippy::unnecessary_literal_unwrap,
+    reason = "these very methods are under test"
+)]
 mod option;
 mod ownership;
+#[expect(clippy::needless_range_loop, clippy::useless_vec, reason = "these forms are under test")]
 mod slice;
 mod vec;
 
