@@ -83,11 +83,10 @@ fn a_repeated_gradient_allocates_only_its_results() {
 
 /// A new thread has no working memory to reuse, so whatever the loop records has to be allocated.
 #[test]
-fn the_derivative_of_dot_records_nothing() {
-    let overhead = |length| {
+fn the_derivative_of_dot_allocates_nothing() {
+    for length in [3, 10_000, 1_000_000] {
         let usage = thread::spawn(move || usage_of_gradient(length)).join().unwrap();
-        let (results, adjoints) = (size_of_inputs(length), size_of_inputs(length));
-        usage.bytes - results - adjoints
-    };
-    assert_eq!(overhead(10_000), overhead(1_000_000));
+        let results = Usage { allocations: 2, bytes: size_of_inputs(length) };
+        assert_eq!(usage, results, "at length {length}");
+    }
 }
