@@ -2,7 +2,7 @@
 
 use super::place::Reach;
 use super::{Derivative, Emitter, Operand, code, forward};
-use crate::ir::{Closure, Expr};
+use crate::ir::{Closure, Expr, Var};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{Ident, Pat};
@@ -83,7 +83,15 @@ impl Emitter<'_> {
         } else {
             (original.clone(), Some(&tie_output))
         };
+        // Copies of a closure would have states of their own, but one shadow. So it cannot be copied.
+        let changes =
+            |&var: &Var| self.slots.contains_key(&var) && expr.facts.effects.changes_variable(var);
+        let unique = (syntax.capture.is_some() && closure.captures.iter().any(changes))
+            .then(|| self.name("unique"));
+        let unique = unique.as_slice();
+        forward!(self, #(let #unique = rt::ClosureWithDerivativeState;)*);
         let derivative = code!(self.span => #header {
+            #(rt::probe(&#unique);)*
             #tie_inputs
             let result = match rt::answer(#kind) {
                 ::core::option::Option::None => #unanswered,

@@ -36,6 +36,11 @@ impl Emitter<'_> {
         let facts = self.iteration()?;
         let still = |expr: &Expr| self.step_of(expr).filter(|&step| step == 0);
         match &expr.kind {
+            Kind::Constant
+                if self.program.has_unsafe && !matches!(expr.source, syn::Expr::Lit(_)) =>
+            {
+                None
+            }
             Kind::Constant => Some(0),
             Kind::Place(place) => {
                 let path = place.path()?;

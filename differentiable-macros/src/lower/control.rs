@@ -23,6 +23,7 @@ impl Lowerer {
         unsafety: bool,
         position: Position,
     ) -> (Kind, Facts) {
+        self.has_unsafe |= unsafety;
         self.scoped(|this| {
             let label = name.map(|name| this.push_target(TargetKind::Block, Some(name)));
             let (mut statements, mut tail, mut effects) = (Vec::new(), None, Effects::default());

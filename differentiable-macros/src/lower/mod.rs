@@ -21,6 +21,8 @@ pub struct Program {
     pub activity: Activity,
     /// Whether it makes a call that might, under some condition, lead back to it.
     pub may_recurse: bool,
+    /// Whether it has an `unsafe` block, where a path may name a `static mut`.
+    pub has_unsafe: bool,
     pub errors: Vec<syn::Error>,
     /// See [`Context::generic_operators`].
     pub generic_operators: bool,
@@ -79,6 +81,7 @@ pub fn lower(
         variables: lowerer.variables,
         activity,
         may_recurse: lowerer.may_recurse,
+        has_unsafe: lowerer.has_unsafe,
         errors: lowerer.errors,
         generic_operators: lowerer.context.generic_operators,
         constants: lowerer.context.constants,
@@ -122,6 +125,7 @@ struct Lowerer {
     /// Inside a branch or a loop, or after a jump.
     conditional: bool,
     may_recurse: bool,
+    has_unsafe: bool,
     fresh_names: usize,
     errors: Vec<syn::Error>,
     depth: usize,

@@ -100,3 +100,36 @@ fn a_loop_multiplies_by_the_elements_of_a_deque() {
     }
     check!(mirrored, [1.3, 0.7, 2.1]);
 }
+
+#[test]
+fn a_mutable_static_is_not_the_same_in_each_iteration() {
+    static mut GAIN: f64 = 0.0;
+
+    #[differentiable]
+    fn amplified(x: &[f64]) -> f64 {
+        let mut sum = 0.0;
+        unsafe {
+            GAIN = 1.0;
+            for value in x {
+                sum += value * GAIN;
+                GAIN *= 2.0;
+            }
+        }
+        sum
+    }
+    check!(amplified, [1.3, 0.7, 2.1]);
+}
+
+#[test]
+fn a_closure_keeps_an_active_state_of_its_own() {
+    #[differentiable]
+    fn compounded(x: &[f64]) -> f64 {
+        let mut balance = x[0];
+        let mut grow = move |rate: f64| {
+            balance *= 1.0 + rate;
+            balance
+        };
+        grow(x[1]) * grow(x[2]) + balance
+    }
+    check!(compounded, [1.3, 0.7, 2.1]);
+}

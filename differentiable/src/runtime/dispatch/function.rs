@@ -50,6 +50,9 @@ impl<A: Shadow, R: Shadow> Shadow for Function<A, R> {
 impl<A: Shadow, R: Shadow> Live for Function<A, R> {}
 impl<A: Shadow, R: Shadow> Terminal for Function<A, R> {}
 
+/// Captured by a closure that must be neither `Copy` nor `Clone`.
+pub struct ClosureWithDerivativeState;
+
 std::thread_local! {
     /// The call that has been dialled and not yet answered.
     static RINGING: Cell<Option<(*mut (), TypeId)>> = const { Cell::new(None) };
