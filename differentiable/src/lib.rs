@@ -28,7 +28,7 @@ pub use tangent::Tangent;
 /// assert_eq!([1.0, 2.0].zero_tangent(), [0.0, 0.0]);
 /// ```
 pub mod prelude {
-    pub use crate::operators::*;
+    pub use crate::operators::prelude::*;
     pub use crate::{Differentiable, MoveBy, Scalar, Tangent, without_derivative};
 }
 
