@@ -18,23 +18,34 @@ pub fn tangent_impl(input: &Input) -> TokenStream {
         quote!(impl<#declared> #tangent for #name #arguments)
     };
 
-    let (mut agree, mut add, mut multiply, mut describe) = (quote!(), quote!(), quote!(), quote!());
-    let mut default = quote!();
+    let (mut agree, mut read, mut update, mut shape) = (quote!(), quote!(), quote!(), quote!());
+    let (mut default, mut take_shape) = (quote!(), quote!());
     for variant in &input.variants {
         let left = input.tangent_pattern(variant, "this");
         let right = input.tangent_pattern(variant, "other");
         let this: Vec<_> = variant.fields.iter().map(|field| field.binding("this")).collect();
         let other: Vec<_> = variant.fields.iter().map(|field| field.binding("other")).collect();
         let (title, names) = labels(input, variant);
+        let (some, none) =
+            (quote!(::core::option::Option::Some), quote!(::core::option::Option::None));
+        let nones = other.iter().map(|_| &none);
+        let partners = quote! {
+            let (#(#other,)*) = match __other {
+                #some(#right) => (#(#some(#other),)*),
+                _ => (#(#nones,)*),
+            };
+        };
         agree.extend(quote! {
             (#left, #right) => true #(&& #tangent::shapes_agree(#this, #other, __symmetric))*,
         });
-        add.extend(quote! {
-            (#left, #right) => { #(#tangent::add_unchecked(#this, #other, __subtract);)* }
+        read.extend(quote! {
+            #left => { #partners #(#tangent::read_floats(#this, #other, __read);)* }
         });
-        multiply.extend(quote!(#left => { #(#tangent::multiply_floats(#this, __factor);)* }));
-        describe.extend(quote! {
-            #left => #derived::describe_fields(#title, &[#((#names, #tangent::describe_shape(#this))),*]),
+        update.extend(quote! {
+            #left => { #partners #(#tangent::update_floats(#this, #other, __how);)* }
+        });
+        shape.extend(quote! {
+            #left => #derived::Shape::Fields(#title, ::core::convert::From::from([#((#names, #tangent::shape_of(#this))),*])),
         });
         default = input.tangent_literal(variant, |_| quote!(#tangent::default_tangent()));
     }
@@ -45,14 +56,17 @@ pub fn tangent_impl(input: &Input) -> TokenStream {
             (Self::#zero, _) => true,
             _ => __symmetric && ::core::matches!(__other, Self::#zero),
         });
-        add.extend(quote! {
-            (__this @ Self::#zero, _) => #derived::add_to_default(__this, __other, __subtract),
-            _ => {}
-        });
-        multiply.extend(quote!(Self::#zero => {}));
-        describe.extend(quote!(Self::#zero => #derived::describe_fields(#title, &[]),));
+        take_shape = quote! {
+            if let (Self::#zero, ::core::option::Option::Some(__other)) = (&*__this, __other) {
+                #derived::take_shape(__this, __other);
+            }
+        };
+        read.extend(quote!(Self::#zero => {}));
+        update.extend(quote!(Self::#zero => {}));
+        shape.extend(quote!(Self::#zero => #derived::Shape::Fields(#title, #derived::Vec::new()),));
     }
 
+    let other = quote!(__other: ::core::option::Option<&Self>);
     let primitive = quote!(::core::primitive);
     quote! {
         #[automatically_derived]
@@ -67,16 +81,17 @@ pub fn tangent_impl(input: &Input) -> TokenStream {
                 match (__this, __other) { #agree }
             }
             #[inline]
-            fn add_unchecked(__this: &mut Self, __other: &Self, __subtract: #primitive::bool) {
-                match (__this, __other) { #add }
+            fn read_floats<__S: #library::Scalar>(__this: &Self, #other, __read: &mut impl ::core::ops::FnMut(__S, __S)) {
+                match __this { #read }
             }
             #[inline]
-            fn multiply_floats(__this: &mut Self, __factor: #primitive::f64) {
-                match __this { #multiply }
+            fn update_floats(__this: &mut Self, #other, __how: &mut impl #derived::Combine) {
+                #take_shape
+                match __this { #update }
             }
             #[inline]
-            fn describe_shape(__this: &Self) -> #derived::String {
-                match __this { #describe }
+            fn shape_of(__this: &Self) -> #derived::Shape {
+                match __this { #shape }
             }
         }
     }

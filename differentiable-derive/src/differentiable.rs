@@ -12,18 +12,18 @@ pub fn expand(input: &Input) -> TokenStream {
         quote!(<#ty as #derived::Part<#verdict, #storage>>)
     };
 
-    let (mut zero, mut shadow, mut seed, mut read) = (quote!(), quote!(), quote!(), quote!());
+    let (mut like, mut shadow, mut seed, mut read) = (quote!(), quote!(), quote!(), quote!());
     for variant in &input.variants {
         let value = input.value_pattern(variant, "field");
         let tangent = input.tangent_pattern(variant, "field");
         let parts: Vec<_> = variant.fields.iter().map(part).collect();
         let slots: Vec<_> = variant.fields.iter().map(Field::slot).collect();
         let fields: Vec<_> = variant.fields.iter().map(|field| field.binding("field")).collect();
-        let zero_literal = input.tangent_literal(variant, |field| {
+        let literal = input.tangent_literal(variant, |field| {
             let (part, binding) = (part(field), field.binding("field"));
-            quote!(#part::zero_tangent(#binding))
+            quote!(#part::tangent_like::<__ZERO>(#binding))
         });
-        zero.extend(quote!(#value => #zero_literal,));
+        like.extend(quote!(#value => #literal,));
         shadow.extend(quote! {
             #value => { #(__shadow.#slots = #parts::shadow(#fields, __tape, __frozen);)* }
         });
@@ -33,7 +33,7 @@ pub fn expand(input: &Input) -> TokenStream {
     let name = &input.tangent_name;
     let default_arm = input.zero_variant().map(|zero| quote!(#name::#zero => {}));
     // A reference to an enum without variants does not count as empty.
-    let value = if input.variants.is_empty() { quote!(*self) } else { quote!(self) };
+    let star = input.variants.is_empty().then(|| quote!(*));
 
     let (generics, tangent) = tangent::bind(input);
     let (generics, _, where_clause) = generics.split_for_impl();
@@ -48,13 +48,13 @@ pub fn expand(input: &Input) -> TokenStream {
         impl #generics #library::Differentiable for #self_type #where_clause {
             type TangentVector = #tangent;
             #[inline]
-            fn zero_tangent(&self) -> #tangent_type {
-                match #value { #zero }
+            fn tangent_like<const __ZERO: ::core::primitive::bool>(__this: &Self) -> #tangent_type {
+                match #star __this { #like }
             }
             #[inline]
             fn shadow(&self, __tape: &#runtime::Tape, __frozen: ::core::primitive::bool) -> #shadow_type {
                 let mut __shadow: #shadow_type = #runtime::Shadow::zero();
-                match #value { #shadow }
+                match #star self { #shadow }
                 __shadow
             }
             #[inline]

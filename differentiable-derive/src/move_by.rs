@@ -34,7 +34,9 @@ pub fn expand(input: &Input) -> TokenStream {
         let fields: Vec<_> = variant.fields.iter().map(|field| field.binding("field")).collect();
         let steps: Vec<_> = variant.fields.iter().map(|field| field.binding("step")).collect();
         admits.extend(quote!((#value, #direction) => true #(&& #impls::admits(#fields, #steps))*,));
-        advance.extend(quote!((#value, #direction) => { #(#impls::advance(#fields, #steps);)* }));
+        advance.extend(
+            quote!((#value, #direction) => { #(#impls::advance(#fields, #steps, __how);)* }),
+        );
     }
     if let Some(zero) = input.zero_variant() {
         let name = &input.tangent_name;
@@ -52,7 +54,7 @@ pub fn expand(input: &Input) -> TokenStream {
                 match (__this, __direction) { #admits }
             }
             #[inline]
-            fn advance(__this: &mut Self, __direction: &#tangent) {
+            fn advance(__this: &mut Self, __direction: &#tangent, __how: &mut impl #derived::Combine) {
                 match (__this, __direction) { #advance }
             }
         }

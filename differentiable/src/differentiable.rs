@@ -1,9 +1,11 @@
 //! The traits of values that have a tangent.
 
-use crate::Tangent;
 use crate::runtime::{Mirror, Tape};
+use crate::tangent::floats::{Add, Replace};
 use crate::tangent::mismatch;
 use crate::types::Advance;
+use crate::{Scalar, Tangent};
+use alloc::vec::Vec;
 
 /// A type that derivatives can be taken of, and with respect to.
 ///
@@ -33,7 +35,27 @@ pub trait Differentiable: Mirror {
     type TangentVector: Tangent;
 
     /// A zero tangent with the lengths and variants of this value.
-    fn zero_tangent(&self) -> Self::TangentVector;
+    #[inline]
+    fn zero_tangent(&self) -> Self::TangentVector {
+        Self::tangent_like::<true>(self)
+    }
+
+    /// Every float that has a tangent, in the order of [`Tangent::flatten_tangent`].
+    ///
+    /// ```
+    /// # use differentiable::prelude::*;
+    /// let mut sample = (vec![1.0, 2.0], "label", Some(3.0));
+    /// assert_eq!(sample.flatten_value::<f64>(), [1.0, 2.0, 3.0]);
+    /// sample.unflatten_value(&[4.0, 5.0, 6.0]);
+    /// assert_eq!(sample, (vec![4.0, 5.0], "label", Some(6.0)));
+    /// ```
+    fn flatten_value<S: Scalar>(&self) -> Vec<S> {
+        Self::tangent_like::<false>(self).flatten_tangent()
+    }
+
+    /// A tangent with the shape of `this`, which holds zeros or else the floats of `this`.
+    #[doc(hidden)]
+    fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector;
 
     /// A shadow with fresh zero cells for everything that the value reaches.
     #[doc(hidden)]
@@ -78,7 +100,19 @@ pub trait MoveBy: Differentiable + Advance<<Self as Differentiable>::TangentVect
         if !Self::admits(self, direction) {
             mismatch("move a value", &self.zero_tangent(), "by a tangent", direction);
         }
-        Self::advance(self, direction);
+        Self::advance(self, direction, &mut Add);
+    }
+
+    /// Overwrites every float that [`flatten_value`](Differentiable::flatten_value) lists.
+    ///
+    /// # Panics
+    ///
+    /// If there are more or fewer `floats` than the value has, before anything is changed.
+    #[track_caller]
+    fn unflatten_value<S: Scalar>(&mut self, floats: &[S]) {
+        let mut target = Self::zero_tangent(self);
+        target.unflatten_tangent(floats);
+        Self::advance(self, &target, &mut Replace);
     }
 }
 

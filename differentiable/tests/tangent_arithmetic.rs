@@ -97,3 +97,63 @@ fn a_step_leaves_other_owners_alone() {
     moved.move_by(&(1.0, vec![1.0]));
     assert_eq!((*shared.0, shared.1[0], *moved.0, moved.1[0]), (1.0, 2.0, 2.0, 3.0));
 }
+
+#[test]
+fn flattening_goes_there_and_back() {
+    let layer = Dense { bias: 1.0, weights: vec![2.0, 3.0] };
+    let mut value = (layer, [Shape::Square { side: 4.0 }], Rc::new(f64::INFINITY), None::<f64>, 7);
+    assert_eq!(value.flatten_value::<f64>(), [1.0, 2.0, 3.0, 4.0, f64::INFINITY]);
+
+    let floats = [0.5, 0.1, 1e-300, -0.3, 1e300];
+    let mut tangent = value.zero_tangent();
+    tangent.unflatten_tangent(&floats);
+    value.unflatten_value(&floats);
+    assert_eq!(tangent.0, dense(0.5, &[0.1, 1e-300]));
+    assert_eq!(value.1, [Shape::Square { side: -0.3 }]);
+    assert_eq!(tangent.flatten_tangent::<f64>(), floats);
+    assert_eq!(value.flatten_value::<f64>(), floats);
+    assert_eq!(value.flatten_value::<f32>(), [0.5, 0.1, 0.0, -0.3, f32::INFINITY]);
+}
+
+#[test]
+fn unflattening_another_length_changes_nothing() {
+    let mut layer = Dense { bias: 1.0, weights: vec![2.0] };
+    assert_eq!(
+        panic_message(|| layer.unflatten_value(&[0.0; 3])),
+        "cannot unflatten 3 floats into the shape `Dense { bias: f32, weights: [f64; 1] }`, \
+         which has 2"
+    );
+    assert_eq!(layer, Dense { bias: 1.0, weights: vec![2.0] });
+
+    let mut tangent = dense(1.0, &[2.0]);
+    panic_message(|| tangent.unflatten_tangent(&[0.0]));
+    assert_eq!(tangent, dense(1.0, &[2.0]));
+}
+
+#[test]
+fn products_and_lengths() {
+    let g = dense(1.0, &[2.0, 2.0]);
+    assert_eq!(g.dot_tangent::<f64>(&dense(100.0, &[10.0, 1.0])), 122.0);
+    assert_eq!(g.dot_tangent::<f64>(&dense(3.0, &[])), 3.0);
+    assert_eq!(dense(3.0, &[]).dot_tangent::<f64>(&g), 3.0);
+    assert!(panic_message(|| _ = g.dot_tangent::<f64>(&dense(1.0, &[1.0]))).contains("[f64; 1]"));
+
+    assert_eq!(g.norm_tangent::<f32>(), 3.0);
+    for scale in [0.0, 2.0_f64.powi(-1000), 2.0_f64.powi(-535), 2.0_f64.powi(1000)] {
+        assert_eq!([3.0 * scale, 4.0 * scale].norm_tangent::<f64>(), 5.0 * scale);
+    }
+    assert!([f64::INFINITY, f64::NAN].norm_tangent::<f64>().is_nan());
+}
+
+#[test]
+fn elementwise_functions() {
+    assert_eq!(dense(4.0, &[9.0]).map_tangent(f64::sqrt), dense(2.0, &[3.0]));
+
+    let mix = |a: f64, b| 10.0 * a + b + 0.5;
+    let left = (dense(1.0, &[]), ShapeTangentVector::Zero, Some(5.0));
+    let right = (dense(2.0, &[3.0]), ShapeTangentVector::Circle(4.0), None);
+    let (circle, zip) = (ShapeTangentVector::Circle, Tangent::zip_tangent);
+    assert_eq!(zip(&left, &right, mix), (dense(12.5, &[3.5]), circle(4.5), Some(50.5)));
+    assert_eq!(zip(&right, &left, mix), (dense(21.5, &[30.5]), circle(40.5), Some(5.5)));
+    panic_message(|| _ = vec![1.0].zip_tangent(&vec![1.0, 2.0], mix));
+}

@@ -1,23 +1,29 @@
 //! The tangents that are made of other tangents.
 
-use super::{Tangent, add_to_default};
+use super::{Combine, Shape, Tangent, take_shape};
+use crate::Scalar;
 use crate::runtime::for_each_tuple;
-use alloc::{boxed::Box, format, string::String, vec::Vec};
+use alloc::{boxed::Box, vec, vec::Vec};
 use core::iter::zip;
 
 fn elements_agree<T: Tangent>(this: &[T], other: &[T], symmetric: bool) -> bool {
     this.len() == other.len() && zip(this, other).all(|(a, b)| T::shapes_agree(a, b, symmetric))
 }
 
-fn add_elements<T: Tangent>(this: &mut [T], other: &[T], subtract: bool) {
-    zip(this, other).for_each(|(a, b)| T::add_unchecked(a, b, subtract));
+fn read_elements<T: Tangent, S: Scalar>(this: &[T], other: &[T], read: &mut impl FnMut(S, S)) {
+    if other.is_empty() {
+        this.iter().for_each(|a| T::read_floats(a, None, read));
+    } else {
+        zip(this, other).for_each(|(a, b)| T::read_floats(a, Some(b), read));
+    }
 }
 
-/// Writes each run of equal shapes once, as in `[f64; 1000]`.
-fn describe_elements<T: Tangent>(elements: &[T]) -> String {
-    let shapes: Vec<_> = elements.iter().map(T::describe_shape).collect();
-    let runs = shapes.chunk_by(|a, b| a == b).map(|run| format!("{}; {}", run[0], run.len()));
-    format!("[{}]", runs.collect::<Vec<_>>().join(", "))
+fn update_elements<T: Tangent>(this: &mut [T], other: &[T], how: &mut impl Combine) {
+    if other.is_empty() {
+        this.iter_mut().for_each(|a| T::update_floats(a, None, how));
+    } else {
+        zip(this, other).for_each(|(a, b)| T::update_floats(a, Some(b), how));
+    }
 }
 
 impl<T: Tangent> Tangent for Vec<T> {
@@ -27,18 +33,17 @@ impl<T: Tangent> Tangent for Vec<T> {
     fn shapes_agree(this: &Self, other: &Self, symmetric: bool) -> bool {
         this.is_empty() || (symmetric && other.is_empty()) || elements_agree(this, other, symmetric)
     }
-    fn add_unchecked(this: &mut Self, other: &Self, subtract: bool) {
-        if this.is_empty() {
-            add_to_default(this, other, subtract);
-        } else {
-            add_elements(this, other, subtract);
+    fn read_floats<S: Scalar>(this: &Self, other: Option<&Self>, read: &mut impl FnMut(S, S)) {
+        read_elements(this, other.map_or(&[], |other| other), read);
+    }
+    fn update_floats(this: &mut Self, other: Option<&Self>, how: &mut impl Combine) {
+        if let Some(other) = other.filter(|_| this.is_empty()) {
+            take_shape(this, other);
         }
+        update_elements(this, other.map_or(&[], |other| other), how);
     }
-    fn multiply_floats(this: &mut Self, factor: f64) {
-        this.iter_mut().for_each(|element| T::multiply_floats(element, factor));
-    }
-    fn describe_shape(this: &Self) -> String {
-        describe_elements(this)
+    fn shape_of(this: &Self) -> Shape {
+        Shape::Elements(this.iter().map(T::shape_of).collect())
     }
 }
 
@@ -49,14 +54,14 @@ impl<T: Tangent, const N: usize> Tangent for [T; N] {
     fn shapes_agree(this: &Self, other: &Self, symmetric: bool) -> bool {
         elements_agree(this, other, symmetric)
     }
-    fn add_unchecked(this: &mut Self, other: &Self, subtract: bool) {
-        add_elements(this, other, subtract);
+    fn read_floats<S: Scalar>(this: &Self, other: Option<&Self>, read: &mut impl FnMut(S, S)) {
+        read_elements(this, other.map_or(&[], |other| other), read);
     }
-    fn multiply_floats(this: &mut Self, factor: f64) {
-        this.iter_mut().for_each(|element| T::multiply_floats(element, factor));
+    fn update_floats(this: &mut Self, other: Option<&Self>, how: &mut impl Combine) {
+        update_elements(this, other.map_or(&[], |other| other), how);
     }
-    fn describe_shape(this: &Self) -> String {
-        describe_elements(this)
+    fn shape_of(this: &Self) -> Shape {
+        Shape::Elements(this.iter().map(T::shape_of).collect())
     }
 }
 
@@ -71,23 +76,21 @@ impl<T: Tangent> Tangent for Option<T> {
             (None, _) => true,
         }
     }
-    fn add_unchecked(this: &mut Self, other: &Self, subtract: bool) {
-        match (this, other) {
-            (_, None) => {}
-            (Some(this), Some(other)) => T::add_unchecked(this, other, subtract),
-            (this, _) => add_to_default(this, other, subtract),
-        }
-    }
-    fn multiply_floats(this: &mut Self, factor: f64) {
+    fn read_floats<S: Scalar>(this: &Self, other: Option<&Self>, read: &mut impl FnMut(S, S)) {
         if let Some(this) = this {
-            T::multiply_floats(this, factor);
+            T::read_floats(this, other.and_then(Self::as_ref), read);
         }
     }
-    fn describe_shape(this: &Self) -> String {
-        match this {
-            Some(this) => format!("Some({})", T::describe_shape(this)),
-            None => "None".into(),
+    fn update_floats(this: &mut Self, other: Option<&Self>, how: &mut impl Combine) {
+        if let Some(other) = other.filter(|_| this.is_none()) {
+            take_shape(this, other);
         }
+        if let Some(this) = this {
+            T::update_floats(this, other.and_then(Self::as_ref), how);
+        }
+    }
+    fn shape_of(this: &Self) -> Shape {
+        Shape::Optional(this.as_ref().map(T::shape_of).map(Box::new))
     }
 }
 
@@ -99,14 +102,14 @@ impl<T: Tangent> Tangent for Box<T> {
     fn shapes_agree(this: &Self, other: &Self, symmetric: bool) -> bool {
         T::shapes_agree(this, other, symmetric)
     }
-    fn add_unchecked(this: &mut Self, other: &Self, subtract: bool) {
-        T::add_unchecked(this, other, subtract);
+    fn read_floats<S: Scalar>(this: &Self, other: Option<&Self>, read: &mut impl FnMut(S, S)) {
+        T::read_floats(this, other.map(Self::as_ref), read);
     }
-    fn multiply_floats(this: &mut Self, factor: f64) {
-        T::multiply_floats(this, factor);
+    fn update_floats(this: &mut Self, other: Option<&Self>, how: &mut impl Combine) {
+        T::update_floats(this, other.map(Self::as_ref), how);
     }
-    fn describe_shape(this: &Self) -> String {
-        T::describe_shape(this)
+    fn shape_of(this: &Self) -> Shape {
+        T::shape_of(this)
     }
 }
 
@@ -119,14 +122,14 @@ macro_rules! tuple_tangent {
             fn shapes_agree(this: &Self, other: &Self, symmetric: bool) -> bool {
                 $($type::shapes_agree(&this.$index, &other.$index, symmetric))&&*
             }
-            fn add_unchecked(this: &mut Self, other: &Self, subtract: bool) {
-                $($type::add_unchecked(&mut this.$index, &other.$index, subtract);)*
+            fn read_floats<S: Scalar>(this: &Self, other: Option<&Self>, read: &mut impl FnMut(S, S)) {
+                $($type::read_floats(&this.$index, other.map(|other| &other.$index), read);)*
             }
-            fn multiply_floats(this: &mut Self, factor: f64) {
-                $($type::multiply_floats(&mut this.$index, factor);)*
+            fn update_floats(this: &mut Self, other: Option<&Self>, how: &mut impl Combine) {
+                $($type::update_floats(&mut this.$index, other.map(|other| &other.$index), how);)*
             }
-            fn describe_shape(this: &Self) -> String {
-                format!("({})", [$($type::describe_shape(&this.$index)),*].join(", "))
+            fn shape_of(this: &Self) -> Shape {
+                Shape::Tuple(vec![$($type::shape_of(&this.$index)),*])
             }
         }
     };

@@ -1,7 +1,8 @@
 //! The tangents that have no parts.
 
-use super::Tangent;
-use alloc::string::String;
+use super::{Combine, Shape, Tangent, floats::convert};
+use crate::Scalar;
+use alloc::vec::Vec;
 
 macro_rules! float_tangent {
     ($($float:ident)*) => {$(
@@ -15,15 +16,15 @@ macro_rules! float_tangent {
                 true
             }
             #[inline]
-            fn add_unchecked(this: &mut Self, other: &Self, subtract: bool) {
-                *this += if subtract { -other } else { *other };
+            fn read_floats<S: Scalar>(this: &Self, other: Option<&Self>, read: &mut impl FnMut(S, S)) {
+                read(convert(*this), other.map_or_else(S::zero, |other| convert(*other)));
             }
             #[inline]
-            fn multiply_floats(this: &mut Self, factor: f64) {
-                *this *= factor as $float;
+            fn update_floats(this: &mut Self, other: Option<&Self>, how: &mut impl Combine) {
+                *this = how.combine(*this, other.copied().unwrap_or_else(Self::default_tangent));
             }
-            fn describe_shape(_: &Self) -> String {
-                stringify!($float).into()
+            fn shape_of(_: &Self) -> Shape {
+                Shape::Float(stringify!($float))
             }
         }
     )*};
@@ -38,10 +39,10 @@ impl Tangent for () {
         true
     }
     #[inline]
-    fn add_unchecked((): &mut (), (): &(), _: bool) {}
+    fn read_floats<S: Scalar>((): &(), _: Option<&()>, _: &mut impl FnMut(S, S)) {}
     #[inline]
-    fn multiply_floats((): &mut (), _: f64) {}
-    fn describe_shape((): &()) -> String {
-        "()".into()
+    fn update_floats((): &mut (), _: Option<&()>, _: &mut impl Combine) {}
+    fn shape_of((): &()) -> Shape {
+        Shape::Tuple(Vec::new())
     }
 }

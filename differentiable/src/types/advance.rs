@@ -2,6 +2,7 @@
 
 use super::derived::{InBox, InOptionalBox, Inline};
 use crate::runtime::for_each_tuple;
+use crate::tangent::Combine;
 use alloc::{boxed::Box, rc::Rc, sync::Arc, vec::Vec};
 use core::iter::zip;
 
@@ -16,7 +17,8 @@ use core::iter::zip;
 pub trait Advance<Direction, Storage = Inline> {
     /// Whether each part of `direction` is a default or has the shape of the value.
     fn admits(this: &Self, direction: &Direction) -> bool;
-    fn advance(this: &mut Self, direction: &Direction);
+    /// Combines each float of the value with its partner in `direction`, if that has one.
+    fn advance(this: &mut Self, direction: &Direction, how: &mut impl Combine);
 }
 
 macro_rules! stays {
@@ -27,7 +29,7 @@ macro_rules! stays {
                 true
             }
             #[inline]
-            fn advance(_: &mut Self, (): &()) {}
+            fn advance(_: &mut Self, (): &(), _: &mut impl crate::tangent::Combine) {}
         }
     };
 }
@@ -42,8 +44,8 @@ impl<T: Advance<D>, D> Advance<Vec<D>> for [T] {
         (direction.is_empty() || this.len() == direction.len())
             && zip(this, direction).all(|(element, step)| T::admits(element, step))
     }
-    fn advance(this: &mut Self, direction: &Vec<D>) {
-        zip(this, direction).for_each(|(element, step)| T::advance(element, step));
+    fn advance(this: &mut Self, direction: &Vec<D>, how: &mut impl Combine) {
+        zip(this, direction).for_each(|(element, step)| T::advance(element, step, how));
     }
 }
 
@@ -51,8 +53,8 @@ impl<T: Advance<D>, D, const N: usize> Advance<[D; N]> for [T; N] {
     fn admits(this: &Self, direction: &[D; N]) -> bool {
         zip(this, direction).all(|(element, step)| T::admits(element, step))
     }
-    fn advance(this: &mut Self, direction: &[D; N]) {
-        zip(this, direction).for_each(|(element, step)| T::advance(element, step));
+    fn advance(this: &mut Self, direction: &[D; N], how: &mut impl Combine) {
+        zip(this, direction).for_each(|(element, step)| T::advance(element, step, how));
     }
 }
 
@@ -65,9 +67,9 @@ macro_rules! options {
                     _ => direction.is_none(),
                 }
             }
-            fn advance(this: &mut Self, direction: &$direction) {
+            fn advance(this: &mut Self, direction: &$direction, how: &mut impl Combine) {
                 if let (Some(value), Some(step)) = (this, direction) {
-                    T::advance(value, step);
+                    T::advance(value, step, how);
                 }
             }
         }
@@ -82,8 +84,8 @@ impl<T: Advance<D>, D> Advance<Box<D>, InBox> for T {
     fn admits(this: &Self, direction: &Box<D>) -> bool {
         <T as Advance<D>>::admits(this, direction)
     }
-    fn advance(this: &mut Self, direction: &Box<D>) {
-        <T as Advance<D>>::advance(this, direction);
+    fn advance(this: &mut Self, direction: &Box<D>, how: &mut impl Combine) {
+        <T as Advance<D>>::advance(this, direction, how);
     }
 }
 
@@ -93,8 +95,8 @@ macro_rules! owners {
             fn admits(this: &Self, direction: &$direction) -> bool {
                 <$target as Advance<$direction>>::admits(this, direction)
             }
-            fn advance(this: &mut Self, direction: &$direction) {
-                <$target as Advance<$direction>>::advance($unique(this), direction);
+            fn advance(this: &mut Self, direction: &$direction, how: &mut impl Combine) {
+                <$target as Advance<$direction>>::advance($unique(this), direction, how);
             }
         }
     )*};
@@ -115,8 +117,8 @@ macro_rules! tuple {
             fn admits(this: &Self, direction: &($($type::TangentVector,)*)) -> bool {
                 $($type::admits(&this.$index, &direction.$index))&&*
             }
-            fn advance(this: &mut Self, direction: &($($type::TangentVector,)*)) {
-                $($type::advance(&mut this.$index, &direction.$index);)*
+            fn advance(this: &mut Self, direction: &($($type::TangentVector,)*), how: &mut impl Combine) {
+                $($type::advance(&mut this.$index, &direction.$index, how);)*
             }
         }
     };

@@ -6,8 +6,8 @@ use crate::runtime::{Maybe, Shadow, Tape, for_each_tuple};
 impl<T: Differentiable> Differentiable for Option<T> {
     type TangentVector = Option<T::TangentVector>;
     #[inline]
-    fn zero_tangent(&self) -> Self::TangentVector {
-        self.as_ref().map(T::zero_tangent)
+    fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector {
+        this.as_ref().map(T::tangent_like::<ZERO>)
     }
     #[inline]
     fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
@@ -32,8 +32,8 @@ macro_rules! tuple {
         impl<$($type: Differentiable),*> Differentiable for ($($type,)*) {
             type TangentVector = ($($type::TangentVector,)*);
             #[inline]
-            fn zero_tangent(&self) -> Self::TangentVector {
-                ($($type::zero_tangent(&self.$index),)*)
+            fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector {
+                ($($type::tangent_like::<ZERO>(&this.$index),)*)
             }
             #[inline]
             fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {

@@ -1,12 +1,11 @@
 //! What only `#[derive(Differentiable)]` needs. Nothing here is public API.
 
 pub use super::Advance;
-pub use crate::tangent::add_to_default;
-pub use alloc::{boxed::Box, string::String, vec::Vec};
+pub use crate::tangent::{Combine, Shape, take_shape};
+pub use alloc::{boxed::Box, vec::Vec};
 
 use crate::runtime::{Maybe, Mirror, NIL, Nil, Shadow, Tape};
 use crate::{Differentiable, Tangent};
-use alloc::format;
 use core::{convert::Infallible, marker::PhantomData};
 
 /// A field's tangent is stored as it is.
@@ -37,7 +36,7 @@ pub type TangentOf<T, const DIFFERENTIABLE: bool = true> = <T as Part<DIFFERENTI
 pub trait Part<const DIFFERENTIABLE: bool, Storage = Inline> {
     type Shadow: Shadow;
     type Tangent: Tangent;
-    fn zero_tangent(this: &Self) -> Self::Tangent;
+    fn tangent_like<const ZERO: bool>(this: &Self) -> Self::Tangent;
     fn shadow(this: &Self, tape: &Tape, frozen: bool) -> Self::Shadow;
     fn seed(shadow: &mut Self::Shadow, tangent: &Self::Tangent);
     fn read(shadow: &Self::Shadow, tangent: &mut Self::Tangent);
@@ -46,7 +45,7 @@ pub trait Part<const DIFFERENTIABLE: bool, Storage = Inline> {
 impl<T: ?Sized> Part<false> for T {
     type Shadow = Nil;
     type Tangent = ();
-    fn zero_tangent(_: &Self) {}
+    fn tangent_like<const ZERO: bool>(_: &Self) {}
     fn shadow(_: &Self, _: &Tape, _: bool) -> Nil {
         NIL
     }
@@ -60,8 +59,8 @@ macro_rules! whole_parts {
             type Shadow = T::Shadow;
             type Tangent = $tangent;
             #[inline]
-            fn zero_tangent(this: &Self) -> Self::Tangent {
-                <T as Differentiable>::zero_tangent(this).into()
+            fn tangent_like<const ZERO: bool>(this: &Self) -> Self::Tangent {
+                <T as Differentiable>::tangent_like::<ZERO>(this).into()
             }
             #[inline]
             fn shadow(this: &Self, tape: &Tape, frozen: bool) -> T::Shadow {
@@ -86,8 +85,8 @@ whole_parts! {
 impl<T: Differentiable> Part<true, InOptionalBox> for Option<T> {
     type Shadow = Maybe<T::Shadow>;
     type Tangent = Option<Box<T::TangentVector>>;
-    fn zero_tangent(this: &Self) -> Self::Tangent {
-        Differentiable::zero_tangent(this).map(Box::new)
+    fn tangent_like<const ZERO: bool>(this: &Self) -> Self::Tangent {
+        Differentiable::tangent_like::<ZERO>(this).map(Box::new)
     }
     fn shadow(this: &Self, tape: &Tape, frozen: bool) -> Maybe<T::Shadow> {
         Differentiable::shadow(this, tape, frozen)
@@ -113,16 +112,10 @@ impl<D> Mirror for Along<D> {
 
 impl<D: Tangent> Differentiable for Along<D> {
     type TangentVector = D;
-    fn zero_tangent(&self) -> D {
-        match self.0 {}
+    fn tangent_like<const ZERO: bool>(this: &Self) -> D {
+        match this.0 {}
     }
     fn shadow(&self, _: &Tape, _: bool) {}
     fn seed((): &mut (), _: &D) {}
     fn read((): &(), _: &mut D) {}
-}
-
-/// The shape of a struct or a variant, from the names and shapes of its fields.
-pub fn describe_fields(name: &str, fields: &[(&str, String)]) -> String {
-    let fields: Vec<_> = fields.iter().map(|(name, shape)| format!("{name}: {shape}")).collect();
-    if fields.is_empty() { name.into() } else { format!("{name} {{ {} }}", fields.join(", ")) }
 }

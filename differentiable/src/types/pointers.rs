@@ -17,8 +17,8 @@ fn with_pointee<S: Shadow>(address: Address, work: impl FnOnce(&mut S)) {
 impl<T: Differentiable + ?Sized> Differentiable for &T {
     type TangentVector = T::TangentVector;
     #[inline]
-    fn zero_tangent(&self) -> Self::TangentVector {
-        T::zero_tangent(self)
+    fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector {
+        T::tangent_like::<ZERO>(this)
     }
     #[inline]
     fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
@@ -52,8 +52,8 @@ macro_rules! pointers {
         impl<T: Differentiable + ?Sized> Differentiable for $pointer {
             type TangentVector = T::TangentVector;
             #[inline]
-            fn zero_tangent(&self) -> Self::TangentVector {
-                T::zero_tangent(self)
+            fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector {
+                T::tangent_like::<ZERO>(this)
             }
             #[inline]
             fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {

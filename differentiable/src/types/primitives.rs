@@ -3,6 +3,7 @@
 use super::Advance;
 use crate::Differentiable;
 use crate::runtime::{Real, Shadow, Tape};
+use crate::tangent::Combine;
 use alloc::string::String;
 use core::marker::PhantomData;
 
@@ -11,8 +12,8 @@ macro_rules! floats {
         impl Differentiable for $float {
             type TangentVector = Self;
             #[inline]
-            fn zero_tangent(&self) -> Self {
-                0.0
+            fn tangent_like<const ZERO: bool>(this: &Self) -> Self {
+                if ZERO { 0.0 } else { *this }
             }
             #[inline]
             fn shadow(&self, _: &Tape, _: bool) -> Real<Self> {
@@ -35,8 +36,8 @@ macro_rules! floats {
                 true
             }
             #[inline]
-            fn advance(this: &mut Self, direction: &Self) {
-                *this += direction;
+            fn advance(this: &mut Self, direction: &Self, how: &mut impl Combine) {
+                *this = how.combine(*this, *direction);
             }
         }
     )*};
@@ -48,7 +49,7 @@ macro_rules! discrete {
         impl<$($generics)*> Differentiable for $type {
             type TangentVector = ();
             #[inline]
-            fn zero_tangent(&self) {}
+            fn tangent_like<const ZERO: bool>(_: &Self) {}
             #[inline]
             fn shadow(&self, _: &Tape, _: bool) {}
             #[inline]

@@ -18,8 +18,8 @@ fn read_each<T: Differentiable>(shadows: &[T::Shadow], tangents: &mut [T::Tangen
 impl<T: Differentiable> Differentiable for [T] {
     type TangentVector = Vec<T::TangentVector>;
     #[inline]
-    fn zero_tangent(&self) -> Self::TangentVector {
-        self.iter().map(T::zero_tangent).collect()
+    fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector {
+        this.iter().map(T::tangent_like::<ZERO>).collect()
     }
     #[inline]
     fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
@@ -54,8 +54,8 @@ impl<T: Differentiable> Differentiable for [T] {
 impl<T: Differentiable> Differentiable for Vec<T> {
     type TangentVector = Vec<T::TangentVector>;
     #[inline]
-    fn zero_tangent(&self) -> Self::TangentVector {
-        <[T]>::zero_tangent(self)
+    fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector {
+        <[T]>::tangent_like::<ZERO>(this)
     }
     #[inline]
     fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
@@ -78,8 +78,8 @@ impl<T: Differentiable> Differentiable for Vec<T> {
 impl<T: Differentiable, const N: usize> Differentiable for [T; N] {
     type TangentVector = [T::TangentVector; N];
     #[inline]
-    fn zero_tangent(&self) -> Self::TangentVector {
-        core::array::from_fn(|index| T::zero_tangent(&self[index]))
+    fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector {
+        core::array::from_fn(|index| T::tangent_like::<ZERO>(&this[index]))
     }
     #[inline]
     fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {

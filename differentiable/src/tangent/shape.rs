@@ -1,0 +1,49 @@
+//! The structure of a tangent, for messages.
+
+use super::Tangent;
+use alloc::{boxed::Box, format, string::String, vec::Vec};
+use core::fmt::{self, Display};
+
+/// A tangent without its numbers.
+#[derive(PartialEq)]
+pub enum Shape {
+    /// A float, with the name of its type.
+    Float(&'static str),
+    Elements(Vec<Shape>),
+    Tuple(Vec<Shape>),
+    Optional(Option<Box<Shape>>),
+    /// A struct or a variant.
+    Fields(&'static str, Vec<(&'static str, Shape)>),
+}
+
+impl Display for Shape {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Float(name) => write!(out, "{name}"),
+            Self::Elements(elements) => {
+                // Each run of equal shapes is written once, as in `[f64; 1000]`.
+                let runs = elements.chunk_by(|a, b| a == b);
+                write!(out, "[{}]", list(runs, |run| format!("{}; {}", run[0], run.len())))
+            }
+            Self::Tuple(parts) => write!(out, "({})", list(parts, |part| format!("{part}"))),
+            Self::Optional(Some(content)) => write!(out, "Some({content})"),
+            Self::Optional(None) => write!(out, "None"),
+            Self::Fields(name, fields) if fields.is_empty() => write!(out, "{name}"),
+            Self::Fields(name, fields) => {
+                let fields = list(fields, |(name, shape)| format!("{name}: {shape}"));
+                write!(out, "{name} {{ {fields} }}")
+            }
+        }
+    }
+}
+
+fn list<T>(items: impl IntoIterator<Item = T>, write: impl Fn(T) -> String) -> String {
+    items.into_iter().map(write).collect::<Vec<_>>().join(", ")
+}
+
+#[cold]
+#[track_caller]
+pub(crate) fn mismatch<T: Tangent>(action: &str, first: &T, relation: &str, second: &T) -> ! {
+    let (first, second) = (T::shape_of(first), T::shape_of(second));
+    panic!("cannot {action} of shape `{first}` {relation} of shape `{second}`")
+}
