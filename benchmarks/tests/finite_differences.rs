@@ -1,7 +1,7 @@
 //! Each gradient against central differences of its objective.
 
-use benchmarks::generate::Generator;
-use benchmarks::{det, gmm, gradients, hello, llsq, lse, lstm, ode};
+use benchmarks::{det, generate, gmm, gradients, hello, llsq, lse, lstm, ode};
+use harness::Generator;
 
 const STEP: f64 = 1e-5;
 const TOLERANCE: f64 = 1e-7;
@@ -70,8 +70,8 @@ fn det() {
 fn gmm() {
     for dimension in [1, 4] {
         let mut generator = Generator::default();
-        let at = generator.gmm_components(3, dimension);
-        let points = generator.gmm_points(7, dimension);
+        let at = generate::gmm_components(&mut generator, 3, dimension);
+        let points = generator.matrix(7, dimension, -2.0..2.0);
         let prior = gmm::WishartPrior { extra_freedom: 2.0, gamma: 1.5 };
         let objective = |at: &Vec<_>| gmm::log_posterior(at, &points, &prior);
 
@@ -94,8 +94,11 @@ fn gmm() {
 #[test]
 fn lstm() {
     let mut generator = Generator::default();
-    let at = generator.lstm_model(2, 3);
-    let (states, sequence) = (generator.lstm_states(2, 3), generator.lstm_sequence(6, 3));
+    let at = generate::lstm_model(&mut generator, 2, 3);
+    let (states, sequence) = (
+        generate::lstm_states(&mut generator, 2, 3),
+        generate::lstm_sequence(&mut generator, 6, 3),
+    );
     let objective = |at: &lstm::Model| lstm::loss(at, &states, &sequence);
 
     let gradient = gradients::lstm(&at, &states, &sequence);

@@ -1,30 +1,18 @@
-//! Prints ratios of running times. `cargo bench NAME` keeps the rows whose name contains `NAME`.
+//! Prints ratios of running times.
 
 mod network;
 mod objectives;
 mod spellings;
-mod table;
-mod timing;
 
-use table::Table;
+use harness::{Options, Table};
 
 fn main() {
-    // Cargo adds flags of its own, such as `--bench`.
-    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let filter = filter.unwrap_or_default();
-
-    let mut gradients = Table::new("Gradient over function", ["function", "gradient"], &filter);
-    objectives::compare(&mut gradients);
-    network::compare_gradient(&mut gradients);
-
-    network::compare_annotation(&mut Table::new(
-        "A normal call, annotated over plain",
-        ["plain", "annotated"],
-        &filter,
-    ));
-    spellings::compare(&mut Table::new(
-        "Gradient, iterators over indices",
-        ["indices", "iterators"],
-        &filter,
-    ));
+    let options = &Options::from_arguments();
+    let table = |title, columns: &'static [&str; 2]| {
+        Table::new(title, columns, options).ratio(columns[1], columns[0])
+    };
+    objectives::compare(&mut table("Objective", &["function", "gradient"]));
+    network::compare_gradient(&mut table("Width of a callee", &["function", "gradient"]));
+    network::compare_annotation(&mut table("A normal call", &["plain", "annotated"]));
+    spellings::compare(&mut table("Gradient by spelling", &["indices", "iterators"]));
 }

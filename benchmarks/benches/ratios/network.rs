@@ -1,8 +1,7 @@
 //! A four-layer tanh network whose rows go through a `dot` callee.
 
 use differentiable::prelude::*;
-
-use crate::table::Table;
+use harness::{Table, run};
 
 const LAYERS: usize = 4;
 
@@ -49,8 +48,7 @@ pub fn compare_gradient(table: &mut Table) {
         let (w, x) = (w.as_slice(), x.as_slice());
         table.row(
             &format!("network width={width}"),
-            || network(w, x),
-            || gradient!(at: w, x, in: network),
+            &[run(|| network(w, x)), run(|| gradient!(at: w, x, in: network))],
         );
     }
 }
@@ -58,7 +56,10 @@ pub fn compare_gradient(table: &mut Table) {
 pub fn compare_annotation(table: &mut Table) {
     let width = 64;
     let (w, x) = inputs(width);
-    table.row(&format!("network width={width}"), || plain::network(&w, &x), || network(&w, &x));
+    table.row(
+        &format!("network width={width}"),
+        &[run(|| plain::network(&w, &x)), run(|| network(&w, &x))],
+    );
 }
 
 fn inputs(width: usize) -> (Vec<f64>, Vec<f64>) {

@@ -1,9 +1,7 @@
 //! Three kernels, each written with indices and with iterators.
 
-use benchmarks::generate::Generator;
 use differentiable::prelude::*;
-
-use crate::table::Table;
+use harness::{Generator, Table, run};
 
 #[differentiable]
 fn dot_by_index(a: &[f64], b: &[f64]) -> f64 {
@@ -73,8 +71,10 @@ pub fn compare(table: &mut Table) {
     let (u, v) = (u.as_slice(), v.as_slice());
     table.row(
         &format!("dot product n={length}"),
-        || gradient!(at: u, v, in: dot_by_index),
-        || gradient!(at: u, v, in: dot_by_iterator),
+        &[
+            run(|| gradient!(at: u, v, in: dot_by_index)),
+            run(|| gradient!(at: u, v, in: dot_by_iterator)),
+        ],
     );
 
     let size = 64;
@@ -83,13 +83,17 @@ pub fn compare(table: &mut Table) {
     let (a, b) = (a.as_slice(), b.as_slice());
     table.row(
         &format!("matrix product n={size}"),
-        || gradient!(at: a, b, in: product_by_index),
-        || gradient!(at: a, b, in: product_by_iterator),
+        &[
+            run(|| gradient!(at: a, b, in: product_by_index)),
+            run(|| gradient!(at: a, b, in: product_by_iterator)),
+        ],
     );
 
     table.row(
         &format!("stencil n={length}"),
-        || gradient!(at: u, in: stencil_by_index),
-        || gradient!(at: u, in: stencil_by_iterator),
+        &[
+            run(|| gradient!(at: u, in: stencil_by_index)),
+            run(|| gradient!(at: u, in: stencil_by_iterator)),
+        ],
     );
 }

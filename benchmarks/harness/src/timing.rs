@@ -1,6 +1,8 @@
-//! Best-of-N timing, interleaved so that a noisy moment affects both sides alike.
+//! Best-of-N timing, interleaved so that a noisy moment affects all sides alike.
 
 use std::time::{Duration, Instant};
+
+use crate::Run;
 
 const SHORTEST_BATCH: Duration = Duration::from_millis(2);
 const BUDGET: Duration = Duration::from_millis(1500);
@@ -8,12 +10,12 @@ const MIN_ROUNDS: usize = 3;
 const MAX_ROUNDS: usize = 100;
 
 /// The shortest time that one call of each took.
-pub fn best_seconds(runs: [&dyn Fn(); 2]) -> [f64; 2] {
+pub fn best_seconds(runs: &[Run]) -> Vec<f64> {
+    let batch_sizes: Vec<u32> = runs.iter().map(batch_size).collect();
+    let mut best = vec![f64::INFINITY; runs.len()];
     let start = Instant::now();
-    let batch_sizes = runs.map(batch_size);
-    let mut best = [f64::INFINITY; 2];
     for round in 1..=MAX_ROUNDS {
-        for ((run, calls), best) in runs.into_iter().zip(batch_sizes).zip(&mut best) {
+        for ((run, &calls), best) in runs.iter().zip(&batch_sizes).zip(&mut best) {
             *best = best.min(time_batch(run, calls).as_secs_f64() / f64::from(calls));
         }
         if round >= MIN_ROUNDS && start.elapsed() >= BUDGET {
@@ -24,7 +26,7 @@ pub fn best_seconds(runs: [&dyn Fn(); 2]) -> [f64; 2] {
 }
 
 /// Enough calls for the cost of reading the clock not to matter.
-fn batch_size(run: &dyn Fn()) -> u32 {
+fn batch_size(run: &Run) -> u32 {
     let mut calls = 1;
     while time_batch(run, calls) < SHORTEST_BATCH {
         calls *= 2;
@@ -32,7 +34,7 @@ fn batch_size(run: &dyn Fn()) -> u32 {
     calls
 }
 
-fn time_batch(run: &dyn Fn(), calls: u32) -> Duration {
+fn time_batch(run: &Run, calls: u32) -> Duration {
     let start = Instant::now();
     for _ in 0..calls {
         run();
