@@ -8,12 +8,16 @@
 //! takes [`gmm`] and [`lstm`] from Microsoft's ADBench, and [`llsq`], [`ode`] and [`det`] from
 //! Bradley Bell's cmpad.
 
+pub mod ba;
 pub mod det;
 pub mod generate;
 pub mod gmm;
 pub mod gradients;
 pub mod hello;
+pub mod ht;
+pub mod jacobians;
 pub mod llsq;
 pub mod lse;
 pub mod lstm;
 pub mod ode;
+pub mod vector;

@@ -18,6 +18,25 @@ impl Visitor for Race<'_> {
     }
 }
 
+#[cfg(feature = "tapes")]
+struct TapeRace<'a>(Table<'a>);
+
+#[cfg(feature = "tapes")]
+impl Visitor for TapeRace<'_> {
+    fn visit<K: Kernel>(&mut self, kernel: K) {
+        use kernels::overloaded::tapes;
+
+        let at = kernel.parameters();
+        let runs = [
+            run(|| kernel.gradient()),
+            run(|| tapes::aad(&kernel, &at)),
+            run(|| tapes::echidna(&kernel, &at)),
+            run(|| tapes::reverse(&kernel, &at)),
+        ];
+        self.0.row(K::NAME, &runs);
+    }
+}
+
 fn main() {
     let options = Options::from_arguments();
     let table = Table::new("Kernel", &["function", "gradient", "hand", "forward"], &options)
@@ -25,4 +44,12 @@ fn main() {
         .ratio("gradient", "hand")
         .ratio("forward", "function");
     kernels::visit_all(&mut Race(table));
+
+    #[cfg(feature = "tapes")]
+    kernels::visit_all(&mut TapeRace(
+        Table::new("Against tapes", &["gradient", "aad", "echidna", "reverse"], &options)
+            .ratio("aad", "gradient")
+            .ratio("echidna", "gradient")
+            .ratio("reverse", "gradient"),
+    ));
 }

@@ -6,6 +6,7 @@
 pub mod arithmetic;
 pub mod cholesky;
 pub mod dense;
+pub mod overloaded;
 pub mod pair_forces;
 pub mod short_loops;
 pub mod stencil;
@@ -14,8 +15,10 @@ pub mod update;
 
 use harness::Generator;
 
+use overloaded::Overloaded;
+
 /// A function with its input, and the ways to differentiate it.
-pub trait Kernel {
+pub trait Kernel: Overloaded {
     const NAME: &str;
 
     type Gradient;

@@ -38,3 +38,20 @@ fn forward_mode() {
     }
     kernels::visit_all(&mut Check);
 }
+
+#[cfg(feature = "tapes")]
+#[test]
+fn tapes() {
+    use kernels::overloaded::tapes;
+
+    struct Check;
+    impl Visitor for Check {
+        fn visit<K: Kernel>(&mut self, kernel: K) {
+            let expected = K::flatten(kernel.hand_written());
+            for gradient in [tapes::aad, tapes::echidna, tapes::reverse] {
+                assert_close(K::NAME, &gradient(&kernel, &kernel.parameters()), &expected);
+            }
+        }
+    }
+    kernels::visit_all(&mut Check);
+}

@@ -9,6 +9,13 @@ pub fn at_least(name: &str, size: usize, minimum: usize) -> Result<()> {
     Ok(())
 }
 
+pub fn below(name: &str, size: usize, limit: usize) -> Result<()> {
+    if size >= limit {
+        return Err(format!("{name} is {size}, but must be below {limit}").into());
+    }
+    Ok(())
+}
+
 pub fn length<T>(name: &str, list: &[T], expected: usize) -> Result<()> {
     if list.len() != expected {
         return Err(format!("{name} has length {}, but must have {expected}", list.len()).into());

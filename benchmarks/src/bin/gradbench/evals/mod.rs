@@ -1,8 +1,10 @@
 //! For each GradBench module, the translation between its JSON and the objective's arguments.
 
+mod ba;
 mod det;
 mod gmm;
 mod hello;
+mod ht;
 mod llsq;
 mod lse;
 mod lstm;
@@ -17,9 +19,11 @@ type Eval = fn(function: &str, input: &Value) -> Result<Evaluation>;
 
 pub fn find(module: &str) -> Result<Eval> {
     Ok(match module {
+        "ba" => ba::evaluate,
         "det" => det::evaluate,
         "gmm" => gmm::evaluate,
         "hello" => hello::evaluate,
+        "ht" => ht::evaluate,
         "llsq" => llsq::evaluate,
         "lse" => lse::evaluate,
         "lstm" => lstm::evaluate,
