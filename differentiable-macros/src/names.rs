@@ -1,7 +1,9 @@
 //! The names that generated code gives to things, and by which it reaches the runtime.
 
+use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote_spanned};
+use std::{cell::RefCell, collections::HashMap, env, ffi::OsString};
 use syn::Ident;
 
 /// The derivative of an associated function, or of a method that is called by its path.
@@ -34,8 +36,29 @@ pub fn local(prefix: &str, number: usize) -> Ident {
     format_ident!("{prefix}{number}", span = Span::mixed_site())
 }
 
+pub fn library() -> TokenStream {
+    let name = Ident::new(&library_name(), Span::mixed_site());
+    quote_spanned!(Span::mixed_site()=> ::#name)
+}
+
 pub fn runtime() -> TokenStream {
-    quote_spanned!(Span::mixed_site()=> ::differentiable::runtime)
+    let library = library();
+    quote_spanned!(Span::mixed_site()=> #library::runtime)
+}
+
+/// What the user's manifest calls the library. The library itself, its tests and its doctests all
+/// know it by its own name.
+fn library_name() -> String {
+    thread_local! {
+        /// For each package, because an editor expands several in one process.
+        static NAMES: RefCell<HashMap<Option<OsString>, String>> = RefCell::default();
+    }
+    let look_up = || match crate_name("differentiable") {
+        Ok(FoundCrate::Name(name)) => name,
+        Ok(FoundCrate::Itself) | Err(_) => "differentiable".to_owned(),
+    };
+    let package = env::var_os("CARGO_MANIFEST_DIR");
+    NAMES.with_borrow_mut(|names| names.entry(package).or_insert_with(look_up).clone())
 }
 
 /// The type parameter of a derivative that says in which direction it works.

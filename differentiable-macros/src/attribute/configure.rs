@@ -19,9 +19,10 @@ pub(super) fn split(arguments: &TokenStream, item: &Item) -> Option<TokenStream>
     configure.holds = false;
     configure.visit_item_mut(&mut dropped);
     let condition = configure.condition?.require_list().ok()?.tokens.clone();
+    let library = crate::names::library();
     Some(quote! {
-        #[cfg(#condition)] #[::differentiable::differentiable(#arguments)] #kept
-        #[cfg(not(#condition))] #[::differentiable::differentiable(#arguments)] #dropped
+        #[cfg(#condition)] #[#library::differentiable(#arguments)] #kept
+        #[cfg(not(#condition))] #[#library::differentiable(#arguments)] #dropped
     })
 }
 

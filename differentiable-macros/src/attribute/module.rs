@@ -47,8 +47,8 @@ pub(super) fn expand(arguments: &Arguments, mut module: ItemMod) -> Result<Token
             && !left_alone
             && arguments::position(attributes, "differentiable").is_none()
         {
-            let bounds = &arguments.bounds;
-            attributes.push(parse_quote!(#[::differentiable::differentiable(where(#(#bounds),*))]));
+            let (library, bounds) = (crate::names::library(), &arguments.bounds);
+            attributes.push(parse_quote!(#[#library::differentiable(where(#(#bounds),*))]));
         }
     }
     Ok(quote!(#module))

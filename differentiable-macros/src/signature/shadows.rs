@@ -179,7 +179,8 @@ impl Types {
         let mut mentioned = Mentioned { types: self, found: Vec::new() };
         tracked.iter().for_each(|ty| mentioned.visit_type(&self.resolved(ty)));
         for (name, _) in self.parameters.iter().filter(|(name, _)| self.is_scalar(name)) {
-            bounds.push(parse_quote!(#name: ::differentiable::Scalar));
+            let library = names::library();
+            bounds.push(parse_quote!(#name: #library::Scalar));
         }
         for ty in mentioned.found {
             bounds.push(parse_quote!(#ty: #runtime::Mirror));
