@@ -171,6 +171,7 @@ pub enum Kind {
     },
     Call(Call),
     Closure(Box<Closure>),
+    Checkpoint(Box<Checkpoint>),
     /// A free function that is named but not called.
     Function(syn::ExprPath),
     Block {
@@ -306,6 +307,33 @@ pub struct Closure {
     /// Whether it gives `flat_map` an adaptor. That has another type in the derivative, so the
     /// closure cannot keep its plain body too.
     pub returns_flow: bool,
+}
+
+pub struct Checkpoint {
+    /// The marked code, as forward mode runs it.
+    pub recorded: Expr,
+    pub saved: Vec<Saved>,
+    /// A function of the saved variables that runs some iterations, and gives their value with the
+    /// variables that change. It is lowered once their activity is known.
+    pub parameters: Vec<crate::lower::Parameter>,
+    pub replay: syn::Expr,
+    pub context: crate::lower::Context,
+}
+
+/// A variable that a checkpoint keeps copies of.
+pub struct Saved {
+    pub var: Var,
+    pub name: Ident,
+    pub how: Saving,
+    pub borrow: Expr,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Saving {
+    Read,
+    Changed,
+    /// It is a `&mut`, and what it points at changes.
+    ChangedBehind,
 }
 
 /// The body of a function or a closure.

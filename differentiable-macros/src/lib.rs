@@ -6,6 +6,7 @@
 
 mod analysis;
 mod attribute;
+mod custom;
 mod depth;
 mod emit;
 mod ir;

@@ -4,6 +4,7 @@ extern crate alloc;
 // Generated code names the crate from outside, and some of it is generated here.
 extern crate self as differentiable;
 
+mod custom;
 #[path = "differentiable.rs"]
 mod differentiable_trait;
 mod operators;
@@ -14,6 +15,7 @@ mod scalar;
 mod tangent;
 mod types;
 
+pub use custom::{Coordinates, with_adjoint};
 pub use differentiable_derive::Differentiable;
 pub use differentiable_trait::{Differentiable, MoveBy};
 pub use operators::*;
@@ -30,6 +32,7 @@ pub use tangent::Tangent;
 pub mod prelude {
     pub use crate::operators::prelude::*;
     pub use crate::{Differentiable, MoveBy, Scalar, Tangent, without_derivative};
+    pub use crate::{checkpoint, with_adjoint};
 }
 
 /// Returns `value`. In a differentiated function, the result is a constant.

@@ -17,6 +17,8 @@ pub trait Scalar:
     + Number<Self>
     + StdFloat
     + Total
+    + Send
+    + Sync
     + 'static
 {
 }

@@ -1,6 +1,6 @@
 //! The arguments of `#[differentiable(..)]`, and the marks on a function's parts.
 
-use crate::syntax;
+use crate::{custom::Form, syntax};
 use darling::{FromMeta, ast::NestedMeta, util::PathList};
 use proc_macro2::TokenStream;
 use syn::parse::{ParseStream, Parser};
@@ -11,6 +11,9 @@ use syn::{
 #[derive(Clone, Default, FromMeta)]
 pub struct Arguments {
     wrt: Option<PathList>,
+    vjp: Option<syn::Path>,
+    vjp_in_place: Option<syn::Path>,
+    jvp: Option<syn::Path>,
     /// From `where(..)`, which is no path and so is parsed apart.
     #[darling(skip)]
     pub bounds: Vec<WherePredicate>,
@@ -40,14 +43,34 @@ impl Arguments {
         let arguments = Self::from_list(&named).map_err(|error| {
             Error::new(
                 error.span(),
-                format!("`#[differentiable]` takes `wrt(..)` and `where(..)`: {error}"),
+                format!("`#[differentiable]` takes `wrt(..)`, `where(..)`, `vjp =`, `vjp_in_place =` and `jvp =`: {error}"),
             )
         })?;
+        if let (Some(_), Some(second)) = (&arguments.vjp, &arguments.vjp_in_place) {
+            return Err(Error::new_spanned(
+                second,
+                "a derivative has a `vjp` or a `vjp_in_place`: remove one",
+            ));
+        }
         Ok(Self { bounds, ..arguments })
+    }
+
+    /// The hand-written rules for reverse mode and for forward mode. Either stands in for the other.
+    pub fn custom_rules(&self) -> Option<[(Form, syn::Path); 2]> {
+        let rule = |form: Form, path: &Option<syn::Path>| Some((form, path.clone()?));
+        let reverse = rule(Form::Vjp, &self.vjp).or(rule(Form::VjpInPlace, &self.vjp_in_place));
+        let forward = rule(Form::Jvp, &self.jvp);
+        Some([reverse.clone().or(forward.clone())?, forward.or(reverse)?])
     }
 
     /// The arguments for the functions of a block, which takes no `wrt` itself.
     pub fn for_block(&self) -> Result<Self> {
+        if let Some([(_, path), _]) = self.custom_rules() {
+            return Err(Error::new_spanned(
+                path,
+                "a custom derivative goes on a function, not on its block",
+            ));
+        }
         match self.wrt.as_deref().and_then(|names| names.first()) {
             Some(name) => Err(Error::new_spanned(
                 name,

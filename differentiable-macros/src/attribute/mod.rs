@@ -2,6 +2,7 @@
 
 mod arguments;
 mod configure;
+mod coordinates;
 mod function;
 mod members;
 mod module;
@@ -41,6 +42,9 @@ fn annotate(arguments: &Arguments, item: Item) -> Result<TokenStream> {
             members::lone_method(arguments, function)
         }
         Item::Fn(function) => function::expand(arguments, function),
+        Item::Impl(block) if coordinates::is_implemented_by(&block) => {
+            Ok(coordinates::expand(&block))
+        }
         Item::Impl(block) => members::implementation(&arguments.for_block()?, block),
         Item::Trait(declaration) => members::declaration(&arguments.for_block()?, declaration),
         Item::Mod(module) => module::expand(&arguments.for_block()?, module),

@@ -79,6 +79,27 @@ impl Emitter<'_> {
         operand
     }
 
+    /// `forward` in forward mode, and otherwise what `reverse` emits.
+    pub(super) fn by_mode(
+        &mut self,
+        usage: Use,
+        forward: &Expr,
+        reverse: impl FnOnce(&mut Self) -> Operand,
+    ) -> Operand {
+        let reached = self.frame().reached.clone();
+        let operand = self.join(usage, None, None, |this, target| {
+            let forward = this.reached_arm(forward, &target, |_| ());
+            let (statements, value) = this.nested(|this| {
+                this.mark_reached();
+                let operand = reverse(this);
+                this.deliver(operand, &target)
+            });
+            code!(this.span => if rt::Mode::is_forward(tape) #forward else { #statements #value })
+        });
+        self.frame().reached = reached;
+        operand
+    }
+
     pub(super) fn returned(&mut self, function: &Function, shadow: Option<TokenStream>) -> Slot {
         let operand = self.join(Use::Value, function.result.as_ref(), shadow, |this, target| {
             let target = this.labelled(function.exit, target);

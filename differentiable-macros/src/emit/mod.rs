@@ -7,6 +7,7 @@
 
 mod branch;
 mod call;
+mod checkpoint;
 mod closure;
 mod frame;
 mod invariance;
@@ -200,6 +201,7 @@ impl Emitter<'_> {
             }
             Kind::Call(call) => this.call(expr, call, usage, ty),
             Kind::Closure(closure) => this.closure(expr, closure),
+            Kind::Checkpoint(checkpoint) => this.checkpoint(checkpoint, usage),
             Kind::Function(path) => this.function_value(path),
             Kind::Block { .. } | Kind::If { .. } | Kind::Match { .. } | Kind::Loop { .. } => {
                 this.joined(expr, usage, ty)

@@ -77,6 +77,10 @@ impl Lowerer {
             {
                 self.calling(Callee::Builtin(path.clone()), &arguments, position)
             }
+            (None, "with_adjoint", [value, hook]) => {
+                let operands = vec![self.expr(value), self.observer(hook, [*hook])];
+                self.finish_call(Callee::Free(path.clone()), operands, Facts::default(), position)
+            }
             (_, "without_derivative", _) => self.opaque(arguments, rebuild, None),
             (Some("Vec" | "VecDeque" | "HashMap"), "with_capacity", [_]) => {
                 self.opaque(arguments, rebuild, None)

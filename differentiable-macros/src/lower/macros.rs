@@ -59,6 +59,9 @@ impl Lowerer {
             return node(source, kind, facts);
         }
         let arguments = leading_arguments(call);
+        if let (true, "checkpoint", [marked]) = (is_std, name.as_str(), &arguments[..]) {
+            return self.checkpoint(source, marked, position);
+        }
         if let (true, "dbg", [value]) = (is_std, name.as_str(), &arguments[..]) {
             let path = call.path.clone();
             let (kind, facts) = self.transparent(value, Box::new(move |e| quote!(#path!(#(#e)*))));

@@ -1,6 +1,7 @@
 //! From syntax to the [IR](crate::ir): resolves names, desugars, and notes how values flow.
 
 mod call;
+mod checkpoint;
 mod control;
 mod expression;
 mod fuse;

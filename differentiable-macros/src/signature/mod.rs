@@ -9,6 +9,7 @@ pub use generics::{arguments_of, bounded, function_bound};
 pub use shadows::Types;
 
 use crate::attribute::Arguments;
+use crate::custom::{self, Custom};
 use crate::ir::Lending;
 use crate::lower::{self, Context, Parameter};
 use crate::{emit, names, syntax};
@@ -58,6 +59,7 @@ pub struct Rule {
     /// Turns a trait method's receiver into a shadow that its body can use.
     prologue: TokenStream,
     flows: Flows,
+    custom: Option<Custom>,
 }
 
 /// A derivative's body, and the type of its pullback.
@@ -89,6 +91,12 @@ impl Rule {
             ReturnType::Default => parse_quote!(()),
             ReturnType::Type(_, ty) => (**ty).clone(),
         };
+        let custom = arguments.custom_rules().map(|rules| Custom {
+            name: signature.ident.clone(),
+            rules,
+            parameters: Vec::new(),
+            result: result.clone(),
+        });
         let mut rule = Self {
             generics: signature.generics.clone(),
             receiver: signature.receiver().cloned(),
@@ -115,6 +123,7 @@ impl Rule {
                 .filter(|_| matches!(owner.kind, OwnerKind::Module | OwnerKind::Impl)),
             prologue: TokenStream::new(),
             flows: Flows::default(),
+            custom,
         };
         let mut tracked = vec![rule.result.clone()];
         if let Some(iteration) = Iteration::behind(&rule.result) {
@@ -170,6 +179,13 @@ impl Rule {
             (_, false, _) => quote!(#runtime::Nil),
         };
         self.shadows.push(shadow);
+        if let Some(custom) = &mut self.custom {
+            custom.parameters.push(custom::Parameter {
+                pattern: pattern.clone(),
+                ty: ty.clone(),
+                differentiated,
+            });
+        }
         let is_reference = matches!(syntax::ungrouped_type(&ty), Type::Reference(_));
         self.parameters.push(Parameter {
             pattern,
@@ -224,26 +240,33 @@ impl Rule {
         quote!((#(#shadows,)*))
     }
 
-    /// A body that cannot be differentiated still gets a derivative, so that its callers do not fail too.
-    pub fn body(&self, block: &syn::Block) -> Body {
+    /// Also says whether the function may be recursive.
+    fn transform(&self, block: &syn::Block) -> (syn::Result<emit::Derivative>, bool) {
         let source = syn::Expr::Block(syn::ExprBlock {
             attrs: Vec::new(),
             label: None,
             block: block.clone(),
         });
         let program = lower::lower(&self.parameters, &source, Some(&self.result), &self.context);
+        let result = self.flows.result.is_none().then(|| self.result_shadow.clone());
+        (emit::derivative(&program, result), program.may_recurse)
+    }
+
+    /// A body that cannot be differentiated still gets a derivative, so that its callers do not fail too.
+    pub fn body(&self, block: &syn::Block) -> Body {
+        let (derivative, may_recurse) = match &self.custom {
+            Some(custom) => (custom.derivative(), false),
+            None => self.transform(block),
+        };
         let (runtime, prologue, span) = (names::runtime(), &self.prologue, Span::call_site());
-        let emit::Derivative { statements, value, shadow, pullback } = match emit::derivative(
-            &program,
-            self.flows.result.is_none().then(|| self.result_shadow.clone()),
-        ) {
+        let emit::Derivative { statements, value, shadow, pullback } = match derivative {
             Ok(derivative) => derivative,
             Err(errors) => {
                 let statements = code!(span => let (value, shadow, pullback): (_, _, #runtime::Erased<_, _>) = #runtime::conjure(););
                 return Body { statements, erased: true, errors: errors.into_compile_error() };
             }
         };
-        let erased = self.captures.is_none() || program.may_recurse;
+        let erased = self.captures.is_none() || may_recurse;
         let pullback = match (erased, prologue.is_empty()) {
             (false, _) => pullback,
             (true, true) => code!(span => #runtime::erase(tape, #pullback)),

@@ -5,7 +5,7 @@ mod arithmetic;
 mod array;
 mod bounds;
 mod calls;
-mod cells;
+pub(crate) mod cells;
 mod clone;
 mod convert;
 mod deque;

@@ -4,6 +4,7 @@
 //! make them valid: a shadow travels with the value that it mirrors, and neither a shadow nor a
 //! record is used after its tape is gone. Code written by hand against this module must too.
 
+mod boundary;
 mod build;
 mod dispatch;
 mod feed;
@@ -13,9 +14,10 @@ mod session;
 mod shadow;
 mod tape;
 
-pub use crate::without_derivative;
+pub use crate::{Coordinates, Differentiable, Tangent, without_derivative};
 pub use crate::{rules::*, types::derived};
 
+pub use boundary::*;
 pub use build::*;
 pub use dispatch::{prelude, *};
 pub use feed::*;

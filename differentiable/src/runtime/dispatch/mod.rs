@@ -79,5 +79,7 @@ pub mod prelude {
         AllConstant as _, ClearResult as _, EncodedResult as _, SomeActive as _,
     };
     pub use crate::rules::prelude::*;
-    pub use crate::runtime::{ChooseBuiltin as _, ChooseCustom as _};
+    pub use crate::runtime::{
+        ChooseBuiltin as _, ChooseCustom as _, KeepsItself as _, KeepsReferent as _,
+    };
 }

@@ -32,6 +32,19 @@ fn innermost<P: Pointer>(address: Address, writable: bool, tape: &Tape) -> Addre
     P::Pointee::innermost(pointee, writable && P::Writable::SET, tape)
 }
 
+/// The address of a duplicate of the shadow at `address`.
+fn duplicate_pointee<S: Shadow>(address: Address, tape: &Either) -> Address {
+    if address.is_null() {
+        return address;
+    }
+    let copy = S::fetch(address).duplicate(tape).settle(tape);
+    if S::Floats::SET {
+        let (from, to) = (address.cell::<S>(), copy.cell::<S>());
+        defer(tape, move || from.add(to.take()));
+    }
+    copy
+}
+
 /// The shadow of a `&T`. What is borrowed cannot change, so a small shadow is simply copied, and
 /// its adjoint stays in registers.
 #[derive(Clone, Copy)]
@@ -95,6 +108,17 @@ impl<S: Shadow> Shadow for Ref<S> {
         if let Some(copy) = self.copy.get_mut() {
             copy.accumulate(other.floats());
         }
+    }
+    #[inline(always)]
+    fn duplicate(self, tape: &Either) -> Self {
+        if !Self::POINTERS || !tape.is_isolating() {
+            return self;
+        }
+        let address = self.address.get().unwrap_or(Address::NULL);
+        Self::new(
+            || self.floats().duplicate(tape),
+            || S::shared_address(duplicate_pointee::<S>(address, tape)),
+        )
     }
     #[inline(always)]
     fn innermost(address: Address, writable: bool, tape: &Tape) -> Address {
@@ -165,6 +189,9 @@ impl<S: Shadow> Shadow for Mut<S> {
     fn cut_off(tape: &Tape) -> Self {
         Self::new(S::zero().settle(tape))
     }
+    fn duplicate(self, tape: &Either) -> Self {
+        if tape.is_isolating() { Self::new(duplicate_pointee::<S>(self.0, tape)) } else { self }
+    }
     #[inline(always)]
     fn innermost(address: Address, writable: bool, tape: &Tape) -> Address {
         innermost::<Self>(address, writable, tape)
@@ -203,15 +230,7 @@ impl<S: Shadow, Shared: Flag> Boxed<S, Shared> {
 
     /// A box of its own for a clone of the contents.
     pub fn unshare(self, tape: &Either) -> Self {
-        if self.0.is_null() {
-            return self;
-        }
-        let copy = self.get().duplicate(tape).settle(tape);
-        if S::Floats::SET {
-            let (from, to) = (self.0.cell::<S>(), copy.cell::<S>());
-            defer(tape, move || from.add(to.take()));
-        }
-        Self::new(copy)
+        Self::new(duplicate_pointee::<S>(self.0, tape))
     }
 }
 
@@ -226,7 +245,7 @@ impl<S: Shadow, Shared: Flag> Shadow for Boxed<S, Shared> {
         Self::new(Address::NULL)
     }
     fn duplicate(self, tape: &Either) -> Self {
-        if Shared::SET { self } else { self.unshare(tape) }
+        if Shared::SET && !tape.is_isolating() { self } else { self.unshare(tape) }
     }
     #[inline(always)]
     fn innermost(address: Address, writable: bool, tape: &Tape) -> Address {

@@ -45,6 +45,9 @@ pub struct Tape {
     sink: cell::Cell<(*mut u8, usize)>,
     snapshots: Snapshots,
     deferred: cell::Cell<Deferred>,
+    /// Drops what pullbacks own.
+    destructors: cell::Cell<Deferred>,
+    isolating: cell::Cell<bool>,
 }
 
 // SAFETY: a tape owns all the memory that its pointers reach.
@@ -58,6 +61,8 @@ impl Tape {
             sink: cell::Cell::new((core::ptr::dangling_mut::<u128>().cast(), 0)),
             snapshots: Snapshots::new(),
             deferred: cell::Cell::new(Deferred::NONE),
+            destructors: cell::Cell::new(Deferred::NONE),
+            isolating: cell::Cell::new(false),
         }
     }
 
@@ -95,6 +100,21 @@ impl Tape {
         Cell::new(self.sink.get().0.cast())
     }
 
+    /// A [duplicate](Shadow::duplicate) that shares no cell, not even behind a reference, and the
+    /// steps that take its adjoints back.
+    #[inline]
+    pub fn isolate<S: Shadow>(&self, shadow: S) -> (S, Deferred) {
+        self.isolating.set(true);
+        let isolated = self.collect(|| shadow.duplicate(self.either()));
+        self.isolating.set(false);
+        isolated
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_isolating(&self) -> bool {
+        self.isolating.get()
+    }
+
     /// Uninitialised room for `count` records.
     #[inline(always)]
     pub(crate) fn records<R>(&self, count: usize) -> *mut R {
@@ -113,6 +133,7 @@ impl Tape {
 
 impl Drop for Tape {
     fn drop(&mut self) {
+        self.destructors.get().run();
         let mut memory = mem::replace(&mut self.memory, Memory::new());
         memory.cells.reset(RETAINED_BYTES);
         memory.records.reset(RETAINED_BYTES);

@@ -71,6 +71,11 @@ always_copy!([Seed, Back] Erased<Seed, Back>);
 // SAFETY: it is only an address in a tape, and is used only together with that tape.
 unsafe impl<Seed, Back> Send for Erased<Seed, Back> {}
 
+impl<Seed, Back> Erased<Seed, Back> {
+    /// The pullback of forward mode, which never runs.
+    pub const NONE: Self = Self(ptr::null());
+}
+
 #[repr(C)]
 struct Stored<P: Pullback>(Thunk<P::Seed, P::Back>, P);
 
@@ -81,7 +86,7 @@ pub fn erase<P: Pullback>(tape: &impl Mode, pullback: P) -> Erased<P::Seed, P::B
         unsafe { (*stored.cast::<Stored<P>>()).1 }.run(seed)
     }
     if tape.is_forward() {
-        return Erased(ptr::null());
+        return Erased::NONE;
     }
     let stored = tape.records::<Stored<P>>(1);
     // SAFETY: `stored` is fresh room for one.
@@ -96,6 +101,24 @@ pub fn erased<Seed, Back>(
     run: impl Fn(Seed) -> Back + Copy,
 ) -> Erased<Seed, Back> {
     erase(tape, pullback(run))
+}
+
+/// The pullback of a closure that owns something, which the tape drops. For reverse mode only.
+#[inline]
+pub fn owning<Seed, Back, F: Fn(Seed) -> Back + Send + 'static>(
+    tape: &impl Mode,
+    run: F,
+) -> Erased<Seed, Back> {
+    let kept = tape.records::<F>(1);
+    // SAFETY: `kept` is fresh room for one.
+    unsafe { kept.write(run) };
+    if core::mem::needs_drop::<F>() {
+        // SAFETY: the tape runs each destructor once, after the last pullback.
+        let drop = move || unsafe { kept.drop_in_place() };
+        tape.destructors.set(tape.destructors.get().then(tape, drop));
+    }
+    // SAFETY: the closure lasts as long as the tape.
+    erased(tape, move |seed| unsafe { (*kept)(seed) })
 }
 
 impl<Seed, Back> Pullback for Erased<Seed, Back> {
@@ -116,6 +139,14 @@ impl Deferred {
     pub const NONE: Self = Self(None);
 
     #[inline]
+    fn then(self, tape: &impl Mode, step: impl Fn() + Copy) -> Self {
+        Self(Some(erased(tape, move |()| {
+            step();
+            self
+        })))
+    }
+
+    #[inline]
     pub fn run(mut self) {
         while let Some(step) = self.0 {
             self = step.run(());
@@ -127,12 +158,7 @@ impl Deferred {
 #[inline]
 pub fn defer(tape: &impl Mode, step: impl Fn() + Copy) {
     if !tape.is_forward() {
-        let earlier = tape.deferred.get();
-        let link = erased(tape, move |()| {
-            step();
-            earlier
-        });
-        tape.deferred.set(Deferred(Some(link)));
+        tape.deferred.set(tape.deferred.get().then(tape, step));
     }
 }
 

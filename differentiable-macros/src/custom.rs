@@ -1,0 +1,380 @@
+//! A hand-written rule in place of a body.
+//!
+//! The rule works on tangents, so each argument crosses the runtime's `boundary`. A mode that has no
+//! rule of its own uses the transpose of the other's.
+
+use crate::emit::{self, Derivative, code};
+use crate::{names, syntax, vocabulary};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote};
+use syn::{Error, Ident, Path, Result, Type, spanned::Spanned};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Vjp,
+    VjpInPlace,
+    Jvp,
+}
+
+/// A function with its rules for reverse mode and for forward mode, which may be one and the same.
+#[derive(Clone)]
+pub struct Custom {
+    pub name: Ident,
+    pub rules: [(Form, Path); 2],
+    pub parameters: Vec<Parameter>,
+    pub result: Type,
+}
+
+#[derive(Clone)]
+pub struct Parameter {
+    pub pattern: syn::Pat,
+    pub ty: Type,
+    pub differentiated: bool,
+}
+
+/// A parameter that has a tangent.
+struct Argument<'a> {
+    value: TokenStream,
+    shadow: Ident,
+    /// Its side of the boundary, and its tangent or adjoint.
+    border: Ident,
+    tangent: Ident,
+    ty: &'a Type,
+    /// What it points at, if it is a `&mut`.
+    changed: Option<&'a Type>,
+    is_slice: bool,
+}
+
+impl Argument<'_> {
+    /// Its tangent as a rule updates it in place. A `&mut` has a vector of tangents, one for each element.
+    fn lent(&self) -> TokenStream {
+        let (runtime, tangent) = (names::runtime(), &self.tangent);
+        match (self.changed, self.is_slice) {
+            (Some(ty), _) => quote!(<#ty as #runtime::Pointee>::lend(&mut #tangent)),
+            (None, true) => quote!(&mut #tangent[..]),
+            (None, false) => quote!(&mut #tangent),
+        }
+    }
+
+    /// A zero of its tangent's present shape.
+    fn shape(&self) -> TokenStream {
+        let (runtime, value) = (names::runtime(), &self.value);
+        let value = match self.changed {
+            Some(ty) => quote!(<#ty as #runtime::Pointee>::elements(&*#value)),
+            None => quote!(&#value),
+        };
+        quote!(#runtime::Differentiable::zero_tangent(#value))
+    }
+}
+
+impl Custom {
+    fn value(&self, position: usize) -> TokenStream {
+        match &self.parameters[position].pattern {
+            syn::Pat::Ident(this) if this.ident == "self" => this.ident.to_token_stream(),
+            _ => emit::value(position).into_token_stream(),
+        }
+    }
+
+    fn arguments(&self) -> Vec<Argument<'_>> {
+        let has_tangent = |(_, parameter): &(usize, &Parameter)| {
+            let names = syntax::identifiers(parameter.ty.to_token_stream());
+            parameter.differentiated
+                && !names
+                    .iter()
+                    .all(|it| it == "mut" || vocabulary::is_inert_type(&syntax::name(it)))
+        };
+        self.parameters
+            .iter()
+            .enumerate()
+            .filter(has_tangent)
+            .map(|(i, Parameter { ty, .. })| {
+                let reference = if let Type::Reference(it) = syntax::ungrouped_type(ty) {
+                    Some(it)
+                } else {
+                    None
+                };
+                Argument {
+                    value: self.value(i),
+                    shadow: emit::shadow(i),
+                    border: names::local("border", i),
+                    tangent: names::local("tangent", i),
+                    ty,
+                    changed: reference.filter(|it| it.mutability.is_some()).map(|it| &*it.elem),
+                    is_slice: reference.is_some_and(|it| matches!(*it.elem, Type::Slice(_))),
+                }
+            })
+            .collect()
+    }
+
+    pub fn derivative(&self) -> Result<Derivative> {
+        let arguments = self.arguments();
+        if let [(Form::Vjp, path), _] = &self.rules
+            && arguments.iter().any(|argument| argument.changed.is_some())
+        {
+            let message = "a `vjp` cannot differentiate a `&mut` parameter: write a `vjp_in_place`";
+            return Err(Error::new_spanned(path, message));
+        }
+        let (runtime, span) = (names::runtime(), self.rules[0].1.span());
+        let (reverse, forward) = (self.reverse(&arguments), self.forward(&arguments));
+        let (value, shadow) = (names::local("outcome", 0), names::local("outcome", 1));
+        Ok(Derivative {
+            statements: code!(span =>
+                use #runtime as rt;
+                let (#value, #shadow, back) = if rt::Mode::is_forward(tape) { #forward } else { #reverse };
+            ),
+            value,
+            shadow,
+            pullback: code!(span => back),
+        })
+    }
+
+    fn reverse(&self, arguments: &[Argument]) -> TokenStream {
+        let (rule @ (form, path), each) = (&self.rules[0], || arguments.iter());
+        let span = path.span();
+        let enter = each().map(|it @ Argument { value, shadow, border, .. }| match it {
+            Argument { changed: Some(_), .. } => code!(span => let #border = rt::Elements::unique(tape, &*#value, #shadow);),
+            Argument { is_slice: true, .. } if *form == Form::VjpInPlace => code!(span => let #border = rt::Elements::shared(tape, #value, #shadow, &mut claims);),
+            _ => code!(span => let #border = rt::Entry::new(tape, &#value, #shadow);),
+        });
+        let (borders, tangents): (Vec<_>, Vec<_>) =
+            each().map(|it| (&it.border, &it.tangent)).unzip();
+        let changed: Vec<_> = each().filter(|it| it.changed.is_some()).collect();
+        let leave = changed.iter().map(|Argument { value, border, .. }| code!(span => let #border = #border.changed(tape, &*#value);));
+        let (mut shapes, mut back) = (TokenStream::new(), self.backward_call(*form, arguments));
+        if *form == Form::Jvp {
+            let (before, forth) = (each().map(Argument::shape), self.forward_call(arguments));
+            let after: Vec<_> = changed.iter().map(|it| &it.tangent).collect();
+            let store = each().enumerate().map(|(i, Argument { tangent, changed, .. })| {
+                let i = syn::Index::from(i);
+                match changed {
+                    Some(_) => code!(span => #tangent.clone_from_slice(&adjoints.#i);),
+                    None => code!(span => #tangent = adjoints.#i;),
+                }
+            });
+            shapes = code!(span => let shapes = rt::Sent((#(#before,)*)););
+            back = code!(span =>
+                let adjoints = rt::transposed(shapes.get(), &(seed, #(#after.to_vec(),)*), |(#(mut #tangents,)*)| (#forth, #(#after,)*));
+                #(#store)*
+            );
+        }
+        let adjoints = (0..self.parameters.len()).map(|i| {
+            match each().find(|it| it.shadow == emit::shadow(i)) {
+                Some(Argument { border, tangent, .. }) => code!(span => #border.close(#tangent)),
+                None => code!(span => rt::zero()),
+            }
+        });
+        let call = self.call(rule, arguments);
+        code!(span =>
+            let mut claims = <rt::Claims as ::core::default::Default>::default();
+            #(#enter)*
+            #shapes
+            let (value, linear) = #call;
+            #(#leave)*
+            let (exit, shadow) = rt::Exit::new(tape, &value);
+            rt::tie(rt::shadow_kind_of(&value), &shadow);
+            (value, shadow, rt::owning(tape, move |seed| {
+                let seed = exit.adjoint(seed);
+                #(let mut #tangents = #borders.open();)*
+                #back
+                (#(#adjoints,)*)
+            }))
+        )
+    }
+
+    fn forward(&self, arguments: &[Argument]) -> TokenStream {
+        let (rule @ (form, path), each) = (&self.rules[1], || arguments.iter());
+        let span = path.span();
+        let enter = each().map(|Argument { value, shadow, border, tangent, changed, .. }| match changed {
+            Some(_) => code!(span => let (#border, mut #tangent) = rt::Tangents::unique(tape, &*#value, #shadow);),
+            None => code!(span => let #tangent = rt::tangent_in(&#value, #shadow);),
+        });
+        let changed: Vec<_> = each().filter(|it| it.changed.is_some()).collect();
+        let leave = changed.iter().map(|Argument { value, border, tangent, .. }| code!(span => #border.store(tape, &*#value, &#tangent);));
+        let forth = if *form == Form::Jvp {
+            let forth = self.forward_call(arguments);
+            code!(span => let tangent = #forth;)
+        } else {
+            let (shapes, back) =
+                (changed.iter().map(|it| it.shape()), self.backward_call(*form, arguments));
+            let (all, after): (Vec<_>, Vec<_>) = (
+                each().map(|it| &it.tangent).collect(),
+                changed.iter().map(|it| &it.tangent).collect(),
+            );
+            let others = each().filter(|it| it.changed.is_none()).map(|it| &it.tangent);
+            code!(span =>
+                let shapes = (rt::Differentiable::zero_tangent(&value), #(#shapes,)*);
+                let (tangent, #(#after,)*) = rt::transposed(&shapes, &(#(::core::clone::Clone::clone(&#all),)*), |(seed, #(mut #after,)*)| {
+                    #(let mut #others = rt::zero_like(&#others);)*
+                    #back
+                    (#(#all,)*)
+                });
+            )
+        };
+        let call = self.call(rule, arguments);
+        code!(span =>
+            #(#enter)*
+            let (value, linear) = #call;
+            #forth
+            #(#leave)*
+            let shadow = rt::shadow_with(tape, &value, &tangent);
+            (value, shadow, rt::Erased::NONE)
+        )
+    }
+
+    /// A statement that takes `seed` to the arguments' adjoints.
+    fn backward_call(&self, form: Form, arguments: &[Argument]) -> TokenStream {
+        let span = self.rules[0].1.span();
+        let (tangents, lent) =
+            (arguments.iter().map(|it| &it.tangent), arguments.iter().map(Argument::lent));
+        match form {
+            Form::Vjp => code!(span => (#(#tangents),*) = linear(seed);),
+            _ => code!(span => linear(seed, #(#lent),*);),
+        }
+    }
+
+    /// An expression that takes the arguments' tangents to the result's.
+    fn forward_call(&self, arguments: &[Argument]) -> TokenStream {
+        let given = arguments
+            .iter()
+            .map(|it| if it.changed.is_some() { it.lent() } else { it.tangent.to_token_stream() });
+        code!(self.rules[1].1.span() => linear(#(#given),*))
+    }
+
+    /// Calls a rule through a local trait, whose error message shows the signature that it must have.
+    fn call(&self, (form, path): &(Form, Path), arguments: &[Argument]) -> TokenStream {
+        let runtime = names::runtime();
+        let (inputs, output) = self.linear_signature(
+            *form,
+            arguments,
+            &|ty| quote!(<#ty as #runtime::Differentiable>::TangentVector),
+        );
+        let message = format!(
+            "`{}` does not have the signature of a derivative of `{}`",
+            written(path),
+            self.name
+        );
+        let advice = format!("it must be `{}`", self.expected(*form, arguments))
+            .replace('{', "{{")
+            .replace('}', "}}");
+
+        let values: Vec<_> = (0..self.parameters.len()).map(|i| {
+            let (value, is_unique) = (self.value(i), matches!(&self.parameters[i].ty, Type::Reference(it) if it.mutability.is_some()));
+            if is_unique { quote!(&mut *#value) } else { value }
+        }).collect();
+        let (types, names): (Vec<_>, Vec<_>) =
+            (0..values.len()).map(|i| (format_ident!("A{i}"), emit::value(i))).unzip();
+        let (lent, actual): (Vec<_>, Vec<_>) = inputs.into_iter().unzip();
+        let linear: Vec<_> = (0..actual.len()).map(|i| format_ident!("L{i}")).collect();
+        let bounds: Vec<_> = lent
+            .iter()
+            .map(|lent| lent.as_ref().map(|_| quote!(: ?::core::marker::Sized)))
+            .collect();
+        let (given, inferred, result) =
+            (quote!(#(#lent #linear),*), vec![quote!(_); types.len()], &self.result);
+        code!(path.span() => {
+            #[diagnostic::on_unimplemented(message = #message, label = "has another signature", note = #advice)]
+            trait Derivative<R, Output, #(#linear #bounds,)* #(#types,)* P> {
+                fn call(self, #(#names: #types),*) -> (R, P);
+            }
+            #[diagnostic::do_not_recommend]
+            impl<F, Pair, Own, R, Output, #(#linear #bounds,)* #(#types,)* P> Derivative<R, Output, #(#linear,)* #(#types,)* P> for F
+            where
+                F: ::core::ops::FnOnce(#(#types),*) -> Pair,
+                Pair: rt::Is<(R, P)>,
+                P: ::core::ops::Fn(#given) -> Own,
+                Own: rt::Is<Output>,
+            {
+                fn call(self, #(#names: #types),*) -> (R, P) {
+                    rt::Is::same(self(#(#names),*))
+                }
+            }
+            Derivative::<#result, #output, #(#actual,)* #(#inferred,)* _>::call(#path, #(#values),*)
+        })
+    }
+
+    /// The parameters of a rule's closure, each with its `&mut` if it has one, and its result.
+    fn linear_signature(
+        &self,
+        form: Form,
+        arguments: &[Argument],
+        tangent: &dyn Fn(&Type) -> TokenStream,
+    ) -> (Vec<(Option<TokenStream>, TokenStream)>, TokenStream) {
+        let lent = |argument: &Argument| {
+            let ty = match syntax::ungrouped_type(argument.ty) {
+                Type::Reference(it) if let Type::Slice(slice) = &*it.elem => {
+                    let element = tangent(&slice.elem);
+                    quote!([#element])
+                }
+                other => tangent(other),
+            };
+            (Some(quote!(&mut)), ty)
+        };
+        let (seed, each) = ((None, tangent(&self.result)), arguments.iter());
+        match form {
+            Form::Vjp => {
+                let adjoints: Vec<_> = each.map(|it| tangent(it.ty)).collect();
+                (
+                    vec![seed],
+                    if let [only] = &adjoints[..] {
+                        only.clone()
+                    } else {
+                        quote!((#(#adjoints),*))
+                    },
+                )
+            }
+            Form::VjpInPlace => ([seed].into_iter().chain(each.map(lent)).collect(), quote!(())),
+            Form::Jvp => (
+                each.map(|it| if it.changed.is_some() { lent(it) } else { (None, tangent(it.ty)) })
+                    .collect(),
+                seed.1,
+            ),
+        }
+    }
+
+    fn expected(&self, form: Form, arguments: &[Argument]) -> String {
+        let (inputs, output) = self.linear_signature(form, arguments, &usual_tangent);
+        let inputs = inputs.iter().map(|(lent, ty)| quote!(#lent #ty));
+        let output = (output.to_string() != "()").then(|| quote!(-> #output));
+        let (types, result) = (self.parameters.iter().map(|it| &it.ty), &self.result);
+        written(quote!(fn(#(#types),*) -> (#result, impl Fn(#(#inputs),*) #output + use<>)))
+    }
+}
+
+/// The name that a type's tangent has unless it was renamed, for a message.
+fn usual_tangent(ty: &Type) -> TokenStream {
+    let of = |name: &str, inner: &Type| {
+        let (name, inner) = (format_ident!("{name}"), usual_tangent(inner));
+        quote!(#name<#inner>)
+    };
+    match (syntax::ungrouped_type(ty), syntax::type_head(ty)) {
+        (Type::Reference(it), _) => usual_tangent(&it.elem),
+        (Type::Slice(it), _) => of("Vec", &it.elem),
+        (Type::Array(syn::TypeArray { elem, len, .. }), _) => {
+            let element = usual_tangent(elem);
+            quote!([#element; #len])
+        }
+        (Type::Tuple(it), _) => {
+            let parts = it.elems.iter().map(usual_tangent);
+            quote!((#(#parts),*))
+        }
+        (_, Some((name, Some(inner)))) if name == "Vec" || name == "Option" => of(&name, inner),
+        (_, Some((_, Some(inner)))) if syntax::is_pointer(ty) => usual_tangent(inner),
+        (_, Some((name, None))) if vocabulary::is_inert_type(&name) => quote!(()),
+        (_, Some((name, None))) if vocabulary::is_float_type(&name) || name.len() == 1 => {
+            quote!(#ty)
+        }
+        _ => quote!(<#ty as Differentiable>::TangentVector),
+    }
+}
+
+/// Tokens with the spaces that rustfmt would leave in a type.
+fn written(tokens: impl ToTokens) -> String {
+    let tight = [" ::", ":: ", " <", "< ", " >", " ,", " ;", "& ", "fn ", "Fn "];
+    let text = tokens.to_token_stream().to_string();
+    tight
+        .iter()
+        .fold(text, |text, it| text.replace(it, it.trim()))
+        .replace(",<", ", <")
+        .replace("-><", "-> <")
+        .replace("mut<", "mut <")
+}

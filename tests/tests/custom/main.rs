@@ -1,0 +1,5 @@
+//! Hand-written rules, hooks and checkpoints.
+
+mod checkpoints;
+mod hooks;
+mod rules;
