@@ -1,6 +1,7 @@
 //! Each gradient against central differences of its objective.
 
-use benchmarks::{det, generate, gmm, gradients, hello, llsq, lse, lstm, ode};
+use benchmarks::vector::Vector;
+use benchmarks::{ba, det, generate, gmm, gradients, hello, ht, jacobians, llsq, lse, lstm, ode};
 use harness::Generator;
 
 const STEP: f64 = 1e-5;
@@ -110,4 +111,70 @@ fn lstm() {
     assert_slopes(&gradient.input_weights, &at, |at| &mut at.input_weights, objective);
     assert_slopes(&gradient.output_weights, &at, |at| &mut at.output_weights, objective);
     assert_slopes(&gradient.output_biases, &at, |at| &mut at.output_biases, objective);
+}
+
+#[test]
+fn ba() {
+    // A camera, a point and a weight.
+    fn scene(x: &[f64]) -> ba::Scene {
+        let vector = |at: usize| Vector::new(x[at], x[at + 1], x[at + 2]);
+        let camera = ba::Camera {
+            rotation: vector(0),
+            center: vector(3),
+            focal_length: x[6],
+            principal_point: [x[7], x[8]],
+            distortion: [x[9], x[10]],
+        };
+        let seen = ba::Observation { camera: 0, point: 0, weight: x[14], feature: [0.3, -0.2] };
+        ba::Scene { cameras: vec![camera], points: vec![vector(11)], observations: vec![seen] }
+    }
+    let mut at = Generator::default().vector(15, -0.5..0.5);
+    at[13] = 3.0;
+    let unrotated = [&[0.0; 3], &at[3..]].concat();
+    for at in [at, unrotated] {
+        let matrix = jacobians::ba(&scene(&at));
+        assert_eq!(matrix.row_starts, [0, 15, 30, 31]);
+        assert_eq!(matrix.columns, Vec::from_iter((0..15).chain(0..15).chain([14])));
+        for (row, slopes) in matrix.values.chunks_exact(15).enumerate() {
+            assert_slopes(slopes, &at, |x| x, |x| scene(x).errors().0[0][row]);
+        }
+        assert_slopes(&matrix.values[30..], &at, |x| &mut x[14..], |x| scene(x).errors().1[0]);
+    }
+}
+
+#[test]
+fn ht() {
+    let generator = &mut Generator::default();
+    let mut transform = || [(); 4].map(|()| [(); 4].map(|()| generator.number(-0.7..0.7)));
+    let bones = (0..ht::BONES).map(|bone| ht::Bone {
+        parent: (bone % 4 != 1 && bone > 0).then(|| bone - 1),
+        rest: transform(),
+        inverse_rest: transform(),
+    });
+    let bones = bones.collect();
+    let vertices = (0..3).map(|_| ht::Vertex {
+        rest: [(); 4].map(|()| generator.number(-1.0..1.0)),
+        weights: generator.vector(ht::BONES, 0.0..1.0),
+    });
+    let hand = ht::Hand {
+        bones,
+        vertices: vertices.collect(),
+        triangles: vec![[2, 0, 1]],
+        is_mirrored: false,
+    };
+    let measurements = [ht::Measurement { point: Vector::default(), target: 0 }];
+
+    // The barycentric coordinates, if there are any, and the pose.
+    for shared in [0, 2] {
+        let at = generator.vector(shared + ht::POSE_LENGTH, -1.0..1.0);
+        let columns =
+            jacobians::ht(&at[shared..], at[..shared].as_chunks().0, &hand, &measurements);
+        for row in 0..3 {
+            let slopes = Vec::from_iter(columns.iter().map(|column| column[row]));
+            let residual = |x: &Vec<f64>| {
+                ht::residuals(&x[shared..], x[..shared].as_chunks().0, &hand, &measurements)[row]
+            };
+            assert_slopes(&slopes, &at, |x| x, residual);
+        }
+    }
 }

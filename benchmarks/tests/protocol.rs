@@ -67,6 +67,20 @@ fn valid_input(module: &str) -> Value {
             "main_params": [[0, 0, 0, 0], [0, 0, 0, 0]], "extra_params": [[0], [0], [0]],
             "state": [[0], [0]], "sequence": [[0], [1]]
         }),
+        "ba" => json!({
+            "n": 1, "m": 1, "p": 1, "cam": [0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0],
+            "x": [1, 2, 1], "w": 1, "feat": [0, 0]
+        }),
+        "ht" => {
+            let identities = [[[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]; 22];
+            let model = json!({
+                "parents": vec![-1; 22], "base_relatives": identities,
+                "inverse_base_absolutes": identities, "base_positions": [[1, 2, 3, 1]],
+                "weights": [vec![0.5; 22]], "triangles": [[0, 0, 0]], "is_mirrored": true
+            });
+            let data = json!({ "model": model, "points": [[0, 0, 0]], "correspondences": [0] });
+            json!({ "theta": vec![0; 26], "us": [], "data": data })
+        }
         _ => panic!("no input for {module}"),
     }
 }
@@ -108,6 +122,7 @@ fn outputs_match_closed_forms() {
         ("det", "gradient", vec![4.0, -3.0, -2.0, 1.0]),
         ("gmm", "objective", vec![-3.5 - (8.0 * pi * pi).ln()]),
         ("gmm", "jacobian", vec![0.0, 1.0, 2.0, -1.0, -4.0, -2.0]),
+        ("ht", "objective", vec![11.0, -22.0, -33.0]),
         ("lstm", "objective", vec![3f64.ln()]),
         ("lstm", "jacobian", [&[0.0; 10][..], &[-2.0 / 3.0]].concat()),
     ];
@@ -178,6 +193,13 @@ fn goes_on_after_an_inconsistent_input() {
         ("gmm", "q", json!([]), "q has length 0"),
         ("gmm", "l", json!([[0, 0]]), "row 0 of l"),
         ("gmm", "gamma", json!(0), "positive"),
+        ("ba", "n", json!(0), "n is 0"),
+        ("ba", "p", json!(usize::MAX), "must be below"),
+        ("ht", "us", json!([[0, 0], [0, 0]]), "us has length 2"),
+        ("ht", "data/correspondences", json!([1]), "a correspondence is 1"),
+        ("ht", "data/model/parents/3", json!(3), "parent of bone 3"),
+        ("ht", "data/model/triangles", json!([[0, 0, 1]]), "corner of a triangle is 1"),
+        ("ht", "data/model/weights", json!([[1]]), "row 0 of weights"),
         ("lstm", "main_params", json!([[0, 0, 0, 0]]), "main_params has length 1"),
         ("lstm", "extra_params", json!([[0], [0]]), "invalid length"),
         ("lstm", "extra_params", json!([[0], [0], []]), "row 2 of extra_params"),
@@ -188,7 +210,7 @@ fn goes_on_after_an_inconsistent_input() {
     let mut tool = Tool::start();
     for (module, field, value, error) in cases {
         let mut input = valid_input(module);
-        input[field] = value;
+        *input.pointer_mut(&format!("/{field}")).unwrap() = value;
         let function = if matches!(module, "gmm" | "lstm") { "jacobian" } else { "gradient" };
         assert_error(&tool.evaluate(module, function, input), error);
     }

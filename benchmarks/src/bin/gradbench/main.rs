@@ -16,7 +16,8 @@ fn main() -> io::Result<()> {
     for line in io::stdin().lock().split(b'\n') {
         let line = line?;
         if !line.trim_ascii().is_empty() {
-            writeln!(output, "{}", protocol::answer(&line))?;
+            serde_json::to_writer(&mut output, &protocol::answer(&line))?;
+            writeln!(output)?;
             output.flush()?;
         }
     }

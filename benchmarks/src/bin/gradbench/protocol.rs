@@ -1,66 +1,91 @@
-//! The messages and their answers.
+//! The messages and their answers. Inputs and outputs stay text, because a tree of JSON values
+//! would take more memory than the derivatives that are being measured.
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::timing::Evaluation;
 use crate::{Result, evals};
 
 #[derive(Deserialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-enum Message {
+struct Envelope {
+    id: Value,
+}
+
+#[derive(Deserialize)]
+struct Message<'a> {
+    kind: Kind,
+    module: Option<String>,
+    function: Option<String>,
+    #[serde(borrow)]
+    input: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
     Start,
-    Define { module: String },
-    Evaluate { module: String, function: String, input: Value },
+    Define,
+    Evaluate,
     Analysis,
     End,
 }
 
-/// The answer's `id` is null if the line has none that can be read.
-pub fn answer(line: &[u8]) -> Value {
-    let (id, outcome) = match serde_json::from_slice::<Value>(line) {
-        Ok(message) => (message["id"].clone(), respond(message)),
+#[derive(Serialize)]
+pub struct Answer {
+    /// Null if the line has none that can be read.
+    id: Value,
+    #[serde(flatten)]
+    body: Body,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Body {
+    Started { tool: &'static str },
+    Defined { success: bool },
+    Evaluated { success: bool, output: Box<RawValue>, timings: Vec<Timing> },
+    Failed { success: bool, error: String },
+    Noted {},
+}
+
+#[derive(Serialize)]
+struct Timing {
+    name: &'static str,
+    nanoseconds: u128,
+}
+
+pub fn answer(line: &[u8]) -> Answer {
+    let (id, outcome) = match serde_json::from_slice(line) {
+        // serde would also take a list for a struct.
+        Ok(Envelope { id }) if line.trim_ascii_start().starts_with(b"{") => (id, respond(line)),
+        Ok(_) => (Value::Null, Err("a message must be an object".into())),
         Err(error) => (Value::Null, Err(error.into())),
     };
-    let mut answer =
-        outcome.unwrap_or_else(|error| json!({ "success": false, "error": error.to_string() }));
-    answer["id"] = id;
-    answer
+    let body = outcome.unwrap_or_else(|e| Body::Failed { success: false, error: e.to_string() });
+    Answer { id, body }
 }
 
-fn respond(message: Value) -> Result<Value> {
-    if message["id"].is_null() {
-        return Err("a message must be an object with an `id`".into());
+fn respond(line: &[u8]) -> Result<Body> {
+    let Message { kind, module, function, input } = serde_json::from_slice(line)?;
+    let eval = || evals::find(module.as_ref().ok_or("missing field `module`")?);
+    match kind {
+        Kind::Start => Ok(Body::Started { tool: "differentiable" }),
+        Kind::Define => eval().map(|_| Body::Defined { success: true }),
+        Kind::Evaluate => report(eval()?(
+            &function.ok_or("missing field `function`")?,
+            input.ok_or("missing field `input`")?,
+        )?),
+        Kind::Analysis | Kind::End => Ok(Body::Noted {}),
     }
-    Ok(match serde_json::from_value(message)? {
-        Message::Start => json!({ "tool": "differentiable" }),
-        Message::Define { module } => {
-            evals::find(&module)?;
-            json!({ "success": true })
-        }
-        Message::Evaluate { module, function, input } => {
-            report(evals::find(&module)?(&function, &input)?)?
-        }
-        Message::Analysis | Message::End => json!({}),
-    })
 }
 
-fn report(Evaluation { output, durations }: Evaluation) -> Result<Value> {
-    if contains_null(&output) {
+fn report(Evaluation { output, durations }: Evaluation) -> Result<Body> {
+    // serde_json turns infinities and NaN into null.
+    if output.get().contains("null") {
         return Err("the output is not finite, so JSON cannot hold it".into());
     }
-    let timings: Vec<Value> = durations
-        .iter()
-        .map(|duration| json!({ "name": "evaluate", "nanoseconds": duration.as_nanos() }))
-        .collect();
-    Ok(json!({ "success": true, "output": output, "timings": timings }))
-}
-
-// serde_json turns infinities and NaN into null.
-fn contains_null(value: &Value) -> bool {
-    match value {
-        Value::Array(elements) => elements.iter().any(contains_null),
-        Value::Object(fields) => fields.values().any(contains_null),
-        other => other.is_null(),
-    }
+    let timings = durations.iter().map(|d| Timing { name: "evaluate", nanoseconds: d.as_nanos() });
+    Ok(Body::Evaluated { success: true, output, timings: timings.collect() })
 }

@@ -3,11 +3,11 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use serde::Deserialize;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
 
 pub struct Evaluation {
-    pub output: Value,
+    pub output: Box<RawValue>,
     pub durations: Vec<Duration>,
 }
 
@@ -20,12 +20,16 @@ pub struct Repetition {
 }
 
 impl Repetition {
-    pub fn time<T: Into<Value>>(&self, run: impl Fn() -> T) -> Evaluation {
-        self.time_then(run, T::into)
+    pub fn time<T: Serialize>(&self, run: impl Fn() -> T) -> Evaluation {
+        self.time_then(run, |output| output)
     }
 
     /// Keeps `encode` out of the timings.
-    pub fn time_then<T>(&self, run: impl Fn() -> T, encode: impl FnOnce(T) -> Value) -> Evaluation {
+    pub fn time_then<T, E: Serialize>(
+        &self,
+        run: impl Fn() -> T,
+        encode: impl FnOnce(T) -> E,
+    ) -> Evaluation {
         let mut durations = Vec::new();
         let mut total = Duration::ZERO;
         loop {
@@ -35,7 +39,8 @@ impl Repetition {
             durations.push(duration);
             total += duration;
             if durations.len() >= self.min_runs && total.as_secs_f64() >= self.min_seconds {
-                return Evaluation { output: encode(output), durations };
+                let output = to_raw_value(&encode(output)).expect("JSON can hold numbers");
+                return Evaluation { output, durations };
             }
         }
     }

@@ -2,6 +2,7 @@ use benchmarks::ba::{Camera, Observation, Scene};
 use benchmarks::jacobians::{self, SparseMatrix};
 use benchmarks::vector::Vector;
 use serde::Deserialize;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::unknown_function;
@@ -22,7 +23,7 @@ struct Input {
     feat: [f64; 2],
 }
 
-pub fn evaluate(function: &str, input: &Value) -> Result<Evaluation> {
+pub fn evaluate(function: &str, input: &RawValue) -> Result<Evaluation> {
     let repetition = Repetition::deserialize(input)?;
     let input = Input::deserialize(input)?;
     for (name, count) in [("n", input.n), ("m", input.m), ("p", input.p)] {

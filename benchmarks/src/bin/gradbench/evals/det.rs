@@ -1,6 +1,6 @@
 use benchmarks::{det::determinant, gradients};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::unknown_function;
 use crate::timing::{Evaluation, Repetition};
@@ -13,7 +13,7 @@ struct Input {
     ell: usize,
 }
 
-pub fn evaluate(function: &str, input: &Value) -> Result<Evaluation> {
+pub fn evaluate(function: &str, input: &RawValue) -> Result<Evaluation> {
     let Input { matrix, ell } = Input::deserialize(input)?;
     let repetition = Repetition::deserialize(input)?;
     sizes::length("A", &matrix, ell.checked_mul(ell).ok_or("ell is too large")?)?;

@@ -1,7 +1,7 @@
 use benchmarks::gmm::{Component, ComponentTangentVector, WishartPrior, log_posterior};
 use benchmarks::gradients;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use super::unknown_function;
 use crate::timing::{Evaluation, Repetition};
@@ -21,7 +21,15 @@ struct Input {
     l: Vec<Vec<f64>>,
 }
 
-pub fn evaluate(function: &str, input: &Value) -> Result<Evaluation> {
+#[derive(Serialize)]
+struct Output {
+    alpha: Vec<f64>,
+    mu: Vec<Vec<f64>>,
+    q: Vec<Vec<f64>>,
+    l: Vec<Vec<f64>>,
+}
+
+pub fn evaluate(function: &str, input: &RawValue) -> Result<Evaluation> {
     let repetition = Repetition::deserialize(input)?;
     let input = Input::deserialize(input)?;
     input.check()?;
@@ -64,11 +72,8 @@ impl Input {
     }
 }
 
-fn encode(gradient: Vec<ComponentTangentVector>) -> Value {
-    json!({
-        "alpha": Vec::from_iter(gradient.iter().map(|c| c.log_weight)),
-        "mu": Vec::from_iter(gradient.iter().map(|c| &c.mean)),
-        "q": Vec::from_iter(gradient.iter().map(|c| &c.log_diagonal)),
-        "l": Vec::from_iter(gradient.iter().map(|c| &c.lower)),
-    })
+fn encode(gradient: Vec<ComponentTangentVector>) -> Output {
+    let fields = gradient.into_iter().map(|c| (c.log_weight, c.mean, c.log_diagonal, c.lower));
+    let (alpha, mu, q, l) = fields.collect();
+    Output { alpha, mu, q, l }
 }

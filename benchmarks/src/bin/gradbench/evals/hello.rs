@@ -1,12 +1,12 @@
 use benchmarks::{gradients, hello::square};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::unknown_function;
 use crate::Result;
 use crate::timing::{Evaluation, Repetition};
 
-pub fn evaluate(function: &str, input: &Value) -> Result<Evaluation> {
+pub fn evaluate(function: &str, input: &RawValue) -> Result<Evaluation> {
     let x = f64::deserialize(input)?;
     let once = Repetition::default();
     match function {

@@ -1,7 +1,7 @@
 use benchmarks::ht::{BONES, Bone, Hand, Measurement, POSE_LENGTH, Transform, Vertex, residuals};
 use benchmarks::jacobians;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::unknown_function;
 use crate::timing::{Evaluation, Repetition};
@@ -32,7 +32,7 @@ struct Model {
     is_mirrored: bool,
 }
 
-pub fn evaluate(function: &str, input: &Value) -> Result<Evaluation> {
+pub fn evaluate(function: &str, input: &RawValue) -> Result<Evaluation> {
     let repetition = Repetition::deserialize(input)?;
     let input = Input::deserialize(input)?;
     input.check()?;
@@ -95,7 +95,7 @@ impl Model {
     }
 }
 
-fn encode(columns: Vec<Vec<f64>>) -> Value {
-    let row = |i| Value::from_iter(columns.iter().map(|column: &Vec<f64>| column[i]));
+fn encode(columns: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
+    let row = |i| columns.iter().map(|column| column[i]).collect();
     (0..columns[0].len()).map(row).collect()
 }

@@ -1,6 +1,6 @@
 use benchmarks::{gradients, llsq::squared_error};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::unknown_function;
 use crate::timing::{Evaluation, Repetition};
@@ -12,7 +12,7 @@ struct Input {
     n: usize,
 }
 
-pub fn evaluate(function: &str, input: &Value) -> Result<Evaluation> {
+pub fn evaluate(function: &str, input: &RawValue) -> Result<Evaluation> {
     let Input { x, n } = Input::deserialize(input)?;
     let repetition = Repetition::deserialize(input)?;
     sizes::at_least("n", n, 2)?;

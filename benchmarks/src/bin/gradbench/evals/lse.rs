@@ -1,6 +1,6 @@
 use benchmarks::{gradients, lse::log_sum_exp};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::unknown_function;
 use crate::timing::{Evaluation, Repetition};
@@ -11,7 +11,7 @@ struct Input {
     x: Vec<f64>,
 }
 
-pub fn evaluate(function: &str, input: &Value) -> Result<Evaluation> {
+pub fn evaluate(function: &str, input: &RawValue) -> Result<Evaluation> {
     let Input { x } = Input::deserialize(input)?;
     let repetition = Repetition::deserialize(input)?;
     sizes::at_least("the length of x", x.len(), 1)?;

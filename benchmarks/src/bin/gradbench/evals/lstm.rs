@@ -1,7 +1,7 @@
 use benchmarks::gradients;
 use benchmarks::lstm::{Layer, Model, ModelTangentVector, State, loss};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::unknown_function;
 use crate::timing::{Evaluation, Repetition};
@@ -15,7 +15,7 @@ struct Input {
     sequence: Vec<Vec<f64>>,
 }
 
-pub fn evaluate(function: &str, input: &Value) -> Result<Evaluation> {
+pub fn evaluate(function: &str, input: &RawValue) -> Result<Evaluation> {
     let repetition = Repetition::deserialize(input)?;
     let input = Input::deserialize(input)?;
     input.check()?;
@@ -57,7 +57,7 @@ impl Input {
     }
 }
 
-fn encode(gradient: ModelTangentVector) -> Value {
+fn encode(gradient: ModelTangentVector) -> Vec<f64> {
     let main = gradient.layers.into_iter().flat_map(|layer| [layer.weights, layer.biases]);
     let extra = [gradient.input_weights, gradient.output_weights, gradient.output_biases];
     main.chain(extra).flatten().collect()

@@ -10,12 +10,12 @@ mod lse;
 mod lstm;
 mod ode;
 
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::Result;
 use crate::timing::Evaluation;
 
-type Eval = fn(function: &str, input: &Value) -> Result<Evaluation>;
+type Eval = fn(function: &str, input: &RawValue) -> Result<Evaluation>;
 
 pub fn find(module: &str) -> Result<Eval> {
     Ok(match module {

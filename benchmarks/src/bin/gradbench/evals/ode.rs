@@ -1,6 +1,6 @@
 use benchmarks::{gradients, ode::solve};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::unknown_function;
 use crate::timing::{Evaluation, Repetition};
@@ -12,7 +12,7 @@ struct Input {
     s: usize,
 }
 
-pub fn evaluate(function: &str, input: &Value) -> Result<Evaluation> {
+pub fn evaluate(function: &str, input: &RawValue) -> Result<Evaluation> {
     let Input { x, s } = Input::deserialize(input)?;
     let repetition = Repetition::deserialize(input)?;
     sizes::at_least("the length of x", x.len(), 1)?;
