@@ -6,6 +6,7 @@
 
 mod analysis;
 mod attribute;
+mod check;
 mod custom;
 mod depth;
 mod emit;
@@ -26,6 +27,11 @@ use proc_macro::TokenStream;
 #[proc_macro_attribute]
 pub fn differentiable(arguments: TokenStream, item: TokenStream) -> TokenStream {
     attribute::expand(arguments.into(), item.into()).into()
+}
+
+#[proc_macro]
+pub fn check_gradient(tokens: TokenStream) -> TokenStream {
+    check::expand(tokens.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 #[doc(hidden)]

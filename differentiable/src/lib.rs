@@ -22,6 +22,40 @@ pub use operators::*;
 pub use scalar::Scalar;
 pub use tangent::Tangent;
 
+/// Panics unless a function's derivatives agree with finite differences.
+///
+/// `at:` and `in:` are those of [`gradient!`]. The arguments, or what they refer to, must be `Clone`
+/// and [`MoveBy`]. Both modes are checked, unless `mode: reverse` or `mode: forward` comes last.
+///
+/// ```
+/// use differentiable::prelude::*;
+///
+/// #[differentiable]
+/// fn energy(stiffness: f64, positions: &[f64]) -> f64 {
+///     positions.windows(2).map(|pair| stiffness * (pair[1] - pair[0]).powi(2)).sum()
+/// }
+///
+/// check_gradient!(at: 1e9, &[0.0, 2e-6, 3e-6], in: energy);
+/// ```
+///
+/// The message has the path of each float whose slope is wrong, and both values:
+///
+/// ```should_panic
+/// # use differentiable::prelude::*;
+/// let x = [2.0, 3.0];
+/// // x[1]: each mode gives 0.0, finite differences give 2.0 ± 3e-8
+/// check_gradient!(at: &x, in: |x| x[0] * without_derivative(x[1]));
+/// ```
+///
+/// The value must also be the function's own, bit for bit, and a pullback must work twice.
+///
+/// Step sizes are tried until one gives a precise estimate, so there is no tolerance to tune. For a
+/// smooth function, a relative error of about 1e-6 shows in `f64`, and one of about 1e-2 in `f32`.
+/// What differences cannot contradict passes: any slope between the two sides of a kink, or one
+/// too small to change the value. The function is called near the point, at least 8 times for each
+/// float. If the check is in doubt, a float `x` moves by up to a quarter of `x.abs().max(1.0)`.
+pub use differentiable_macros::check_gradient;
+
 /// The macros and traits that most programs need.
 ///
 /// ```
@@ -31,7 +65,7 @@ pub use tangent::Tangent;
 /// ```
 pub mod prelude {
     pub use crate::operators::prelude::*;
-    pub use crate::{Differentiable, MoveBy, Scalar, Tangent, without_derivative};
+    pub use crate::{Differentiable, MoveBy, Scalar, Tangent, check_gradient, without_derivative};
     pub use crate::{checkpoint, with_adjoint};
 }
 

@@ -1,52 +1,64 @@
-//! The independent reference that the tests compare derivatives with: finite differences.
+//! Shorthands for `check_gradient!`, which compares derivatives with finite differences.
 
 #[doc(hidden)]
 pub use differentiable;
 
-/// Richardson-extrapolated central differences of `function` at `point`.
-pub fn finite_differences(function: impl Fn(&[f64]) -> f64, point: &[f64]) -> Vec<f64> {
-    let central = |axis: usize, step: f64| {
-        let (mut above, mut below) = (point.to_vec(), point.to_vec());
-        above[axis] += step;
-        below[axis] -= step;
-        (function(&above) - function(&below)) / (2.0 * step)
-    };
-    (0..point.len()).map(|axis| (4.0 * central(axis, 5e-5) - central(axis, 1e-4)) / 3.0).collect()
-}
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-#[track_caller]
-pub fn assert_close(what: &str, got: &[f64], want: &[f64]) {
-    let is_close = |(got, want): (&f64, &f64)| (got - want).abs() <= 1e-6 * (1.0 + want.abs());
-    assert!(
-        got.len() == want.len() && got.iter().zip(want).all(is_close),
-        "{what}: got {got:?}, want {want:?}"
-    );
-}
-
-/// Checks a `#[differentiable] fn(&[f64]) -> f64` at each point: its value bit for bit, and its
-/// gradient from `gradient!`, from a pullback that is called twice, and from forward mode.
+/// Checks a `#[differentiable] fn(&[f64]) -> f64` at each point, where it must not be flat.
 #[macro_export]
 macro_rules! check {
-    ($function:path, $($point:expr),+ $(,)?) => {$({
-        use $crate::differentiable::{derivative, pullback, value_with_gradient};
-        let point: &[f64] = &$point;
-        let want = $crate::finite_differences($function, point);
-        assert!(want.iter().any(|slope| slope.abs() > 1e-6), "the gradient at {point:?} is zero");
+    ($function:path, $($point:expr),+ $(,)?) => {
+        for point in [$(&$point as &[f64]),+] {
+            $crate::assert_not_flat($function, point);
+            $crate::differentiable::check_gradient!(at: point, in: $function);
+        }
+    };
+}
 
-        let (value, gradient) = value_with_gradient!(at: point, in: $function);
-        assert_eq!(value.to_bits(), $function(point).to_bits(), "the value at {point:?}");
-        $crate::assert_close("gradient", &gradient, &want);
+/// As [`check!`], and also at random points around the one given.
+#[macro_export]
+macro_rules! check_around {
+    ($function:path, $centre:expr) => {
+        $crate::assert_not_flat($function, &$centre);
+        $crate::around(&$centre, |point| {
+            $crate::differentiable::check_gradient!(at: point, in: $function);
+        });
+    };
+}
 
-        let pullback = pullback!(at: point, in: $function);
-        pullback(3.0);
-        $crate::assert_close("second pullback", &pullback(1.0), &want);
+/// A check of a function that ignores its argument would pass, and show nothing.
+#[track_caller]
+pub fn assert_not_flat(function: impl Fn(&[f64]) -> f64, point: &[f64]) {
+    let is_sloped = |axis: usize| {
+        let mut moved = point.to_vec();
+        moved[axis] += 1e-4;
+        (function(&moved) - function(point)).abs() > 1e-10
+    };
+    assert!((0..point.len()).any(is_sloped), "the gradient at {point:?} is zero");
+}
 
-        let slope = |axis: usize| {
-            let direction: Vec<f64> = (0..point.len()).map(|i| f64::from(i == axis)).collect();
-            derivative!(at: point, along: direction, in: $function)
-        };
-        $crate::assert_close("forward mode", &(0..point.len()).map(slope).collect::<Vec<_>>(), &want);
-    })+};
+/// Runs `check` at `centre`, and at points whose coordinates are each within 40% of it.
+#[track_caller]
+pub fn around(centre: &[f64], check: impl Fn(&[f64])) {
+    check(centre);
+    let outcome = TestRunner::new(config()).run(&vec![-0.4..0.4; centre.len()], |shifts| {
+        check(&centre.iter().zip(shifts).map(|(x, shift)| x * (1.0 + shift)).collect::<Vec<_>>());
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+/// The same cases on every run, unless `PROPTEST_RNG_SEED` or `PROPTEST_CASES` asks for others.
+pub fn config() -> Config {
+    let mut config = Config { failure_persistence: None, ..Config::default() };
+    if config.rng_seed == RngSeed::Random {
+        config.rng_seed = RngSeed::Fixed(0);
+    }
+    if std::env::var_os("PROPTEST_CASES").is_none() {
+        config.cases = 16;
+    }
+    config
 }
 
 #[cfg(doctest)]

@@ -6,6 +6,7 @@
 
 mod boundary;
 mod build;
+pub mod check;
 mod dispatch;
 mod feed;
 mod flag;

@@ -27,6 +27,7 @@ combinations! {
     Negate: |this, _| -this;
     Replace: |_, other| other;
     Clear: |_, _| F::zero();
+    Epsilon: |_, _| F::epsilon();
 }
 
 pub(crate) struct Scale<S>(pub S);

@@ -16,6 +16,27 @@ pub enum Shape {
     Fields(&'static str, Vec<(&'static str, Shape)>),
 }
 
+impl Shape {
+    /// The path to each float of a tuple whose parts have these names, as in `model.layers[1].bias`.
+    pub(crate) fn paths_in_tuple(&self, names: &[&str]) -> Vec<String> {
+        let Self::Tuple(parts) = self else { return Vec::new() };
+        parts.iter().zip(names).flat_map(|(part, name)| part.paths((*name).into())).collect()
+    }
+
+    fn paths(&self, root: String) -> Vec<String> {
+        let parts: Vec<(String, &Self)> = match self {
+            Self::Float(_) => return alloc::vec![root],
+            Self::Elements(all) => (0..).map(|i| format!("{root}[{i}]")).zip(all).collect(),
+            Self::Tuple(all) => (0..).map(|i| format!("{root}.{i}")).zip(all).collect(),
+            Self::Optional(content) => content.iter().map(|part| (root.clone(), &**part)).collect(),
+            Self::Fields(_, all) => {
+                all.iter().map(|(name, part)| (format!("{root}.{name}"), part)).collect()
+            }
+        };
+        parts.into_iter().flat_map(|(path, part)| part.paths(path)).collect()
+    }
+}
+
 impl Display for Shape {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -3,7 +3,7 @@
 use crate::{POINT, weigh};
 use differentiable::prelude::*;
 use std::collections::{BTreeMap, HashMap, VecDeque};
-use tests::check;
+use tests::check_around;
 
 #[test]
 fn queue_ends() {
@@ -20,7 +20,7 @@ fn queue_ends() {
         }
         weigh(q.make_contiguous())
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn queue_rearranged() {
         let y = q.iter().fold(0.0, |sum, e| sum * 0.5 + e);
         y * weigh(&Vec::from(q))
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn map_lookups() {
         m.insert("c", x[3]);
         m["a"] * m.get("b").unwrap() + c * m["c"].sin() * copy["c"]
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn map_entries() {
         }
         m.values().fold(0.0, |sum, e| sum * 0.5 + e)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn map_iteration() {
         }
         y * weigh(&m.into_values().collect::<Vec<f64>>())
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -107,5 +107,5 @@ fn map_of_vectors() {
         }
         weigh(&m[&0])
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }

@@ -1,6 +1,8 @@
-//! The rules for std's containers, against finite differences.
+//! The rules for std, against finite differences.
 
 mod collection;
+mod float;
+mod iterator;
 #[expect(
     clippy::bind_instead_of_map,
     clippy::obfuscated_if_else,

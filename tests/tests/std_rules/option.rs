@@ -2,7 +2,7 @@
 
 use crate::{POINT, weigh};
 use differentiable::prelude::*;
-use tests::check;
+use tests::check_around;
 
 #[test]
 fn unwrapping() {
@@ -15,7 +15,7 @@ fn unwrapping() {
             + none.unwrap_or_default()
             + none.unwrap_or_else(|| x[4].sin())
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -27,7 +27,7 @@ fn mapping() {
         some.map(|a| a * x[2]).and_then(|a| Some(a.sin())).unwrap() * some.map_or(x[3], |a| a.exp())
             + none.map_or(x[4], |a| a.exp()) * none.map_or_else(|| x[5].cos(), |a| a * a)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn choosing() {
             + some.filter(|a| *a > 9.0).unwrap_or(x[5])
             + Some(some).flatten().unwrap()
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn results() {
             * err.unwrap_or_else(|e| x[3] * f64::from(e))
             + err.or(ok).ok().ok_or(1).unwrap() * err.ok().ok_or_else(|| x.len()).unwrap_or(x[4])
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn in_place() {
         *a.insert(x[2]) *= x[4];
         a.as_ref().unwrap() * b.unwrap()
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn references() {
         v.as_deref_mut().unwrap()[0] *= x[1];
         weigh(v.as_deref().unwrap()) * weigh(&copy)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn from_bool() {
             * (x[0] > 9.0).then_some(x[2]).unwrap_or(x[3])
             * (x[0] < 9.0).then_some(x[4]).unwrap()
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -107,5 +107,5 @@ fn constant_option_with_active_closure() {
         let index = Some(1_usize);
         scale.map(|s| s * x[0]).unwrap() * index.map_or(x[2], |i| x[i]) * scale.unwrap_or(x[3])
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }

@@ -3,7 +3,7 @@
 use crate::{POINT, weigh};
 use differentiable::prelude::*;
 use std::{mem, rc::Rc, sync::Arc};
-use tests::check;
+use tests::check_around;
 
 #[test]
 fn clones_are_independent() {
@@ -18,7 +18,7 @@ fn clones_are_independent() {
         b[2] = 0.0;
         y * weigh(&a) * weigh(&b)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn boxes() {
         *a.as_mut() *= x[1];
         a.as_ref().sin() * *b
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn make_mut_unshares() {
         *Arc::make_mut(&mut c) *= x[3];
         weigh(&a) * weigh(&b) * *c
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn mem_functions() {
         drop(v);
         std::hint::black_box(a) * b.sin() + std::convert::identity(c) * weigh(&w)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -73,5 +73,5 @@ fn conversions() {
         let all: Box<[f64]> = v.into();
         weigh(&all) * f64::from(x.len() as u32)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }

@@ -2,7 +2,7 @@
 
 use crate::{POINT, weigh};
 use differentiable::prelude::*;
-use tests::check;
+use tests::check_around;
 
 #[test]
 fn shared_elements() {
@@ -13,7 +13,7 @@ fn shared_elements() {
             + x.get(9).copied().unwrap_or(x[1])
             + weigh(x.get(1..3).unwrap()) * x.len() as f64
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn unique_elements() {
         }
         weigh(&v)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn shared_splits() {
         let (last, rest) = rest.split_last().unwrap();
         weigh(a) * first + weigh(rest) * last
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn unique_splits() {
         rest[0] *= *first;
         weigh(v.as_slice())
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn constants_get_cells_when_written() {
         v.reverse();
         weigh(&v)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn flattening() {
         m.as_flattened_mut()[2] *= x[4];
         weigh(m.as_flattened())
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn permutations() {
         a.swap_with_slice(b);
         weigh(&v)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn overwrites() {
         v[5..].fill_with(|| x[0].sin());
         early * weigh(&v)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn overlapping_copies() {
         v.copy_within(2.., 1);
         weigh(&v)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn sorts() {
         v.sort_by_cached_key(|a| -(a * 10.0) as i32);
         y * weigh(&v)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn unstable_sort_keeps_the_order_of_ties() {
         }
         y
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -176,7 +176,7 @@ fn sort_moves_nested_vectors() {
         rows.sort_by_key(|row| row.len());
         weigh(&rows.concat())
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -186,7 +186,7 @@ fn array_map_and_from_fn() {
         let a: [f64; 3] = std::array::from_fn(|i| x[i] * x[i + 1]);
         weigh(&a.map(|e| e.sin() * x[5]))
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -198,7 +198,7 @@ fn slices_become_arrays() {
         let c: [f64; 2] = x[4..].to_vec().try_into().unwrap();
         weigh(&a) * weigh(b) * weigh(&c)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -212,5 +212,5 @@ fn searches_pick_an_index() {
         let k = v.binary_search_by_key(&1, |e| *e as i32 * 2).unwrap_or(0);
         v[i] * v[j] * v[k]
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }

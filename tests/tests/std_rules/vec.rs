@@ -2,7 +2,7 @@
 
 use crate::{POINT, weigh};
 use differentiable::prelude::*;
-use tests::check;
+use tests::check_around;
 
 #[test]
 fn push_outgrows_its_cells() {
@@ -14,7 +14,7 @@ fn push_outgrows_its_cells() {
         }
         weigh(&v)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -27,7 +27,7 @@ fn push_onto_constants() {
         v.shrink_to_fit();
         weigh(&v)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn cells_are_reused() {
         v.resize(4, x[1]);
         y * weigh(&v)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn insert_and_remove() {
         v.insert(4, a * b);
         weigh(&v) * c
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn resize_clones_deeply() {
         m[0][1] *= x[5];
         weigh(&m.concat())
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn retain_and_dedup() {
         v.dedup_by_key(|e| *e > 1.0);
         y * weigh(&v)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn join_and_cut() {
         v.push(x[0]);
         weigh(&tail) * weigh(&v)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn boxed_slices() {
         v.push(x[2]);
         weigh(&v)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -128,7 +128,7 @@ fn starts_with_a_capacity() {
         }
         weigh(&v)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -140,5 +140,5 @@ fn holds_references() {
         v.swap(0, 2);
         v[0] * v.pop().unwrap().sin()
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }

@@ -1,10 +1,9 @@
 //! The methods that end an iteration.
 
+use super::POINT;
 use differentiable::prelude::*;
 use std::collections::BTreeSet;
-use tests::check;
-
-const POINT: [f64; 6] = [0.9, 1.43, 0.7, -0.35, 1.2, 0.55];
+use tests::check_around;
 
 #[test]
 fn extremes_by_key() {
@@ -14,7 +13,7 @@ fn extremes_by_key() {
         let most = x.iter().map(|a| a * least).max_by_key(|a| (*a * 10.0) as i32).unwrap();
         most.sin()
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -26,7 +25,7 @@ fn positions() {
         let all = x.iter().all(|a| a.is_finite());
         if all { third * loss } else { 0.0 }
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -36,7 +35,7 @@ fn zero_factors() {
         let shifted = [x[0], x[1] - x[1], x[2]];
         shifted.iter().product::<f64>() + x.iter().map(|a| a - 0.9).product::<f64>()
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -46,7 +45,7 @@ fn optional_sum() {
         let logs: Option<f64> = x.iter().map(|a| (*a > -9.0).then(|| a.sin())).sum();
         logs.unwrap()
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -63,7 +62,7 @@ fn short_circuit() {
             .collect();
         roots.map_or(total, |roots| roots[0])
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -73,7 +72,7 @@ fn pairs_with_constants() {
         let pairs: Box<[(f64, f64)]> = x.iter().copied().zip([0.5, 1.5]).collect();
         pairs[0].0 * pairs[1].1 + pairs[1].0.sin()
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -84,7 +83,7 @@ fn discrete_items() {
         let longest = x.chunks(4).map(|chunk| chunk.len()).max().unwrap();
         x[longest] * x[signs.len()]
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -92,10 +91,10 @@ fn rows_partitioned() {
     #[differentiable]
     fn f(x: &[f64]) -> f64 {
         let rows = x.chunks(2).map(|row| row.to_vec());
-        let (rising, falling): (Vec<_>, Vec<_>) = rows.partition(|row| row[0] < row[1]);
-        rising[0][0] * falling[0][1]
+        let (gains, losses): (Vec<_>, Vec<_>) = rows.partition(|row| row[1] > 0.0);
+        gains[0][0] * losses[0][1]
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -105,5 +104,5 @@ fn reduced_from_one() {
         x.iter().take(1).map(|a| a.sin()).reduce(|a, b| a * b).unwrap()
             * x.iter().copied().reduce(f64::hypot).unwrap()
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }

@@ -1,9 +1,8 @@
 //! Iterators as the parameters and results of differentiable functions.
 
+use super::POINT;
 use differentiable::prelude::*;
-use tests::check;
-
-const POINT: [f64; 6] = [0.9, 1.43, 0.7, -0.35, 1.2, 0.55];
+use tests::check_around;
 
 #[test]
 fn parameters() {
@@ -27,7 +26,7 @@ fn parameters() {
         let scale = norm([x[0], x[1].sin()]) + norm([3.0, 4.0]);
         horner(x[0], x[1..].iter()) * norm(x.iter().map(|a| a * scale))
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -61,5 +60,5 @@ fn results() {
             .zip(path.points())
             .fold(0.3, |y, (a, b)| y.sin() * b + a)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }

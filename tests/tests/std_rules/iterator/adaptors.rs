@@ -1,10 +1,9 @@
 //! Adaptors that run lazily, with the closures that they call.
 
+use super::POINT;
 use differentiable::prelude::*;
 use std::collections::BTreeMap;
-use tests::check;
-
-const POINT: [f64; 6] = [0.9, 1.43, 0.7, -0.35, 1.2, 0.55];
+use tests::check_around;
 
 #[test]
 fn mapped_then_reversed() {
@@ -17,7 +16,7 @@ fn mapped_then_reversed() {
             .skip(1)
             .fold(0.3, |y, (i, a)| y.sin() * a + i as f64)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -35,7 +34,7 @@ fn effects_of_skipped_items() {
             .sum();
         total * rest
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -53,7 +52,7 @@ fn effects_of_filtered_items() {
         let none = kept.next();
         total + none.unwrap_or(1.0)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -66,7 +65,7 @@ fn stopped_early() {
             .fuse()
             .sum()
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -75,7 +74,7 @@ fn cycled() {
     fn f(x: &[f64]) -> f64 {
         x.iter().map(|a| a.sin()).cycle().step_by(4).take(5).fold(0.3, |y, a| y * a + a)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -88,7 +87,7 @@ fn constants_in_a_chain() {
             .chain([0.5])
             .fold(0.3, |y, a| y.sin() + a * y)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -98,7 +97,7 @@ fn flattened_backwards() {
         let rows = vec![[x[0], x[1] * x[2]], [x[3], x[4]]];
         rows.into_iter().flatten().rev().fold(0.3, |y, a| y.sin() * a + a)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -117,7 +116,7 @@ fn cloned_rows_are_separate() {
             .sum();
         changed * rows[0][0]
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -134,7 +133,7 @@ fn cloned_iterators_are_separate() {
             .sum();
         rows.fold(changed, |y, (_, row)| y * row[0])
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -148,7 +147,7 @@ fn looking_ahead() {
         }
         y * items.last().unwrap()
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -161,7 +160,7 @@ fn nested_by_flat_map() {
             .filter(|a| *a > 0.0)
             .fold(0.3, |y, a| y.sin() + a)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -177,7 +176,7 @@ fn break_leaves_a_flat_map() {
         }
         y
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -190,7 +189,7 @@ fn entries_of_a_map() {
         map.iter().skip(1).map(|(_, a)| a.sin()).sum::<f64>()
             * map.values().rev().fold(0.3, |y, a| y * a + a)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -200,7 +199,7 @@ fn flat_map_of_adaptors_in_a_zip() {
         let products = (0..3).flat_map(|i| x.iter().skip(i).map(move |a| a * x[i]));
         products.zip(x.iter().cycle()).map(|(a, b)| a * b.sin()).sum()
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -220,5 +219,5 @@ fn resumed_after_a_break() {
         }
         v.iter().product()
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }

@@ -1,10 +1,9 @@
 //! Where iterations start, and the adaptors that keep a cursor.
 
+use super::POINT;
 use differentiable::prelude::*;
 use std::iter;
-use tests::check;
-
-const POINT: [f64; 6] = [0.9, 1.43, 0.7, -0.35, 1.2, 0.55];
+use tests::check_around;
 
 #[test]
 fn windows_backwards() {
@@ -12,7 +11,7 @@ fn windows_backwards() {
     fn f(x: &[f64]) -> f64 {
         x.windows(2).rev().fold(0.3, |y, w| (y * w[0]).sin() + w[1])
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -21,7 +20,7 @@ fn short_last_chunk_first() {
     fn f(x: &[f64]) -> f64 {
         x.chunks(4).rev().fold(0.3, |y, c| y.cos() * c[0] + c[c.len() - 1])
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -30,7 +29,7 @@ fn strided() {
     fn f(x: &[f64]) -> f64 {
         x.iter().rev().skip(1).step_by(2).take(2).copied().fold(0.3, |y, a| y.sin() * a + a)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -39,7 +38,7 @@ fn skipped_past_the_end() {
     fn f(x: &[f64]) -> f64 {
         x.iter().skip(9).rev().fold(x[0] * x[1], |y, a| y * a)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -52,7 +51,7 @@ fn from_both_ends() {
         let inner = items.nth_back(1).unwrap();
         items.fold(first * last.sin(), |y, a| y * inner + a)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -63,7 +62,7 @@ fn borrowed_and_reversed() {
         let tail: f64 = items.by_ref().rev().take(2).product();
         items.fold(tail, |y, a| y.sin() + a)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -74,7 +73,7 @@ fn array_by_value() {
         let first = items.next().unwrap();
         items.rev().fold(first, |y, a| y * a + a)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -89,7 +88,7 @@ fn mutable_chunks() {
         rest[1] *= rest[0];
         v.iter().product()
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -103,7 +102,7 @@ fn options() {
         let none: Option<f64> = None;
         a.iter().chain(&none).copied().chain(Some(x[3].sin())).product()
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -117,7 +116,7 @@ fn drained_then_refilled() {
         v.extend((0..2).map(|i| i as f64));
         v.iter().fold(0.1, |y, a| y.sin() + a * y)
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
 
 #[test]
@@ -135,5 +134,5 @@ fn generated() {
             .chain(iter::repeat_with(|| x[4].sin()).take(2))
             .sum()
     }
-    check!(f, POINT);
+    check_around!(f, POINT);
 }
