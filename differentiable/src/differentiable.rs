@@ -14,8 +14,10 @@ use alloc::vec::Vec;
 /// | Type | Tangent |
 /// |---|---|
 /// | `f32`, `f64` | itself |
-/// | `Vec<T>`, `[T]` | a `Vec` of tangents |
+/// | `Vec<T>`, `[T]`, `VecDeque<T>` | a `Vec` of tangents |
 /// | an array, a tuple, an `Option` | the same, of tangents |
+/// | `Result<T, E>` | an `Option` of the tangent of `T`: an error is a constant |
+/// | `BTreeMap<K, T>`, `HashMap<K, T>` | a `BTreeMap` of tangents. Keys are `Clone + Debug + Hash + Ord + 'static` |
 /// | `&T`, `&mut T`, `Box<T>`, `Rc<T>`, `Arc<T>` | that of `T` |
 /// | integers, `bool`, `char`, strings, `PhantomData` | `()` |
 ///

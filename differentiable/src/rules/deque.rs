@@ -24,11 +24,11 @@ pub struct Queue<S: Shadow> {
 }
 
 impl<S: Shadow> Queue<S> {
-    fn new(elements: Slice<S>) -> Self {
+    pub(crate) fn new(elements: Slice<S>) -> Self {
         Self { front: elements.start(), len: elements.count(), room: [0; 2] }
     }
 
-    fn elements(self) -> Slice<S> {
+    pub(crate) fn elements(self) -> Slice<S> {
         Slice::new(self.front, self.len, false)
     }
 

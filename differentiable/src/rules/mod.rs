@@ -31,9 +31,11 @@ mod vec;
 pub use arithmetic::*;
 pub use bounds::{AsRefBound, IntoBound, OwnAsRef, Viewed};
 pub use convert::{FromRule, Varying};
+pub(crate) use deque::Queue;
 pub use float::*;
 pub use gather::Gathering;
 pub use iterator::{FeedsItems, iter_functions};
+pub(crate) use table::{Table, fingerprint};
 
 /// The traits that hold rules and their markers.
 pub mod prelude {

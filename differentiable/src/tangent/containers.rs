@@ -3,8 +3,8 @@
 use super::{Combine, Shape, Tangent, take_shape};
 use crate::Scalar;
 use crate::runtime::for_each_tuple;
-use alloc::{boxed::Box, vec, vec::Vec};
-use core::iter::zip;
+use alloc::{boxed::Box, collections::BTreeMap, format, vec, vec::Vec};
+use core::{fmt::Debug, iter::zip};
 
 fn elements_agree<T: Tangent>(this: &[T], other: &[T], symmetric: bool) -> bool {
     this.len() == other.len() && zip(this, other).all(|(a, b)| T::shapes_agree(a, b, symmetric))
@@ -91,6 +91,35 @@ impl<T: Tangent> Tangent for Option<T> {
     }
     fn shape_of(this: &Self) -> Shape {
         Shape::Optional(this.as_ref().map(T::shape_of).map(Box::new))
+    }
+}
+
+impl<K: Clone + Debug + Ord + 'static, T: Tangent> Tangent for BTreeMap<K, T> {
+    fn default_tangent() -> Self {
+        Self::new()
+    }
+    fn shapes_agree(this: &Self, other: &Self, symmetric: bool) -> bool {
+        let values_agree = |(a, b)| T::shapes_agree(a, b, symmetric);
+        this.is_empty()
+            || (symmetric && other.is_empty())
+            || (this.keys().eq(other.keys())
+                && zip(this.values(), other.values()).all(values_agree))
+    }
+    fn read_floats<S: Scalar>(this: &Self, other: Option<&Self>, read: &mut impl FnMut(S, S)) {
+        let mut partners = other.into_iter().flat_map(Self::values);
+        this.values().for_each(|value| T::read_floats(value, partners.next(), read));
+    }
+    fn update_floats(this: &mut Self, other: Option<&Self>, how: &mut impl Combine) {
+        if let Some(other) = other.filter(|_| this.is_empty()) {
+            take_shape(this, other);
+        }
+        let mut partners = other.into_iter().flat_map(Self::values);
+        this.values_mut().for_each(|value| T::update_floats(value, partners.next(), how));
+    }
+    fn shape_of(this: &Self) -> Shape {
+        Shape::Entries(
+            this.iter().map(|(key, value)| (format!("{key:?}"), T::shape_of(value))).collect(),
+        )
     }
 }
 

@@ -20,8 +20,9 @@ use floats::{Add, Call, Fill, Negate, Scale, Subtract};
 /// Derived tangents also have the operators `+`, `-` and `*`. These methods give the same
 /// arithmetic to vectors, arrays, tuples and options, and to generic code.
 ///
-/// The *shape* of a tangent is the lengths of its vectors and the variants of its enums. A default
-/// tangent (an empty `Vec`, a `None`) is a zero of any shape, also as a part of a larger tangent.
+/// The *shape* of a tangent is the lengths of its vectors, the keys of its maps and the variants of
+/// its enums. A default tangent (an empty `Vec`, a `None`) is a zero of any shape, also as a part
+/// of a larger tangent.
 ///
 /// A tangent can mix `f32` and `f64`. So the methods that hand out floats have a parameter `S`, the
 /// type to compute in. Floats that are not an `S` are converted, and converted back if stored.

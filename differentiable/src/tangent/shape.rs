@@ -12,6 +12,8 @@ pub enum Shape {
     Elements(Vec<Shape>),
     Tuple(Vec<Shape>),
     Optional(Option<Box<Shape>>),
+    /// A map, with each key as it prints.
+    Entries(Vec<(String, Shape)>),
     /// A struct or a variant.
     Fields(&'static str, Vec<(&'static str, Shape)>),
 }
@@ -29,6 +31,9 @@ impl Shape {
             Self::Elements(all) => (0..).map(|i| format!("{root}[{i}]")).zip(all).collect(),
             Self::Tuple(all) => (0..).map(|i| format!("{root}.{i}")).zip(all).collect(),
             Self::Optional(content) => content.iter().map(|part| (root.clone(), &**part)).collect(),
+            Self::Entries(all) => {
+                all.iter().map(|(key, part)| (format!("{root}[{key}]"), part)).collect()
+            }
             Self::Fields(_, all) => {
                 all.iter().map(|(name, part)| (format!("{root}.{name}"), part)).collect()
             }
@@ -49,6 +54,9 @@ impl Display for Shape {
             Self::Tuple(parts) => write!(out, "({})", list(parts, |part| format!("{part}"))),
             Self::Optional(Some(content)) => write!(out, "Some({content})"),
             Self::Optional(None) => write!(out, "None"),
+            Self::Entries(entries) => {
+                write!(out, "{{{}}}", list(entries, |(key, shape)| format!("{key}: {shape}")))
+            }
             Self::Fields(name, fields) if fields.is_empty() => write!(out, "{name}"),
             Self::Fields(name, fields) => {
                 let fields = list(fields, |(name, shape)| format!("{name}: {shape}"));

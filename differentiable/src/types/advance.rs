@@ -59,16 +59,16 @@ impl<T: Advance<D>, D, const N: usize> Advance<[D; N]> for [T; N] {
 }
 
 macro_rules! options {
-    ($($direction:ty, $storage:ty;)*) => {$(
-        impl<T: Advance<D>, D> Advance<$direction, $storage> for Option<T> {
+    ($($value:ty, $full:ident, $direction:ty, $storage:ty $(, $error:ident)?;)*) => {$(
+        impl<T: Advance<D>, D $(, $error)?> Advance<$direction, $storage> for $value {
             fn admits(this: &Self, direction: &$direction) -> bool {
                 match (this, direction) {
-                    (Some(value), Some(step)) => T::admits(value, step),
+                    ($full(value), Some(step)) => T::admits(value, step),
                     _ => direction.is_none(),
                 }
             }
             fn advance(this: &mut Self, direction: &$direction, how: &mut impl Combine) {
-                if let (Some(value), Some(step)) = (this, direction) {
+                if let ($full(value), Some(step)) = (this, direction) {
                     T::advance(value, step, how);
                 }
             }
@@ -76,8 +76,9 @@ macro_rules! options {
     )*};
 }
 options! {
-    Option<D>, Inline;
-    Option<Box<D>>, InOptionalBox;
+    Option<T>, Some, Option<D>, Inline;
+    Option<T>, Some, Option<Box<D>>, InOptionalBox;
+    Result<T, E>, Ok, Option<D>, Inline, E;
 }
 
 impl<T: Advance<D>, D> Advance<Box<D>, InBox> for T {

@@ -6,6 +6,21 @@ use alloc::vec::Vec;
 use core::iter::zip;
 
 #[inline]
+pub(super) fn shadow_each<'a, T: Differentiable + 'a>(
+    elements: impl ExactSizeIterator<Item = &'a T>,
+    tape: &Tape,
+    frozen: bool,
+) -> Slice<T::Shadow> {
+    let (start, len) = (tape.cells(elements.len()), elements.len());
+    if T::Shadow::POINTERS {
+        for (index, element) in elements.enumerate() {
+            start.at(index).set(T::shadow(element, tape, frozen));
+        }
+    }
+    Slice::new(start, len, frozen)
+}
+
+#[inline]
 fn seed_each<T: Differentiable>(shadows: &mut [T::Shadow], tangents: &[T::TangentVector]) {
     zip(shadows, tangents).for_each(|(shadow, tangent)| T::seed(shadow, tangent));
 }
@@ -23,13 +38,7 @@ impl<T: Differentiable> Differentiable for [T] {
     }
     #[inline]
     fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
-        let start = tape.cells(self.len());
-        if T::Shadow::POINTERS {
-            for (index, element) in self.iter().enumerate() {
-                start.at(index).set(T::shadow(element, tape, frozen));
-            }
-        }
-        Slice::new(start, self.len(), frozen)
+        shadow_each(self.iter(), tape, frozen)
     }
     #[inline]
     fn shadow_over(&self, zero: &mut Self::TangentVector, _: &Tape) -> Option<Self::Shadow> {

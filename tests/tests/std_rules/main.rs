@@ -1,6 +1,7 @@
 //! The rules for std, against finite differences.
 
 mod collection;
+mod collection_arguments;
 mod float;
 mod iterator;
 #[expect(

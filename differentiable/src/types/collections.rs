@@ -1,0 +1,91 @@
+//! Queues, whose tangent is a `Vec`, and maps, whose tangent is a `BTreeMap`.
+//!
+//! A `HashMap` would not do as a tangent: two of them flatten in different orders.
+
+use super::Advance;
+use crate::Differentiable;
+use crate::rules::{Queue, Table, fingerprint};
+use crate::runtime::{Shadow, Tape};
+use crate::tangent::Combine;
+use alloc::collections::{BTreeMap, VecDeque};
+use alloc::vec::Vec;
+use core::fmt::Debug;
+use core::hash::{BuildHasher, Hash};
+use core::iter::zip;
+use std::collections::HashMap;
+
+impl<T: Differentiable> Differentiable for VecDeque<T> {
+    type TangentVector = Vec<T::TangentVector>;
+    fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector {
+        this.iter().map(T::tangent_like::<ZERO>).collect()
+    }
+    fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
+        Queue::new(super::sequences::shadow_each(self.iter(), tape, frozen))
+    }
+    fn seed(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
+        <[T]>::seed(&mut shadow.elements(), tangent);
+    }
+    fn read(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
+        <[T]>::read(&shadow.elements(), tangent);
+    }
+}
+
+impl<T: Advance<D>, D> Advance<Vec<D>> for VecDeque<T> {
+    fn admits(this: &Self, direction: &Vec<D>) -> bool {
+        (direction.is_empty() || this.len() == direction.len())
+            && zip(this, direction).all(|(element, step)| T::admits(element, step))
+    }
+    fn advance(this: &mut Self, direction: &Vec<D>, how: &mut impl Combine) {
+        <[T]>::advance(this.make_contiguous(), direction, how);
+    }
+}
+
+macro_rules! maps {
+    ($($map:ident $($hasher:ident)?),*) => {$(
+        impl<K, V: Differentiable $(, $hasher)?> Differentiable for $map<K, V $(, $hasher)?>
+        where
+            K: Clone + Debug + Hash + Ord + 'static,
+        {
+            type TangentVector = BTreeMap<K, V::TangentVector>;
+            fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector {
+                this.iter().map(|(key, value)| (key.clone(), V::tangent_like::<ZERO>(value))).collect()
+            }
+            fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
+                let mut table = Table::zero();
+                for (key, value) in self {
+                    table.add(tape, fingerprint(key)).set(V::shadow(value, tape, frozen));
+                }
+                table
+            }
+            fn seed(table: &mut Self::Shadow, tangent: &Self::TangentVector) {
+                for (key, part) in tangent {
+                    if let Some(cell) = table.find(fingerprint(key)) {
+                        cell.with(|shadow| V::seed(shadow, part));
+                    }
+                }
+            }
+            fn read(table: &Self::Shadow, tangent: &mut Self::TangentVector) {
+                for (key, part) in tangent {
+                    if let Some(cell) = table.find(fingerprint(key)) {
+                        V::read(&cell.get(), part);
+                    }
+                }
+            }
+        }
+
+        impl<K: Hash + Ord, V: Advance<D>, D $(, $hasher: BuildHasher)?> Advance<BTreeMap<K, D>> for $map<K, V $(, $hasher)?> {
+            fn admits(this: &Self, direction: &BTreeMap<K, D>) -> bool {
+                (direction.is_empty() || this.len() == direction.len())
+                    && direction.iter().all(|(key, step)| this.get(key).is_some_and(|value| V::admits(value, step)))
+            }
+            fn advance(this: &mut Self, direction: &BTreeMap<K, D>, how: &mut impl Combine) {
+                for (key, step) in direction {
+                    if let Some(value) = this.get_mut(key) {
+                        V::advance(value, step, how);
+                    }
+                }
+            }
+        }
+    )*};
+}
+maps!(BTreeMap, HashMap H);
