@@ -13,6 +13,7 @@ pub fn expand(input: &Input) -> TokenStream {
     };
 
     let (mut like, mut shadow, mut seed, mut read) = (quote!(), quote!(), quote!(), quote!());
+    let mut clear = quote!();
     for variant in &input.variants {
         let value = input.value_pattern(variant, "field");
         let tangent = input.tangent_pattern(variant, "field");
@@ -24,6 +25,9 @@ pub fn expand(input: &Input) -> TokenStream {
             quote!(#part::tangent_like::<__ZERO>(#binding))
         });
         like.extend(quote!(#value => #literal,));
+        let old = input.tangent_pattern(variant, "old");
+        let olds = variant.fields.iter().map(|field| field.binding("old"));
+        clear.extend(quote!((#value, #old) => { #(#parts::clear_tangent(#fields, #olds);)* }));
         shadow.extend(quote! {
             #value => { #(__shadow.#slots = #parts::shadow(#fields, __tape, __frozen);)* }
         });
@@ -44,12 +48,19 @@ pub fn expand(input: &Input) -> TokenStream {
     );
     quote! {
         #[automatically_derived]
-        #[allow(unreachable_code)]
+        #[allow(unreachable_code, unreachable_patterns)]
         impl #generics #library::Differentiable for #self_type #where_clause {
             type TangentVector = #tangent;
             #[inline]
             fn tangent_like<const __ZERO: ::core::primitive::bool>(__this: &Self) -> #tangent_type {
                 match #star __this { #like }
+            }
+            #[inline]
+            fn clear_tangent(__this: &Self, __tangent: &mut #tangent_type) {
+                match (__this, __tangent) {
+                    #clear
+                    (_, __tangent) => *__tangent = #library::Differentiable::zero_tangent(__this),
+                }
             }
             #[inline]
             fn shadow(&self, __tape: &#runtime::Tape, __frozen: ::core::primitive::bool) -> #shadow_type {

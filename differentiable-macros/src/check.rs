@@ -5,32 +5,20 @@ use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::parse::{Parse, ParseStream};
-use syn::{Error, Expr, Ident, Index, Pat, Result, Token, ext::IdentExt, spanned::Spanned};
+use syn::{Expr, Ident, Index, Pat, Result, Token, ext::IdentExt};
 
-const USAGE: &str = "a gradient is checked as `at: arguments, in: function`, which `mode: reverse` \
-                     or `mode: forward` may follow";
+const USAGE: &str = "a gradient is checked as `at: arguments, in: function`";
 
 struct Request {
     at: Vec<Expr>,
     function: Expr,
-    mode: Option<Ident>,
 }
 
 impl Parse for Request {
     fn parse(input: ParseStream) -> Result<Self> {
-        let (at, function) = (labelled(input, "at")?, labelled(input, "in")?);
-        let mode = if input.is_empty() { Vec::new() } else { labelled(input, "mode")? };
-        let mode = match &mode[..] {
-            [] => None,
-            [Expr::Path(mode)]
-                if mode.path.is_ident("reverse") || mode.path.is_ident("forward") =>
-            {
-                mode.path.get_ident().cloned()
-            }
-            [.., other] => return Err(Error::new(other.span(), USAGE)),
-        };
-        match <[Expr; 1]>::try_from(function) {
-            Ok([function]) if input.is_empty() => Ok(Self { at, function, mode }),
+        let at = labelled(input, "at")?;
+        match <[Expr; 1]>::try_from(labelled(input, "in")?) {
+            Ok([function]) if input.is_empty() => Ok(Self { at, function }),
             _ => Err(input.error(USAGE)),
         }
     }
@@ -56,7 +44,7 @@ fn labelled(input: ParseStream, label: &str) -> Result<Vec<Expr>> {
 
 pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
     crate::depth::check(&tokens)?;
-    let Request { at, function, mode } = syn::parse2(syntax::with_visible_groups(tokens))?;
+    let Request { at, function } = syn::parse2(syntax::with_visible_groups(tokens))?;
     let (runtime, span) = (names::runtime(), Span::call_site());
     let locals = |prefix| (0..at.len()).map(|i| names::local(prefix, i)).collect::<Vec<_>>();
     let (given, held, passing) = (locals("given"), locals("held"), locals("passing"));
@@ -79,16 +67,6 @@ pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
         // The operator explains what is wrong with it.
         _ => return Ok(quote!(#runtime::check::value_with_gradient!(at: #(#at),*, in: #function))),
     };
-    let wanted = |name| mode.as_ref().is_none_or(|mode| mode == name);
-    let reverse = wanted("reverse").then(|| code!(span =>
-        check.gradient(|point| #runtime::check::value_with_gradient!(at: #(#passed),*, in: #function));
-        check.pullback(|point, seeds| seeds.map(#runtime::check::pullback!(at: #(#passed),*, in: #function)));
-    ));
-    let forward = wanted("forward").then(|| code!(span =>
-        check.derivative(|point, direction| {
-            #runtime::check::value_with_derivative!(at: #(#passed),*, along: #(direction.#indices),*, in: #function)
-        });
-    ));
     let labels = at.iter().enumerate().map(|(index, argument)| label(argument, index));
     let lints = crate::attribute::allow_lints();
     Ok(code!(span => match (#(#at,)*) {
@@ -99,8 +77,11 @@ pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
             #(let #given: #types = #given;)*
             #(let (#held, #passing) = #runtime::check::Argument(#given).hold();)*
             let mut check = #runtime::check::Check::new((#(#held,)*), #plain);
-            #reverse
-            #forward
+            check.gradient(|point| #runtime::check::value_with_gradient!(at: #(#passed),*, in: #function));
+            check.pullback(|point, seeds| seeds.map(#runtime::check::pullback!(at: #(#passed),*, in: #function)));
+            check.derivative(|point, direction| {
+                #runtime::check::value_with_derivative!(at: #(#passed),*, along: #(direction.#indices),*, in: #function)
+            });
             check.finish(&[#(#labels),*])
         }
     }))

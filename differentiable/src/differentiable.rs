@@ -59,6 +59,13 @@ pub trait Differentiable: Mirror {
     #[doc(hidden)]
     fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector;
 
+    /// Makes `tangent` the zero tangent of `this`, without allocating if it has that shape already.
+    #[doc(hidden)]
+    #[inline]
+    fn clear_tangent(this: &Self, tangent: &mut Self::TangentVector) {
+        *tangent = this.zero_tangent();
+    }
+
     /// A shadow with fresh zero cells for everything that the value reaches.
     #[doc(hidden)]
     fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow;

@@ -25,7 +25,7 @@ pub use tangent::Tangent;
 /// Panics unless a function's derivatives agree with finite differences.
 ///
 /// `at:` and `in:` are those of [`gradient!`]. The arguments, or what they refer to, must be `Clone`
-/// and [`MoveBy`]. Both modes are checked, unless `mode: reverse` or `mode: forward` comes last.
+/// and [`MoveBy`]. Reverse and forward mode are both checked.
 ///
 /// ```
 /// use differentiable::prelude::*;

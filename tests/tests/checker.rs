@@ -50,8 +50,8 @@ fn output(network: &Network, input: f64) -> f64 {
 fn takes_what_gradient_takes() {
     let (network, values, scale) = (network(), vec![1.0, -2.0], 3.0);
     check_gradient!(at: &network, 0.4, in: output);
-    check_gradient!(at: network.clone(), in: |owned| output(&owned, scale), mode: forward);
-    check_gradient!(at: &values, in: |x: &[f64]| x[0] * x[1] * scale, mode: reverse,);
+    check_gradient!(at: network.clone(), in: |owned| output(&owned, scale));
+    check_gradient!(at: &values, in: |x: &[f64]| x[0] * x[1] * scale,);
     check_gradient!(at: (1.5_f32, 2.0_f32), 3, "text", in: |(a, b), n: i32, _| -> f32 { a.powi(n) / b });
     check_gradient!(at: values, in: |mut x: Vec<f64>| {
         x.push(x[0] * x[1]);
@@ -77,6 +77,34 @@ fn names_the_float_and_both_values() {
     assert_eq!(start, "  model.layers[1].bias[0]: each mode gives 0.0, finite differences give");
     assert!((estimate.parse::<f64>().unwrap() - 8.0).abs() < 1e-9);
     assert!(lines[2].starts_with("  (argument 2): each mode gives 0.5, "), "{report}");
+}
+
+#[test]
+fn names_the_mode_whose_rule_is_wrong() {
+    #[differentiable(vjp = right, jvp = wrong)]
+    fn square(x: f64) -> f64 {
+        x * x
+    }
+    fn right(x: f64) -> (f64, impl Fn(f64) -> f64) {
+        (x * x, move |seed| 2.0 * x * seed)
+    }
+    fn wrong(x: f64) -> (f64, impl Fn(f64) -> f64) {
+        (x * x, move |direction| x * direction)
+    }
+    let report = failure(|| check_gradient!(at: 3.0, in: square)).unwrap();
+    assert!(report.contains("forward mode gives 3.0") && !report.contains("reverse"), "{report}");
+}
+
+#[test]
+fn a_pullback_that_ignores_its_seed_is_reported() {
+    #[differentiable(vjp = careless)]
+    fn square(x: f64) -> f64 {
+        x * x
+    }
+    fn careless(x: f64) -> (f64, impl Fn(f64) -> f64) {
+        (x * x, move |_| 2.0 * x)
+    }
+    assert!(failure(|| check_gradient!(at: 3.0, in: square)).unwrap().contains("pullback"));
 }
 
 #[test]

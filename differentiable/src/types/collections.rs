@@ -3,6 +3,7 @@
 //! A `HashMap` would not do as a tangent: two of them flatten in different orders.
 
 use super::Advance;
+use super::sequences::{clear_each, shadow_each};
 use crate::Differentiable;
 use crate::rules::{Queue, Table, fingerprint};
 use crate::runtime::{Shadow, Tape};
@@ -19,8 +20,12 @@ impl<T: Differentiable> Differentiable for VecDeque<T> {
     fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector {
         this.iter().map(T::tangent_like::<ZERO>).collect()
     }
+    #[inline]
+    fn clear_tangent(this: &Self, tangent: &mut Self::TangentVector) {
+        clear_each(this.iter(), tangent);
+    }
     fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
-        Queue::new(super::sequences::shadow_each(self.iter(), tape, frozen))
+        Queue::new(shadow_each(self.iter(), tape, frozen))
     }
     fn seed(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
         <[T]>::seed(&mut shadow.elements(), tangent);
@@ -49,6 +54,15 @@ macro_rules! maps {
             type TangentVector = BTreeMap<K, V::TangentVector>;
             fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector {
                 this.iter().map(|(key, value)| (key.clone(), V::tangent_like::<ZERO>(value))).collect()
+            }
+            #[inline]
+            fn clear_tangent(this: &Self, tangent: &mut Self::TangentVector) {
+                if this.len() != tangent.len() || !this.keys().all(|key| tangent.contains_key(key)) {
+                    *tangent = this.zero_tangent();
+                }
+                for (key, value) in this {
+                    tangent.get_mut(key).into_iter().for_each(|part| V::clear_tangent(value, part));
+                }
             }
             fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
                 let mut table = Table::zero();

@@ -3,11 +3,23 @@
 use crate::Differentiable;
 use crate::runtime::{Maybe, Shadow, Tape, for_each_tuple};
 
+#[inline]
+fn clear_optional<T: Differentiable>(value: Option<&T>, tangent: &mut Option<T::TangentVector>) {
+    match (value, tangent) {
+        (Some(value), Some(tangent)) => T::clear_tangent(value, tangent),
+        (value, tangent) => *tangent = value.map(T::zero_tangent),
+    }
+}
+
 impl<T: Differentiable> Differentiable for Option<T> {
     type TangentVector = Option<T::TangentVector>;
     #[inline]
     fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector {
         this.as_ref().map(T::tangent_like::<ZERO>)
+    }
+    #[inline]
+    fn clear_tangent(this: &Self, tangent: &mut Self::TangentVector) {
+        clear_optional(this.as_ref(), tangent);
     }
     #[inline]
     fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
@@ -35,6 +47,10 @@ impl<T: Differentiable, E> Differentiable for Result<T, E> {
         this.as_ref().ok().map(T::tangent_like::<ZERO>)
     }
     #[inline]
+    fn clear_tangent(this: &Self, tangent: &mut Self::TangentVector) {
+        clear_optional(this.as_ref().ok(), tangent);
+    }
+    #[inline]
     fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
         self.as_ref().map_or_else(|_| Maybe::zero(), |value| Maybe(T::shadow(value, tape, frozen)))
     }
@@ -55,6 +71,10 @@ macro_rules! tuple {
             #[inline]
             fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector {
                 ($($type::tangent_like::<ZERO>(&this.$index),)*)
+            }
+            #[inline]
+            fn clear_tangent(this: &Self, tangent: &mut Self::TangentVector) {
+                $($type::clear_tangent(&this.$index, &mut tangent.$index);)*
             }
             #[inline]
             fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {

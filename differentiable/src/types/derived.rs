@@ -37,6 +37,7 @@ pub trait Part<const DIFFERENTIABLE: bool, Storage = Inline> {
     type Shadow: Shadow;
     type Tangent: Tangent;
     fn tangent_like<const ZERO: bool>(this: &Self) -> Self::Tangent;
+    fn clear_tangent(this: &Self, tangent: &mut Self::Tangent);
     fn shadow(this: &Self, tape: &Tape, frozen: bool) -> Self::Shadow;
     fn seed(shadow: &mut Self::Shadow, tangent: &Self::Tangent);
     fn read(shadow: &Self::Shadow, tangent: &mut Self::Tangent);
@@ -46,6 +47,7 @@ impl<T: ?Sized> Part<false> for T {
     type Shadow = Nil;
     type Tangent = ();
     fn tangent_like<const ZERO: bool>(_: &Self) {}
+    fn clear_tangent(_: &Self, (): &mut ()) {}
     fn shadow(_: &Self, _: &Tape, _: bool) -> Nil {
         NIL
     }
@@ -61,6 +63,10 @@ macro_rules! whole_parts {
             #[inline]
             fn tangent_like<const ZERO: bool>(this: &Self) -> Self::Tangent {
                 <T as Differentiable>::tangent_like::<ZERO>(this).into()
+            }
+            #[inline]
+            fn clear_tangent(this: &Self, tangent: &mut Self::Tangent) {
+                <T as Differentiable>::clear_tangent(this, tangent);
             }
             #[inline]
             fn shadow(this: &Self, tape: &Tape, frozen: bool) -> T::Shadow {
@@ -87,6 +93,13 @@ impl<T: Differentiable> Part<true, InOptionalBox> for Option<T> {
     type Tangent = Option<Box<T::TangentVector>>;
     fn tangent_like<const ZERO: bool>(this: &Self) -> Self::Tangent {
         Differentiable::tangent_like::<ZERO>(this).map(Box::new)
+    }
+    #[inline]
+    fn clear_tangent(this: &Self, tangent: &mut Self::Tangent) {
+        match (this, tangent) {
+            (Some(value), Some(tangent)) => <T as Differentiable>::clear_tangent(value, tangent),
+            (_, tangent) => *tangent = this.zero_tangent().map(Box::new),
+        }
     }
     fn shadow(this: &Self, tape: &Tape, frozen: bool) -> Maybe<T::Shadow> {
         Differentiable::shadow(this, tape, frozen)

@@ -21,6 +21,10 @@ impl<T: Differentiable + ?Sized> Differentiable for &T {
         T::tangent_like::<ZERO>(this)
     }
     #[inline]
+    fn clear_tangent(this: &Self, tangent: &mut Self::TangentVector) {
+        T::clear_tangent(this, tangent);
+    }
+    #[inline]
     fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
         let pointee = T::shadow(self, tape, frozen);
         Ref::new(|| pointee, || T::Shadow::shared_address(pointee.settle(tape)))
@@ -54,6 +58,10 @@ macro_rules! pointers {
             #[inline]
             fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector {
                 T::tangent_like::<ZERO>(this)
+            }
+            #[inline]
+            fn clear_tangent(this: &Self, tangent: &mut Self::TangentVector) {
+                T::clear_tangent(this, tangent);
             }
             #[inline]
             fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {

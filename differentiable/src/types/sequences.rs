@@ -1,7 +1,7 @@
 //! Slices, vectors and arrays.
 
-use crate::Differentiable;
 use crate::runtime::{Buffer, Cell, Flag, Shadow, Slice, Tape};
+use crate::{Differentiable, Tangent};
 use alloc::vec::Vec;
 use core::iter::zip;
 
@@ -21,6 +21,15 @@ pub(super) fn shadow_each<'a, T: Differentiable + 'a>(
 }
 
 #[inline]
+pub(super) fn clear_each<'a, T: Differentiable + 'a>(
+    elements: impl ExactSizeIterator<Item = &'a T>,
+    tangents: &mut Vec<T::TangentVector>,
+) {
+    tangents.resize_with(elements.len(), Tangent::default_tangent);
+    zip(elements, tangents).for_each(|(element, tangent)| T::clear_tangent(element, tangent));
+}
+
+#[inline]
 fn seed_each<T: Differentiable>(shadows: &mut [T::Shadow], tangents: &[T::TangentVector]) {
     zip(shadows, tangents).for_each(|(shadow, tangent)| T::seed(shadow, tangent));
 }
@@ -35,6 +44,10 @@ impl<T: Differentiable> Differentiable for [T] {
     #[inline]
     fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector {
         this.iter().map(T::tangent_like::<ZERO>).collect()
+    }
+    #[inline]
+    fn clear_tangent(this: &Self, tangent: &mut Self::TangentVector) {
+        clear_each(this.iter(), tangent);
     }
     #[inline]
     fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
@@ -67,6 +80,10 @@ impl<T: Differentiable> Differentiable for Vec<T> {
         <[T]>::tangent_like::<ZERO>(this)
     }
     #[inline]
+    fn clear_tangent(this: &Self, tangent: &mut Self::TangentVector) {
+        clear_each(this.iter(), tangent);
+    }
+    #[inline]
     fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
         Buffer::new(<[T]>::shadow(self, tape, frozen))
     }
@@ -89,6 +106,10 @@ impl<T: Differentiable, const N: usize> Differentiable for [T; N] {
     #[inline]
     fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector {
         core::array::from_fn(|index| T::tangent_like::<ZERO>(&this[index]))
+    }
+    #[inline]
+    fn clear_tangent(this: &Self, tangent: &mut Self::TangentVector) {
+        zip(this, tangent).for_each(|(element, part)| T::clear_tangent(element, part));
     }
     #[inline]
     fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {

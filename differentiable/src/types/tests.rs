@@ -2,7 +2,7 @@
 
 use crate::runtime::{Field, Reverse, Shadow, ShadowOf, key};
 use crate::{Differentiable, Tangent};
-use alloc::rc::Rc;
+use alloc::{collections::BTreeMap, rc::Rc};
 
 #[derive(Differentiable)]
 struct Point(f64, f32);
@@ -61,4 +61,28 @@ fn a_fields_shadow_is_found_by_name() {
     }
     assert_eq!(size::<0, { key("1") }, _>(ShadowOf::<Point>::zero()), 4);
     assert_eq!(size::<{ key("Leaf") }, { key("at") }, _>(ShadowOf::<Tree<f64>>::zero()), 8);
+}
+
+#[test]
+fn clearing_gives_the_zero_tangent_in_the_same_memory() {
+    fn clear<T: Differentiable>(value: &T, tangent: &mut T::TangentVector) {
+        T::clear_tangent(value, tangent);
+        assert_eq!(*tangent, value.zero_tangent());
+    }
+    let ones = |tree: &Tree<f64>| tree.zero_tangent().map_tangent(|_| 1.0);
+    let leaf = || Tree::Leaf { at: 1.0 };
+    let trees =
+        [leaf(), Tree::Branch(None, vec![]), Tree::Branch(Some(leaf().into()), vec![leaf()])];
+    for tree in &trees {
+        trees.iter().for_each(|other| clear(tree, &mut ones(other)));
+    }
+
+    let map = |key| BTreeMap::from([(key, vec![1.0])]);
+    clear(&map(1), &mut map(2));
+    let (value, mut tangent) = (Rc::new((Some([map(1)]), 2.0)), (Some([map(1)]), 2.0));
+    let address =
+        |maps: &Option<[BTreeMap<u8, Vec<f64>>; 1]>| maps.as_ref().unwrap()[0][&1].as_ptr();
+    let before = address(&tangent.0);
+    clear(&value, &mut tangent);
+    assert_eq!(address(&tangent.0), before);
 }

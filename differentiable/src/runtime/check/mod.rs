@@ -45,7 +45,7 @@ where
     pub fn pullback<G: Tangent>(&mut self, run: impl FnOnce(&Point, [Value; 2]) -> [G; 2]) {
         let [_, mut gradient] = run(&self.point, [convert(3.0), convert(-2.0)]);
         gradient.scale_tangent(-0.5);
-        self.claims.push(("a pullback's second call", gradient.flatten_tangent()));
+        self.claims.push(("a reused pullback", gradient.flatten_tangent()));
     }
 
     pub fn derivative(
