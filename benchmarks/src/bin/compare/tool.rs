@@ -107,3 +107,12 @@ impl Conversation {
         Ok(self.lines.next().ok_or("the tool stopped")??)
     }
 }
+
+impl Drop for Conversation {
+    /// Lets the tool end by itself, even after an error.
+    fn drop(&mut self) {
+        drop(self.process.stdin.take());
+        self.lines.by_ref().map_while(std::io::Result::ok).for_each(drop);
+        self.process.wait().ok();
+    }
+}
