@@ -107,7 +107,8 @@ impl Lowerer {
                 } else {
                     quote::ToTokens::to_token_stream(&format_ident!("{float}"))
                 };
-                let path = desugar!(source.span() => #runtime::functions::num_cast::<#target, _>);
+                let path =
+                    desugar!(source.span() => #runtime::functions::num_cast::<#target, _, _>);
                 self.calling(Callee::Builtin(path), &arguments, position)
             }
             (Some(qualifier), ..) => {
@@ -286,7 +287,9 @@ impl Lowerer {
         } else if name == "into" && call.args.is_empty() {
             // Every type has this method, so a borrow of the receiver would be converted instead.
             let (runtime, value) = (names::runtime(), &call.receiver);
-            self.expr(&desugar!(value.span() => #runtime::Known::known(#value)))
+            let is_slice = matches!(&**value, E::Index(part) if matches!(*part.index, E::Range(_)));
+            let borrow = is_slice.then(|| quote!(&));
+            self.expr(&desugar!(value.span() => #runtime::Known::known(#borrow #value)))
         } else {
             self.expr(&call.receiver)
         };

@@ -109,3 +109,79 @@ fn map_of_vectors() {
     }
     check_around!(f, POINT);
 }
+
+#[test]
+fn queue_lookups() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut q = VecDeque::from([1.0, 2.0, 3.0]);
+        q.reserve(9);
+        *q.get_mut(1).unwrap() = x[0];
+        *q.back_mut().unwrap() *= x[1];
+        let y = q.front().unwrap() * q.get(1).unwrap() * q[q.len() - 1] + q.get(7).unwrap_or(&x[2]);
+        q.clear();
+        if q.is_empty() {
+            q.push_front(x[3]);
+        }
+        y * q[0]
+    }
+    check_around!(f, POINT);
+}
+
+#[test]
+fn queue_loops() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut q: VecDeque<f64> = x.iter().map(|e| e * x[0]).collect();
+        for e in &mut q {
+            *e = e.sin();
+        }
+        let mut y = 0.3;
+        for e in &q {
+            y = y * 0.5 + e;
+        }
+        q.into_iter().rev().fold(y, |y, e| y.sin() + e)
+    }
+    check_around!(f, POINT);
+}
+
+#[test]
+fn map_cleared() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut m = BTreeMap::from([(1, x[0]), (2, x[1])]);
+        for (k, e) in m.iter_mut() {
+            *e *= x[*k + 1];
+        }
+        let mut y = 0.0;
+        for k in m.keys() {
+            y += m[k] * (*k + m.len()) as f64;
+        }
+        m.clear();
+        if m.is_empty() {
+            *m.entry(1).or_insert(2.0) *= x[4];
+        }
+        m.insert(2, x[5]);
+        m.iter().into_iter().fold(y, |y, (_, e)| y * e)
+            + m.into_iter().map(|(_, e)| e.sin()).sum::<f64>()
+    }
+    check_around!(f, POINT);
+}
+
+#[test]
+fn hash_map_iteration() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut m = HashMap::from([(1, x[0]), (2, 0.5)]);
+        for e in m.values_mut() {
+            *e *= x[1];
+        }
+        for (k, e) in m.iter_mut() {
+            *e *= x[*k + 1];
+        }
+        *m.entry(3).and_modify(|e| *e = 0.0).or_default() += x[4];
+        // Two terms add up alike in either order, and the order differs between calls.
+        m.remove(&3).unwrap() * m.values().sum::<f64>() + m.into_values().map(f64::sin).sum::<f64>()
+    }
+    check_around!(f, POINT);
+}

@@ -1,6 +1,7 @@
 //! The operators, casts and methods of floats, at random points of their domains.
 
 use differentiable::prelude::*;
+use num_traits::ToPrimitive;
 use proptest::prelude::*;
 use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Range, Rem, Sub, SubAssign};
 
@@ -108,6 +109,7 @@ proptest! {
 
     #[test]
     fn casts_between_floats(narrow in 0.1_f32..9.0, wide in 0.1..9.0) {
+        check_gradient!(at: wide, in: |b: f64| b.to_f32().unwrap().ln());
         check_gradient!(at: narrow, wide, in: |a: f32, b: f64| (f64::from(a) * b + a as f64) as f32 * b as f32);
     }
 }

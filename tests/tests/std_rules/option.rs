@@ -109,3 +109,61 @@ fn constant_option_with_active_closure() {
     }
     check_around!(f, POINT);
 }
+
+#[test]
+fn tests_pick_a_branch() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let some = Some(x[0] * x[1]);
+        let ok: Result<f64, u8> = Ok(x[2]);
+        let all = some.is_some_and(|a| a < 0.0)
+            && some.is_none_or(|a| a < 9.0)
+            && ok.is_ok_and(|a| a > 0.0);
+        if all { some.unwrap() * ok.expect("present") } else { 0.0 }
+    }
+    check_around!(f, POINT);
+}
+
+#[test]
+fn results_recovered() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let ok: Result<f64, u8> = Ok(x[0] * x[1]);
+        let mut err: Result<f64, u8> = if x[0] > 9.0 { Ok(x[2]) } else { Err(3) };
+        let mut y =
+            err.map_or_else(|e| x[2] * f64::from(e), |a| a) * ok.map_or_else(|_| x[3], |a| a.sin());
+        y += err.unwrap_or_default() + ok.and_then(|a| Ok(a * x[4])).and(ok).unwrap_or(x[5]);
+        err = err.or_else(|e| if e > 0 { Ok(x[3].exp()) } else { Err(e) });
+        *err.as_mut().unwrap() *= x[4];
+        y * err.as_ref().unwrap() * err.iter().sum::<f64>()
+    }
+    check_around!(f, POINT);
+}
+
+#[test]
+fn a_default_replaces_what_was_taken() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut a = Some(x[0]);
+        let taken = a.take().unwrap();
+        *a.get_or_insert_default() += x[1];
+        *a.get_or_insert_default() *= taken;
+        a.unwrap()
+    }
+    check_around!(f, POINT);
+}
+
+#[test]
+fn behind_pointers() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut boxed = Some(Box::new(x[0]));
+        *boxed.as_deref_mut().unwrap() *= x[1];
+        let mut named = (Some(String::from("ab")), Box::new(Some(x[2])));
+        let length = named.0.as_deref().map_or(0, |name| name.len());
+        let lent = &mut *named.1;
+        let constant = Some(&2.0).cloned().unwrap_or(x[3]);
+        boxed.as_deref().unwrap() * lent.unwrap() * named.1.unwrap() * x[length] * constant
+    }
+    check_around!(f, POINT);
+}

@@ -214,3 +214,47 @@ fn searches_pick_an_index() {
     }
     check_around!(f, POINT);
 }
+
+#[test]
+fn inclusive_ranges() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        if x[6..].is_empty() {
+            weigh(x.get(1..=2).unwrap()) * weigh(x.get(..=3).unwrap())
+        } else {
+            0.0
+        }
+    }
+    check_around!(f, POINT);
+}
+
+#[test]
+fn sorts_in_the_natural_order() {
+    #[derive(Clone, Copy, PartialEq, Differentiable)]
+    struct Ordered<const PADDING: usize>(f64, [u8; PADDING]);
+    impl<const N: usize> Eq for Ordered<N> {}
+    impl<const N: usize> PartialOrd for Ordered<N> {
+        fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+            Some(self.cmp(other))
+        }
+    }
+    impl<const N: usize> Ord for Ordered<N> {
+        fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+            self.0.total_cmp(&other.0)
+        }
+    }
+
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        // Std sorts elements of these sizes in different ways.
+        let mut large: Vec<_> = x.iter().map(|e| Ordered(*e, [0; 80])).collect();
+        let mut larger: Vec<_> = x.iter().map(|e| Ordered(-e, [0; 96])).collect();
+        large.sort_unstable();
+        larger.sort_unstable();
+        let y = large[1].0 * larger[0].0 * large.iter().min().unwrap().0;
+        large.reverse();
+        large.sort();
+        y + large[2].0.sin() * large.iter().max().unwrap().0
+    }
+    check_around!(f, POINT);
+}

@@ -142,3 +142,15 @@ fn holds_references() {
     }
     check_around!(f, POINT);
 }
+
+#[test]
+fn equal_neighbours_are_dropped() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut v = vec![x[0], x[0], x[1], 2.0, 2.0, x[2]];
+        v.reserve_exact(9);
+        v.dedup();
+        if v.capacity() > 9 { weigh(&v) } else { 0.0 }
+    }
+    check_around!(f, POINT);
+}

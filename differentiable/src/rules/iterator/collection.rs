@@ -1,12 +1,13 @@
 //! The collections that items can be gathered in, and how their shadows get there.
 
+use crate::rules::Queue;
 use crate::rules::lift::Lift;
 use crate::rules::optional::{Wrapped, wrap};
 use crate::runtime::{
     Address, Boxed, Buffer, Cell, Constant, Inert, Live, Maybe, Mirror, Mode, Nil, Not, Ref, Run,
     Shadow, Slice, Trace, When, Yes, always_copy, recast,
 };
-use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
 use alloc::{boxed::Box, rc::Rc, string::String, sync::Arc, vec::Vec};
 use std::collections::{HashMap, HashSet};
 
@@ -48,6 +49,7 @@ macro_rules! by_value {
 }
 by_value! {
     [T: Mirror, E: Shadow] Vec<T>: T, T::Shadow => Buffer<T::Shadow>, |all| Buffer::new(all);
+    [T: Mirror, E: Shadow] VecDeque<T>: T, T::Shadow => Queue<T::Shadow>, |all| Queue::new(all);
     [T: Mirror, E: Shadow] Box<[T]>: T, T::Shadow => Boxed<Slice<T::Shadow>>, |all| Boxed::new(all.0);
     [T: Mirror, E: Shadow] Rc<[T]>: T, T::Shadow => Boxed<Slice<T::Shadow>, Yes>, |all| Boxed::new(all.0);
     [T: Mirror, E: Shadow] Arc<[T]>: T, T::Shadow => Boxed<Slice<T::Shadow>, Yes>, |all| Boxed::new(all.0);

@@ -221,3 +221,30 @@ fn resumed_after_a_break() {
     }
     check_around!(f, POINT);
 }
+
+#[test]
+fn stored_sieves() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let items = x.iter();
+        let logs = items.clone().filter_map(|a| (*a > 0.0).then(|| a.ln()));
+        let middle = items.clone().skip_while(|a| **a > 0.0).take_while(|a| **a != 0.0);
+        let start = items.map_while(|a| if *a > 0.0 { Some(a * x[0]) } else { None });
+        logs.sum::<f64>() * middle.product::<f64>() * start.sum::<f64>()
+    }
+    check_around!(f, POINT);
+}
+
+#[test]
+fn stored_scan() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let items = x.iter();
+        let running = items.scan(x[0], |state, a| {
+            *state = state.sin() + a;
+            (*a > 0.0).then_some(*state * a)
+        });
+        running.fold(0.3, |y, a| y * a + a)
+    }
+    check_around!(f, POINT);
+}

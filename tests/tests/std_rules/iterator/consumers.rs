@@ -2,7 +2,7 @@
 
 use super::POINT;
 use differentiable::prelude::*;
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, rc::Rc, sync::Arc};
 use tests::check_around;
 
 #[test]
@@ -103,6 +103,93 @@ fn reduced_from_one() {
     fn f(x: &[f64]) -> f64 {
         x.iter().take(1).map(|a| a.sin()).reduce(|a, b| a * b).unwrap()
             * x.iter().copied().reduce(f64::hypot).unwrap()
+    }
+    check_around!(f, POINT);
+}
+
+#[test]
+fn searches_of_a_stored_iterator() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut items = x.iter().map(|a| a * x[0]).cycle();
+        let loss = items.find(|a| *a < 0.0).unwrap();
+        let root = items.find_map(|a| (a < 0.0).then(|| (-a).sqrt())).unwrap();
+        let index = items.position(|a| a < 0.0).unwrap();
+        let mixed = items.any(|a| a < 0.0) && !items.all(|a| a > 0.0);
+        if mixed { loss * root * x[index] * items.next().unwrap() } else { 0.0 }
+    }
+    check_around!(f, POINT);
+}
+
+#[test]
+fn extremes_of_a_stored_iterator() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let items = x.iter().map(|a| a.sin());
+        items.clone().min_by(|a, b| a.total_cmp(b)).unwrap() * items.max_by(f64::total_cmp).unwrap()
+    }
+    check_around!(f, POINT);
+}
+
+#[test]
+fn effects_of_a_stored_iterator() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (mut total, mut y) = (0.0, 0.3);
+        let items = x.iter().map(|a| {
+            total += a * a;
+            a
+        });
+        let count = items.count();
+        let items = x.iter().rev();
+        items.for_each(|a| y = y * a + a);
+        total * y * count as f64
+    }
+    check_around!(f, POINT);
+}
+
+#[test]
+fn folded_from_the_right() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let items = x.iter();
+        items.rfold(x[0], |y, a| y.sin() * a + a)
+    }
+    check_around!(f, POINT);
+}
+
+#[test]
+fn unzipped() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let pairs = x.iter().map(|a| (a.sin(), a * x[0]));
+        let (sines, products): (Vec<f64>, Vec<f64>) = pairs.unzip();
+        let (_, constants): (Vec<usize>, Vec<f64>) = (0..2).map(|i| (i, 0.5)).unzip();
+        sines[1] * products[2] * constants[0]
+    }
+    check_around!(f, POINT);
+}
+
+#[test]
+fn collected_into_shared_slices() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (a, b): (Rc<[f64]>, Arc<[f64]>) =
+            (x.iter().copied().collect(), x.iter().map(|a| a.sin()).collect());
+        let all: Option<Vec<f64>> = x.iter().map(|a| (*a > -9.0).then(|| a.exp())).collect();
+        a[0] * b[1] * all.unwrap()[2]
+    }
+    check_around!(f, POINT);
+}
+
+#[test]
+fn gathered_by_a_fused_chain() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let squares: Vec<f64> = x.iter().map(|a| a * a).collect();
+        let gains = x.iter().filter(|a| **a > 0.0).map(|a| a.ln()).collect::<Vec<_>>();
+        let rows = x.chunks(2).map(|row| row.to_vec()).collect::<Vec<Vec<f64>>>();
+        squares[1] * gains[3] * rows[2][1]
     }
     check_around!(f, POINT);
 }

@@ -136,3 +136,29 @@ fn generated() {
     }
     check_around!(f, POINT);
 }
+
+#[test]
+fn successors_and_once() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let powers = iter::successors(Some(x[0]), |a| Some(a * x[1])).take(4);
+        iter::once(x[2]).chain(powers).fold(0.3, |y, a| y.sin() * a + a)
+    }
+    check_around!(f, POINT);
+}
+
+#[test]
+#[expect(clippy::into_iter_on_ref, reason = "this form is under test")]
+fn remainders() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (chunks, fixed) = (x.chunks_exact(4), [0.5, 1.5, 2.5]);
+        let rest = chunks.remainder();
+        let mut y = rest[0] * rest[1];
+        for chunk in chunks {
+            y *= chunk[3] * fixed.chunks_exact(2).remainder()[0];
+        }
+        x.into_iter().fold(y, |y, a| y * a + a)
+    }
+    check_around!(f, POINT);
+}
