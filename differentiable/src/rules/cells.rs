@@ -2,7 +2,8 @@
 //! rule is a sequence of them inside [`undoable`].
 
 use crate::runtime::{
-    Cell, Deferred, Erased, Flag, Mode, Mut, Pullback, Ref, Shadow, Slice, Tape, always_copy, defer,
+    Cell, Deferred, Erased, Flag, Mode, Mut, Pullback, Ref, Shadow, Slice, Tape, always_copy,
+    defer, erased,
 };
 use core::marker::PhantomData;
 
@@ -38,6 +39,32 @@ pub fn undoable<V, S, Back>(tape: &Tape, work: impl FnOnce() -> (V, S)) -> Undon
 #[inline]
 pub fn effect<Back>(tape: &Tape, work: impl FnOnce()) -> Undone<(), (), Back> {
     undoable(tape, || (work(), ()))
+}
+
+/// The pullback that runs `step`, which leaves every adjoint in cells.
+#[inline]
+pub fn into_cells<Seed, Back: Shadow, Ignored>(
+    tape: &impl Mode,
+    step: impl Fn(Seed) -> Ignored + Copy,
+) -> Erased<Seed, Back> {
+    erased(tape, move |seed| {
+        step(seed);
+        Back::zero()
+    })
+}
+
+/// A borrow of `cell`, which is first overwritten if `new` is given. The reverse gives its adjoint.
+#[inline]
+pub fn fill_if<S: Shadow>(
+    tape: &impl Mode,
+    cell: Cell<S>,
+    new: Option<S>,
+) -> (Mut<S>, impl Fn() -> S + Copy) {
+    let written = new.is_some();
+    if let Some(new) = new {
+        cell.store(tape, new);
+    }
+    (Mut::new(cell), move || if written { cell.take() } else { S::zero() })
 }
 
 /// Whether cells of this shadow hold anything on the way forward.

@@ -1,7 +1,7 @@
 //! The companions of std's free functions, and of what `vec!` stands for.
 
 use super::calls::Calls;
-use super::cells::{Filled, Outcome, Swapped, View, swap_cells};
+use super::cells::{Filled, Outcome, Swapped, View, into_cells, swap_cells};
 use super::convert::{Recast, Recasting};
 use super::lift::Lift;
 use crate::runtime::{
@@ -91,11 +91,7 @@ fn take<T: Mirror + Default, M: Mode>(
     target: &mut T,
 ) -> Outcome<T, T::Shadow, (Lent<T>,)> {
     let (old, back) = replace_cell(tape, place, Shadow::zero());
-    let back = move |seed| {
-        back(seed);
-        Shadow::zero()
-    };
-    (mem::take(target), old, erased(tape, back))
+    (mem::take(target), old, into_cells(tape, back))
 }
 
 #[rules]

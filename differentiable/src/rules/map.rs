@@ -1,7 +1,7 @@
 //! `HashMap` and `BTreeMap`. Their keys are constants, and must be `Hash`.
 
 use super::calls::Once;
-use super::cells::{Outcome, View};
+use super::cells::{Outcome, View, fill_if, into_cells};
 use super::convert::FromRule;
 use super::lift::Join;
 use super::map_iteration::{Entries, MapValues, values};
@@ -53,12 +53,7 @@ impl<S: Shadow> Spot<S> {
 
     /// Inserts `new` if it is given. The reverse gives its adjoint.
     fn fill(self, tape: &impl Mode, new: Option<S>) -> (Mut<S>, impl Fn() -> S + Copy) {
-        let vacant = new.is_some();
-        let cell = self.cell(tape, vacant);
-        if let Some(new) = new {
-            cell.store(tape, new);
-        }
-        (Mut::new(cell), move || if vacant { cell.take() } else { S::zero() })
+        fill_if(tape, self.cell(tape, new.is_some()), new)
     }
 }
 
@@ -92,14 +87,6 @@ macro_rules! maps {
 
         #[rules]
         impl<K: $($key)*, V: Mirror $(, $hasher: BuildHasher)?> $rules<K, V> for $map<K, V $(, $hasher)?> {
-            fn len<M: Mode>(&self, _: &M, _: (Skip,)) -> View<usize, (), (Skip,)> {
-                (self.len(), (), nothing())
-            }
-
-            fn is_empty<M: Mode>(&self, _: &M, _: (Skip,)) -> View<bool, (), (Skip,)> {
-                (self.is_empty(), (), nothing())
-            }
-
             fn keys<M: Mode>(&self, _: &M, _: (Skip,)) -> View<$module::Keys<'_, K, V>, Nil, (Skip,)> {
                 (self.keys(), NIL, nothing())
             }
@@ -187,11 +174,7 @@ macro_rules! maps {
                 let value = self.or_insert_with(|| once.call(tape, (), f));
                 let (called, (new, call)) = (once.was_called(), once.finish());
                 let (shadow, back) = this.fill(tape, called.then(|| V::Shadow::right(new)));
-                let back = move |_| {
-                    call(V::Shadow::split(back()).1);
-                    Shadow::zero()
-                };
-                (value, shadow, erased(tape, back))
+                (value, shadow, into_cells(tape, move |_| call(V::Shadow::split(back()).1)))
             }
 
             fn and_modify<M: Mode, R: Shadow>(self, tape: &M, (this, function): Modifier<V, R>, f: impl FnOnce(&mut V))
@@ -199,11 +182,7 @@ macro_rules! maps {
                 let mut once = Once::new(function);
                 let entry = self.and_modify(|value| once.call(tape, (Mut::new(this.cell(tape, false)),), || f(value)));
                 let (_, call) = once.finish();
-                let back = move |_| {
-                    call(R::zero());
-                    Shadow::zero()
-                };
-                (entry, this, erased(tape, back))
+                (entry, this, into_cells(tape, move |_| call(R::zero())))
             }
         }
     )*};

@@ -1,6 +1,6 @@
 //! Iterating over a map. An entry's cell is found by its key; those of bare values are listed first.
 
-use super::deque::scattered;
+use super::queue::scattered;
 use super::table::{Table, fingerprint};
 use crate::runtime::{
     Cell, Container, Cursor, Drawn, EachMut, EachRef, EachValue, Either, Feed, FeedBack, Feeds,

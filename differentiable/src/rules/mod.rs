@@ -15,6 +15,7 @@ pub mod functions;
 mod gather;
 mod growth;
 mod iterator;
+mod length;
 mod lift;
 mod map;
 mod map_iteration;
@@ -22,6 +23,7 @@ mod option;
 mod option_borrow;
 mod optional;
 mod pointer;
+mod queue;
 mod slice;
 mod slice_mut;
 mod sort;
@@ -31,10 +33,10 @@ mod vec;
 pub use arithmetic::*;
 pub use bounds::{AsRefBound, IntoBound, OwnAsRef, Viewed};
 pub use convert::{FromRule, Varying};
-pub(crate) use deque::Queue;
 pub use float::*;
 pub use gather::Gathering;
 pub use iterator::{FeedsItems, iter_functions};
+pub(crate) use queue::Queue;
 pub(crate) use table::{Table, fingerprint};
 
 /// The traits that hold rules and their markers.
@@ -45,10 +47,13 @@ pub mod prelude {
     pub use super::convert::{
         FromRules as _, IntoRules as _, SliceIntoRules as _, ToFloatMarkers as _, VecIntoRules as _,
     };
-    pub use super::deque::DequeRules as _;
+    pub use super::deque::{DequeEndRules as _, DequeRules as _};
     pub use super::float::{FloatAssignRules as _, FloatMarkers as _};
     pub use super::from_std::{BoxedSliceRules as _, ConcatRules as _, IntoVecRules as _};
     pub use super::iterator::prelude::*;
+    pub use super::length::{
+        BTreeMapLength as _, DequeLength as _, HashMapLength as _, SliceLength as _,
+    };
     pub use super::map::{
         BTreeEntryRules as _, BTreeMapRules as _, HashEntryRules as _, HashMapRules as _,
     };
@@ -60,7 +65,7 @@ pub mod prelude {
         ArcRules as _, AsMutRule as _, AsRefMarkers as _, AsRefRule as _, BoxRules as _,
         RcRules as _, TextAsRef as _,
     };
-    pub use super::slice::{FlattenRules as _, LengthRules as _, SliceRules as _};
+    pub use super::slice::{FlattenRules as _, SliceRules as _};
     pub use super::slice_mut::SliceMutRules as _;
     pub use super::sort::{SearchRules as _, SortRules as _};
     pub use super::vec::{CapacityRules as _, VecRules as _};

@@ -1,7 +1,7 @@
 //! The methods that take an `Option` or a `Result` by value. An error is a constant.
 
 use super::calls::Once;
-use super::cells::Outcome;
+use super::cells::{Outcome, into_cells};
 use super::lift::{Join, Lift, chosen};
 use super::optional::{Opened, OpenedWith, Optional, Wrapped, open, unwrap, wrap};
 use crate::runtime::{Any, Function, Mode, NIL, Nil, Pullback, ReadOnly, Shadow, erased};
@@ -275,11 +275,7 @@ impl BoolRules for bool {
         let mut once = Once::new(function);
         let value = self.then(|| once.call(tape, (), f));
         let (shadow, call) = once.finish();
-        let back = move |seed| {
-            call(unwrap::<R>(seed));
-            Shadow::zero()
-        };
-        (value, wrap(shadow), erased(tape, back))
+        (value, wrap(shadow), into_cells(tape, move |seed| call(unwrap::<R>(seed))))
     }
 
     fn then_some<T, M: Mode, S: Lift>(

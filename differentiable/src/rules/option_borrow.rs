@@ -1,7 +1,7 @@
 //! The methods of an `Option` that is borrowed, or that holds a reference or another option.
 
 use super::calls::Once;
-use super::cells::{Outcome, View};
+use super::cells::{Outcome, View, fill_if, into_cells};
 use super::clone::clone_of;
 use super::functions::replace_cell;
 use super::lift::{Join, Lift};
@@ -24,11 +24,7 @@ fn fill<S: Shadow>(
     option: Mut<Maybe<S>>,
     new: Option<S>,
 ) -> (Mut<S>, impl Fn() -> S + Copy) {
-    let (cell, written) = (option.cell(tape).part::<S>(0), new.is_some());
-    if let Some(new) = new {
-        cell.store(tape, new);
-    }
-    (Mut::new(cell), move || if written { cell.take() } else { S::zero() })
+    fill_if(tape, option.cell(tape).part(0), new)
 }
 
 #[rules]
@@ -80,11 +76,7 @@ impl<T: Mirror> OptionMutRules<T> for Option<T> {
         T: Default,
     {
         let (item, back) = fill(tape, this, self.is_none().then(Shadow::zero));
-        let back = move |_| {
-            back();
-            Shadow::zero()
-        };
-        (self.get_or_insert_default(), item, erased(tape, back))
+        (self.get_or_insert_default(), item, into_cells(tape, move |_| back()))
     }
 
     fn get_or_insert_with<M: Mode, R: Shadow>(
@@ -100,11 +92,7 @@ impl<T: Mirror> OptionMutRules<T> for Option<T> {
         let value = self.get_or_insert_with(|| once.call(tape, (), f));
         let (called, (new, call)) = (once.was_called(), once.finish());
         let (item, back) = fill(tape, this, called.then(|| T::Shadow::right(new)));
-        let back = move |_| {
-            call(T::Shadow::split(back()).1);
-            Shadow::zero()
-        };
-        (value, item, erased(tape, back))
+        (value, item, into_cells(tape, move |_| call(T::Shadow::split(back()).1)))
     }
 
     fn as_deref<M: Mode>(
@@ -117,11 +105,7 @@ impl<T: Mirror> OptionMutRules<T> for Option<T> {
         T::Shadow: Derefs,
     {
         let (shadow, back) = item_of(this).get().shared();
-        let back = move |Maybe(seed)| {
-            back(seed);
-            Shadow::zero()
-        };
-        (self.as_deref(), Maybe(shadow), erased(tape, back))
+        (self.as_deref(), Maybe(shadow), into_cells(tape, move |Maybe(seed)| back(seed)))
     }
 
     fn as_deref_mut<M: Mode>(

@@ -1,6 +1,6 @@
 //! `Box`, `Rc` and `Arc`, and `as_ref` and `as_mut` on anything.
 
-use super::cells::{Outcome, Undone, View, readable, undoable};
+use super::cells::{Outcome, Undone, View, into_cells, readable, undoable};
 use super::lift::Lift;
 use crate::runtime::{
     Any, Boxed, ByMut, ByRef, Flag, Found, Maybe, Mirror, Mode, Mut, No, Pointer, Ref, Shadow,
@@ -116,11 +116,7 @@ macro_rules! pointers_as_ref {
             #[inline]
             fn __rule1_as_ref(&self, tape: &impl Mode, (this,): (Ref<Self::Shadow>,)) -> Outcome<&T, Self::Lent, (Ref<Self::Shadow>,)> {
                 let (shadow, back) = contents(this.get());
-                let back = move |seed| {
-                    back(seed);
-                    Shadow::zero()
-                };
-                (self, shadow, erased(tape, back))
+                (self, shadow, into_cells(tape, back))
             }
         }
     )*};

@@ -2,7 +2,7 @@
 
 use super::cells::{View, readable, writable};
 use crate::runtime::{
-    And, Cell, Maybe, Mirror, Mode, Mut, Nil, Pullback, Ref, Shadow, ShadowOf, Skip, Slice, When,
+    And, Cell, Maybe, Mirror, Mode, Mut, Nil, Pullback, Ref, Shadow, ShadowOf, Slice, When,
     always_copy, nothing, start_of,
 };
 use core::slice::{GetDisjointMutError, SliceIndex};
@@ -135,19 +135,6 @@ type SplitMut<'a, T> =
 #[inline(always)]
 fn halves<S: Shadow>(cells: Slice<S>, mid: usize) -> (Slice<S>, Slice<S>) {
     (cells.part(0, mid), cells.part(mid, cells.count() - mid))
-}
-
-#[rules]
-impl<T> LengthRules for [T] {
-    #[inline(always)]
-    fn len<M: Mode>(&self, _: &M, _: (Skip,)) -> View<usize, (), (Skip,)> {
-        (self.len(), (), nothing())
-    }
-
-    #[inline(always)]
-    fn is_empty<M: Mode>(&self, _: &M, _: (Skip,)) -> View<bool, (), (Skip,)> {
-        (self.is_empty(), (), nothing())
-    }
 }
 
 #[rules]

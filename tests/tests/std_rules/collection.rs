@@ -185,3 +185,25 @@ fn hash_map_iteration() {
     }
     check_around!(f, POINT);
 }
+
+/// Next to an active float, these go through their rules and are not left as plain code.
+#[test]
+fn answers_beside_a_float() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (q, m) = (VecDeque::from([x[0]]), BTreeMap::from([(1, x[1])]));
+        let (some, ok) = (Some(x[2]), Ok::<f64, u8>(x[3]));
+        let sizes = (x[0], q.len(), m.len(), x.is_empty(), q.is_empty(), m.is_empty());
+        let tests = (
+            x[1],
+            some.is_some_and(|a| a > 0.0),
+            some.is_none_or(|a| a > 0.0),
+            ok.is_ok_and(|a| a > 0.0),
+        );
+        if sizes.3 || sizes.4 || sizes.5 || !(tests.1 && tests.2 && tests.3) {
+            return 0.0;
+        }
+        sizes.0 * tests.0 * x[sizes.1 + sizes.2]
+    }
+    check_around!(f, POINT);
+}

@@ -5,6 +5,7 @@ use super::draws::Yields;
 use super::route::{Adapted, Adapts, Lifted, Routed};
 use super::sieve::{Optional, Scanning, Unwrapping};
 use super::stage::{Mapping, Opening, Stage, Staged};
+use crate::rules::cells::into_cells;
 use crate::runtime::{
     Any, Cell, Erased, Fed, Feeds, Flow, Flowing, Function, ItemOf, Mirror, Mode, Mut, Nil,
     Nothing, Shadow, erased, nothing,
@@ -12,11 +13,12 @@ use crate::runtime::{
 use core::iter;
 use differentiable_macros::rules;
 
-macro_rules! routed_rules {
+macro_rules! adaptor_rules {
     (
         bare { $($bare:ident $Bare:ident)* }
         counted { $($counted:ident $Counted:ident)* }
         observed { $($observed:ident $Observed:ident $($answer:ty)?;)* }
+        unwrapping { $($unwrapping:ident stops: $stops:literal;)* }
     ) => {
         #[rules]
         impl<I: Iterator> Adaptors<I> for I {
@@ -39,13 +41,20 @@ macro_rules! routed_rules {
             -> Adapted<'t, adaptor::$Observed<F>, I, S, (Any<S>, Nil)> {
                 shadows.0.0.adapt(tape, self, adaptor::$Observed(look))
             })*
+
+            $(#[result(SameItems)]
+            fn $unwrapping<'t, B, F: FnMut(I::Item) -> Option<B>, M: Mode, S: Yields<I, E>, E: Shadow, R: Optional>(self, tape: &'t M, (Any(shadow), function): Calling<S, E, R>, convert: F)
+            -> Flowed<'t, Through<'t, I, S, Unwrapping<Mapping<F, E, R>, $stops>>, R::Some, Calling<S, E, R>> {
+                flowed(tape, through(tape, shadow, self, Unwrapping(Mapping(function, convert))))
+            })*
         }
     };
 }
-routed_rules! {
+adaptor_rules! {
     bare { rev Rev cycle Cycle fuse Fuse peekable Peekable copied Copied cloned Cloned enumerate Enumerate flatten Flatten }
     counted { skip Skip take Take step_by StepBy }
     observed { filter Filter bool; skip_while SkipWhile bool; take_while TakeWhile bool; inspect Inspect; }
+    unwrapping { filter_map stops: false; map_while stops: true; }
 }
 
 type Calling<S, E, R> = (Any<S>, Function<(E,), R>);
@@ -82,44 +91,6 @@ impl<I: Iterator> Maps<I> for I {
         convert: F,
     ) -> Flowed<'t, Through<'t, I, S, Mapping<F, E, R>>, R, Calling<S, E, R>> {
         flowed(tape, through(tape, shadow, self, Mapping(function, convert)))
-    }
-
-    #[result(SameItems)]
-    fn filter_map<
-        't,
-        B,
-        F: FnMut(I::Item) -> Option<B>,
-        M: Mode,
-        S: Yields<I, E>,
-        E: Shadow,
-        R: Optional,
-    >(
-        self,
-        tape: &'t M,
-        (Any(shadow), function): Calling<S, E, R>,
-        convert: F,
-    ) -> Flowed<'t, Through<'t, I, S, Unwrapping<Mapping<F, E, R>, false>>, R::Some, Calling<S, E, R>>
-    {
-        flowed(tape, through(tape, shadow, self, Unwrapping(Mapping(function, convert))))
-    }
-
-    #[result(SameItems)]
-    fn map_while<
-        't,
-        B,
-        F: FnMut(I::Item) -> Option<B>,
-        M: Mode,
-        S: Yields<I, E>,
-        E: Shadow,
-        R: Optional,
-    >(
-        self,
-        tape: &'t M,
-        (Any(shadow), function): Calling<S, E, R>,
-        convert: F,
-    ) -> Flowed<'t, Through<'t, I, S, Unwrapping<Mapping<F, E, R>, true>>, R::Some, Calling<S, E, R>>
-    {
-        flowed(tape, through(tape, shadow, self, Unwrapping(Mapping(function, convert))))
     }
 
     #[result(SameItems)]
@@ -184,10 +155,6 @@ impl<I: Iterator + Clone> Clones<I> for I {
         (Any(shadow),): (Any<S>,),
     ) -> (I, S, Erased<S, (Any<S>,)>) {
         let (shadow, steps) = tape.collect(|| shadow.duplicate(tape.either()));
-        let back = move |_| {
-            steps.run();
-            Shadow::zero()
-        };
-        (self.clone(), shadow, erased(tape, back))
+        (self.clone(), shadow, into_cells(tape, move |_| steps.run()))
     }
 }

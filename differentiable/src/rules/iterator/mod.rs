@@ -30,7 +30,7 @@ pub mod prelude {
     pub use super::folds::{FoldMarkers as _, Folds as _, Visits as _};
     pub use super::join::Joining as _;
     pub use super::peek::Peeks as _;
-    pub use super::search::Searches as _;
+    pub use super::search::{Comparisons as _, Searches as _};
     pub use super::sources::{
         IntoIter as _, IntoRemainder as _, OptionSources as _, Remainder as _, ResultSources as _,
         SliceIntoIter as _, SliceSources as _,

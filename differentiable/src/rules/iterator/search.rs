@@ -3,6 +3,7 @@
 use super::draws::{Drawing, Draws, Leading, Yields};
 use super::receiver::{AsIterator, Borrow};
 use super::route::backwards;
+use crate::rules::cells::into_cells;
 use crate::rules::lift::Lift;
 use crate::rules::optional::{Wrapped, unwrap, wrap};
 use crate::runtime::{
@@ -52,11 +53,7 @@ fn pick_back<I: Iterator, S: Yields<I, E> + Feeds<I, Feed: FeedBack<I>>, E: Lift
     let draws = Draws::<_, Flow<_>, _>::some(tape, flowing, flow);
     let (item, shadow, pullback): Picked<_, E, (_,)> =
         pick(tape, draws, |mut items| items.find(|(k, (item, _))| accept(*k, item)));
-    let back = move |seed| {
-        pullback.run(seed);
-        Back::zero()
-    };
-    (item, shadow, erased(tape, back))
+    (item, shadow, into_cells(tape, move |seed| pullback.run(seed)))
 }
 
 type Lent<S> = Borrow<S, AsIterator>;
@@ -154,76 +151,6 @@ impl<I: Iterator> Searches<I> for I {
         pick(tape, Draws::all(tape, shadows.0.0, self), |items| items.last())
     }
 
-    fn min<M: Mode, S: Yields<I, E>, E: Lift>(
-        self,
-        tape: &M,
-        shadows: (Any<S>,),
-    ) -> Picked<I::Item, E, (Any<S>,)>
-    where
-        I::Item: Ord,
-    {
-        pick(tape, Draws::all(tape, shadows.0.0, self), |items| {
-            items.min_by(|a, b| a.1.0.cmp(&b.1.0))
-        })
-    }
-
-    fn max<M: Mode, S: Yields<I, E>, E: Lift>(
-        self,
-        tape: &M,
-        shadows: (Any<S>,),
-    ) -> Picked<I::Item, E, (Any<S>,)>
-    where
-        I::Item: Ord,
-    {
-        pick(tape, Draws::all(tape, shadows.0.0, self), |items| {
-            items.max_by(|a, b| a.1.0.cmp(&b.1.0))
-        })
-    }
-
-    fn min_by<M: Mode, S: Yields<I, E>, E: Lift>(
-        self,
-        tape: &M,
-        shadows: (Any<S>, Nil),
-        mut compare: impl FnMut(&I::Item, &I::Item) -> Ordering,
-    ) -> Picked<I::Item, E, (Any<S>, Nil)> {
-        pick(tape, Draws::all(tape, shadows.0.0, self), |items| {
-            items.min_by(|a, b| compare(&a.1.0, &b.1.0))
-        })
-    }
-
-    fn max_by<M: Mode, S: Yields<I, E>, E: Lift>(
-        self,
-        tape: &M,
-        shadows: (Any<S>, Nil),
-        mut compare: impl FnMut(&I::Item, &I::Item) -> Ordering,
-    ) -> Picked<I::Item, E, (Any<S>, Nil)> {
-        pick(tape, Draws::all(tape, shadows.0.0, self), |items| {
-            items.max_by(|a, b| compare(&a.1.0, &b.1.0))
-        })
-    }
-
-    fn min_by_key<M: Mode, S: Yields<I, E>, E: Lift, K: Ord>(
-        self,
-        tape: &M,
-        shadows: (Any<S>, Nil),
-        mut key: impl FnMut(&I::Item) -> K,
-    ) -> Picked<I::Item, E, (Any<S>, Nil)> {
-        pick(tape, Draws::all(tape, shadows.0.0, self), |items| {
-            items.min_by_key(|(_, (item, _))| key(item))
-        })
-    }
-
-    fn max_by_key<M: Mode, S: Yields<I, E>, E: Lift, K: Ord>(
-        self,
-        tape: &M,
-        shadows: (Any<S>, Nil),
-        mut key: impl FnMut(&I::Item) -> K,
-    ) -> Picked<I::Item, E, (Any<S>, Nil)> {
-        pick(tape, Draws::all(tape, shadows.0.0, self), |items| {
-            items.max_by_key(|(_, (item, _))| key(item))
-        })
-    }
-
     fn count<M: Mode, S: Feeds<I>>(
         self,
         tape: &M,
@@ -232,43 +159,39 @@ impl<I: Iterator> Searches<I> for I {
         let mut draws = Draws::all(tape, shadows.0.0, self);
         answer(tape, draws.by_ref().count(), draws.finish())
     }
+}
 
-    fn any<'a, M: Mode, S: Feeds<&'a mut I>>(
-        &'a mut self,
-        tape: &M,
-        shadows: (Any<S>, Nil),
-        mut test: impl FnMut(I::Item) -> bool,
-    ) -> Answered<bool, (Any<S>, Nil)>
-    where
-        I: 'a,
-    {
-        let mut draws = Draws::some(tape, shadows.0.0, self);
-        answer(tape, draws.any(|(item, _)| test(item)), draws.finish())
-    }
+macro_rules! comparisons {
+    (extremes { $($plain:ident $by:ident $by_key:ident;)* } tests { $($test:ident -> $answer:ty;)* }) => {
+        #[rules]
+        impl<I: Iterator> Comparisons<I> for I {
+            $(fn $plain<M: Mode, S: Yields<I, E>, E: Lift>(self, tape: &M, shadows: (Any<S>,))
+            -> Picked<I::Item, E, (Any<S>,)> where I::Item: Ord {
+                pick(tape, Draws::all(tape, shadows.0.0, self), |items| items.$by(|a, b| a.1.0.cmp(&b.1.0)))
+            }
 
-    fn all<'a, M: Mode, S: Feeds<&'a mut I>>(
-        &'a mut self,
-        tape: &M,
-        shadows: (Any<S>, Nil),
-        mut test: impl FnMut(I::Item) -> bool,
-    ) -> Answered<bool, (Any<S>, Nil)>
-    where
-        I: 'a,
-    {
-        let mut draws = Draws::some(tape, shadows.0.0, self);
-        answer(tape, Iterator::all(&mut draws, |(item, _)| test(item)), draws.finish())
-    }
+            fn $by<M: Mode, S: Yields<I, E>, E: Lift>(
+                self, tape: &M, shadows: (Any<S>, Nil), mut compare: impl FnMut(&I::Item, &I::Item) -> Ordering,
+            ) -> Picked<I::Item, E, (Any<S>, Nil)> {
+                pick(tape, Draws::all(tape, shadows.0.0, self), |items| items.$by(|a, b| compare(&a.1.0, &b.1.0)))
+            }
 
-    fn position<'a, M: Mode, S: Feeds<&'a mut I>>(
-        &'a mut self,
-        tape: &M,
-        shadows: (Any<S>, Nil),
-        mut test: impl FnMut(I::Item) -> bool,
-    ) -> Answered<Option<usize>, (Any<S>, Nil)>
-    where
-        I: 'a,
-    {
-        let mut draws = Draws::some(tape, shadows.0.0, self);
-        answer(tape, draws.position(|(item, _)| test(item)), draws.finish())
-    }
+            fn $by_key<M: Mode, S: Yields<I, E>, E: Lift, K: Ord>(
+                self, tape: &M, shadows: (Any<S>, Nil), mut key: impl FnMut(&I::Item) -> K,
+            ) -> Picked<I::Item, E, (Any<S>, Nil)> {
+                pick(tape, Draws::all(tape, shadows.0.0, self), |items| items.$by_key(|(_, (item, _))| key(item)))
+            })*
+
+            $(fn $test<'a, M: Mode, S: Feeds<&'a mut I>>(
+                &'a mut self, tape: &M, shadows: (Any<S>, Nil), mut test: impl FnMut(I::Item) -> bool,
+            ) -> Answered<$answer, (Any<S>, Nil)> where I: 'a {
+                let mut draws = Draws::some(tape, shadows.0.0, self);
+                answer(tape, Iterator::$test(&mut draws, |(item, _)| test(item)), draws.finish())
+            })*
+        }
+    };
+}
+comparisons! {
+    extremes { min min_by min_by_key; max max_by max_by_key; }
+    tests { any -> bool; all -> bool; position -> Option<usize>; }
 }

@@ -24,12 +24,13 @@ pub trait Term<V, B>: Shadow {
     fn seed(total: Self::Total) -> Self::Float;
 }
 
+/// Each line gives the bodies of the five methods, in order.
 macro_rules! terms {
     ($([$($generics:tt)*] $shadow:ty: $item:ty => $result:ty, $float:ty, $total:ty, |$x:ident| {
         $value:expr, $tangent:expr, $from_adjoint:expr, $to_total:expr, $seed:expr
     })*) => {$(
         #[allow(unused_variables)]
-        impl<V, $($generics)*> Term<$item, $result> for $shadow {
+        impl<$($generics)*> Term<$item, $result> for $shadow {
             type Float = $float;
             type Total = $total;
             #[inline(always)]
@@ -57,41 +58,17 @@ macro_rules! terms {
     )*};
 }
 terms! {
-    [B, Why: Copy + 'static] Constant<Why>: V => B, f64, Self, |x| { 1.0, 0.0, Self::zero(), Self::zero(), 0.0 }
-    [B] (): V => B, f64, Nil, |x| { 1.0, 0.0, (), Nil::zero(), 0.0 }
-    [B, S: Term<V, B, Small = Yes>] Ref<S>: &V => B, S::Float, S::Total, |x| {
+    [T: Scalar] Real<T>: T => T, T, Self, |x| { *x, x.0, Self(x), Self(x), x.0 }
+    [V, B, Why: Copy + 'static] Constant<Why>: V => B, f64, Self, |x| { 1.0, 0.0, Self::zero(), Self::zero(), 0.0 }
+    [V, B] (): V => B, f64, Nil, |x| { 1.0, 0.0, (), Nil::zero(), 0.0 }
+    [V, B, S: Term<V, B, Small = Yes>] Ref<S>: &V => B, S::Float, S::Total, |x| {
         S::value(x), x.get().tangent(), Self::zero().add(S::from_adjoint(x)), S::total(x), S::seed(x)
     }
-    [B, S: Term<V, B>] Maybe<S>: Option<V> => Option<B>, S::Float, Maybe<S::Total>, |x| {
+    [V, B, S: Term<V, B>] Maybe<S>: Option<V> => Option<B>, S::Float, Maybe<S::Total>, |x| {
         x.as_ref().map_or_else(One::one, S::value), x.0.tangent(), Maybe(S::from_adjoint(x)), Maybe(S::total(x)), S::seed(x.0)
     }
-    [B, E, S: Term<V, B>] Maybe<S>: Result<V, E> => Result<B, E>, S::Float, Maybe<S::Total>, |x| {
+    [V, B, E, S: Term<V, B>] Maybe<S>: Result<V, E> => Result<B, E>, S::Float, Maybe<S::Total>, |x| {
         x.as_ref().map_or_else(|_| One::one(), S::value), x.0.tangent(), Maybe(S::from_adjoint(x)), Maybe(S::total(x)), S::seed(x.0)
-    }
-}
-
-impl<T: Scalar> Term<T, T> for Real<T> {
-    type Float = T;
-    type Total = Self;
-    #[inline(always)]
-    fn value(item: &T) -> T {
-        *item
-    }
-    #[inline(always)]
-    fn tangent(self) -> T {
-        self.0
-    }
-    #[inline(always)]
-    fn from_adjoint(adjoint: T) -> Self {
-        Self(adjoint)
-    }
-    #[inline(always)]
-    fn total(tangent: T) -> Self {
-        Self(tangent)
-    }
-    #[inline(always)]
-    fn seed(total: Self) -> T {
-        total.0
     }
 }
 

@@ -248,3 +248,16 @@ fn stored_scan() {
     }
     check_around!(f, POINT);
 }
+
+#[test]
+fn constants_zipped_with_floats() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let fixed = [0.5, 1.5, 2.5];
+        let items = x.iter();
+        let pairs = items.zip(fixed.iter().rev().chain(fixed.chunks_exact(2).remainder()));
+        let (left, right): (Vec<f64>, Vec<f64>) = pairs.map(|(a, b)| (a * b, *b)).unzip();
+        left[0] * left[3] * right[1]
+    }
+    check_around!(f, POINT);
+}

@@ -1,0 +1,30 @@
+//! `len` and `is_empty`, which ask nothing of the elements or their shadows.
+
+use super::cells::View;
+use crate::runtime::{Mode, Skip, nothing};
+use alloc::collections::{BTreeMap, VecDeque};
+use differentiable_macros::rules;
+use std::collections::HashMap;
+
+macro_rules! lengths {
+    ($($rules:ident [$($generics:ident)*] $collection:ty;)*) => {$(
+        #[rules]
+        impl<$($generics),*> $rules for $collection {
+            #[inline(always)]
+            fn len<M: Mode>(&self, _: &M, _: (Skip,)) -> View<usize, (), (Skip,)> {
+                (self.len(), (), nothing())
+            }
+
+            #[inline(always)]
+            fn is_empty<M: Mode>(&self, _: &M, _: (Skip,)) -> View<bool, (), (Skip,)> {
+                (self.is_empty(), (), nothing())
+            }
+        }
+    )*};
+}
+lengths! {
+    SliceLength [T] [T];
+    DequeLength [T] VecDeque<T>;
+    BTreeMapLength [K V] BTreeMap<K, V>;
+    HashMapLength [K V H] HashMap<K, V, H>;
+}

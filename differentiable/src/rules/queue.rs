@@ -1,0 +1,164 @@
+//! The shadow of a `VecDeque`. It is no ring: the cells are adjacent, with room at both ends.
+
+use super::cells::move_cells;
+use super::convert::Varying;
+use crate::runtime::{
+    Cell, Container, Cursor, EachMut, EachRef, EachValue, Either, Feeds, Flag, InSlice, Indexed,
+    Inert, Lens, Live, Mirror, Mode, Mut, No, Place, ReadOnly, Ref, Shadow, Slice, Stop, Tape,
+    Terminal, Walk, Yes,
+};
+use alloc::collections::{VecDeque, vec_deque};
+
+/// A queue has either a cell for each element, or none.
+#[derive(Clone, Copy)]
+pub struct Queue<S: Shadow> {
+    front: Cell<S>,
+    len: usize,
+    /// The spare cells before the front, and after the back.
+    room: [usize; 2],
+}
+
+impl<S: Shadow> Queue<S> {
+    pub fn new(elements: Slice<S>) -> Self {
+        Self { front: elements.start(), len: elements.count(), room: [0; 2] }
+    }
+
+    pub fn elements(self) -> Slice<S> {
+        Slice::new(self.front, self.len, false)
+    }
+
+    /// The cells of `len` elements, which may be the sink.
+    pub fn readable(self, tape: &Tape, len: usize) -> Slice<S> {
+        self.elements().filled(len, tape).part(0, len)
+    }
+
+    pub fn writable(&mut self, tape: &Tape, len: usize) -> Slice<S> {
+        if self.len != len {
+            assert!(
+                self.len == 0 || S::INERT,
+                "a queue changed its length in code that has no derivative"
+            );
+            *self = Self::new(Slice::new(tape.cells(len), len, false));
+        }
+        self.elements()
+    }
+
+    /// One more cell at an end of `len` elements.
+    pub fn extend(&mut self, tape: &impl Mode, len: usize, end: usize) -> Cell<S> {
+        let old = self.writable(tape, len).start();
+        if self.room[end] == 0 {
+            let room = len.max(4);
+            (self.front, self.room) = (tape.cells::<S>(len + 2 * room).at(room), [room; 2]);
+            move_cells(tape, old, self.front, len);
+        }
+        self.room[end] -= 1;
+        self.len += 1;
+        if end == BACK {
+            return self.front.at(len);
+        }
+        self.front = self.front.offset(-1);
+        self.front
+    }
+
+    /// Gives up the cell at an end of `len` elements.
+    pub fn release(&mut self, tape: &Tape, len: usize, end: usize) -> Cell<S> {
+        let front = self.writable(tape, len).start();
+        self.room[end] += 1;
+        self.len -= 1;
+        if end == BACK {
+            return front.at(self.len);
+        }
+        self.front = front.at(1);
+        front
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        let dropped = self.len.saturating_sub(len);
+        self.len -= dropped;
+        self.room[BACK] += dropped;
+    }
+}
+
+pub const FRONT: usize = 0;
+pub const BACK: usize = 1;
+
+impl<S: Shadow> Shadow for Queue<S> {
+    type Small = Yes;
+    type Floats = No;
+    type Real = No;
+    const POINTERS: bool = true;
+    const INERT: bool = S::INERT;
+    fn zero() -> Self {
+        Self::new(Slice::zero())
+    }
+    fn duplicate(self, tape: &Either) -> Self {
+        Self::new(self.elements().duplicate(tape))
+    }
+}
+impl<S: Shadow> Live for Queue<S> {}
+impl<S: Shadow> Varying for Queue<S> {}
+impl<S: Shadow> Terminal for Queue<S> {}
+impl<S: ReadOnly> ReadOnly for Queue<S> {}
+impl<S: Inert> Inert for Queue<S> {}
+
+impl<T: Mirror> Mirror for VecDeque<T> {
+    type Shadow = Queue<T::Shadow>;
+}
+
+impl<T, S: Shadow> Indexed<VecDeque<T>, usize> for Queue<S> {
+    type Lens<L: Lens<Target = Self>> = InSlice<L, S, No>;
+    #[inline]
+    fn index<L: Lens<Target = Self>>(
+        tape: &Tape,
+        place: Place<L>,
+        base: &VecDeque<T>,
+        &i: &usize,
+    ) -> Place<InSlice<L, S, No>> {
+        let _ = &base[i];
+        place.at_cell(|cell| {
+            let cells = if L::Writable::SET {
+                cell.with(|queue| queue.writable(tape, base.len()))
+            } else {
+                cell.get().readable(tape, base.len())
+            };
+            cells.start().at(i)
+        })
+    }
+}
+
+#[inline]
+pub fn writable<S: Shadow>(tape: &Tape, owner: Mut<Queue<S>>, len: usize) -> Slice<S> {
+    owner.cell(tape).with(|queue| queue.writable(tape, len))
+}
+
+/// Stops at each of the cells. The values are not adjacent, so a loop cannot reload them.
+pub fn scattered<S: Shadow, Each: Stop<S>>(tape: &Tape, cells: Slice<S>) -> Cursor<S, Each, No> {
+    let len = cells.count();
+    Cursor::<S, Each>::over(tape, cells, &alloc::vec![(); len]).adapted(len, 0, 1, len)
+}
+
+macro_rules! containers {
+    ($($shadow:ty, $iterator:ty, $each:ty, |$this:ident, $tape:ident, $len:ident| $cells:expr;)*) => {$(
+        impl<T, S: Shadow> Container<$iterator> for $shadow {
+            type Iterator = Cursor<S, $each, No>;
+            #[inline]
+            fn start(self, $tape: &Tape, iterator: &$iterator) -> (Self::Iterator, Cell<Self>) {
+                let ($this, $len) = (self, iterator.len());
+                (scattered($tape, $cells), Cell::NULL)
+            }
+        }
+
+        impl<T, S: Shadow> Feeds<$iterator> for $shadow {
+            type Feed = Walk<Self, S, $each, No>;
+            #[inline]
+            fn feed(self, tape: &impl Mode, iterator: &$iterator) -> Self::Feed {
+                Container::start(self, tape, iterator).0.walk(iterator.len())
+            }
+        }
+    )*};
+}
+containers! {
+    Ref<Queue<S>>, vec_deque::Iter<'_, T>, EachRef, |this, tape, len| this.get().readable(tape, len);
+    Mut<Queue<S>>, vec_deque::IterMut<'_, T>, EachMut, |this, tape, len| writable(tape, this, len);
+    Queue<S>, vec_deque::IntoIter<T>, EachValue, |this, tape, len| this.readable(tape, len);
+}
