@@ -55,6 +55,10 @@ impl Activity {
         }
     }
 
+    pub fn is_varied(&self, var: Var) -> bool {
+        self.varied[var.0]
+    }
+
     pub fn is_active(&self, var: Var) -> bool {
         self.varied[var.0] && self.useful[var.0]
     }

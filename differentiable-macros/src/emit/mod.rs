@@ -19,9 +19,11 @@ mod place;
 mod plain;
 mod statement;
 
+pub use plain::Demand;
+
 use crate::ir::{Expr, Function, Kind, Label, Var};
 use crate::lower::Program;
-use crate::names;
+use crate::{depth, names};
 use frame::Frame;
 use operand::{Operand, Slot};
 use proc_macro2::{Span, TokenStream};
@@ -47,8 +49,20 @@ pub fn shadow(position: usize) -> Ident {
 
 /// `result` is the type of the result's shadow, if the signature gives it.
 pub fn derivative(program: &Program, result: Option<TokenStream>) -> syn::Result<Derivative> {
+    demanded(program, result, &Demand::default()).0
+}
+
+/// As [`derivative`], with the calls whose derivatives it needs.
+pub fn demanded(
+    program: &Program,
+    result: Option<TokenStream>,
+    demand: &Demand,
+) -> (syn::Result<Derivative>, Vec<Ident>) {
     let mut emitter = Emitter {
         program,
+        demand,
+        leaks: plain::Leaks::of(program),
+        callees: Vec::new(),
         span: Span::call_site(),
         code: TokenStream::new(),
         frames: Vec::new(),
@@ -60,13 +74,16 @@ pub fn derivative(program: &Program, result: Option<TokenStream>) -> syn::Result
     };
     let mut derivative = emitter.function(&program.function, result);
     let (runtime, statements) = (names::runtime(), derivative.statements);
-    derivative.statements =
-        code!(Span::call_site() => use #runtime as rt; use #runtime::prelude::*; #statements);
-    let errors = emitter.errors.into_iter().reduce(|mut all, error| {
-        all.combine(error);
-        all
-    });
-    errors.map_or(Ok(derivative), Err)
+    let errors: Vec<_> = emitter.errors.into_iter().map(|error| demand.relocate(error)).collect();
+    if let Some(error) = errors.iter().find(|error| error.to_string().contains(depth::TOO_DEEP)) {
+        return (Err(error.clone()), emitter.callees);
+    }
+    // The rest of the body is kept, so that the mistakes that only rustc can find are reported too.
+    let errors = errors.iter().map(syn::Error::to_compile_error);
+    derivative.statements = code!(Span::call_site() =>
+        use #runtime as rt; use #runtime::prelude::*; #(#errors;)* #statements
+    );
+    (Ok(derivative), emitter.callees)
 }
 
 /// Generated code whose errors point at `$span`.
@@ -107,6 +124,10 @@ enum Use {
 
 struct Emitter<'a> {
     program: &'a Program,
+    demand: &'a Demand,
+    leaks: plain::Leaks,
+    /// The functions and methods whose rules have been asked for.
+    callees: Vec<Ident>,
     /// The expression that errors are blamed on.
     span: Span,
     code: TokenStream,
@@ -197,12 +218,15 @@ impl Emitter<'_> {
             Kind::Transparent { value, rebuild } => this.transparent(value, rebuild, usage),
             Kind::Observer { encodes } => this.observer(expr, *encodes),
             Kind::Build { shape, operands, rebuild } => {
-                this.build(shape, operands, rebuild, usage, ty)
+                this.build(expr, shape, operands, rebuild, usage, ty)
             }
             Kind::Call(call) => this.call(expr, call, usage, ty),
             Kind::Closure(closure) => this.closure(expr, closure),
             Kind::Checkpoint(checkpoint) => this.checkpoint(checkpoint, usage),
-            Kind::Function(path) => this.function_value(path),
+            Kind::Function(path) => {
+                this.callees.extend(path.path.segments.last().map(|last| last.ident.clone()));
+                this.function_value(path)
+            }
             Kind::Block { .. } | Kind::If { .. } | Kind::Match { .. } | Kind::Loop { .. } => {
                 this.joined(expr, usage, ty)
             }

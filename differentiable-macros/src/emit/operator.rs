@@ -197,6 +197,7 @@ impl Emitter<'_> {
 
     pub(super) fn build(
         &mut self,
+        literal: &Expr,
         shape: &Shape,
         exprs: &[Expr],
         rebuild: &Rebuild,
@@ -221,7 +222,7 @@ impl Emitter<'_> {
         let (result, value, shadow) = self.temporary();
         forward!(self, let mut #value #annotation = #built;);
         if let Shape::Fields { variant, names, .. } = shape {
-            return self.fields(result, variant, names, parts);
+            return self.fields(literal, result, variant, names, parts);
         }
         let (mut shadows, mut adjoints, mut back) = (Vec::new(), Vec::new(), TokenStream::new());
         for (i, part) in parts.iter().enumerate() {
@@ -262,6 +263,7 @@ impl Emitter<'_> {
     /// A struct or a variant starts as a constant, or as its base, and is written field by field.
     fn fields(
         &mut self,
+        literal: &Expr,
         mut result: Operand,
         variant: &str,
         names: &[String],
@@ -271,20 +273,22 @@ impl Emitter<'_> {
         let base = parts.get(names.len());
         let constant = self.reach(Operand::constant(TokenStream::new(), self.span), Reach::Shared);
         result.slot = Some(self.canonical(base.unwrap_or(&constant), &value));
+        let mut handovers = Vec::new();
         for (name, part) in names
             .iter()
             .zip(&parts)
             .filter(|(_, part)| base.is_some() || part.operand.slot.is_some())
         {
-            let (place, from) = (self.reach(result.clone(), Reach::Shared).place, &part.place);
+            let place = self.reach(result.clone(), Reach::Shared).place;
             self.field(&place, variant, name);
-            let call = code!(part.operand.span => rt::store(tape, &#value, #from));
-            let (shadow, back) = self.hand_on(&part.operand, call, code!(self.span => adjoint));
+            let (shadow, back) = self.hand_over(part, code!(self.span => adjoint), &mut handovers);
             forward!(self, rt::write(tape, &#place, #shadow););
             let (lens, root) =
                 (self.record(code!(self.span => rt::lens(&#place))), self.root_adjoint(&result));
             reverse!(self, let adjoint = rt::take(#lens, &mut #root); #back);
         }
+        let checks = self.field_checks(&literal.source, &handovers);
+        forward!(self, #checks);
         result
     }
 }

@@ -18,7 +18,7 @@ impl Emitter<'_> {
         });
         let mut freeze =
             Freeze(guarded.map(|var| syntax::name(&program.variables[var.0].name)).collect());
-        let mut source = expr.source.clone();
+        let mut source = self.watched(expr);
         if !freeze.0.is_empty() {
             freeze.visit_expr_mut(&mut source);
         }

@@ -1,6 +1,6 @@
 //! What the code for constructors and for desugared syntax calls.
 
-use super::{Lens, Mode, Pass, Place, Probe, Reach, Reflow, Shadow, Start};
+use super::{Probe, Shadow};
 use core::marker::PhantomData;
 
 /// A type that holds values of one other type.
@@ -34,35 +34,6 @@ pub fn total<S: Shadow, const N: usize>(adjoints: &[S; N]) -> S {
     let mut total = S::zero();
     adjoints.iter().for_each(|&adjoint| total.accumulate(adjoint));
     total
-}
-
-/// [`Pass`] into a field of an `Owner`.
-#[diagnostic::on_unimplemented(
-    message = "`{Owner}` is not differentiable, so the derivative of this value would be lost in it",
-    label = "depends on a differentiated parameter",
-    note = "add `#[derive(Differentiable)]` to the type, or wrap the value in `without_derivative(..)`"
-)]
-pub trait Store<Owner, To, How> {
-    type Record: Reflow<Seed = To>;
-    fn store(self, tape: &impl Mode) -> (To, Self::Record);
-}
-
-#[diagnostic::do_not_recommend]
-impl<L: Lens<Target: Reach<L, To, How, Start>>, Owner, To, How> Store<Owner, To, How> for Place<L> {
-    type Record = <L::Target as Reach<L, To, How, Start>>::Record;
-    #[inline(always)]
-    fn store(self, tape: &impl Mode) -> (To, Self::Record) {
-        self.pass(tape)
-    }
-}
-
-#[inline(always)]
-pub fn store<Owner, P: Store<Owner, To, How>, To, How>(
-    tape: &impl Mode,
-    _: &Owner,
-    place: P,
-) -> (To, P::Record) {
-    place.store(tape)
 }
 
 /// Gives the first argument of `f64::sin(x)` its type, when that becomes `x.sin()`.

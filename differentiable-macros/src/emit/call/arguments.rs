@@ -1,9 +1,10 @@
 //! The operands of a call, for both of its arms.
 
+use super::handover::Handover;
 use crate::emit::place::{Reach, Reached};
-use crate::emit::{Emitter, Operand, Use, code};
+use crate::emit::{Emitter, Operand, Use, code, forward};
 use crate::ir::{Expr, Kind, Lending, Path};
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use syn::Ident;
 
 /// The operands of a call, evaluated.
@@ -20,12 +21,21 @@ pub(super) struct Arguments {
     pub has_closure: bool,
     /// The call is made for its effects, so that a plain callee cannot be taken to only read.
     pub discarded: bool,
+    /// Where the callee's name is.
+    pub callee: Option<Span>,
+    /// The operands that may be cells.
+    pub stores: Vec<syn::Expr>,
+    /// One for each operand, if they are to be checked.
+    pub handovers: Option<Vec<Handover>>,
 }
 
 impl Emitter<'_> {
     pub(super) fn add_argument(&mut self, reached: &Reached, arguments: &mut Arguments) {
         let (adjoint, place) = (self.name("argument_adjoint"), &reached.place);
-        let (shadow, back) = self.pass(reached, &adjoint);
+        let (shadow, back) = match &mut arguments.handovers {
+            Some(handovers) => self.hand_over(reached, &adjoint, handovers),
+            None => self.pass(reached, &adjoint),
+        };
         arguments.kinds.push(code!(self.span => rt::kind(&#place)));
         arguments.plain.push(reached.value.clone());
         arguments.ruled.push(reached.value.clone());
@@ -63,6 +73,32 @@ impl Emitter<'_> {
         }
     }
 
+    /// In an arm that has no rule, nothing would tell a predicate the types of its parameters. So its
+    /// copy there takes them from the plain arm's, through a constant that it need not borrow.
+    fn type_predicate(&mut self, expr: &Expr, arguments: &mut Arguments) {
+        let (Kind::Observer { .. }, syn::Expr::Closure(_), Some(plain), Some(ruled)) =
+            (&expr.kind, &expr.source, arguments.plain.last_mut(), arguments.ruled.last_mut())
+        else {
+            return;
+        };
+        let Ok(mut closure) = syn::parse2::<syn::ExprClosure>(plain.clone()) else { return };
+        let (mut ties, mut bindings) = (TokenStream::new(), TokenStream::new());
+        for input in closure.inputs.iter_mut().filter(|input| !matches!(input, syn::Pat::Type(_))) {
+            let (witness, value) = (self.name("witness"), self.name("argument"));
+            forward!(self, let #witness = &::core::marker::PhantomData;);
+            ties.extend(code!(self.span => rt::tie(*#witness, &#value);));
+            bindings.extend(code!(self.span => let #input = #value;));
+            *input = syn::parse_quote!(#value);
+        }
+        let syn::ExprClosure { capture, inputs, output, body, .. } = &closure;
+        *plain = code!(self.span => #capture |#inputs| #output {
+            if false { rt::SHUT.enter(); #ties }
+            #bindings
+            #body
+        });
+        ruled.clone_from(plain);
+    }
+
     pub(super) fn add_arguments(
         &mut self,
         exprs: &[Expr],
@@ -75,6 +111,9 @@ impl Emitter<'_> {
                 let reached = self.reach(operand, Reach::Shared);
                 self.add_argument(&reached, arguments);
                 self.offer_read_only(expr, arguments);
+                if beside_plain {
+                    self.type_predicate(expr, arguments);
+                }
                 continue;
             };
             let inline =

@@ -6,6 +6,7 @@
 
 mod arguments;
 mod function;
+mod handover;
 mod method;
 
 use super::{Emitter, Operand, Use, code, forward, reverse};
@@ -28,10 +29,18 @@ impl Emitter<'_> {
         let has_effect = activity.any_active(&call.changes)
             || (usage == Use::Discarded && activity.any_active(&expr.facts.flows));
         if usage != Use::Value && !has_effect {
-            return self.plain_call(call);
+            let (result, checks) = (self.plain_call(call), self.cell_check(&expr.source));
+            forward!(self, #checks);
+            return result;
         }
-        let mut arguments =
-            Arguments { discarded: usage == Use::Discarded, ..Arguments::default() };
+        self.callees.extend(callee_name(call).cloned());
+        let mut arguments = Arguments {
+            discarded: usage == Use::Discarded,
+            callee: callee_name(call).map(Ident::span),
+            stores: self.stores(&expr.source),
+            handovers: handover::are_checked(call).then(Vec::new),
+            ..Arguments::default()
+        };
         let outcome = match &call.callee {
             Callee::Method { name, turbofish, receiver } => {
                 let turbofish =
@@ -45,9 +54,11 @@ impl Emitter<'_> {
             Callee::Builtin(path) => self.builtin(call, path, ty, &mut arguments),
             Callee::Value => self.function_call(call, &mut arguments),
         };
-        let ((result, value, shadow), Arguments { adjoints, back, .. }) =
+        let ((result, value, shadow), Arguments { adjoints, back, handovers, .. }) =
             (self.temporary(), arguments);
-        forward!(self, let (mut #value, mut #shadow, pullback) = #outcome;);
+        let checks = self.handover_checks(call, handovers.unwrap_or_default());
+        let text_check = self.text_check(&expr.source);
+        forward!(self, let (mut #value, mut #shadow, pullback) = #outcome; #checks #text_check);
         let (pullback, adjoint) =
             (self.record(code!(self.span => pullback)), self.root_adjoint(&result));
         reverse!(self, let (#(#adjoints,)*) = rt::Pullback::run(#pullback, #adjoint); #back);
@@ -87,7 +98,8 @@ impl Emitter<'_> {
             .iter()
             .rev()
             .fold(code!(self.span => ()), |rest, kind| code!(self.span => (#kind, #rest)));
-        let shadow = self.plain_result(name, usage);
+        let span = arguments.callee.unwrap_or(self.span);
+        let shadow = self.plain_result(name, span, usage, &arguments.stores);
         code!(self.span => if plain.is_open() {
             plain.enter();
             let (judge, as_written, read_only) = plain.operands(#kinds).judge();
@@ -147,6 +159,16 @@ impl Emitter<'_> {
             }
             #implementor
         )
+    }
+}
+
+fn callee_name(call: &Call) -> Option<&Ident> {
+    match &call.callee {
+        Callee::Method { name, .. } => Some(name),
+        Callee::Free(path) | Callee::Associated { path, .. } => {
+            path.path.segments.last().map(|last| &last.ident)
+        }
+        Callee::Builtin(_) | Callee::Value => None,
     }
 }
 

@@ -10,6 +10,7 @@ mod method;
 mod operator;
 mod plain;
 mod residual;
+mod verdict;
 
 pub use canonical::*;
 pub use dynamic::*;
@@ -19,6 +20,7 @@ pub use method::*;
 pub use operator::*;
 pub use plain::*;
 pub use residual::*;
+pub use verdict::*;
 
 use core::{marker::PhantomData, ops::Deref};
 

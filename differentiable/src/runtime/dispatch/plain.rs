@@ -46,6 +46,19 @@ pub struct Constants;
 pub struct Active<Shadows>(PhantomData<Shadows>);
 crate::runtime::always_copy!([Shadows] Active<Shadows>);
 
+impl Constants {
+    /// There is no active value to leave in `operand`.
+    pub fn beside<T: ?Sized>(self, _operand: &T) -> &() {
+        &()
+    }
+}
+
+impl<Shadows> Active<Shadows> {
+    pub fn beside<T: ?Sized>(self, operand: &T) -> &T {
+        operand
+    }
+}
+
 pub trait AllConstant {
     /// Also gives the gates of the call as it was written, and with a read-only receiver.
     #[inline(always)]
@@ -73,8 +86,15 @@ pub struct Observed;
 /// The call is made for its effects.
 pub struct Discarded;
 
-/// A plain call, as its operands, its result and the use of that, which loses no derivative.
+/// A question whose [verdict](super::question) is that no derivative is lost. Its error is seen only
+/// if a type was inferred after the question was asked.
+#[diagnostic::on_unimplemented(
+    message = "a derivative would be lost here",
+    note = "wrap the value in `without_derivative(..)` to treat it as a constant"
+)]
 pub trait Allowed {}
+
+// A plain call, as its operands, its result and the use of that.
 impl<R, Use> Allowed for (Constants, PhantomData<R>, Use) {}
 impl<S: ReadOnly, R: Discrete> Allowed for (Active<S>, PhantomData<R>, Used) {}
 impl<S: ReadOnly, R> Allowed for (Active<S>, PhantomData<R>, Observed) {}

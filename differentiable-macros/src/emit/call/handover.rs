@@ -1,0 +1,131 @@
+//! Checks that each operand's shadow fits the parameter that it is passed for.
+
+use super::callee_name;
+use crate::emit::place::Reached;
+use crate::emit::plain::{ACTIVE, Blame, Fault};
+use crate::emit::{Emitter, code, forward};
+use crate::ir::{Call, Callee, Expr, Kind, Lending};
+use crate::{syntax, vocabulary};
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::Ident;
+
+pub struct Handover {
+    /// A probe of the operand's shadow and the wanted one.
+    question: TokenStream,
+    /// For an operand that has a shadow: what lets it pass, once the wanted one is known to have room.
+    witness: Option<Ident>,
+}
+
+/// The methods of std that only read differentiate every operand. A closure's body may need the types
+/// that its fellow operands settle, so they cannot wait for a check.
+pub(super) fn are_checked(call: &Call) -> bool {
+    let is_known = match &call.callee {
+        Callee::Method { name, .. } => vocabulary::only_reads(&syntax::name(name)),
+        Callee::Builtin(_) => true,
+        _ => false,
+    };
+    !is_known && !call.operands.iter().any(|operand| matches!(operand.kind, Kind::Closure(_)))
+}
+
+impl Emitter<'_> {
+    /// As [`Self::pass`], if a later check allows it.
+    pub(in crate::emit) fn hand_over(
+        &mut self,
+        reached: &Reached,
+        adjoint: impl ToTokens,
+        handovers: &mut Vec<Handover>,
+    ) -> (Ident, TokenStream) {
+        let (place, span) = (&reached.place, reached.operand.span);
+        let witness = reached.operand.slot.map(|_| self.name("has_room"));
+        let (shadow, back) = if let Some(witness) = &witness {
+            forward!(self, let #witness = ::core::marker::PhantomData;);
+            self.hand_on(
+                &reached.operand,
+                code!(span => rt::admit(tape, #place, #witness)),
+                adjoint,
+            )
+        } else {
+            self.pass(reached, adjoint)
+        };
+        let question = code!(span => rt::question((rt::kind(&#place), rt::type_of(&#shadow))));
+        handovers.push(Handover { question, witness });
+        (shadow, back)
+    }
+
+    fn room_verdict(&self, Handover { question, witness }: &Handover) -> Option<TokenStream> {
+        witness.as_ref().map(|witness| code!(self.span => #question.has_room(#witness)))
+    }
+
+    /// Comes after the call, which settles what is wanted.
+    pub(super) fn handover_checks(&self, call: &Call, handovers: Vec<Handover>) -> TokenStream {
+        let is_method = matches!(call.callee, Callee::Method { .. });
+        let operands = &call.operands[usize::from(matches!(call.callee, Callee::Value))..];
+        let mut checks = TokenStream::new();
+        for (i, (operand, handover)) in operands.iter().zip(handovers).enumerate() {
+            let which = match i + usize::from(!is_method) {
+                0 => "`self`".to_owned(),
+                number => format!("argument {number}"),
+            };
+            let (message, advice) = match callee_name(call) {
+                Some(name) => (
+                    format!("`{name}` is not differentiated with respect to {which}"),
+                    "add the parameter to its `wrt(..)` and derive `Differentiable` for its type, or wrap the argument in `without_derivative(..)`",
+                ),
+                None => (
+                    format!("this function value has no derivative for {which}"),
+                    "make it in `#[differentiable]` code, from a closure or an annotated function, or wrap the argument in `without_derivative(..)`",
+                ),
+            };
+            let blame = Blame::of(&operand.source);
+            let fault = Fault { wanted: "Listed", message: &message, label: ACTIVE, advice, blame };
+            checks.extend(self.check(&fault, self.room_verdict(&handover).as_slice()));
+            if may_come_from_plain_code(operand, &handover) {
+                let fault = Fault {
+                    wanted: "Tracked",
+                    message: "cannot differentiate through a `&mut` or a function that comes from plain code",
+                    label: "no derivative is tracked for this",
+                    advice: "add `#[differentiable]` to the function that it is or comes from; if it is a parameter, list it in `wrt(..)`",
+                    blame,
+                };
+                let question = &handover.question;
+                checks
+                    .extend(self.check(&fault, &[code!(self.span => #question.may_be_constant())]));
+            }
+        }
+        checks
+    }
+
+    /// Comes after the fields of `literal`, a struct or a variant, have been written.
+    pub(in crate::emit) fn field_checks(
+        &self,
+        literal: &syn::Expr,
+        fields: &[Handover],
+    ) -> TokenStream {
+        let path = match syntax::ungrouped(literal) {
+            syn::Expr::Struct(literal) => literal.path.to_token_stream(),
+            syn::Expr::Call(call) => call.func.to_token_stream(),
+            other => other.to_token_stream(),
+        };
+        let name: String = path.to_string().split_whitespace().collect();
+        let fault = Fault {
+            wanted: "Derived",
+            message: &format!(
+                "`{}` is not differentiable, so a derivative would be lost in it",
+                name.replace(['{', '}'], "")
+            ),
+            label: &format!("is given a value that {ACTIVE}"),
+            advice: "add `#[derive(Differentiable)]` to the type, or wrap the value in `without_derivative(..)`",
+            blame: Blame::of(&path),
+        };
+        let verdicts: Vec<_> = fields.iter().filter_map(|field| self.room_verdict(field)).collect();
+        self.check(&fault, &verdicts)
+    }
+}
+
+fn may_come_from_plain_code(operand: &Expr, handover: &Handover) -> bool {
+    let is_opaque = matches!(operand.kind, Kind::Place(_) | Kind::Borrow { .. } | Kind::Call(_));
+    operand.facts.on_demand
+        || operand.facts.lending != Lending::No
+        || (handover.witness.is_none() && is_opaque)
+}

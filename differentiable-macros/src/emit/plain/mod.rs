@@ -1,0 +1,87 @@
+//! Checks that code without a derivative loses none.
+
+mod cells;
+mod text;
+mod verdict;
+
+pub(super) use cells::Leaks;
+pub use verdict::Demand;
+pub(super) use verdict::{Blame, Fault};
+
+use super::place::Reach;
+use super::{Emitter, Operand, Use, code, forward};
+use crate::ir::{Expr, Rebuild, Refusal};
+use proc_macro2::{Span, TokenStream};
+
+pub(super) const ACTIVE: &str = "depends on a differentiated parameter";
+
+impl Emitter<'_> {
+    pub(super) fn require_constant(&mut self, operand: Operand, refusal: &Refusal) {
+        self.require_constants([operand], refusal, Blame::at(self.span));
+    }
+
+    fn require_constants(
+        &mut self,
+        operands: impl IntoIterator<Item = Operand>,
+        Refusal { message, advice }: &Refusal,
+        blame: Blame,
+    ) {
+        let mut verdicts = Vec::new();
+        for operand in operands.into_iter().filter(|operand| operand.slot.is_some()) {
+            let place = self.reach(operand, Reach::Undecided).place;
+            verdicts.push(code!(self.span => rt::question(rt::kind(&#place)).verdict()));
+        }
+        let fault = Fault { wanted: "Constant", message, label: ACTIVE, advice, blame };
+        let check = self.check(&fault, &verdicts);
+        forward!(self, #check);
+    }
+
+    pub(super) fn opaque(
+        &mut self,
+        expr: &Expr,
+        exprs: &[Expr],
+        rebuild: &Rebuild,
+        refusal: Option<&Refusal>,
+        usage: Use,
+    ) -> Operand {
+        let matters = usage == Use::Value || self.changes_active(expr) || usage == Use::Discarded;
+        let Some(refusal) = refusal.filter(|_| matters) else {
+            return self.rebuilt(exprs, rebuild);
+        };
+        let operands = self.operands(exprs, Use::Value);
+        let values: Vec<_> = operands.iter().map(Operand::value).collect();
+        self.require_constants(operands, refusal, Blame::of(&expr.source));
+        self.evaluated(rebuild(&values))
+    }
+
+    /// The shadow of the `value` of a plain call of `name`, given the `judge` of its operands.
+    /// `stores` are the operands in which the callee might leave a float.
+    pub(super) fn plain_result(
+        &self,
+        name: &str,
+        span: Span,
+        usage: Use,
+        stores: &[syn::Expr],
+    ) -> TokenStream {
+        let usage = match usage {
+            Use::Value => code!(self.span => Used),
+            Use::Observed => code!(self.span => Observed),
+            Use::Discarded => code!(self.span => Discarded),
+        };
+        let mut verdicts = vec![
+            code!(self.span => rt::question((judge, rt::type_of(&value), rt::#usage)).verdict()),
+        ];
+        verdicts.extend(stores.iter().map(|store| {
+            self.cell_verdict(code!(self.span => judge.beside(&#store)), code!(self.span => &0.0))
+        }));
+        let fault = Fault {
+            wanted: "Constant",
+            message: &format!("`{name}` has no derivative"),
+            label: &format!("is given a value that {ACTIVE}"),
+            advice: "add `#[differentiable]` to it, or wrap its arguments in `without_derivative(..)` to treat them as constants",
+            blame: Blame::at(span),
+        };
+        let check = self.check(&fault, &verdicts);
+        code!(self.span => { #check rt::probe_result(judge, &value).shadow() })
+    }
+}

@@ -1,0 +1,149 @@
+//! Whether a derivative would be lost, as a type that says nothing else.
+//!
+//! A failed bound makes rustc print every type in it. So each question is put to method resolution,
+//! and the *verdict* is `()` if all is well, and an `impl Differentiable` if not. Generated code asks
+//! it for a local trait that only `()` has, whose error speaks of the user's own names.
+//!
+//! A probe takes the first rank that *may* apply. A type that is not inferred yet therefore meets the
+//! first rank's bounds, which is why each question starts with a rank that finds no fault.
+
+use super::{Allowed, Discrete, Function, Probe};
+use crate::Differentiable;
+use crate::runtime::{
+    Boxed, Flag, Inert, Lens, Live, Mode, Mut, Nil, No, Pass, Place, Pointed, ReadOnly, Ref,
+    Reflow, Shadow, Terminal, Yes,
+};
+use core::marker::PhantomData;
+use core::panic::{RefUnwindSafe, UnwindSafe};
+
+pub fn question<Q>(_: Q) -> Probe<Q, 0> {
+    Probe::new()
+}
+
+/// The ranks of one question: `[generics] rank: the question's type => the method's signature`.
+macro_rules! ranked {
+    ($([$($generics:tt)*] $rank:literal: $question:ty => $method:ident($($argument:ty)?) $verdict:ident;)*) => {$(
+        impl<$($generics)*> Probe<$question, $rank> {
+            ranked!(@method $method($($argument)?) $verdict);
+        }
+    )*};
+    (@method $method:ident($($argument:ty)?) kept) => {
+        pub fn $method(&self, $(_: $argument)?) {}
+    };
+    (@method $method:ident($($argument:ty)?) lost) => {
+        pub fn $method(&self, $(_: $argument)?) -> impl Differentiable {
+            0.0_f64
+        }
+    };
+}
+
+ranked! {
+    [Q: Allowed] 0: Q => verdict() kept;
+    [Q] 1: Q => verdict() lost;
+}
+
+/// The types of an operand's shadow, and of the one that is wanted for it.
+type Handover<From, To> = (PhantomData<From>, PhantomData<To>);
+
+// Whether the wanted shadow has room for the operand's derivative. The argument settles an `admit`.
+ranked! {
+    [From, To: Live] 0: Handover<From, To> => has_room(PhantomData<Yes>) kept;
+    [From: Inert] 1: Handover<From, Nil> => has_room(PhantomData<Yes>) kept;
+    [From] 2: Handover<From, Nil> => has_room(PhantomData<No>) lost;
+    [From, To] 3: Handover<From, To> => has_room(PhantomData<Yes>) kept;
+}
+
+/// [`Pass`], once `has_room` has found that it can. If not, the verdict is the only error.
+pub trait Admit<L: Lens, To, How> {
+    type Record: Reflow<Seed = To>;
+    fn admit(tape: &impl Mode, place: Place<L>) -> (To, Self::Record);
+}
+
+impl<L: Lens, To, How> Admit<L, To, How> for Yes
+where
+    Place<L>: Pass<To, How>,
+{
+    type Record = <Place<L> as Pass<To, How>>::Record;
+    #[inline(always)]
+    fn admit(tape: &impl Mode, place: Place<L>) -> (To, Self::Record) {
+        place.pass(tape)
+    }
+}
+
+impl<L: Lens, To> Admit<L, To, ()> for No {
+    type Record = Pointed<L, To>;
+    fn admit(_: &impl Mode, _: Place<L>) -> (To, Self::Record) {
+        unreachable!()
+    }
+}
+
+#[inline(always)]
+pub fn admit<HasRoom: Admit<L, To, How>, L: Lens, To, How>(
+    tape: &impl Mode,
+    place: Place<L>,
+    _: PhantomData<HasRoom>,
+) -> (To, HasRoom::Record) {
+    HasRoom::admit(tape, place)
+}
+
+/// A shadow that a constant may surely have.
+pub trait OfData {}
+impl<S: Terminal + ReadOnly> OfData for S {}
+impl<S: Shadow + OfData> OfData for Ref<S> {}
+
+/// A shadow that only differentiated code can make.
+pub trait OfDifferentiatedCode {}
+impl<S: Shadow> OfDifferentiatedCode for Mut<S> {}
+impl<A, R> OfDifferentiatedCode for Function<A, R> {}
+impl<A: Shadow, R: Shadow> OfDifferentiatedCode for Ref<Function<A, R>> {}
+impl<A: Shadow, R: Shadow, Shared: Flag> OfDifferentiatedCode for Boxed<Function<A, R>, Shared> {}
+
+// Whether a constant can stand in for the wanted shadow.
+ranked! {
+    [From, To: OfData] 0: Handover<From, To> => may_be_constant() kept;
+    [From, S: Inert] 1: Handover<From, Mut<S>> => may_be_constant() kept;
+    [To: OfDifferentiatedCode] 2: Handover<Nil, To> => may_be_constant() lost;
+    [From, To] 3: Handover<From, To> => may_be_constant() kept;
+}
+
+/// A type of std that can be written to through a shared reference.
+pub trait Mailbox {
+    type Content: ?Sized;
+}
+
+macro_rules! mailboxes {
+    ($($mailbox:ty),*) => {$(impl<T> Mailbox for $mailbox { type Content = T; })*};
+}
+mailboxes!(core::cell::Cell<T>, core::cell::RefCell<T>, core::cell::OnceCell<T>);
+mailboxes!(std::sync::Mutex<T>, std::sync::RwLock<T>, std::sync::OnceLock<T>);
+mailboxes!(std::sync::mpsc::Sender<T>, std::sync::mpsc::SyncSender<T>);
+impl<T: Mailbox> Mailbox for std::thread::LocalKey<T> {
+    type Content = T::Content;
+}
+
+/// `probe(value).keeps_floats()` says whether a float could be left in the value.
+macro_rules! keeps_floats {
+    ($($rank:literal: [$($bounds:tt)*] => $answer:ty;)*) => {$(
+        impl<T: ?Sized + $($bounds)*> Probe<T, $rank> {
+            pub fn keeps_floats(&self) -> PhantomData<$answer> {
+                PhantomData
+            }
+        }
+    )*};
+}
+keeps_floats! {
+    0: [Mailbox<Content: Discrete>] => No;
+    1: [Mailbox] => Yes;
+    2: [RefUnwindSafe] => No;
+    // It owns a cell. A trait object or a type parameter has neither trait.
+    3: [UnwindSafe] => Yes;
+    4: [] => No;
+}
+
+/// Whether something keeps floats, and the type of a value that is passed along with it.
+impl<T> Allowed for (PhantomData<No>, T) {}
+impl<T: Discrete + ?Sized> Allowed for (PhantomData<Yes>, &T) {}
+
+/// The shadow of an operand that must be a constant.
+#[diagnostic::do_not_recommend]
+impl<S: Inert> Allowed for PhantomData<S> {}
