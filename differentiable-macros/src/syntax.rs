@@ -2,6 +2,7 @@
 
 use proc_macro2::{Delimiter, Group, Literal, Span, TokenStream, TokenTree};
 use syn::ext::IdentExt;
+use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Ident, Member, Path};
 
 /// Every identifier in `tokens`, with those that format strings capture.
@@ -18,6 +19,57 @@ pub fn identifiers(tokens: TokenStream) -> Vec<Ident> {
         }
     }
     found
+}
+
+/// The arguments of each `gradient!` or the like in `tokens`.
+pub fn operator_inputs(tokens: TokenStream) -> Vec<TokenStream> {
+    let is_word = |token: &TokenTree, word| matches!(token, TokenTree::Ident(it) if it == word);
+    let is_sign =
+        |token: &TokenTree, sign| matches!(token, TokenTree::Punct(it) if it.as_char() == sign);
+    let names_function = |arguments: TokenStream| {
+        let tokens: Vec<_> = arguments.into_iter().collect();
+        tokens
+            .windows(2)
+            .any(|it| (is_word(&it[0], "in") || is_word(&it[0], "of")) && is_sign(&it[1], ':'))
+    };
+    let (mut found, mut pending) = (Vec::new(), vec![tokens]);
+    while let Some(tokens) = pending.pop() {
+        let tokens: Vec<_> = tokens.into_iter().collect();
+        for (i, token) in tokens.iter().enumerate() {
+            let TokenTree::Group(group) = token else { continue };
+            let is_operator = matches!(&tokens[..i], [.., name, bang] if is_sign(bang, '!')
+                && (is_word(name, "differentiable_fn") || names_function(group.stream())));
+            if is_operator { &mut found } else { &mut pending }.push(group.stream());
+        }
+    }
+    found
+}
+
+/// A plain function inside a body hides an outer function of its name, but not that one's companion.
+/// This hides the companion too.
+pub fn hide_companions(body: &mut syn::Block) {
+    struct Hide;
+    impl VisitMut for Hide {
+        fn visit_block_mut(&mut self, block: &mut syn::Block) {
+            visit_mut::visit_block_mut(self, block);
+            let hider = |statement: &syn::Stmt| -> Option<syn::Stmt> {
+                let syn::Stmt::Item(syn::Item::Fn(function)) = statement else { return None };
+                let is_builtin = |it: &syn::Attribute| {
+                    ["doc", "inline", "allow", "must_use"]
+                        .iter()
+                        .any(|name| it.path().is_ident(name))
+                };
+                let (runtime, name) = (crate::names::runtime(), &function.sig.ident);
+                (function.attrs.iter().all(is_builtin))
+                    .then(|| syn::parse_quote!(use #runtime::NoCompanion as #name;))
+            };
+            let hiders: Vec<_> = block.stmts.iter().filter_map(hider).collect();
+            block.stmts.splice(..0, hiders);
+        }
+
+        fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+    }
+    Hide.visit_block_mut(body);
 }
 
 fn format_captures(literal: &Literal) -> Vec<Ident> {

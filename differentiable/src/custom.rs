@@ -59,12 +59,12 @@ pub fn with_adjoint<T: Differentiable>(
 #[doc(hidden)]
 #[expect(non_camel_case_types, reason = "it shares the function's name")]
 #[derive(Clone, Copy)]
-pub struct with_adjoint {}
+pub enum with_adjoint {
+    __COMPANION,
+}
 
 #[doc(hidden)]
 impl with_adjoint {
-    pub const __COMPANION: Self = Self {};
-
     pub fn __marker(self) -> Found<ByRef> {
         Found::NEW
     }

@@ -1,6 +1,6 @@
 //! The arguments of `#[differentiable(..)]`, and the marks on a function's parts.
 
-use crate::{custom::Form, syntax};
+use crate::{custom::Form, emit::Demand, syntax};
 use darling::{FromMeta, ast::NestedMeta, util::PathList};
 use proc_macro2::TokenStream;
 use syn::parse::{ParseStream, Parser};
@@ -17,11 +17,14 @@ pub struct Arguments {
     /// From `where(..)`, which is no path and so is parsed apart.
     #[darling(skip)]
     pub bounds: Vec<WherePredicate>,
+    /// From `__demand(..)`, which only the attribute on a module writes.
+    #[darling(skip)]
+    pub demand: Demand,
 }
 
 impl Arguments {
     pub fn parse(tokens: TokenStream) -> Result<Self> {
-        let (mut bounds, mut named) = (Vec::new(), Vec::new());
+        let (mut bounds, mut named, mut demand) = (Vec::new(), Vec::new(), Demand::default());
         let parser = |input: ParseStream| {
             while !input.is_empty() {
                 if input.parse::<Option<Token![where]>>()?.is_some() {
@@ -30,6 +33,9 @@ impl Arguments {
                     bounds.extend(Punctuated::<WherePredicate, Token![,]>::parse_terminated(
                         &content,
                     )?);
+                } else if input.fork().parse::<syn::Ident>().is_ok_and(|name| name == "__demand") {
+                    let calls = Punctuated::<syn::Ident, Token![,]>::parse_terminated;
+                    demand.0.extend(input.parse::<syn::MetaList>()?.parse_args_with(calls)?);
                 } else {
                     named.push(input.parse::<NestedMeta>()?);
                 }
@@ -52,7 +58,7 @@ impl Arguments {
                 "a derivative has a `vjp` or a `vjp_in_place`: remove one",
             ));
         }
-        Ok(Self { bounds, ..arguments })
+        Ok(Self { bounds, demand, ..arguments })
     }
 
     /// The hand-written rules for reverse mode and for forward mode. Either stands in for the other.

@@ -3,7 +3,7 @@
 use super::{Arguments, arguments, generated};
 use crate::emit::code;
 use crate::names;
-use crate::signature::{self, Body, Owner, Rule};
+use crate::signature::{self, Body, Owner, Rehearsal, Rule};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{ItemFn, Result, spanned::Spanned};
@@ -26,18 +26,23 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
     let signature =
         rule.signature(&syn::Ident::new("__rule", span), Some(quote!(self)), erased, true);
     let as_value = as_value(&rule, &function);
+    let Rehearsal { item: rehearsal, prologue } =
+        rule.rehearsal(&function.sig, &function.block).unwrap_or_default();
     let companion = code!(span =>
         #attributes
         #[derive(Clone, Copy)]
-        #visibility struct #name {}
+        #visibility enum #name { __COMPANION }
 
         #attributes
         impl #name {
-            pub const __COMPANION: Self = Self {};
+            #[inline(always)]
+            #[track_caller]
+            pub fn __confirm<F>(self, _: &F) { #runtime::confirm_companion::<Self, F>() }
             #[inline(always)]
             pub fn __marker(self) -> #found { #runtime::Found::NEW }
             #[inline]
-            pub #safety #signature { #statements (value, shadow, pullback) }
+            pub #safety #signature { #prologue #statements (value, shadow, pullback) }
+            #rehearsal
             #as_value
         }
     );
@@ -66,7 +71,7 @@ fn as_value(rule: &Rule, function: &ItemFn) -> Option<TokenStream> {
             (|#(#values),*| match #runtime::answer(#runtime::unknown::<#shadow>()) {
                 ::core::option::Option::None => #name::<#(#given),*>(#(#values),*),
                 ::core::option::Option::Some(line) => {
-                    let (value, shadow, pullback) = Self {}.__rule::<#(#given,)* _>(line.tape(), line.arguments(), #(#values),*);
+                    let (value, shadow, pullback) = Self::__COMPANION.__rule::<#(#given,)* _>(line.tape(), line.arguments(), #(#values),*);
                     line.reply(shadow, pullback);
                     value
                 }

@@ -2,7 +2,7 @@
 
 use super::{Arguments, arguments, generated, overload};
 use crate::emit::code;
-use crate::signature::{Body, Owner, OwnerKind, Rule, Types, bounded};
+use crate::signature::{Body, Owner, OwnerKind, Rehearsal, Rule, Types, bounded};
 use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -63,12 +63,17 @@ fn rule_and_markers(
         .receiver
         .clone()
         .map(|receiver| syn::Receiver { attrs: Vec::new(), ..receiver }.into_token_stream());
+    // A trait has no room for one more function with an opaque result.
+    let rehearsal =
+        member.body.filter(|_| !in_trait).and_then(|body| rule.rehearsal(member.signature, body));
+    let (rehearsal, prologue) =
+        rehearsal.map(|Rehearsal { item, prologue }| (quote!(#attributes #item), prologue)).unzip();
     let (erased, body) = match member.body.map(|body| rule.body(body)) {
         None => (true, quote!(;)),
         Some(Body { statements, erased, errors: own }) => {
             errors.extend(own);
             let tape = (!generic_mode).then(|| code!(span => let tape = tape.either();));
-            (erased, code!(span => { #tape #statements (value, shadow, pullback) }))
+            (erased, code!(span => { #tape #prologue #statements (value, shadow, pullback) }))
         }
     };
     let (signature, safety) =
@@ -101,6 +106,7 @@ fn rule_and_markers(
     });
     quote! {
         #derivative
+        #rehearsal
         #by_path
         #marker
         #attributes

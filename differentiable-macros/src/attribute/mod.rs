@@ -3,6 +3,7 @@
 mod arguments;
 mod configure;
 mod coordinates;
+mod demand;
 mod function;
 mod members;
 mod module;
@@ -79,8 +80,15 @@ fn generated(original: &[Attribute]) -> TokenStream {
         .iter()
         .filter(|attribute| attribute.path().is_ident("cfg"))
         .map(ToTokens::to_token_stream);
+    // What the user allows in a body must be allowed in its copies.
+    let allowed = original
+        .iter()
+        .filter(|attribute| {
+            attribute.path().is_ident("allow") || attribute.path().is_ident("expect")
+        })
+        .filter_map(|attribute| attribute.meta.require_list().ok().map(|list| &list.tokens));
     let lints = allow_lints();
-    quote!(#(#conditions)* #[doc(hidden)] #lints)
+    quote!(#(#conditions)* #[doc(hidden)] #lints #(#[allow(#allowed)])*)
 }
 
 pub fn allow_lints() -> TokenStream {

@@ -139,7 +139,11 @@ impl Emitter<'_> {
 
     pub(super) fn function_value(&mut self, path: &syn::ExprPath) -> Operand {
         let ((operand, value, shadow), companion) = (self.temporary(), self.companion(path));
-        forward!(self, let (mut #value, mut #shadow) = #companion.__value(#path););
+        forward!(self,
+            let (companion, function) = (#companion, #path);
+            companion.__confirm(&function);
+            let (mut #value, mut #shadow) = companion.__value(function);
+        );
         operand
     }
 
@@ -152,6 +156,10 @@ impl Emitter<'_> {
         }
         let mut bare = path.path.clone();
         bare.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
-        code!(self.span => ({ use rt::NoCompanion as Companion; { use #bare as Companion; Companion::__COMPANION } }))
+        // The type may also be a module or a crate, which has no such variant to import.
+        code!(self.span => ({
+            use rt::NoCompanion::{self as Companion, __COMPANION};
+            { use #bare as Companion; { use Companion::*; __COMPANION } }
+        }))
     }
 }

@@ -3,9 +3,11 @@
 mod elision;
 mod generics;
 mod iterators;
+mod rehearsal;
 mod shadows;
 
 pub use generics::{arguments_of, bounded, function_bound};
+pub use rehearsal::Rehearsal;
 pub use shadows::Types;
 
 use crate::attribute::Arguments;
@@ -60,6 +62,7 @@ pub struct Rule {
     prologue: TokenStream,
     flows: Flows,
     custom: Option<Custom>,
+    demand: emit::Demand,
 }
 
 /// A derivative's body, and the type of its pullback.
@@ -124,6 +127,7 @@ impl Rule {
             prologue: TokenStream::new(),
             flows: Flows::default(),
             custom,
+            demand: arguments.demand.clone(),
         };
         let mut tracked = vec![rule.result.clone()];
         if let Some(iteration) = Iteration::behind(&rule.result) {
@@ -240,16 +244,31 @@ impl Rule {
         quote!((#(#shadows,)*))
     }
 
+    fn lowered(&self, block: &syn::Block) -> lower::Program {
+        let mut block = block.clone();
+        syntax::hide_companions(&mut block);
+        let source = syn::Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block });
+        lower::lower(&self.parameters, &source, Some(&self.result), &self.context)
+    }
+
     /// Also says whether the function may be recursive.
     fn transform(&self, block: &syn::Block) -> (syn::Result<emit::Derivative>, bool) {
-        let source = syn::Expr::Block(syn::ExprBlock {
-            attrs: Vec::new(),
-            label: None,
-            block: block.clone(),
-        });
-        let program = lower::lower(&self.parameters, &source, Some(&self.result), &self.context);
+        let program = self.lowered(block);
         let result = self.flows.result.is_none().then(|| self.result_shadow.clone());
-        (emit::derivative(&program, result), program.may_recurse)
+        (emit::demanded(&program, result, &self.demand).0, program.may_recurse)
+    }
+
+    /// The calls in the body whose derivatives this one needs.
+    pub fn callees(&self, block: &syn::Block) -> Vec<Ident> {
+        match self.custom {
+            Some(_) => Vec::new(),
+            None => emit::demanded(&self.lowered(block), None, &self.demand).1,
+        }
+    }
+
+    /// A hand-written rule does not repeat the body, so it needs none.
+    pub fn rehearsal(&self, signature: &syn::Signature, block: &syn::Block) -> Option<Rehearsal> {
+        self.custom.is_none().then(|| Rehearsal::of(signature, block))?
     }
 
     /// A body that cannot be differentiated still gets a derivative, so that its callers do not fail too.

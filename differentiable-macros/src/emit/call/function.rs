@@ -21,7 +21,7 @@ impl Emitter<'_> {
         let Some(last) = path.path.segments.last() else { return TokenStream::new() };
         let (name, companion) = (syntax::name(&last.ident), self.companion(path));
         forward!(self, let companion = #companion;);
-        let mut function = code!(self.span => #path);
+        let (mut function, mut confirm) = (code!(self.span => #path), None);
         if let Some((module, parameters)) =
             vocabulary::std_function(syntax::segment(&path.path, 1).as_deref(), &name)
         {
@@ -44,6 +44,10 @@ impl Emitter<'_> {
             } else {
                 function = code!(self.span => function);
             }
+        } else {
+            forward!(self, let function = &#path;);
+            function = code!(self.span => function);
+            confirm = Some(code!(self.span => companion.__confirm(function);));
         }
         forward!(self, let (plain, _, _, shared) = rt::gates::<rt::No, rt::No, _>(companion.__marker()););
         let Arguments { plain, ruled: values, shadows, .. } = &*arguments;
@@ -55,6 +59,7 @@ impl Emitter<'_> {
         let ruled = code!(self.span =>
             #stand_in
             shared.enter();
+            #confirm
             shared.give(companion, Absent).#rule #turbofish(tape, (#(#shadows,)*), #(#values),*)
         );
         self.either(&name, usage, arguments, code!(self.span => #function(#(#plain),*)), ruled)

@@ -3,22 +3,26 @@
 //! Each question goes to rustc's method resolution, and the answer is a zero-sized type.
 
 mod canonical;
+mod companion;
 mod dynamic;
 mod function;
 mod gate;
 mod method;
 mod operator;
 mod plain;
+mod rehearsal;
 mod residual;
 mod verdict;
 
 pub use canonical::*;
+pub use companion::*;
 pub use dynamic::*;
 pub use function::*;
 pub use gate::*;
 pub use method::*;
 pub use operator::*;
 pub use plain::*;
+pub use rehearsal::*;
 pub use residual::*;
 pub use verdict::*;
 
@@ -72,9 +76,10 @@ pub fn tie<T: ?Sized>(_kind: PhantomData<T>, _value: &T) {}
 /// The traits whose methods generated code calls.
 pub mod prelude {
     pub use super::canonical::{HasShadow as _, LacksShadow as _};
+    pub use super::companion::{IsNamesake as _, IsStd as _, Unconfirmed as _};
     pub use super::method::{
-        AsReceiver as _, HasElements as _, IsNamesake as _, IsStd as _, LacksElements as _,
-        SelfOfFirst as _, SelfOfNone as _, SelfOfResult as _, SelfOfWrapped as _,
+        AsReceiver as _, HasElements as _, LacksElements as _, SelfOfFirst as _, SelfOfNone as _,
+        SelfOfResult as _, SelfOfWrapped as _,
     };
     pub use super::operator::{OnIntegers as _, OnOverloads as _, OnPlain as _, OnScalars as _};
     pub use super::plain::{

@@ -1,0 +1,11 @@
+use differentiable::prelude::*;
+
+#[derive(Differentiable)]
+struct State(f64);
+
+#[differentiable]
+fn step(state: State) -> f64 {
+    checkpoint!(state.0.sin()) //~ Clone
+}
+
+fn main() {}

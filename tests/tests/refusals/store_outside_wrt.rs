@@ -1,0 +1,8 @@
+use differentiable::prelude::*;
+
+#[differentiable(wrt(x))]
+fn square(x: f64, out: &mut f64) {
+    *out = x * x; //~ derivative
+}
+
+fn main() {}

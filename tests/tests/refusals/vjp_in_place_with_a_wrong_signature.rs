@@ -1,0 +1,12 @@
+use differentiable::prelude::*;
+
+#[differentiable(vjp_in_place = double_vjp)] //~ mismatched
+fn double(x: &mut f64) {
+    *x *= 2.0;
+}
+
+fn double_vjp(x: &mut f64) {
+    *x *= 2.0;
+}
+
+fn main() {}
