@@ -116,10 +116,13 @@ impl Custom {
         }
         let (runtime, span) = (names::runtime(), self.rules[0].1.span());
         let (reverse, forward) = (self.reverse(&arguments), self.forward(&arguments));
+        let distinct = if self.rules[0].0 == self.rules[1].0 { 1 } else { 2 };
+        let traits = self.rules[..distinct].iter().map(|rule| self.call(rule, &arguments).0);
         let (value, shadow) = (names::local("outcome", 0), names::local("outcome", 1));
         Ok(Derivative {
             statements: code!(span =>
                 use #runtime as rt;
+                #(#traits)*
                 let (#value, #shadow, back) = if rt::Mode::is_forward(tape) { #forward } else { #reverse };
             ),
             value,
@@ -163,7 +166,7 @@ impl Custom {
                 None => code!(span => rt::zero()),
             }
         });
-        let call = self.call(rule, arguments);
+        let call = self.call(rule, arguments).1;
         code!(span =>
             let mut claims = <rt::Claims as ::core::default::Default>::default();
             #(#enter)*
@@ -210,7 +213,7 @@ impl Custom {
                 });
             )
         };
-        let call = self.call(rule, arguments);
+        let call = self.call(rule, arguments).1;
         code!(span =>
             #(#enter)*
             let (value, linear) = #call;
@@ -240,8 +243,12 @@ impl Custom {
         code!(self.rules[1].1.span() => linear(#(#given),*))
     }
 
-    /// Calls a rule through a local trait, whose error message shows the signature that it must have.
-    fn call(&self, (form, path): &(Form, Path), arguments: &[Argument]) -> TokenStream {
+    /// A local trait, whose error shows the signature that a rule must have, and the rule's call through it.
+    fn call(
+        &self,
+        (form, path): &(Form, Path),
+        arguments: &[Argument],
+    ) -> (TokenStream, TokenStream) {
         let runtime = names::runtime();
         let (inputs, output) = self.linear_signature(
             *form,
@@ -271,13 +278,14 @@ impl Custom {
             .collect();
         let (given, inferred, result) =
             (quote!(#(#lent #linear),*), vec![quote!(_); types.len()], &self.result);
-        code!(path.span() => {
+        let name = names::located(if *form == Form::Jvp { "Jvp" } else { "Vjp" }, path.span());
+        let items = code!(path.span() =>
             #[diagnostic::on_unimplemented(message = #message, label = "has another signature", note = #advice)]
-            trait Derivative<R, Output, #(#linear #bounds,)* #(#types,)* P> {
+            trait #name<R, Output, #(#linear #bounds,)* #(#types,)* P> {
                 fn call(self, #(#names: #types),*) -> (R, P);
             }
             #[diagnostic::do_not_recommend]
-            impl<F, Pair, Own, R, Output, #(#linear #bounds,)* #(#types,)* P> Derivative<R, Output, #(#linear,)* #(#types,)* P> for F
+            impl<F, Pair, Own, R, Output, #(#linear #bounds,)* #(#types,)* P> #name<R, Output, #(#linear,)* #(#types,)* P> for F
             where
                 F: ::core::ops::FnOnce(#(#types),*) -> Pair,
                 Pair: rt::Is<(R, P)>,
@@ -288,8 +296,11 @@ impl Custom {
                     rt::Is::same(self(#(#names),*))
                 }
             }
-            Derivative::<#result, #output, #(#actual,)* #(#inferred,)* _>::call(#path, #(#values),*)
-        })
+        );
+        (
+            items,
+            code!(path.span() => #name::<#result, #output, #(#actual,)* #(#inferred,)* _>::call(#path, #(#values),*)),
+        )
     }
 
     /// The parameters of a rule's closure, each with its `&mut` if it has one, and its result.

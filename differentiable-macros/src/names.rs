@@ -31,6 +31,18 @@ pub fn generated(user: Span) -> Span {
     Span::mixed_site().located_at(user)
 }
 
+/// The line of a span, which only the compiler knows.
+pub fn line(span: Span) -> usize {
+    if proc_macro::is_available() { span.unwrap().line() } else { 0 }
+}
+
+/// A local trait that an error may name. Rustc leaves out the generated items on the way to it only
+/// if no other has its name.
+pub fn located(name: &str, span: Span) -> Ident {
+    let column = if proc_macro::is_available() { span.unwrap().column() } else { 0 };
+    format_ident!("{name}AtLine{}Column{column}", line(span), span = span)
+}
+
 /// A generated variable.
 pub fn local(prefix: &str, number: usize) -> Ident {
     format_ident!("{prefix}{number}", span = Span::mixed_site())

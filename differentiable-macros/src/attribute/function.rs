@@ -3,7 +3,7 @@
 use super::{Arguments, arguments, generated};
 use crate::emit::code;
 use crate::names;
-use crate::signature::{self, Body, Owner, Rehearsal, Rule};
+use crate::signature::{self, Body, Owner, Rule};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{ItemFn, Result, spanned::Spanned};
@@ -22,26 +22,28 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
 
     let (runtime, attributes, found) = (names::runtime(), generated(&function.attrs), rule.found());
     let (name, visibility, span) = (&function.sig.ident, &function.vis, Span::call_site());
-    let safety = &function.sig.safety;
+    let (safety, arity) = (&function.sig.safety, function.sig.inputs.len());
     let signature =
         rule.signature(&syn::Ident::new("__rule", span), Some(quote!(self)), erased, true);
     let as_value = as_value(&rule, &function);
-    let Rehearsal { item: rehearsal, prologue } =
-        rule.rehearsal(&function.sig, &function.block).unwrap_or_default();
+    let (rehearsal, statements) =
+        rule.rehearse((&function.sig, &function.block), &Owner::default(), statements);
     let companion = code!(span =>
         #attributes
         #[derive(Clone, Copy)]
         #visibility enum #name { __COMPANION }
 
         #attributes
+        impl #runtime::Annotated for #name {
+            type Arity = [(); #arity];
+        }
+
+        #attributes
         impl #name {
-            #[inline(always)]
-            #[track_caller]
-            pub fn __confirm<F>(self, _: &F) { #runtime::confirm_companion::<Self, F>() }
             #[inline(always)]
             pub fn __marker(self) -> #found { #runtime::Found::NEW }
             #[inline]
-            pub #safety #signature { #prologue #statements (value, shadow, pullback) }
+            pub #safety #signature { #statements (value, shadow, pullback) }
             #rehearsal
             #as_value
         }

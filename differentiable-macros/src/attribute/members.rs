@@ -2,7 +2,7 @@
 
 use super::{Arguments, arguments, generated, overload};
 use crate::emit::code;
-use crate::signature::{Body, Owner, OwnerKind, Rehearsal, Rule, Types, bounded};
+use crate::signature::{Body, Owner, OwnerKind, Rule, Types, bounded, declare_rehearsal};
 use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -39,7 +39,9 @@ fn siblings(
         Ok(None) => TokenStream::new(),
         Err(error) => {
             errors.extend(error.into_compile_error());
-            TokenStream::new()
+            // Its callers and its trait would miss the rule.
+            let rule = Rule::new(member.signature, arguments, owner);
+            rule.map(|rule| rule_and_markers(&rule, &member, owner, errors)).unwrap_or_default()
         }
     }
 }
@@ -63,23 +65,24 @@ fn rule_and_markers(
         .receiver
         .clone()
         .map(|receiver| syn::Receiver { attrs: Vec::new(), ..receiver }.into_token_stream());
-    // A trait has no room for one more function with an opaque result.
-    let rehearsal =
-        member.body.filter(|_| !in_trait).and_then(|body| rule.rehearsal(member.signature, body));
-    let (rehearsal, prologue) =
-        rehearsal.map(|Rehearsal { item, prologue }| (quote!(#attributes #item), prologue)).unzip();
-    let (erased, body) = match member.body.map(|body| rule.body(body)) {
+    let mut rehearsal =
+        (owner.kind == OwnerKind::Trait).then(|| declare_rehearsal(member.signature));
+    let (erased, body) = match member.body {
         None => (true, quote!(;)),
-        Some(Body { statements, erased, errors: own }) => {
+        Some(body) => {
+            let Body { statements, erased, errors: own } = rule.body(body);
             errors.extend(own);
+            let (item, statements) = rule.rehearse((member.signature, body), owner, statements);
+            rehearsal = rehearsal.or(item);
             let tape = (!generic_mode).then(|| code!(span => let tape = tape.either();));
-            (erased, code!(span => { #tape #prologue #statements (value, shadow, pullback) }))
+            (erased, code!(span => { #tape #statements (value, shadow, pullback) }))
         }
     };
+    let rehearsal = rehearsal.map(|item| quote!(#attributes #item));
     let (signature, safety) =
         (rule.signature(&rule_name, receiver, erased, generic_mode), &member.signature.safety);
     let inline = member.body.map(|_| quote!(#[inline]));
-    let derivative = quote!(#attributes #inline #visibility #safety #signature #body);
+    let derivative = quote!(#attributes #inline #visibility #safety #signature #body #rehearsal);
     if owner.kind == OwnerKind::TraitImpl {
         return derivative;
     }
@@ -106,7 +109,6 @@ fn rule_and_markers(
     });
     quote! {
         #derivative
-        #rehearsal
         #by_path
         #marker
         #attributes
@@ -136,6 +138,7 @@ pub(super) fn implementation(arguments: &Arguments, mut block: ItemImpl) -> Resu
     let mut owner = Owner {
         kind: if block.trait_.is_some() { OwnerKind::TraitImpl } else { OwnerKind::Impl },
         self_type: Some((*block.self_ty).clone()),
+        implemented: block.trait_.as_ref().map(|(path, _)| path.clone()),
         generics: block.generics.clone(),
         ..Owner::default()
     };
@@ -149,17 +152,17 @@ pub(super) fn implementation(arguments: &Arguments, mut block: ItemImpl) -> Resu
     if let Some(overload) = overload::Overload::of(&block)? {
         return overload.expand(arguments, block, Owner { kind: OwnerKind::Impl, ..owner });
     }
+    let (mut added, mut errors) = (TokenStream::new(), TokenStream::new());
     if owner.kind == OwnerKind::TraitImpl {
         if syntax::is_pointer(&block.self_ty) {
             let message = "a trait cannot be differentiated for a reference or a smart pointer: implement it for the type behind it";
-            return Err(syn::Error::new_spanned(&block.self_ty, message));
+            errors.extend(syn::Error::new_spanned(&block.self_ty, message).into_compile_error());
         }
         // A method may ask no more than its declaration does, so the impl has to.
         let needed = Types::new(&syn::Generics::default(), &owner, &arguments.bounds)
             .bounds(&[(*block.self_ty).clone()]);
         block.generics = bounded(&block.generics, needed);
     }
-    let (mut added, mut errors) = (TokenStream::new(), TokenStream::new());
     for item in &mut block.items {
         if let ImplItem::Fn(syn::ImplItemFn { attrs, vis, sig, block, .. }) = item {
             let member =

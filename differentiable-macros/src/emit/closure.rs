@@ -141,7 +141,7 @@ impl Emitter<'_> {
         let ((operand, value, shadow), companion) = (self.temporary(), self.companion(path));
         forward!(self,
             let (companion, function) = (#companion, #path);
-            companion.__confirm(&function);
+            rt::probe(&companion).confirm(&function);
             let (mut #value, mut #shadow) = companion.__value(function);
         );
         operand
@@ -158,7 +158,7 @@ impl Emitter<'_> {
         bare.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
         // The type may also be a module or a crate, which has no such variant to import.
         code!(self.span => ({
-            use rt::NoCompanion::{self as Companion, __COMPANION};
+            use rt::{NoCompanion as Companion, NoCompanion::__COMPANION};
             { use #bare as Companion; { use Companion::*; __COMPANION } }
         }))
     }

@@ -78,6 +78,11 @@ pub fn demanded(
     if let Some(error) = errors.iter().find(|error| error.to_string().contains(depth::TOO_DEEP)) {
         return (Err(error.clone()), emitter.callees);
     }
+    if let ([_, ..], [first, rest @ ..]) = (&program.errors[..], &errors[..]) {
+        let mut all = first.clone();
+        all.extend(rest.iter().cloned());
+        return (Err(all), emitter.callees);
+    }
     // The rest of the body is kept, so that the mistakes that only rustc can find are reported too.
     let errors = errors.iter().map(syn::Error::to_compile_error);
     derivative.statements = code!(Span::call_site() =>

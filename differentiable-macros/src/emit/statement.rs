@@ -212,7 +212,12 @@ impl Emitter<'_> {
                 Turn::Rest { front, back } => {
                     forward!(self, let #place = rt::rest(rt::peel(tape, #place), #front, #back);)
                 }
-                Turn::Unsupported(message) => self.refuse(message),
+                Turn::Unsupported(message) => {
+                    self.refuse(message);
+                    let (slot, shadow) = self.slot_with_name();
+                    forward!(self, let mut #shadow = rt::NIL;);
+                    return slot;
+                }
             }
         }
         let call = match binding.mode {

@@ -7,7 +7,7 @@ mod rehearsal;
 mod shadows;
 
 pub use generics::{arguments_of, bounded, function_bound};
-pub use rehearsal::Rehearsal;
+pub use rehearsal::declare_rehearsal;
 pub use shadows::Types;
 
 use crate::attribute::Arguments;
@@ -26,6 +26,8 @@ use syn::{FnArg, Generics, Ident, ReceiverKind, ReturnType, Type, parse_quote, s
 pub struct Owner {
     pub kind: OwnerKind,
     pub self_type: Option<Type>,
+    /// The trait of an impl.
+    pub implemented: Option<syn::Path>,
     pub generics: Generics,
     /// The values of the associated types of an impl.
     pub associated: Vec<(Ident, Type)>,
@@ -266,9 +268,17 @@ impl Rule {
         }
     }
 
-    /// A hand-written rule does not repeat the body, so it needs none.
-    pub fn rehearsal(&self, signature: &syn::Signature, block: &syn::Block) -> Option<Rehearsal> {
-        self.custom.is_none().then(|| Rehearsal::of(signature, block))?
+    /// See [`rehearsal`]. A hand-written rule does not repeat the body, so it needs none.
+    pub fn rehearse(
+        &self,
+        (signature, block): (&syn::Signature, &syn::Block),
+        owner: &Owner,
+        statements: TokenStream,
+    ) -> (Option<TokenStream>, TokenStream) {
+        match self.custom {
+            Some(_) => (None, statements),
+            None => rehearsal::rehearse(signature, block, owner, statements),
+        }
     }
 
     /// A body that cannot be differentiated still gets a derivative, so that its callers do not fail too.

@@ -23,6 +23,8 @@ pub(super) struct Arguments {
     pub discarded: bool,
     /// Where the callee's name is.
     pub callee: Option<Span>,
+    /// The type of the result, if it is known and nothing else could be coerced to it.
+    pub result: Option<syn::Type>,
     /// The operands that may be cells.
     pub stores: Vec<syn::Expr>,
     /// One for each operand, if they are to be checked.

@@ -45,9 +45,13 @@ impl Emitter<'_> {
                 function = code!(self.span => function);
             }
         } else {
-            forward!(self, let function = &#path;);
+            let arity = call.operands.len();
+            forward!(self,
+                let function = &#path;
+                let companion = rt::question((companion, [(); #arity])).counted(companion);
+            );
             function = code!(self.span => function);
-            confirm = Some(code!(self.span => companion.__confirm(function);));
+            confirm = Some(code!(self.span => rt::probe(&companion).confirm(function);));
         }
         forward!(self, let (plain, _, _, shared) = rt::gates::<rt::No, rt::No, _>(companion.__marker()););
         let Arguments { plain, ruled: values, shadows, .. } = &*arguments;

@@ -37,6 +37,7 @@ impl Emitter<'_> {
         let mut arguments = Arguments {
             discarded: usage == Use::Discarded,
             callee: callee_name(call).map(Ident::span),
+            result: ty.filter(|ty| is_plain_data(ty)).cloned(),
             stores: self.stores(&expr.source),
             handovers: handover::are_checked(call).then(Vec::new),
             ..Arguments::default()
@@ -98,12 +99,12 @@ impl Emitter<'_> {
             .iter()
             .rev()
             .fold(code!(self.span => ()), |rest, kind| code!(self.span => (#kind, #rest)));
-        let span = arguments.callee.unwrap_or(self.span);
+        let (span, result) = (arguments.callee.unwrap_or(self.span), arguments.result.iter());
         let shadow = self.plain_result(name, span, usage, &arguments.stores);
         code!(self.span => if plain.is_open() {
             plain.enter();
             let (judge, as_written, read_only) = plain.operands(#kinds).judge();
-            let value = #plain;
+            let value #(: #result)* = #plain;
             let shadow = #shadow;
             plain.outcome(value, shadow)
         } else {
@@ -160,6 +161,13 @@ impl Emitter<'_> {
             #implementor
         )
     }
+}
+
+fn is_plain_data(ty: &syn::Type) -> bool {
+    let names = syntax::identifiers(quote::quote!(#ty));
+    !crate::signature::may_coerce(ty)
+        && !names.is_empty()
+        && names.iter().all(|name| crate::vocabulary::is_float_type(&syntax::name(name)))
 }
 
 fn callee_name(call: &Call) -> Option<&Ident> {

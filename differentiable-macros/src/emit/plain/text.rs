@@ -4,7 +4,6 @@
 //! changed in place has none, so this follows its name.
 
 use super::cells::{as_call, is_cut_off, origin};
-use super::verdict::position;
 use crate::syntax;
 use quote::ToTokens;
 use std::collections::{HashMap, HashSet};
@@ -139,7 +138,7 @@ impl<'a> Visit<'a> for Flows<'a> {
             && ["parse", "from_str"].iter().any(|word| syntax::name(name).contains(word))
         {
             let texts = operands.into_iter().filter(|operand| !is_cut_off(operand));
-            self.parsed.extend(texts.map(|text| (text, position(name.span()).0)));
+            self.parsed.extend(texts.map(|text| (text, crate::names::line(name.span()))));
         }
         match expr {
             Expr::Assign(it) => self.add(&it.left, &it.right, true),

@@ -1,9 +1,9 @@
 //! Errors that only types can find. The runtime gives a *verdict*, and a local trait gives the words.
 
 use crate::emit::{Emitter, code};
-use crate::syntax;
+use crate::{names, syntax};
 use proc_macro2::{Literal, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote_spanned};
+use quote::{ToTokens, quote_spanned};
 use syn::Ident;
 
 /// The first and the last token of what an error underlines.
@@ -40,10 +40,10 @@ impl Demand {
     /// The call that an error at `fault` is moved to, its message there, and the way down.
     fn explain(&self, message: &str, fault: Span) -> Option<(Span, String, String)> {
         let [root, calls @ ..] = &self.0[..] else { return None };
-        let step = |call: &Ident| format!("calls `{call}` on line {}", position(call.span()).0);
+        let step = |call: &Ident| format!("calls `{call}` on line {}", names::line(call.span()));
         let steps = calls.iter().map(step).collect::<Vec<_>>().join(", which ");
-        let way = format!("`{root}` {steps}, which is at fault on line {}", position(fault).0);
-        Some((calls.first()?.span(), format!("cannot differentiate `{root}`: {message}"), way))
+        let way = format!("`{root}` {steps}, which is at fault on line {}", names::line(fault));
+        Some((calls.first()?.span(), format!("in a function that `{root}` calls: {message}"), way))
     }
 
     pub fn relocate(&self, error: syn::Error) -> syn::Error {
@@ -52,11 +52,6 @@ impl Demand {
             None => error,
         }
     }
-}
-
-/// A span's line and column, which only the compiler knows.
-pub(super) fn position(span: Span) -> (usize, usize) {
-    if proc_macro::is_available() { (span.unwrap().line(), span.unwrap().column()) } else { (0, 0) }
 }
 
 impl Emitter<'_> {
@@ -75,9 +70,7 @@ impl Emitter<'_> {
                 (Blame::at(call), code!(first => message = #message, label = #label, note = #way))
             }
         };
-        // Rustc prints a trait without the path of generated items only if its name is unique.
-        let (line, column) = position(first);
-        let name = format_ident!("{wanted}AtLine{line}Column{column}", span = first);
+        let name = names::located(wanted, first);
         // With the user's own spans, the error is not said to come from a macro.
         let (function, verdict) = (quote_spanned!(last=> ::check), Ident::new("verdict", shown.0));
         let mut field = Literal::usize_unsuffixed(0);

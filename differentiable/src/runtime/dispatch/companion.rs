@@ -1,7 +1,7 @@
 //! Finds the rule of a free function. It belongs to the function's *companion*: an enum of the same
 //! name, whose only variant is `__COMPANION`.
 
-use super::{Missing, Probe};
+use super::{Missing, OpaqueResult, Probe, Shut, Site, Vacant};
 use crate::runtime::{NIL, Nil};
 use core::any::type_name;
 
@@ -22,17 +22,64 @@ impl NoCompanion {
     }
 }
 
-/// Types and functions are hidden apart, so a plain function that hides an annotated one of its name
-/// leaves that one's companion in sight. No type tells the two apart, but their paths do. An optimised
-/// build compares them at compile time.
-#[inline(always)]
-#[track_caller]
-pub fn confirm_companion<Companion, Function>() {
-    let arguments =
-        type_name::<Function>().as_bytes().strip_prefix(type_name::<Companion>().as_bytes());
-    if !matches!(arguments, Some([] | [b'<', ..])) {
-        refuse_namesake(type_name::<Function>(), type_name::<Companion>());
+/// A companion that the attribute made.
+pub trait Annotated {
+    /// `[(); N]` for a function of `N` parameters.
+    type Arity;
+}
+
+/// The companion of a call with too many or too few arguments. The plain call's error says it all.
+#[derive(Clone, Copy)]
+pub struct Miscounted;
+
+impl Miscounted {
+    pub fn __marker(self) -> Self {
+        self
     }
+}
+
+impl<Moves, Lends> Site<Moves, Lends> for Miscounted {
+    type Gates = (Shut<OpaqueResult>, Shut, Shut, Vacant);
+}
+
+impl<C: Annotated<Arity = Arity>, Arity> Probe<(C, Arity), 0> {
+    #[inline(always)]
+    pub fn counted(&self, companion: C) -> C {
+        companion
+    }
+}
+
+impl<C: Annotated, Arity> Probe<(C, Arity), 1> {
+    pub fn counted(&self, _: C) -> Miscounted {
+        Miscounted
+    }
+}
+
+impl<C, Arity> Probe<(C, Arity), 2> {
+    #[inline(always)]
+    pub fn counted(&self, companion: C) -> C {
+        companion
+    }
+}
+
+impl<C: Annotated> Probe<C, 0> {
+    /// Types and functions are hidden apart, so a plain function that hides an annotated one of its
+    /// name leaves that one's companion in sight. No bound tells the two apart, but their paths do.
+    /// An optimised build compares them at compile time.
+    #[inline(always)]
+    #[track_caller]
+    pub fn confirm<F>(&self, _function: &F) {
+        let (function, companion) = (type_name::<F>(), type_name::<C>());
+        if !matches!(function.as_bytes().strip_prefix(companion.as_bytes()), Some([] | [b'<', ..]))
+        {
+            refuse_namesake(function, companion);
+        }
+    }
+}
+
+impl<C> Probe<C, 1> {
+    #[inline(always)]
+    pub fn confirm<F>(&self, _function: &F) {}
 }
 
 #[cold]
@@ -43,13 +90,6 @@ fn refuse_namesake(function: &str, companion: &str) -> ! {
          add `#[differentiable]` to it, or rename it"
     )
 }
-
-/// For the companions that the attribute did not make, which need no [`confirm_companion`].
-pub trait Unconfirmed: Sized {
-    #[inline(always)]
-    fn __confirm<F>(self, _: &F) {}
-}
-impl<Companion> Unconfirmed for Companion {}
 
 /// `probe_std(&f, std_f).choose(std_f::<..>, rule, companion)` gives the rule if `f` is that very
 /// function of std, and the companion if it only has the same name.

@@ -76,14 +76,14 @@ pub fn tie<T: ?Sized>(_kind: PhantomData<T>, _value: &T) {}
 /// The traits whose methods generated code calls.
 pub mod prelude {
     pub use super::canonical::{HasShadow as _, LacksShadow as _};
-    pub use super::companion::{IsNamesake as _, IsStd as _, Unconfirmed as _};
+    pub use super::companion::{IsNamesake as _, IsStd as _};
     pub use super::method::{
         AsReceiver as _, HasElements as _, LacksElements as _, SelfOfFirst as _, SelfOfNone as _,
         SelfOfResult as _, SelfOfWrapped as _,
     };
     pub use super::operator::{OnIntegers as _, OnOverloads as _, OnPlain as _, OnScalars as _};
     pub use super::plain::{
-        AllConstant as _, ClearResult as _, EncodedResult as _, SomeActive as _,
+        AllConstant as _, ClearResult as _, EncodedResult as _, RefusedResult as _, SomeActive as _,
     };
     pub use crate::rules::prelude::*;
     pub use crate::runtime::{

@@ -96,6 +96,7 @@ pub trait Allowed {}
 
 // A plain call, as its operands, its result and the use of that.
 impl<R, Use> Allowed for (Constants, PhantomData<R>, Use) {}
+#[diagnostic::do_not_recommend]
 impl<S: ReadOnly, R: Discrete> Allowed for (Active<S>, PhantomData<R>, Used) {}
 impl<S: ReadOnly, R> Allowed for (Active<S>, PhantomData<R>, Observed) {}
 impl<S: Inert, R> Allowed for (Active<S>, PhantomData<R>, Discarded) {}
@@ -128,7 +129,16 @@ pub trait EncodedResult {
         Shadow::zero()
     }
 }
-impl<T> EncodedResult for Probe<T, 1> {}
+impl<Judge, R: Discrete> EncodedResult for Probe<(Judge, R), 1> {}
+
+/// Any other result is not used, or is refused already.
+pub trait RefusedResult {
+    #[inline(always)]
+    fn shadow(&self) -> Nil {
+        NIL
+    }
+}
+impl<T> RefusedResult for Probe<T, 2> {}
 
 /// A type whose values are piecewise constant functions of any float.
 pub trait Discrete {}

@@ -21,7 +21,7 @@ impl<T> Probe<T, 1> {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Compiled;
 
 impl Compiled {

@@ -16,6 +16,7 @@ use crate::runtime::{
 use core::marker::PhantomData;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
+#[inline(always)]
 pub fn question<Q>(_: Q) -> Probe<Q, 0> {
     Probe::new()
 }
