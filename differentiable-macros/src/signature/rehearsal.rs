@@ -21,7 +21,7 @@ pub fn rehearse(
     statements: TokenStream,
 ) -> (Option<TokenStream>, TokenStream) {
     let result = match &signature.output {
-        ReturnType::Default => parse_quote!(()),
+        ReturnType::Default => syn::parse_quote_spanned!(signature.ident.span()=> ()),
         ReturnType::Type(_, ty) => (**ty).clone(),
     };
     let has_operator = !syntax::operator_inputs(body.to_token_stream()).is_empty();

@@ -46,12 +46,13 @@ impl Emitter<'_> {
             }
         } else {
             let arity = call.operands.len();
+            // Behind a `&mut` its type stays the very same, so its bounds still type a closure.
             forward!(self,
-                let function = &#path;
+                let function = &mut #path;
                 let companion = rt::question((companion, [(); #arity])).counted(companion);
             );
-            function = code!(self.span => function);
-            confirm = Some(code!(self.span => rt::probe(&companion).confirm(function);));
+            function = code!(self.span => (*function));
+            confirm = Some(code!(self.span => rt::probe(&companion).confirm(&*function);));
         }
         forward!(self, let (plain, _, _, shared) = rt::gates::<rt::No, rt::No, _>(companion.__marker()););
         let Arguments { plain, ruled: values, shadows, .. } = &*arguments;
