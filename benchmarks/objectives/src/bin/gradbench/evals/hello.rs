@@ -1,4 +1,4 @@
-use benchmarks::{gradients, hello::square};
+use objectives::{gradients, hello::square};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 

@@ -1,4 +1,4 @@
-use benchmarks::{det::determinant, gradients};
+use objectives::{det::determinant, gradients};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 

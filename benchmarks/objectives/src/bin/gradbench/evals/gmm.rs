@@ -1,5 +1,5 @@
-use benchmarks::gmm::{Component, ComponentTangentVector, WishartPrior, log_posterior};
-use benchmarks::gradients;
+use objectives::gmm::{Component, ComponentTangentVector, WishartPrior, log_posterior};
+use objectives::gradients;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 

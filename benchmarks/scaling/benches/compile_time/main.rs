@@ -6,7 +6,7 @@ mod scratch;
 
 use harness::{Options, units};
 
-use scratch::{Profile, Scratch};
+use scratch::{LIMIT_SECONDS, Profile, Scratch};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -33,17 +33,21 @@ fn main() -> Result<()> {
                 "{:20} {:>4}: {:>10} {:>6}: {:>10}   growth {:.1}",
                 shape.name,
                 sizes[0],
-                units::time(small),
+                time(small),
                 sizes[1],
-                units::time(large),
+                time(large),
                 large / small
             );
         }
         if selects("objectives") {
             for (name, source) in objectives::variants()? {
-                println!("objectives, {name:24} {:>10}", units::time(seconds(&source)?));
+                println!("objectives, {name:24} {:>10}", time(seconds(&source)?));
             }
         }
     }
     Ok(())
+}
+
+fn time(seconds: f64) -> String {
+    if seconds.is_finite() { units::time(seconds) } else { format!("over {LIMIT_SECONDS} s") }
 }

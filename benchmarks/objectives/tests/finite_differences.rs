@@ -1,8 +1,8 @@
 //! Each gradient against central differences of its objective.
 
-use benchmarks::vector::Vector;
-use benchmarks::{ba, det, generate, gmm, gradients, hello, ht, jacobians, llsq, lse, lstm, ode};
 use harness::Generator;
+use objectives::vector::Vector;
+use objectives::{ba, det, generate, gmm, gradients, hello, ht, jacobians, llsq, lse, lstm, ode};
 
 const STEP: f64 = 1e-5;
 const TOLERANCE: f64 = 1e-7;

@@ -4,10 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::resource::{Resource, UsageWho, getrusage, setrlimit};
 use nix::sys::time::TimeValLike;
 
 use crate::Result;
+
+/// A compiler that takes longer is stopped.
+pub const LIMIT_SECONDS: u32 = 120;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Profile {
@@ -22,7 +25,7 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn create() -> Result<Self> {
-        let project = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+        let project = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("compile_time");
         let manifest = format!(
             r#"
@@ -35,10 +38,11 @@ impl Scratch {
         fs::create_dir_all(folder.join("src"))?;
         fs::write(folder.join("Cargo.toml"), manifest)?;
         fs::copy(project.join("Cargo.lock"), folder.join("Cargo.lock"))?;
+        setrlimit(Resource::RLIMIT_CPU, LIMIT_SECONDS.into(), LIMIT_SECONDS.into())?;
         Ok(Self { folder })
     }
 
-    /// The user time of Cargo and the compiler.
+    /// The user time of Cargo and the compiler. It is infinite if the compiler was stopped.
     pub fn seconds(&self, source: &str, profile: Profile) -> Result<f64> {
         fs::write(self.folder.join("src/lib.rs"), format!("#![allow(unused)]\n{source}"))?;
         let command: &[&str] = match profile {
@@ -47,16 +51,22 @@ impl Scratch {
             Profile::Release => &["build", "--release"],
         };
         let before = user_seconds()?;
-        let status = Command::new(env!("CARGO"))
+        let output = Command::new(env!("CARGO"))
             .args(command)
             .args(["--quiet", "--offline", "--target-dir", "target"])
             .env("CARGO_INCREMENTAL", "0")
             .current_dir(&self.folder)
-            .status()?;
-        if !status.success() {
-            return Err(format!("cannot build {}", self.folder.display()).into());
+            .output()?;
+        let seconds = user_seconds()? - before;
+        if output.status.success() {
+            Ok(seconds)
+        } else if seconds > 0.8 * f64::from(LIMIT_SECONDS) {
+            // The limit also counts system time.
+            Ok(f64::INFINITY)
+        } else {
+            eprint!("{}", String::from_utf8_lossy(&output.stderr));
+            Err(format!("cannot build {}", self.folder.display()).into())
         }
-        Ok(user_seconds()? - before)
     }
 }
 

@@ -1,6 +1,6 @@
-use benchmarks::ba::{Camera, Observation, Scene};
-use benchmarks::jacobians::{self, SparseMatrix};
-use benchmarks::vector::Vector;
+use objectives::ba::{Camera, Observation, Scene};
+use objectives::jacobians::{self, SparseMatrix};
+use objectives::vector::Vector;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};

@@ -18,7 +18,7 @@ pub fn variants() -> Result<[(&'static str, String); 3]> {
 }
 
 fn modules(names: &[&str]) -> Result<String> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../objectives/src");
     let module = |name| {
         let source = fs::read_to_string(folder.join(format!("{name}.rs")))?;
         Ok(format!("pub mod {name} {{\n{source}}}\n"))

@@ -41,8 +41,10 @@ fn checkpointed(initial: &[f64]) -> f64 {
 
 pub fn report() {
     let initial = Generator::default().vector(STATE, -1.0..1.0);
-    let gradients: [fn(&[f64]) -> Vec<f64>; 2] =
-        [|u| gradient!(at: u, in: recorded), |u| gradient!(at: u, in: checkpointed)];
+    let gradients = [
+        |u: &[f64]| gradient!(at: u, in: recorded),
+        |u: &[f64]| gradient!(at: u, in: checkpointed),
+    ];
 
     let (mut seconds, mut bytes) = ([f64::INFINITY; 2], [0; 2]);
     for _ in 0..ROUNDS {

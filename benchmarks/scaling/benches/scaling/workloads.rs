@@ -86,6 +86,7 @@ fn element_setter(x: &[f64]) -> f64 {
 }
 
 #[differentiable]
+#[allow(clippy::needless_range_loop, reason = "indexing the whole vector is what is measured")]
 fn window_energy(v: &[f64], start: usize) -> f64 {
     let mut energy = 0.0;
     for i in start..start + 3 {

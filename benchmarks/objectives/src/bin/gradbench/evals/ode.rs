@@ -1,4 +1,4 @@
-use benchmarks::{gradients, lse::log_sum_exp};
+use objectives::{gradients, ode::solve};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -9,15 +9,17 @@ use crate::{Result, sizes};
 #[derive(Deserialize)]
 struct Input {
     x: Vec<f64>,
+    s: usize,
 }
 
 pub fn evaluate(function: &str, input: &RawValue) -> Result<Evaluation> {
-    let Input { x } = Input::deserialize(input)?;
+    let Input { x, s } = Input::deserialize(input)?;
     let repetition = Repetition::deserialize(input)?;
     sizes::at_least("the length of x", x.len(), 1)?;
+    sizes::at_least("s", s, 1)?;
     match function {
-        "primal" => Ok(repetition.time(|| log_sum_exp(&x))),
-        "gradient" => Ok(repetition.time(|| gradients::lse(&x))),
+        "primal" => Ok(repetition.time(|| solve(&x, s))),
+        "gradient" => Ok(repetition.time(|| gradients::ode(&x, s))),
         _ => unknown_function(function),
     }
 }

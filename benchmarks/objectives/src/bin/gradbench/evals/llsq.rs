@@ -1,4 +1,4 @@
-use benchmarks::{gradients, ode::solve};
+use objectives::{gradients, llsq::squared_error};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -9,17 +9,16 @@ use crate::{Result, sizes};
 #[derive(Deserialize)]
 struct Input {
     x: Vec<f64>,
-    s: usize,
+    n: usize,
 }
 
 pub fn evaluate(function: &str, input: &RawValue) -> Result<Evaluation> {
-    let Input { x, s } = Input::deserialize(input)?;
+    let Input { x, n } = Input::deserialize(input)?;
     let repetition = Repetition::deserialize(input)?;
-    sizes::at_least("the length of x", x.len(), 1)?;
-    sizes::at_least("s", s, 1)?;
+    sizes::at_least("n", n, 2)?;
     match function {
-        "primal" => Ok(repetition.time(|| solve(&x, s))),
-        "gradient" => Ok(repetition.time(|| gradients::ode(&x, s))),
+        "primal" => Ok(repetition.time(|| squared_error(&x, n))),
+        "gradient" => Ok(repetition.time(|| gradients::llsq(&x, n))),
         _ => unknown_function(function),
     }
 }

@@ -1,7 +1,7 @@
 //! Generated inputs, at sizes that GradBench uses.
 
-use benchmarks::ht::{BONES, POSE_LENGTH};
 use harness::Generator;
+use objectives::ht::{BONES, POSE_LENGTH};
 use serde_json::{Value, json};
 
 pub const EVALS: [&str; 9] = ["llsq", "lse", "gmm", "lstm", "ode", "det", "ba", "kmeans", "ht"];
@@ -80,7 +80,7 @@ fn lstm(random: &mut Generator, l: usize, c: usize) -> Case {
         "main_params": random.matrix(2 * l, 4 * width, 0.0..1.0),
         "extra_params": random.matrix(3, width, 0.0..1.0),
         "state": random.matrix(2 * l, width, 0.0..1.0),
-        "sequence": benchmarks::generate::lstm_sequence(random, c, width),
+        "sequence": objectives::generate::lstm_sequence(random, c, width),
     });
     Case { eval: "lstm", size: format!("l={l} c={c}"), functions: OBJECTIVE_AND_JACOBIAN, input }
 }

@@ -1,5 +1,5 @@
-use benchmarks::ht::{BONES, Bone, Hand, Measurement, POSE_LENGTH, Transform, Vertex, residuals};
-use benchmarks::jacobians;
+use objectives::ht::{BONES, Bone, Hand, Measurement, POSE_LENGTH, Transform, Vertex, residuals};
+use objectives::jacobians;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 

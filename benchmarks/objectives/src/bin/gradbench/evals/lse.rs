@@ -1,4 +1,4 @@
-use benchmarks::{gradients, llsq::squared_error};
+use objectives::{gradients, lse::log_sum_exp};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -9,16 +9,15 @@ use crate::{Result, sizes};
 #[derive(Deserialize)]
 struct Input {
     x: Vec<f64>,
-    n: usize,
 }
 
 pub fn evaluate(function: &str, input: &RawValue) -> Result<Evaluation> {
-    let Input { x, n } = Input::deserialize(input)?;
+    let Input { x } = Input::deserialize(input)?;
     let repetition = Repetition::deserialize(input)?;
-    sizes::at_least("n", n, 2)?;
+    sizes::at_least("the length of x", x.len(), 1)?;
     match function {
-        "primal" => Ok(repetition.time(|| squared_error(&x, n))),
-        "gradient" => Ok(repetition.time(|| gradients::llsq(&x, n))),
+        "primal" => Ok(repetition.time(|| log_sum_exp(&x))),
+        "gradient" => Ok(repetition.time(|| gradients::lse(&x))),
         _ => unknown_function(function),
     }
 }

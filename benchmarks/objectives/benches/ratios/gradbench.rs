@@ -1,7 +1,7 @@
 //! The GradBench objectives, at sizes that GradBench uses.
 
-use benchmarks::{det, generate, gmm, gradients, hello, llsq, lse, lstm, ode};
 use harness::{Generator, Table, run};
+use objectives::{det, generate, gmm, gradients, hello, llsq, lse, lstm, ode};
 
 /// The bits in an ASCII character.
 const LSTM_WIDTH: usize = 7;

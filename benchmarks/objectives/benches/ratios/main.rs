@@ -1,7 +1,7 @@
 //! Prints ratios of running times.
 
+mod gradbench;
 mod network;
-mod objectives;
 mod spellings;
 
 use harness::{Options, Table};
@@ -11,7 +11,7 @@ fn main() {
     let table = |title, columns: &'static [&str; 2]| {
         Table::new(title, columns, options).ratio(columns[1], columns[0])
     };
-    objectives::compare(&mut table("Objective", &["function", "gradient"]));
+    gradbench::compare(&mut table("Objective", &["function", "gradient"]));
     network::compare_gradient(&mut table("Width of a callee", &["function", "gradient"]));
     network::compare_annotation(&mut table("A normal call", &["plain", "annotated"]));
     spellings::compare(&mut table("Gradient by spelling", &["indices", "iterators"]));

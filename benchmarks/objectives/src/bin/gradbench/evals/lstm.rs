@@ -1,5 +1,5 @@
-use benchmarks::gradients;
-use benchmarks::lstm::{Layer, Model, ModelTangentVector, State, loss};
+use objectives::gradients;
+use objectives::lstm::{Layer, Model, ModelTangentVector, State, loss};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
