@@ -22,6 +22,17 @@ fn a_tie_goes_to_the_receiver() {
         |x| x.clamp(0.0, 1.0), at 0.0 => 1.0;
         |x| x.clamp(0.0, 1.0), at 1.0 => 1.0;
         |x| 1.0_f64.clamp(x, 2.0), at 1.0 => 0.0;
+        |x| 1.0_f64.clamp(0.0, x), at 1.0 => 0.0;
+    }
+}
+
+#[test]
+fn a_tie_among_items_goes_to_the_one_that_std_picks() {
+    slopes! {
+        |x| [x, 2.0].into_iter().min_by(f64::total_cmp).unwrap(), at 2.0 => 1.0;
+        |x| [x, 2.0].into_iter().max_by(f64::total_cmp).unwrap(), at 2.0 => 0.0;
+        |x| [x, 2.0].into_iter().reduce(f64::max).unwrap(), at 2.0 => 1.0;
+        |x| { let mut v = [2.0, x]; v.sort_by(f64::total_cmp); v[1] }, at 2.0 => 1.0;
     }
 }
 
@@ -45,6 +56,10 @@ fn corners_and_steps_are_flat() {
         |x| x.round(), at 0.5 => 0.0;
         |x| x.trunc(), at -1.0 => 0.0;
         |x| x.signum(), at 0.0 => 0.0;
+        |x| x.round_ties_even(), at 0.5 => 0.0;
+        |x| x.copysign(-1.0), at 0.0 => 0.0;
+        |x| 1.0_f64.copysign(x), at 0.0 => 0.0;
+        |x| x.atan2(x), at 0.0 => 0.0;
         |x| f64::from(x as i32), at 3.0 => 0.0;
     }
 }
@@ -66,7 +81,8 @@ fn powers_at_zero() {
 #[test]
 fn a_value_that_does_not_reach_the_result_cannot_poison_it() {
     slopes! {
-        |x| [x.recip(), 2.0 * x][1], at 0.0 => 2.0;    |x| x.max(x.sqrt()), at -1.0 => 1.0;
+        |x| [x.recip(), 2.0 * x][1], at 0.0 => 2.0;
+        |x| x.max(x.sqrt()), at -1.0 => 1.0;
         |x| x.max(x.ln()), at 0.0 => 1.0;
         |x| x.max(0.0).sqrt(), at -1.0 => 0.0;
     }
@@ -92,5 +108,40 @@ fn extreme_magnitudes() {
         |x| x.ln_1p(), at TINY => 1.0;
         |x| x.powi(2), at TINY => 2.0 * TINY;
         |x| x.powi(i32::MIN), at 1.0 => f64::from(i32::MIN);
+        |x| x.powf(0.5), at HUGE => 0.5 * TINY.sqrt();
+        |x| x.powf(-1.0), at HUGE => 0.0;
+        |x| x.recip(), at HUGE => 0.0;
+        |x| x.atan(), at HUGE => 0.0;
+        |x| x.ln(), at HUGE => TINY;
+        |x| x.atanh(), at 1.0 - f64::EPSILON => 0.5 / f64::EPSILON + 0.5;
+        |x| x.asin(), at 1.0 => f64::INFINITY;
+        |x| x % 3.0, at HUGE => 1.0;
+        |x| (-x.exp()).exp(), at 100.0 => 0.0;
+    }
+}
+
+#[test]
+fn subnormals() {
+    const LEAST: f64 = f64::from_bits(1);
+    slopes! {
+        |x| x.abs(), at -LEAST => -1.0;
+        |x| x.sqrt(), at LEAST => 2.0_f64.powi(536);
+        |x| x.cbrt(), at LEAST => 2.0_f64.powi(716) / 3.0;
+        |x| x.hypot(4.0 * LEAST), at 3.0 * LEAST => 0.6;
+        |x| x * x, at LEAST => 2.0 * LEAST;
+        |x| x.max(0.0), at LEAST => 1.0;
+        |x| x.ln(), at LEAST => f64::INFINITY;
+    }
+}
+
+#[test]
+fn infinite_operands() {
+    slopes! {
+        |x| x / f64::INFINITY, at 1.0 => 0.0;
+        |x| 1.0 / x, at f64::INFINITY => 0.0;
+        |x| x.exp(), at f64::NEG_INFINITY => 0.0;
+        |x| x.tanh(), at f64::INFINITY => 0.0;
+        |x| x.atan(), at f64::INFINITY => 0.0;
+        |x| x.clamp(f64::NEG_INFINITY, f64::INFINITY), at 1.0 => 1.0;
     }
 }
