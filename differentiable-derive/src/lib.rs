@@ -8,6 +8,7 @@ mod move_by;
 mod options;
 mod parameters;
 mod paths;
+mod serde;
 mod shadow;
 mod syntax;
 mod tangent;
@@ -94,6 +95,7 @@ fn expand(input: &Input) -> TokenStream {
         arithmetic::tangent_impl(input),
         differentiable::expand(input),
         move_by::expand(input),
+        serde::expand(input),
     ];
     quote! {
         #definition

@@ -81,7 +81,11 @@ fn bounds(input: &Input, ty: &Type, verdict: &TokenStream) -> Option<Vec<WherePr
         let cloned = if let Type::Slice(slice) = shared { &slice.elem } else { shared };
         all.push(deferred(input, cloned, |_| quote!(::core::clone::Clone)));
     }
-    for child in syntax::children(ty) {
+    // A map's keys and hasher, and a result's error, are constants.
+    let is = |names| syntax::contents(ty, names).is_some();
+    let (is_map, is_result) = (is(&["BTreeMap", "HashMap"]), is(&["Result"]));
+    let moving = if is_map || is_result { 1 } else { usize::MAX };
+    for child in syntax::children(ty).into_iter().skip(is_map.into()).take(moving) {
         all.extend(bounds(input, child, verdict)?);
     }
     Some(all)

@@ -84,7 +84,7 @@ fn variant_definition(input: &Input, variant: &Variant) -> TokenStream {
     }
 }
 
-fn field_type(input: &Input, field: &Field) -> TokenStream {
+pub fn field_type(input: &Input, field: &Field) -> TokenStream {
     let (derived, ty) = (paths::derived(), &field.ty);
     let tangent_of = |ty: &Type| match input.tangent_parameters.name_of(ty) {
         Some(name) => quote!(#name),

@@ -7,6 +7,7 @@ extern crate self as differentiable;
 mod custom;
 #[path = "differentiable.rs"]
 mod differentiable_trait;
+mod integrations;
 mod operators;
 mod rules;
 #[doc(hidden)]

@@ -1,6 +1,8 @@
 //! What only `#[derive(Differentiable)]` needs. Nothing here is public API.
 
 pub use super::Advance;
+#[cfg(feature = "serde")]
+pub use crate::integrations::serde;
 pub use crate::tangent::{Combine, Shape, take_shape};
 pub use alloc::{boxed::Box, vec::Vec};
 
