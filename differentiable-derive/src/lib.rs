@@ -4,6 +4,7 @@ mod arithmetic;
 mod checks;
 mod differentiable;
 mod input;
+mod map_scalars;
 mod move_by;
 mod options;
 mod parameters;
@@ -96,6 +97,7 @@ fn expand(input: &Input) -> TokenStream {
         differentiable::expand(input),
         move_by::expand(input),
         serde::expand(input),
+        map_scalars::expand(input).unwrap_or_default(),
     ];
     quote! {
         #definition

@@ -286,6 +286,8 @@ pub enum Callee {
     },
     /// A rule of the runtime, for something that is not a call in the user's code.
     Builtin(syn::ExprPath),
+    /// `gradient!` or a relative.
+    Operator(Box<crate::operators::nested::Nested>),
     Value,
 }
 

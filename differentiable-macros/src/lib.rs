@@ -21,7 +21,6 @@ mod snapshots;
 mod syntax;
 mod vocabulary;
 
-use operators::Operator;
 use proc_macro::TokenStream;
 
 #[proc_macro_attribute]
@@ -42,24 +41,39 @@ pub fn rules(arguments: TokenStream, item: TokenStream) -> TokenStream {
         .into()
 }
 
+/// Errors in a block, so that several of them are still one expression.
+fn expression(expanded: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
+    let failed = |error: syn::Error| {
+        let errors = error.into_compile_error();
+        quote::quote!({ #errors })
+    };
+    expanded.unwrap_or_else(failed).into()
+}
+
+#[proc_macro]
+pub fn differentiable_fn(tokens: TokenStream) -> TokenStream {
+    expression(operators::bundle(tokens.into()))
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn detached(tokens: TokenStream) -> TokenStream {
+    operators::detach::expand(&tokens.into()).into()
+}
+
 macro_rules! operators {
-    ($($name:ident: $operator:ident, $with_value:literal;)*) => {$(
+    ($($name:ident)*) => {$(
         #[proc_macro]
         pub fn $name(tokens: TokenStream) -> TokenStream {
-            let expanded = operators::expand(Operator::$operator, $with_value, tokens.into());
-            let failed = |error: syn::Error| {
-                let errors = error.into_compile_error();
-                quote::quote!({ #errors })
-            };
-            expanded.unwrap_or_else(failed).into()
+            expression(operators::expand(stringify!($name), tokens.into()))
         }
     )*};
 }
 operators! {
-    gradient: Gradient, false;
-    value_with_gradient: Gradient, true;
-    pullback: Pullback, false;
-    value_with_pullback: Pullback, true;
-    derivative: Derivative, false;
-    value_with_derivative: Derivative, true;
+    gradient value_with_gradient
+    pullback value_with_pullback
+    derivative value_with_derivative
+    differential value_with_differential
+    jacobian value_with_jacobian
+    hessian hessian_vector_product
 }

@@ -19,7 +19,7 @@ mod types;
 pub use custom::{Coordinates, with_adjoint};
 pub use differentiable_derive::Differentiable;
 pub use differentiable_trait::{Differentiable, MoveBy};
-pub use operators::*;
+pub use operators::public::*;
 pub use scalar::Scalar;
 pub use tangent::Tangent;
 

@@ -28,6 +28,9 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
     let as_value = as_value(&rule, &function);
     let (rehearsal, statements) =
         rule.rehearse((&function.sig, &function.block), &Owner::default(), statements);
+    let fixed = rule.generics.type_params().next().is_none().then(
+        || code!(span => pub fn __scalar(self) -> #runtime::FixedScalar { #runtime::FixedScalar }),
+    );
     let companion = code!(span =>
         #attributes
         #[derive(Clone, Copy)]
@@ -46,6 +49,7 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
             pub #safety #signature { #statements (value, shadow, pullback) }
             #rehearsal
             #as_value
+            #fixed
         }
     );
     Ok(quote!(#errors #function #companion))

@@ -138,7 +138,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn function_value(&mut self, path: &syn::ExprPath) -> Operand {
-        let ((operand, value, shadow), companion) = (self.temporary(), self.companion(path));
+        let ((operand, value, shadow), companion) = (self.temporary(), companion(path, self.span));
         forward!(self,
             let (companion, function) = (#companion, #path);
             rt::probe(&companion).confirm(&function);
@@ -146,20 +146,20 @@ impl Emitter<'_> {
         );
         operand
     }
+}
 
-    /// The type that has a function's name, and so is imported along with it. `use` brings in only
-    /// the namespaces that exist, so without one the name falls through to the outer block.
-    pub(super) fn companion(&self, path: &syn::ExprPath) -> TokenStream {
-        // An import of a name that the prelude has too would be ambiguous.
-        if let Some(name) = path.path.get_ident().filter(|name| *name == "drop") {
-            return code!(self.span => ({ use rt::NoCompanion as #name; { use self::*; <#name>::__COMPANION } }));
-        }
-        let mut bare = path.path.clone();
-        bare.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
-        // The type may also be a module or a crate, which has no such variant to import.
-        code!(self.span => ({
-            use rt::{NoCompanion as Companion, NoCompanion::__COMPANION};
-            { use #bare as Companion; { use Companion::*; __COMPANION } }
-        }))
+/// The type that has a function's name, and so is imported along with it. `use` brings in only
+/// the namespaces that exist, so without one the name falls through to the outer block.
+pub fn companion(path: &syn::ExprPath, span: proc_macro2::Span) -> TokenStream {
+    // An import of a name that the prelude has too would be ambiguous.
+    if let Some(name) = path.path.get_ident().filter(|name| *name == "drop") {
+        return code!(span => ({ use rt::NoCompanion as #name; { use self::*; <#name>::__COMPANION } }));
     }
+    let mut bare = path.path.clone();
+    bare.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
+    // The type may also be a module or a crate, which has no such variant to import.
+    code!(span => ({
+        use rt::{NoCompanion as Companion, NoCompanion::__COMPANION};
+        { use #bare as Companion; { use Companion::*; __COMPANION } }
+    }))
 }

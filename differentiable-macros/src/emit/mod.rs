@@ -24,6 +24,7 @@ pub use plain::Demand;
 use crate::ir::{Expr, Function, Kind, Label, Var};
 use crate::lower::Program;
 use crate::{depth, names};
+pub use closure::companion;
 use frame::Frame;
 use operand::{Operand, Slot};
 use proc_macro2::{Span, TokenStream};

@@ -2,6 +2,7 @@
 
 use super::{Lowerer, Position, desugar, node};
 use crate::ir::{Callee, Expr, Facts, Kind, Lending, Path, Refusal, Vars};
+use crate::operators::{Request, detach};
 use crate::{names, syntax, vocabulary};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -58,7 +59,14 @@ impl Lowerer {
         {
             return node(source, kind, facts);
         }
+        if is_std && let Ok(request) = Request::parse(&name, call.tokens.clone()) {
+            return self.nested(source, request, position);
+        }
         let arguments = leading_arguments(call);
+        if let (true, [value]) = (detach::is_mark(&call.path), &arguments[..]) {
+            let (kind, facts) = self.opaque([value], Box::new(|e| detach::expand(&e[0])), None);
+            return node(source, kind, facts);
+        }
         if let (true, "checkpoint", [marked]) = (is_std, name.as_str(), &arguments[..]) {
             return self.checkpoint(source, marked, position);
         }

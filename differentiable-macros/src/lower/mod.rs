@@ -6,6 +6,7 @@ mod control;
 mod expression;
 mod fuse;
 mod macros;
+mod nested;
 mod pattern;
 
 use crate::analysis::{Activity, Dependencies};
@@ -75,7 +76,9 @@ pub fn lower(
         lowerer.variables[var.0].lending = Lending::Itself;
         lowerer.dependencies.outputs.insert(var);
     }
-    let function = lowerer.function(parameters, body, result);
+    // They are captures, which a method may change only if it is called for its effects.
+    lowerer.closure_depth += 1;
+    let function = lowerer.function(parameters, &crate::operators::detach::marked(body), result);
     let activity = Activity::of(&lowerer.variables, &lowerer.dependencies);
     Program {
         function,

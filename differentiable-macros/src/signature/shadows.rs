@@ -166,6 +166,13 @@ impl Types {
             Type::Never(_) | Type::ImplTrait(_) => return quote!(#runtime::Nil),
             _ => {}
         }
+        if let Some((name, Some(inner @ Type::Tuple(parts)))) = syntax::type_head(&ty)
+            && (name == "Result" || name == "Option")
+            && !parts.elems.is_empty()
+        {
+            let inner = self.shadow(inner);
+            return quote!(#runtime::Maybe<#inner>);
+        }
         Lasting(self).visit_type_mut(&mut ty);
         if self.is_generic(&ty) {
             return quote_spanned!(span=> <#ty as #runtime::Mirror>::Shadow);

@@ -33,6 +33,12 @@ pub use differentiable_macros::differentiable;
 /// several give a tuple. With `of:` in place of both, the result is a closure; a path after `of:`
 /// must name a function of one argument.
 ///
+/// | Also | Meaning |
+/// |---|---|
+/// | A result in a `Result` or an `Option` | The gradient is in the same, and a failure is passed on |
+/// | `aux: true` | The function returns `(loss, auxiliary)`, and this gives `(gradient, auxiliary)` |
+/// | `into: &mut gradient` | Overwrites that tangent, one for each argument, in place of returning one |
+///
 /// ```
 /// use differentiable::prelude::*;
 ///
@@ -89,3 +95,97 @@ pub use differentiable_macros::derivative;
 /// assert_eq!(value_with_derivative!(at: 3.0, in: |x: f64| x * x), (9.0, 6.0));
 /// ```
 pub use differentiable_macros::value_with_derivative;
+
+/// A closure from tangents of the arguments to the tangent of the result.
+///
+/// It keeps the arguments, and each call runs the function in forward mode on clones of them.
+///
+/// ```
+/// # use differentiable::prelude::*;
+/// let differential = differential!(at: 2.0, 5.0, in: |x: f64, y: f64| x * y);
+/// assert_eq!((differential(1.0, 0.0), differential(0.0, 1.0)), (5.0, 2.0));
+/// ```
+pub use differentiable_macros::differential;
+
+/// The function's value, with its [`differential!`].
+///
+/// ```
+/// # use differentiable::prelude::*;
+/// let (value, differential) = value_with_differential!(at: 3.0, in: |x: f64| x * x);
+/// assert_eq!((value, differential(0.5)), (9.0, 3.0));
+/// ```
+pub use differentiable_macros::value_with_differential;
+
+/// A [`Matrix`](crate::Matrix) with a row for each float of the result, and a column for each float
+/// of the arguments.
+///
+/// Floats are in the order of [`flatten_value`](crate::Differentiable::flatten_value). The function
+/// may run several times, on clones of the arguments.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | none | The mode that takes fewer passes |
+/// | `mode: forward` | One run for each column |
+/// | `mode: reverse` | One run, which is pulled back for each row |
+/// | `lanes: 8` | Forward mode with so many columns to a run. The function must be generic over its scalar |
+/// | `sparsity: &pattern` | A [`SparseMatrix`](crate::SparseMatrix) with this [`Sparsity`](crate::Sparsity), in fewer passes |
+///
+/// ```
+/// # use differentiable::prelude::*;
+/// let jacobian = jacobian!(at: 2.0, 5.0, in: |x: f64, y: f64| vec![x * y, x - y]);
+/// assert_eq!([jacobian.row(0), jacobian.row(1)], [[5.0, 2.0], [1.0, -1.0]]);
+/// ```
+///
+/// # Panics
+///
+/// If the pattern has another size than the Jacobian, or is found to leave out an entry.
+pub use differentiable_macros::jacobian;
+
+/// The function's value, with its [`jacobian!`].
+///
+/// ```
+/// # use differentiable::prelude::*;
+/// let (value, jacobian) = value_with_jacobian!(at: 3.0, in: |x: f64| [x, x * x]);
+/// assert_eq!((value, jacobian[(1, 0)]), ([3.0, 9.0], 6.0));
+/// ```
+pub use differentiable_macros::value_with_jacobian;
+
+/// The [`jacobian!`] of the gradient, of a function that is generic over its scalar.
+///
+/// It takes `sparsity:` and `lanes:`, which is 4 if left out. A closure literal may be written for
+/// `f64` or `f32`, as long as what it calls is generic.
+///
+/// ```
+/// use differentiable::prelude::*;
+///
+/// #[differentiable]
+/// fn cubic<T: Scalar>(x: &[T]) -> T {
+///     x[0] * x[0] * x[1]
+/// }
+///
+/// assert_eq!(hessian!(at: &[2.0, 5.0], in: cubic).as_slice(), [10.0, 4.0, 4.0, 0.0]);
+/// assert_eq!(hessian!(at: 2.0, in: |x: f64| 0.5 * x.powi(3))[(0, 0)], 6.0);
+/// ```
+pub use differentiable_macros::hessian;
+
+/// The [`hessian!`] times a direction, as a tangent of the arguments. It takes one gradient, on dual
+/// numbers.
+///
+/// ```
+/// # use differentiable::prelude::*;
+/// let product = hessian_vector_product!(at: 2.0, 5.0, along: 1.0, 0.0, in: |x: f64, y: f64| x * x * y);
+/// assert_eq!(product, (10.0, 4.0));
+/// ```
+pub use differentiable_macros::hessian_vector_product;
+
+/// Bundles a `#[differentiable]` function or a closure literal with its derivatives, as a
+/// [`DifferentiableFn`](crate::DifferentiableFn).
+///
+/// ```
+/// # use differentiable::prelude::*;
+/// let target = 2.0;
+/// let miss = differentiable_fn!(|x: &[f64]| (x[0] * x[1] - target).powi(2));
+/// assert_eq!(miss.call(&[1.0, 3.0]), 1.0);
+/// assert_eq!(differentiable::gradient(&[1.0, 3.0][..], &miss), [6.0, 2.0]);
+/// ```
+pub use differentiable_macros::differentiable_fn;

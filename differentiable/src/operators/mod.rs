@@ -1,9 +1,24 @@
 //! The ways to ask for a derivative.
 
+pub(crate) mod function;
 mod macros;
+mod matrix;
+mod plain;
+mod sparse;
 
-pub use macros::*;
+pub(crate) use sparse::Colouring;
 
+/// What the crate's root exports.
+pub(crate) mod public {
+    pub use super::function::DifferentiableFn;
+    pub use super::macros::*;
+    pub use super::matrix::Matrix;
+    pub use super::plain::*;
+    pub use super::sparse::{SparseMatrix, Sparsity};
+}
+
+/// No functions or types, whose short names would clash with those of other globs.
 pub(crate) mod prelude {
+    pub use super::function::DifferentiableFn;
     pub use super::macros::*;
 }

@@ -5,12 +5,13 @@ use crate::runtime::{
     Any, Apply, Constant, Flag, Mode, Nil, No, Number, Operator, Or, Pullback, Real, Ref, Scalars,
     Shadow, When, Yes, always_copy, op,
 };
+use crate::scalar::{Dual, Perturbation};
 use core::marker::PhantomData;
 
 /// `seed * partial`, except that a value that does not reach the result cannot poison it.
 #[inline(always)]
 pub(crate) fn scale<T: Scalar>(seed: T, partial: T) -> T {
-    if seed.is_zero() { T::zero() } else { seed * partial }
+    if T::vanishes(seed) { T::zero() } else { seed * partial }
 }
 
 /// The shadow of a float operand: a constant's, its own, or a shared reference's.
@@ -117,7 +118,7 @@ partials! {
 
 #[inline(always)]
 fn divide<T: Scalar>(seed: T, divisor: T) -> T {
-    if seed.is_zero() { T::zero() } else { seed / divisor }
+    if T::vanishes(seed) { T::zero() } else { seed / divisor }
 }
 
 type ActiveOf<S, T> = <S as Operand<T>>::Active;
@@ -181,11 +182,12 @@ where
 /// The rule of `a op b` on values, for a generic `T: Mul` that turns out to be a float.
 macro_rules! float_operators {
     ($($op:ident $rhs:ty, $shadow:ty;)*) => {$(
-        float_operators!(@for f32 $op $rhs, $shadow);
-        float_operators!(@for f64 $op $rhs, $shadow);
+        float_operators!(@for [] f32, $op $rhs, $shadow);
+        float_operators!(@for [] f64, $op $rhs, $shadow);
+        float_operators!(@for [T P] Dual<T, P>, $op $rhs, $shadow);
     )*};
-    (@for $float:ident $op:ident $rhs:ty, $shadow:ty) => {
-        impl Operator<op::$op, $rhs> for $float {
+    (@for [$($t:ident $p:ident)?] $float:ty, $op:ident $rhs:ty, $shadow:ty) => {
+        impl$(<$t: Scalar, $p: Perturbation<$t>>)? Operator<op::$op, $rhs> for $float {
             type Output = Self;
             type Shadows = (Real<Self>, $shadow);
             type Shadow = Real<Self>;
@@ -194,7 +196,7 @@ macro_rules! float_operators {
             #[inline(always)]
             fn apply<M: Mode>(self, rhs: $rhs, tape: &M, (da, db): Self::Shadows) -> (
                 Self, Real<Self>, (), (),
-                impl Pullback<Seed = (Real<Self>, (), ()), Back = Self::Shadows> + use<M>,
+                impl Pullback<Seed = (Real<Self>, (), ()), Back = Self::Shadows> + use<M $(, $t, $p)?>,
             ) {
                 let (value, shadow, a, b, linear) =
                     Operator::<op::$op, _>::apply(Scalars::new(self), rhs, tape, (Any(da), Any(db)));

@@ -223,7 +223,7 @@ pub trait Recast<T>: Shadow {
 
 #[inline(always)]
 fn recast<A: Scalar, T: Scalar>(Real(derivative): Real<A>) -> Real<T> {
-    Real(<T as num_traits::NumCast>::from(derivative).expect("every float converts to every other"))
+    Real(T::from_scalar(derivative))
 }
 
 impl<A: Scalar, T: Scalar> Recast<T> for Real<A> {

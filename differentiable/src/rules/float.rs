@@ -11,7 +11,7 @@ pub struct Float<T>(pub T);
 /// `seed * slope`, and 0 if either is: what `max` did not choose has no say, even if it is NaN.
 #[inline(always)]
 fn scale<T: Scalar>(seed: T, slope: T) -> T {
-    if seed.is_zero() || slope.is_zero() { T::zero() } else { seed * slope }
+    if T::vanishes(seed) || T::vanishes(slope) { T::zero() } else { seed * slope }
 }
 
 /// The pullback of a method of one float: its slope.
@@ -121,19 +121,40 @@ macro_rules! float_rules {
         of_two($a:ident, $b:ident) { $($binary:ident $(= $binary_value:expr)? => $by_a:expr, $by_b:expr;)* }
         $($other:tt)*
     ) => {
-        #[rules(markers = FloatMarkers)]
+        /// Each method's value with its partial derivatives, for the rules and for dual numbers.
         #[allow(unused_variables)]
+        pub(crate) mod slopes {
+            use super::*;
+
+            $(#[inline(always)]
+            pub fn $unary<T: Scalar>($x: T) -> (T, T) {
+                let $y = float_rules!(@first $($unary_value,)? $x.$unary());
+                ($y, $slope)
+            })*
+
+            $(#[inline(always)]
+            pub fn $binary<T: Scalar>($a: T, $b: T) -> (T, T, impl FnOnce() -> T) {
+                let $y = float_rules!(@first $($binary_value,)? $a.$binary($b));
+                ($y, $by_a, move || $by_b)
+            })*
+
+            #[inline(always)]
+            pub fn powi<T: Scalar>(x: T, n: i32) -> (T, T) {
+                let lower = n.checked_sub(1).map_or_else(|| x.powi(n) / x, |m| x.powi(m));
+                (x.powi(n), scale(constant(n.into()), lower))
+            }
+        }
+
+        #[rules(markers = FloatMarkers)]
         impl<T: Scalar> Float<T> {
             $(fn $unary<M: Mode>(self, tape: &M, (dx,): (Real<T>,)) -> OfOne<T> {
-                let $x = self.0;
-                let $y = float_rules!(@first $($unary_value,)? $x.$unary());
-                of_one(tape, dx, $y, $slope)
+                let (y, slope) = slopes::$unary(self.0);
+                of_one(tape, dx, y, slope)
             })*
 
             $(fn $binary<M: Mode, S: Operand<T>>(self, tape: &M, shadows: (Real<T>, Any<S>), other: T) -> OfTwo<T, S> {
-                let ($a, $b) = (self.0, other);
-                let $y = float_rules!(@first $($binary_value,)? $a.$binary($b));
-                of_two(tape, shadows, $y, $by_a, || $by_b)
+                let (y, by_a, by_b) = slopes::$binary(self.0, other);
+                of_two(tape, shadows, y, by_a, by_b)
             })*
 
             $($other)*
@@ -198,9 +219,8 @@ float_rules! {
     }
 
     fn powi<M: Mode, S: Operand<T>>(self, tape: &M, shadows: (Real<T>, Any<S>), n: i32) -> OfTwo<T, S> {
-        let x = self.0;
-        let lower = n.checked_sub(1).map_or_else(|| x.powi(n) / x, |m| x.powi(m));
-        of_two(tape, shadows, x.powi(n), scale(constant(n.into()), lower), T::zero)
+        let (y, slope) = slopes::powi(self.0, n);
+        of_two(tape, shadows, y, slope, T::zero)
     }
 
     fn sin_cos<M: Mode>(self, tape: &M, (dx,): (Real<T>,))

@@ -2,14 +2,15 @@
 
 use super::{Combine, Shape, Tangent, floats::convert};
 use crate::Scalar;
+use crate::scalar::{Dual, Perturbation};
 use alloc::vec::Vec;
 
 macro_rules! float_tangent {
-    ($($float:ident)*) => {$(
-        impl Tangent for $float {
+    ($([$($generics:tt)*] $float:ty => $name:literal;)*) => {$(
+        impl<$($generics)*> Tangent for $float {
             #[inline]
             fn default_tangent() -> Self {
-                0.0
+                num_traits::zero()
             }
             #[inline]
             fn shapes_agree(_: &Self, _: &Self, _: bool) -> bool {
@@ -24,12 +25,16 @@ macro_rules! float_tangent {
                 *this = how.combine(*this, other.copied().unwrap_or_else(Self::default_tangent));
             }
             fn shape_of(_: &Self) -> Shape {
-                Shape::Float(stringify!($float))
+                Shape::Float($name)
             }
         }
     )*};
 }
-float_tangent!(f32 f64);
+float_tangent! {
+    [] f32 => "f32";
+    [] f64 => "f64";
+    [T: Scalar, P: Perturbation<T>] Dual<T, P> => "float";
+}
 
 impl Tangent for () {
     #[inline]

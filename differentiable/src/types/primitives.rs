@@ -1,19 +1,20 @@
 //! Floats, and the types that have nothing to differentiate.
 
 use super::Advance;
-use crate::Differentiable;
 use crate::runtime::{Real, Shadow, Tape};
+use crate::scalar::{Dual, Perturbation};
 use crate::tangent::Combine;
+use crate::{Differentiable, Scalar};
 use alloc::string::String;
 use core::marker::PhantomData;
 
 macro_rules! floats {
-    ($($float:ty),*) => {$(
-        impl Differentiable for $float {
+    ($([$($generics:tt)*] $float:ty),*) => {$(
+        impl<$($generics)*> Differentiable for $float {
             type TangentVector = Self;
             #[inline]
             fn tangent_like<const ZERO: bool>(this: &Self) -> Self {
-                if ZERO { 0.0 } else { *this }
+                if ZERO { num_traits::zero() } else { *this }
             }
             #[inline]
             fn shadow(&self, _: &Tape, _: bool) -> Real<Self> {
@@ -26,11 +27,11 @@ macro_rules! floats {
             #[inline]
             fn read(shadow: &Real<Self>, tangent: &mut Self) {
                 // An untouched shadow is -0.0, which this turns into 0.0.
-                *tangent = shadow.0 + 0.0;
+                *tangent = shadow.0 + num_traits::zero::<Self>();
             }
         }
 
-        impl Advance<$float> for $float {
+        impl<$($generics)*> Advance<$float> for $float {
             #[inline]
             fn admits(_: &Self, _: &Self) -> bool {
                 true
@@ -42,7 +43,7 @@ macro_rules! floats {
         }
     )*};
 }
-floats!(f32, f64);
+floats!([] f32, [] f64, [T: Scalar, P: Perturbation<T>] Dual<T, P>);
 
 macro_rules! discrete {
     ([$($generics:tt)*] $type:ty) => {

@@ -19,7 +19,8 @@ impl Emitter<'_> {
     ) -> TokenStream {
         self.arguments(&call.operands, true, arguments);
         let Some(last) = path.path.segments.last() else { return TokenStream::new() };
-        let (name, companion) = (syntax::name(&last.ident), self.companion(path));
+        let (name, companion) =
+            (syntax::name(&last.ident), crate::emit::companion(path, self.span));
         forward!(self, let companion = #companion;);
         let (mut function, mut confirm) = (code!(self.span => #path), None);
         if let Some((module, parameters)) =

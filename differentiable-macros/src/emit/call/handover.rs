@@ -22,7 +22,7 @@ pub struct Handover {
 pub(super) fn are_checked(call: &Call) -> bool {
     let is_known = match &call.callee {
         Callee::Method { name, .. } => vocabulary::only_reads(&syntax::name(name)),
-        Callee::Builtin(_) => true,
+        Callee::Builtin(_) | Callee::Operator(_) => true,
         _ => false,
     };
     !is_known && !call.operands.iter().any(|operand| matches!(operand.kind, Kind::Closure(_)))

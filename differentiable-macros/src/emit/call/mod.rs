@@ -8,6 +8,7 @@ mod arguments;
 mod function;
 mod handover;
 mod method;
+mod nested;
 
 use super::{Emitter, Operand, Use, code, forward, reverse};
 use crate::ir::{Call, Callee, Expr};
@@ -28,7 +29,7 @@ impl Emitter<'_> {
         let activity = &self.program.activity;
         let has_effect = activity.any_active(&call.changes)
             || (usage == Use::Discarded && activity.any_active(&expr.facts.flows));
-        if usage != Use::Value && !has_effect {
+        if usage != Use::Value && !has_effect && !matches!(call.callee, Callee::Operator(_)) {
             let (result, checks) = (self.plain_call(call), self.cell_check(&expr.source));
             forward!(self, #checks);
             return result;
@@ -53,6 +54,7 @@ impl Emitter<'_> {
                 self.associated(call, path, *certain, usage, &mut arguments)
             }
             Callee::Builtin(path) => self.builtin(call, path, ty, &mut arguments),
+            Callee::Operator(nested) => self.nested_operator(call, nested, &mut arguments),
             Callee::Value => self.function_call(call, &mut arguments),
         };
         let ((result, value, shadow), Arguments { adjoints, back, handovers, .. }) =
@@ -176,7 +178,7 @@ fn callee_name(call: &Call) -> Option<&Ident> {
         Callee::Free(path) | Callee::Associated { path, .. } => {
             path.path.segments.last().map(|last| &last.ident)
         }
-        Callee::Builtin(_) | Callee::Value => None,
+        Callee::Builtin(_) | Callee::Operator(_) | Callee::Value => None,
     }
 }
 

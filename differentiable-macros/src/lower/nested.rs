@@ -1,0 +1,35 @@
+//! An operator in a body, as a call whose operands are its arguments and what its closure captures.
+
+use super::{Lowerer, Position, desugar, node};
+use crate::ir::{Callee, Expr, Path, Vars};
+use crate::operators::{Request, nested::Nested};
+use quote::ToTokens;
+use syn::{Expr as E, spanned::Spanned};
+
+impl Lowerer {
+    pub(super) fn nested(&mut self, source: &E, request: Request, position: Position) -> Expr {
+        let mut nested = Nested::new(request, &self.context.scalars, source.span());
+        let borrows = nested.captures().map(|place| desugar!(place.span() => &#place));
+        let operands: Vec<E> = nested.arguments().into_iter().cloned().chain(borrows).collect();
+
+        // What is no operand leads to a refusal, should it turn out to be active.
+        let callees = nested.callees();
+        nested.local_callee = callees.iter().find(|name| self.resolve(name).is_some()).cloned();
+        let mut hidden: Vars = callees.iter().filter_map(|name| self.resolve(name)).collect();
+        hidden.extend(nested.options().flat_map(|option| self.mentions(option.to_token_stream())));
+        let changed = nested.changed().into_iter().filter_map(|name| self.resolve(&name));
+        let changed: Vars =
+            changed.chain(hidden.iter().copied()).filter(|&var| self.is_mutable(var)).collect();
+
+        let callee = Callee::Operator(Box::new(nested));
+        let (kind, mut facts) =
+            self.calling(callee, &operands.iter().collect::<Vec<_>>(), position);
+        facts.flows.extend(&hidden);
+        facts.effects.mentions.extend(&hidden);
+        for var in changed {
+            self.dependencies.flow(var, &facts.flows);
+            self.change(Path::whole(var), &mut facts.effects);
+        }
+        node(source, kind, facts)
+    }
+}

@@ -1,0 +1,97 @@
+//! What an operator's closure takes from its surroundings.
+
+use super::macro_arguments;
+use crate::ir::Var;
+use crate::lower::{self, Context, Parameter, Program};
+use crate::{signature, syntax, vocabulary};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, ExprClosure, Ident, Pat};
+
+/// The names in a closure's body.
+#[derive(Default)]
+pub struct Names {
+    /// Those that may be variables of the enclosing function: the ones that are not called.
+    pub read: Vec<Ident>,
+    pub called: Vec<Ident>,
+    /// Those that a pattern binds.
+    pub bound: Vec<Ident>,
+}
+
+impl Names {
+    pub fn of(closure: &ExprClosure) -> Self {
+        let mut names = Self::default();
+        names.visit_expr_closure_mut(&mut closure.clone());
+        names
+    }
+
+    fn visit_callee(&mut self, callee: &mut Expr) {
+        match syntax::ungrouped(callee) {
+            Expr::Path(path) => self.called.extend(path.path.get_ident().cloned()),
+            _ => self.visit_expr_mut(callee),
+        }
+    }
+}
+
+impl VisitMut for Names {
+    fn visit_expr_call_mut(&mut self, call: &mut syn::ExprCall) {
+        self.visit_callee(&mut call.func);
+        call.args.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
+    }
+
+    fn visit_expr_method_call_mut(&mut self, call: &mut syn::ExprMethodCall) {
+        self.visit_expr_mut(&mut call.receiver);
+        let (name, count) = (syntax::name(&call.method), call.args.len());
+        for (position, argument) in call.args.iter_mut().enumerate() {
+            match vocabulary::callback_arity(&name, position, count) {
+                Some(_) => self.visit_callee(argument),
+                None => self.visit_expr_mut(argument),
+            }
+        }
+    }
+
+    fn visit_expr_path_mut(&mut self, path: &mut syn::ExprPath) {
+        self.read.extend(path.path.get_ident().filter(|name| *name != "None").cloned());
+    }
+
+    fn visit_pat_ident_mut(&mut self, pattern: &mut syn::PatIdent) {
+        self.bound.push(pattern.ident.clone());
+        visit_mut::visit_pat_ident_mut(self, pattern);
+    }
+
+    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
+        macro_arguments::rewrite(call, |argument| self.visit_expr_mut(argument));
+    }
+
+    fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+}
+
+/// The closure as a function. The `varied` captures are its last parameters.
+pub fn lowered(closure: &ExprClosure, varied: &[Ident]) -> Program {
+    let parameter = |pattern: Pat| {
+        let lending = match &pattern {
+            Pat::Type(typed) => signature::lending(&typed.ty),
+            _ => Default::default(),
+        };
+        Parameter { pattern, differentiated: true, lending, is_reference: false }
+    };
+    let varied = varied.iter().map(|name| syn::parse_quote!(#name));
+    let parameters: Vec<_> = closure.inputs.iter().cloned().chain(varied).map(parameter).collect();
+    let result =
+        if let syn::ReturnType::Type(_, ty) = &closure.output { Some(&**ty) } else { None };
+    let context = Context { surrounding: Names::of(closure).read, ..Context::default() };
+    lower::lower(&parameters, &closure.body, result, &context)
+}
+
+/// The variables from outside that the closure uses, each with whether it may change it.
+pub fn free_variables(closure: &ExprClosure) -> Vec<(Ident, bool)> {
+    let program = lowered(closure, &[]);
+    let effects = &program.function.body.facts.effects;
+    // The surrounding names are the first variables.
+    let names = Names::of(closure).read.into_iter().enumerate();
+    names
+        .filter(|(i, name)| {
+            effects.mentions.contains(&Var(*i)) && !syntax::is_capitalised(&syntax::name(name))
+        })
+        .map(|(i, name)| (name, effects.changes_variable(Var(i))))
+        .collect()
+}

@@ -1,0 +1,75 @@
+//! In a derivative, `without_derivative(x)` must also drop what a dual number carries.
+
+use super::macro_arguments;
+use crate::emit::code;
+use crate::{names, syntax};
+use proc_macro2::{Span, TokenStream};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, spanned::Spanned};
+
+/// `body`, with `without_derivative(detached!(x))` for each `without_derivative(x)`.
+pub fn marked(body: &Expr) -> Expr {
+    let mut body = body.clone();
+    Marker.visit_expr_mut(&mut body);
+    body
+}
+
+/// What `detached!(value)` stands for.
+pub fn expand(value: &TokenStream) -> TokenStream {
+    let runtime = names::runtime();
+    code!(Span::call_site() => match #value {
+        value => {
+            #[allow(unused_imports)]
+            use #runtime::{DetachOther as _, DetachOwned as _};
+            #runtime::probe(&value).detach(value)
+        }
+    })
+}
+
+pub fn is_mark(path: &syn::Path) -> bool {
+    syntax::segment(path, 0).is_some_and(|name| name == "detached")
+        && syntax::segment(path, 1).is_some_and(|name| name == "runtime")
+}
+
+fn is_without_derivative(expr: &Expr) -> bool {
+    matches!(syntax::ungrouped(expr), Expr::Path(it) if syntax::segment(&it.path, 0).is_some_and(|name| name == "without_derivative"))
+}
+
+struct Marker;
+
+impl VisitMut for Marker {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        let span = names::generated(expr_span(expr));
+        if is_without_derivative(expr) {
+            *expr = syn::parse_quote_spanned!(span=> |value| #expr(value));
+        }
+        match expr {
+            Expr::Call(call) if is_without_derivative(&call.func) => {
+                for argument in &mut call.args {
+                    if !matches!(argument, Expr::Macro(inner) if is_mark(&inner.mac.path)) {
+                        self.visit_expr_mut(argument);
+                        let runtime = names::runtime();
+                        *argument =
+                            syn::parse_quote_spanned!(span=> #runtime::detached!(#argument));
+                    }
+                }
+            }
+            _ => visit_mut::visit_expr_mut(self, expr),
+        }
+    }
+
+    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
+        macro_arguments::rewrite(call, |argument| self.visit_expr_mut(argument));
+    }
+
+    fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+}
+
+/// A span takes time in proportion to its expression, so only a callee's is looked up.
+fn expr_span(expr: &Expr) -> Span {
+    match expr {
+        Expr::Path(path) => path.span(),
+        Expr::Call(call) => call.paren_token.span.join(),
+        _ => Span::call_site(),
+    }
+}

@@ -1,0 +1,101 @@
+//! `gradient!`, `pullback!` and `derivative!`: a tape, the arguments' shadows, and the body.
+
+use super::{Operator, Request, captures, located, numbered, with_arguments};
+use crate::emit::{self, Derivative, code};
+use crate::names;
+use proc_macro2::{Span, TokenStream};
+use syn::{Result, spanned::Spanned};
+
+pub(super) fn expand(request: &Request) -> Result<TokenStream> {
+    let Request { operator, function, varied, .. } = request;
+    let program = captures::lowered(function, varied);
+    let Derivative { statements, value, shadow, mut pullback } = emit::derivative(&program, None)?;
+
+    let (runtime, span, body) = (names::runtime(), Span::call_site(), function.body.span());
+    let count = request.at.len();
+    let (values, inputs) = (located(request, "argument"), numbered("input_record", count));
+    let enter = (0..count).map(|position| enter(request, position, &values[position]));
+    let (constants, zeros): (Vec<_>, Vec<_>) =
+        (count..count + varied.len()).map(|i| (emit::value(i), emit::shadow(i))).unzip();
+    if !varied.is_empty() {
+        pullback = code!(span => { let whole = #pullback; #runtime::pullback(move |seed| {
+            let (#(#inputs,)* ..) = #runtime::Pullback::run(whole, seed);
+            (#(#inputs,)*)
+        }) });
+    }
+    let paired = |derivative| match request.with_value {
+        true => code!(span => { let derivative = #derivative; (#value, derivative) }),
+        false => derivative,
+    };
+    let (mode, outcome) = match operator {
+        Operator::Gradient => {
+            let (form, finish) = gradient_outcome(request);
+            let run = code!(body => #runtime::gradient(
+                (#runtime::#form, #value, #shadow), #pullback, (#(#inputs,)*), #[inline(always)] #finish
+            ));
+            (code!(span => reverse), run)
+        }
+        Operator::Pullback => (
+            code!(span => reverse),
+            paired(code!(body => {
+                let recording = #runtime::Recording::new(owner, &#value, #shadow, #pullback, (#(#inputs,)*));
+                move |seed| recording.pull(seed)
+            })),
+        ),
+        _ => (code!(span => forward), paired(code!(body => #runtime::tangent(&#value, &#shadow)))),
+    };
+    Ok(with_arguments(
+        request,
+        &values,
+        code!(span =>
+            // Naming these types at the end keeps borrowed inputs unchanged until the pullback has run.
+            let borrows = (#(#runtime::type_of(&#values),)*);
+            let owner = #runtime::#mode();
+            let tape = &owner;
+            #(#enter)*
+            #(let #constants = #varied; let #zeros = #runtime::zero_of({
+                use #runtime::prelude::*;
+                #runtime::probe(&#constants).shadow_kind()
+            });)*
+            #statements
+            let outcome = #outcome;
+            #runtime::probe(&borrows);
+            outcome
+        ),
+    ))
+}
+
+/// Makes the shadow of one argument.
+fn enter(request: &Request, position: usize, value: &syn::Ident) -> TokenStream {
+    let (runtime, span, shadow) = (names::runtime(), value.span(), emit::shadow(position));
+    let (input, lasting) =
+        (names::local("input_record", position), request.operator == Operator::Gradient);
+    match (request.operator, request.along.get(position), request.into.get(position)) {
+        (Operator::Derivative, Some(direction), _) => {
+            code!(span => let #shadow = #runtime::directed(tape, &#value, &(#direction));)
+        }
+        (Operator::Derivative, None, _) => {
+            code!(span => let #shadow = #runtime::unit_directed(tape, &#value);)
+        }
+        (.., Some(into)) => {
+            code!(span => let (#input, #shadow) = #runtime::input_into(tape, &#value, #into);)
+        }
+        _ => code!(span => let (#input, #shadow) = #runtime::input(tape, &#value, #lasting);),
+    }
+}
+
+/// The form of the objective, and the closure that makes the result of its value and its gradient.
+fn gradient_outcome(request: &Request) -> (TokenStream, TokenStream) {
+    let span = Span::call_site();
+    let value = match (request.with_value, request.aux) {
+        (true, _) => Some(code!(span => value)),
+        (false, true) => Some(code!(span => value.1)),
+        (false, false) => None,
+    };
+    let mut parts: Vec<_> = value.into_iter().collect();
+    if request.into.is_empty() {
+        parts.insert(usize::from(request.with_value), code!(span => gradient));
+    }
+    let form = if request.aux { code!(span => LossWithAux) } else { code!(span => LossAlone) };
+    (form, code!(span => |value, gradient| (#(#parts),*)))
+}

@@ -1,0 +1,101 @@
+//! The operators whose result is a function: `of:`, `differential!` and `differentiable_fn!`.
+
+use super::request::as_closure;
+use super::{Operator, Request, annotation, captures, expressions, first_order, located};
+use crate::emit::{self, Derivative, code};
+use crate::{names, syntax, vocabulary};
+use proc_macro2::{Span, TokenStream};
+use syn::{Result, spanned::Spanned};
+
+/// Whether `path` may name a function that has a companion.
+pub(super) fn is_free_function(path: &syn::ExprPath) -> bool {
+    let (name, owner) =
+        (syntax::segment(&path.path, 0).unwrap_or_default(), syntax::segment(&path.path, 1));
+    let is_type = |name: &str| syntax::is_capitalised(name) || vocabulary::is_float_type(name);
+    path.qself.is_none()
+        && !is_type(&name)
+        && !owner.as_deref().is_some_and(is_type)
+        && vocabulary::std_function(owner.as_deref(), &name).is_none()
+}
+
+pub(super) fn companion(path: &syn::ExprPath) -> TokenStream {
+    let (runtime, companion) = (names::runtime(), emit::companion(path, path.span()));
+    code!(path.span() => ({ use #runtime as rt; #companion }))
+}
+
+pub(super) fn of(request: &Request) -> Result<TokenStream> {
+    let (capture, names) = (request.function.capture, &request.at);
+    let (types, body) = (request.function.inputs.iter().map(annotation), super::apply(request)?);
+    Ok(quote::quote!((#capture |#(#names #types),*| #body)))
+}
+
+/// Each call of the closure runs the function in forward mode, on clones of the arguments.
+pub(super) fn differential(request: &Request) -> Result<TokenStream> {
+    let (values, directions) = (located(request, "point"), located(request, "direction"));
+    let pass = request.plain(Operator::Derivative, expressions(&values), expressions(&directions));
+    let pass = first_order::expand(&Request { with_value: true, ..pass })?;
+    let (runtime, span, capture) = (names::runtime(), Span::call_site(), request.function.capture);
+    let zeros = values.iter().map(|_| code!(span => #runtime::Tangent::default_tangent()));
+    let differential = code!(span => move |#(#directions),*| run(&point, (#(#directions,)*)).1);
+    let outcome = match request.with_value {
+        true => code!(span => (run(&point, (#(#zeros,)*)).0, #differential)),
+        false => differential,
+    };
+    Ok(super::with_arguments(
+        request,
+        &values,
+        code!(span =>
+            let point = (#(#values,)*);
+            let run = #runtime::at_point(&point, #capture |&(#(ref #values,)*), (#(#directions,)*)| {
+                #(let #values = #runtime::Repeatable::again(#values);)*
+                #pass
+            });
+            #outcome
+        ),
+    ))
+}
+
+/// `differentiable_fn!`. Like any closure in a derivative, this one has two bodies.
+pub fn bundle(tokens: TokenStream) -> Result<TokenStream> {
+    crate::depth::check(&tokens)?;
+    let usage = "`differentiable_fn!` takes a closure literal, or the path of a `#[differentiable]` function";
+    let parser = syn::punctuated::Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated;
+    let given = syn::parse::Parser::parse2(parser, syntax::with_visible_groups(tokens));
+    let given = given
+        .ok()
+        .filter(|list| list.len() == 1)
+        .ok_or(syn::Error::new(Span::call_site(), usage))?;
+    let (runtime, (closure, path)) = (names::runtime(), as_closure(&given[0], 1)?);
+    if let Some(path) = path.filter(is_free_function) {
+        let companion = companion(&path);
+        return Ok(code!(path.span() => #runtime::Bundle::new(#companion.__value(#path))));
+    }
+    let program = captures::lowered(&closure, &[]);
+    let Derivative { statements, value, shadow, pullback } = emit::derivative(&program, None)?;
+    let (values, shadows): (Vec<_>, Vec<_>) =
+        (0..closure.inputs.len()).map(|i| (emit::value(i), emit::shadow(i))).unzip();
+    let syn::ExprClosure { capture, inputs, output, body, .. } = &closure;
+    let (types, patterns, lints) =
+        (inputs.iter().map(annotation), inputs.iter(), crate::attribute::allow_lints());
+    let unknowns = values.iter().map(|_| code!(Span::call_site() => _));
+    Ok(
+        code!(closure.span() => #runtime::Bundle::<_, #runtime::Function<(#(#unknowns,)*), _>>::of_closure({
+            // An expected type would tie a borrowed parameter to one lifetime.
+            let closure = #capture |#(#values #types),*| #output {
+                match #runtime::answer(#runtime::unknown()) {
+                    ::core::option::Option::None => { #(let #patterns = #values;)* #body }
+                    #lints
+                    ::core::option::Option::Some(line) => {
+                        let (tape, (#(#shadows,)*)) = (line.tape(), line.arguments());
+                        #(#runtime::tie(#runtime::shadow_type(&#values), &#shadows);)*
+                        #statements
+                        #runtime::tie(#runtime::shadow_type(&#value), &#shadow);
+                        line.reply(#shadow, #pullback);
+                        #value
+                    }
+                }
+            };
+            closure
+        })),
+    )
+}

@@ -1,0 +1,215 @@
+//! A copy of an operator's closure that runs on dual numbers, with the captures that it needs.
+
+use super::captures::{self, Names};
+use super::substitution::{self, Scalar};
+use super::{Request, macro_arguments};
+use crate::emit::code;
+use crate::{names, syntax, vocabulary};
+use proc_macro2::{Span, TokenStream};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, ExprClosure, Ident, spanned::Spanned};
+
+pub struct Lifted {
+    pub closure: ExprClosure,
+    pub captures: Vec<Capture>,
+    /// The type of the dual numbers.
+    dual: syn::Type,
+    /// The function that the closure hands its first argument to, if that is all that it does.
+    callee: Option<syn::ExprPath>,
+}
+
+/// A variable, a field of one, or a constant.
+pub struct Capture {
+    pub place: Expr,
+    /// Its name in the copy.
+    pub name: Ident,
+    /// It is only ever handed to functions, which may take it as it is.
+    is_argument: bool,
+}
+
+impl Lifted {
+    /// `dual` is the name of an alias in `runtime::lifted`, and `lanes` its second parameter.
+    pub fn new(
+        closure: &ExprClosure,
+        dual: &str,
+        lanes: Option<&Expr>,
+        scalars: &[String],
+    ) -> Self {
+        let scalar = Scalar::of(closure, scalars, dual, lanes);
+        let mut finder = Finder {
+            free: captures::free_variables(closure).into_iter().map(|(name, _)| name).collect(),
+            bound: Names::of(closure).bound,
+            scalar: &scalar,
+            captures: Vec::new(),
+            in_argument: false,
+        };
+        let mut copy = closure.clone();
+        finder.visit_expr_mut(&mut copy.body);
+        let captures = finder.captures;
+        substitution::substitute(&mut copy, &scalar);
+        Self { closure: copy, captures, dual: scalar.dual(), callee: callee(closure) }
+    }
+
+    /// Declares `keeper` and `lifter`.
+    pub fn lifter(&self) -> TokenStream {
+        let (runtime, dual) = (names::runtime(), &self.dual);
+        code!(Span::call_site() =>
+            use #runtime::lifted::traits::*;
+            let keeper = #runtime::Keeper::default();
+            let lifter = #runtime::lifter(&keeper, #runtime::unknown::<#dual>());
+        )
+    }
+
+    /// Binds the captures that `is_constant` picks by their position.
+    pub fn constants(&self, is_constant: impl Fn(usize) -> bool) -> TokenStream {
+        let picked = self.captures.iter().enumerate().filter(|(i, _)| is_constant(*i));
+        let (names, values): (Vec<_>, Vec<_>) = picked
+            .map(|(_, Capture { place, name, is_argument })| {
+                let how = quote::format_ident!("{}", if *is_argument { "pass" } else { "take" });
+                (name, code!(place.span() => lifter.probe(&#place).capture().#how(lifter, &#place)))
+            })
+            .unzip();
+        code!(Span::call_site() => let (#(#names,)*) = (#(#values,)*);)
+    }
+
+    /// The first-order operator of `request` on the copy.
+    pub fn applied(&self, request: &Request) -> syn::Result<TokenStream> {
+        let mut request = Request { function: self.closure.clone(), ..request.clone() };
+        if let (Some(callee), Some(first)) = (&self.callee, request.at.first_mut()) {
+            let (runtime, companion) = (names::runtime(), super::function::companion(callee));
+            *first = Expr::Verbatim(code!(callee.span() => #runtime::give_duals({
+                use #runtime::MayBeGeneric as _;
+                #companion.__scalar()
+            }, #first)));
+        }
+        super::apply(&request)
+    }
+}
+
+fn callee(closure: &ExprClosure) -> Option<syn::ExprPath> {
+    let Expr::Call(call) = syntax::ungrouped(&closure.body) else { return None };
+    let Expr::Path(path) = syntax::ungrouped(&call.func) else { return None };
+    let first = Names::of(closure).bound.into_iter().next()?;
+    let takes_first = call.args.iter().any(|argument| whole_variable(argument) == Some(&first));
+    (takes_first && super::function::is_free_function(path)).then(|| path.clone())
+}
+
+/// The `x` of `x`, `&x`, `&x[..]`, `x.clone()` or `x.as_slice()`.
+fn whole_variable(expr: &Expr) -> Option<&Ident> {
+    match syntax::ungrouped(expr) {
+        Expr::Path(path) => path.path.get_ident(),
+        other => whole_variable(viewed(other)?),
+    }
+}
+
+/// What `expr` is a view or a copy of.
+fn viewed(expr: &Expr) -> Option<&Expr> {
+    match expr {
+        Expr::Reference(reference) => Some(&reference.expr),
+        Expr::Index(index) if matches!(*index.index, Expr::Range(_)) => Some(&index.expr),
+        Expr::MethodCall(call) if call.method == "clone" || call.method == "as_slice" => {
+            Some(&call.receiver)
+        }
+        _ => None,
+    }
+}
+
+/// Whether the types of a call's parameters are likely to say which scalar it wants.
+pub(super) fn types_its_arguments(expr: &Expr) -> bool {
+    match expr {
+        Expr::Call(call) => {
+            matches!(&*call.func, Expr::Path(it) if syntax::segment(&it.path, 0).is_some_and(|name| !syntax::is_capitalised(&name) && name != "new" && name != "without_derivative"))
+                && !substitution::is_conversion(call)
+        }
+        Expr::MethodCall(call) => {
+            let name = syntax::name(&call.method);
+            !vocabulary::is_adaptor(&name)
+                && !["fold", "extend", "push", "insert", "resize", "fill"].contains(&name.as_str())
+        }
+        _ => false,
+    }
+}
+
+/// Gives each captured place a name.
+struct Finder<'a> {
+    free: Vec<Ident>,
+    bound: Vec<Ident>,
+    scalar: &'a Scalar,
+    captures: Vec<Capture>,
+    in_argument: bool,
+}
+
+impl Finder<'_> {
+    /// The name that a place has in the copy, unless it is no capture.
+    fn name(&self, place: &Expr) -> Option<Ident> {
+        let fresh = || {
+            let mut name = names::local("captured", self.captures.len());
+            name.set_span(names::generated(place.span()));
+            name
+        };
+        match place {
+            Expr::Path(path) if self.scalar.may_be_constant(path) => Some(fresh()),
+            Expr::Path(path) => {
+                let name = path.path.get_ident().filter(|name| self.free.contains(name))?;
+                Some(if name == "self" { fresh() } else { name.clone() })
+            }
+            Expr::Field(field) => {
+                let is_shadowed =
+                    syntax::root_name(place).is_some_and(|root| self.bound.contains(root));
+                (!is_shadowed && self.name(&field.base).is_some()).then(fresh)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl VisitMut for Finder<'_> {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        let is_argument = self.in_argument;
+        if let Some(name) = self.name(expr) {
+            // A variable that is bound again inside keeps its name, so either may be meant here.
+            let known = self.captures.iter().position(|capture| capture.place == *expr);
+            let position = known.unwrap_or_else(|| {
+                self.captures.push(Capture { place: expr.clone(), name, is_argument });
+                self.captures.len() - 1
+            });
+            let capture = &mut self.captures[position];
+            capture.is_argument &= is_argument;
+            if !matches!(expr, Expr::Path(path) if path.path.is_ident(&capture.name)) {
+                let name = &capture.name;
+                *expr = syn::parse_quote!(#name);
+            }
+            return;
+        }
+        let (passes, views) = (types_its_arguments(expr), viewed(expr).is_some());
+        self.in_argument = is_argument && views;
+        let arguments = match expr {
+            Expr::Call(call) if matches!(*call.func, Expr::Path(_)) => Some(&mut call.args),
+            Expr::MethodCall(call) => {
+                self.visit_expr_mut(&mut call.receiver);
+                Some(&mut call.args)
+            }
+            Expr::Repeat(repeat) => return self.visit_expr_mut(&mut repeat.expr),
+            Expr::Const(_) => return,
+            _ => return visit_mut::visit_expr_mut(self, expr),
+        };
+        for argument in arguments.into_iter().flatten() {
+            self.in_argument = passes;
+            self.visit_expr_mut(argument);
+        }
+        self.in_argument = false;
+    }
+
+    fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
+        self.visit_expr_mut(&mut field.expr);
+        field.colon_token.get_or_insert_default();
+    }
+
+    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
+        macro_arguments::rewrite(call, |argument| self.visit_expr_mut(argument));
+    }
+
+    fn visit_generic_argument_mut(&mut self, _: &mut syn::GenericArgument) {}
+    fn visit_type_mut(&mut self, _: &mut syn::Type) {}
+    fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+}

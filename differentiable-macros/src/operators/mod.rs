@@ -1,0 +1,92 @@
+//! `gradient!` and its relatives. Each differentiates a closure's body where it stands.
+//!
+//! `first_order` does that. The others wrap it: they repeat it, or run it on a copy of the closure
+//! that `lifting` has taken to dual numbers.
+
+mod captures;
+pub mod detach;
+mod first_order;
+mod function;
+mod jacobian;
+mod lifting;
+mod macro_arguments;
+pub mod nested;
+mod request;
+mod second_order;
+mod substitution;
+
+pub use function::bundle;
+pub use request::{Operator, Request};
+
+use crate::emit::{self, code};
+use crate::{names, syntax};
+use proc_macro2::{Span, TokenStream};
+use syn::{Ident, Pat, Result};
+
+/// `name` is that of the macro.
+pub fn expand(name: &str, tokens: TokenStream) -> Result<TokenStream> {
+    crate::depth::check(&tokens)?;
+    let request = Request::parse(name, syntax::with_visible_groups(tokens))?;
+    if request.is_function { function::of(&request) } else { apply(&request) }
+}
+
+fn apply(request: &Request) -> Result<TokenStream> {
+    match request.operator {
+        Operator::Gradient | Operator::Pullback | Operator::Derivative => {
+            first_order::expand(request)
+        }
+        Operator::Differential => function::differential(request),
+        Operator::Jacobian => jacobian::expand(request),
+        Operator::Hessian => second_order::hessian(request),
+        Operator::HessianVectorProduct => second_order::product(request),
+    }
+}
+
+fn annotation(input: &Pat) -> Option<TokenStream> {
+    if let Pat::Type(syn::PatType { ty, .. }) = input { Some(quote::quote!(: #ty)) } else { None }
+}
+
+fn numbered(prefix: &str, count: usize) -> Vec<Ident> {
+    (0..count).map(|i| names::local(prefix, i)).collect()
+}
+
+fn expressions(tokens: impl IntoIterator<Item = impl quote::ToTokens>) -> Vec<syn::Expr> {
+    tokens.into_iter().map(|it| syn::Expr::Verbatim(it.into_token_stream())).collect()
+}
+
+/// Evaluates the arguments once, as the closure's types, into `values`, and then runs `body`.
+fn with_arguments(request: &Request, values: &[Ident], body: TokenStream) -> TokenStream {
+    let (at, lints) = (&request.at, crate::attribute::allow_lints());
+    let types = request.function.inputs.iter().map(annotation);
+    code!(Span::call_site() => match (#(#at,)*) {
+        #lints
+        (#(#values,)*) => {
+            #(let #values #types = #values;)*
+            #body
+        }
+    })
+}
+
+/// The arguments' names, located at the arguments for the sake of errors.
+fn located(request: &Request, prefix: &str) -> Vec<Ident> {
+    let locate = |(mut name, at): (Ident, &syn::Expr)| {
+        name.set_span(names::generated(syn::spanned::Spanned::span(at)));
+        name
+    };
+    numbered(prefix, request.at.len()).into_iter().zip(&request.at).map(locate).collect()
+}
+
+/// Clones of the arguments, for an operator that runs the function several times.
+fn clones(values: &[Ident]) -> Vec<syn::Expr> {
+    let runtime = names::runtime();
+    expressions(values.iter().map(|it| emit::code!(it.span() => #runtime::Repeatable::again(&#it))))
+}
+
+/// A zero tangent for each argument.
+fn zeros(values: &[Ident]) -> Vec<TokenStream> {
+    let runtime = names::runtime();
+    values
+        .iter()
+        .map(|it| code!(it.span() => #runtime::Differentiable::zero_tangent(&#it)))
+        .collect()
+}

@@ -1,0 +1,125 @@
+//! An operator inside differentiated code: a copy of it runs on dual numbers.
+
+use super::captures::{self, Names};
+use super::lifting::Lifted;
+use super::{Operator, Request, expressions, numbered};
+use crate::emit::code;
+use crate::names;
+use proc_macro2::{Span, TokenStream};
+use syn::{Error, Expr, Ident, Result, spanned::Spanned};
+
+pub struct Nested {
+    request: Request,
+    lifted: Lifted,
+    span: Span,
+    /// A closure of the enclosing function that it calls.
+    pub local_callee: Option<Ident>,
+}
+
+/// An operand's value, with its shadow unless it is a constant.
+pub type Given = (TokenStream, Option<Ident>);
+
+impl Nested {
+    pub fn new(request: Request, scalars: &[String], span: Span) -> Self {
+        let lifted = Lifted::new(&request.function, "Nested", None, scalars);
+        Self { request, lifted, span, local_callee: None }
+    }
+
+    /// The first operands: the arguments and the directions.
+    pub fn arguments(&self) -> Vec<&Expr> {
+        let given = self.request.at.iter().filter(|_| !self.request.is_function);
+        given.chain(&self.request.along).collect()
+    }
+
+    /// The rest are borrows of these.
+    pub fn captures(&self) -> impl Iterator<Item = &Expr> {
+        self.lifted.captures.iter().map(|capture| &capture.place)
+    }
+
+    /// What else it uses.
+    pub fn options(&self) -> impl Iterator<Item = &Expr> {
+        self.request.into.iter().chain(&self.request.sparsity)
+    }
+
+    pub fn callees(&self) -> Vec<Ident> {
+        let Names { called, bound, .. } = Names::of(&self.request.function);
+        called.into_iter().filter(|name| !bound.contains(name)).collect()
+    }
+
+    /// The captured variables that it may change.
+    pub fn changed(&self) -> Vec<Ident> {
+        let free = captures::free_variables(&self.request.function);
+        free.into_iter().filter_map(|(name, changed)| changed.then_some(name)).collect()
+    }
+
+    fn check(&self) -> Result<()> {
+        let Request { operator, is_function, into, aux, .. } = &self.request;
+        if let Some(callee) = &self.local_callee {
+            let message = format!(
+                "cannot differentiate an operator whose closure calls `{callee}`, a closure or a \
+                 function value from outside: call a generic `#[differentiable]` function, or a \
+                 generic method of a trait"
+            );
+            return Err(Error::new(callee.span(), message));
+        }
+        let gives_tangents = matches!(
+            operator,
+            Operator::Gradient | Operator::Derivative | Operator::HessianVectorProduct
+        );
+        if gives_tangents && !is_function && !aux && into.is_empty() {
+            return Ok(());
+        }
+        Err(Error::new(
+            self.span,
+            "cannot differentiate through this operator: those that nest are `gradient!`, \
+             `derivative!`, their `value_with_` forms and `hessian_vector_product!`, with `at:` and \
+             without `into:` or `aux:`",
+        ))
+    }
+
+    /// The call of the rule. `captured` has the captures that are not constants.
+    pub fn rule(&self, given: &[Given], captured: &[Option<Given>]) -> Result<TokenStream> {
+        self.check()?;
+        let (runtime, span) = (names::runtime(), self.span);
+        let arguments = numbered("lifted", given.len());
+        let (mut entries, mut ways_back) = (TokenStream::new(), Vec::new());
+        let mut way_back = || {
+            ways_back.push(names::local("way_back", ways_back.len()));
+            ways_back.last().cloned()
+        };
+        for (((value, shadow), name), source) in given.iter().zip(&arguments).zip(self.arguments())
+        {
+            entries.extend(match shadow.as_ref().zip(shadow.as_ref().and_then(|_| way_back())) {
+                Some((shadow, back)) => {
+                    code!(source.span() => let (#name, #back) = nest.argument(&#value, #shadow);)
+                }
+                None => code!(source.span() => let #name = lifter.constant(&#value);),
+            });
+        }
+        entries.extend(self.lifted.constants(|position| captured[position].is_none()));
+        let mut varied = Vec::new();
+        for (capture, given) in self.lifted.captures.iter().zip(captured) {
+            let Some((value, shadow)) = given else { continue };
+            let (name, back) = (&capture.name, way_back());
+            entries.extend(code!(capture.place.span() =>
+                let (#name, #back) = lifter.probe(#value).capture().enter(&mut nest, #value, #shadow);
+            ));
+            varied.push(name.clone());
+        }
+        let (at, along) = arguments.split_at(self.request.at.len());
+        let request = Request {
+            at: expressions(at),
+            along: expressions(along),
+            varied,
+            ..self.request.clone()
+        };
+        let (lifter, copy) = (self.lifted.lifter(), self.lifted.applied(&request)?);
+        Ok(code!(span => {
+            #lifter
+            let mut nest = #runtime::Nest::new(lifter, tape);
+            #entries
+            let outcome = nest.run(|| #copy, move |adjoints| (#(#ways_back.close(adjoints),)*));
+            outcome
+        }))
+    }
+}

@@ -1,0 +1,100 @@
+//! The arguments of a reverse-mode operator.
+
+use crate::Differentiable;
+use crate::runtime::{Deferred, ReadOnly, Reverse, Shadow, for_each_tuple};
+use core::borrow::BorrowMut;
+
+/// The shadow of an operator's argument.
+#[diagnostic::on_unimplemented(
+    message = "cannot differentiate with respect to a value that may hold a `&mut`",
+    note = "pass it by value or by `&`, and borrow it mutably inside the closure"
+)]
+pub trait Argument: Shadow {}
+#[diagnostic::do_not_recommend]
+impl<S: ReadOnly> Argument for S {}
+
+/// The function works on a duplicate of the shadow, so that this one keeps its shape whatever the
+/// function does. `V` is the tangent, or a `&mut` to it.
+#[derive(Clone)]
+pub struct Input<S, V> {
+    shadow: S,
+    duplication: Deferred,
+    zero: V,
+    read: fn(&S, &mut V),
+}
+
+/// An input, and the shadow for the function.
+type Entered<T, V> = (Input<crate::runtime::ShadowOf<T>, V>, crate::runtime::ShadowOf<T>);
+
+/// `lasting` says that a borrowed argument stays borrowed until the pullback has run, once.
+#[inline]
+pub fn input<T: Differentiable<Shadow: Argument>>(
+    tape: &Reverse,
+    value: &T,
+    lasting: bool,
+) -> Entered<T, T::TangentVector> {
+    enter(tape, value, lasting, value.zero_tangent())
+}
+
+/// A lasting input whose tangent goes into the caller's.
+#[inline]
+pub fn input_into<'g, T: Differentiable<Shadow: Argument>>(
+    tape: &Reverse,
+    value: &T,
+    gradient: &'g mut T::TangentVector,
+) -> Entered<T, &'g mut T::TangentVector> {
+    T::clear_tangent(value, gradient);
+    enter(tape, value, true, gradient)
+}
+
+#[inline]
+fn enter<T: Differentiable, V: BorrowMut<T::TangentVector>>(
+    tape: &Reverse,
+    value: &T,
+    lasting: bool,
+    mut zero: V,
+) -> Entered<T, V> {
+    let frozen = lasting && T::Shadow::BORROWED;
+    if frozen && let Some(shadow) = value.shadow_over(zero.borrow_mut(), tape) {
+        // The adjoints accumulate in the gradient itself, so there is nothing to read afterwards.
+        return (Input { shadow, duplication: Deferred::NONE, zero, read: |_, _| () }, shadow);
+    }
+    let shadow = value.shadow(tape, frozen);
+    let (duplicate, duplication) = tape.collect(|| shadow.duplicate(tape.either()));
+    let read = |shadow: &_, zero: &mut V| T::read(shadow, zero.borrow_mut());
+    (Input { shadow, duplication, zero, read }, duplicate)
+}
+
+/// An [`Input`], or a tuple of them. A tuple of one gives its tangent alone.
+pub trait Inputs {
+    type Shadows;
+    type Tangents;
+    fn into_tangents(self, adjoints: Self::Shadows) -> Self::Tangents;
+}
+
+impl<S: Shadow, V> Inputs for Input<S, V> {
+    type Shadows = S;
+    type Tangents = V;
+    #[inline]
+    fn into_tangents(mut self, adjoint: S) -> V {
+        self.duplication.run();
+        self.shadow.accumulate(adjoint);
+        (self.read)(&self.shadow, &mut self.zero);
+        self.zero
+    }
+}
+
+macro_rules! inputs {
+    ($($type:ident $index:tt)*) => {
+        #[allow(unused_parens)]
+        impl<$($type: Inputs),*> Inputs for ($($type,)*) {
+            type Shadows = ($($type::Shadows,)*);
+            type Tangents = ($($type::Tangents),*);
+            #[inline]
+            fn into_tangents(self, adjoints: Self::Shadows) -> Self::Tangents {
+                ($(self.$index.into_tangents(adjoints.$index)),*)
+            }
+        }
+    };
+}
+for_each_tuple!(inputs);

@@ -1,0 +1,210 @@
+//! Takes an operator's arguments and captures to dual numbers, on which a copy of its closure runs.
+
+use super::{Keeper, MapScalars};
+use crate::runtime::Probe;
+use crate::scalar::{Dual, Perturbation};
+use crate::{Differentiable, Scalar, Tangent};
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+
+/// What the copy of a closure names. The macros know a path into this module by its name.
+pub mod lifted {
+    use crate::scalar::{Dual, Lanes, Node};
+
+    pub use num_traits::{Float, NumCast};
+
+    pub type Along<T> = Dual<T, T>;
+    pub type InLanes<T, const N: usize> = Dual<T, Lanes<T, N>>;
+    pub type Nested<T> = Dual<T, Node<T>>;
+
+    /// A constant argument of a function, which may take it as a float or as a dual number.
+    #[inline(always)]
+    pub fn adapted<L: crate::Scalar>(constant: impl crate::Scalar) -> L {
+        L::from_scalar(constant)
+    }
+
+    /// What a concrete scalar needs in scope, and a type parameter gets from its bounds.
+    pub mod traits {
+        pub use super::super::{AsBorrowed as _, AsCopy as _, AsLifted as _, AsUnchanged as _};
+        pub use num_traits::{
+            Float as _, FloatConst as _, FromPrimitive as _, One as _, ToPrimitive as _, Zero as _,
+        };
+    }
+}
+
+impl<T: Scalar, P: Perturbation<T>> Dual<T, P> {
+    /// [`Dual::constant`] under a name that the macros know.
+    #[inline(always)]
+    pub fn lifted_constant(value: T) -> Self {
+        Self::constant(value)
+    }
+}
+
+/// Replaces the scalar `S` by `L`.
+pub struct Lifter<'s, S, L>(pub(super) &'s Keeper, PhantomData<fn(S) -> L>);
+crate::runtime::always_copy!(['s, S, L] Lifter<'s, S, L>);
+
+pub fn lifter<S, P>(keeper: &Keeper, _: PhantomData<Dual<S, P>>) -> Lifter<'_, S, Dual<S, P>> {
+    Lifter(keeper, PhantomData)
+}
+
+impl<'s, S: Scalar, L: Scalar> Lifter<'s, S, L> {
+    pub fn constant<X: MapScalars<'s, S, L>>(self, value: &X) -> X::Mapped {
+        X::map_scalars(value, self.0, &mut L::from_scalar)
+    }
+
+    /// `probe(&value).capture()` says how a captured value is lifted.
+    pub fn probe<X>(self, _: &X) -> Probe<(Self, X), 0> {
+        Probe::new()
+    }
+}
+
+impl<'s, S: Scalar, P: Perturbation<S>> Lifter<'s, S, Dual<S, P>> {
+    pub fn lowered<X: MapScalars<'s, Dual<S, P>, S>>(self, lifted: &X) -> X::Mapped {
+        X::map_scalars(lifted, self.0, &mut |dual| dual.value)
+    }
+
+    /// Gives each scalar the next of `perturbations`.
+    pub fn perturbed<X: MapScalars<'s, S, Dual<S, P>>>(
+        self,
+        value: &X,
+        perturbations: &mut impl Iterator<Item = P>,
+    ) -> X::Mapped {
+        X::map_scalars(value, self.0, &mut |value| Dual {
+            value,
+            perturbation: perturbations.next().expect("there is one for each scalar"),
+        })
+    }
+}
+
+impl<'s, S: Scalar> Lifter<'s, S, Dual<S, S>> {
+    #[track_caller]
+    pub fn directed<X>(self, value: &X, direction: &X::TangentVector) -> X::Mapped
+    where
+        X: Differentiable + MapScalars<'s, S, Dual<S, S>>,
+    {
+        let mut whole = value.zero_tangent();
+        direction.assert_fits(&whole);
+        whole.add_tangent(direction);
+        self.perturbed(value, &mut whole.flatten_tangent().into_iter())
+    }
+
+    /// The perturbations of a lifted tangent, in the same `shape`.
+    pub fn slopes<V: Tangent>(self, lifted: &impl Tangent, mut shape: V) -> V {
+        let duals = lifted.flatten_tangent::<Dual<S, S>>();
+        let slopes: Vec<S> = duals.iter().map(|dual| dual.perturbation + S::zero()).collect();
+        shape.unflatten_tangent(&slopes);
+        shape
+    }
+}
+
+/// The ways to capture a value. `take` gives what the closure computes with. `pass` is for a value
+/// that is only handed to functions, whose parameters decide whether it is lifted.
+pub struct Lifted<const HAS_FLOATS: bool>;
+pub struct Copied;
+pub struct Borrowed;
+
+macro_rules! captures {
+    ($($name:ident $rank:literal [$($bounds:tt)*] => $kind:ty = $answer:expr;)*) => {$(
+        pub trait $name {
+            #[inline(always)]
+            fn capture(&self) -> $kind {
+                $answer
+            }
+        }
+        impl<'s, S, L, X: $($bounds)*> $name for Probe<(Lifter<'s, S, L>, X), $rank> {}
+    )*};
+}
+captures! {
+    AsUnchanged 0 [MapScalars<'s, S, L, Mapped = X>] => Lifted<false> = Lifted;
+    AsLifted 1 [MapScalars<'s, S, L>] => Lifted<true> = Lifted;
+    AsCopy 2 [Copy] => Copied = Copied;
+    AsBorrowed 3 [] => Borrowed = Borrowed;
+}
+
+impl<const HAS_FLOATS: bool> Lifted<HAS_FLOATS> {
+    pub fn take<'s, S: Scalar, L: Scalar, X: MapScalars<'s, S, L>>(
+        self,
+        lifter: Lifter<'s, S, L>,
+        value: &X,
+    ) -> X::Mapped {
+        lifter.constant(value)
+    }
+}
+
+impl Lifted<false> {
+    pub fn pass<'s, S: Scalar, L: Scalar, X: MapScalars<'s, S, L>>(
+        self,
+        lifter: Lifter<'s, S, L>,
+        value: &X,
+    ) -> X::Mapped {
+        lifter.constant(value)
+    }
+}
+
+impl Lifted<true> {
+    pub fn pass<'s, S: Scalar, Wanted: Scalar, X: MapScalars<'s, S, Wanted>>(
+        self,
+        lifter: Lifter<'s, S, impl Scalar>,
+        value: &X,
+    ) -> X::Mapped {
+        Lifter(lifter.0, PhantomData).constant(value)
+    }
+}
+
+impl Copied {
+    pub fn take<X: Copy>(self, _: impl Sized, value: &X) -> X {
+        *value
+    }
+    pub fn pass<X: Copy>(self, _: impl Sized, value: &X) -> X {
+        *value
+    }
+}
+
+impl Borrowed {
+    pub fn take<X>(self, _: impl Sized, value: &X) -> &X {
+        value
+    }
+    pub fn pass<X>(self, _: impl Sized, value: &X) -> &X {
+        value
+    }
+}
+
+/// What the companion of a function without type parameters answers to `__scalar()`.
+pub struct FixedScalar;
+/// What any other answers.
+pub struct AnyScalar;
+
+pub trait MayBeGeneric: Sized {
+    fn __scalar(self) -> AnyScalar {
+        AnyScalar
+    }
+}
+impl<Companion> MayBeGeneric for Companion {}
+
+#[diagnostic::on_unimplemented(
+    message = "cannot take a higher derivative of a function that is fixed to one float type",
+    label = "this function must be generic over its scalar",
+    note = "higher derivatives and `lanes:` run it on dual numbers: in place of \
+            `fn f(x: &[f64]) -> f64`, write `fn f<T: Scalar>(x: &[T]) -> T`, and likewise for what it calls",
+    note = "a constant is then `T::from(0.5).unwrap()`"
+)]
+pub trait TakesDuals {
+    /// Through this, a failure leaves the argument without a type, and so is reported once.
+    type Same<X>;
+    fn give_duals<X>(self, argument: X) -> Self::Same<X>;
+}
+
+#[diagnostic::do_not_recommend]
+impl TakesDuals for AnyScalar {
+    type Same<X> = X;
+    #[inline(always)]
+    fn give_duals<X>(self, argument: X) -> X {
+        argument
+    }
+}
+
+#[inline(always)]
+pub fn give_duals<F: TakesDuals, X>(function: F, argument: X) -> F::Same<X> {
+    function.give_duals(argument)
+}

@@ -1,0 +1,47 @@
+//! What the closure of `pullback!` holds.
+
+use super::Inputs;
+use crate::runtime::{Image, Pullback, Reverse, Shadow};
+use crate::{Differentiable, Tangent};
+
+/// A finished way forward, which can be pulled back any number of times.
+pub struct Recording<P: Pullback, I, V> {
+    tape: Reverse,
+    cells: Image,
+    pullback: P,
+    inputs: I,
+    shadow: P::Seed,
+    shape: V,
+    seed: fn(&mut P::Seed, &V),
+}
+
+impl<P, I, V> Recording<P, I, V>
+where
+    P: Pullback<Seed: Shadow, Back = I::Shadows>,
+    I: Inputs + Clone,
+    V: Tangent,
+{
+    pub fn new<T>(tape: Reverse, value: &T, shadow: P::Seed, pullback: P, inputs: I) -> Self
+    where
+        T: Differentiable<Shadow = P::Seed, TangentVector = V>,
+    {
+        Self {
+            cells: tape.image(),
+            tape,
+            pullback,
+            inputs,
+            shadow,
+            shape: value.zero_tangent(),
+            seed: T::seed,
+        }
+    }
+
+    #[track_caller]
+    pub fn pull(&self, seed: V) -> I::Tangents {
+        seed.assert_fits(&self.shape);
+        self.tape.restore(&self.cells);
+        let mut adjoint = self.shadow;
+        (self.seed)(&mut adjoint, &seed);
+        self.inputs.clone().into_tangents(self.pullback.run(adjoint))
+    }
+}

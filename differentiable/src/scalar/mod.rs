@@ -1,0 +1,67 @@
+//! The real numbers that derivatives are taken over.
+
+mod arithmetic;
+mod dual;
+mod float;
+mod map;
+mod perturbation;
+
+pub use dual::*;
+pub use map::*;
+pub use perturbation::*;
+
+use crate::runtime::{Mirror, Number, Real, StdFloat, Total};
+use crate::{Differentiable, MoveBy, Tangent};
+
+/// A real number: `f32`, `f64`, or the dual numbers that second derivatives are taken with.
+///
+/// `#[differentiable]` adds this bound to the derivative wherever it sees `T: Float`. Where the
+/// float bound hides behind a supertrait or another name, write
+/// `#[differentiable(where(T: Scalar))]`.
+pub trait Scalar:
+    num_traits::Float
+    + Differentiable<TangentVector = Self>
+    + MoveBy
+    + Tangent
+    + Mirror<Shadow = Real<Self>>
+    + Number<Self>
+    + StdFloat
+    + Total
+    + Orders
+    + Send
+    + Sync
+    + 'static
+{
+}
+
+/// What sets a dual number apart from its value, which is all that `==` and `is_zero` look at.
+pub trait Orders: Copy {
+    /// Whether it is zero to every order. Only then may a product with it be skipped.
+    fn vanishes(this: Self) -> bool;
+    /// The value alone: a constant to every order.
+    fn unperturbed(this: Self) -> Self;
+    /// A conversion that keeps every perturbation, or panics.
+    fn from_scalar<S: Scalar>(scalar: S) -> Self;
+}
+
+macro_rules! floats {
+    ($($float:ident $convert:ident),*) => {$(
+        impl Scalar for $float {}
+
+        impl Orders for $float {
+            #[inline(always)]
+            fn vanishes(this: Self) -> bool {
+                this == 0.0
+            }
+            #[inline(always)]
+            fn unperturbed(this: Self) -> Self {
+                this
+            }
+            #[inline(always)]
+            fn from_scalar<S: Scalar>(scalar: S) -> Self {
+                scalar.$convert().unwrap_or(Self::NAN)
+            }
+        }
+    )*};
+}
+floats!(f32 to_f32, f64 to_f64);
