@@ -48,6 +48,7 @@ pub fn expand(input: &Input) -> TokenStream {
     let self_type = input.self_type();
     quote! {
         #[automatically_derived]
+        #[doc(hidden)]
         impl #generics #derived::Advance<#tangent> for #self_type #where_clause {
             #[inline]
             fn admits(__this: &Self, __direction: &#tangent) -> ::core::primitive::bool {

@@ -42,6 +42,7 @@ pub fn expand(input: &Input) -> TokenStream {
         #library::__if_serde! {
             #form
             #[automatically_derived]
+            #[doc(hidden)]
             impl #parameters #serde::Serial for #ty #bounds {
                 fn write<__To: #serde::Serializer>(__this: &Self, __to: __To) -> #result<__To::Ok, __To::Error> {
                     let __form: __Form<#outs> = match __this { #write };

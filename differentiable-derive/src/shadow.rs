@@ -53,6 +53,7 @@ pub fn expand(input: &Input) -> TokenStream {
             #(#slots: #types,)*
             end: (),
         }
+        #[doc(hidden)]
         impl #generics #runtime::Mirror for #self_type #where_clause {
             type Shadow = #name #arguments;
         }
