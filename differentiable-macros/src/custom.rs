@@ -279,12 +279,15 @@ impl Custom {
         let (given, inferred, result) =
             (quote!(#(#lent #linear),*), vec![quote!(_); types.len()], &self.result);
         let name = names::located(if *form == Form::Jvp { "Jvp" } else { "Vjp" }, path.span());
+        let (on_trait, on_impl) = crate::wording::attributes(
+            &quote!(message = #message, label = "has another signature", note = #advice),
+        );
         let items = code!(path.span() =>
-            #[diagnostic::on_unimplemented(message = #message, label = "has another signature", note = #advice)]
+            #on_trait
             trait #name<R, Output, #(#linear #bounds,)* #(#types,)* P> {
                 fn call(self, #(#names: #types),*) -> (R, P);
             }
-            #[diagnostic::do_not_recommend]
+            #on_impl
             impl<F, Pair, Own, R, Output, #(#linear #bounds,)* #(#types,)* P> #name<R, Output, #(#linear,)* #(#types,)* P> for F
             where
                 F: ::core::ops::FnOnce(#(#types),*) -> Pair,

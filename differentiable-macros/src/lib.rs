@@ -20,6 +20,7 @@ mod signature;
 mod snapshots;
 mod syntax;
 mod vocabulary;
+mod wording;
 
 use proc_macro::TokenStream;
 

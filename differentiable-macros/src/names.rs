@@ -73,6 +73,16 @@ fn library_name() -> String {
     NAMES.with_borrow_mut(|names| names.entry(package).or_insert_with(look_up).clone())
 }
 
+/// Whether a function of the prelude, or a crate that the user depends on, has this name.
+pub fn is_global(name: &Ident) -> bool {
+    let name = name.to_string();
+    let is_dependency =
+        |package: &str| matches!(crate_name(package), Ok(FoundCrate::Name(it)) if it == name);
+    ["drop", "size_of", "align_of", "std", "core"].contains(&name.as_str())
+        || is_dependency(&name)
+        || (name.contains('_') && is_dependency(&name.replace('_', "-")))
+}
+
 /// The type parameter of a derivative that says in which direction it works.
 pub fn mode() -> Ident {
     format_ident!("DerivativeMode")

@@ -89,7 +89,7 @@ fn rule_and_markers(
     let (found, marker, path_marker) =
         (rule.found(), names::marker(name, arity), names::path_marker(name, arity));
     let found_by_path = rule.found_by_path();
-    let sized = in_trait.then(|| quote!(where Self: Sized));
+    let sized = in_trait.then(|| quote!(where Self: ::core::marker::Sized));
     let marker = rule.receiver.as_ref().map(
         |_| quote!(#attributes #visibility fn #marker(&self) -> #found { #runtime::Found::NEW }),
     );
@@ -193,7 +193,8 @@ pub(super) fn declaration(
     let object = is_dyn_compatible(&declaration).then(|| {
         let (runtime, name, attributes) = (names::runtime(), &declaration.ident, generated(&declaration.attrs));
         let (parameters, given, bounds) = declaration.generics.split_for_impl();
-        let markers = [quote!(), quote!(+ Send), quote!(+ Sync), quote!(+ Send + Sync)];
+        let (send, sync) = (quote!(+ ::core::marker::Send), quote!(+ ::core::marker::Sync));
+        let markers = [quote!(), send.clone(), sync.clone(), quote!(#send #sync)];
         let each = markers.map(|markers| quote! {
             #attributes
             impl #parameters #runtime::Mirror for dyn #name #given #markers + '_ #bounds { type Shadow = #runtime::Object; }

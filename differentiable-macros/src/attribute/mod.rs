@@ -91,10 +91,11 @@ fn generated(original: &[Attribute]) -> TokenStream {
     quote!(#(#conditions)* #[doc(hidden)] #lints #(#[allow(#allowed)])*)
 }
 
+/// A crate that forbids a lint cannot allow it, so this leaves out those that crates often forbid.
 pub fn allow_lints() -> TokenStream {
     quote! {
         #[allow(warnings, unused, unreachable_code, non_snake_case, non_camel_case_types, refining_impl_trait, private_interfaces)]
-        #[allow(missing_docs, missing_debug_implementations, unreachable_pub, unused_qualifications, unused_results)]
-        #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+        #[allow(missing_debug_implementations, unreachable_pub, unused_qualifications, unused_results)]
+        #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
     }
 }

@@ -151,8 +151,8 @@ impl Emitter<'_> {
 /// The type that has a function's name, and so is imported along with it. `use` brings in only
 /// the namespaces that exist, so without one the name falls through to the outer block.
 pub fn companion(path: &syn::ExprPath, span: proc_macro2::Span) -> TokenStream {
-    // An import of a name that the prelude has too would be ambiguous.
-    if let Some(name) = path.path.get_ident().filter(|name| *name == "drop") {
+    // An import of a name that is in scope everywhere would be ambiguous.
+    if let Some(name) = path.path.get_ident().filter(|name| crate::names::is_global(name)) {
         return code!(span => ({ use rt::NoCompanion as #name; { use self::*; <#name>::__COMPANION } }));
     }
     let mut bare = path.path.clone();

@@ -23,7 +23,7 @@ impl Emitter<'_> {
             freeze.visit_expr_mut(&mut source);
         }
         let is_atom = matches!(expr.kind, Kind::Constant | Kind::Function(_))
-            || matches!(source, syn::Expr::Path(_) | syn::Expr::Closure(_));
+            || matches!(source, syn::Expr::Path(_) | syn::Expr::Closure(_) | syn::Expr::Macro(_));
         let tokens =
             if is_atom { source.into_token_stream() } else { code!(expr.span => (#source)) };
         Operand::constant(tokens, expr.span)

@@ -223,10 +223,9 @@ impl Rule {
         signature.generics = rule.generics;
         elision::name_result_lifetime(&mut signature);
         rule.generics = signature.generics;
-        rule.generics
-            .make_where_clause()
-            .predicates
-            .extend(sized.then(|| -> syn::WherePredicate { parse_quote!(Self: Sized) }));
+        rule.generics.make_where_clause().predicates.extend(
+            sized.then(|| -> syn::WherePredicate { parse_quote!(Self: ::core::marker::Sized) }),
+        );
         if let (Some(FnArg::Typed(this)), ReturnType::Type(_, result)) =
             (signature.inputs.first(), signature.output)
         {

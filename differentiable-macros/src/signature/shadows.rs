@@ -192,7 +192,7 @@ impl Types {
         for ty in mentioned.found {
             bounds.push(parse_quote!(#ty: #runtime::Mirror));
             if self.owner.kind == OwnerKind::Trait && ty == parse_quote!(Self) {
-                bounds.push(parse_quote!(Self: Sized));
+                bounds.push(parse_quote!(Self: ::core::marker::Sized));
             }
             bounds.extend(self.written_bounds(&ty).filter_map(|bound| {
                 self.operator_bound(&ty, bound).or_else(|| self.conversion_bound(&ty, bound))

@@ -13,6 +13,7 @@ mod generics;
 mod inout;
 mod kinks;
 mod loops;
+mod names;
 mod operators;
 mod overloads;
 mod overwrites;

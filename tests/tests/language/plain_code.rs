@@ -1,5 +1,6 @@
 //! Code without the attribute beside active values.
 
+use super::{A, B};
 use differentiable::prelude::*;
 use std::collections::VecDeque;
 use tests::check;
@@ -132,4 +133,55 @@ fn a_closure_keeps_an_active_state_of_its_own() {
         grow(x[1]) * grow(x[2]) + balance
     }
     check!(compounded, [1.3, 0.7, 2.1]);
+}
+
+#[test]
+fn a_plain_method_with_a_predicate() {
+    #[derive(Differentiable)]
+    struct Samples(Vec<f64>);
+    impl Samples {
+        fn position(&self, test: impl Fn(&f64) -> bool) -> usize {
+            self.0.iter().position(test).unwrap_or(0)
+        }
+    }
+    #[differentiable]
+    fn case(x: &[f64]) -> f64 {
+        let samples = Samples(x.to_vec());
+        x[0] * samples.position(|sample| sample.abs() > 1.0) as f64
+    }
+    check!(case, A);
+}
+
+#[test]
+fn text_that_is_not_parsed_and_cells_that_hold_no_float() {
+    use std::{cell::Cell, fmt::Write};
+    fn is_large(calls: &Cell<usize>, x: f64) -> bool {
+        calls.set(calls.get() + 1);
+        x > 0.5
+    }
+    #[differentiable]
+    fn case(x: &[f64]) -> f64 {
+        let (mut log, mut digits, calls) = (String::new(), String::new(), Cell::new(0));
+        let count = x.len();
+        write!(log, "{}", x[0]).unwrap();
+        write!(digits, "{count}.5").unwrap();
+        let y = if is_large(&calls, x[0]) { x[0] } else { x[1] };
+        y * digits.parse::<f64>().unwrap()
+    }
+    check!(case, A, B);
+}
+
+#[test]
+fn a_clone_through_a_mutable_borrow() {
+    #[differentiable]
+    fn swapped(values: &mut Vec<f64>) -> f64 {
+        let before = values.clone();
+        values.push(before[0]);
+        before[1] * values[values.len() - 1]
+    }
+    #[differentiable]
+    fn case(x: &[f64]) -> f64 {
+        swapped(&mut x.to_vec())
+    }
+    check!(case, A);
 }

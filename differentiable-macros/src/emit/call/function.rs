@@ -110,7 +110,7 @@ impl Emitter<'_> {
                 trait NoMarker {
                     fn #marker() -> (rt::Missing, ::core::marker::PhantomData<Self>) { (rt::Missing, ::core::marker::PhantomData) }
                 }
-                impl<T: ?Sized> NoMarker for T {}
+                impl<T: ?::core::marker::Sized> NoMarker for T {}
                 #find()
             };
             let (plain, _, _, shared) = rt::gates::<rt::No, rt::No, _>(marker);
@@ -128,7 +128,8 @@ impl Emitter<'_> {
             rt::probe_self(owner, &value, first).infer_self();
             value
         });
-        let implementor = code!(self.span => impl<T: ?Sized, V, S> NoRule<V, S> for T {});
+        let implementor =
+            code!(self.span => impl<T: ?::core::marker::Sized, V, S> NoRule<V, S> for T {});
         let stand_in = self.stand_in(&rule, &last.arguments, false, (arity, arity), implementor);
         let ruled = code!(self.span => #stand_in shared.enter(); shared.called_on(owner, #ruled(tape, (#(#shadows,)*), #(#values),*)));
         self.either(&name, usage, arguments, plain, ruled)

@@ -51,7 +51,7 @@ impl Emitter<'_> {
         forward!(self,
             let (plain, moved, unique, shared) = if false {
                 trait NoMarker { fn #marker(&mut self) -> rt::Missing { rt::Missing } }
-                impl<T: ?Sized> NoMarker for T {}
+                impl<T: ?::core::marker::Sized> NoMarker for T {}
                 rt::SHUT.enter();
                 let core = rt::probe(&#this).core(&#this);
                 rt::gates::<#moves, #lends, _>((*rt::conjure_like(core)).#marker().or((*rt::probe(core).elements()).#marker()))
@@ -85,9 +85,11 @@ impl Emitter<'_> {
         let (turbofish, shadows, held) =
             (with_mode(turbofish), &arguments.shadows, self.name("receiver"));
         forward!(self, let mut #held;);
+        let reborrow =
+            (name == "clone" || name == "to_owned").then(|| code!(self.span => .__reborrowed()));
         let ruled = code!(self.span =>
             #stand_in
-            #held = #moved #unique { shared.enter(); shared.give(#this.__shared(), Absent) };
+            #held = #moved #unique { shared.enter(); shared.give(#this.__shared() #reborrow, Absent) };
             #held.#rule #turbofish(tape, (#(#shadows,)*), #(#values),*)
         );
         self.at(name.span(), |this| {

@@ -142,12 +142,12 @@ impl Emitter<'_> {
                 GenericArgument::Type(ty) if is_constant_name(ty) => {
                     code!(self.span => const #name: usize)
                 }
-                _ => code!(self.span => #name: ?Sized),
+                _ => code!(self.span => #name: ?::core::marker::Sized),
             }
         });
         let (skips, values) = (
             vec![code!(self.span => rt::Skip); counts.0],
-            vec![code!(self.span => _: impl Sized); counts.1],
+            vec![code!(self.span => _: impl ::core::marker::Sized); counts.1],
         );
         let receiver = takes_self.then(|| code!(self.span => &self,));
         let mut result = code!(self.span => (V, S, rt::Nothing<S, (#(#skips,)*)>));

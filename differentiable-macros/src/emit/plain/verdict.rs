@@ -1,7 +1,7 @@
 //! Errors that only types can find. The runtime gives a *verdict*, and a local trait gives the words.
 
 use crate::emit::{Emitter, code};
-use crate::{names, syntax};
+use crate::{names, syntax, wording};
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, quote_spanned};
 use syn::Ident;
@@ -70,6 +70,7 @@ impl Emitter<'_> {
                 (Blame::at(call), code!(first => message = #message, label = #label, note = #way))
             }
         };
+        let (on_trait, on_impl) = wording::attributes(&code!(first => #words, note = #advice));
         let name = names::located(wanted, first);
         // With the user's own spans, the error is not said to come from a macro.
         let (function, verdict) = (quote_spanned!(last=> ::check), Ident::new("verdict", shown.0));
@@ -78,9 +79,9 @@ impl Emitter<'_> {
         let argument = quote_spanned!(shown.0=> #verdict.#field);
         code!(self.span => if false {
             rt::SHUT.enter();
-            #[diagnostic::on_unimplemented(#words, note = #advice)]
+            #on_trait
             trait #name { fn check(_: Self) where Self: ::core::marker::Sized {} }
-            #[diagnostic::do_not_recommend]
+            #on_impl
             impl #name for () {}
             #(let #verdict = (#verdicts,); #name #function(#argument);)*
         })

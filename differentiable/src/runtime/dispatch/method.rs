@@ -89,6 +89,26 @@ pub trait AsReceiver {
 }
 impl<T: ?Sized> AsReceiver for T {}
 
+/// Looks through a `&mut`, for the rules that every type has and that it would take for its own.
+pub trait BehindUnique<'a, T: ?Sized> {
+    fn __reborrowed(self) -> &'a T;
+}
+impl<'a, T: ?Sized> BehindUnique<'a, T> for &'a &mut T {
+    #[inline(always)]
+    fn __reborrowed(self) -> &'a T {
+        self
+    }
+}
+
+/// Taking `&mut self`, this is tried last.
+pub trait NotBehindUnique: Copy {
+    #[inline(always)]
+    fn __reborrowed(&mut self) -> Self {
+        *self
+    }
+}
+impl<T: ?Sized> NotBehindUnique for &T {}
+
 /// The pointers that the shadows know.
 pub trait StdPointer: Deref {}
 impl<T: ?Sized> StdPointer for &T {}

@@ -78,8 +78,9 @@ pub mod prelude {
     pub use super::canonical::{HasShadow as _, LacksShadow as _};
     pub use super::companion::{IsNamesake as _, IsStd as _};
     pub use super::method::{
-        AsReceiver as _, HasElements as _, LacksElements as _, SelfOfFirst as _, SelfOfNone as _,
-        SelfOfResult as _, SelfOfWrapped as _,
+        AsReceiver as _, BehindUnique as _, HasElements as _, LacksElements as _,
+        NotBehindUnique as _, SelfOfFirst as _, SelfOfNone as _, SelfOfResult as _,
+        SelfOfWrapped as _,
     };
     pub use super::operator::{OnIntegers as _, OnOverloads as _, OnPlain as _, OnScalars as _};
     pub use super::plain::{
