@@ -33,7 +33,11 @@ mod hiding {
     #[test]
     #[should_panic(expected = "hiding::scale` has no derivative")]
     fn nor_is_it_as_a_value() {
-        gradient!(at: 1.0, in: |x: f64| twice(scale, x));
+        #[differentiable]
+        fn case(x: f64) -> f64 {
+            twice(scale, x)
+        }
+        gradient!(at: 1.0, in: case);
     }
 }
 

@@ -1,6 +1,6 @@
 use differentiable::prelude::*;
 
-#[differentiable(jvp = double_jvp)] //~ argument
+#[differentiable(jvp = double_jvp)] //~ does not have the signature of a derivative
 fn double(x: f64) -> f64 {
     2.0 * x
 }

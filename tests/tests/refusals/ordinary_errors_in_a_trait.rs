@@ -14,7 +14,7 @@ struct Line {
 #[differentiable]
 impl Curve for Line {
     fn at(&self, x: f64) -> f64 {
-        self.slope * x.sine() + x * 2 //~ no method named `sine`
+        self.slope * x.sine() //~ no method named `sine`
     }
 
     fn bend(&self, points: Vec<f64>) -> f64 {

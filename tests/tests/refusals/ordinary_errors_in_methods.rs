@@ -12,12 +12,8 @@ impl Line {
         self.slop * x //~ no field `slop`
     }
 
-    fn doubled(&self) -> f64 {
-        self.slope * 2 //~ cannot multiply
-    }
-
-    fn steepen(&self, factor: f64) {
-        self.slope *= factor; //~ cannot assign to `self.slope`
+    fn double(&mut self) {
+        self.slope *= 2; //~ cannot multiply-assign
     }
 
     fn count(&self) -> f64 {

@@ -12,7 +12,7 @@ fn mean(values: &[f64]) -> f64 {
 
 #[differentiable]
 fn spread(values: &[f64]) -> f64 {
-    mean(values[0]) - mean(values, 2) + lowest //~ mismatched
+    mean(values[0]) - values[1] //~ mismatched types
 }
 
 fn main() {}

@@ -3,7 +3,7 @@ use differentiable::prelude::*;
 #[differentiable]
 mod gas {
     pub fn pressure(celsius: f64) -> f64 {
-        energy(celsius) / 0.0224 //~ cannot differentiate `pressure`: the bits of a float have no derivative
+        energy(celsius) / 0.0224 //~ in a function that `pressure` calls: the bits of a float have no derivative
     }
 
     fn energy(celsius: f64) -> f64 {

@@ -7,7 +7,7 @@ mod gas {
 
     impl Gas {
         pub fn pressure(&self) -> f64 {
-            8.314 * self.kelvin() //~ cannot differentiate `pressure`: cannot differentiate through a raw pointer
+            8.314 * self.kelvin() //~ in a function that `pressure` calls: cannot differentiate through a raw pointer
         }
 
         fn kelvin(&self) -> f64 {

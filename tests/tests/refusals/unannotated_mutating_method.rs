@@ -14,7 +14,7 @@ impl Tank {
 
 #[differentiable]
 fn left(mut tank: Tank) -> f64 {
-    let steps = tank.drain(); //~ Differentiable
+    let steps = tank.drain(); //~ MethodNeedsDifferentiableAttribute
     tank.level * steps as f64
 }
 

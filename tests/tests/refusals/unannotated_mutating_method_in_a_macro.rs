@@ -14,7 +14,7 @@ impl Tank {
 
 #[differentiable]
 fn left(mut tank: Tank) -> f64 {
-    assert!(tank.drain()); //~ Differentiable
+    assert!(tank.drain()); //~ as mutable
     tank.level
 }
 

@@ -12,7 +12,7 @@ impl std::ops::Add for Length {
 
 #[differentiable]
 fn twice(length: Length) -> Length {
-    length + length //~ derivative
+    length + length //~ this operator has no derivative
 }
 
 fn main() {}

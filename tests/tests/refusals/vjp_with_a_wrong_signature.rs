@@ -1,6 +1,6 @@
 use differentiable::prelude::*;
 
-#[differentiable(vjp = double_vjp)] //~ mismatched
+#[differentiable(vjp = double_vjp)] //~ does not have the signature of a derivative
 fn double(x: f64) -> f64 {
     2.0 * x
 }

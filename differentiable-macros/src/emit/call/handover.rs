@@ -17,15 +17,17 @@ pub struct Handover {
     witness: Option<Ident>,
 }
 
-/// The methods of std that only read differentiate every operand. A closure's body may need the types
-/// that its fellow operands settle, so they cannot wait for a check.
+/// The methods of std that only read differentiate every operand. A closure that std is given may need
+/// the types that its fellow operands settle, so those cannot wait for a check.
 pub(super) fn are_checked(call: &Call) -> bool {
-    let is_known = match &call.callee {
-        Callee::Method { name, .. } => vocabulary::only_reads(&syntax::name(name)),
-        Callee::Builtin(_) | Callee::Operator(_) => true,
-        _ => false,
-    };
-    !is_known && !call.operands.iter().any(|operand| matches!(operand.kind, Kind::Closure(_)))
+    let has_closure = call.operands.iter().any(|operand| matches!(operand.kind, Kind::Closure(_)));
+    let name = callee_name(call).map(syntax::name).unwrap_or_default();
+    match &call.callee {
+        Callee::Builtin(_) | Callee::Operator(_) => false,
+        Callee::Method { .. } => !has_closure && !vocabulary::only_reads(&name),
+        Callee::Free(_) => !has_closure || vocabulary::std_function(None, &name).is_none(),
+        Callee::Associated { .. } | Callee::Value => !has_closure,
+    }
 }
 
 impl Emitter<'_> {
@@ -125,7 +127,7 @@ impl Emitter<'_> {
 
 fn may_come_from_plain_code(operand: &Expr, handover: &Handover) -> bool {
     let is_opaque = matches!(operand.kind, Kind::Place(_) | Kind::Borrow { .. } | Kind::Call(_));
-    operand.facts.on_demand
-        || operand.facts.lending != Lending::No
+    (operand.facts.on_demand && !matches!(operand.kind, Kind::Closure(_)))
+        || (is_opaque && operand.facts.lending != Lending::No)
         || (handover.witness.is_none() && is_opaque)
 }

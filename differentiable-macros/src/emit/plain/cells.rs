@@ -29,7 +29,10 @@ impl Leaks {
             variables.map(|var| syntax::name(&program.variables[var.0].name)).collect()
         };
         Self {
-            varied: names(&|var| program.activity.is_varied(var)),
+            // The analysis does not follow values into a predicate.
+            varied: names(&|var| {
+                program.activity.is_varied(var) || program.variables[var.0].closure_depth > 0
+            }),
             immutable: &names(&|_| true) - &names(&|var| program.variables[var.0].assignable),
             texts: Texts::parsed_in(&program.function.body.source),
         }
@@ -89,6 +92,13 @@ pub(super) fn is_cut_off(expr: &Expr) -> bool {
     as_call(expr).is_some_and(|(name, _)| name == "without_derivative")
 }
 
+fn opens_scope(expr: &Expr) -> bool {
+    matches!(
+        expr,
+        Expr::Closure(_) | Expr::If(_) | Expr::Match(_) | Expr::ForLoop(_) | Expr::While(_)
+    )
+}
+
 /// Finds the places that are in scope wherever an expression is, and whose floats may reach its value.
 struct Places(Vec<Expr>);
 
@@ -96,10 +106,8 @@ impl Visit<'_> for Places {
     fn visit_expr(&mut self, expr: &Expr) {
         match expr {
             _ if is_field_path(expr) => self.0.push(expr.clone()),
-            _ if is_cut_off(expr) => {}
+            _ if is_cut_off(expr) || opens_scope(expr) => {}
             Expr::MethodCall(call) if call.method == "len" => {}
-            Expr::Closure(_) | Expr::If(_) | Expr::Match(_) | Expr::ForLoop(_) | Expr::While(_) => {
-            }
             Expr::Call(call) => call.args.iter().for_each(|argument| self.visit_expr(argument)),
             _ => visit::visit_expr(self, expr),
         }
@@ -182,11 +190,29 @@ impl Emitter<'_> {
     /// The syntax of an expression that stays as it is, with these checks added.
     pub(in crate::emit) fn watched(&self, expr: &ir::Expr) -> Expr {
         let mut source = expr.source.clone();
-        if expr.facts.effects.mentions.iter().any(|&var| self.program.activity.is_varied(var)) {
+        let is_predicate =
+            matches!((&expr.kind, &source), (ir::Kind::Observer { .. }, Expr::Closure(_)));
+        if is_predicate
+            || expr.facts.effects.mentions.iter().any(|&var| self.program.activity.is_varied(var))
+        {
             Watch(self).visit_expr_mut(&mut source);
         }
         source
     }
+}
+
+/// Finds the calls in an assertion. Its text is printed, so their checks have to stand outside it.
+struct Calls<'a>(Vec<&'a Expr>);
+
+impl<'a> Visit<'a> for Calls<'a> {
+    fn visit_expr(&mut self, expr: &'a Expr) {
+        if !opens_scope(expr) {
+            self.0.extend(matches!(expr, Expr::Call(_) | Expr::MethodCall(_)).then_some(expr));
+            visit::visit_expr(self, expr);
+        }
+    }
+
+    fn visit_block(&mut self, _: &syn::Block) {}
 }
 
 struct Watch<'a, 'e>(&'a Emitter<'e>);
@@ -196,8 +222,10 @@ impl VisitMut for Watch<'_, '_> {
         if matches!(expr, Expr::Paren(_) | Expr::Group(_)) {
             return visit_mut::visit_expr_mut(self, expr);
         }
-        let checks: TokenStream =
-            [self.0.cell_check(expr), self.0.text_check(expr)].into_iter().collect();
+        let (asserted, mut calls) = (text::macro_arguments(expr, "assert"), Calls(vec![expr]));
+        asserted.iter().flatten().for_each(|argument| calls.visit_expr(argument));
+        let mut checks = self.0.text_check(expr);
+        checks.extend(calls.0.iter().map(|call| self.0.cell_check(call)));
         visit_mut::visit_expr_mut(self, expr);
         if !checks.is_empty() {
             let call = expr.to_token_stream();

@@ -1,7 +1,7 @@
 //! Finds the text that a function writes into a variable and later parses.
 //!
 //! Text that is only passed along has a shadow that says where it came from. A `String` that is
-//! changed in place has none, so this follows its name.
+//! changed or stored has none, so this follows its name.
 
 use super::cells::{as_call, is_cut_off, origin};
 use crate::syntax;
@@ -21,6 +21,7 @@ impl Texts {
         let mut pending: Vec<_> =
             flows.parsed.iter().map(|&(text, line)| (text, line, false)).collect();
         while let Some((text, line, is_stored)) = pending.pop() {
+            let is_stored = is_stored || !is_passed_along(text);
             if is_stored {
                 let mut writers = Writers(Vec::new());
                 writers.visit_expr(text);
@@ -43,11 +44,22 @@ impl Texts {
     }
 }
 
+/// Whether `text` is sure to keep the shadow of the text that it is made from.
+fn is_passed_along(text: &Expr) -> bool {
+    match syntax::ungrouped(text) {
+        Expr::Reference(it) => is_passed_along(&it.expr),
+        Expr::MethodCall(it) => {
+            it.method == "to_string" || (it.args.is_empty() && is_passed_along(&it.receiver))
+        }
+        other => matches!(other, Expr::Path(_)) || macro_arguments(other, "format").is_some(),
+    }
+}
+
 fn names(syntax: &dyn ToTokens) -> Vec<String> {
     syntax::identifiers(syntax.to_token_stream()).iter().map(syntax::name).collect()
 }
 
-fn macro_arguments(expr: &Expr, prefix: &str) -> Option<Vec<Expr>> {
+pub(super) fn macro_arguments(expr: &Expr, prefix: &str) -> Option<Vec<Expr>> {
     let Expr::Macro(syn::ExprMacro { mac, .. }) = expr else { return None };
     syntax::segment(&mac.path, 0).filter(|name| name.starts_with(prefix))?;
     let arguments = mac.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated).ok()?;

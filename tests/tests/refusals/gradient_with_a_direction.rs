@@ -1,0 +1,5 @@
+use differentiable::prelude::*;
+
+fn main() {
+    let _ = gradient!(at: 1.0, along: 2.0, in: |x: f64| x * x); //~ direction
+}

@@ -1,0 +1,11 @@
+use differentiable::prelude::*;
+use std::cell::OnceCell;
+
+#[differentiable]
+fn stashed(x: f64) -> f64 {
+    let cell = OnceCell::new();
+    assert!(cell.set(x).is_ok()); //~ puts a float into a cell
+    cell.into_inner().unwrap()
+}
+
+fn main() {}
