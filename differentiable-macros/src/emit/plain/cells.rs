@@ -201,13 +201,16 @@ impl Emitter<'_> {
     }
 }
 
-/// Finds the calls in an assertion. Its text is printed, so their checks have to stand outside it.
+/// Finds the calls in a macro's arguments. Those may be printed, so their checks have to stand outside it.
 struct Calls<'a>(Vec<&'a Expr>);
 
 impl<'a> Visit<'a> for Calls<'a> {
     fn visit_expr(&mut self, expr: &'a Expr) {
         if !opens_scope(expr) {
-            self.0.extend(matches!(expr, Expr::Call(_) | Expr::MethodCall(_)).then_some(expr));
+            self.0.extend(
+                matches!(expr, Expr::Call(_) | Expr::MethodCall(_) | Expr::Macro(_))
+                    .then_some(expr),
+            );
             visit::visit_expr(self, expr);
         }
     }
@@ -222,16 +225,26 @@ impl VisitMut for Watch<'_, '_> {
         if matches!(expr, Expr::Paren(_) | Expr::Group(_)) {
             return visit_mut::visit_expr_mut(self, expr);
         }
-        let (asserted, mut calls) = (text::macro_arguments(expr, "assert"), Calls(vec![expr]));
-        asserted.iter().flatten().for_each(|argument| calls.visit_expr(argument));
-        let mut checks = self.0.text_check(expr);
-        checks.extend(calls.0.iter().map(|call| self.0.cell_check(call)));
+        let arguments = ["assert", "vec"].iter().find_map(|name| text::macro_arguments(expr, name));
+        let mut calls = Calls(vec![expr]);
+        arguments.iter().flatten().for_each(|argument| calls.visit_expr(argument));
+        let checks =
+            calls.0.iter().flat_map(|call| [self.0.cell_check(call), self.0.text_check(call)]);
+        let checks: TokenStream = checks.collect();
         visit_mut::visit_expr_mut(self, expr);
         if !checks.is_empty() {
             let call = expr.to_token_stream();
             *expr =
                 Expr::Verbatim(code!(self.0.span => (match #call { value => { #checks value } })));
         }
+    }
+
+    fn visit_stmt_mut(&mut self, statement: &mut syn::Stmt) {
+        if let syn::Stmt::Macro(syn::StmtMacro { attrs, mac, semi_token }) = statement {
+            let call = syn::ExprMacro { attrs: attrs.clone(), mac: mac.clone() };
+            *statement = syn::Stmt::Expr(Expr::Macro(call), *semi_token);
+        }
+        visit_mut::visit_stmt_mut(self, statement);
     }
 
     fn visit_item_mut(&mut self, _: &mut syn::Item) {}

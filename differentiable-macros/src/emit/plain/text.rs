@@ -25,7 +25,7 @@ impl Texts {
             if is_stored {
                 let mut writers = Writers(Vec::new());
                 writers.visit_expr(text);
-                found.extend(writers.0.into_iter().map(|writer| (writer.clone(), line)));
+                found.extend(writers.0.into_iter().map(|writer| (writer, line)));
             }
             for name in
                 names(text).into_iter().filter(|name| seen.insert((name.clone(), is_stored)))
@@ -89,12 +89,14 @@ pub(super) fn written(expr: &Expr) -> Vec<Expr> {
     values
 }
 
-struct Writers<'a>(Vec<&'a Expr>);
+struct Writers(Vec<Expr>);
 
-impl<'a> Visit<'a> for Writers<'a> {
-    fn visit_expr(&mut self, expr: &'a Expr) {
+impl Visit<'_> for Writers {
+    fn visit_expr(&mut self, expr: &Expr) {
         if !written(expr).is_empty() {
-            self.0.push(syntax::ungrouped(expr));
+            self.0.push(syntax::ungrouped(expr).clone());
+        } else if let Some(elements) = macro_arguments(expr, "vec") {
+            elements.iter().for_each(|element| self.visit_expr(element));
         } else if !is_cut_off(expr) {
             visit::visit_expr(self, expr);
         }
