@@ -90,3 +90,29 @@ fn the_derivative_of_dot_allocates_nothing() {
         assert_eq!(usage, results, "at length {length}");
     }
 }
+
+#[test]
+fn a_training_loop_into_one_gradient_allocates_nothing() {
+    #[derive(Differentiable)]
+    struct Dense {
+        rows: Vec<Vec<f64>>,
+        bias: f64,
+    }
+    #[differentiable]
+    fn loss(layer: &Dense, input: &[f64]) -> f64 {
+        layer.rows.iter().map(|row| (dot(row, input) + layer.bias).tanh().powi(2)).sum()
+    }
+    let (mut layer, input) = (Dense { rows: vec![vec![0.01; 50]; 20], bias: 0.1 }, vec![0.5; 50]);
+    let (mut by_layer, mut by_input) = (DenseTangentVector::default(), Vec::new());
+    let mut step = || {
+        let loss =
+            value_with_gradient!(at: &layer, &input, into: &mut by_layer, &mut by_input, in: loss);
+        by_layer *= -0.001;
+        layer.move_by(&by_layer);
+        loss
+    };
+    let first = step();
+    let (last, usage) = measure(|| (0..10).fold(first, |_, _| step()));
+    assert_eq!(usage, NOTHING);
+    assert!(last < first);
+}

@@ -55,7 +55,8 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
     Ok(quote!(#errors #function #companion))
 }
 
-/// The function as a value that answers with its derivative, if its type can be written.
+/// The function as a value that answers with its derivative, and its parameters as a tuple for
+/// `gradient!(of: ..)`, if its type can be written.
 fn as_value(rule: &Rule, function: &ItemFn) -> Option<TokenStream> {
     let Rule { types, result, result_shadow, generics, .. } = rule;
     let is_nameable = types.iter().chain([result]).all(signature::can_annotate);
@@ -71,6 +72,10 @@ fn as_value(rule: &Rule, function: &ItemFn) -> Option<TokenStream> {
         (signature::arguments_of(generics), generics.split_for_impl());
     let (pointer, shadow) =
         (quote!(fn(#(#types),*) -> #result), quote!(#runtime::Function<#shadows, #result_shadow>));
+    let mut of = generics.clone();
+    of.params.push(syn::parse_quote!(DerivativeOutcome));
+    of.params.push(syn::parse_quote!(DerivativeClosure: ::core::ops::Fn((#(#types,)*)) -> DerivativeOutcome + ::core::marker::Copy));
+    let (of_parameters, _, of_bounds) = of.split_for_impl();
     Some(code!(function.sig.span() =>
         #[inline(always)]
         pub fn __value #parameters(self, _: #pointer) -> (#pointer, #shadow) #bounds {
@@ -82,6 +87,19 @@ fn as_value(rule: &Rule, function: &ItemFn) -> Option<TokenStream> {
                     value
                 }
             }, #runtime::Function::NEW)
+        }
+
+        #[inline(always)]
+        pub fn __of #of_parameters(self, _: #pointer, run: DerivativeClosure) -> impl ::core::ops::Fn(#(#types),*) -> DerivativeOutcome + ::core::marker::Copy #of_bounds {
+            move |#(#values),*| run((#(#values,)*))
+        }
+
+        #[inline(always)]
+        pub fn __spread #parameters(self, _: #pointer, tape: &#runtime::Reverse, shadows: #shadows, (#(#values,)*): (#(#types,)*))
+            -> (#result, #result_shadow, #runtime::Erased<#result_shadow, (#shadows,)>) #bounds
+        {
+            let (value, shadow, pullback) = self.__rule::<#(#given,)* _>(tape, shadows, #(#values),*);
+            (value, shadow, #runtime::erased(tape, move |seed| (#runtime::Pullback::run(pullback, seed),)))
         }
     ))
 }

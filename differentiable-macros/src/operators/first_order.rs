@@ -7,10 +7,14 @@ use proc_macro2::{Span, TokenStream};
 use syn::{Result, spanned::Spanned};
 
 pub(super) fn expand(request: &Request) -> Result<TokenStream> {
-    let Request { operator, function, varied, .. } = request;
-    let program = captures::lowered(function, varied);
-    let Derivative { statements, value, shadow, mut pullback } = emit::derivative(&program, None)?;
+    let program = captures::lowered(&request.function, &request.varied);
+    Ok(around(request, emit::derivative(&program, None)?))
+}
 
+/// The operator on a body that is differentiated already.
+pub(super) fn around(request: &Request, derivative: Derivative) -> TokenStream {
+    let Request { operator, function, varied, .. } = request;
+    let Derivative { statements, value, shadow, mut pullback } = derivative;
     let (runtime, span, body) = (names::runtime(), Span::call_site(), function.body.span());
     let count = request.at.len();
     let (values, inputs) = (located(request, "argument"), numbered("input_record", count));
@@ -44,7 +48,7 @@ pub(super) fn expand(request: &Request) -> Result<TokenStream> {
         ),
         _ => (code!(span => forward), paired(code!(body => #runtime::tangent(&#value, &#shadow)))),
     };
-    Ok(with_arguments(
+    with_arguments(
         request,
         &values,
         code!(span =>
@@ -62,7 +66,7 @@ pub(super) fn expand(request: &Request) -> Result<TokenStream> {
             #runtime::probe(&borrows);
             outcome
         ),
-    ))
+    )
 }
 
 /// Makes the shadow of one argument.
@@ -79,6 +83,9 @@ fn enter(request: &Request, position: usize, value: &syn::Ident) -> TokenStream 
         }
         (.., Some(into)) => {
             code!(span => let (#input, #shadow) = #runtime::input_into(tape, &#value, #into);)
+        }
+        _ if request.spread.is_some() => {
+            code!(span => let (#input, #shadow) = #runtime::Arguments::inputs(&#value, tape, #lasting);)
         }
         _ => code!(span => let (#input, #shadow) = #runtime::input(tape, &#value, #lasting);),
     }

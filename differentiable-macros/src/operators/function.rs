@@ -23,7 +23,39 @@ pub(super) fn companion(path: &syn::ExprPath) -> TokenStream {
     code!(path.span() => ({ use #runtime as rt; #companion }))
 }
 
+/// Declares `function`, and the `companion` that is its own.
+fn with_companion(path: &syn::ExprPath) -> TokenStream {
+    let (runtime, companion) = (names::runtime(), companion(path));
+    code!(path.span() =>
+        let (function, companion) = (#path, #companion);
+        #runtime::probe(&companion).confirm(&function);
+    )
+}
+
+/// Only the companion knows the function's parameters. It makes a closure of them, which hands them
+/// to this one as a tuple.
+fn of_free_function(request: &Request, path: &syn::ExprPath) -> TokenStream {
+    let (span, tuple, shadows) = (path.span(), emit::value(0), emit::shadow(0));
+    let derivative = Derivative {
+        statements: code!(span => let (value0, shadow1, pullback) = companion.__spread(function, tape, #shadows, #tuple);),
+        value: names::local("value", 0),
+        shadow: emit::shadow(1),
+        pullback: code!(span => pullback),
+    };
+    let (runtime, found, at) = (names::runtime(), with_companion(path), &request.at);
+    let body = first_order::around(request, derivative);
+    code!(span => ({
+        #[allow(unused_imports)]
+        use #runtime::LacksSpread as _;
+        #found
+        companion.__of(function, move |#(#at)*| #body)
+    }))
+}
+
 pub(super) fn of(request: &Request) -> Result<TokenStream> {
+    if let Some(path) = &request.spread {
+        return Ok(of_free_function(request, path));
+    }
     let (capture, names) = (request.function.capture, &request.at);
     let (types, body) = (request.function.inputs.iter().map(annotation), super::apply(request)?);
     Ok(quote::quote!((#capture |#(#names #types),*| #body)))
@@ -67,8 +99,10 @@ pub fn bundle(tokens: TokenStream) -> Result<TokenStream> {
         .ok_or(syn::Error::new(Span::call_site(), usage))?;
     let (runtime, (closure, path)) = (names::runtime(), as_closure(&given[0], 1)?);
     if let Some(path) = path.filter(is_free_function) {
-        let companion = companion(&path);
-        return Ok(code!(path.span() => #runtime::Bundle::new(#companion.__value(#path))));
+        let found = with_companion(&path);
+        return Ok(
+            code!(path.span() => ({ #found #runtime::Bundle::new(companion.__value(function)) })),
+        );
     }
     let program = captures::lowered(&closure, &[]);
     let Derivative { statements, value, shadow, pullback } = emit::derivative(&program, None)?;

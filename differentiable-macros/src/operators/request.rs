@@ -1,6 +1,6 @@
 //! The arguments of an operator: `at: a, b, along: c, d, in: f`, and so on.
 
-use super::numbered;
+use super::{function::is_free_function, numbered};
 use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
 use syn::parse::{ParseStream, Parser};
@@ -60,6 +60,8 @@ pub struct Request {
     pub function: ExprClosure,
     /// Written with `of:`, so that `at` holds the names of the parameters.
     pub is_function: bool,
+    /// The free function after `of:`, if its one argument stands for a tuple of any number.
+    pub spread: Option<syn::ExprPath>,
     pub at: Vec<Expr>,
     /// Like `into`, it has one element for each argument, or none.
     pub along: Vec<Expr>,
@@ -159,7 +161,7 @@ impl Request {
             (None, Some(function), true) => (function, true),
             _ => return Err(error(USAGE)),
         };
-        let (function, _) = as_closure(&given, at.len().max(1))?;
+        let (function, path) = as_closure(&given, at.len().max(1))?;
         let arity = function.inputs.len();
         if is_function {
             at = super::expressions(numbered("at", arity));
@@ -174,11 +176,13 @@ impl Request {
         if !(1..=12).contains(&arity) {
             return Err(Error::new(given.span(), "a derivative has from 1 to 12 arguments"));
         }
+        let spreads = matches!(operator, Operator::Gradient | Operator::Pullback);
         let request = Self {
             operator,
             with_value,
             function,
             is_function,
+            spread: path.filter(|path| is_function && spreads && is_free_function(path)),
             at,
             along: labelled.for_each("along", arity)?,
             into: labelled.for_each("into", arity)?,

@@ -1,7 +1,9 @@
 //! A function and its derivatives as one value.
 
 use crate::Differentiable;
-use crate::runtime::{Either, Erased, Function, Mirror, Shadow, for_each_tuple};
+use crate::runtime::{
+    Any, Either, Erased, Function, Inert, Mirror, Mode, Pullback, Shadow, erased, for_each_tuple,
+};
 
 /// A function with its derivatives in both modes, as [`differentiable_fn!`](crate::differentiable_fn)
 /// makes it.
@@ -38,6 +40,22 @@ pub trait DifferentiableFn<Input: Differentiable, Output: Differentiable> {
 
 type Ruled<I, O> =
     (O, <O as Mirror>::Shadow, Erased<<O as Mirror>::Shadow, (<I as Mirror>::Shadow,)>);
+
+/// `function.call(x)` in differentiated code. The function itself is a constant.
+#[differentiable_macros::rules]
+impl<I: Differentiable, O: Differentiable, F: DifferentiableFn<I, O> + ?Sized> CallRules<I, O>
+    for F
+{
+    fn call<M: Mode, S: Inert>(
+        &self,
+        tape: &M,
+        (_, shadow): (Any<S>, I::Shadow),
+        input: I,
+    ) -> (O, O::Shadow, Erased<O::Shadow, (Any<S>, I::Shadow)>) {
+        let (value, shadow, pullback) = self.rule(tape.either(), shadow, input);
+        (value, shadow, erased(tape, move |seed| (Any(S::zero()), pullback.run(seed).0)))
+    }
+}
 
 macro_rules! pointers {
     ($($pointer:ty),*) => {$(
@@ -107,8 +125,8 @@ macro_rules! bundles {
             #[inline]
             fn rule(&self, tape: &Either, $shadow: <$input as Mirror>::Shadow, $value: $input) -> Ruled<$input, Out> {
                 let (value, shadow, pullback) = self.1.call(tape, $shadows, || self.0 $arguments);
-                (value, shadow, crate::runtime::erased(tape, move |seed| {
-                    let $back = crate::runtime::Pullback::run(pullback, seed);
+                (value, shadow, erased(tape, move |seed| {
+                    let $back = pullback.run(seed);
                     $adjoint
                 }))
             }

@@ -30,8 +30,8 @@ pub use differentiable_macros::differentiable;
 ///
 /// `at:` lists the arguments as a call would, and `in:` is the path of a `#[differentiable]`
 /// function or a closure literal, whose captures are constants. One argument gives its tangent, and
-/// several give a tuple. With `of:` in place of both, the result is a closure; a path after `of:`
-/// must name a function of one argument.
+/// several give a tuple. With `of:` in place of both, the result is a closure; an associated function
+/// after `of:` must take one argument.
 ///
 /// | Also | Meaning |
 /// |---|---|

@@ -69,4 +69,5 @@ pub mod prelude {
     pub use super::slice_mut::SliceMutRules as _;
     pub use super::sort::{SearchRules as _, SortRules as _};
     pub use super::vec::{CapacityRules as _, VecRules as _};
+    pub use crate::operators::function::CallRules as _;
 }

@@ -95,3 +95,44 @@ fn a_function_as_a_callback() {
         [4.0]
     );
 }
+
+#[test]
+fn of_a_path_takes_its_arguments_and_borrows_anew() {
+    #[differentiable]
+    fn scaled<T: Scalar>(x: &[T], k: T) -> Option<T> {
+        x.first().map(|&x| k * x)
+    }
+    let (both, mut x) = (value_with_gradient!(of: weighted), vec![2.0, 3.0]);
+    for want in [(30.0, (vec![15.0, 10.0], 6.0)), (45.0, (vec![15.0, 15.0], 9.0))] {
+        assert_eq!(both(&x, 5.0), want);
+        x[0] += 1.0;
+    }
+    assert_eq!(pullback!(of: weighted)(&x, 1.0)(2.0), (vec![6.0, 8.0], 24.0));
+    assert_eq!(gradient!(of: scaled)(&[2.0_f32], 3.0), Some((vec![3.0], 2.0)));
+}
+
+#[test]
+fn a_value_is_called_in_differentiated_code() {
+    #[differentiable(wrt(x))]
+    fn twice(f: &impl DifferentiableFn<f64, f64>, x: f64) -> f64 {
+        f.call(f.call(x))
+    }
+    let (square, norm) = (differentiable_fn!(|x: f64| x * x), differentiable_fn!(norm));
+    assert_eq!(derivative!(at: 2.0, in: |x: f64| twice(&square, x)), 32.0);
+    assert_eq!(gradient!(at: &[1.0, 2.0], in: |x: &[f64]| square.call(norm.call(x))), [20.0, 40.0]);
+}
+
+#[test]
+fn a_capture_is_only_shared() {
+    struct Line(f64);
+    #[differentiable]
+    impl Line {
+        #[differentiable(wrt(x))]
+        fn height(&self, x: f64) -> f64 {
+            self.0 * x
+        }
+    }
+    let line = Line(3.0);
+    let slope = gradient!(of: |x: f64| line.height(x));
+    assert_eq!((slope(1.0), line.0, slope(2.0)), (3.0, 3.0, 3.0));
+}

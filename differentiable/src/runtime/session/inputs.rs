@@ -84,8 +84,48 @@ impl<S: Shadow, V> Inputs for Input<S, V> {
     }
 }
 
+/// The tuple of the arguments of `gradient!(of: function)`.
+pub trait Arguments {
+    type Inputs: Inputs;
+    fn inputs(
+        this: &Self,
+        tape: &Reverse,
+        lasting: bool,
+    ) -> (Self::Inputs, <Self::Inputs as Inputs>::Shadows);
+}
+
+/// What a function without `__of` and `__spread` of its own would need.
+#[diagnostic::on_unimplemented(
+    message = "cannot differentiate this function with `of:`",
+    note = "it needs `#[differentiable]`. If it has that and takes an `impl Trait`, call it in a closure"
+)]
+pub trait Spreads {}
+
+/// Stands in for those two methods, so that their absence is one error.
+pub trait LacksSpread: Sized {
+    fn __of<F, R>(self, _: F, run: R) -> R
+    where
+        Self: Spreads,
+    {
+        run
+    }
+    fn __spread<R>(self, _: impl Sized, _: &Reverse, _: impl Sized, _: impl Sized) -> R {
+        unreachable!("`__of` does not compile")
+    }
+}
+impl<Companion> LacksSpread for Companion {}
+
 macro_rules! inputs {
     ($($type:ident $index:tt)*) => {
+        impl<$($type: Differentiable<Shadow: Argument>),*> Arguments for ($($type,)*) {
+            type Inputs = ($(Input<$type::Shadow, $type::TangentVector>,)*);
+            #[inline]
+            fn inputs(this: &Self, tape: &Reverse, lasting: bool) -> (Self::Inputs, ($($type::Shadow,)*)) {
+                let entered = ($(input(tape, &this.$index, lasting),)*);
+                (($(entered.$index.0,)*), ($(entered.$index.1,)*))
+            }
+        }
+
         #[allow(unused_parens)]
         impl<$($type: Inputs),*> Inputs for ($($type,)*) {
             type Shadows = ($($type::Shadows,)*);
