@@ -71,6 +71,7 @@ fn valid_input(module: &str) -> Value {
             "n": 1, "m": 1, "p": 1, "cam": [0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0],
             "x": [1, 2, 1], "w": 1, "feat": [0, 0]
         }),
+        "kmeans" => json!({ "points": [[0], [2], [11]], "centroids": [[4], [10]] }),
         "ht" => {
             let identities = [[[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]; 22];
             let model = json!({
@@ -122,6 +123,8 @@ fn outputs_match_closed_forms() {
         ("det", "gradient", vec![4.0, -3.0, -2.0, 1.0]),
         ("gmm", "objective", vec![-3.5 - (8.0 * pi * pi).ln()]),
         ("gmm", "jacobian", vec![0.0, 1.0, 2.0, -1.0, -4.0, -2.0]),
+        ("kmeans", "cost", vec![21.0]),
+        ("kmeans", "dir", vec![3.0, -1.0]),
         ("ht", "objective", vec![11.0, -22.0, -33.0]),
         ("lstm", "objective", vec![3f64.ln()]),
         ("lstm", "jacobian", [&[0.0; 10][..], &[-2.0 / 3.0]].concat()),
@@ -193,6 +196,8 @@ fn goes_on_after_an_inconsistent_input() {
         ("gmm", "q", json!([]), "q has length 0"),
         ("gmm", "l", json!([[0, 0]]), "row 0 of l"),
         ("gmm", "gamma", json!(0), "positive"),
+        ("kmeans", "centroids", json!([]), "length of centroids is 0"),
+        ("kmeans", "points", json!([[0, 0]]), "row 0 of points"),
         ("ba", "n", json!(0), "n is 0"),
         ("ba", "p", json!(usize::MAX), "must be below"),
         ("ht", "us", json!([[0, 0], [0, 0]]), "us has length 2"),

@@ -5,9 +5,11 @@ mod det;
 mod gmm;
 mod hello;
 mod ht;
+mod kmeans;
 mod llsq;
 mod lse;
 mod lstm;
+mod nested;
 mod ode;
 
 use serde_json::value::RawValue;
@@ -24,14 +26,17 @@ pub fn find(module: &str) -> Result<Eval> {
         "gmm" => gmm::evaluate,
         "hello" => hello::evaluate,
         "ht" => ht::evaluate,
+        "kmeans" => kmeans::evaluate,
         "llsq" => llsq::evaluate,
         "lse" => lse::evaluate,
         "lstm" => lstm::evaluate,
         "ode" => ode::evaluate,
+        "particle" => nested::particle,
+        "saddle" => nested::saddle,
         _ => return Err(format!("unknown module `{module}`").into()),
     })
 }
 
-fn unknown_function(function: &str) -> Result<Evaluation> {
+fn unknown_function<T>(function: &str) -> Result<T> {
     Err(format!("unknown function `{function}`").into())
 }
