@@ -19,6 +19,8 @@ mod types;
 pub use custom::{Coordinates, with_adjoint};
 pub use differentiable_derive::Differentiable;
 pub use differentiable_trait::{Differentiable, MoveBy};
+#[cfg(feature = "argmin")]
+pub use integrations::argmin;
 pub use operators::public::*;
 pub use scalar::Scalar;
 pub use tangent::Tangent;

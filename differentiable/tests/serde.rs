@@ -112,3 +112,17 @@ fn a_derive_of_ones_own_takes_precedence() {
     }
     assert_eq!(to_value(Own { weight: 1.0 }.zero_tangent()).unwrap(), json!({ "weight": 0.0 }));
 }
+
+#[test]
+fn types_that_contain_each_other_derive_their_own() {
+    #[derive(Differentiable)]
+    #[tangent(derive(serde::Serialize, serde::Deserialize))]
+    struct Forest(#[tangent(recursive)] Vec<Node>);
+
+    #[derive(Differentiable)]
+    #[tangent(derive(serde::Serialize, serde::Deserialize))]
+    struct Node(f64, Forest);
+
+    let zero = Node(1.0, Forest(vec![Node(2.0, Forest(vec![]))])).zero_tangent();
+    assert_eq!(from_value::<NodeTangentVector>(json!([0.0, [[0.0, []]]])).unwrap(), zero);
+}

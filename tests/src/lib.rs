@@ -64,3 +64,7 @@ pub fn config() -> Config {
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/tangents.md")]
+struct Tangents;

@@ -1,5 +1,7 @@
 //! Support for other crates, each behind the Cargo feature of its name.
 
+#[cfg(feature = "argmin")]
+pub mod argmin;
 #[cfg(feature = "serde")]
 pub mod serde;
 

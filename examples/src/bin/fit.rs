@@ -1,8 +1,12 @@
-//! Fits a damped oscillation to samples of it, by gradient descent.
+//! Fits a damped oscillation to samples of it, by Levenberg-Marquardt with `jacobian!`.
 //!
 //! Run with `cargo run --release --bin fit`.
 
 use differentiable::prelude::*;
+use examples::{Series, plot};
+use levenberg_marquardt::{LeastSquaresProblem, LevenbergMarquardt};
+use nalgebra::{DMatrix, DVector, Dyn, Owned};
+use std::error::Error;
 
 #[derive(Clone, Debug, Differentiable)]
 struct Oscillation {
@@ -17,59 +21,72 @@ impl Oscillation {
     fn position(&self, time: f64) -> f64 {
         self.amplitude * (-self.damping * time).exp() * (self.frequency * time + self.phase).cos()
     }
-}
 
-struct Sample {
-    time: f64,
-    position: f64,
-}
-
-#[differentiable(wrt(model))]
-fn mean_squared_error(model: &Oscillation, samples: &[Sample]) -> f64 {
-    let mut total = 0.0;
-    for sample in samples {
-        total += (model.position(sample.time) - sample.position).powi(2);
+    #[differentiable(wrt(self))]
+    fn residuals(&self, samples: &[(f64, f64)]) -> Vec<f64> {
+        samples.iter().map(|&(time, position)| self.position(time) - position).collect()
     }
-    total / samples.len() as f64
 }
 
-fn fit(samples: &[Sample]) -> Oscillation {
-    let learning_rate = 0.2;
-    let mut model = Oscillation { amplitude: 1.0, damping: 0.2, frequency: 2.5, phase: 0.0 };
-    for step in 0..=1000 {
-        let (loss, gradient) =
-            value_with_gradient!(at: &model, in: |model| mean_squared_error(model, samples));
-        if step % 100 == 0 {
-            println!("step {step:4}  loss {loss:.3e}");
-        }
-        model.move_by(&(gradient * -learning_rate));
+struct Fit<'a> {
+    model: Oscillation,
+    samples: &'a [(f64, f64)],
+}
+
+impl LeastSquaresProblem<f64, Dyn, Dyn> for Fit<'_> {
+    type ParameterStorage = Owned<f64, Dyn>;
+    type ResidualStorage = Owned<f64, Dyn>;
+    type JacobianStorage = Owned<f64, Dyn, Dyn>;
+
+    fn params(&self) -> DVector<f64> {
+        self.model.flatten_value().into()
     }
-    model
+
+    fn set_params(&mut self, floats: &DVector<f64>) {
+        self.model.unflatten_value(floats.as_slice());
+    }
+
+    fn residuals(&self) -> Option<DVector<f64>> {
+        Some(self.model.residuals(self.samples).into())
+    }
+
+    fn jacobian(&self) -> Option<DMatrix<f64>> {
+        let slopes = jacobian!(at: &self.model, in: |model| model.residuals(self.samples));
+        Some(DMatrix::from_row_slice(slopes.rows(), slopes.columns(), slopes.as_slice()))
+    }
 }
 
 const TRUTH: Oscillation = Oscillation { amplitude: 2.0, damping: 0.5, frequency: 3.0, phase: 0.4 };
+const GUESS: Oscillation = Oscillation { amplitude: 1.0, damping: 0.2, frequency: 2.5, phase: 0.0 };
 
-fn measure(oscillation: &Oscillation) -> Vec<Sample> {
-    (0..100)
-        .map(|i| f64::from(i) * 0.04)
-        .map(|time| Sample { time, position: oscillation.position(time) })
-        .collect()
+fn fit(samples: &[(f64, f64)]) -> Oscillation {
+    let (fit, report) = LevenbergMarquardt::new().minimize(Fit { model: GUESS, samples });
+    println!("{report:?}");
+    fit.model
 }
 
-fn main() {
-    let fitted = fit(&measure(&TRUTH));
-    println!("fitted {fitted:.4?}");
-    println!("truth  {TRUTH:.4?}");
+/// The position at `count` times in the first five seconds.
+fn measure(oscillation: &Oscillation, count: u32) -> Vec<(f64, f64)> {
+    let times = (0..count).map(|i| 5.0 * f64::from(i) / f64::from(count));
+    times.map(|time| (time, oscillation.position(time))).collect()
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let samples = measure(&TRUTH, 40);
+    let fitted = fit(&samples);
+    println!("fitted {fitted:.4?}\ntruth  {TRUTH:.4?}");
+    let series = [
+        Series::Line("fit", measure(&fitted, 300)),
+        Series::Dots("samples", samples),
+        Series::Line("first guess", measure(&GUESS, 300)),
+    ];
+    plot("fit", "A damped oscillation, fitted", ["time (s)", "position"], &series)
 }
 
 #[test]
 fn recovers_the_parameters_behind_the_samples() {
-    let fitted = fit(&measure(&TRUTH));
-    let errors = [
-        fitted.amplitude - TRUTH.amplitude,
-        fitted.damping - TRUTH.damping,
-        fitted.frequency - TRUTH.frequency,
-        fitted.phase - TRUTH.phase,
-    ];
-    assert!(errors.iter().all(|error| error.abs() < 1e-6), "{fitted:?}");
+    let fitted = fit(&measure(&TRUTH, 40));
+    let mut errors = fitted.flatten_value::<f64>();
+    errors.subtract_tangent(&TRUTH.flatten_value());
+    assert!(errors.norm_tangent::<f64>() < 1e-9, "{fitted:?}");
 }
