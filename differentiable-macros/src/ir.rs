@@ -194,6 +194,8 @@ pub enum Kind {
         label: Label,
         sources: Vec<Source>,
         body: Box<Expr>,
+/// The vector of a fused `collect`, if each iteration adds one item to it.
+gathers: Option<Var>,
     },
     Break {
         label: Label,

@@ -117,6 +117,7 @@ impl Emitter<'_> {
 
     fn tail(&mut self, expr: &Expr, target: &Target) -> TokenStream {
         if !self.is_involved(expr, target.usage) {
+        self.forget_reads_changed_by(expr);
             return self.paste(expr).value();
         }
         let reached = self.frame().reached.clone();
@@ -135,7 +136,7 @@ impl Emitter<'_> {
                 this.branch(conditions, then, otherwise.as_deref(), target)
             }
             Kind::Match { scrutinee, arms } => this.matching(scrutinee, arms, target),
-            Kind::Loop { label, sources, body } => {
+            Kind::Loop { label, sources, body, .. } => {
                 this.looping(expr, *label, sources, body, target.clone())
             }
             _ => {

@@ -6,7 +6,7 @@
 use super::invariance::LoopFacts;
 use super::{Emitter, Slot, code, forward};
 use proc_macro2::{Span, TokenStream};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use syn::Ident;
 
 #[derive(Default)]
@@ -18,6 +18,8 @@ pub(super) struct Frame {
     /// The flag that says whether the current statement is reached, unless it always is.
     pub reached: Option<Ident>,
     pub iteration: Option<LoopFacts>,
+/// For each slot whose value is in a record: the flag that it was filled under, and its reader.
+pub recorded: HashMap<usize, (Option<Ident>, TokenStream)>,
 }
 
 impl Frame {

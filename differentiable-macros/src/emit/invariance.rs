@@ -1,9 +1,12 @@
 //! What stays the same, or moves evenly, from one iteration of the current loop to the next.
 
-use super::operand::Origin;
+use super::operand::Motion;
+use super::recall::Origin;
 use super::{Emitter, Operand};
 use crate::ir::{Effects, Expr, Kind, Root, Step, Var};
+use crate::syntax;
 use proc_macro2::TokenStream;
+use quote::ToTokens;
 use std::collections::HashMap;
 use syn::Ident;
 
@@ -14,11 +17,17 @@ pub(super) struct LoopFacts {
     /// By how much some of its own variables change in each iteration.
     pub steps: HashMap<Var, i8>,
     pub origins: HashMap<Var, Origin>,
-    pub trace: Ident,
+    /// The plan of the source of each variable that is one of its items.
+pub items: HashMap<Var, Ident>,
+/// The loop's record of each place that every iteration uses, by its key.
+pub hoisted: HashMap<String, Ident>,
+pub trace: Ident,
     pub trips: Ident,
     /// Statements that go before the loop.
     pub prologue: TokenStream,
-    /// The flag of each column that could be kept, and whether an operator has asked for it.
+    /// The adjoints that add up over the whole loop, each with the statement that hands it on.
+pub sums: Vec<(Ident, TokenStream)>,
+/// The flag of each column that could be kept, and whether an operator has asked for it.
     pub columns: Vec<(Ident, bool)>,
 }
 
@@ -79,7 +88,13 @@ impl Emitter<'_> {
 
     pub(super) fn note_invariance(&self, expr: &Expr, operand: &mut Operand) {
         let Some(facts) = self.iteration() else { return };
-        operand.motion = self.motion_of(expr);
+        operand.key = self.key(expr);
+let behind_item = expr.path().filter(|path| {
+    let is_pinned = self.program.variables[path.root.0].pinned;
+    !is_pinned && path.parts.iter().all(Option::is_some)
+});
+let plan = behind_item.and_then(|path| facts.items.get(&path.root)).cloned();
+operand.motion = plan.map(Motion::WithItems).or(self.motion_of(expr).map(Motion::By));
         operand.unchanged = expr.path().is_some_and(|path| {
             !facts.effects.changes.iter().any(|changed| changed.overlaps(&path))
         });
@@ -92,4 +107,27 @@ impl Emitter<'_> {
             operand.origin = Origin::Invariant;
         }
     }
+
+/// Text that is the same for two reads of one place, or two computations of one index.
+pub(super) fn key(&self, expr: &Expr) -> Option<String> {
+    Some(match &expr.kind {
+        Kind::Constant if matches!(expr.source, syn::Expr::Lit(_)) => expr.source.to_token_stream().to_string(),
+        Kind::Place(place) => {
+            let step = |step: &Step| match step {
+                Step::Field(member) => Some(format!(".{}", syntax::member_name(member))),
+                Step::Index(index) => Some(format!("[{}]", self.key(index)?)),
+                Step::Deref => Some("*".to_owned()),
+            };
+            format!("${}{}", place.path()?.root.0, place.steps.iter().map(step).collect::<Option<String>>()?)
+        }
+        Kind::Operator { op, left, right: Some(right), .. } => format!("({} {op} {})", self.key(left)?, self.key(right)?),
+        _ => return None,
+    })
+}
+
+pub(super) fn forget_reads_changed_by(&mut self, expr: &Expr) {
+    if !expr.facts.effects.changes.is_empty() {
+        self.reads.clear();
+    }
+}
 }

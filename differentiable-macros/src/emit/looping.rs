@@ -3,9 +3,9 @@
 use super::branch::Target;
 use super::frame::Frame;
 use super::invariance::LoopFacts;
-use super::operand::Origin;
+use super::recall::Origin;
 use super::{Emitter, Operand, Slot, Use, code, forward, reverse};
-use crate::ir::{Expr, Kind, Label, Source};
+use crate::ir::{Expr, Kind, Label, Path, Source, Variable};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use std::collections::HashMap;
@@ -45,7 +45,20 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn loop_names(&self) -> (Option<Ident>, Option<Ident>) {
+    pub(super) fn is_asked_for(&self, keep: &Ident) -> bool {
+    self.iteration().is_some_and(|facts| facts.columns.contains(&(keep.clone(), true)))
+}
+
+/// An adjoint that lasts for the whole way back through the current loop, and then goes to `flush`.
+pub(super) fn summed_over_loop(&mut self, flush: impl FnOnce(&Ident) -> TokenStream) -> Ident {
+    let sum = self.name("sum");
+    if let Some(facts) = &mut self.frame().iteration {
+        facts.sums.push((sum.clone(), flush(&sum)));
+    }
+    sum
+}
+
+pub(super) fn loop_names(&self) -> (Option<Ident>, Option<Ident>) {
         self.iteration().map(|facts| (facts.trace.clone(), facts.trips.clone())).unzip()
     }
 
@@ -102,7 +115,7 @@ impl Emitter<'_> {
             effects: expr.facts.effects.clone(),
             counted,
             steps: sources.iter().filter_map(|source| Some((source.item, source.step?))).collect(),
-            origins: HashMap::new(),
+            origins: HashMap::new(), items: HashMap::new(), hoisted: HashMap::new(), sums: Vec::new(),
             trace: trace.clone(),
             trips: trips.clone(),
             prologue: TokenStream::new(),
@@ -111,7 +124,8 @@ impl Emitter<'_> {
                 .filter_map(|drawing| Some((drawing.feed.clone()?.2, false)))
                 .collect(),
         };
-        self.frames.push(Frame::default());
+        self.reads.clear();
+self.frames.push(Frame::default());
         self.frame().iteration = Some(facts);
         let (draws, (items, abandoned)) =
             self.nested(|this| this.draw(sources, &drawings, &run, &target));
@@ -122,28 +136,38 @@ impl Emitter<'_> {
             this.statement(body);
         });
         let frame = self.frames.pop().unwrap_or_default();
-        let Some(LoopFacts { prologue, columns, .. }) = &frame.iteration else { return statements };
+        let Some(LoopFacts { prologue, columns, sums, .. }) = &frame.iteration else { return statements };
 
         let iterators = drawings.iter().map(|drawing| &drawing.iterator);
         let (flags, asked): (Vec<_>, Vec<_>) = columns.iter().cloned().unzip();
-        let expected = if counted { code!(self.span => #trips.0) } else { code!(self.span => 0) };
+        let uncounted = (!counted).then(|| code!(self.span => .or_fewer()));
         forward!(self,
-            let #trips = (usize::MAX, usize::MAX);
-            #(let #trips = rt::trips(#trips, &#iterators);)*
+            let #trips = rt::Trips::ENDLESS #(.along(&#iterators))*;
             #(let #flags = #asked;)*
-            let expected_trips = #expected;
-            let mut #trace = rt::Trace::new(tape, expected_trips);
+            let mut #trace = rt::Trace::of_loop(tape, #trips #uncounted);
             #prologue
         );
-        for Drawing { iterator, feed, operand } in &drawings {
+        if let Kind::Loop { gathers: Some(var), .. } = &expr.kind && counted {
+    let name = &self.program.variables[var.0].name;
+    let shadow = self.slots.get(var).map(|slot| self.numbered("s", slot.number)).into_iter();
+    forward!(self, #name.expect(#trips); #(rt::Completes::reserve(&mut #shadow, tape, #trips.least);)*);
+}
+for Drawing { iterator, feed, operand } in &drawings {
             let Some((feed, plan, keep)) = feed else { continue };
-            forward!(self, #plan = rt::Slot::new(rt::Feed::plan(&#feed, tape, &#iterator, #keep, #trips.1)););
+            forward!(self, #plan = rt::Slot::new(rt::Feed::plan(&#feed, tape, &#iterator, #keep, #trips.most)););
             let source = self.root_adjoint(operand);
             reverse!(self, rt::accumulate(&mut #source, rt::Plan::source(#plan.get())););
         }
         let (records, declarations, adjoints, backward) =
             (&frame.records, frame.declarations(), frame.adjoints(), frame.backward());
-        reverse!(self, #abandoned for (k, (#(#records,)*)) in #run.get().backwards() { #adjoints #backward });
+        let (sums, flushes): (Vec<_>, TokenStream) = sums.iter().cloned().unzip();
+let flushes = (!sums.is_empty()).then(|| code!(self.span => if !#run.get().is_empty() { #flushes }));
+        reverse!(self,
+            #abandoned
+            #(let mut #sums = rt::zero();)*
+            for (k, (#(#records,)*)) in #run.get().backwards() { #adjoints #backward }
+            #flushes
+        );
 
         let (exit, next, finish) = (&target.label, target.next(), finisher(&trace));
         let push = code!(self.span => #trace.end_iteration(tape, (#(#records,)*)););
@@ -151,12 +175,29 @@ impl Emitter<'_> {
             code!(self.span => macro_rules! #finish { () => { #push #run = rt::Slot::new(#trace.finish()); }; })
         });
         let iteration = code!(self.span => { #draws #trace.make_room(tape); #declarations #finish #next: { #statements } #push });
-        // The first iteration finds the hoisted places. Apart, it leaves the others a simple loop.
-        if counted && !prologue.is_empty() && is_innermost(body) {
-            return code!(self.span => #exit: { #iteration loop #iteration });
-        }
-        code!(self.span => #exit: loop #iteration)
-    }
+        if !counted || !is_innermost(body) {
+    return code!(self.span => #exit: loop #iteration);
+}
+// The first iteration finds the hoisted places. Apart, it leaves the others a simple loop.
+let (first, refresh) = ((!prologue.is_empty()).then_some(&iteration), self.refresh(expr));
+code!(self.span => #exit: { #first #refresh #exit: loop #iteration #refresh })
+}
+
+/// Keeps the floats that a loop changes in registers.
+fn refresh(&self, expr: &Expr) -> TokenStream {
+    let effects = &expr.facts.effects;
+    let changed = effects.changes.iter().filter(|path| **path == Path::whole(path.root) && !effects.declares.contains(&path.root));
+    let refresh = changed.filter_map(|path| {
+        let Variable { name, assignable, deferred, .. } = &self.program.variables[path.root.0];
+        let slot = self.slots.get(&path.root).filter(|slot| *assignable && !deferred && !slot.pinned)?;
+        let shadow = self.numbered("s", slot.number);
+        Some(code!(self.span =>
+            let gate = rt::probe(&#shadow).if_float();
+            if gate.is_open() { gate.enter(); rt::refresh(tape, &mut #name, &mut #shadow); }
+        ))
+    });
+    refresh.collect()
+}
 
     /// Draws each item, or leaves the loop. Returns each item's slot and step, and the reverse of the
     /// draws that the last, unfinished iteration made.
@@ -212,9 +253,9 @@ impl Emitter<'_> {
         reverse!(self, rt::Plan::give_back(#plan.get(), #step, k, #adjoint););
         self.define(source.item, slot);
         let column = code!(self.span => rt::Plan::column(#plan.get()));
-        if let Some(facts) = self.frame().iteration.as_mut().filter(|_| counted) {
-            facts.origins.insert(source.item, Origin::Column { column, keep: keep.clone() });
-        }
+        let Some(facts) = &mut self.frame().iteration else { return };
+facts.items.insert(source.item, plan.clone());
+if counted { facts.origins.insert(source.item, Origin::column(column, keep.clone())); }
     }
 
     /// Ends the iterations of the loops from frame number `outermost` inward, before a jump out of them.

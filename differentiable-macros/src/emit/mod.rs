@@ -17,6 +17,7 @@ mod operator;
 mod paste;
 mod place;
 mod plain;
+mod recall;
 mod statement;
 
 pub use plain::Demand;
@@ -70,7 +71,8 @@ pub fn demanded(
         slots: HashMap::new(),
         targets: HashMap::new(),
         delivered: HashSet::new(),
-        count: 0,
+        reads: Vec::new(),
+count: 0,
         errors: program.errors.clone(),
     };
     let mut derivative = emitter.function(&program.function, result);
@@ -143,7 +145,9 @@ struct Emitter<'a> {
     targets: HashMap<Label, branch::Target>,
     /// The slots of the branches that an arm has handed a shadow to.
     delivered: HashSet<usize>,
-    count: usize,
+    /// The temporaries in scope that hold a place which has not changed since, by the place's key.
+reads: Vec<(String, Operand)>,
+count: usize,
     errors: Vec<syn::Error>,
 }
 
@@ -166,7 +170,9 @@ impl Emitter<'_> {
     /// Collects what `work` emits, in place of appending it.
     fn nested<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> (TokenStream, R) {
         let outer = std::mem::take(&mut self.code);
-        let result = work(self);
+        let in_scope = self.count;
+let result = work(self);
+self.reads.retain(|(_, read)| read.slot.is_some_and(|slot| slot.number <= in_scope));
         (std::mem::replace(&mut self.code, outer), result)
     }
 
@@ -201,6 +207,12 @@ impl Emitter<'_> {
 
     /// `ty` is the type that the expression is known to have, which may call for a coercion.
     fn typed_expr(&mut self, expr: &Expr, usage: Use, ty: Option<&syn::Type>) -> Operand {
+let operand = self.any_expr(expr, usage, ty);
+self.forget_reads_changed_by(expr);
+operand
+}
+
+fn any_expr(&mut self, expr: &Expr, usage: Use, ty: Option<&syn::Type>) -> Operand {
         if !self.is_involved(expr, usage) {
             return self.paste(expr);
         }
@@ -246,7 +258,8 @@ impl Emitter<'_> {
     }
 
     fn function(&mut self, function: &Function, result: Option<TokenStream>) -> Derivative {
-        self.frames.push(Frame::default());
+        self.reads.clear();
+self.frames.push(Frame::default());
         let (body, (parameters, outcome)) = self.nested(|this| {
             let parameters: Vec<Slot> = (function.parameters.iter().enumerate())
                 .map(|(position, pattern)| this.parameter(position, pattern))

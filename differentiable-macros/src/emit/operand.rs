@@ -1,5 +1,6 @@
 //! What an expression leaves behind: code for its value, and where its shadow is.
 
+use super::recall::Origin;
 use super::{Emitter, Use, code, forward, reverse};
 use crate::ir::{Expr, Kind, Path, Root};
 use proc_macro2::{Span, TokenStream};
@@ -33,21 +34,22 @@ pub(super) struct Operand {
     pub temporary: bool,
     pub span: Span,
     /// How the place moves in the current loop, if that is known and nothing else can move it.
-    pub motion: Option<i8>,
+    pub motion: Option<Motion>,
+/// The [key](Emitter::key) of the place, in a loop.
+pub key: Option<String>,
     /// Whether the current loop leaves the values at the place alone.
     pub unchanged: bool,
     pub origin: Origin,
+/// Whether its slot stands for one value, which never changes.
+pub fixed: bool,
 }
 
-/// Where the way back can get a value from, other than from a record of this iteration.
-#[derive(Clone, Default)]
-pub(super) enum Origin {
-    #[default]
-    Record,
-    /// It is the same in each iteration.
-    Invariant,
-    /// It is the current element of a column, which is kept if the named flag is asked for.
-    Column { column: TokenStream, keep: Ident },
+#[derive(Clone, PartialEq)]
+pub(super) enum Motion {
+    /// By this many elements in each iteration.
+    By(i8),
+    /// With the items of the source that has this plan.
+    WithItems(Ident),
 }
 
 impl Operand {
@@ -58,9 +60,9 @@ impl Operand {
             slot: None,
             temporary: false,
             span,
-            motion: None,
+            motion: None, key: None,
             unchanged: false,
-            origin: Origin::Record,
+            origin: Origin::Unknown, fixed: false,
         }
     }
 
@@ -96,7 +98,7 @@ impl Emitter<'_> {
         let (value, shadow) = (self.numbered("v", slot.number), self.numbered("s", slot.number));
         let operand = Operand {
             slot: Some(slot),
-            temporary: true,
+            temporary: true, fixed: true,
             ..Operand::constant(value.to_token_stream(), self.span)
         };
         (operand, value, shadow)
@@ -135,7 +137,13 @@ impl Emitter<'_> {
         let (place, primal, lens) = (&access.place, &access.value, &access.lens);
         forward!(self, let mut #shadow = rt::read(tape, &#place); let mut #value = #primal;);
         let (root, adjoint) = (self.root_adjoint(&operand), self.root_adjoint(&held));
-        reverse!(self, rt::add(#lens, &mut #root, #adjoint););
+        match access.still.filter(|_| operand.unchanged && self.runs_in_every_iteration()) {
+    Some((hoisted, own)) => {
+        let sum = self.summed_over_loop(|sum| code!(sum.span() => #hoisted.flush(&mut #root, #sum);));
+        reverse!(self, #hoisted.add(#own, &mut #root, &mut #sum, #adjoint););
+    }
+    None => reverse!(self, rt::add(#lens, &mut #root, #adjoint);),
+}
         Operand { origin: access.origin, span: operand.span, ..held }
     }
 

@@ -1,17 +1,22 @@
 //! Operators, assignments, casts and constructors.
 
-use super::operand::Origin;
+use super::recall::{self, Formula, Origin};
 use super::place::{Reach, Reached};
 use super::{Emitter, Operand, Use, code, forward, reverse};
 use crate::ir::{Expr, Rebuild, Refusal, Root, Shape};
 use crate::syntax;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident};
+use std::rc::Rc;
 
 impl Emitter<'_> {
     /// An operand of an operator, in a variable. `later` is evaluated before the operator is.
     fn operator_operand(&mut self, expr: &Expr, usage: Use, later: Option<&Expr>) -> Operand {
-        let mut operand = self.expr(expr, usage);
+        let key = expr.place().filter(|_| usage == Use::Value).and_then(|_| self.key(expr));
+if let Some((_, read)) = self.reads.iter().rfind(|(read, _)| Some(read) == key.as_ref()) {
+    return Operand { span: expr.span, ..read.clone() };
+}
+let mut operand = self.expr(expr, usage);
         if self.step_of(expr) == Some(0) {
             operand.origin = Origin::Invariant;
         }
@@ -20,10 +25,12 @@ impl Emitter<'_> {
         });
         let is_variable = expr.place().is_some_and(|place| place.steps.is_empty());
         if stays && is_variable && operand.slot.is_none_or(|slot| !slot.pinned) {
-            operand
-        } else {
-            self.hold(operand)
-        }
+    return operand;
+}
+let held = self.hold(operand);
+// Only what is `Copy` can be read twice.
+self.reads.extend(key.filter(|_| held.slot.is_some()).map(|key| (key, held.clone())));
+held
     }
 
     pub(super) fn operator(
@@ -61,45 +68,36 @@ impl Emitter<'_> {
         let uses = |partner: &Operand| {
             op.starts_with(['M', 'D', 'R']) && (partner.slot.is_some() || op.starts_with('D'))
         };
-        let (uses_a, uses_b, origin_a, origin_b) =
-            (uses(&b), uses(&a), a.origin.clone(), b.origin.clone());
-        let (a, b) = (self.reach(a, Reach::Shared), self.reach(b, Reach::Shared));
-        let (sa, back_a) = self.pass(&a, code!(self.span => da));
-        let (sb, back_b) = self.pass(&b, code!(self.span => db));
+let operands = [(uses(&b), a.clone()), (uses(&a), b.clone())];
+let is_at_hand = |(is_kept, operand): &(bool, Operand)| *is_kept || !matches!(operand.origin, Origin::Unknown) || self.formula(operand).is_some();
+let has_formula = operands.iter().all(is_at_hand) && recall::is_recomputed(op);
+let leaves = operands.each_ref().map(|(_, operand)| {
+    (has_formula && matches!(operand.origin, Origin::Invariant)).then(|| self.name("leaf"))
+});
+let (slots, values): (Vec<_>, Vec<_>) = leaves.iter().zip([left, &right]).filter_map(|(leaf, value)| Some((leaf.as_ref()?, value))).unzip();
+let (a, b) = (self.reach(a, Reach::Shared), self.reach(b, Reach::Shared));
+let (sa, back_a) = self.pass(&a, code!(self.span => da));
+let (sb, back_b) = self.pass(&b, code!(self.span => db));
         forward!(self,
-
+            #(let mut #slots = rt::Slot::empty();)*
             let (mut #value, mut #shadow, left, right, pullback) = if false {
                 (#natural, rt::conjure(), rt::conjure(), rt::conjure(), rt::conjure())
             } else {
                 let kind = rt::probe_operator(rt::op::#trait_name, &#left, &#right).operator();
+                #(#slots = rt::Slot::new(kind.leaf(&#values));)*
                 rt::Operator::<rt::op::#trait_name, _>::apply(kind.left(#left), #right, tape, (#sa, #sb))
             };
         );
-        let need_a = self.need(code!(self.span => left), origin_a, uses_a);
-        // A square keeps its operand once, but a bound does not say that both needs have one type.
-        let need_b = if same && op == "Mul" && !self.program.generic_operators {
-            need_a.clone()
-        } else {
-            self.need(code!(self.span => right), origin_b, uses_b)
-        };
-        let (pullback, adjoint) =
-            (self.record(code!(self.span => pullback)), self.root_adjoint(&result));
-        reverse!(self, let (da, db) = rt::Pullback::run(#pullback, (#adjoint, #need_a, #need_b)); #back_a #back_b);
-        result
-    }
-
-    /// Keeps an operand's value as cheaply as its origin allows, and returns the code that gets it back.
-    fn need(&mut self, need: TokenStream, origin: Origin, likely: bool) -> TokenStream {
-        match origin {
-            Origin::Invariant => self.record_at(1, need),
-            Origin::Column { column, keep } if likely => {
-                self.ask_for_column(&keep);
-                let saved = self.record(code!(self.span => #column.save(#need)));
-                code!(self.span => #column.load(#saved, k))
-            }
-            _ => self.record(need),
-        }
-    }
+let [(uses_a, a), (uses_b, b)] = &operands;
+let need_a = self.need(code!(self.span => left), a, *uses_a);
+// A square keeps its operand once, but a bound does not say that both needs have one type.
+let need_b = if same && op == "Mul" && !self.program.generic_operators { need_a.clone() } else { self.need(code!(self.span => right), b, *uses_b) };
+let (pullback, adjoint) = (self.record(code!(self.span => pullback)), self.root_adjoint(&result));
+reverse!(self, let (da, db) = rt::Pullback::run(#pullback, (#adjoint, #need_a, #need_b)); #back_a #back_b);
+let [leaf_a, leaf_b] = leaves.map(|leaf| leaf.map(|slot| Rc::new(Formula::Invariant(slot))));
+let (a, b) = (leaf_a.or_else(|| self.formula(a)), leaf_b.or_else(|| self.formula(b)));
+Operand { origin: Origin::of_operation(op, a, b), ..result }
+}
 
     pub(super) fn assign(
         &mut self,

@@ -1,6 +1,7 @@
 //! Walking to a place's shadow, and reading, borrowing and writing there.
 
-use super::operand::{Origin, Step};
+use super::operand::{Motion, Step};
+use super::recall::Origin;
 use super::{Emitter, Operand, Use, code, forward, reverse};
 use crate::ir::{self, Expr, Root};
 use crate::syntax;
@@ -23,6 +24,8 @@ pub(super) struct Access {
     /// The place's lens, on the way back.
     pub lens: TokenStream,
     pub origin: Origin,
+/// If the place is the same throughout the loop: the loop's record of it, and the iteration's.
+pub still: Option<(Ident, TokenStream)>,
 }
 
 /// An operand that has been walked to, and whose shadow can be handed on.
@@ -36,10 +39,11 @@ impl Emitter<'_> {
     pub(super) fn place(&mut self, expr: &Expr, place: &ir::Place, usage: Use) -> Operand {
         let mut operand = match &place.root {
             Root::Variable(var) => {
-                let name =
-                    syntax::root_name(&expr.source).unwrap_or(&self.program.variables[var.0].name);
+                let variable = &self.program.variables[var.0];
+let name = syntax::root_name(&expr.source).unwrap_or(&variable.name);
                 Operand {
                     slot: self.slots.get(var).copied(),
+fixed: !variable.assignable && !variable.changed,
                     ..Operand::constant(name.to_token_stream(), self.span)
                 }
             }
@@ -62,7 +66,7 @@ impl Emitter<'_> {
             });
         }
         self.note_invariance(expr, &mut operand);
-        Operand { span: self.span, ..operand }
+        Operand { span: self.span, fixed: operand.fixed && place.steps.is_empty(), ..operand }
     }
 
     pub(super) fn reach(&mut self, operand: Operand, reach: Reach) -> Reached {
@@ -153,39 +157,50 @@ impl Emitter<'_> {
     pub(super) fn access(&mut self, operand: &Operand, reach: Reach) -> Access {
         let in_register = operand.steps.is_empty() && operand.slot.is_none_or(|slot| !slot.pinned);
         let mut origin = operand.origin.clone();
-        let Some(motion) = operand.motion.filter(|_| !in_register) else {
+        let Some(motion) = operand.motion.clone().filter(|_| !in_register) else {
             let (place, value) = self.walk(operand, reach, code!(self.span => true));
             return Access {
                 lens: self.record(code!(self.span => rt::lens(&#place))),
                 place,
-                value,
-                origin,
-            };
+                value, origin, still: None };
         };
-        let (hoisted, seen) =
-            (self.name("hoisted"), self.before_loop("seen", code!(self.span => false)));
-        let step = match motion {
-            0 => code!(self.span => Still),
-            1 => code!(self.span => Up),
-            _ => code!(self.span => Down),
-        };
-        self.frame_at(1).keep(&hoisted, code!(hoisted.span() => rt::Hoisted::new(rt::#step)));
-        let (place, value) =
-            self.walk(operand, reach, code!(self.span => #hoisted.wanted(tape, #seen)));
-        let (trace, trips) = self.loop_names();
-        let own = self.record(code!(self.span => #hoisted.record(&#place, #seen, #trace.count())));
+        let (hoisted, seen) = (self.name("hoisted"), self.before_loop("seen", code!(self.span => false)));
+let step = match &motion {
+    Motion::By(0) => code!(self.span => rt::Still),
+    Motion::By(1) => code!(self.span => rt::Up),
+    Motion::By(_) => code!(self.span => rt::Down),
+    Motion::WithItems(plan) => code!(self.span => rt::Plan::motion(#plan.get())),
+};
+self.frame_at(1).keep(&hoisted, code!(hoisted.span() => rt::Hoisted::EMPTY));
+let (place, value) = self.walk(operand, reach, code!(self.span => #hoisted.wanted(#step, tape, #seen)));
+let (trace, trips) = self.loop_names();
+forward!(self, let mut #place = #place;);
+let own = self.record(code!(self.span => #hoisted.record(&mut #place, #seen, #trace.count())));
         let is_element = matches!(operand.steps.last(), Some(Step::Index(_)));
-        if motion == 1 && operand.unchanged && is_element && self.runs_in_every_iteration() {
+        if motion == Motion::By(1) && operand.unchanged && is_element && self.runs_in_every_iteration() {
             let (column, keep) = (self.name("column"), self.optional_column());
             self.frame_at(1).keep(&column, code!(column.span() => rt::Column::EMPTY));
-            forward!(self, if #keep && !#seen { #column = rt::column(tape, &#place, #trips.1); });
-            origin = Origin::Column { column: column.into_token_stream(), keep };
+            forward!(self, if #keep && !#seen { #column = rt::column(tape, &#place, #trips.most); });
+            origin = Origin::column(column.into_token_stream(), keep);
         }
         forward!(self, #seen = true;);
-        Access { lens: code!(self.span => #hoisted.lens(#own, k)), place, value, origin }
+        let earlier = self.earlier_use(operand, &hoisted).into_iter();
+let lens = code!(self.span => #hoisted #(.same_as(#earlier))*.lens(#own, k));
+Access { lens, place, value, origin, still: (motion == Motion::By(0)).then_some((hoisted, own)) }
     }
 
-    /// Hands on a shadow by way of `call`, which gives it with its record. Returns its name, and the
+    /// The loop's record of the same place, if an earlier statement is sure to have filled one.
+fn earlier_use(&mut self, operand: &Operand, hoisted: &Ident) -> Option<Ident> {
+    let (key, always) = (operand.key.clone()?, self.frame().reached.is_none());
+    let known = &mut self.frame().iteration.as_mut()?.hoisted;
+    let earlier = known.get(&key).cloned();
+    if always && earlier.is_none() {
+        known.insert(key, hoisted.clone());
+    }
+    earlier
+}
+
+/// Hands on a shadow by way of `call`, which gives it with its record. Returns its name, and the
     /// code that takes `adjoint` back to the operand.
     pub(super) fn hand_on(
         &mut self,

@@ -107,12 +107,17 @@ impl Emitter<'_> {
         let [Binding { var, route, mode: BindingMode::Default }] = &pattern.bindings[..] else {
             return;
         };
-        let step = self.step_of(value);
+        let (step, whole) = (self.step_of(value), value.place().filter(|place| place.steps.is_empty()));
         let variable = &self.program.variables[var.0];
         let is_alias = !variable.assignable
             && !variable.changed
             && route.iter().all(|turn| matches!(turn, Turn::Deref));
-        if let Some(facts) = self.frame().iteration.as_mut().filter(|_| is_alias) {
+        let renames = route.is_empty() && !variable.assignable;
+let Some(facts) = &mut self.frame().iteration else { return };
+if let Some(plan) = whole.and_then(|place| facts.items.get(&place.path()?.root)).filter(|_| renames) {
+    facts.items.insert(*var, plan.clone());
+}
+if is_alias {
             facts.steps.extend(step.map(|step| (*var, step)));
             facts.origins.insert(*var, operand.origin.clone());
         }

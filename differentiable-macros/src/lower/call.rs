@@ -26,6 +26,10 @@ fn qualifier(path: &ExprPath) -> Option<String> {
     }
 }
 
+fn is_runtime(path: &ExprPath) -> bool {
+    syntax::segment(&path.path, 2).is_some_and(|it| it == "runtime")
+}
+
 impl Lowerer {
     fn is_scalar(&self, name: &str) -> bool {
         vocabulary::is_float_type(name) || self.context.scalars.iter().any(|scalar| scalar == name)
@@ -73,7 +77,7 @@ impl Lowerer {
         let rebuild: Rebuild = Box::new(move |e| quote!(#function(#(#e),*)));
         let (kind, facts) = match (qualifier.as_deref(), name.as_str(), &arguments[..]) {
             (None, "gather" | "gathered", _)
-                if syntax::segment(&path.path, 2).is_some_and(|it| it == "runtime") =>
+                if is_runtime(path) =>
             {
                 self.calling(Callee::Builtin(path.clone()), &arguments, position)
             }
@@ -81,7 +85,9 @@ impl Lowerer {
                 let operands = vec![self.expr(value), self.observer(hook, [*hook])];
                 self.finish_call(Callee::Free(path.clone()), operands, Facts::default(), position)
             }
-            (_, "without_derivative", _) => self.opaque(arguments, rebuild, None),
+            // The vector behind it is out of sight until it is complete.
+(Some("Gathering"), "new", _) if is_runtime(path) => (Kind::Constant, Facts::default()),
+(_, "without_derivative", _) => self.opaque(arguments, rebuild, None),
             (Some("Vec" | "VecDeque" | "HashMap"), "with_capacity", [_]) => {
                 self.opaque(arguments, rebuild, None)
             }

@@ -31,7 +31,9 @@ impl Lowerer {
                 let is_last = i + 1 == block.stmts.len();
                 let (expr, semicolon) = match statement {
                     Stmt::Local(local) => {
-                        statements.push(this.local(local, &mut effects));
+                        for local in this.untupled(local) {
+    statements.push(this.local(&local, &mut effects));
+}
                         continue;
                     }
                     Stmt::Item(item) => {
@@ -84,7 +86,23 @@ impl Lowerer {
         Statement::Item(item.to_token_stream())
     }
 
-    fn local(&mut self, local: &syn::Local, effects: &mut Effects) -> Statement {
+    /// `let (a, b) = (x, y);` without the tuple, which would hide where `a` and `b` come from.
+fn untupled(&mut self, local: &syn::Local) -> Vec<syn::Local> {
+    let is_name = |part: &Pat| matches!(part, Pat::Ident(it) if it.by_ref.is_none() && it.subpat.is_none());
+    let is_arithmetic = |part: &E| matches!(syntax::ungrouped(part), E::Binary(_) | E::Index(_) | E::Lit(_));
+    let (Pat::Tuple(names), Some(syn::LocalInit { expr, diverge: None, .. })) = (&local.pat, &local.init) else { return vec![local.clone()] };
+    match &**expr {
+        E::Tuple(values) if values.elems.len() == names.elems.len() && names.elems.iter().all(is_name) && values.elems.iter().all(is_arithmetic) => {
+            let parts: Vec<_> = values.elems.iter().map(|it| self.fresh_name(it.span())).collect();
+            let (values, names) = (values.elems.iter(), names.elems.iter());
+            let block: syn::Block = desugar!(local.span() => { #(let #parts = #values;)* #(let #names = #parts;)* });
+            block.stmts.into_iter().filter_map(|it| if let Stmt::Local(it) = it { Some(it) } else { None }).collect()
+        }
+        _ => vec![local.clone()],
+    }
+}
+
+fn local(&mut self, local: &syn::Local, effects: &mut Effects) -> Statement {
         let (pat, ty) = match &local.pat {
             Pat::Type(typed) => (&*typed.pat, Some(&*typed.ty)),
             other => (other, None),
@@ -249,7 +267,7 @@ impl Lowerer {
             }
         }
         self.close_target(label, &mut facts);
-        (Kind::Loop { label, sources, body: Box::new(body) }, facts)
+        (Kind::Loop { label, sources, body: Box::new(body), gathers: None }, facts)
     }
 
     pub(super) fn jump(

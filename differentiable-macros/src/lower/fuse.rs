@@ -4,7 +4,7 @@
 //! source really is an iterator, so a user's own `map` or `sum` on anything else is never fused.
 
 use super::{Lowerer, desugar, node};
-use crate::ir::Expr;
+use crate::ir::{Expr, Kind};
 use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -218,7 +218,7 @@ impl Lowerer {
         let breaks =
             syntax::identifiers(counted.body.to_token_stream()).iter().any(|name| name == "break");
         let nests = counted.label.is_none() && !breaks;
-        let Chain { leaves, steps, item, .. } = self.chain(&counted.expr, nests);
+        let Chain { leaves, steps, item, skips, .. } = self.chain(&counted.expr, nests);
         let body = &counted.body;
         // Inside a loop that `fuse_consumer` made, the closure's own pattern gets the item.
         let body = match self.consumers.remove(&counted.pat) {
@@ -231,7 +231,10 @@ impl Lowerer {
         };
         let body = nest(&steps, body);
         let body = desugar!(source.span() => { #body });
-        let (kind, facts) = self.looping(counted.label.as_ref(), &leaves, &body);
+        let (mut kind, facts) = self.looping(counted.label.as_ref(), &leaves, &body);
+if let (Kind::Loop { gathers, .. }, [mark], false) = (&mut kind, &counted.attrs[..], skips) && mark.path().is_ident("gathers") {
+    *gathers = mark.parse_args().ok().and_then(|name| self.resolve(&name));
+}
         node(source, kind, facts)
     }
 
@@ -266,12 +269,13 @@ impl Lowerer {
             {
                 let element =
                     ty.and_then(syntax::type_head).and_then(|(_, element)| element).into_iter();
-                // The loop shadows `expected_trips` with what its sources promise.
-                return Some(desugar!(span => {
-                    let expected_trips = 0;
-                    let mut #total = #runtime::Gathering #(::<#element>)*::EMPTY;
+                let items = self.fresh_name(span);
+return Some(desugar!(span => {
+                    let mut #items = #runtime::Vec #(::<#element>)*::new();
+                    let mut #total = #runtime::Gathering::new(&mut #items);
+                    #[gathers(#total)]
                     for #item in #source {
-                        #total = #runtime::functions::gather(#total, #item, expected_trips);
+                        #total = #runtime::functions::gather(#total, #item);
                     }
                     #runtime::functions::gathered(#total)
                 }));

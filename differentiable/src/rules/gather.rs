@@ -3,44 +3,73 @@
 //! Nothing can see it until it is complete, so its cells may move freely while it grows, and the way
 //! back needs no record: a cursor runs down the cells in place of the vector's adjoint.
 
+use super::cells::carried;
 use crate::runtime::{
-    Any, Buffer, Cell, Inert, Live, Mirror, Mode, Nil, No, Pullback, Shadow, Slice, Yes,
+    Any, Buffer, Cell, Inert, Live, Mirror, Mode, Nil, No, Pullback, Shadow, Slice, Trips, Yes,
     always_copy,
 };
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use differentiable_macros::rules;
 
-pub struct Gathering<T>(Vec<T>);
+/// Fills a vector. Having no destructor, it can stay in registers.
+pub struct Gathering<'a, T> {
+    items: &'a mut Vec<T>,
+    start: *mut T,
+    len: usize,
+    capacity: usize,
+    /// Whether there is room for all that will come.
+    exact: bool,
+}
 
-impl<T> Gathering<T> {
-    pub const EMPTY: Self = Self(Vec::new());
-
-    /// `expected` is how many items there will be at least.
+impl<'a, T> Gathering<'a, T> {
     #[inline(always)]
-    pub(crate) fn with(mut self, item: T, expected: usize) -> Self {
-        #[cold]
-        fn grown<T>(mut items: Vec<T>, expected: usize) -> Vec<T> {
-            items.reserve(expected.saturating_sub(items.len()).max(1));
-            items
+    pub fn new(items: &'a mut Vec<T>) -> Self {
+        Self { start: items.as_mut_ptr(), len: items.len(), capacity: items.len(), exact: false, items }
+    }
+
+    /// Makes room, before the loop begins.
+    #[inline(always)]
+    pub fn expect(&mut self, trips: Trips) {
+        self.items.reserve_exact(trips.least);
+        (self.start, self.capacity) = (self.items.as_mut_ptr(), self.len + trips.least);
+        self.exact = trips.are_exact();
+    }
+
+    #[inline(always)]
+    fn count_items(&mut self) {
+        // SAFETY: `with` has written that many.
+        unsafe { self.items.set_len(self.len) };
+    }
+
+    #[inline(always)]
+    pub(crate) fn with(mut self, item: T) -> Self {
+        if self.len == self.capacity {
+            if self.exact {
+                Trips::exceeded();
+            }
+            self.count_items();
+            self.items.reserve(1);
+            (self.start, self.capacity) = (self.items.as_mut_ptr(), self.items.capacity());
         }
-        if self.0.len() == self.0.capacity() {
-            self.0 = grown(self.0, expected);
-        }
-        // SAFETY: there is room for one more, and it is initialised before it is counted.
-        unsafe {
-            self.0.as_mut_ptr().add(self.0.len()).write(item);
-            self.0.set_len(self.0.len() + 1);
+        // SAFETY: there is room for one more.
+        unsafe { self.start.add(self.len).write(item) };
+        self.len += 1;
+        // A panic must drop the items so far.
+        if core::mem::needs_drop::<T>() {
+            self.count_items();
         }
         self
     }
 
-    pub(crate) fn into_vec(self) -> Vec<T> {
-        self.0
+    #[inline(always)]
+    pub(crate) fn into_vec(mut self) -> Vec<T> {
+        self.count_items();
+        core::mem::take(self.items)
     }
 }
 
-impl<T: Mirror> Mirror for Gathering<T> {
+impl<T: Mirror> Mirror for Gathering<'_, T> {
     type Shadow = Gather<T::Shadow>;
 }
 
@@ -49,7 +78,7 @@ pub struct Gather<S: Shadow> {
     /// Cells for the items so far and for more, if their shadows hold anything yet.
     room: Slice<S>,
     /// On the way back, the address after that of the latest item's cell.
-    cursor: usize,
+    cursor: Cell<S>,
 }
 
 impl<S: Shadow> Shadow for Gather<S> {
@@ -59,12 +88,12 @@ impl<S: Shadow> Shadow for Gather<S> {
     const POINTERS: bool = true;
     #[inline(always)]
     fn zero() -> Self {
-        Self { room: Slice::zero(), cursor: 0 }
+        Self { room: Slice::zero(), cursor: Cell::NULL }
     }
     /// Only one of the two is ever not zero.
     #[inline(always)]
     fn accumulate(&mut self, other: Self) {
-        self.cursor += other.cursor;
+        self.cursor = self.cursor.or(other.cursor);
     }
 }
 impl<S: Shadow> Live for Gather<S> {}
@@ -73,20 +102,19 @@ impl<S: Shadow> Live for Gather<S> {}
     message = "cannot differentiate this `collect`: its items' type is not differentiable"
 )]
 pub trait Gathers<Item>: Shadow {
-    /// The shadow with item number `at` added.
-    fn put(self, tape: &impl Mode, at: usize, expected: usize, item: Item) -> Self;
-    fn take_back(self) -> (Self, Item);
+/// The shadow with item number `at` added. `exact` says that there is room.
+fn put(self, tape: &impl Mode, at: usize, exact: bool, item: Item) -> Self;
+fn take_back(self) -> (Self, Item);
 }
 
 impl<S: Shadow> Gathers<S> for Gather<S> {
     #[inline(always)]
-    fn put(mut self, tape: &impl Mode, at: usize, expected: usize, item: S) -> Self {
-        if S::POINTERS || tape.is_forward() {
+    fn put(mut self, tape: &impl Mode, at: usize, exact: bool, item: S) -> Self {
+        if carried::<S>(tape) {
             if at == self.room.count() {
-                let capacity = expected.max(2 * at).max(4);
-                let start = tape.cells::<S>(capacity);
-                (0..at).for_each(|i| start.at(i).set(self.room.start().at(i).get()));
-                self.room = Slice::new(start, capacity, false);
+                let old = if exact { Trips::exceeded() } else { self.room.start() };
+                self.reserve(tape, (2 * at).max(4));
+                (0..at).for_each(|i| self.room.start().at(i).set(old.at(i).get()));
             }
             self.room.start().at(at).set(item);
         }
@@ -95,14 +123,14 @@ impl<S: Shadow> Gathers<S> for Gather<S> {
 
     #[inline(always)]
     fn take_back(self) -> (Self, S) {
-        let cursor = self.cursor.wrapping_sub(size_of::<S>());
-        (Self { cursor, ..Self::zero() }, Cell::<S>::from_address(cursor).get())
+        let cursor = self.cursor.offset(-1);
+        (Self { cursor, ..Self::zero() }, cursor.get())
     }
 }
 
 impl<Item: Inert> Gathers<Item> for Nil {
     #[inline(always)]
-    fn put(self, _: &impl Mode, _: usize, _: usize, _: Item) -> Self {
+    fn put(self, _: &impl Mode, _: usize, _: bool, _: Item) -> Self {
         self
     }
     #[inline(always)]
@@ -116,40 +144,45 @@ always_copy!([G, Item] TakeBack<G, Item>);
 
 impl<G: Gathers<Item>, Item> Pullback for TakeBack<G, Item> {
     type Seed = G;
-    type Back = (Any<G>, Any<Item>, Nil);
+    type Back = (Any<G>, Any<Item>);
     #[inline(always)]
     fn run(self, seed: G) -> Self::Back {
         let (before, item) = seed.take_back();
-        (Any(before), Any(item), Nil::zero())
+        (Any(before), Any(item))
     }
 }
 
 #[rules]
-fn gather<T, M: Mode, G: Gathers<Item>, Item>(
+fn gather<'a, T, M: Mode, G: Gathers<Item>, Item>(
     tape: &M,
-    (Any(shadow), Any(item), _): (Any<G>, Any<Item>, Nil),
-    items: Gathering<T>,
+    (Any(shadow), Any(item)): (Any<G>, Any<Item>),
+    items: Gathering<'a, T>,
     value: T,
-    expected: usize,
-) -> (Gathering<T>, G, TakeBack<G, Item>) {
-    let shadow = shadow.put(tape, items.0.len(), expected, item);
-    (items.with(value, expected), shadow, TakeBack(PhantomData))
+) -> (Gathering<'a, T>, G, TakeBack<G, Item>) {
+    let shadow = shadow.put(tape, items.len, items.exact, item);
+    (items.with(value), shadow, TakeBack(PhantomData))
 }
 
 pub trait Completes: Shadow {
     type Vector: Shadow;
+#[inline(always)]
+fn reserve(&mut self, _tape: &impl Mode, _count: usize) {}
     /// The vector's shadow, and the adjoint that the way back starts with.
     fn complete(self, tape: &impl Mode, len: usize) -> (Self::Vector, Self);
 }
 
 impl<S: Shadow> Completes for Gather<S> {
     type Vector = Buffer<S>;
+#[inline(always)]
+fn reserve(&mut self, tape: &impl Mode, count: usize) {
+    if carried::<S>(tape) { self.room = Slice::new(tape.cells(count), count, false); }
+}
     #[inline(always)]
     fn complete(self, tape: &impl Mode, len: usize) -> (Buffer<S>, Self) {
         let start = if self.room.count() == 0 { tape.cells::<S>(len) } else { self.room.start() };
         (
             Buffer::new(Slice::new(start, len, false)),
-            Self { cursor: start.at(len).address(), ..Self::zero() },
+            Self { cursor: start.at(len), ..Self::zero() },
         )
     }
 }
@@ -178,8 +211,8 @@ impl<G: Completes> Pullback for StartBack<G> {
 fn gathered<T, M: Mode, G: Completes>(
     tape: &M,
     (Any(shadow),): (Any<G>,),
-    items: Gathering<T>,
+    items: Gathering<'_, T>,
 ) -> (Vec<T>, G::Vector, StartBack<G>) {
-    let (vector, start) = shadow.complete(tape, items.0.len());
+    let (vector, start) = shadow.complete(tape, items.len);
     (items.into_vec(), vector, StartBack(start))
 }

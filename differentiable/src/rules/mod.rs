@@ -34,7 +34,7 @@ pub use arithmetic::*;
 pub use bounds::{AsRefBound, IntoBound, OwnAsRef, Viewed};
 pub use convert::{FromRule, Varying};
 pub use float::*;
-pub use gather::Gathering;
+pub use gather::{Completes, Gathering};
 pub use iterator::{FeedsItems, iter_functions};
 pub(crate) use queue::Queue;
 pub(crate) use table::{Table, fingerprint};

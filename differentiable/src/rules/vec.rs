@@ -9,7 +9,7 @@ use super::lift::Join;
 use super::slice::Shared;
 use super::slice_mut::generate;
 use crate::runtime::{
-    Buffer, Cell, Function, Maybe, Mirror, Mode, Mut, NIL, Nil, Pullback, Shadow, ShadowOf, Skip,
+    Buffer, Cell, Erased, Flag, Function, Maybe, Mirror, Mode, Mut, NIL, Nil, Pullback, Shadow, ShadowOf, Skip,
     Slice, Tape, Trace, When, always_copy, erased, nothing,
 };
 use alloc::vec::Vec;
@@ -62,6 +62,24 @@ fn shorten<S: Shadow>(tape: &Tape, owner: Mut<Buffer<S>>, len: usize) {
     owner.cell(tape).with(|buffer| buffer.len = buffer.len.min(len));
 }
 
+/// The pullback of moving the elements, which takes no room if they hold no floats.
+pub struct Shift<Floats: Flag, Seed, Back>(When<Floats, Erased<Seed, Back>>);
+always_copy!([Floats: Flag, Seed, Back] Shift<Floats, Seed, Back>);
+
+type Shifted<Value, S, T, Back> = (Value, S, Shift<<ShadowOf<T> as Shadow>::Floats, S, Back>);
+
+impl<Floats: Flag, Seed, Back> Shift<Floats, Seed, Back> {
+    #[inline(always)]
+    fn new(pullback: Erased<Seed, Back>) -> Self { Self(When::new(|| pullback)) }
+}
+
+impl<Floats: Flag, Seed, Back: Shadow> Pullback for Shift<Floats, Seed, Back> {
+    type Seed = Seed;
+    type Back = Back;
+    #[inline(always)]
+    fn run(self, seed: Seed) -> Back { self.0.get().map_or_else(Back::zero, |pullback| pullback.run(seed)) }
+}
+
 /// Takes the element at `index` out of `len`, and closes the gap with `count` cells from `from`.
 #[inline]
 fn remove<T: Mirror>(
@@ -71,7 +89,10 @@ fn remove<T: Mirror>(
     len: usize,
     index: usize,
     from: usize,
-) -> Outcome<T, T::Shadow, (Owner<T>, Nil)> {
+) -> Shifted<T, T::Shadow, T, (Owner<T>, Nil)> {
+    if T::Shadow::INERT {
+        return (value, Shadow::zero(), Shift::new(Erased::NONE));
+    }
     let start = resize(tape, owner, len, len - 1);
     let shadow = start.at(index).load(tape);
     let ((), shift) =
@@ -81,7 +102,7 @@ fn remove<T: Mirror>(
         start.at(index).add(seed);
         Shadow::zero()
     };
-    (value, shadow, erased(tape, back))
+    (value, shadow, Shift::new(erased(tape, back)))
 }
 
 /// Mirrors `filter`, which reports for each element in turn whether it stays.
@@ -178,9 +199,10 @@ impl<T: Mirror> VecRules<T> for Vec<T> {
         (this, _, shadow): (Owner<T>, Nil, T::Shadow),
         index: usize,
         value: T,
-    ) -> Outcome<(), (), (Owner<T>, Nil, T::Shadow)> {
+    ) -> Shifted<(), (), T, (Owner<T>, Nil, T::Shadow)> {
         let len = self.len();
         self.insert(index, value);
+if T::Shadow::INERT { return ((), (), Shift::new(Erased::NONE)); }
         let (cell, shift) = tape.collect(|| {
             let cell = resize(tape, this, len, len + 1).at(index);
             move_cells(tape, cell, cell.at(1), len - index);
@@ -192,7 +214,7 @@ impl<T: Mirror> VecRules<T> for Vec<T> {
             shift.run();
             (Mut::zero(), NIL, adjoint)
         };
-        ((), (), erased(tape, back))
+        ((), (), Shift::new(erased(tape, back)))
     }
 
     #[track_caller]
@@ -201,7 +223,7 @@ impl<T: Mirror> VecRules<T> for Vec<T> {
         tape: &M,
         (this, _): (Owner<T>, Nil),
         index: usize,
-    ) -> Outcome<T, T::Shadow, (Owner<T>, Nil)> {
+    ) -> Shifted<T, T::Shadow, T, (Owner<T>, Nil)> {
         let len = self.len();
         remove(tape, this, self.remove(index), len, index, index + 1)
     }
@@ -212,7 +234,7 @@ impl<T: Mirror> VecRules<T> for Vec<T> {
         tape: &M,
         (this, _): (Owner<T>, Nil),
         index: usize,
-    ) -> Outcome<T, T::Shadow, (Owner<T>, Nil)> {
+    ) -> Shifted<T, T::Shadow, T, (Owner<T>, Nil)> {
         let len = self.len();
         remove(tape, this, self.swap_remove(index), len, index, len - 1)
     }

@@ -59,11 +59,11 @@ pub mod plain_functions {
         array.into()
     }
 
-    pub fn gather<T>(items: Gathering<T>, item: T, expected: usize) -> Gathering<T> {
-        items.with(item, expected)
+    pub fn gather<T>(items: Gathering<'_, T>, item: T) -> Gathering<'_, T> {
+        items.with(item)
     }
 
-    pub fn gathered<T>(items: Gathering<T>) -> Vec<T> {
+    pub fn gathered<T>(items: Gathering<'_, T>) -> Vec<T> {
         items.into_vec()
     }
 

@@ -18,6 +18,7 @@ mod tape;
 pub use crate::{Coordinates, Differentiable, Tangent, without_derivative};
 pub use crate::{rules::*, types::derived};
 
+pub use alloc::vec::Vec;
 pub use boundary::*;
 pub use build::*;
 pub use dispatch::{prelude, *};

@@ -24,7 +24,7 @@ impl<S: Shadow, As: 'static> Shadow for Borrow<S, As> {
     }
 }
 
-impl<R: Reflow, As> Reflow for Borrow<R, As> {
+impl<R: Reflow, As: 'static> Reflow for Borrow<R, As> {
     type Root = R::Root;
     type Seed = Borrow<R::Seed, As>;
     #[inline(always)]

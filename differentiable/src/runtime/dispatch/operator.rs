@@ -2,7 +2,7 @@
 
 use super::Probe;
 use crate::Scalar;
-use crate::runtime::{Any, Flag, Inert, Mode, NIL, Nil, Nothing, Pullback, Shadow, When, nothing};
+use crate::runtime::{Any, Inert, Mode, NIL, Need, Nil, Yes, Nothing, Pullback, Shadow, When, nothing};
 use alloc::boxed::Box;
 use core::marker::PhantomData;
 
@@ -22,6 +22,7 @@ pub mod op {
 
     macro_rules! binary {
         ($($op:ident $method:ident $assign:ident $assign_method:ident;)*) => {$(
+            #[derive(Clone, Copy)]
             pub struct $op;
             impl<A: ops::$op<B>, B> Apply<A, B> for $op {
                 type Output = A::Output;
@@ -56,27 +57,6 @@ pub mod op {
         fn apply(a: A, _: Unary) -> A::Output {
             -a
         }
-    }
-}
-
-/// An operand's value, if the pullback needs it. It is apart from the pullback so that a loop can
-/// keep it once, or reload it.
-pub trait Need: Copy {
-    /// # Safety
-    /// If the value is needed, `values` must point at more than `k` of them.
-    unsafe fn reload(values: *const u8, k: usize) -> Self;
-}
-
-impl Need for () {
-    #[inline(always)]
-    unsafe fn reload(_: *const u8, _: usize) {}
-}
-
-impl<F: Flag, T: Scalar> Need for When<F, T> {
-    #[inline(always)]
-    unsafe fn reload(values: *const u8, k: usize) -> Self {
-        // SAFETY: the caller vouches for the element.
-        When::new(|| unsafe { values.cast::<T>().add(k).read() })
     }
 }
 
@@ -167,6 +147,10 @@ pub struct OverloadedOperator;
 pub struct PlainOperator;
 
 impl<T> ScalarOperator<T> {
+/// An operand as the leaf of a [`Formula`](crate::runtime::Formula).
+#[inline(always)]
+pub fn leaf(&self, operand: &impl Number<T>) -> When<Yes, T> where T: Copy { When::new(|| operand.number()) }
+
     #[inline(always)]
     pub fn left<A, SA, SB>(self, a: A) -> Scalars<A, T, (SA, SB)> {
         Scalars::new(a)
@@ -174,6 +158,9 @@ impl<T> ScalarOperator<T> {
 }
 
 impl OverloadedOperator {
+#[inline(always)]
+pub fn leaf<A>(&self, _: &A) {}
+
     #[inline(always)]
     pub fn left<A>(self, a: A) -> A {
         a
@@ -181,6 +168,9 @@ impl OverloadedOperator {
 }
 
 impl PlainOperator {
+#[inline(always)]
+pub fn leaf<A>(&self, _: &A) {}
+
     #[inline(always)]
     pub fn left<A, SA, SB>(self, a: A) -> Unruled<A, (SA, SB)> {
         Unruled(a, PhantomData)

@@ -54,6 +54,7 @@ impl<P: Plan> Plan for BorrowedPlan<P> {
     type Item = P::Item;
     type Step = P::Step;
     type Contiguous = P::Contiguous;
+type Pointing = P::Pointing;
     #[inline(always)]
     fn give_back(self, step: P::Step, k: usize, adjoint: P::Item) {
         self.0.give_back(step, k, adjoint);

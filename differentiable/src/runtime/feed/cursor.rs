@@ -15,6 +15,8 @@ pub trait Stop<S: Shadow>: Copy + 'static {
     type Shares: Flag;
     /// Whether the iterator owns the elements.
     type Owns: Flag;
+/// Whether the item is a pointer to the element.
+type Points: Flag;
     /// `elements` runs from the stop for as long as the item does.
     fn item(tape: &impl Mode, elements: Slice<S>) -> Self::Item;
     #[inline(always)]
@@ -22,7 +24,7 @@ pub trait Stop<S: Shadow>: Copy + 'static {
 }
 
 macro_rules! stops {
-    ($($name:ident: $item:ty, $reads:ty, $shares:ty, $owns:ty, |$tape:pat_param, $elements:ident| $make:expr $(, |$cell:ident, $adjoint:ident| $back:expr)?;)*) => {$(
+    ($($name:ident: $item:ty, $reads:ty, $shares:ty, $owns:ty, $points:ty, |$tape:pat_param, $elements:ident| $make:expr $(, |$cell:ident, $adjoint:ident| $back:expr)?;)*) => {$(
         #[derive(Clone, Copy)]
         pub struct $name;
         impl<S: Shadow> Stop<S> for $name {
@@ -30,6 +32,7 @@ macro_rules! stops {
             type Reads = $reads;
             type Shares = $shares;
             type Owns = $owns;
+            type Points = $points;
             #[inline(always)]
             fn item($tape: &impl Mode, $elements: Slice<S>) -> $item {
                 $make
@@ -42,12 +45,12 @@ macro_rules! stops {
     )*};
 }
 stops! {
-    EachRef: Ref<S>, Yes, Yes, No, |tape, at| Ref::to(at.start(), tape), |cell, adjoint| if S::Small::SET { cell.add(adjoint.floats()) };
-    EachCopy: S, Yes, No, No, |tape, at| at.start().load(tape), |cell, adjoint| cell.add(adjoint);
-    EachValue: S, No, No, Yes, |tape, at| at.start().load(tape), |cell, adjoint| cell.add(adjoint);
-    EachMut: Mut<S>, No, No, No, |_, at| Mut::new(at.start());
-    EachSlice: Ref<Slice<S>>, No, No, No, |_, at| at.shared();
-    EachSliceMut: Mut<Slice<S>>, No, No, No, |_, at| at.unique();
+    EachRef: Ref<S>, Yes, Yes, No, Yes, |tape, at| Ref::to(at.start(), tape), |cell, adjoint| if S::Small::SET { cell.add(adjoint.floats()) };
+    EachCopy: S, Yes, No, No, No, |tape, at| at.start().load(tape), |cell, adjoint| cell.add(adjoint);
+    EachValue: S, No, No, Yes, No, |tape, at| at.start().load(tape), |cell, adjoint| cell.add(adjoint);
+    EachMut: Mut<S>, No, No, No, Yes, |_, at| Mut::new(at.start());
+    EachSlice: Ref<Slice<S>>, No, No, No, No, |_, at| at.shared();
+    EachSliceMut: Mut<Slice<S>>, No, No, No, No, |_, at| at.unique();
 }
 
 /// The shadow of one of std's iterators over a slice, which stops at evenly spaced elements.

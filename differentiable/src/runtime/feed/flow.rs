@@ -148,6 +148,7 @@ impl<S: Shadow> Plan for Flowing<S> {
     type Item = S;
     type Step = (Cell<S>, Deferred);
     type Contiguous = No;
+type Pointing = No;
     #[inline]
     fn give_back(self, (cell, steps): Self::Step, _: usize, adjoint: S) {
         cell.add(adjoint);

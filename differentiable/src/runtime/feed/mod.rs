@@ -15,7 +15,7 @@ pub use fed::*;
 pub use flow::*;
 pub use walk::*;
 
-use super::{Cell, Column, Either, Flag, Mode, Shadow, defer};
+use super::{Cell, Column, WithItem, Either, Flag, Mode, Shadow, defer};
 
 /// The shadow of something that iterates as `I`.
 #[diagnostic::on_unimplemented(
@@ -83,6 +83,8 @@ pub trait Plan: Copy {
     type Step: Copy;
     /// Whether [`Plan::column`] holds the items' values.
     type Contiguous: Flag;
+/// Whether each item points one cell further than the last.
+type Pointing: Flag;
 
     /// The reverse of drawing item `k`.
     fn give_back(self, step: Self::Step, k: usize, adjoint: Self::Item);
@@ -101,13 +103,10 @@ pub trait Plan: Copy {
     fn column(self) -> Column<Self::Contiguous> {
         Column::EMPTY
     }
-}
 
-/// A loop's least and greatest number of trips, given those of one more of its iterators.
-#[inline(always)]
-pub fn trips((least, most): (usize, usize), iterator: &impl Iterator) -> (usize, usize) {
-    let (lower, upper) = iterator.size_hint();
-    (least.min(lower), most.min(upper.unwrap_or(usize::MAX)))
+    /// How a place behind an item moves.
+    #[inline(always)]
+    fn motion(self) -> WithItem<Self::Pointing> { WithItem::NEW }
 }
 
 /// [`Feed::next`], with the item's type known before the shadow's is.

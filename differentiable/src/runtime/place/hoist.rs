@@ -4,12 +4,12 @@
 //! element. The lens's type says whether that is also true of its record; if not, each iteration
 //! keeps its own after all.
 
-use super::{Lens, Place, Trimmed};
-use crate::runtime::{Flag, Mode, Need, Not, Shadow, Slot, When};
-use core::marker::PhantomData;
+use super::{Element, Lens, Place, Trimmed};
+use crate::runtime::{And, Cell, Flag, Mode, Not, Open, Probe, Real, SHUT, Shut, Shadow, Slot, When};
+use core::{any::Any, marker::PhantomData};
 
 /// How a place moves from one iteration to the next.
-pub trait Motion: Copy {
+pub trait Motion: Copy + 'static {
     const STEP: isize;
     type Hoistable<L: Lens>: Flag;
 }
@@ -34,6 +34,19 @@ impl Motion for Down {
     type Hoistable<L: Lens> = L::Strided;
 }
 
+/// The motion of a place behind a loop's item, if that is `Pointing` at adjacent elements.
+#[derive(Clone, Copy)]
+pub struct WithItem<Pointing>(PhantomData<Pointing>);
+
+impl<Pointing> WithItem<Pointing> {
+    pub const NEW: Self = Self(PhantomData);
+}
+
+impl<Pointing: Flag> Motion for WithItem<Pointing> {
+    const STEP: isize = 1;
+    type Hoistable<L: Lens> = And<Pointing, L::Strided>;
+}
+
 /// The lens of iteration 0.
 #[derive(Clone, Copy)]
 pub struct Hoisted<L: Lens, M: Motion>(Slot<When<M::Hoistable<L>, Trimmed<L>>>);
@@ -42,25 +55,52 @@ pub struct Hoisted<L: Lens, M: Motion>(Slot<When<M::Hoistable<L>, Trimmed<L>>>);
 pub type Unhoisted<L, M> = When<Not<<M as Motion>::Hoistable<L>>, Trimmed<L>>;
 
 impl<L: Lens, M: Motion> Hoisted<L, M> {
-    #[inline(always)]
-    pub fn new(_: M) -> Self {
-        Self(Slot::empty())
-    }
+pub const EMPTY: Self = Self(Slot::empty());
 
-    /// Whether an iteration has to walk to the place. `seen` says that an earlier one has.
-    #[inline(always)]
-    pub fn wanted(&self, tape: &impl Mode, seen: bool) -> bool {
-        !seen || !<M::Hoistable<L>>::SET || L::Target::POINTERS || tape.is_forward()
-    }
+/// Whether an iteration has to walk to the place. `seen` says that an earlier one has.
+#[inline(always)]
+pub fn wanted(&self, _: M, tape: &impl Mode, seen: bool) -> bool {
+    let is_used = L::Target::POINTERS || tape.is_forward();
+    let lens_finds_it = L::OnTape::SET && <L::Target as Shadow>::Floats::SET;
+    !seen || !<M::Hoistable<L>>::SET || (is_used && !lens_finds_it)
+}
 
-    #[inline(always)]
-    pub fn record<B>(&mut self, place: &Place<L, B>, seen: bool, k: usize) -> Unhoisted<L, M> {
-        let lens = Trimmed::new(place.lens);
-        if !seen {
-            self.0 = Slot::new(When::new(|| lens.shifted(-M::STEP * k as isize)));
-        }
-        When::new(|| lens)
+/// Notes the place of iteration `k`, or finds it if it was not walked to.
+#[inline(always)]
+pub fn record<B>(&mut self, place: &mut Place<L, B>, seen: bool, k: usize) -> Unhoisted<L, M> {
+    let lens = Trimmed::new(place.lens);
+    let own = When::new(|| lens);
+    if !seen {
+        self.0 = Slot::new(When::new(|| lens.shifted(-M::STEP * k as isize)));
+    } else if !place.wanted && L::OnTape::SET {
+        self.lens(own, k).with(Cell::NULL, |cell| place.address = cell.into());
     }
+    own
+}
+
+/// Takes the record of an earlier use of the same place, so that LLVM sees one address in both.
+#[inline(always)]
+#[must_use]
+pub fn same_as(self, earlier: impl Any) -> Self {
+    (&earlier as &dyn Any).downcast_ref().copied().unwrap_or(self)
+}
+
+/// The reverse of reading a place that stays as it is. The adjoints add up in `sum`, a register.
+#[inline(always)]
+pub fn add(self, own: Unhoisted<L, M>, root: &mut L::Root, sum: &mut L::Target, adjoint: L::Target) {
+    match own.get() {
+        Some(lens) => super::add(lens, root, adjoint),
+        None => sum.accumulate(adjoint),
+    }
+}
+
+/// Ends a run of one or more [`add`](Self::add)s.
+#[inline(always)]
+pub fn flush(self, root: &mut L::Root, sum: L::Target) {
+    if let Some(lens) = self.0.get().get() {
+        super::add(lens, root, sum);
+    }
+}
 
     #[inline(always)]
     pub fn lens(self, own: Unhoisted<L, M>, k: usize) -> Trimmed<L> {
@@ -125,16 +165,8 @@ impl<Available: Flag> Column<Available> {
         )
     }
 
-    #[inline(always)]
-    pub fn save<N: Need>(self, need: N) -> When<Not<Available>, N> {
-        When::new(|| need)
-    }
-
-    #[inline(always)]
-    pub fn load<N: Need>(self, saved: When<Not<Available>, N>, k: usize) -> N {
-        // SAFETY: iteration `k` read element `k`, and `new` kept an element for each iteration.
-        saved.get().unwrap_or_else(|| unsafe { N::reload(self.0, k) })
-    }
+#[inline(always)]
+pub fn at(self, k: usize) -> Element<Available> { Element(self.0, k, PhantomData) }
 }
 
 /// The column that starts at this element.
@@ -145,4 +177,35 @@ pub fn column<L: Lens, B>(
     trips: usize,
 ) -> Column<L::Contiguous> {
     Column::new::<L::Target>(tape, place.values, trips)
+}
+
+/// Opens the gate of [`refresh`] for a float, which is sure not to have been moved out of.
+pub trait FloatVariable {
+    #[inline(always)]
+    fn if_float(&self) -> Open { Open }
+}
+impl<T> FloatVariable for Probe<Real<T>, 0> {}
+
+pub trait OtherVariable {
+    #[inline(always)]
+    fn if_float(&self) -> Shut { SHUT }
+}
+impl<S> OtherVariable for Probe<S, 1> {}
+
+/// Passes a loop's accumulator through memory, at either end of the loop. A call clobbers every float
+/// register, and if one is near, LLVM keeps the accumulator on the stack throughout the loop.
+#[inline(always)]
+pub fn refresh<T, S>(tape: &impl Mode, value: &mut T, shadow: &mut S) {
+    #[inline(always)]
+    fn reload<T>(place: &mut T) {
+        // SAFETY: the value is moved out and back in, and nothing in between can panic.
+        unsafe {
+            let copy = core::mem::ManuallyDrop::new(core::ptr::read(place));
+            core::ptr::write(place, core::ptr::read_volatile(&*copy));
+        }
+    }
+    reload(value);
+    if tape.is_forward() {
+        reload(shadow);
+    }
 }

@@ -4,12 +4,14 @@
 //! index and dereference. Its [`Lens`] is the record of that walk: on the way back it finds the same
 //! place in the variable's adjoint.
 
+mod formula;
 mod hoist;
 mod index;
 mod lens;
 mod pass;
 mod project;
 
+pub use formula::*;
 pub use hoist::*;
 pub use index::*;
 pub use lens::*;

@@ -12,7 +12,7 @@ use crate::runtime::{
 use core::marker::PhantomData;
 
 /// The way back through a [`Pass`].
-pub trait Reflow: Copy {
+pub trait Reflow: Copy + 'static {
     type Root: Shadow;
     type Seed;
     fn reflow(self, root: Cell<Self::Root>, seed: Self::Seed);
@@ -137,7 +137,7 @@ impl<L: Lens, Seed> Pointed<L, Seed> {
     }
 }
 
-impl<L: Lens, Seed> Reflow for Pointed<L, Seed> {
+impl<L: Lens, Seed: 'static> Reflow for Pointed<L, Seed> {
     type Root = L::Root;
     type Seed = Seed;
     #[inline(always)]

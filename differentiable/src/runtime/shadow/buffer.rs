@@ -27,19 +27,19 @@ impl<S: Shadow> Slice<S> {
     /// The same slice with a cell for each of its value's `len` elements.
     #[inline(always)]
     pub fn filled(self, len: usize, tape: &Tape) -> Self {
-        #[inline(never)]
-        fn fill<S: Shadow>(address: Address, len: usize, tape: &Tape) -> Slice<S> {
-            match address.origin {
-                Origin::Buffer => address.cell::<Buffer<S>>().with(|owner| owner.filled(len, tape)),
-                _ => Slice::new(tape.sink(len), len, false),
-            }
-        }
-        if self.0.len >= len && self.0.origin != Origin::Buffer {
-            self
-        } else {
-            fill(self.0, len, tape)
-        }
-    }
+#[cold]
+fn fill<S: Shadow>(owner: Cell<Buffer<S>>, len: usize, tape: &Tape) {
+    owner.with(|owner| owner.filled(len, tape));
+}
+if self.0.origin == Origin::Buffer {
+    fill(self.0.cell::<Buffer<S>>(), len, tape);
+    self.current()
+} else if self.0.len < len {
+    Slice::new(tape.sink(len), len, false)
+} else {
+    self
+}
+}
 
     #[inline(always)]
     pub fn start(self) -> Cell<S> {

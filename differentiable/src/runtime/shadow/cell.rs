@@ -32,13 +32,12 @@ impl<S: Shadow> Cell<S> {
 
     #[inline(always)]
     pub(crate) fn address(self) -> usize {
-        self.0.expose_provenance()
+        self.0.addr()
     }
 
-    #[inline(always)]
-    pub(crate) fn from_address(address: usize) -> Self {
-        Self(core::ptr::with_exposed_provenance_mut(address))
-    }
+/// Whichever of the two is not null. It costs nothing if that is known of either.
+#[inline(always)]
+pub(crate) fn or(self, other: Self) -> Self { if self.is_null() { other } else { self } }
 
     /// The cell `count` places further on.
     #[inline(always)]
@@ -125,7 +124,8 @@ pub struct Address {
 
 /// Where the cells of a slice come from.
 #[derive(Clone, Copy, PartialEq)]
-#[repr(u8)]
+// A whole word, because copies of padding stall the loads that follow them.
+#[repr(usize)]
 pub(crate) enum Origin {
     Cells = 0,
     /// An input whose values stay borrowed, and so unchanged, until the pullback has run.

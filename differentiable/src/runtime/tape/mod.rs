@@ -86,19 +86,23 @@ impl Tape {
 
     /// Cells for `count` constants that are only read. All constants share them, so this is O(1)
     /// amortised: they read as zero on the way forward, and nothing reads them on the way back.
-    #[inline(never)]
-    pub fn sink<S: Shadow>(&self, count: usize) -> Cell<S> {
-        let needed = size_of::<S>() * count;
-        if needed > self.sink.get().1 {
-            let layout = Layout::from_size_align(needed.max(2 * self.sink.get().1), 64);
-            let layout = layout.expect("capacity overflow");
-            let raw = self.memory.cells.allocate_layout(layout);
-            // SAFETY: `raw` is fresh room of that size.
-            unsafe { raw.write_bytes(0, layout.size()) };
-            self.sink.set((raw, layout.size()));
-        }
-        Cell::new(self.sink.get().0.cast())
+#[inline(always)]
+pub fn sink<S: Shadow>(&self, count: usize) -> Cell<S> {
+    if size_of::<S>() * count > self.sink.get().1 {
+        self.grow_sink(size_of::<S>() * count);
     }
+    Cell::new(self.sink.get().0.cast())
+}
+
+#[cold]
+fn grow_sink(&self, needed: usize) {
+    let layout = Layout::from_size_align(needed.max(2 * self.sink.get().1), 64);
+    let layout = layout.expect("capacity overflow");
+    let raw = self.memory.cells.allocate_layout(layout);
+    // SAFETY: `raw` is fresh room of that size.
+    unsafe { raw.write_bytes(0, layout.size()) };
+    self.sink.set((raw, layout.size()));
+}
 
     /// A [duplicate](Shadow::duplicate) that shares no cell, not even behind a reference, and the
     /// steps that take its adjoints back.

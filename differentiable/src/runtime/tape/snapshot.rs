@@ -4,6 +4,8 @@ use super::Tape;
 use core::{cell::Cell, ptr, slice};
 
 const WAYS: usize = 16;
+/// A slice up to this size is copied faster than an earlier copy is found.
+const SHORT_BYTES: usize = 256;
 
 /// The latest copies, by the address of their original. A copy is reused only after its bytes have
 /// been compared with the original's, so it can never be stale.
@@ -27,8 +29,22 @@ impl Tape {
     ///
     /// # Safety
     /// `values` must point at that many initialised bytes.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) unsafe fn snapshot(&self, values: *const u8, bytes: usize) -> *const u8 {
+    // SAFETY: the caller vouches for `values`.
+    unsafe { if bytes <= SHORT_BYTES { self.copy(values, bytes) } else { self.shared_copy(values, bytes) } }
+}
+
+#[inline(always)]
+unsafe fn copy(&self, values: *const u8, bytes: usize) -> *const u8 {
+    let copy = self.records::<u64>(bytes.div_ceil(8)).cast::<u8>();
+    // SAFETY: `copy` is fresh room for at least `bytes` bytes.
+    unsafe { copy.copy_from_nonoverlapping(values, bytes) };
+    copy
+}
+
+#[inline(never)]
+unsafe fn shared_copy(&self, values: *const u8, bytes: usize) -> *const u8 {
         let hash = (values.addr() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 60;
         let way = &self.snapshots.0[hash as usize];
         let known = way.get();
@@ -39,9 +55,8 @@ impl Tape {
         if known.original == values.addr() && known.bytes >= bytes && unchanged() {
             return known.copy;
         }
-        let copy = self.records::<u64>(bytes.div_ceil(8)).cast::<u8>();
-        // SAFETY: `copy` is fresh room for at least `bytes` bytes.
-        unsafe { copy.copy_from_nonoverlapping(values, bytes) };
+// SAFETY: the caller vouches for `values`.
+let copy = unsafe { self.copy(values, bytes) };
         way.set(Snapshot { original: values.addr(), copy, bytes });
         copy
     }

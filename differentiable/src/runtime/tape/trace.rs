@@ -28,6 +28,46 @@ impl<R: Copy> Slot<R> {
 pub struct Trace<R: Copy> {
     run: Run<R>,
     capacity: usize,
+/// Whether the loop is known to fit.
+exact: bool,
+}
+
+/// How many iterations a loop will make at least, and at most.
+#[derive(Clone, Copy)]
+pub struct Trips {
+    pub least: usize,
+    pub most: usize,
+}
+
+impl Trips {
+    pub const ENDLESS: Self = Self { least: usize::MAX, most: usize::MAX };
+
+    /// The trips of a loop that also draws from `iterator`.
+    #[inline(always)]
+    #[must_use]
+    pub fn along(self, iterator: &impl Iterator) -> Self {
+        let (lower, upper) = iterator.size_hint();
+        Self { least: self.least.min(lower), most: self.most.min(upper.unwrap_or(usize::MAX)) }
+    }
+
+    /// The trips of a loop that may be left at any time.
+    #[inline(always)]
+    #[must_use]
+    pub fn or_fewer(self) -> Self {
+        Self { least: 0, most: usize::MAX }
+    }
+
+    /// The optimiser can tell this of slices and ranges. Their loops then have no call that grows
+    /// something, which would keep them from being vectorised.
+    #[inline(always)]
+    pub fn are_exact(self) -> bool {
+        self.least == self.most
+    }
+
+    #[cold]
+    pub(crate) fn exceeded() -> ! {
+        panic!("an iterator gave more items than its `size_hint` allows")
+    }
 }
 
 /// The records of a finished loop.
@@ -44,8 +84,12 @@ impl<R: Copy> Trace<R> {
     #[inline(always)]
     pub fn new(tape: &impl Mode, trips: usize) -> Self {
         let capacity = if tape.is_forward() { 0 } else { trips };
-        Self { run: Run { start: tape.records(capacity), len: 0 }, capacity }
-    }
+        Self { run: Run { start: tape.records(capacity), len: 0 }, capacity, exact: false } }
+
+#[inline(always)]
+pub fn of_loop(tape: &impl Mode, trips: Trips) -> Self {
+    Self { exact: trips.are_exact(), ..Self::new(tape, trips.least) }
+}
 
     /// The number of the current iteration.
     #[inline(always)]
@@ -57,7 +101,8 @@ impl<R: Copy> Trace<R> {
     #[inline(always)]
     pub fn make_room(&mut self, tape: &impl Mode) {
         if size_of::<R>() != 0 && !tape.is_forward() && self.run.len == self.capacity {
-            self.capacity = (2 * self.capacity).max(4);
+            if self.exact { Trips::exceeded(); }
+self.capacity = (2 * self.capacity).max(4);
             self.run.start = self.run.moved(tape, self.capacity);
         }
     }
@@ -93,7 +138,10 @@ impl<R: Copy> Run<R> {
         start
     }
 
-    /// Each iteration's number and record, last first.
+    #[inline(always)]
+pub fn is_empty(self) -> bool { self.len == 0 }
+
+/// Each iteration's number and record, last first.
     #[inline(always)]
     pub fn backwards(self) -> impl Iterator<Item = (usize, R)> {
         // SAFETY: in reverse mode `push` wrote every record below `len`.

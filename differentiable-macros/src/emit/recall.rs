@@ -1,0 +1,119 @@
+//! How the way back gets the operands of a product: from a record, or more cheaply.
+
+use super::{Emitter, Operand, code};
+use proc_macro2::TokenStream;
+use quote::format_ident;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use syn::Ident;
+
+/// More operations than this cost more than a record's store and load.
+const MOST_OPERATIONS: usize = 4;
+
+/// Where the way back can get a value from, other than from a record of its own.
+#[derive(Clone, Default)]
+pub(super) enum Origin {
+    #[default]
+    Unknown,
+    /// It is the same in each iteration.
+    Invariant,
+    Formula(Rc<Formula>),
+}
+
+pub(super) enum Formula {
+    /// An invariant, which the named slot holds on the way forward.
+    Invariant(Ident),
+    /// The current element of a column, which is kept if the named flag is asked for.
+    Column { column: TokenStream, keep: Ident },
+    /// The code that reads a record of another operation.
+    Recorded(TokenStream),
+    Operation(String, Rc<Formula>, Rc<Formula>),
+}
+
+impl Formula {
+    fn operations(&self) -> usize {
+        match self {
+            Self::Operation(_, a, b) => 1 + a.operations() + b.operations(),
+            _ => 0,
+        }
+    }
+
+    fn columns(&self) -> BTreeSet<&Ident> {
+        match self {
+            Self::Column { keep, .. } => BTreeSet::from([keep]),
+            Self::Operation(_, a, b) => &a.columns() | &b.columns(),
+            _ => BTreeSet::new(),
+        }
+    }
+}
+
+impl Origin {
+    pub fn column(column: TokenStream, keep: Ident) -> Self {
+        Self::Formula(Rc::new(Formula::Column { column, keep }))
+    }
+
+    /// The origin of `a op b`.
+    pub fn of_operation(op: &str, a: Option<Rc<Formula>>, b: Option<Rc<Formula>>) -> Self {
+        let formula = a.zip(b).map(|(a, b)| Formula::Operation(op.to_owned(), a, b));
+        let is_cheap = |it: &Formula| is_recomputed(op) && it.operations() <= MOST_OPERATIONS;
+        formula.filter(is_cheap).map_or(Self::Unknown, |it| Self::Formula(Rc::new(it)))
+    }
+}
+
+pub(super) fn is_recomputed(op: &str) -> bool {
+    matches!(op, "Add" | "Sub" | "Mul")
+}
+
+impl Emitter<'_> {
+    /// The formula of an operand that is not invariant.
+    pub(super) fn formula(&mut self, operand: &Operand) -> Option<Rc<Formula>> {
+        let (frame, slot) = (self.frame(), operand.slot.filter(|_| operand.fixed));
+        let recorded = slot.and_then(|slot| frame.recorded.get(&slot.number));
+        match (recorded, &operand.origin) {
+            (Some((under, record)), _) if under.is_none() || *under == frame.reached => {
+                Some(Rc::new(Formula::Recorded(record.clone())))
+            }
+            (_, Origin::Formula(formula)) => Some(Rc::clone(formula)),
+            _ => None,
+        }
+    }
+
+    /// Keeps `need`, the value of `operand`, and returns the code that gets it back. Unless it is
+    /// `likely` to be needed, it is expected to take no room.
+    pub(super) fn need(&mut self, need: TokenStream, operand: &Operand, likely: bool) -> TokenStream {
+        if let Origin::Invariant = operand.origin {
+            return self.record_at(1, need);
+        }
+        // One more column takes as much room as the record that it replaces.
+        let formula = self.formula(operand).filter(|formula| {
+            likely && formula.columns().iter().filter(|keep| !self.is_asked_for(keep)).count() <= 1
+        });
+        if let Some(formula) = formula {
+            let formula = self.spelled(&formula);
+            let saved = self.record(code!(self.span => { let k = 0; rt::save(#need, #formula) }));
+            return code!(self.span => rt::recall(#saved, #formula));
+        }
+        let record = self.record(need);
+        if let Some(slot) = operand.slot.filter(|_| likely && operand.fixed) {
+            let frame = self.frame();
+            frame.recorded.insert(slot.number, (frame.reached.clone(), record.clone()));
+        }
+        record
+    }
+
+    /// A formula as code, for iteration `k`. It keeps the leaves that were not kept yet.
+    fn spelled(&mut self, formula: &Formula) -> TokenStream {
+        match formula {
+            Formula::Invariant(slot) => self.record_at(1, code!(self.span => #slot.get())),
+            Formula::Column { column, keep } => {
+                self.ask_for_column(keep);
+                code!(self.span => #column.at(k))
+            }
+            Formula::Recorded(record) => record.clone(),
+            Formula::Operation(op, a, b) => {
+                let (op, a, b) = (format_ident!("{op}"), self.spelled(a), self.spelled(b));
+                code!(self.span => (rt::op::#op, #a, #b))
+            }
+        }
+    }
+}

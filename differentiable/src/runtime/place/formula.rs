@@ -1,0 +1,91 @@
+//! Gets an operand back without a record, from values that the way back has anyway.
+//!
+//! The macro proposes a formula from the syntax. Its type says whether every leaf turned out to be a
+//! float that is at hand; if not, the operand is recorded after all.
+
+use crate::Scalar;
+use crate::runtime::{And, Flag, No, Not, When, op};
+use core::{any::Any, marker::PhantomData};
+
+pub trait Formula: Copy {
+    type Known: Flag;
+    /// It must be known, and `T` must be the type of its leaves.
+    fn value<T: Scalar>(self) -> T;
+}
+
+/// An operand's value, if the pullback needs it. It is apart from the pullback so that a loop can
+/// keep it once, or compute it again.
+pub trait Need: Formula {
+    fn computed(formula: impl Formula) -> Self;
+}
+
+impl Formula for () {
+    type Known = No;
+    fn value<T: Scalar>(self) -> T {
+        unreachable!()
+    }
+}
+
+impl Need for () {
+    #[inline(always)]
+    fn computed(_: impl Formula) {}
+}
+
+impl<F: Flag, U: Scalar> Formula for When<F, U> {
+    type Known = F;
+    #[inline(always)]
+    fn value<T: Scalar>(self) -> T {
+        match (&self.get() as &dyn Any).downcast_ref() {
+            Some(Some(value)) => *value,
+            _ => unreachable!(),
+        }
+    }
+}
+
+impl<F: Flag, T: Scalar> Need for When<F, T> {
+    #[inline(always)]
+    fn computed(formula: impl Formula) -> Self {
+        When::new(|| formula.value())
+    }
+}
+
+/// One float of a [`Column`](super::Column).
+#[derive(Clone, Copy)]
+pub struct Element<Known>(pub(super) *const u8, pub(super) usize, pub(super) PhantomData<Known>);
+
+impl<Known: Flag> Formula for Element<Known> {
+    type Known = Known;
+    #[inline(always)]
+    fn value<T: Scalar>(self) -> T {
+        // SAFETY: iteration `k` read element `k` as a `T`, and a column has one for each iteration.
+        unsafe { self.0.cast::<T>().add(self.1).read() }
+    }
+}
+
+macro_rules! cheap_operators {
+    ($($op:ident: |$a:pat_param, $b:pat_param| $value:expr;)*) => {$(
+        impl<A: Formula, B: Formula> Formula for (op::$op, A, B) {
+            type Known = And<A::Known, B::Known>;
+            #[inline(always)]
+            fn value<T: Scalar>(self) -> T {
+                let ($a, $b) = (self.1.value::<T>(), self.2.value::<T>());
+                $value
+            }
+        }
+    )*};
+}
+cheap_operators! {
+    Add: |a, b| a + b;
+    Sub: |a, b| a - b;
+    Mul: |a, b| a * b;
+}
+
+#[inline(always)]
+pub fn save<N: Need, F: Formula>(need: N, _: F) -> When<Not<F::Known>, N> {
+    When::new(|| need)
+}
+
+#[inline(always)]
+pub fn recall<N: Need, F: Formula>(saved: When<Not<F::Known>, N>, formula: F) -> N {
+    saved.get().unwrap_or_else(|| N::computed(formula))
+}
