@@ -29,6 +29,9 @@ pub struct Variable {
     pub changed: bool,
     /// Needs a lasting address: it may be borrowed mutably, by a closure, or again and again.
     pub pinned: bool,
+    /// How many of its uses may move it, and how many only borrow it.
+    pub moves: usize,
+    pub borrows: usize,
     pub closure_depth: usize,
     pub loop_depth: usize,
 }
@@ -194,8 +197,8 @@ pub enum Kind {
         label: Label,
         sources: Vec<Source>,
         body: Box<Expr>,
-/// The vector of a fused `collect`, if each iteration adds one item to it.
-gathers: Option<Var>,
+        /// The vector of a fused `collect`, if each iteration adds one item to it.
+        gathers: Option<Var>,
     },
     Break {
         label: Label,
@@ -249,6 +252,10 @@ impl Expr {
 
     pub fn path(&self) -> Option<Path> {
         self.place()?.path()
+    }
+
+    pub fn may_make_vector(&self) -> bool {
+        matches!(self.kind, Kind::Call(_) | Kind::Block { .. } | Kind::Checkpoint(_))
     }
 }
 
@@ -359,6 +366,17 @@ pub enum Statement {
     },
     Expr(Expr),
     Item(TokenStream),
+}
+
+impl Statement {
+    pub fn may_jump(&self) -> bool {
+        let jumps = |expr: &Expr| !expr.facts.effects.jumps.is_empty();
+        match self {
+            Self::Let { value, otherwise, .. } => value.iter().chain(otherwise).any(jumps),
+            Self::Expr(expr) => jumps(expr),
+            Self::Item(_) => false,
+        }
+    }
 }
 
 pub enum Condition {

@@ -36,6 +36,11 @@ pub fn only_reads(name: &str) -> bool {
         )
 }
 
+/// A method that only borrows its receiver, if that is a `Vec`.
+pub fn borrows_vector(name: &str) -> bool {
+    listed("len is_empty iter iter_mut to_vec clone push windows chunks chunks_exact", name)
+}
+
 /// A method whose closure only decides something, so that it needs no derivative.
 pub fn takes_predicate(name: &str) -> bool {
     name.starts_with("sort_")

@@ -2,7 +2,7 @@
 
 use super::place::Reach;
 use super::{Emitter, Operand, Slot, Use, code, forward, reverse};
-use crate::ir::{Arm, Condition, Expr, Function, Kind, Label, Pattern};
+use crate::ir::{Arm, Condition, Expr, Function, Kind, Label, Pattern, Statement};
 use proc_macro2::TokenStream;
 use syn::{Ident, Lifetime};
 
@@ -117,7 +117,7 @@ impl Emitter<'_> {
 
     fn tail(&mut self, expr: &Expr, target: &Target) -> TokenStream {
         if !self.is_involved(expr, target.usage) {
-        self.forget_reads_changed_by(expr);
+            self.forget_reads_changed_by(expr);
             return self.paste(expr).value();
         }
         let reached = self.frame().reached.clone();
@@ -125,10 +125,8 @@ impl Emitter<'_> {
             Kind::Block { label, statements, tail, unsafety } => {
                 let label =
                     label.map(|label| this.labelled(label, target.clone()).label).into_iter();
-                let (statements, tail) = this.nested(|this| {
-                    statements.iter().for_each(|statement| this.block_statement(statement));
-                    tail.as_ref().map(|tail| this.tail(tail, target))
-                });
+                let (statements, tail) =
+                    this.nested(|this| this.block(statements, tail.as_deref(), target));
                 let unsafety = unsafety.then(|| quote::quote_spanned!(this.span=> unsafe));
                 code!(this.span => #(#label:)* #unsafety { #statements #tail })
             }
@@ -146,6 +144,31 @@ impl Emitter<'_> {
         });
         self.frame().reached = reached;
         tail
+    }
+
+    fn block(
+        &mut self,
+        statements: &[Statement],
+        tail: Option<&Expr>,
+        target: &Target,
+    ) -> Option<TokenStream> {
+        let first = self.count;
+        self.statements(statements);
+        let value = tail.map(|tail| self.tail(tail, target));
+        let may_jump = tail.is_some_and(|tail| !tail.facts.effects.jumps.is_empty());
+        if may_jump || self.owners.iter().all(|slot| slot.number <= first) {
+            return value;
+        }
+        let is_pending = tail.is_some_and(|tail| {
+            matches!(
+                tail.kind,
+                Kind::Block { .. } | Kind::If { .. } | Kind::Match { .. } | Kind::Loop { .. }
+            )
+        });
+        let value =
+            value.map(|value| if is_pending { self.evaluated(value).value() } else { value });
+        self.release_owners(first);
+        value
     }
 
     /// Hands an operand's shadow to a target, and returns its value.

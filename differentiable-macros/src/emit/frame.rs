@@ -2,24 +2,33 @@
 //!
 //! Both are flat. A statement that may be skipped runs under a flag that the way forward sets, so
 //! the way back needs no mirror image of branches or jumps.
+//!
+//! Rustc revisits every variable of unknown type at each call that it checks. To keep its time
+//! linear, records and adjoints are declared near their first use.
 
 use super::invariance::LoopFacts;
 use super::{Emitter, Slot, code, forward};
-use proc_macro2::{Span, TokenStream};
-use std::collections::{BTreeSet, HashMap};
+use crate::names;
+use proc_macro2::{Span, TokenStream, TokenTree};
+use std::collections::HashMap;
 use syn::Ident;
+
+/// How many steps of the way back share one place for declarations.
+const STEPS_IN_A_RUN: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Frame {
-    declarations: TokenStream,
-    pub records: Vec<Ident>,
-    adjoints: BTreeSet<usize>,
+    flags: Vec<Ident>,
+    /// The records with their first values: the frame's own, or those of the innermost open pack.
+    records: Vec<(Ident, TokenStream)>,
+    unpacking: Vec<TokenStream>,
+    adjoints: HashMap<String, Ident>,
     steps: Vec<(Option<Ident>, TokenStream)>,
     /// The flag that says whether the current statement is reached, unless it always is.
     pub reached: Option<Ident>,
     pub iteration: Option<LoopFacts>,
-/// For each slot whose value is in a record: the flag that it was filled under, and its reader.
-pub recorded: HashMap<usize, (Option<Ident>, TokenStream)>,
+    /// For each slot whose value is in a record: the flag that it was filled under, and its reader.
+    pub recorded: HashMap<usize, (Option<Ident>, TokenStream)>,
 }
 
 impl Frame {
@@ -31,35 +40,63 @@ impl Frame {
         self.steps.len()
     }
 
+    pub fn replace_step(&mut self, step: usize, statements: TokenStream) {
+        self.steps[step].1 = statements;
+    }
+
     /// Removes the steps from number `first` on, and returns them in the order of the way back.
     pub fn take_steps(&mut self, first: usize) -> TokenStream {
         self.steps.drain(first..).rev().map(|(_, statements)| statements).collect()
     }
 
-    /// Adds a variable that the way back can read.
+    /// Adds a variable that the way back can read. Any bytes must be valid for its type.
     pub fn keep(&mut self, name: &Ident, initial: TokenStream) {
-        self.declarations.extend(code!(name.span() => let mut #name = #initial;));
-        self.records.push(name.clone());
+        self.records.push((name.clone(), initial));
+    }
+
+    /// Everything that the way back reads, as a tuple or its pattern.
+    pub fn tuple(&self) -> TokenStream {
+        let (flags, records) = (&self.flags, self.records.iter().map(|(name, _)| name));
+        code!(Span::call_site() => (#(#flags,)* #(#records,)*))
     }
 
     pub fn declarations(&self) -> TokenStream {
-        self.declarations.clone()
+        let (flags, records) = (&self.flags, declarations(&self.records));
+        code!(Span::call_site() => #(let mut #flags = false;)* #records)
     }
 
-    pub fn adjoints(&self) -> TokenStream {
-        let names = self.adjoints.iter().map(|&number| crate::names::local("d", number));
-        code!(Span::call_site() => #(let mut #names = rt::zero();)*)
-    }
-
-    pub fn backward(&self) -> TokenStream {
-        let runs = self.steps.chunk_by(|a, b| a.0 == b.0).rev().map(|run| {
+    /// The way back, between `first` and `last`, which may use its adjoints.
+    pub fn backward(&self, first: TokenStream, last: TokenStream) -> TokenStream {
+        let runs =
+            self.steps.chunk_by(|a, b| a.0 == b.0).flat_map(|run| run.chunks(STEPS_IN_A_RUN));
+        let runs = runs.rev().map(|run| {
             let statements = run.iter().rev().map(|(_, statements)| statements);
             match &run[0].0 {
                 Some(flag) => code!(Span::call_site() => if #flag { #(#statements)* }),
                 None => code!(Span::call_site() => #(#statements)*),
             }
         });
-        runs.collect()
+        let mut undeclared = self.adjoints.clone();
+        let runs = [first].into_iter().chain(runs).chain([last]).map(|run| {
+            let mut adjoints = Vec::new();
+            take_mentioned(run.clone(), &mut undeclared, &mut adjoints);
+            code!(Span::call_site() => #(let mut #adjoints = rt::zero();)* #run)
+        });
+        self.unpacking.iter().rev().cloned().chain(runs).collect()
+    }
+}
+
+fn declarations(records: &[(Ident, TokenStream)]) -> TokenStream {
+    records.iter().map(|(name, initial)| code!(name.span() => let mut #name = #initial;)).collect()
+}
+
+fn take_mentioned(tokens: TokenStream, names: &mut HashMap<String, Ident>, taken: &mut Vec<Ident>) {
+    for token in tokens {
+        match token {
+            TokenTree::Ident(name) => taken.extend(names.remove(&name.to_string())),
+            TokenTree::Group(group) => take_mentioned(group.stream(), names, taken),
+            _ => {}
+        }
     }
 }
 
@@ -92,16 +129,36 @@ impl Emitter<'_> {
         code!(self.span => #record.get())
     }
 
+    /// Declares the records of `work` just before it, and then makes one record of them. It must
+    /// not jump past its own end.
+    pub(super) fn packed(&mut self, work: impl FnOnce(&mut Self)) {
+        let (outer, before) =
+            (std::mem::take(&mut self.frame().records), std::mem::take(&mut self.code));
+        work(self);
+        let own = std::mem::replace(&mut self.frame().records, outer);
+        let (statements, declarations) =
+            (std::mem::replace(&mut self.code, before), declarations(&own));
+        forward!(self, #declarations #statements);
+        if !own.is_empty() {
+            let names = own.iter().map(|(name, _)| name);
+            let tuple = code!(self.span => (#(#names,)*));
+            let pack = self.record(&tuple);
+            let unpack = code!(self.span => let #tuple = #pack;);
+            self.frame().unpacking.push(unpack);
+        }
+    }
+
     /// Starts a stretch of code that may or may not be reached.
     pub(super) fn mark_reached(&mut self) {
         let flag = self.name("reached");
-        self.frame().keep(&flag, code!(flag.span() => false));
+        self.frame().flags.push(flag.clone());
         forward!(self, #flag = true;);
         self.frame().reached = Some(flag);
     }
 
     pub(super) fn adjoint(&mut self, slot: Slot) -> Ident {
-        self.frames[slot.frame].adjoints.insert(slot.number);
+        let name = names::local("d", slot.number);
+        self.frames[slot.frame].adjoints.insert(name.to_string(), name);
         self.numbered("d", slot.number)
     }
 }

@@ -1,14 +1,17 @@
 //! What stays the same, or moves evenly, from one iteration of the current loop to the next.
 
+use super::carry::SteadyRead;
 use super::operand::Motion;
 use super::recall::Origin;
 use super::{Emitter, Operand};
-use crate::ir::{Effects, Expr, Kind, Root, Step, Var};
+use crate::ir::{Effects, Expr, Kind, Place, Root, Step, Var};
 use crate::syntax;
 use proc_macro2::TokenStream;
-use quote::ToTokens;
 use std::collections::HashMap;
 use syn::Ident;
+
+/// What two reads of one place have in common: its text, but for a number added to its last index.
+pub(super) type Key = (String, i64);
 
 pub(super) struct LoopFacts {
     pub effects: Effects,
@@ -18,16 +21,15 @@ pub(super) struct LoopFacts {
     pub steps: HashMap<Var, i8>,
     pub origins: HashMap<Var, Origin>,
     /// The plan of the source of each variable that is one of its items.
-pub items: HashMap<Var, Ident>,
-/// The loop's record of each place that every iteration uses, by its key.
-pub hoisted: HashMap<String, Ident>,
-pub trace: Ident,
+    pub items: HashMap<Var, Ident>,
+    /// The loop's record of each place that every iteration uses, by its key.
+    pub hoisted: HashMap<Key, Ident>,
+    pub trace: Ident,
     pub trips: Ident,
     /// Statements that go before the loop.
     pub prologue: TokenStream,
-    /// The adjoints that add up over the whole loop, each with the statement that hands it on.
-pub sums: Vec<(Ident, TokenStream)>,
-/// The flag of each column that could be kept, and whether an operator has asked for it.
+    pub reads: Vec<SteadyRead>,
+    /// The flag of each column that could be kept, and whether an operator has asked for it.
     pub columns: Vec<(Ident, bool)>,
 }
 
@@ -78,23 +80,28 @@ impl Emitter<'_> {
         let (facts, place, path) = (self.iteration()?, expr.place()?, expr.path()?);
         let is_stable = !facts.effects.declares.contains(&path.root)
             && !facts.effects.changes.iter().any(|changed| changed.encloses(&path));
-        let mut indices = place.steps.iter().filter_map(|step| match step {
-            Step::Index(index) => Some(self.step_of(index)),
-            _ => None,
-        });
+        let mut indices = indices(place).into_iter().map(|index| self.step_of(index));
         let last = indices.next_back().unwrap_or(Some(0));
         last.filter(|_| is_stable && indices.all(|step| step == Some(0)))
     }
 
+    fn motion_with_item(&self, expr: &Expr) -> Option<Motion> {
+        let root = expr
+            .path()
+            .map(|path| path.root)
+            .filter(|root| !self.program.variables[root.0].pinned)?;
+        let plan = self.iteration()?.items.get(&root)?.clone();
+        match indices(expr.place()?)[..] {
+            [] => Some(Motion::WithItems(plan)),
+            [index] if self.step_of(index) == Some(0) => Some(Motion::InItems(plan)),
+            _ => None,
+        }
+    }
+
     pub(super) fn note_invariance(&self, expr: &Expr, operand: &mut Operand) {
         let Some(facts) = self.iteration() else { return };
-        operand.key = self.key(expr);
-let behind_item = expr.path().filter(|path| {
-    let is_pinned = self.program.variables[path.root.0].pinned;
-    !is_pinned && path.parts.iter().all(Option::is_some)
-});
-let plan = behind_item.and_then(|path| facts.items.get(&path.root)).cloned();
-operand.motion = plan.map(Motion::WithItems).or(self.motion_of(expr).map(Motion::By));
+        operand.key = key(expr);
+        operand.motion = self.motion_with_item(expr).or(self.motion_of(expr).map(Motion::By));
         operand.unchanged = expr.path().is_some_and(|path| {
             !facts.effects.changes.iter().any(|changed| changed.overlaps(&path))
         });
@@ -108,26 +115,57 @@ operand.motion = plan.map(Motion::WithItems).or(self.motion_of(expr).map(Motion:
         }
     }
 
-/// Text that is the same for two reads of one place, or two computations of one index.
-pub(super) fn key(&self, expr: &Expr) -> Option<String> {
-    Some(match &expr.kind {
-        Kind::Constant if matches!(expr.source, syn::Expr::Lit(_)) => expr.source.to_token_stream().to_string(),
-        Kind::Place(place) => {
-            let step = |step: &Step| match step {
-                Step::Field(member) => Some(format!(".{}", syntax::member_name(member))),
-                Step::Index(index) => Some(format!("[{}]", self.key(index)?)),
-                Step::Deref => Some("*".to_owned()),
-            };
-            format!("${}{}", place.path()?.root.0, place.steps.iter().map(step).collect::<Option<String>>()?)
+    pub(super) fn forget_reads_changed_by(&mut self, expr: &Expr) {
+        if !expr.facts.effects.changes.is_empty() {
+            self.reads.clear();
         }
-        Kind::Operator { op, left, right: Some(right), .. } => format!("({} {op} {})", self.key(left)?, self.key(right)?),
-        _ => return None,
-    })
-}
-
-pub(super) fn forget_reads_changed_by(&mut self, expr: &Expr) {
-    if !expr.facts.effects.changes.is_empty() {
-        self.reads.clear();
     }
 }
+
+fn indices(place: &Place) -> Vec<&Expr> {
+    place
+        .steps
+        .iter()
+        .filter_map(|step| if let Step::Index(index) = step { Some(&**index) } else { None })
+        .collect()
+}
+
+pub(super) fn key(expr: &Expr) -> Option<Key> {
+    let text = |expr: &Expr| key(expr).map(|(text, offset)| format!("{text}+{offset}"));
+    match &expr.kind {
+        Kind::Constant => match syntax::ungrouped(&expr.source) {
+            syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(number), .. }) => {
+                Some((String::new(), number.base10_parse::<i32>().ok()?.into()))
+            }
+            _ => None,
+        },
+        Kind::Place(place) => {
+            let (mut whole, mut last) = (format!("${}", place.path()?.root.0), 0);
+            for step in &place.steps {
+                whole += &match step {
+                    Step::Field(member) => format!(".{}", syntax::member_name(member)),
+                    Step::Deref => "*".to_owned(),
+                    Step::Index(index) => {
+                        let (index, offset) = number_key(index)?;
+                        format!("+{}[{index}]", std::mem::replace(&mut last, offset))
+                    }
+                };
+            }
+            Some((whole, last))
+        }
+        Kind::Operator { op, left, right: Some(right), .. } => match (*op, number_key(right)?) {
+            ("Add" | "Sub", (rest, number)) if rest.is_empty() => {
+                let (text, offset) = number_key(left)?;
+                Some((text, if *op == "Add" { offset + number } else { offset - number }))
+            }
+            _ => Some((format!("({} {op} {})", text(left)?, text(right)?), 0)),
+        },
+        _ => None,
+    }
+}
+
+/// The key of an index. An element that is used as one has no offset: `a[i + 1]` is not `a[i] + 1`.
+fn number_key(expr: &Expr) -> Option<Key> {
+    let (text, offset) = key(expr)?;
+    Some(if expr.place().is_some() { (format!("{text}+{offset}"), 0) } else { (text, offset) })
 }

@@ -1,6 +1,7 @@
 //! Loops. Each iteration pushes its frame's records, and the way back runs through them in reverse.
 
 use super::branch::Target;
+use super::carry::Carries;
 use super::frame::Frame;
 use super::invariance::LoopFacts;
 use super::recall::Origin;
@@ -46,19 +47,10 @@ impl Emitter<'_> {
     }
 
     pub(super) fn is_asked_for(&self, keep: &Ident) -> bool {
-    self.iteration().is_some_and(|facts| facts.columns.contains(&(keep.clone(), true)))
-}
-
-/// An adjoint that lasts for the whole way back through the current loop, and then goes to `flush`.
-pub(super) fn summed_over_loop(&mut self, flush: impl FnOnce(&Ident) -> TokenStream) -> Ident {
-    let sum = self.name("sum");
-    if let Some(facts) = &mut self.frame().iteration {
-        facts.sums.push((sum.clone(), flush(&sum)));
+        self.iteration().is_some_and(|facts| facts.columns.contains(&(keep.clone(), true)))
     }
-    sum
-}
 
-pub(super) fn loop_names(&self) -> (Option<Ident>, Option<Ident>) {
+    pub(super) fn loop_names(&self) -> (Option<Ident>, Option<Ident>) {
         self.iteration().map(|facts| (facts.trace.clone(), facts.trips.clone())).unzip()
     }
 
@@ -110,12 +102,17 @@ pub(super) fn loop_names(&self) -> (Option<Ident>, Option<Ident>) {
         let (trace, trips, run) = (self.name("trace"), self.name("trips"), self.empty_record(0));
         let counted = !sources.is_empty() && body.facts.effects.jumps.is_empty();
         let target = self.labelled(label, target);
+        let is_simple = counted && is_innermost(body);
+        let refresh = if is_simple { self.refresh(expr) } else { TokenStream::new() };
 
         let facts = LoopFacts {
             effects: expr.facts.effects.clone(),
             counted,
             steps: sources.iter().filter_map(|source| Some((source.item, source.step?))).collect(),
-            origins: HashMap::new(), items: HashMap::new(), hoisted: HashMap::new(), sums: Vec::new(),
+            origins: HashMap::new(),
+            items: HashMap::new(),
+            hoisted: HashMap::new(),
+            reads: Vec::new(),
             trace: trace.clone(),
             trips: trips.clone(),
             prologue: TokenStream::new(),
@@ -125,18 +122,21 @@ pub(super) fn loop_names(&self) -> (Option<Ident>, Option<Ident>) {
                 .collect(),
         };
         self.reads.clear();
-self.frames.push(Frame::default());
+        self.frames.push(Frame::default());
         self.frame().iteration = Some(facts);
         let (draws, (items, abandoned)) =
-            self.nested(|this| this.draw(sources, &drawings, &run, &target));
+            self.nested(|this| this.draw(sources, &drawings, &run, &target, &refresh));
         let (statements, ()) = self.nested(|this| {
             for ((source, drawing), (slot, step)) in sources.iter().zip(&drawings).zip(items) {
                 this.take_item(source, drawing, slot, &step, counted);
             }
             this.statement(body);
         });
+        let Carries { before, each, after } = self.carries();
         let frame = self.frames.pop().unwrap_or_default();
-        let Some(LoopFacts { prologue, columns, sums, .. }) = &frame.iteration else { return statements };
+        let Some(LoopFacts { prologue, columns, .. }) = &frame.iteration else {
+            return statements;
+        };
 
         let iterators = drawings.iter().map(|drawing| &drawing.iterator);
         let (flags, asked): (Vec<_>, Vec<_>) = columns.iter().cloned().unzip();
@@ -147,57 +147,60 @@ self.frames.push(Frame::default());
             let mut #trace = rt::Trace::of_loop(tape, #trips #uncounted);
             #prologue
         );
-        if let Kind::Loop { gathers: Some(var), .. } = &expr.kind && counted {
-    let name = &self.program.variables[var.0].name;
-    let shadow = self.slots.get(var).map(|slot| self.numbered("s", slot.number)).into_iter();
-    forward!(self, #name.expect(#trips); #(rt::Completes::reserve(&mut #shadow, tape, #trips.least);)*);
-}
-for Drawing { iterator, feed, operand } in &drawings {
+        if let Kind::Loop { gathers: Some(var), .. } = &expr.kind
+            && counted
+        {
+            let name = &self.program.variables[var.0].name;
+            let shadow =
+                self.slots.get(var).map(|slot| self.numbered("s", slot.number)).into_iter();
+            forward!(self, #name.expect(#trips); #(rt::Completes::reserve(&mut #shadow, tape, #trips.least);)*);
+        }
+        for Drawing { iterator, feed, operand } in &drawings {
             let Some((feed, plan, keep)) = feed else { continue };
             forward!(self, #plan = rt::Slot::new(rt::Feed::plan(&#feed, tape, &#iterator, #keep, #trips.most)););
             let source = self.root_adjoint(operand);
             reverse!(self, rt::accumulate(&mut #source, rt::Plan::source(#plan.get())););
         }
-        let (records, declarations, adjoints, backward) =
-            (&frame.records, frame.declarations(), frame.adjoints(), frame.backward());
-        let (sums, flushes): (Vec<_>, TokenStream) = sums.iter().cloned().unzip();
-let flushes = (!sums.is_empty()).then(|| code!(self.span => if !#run.get().is_empty() { #flushes }));
-        reverse!(self,
-            #abandoned
-            #(let mut #sums = rt::zero();)*
-            for (k, (#(#records,)*)) in #run.get().backwards() { #adjoints #backward }
-            #flushes
-        );
+        let (records, declarations) = (frame.tuple(), frame.declarations());
+        let backward = frame.backward(TokenStream::new(), each);
+        let after =
+            (!after.is_empty()).then(|| code!(self.span => if !#run.get().is_empty() { #after }));
+        reverse!(self, #abandoned #before for (k, #records) in #run.get().backwards() { #backward } #after);
 
         let (exit, next, finish) = (&target.label, target.next(), finisher(&trace));
-        let push = code!(self.span => #trace.end_iteration(tape, (#(#records,)*)););
+        let push = code!(self.span => #trace.end_iteration(tape, #records););
         let finish = (!body.facts.effects.jumps.is_empty()).then(|| {
             code!(self.span => macro_rules! #finish { () => { #push #run = rt::Slot::new(#trace.finish()); }; })
         });
         let iteration = code!(self.span => { #draws #trace.make_room(tape); #declarations #finish #next: { #statements } #push });
-        if !counted || !is_innermost(body) {
-    return code!(self.span => #exit: loop #iteration);
-}
-// The first iteration finds the hoisted places. Apart, it leaves the others a simple loop.
-let (first, refresh) = ((!prologue.is_empty()).then_some(&iteration), self.refresh(expr));
-code!(self.span => #exit: { #first #refresh #exit: loop #iteration #refresh })
-}
+        if !is_simple {
+            return code!(self.span => #exit: loop #iteration);
+        }
+        // The first iteration finds the hoisted places. Apart, it leaves the others a simple loop.
+        let first = (!prologue.is_empty()).then_some(&iteration);
+        code!(self.span => #exit: { #first #refresh loop #iteration })
+    }
 
-/// Keeps the floats that a loop changes in registers.
-fn refresh(&self, expr: &Expr) -> TokenStream {
-    let effects = &expr.facts.effects;
-    let changed = effects.changes.iter().filter(|path| **path == Path::whole(path.root) && !effects.declares.contains(&path.root));
-    let refresh = changed.filter_map(|path| {
-        let Variable { name, assignable, deferred, .. } = &self.program.variables[path.root.0];
-        let slot = self.slots.get(&path.root).filter(|slot| *assignable && !deferred && !slot.pinned)?;
-        let shadow = self.numbered("s", slot.number);
-        Some(code!(self.span =>
-            let gate = rt::probe(&#shadow).if_float();
-            if gate.is_open() { gate.enter(); rt::refresh(tape, &mut #name, &mut #shadow); }
-        ))
-    });
-    refresh.collect()
-}
+    /// Keeps the floats that a loop changes in registers.
+    fn refresh(&self, expr: &Expr) -> TokenStream {
+        let effects = &expr.facts.effects;
+        let changed = effects.changes.iter().filter(|path| {
+            **path == Path::whole(path.root) && !effects.declares.contains(&path.root)
+        });
+        let refresh = changed.filter_map(|path| {
+            let Variable { name, assignable, deferred, .. } = &self.program.variables[path.root.0];
+            let slot = self
+                .slots
+                .get(&path.root)
+                .filter(|slot| *assignable && !deferred && !slot.pinned)?;
+            let shadow = self.numbered("s", slot.number);
+            Some(code!(self.span =>
+                let gate = if false { rt::SHUT.enter(); rt::probe(&#name).if_float() } else { rt::default() };
+                if gate.is_open() { gate.enter(); rt::refresh(tape, &mut #name, &mut #shadow); }
+            ))
+        });
+        refresh.collect()
+    }
 
     /// Draws each item, or leaves the loop. Returns each item's slot and step, and the reverse of the
     /// draws that the last, unfinished iteration made.
@@ -207,6 +210,7 @@ fn refresh(&self, expr: &Expr) -> TokenStream {
         drawings: &[Drawing],
         run: &Ident,
         target: &Target,
+        refresh: &TokenStream,
     ) -> (Vec<(Slot, Ident)>, TokenStream) {
         let ((trace, _), exit) = (self.loop_names(), &target.label);
         let (mut items, mut unused, mut abandoned) =
@@ -217,10 +221,12 @@ fn refresh(&self, expr: &Expr) -> TokenStream {
             let (drawn, pattern) = match feed {
                 Some((feed, plan, _)) => {
                     let (last, shadow) = (self.name("last"), self.numbered("s", slot.number));
-                    self.frame_at(1).keep(&last, code!(last.span() => rt::last_step()));
+                    self.frame_at(1)
+                        .keep(&last, code!(last.span() => rt::Slot::new(rt::last_step())));
                     forward!(self, let (drawn, #step) = rt::draw(tape, &mut #feed, &mut #iterator););
-                    unused.extend(code!(self.span => #last = ::core::option::Option::Some(#step);));
-                    abandoned = code!(self.span => rt::abandon(#plan.get(), #last); #abandoned);
+                    unused.extend(code!(self.span => #last = rt::Slot::new(::core::option::Option::Some(#step));));
+                    abandoned =
+                        code!(self.span => rt::abandon(#plan.get(), #last.get()); #abandoned);
                     (code!(self.span => drawn), code!(self.span => (#item, mut #shadow)))
                 }
                 None => (
@@ -230,6 +236,7 @@ fn refresh(&self, expr: &Expr) -> TokenStream {
             };
             forward!(self,
                 let ::core::option::Option::Some(#pattern) = #drawn else {
+                    #refresh
                     #unused
                     #run = rt::Slot::new(#trace.finish());
                     break #exit;
@@ -254,8 +261,10 @@ fn refresh(&self, expr: &Expr) -> TokenStream {
         self.define(source.item, slot);
         let column = code!(self.span => rt::Plan::column(#plan.get()));
         let Some(facts) = &mut self.frame().iteration else { return };
-facts.items.insert(source.item, plan.clone());
-if counted { facts.origins.insert(source.item, Origin::column(column, keep.clone())); }
+        facts.items.insert(source.item, plan.clone());
+        if counted {
+            facts.origins.insert(source.item, Origin::column(column, keep.clone()));
+        }
     }
 
     /// Ends the iterations of the loops from frame number `outermost` inward, before a jump out of them.

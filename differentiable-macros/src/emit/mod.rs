@@ -7,6 +7,7 @@
 
 mod branch;
 mod call;
+mod carry;
 mod checkpoint;
 mod closure;
 mod frame;
@@ -72,7 +73,8 @@ pub fn demanded(
         targets: HashMap::new(),
         delivered: HashSet::new(),
         reads: Vec::new(),
-count: 0,
+        owners: Vec::new(),
+        count: 0,
         errors: program.errors.clone(),
     };
     let mut derivative = emitter.function(&program.function, result);
@@ -146,8 +148,10 @@ struct Emitter<'a> {
     /// The slots of the branches that an arm has handed a shadow to.
     delivered: HashSet<usize>,
     /// The temporaries in scope that hold a place which has not changed since, by the place's key.
-reads: Vec<(String, Operand)>,
-count: usize,
+    reads: Vec<(invariance::Key, Operand)>,
+    /// The slots in scope whose values are never moved, and may be vectors.
+    owners: Vec<Slot>,
+    count: usize,
     errors: Vec<syn::Error>,
 }
 
@@ -171,8 +175,9 @@ impl Emitter<'_> {
     fn nested<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> (TokenStream, R) {
         let outer = std::mem::take(&mut self.code);
         let in_scope = self.count;
-let result = work(self);
-self.reads.retain(|(_, read)| read.slot.is_some_and(|slot| slot.number <= in_scope));
+        let result = work(self);
+        self.owners.retain(|slot| slot.number <= in_scope);
+        self.reads.retain(|(_, read)| read.slot.is_some_and(|slot| slot.number <= in_scope));
         (std::mem::replace(&mut self.code, outer), result)
     }
 
@@ -207,12 +212,12 @@ self.reads.retain(|(_, read)| read.slot.is_some_and(|slot| slot.number <= in_sco
 
     /// `ty` is the type that the expression is known to have, which may call for a coercion.
     fn typed_expr(&mut self, expr: &Expr, usage: Use, ty: Option<&syn::Type>) -> Operand {
-let operand = self.any_expr(expr, usage, ty);
-self.forget_reads_changed_by(expr);
-operand
-}
+        let operand = self.any_expr(expr, usage, ty);
+        self.forget_reads_changed_by(expr);
+        operand
+    }
 
-fn any_expr(&mut self, expr: &Expr, usage: Use, ty: Option<&syn::Type>) -> Operand {
+    fn any_expr(&mut self, expr: &Expr, usage: Use, ty: Option<&syn::Type>) -> Operand {
         if !self.is_involved(expr, usage) {
             return self.paste(expr);
         }
@@ -259,7 +264,7 @@ fn any_expr(&mut self, expr: &Expr, usage: Use, ty: Option<&syn::Type>) -> Opera
 
     fn function(&mut self, function: &Function, result: Option<TokenStream>) -> Derivative {
         self.reads.clear();
-self.frames.push(Frame::default());
+        self.frames.push(Frame::default());
         let (body, (parameters, outcome)) = self.nested(|this| {
             let parameters: Vec<Slot> = (function.parameters.iter().enumerate())
                 .map(|(position, pattern)| this.parameter(position, pattern))
@@ -269,18 +274,14 @@ self.frames.push(Frame::default());
         let seed = self.adjoint(outcome);
         let adjoints: Vec<_> = parameters.into_iter().map(|slot| self.adjoint(slot)).collect();
         let frame = self.frames.pop().unwrap_or_default();
-        let (declarations, locals, backward) =
-            (frame.declarations(), frame.adjoints(), frame.backward());
+        let declarations = frame.declarations();
+        let backward =
+            frame.backward(code!(self.span => #seed = seed;), code!(self.span => (#(#adjoints,)*)));
         Derivative {
             statements: code!(self.span => #declarations #body),
             value: self.numbered("v", outcome.number),
             shadow: self.numbered("s", outcome.number),
-            pullback: code!(self.span => rt::pullback(#[inline(always)] move |seed| {
-                #locals
-                #seed = seed;
-                #backward
-                (#(#adjoints,)*)
-            })),
+            pullback: code!(self.span => rt::pullback(#[inline(always)] move |seed| { #backward })),
         }
     }
 }

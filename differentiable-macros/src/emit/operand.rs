@@ -1,5 +1,7 @@
 //! What an expression leaves behind: code for its value, and where its shadow is.
 
+use super::carry::SteadyRead;
+use super::invariance::Key;
 use super::recall::Origin;
 use super::{Emitter, Use, code, forward, reverse};
 use crate::ir::{Expr, Kind, Path, Root};
@@ -35,13 +37,13 @@ pub(super) struct Operand {
     pub span: Span,
     /// How the place moves in the current loop, if that is known and nothing else can move it.
     pub motion: Option<Motion>,
-/// The [key](Emitter::key) of the place, in a loop.
-pub key: Option<String>,
+    /// Known only in a loop.
+    pub key: Option<Key>,
     /// Whether the current loop leaves the values at the place alone.
     pub unchanged: bool,
     pub origin: Origin,
-/// Whether its slot stands for one value, which never changes.
-pub fixed: bool,
+    /// Whether its slot stands for one value, which never changes.
+    pub fixed: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -50,6 +52,8 @@ pub(super) enum Motion {
     By(i8),
     /// With the items of the source that has this plan.
     WithItems(Ident),
+    /// The same, for an element of an item.
+    InItems(Ident),
 }
 
 impl Operand {
@@ -60,9 +64,11 @@ impl Operand {
             slot: None,
             temporary: false,
             span,
-            motion: None, key: None,
+            motion: None,
+            key: None,
             unchanged: false,
-            origin: Origin::Unknown, fixed: false,
+            origin: Origin::Unknown,
+            fixed: false,
         }
     }
 
@@ -98,7 +104,8 @@ impl Emitter<'_> {
         let (value, shadow) = (self.numbered("v", slot.number), self.numbered("s", slot.number));
         let operand = Operand {
             slot: Some(slot),
-            temporary: true, fixed: true,
+            temporary: true,
+            fixed: true,
             ..Operand::constant(value.to_token_stream(), self.span)
         };
         (operand, value, shadow)
@@ -137,13 +144,14 @@ impl Emitter<'_> {
         let (place, primal, lens) = (&access.place, &access.value, &access.lens);
         forward!(self, let mut #shadow = rt::read(tape, &#place); let mut #value = #primal;);
         let (root, adjoint) = (self.root_adjoint(&operand), self.root_adjoint(&held));
-        match access.still.filter(|_| operand.unchanged && self.runs_in_every_iteration()) {
-    Some((hoisted, own)) => {
-        let sum = self.summed_over_loop(|sum| code!(sum.span() => #hoisted.flush(&mut #root, #sum);));
-        reverse!(self, #hoisted.add(#own, &mut #root, &mut #sum, #adjoint););
-    }
-    None => reverse!(self, rt::add(#lens, &mut #root, #adjoint);),
-}
+        let step = self.frame().step_count();
+        reverse!(self, rt::add(#lens, &mut #root, #adjoint););
+        let is_steady = operand.unchanged && self.runs_in_every_iteration();
+        if let (Some(hoisted), Some(facts), true) =
+            (access.hoisted, &mut self.frame().iteration, is_steady)
+        {
+            facts.reads.push(SteadyRead { operand: operand.clone(), hoisted, root, adjoint, step });
+        }
         Operand { origin: access.origin, span: operand.span, ..held }
     }
 

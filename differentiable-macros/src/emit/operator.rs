@@ -1,23 +1,25 @@
 //! Operators, assignments, casts and constructors.
 
-use super::recall::{self, Formula, Origin};
 use super::place::{Reach, Reached};
+use super::recall::{self, Origin};
 use super::{Emitter, Operand, Use, code, forward, reverse};
 use crate::ir::{Expr, Rebuild, Refusal, Root, Shape};
 use crate::syntax;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident};
-use std::rc::Rc;
 
 impl Emitter<'_> {
     /// An operand of an operator, in a variable. `later` is evaluated before the operator is.
     fn operator_operand(&mut self, expr: &Expr, usage: Use, later: Option<&Expr>) -> Operand {
-        let key = expr.place().filter(|_| usage == Use::Value).and_then(|_| self.key(expr));
-if let Some((_, read)) = self.reads.iter().rfind(|(read, _)| Some(read) == key.as_ref()) {
-    return Operand { span: expr.span, ..read.clone() };
-}
-let mut operand = self.expr(expr, usage);
-        if self.step_of(expr) == Some(0) {
+        let key =
+            expr.place().filter(|_| usage == Use::Value).and_then(|_| super::invariance::key(expr));
+        if let Some((_, read)) = self.reads.iter().rfind(|(read, _)| Some(read) == key.as_ref()) {
+            return Operand { span: expr.span, ..read.clone() };
+        }
+        let mut operand = self.expr(expr, usage);
+        if self.is_nameable_constant(expr) {
+            operand.origin = Origin::Constant(operand.value());
+        } else if self.step_of(expr) == Some(0) {
             operand.origin = Origin::Invariant;
         }
         let stays = expr.path().is_some_and(|path| {
@@ -25,12 +27,12 @@ let mut operand = self.expr(expr, usage);
         });
         let is_variable = expr.place().is_some_and(|place| place.steps.is_empty());
         if stays && is_variable && operand.slot.is_none_or(|slot| !slot.pinned) {
-    return operand;
-}
-let held = self.hold(operand);
-// Only what is `Copy` can be read twice.
-self.reads.extend(key.filter(|_| held.slot.is_some()).map(|key| (key, held.clone())));
-held
+            return operand;
+        }
+        let held = self.hold(operand);
+        // Only what is `Copy` can be read twice.
+        self.reads.extend(key.filter(|_| held.slot.is_some()).map(|key| (key, held.clone())));
+        held
     }
 
     pub(super) fn operator(
@@ -68,36 +70,47 @@ held
         let uses = |partner: &Operand| {
             op.starts_with(['M', 'D', 'R']) && (partner.slot.is_some() || op.starts_with('D'))
         };
-let operands = [(uses(&b), a.clone()), (uses(&a), b.clone())];
-let is_at_hand = |(is_kept, operand): &(bool, Operand)| *is_kept || !matches!(operand.origin, Origin::Unknown) || self.formula(operand).is_some();
-let has_formula = operands.iter().all(is_at_hand) && recall::is_recomputed(op);
-let leaves = operands.each_ref().map(|(_, operand)| {
-    (has_formula && matches!(operand.origin, Origin::Invariant)).then(|| self.name("leaf"))
-});
-let (slots, values): (Vec<_>, Vec<_>) = leaves.iter().zip([left, &right]).filter_map(|(leaf, value)| Some((leaf.as_ref()?, value))).unzip();
-let (a, b) = (self.reach(a, Reach::Shared), self.reach(b, Reach::Shared));
-let (sa, back_a) = self.pass(&a, code!(self.span => da));
-let (sb, back_b) = self.pass(&b, code!(self.span => db));
+        let mut operands = [(uses(&b), a.clone()), (uses(&a), b.clone())];
+        let is_at_hand = |(is_kept, operand): &(bool, Operand)| {
+            *is_kept
+                || !matches!(operand.origin, Origin::Unknown)
+                || self.formula(operand).is_some()
+        };
+        let has_formula = operands.iter().all(is_at_hand) && recall::is_recomputed(op);
+        let (mut leaves, mut fill) = ([None, None], TokenStream::new());
+        for ((leaf, (is_used, operand)), value) in
+            leaves.iter_mut().zip(&mut operands).zip([left, &right])
+        {
+            *leaf = self.leaf(operand, value, (*is_used, has_formula), &mut fill);
+        }
+        let (a, b) = (self.reach(a, Reach::Shared), self.reach(b, Reach::Shared));
+        let (sa, back_a) = self.pass(&a, code!(self.span => da));
+        let (sb, back_b) = self.pass(&b, code!(self.span => db));
         forward!(self,
-            #(let mut #slots = rt::Slot::empty();)*
+
             let (mut #value, mut #shadow, left, right, pullback) = if false {
                 (#natural, rt::conjure(), rt::conjure(), rt::conjure(), rt::conjure())
             } else {
                 let kind = rt::probe_operator(rt::op::#trait_name, &#left, &#right).operator();
-                #(#slots = rt::Slot::new(kind.leaf(&#values));)*
+                #fill
                 rt::Operator::<rt::op::#trait_name, _>::apply(kind.left(#left), #right, tape, (#sa, #sb))
             };
         );
-let [(uses_a, a), (uses_b, b)] = &operands;
-let need_a = self.need(code!(self.span => left), a, *uses_a);
-// A square keeps its operand once, but a bound does not say that both needs have one type.
-let need_b = if same && op == "Mul" && !self.program.generic_operators { need_a.clone() } else { self.need(code!(self.span => right), b, *uses_b) };
-let (pullback, adjoint) = (self.record(code!(self.span => pullback)), self.root_adjoint(&result));
-reverse!(self, let (da, db) = rt::Pullback::run(#pullback, (#adjoint, #need_a, #need_b)); #back_a #back_b);
-let [leaf_a, leaf_b] = leaves.map(|leaf| leaf.map(|slot| Rc::new(Formula::Invariant(slot))));
-let (a, b) = (leaf_a.or_else(|| self.formula(a)), leaf_b.or_else(|| self.formula(b)));
-Operand { origin: Origin::of_operation(op, a, b), ..result }
-}
+        let [(uses_a, a), (uses_b, b)] = &operands;
+        let need_a = self.need(code!(self.span => left), a, *uses_a);
+        // A square keeps its operand once, but a bound does not say that both needs have one type.
+        let need_b = if same && op == "Mul" && !self.program.generic_operators {
+            need_a.clone()
+        } else {
+            self.need(code!(self.span => right), b, *uses_b)
+        };
+        let (pullback, adjoint) =
+            (self.record(code!(self.span => pullback)), self.root_adjoint(&result));
+        reverse!(self, let (da, db) = rt::Pullback::run(#pullback, (#adjoint, #need_a, #need_b)); #back_a #back_b);
+        let [leaf_a, leaf_b] = leaves;
+        let (a, b) = (leaf_a.or_else(|| self.formula(a)), leaf_b.or_else(|| self.formula(b)));
+        Operand { origin: Origin::of_operation(op, a, b), ..result }
+    }
 
     pub(super) fn assign(
         &mut self,

@@ -24,8 +24,8 @@ pub(super) struct Access {
     /// The place's lens, on the way back.
     pub lens: TokenStream,
     pub origin: Origin,
-/// If the place is the same throughout the loop: the loop's record of it, and the iteration's.
-pub still: Option<(Ident, TokenStream)>,
+    /// If the place moves evenly: the loop's record of it, and the iteration's.
+    pub hoisted: Option<(Ident, TokenStream)>,
 }
 
 /// An operand that has been walked to, and whose shadow can be handed on.
@@ -40,10 +40,10 @@ impl Emitter<'_> {
         let mut operand = match &place.root {
             Root::Variable(var) => {
                 let variable = &self.program.variables[var.0];
-let name = syntax::root_name(&expr.source).unwrap_or(&variable.name);
+                let name = syntax::root_name(&expr.source).unwrap_or(&variable.name);
                 Operand {
                     slot: self.slots.get(var).copied(),
-fixed: !variable.assignable && !variable.changed,
+                    fixed: !variable.assignable && !variable.changed,
                     ..Operand::constant(name.to_token_stream(), self.span)
                 }
             }
@@ -162,45 +162,55 @@ fixed: !variable.assignable && !variable.changed,
             return Access {
                 lens: self.record(code!(self.span => rt::lens(&#place))),
                 place,
-                value, origin, still: None };
+                value,
+                origin,
+                hoisted: None,
+            };
         };
-        let (hoisted, seen) = (self.name("hoisted"), self.before_loop("seen", code!(self.span => false)));
-let step = match &motion {
-    Motion::By(0) => code!(self.span => rt::Still),
-    Motion::By(1) => code!(self.span => rt::Up),
-    Motion::By(_) => code!(self.span => rt::Down),
-    Motion::WithItems(plan) => code!(self.span => rt::Plan::motion(#plan.get())),
-};
-self.frame_at(1).keep(&hoisted, code!(hoisted.span() => rt::Hoisted::EMPTY));
-let (place, value) = self.walk(operand, reach, code!(self.span => #hoisted.wanted(#step, tape, #seen)));
-let (trace, trips) = self.loop_names();
-forward!(self, let mut #place = #place;);
-let own = self.record(code!(self.span => #hoisted.record(&mut #place, #seen, #trace.count())));
+        let (hoisted, seen) =
+            (self.name("hoisted"), self.before_loop("seen", code!(self.span => false)));
+        let step = match &motion {
+            Motion::By(0) => code!(self.span => rt::Still),
+            Motion::By(1) => code!(self.span => rt::Up),
+            Motion::By(_) => code!(self.span => rt::Down),
+            Motion::InItems(plan) => code!(self.span => rt::Plan::element_motion(#plan.get())),
+            Motion::WithItems(plan) => code!(self.span => rt::Plan::motion(#plan.get())),
+        };
+        self.frame_at(1).keep(&hoisted, code!(hoisted.span() => rt::Hoisted::EMPTY));
+        let (place, value) =
+            self.walk(operand, reach, code!(self.span => #hoisted.wanted(#step, tape, #seen)));
+        let (trace, trips) = self.loop_names();
+        forward!(self, let mut #place = #place;);
+        let own =
+            self.record(code!(self.span => #hoisted.record(&mut #place, #seen, #trace.count())));
         let is_element = matches!(operand.steps.last(), Some(Step::Index(_)));
-        if motion == Motion::By(1) && operand.unchanged && is_element && self.runs_in_every_iteration() {
-            let (column, keep) = (self.name("column"), self.optional_column());
-            self.frame_at(1).keep(&column, code!(column.span() => rt::Column::EMPTY));
-            forward!(self, if #keep && !#seen { #column = rt::column(tape, &#place, #trips.most); });
-            origin = Origin::column(column.into_token_stream(), keep);
+        if motion == Motion::By(1)
+            && operand.unchanged
+            && is_element
+            && self.runs_in_every_iteration()
+        {
+            let (column, keep) = (self.empty_record(1), self.optional_column());
+            forward!(self, if #keep && !#seen { #column = rt::Slot::new(rt::column(tape, &#place, #trips.most)); });
+            origin = Origin::column(code!(self.span => #column.get()), keep);
         }
         forward!(self, #seen = true;);
         let earlier = self.earlier_use(operand, &hoisted).into_iter();
-let lens = code!(self.span => #hoisted #(.same_as(#earlier))*.lens(#own, k));
-Access { lens, place, value, origin, still: (motion == Motion::By(0)).then_some((hoisted, own)) }
+        let lens = code!(self.span => #hoisted #(.same_as(#earlier))*.lens(#own, k));
+        Access { lens, place, value, origin, hoisted: Some((hoisted, own)) }
     }
 
     /// The loop's record of the same place, if an earlier statement is sure to have filled one.
-fn earlier_use(&mut self, operand: &Operand, hoisted: &Ident) -> Option<Ident> {
-    let (key, always) = (operand.key.clone()?, self.frame().reached.is_none());
-    let known = &mut self.frame().iteration.as_mut()?.hoisted;
-    let earlier = known.get(&key).cloned();
-    if always && earlier.is_none() {
-        known.insert(key, hoisted.clone());
+    fn earlier_use(&mut self, operand: &Operand, hoisted: &Ident) -> Option<Ident> {
+        let (key, always) = (operand.key.clone()?, self.frame().reached.is_none());
+        let known = &mut self.frame().iteration.as_mut()?.hoisted;
+        let earlier = known.get(&key).cloned();
+        if always && earlier.is_none() {
+            known.insert(key, hoisted.clone());
+        }
+        earlier
     }
-    earlier
-}
 
-/// Hands on a shadow by way of `call`, which gives it with its record. Returns its name, and the
+    /// Hands on a shadow by way of `call`, which gives it with its record. Returns its name, and the
     /// code that takes `adjoint` back to the operand.
     pub(super) fn hand_on(
         &mut self,
@@ -273,6 +283,7 @@ fn earlier_use(&mut self, operand: &Operand, hoisted: &Ident) -> Option<Ident> {
         }
         if place.place().is_none() {
             operand = if mutable { self.hold_canonical(operand) } else { self.hold(operand) };
+            self.owners.extend(operand.slot.filter(|_| !mutable && place.may_make_vector()));
         }
         let Reached { operand, place, value } =
             self.reach(operand, if mutable { Reach::Unique } else { Reach::Shared });

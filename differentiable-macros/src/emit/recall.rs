@@ -1,6 +1,8 @@
 //! How the way back gets the operands of a product: from a record, or more cheaply.
 
-use super::{Emitter, Operand, code};
+use super::{Emitter, Operand, code, forward};
+use crate::ir::{Expr, Kind};
+use crate::syntax;
 use proc_macro2::TokenStream;
 use quote::format_ident;
 use std::collections::BTreeSet;
@@ -17,6 +19,8 @@ pub(super) enum Origin {
     Unknown,
     /// It is the same in each iteration.
     Invariant,
+    /// It is this literal or `const`, which the way back can simply name again.
+    Constant(TokenStream),
     Formula(Rc<Formula>),
 }
 
@@ -24,7 +28,10 @@ pub(super) enum Formula {
     /// An invariant, which the named slot holds on the way forward.
     Invariant(Ident),
     /// The current element of a column, which is kept if the named flag is asked for.
-    Column { column: TokenStream, keep: Ident },
+    Column {
+        column: TokenStream,
+        keep: Ident,
+    },
     /// The code that reads a record of another operation.
     Recorded(TokenStream),
     Operation(String, Rc<Formula>, Rc<Formula>),
@@ -65,6 +72,45 @@ pub(super) fn is_recomputed(op: &str) -> bool {
 }
 
 impl Emitter<'_> {
+    /// The way back is outside the scope of the body's own items.
+    pub(super) fn is_nameable_constant(&self, expr: &Expr) -> bool {
+        match (&expr.kind, syntax::ungrouped(&expr.source)) {
+            (Kind::Constant, syn::Expr::Lit(literal)) => matches!(literal.lit, syn::Lit::Float(_)),
+            (Kind::Constant, syn::Expr::Path(_)) => {
+                !self.program.has_unsafe && !self.program.has_items
+            }
+            _ => false,
+        }
+    }
+
+    /// The formula of an operand that is an invariant or a constant, if the operator uses it or its
+    /// result could be recomputed. It adds to `fill`, the code that runs where the operator's `kind` is known.
+    pub(super) fn leaf(
+        &mut self,
+        operand: &mut Operand,
+        value: &TokenStream,
+        (is_used, in_formula): (bool, bool),
+        fill: &mut TokenStream,
+    ) -> Option<Rc<Formula>> {
+        match &operand.origin {
+            Origin::Invariant if in_formula => {
+                let slot = self.name("leaf");
+                forward!(self, let mut #slot = rt::Slot::empty(););
+                fill.extend(code!(self.span => #slot = rt::Slot::new(kind.leaf(&#value));));
+                Some(Rc::new(Formula::Invariant(slot)))
+            }
+            Origin::Constant(constant) if is_used || in_formula => {
+                let record = self.empty_record(0);
+                fill.extend(code!(self.span => #record = rt::Slot::new(kind);));
+                operand.origin = Origin::Formula(Rc::new(Formula::Recorded(
+                    code!(self.span => #record.get().leaf(&#constant)),
+                )));
+                None
+            }
+            _ => None,
+        }
+    }
+
     /// The formula of an operand that is not invariant.
     pub(super) fn formula(&mut self, operand: &Operand) -> Option<Rc<Formula>> {
         let (frame, slot) = (self.frame(), operand.slot.filter(|_| operand.fixed));
@@ -80,7 +126,12 @@ impl Emitter<'_> {
 
     /// Keeps `need`, the value of `operand`, and returns the code that gets it back. Unless it is
     /// `likely` to be needed, it is expected to take no room.
-    pub(super) fn need(&mut self, need: TokenStream, operand: &Operand, likely: bool) -> TokenStream {
+    pub(super) fn need(
+        &mut self,
+        need: TokenStream,
+        operand: &Operand,
+        likely: bool,
+    ) -> TokenStream {
         if let Origin::Invariant = operand.origin {
             return self.record_at(1, need);
         }

@@ -6,8 +6,40 @@ use crate::ir::{Binding, BindingMode, Expr, Pattern, Statement, Turn, Var};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 
+const STATEMENTS_IN_A_PACK: usize = 8;
+
 impl Emitter<'_> {
-    pub(super) fn block_statement(&mut self, statement: &Statement) {
+    /// Many statements are [packed](Self::packed) in parts, as a tree.
+    pub(super) fn statements(&mut self, statements: &[Statement]) {
+        if statements.len() <= STATEMENTS_IN_A_PACK {
+            return statements.iter().for_each(|statement| self.block_statement(statement));
+        }
+        let size = statements.len().div_ceil(STATEMENTS_IN_A_PACK).max(STATEMENTS_IN_A_PACK / 2);
+        for part in statements.chunks(size) {
+            if part.iter().any(Statement::may_jump) {
+                self.statements(part);
+            } else {
+                self.packed(|this| this.statements(part));
+            }
+        }
+    }
+
+    /// Ends a scope that began with slot number `first`: its vectors' cells can be used again.
+    pub(super) fn release_owners(&mut self, first: usize) {
+        let (owners, outer) = std::mem::take(&mut self.owners)
+            .into_iter()
+            .partition::<Vec<_>, _>(|slot| slot.number > first);
+        self.owners = outer;
+        for slot in owners {
+            let (shadow, get) =
+                (self.numbered("s", slot.number), slot.pinned.then(|| code!(self.span => .get())));
+            let released = self
+                .record(code!(self.span => rt::probe(&#shadow #get).release(tape, #shadow #get)));
+            reverse!(self, #released.clear(););
+        }
+    }
+
+    fn block_statement(&mut self, statement: &Statement) {
         match statement {
             Statement::Item(item) => forward!(self, #item),
             Statement::Expr(expr) => self.statement(expr),
@@ -29,7 +61,13 @@ impl Emitter<'_> {
 
     /// The statement's temporaries end with it.
     pub(super) fn statement(&mut self, expr: &Expr) {
-        let (statements, value) = self.nested(|this| this.expr(expr, Use::Discarded).value());
+        let (statements, value) = self.nested(|this| {
+            let (first, operand) = (this.count, this.expr(expr, Use::Discarded));
+            if expr.facts.effects.jumps.is_empty() {
+                this.release_owners(first);
+            }
+            operand.value()
+        });
         if statements.is_empty() {
             forward!(self, #value;);
         } else {
@@ -91,6 +129,14 @@ impl Emitter<'_> {
             self.mark_reached();
         }
         self.bind(pattern, &scrutinee);
+        if let Some(Binding { var, .. }) =
+            whole.filter(|_| value.may_make_vector() && pattern.bindings.len() == 1)
+        {
+            let variable = &self.program.variables[var.0];
+            self.owners.extend(
+                self.slots.get(var).filter(|_| variable.moves == 0 && variable.borrows > 0),
+            );
+        }
     }
 
     fn coerced(&mut self, operand: Operand, annotation: Option<&TokenStream>) -> Operand {
@@ -107,17 +153,20 @@ impl Emitter<'_> {
         let [Binding { var, route, mode: BindingMode::Default }] = &pattern.bindings[..] else {
             return;
         };
-        let (step, whole) = (self.step_of(value), value.place().filter(|place| place.steps.is_empty()));
+        let (step, whole) =
+            (self.step_of(value), value.place().filter(|place| place.steps.is_empty()));
         let variable = &self.program.variables[var.0];
         let is_alias = !variable.assignable
             && !variable.changed
             && route.iter().all(|turn| matches!(turn, Turn::Deref));
         let renames = route.is_empty() && !variable.assignable;
-let Some(facts) = &mut self.frame().iteration else { return };
-if let Some(plan) = whole.and_then(|place| facts.items.get(&place.path()?.root)).filter(|_| renames) {
-    facts.items.insert(*var, plan.clone());
-}
-if is_alias {
+        let Some(facts) = &mut self.frame().iteration else { return };
+        if let Some(plan) =
+            whole.and_then(|place| facts.items.get(&place.path()?.root)).filter(|_| renames)
+        {
+            facts.items.insert(*var, plan.clone());
+        }
+        if is_alias {
             facts.steps.extend(step.map(|step| (*var, step)));
             facts.origins.insert(*var, operand.origin.clone());
         }

@@ -76,9 +76,7 @@ impl Lowerer {
         let function = path.clone();
         let rebuild: Rebuild = Box::new(move |e| quote!(#function(#(#e),*)));
         let (kind, facts) = match (qualifier.as_deref(), name.as_str(), &arguments[..]) {
-            (None, "gather" | "gathered", _)
-                if is_runtime(path) =>
-            {
+            (None, "gather" | "gathered", _) if is_runtime(path) => {
                 self.calling(Callee::Builtin(path.clone()), &arguments, position)
             }
             (None, "with_adjoint", [value, hook]) => {
@@ -86,8 +84,8 @@ impl Lowerer {
                 self.finish_call(Callee::Free(path.clone()), operands, Facts::default(), position)
             }
             // The vector behind it is out of sight until it is complete.
-(Some("Gathering"), "new", _) if is_runtime(path) => (Kind::Constant, Facts::default()),
-(_, "without_derivative", _) => self.opaque(arguments, rebuild, None),
+            (Some("Gathering"), "new", _) if is_runtime(path) => (Kind::Constant, Facts::default()),
+            (_, "without_derivative", _) => self.opaque(arguments, rebuild, None),
             (Some("Vec" | "VecDeque" | "HashMap"), "with_capacity", [_]) => {
                 self.opaque(arguments, rebuild, None)
             }
@@ -299,6 +297,9 @@ impl Lowerer {
         } else {
             self.expr(&call.receiver)
         };
+        if vocabulary::borrows_vector(&name) {
+            self.not_moved(&receiver);
+        }
         let (access, lent) = self.receiver_access(&receiver, &name, position);
         let mut operands = vec![receiver];
         for (i, argument) in call.args.iter().enumerate() {

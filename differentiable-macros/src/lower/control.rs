@@ -32,8 +32,8 @@ impl Lowerer {
                 let (expr, semicolon) = match statement {
                     Stmt::Local(local) => {
                         for local in this.untupled(local) {
-    statements.push(this.local(&local, &mut effects));
-}
+                            statements.push(this.local(&local, &mut effects));
+                        }
                         continue;
                     }
                     Stmt::Item(item) => {
@@ -76,6 +76,7 @@ impl Lowerer {
     }
 
     fn item(&mut self, item: &syn::Item) -> Statement {
+        self.has_items = true;
         if let syn::Item::Macro(syn::ItemMacro { ident: Some(name), mac, .. }) = item {
             let mentions = self.mentions(mac.tokens.clone());
             self.local_macros.insert(syntax::name(name), mentions);
@@ -87,22 +88,36 @@ impl Lowerer {
     }
 
     /// `let (a, b) = (x, y);` without the tuple, which would hide where `a` and `b` come from.
-fn untupled(&mut self, local: &syn::Local) -> Vec<syn::Local> {
-    let is_name = |part: &Pat| matches!(part, Pat::Ident(it) if it.by_ref.is_none() && it.subpat.is_none());
-    let is_arithmetic = |part: &E| matches!(syntax::ungrouped(part), E::Binary(_) | E::Index(_) | E::Lit(_));
-    let (Pat::Tuple(names), Some(syn::LocalInit { expr, diverge: None, .. })) = (&local.pat, &local.init) else { return vec![local.clone()] };
-    match &**expr {
-        E::Tuple(values) if values.elems.len() == names.elems.len() && names.elems.iter().all(is_name) && values.elems.iter().all(is_arithmetic) => {
-            let parts: Vec<_> = values.elems.iter().map(|it| self.fresh_name(it.span())).collect();
-            let (values, names) = (values.elems.iter(), names.elems.iter());
-            let block: syn::Block = desugar!(local.span() => { #(let #parts = #values;)* #(let #names = #parts;)* });
-            block.stmts.into_iter().filter_map(|it| if let Stmt::Local(it) = it { Some(it) } else { None }).collect()
+    fn untupled(&mut self, local: &syn::Local) -> Vec<syn::Local> {
+        let is_name = |part: &Pat| matches!(part, Pat::Ident(it) if it.by_ref.is_none() && it.subpat.is_none());
+        let is_arithmetic =
+            |part: &E| matches!(syntax::ungrouped(part), E::Binary(_) | E::Index(_) | E::Lit(_));
+        let (Pat::Tuple(names), Some(syn::LocalInit { expr, diverge: None, .. })) =
+            (&local.pat, &local.init)
+        else {
+            return vec![local.clone()];
+        };
+        match &**expr {
+            E::Tuple(values)
+                if values.elems.len() == names.elems.len()
+                    && names.elems.iter().all(is_name)
+                    && values.elems.iter().all(is_arithmetic) =>
+            {
+                let parts: Vec<_> =
+                    values.elems.iter().map(|it| self.fresh_name(it.span())).collect();
+                let (values, names) = (values.elems.iter(), names.elems.iter());
+                let block: syn::Block = desugar!(local.span() => { #(let #parts = #values;)* #(let #names = #parts;)* });
+                block
+                    .stmts
+                    .into_iter()
+                    .filter_map(|it| if let Stmt::Local(it) = it { Some(it) } else { None })
+                    .collect()
+            }
+            _ => vec![local.clone()],
         }
-        _ => vec![local.clone()],
     }
-}
 
-fn local(&mut self, local: &syn::Local, effects: &mut Effects) -> Statement {
+    fn local(&mut self, local: &syn::Local, effects: &mut Effects) -> Statement {
         let (pat, ty) = match &local.pat {
             Pat::Type(typed) => (&*typed.pat, Some(&*typed.ty)),
             other => (other, None),
@@ -343,6 +358,9 @@ fn local(&mut self, local: &syn::Local, effects: &mut Effects) -> Statement {
         if closure.capture.is_none() && !self.observing {
             captures.iter().for_each(|var| self.variables[var.0].pinned = true);
         }
+        captures
+            .iter()
+            .for_each(|var| self.variables[var.0].moves += usize::from(closure.capture.is_some()));
         let lending = if lends.is_empty() { Lending::No } else { Lending::Parts };
         let facts = Facts { flows: captures.clone(), lends, lending, on_demand: true, effects };
         (

@@ -119,6 +119,9 @@ impl Lowerer {
                 (Root::Value(Box::new(value)), facts)
             }
         };
+        if let Some(variable) = variable.map(|var| &mut self.variables[var.0]) {
+            *(if steps.is_empty() { &mut variable.moves } else { &mut variable.borrows }) += 1;
+        }
         if !steps.is_empty() && facts.lending != Lending::Parts {
             (facts.lends, facts.lending) = Default::default();
         }
@@ -137,6 +140,7 @@ impl Lowerer {
     fn borrow(&mut self, reference: &syn::ExprReference) -> (Kind, Facts) {
         let (place, mutable) = (self.expr(&reference.expr), reference.mutability.is_some());
         let mut facts = place.facts.clone();
+        self.not_moved(&place);
         if mutable {
             facts.lends = self.lend(&place, &mut facts.effects);
             facts.lending = facts.lending.max(Lending::Itself);

@@ -232,9 +232,11 @@ impl Lowerer {
         let body = nest(&steps, body);
         let body = desugar!(source.span() => { #body });
         let (mut kind, facts) = self.looping(counted.label.as_ref(), &leaves, &body);
-if let (Kind::Loop { gathers, .. }, [mark], false) = (&mut kind, &counted.attrs[..], skips) && mark.path().is_ident("gathers") {
-    *gathers = mark.parse_args().ok().and_then(|name| self.resolve(&name));
-}
+        if let (Kind::Loop { gathers, .. }, [mark], false) = (&mut kind, &counted.attrs[..], skips)
+            && mark.path().is_ident("gathers")
+        {
+            *gathers = mark.parse_args().ok().and_then(|name| self.resolve(&name));
+        }
         node(source, kind, facts)
     }
 
@@ -270,7 +272,7 @@ if let (Kind::Loop { gathers, .. }, [mark], false) = (&mut kind, &counted.attrs[
                 let element =
                     ty.and_then(syntax::type_head).and_then(|(_, element)| element).into_iter();
                 let items = self.fresh_name(span);
-return Some(desugar!(span => {
+                return Some(desugar!(span => {
                     let mut #items = #runtime::Vec #(::<#element>)*::new();
                     let mut #total = #runtime::Gathering::new(&mut #items);
                     #[gathers(#total)]

@@ -42,6 +42,7 @@ impl Lowerer {
             self.change(Path::whole(var), &mut facts.effects);
             facts.lending = Lending::Parts;
         }
+        mentions.iter().for_each(|var| self.variables[var.0].moves += 1);
         facts.effects.mentions = mentions;
         facts
     }

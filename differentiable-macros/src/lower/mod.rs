@@ -25,6 +25,7 @@ pub struct Program {
     pub may_recurse: bool,
     /// Whether it has an `unsafe` block, where a path may name a `static mut`.
     pub has_unsafe: bool,
+    pub has_items: bool,
     pub errors: Vec<syn::Error>,
     /// See [`Context::generic_operators`].
     pub generic_operators: bool,
@@ -86,6 +87,7 @@ pub fn lower(
         activity,
         may_recurse: lowerer.may_recurse,
         has_unsafe: lowerer.has_unsafe,
+        has_items: lowerer.has_items,
         errors: lowerer.errors,
         generic_operators: lowerer.context.generic_operators,
         constants: lowerer.context.constants,
@@ -130,6 +132,7 @@ struct Lowerer {
     conditional: bool,
     may_recurse: bool,
     has_unsafe: bool,
+    has_items: bool,
     fresh_names: usize,
     errors: Vec<syn::Error>,
     depth: usize,
@@ -202,6 +205,8 @@ impl Lowerer {
             callable: false,
             changed: false,
             pinned: false,
+            moves: 0,
+            borrows: 0,
             closure_depth: self.closure_depth,
             loop_depth: self.loop_depth,
         });
@@ -301,6 +306,16 @@ impl Lowerer {
         {
             let variable = &mut self.variables[root.0];
             variable.pinned |= variable.loop_depth < self.loop_depth;
+        }
+    }
+
+    /// Notes that `operand`, if it is a whole variable, is only borrowed.
+    fn not_moved(&mut self, operand: &Expr) {
+        if let Some(Path { root, .. }) =
+            operand.path().filter(|path| *path == Path::whole(path.root))
+        {
+            let variable = &mut self.variables[root.0];
+            (variable.moves, variable.borrows) = (variable.moves - 1, variable.borrows + 1);
         }
     }
 

@@ -25,7 +25,13 @@ pub struct Gathering<'a, T> {
 impl<'a, T> Gathering<'a, T> {
     #[inline(always)]
     pub fn new(items: &'a mut Vec<T>) -> Self {
-        Self { start: items.as_mut_ptr(), len: items.len(), capacity: items.len(), exact: false, items }
+        Self {
+            start: items.as_mut_ptr(),
+            len: items.len(),
+            capacity: items.len(),
+            exact: false,
+            items,
+        }
     }
 
     /// Makes room, before the loop begins.
@@ -102,9 +108,9 @@ impl<S: Shadow> Live for Gather<S> {}
     message = "cannot differentiate this `collect`: its items' type is not differentiable"
 )]
 pub trait Gathers<Item>: Shadow {
-/// The shadow with item number `at` added. `exact` says that there is room.
-fn put(self, tape: &impl Mode, at: usize, exact: bool, item: Item) -> Self;
-fn take_back(self) -> (Self, Item);
+    /// The shadow with item number `at` added. `exact` says that there is room.
+    fn put(self, tape: &impl Mode, at: usize, exact: bool, item: Item) -> Self;
+    fn take_back(self) -> (Self, Item);
 }
 
 impl<S: Shadow> Gathers<S> for Gather<S> {
@@ -165,25 +171,24 @@ fn gather<'a, T, M: Mode, G: Gathers<Item>, Item>(
 
 pub trait Completes: Shadow {
     type Vector: Shadow;
-#[inline(always)]
-fn reserve(&mut self, _tape: &impl Mode, _count: usize) {}
+    #[inline(always)]
+    fn reserve(&mut self, _tape: &impl Mode, _count: usize) {}
     /// The vector's shadow, and the adjoint that the way back starts with.
     fn complete(self, tape: &impl Mode, len: usize) -> (Self::Vector, Self);
 }
 
 impl<S: Shadow> Completes for Gather<S> {
     type Vector = Buffer<S>;
-#[inline(always)]
-fn reserve(&mut self, tape: &impl Mode, count: usize) {
-    if carried::<S>(tape) { self.room = Slice::new(tape.cells(count), count, false); }
-}
+    #[inline(always)]
+    fn reserve(&mut self, tape: &impl Mode, count: usize) {
+        if carried::<S>(tape) {
+            self.room = Slice::new(tape.cells(count), count, false);
+        }
+    }
     #[inline(always)]
     fn complete(self, tape: &impl Mode, len: usize) -> (Buffer<S>, Self) {
         let start = if self.room.count() == 0 { tape.cells::<S>(len) } else { self.room.start() };
-        (
-            Buffer::new(Slice::new(start, len, false)),
-            Self { cursor: start.at(len), ..Self::zero() },
-        )
+        (Buffer::new(Slice::new(start, len, false)), Self { cursor: start.at(len), ..Self::zero() })
     }
 }
 

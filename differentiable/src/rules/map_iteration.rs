@@ -88,7 +88,8 @@ impl<Source: Shadow, S: Shadow, Each: Stop<S>> Plan for Keyed<Source, S, Each> {
     type Item = (Nil, Each::Item);
     type Step = Cell<S>;
     type Contiguous = No;
-type Pointing = No;
+    type Pointing = No;
+    type Sliding = No;
 
     fn give_back(self, cell: Cell<S>, _: usize, (_, adjoint): Self::Item) {
         Each::give_back(cell, adjoint);
@@ -142,7 +143,8 @@ impl<I: Iterator<Item = (K, V)>, K: Hash, V, S: Shadow, Each: Stop<S>> Feeds<I>
 pub struct Indirect<Each>(PhantomData<Each>);
 
 impl<S: Shadow, Each: Stop<S>> Stop<Mut<S>> for Indirect<Each> {
-type Points = No;
+    type Points = No;
+    type Slices = No;
     type Item = Each::Item;
     type Reads = No;
     type Shares = No;

@@ -9,8 +9,8 @@ use super::lift::Join;
 use super::slice::Shared;
 use super::slice_mut::generate;
 use crate::runtime::{
-    Buffer, Cell, Erased, Flag, Function, Maybe, Mirror, Mode, Mut, NIL, Nil, Pullback, Shadow, ShadowOf, Skip,
-    Slice, Tape, Trace, When, always_copy, erased, nothing,
+    Buffer, Cell, Erased, Flag, Function, Maybe, Mirror, Mode, Mut, NIL, Nil, Pullback, Shadow,
+    ShadowOf, Skip, Slice, Tape, Trace, When, always_copy, erased, nothing,
 };
 use alloc::vec::Vec;
 use core::marker::PhantomData;
@@ -70,14 +70,18 @@ type Shifted<Value, S, T, Back> = (Value, S, Shift<<ShadowOf<T> as Shadow>::Floa
 
 impl<Floats: Flag, Seed, Back> Shift<Floats, Seed, Back> {
     #[inline(always)]
-    fn new(pullback: Erased<Seed, Back>) -> Self { Self(When::new(|| pullback)) }
+    fn new(pullback: Erased<Seed, Back>) -> Self {
+        Self(When::new(|| pullback))
+    }
 }
 
 impl<Floats: Flag, Seed, Back: Shadow> Pullback for Shift<Floats, Seed, Back> {
     type Seed = Seed;
     type Back = Back;
     #[inline(always)]
-    fn run(self, seed: Seed) -> Back { self.0.get().map_or_else(Back::zero, |pullback| pullback.run(seed)) }
+    fn run(self, seed: Seed) -> Back {
+        self.0.get().map_or_else(Back::zero, |pullback| pullback.run(seed))
+    }
 }
 
 /// Takes the element at `index` out of `len`, and closes the gap with `count` cells from `from`.
@@ -202,7 +206,9 @@ impl<T: Mirror> VecRules<T> for Vec<T> {
     ) -> Shifted<(), (), T, (Owner<T>, Nil, T::Shadow)> {
         let len = self.len();
         self.insert(index, value);
-if T::Shadow::INERT { return ((), (), Shift::new(Erased::NONE)); }
+        if T::Shadow::INERT {
+            return ((), (), Shift::new(Erased::NONE));
+        }
         let (cell, shift) = tape.collect(|| {
             let cell = resize(tape, this, len, len + 1).at(index);
             move_cells(tape, cell, cell.at(1), len - index);

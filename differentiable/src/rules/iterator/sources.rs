@@ -60,7 +60,7 @@ fn chunks(len: usize, size: usize, exact: bool) -> usize {
 }
 
 macro_rules! slice_sources {
-    ($($name:ident(&$($mut:ident)?, $as:ty) -> $iterator:ident of $each:ty, |$len:ident, $size:ident| $step:expr, $stops:expr;)*) => {
+    ($($name:ident(&$($mut:ident)?, $as:ty) -> $iterator:ident of $each:ty, $adjacent:ty, |$len:ident, $size:ident| $step:expr, $stops:expr;)*) => {
         #[rules]
         impl<T> SliceSources<T> for [T] {
             #[inline(always)]
@@ -77,7 +77,7 @@ macro_rules! slice_sources {
             }
 
             $(#[inline(always)]
-            fn $name<'a, M: Mode, S: Elements<$each, No>>(&'a $($mut)? self, tape: &M, shadows: (Borrow<S, $as>, Nil), $size: usize)
+            fn $name<'a, M: Mode, S: Elements<$each, $adjacent>>(&'a $($mut)? self, tape: &M, shadows: (Borrow<S, $as>, Nil), $size: usize)
             -> Started<$iterator<'a, T>, S::Cursor, (Borrow<S, $as>, Nil)> {
                 let $len = self.len();
                 let cursor = shadows.0.0.cursor(tape, self, $step, $size, $stops);
@@ -87,11 +87,11 @@ macro_rules! slice_sources {
     };
 }
 slice_sources! {
-    windows(&, AsSlice) -> Windows of EachSlice, |len, size| 1, len.saturating_sub(size.wrapping_sub(1));
-    chunks(&, AsSlice) -> Chunks of EachSlice, |len, size| size, chunks(len, size, false);
-    chunks_exact(&, AsSlice) -> ChunksExact of EachSlice, |len, size| size, chunks(len, size, true);
-    chunks_mut(&mut, AsSliceMut) -> ChunksMut of EachSliceMut, |len, size| size, chunks(len, size, false);
-    chunks_exact_mut(&mut, AsSliceMut) -> ChunksExactMut of EachSliceMut, |len, size| size, chunks(len, size, true);
+    windows(&, AsSlice) -> Windows of EachSlice, Yes, |len, size| 1, len.saturating_sub(size.wrapping_sub(1));
+    chunks(&, AsSlice) -> Chunks of EachSlice, No, |len, size| size, chunks(len, size, false);
+    chunks_exact(&, AsSlice) -> ChunksExact of EachSlice, No, |len, size| size, chunks(len, size, true);
+    chunks_mut(&mut, AsSliceMut) -> ChunksMut of EachSliceMut, No, |len, size| size, chunks(len, size, false);
+    chunks_exact_mut(&mut, AsSliceMut) -> ChunksExactMut of EachSliceMut, No, |len, size| size, chunks(len, size, true);
 }
 
 /// The shadow of an iterator over exact chunks.

@@ -2,7 +2,9 @@
 
 use super::Probe;
 use crate::Scalar;
-use crate::runtime::{Any, Inert, Mode, NIL, Need, Nil, Yes, Nothing, Pullback, Shadow, When, nothing};
+use crate::runtime::{
+    Any, Inert, Mode, NIL, Need, Nil, Nothing, Pullback, Shadow, When, Yes, nothing,
+};
 use alloc::boxed::Box;
 use core::marker::PhantomData;
 
@@ -142,14 +144,22 @@ impl<A, T, Shadows> Scalars<A, T, Shadows> {
 pub struct Unruled<A, Shadows>(A, PhantomData<Shadows>);
 
 /// The answers to [`probe_operator`]. Each wraps the left operand in the type that has the rule.
+#[derive(Clone, Copy)]
 pub struct ScalarOperator<T>(PhantomData<T>);
+#[derive(Clone, Copy)]
 pub struct OverloadedOperator;
+#[derive(Clone, Copy)]
 pub struct PlainOperator;
 
 impl<T> ScalarOperator<T> {
-/// An operand as the leaf of a [`Formula`](crate::runtime::Formula).
-#[inline(always)]
-pub fn leaf(&self, operand: &impl Number<T>) -> When<Yes, T> where T: Copy { When::new(|| operand.number()) }
+    /// An operand as the leaf of a [`Formula`](crate::runtime::Formula).
+    #[inline(always)]
+    pub fn leaf(&self, operand: &impl Number<T>) -> When<Yes, T>
+    where
+        T: Copy,
+    {
+        When::new(|| operand.number())
+    }
 
     #[inline(always)]
     pub fn left<A, SA, SB>(self, a: A) -> Scalars<A, T, (SA, SB)> {
@@ -158,8 +168,8 @@ pub fn leaf(&self, operand: &impl Number<T>) -> When<Yes, T> where T: Copy { Whe
 }
 
 impl OverloadedOperator {
-#[inline(always)]
-pub fn leaf<A>(&self, _: &A) {}
+    #[inline(always)]
+    pub fn leaf<A>(&self, _: &A) {}
 
     #[inline(always)]
     pub fn left<A>(self, a: A) -> A {
@@ -168,8 +178,8 @@ pub fn leaf<A>(&self, _: &A) {}
 }
 
 impl PlainOperator {
-#[inline(always)]
-pub fn leaf<A>(&self, _: &A) {}
+    #[inline(always)]
+    pub fn leaf<A>(&self, _: &A) {}
 
     #[inline(always)]
     pub fn left<A, SA, SB>(self, a: A) -> Unruled<A, (SA, SB)> {

@@ -71,7 +71,7 @@ where
     }
 }
 
-impl<L: Lens, To> Admit<L, To, ()> for No {
+impl<L: Lens, To: 'static> Admit<L, To, ()> for No {
     type Record = Pointed<L, To>;
     fn admit(_: &impl Mode, _: Place<L>) -> (To, Self::Record) {
         unreachable!()

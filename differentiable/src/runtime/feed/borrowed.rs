@@ -54,7 +54,8 @@ impl<P: Plan> Plan for BorrowedPlan<P> {
     type Item = P::Item;
     type Step = P::Step;
     type Contiguous = P::Contiguous;
-type Pointing = P::Pointing;
+    type Pointing = P::Pointing;
+    type Sliding = P::Sliding;
     #[inline(always)]
     fn give_back(self, step: P::Step, k: usize, adjoint: P::Item) {
         self.0.give_back(step, k, adjoint);

@@ -41,7 +41,8 @@ impl<Source: Shadow, Item: Shadow> Plan for ConstantItems<Source, Item> {
     type Item = Item;
     type Step = ();
     type Contiguous = No;
-type Pointing = No;
+    type Pointing = No;
+    type Sliding = No;
     #[inline(always)]
     fn give_back(self, (): (), _: usize, _: Item) {}
 }

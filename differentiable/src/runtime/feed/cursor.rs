@@ -15,8 +15,10 @@ pub trait Stop<S: Shadow>: Copy + 'static {
     type Shares: Flag;
     /// Whether the iterator owns the elements.
     type Owns: Flag;
-/// Whether the item is a pointer to the element.
-type Points: Flag;
+    /// Whether the item is a pointer to the element.
+    type Points: Flag;
+    /// Whether it is a slice that starts there.
+    type Slices: Flag;
     /// `elements` runs from the stop for as long as the item does.
     fn item(tape: &impl Mode, elements: Slice<S>) -> Self::Item;
     #[inline(always)]
@@ -24,7 +26,7 @@ type Points: Flag;
 }
 
 macro_rules! stops {
-    ($($name:ident: $item:ty, $reads:ty, $shares:ty, $owns:ty, $points:ty, |$tape:pat_param, $elements:ident| $make:expr $(, |$cell:ident, $adjoint:ident| $back:expr)?;)*) => {$(
+    ($($name:ident: $item:ty, $reads:ty, $shares:ty, $owns:ty, $points:ty, $slices:ty, |$tape:pat_param, $elements:ident| $make:expr $(, |$cell:ident, $adjoint:ident| $back:expr)?;)*) => {$(
         #[derive(Clone, Copy)]
         pub struct $name;
         impl<S: Shadow> Stop<S> for $name {
@@ -33,6 +35,7 @@ macro_rules! stops {
             type Shares = $shares;
             type Owns = $owns;
             type Points = $points;
+            type Slices = $slices;
             #[inline(always)]
             fn item($tape: &impl Mode, $elements: Slice<S>) -> $item {
                 $make
@@ -45,12 +48,12 @@ macro_rules! stops {
     )*};
 }
 stops! {
-    EachRef: Ref<S>, Yes, Yes, No, Yes, |tape, at| Ref::to(at.start(), tape), |cell, adjoint| if S::Small::SET { cell.add(adjoint.floats()) };
-    EachCopy: S, Yes, No, No, No, |tape, at| at.start().load(tape), |cell, adjoint| cell.add(adjoint);
-    EachValue: S, No, No, Yes, No, |tape, at| at.start().load(tape), |cell, adjoint| cell.add(adjoint);
-    EachMut: Mut<S>, No, No, No, Yes, |_, at| Mut::new(at.start());
-    EachSlice: Ref<Slice<S>>, No, No, No, No, |_, at| at.shared();
-    EachSliceMut: Mut<Slice<S>>, No, No, No, No, |_, at| at.unique();
+    EachRef: Ref<S>, Yes, Yes, No, Yes, No, |tape, at| Ref::to(at.start(), tape), |cell, adjoint| if S::Small::SET { cell.add(adjoint.floats()) };
+    EachCopy: S, Yes, No, No, No, No, |tape, at| at.start().load(tape), |cell, adjoint| cell.add(adjoint);
+    EachValue: S, No, No, Yes, No, No, |tape, at| at.start().load(tape), |cell, adjoint| cell.add(adjoint);
+    EachMut: Mut<S>, No, No, No, Yes, No, |_, at| Mut::new(at.start());
+    EachSlice: Ref<Slice<S>>, No, No, No, No, Yes, |_, at| at.shared();
+    EachSliceMut: Mut<Slice<S>>, No, No, No, No, Yes, |_, at| at.unique();
 }
 
 /// The shadow of one of std's iterators over a slice, which stops at evenly spaced elements.

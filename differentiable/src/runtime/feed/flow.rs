@@ -148,7 +148,8 @@ impl<S: Shadow> Plan for Flowing<S> {
     type Item = S;
     type Step = (Cell<S>, Deferred);
     type Contiguous = No;
-type Pointing = No;
+    type Pointing = No;
+    type Sliding = No;
     #[inline]
     fn give_back(self, (cell, steps): Self::Step, _: usize, adjoint: S) {
         cell.add(adjoint);

@@ -15,7 +15,7 @@ pub use fed::*;
 pub use flow::*;
 pub use walk::*;
 
-use super::{Cell, Column, WithItem, Either, Flag, Mode, Shadow, defer};
+use super::{Cell, Column, Either, Flag, Mode, Shadow, WithItem, defer};
 
 /// The shadow of something that iterates as `I`.
 #[diagnostic::on_unimplemented(
@@ -83,8 +83,10 @@ pub trait Plan: Copy {
     type Step: Copy;
     /// Whether [`Plan::column`] holds the items' values.
     type Contiguous: Flag;
-/// Whether each item points one cell further than the last.
-type Pointing: Flag;
+    /// Whether each item points one cell further than the last.
+    type Pointing: Flag;
+    /// Whether each item is a slice that starts one cell further than the last.
+    type Sliding: Flag;
 
     /// The reverse of drawing item `k`.
     fn give_back(self, step: Self::Step, k: usize, adjoint: Self::Item);
@@ -104,9 +106,17 @@ type Pointing: Flag;
         Column::EMPTY
     }
 
+    /// How an element of an item moves.
+    #[inline(always)]
+    fn element_motion(self) -> WithItem<Self::Sliding> {
+        WithItem::NEW
+    }
+
     /// How a place behind an item moves.
     #[inline(always)]
-    fn motion(self) -> WithItem<Self::Pointing> { WithItem::NEW }
+    fn motion(self) -> WithItem<Self::Pointing> {
+        WithItem::NEW
+    }
 }
 
 /// [`Feed::next`], with the item's type known before the shadow's is.

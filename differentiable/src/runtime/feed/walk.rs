@@ -94,7 +94,8 @@ impl<Source: Shadow, S: Shadow, Each: Stop<S>, Adjacent: Flag> Plan
     type Item = Each::Item;
     type Step = ();
     type Contiguous = Contiguous<S, Each, Adjacent>;
-type Pointing = And<Adjacent, Each::Points>;
+    type Pointing = And<Adjacent, Each::Points>;
+    type Sliding = And<Adjacent, Each::Slices>;
 
     #[inline(always)]
     fn give_back(self, (): (), k: usize, adjoint: Each::Item) {

@@ -5,7 +5,7 @@
 //! keeps its own after all.
 
 use super::{Element, Lens, Place, Trimmed};
-use crate::runtime::{And, Cell, Flag, Mode, Not, Open, Probe, Real, SHUT, Shut, Shadow, Slot, When};
+use crate::runtime::{And, Cell, Flag, Mode, Not, Open, Probe, SHUT, Shadow, Shut, Slot, When};
 use core::{any::Any, marker::PhantomData};
 
 /// How a place moves from one iteration to the next.
@@ -34,7 +34,7 @@ impl Motion for Down {
     type Hoistable<L: Lens> = L::Strided;
 }
 
-/// The motion of a place behind a loop's item, if that is `Pointing` at adjacent elements.
+/// The motion of a place behind a loop's item, if that is `Pointing` one element further each time.
 #[derive(Clone, Copy)]
 pub struct WithItem<Pointing>(PhantomData<Pointing>);
 
@@ -55,52 +55,58 @@ pub struct Hoisted<L: Lens, M: Motion>(Slot<When<M::Hoistable<L>, Trimmed<L>>>);
 pub type Unhoisted<L, M> = When<Not<<M as Motion>::Hoistable<L>>, Trimmed<L>>;
 
 impl<L: Lens, M: Motion> Hoisted<L, M> {
-pub const EMPTY: Self = Self(Slot::empty());
+    pub const EMPTY: Self = Self(Slot::empty());
 
-/// Whether an iteration has to walk to the place. `seen` says that an earlier one has.
-#[inline(always)]
-pub fn wanted(&self, _: M, tape: &impl Mode, seen: bool) -> bool {
-    let is_used = L::Target::POINTERS || tape.is_forward();
-    let lens_finds_it = L::OnTape::SET && <L::Target as Shadow>::Floats::SET;
-    !seen || !<M::Hoistable<L>>::SET || (is_used && !lens_finds_it)
-}
-
-/// Notes the place of iteration `k`, or finds it if it was not walked to.
-#[inline(always)]
-pub fn record<B>(&mut self, place: &mut Place<L, B>, seen: bool, k: usize) -> Unhoisted<L, M> {
-    let lens = Trimmed::new(place.lens);
-    let own = When::new(|| lens);
-    if !seen {
-        self.0 = Slot::new(When::new(|| lens.shifted(-M::STEP * k as isize)));
-    } else if !place.wanted && L::OnTape::SET {
-        self.lens(own, k).with(Cell::NULL, |cell| place.address = cell.into());
+    /// Whether an iteration has to walk to the place. `seen` says that an earlier one has.
+    #[inline(always)]
+    pub fn wanted(&self, _: M, tape: &impl Mode, seen: bool) -> bool {
+        let is_used = L::Target::POINTERS || tape.is_forward();
+        let lens_finds_it = L::OnTape::SET && <L::Target as Shadow>::Floats::SET;
+        !seen || !<M::Hoistable<L>>::SET || (is_used && !lens_finds_it)
     }
-    own
-}
 
-/// Takes the record of an earlier use of the same place, so that LLVM sees one address in both.
-#[inline(always)]
-#[must_use]
-pub fn same_as(self, earlier: impl Any) -> Self {
-    (&earlier as &dyn Any).downcast_ref().copied().unwrap_or(self)
-}
-
-/// The reverse of reading a place that stays as it is. The adjoints add up in `sum`, a register.
-#[inline(always)]
-pub fn add(self, own: Unhoisted<L, M>, root: &mut L::Root, sum: &mut L::Target, adjoint: L::Target) {
-    match own.get() {
-        Some(lens) => super::add(lens, root, adjoint),
-        None => sum.accumulate(adjoint),
+    /// Notes the place of iteration `k`, or finds it if it was not walked to.
+    #[inline(always)]
+    pub fn record<B>(&mut self, place: &mut Place<L, B>, seen: bool, k: usize) -> Unhoisted<L, M> {
+        let lens = Trimmed::new(place.lens);
+        let own = When::new(|| lens);
+        if !seen {
+            self.0 = Slot::new(When::new(|| lens.shifted(-M::STEP * k as isize)));
+        } else if !place.wanted && L::OnTape::SET {
+            self.lens(own, k).with(Cell::NULL, |cell| place.address = cell.into());
+        }
+        own
     }
-}
 
-/// Ends a run of one or more [`add`](Self::add)s.
-#[inline(always)]
-pub fn flush(self, root: &mut L::Root, sum: L::Target) {
-    if let Some(lens) = self.0.get().get() {
-        super::add(lens, root, sum);
+    /// Takes the record of an earlier use of the same place, so that LLVM sees one address in both.
+    #[inline(always)]
+    #[must_use]
+    pub fn same_as(self, earlier: impl Any) -> Self {
+        (&earlier as &dyn Any).downcast_ref().copied().unwrap_or(self)
     }
-}
+
+    /// The reverse of reading a place that stays as it is. The adjoints add up in `sum`, a register.
+    #[inline(always)]
+    pub fn add(
+        self,
+        own: Unhoisted<L, M>,
+        root: &mut L::Root,
+        sum: &mut L::Target,
+        adjoint: L::Target,
+    ) {
+        match own.get() {
+            Some(lens) => super::add(lens, root, adjoint),
+            None => sum.accumulate(adjoint),
+        }
+    }
+
+    /// Hands a sum to the place of iteration `k`, which must have run.
+    #[inline(always)]
+    pub fn flush(self, k: usize, root: &mut L::Root, sum: L::Target) {
+        if let Some(lens) = self.0.get().get() {
+            super::add(lens.shifted(M::STEP * k as isize), root, sum);
+        }
+    }
 
     #[inline(always)]
     pub fn lens(self, own: Unhoisted<L, M>, k: usize) -> Trimmed<L> {
@@ -165,8 +171,10 @@ impl<Available: Flag> Column<Available> {
         )
     }
 
-#[inline(always)]
-pub fn at(self, k: usize) -> Element<Available> { Element(self.0, k, PhantomData) }
+    #[inline(always)]
+    pub fn at(self, k: usize) -> Element<Available> {
+        Element(self.0, k, PhantomData)
+    }
 }
 
 /// The column that starts at this element.
@@ -182,13 +190,17 @@ pub fn column<L: Lens, B>(
 /// Opens the gate of [`refresh`] for a float, which is sure not to have been moved out of.
 pub trait FloatVariable {
     #[inline(always)]
-    fn if_float(&self) -> Open { Open }
+    fn if_float(&self) -> Open {
+        Open
+    }
 }
-impl<T> FloatVariable for Probe<Real<T>, 0> {}
+impl<T: crate::Scalar> FloatVariable for Probe<T, 0> {}
 
 pub trait OtherVariable {
     #[inline(always)]
-    fn if_float(&self) -> Shut { SHUT }
+    fn if_float(&self) -> Shut {
+        SHUT
+    }
 }
 impl<S> OtherVariable for Probe<S, 1> {}
 

@@ -182,7 +182,7 @@ impl<Receiver: Reflow<Seed: Copy>, R: Shadow> Lens for Returned<Receiver, R> {
     type Writable = Yes;
     type Strided = No;
     type Contiguous = No;
-type Bare = No;
+    type Bare = No;
     #[inline(always)]
     fn with(self, root: Cell<Self::Root>, work: impl FnOnce(Cell<R>)) {
         let mut adjoint = R::zero();

@@ -16,8 +16,8 @@ pub trait Lens: Copy + 'static {
     type Strided: Flag;
     /// Whether the place is one of a slice's floats.
     type Contiguous: Flag;
-/// Whether the place is the variable itself.
-type Bare: Flag;
+    /// Whether the place is the variable itself.
+    type Bare: Flag;
 
     /// Runs `work` on the adjoint of the place. It is called once for each use of the place.
     fn with(self, root: Cell<Self::Root>, work: impl FnOnce(Cell<Self::Target>));
@@ -47,7 +47,7 @@ impl<S: Shadow> Lens for Whole<S> {
     type Writable = Yes;
     type Strided = No;
     type Contiguous = No;
-type Bare = Yes;
+    type Bare = Yes;
     #[inline(always)]
     fn with(self, root: Cell<S>, work: impl FnOnce(Cell<S>)) {
         work(root);
@@ -73,7 +73,7 @@ where
     type Writable = L::Writable;
     type Strided = L::Strided;
     type Contiguous = No;
-type Bare = No;
+    type Bare = No;
     #[inline(always)]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<Part>)) {
         self.0.with(root, |whole| work(whole.part(L::Target::OFFSET)));
@@ -96,7 +96,7 @@ impl<L: Lens, S: Shadow> Lens for InArray<L, S> {
     type Writable = L::Writable;
     type Strided = L::Pure;
     type Contiguous = No;
-type Bare = No;
+    type Bare = No;
     #[inline(always)]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<S>)) {
         self.0.with(root, |array| work(array.part::<S>(0).at(self.1)));
@@ -141,7 +141,7 @@ impl<L: Lens, S: Shadow, Adjacent: Flag> Lens for InSlice<L, S, Adjacent> {
     type Writable = L::Writable;
     type Strided = And<Adjacent, L::Pure>;
     type Contiguous = And<S::Real, Self::Strided>;
-type Bare = No;
+    type Bare = No;
     #[inline(always)]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<S>)) {
         work(self.1);
@@ -168,7 +168,7 @@ impl<L: Lens, P: Pointer> Lens for Behind<L, P> {
     type Writable = And<P::Writable, L::Writable>;
     type Strided = Or<And<P::Inline, L::Strided>, And<Not<P::Inline>, L::Bare>>;
     type Contiguous = No;
-type Bare = No;
+    type Bare = No;
     #[inline(always)]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<P::Pointee>)) {
         match (self.cell.get(), self.outer.get()) {
@@ -187,7 +187,9 @@ type Bare = No;
         if let Some(outer) = self.outer.get_mut() {
             *outer = outer.shifted(elements);
         }
-        if let Some(cell) = self.cell.get_mut() { *cell = cell.offset(elements); }
+        if let Some(cell) = self.cell.get_mut() {
+            *cell = cell.offset(elements);
+        }
         self
     }
 }
@@ -207,7 +209,7 @@ impl<L: Lens> Lens for Spilled<L> {
     type Writable = L::Writable;
     type Strided = No;
     type Contiguous = No;
-type Bare = No;
+    type Bare = No;
     #[inline(always)]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<L::Target>)) {
         match self.copy.get() {
@@ -241,7 +243,7 @@ impl<L: Lens> Lens for Trimmed<L> {
     type Writable = L::Writable;
     type Strided = L::Strided;
     type Contiguous = L::Contiguous;
-type Bare = No;
+    type Bare = No;
     #[inline(always)]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<L::Target>)) {
         if let Some(lens) = self.0.get() {

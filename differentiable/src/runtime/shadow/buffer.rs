@@ -27,19 +27,19 @@ impl<S: Shadow> Slice<S> {
     /// The same slice with a cell for each of its value's `len` elements.
     #[inline(always)]
     pub fn filled(self, len: usize, tape: &Tape) -> Self {
-#[cold]
-fn fill<S: Shadow>(owner: Cell<Buffer<S>>, len: usize, tape: &Tape) {
-    owner.with(|owner| owner.filled(len, tape));
-}
-if self.0.origin == Origin::Buffer {
-    fill(self.0.cell::<Buffer<S>>(), len, tape);
-    self.current()
-} else if self.0.len < len {
-    Slice::new(tape.sink(len), len, false)
-} else {
-    self
-}
-}
+        #[cold]
+        fn fill<S: Shadow>(owner: Cell<Buffer<S>>, len: usize, tape: &Tape) {
+            owner.with(|owner| owner.filled(len, tape));
+        }
+        if self.0.origin == Origin::Buffer {
+            fill(self.0.cell::<Buffer<S>>(), len, tape);
+            self.current()
+        } else if self.0.len < len {
+            Slice::new(tape.sink(len), len, false)
+        } else {
+            self
+        }
+    }
 
     #[inline(always)]
     pub fn start(self) -> Cell<S> {

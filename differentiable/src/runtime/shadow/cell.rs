@@ -35,9 +35,11 @@ impl<S: Shadow> Cell<S> {
         self.0.addr()
     }
 
-/// Whichever of the two is not null. It costs nothing if that is known of either.
-#[inline(always)]
-pub(crate) fn or(self, other: Self) -> Self { if self.is_null() { other } else { self } }
+    /// Whichever of the two is not null. It costs nothing if that is known of either.
+    #[inline(always)]
+    pub(crate) fn or(self, other: Self) -> Self {
+        if self.is_null() { other } else { self }
+    }
 
     /// The cell `count` places further on.
     #[inline(always)]

@@ -7,11 +7,13 @@
 mod arena;
 mod mode;
 mod pullback;
+mod recycle;
 mod snapshot;
 mod trace;
 
 pub use mode::*;
 pub use pullback::*;
+pub use recycle::{ReleasesCells, ReleasesNothing};
 pub use trace::*;
 
 use super::{Cell, Shadow};
@@ -44,6 +46,7 @@ pub struct Tape {
     /// The start and size of the region where constants' adjoints go to be ignored.
     sink: cell::Cell<(*mut u8, usize)>,
     snapshots: Snapshots,
+    spares: recycle::Spares,
     deferred: cell::Cell<Deferred>,
     /// Drops what pullbacks own.
     destructors: cell::Cell<Deferred>,
@@ -60,6 +63,7 @@ impl Tape {
             forward,
             sink: cell::Cell::new((core::ptr::dangling_mut::<u128>().cast(), 0)),
             snapshots: Snapshots::new(),
+            spares: recycle::Spares::new(),
             deferred: cell::Cell::new(Deferred::NONE),
             destructors: cell::Cell::new(Deferred::NONE),
             isolating: cell::Cell::new(false),
@@ -78,6 +82,9 @@ impl Tape {
     /// The first of `count` new adjacent cells, all zero.
     #[inline]
     pub fn cells<S: Shadow>(&self, count: usize) -> Cell<S> {
+        if let Some(raw) = self.recycled(count) {
+            return Cell::new(raw);
+        }
         let raw = self.memory.cells.allocate::<S>(count);
         // SAFETY: `raw` is fresh room for `count` shadows, and zero bytes are a zero shadow.
         unsafe { raw.write_bytes(0, count) };
@@ -86,23 +93,23 @@ impl Tape {
 
     /// Cells for `count` constants that are only read. All constants share them, so this is O(1)
     /// amortised: they read as zero on the way forward, and nothing reads them on the way back.
-#[inline(always)]
-pub fn sink<S: Shadow>(&self, count: usize) -> Cell<S> {
-    if size_of::<S>() * count > self.sink.get().1 {
-        self.grow_sink(size_of::<S>() * count);
+    #[inline(always)]
+    pub fn sink<S: Shadow>(&self, count: usize) -> Cell<S> {
+        if size_of::<S>() * count > self.sink.get().1 {
+            self.grow_sink(size_of::<S>() * count);
+        }
+        Cell::new(self.sink.get().0.cast())
     }
-    Cell::new(self.sink.get().0.cast())
-}
 
-#[cold]
-fn grow_sink(&self, needed: usize) {
-    let layout = Layout::from_size_align(needed.max(2 * self.sink.get().1), 64);
-    let layout = layout.expect("capacity overflow");
-    let raw = self.memory.cells.allocate_layout(layout);
-    // SAFETY: `raw` is fresh room of that size.
-    unsafe { raw.write_bytes(0, layout.size()) };
-    self.sink.set((raw, layout.size()));
-}
+    #[cold]
+    fn grow_sink(&self, needed: usize) {
+        let layout = Layout::from_size_align(needed.max(2 * self.sink.get().1), 64);
+        let layout = layout.expect("capacity overflow");
+        let raw = self.memory.cells.allocate_layout(layout);
+        // SAFETY: `raw` is fresh room of that size.
+        unsafe { raw.write_bytes(0, layout.size()) };
+        self.sink.set((raw, layout.size()));
+    }
 
     /// A [duplicate](Shadow::duplicate) that shares no cell, not even behind a reference, and the
     /// steps that take its adjoints back.

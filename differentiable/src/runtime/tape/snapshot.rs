@@ -31,20 +31,26 @@ impl Tape {
     /// `values` must point at that many initialised bytes.
     #[inline(always)]
     pub(crate) unsafe fn snapshot(&self, values: *const u8, bytes: usize) -> *const u8 {
-    // SAFETY: the caller vouches for `values`.
-    unsafe { if bytes <= SHORT_BYTES { self.copy(values, bytes) } else { self.shared_copy(values, bytes) } }
-}
+        // SAFETY: the caller vouches for `values`.
+        unsafe {
+            if bytes <= SHORT_BYTES {
+                self.copy(values, bytes)
+            } else {
+                self.shared_copy(values, bytes)
+            }
+        }
+    }
 
-#[inline(always)]
-unsafe fn copy(&self, values: *const u8, bytes: usize) -> *const u8 {
-    let copy = self.records::<u64>(bytes.div_ceil(8)).cast::<u8>();
-    // SAFETY: `copy` is fresh room for at least `bytes` bytes.
-    unsafe { copy.copy_from_nonoverlapping(values, bytes) };
-    copy
-}
+    #[inline(always)]
+    unsafe fn copy(&self, values: *const u8, bytes: usize) -> *const u8 {
+        let copy = self.records::<u64>(bytes.div_ceil(8)).cast::<u8>();
+        // SAFETY: `copy` is fresh room for at least `bytes` bytes.
+        unsafe { copy.copy_from_nonoverlapping(values, bytes) };
+        copy
+    }
 
-#[inline(never)]
-unsafe fn shared_copy(&self, values: *const u8, bytes: usize) -> *const u8 {
+    #[inline(never)]
+    unsafe fn shared_copy(&self, values: *const u8, bytes: usize) -> *const u8 {
         let hash = (values.addr() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 60;
         let way = &self.snapshots.0[hash as usize];
         let known = way.get();
@@ -55,8 +61,8 @@ unsafe fn shared_copy(&self, values: *const u8, bytes: usize) -> *const u8 {
         if known.original == values.addr() && known.bytes >= bytes && unchanged() {
             return known.copy;
         }
-// SAFETY: the caller vouches for `values`.
-let copy = unsafe { self.copy(values, bytes) };
+        // SAFETY: the caller vouches for `values`.
+        let copy = unsafe { self.copy(values, bytes) };
         way.set(Snapshot { original: values.addr(), copy, bytes });
         copy
     }

@@ -19,7 +19,7 @@ impl<R: Copy> Slot<R> {
     }
     #[inline(always)]
     pub fn get(self) -> R {
-        // SAFETY: a statement's reverse runs only if the statement did.
+        // SAFETY: a statement's reverse runs only if the statement did, and a tuple of slots is always valid.
         unsafe { self.0.assume_init() }
     }
 }
@@ -28,8 +28,8 @@ impl<R: Copy> Slot<R> {
 pub struct Trace<R: Copy> {
     run: Run<R>,
     capacity: usize,
-/// Whether the loop is known to fit.
-exact: bool,
+    /// Whether the loop is known to fit.
+    exact: bool,
 }
 
 /// How many iterations a loop will make at least, and at most.
@@ -84,12 +84,13 @@ impl<R: Copy> Trace<R> {
     #[inline(always)]
     pub fn new(tape: &impl Mode, trips: usize) -> Self {
         let capacity = if tape.is_forward() { 0 } else { trips };
-        Self { run: Run { start: tape.records(capacity), len: 0 }, capacity, exact: false } }
+        Self { run: Run { start: tape.records(capacity), len: 0 }, capacity, exact: false }
+    }
 
-#[inline(always)]
-pub fn of_loop(tape: &impl Mode, trips: Trips) -> Self {
-    Self { exact: trips.are_exact(), ..Self::new(tape, trips.least) }
-}
+    #[inline(always)]
+    pub fn of_loop(tape: &impl Mode, trips: Trips) -> Self {
+        Self { exact: trips.are_exact(), ..Self::new(tape, trips.least) }
+    }
 
     /// The number of the current iteration.
     #[inline(always)]
@@ -101,8 +102,10 @@ pub fn of_loop(tape: &impl Mode, trips: Trips) -> Self {
     #[inline(always)]
     pub fn make_room(&mut self, tape: &impl Mode) {
         if size_of::<R>() != 0 && !tape.is_forward() && self.run.len == self.capacity {
-            if self.exact { Trips::exceeded(); }
-self.capacity = (2 * self.capacity).max(4);
+            if self.exact {
+                Trips::exceeded();
+            }
+            self.capacity = (2 * self.capacity).max(4);
             self.run.start = self.run.moved(tape, self.capacity);
         }
     }
@@ -139,9 +142,11 @@ impl<R: Copy> Run<R> {
     }
 
     #[inline(always)]
-pub fn is_empty(self) -> bool { self.len == 0 }
+    pub fn is_empty(self) -> bool {
+        self.len == 0
+    }
 
-/// Each iteration's number and record, last first.
+    /// Each iteration's number and record, last first.
     #[inline(always)]
     pub fn backwards(self) -> impl Iterator<Item = (usize, R)> {
         // SAFETY: in reverse mode `push` wrote every record below `len`.
