@@ -56,11 +56,7 @@ fn stencil_by_index(u: &[f64]) -> f64 {
 
 #[differentiable]
 fn stencil_by_iterator(u: &[f64]) -> f64 {
-    u.iter()
-        .zip(&u[1..])
-        .zip(&u[2..])
-        .map(|((left, middle), right)| (left - 2.0 * middle + right).powi(2))
-        .sum()
+    u.windows(3).map(|w| (w[0] - 2.0 * w[1] + w[2]).powi(2)).sum()
 }
 
 pub fn compare(table: &mut Table) {
