@@ -8,6 +8,8 @@ mod custom;
 #[path = "differentiable.rs"]
 mod differentiable_trait;
 mod integrations;
+#[cfg(feature = "find-non-finite")]
+mod non_finite;
 mod operators;
 mod rules;
 #[doc(hidden)]
@@ -21,6 +23,8 @@ pub use differentiable_derive::Differentiable;
 pub use differentiable_trait::{Differentiable, MoveBy};
 #[cfg(feature = "argmin")]
 pub use integrations::argmin;
+#[cfg(feature = "find-non-finite")]
+pub use non_finite::{NonFinite, find_non_finite};
 pub use operators::public::*;
 pub use scalar::Scalar;
 pub use tangent::Tangent;

@@ -68,3 +68,7 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/tangents.md")]
 struct Tangents;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/custom-rules.md")]
+struct CustomRules;

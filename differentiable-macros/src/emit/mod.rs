@@ -167,6 +167,15 @@ impl Emitter<'_> {
         name
     }
 
+    /// The statement that tells `find_non_finite` which operation comes next, if that is compiled in.
+    fn locator(&self) -> Option<TokenStream> {
+        (cfg!(feature = "find-non-finite") && proc_macro::is_available()).then(|| {
+            let span = self.span.unwrap();
+            let (file, line) = (span.file(), span.line());
+            code!(self.span => rt::now_at(#file, #line);)
+        })
+    }
+
     fn refuse(&mut self, message: &str) {
         self.errors.push(syn::Error::new(self.span, message));
     }

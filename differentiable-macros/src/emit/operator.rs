@@ -86,8 +86,9 @@ impl Emitter<'_> {
         let (a, b) = (self.reach(a, Reach::Shared), self.reach(b, Reach::Shared));
         let (sa, back_a) = self.pass(&a, code!(self.span => da));
         let (sb, back_b) = self.pass(&b, code!(self.span => db));
+        let locator = self.locator();
         forward!(self,
-
+            #locator
             let (mut #value, mut #shadow, left, right, pullback) = if false {
                 (#natural, rt::conjure(), rt::conjure(), rt::conjure(), rt::conjure())
             } else {
@@ -106,7 +107,7 @@ impl Emitter<'_> {
         };
         let (pullback, adjoint) =
             (self.record(code!(self.span => pullback)), self.root_adjoint(&result));
-        reverse!(self, let (da, db) = rt::Pullback::run(#pullback, (#adjoint, #need_a, #need_b)); #back_a #back_b);
+        reverse!(self, #locator let (da, db) = rt::Pullback::run(#pullback, (#adjoint, #need_a, #need_b)); #back_a #back_b);
         let [leaf_a, leaf_b] = leaves;
         let (a, b) = (leaf_a.or_else(|| self.formula(a)), leaf_b.or_else(|| self.formula(b)));
         Operand { origin: Origin::of_operation(op, a, b), ..result }

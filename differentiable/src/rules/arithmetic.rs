@@ -112,7 +112,7 @@ partials! {
     Neg: uses No, No; |d, a, b| -d, T::zero();
     Mul | MulAssign: uses B, A; |d, a, b| scale(d, b), scale(d, a);
     // Dividing twice, as `b * b` could overflow.
-    Div | DivAssign: uses B, Yes; |d, a, b| divide(d, b), scale(divide(d, b), -(a / b));
+    Div | DivAssign: uses B, Yes; |d, a, b| divide(d, b), if T::vanishes(a) { T::zero() } else { scale(divide(d, b), -(a / b)) };
     Rem | RemAssign: uses B, B; |d, a, b| d, scale(d, -((a - a % b) / b).round());
 }
 

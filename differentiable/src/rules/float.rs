@@ -47,7 +47,11 @@ pub type OfTwo<T, S> = (T, Real<T>, Slopes<T, S>);
 /// The outcome of `y = f(x)`, given `f'(x)`.
 #[inline(always)]
 pub fn of_one<T: Scalar>(tape: &impl Mode, dx: Real<T>, y: T, slope: T) -> OfOne<T> {
-    (y, if tape.is_forward() { Real(scale(dx.0, slope)) } else { Real::zero() }, Slope(slope))
+    (
+        y,
+        if tape.is_forward() { Real::watched(scale(dx.0, slope)) } else { Real::zero() },
+        Slope(slope),
+    )
 }
 
 /// The outcome of `y = f(a, b)`, given its two partial derivatives.
@@ -81,6 +85,22 @@ fn one_if<T: Scalar>(condition: bool) -> T {
 #[inline(always)]
 fn sign<T: Scalar>(x: T) -> T {
     if x.is_zero() { T::zero() } else { x.signum() }
+}
+
+/// `1 - y²`, until that cancels: it would be 0 from `x = 20` on, or from 9 on in `f32`.
+#[inline(always)]
+fn tanh_slope<T: Scalar>(x: T, y: T) -> T {
+    if y.abs() < constant(0.999) {
+        (T::one() - y) * (T::one() + y)
+    } else {
+        x.cosh().recip().powi(2)
+    }
+}
+
+/// `a / r²`, and 0 at the origin and at infinity. It divides twice, as the square could overflow.
+#[inline(always)]
+fn turn<T: Scalar>(a: T, r: T) -> T {
+    if r.is_infinite() { T::zero() } else { direction(direction(a, r), r) }
 }
 
 /// `a / r`, and 0 at the origin.
@@ -175,7 +195,7 @@ float_rules! {
         atan => (T::one() + x * x).recip();
         sinh => x.cosh();
         cosh => x.sinh();
-        tanh => (T::one() - y) * (T::one() + y);
+        tanh => tanh_slope(x, y);
         asinh => x.hypot(T::one()).recip();
         acosh => ((x - T::one()).sqrt() * (x + T::one()).sqrt()).recip();
         atanh => ((T::one() - x) * (T::one() + x)).recip();
@@ -205,11 +225,10 @@ float_rules! {
     }
 
     of_two(a, b) {
-        // Dividing by the norm twice, as its square could overflow.
-        atan2 => direction(direction(b, a.hypot(b)), a.hypot(b)), direction(direction(-a, a.hypot(b)), a.hypot(b));
+        atan2 => turn(b, a.hypot(b)), turn(-a, a.hypot(b));
         hypot => direction(a, y), direction(b, y);
-        powf => scale(b, a.powf(b - T::one())), if a.is_zero() && b >= T::zero() { T::zero() } else { y * a.ln() };
-        log => a.recip() / b.ln(), -y / b / b.ln();
+        powf => scale(b, a.powf(b - T::one())), if a.is_zero() && b >= T::zero() { T::zero() } else { scale(y, a.ln()) };
+        log => (a * b.ln()).recip(), -y / b.ln() / b;
         max => one_if(y == a), one_if(y != a);
         min => one_if(y == a), one_if(y != a);
         copysign => sign(a) * T::one().copysign(b), T::zero();
@@ -282,7 +301,7 @@ fn of_three<T: Scalar>(
     slopes: [T; 3],
 ) -> OfThree<T> {
     let tangent = scale(da.0, slopes[0]) + scale(db.0, slopes[1]) + scale(dc.0, slopes[2]);
-    (y, if tape.is_forward() { Real(tangent) } else { Real::zero() }, Gradient(slopes))
+    (y, if tape.is_forward() { Real::watched(tangent) } else { Real::zero() }, Gradient(slopes))
 }
 
 /// The pullback of `a.mul_assign(b)` and its like: `a`'s cell, and the slopes of its new value.

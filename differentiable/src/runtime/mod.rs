@@ -18,6 +18,8 @@ mod tape;
 pub use crate::{Coordinates, Differentiable, Tangent, without_derivative};
 pub use crate::{rules::*, types::derived};
 
+#[cfg(feature = "find-non-finite")]
+pub use crate::non_finite::now_at;
 pub use alloc::vec::Vec;
 pub use boundary::*;
 pub use build::*;

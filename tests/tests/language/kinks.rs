@@ -104,6 +104,8 @@ fn extreme_magnitudes() {
         |x| HUGE / x, at HUGE => -TINY;
         |x| TINY / x, at TINY => -HUGE;
         |x| x.tanh(), at 1000.0 => 0.0;
+        |x| x.tanh(), at -300.0 => 300.0_f64.cosh().recip().powi(2);
+        |x| (0.0 / x) * HUGE, at TINY => 0.0;
         |x| x.exp_m1(), at -50.0 => (-50.0_f64).exp();
         |x| x.ln_1p(), at TINY => 1.0;
         |x| x.powi(2), at TINY => 2.0 * TINY;
@@ -129,6 +131,7 @@ fn subnormals() {
         |x| x.cbrt(), at LEAST => 2.0_f64.powi(716) / 3.0;
         |x| x.hypot(4.0 * LEAST), at 3.0 * LEAST => 0.6;
         |x| x * x, at LEAST => 2.0 * LEAST;
+        |x| 0.0 / x, at LEAST => 0.0;
         |x| x.max(0.0), at LEAST => 1.0;
         |x| x.ln(), at LEAST => f64::INFINITY;
     }
@@ -139,6 +142,8 @@ fn infinite_operands() {
     slopes! {
         |x| x / f64::INFINITY, at 1.0 => 0.0;
         |x| 1.0 / x, at f64::INFINITY => 0.0;
+        |x| x.atan2(f64::INFINITY), at 1.0 => 0.0;
+        |y| f64::INFINITY.powf(y), at -1.0 => 0.0;
         |x| x.exp(), at f64::NEG_INFINITY => 0.0;
         |x| x.tanh(), at f64::INFINITY => 0.0;
         |x| x.atan(), at f64::INFINITY => 0.0;

@@ -61,10 +61,11 @@ impl Emitter<'_> {
             (self.temporary(), arguments);
         let checks = self.handover_checks(call, handovers.unwrap_or_default());
         let text_check = self.text_check(&expr.source);
-        forward!(self, let (mut #value, mut #shadow, pullback) = #outcome; #checks #text_check);
+        let locator = self.locator();
+        forward!(self, #locator let (mut #value, mut #shadow, pullback) = #outcome; #checks #text_check);
         let (pullback, adjoint) =
             (self.record(code!(self.span => pullback)), self.root_adjoint(&result));
-        reverse!(self, let (#(#adjoints,)*) = rt::Pullback::run(#pullback, #adjoint); #back);
+        reverse!(self, #locator let (#(#adjoints,)*) = rt::Pullback::run(#pullback, #adjoint); #back);
         result
     }
 

@@ -10,6 +10,18 @@ use core::mem::offset_of;
 #[repr(transparent)]
 pub struct Real<T>(pub T);
 
+impl<T: Scalar> Real<T> {
+    /// A tangent or an adjoint that has just been computed.
+    #[inline(always)]
+    pub(crate) fn watched(float: T) -> Self {
+        #[cfg(feature = "find-non-finite")]
+        if !float.is_finite() {
+            crate::non_finite::report();
+        }
+        Self(float)
+    }
+}
+
 impl<T: Scalar> Shadow for Real<T> {
     type Small = Yes;
     type Floats = Yes;
@@ -22,7 +34,7 @@ impl<T: Scalar> Shadow for Real<T> {
     }
     #[inline(always)]
     fn accumulate(&mut self, other: Self) {
-        self.0 = self.0 + other.0;
+        *self = Self::watched(self.0 + other.0);
     }
 }
 impl<T: Scalar> Live for Real<T> {}
