@@ -137,7 +137,9 @@ pub(super) fn lone_method(arguments: &Arguments, mut method: ItemFn) -> Result<T
 pub(super) fn implementation(arguments: &Arguments, mut block: ItemImpl) -> Result<TokenStream> {
     let mut owner = Owner {
         kind: if block.trait_.is_some() { OwnerKind::TraitImpl } else { OwnerKind::Impl },
-        self_type: Some((*block.self_ty).clone()),
+        // Rustc reports a type that is defined by itself.
+        self_type: Some((*block.self_ty).clone())
+            .filter(|ty| !syntax::identifiers(quote!(#ty)).iter().any(|name| name == "Self")),
         implemented: block.trait_.as_ref().map(|(path, _)| path.clone()),
         generics: block.generics.clone(),
         ..Owner::default()

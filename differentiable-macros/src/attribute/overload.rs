@@ -62,6 +62,8 @@ impl Overload {
             .items
             .iter_mut()
             .find_map(|item| if let ImplItem::Fn(method) = item { Some(method) } else { None });
+        // Rustc reports a method that does not fit the trait.
+        let method = method.filter(|method| method.sig.receiver().is_some() || self.name == "From");
         let Some(method) = method else { return Ok(quote!(#block)) };
         let Some(arguments) = arguments.for_member(&mut method.attrs)? else {
             return Ok(quote!(#block));
@@ -92,7 +94,11 @@ impl Overload {
             "Index" | "IndexMut" => parts.index(&self.name),
             name if name.ends_with("Assign") => parts
                 .assignment(name, Types::new(&syn::Generics::default(), &owner, &[]).shadow(this)),
-            name => parts.operator(name, owner.associated.first().map(|(_, output)| output)),
+            // Rustc reports a missing `Output`.
+            name => match owner.associated.first() {
+                Some((_, output)) => parts.operator(name, output),
+                None => TokenStream::new(),
+            },
         };
         Ok(quote!(#errors #block #derivative))
     }
@@ -118,7 +124,7 @@ impl Parts<'_> {
         quote!(#runtime::#wrapper #inner>)
     }
 
-    fn operator(&self, name: &str, output: Option<&Type>) -> TokenStream {
+    fn operator(&self, name: &str, output: &Type) -> TokenStream {
         let Self { rule, statements, argument, this, .. } = self;
         let (runtime, mode, op, span) =
             (names::runtime(), names::mode(), format_ident!("{name}"), Span::call_site());

@@ -17,7 +17,10 @@ pub(super) fn name_impl_traits(signature: &mut Signature) {
                 && function_bound(&*bounds).is_none()
             {
                 let name = format_ident!("Impl{}", self.0.params.len());
-                self.0.params.push(parse_quote!(#name: #bounds));
+                let bounds = bounds
+                    .iter()
+                    .filter(|bound| !matches!(bound, TypeParamBound::PreciseCapture(_)));
+                self.0.params.push(parse_quote!(#name: #(#bounds)+*));
                 *ty = parse_quote!(#name);
             }
         }

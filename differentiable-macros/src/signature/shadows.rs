@@ -99,7 +99,8 @@ impl Types {
 
     /// `ty` with `Self` and an impl's associated types written out.
     fn resolved(&self, ty: &Type) -> Type {
-        struct Resolver<'a>(&'a Owner);
+        /// With the types that are being replaced. Rustc reports one that is defined by itself.
+        struct Resolver<'a>(&'a Owner, Vec<Type>);
         impl VisitMut for Resolver<'_> {
             fn visit_type_mut(&mut self, ty: &mut Type) {
                 if let Type::Path(syn::TypePath { qself: None, path, .. }) = ty
@@ -114,16 +115,18 @@ impl Types {
                             .find(|(name, _)| *name == item.ident)
                             .map(|(_, ty)| ty),
                     };
-                    if let Some(known) = known.filter(|known| *known != ty) {
-                        *ty = known.clone();
-                        return self.visit_type_mut(ty);
+                    if let Some(known) = known.filter(|_| !self.1.contains(ty)) {
+                        self.1.push(std::mem::replace(ty, known.clone()));
+                        self.visit_type_mut(ty);
+                        self.1.pop();
+                        return;
                     }
                 }
                 visit_mut::visit_type_mut(self, ty);
             }
         }
         let mut ty = ty.clone();
-        Resolver(&self.owner).visit_type_mut(&mut ty);
+        Resolver(&self.owner, Vec::new()).visit_type_mut(&mut ty);
         ty
     }
 
@@ -274,6 +277,9 @@ impl VisitMut for Lasting<'_> {
     fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
         *lifetime = parse_quote!('static);
     }
+
+    /// In the length of an array, what looks like a lifetime is a label.
+    fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
 }
 
 /// Finds the type parameters, other than floats and functions, and their associated types.

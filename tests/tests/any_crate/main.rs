@@ -47,9 +47,17 @@ fn rustdoc_shows_the_tangent_types_and_nothing_else() {
         let name = file.file_name().into_string().unwrap();
         if let Some(item) = name.strip_suffix(".html").filter(|item| item.contains('.')) {
             let page = fs::read_to_string(file.path()).unwrap();
-            // Rustdoc's own markup has no such names. Blanket impls are listed last, and are not generated.
+            // Blanket impls are listed last, and are not generated.
             let own = page.split("id=\"blanket-implementations\"").next().unwrap();
-            for hidden in ["__", "Shadow", "add_the_differentiable_attribute"] {
+            for hidden in [
+                "Advance",
+                "Mirror",
+                "Shadow",
+                "__rule",
+                "__has",
+                "__rehearse",
+                "add_the_differentiable",
+            ] {
                 assert!(!own.contains(hidden), "{name} shows `{hidden}`");
             }
             pages.push(item.to_owned());

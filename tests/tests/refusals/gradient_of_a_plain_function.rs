@@ -5,5 +5,5 @@ fn square(x: f64) -> f64 {
 }
 
 fn main() {
-    let _ = gradient!(at: 3.0_f64, in: square); //~ `square` has no derivative
+    let _ = gradient!(at: 3.0, in: square); //~ `square` has no derivative
 }

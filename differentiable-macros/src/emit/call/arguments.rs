@@ -21,6 +21,8 @@ pub(super) struct Arguments {
     pub has_closure: bool,
     /// The call is made for its effects, so that a plain callee cannot be taken to only read.
     pub discarded: bool,
+    /// The plain call needs the gates `as_written` or `read_only`.
+    pub gated: bool,
     /// Where the callee's name is.
     pub callee: Option<Span>,
     /// The type of the result, if it is known and nothing else could be coerced to it.
@@ -72,6 +74,7 @@ impl Emitter<'_> {
         {
             *value = code!(expr.span => read_only.lend(&mut *#value));
             *kind = code!(expr.span => rt::shared_kind(#kind));
+            arguments.gated = true;
         }
     }
 

@@ -70,6 +70,7 @@ impl Emitter<'_> {
             };
         }
         if access.mutable && usage != Use::Discarded && !arguments.has_closure {
+            arguments.gated = true;
             let guarded = paste::read_only(this);
             forward!(self, let #guard;);
             plain = code!(self.span => if as_written.is_open() { as_written.enter(); #plain } else {

@@ -39,7 +39,7 @@ impl Emitter<'_> {
             discarded: usage == Use::Discarded,
             callee: callee_name(call).map(Ident::span),
             result: ty.filter(|ty| is_plain_data(ty)).cloned(),
-            stores: self.stores(&expr.source),
+            stores: if usage == Use::Discarded { Vec::new() } else { self.stores(&expr.source) },
             handovers: handover::are_checked(call).then(Vec::new),
             ..Arguments::default()
         };
@@ -104,10 +104,14 @@ impl Emitter<'_> {
             .fold(code!(self.span => ()), |rest, kind| code!(self.span => (#kind, #rest)));
         let (span, result) = (arguments.callee.unwrap_or(self.span), arguments.result.iter());
         let shadow = self.plain_result(name, span, usage, &arguments.stores);
+        let judge = code!(self.span => let (judge, as_written, read_only) = plain.operands(#kinds).judge(););
+        let call = code!(self.span => let value #(: #result)* = #plain;);
+        // The call may settle the type of a literal, and with that an operand's shadow.
+        let (first, second) = if arguments.gated { (judge, call) } else { (call, judge) };
         code!(self.span => if plain.is_open() {
             plain.enter();
-            let (judge, as_written, read_only) = plain.operands(#kinds).judge();
-            let value #(: #result)* = #plain;
+            #first
+            #second
             let shadow = #shadow;
             plain.outcome(value, shadow)
         } else {

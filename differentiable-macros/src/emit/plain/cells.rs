@@ -19,6 +19,7 @@ pub struct Leaks {
     varied: HashSet<String>,
     /// Those that are not `mut`. A cell has no need to be, and their types are known in time.
     immutable: HashSet<String>,
+    references: HashSet<String>,
     texts: Texts,
 }
 
@@ -34,6 +35,7 @@ impl Leaks {
                 program.activity.is_varied(var) || program.variables[var.0].closure_depth > 0
             }),
             immutable: &names(&|_| true) - &names(&|var| program.variables[var.0].assignable),
+            references: names(&|var| program.variables[var.0].reference),
             texts: Texts::parsed_in(&program.function.body.source),
         }
     }
@@ -147,8 +149,23 @@ impl Emitter<'_> {
         operands.iter().enumerate().filter_map(exposure).collect()
     }
 
+    /// The operands to check in a call that may have a rule. Each costs compile time, so this leaves
+    /// out the varied values that are passed by value.
     pub(in crate::emit) fn stores(&self, call: &Expr) -> Vec<Expr> {
-        self.exposures(call).into_iter().map(|(store, _)| store).collect()
+        let arguments = match syntax::ungrouped(call) {
+            Expr::Call(call) => &call.args,
+            Expr::MethodCall(call) => &call.args,
+            _ => return Vec::new(),
+        };
+        let is_moved = |store: &Expr| {
+            is_among(store, &self.leaks.varied)
+                && !is_among(store, &self.leaks.references)
+                && arguments
+                    .iter()
+                    .any(|it| !matches!(it, Expr::Reference(_)) && origin(it) == Some(store))
+        };
+        let stores = self.exposures(call).into_iter().map(|(store, _)| store);
+        stores.filter(|store| !is_moved(store)).collect()
     }
 
     /// The check of a call that has no rule's arm. It follows the call, which may settle types.
