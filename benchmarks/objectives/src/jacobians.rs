@@ -1,5 +1,6 @@
 //! The Jacobians of the objectives that return many numbers.
 
+use differentiable::Matrix;
 use differentiable::prelude::*;
 
 use crate::ba::{Scene, reprojection_error, weight_error};
@@ -69,29 +70,18 @@ pub fn ba(scene: &Scene) -> SparseMatrix {
     matrix
 }
 
-/// The columns: two for the barycentric coordinates if there are any, and then one for each number
-/// of the pose. A residual depends only on its own coordinates, so all points share those two.
+/// Two columns for the barycentric coordinates, if there are any, and one for each number of the
+/// pose. A residual depends only on its own coordinates, so one shift of them all gives those two.
 pub fn ht(
     pose: &[f64],
     barycentric: &[[f64; 2]],
     hand: &Hand,
     measurements: &[Measurement],
-) -> Vec<Vec<f64>> {
-    let column = |d_pose: Vec<f64>, d_barycentric: [f64; 2]| {
-        derivative!(
-            at: pose, barycentric,
-            along: d_pose, vec![d_barycentric; barycentric.len()],
-            in: |pose, barycentric| residuals(pose, barycentric, hand, measurements)
-        )
-    };
-    let mut columns = Vec::new();
-    if !barycentric.is_empty() {
-        columns.extend([[1.0, 0.0], [0.0, 1.0]].map(|unit| column(pose.zero_tangent(), unit)));
-    }
-    for i in 0..pose.len() {
-        let mut unit = pose.zero_tangent();
-        unit[i] = 1.0;
-        columns.push(column(unit, [0.0; 2]));
-    }
-    columns
+) -> Matrix<f64> {
+    let shift: &[f64] = if barycentric.is_empty() { &[] } else { &[0.0, 0.0] };
+    jacobian!(at: shift, pose, in: |shift: &[f64], pose| {
+        let shifted: Vec<[f64; 2]> =
+            barycentric.iter().map(|[u, v]| [u + shift[0], v + shift[1]]).collect();
+        residuals(pose, &shifted, hand, measurements)
+    }, mode: forward)
 }

@@ -167,14 +167,12 @@ fn ht() {
     // The barycentric coordinates, if there are any, and the pose.
     for shared in [0, 2] {
         let at = generator.vector(shared + ht::POSE_LENGTH, -1.0..1.0);
-        let columns =
-            jacobians::ht(&at[shared..], at[..shared].as_chunks().0, &hand, &measurements);
+        let matrix = jacobians::ht(&at[shared..], at[..shared].as_chunks().0, &hand, &measurements);
         for row in 0..3 {
-            let slopes = Vec::from_iter(columns.iter().map(|column| column[row]));
             let residual = |x: &Vec<f64>| {
                 ht::residuals(&x[shared..], x[..shared].as_chunks().0, &hand, &measurements)[row]
             };
-            assert_slopes(&slopes, &at, |x| x, residual);
+            assert_slopes(matrix.row(row), &at, |x| x, residual);
         }
     }
 }

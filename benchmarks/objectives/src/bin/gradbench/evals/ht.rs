@@ -1,3 +1,4 @@
+use differentiable::Matrix;
 use objectives::ht::{BONES, Bone, Hand, Measurement, POSE_LENGTH, Transform, Vertex, residuals};
 use objectives::jacobians;
 use serde::Deserialize;
@@ -95,7 +96,6 @@ impl Model {
     }
 }
 
-fn encode(columns: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
-    let row = |i| columns.iter().map(|column| column[i]).collect();
-    (0..columns[0].len()).map(row).collect()
+fn encode(jacobian: Matrix<f64>) -> Vec<Vec<f64>> {
+    (0..jacobian.rows()).map(|row| jacobian.row(row).to_vec()).collect()
 }
