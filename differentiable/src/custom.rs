@@ -80,6 +80,7 @@ impl with_adjoint {
         if tape.is_forward() {
             return (value, shadow, Erased::NONE);
         }
+        tape.note_hook();
         let (entry, (exit, shadow)) = (Entry::new(tape, &value, shadow), Exit::new(tape, &value));
         let back = move |seed| {
             let mut adjoint = exit.adjoint(seed);

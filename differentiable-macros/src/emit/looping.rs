@@ -102,6 +102,7 @@ impl Emitter<'_> {
         let (trace, trips, run) = (self.name("trace"), self.name("trips"), self.empty_record(0));
         let counted = !sources.is_empty() && body.facts.effects.jumps.is_empty();
         let target = self.labelled(label, target);
+        self.has_loop = true;
         let is_simple = counted && is_innermost(body);
         let refresh = if is_simple { self.refresh(expr) } else { TokenStream::new() };
 

@@ -74,6 +74,7 @@ pub fn demanded(
         delivered: HashSet::new(),
         reads: Vec::new(),
         owners: Vec::new(),
+        has_loop: false,
         count: 0,
         errors: program.errors.clone(),
     };
@@ -151,6 +152,7 @@ struct Emitter<'a> {
     reads: Vec<(invariance::Key, Operand)>,
     /// The slots in scope whose values are never moved, and may be vectors.
     owners: Vec<Slot>,
+    has_loop: bool,
     count: usize,
     errors: Vec<syn::Error>,
 }
@@ -271,6 +273,19 @@ impl Emitter<'_> {
         })
     }
 
+    /// A function that only reads has nothing to do for a zero seed, as when `min` did not choose its
+    /// result. Asking is worth it if it has a loop. Gives code for the way forward, and for the way back.
+    fn skip_if_idle(&self, parameters: usize, seed: &Ident) -> (TokenStream, TokenStream) {
+        if !self.has_loop || !self.frames.is_empty() || parameters == 0 {
+            return Default::default();
+        }
+        let shadows = (0..parameters).map(shadow);
+        (
+            code!(self.span => let may_skip = rt::probe(&(#(#shadows,)*)).only_reads() && tape.is_linear();),
+            code!(self.span => if may_skip && rt::Shadow::is_zero_float(#seed) { return rt::zero(); }),
+        )
+    }
+
     fn function(&mut self, function: &Function, result: Option<TokenStream>) -> Derivative {
         self.reads.clear();
         self.frames.push(Frame::default());
@@ -284,10 +299,13 @@ impl Emitter<'_> {
         let adjoints: Vec<_> = parameters.into_iter().map(|slot| self.adjoint(slot)).collect();
         let frame = self.frames.pop().unwrap_or_default();
         let declarations = frame.declarations();
-        let backward =
-            frame.backward(code!(self.span => #seed = seed;), code!(self.span => (#(#adjoints,)*)));
+        let (may_skip, skip) = self.skip_if_idle(adjoints.len(), &seed);
+        let backward = frame.backward(
+            code!(self.span => #seed = seed; #skip),
+            code!(self.span => (#(#adjoints,)*)),
+        );
         Derivative {
-            statements: code!(self.span => #declarations #body),
+            statements: code!(self.span => #declarations #body #may_skip),
             value: self.numbered("v", outcome.number),
             shadow: self.numbered("s", outcome.number),
             pullback: code!(self.span => rt::pullback(#[inline(always)] move |seed| { #backward })),

@@ -144,7 +144,9 @@ impl Lowerer {
         let value = self.expr_at(&init.expr, Position { discarded, ty, mutable });
         let otherwise = init.diverge.as_ref().map(|(_, block)| self.expr_at(block, DISCARDED));
         effects.extend(&observed([&value].into_iter().chain(&otherwise)).effects);
+        let is_chain = self.is_chain(&init.expr) && matches!(pat, Pat::Ident(_)) && !mutable;
         let pattern = self.pattern_on(pat, &value, effects);
+        self.chains.extend(pattern.bindings.iter().map(|binding| binding.var).filter(|_| is_chain));
         if let (Kind::Borrow { .. }, [binding]) = (&value.kind, &pattern.bindings[..]) {
             self.variables[binding.var.0].reference = binding.route.is_empty();
         }

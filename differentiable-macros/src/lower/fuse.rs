@@ -72,18 +72,6 @@ struct Chain {
     skips: bool,
 }
 
-fn is_chain(source: &E) -> bool {
-    match syntax::ungrouped(source) {
-        E::Range(_) => true,
-        E::MethodCall(call) => {
-            let name = syntax::name(&call.method);
-            vocabulary::starts_iteration(&name)
-                || (vocabulary::is_adaptor(&name) && is_chain(&call.receiver))
-        }
-        _ => false,
-    }
-}
-
 pub(super) fn ends_in_adaptor(body: &E) -> bool {
     match syntax::ungrouped(body) {
         E::MethodCall(call) => vocabulary::is_adaptor(&syntax::name(&call.method)),
@@ -105,6 +93,19 @@ fn counter_step(source: &E) -> Option<i8> {
 }
 
 impl Lowerer {
+    pub(super) fn is_chain(&self, source: &E) -> bool {
+        match syntax::ungrouped(source) {
+            E::Range(_) => true,
+            E::Path(path) => self.resolve_path(path).is_some_and(|var| self.chains.contains(&var)),
+            E::MethodCall(call) => {
+                let name = syntax::name(&call.method);
+                vocabulary::starts_iteration(&name)
+                    || (vocabulary::is_adaptor(&name) && self.is_chain(&call.receiver))
+            }
+            _ => false,
+        }
+    }
+
     fn leaf(&mut self, iterable: &E) -> Chain {
         let item = self.fresh_name(iterable.span());
         let leaves = vec![Leaf {
@@ -118,7 +119,7 @@ impl Lowerer {
     /// `nests` says that the body may go into an inner loop.
     fn chain(&mut self, source: &E, nests: bool) -> Chain {
         let adapted = match syntax::ungrouped(source) {
-            E::MethodCall(call) if is_chain(&call.receiver) && call.turbofish.is_none() => {
+            E::MethodCall(call) if self.is_chain(&call.receiver) && call.turbofish.is_none() => {
                 self.adapt(call, nests)
             }
             _ => None,
@@ -247,7 +248,7 @@ impl Lowerer {
         ty: Option<&syn::Type>,
     ) -> Option<E> {
         let (source, span, runtime) = (&call.receiver, call.method.span(), names::runtime());
-        if !is_chain(source) || self.observing {
+        if !self.is_chain(source) || self.observing {
             return None;
         }
         let turbofish =

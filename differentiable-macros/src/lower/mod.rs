@@ -122,6 +122,8 @@ struct Lowerer {
     /// For the item pattern of each fused consumer's loop: its function, the arguments before the
     /// item, and what the result is assigned to.
     consumers: HashMap<syn::Pat, (syn::Expr, Vec<fuse::Item>, proc_macro2::TokenStream)>,
+    /// The variables that hold the start of a chain of adaptors.
+    chains: Vars,
     closure_depth: usize,
     /// Whether methods whose results are used may change what the current closure captures.
     closure_mutates: bool,

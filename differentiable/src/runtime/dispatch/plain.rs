@@ -195,3 +195,20 @@ pub fn unique_kind<S: Shadow>(_: PhantomData<S>) -> PhantomData<crate::runtime::
 pub fn inert<S: Inert>(_: PhantomData<S>) -> Nil {
     NIL
 }
+
+/// `probe(&shadows).only_reads()` says whether nothing can be changed through them.
+pub trait OnlyReads {
+    #[inline(always)]
+    fn only_reads(&self) -> bool {
+        true
+    }
+}
+impl<S: ReadOnly> OnlyReads for Probe<S, 0> {}
+
+pub trait MayWrite {
+    #[inline(always)]
+    fn only_reads(&self) -> bool {
+        false
+    }
+}
+impl<S> MayWrite for Probe<S, 1> {}

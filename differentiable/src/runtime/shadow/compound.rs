@@ -36,6 +36,10 @@ impl<T: Scalar> Shadow for Real<T> {
     fn accumulate(&mut self, other: Self) {
         *self = Self::watched(self.0 + other.0);
     }
+    #[inline(always)]
+    fn is_zero_float(self) -> bool {
+        T::vanishes(self.0)
+    }
 }
 impl<T: Scalar> Live for Real<T> {}
 impl<T: Scalar> Terminal for Real<T> {}

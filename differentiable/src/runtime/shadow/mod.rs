@@ -53,6 +53,12 @@ pub trait Shadow: Copy + 'static {
     #[inline(always)]
     fn accumulate(&mut self, _other: Self) {}
 
+    /// Whether it is the shadow of a float, and is zero.
+    #[inline(always)]
+    fn is_zero_float(self) -> bool {
+        false
+    }
+
     /// The shadow of a clone: what is owned gets new cells, and the way back to the old ones is
     /// [deferred](super::defer).
     #[inline(always)]

@@ -7,6 +7,8 @@ use core::mem::MaybeUninit;
 use core::ptr::{self, NonNull};
 
 const FIRST_CHUNK: usize = 16 << 10;
+/// The free room always starts at a multiple of this, so that most types need no padding.
+const WORD: usize = size_of::<u64>();
 
 struct Chunk {
     memory: NonNull<[MaybeUninit<u8>]>,
@@ -63,11 +65,16 @@ impl Arena {
     #[inline(always)]
     pub fn allocate_layout(&self, layout: Layout) -> *mut u8 {
         let next = self.next.get();
-        let padding = next.addr().wrapping_neg() & (layout.align() - 1);
-        if padding + layout.size() > self.end.get().addr() - next.addr() {
+        let padding = if layout.align() <= WORD {
+            0
+        } else {
+            next.addr().wrapping_neg() & (layout.align() - 1)
+        };
+        let size = padding + layout.size().next_multiple_of(WORD);
+        if size > self.end.get().addr() - next.addr() {
             return self.allocate_in_next_chunk(layout);
         }
-        self.next.set(next.wrapping_add(padding + layout.size()));
+        self.next.set(next.wrapping_add(size));
         next.wrapping_add(padding)
     }
 
@@ -75,7 +82,7 @@ impl Arena {
     fn allocate_in_next_chunk(&self, layout: Layout) -> *mut u8 {
         self.note_use();
         let (mut chunks, open) = (self.chunks.borrow_mut(), self.open.get());
-        let needed = layout.size() + layout.align();
+        let needed = layout.size() + layout.align() + 2 * WORD;
         match (open..chunks.len()).find(|&i| chunks[i].memory.len() >= needed) {
             Some(spare) => chunks[open..=spare].rotate_right(1),
             None => {
@@ -84,7 +91,7 @@ impl Arena {
             }
         }
         let chunk = &chunks[open];
-        self.next.set(chunk.start());
+        self.next.set(chunk.start().wrapping_add(chunk.start().addr().wrapping_neg() % WORD));
         self.end.set(chunk.start().wrapping_add(chunk.memory.len()));
         self.open.set(open + 1);
         drop(chunks);

@@ -17,9 +17,11 @@ pub use recycle::{ReleasesCells, ReleasesNothing};
 pub use trace::*;
 
 use super::{Cell, Shadow};
+use alloc::boxed::Box;
 use arena::Arena;
 pub(crate) use arena::Image;
-use core::{alloc::Layout, cell, mem};
+use core::{alloc::Layout, cell, cell::OnceCell, mem};
+use recycle::Spares;
 use snapshot::Snapshots;
 
 /// How much memory each arena keeps for the thread's next derivative.
@@ -28,11 +30,19 @@ const RETAINED_BYTES: usize = 256 << 20;
 struct Memory {
     cells: Arena,
     records: Arena,
+    caches: OnceCell<Box<Caches>>,
+}
+
+/// Most small derivatives never need these, and so do not pay for setting them up.
+#[derive(Default)]
+struct Caches {
+    snapshots: Snapshots,
+    spares: Spares,
 }
 
 impl Memory {
     const fn new() -> Self {
-        Self { cells: Arena::new(), records: Arena::new() }
+        Self { cells: Arena::new(), records: Arena::new(), caches: OnceCell::new() }
     }
 }
 
@@ -45,8 +55,10 @@ pub struct Tape {
     forward: bool,
     /// The start and size of the region where constants' adjoints go to be ignored.
     sink: cell::Cell<(*mut u8, usize)>,
-    snapshots: Snapshots,
-    spares: recycle::Spares,
+    /// Whether the caches hold anything of this derivative.
+    caching: cell::Cell<bool>,
+    /// Whether a hook may make an adjoint out of nothing.
+    hooked: cell::Cell<bool>,
     deferred: cell::Cell<Deferred>,
     /// Drops what pullbacks own.
     destructors: cell::Cell<Deferred>,
@@ -62,12 +74,28 @@ impl Tape {
             memory: SPARE.try_with(cell::Cell::take).ok().flatten().unwrap_or(Memory::new()),
             forward,
             sink: cell::Cell::new((core::ptr::dangling_mut::<u128>().cast(), 0)),
-            snapshots: Snapshots::new(),
-            spares: recycle::Spares::new(),
+            caching: cell::Cell::new(false),
+            hooked: cell::Cell::new(false),
             deferred: cell::Cell::new(Deferred::NONE),
             destructors: cell::Cell::new(Deferred::NONE),
             isolating: cell::Cell::new(false),
         }
+    }
+
+    #[inline]
+    fn caches(&self) -> &Caches {
+        self.caching.set(true);
+        self.memory.caches.get_or_init(Box::default)
+    }
+
+    pub(crate) fn note_hook(&self) {
+        self.hooked.set(true);
+    }
+
+    /// Whether the way back so far does nothing with a zero seed.
+    #[inline(always)]
+    pub fn is_linear(&self) -> bool {
+        !self.hooked.get()
     }
 
     /// A new cell that holds `shadow`.
@@ -146,6 +174,9 @@ impl Drop for Tape {
     fn drop(&mut self) {
         self.destructors.get().run();
         let mut memory = mem::replace(&mut self.memory, Memory::new());
+        if let Some(caches) = memory.caches.get_mut().filter(|_| self.caching.get()) {
+            **caches = Caches::default();
+        }
         memory.cells.reset(RETAINED_BYTES);
         memory.records.reset(RETAINED_BYTES);
         // This fails only while the thread ends, and then the memory is freed here.

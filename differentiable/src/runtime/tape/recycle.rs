@@ -56,8 +56,8 @@ impl NothingReleased {
 
 pub(super) struct Spares([Cell<Released>; KEPT], Cell<usize>);
 
-impl Spares {
-    pub fn new() -> Self {
+impl Default for Spares {
+    fn default() -> Self {
         Self([const { Cell::new(Released::NONE) }; KEPT], Cell::new(0))
     }
 }
@@ -65,12 +65,12 @@ impl Spares {
 impl Tape {
     #[inline]
     fn release<S: Shadow>(&self, start: *mut S, count: usize) -> Released {
-        let (Spares(runs, len), bytes) = (&self.spares, count * size_of::<S>());
+        let bytes = count * size_of::<S>();
         if S::POINTERS || bytes < LEAST_BYTES {
             return Released::NONE;
         }
-        let released = Released(start.cast(), bytes);
-        // When it is full, the latest runs are the likeliest to fit.
+        let (Spares(runs, len), released) = (&self.caches().spares, Released(start.cast(), bytes));
+        // When the list is full, any run may make way.
         let at = if len.get() == KEPT {
             start.addr() / LEAST_BYTES % KEPT
         } else {
@@ -84,12 +84,12 @@ impl Tape {
     #[inline(always)]
     pub(super) fn recycled<S: Shadow>(&self, count: usize) -> Option<*mut S> {
         let bytes = count.saturating_mul(size_of::<S>());
-        let may_fit = !S::POINTERS && bytes >= LEAST_BYTES && self.spares.1.get() > 0;
+        let may_fit = !S::POINTERS && bytes >= LEAST_BYTES && self.caching.get();
         may_fit.then(|| self.take_spare(bytes, align_of::<S>()))?.map(<*mut u8>::cast)
     }
 
     fn take_spare(&self, bytes: usize, alignment: usize) -> Option<*mut u8> {
-        let Spares(runs, len) = &self.spares;
+        let Spares(runs, len) = &self.caches().spares;
         let fits = |Released(start, size): Released| size == bytes && start.addr() % alignment == 0;
         let at = runs[..len.get()].iter().rposition(|run| fits(run.get()))?;
         len.set(len.get() - 1);

@@ -18,8 +18,8 @@ struct Snapshot {
     bytes: usize,
 }
 
-impl Snapshots {
-    pub fn new() -> Self {
+impl Default for Snapshots {
+    fn default() -> Self {
         Self([const { Cell::new(Snapshot { original: 0, copy: ptr::null(), bytes: 0 }) }; WAYS])
     }
 }
@@ -52,7 +52,7 @@ impl Tape {
     #[inline(never)]
     unsafe fn shared_copy(&self, values: *const u8, bytes: usize) -> *const u8 {
         let hash = (values.addr() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 60;
-        let way = &self.snapshots.0[hash as usize];
+        let way = &self.caches().snapshots.0[hash as usize];
         let known = way.get();
         // SAFETY: the caller vouches for `values`, and `known.copy` holds `known.bytes` bytes.
         let unchanged = || unsafe {
