@@ -72,3 +72,7 @@ struct Tangents;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/custom-rules.md")]
 struct CustomRules;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/operators.md")]
+struct Operators;

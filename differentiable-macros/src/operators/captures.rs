@@ -1,6 +1,6 @@
 //! What an operator's closure takes from its surroundings.
 
-use super::macro_arguments;
+use super::{Request, macro_arguments};
 use crate::ir::Var;
 use crate::lower::{self, Context, Parameter, Program};
 use crate::{signature, syntax, vocabulary};
@@ -21,6 +21,8 @@ impl Names {
     pub fn of(closure: &ExprClosure) -> Self {
         let mut names = Self::default();
         names.visit_expr_closure_mut(&mut closure.clone());
+        // In `let f = f(x)`, the callee is no variable.
+        names.read.retain(|name| !names.called.contains(name));
         names
     }
 
@@ -59,6 +61,11 @@ impl VisitMut for Names {
     }
 
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
+        // An operator calls the path after `in:`.
+        let name = syntax::segment(&call.path, 0).unwrap_or_default();
+        if let Ok(Request { path: Some(path), .. }) = Request::parse(&name, call.tokens.clone()) {
+            self.visit_callee(&mut Expr::Path(path));
+        }
         macro_arguments::rewrite(call, |argument| self.visit_expr_mut(argument));
     }
 

@@ -84,7 +84,7 @@ fn enter(request: &Request, position: usize, value: &syn::Ident) -> TokenStream 
         (.., Some(into)) => {
             code!(span => let (#input, #shadow) = #runtime::input_into(tape, &#value, #into);)
         }
-        _ if request.spread.is_some() => {
+        _ if request.spread().is_some() => {
             code!(span => let (#input, #shadow) = #runtime::Arguments::inputs(&#value, tape, #lasting);)
         }
         _ => code!(span => let (#input, #shadow) = #runtime::input(tape, &#value, #lasting);),

@@ -53,7 +53,7 @@ fn of_free_function(request: &Request, path: &syn::ExprPath) -> TokenStream {
 }
 
 pub(super) fn of(request: &Request) -> Result<TokenStream> {
-    if let Some(path) = &request.spread {
+    if let Some(path) = request.spread() {
         return Ok(of_free_function(request, path));
     }
     let (capture, names) = (request.function.capture, &request.at);

@@ -2,7 +2,7 @@
 
 use super::captures::{self, Names};
 use super::substitution::{self, Scalar};
-use super::{Request, macro_arguments};
+use super::{Request, callees, macro_arguments};
 use crate::emit::code;
 use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
@@ -14,8 +14,8 @@ pub struct Lifted {
     pub captures: Vec<Capture>,
     /// The type of the dual numbers.
     dual: syn::Type,
-    /// The function that the closure hands its first argument to, if that is all that it does.
-    callee: Option<syn::ExprPath>,
+    /// The free functions that are sure to be given dual numbers.
+    callees: Vec<syn::ExprPath>,
 }
 
 /// A variable, a field of one, or a constant.
@@ -47,7 +47,7 @@ impl Lifted {
         finder.visit_expr_mut(&mut copy.body);
         let captures = finder.captures;
         substitution::substitute(&mut copy, &scalar);
-        Self { closure: copy, captures, dual: scalar.dual(), callee: callee(closure) }
+        Self { closure: copy, captures, dual: scalar.dual(), callees: callees::of(closure) }
     }
 
     /// Declares `keeper` and `lifter`.
@@ -75,30 +75,15 @@ impl Lifted {
     /// The first-order operator of `request` on the copy.
     pub fn applied(&self, request: &Request) -> syn::Result<TokenStream> {
         let mut request = Request { function: self.closure.clone(), ..request.clone() };
-        if let (Some(callee), Some(first)) = (&self.callee, request.at.first_mut()) {
+        for callee in &self.callees {
             let (runtime, companion) = (names::runtime(), super::function::companion(callee));
-            *first = Expr::Verbatim(code!(callee.span() => #runtime::give_duals({
+            let first = &request.at[0];
+            request.at[0] = Expr::Verbatim(code!(callee.span() => #runtime::give_duals({
                 use #runtime::MayBeGeneric as _;
                 #companion.__scalar()
             }, #first)));
         }
         super::apply(&request)
-    }
-}
-
-fn callee(closure: &ExprClosure) -> Option<syn::ExprPath> {
-    let Expr::Call(call) = syntax::ungrouped(&closure.body) else { return None };
-    let Expr::Path(path) = syntax::ungrouped(&call.func) else { return None };
-    let first = Names::of(closure).bound.into_iter().next()?;
-    let takes_first = call.args.iter().any(|argument| whole_variable(argument) == Some(&first));
-    (takes_first && super::function::is_free_function(path)).then(|| path.clone())
-}
-
-/// The `x` of `x`, `&x`, `&x[..]`, `x.clone()` or `x.as_slice()`.
-fn whole_variable(expr: &Expr) -> Option<&Ident> {
-    match syntax::ungrouped(expr) {
-        Expr::Path(path) => path.path.get_ident(),
-        other => whole_variable(viewed(other)?),
     }
 }
 

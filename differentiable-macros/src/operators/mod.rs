@@ -3,6 +3,7 @@
 //! `first_order` does that. The others wrap it: they repeat it, or run it on a copy of the closure
 //! that `lifting` has taken to dual numbers.
 
+mod callees;
 mod captures;
 pub mod detach;
 mod first_order;

@@ -58,10 +58,9 @@ pub struct Request {
     pub with_value: bool,
     /// A path is turned into a closure that calls it.
     pub function: ExprClosure,
+    pub path: Option<syn::ExprPath>,
     /// Written with `of:`, so that `at` holds the names of the parameters.
     pub is_function: bool,
-    /// The free function after `of:`, if its one argument stands for a tuple of any number.
-    pub spread: Option<syn::ExprPath>,
     pub at: Vec<Expr>,
     /// Like `into`, it has one element for each argument, or none.
     pub along: Vec<Expr>,
@@ -176,13 +175,12 @@ impl Request {
         if !(1..=12).contains(&arity) {
             return Err(Error::new(given.span(), "a derivative has from 1 to 12 arguments"));
         }
-        let spreads = matches!(operator, Operator::Gradient | Operator::Pullback);
         let request = Self {
             operator,
             with_value,
             function,
             is_function,
-            spread: path.filter(|path| is_function && spreads && is_free_function(path)),
+            path,
             at,
             along: labelled.for_each("along", arity)?,
             into: labelled.for_each("into", arity)?,
@@ -208,6 +206,12 @@ impl Request {
             return Err(Error::new(into.span(), "`into:` goes with `at:`, not with `of:`"));
         }
         Ok(request)
+    }
+
+    /// The free function after `of:`, if the one argument stands for a tuple of any number.
+    pub(super) fn spread(&self) -> Option<&syn::ExprPath> {
+        let spreads = matches!(self.operator, Operator::Gradient | Operator::Pullback);
+        self.path.as_ref().filter(|path| self.is_function && spreads && is_free_function(path))
     }
 
     /// A first-order operator on the same function, without this one's options.

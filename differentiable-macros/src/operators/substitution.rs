@@ -32,12 +32,12 @@ impl Scalar {
             vocabulary::is_float_type(&syntax::name(name)) || scalars.iter().any(|it| name == it)
         };
         let found = leaves.0.iter().find(|(_, name)| is_float(name));
-        // Failing that, a name as short as a type parameter's, or an alias.
-        let found = found.or(leaves
-            .0
-            .iter()
-            .min_by_key(|(_, name)| name.to_string().len())
-            .filter(|_| scalars.is_empty()));
+        let may_be_float = |name: &Ident| {
+            let name = syntax::name(name);
+            scalars.is_empty()
+                && (name.len() == 1 || ["Real", "Float", "Scalar"].contains(&name.as_str()))
+        };
+        let found = found.or(leaves.0.iter().find(|(_, name)| may_be_float(name)));
         let from_context = scalars.first().map(|name| {
             let name = format_ident!("{name}");
             (parse_quote!(#name), name)

@@ -1,9 +1,9 @@
 //! The traits of `num_traits` for dual numbers, so that the usual bounds on a scalar hold.
 
-use super::{Dual, Perturbation, Scalar};
+use super::{Dual, Orders, Perturbation, Scalar};
 use crate::rules::slopes;
 use crate::runtime::StdFloat;
-use core::num::FpCategory;
+use core::{cmp::Ordering, num::FpCategory};
 use num_traits::{Float, FloatConst, FromPrimitive, Num, NumCast, One, Signed, ToPrimitive, Zero};
 
 impl<T: Scalar, P: Perturbation<T>> Dual<T, P> {
@@ -95,6 +95,26 @@ impl<T: Scalar, P: Perturbation<T>> Float for Dual<T, P> {
 impl<T: Scalar, P: Perturbation<T>> StdFloat for Dual<T, P> {
     methods!(of_one std_round_ties_even = round_ties_even, std_next_up = next_up, std_next_down = next_down);
     methods!(of_two std_midpoint = midpoint, std_rem_euclid = rem_euclid, std_div_euclid = div_euclid);
+}
+
+/// What a closure that is written for `f64` may call, beyond `Float`.
+impl<T: Scalar, P: Perturbation<T>> Dual<T, P> {
+    pub fn round_ties_even(self) -> Self {
+        self.std_round_ties_even()
+    }
+    pub fn midpoint(self, other: Self) -> Self {
+        self.std_midpoint(other)
+    }
+    pub fn rem_euclid(self, other: Self) -> Self {
+        self.std_rem_euclid(other)
+    }
+    pub fn div_euclid(self, other: Self) -> Self {
+        self.std_div_euclid(other)
+    }
+    pub fn total_cmp(&self, other: &Self) -> Ordering {
+        let plain = |dual: &Self| f64::from_scalar(T::unperturbed(dual.value));
+        plain(self).total_cmp(&plain(other))
+    }
 }
 
 impl<T: Scalar, P: Perturbation<T>> Zero for Dual<T, P> {

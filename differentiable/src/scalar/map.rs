@@ -73,12 +73,18 @@ impl<'s, S: Scalar, L: 's> MapAs<'s, S, L, Yes> for S {
     }
 }
 
-/// The type that a field of a derived type must be mapped to. As a bound, its failure is reported as
-/// that of the whole type.
+/// The type that a field of a derived type must be mapped to. As a bound, its failure can have a
+/// message.
+#[diagnostic::on_unimplemented(
+    message = "cannot take a higher derivative through a field that is fixed to `{Self}`",
+    label = "its floats cannot be replaced by dual numbers",
+    note = "make the struct generic over its scalar: `struct Model<T>`"
+)]
 pub trait MappedFrom<Mapped> {
     fn mapped_from(mapped: Mapped) -> Self;
 }
 
+#[diagnostic::do_not_recommend]
 impl<X> MappedFrom<X> for X {
     #[inline(always)]
     fn mapped_from(mapped: X) -> X {

@@ -2,8 +2,12 @@
 
 mod functions;
 mod jacobians;
+mod misuse;
 mod nesting;
 mod objectives;
+#[path = "../scratch/mod.rs"]
+#[allow(dead_code, reason = "other tests share it")]
+mod scratch;
 mod second_order;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -150,3 +150,31 @@ fn an_objective_behind_a_trait_and_in_a_closure() {
     }
     check_outer!(quartic, [0.4, -1.3, 0.7]);
 }
+
+#[test]
+fn a_penalty_on_the_gradient() {
+    #[differentiable]
+    fn slopes<T: Scalar>(x: &[T]) -> T {
+        x[0] * x[1] * x[1]
+    }
+    let by_x = gradient!(at: &[1.0, 2.0], in: |x: &[f64]| {
+        let slopes = gradient!(at: x, in: slopes);
+        slopes[0] * slopes[0] + slopes[1] * slopes[1]
+    });
+    assert_eq!(by_x, [32.0, 48.0]);
+}
+
+#[test]
+fn through_an_optimiser() {
+    #[differentiable]
+    fn argmin<T: Scalar>(k: T) -> Option<T> {
+        let mut x = T::zero();
+        for _ in 0..60 {
+            let slope = gradient!(at: x, in: |x: T| if k < T::zero() { None } else { Some((x - k * k).powi(2)) })?;
+            x = x - slope * T::from(0.25).unwrap();
+        }
+        Some(x)
+    }
+    assert_close(&[gradient!(at: 3.0, in: argmin).unwrap()], &[6.0]);
+    assert_eq!(gradient!(at: -3.0, in: argmin), None);
+}

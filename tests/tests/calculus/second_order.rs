@@ -190,6 +190,12 @@ fn structs() {
 }
 
 #[test]
+fn a_captured_integer_is_inferred_from_its_use() {
+    let last = 1;
+    assert_eq!(hessian!(at: &[1.0, 2.0], in: |x: &[f64]| x[last].powi(3))[(1, 1)], 12.0);
+}
+
+#[test]
 fn in_generic_code() {
     fn curvature<T: Scalar>(x: T, k: T) -> T {
         hessian!(at: x, in: |x: T| k * x.powi(3) * T::from(0.5).unwrap() + T::one())[(0, 0)]

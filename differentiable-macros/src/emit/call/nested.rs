@@ -21,10 +21,7 @@ impl Emitter<'_> {
                 self.needs_shadow(expr, Use::Value).then(|| self.nested_operand(expr, arguments))
             })
             .collect();
-        nested.rule(&given, &captured).unwrap_or_else(|error| {
-            self.errors.push(error);
-            TokenStream::new()
-        })
+        nested.rule(&given, &captured).unwrap_or_else(syn::Error::into_compile_error)
     }
 
     fn nested_operand(&mut self, expr: &Expr, arguments: &mut Arguments) -> Given {

@@ -103,11 +103,11 @@ pub trait Spreads {}
 
 /// Stands in for those two methods, so that their absence is one error.
 pub trait LacksSpread: Sized {
-    fn __of<F, R>(self, _: F, run: R) -> R
+    fn __of<F, Outcome>(self, function: F, _: impl Fn(((),)) -> Outcome) -> F
     where
         Self: Spreads,
     {
-        run
+        function
     }
     fn __spread<R>(self, _: impl Sized, _: &Reverse, _: impl Sized, _: impl Sized) -> R {
         unreachable!("`__of` does not compile")

@@ -100,7 +100,8 @@ impl<'s, S: Scalar> Lifter<'s, S, Dual<S, S>> {
 
 /// The ways to capture a value. `take` gives what the closure computes with. `pass` is for a value
 /// that is only handed to functions, whose parameters decide whether it is lifted.
-pub struct Lifted<const HAS_FLOATS: bool>;
+pub struct Lifted;
+pub struct Unchanged;
 pub struct Copied;
 pub struct Borrowed;
 
@@ -116,13 +117,13 @@ macro_rules! captures {
     )*};
 }
 captures! {
-    AsUnchanged 0 [MapScalars<'s, S, L, Mapped = X>] => Lifted<false> = Lifted;
-    AsLifted 1 [MapScalars<'s, S, L>] => Lifted<true> = Lifted;
+    AsUnchanged 0 [MapScalars<'s, S, L, Mapped = X>] => Unchanged = Unchanged;
+    AsLifted 1 [MapScalars<'s, S, L>] => Lifted = Lifted;
     AsCopy 2 [Copy] => Copied = Copied;
     AsBorrowed 3 [] => Borrowed = Borrowed;
 }
 
-impl<const HAS_FLOATS: bool> Lifted<HAS_FLOATS> {
+impl Lifted {
     pub fn take<'s, S: Scalar, L: Scalar, X: MapScalars<'s, S, L>>(
         self,
         lifter: Lifter<'s, S, L>,
@@ -130,25 +131,30 @@ impl<const HAS_FLOATS: bool> Lifted<HAS_FLOATS> {
     ) -> X::Mapped {
         lifter.constant(value)
     }
-}
-
-impl Lifted<false> {
-    pub fn pass<'s, S: Scalar, L: Scalar, X: MapScalars<'s, S, L>>(
-        self,
-        lifter: Lifter<'s, S, L>,
-        value: &X,
-    ) -> X::Mapped {
-        lifter.constant(value)
-    }
-}
-
-impl Lifted<true> {
     pub fn pass<'s, S: Scalar, Wanted: Scalar, X: MapScalars<'s, S, Wanted>>(
         self,
         lifter: Lifter<'s, S, impl Scalar>,
         value: &X,
     ) -> X::Mapped {
         Lifter(lifter.0, PhantomData).constant(value)
+    }
+}
+
+/// The result has the very type of the value, which may be an integer that is not inferred yet.
+impl Unchanged {
+    pub fn take<'s, S: Scalar, L: Scalar, X: MapScalars<'s, S, L, Mapped = X>>(
+        self,
+        lifter: Lifter<'s, S, L>,
+        value: &X,
+    ) -> X {
+        lifter.constant(value)
+    }
+    pub fn pass<'s, S: Scalar, L: Scalar, X: MapScalars<'s, S, L, Mapped = X>>(
+        self,
+        lifter: Lifter<'s, S, L>,
+        value: &X,
+    ) -> X {
+        lifter.constant(value)
     }
 }
 
@@ -189,22 +195,20 @@ impl<Companion> MayBeGeneric for Companion {}
             `fn f(x: &[f64]) -> f64`, write `fn f<T: Scalar>(x: &[T]) -> T`, and likewise for what it calls",
     note = "a constant is then `T::from(0.5).unwrap()`"
 )]
-pub trait TakesDuals {
-    /// Through this, a failure leaves the argument without a type, and so is reported once.
-    type Same<X>;
-    fn give_duals<X>(self, argument: X) -> Self::Same<X>;
+pub trait TakesDuals<X, Same> {
+    fn give_duals(self, argument: X) -> Same;
 }
 
 #[diagnostic::do_not_recommend]
-impl TakesDuals for AnyScalar {
-    type Same<X> = X;
+impl<X> TakesDuals<X, X> for AnyScalar {
     #[inline(always)]
-    fn give_duals<X>(self, argument: X) -> X {
+    fn give_duals(self, argument: X) -> X {
         argument
     }
 }
 
+/// The identity. If it fails, the argument is left without a type, and so meets no second error.
 #[inline(always)]
-pub fn give_duals<F: TakesDuals, X>(function: F, argument: X) -> F::Same<X> {
+pub fn give_duals<X, Same>(function: impl TakesDuals<X, Same>, argument: X) -> Same {
     function.give_duals(argument)
 }

@@ -5,7 +5,7 @@
 //! the copy records are swept backwards.
 
 use super::lifted::Nested;
-use super::{Borrowed, Copied, Lifted, Lifter, MapScalars};
+use super::{Borrowed, Copied, Lifted, Lifter, MapScalars, Unchanged};
 use crate::rules::scale;
 use crate::runtime::{
     Any, Crosses, Entry, Erased, Exit, Inert, Mode, Shadow, erased, owning, shadow_with, tangent_in,
@@ -120,7 +120,7 @@ fn swept<S: Scalar>(sums: &Sums<S>, results: &[Node<S>], seeds: &[S]) -> Vec<S> 
     adjoints
 }
 
-impl<const HAS_FLOATS: bool> Lifted<HAS_FLOATS> {
+impl Lifted {
     /// Lifts a capture that the outer derivative may depend on.
     pub fn enter<'s, 'x, S: Scalar, X: MapScalars<'s, S, Nested<S>>, Sh: Crosses<&'x X>>(
         self,
@@ -142,6 +142,17 @@ impl<const HAS_FLOATS: bool> Lifted<HAS_FLOATS> {
 pub trait Unliftable<X>: Shadow {}
 #[diagnostic::do_not_recommend]
 impl<X, Sh: Inert> Unliftable<X> for Sh {}
+
+impl Unchanged {
+    pub fn enter<'s, S: Scalar, X: MapScalars<'s, S, Nested<S>, Mapped = X>, Sh: Unliftable<X>>(
+        self,
+        nest: &mut Nest<'s, '_, S, impl Mode>,
+        value: &X,
+        _: Any<Sh>,
+    ) -> (X, NestedOperand<Sh, ()>) {
+        (nest.lifter.constant(value), NestedOperand(None))
+    }
+}
 
 impl Copied {
     pub fn enter<X: Copy, Sh: Unliftable<X>>(
