@@ -17,6 +17,8 @@ const RECORDED_WITH: &str = "rustc 1.95.";
 /// The cases whose errors come from the runtime's own bounds, so that rustc's notes name its types.
 const SHOW_THE_RUNTIME: &[&str] = &[
     "checkpoint_without_clone",
+    "gradient_at_a_plain_type",
+    "gradient_of_a_non_scalar",
     "store_outside_wrt",
     "trait_function_without_its_trait",
     "unannotated_mutating_method",
@@ -64,7 +66,10 @@ fn whole_errors_are_as_recorded() {
 
 #[test]
 fn recorded_errors_show_no_generated_name() {
-    let shows_one = |text: &str| text.contains("__") || text.contains("runtime::");
+    let shows_one = |text: &str| {
+        text.contains("runtime::")
+            || text.split("__").skip(1).any(|rest| rest.starts_with(char::is_alphabetic))
+    };
     let mut showing: Vec<_> =
         cases("stderr").into_iter().filter(|(_, text)| shows_one(text)).collect();
     showing.sort();

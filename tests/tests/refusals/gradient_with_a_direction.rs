@@ -1,5 +1,5 @@
 use differentiable::prelude::*;
 
 fn main() {
-    let _ = gradient!(at: 1.0, along: 2.0, in: |x: f64| x * x); //~ direction
+    let _ = gradient!(at: 1.0, along: 2.0, in: |x: f64| x * x); //~ takes no `along:`
 }
