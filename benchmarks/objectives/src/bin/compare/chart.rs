@@ -3,18 +3,18 @@
 use crate::race::{Race, by_eval};
 use crate::tool::Tool;
 
-const TITLE: &str = "Time of the derivative over that of the fastest function (lower is better)";
+const TITLE: &str = "Derivative time over the fastest function's time. Lower is better; each eval has its own scale";
 /// Okabe and Ito's colours, which colour-blind readers can tell apart.
 const COLORS: [&str; 6] = ["#0072b2", "#e69f00", "#009e73", "#56b4e9", "#cc79a7", "#d55e00"];
 const MARGIN: usize = 16;
 const BAR_WIDTH: usize = 22;
-const TALLEST_BAR: f64 = 220.0;
-const BASELINE: f64 = 300.0;
+const TALLEST_BAR: f64 = 140.0;
+const BASELINE: f64 = 220.0;
 const CHARACTER_WIDTH: usize = 7;
 
 pub fn svg(races: &[Race], tools: &[Tool]) -> String {
     let costs: Vec<_> = (0..tools.len()).map(|t| by_eval(races, |race| race.cost(t))).collect();
-    let highest = costs.iter().flatten().filter_map(|(_, cost)| *cost).fold(1.0, f64::max);
+    let highest = |group: usize| costs.iter().filter_map(|tool| tool[group].1).fold(0.0, f64::max);
     let group_width = tools.len() * BAR_WIDTH + MARGIN;
     let left = |group: usize| MARGIN + group * group_width;
 
@@ -29,7 +29,8 @@ pub fn svg(races: &[Race], tools: &[Tool]) -> String {
 
         for (group, (_, cost)) in costs[index].iter().enumerate() {
             let x = left(group) + index * BAR_WIDTH;
-            shapes.extend(cost.map(|cost| bar(x, cost, TALLEST_BAR * cost / highest, color)));
+            shapes
+                .extend(cost.map(|cost| bar(x, cost, TALLEST_BAR * cost / highest(group), color)));
         }
     }
     for (group, (eval, _)) in costs[0].iter().enumerate() {
