@@ -20,6 +20,7 @@ mod place;
 mod plain;
 mod recall;
 mod statement;
+mod zip;
 
 pub use plain::Demand;
 
@@ -254,7 +255,10 @@ impl Emitter<'_> {
             Kind::Build { shape, operands, rebuild } => {
                 this.build(expr, shape, operands, rebuild, usage, ty)
             }
-            Kind::Call(call) => this.call(expr, call, usage, ty),
+            Kind::Call(call) => {
+                this.refuse_change_before_zip(call);
+                this.call(expr, call, usage, ty)
+            }
             Kind::Closure(closure) => this.closure(expr, closure),
             Kind::Checkpoint(checkpoint) => this.checkpoint(checkpoint, usage),
             Kind::Function(path) => {
