@@ -386,8 +386,14 @@ pub enum Condition {
 
 pub struct Arm {
     pub pattern: Pattern,
-    pub guard: Option<Expr>,
+    pub guard: Option<Guard>,
     pub body: Expr,
+}
+
+pub struct Guard {
+    pub test: Expr,
+    /// The variables that an `if let` declares.
+    pub binds: Vars,
 }
 
 pub struct Source {

@@ -2,8 +2,8 @@
 
 use super::place::Reach;
 use super::{Emitter, Operand, Slot, Use, code, forward, reverse};
-use crate::ir::{Arm, Condition, Expr, Function, Kind, Label, Pattern, Statement};
-use proc_macro2::TokenStream;
+use crate::ir::{Arm, Condition, Expr, Function, Guard, Kind, Label, Pattern, Statement};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::{Ident, Lifetime};
 
 /// Where the values of the arms of a branch, or of the jumps to a label, go.
@@ -253,14 +253,31 @@ impl Emitter<'_> {
     fn matching(&mut self, scrutinee: &Expr, arms: &[Arm], target: &Target) -> TokenStream {
         let scrutinee = self.scrutinee(scrutinee, arms.iter().map(|arm| &arm.pattern));
         let arms = arms.iter().map(|Arm { pattern, guard, body }| {
-            let guard =
-                guard.as_ref().map(|guard| self.expr(guard, Use::Observed).value()).into_iter();
+            let guard = guard.as_ref().map(|guard| self.guard(guard)).into_iter();
             let body = self.reached_arm(body, target, |this| this.bind(pattern, &scrutinee));
             let Pattern { syntax, .. } = pattern;
             code!(self.span => #syntax #(if #guard)* => #body,)
         });
         let (arms, value): (TokenStream, _) = (arms.collect(), &scrutinee.value);
         code!(self.span => match (#value) { #arms })
+    }
+
+    fn guard(&mut self, Guard { test, binds }: &Guard) -> TokenStream {
+        if self.program.activity.any_active(binds) {
+            self.at(test.span, |this| {
+                this.refuse(
+                    "cannot differentiate a binding in a guard: move the `if let` into the arm",
+                );
+            });
+        }
+        // A `let` may not stand in the parentheses that pasted code gets.
+        let test = self.expr(test, Use::Observed).value();
+        match &test.clone().into_iter().collect::<Vec<_>>()[..] {
+            [TokenTree::Group(group)] if group.delimiter() == Delimiter::Parenthesis => {
+                group.stream()
+            }
+            _ => test,
+        }
     }
 
     pub(super) fn leave(&mut self, label: Label, value: Option<&Expr>) -> Operand {

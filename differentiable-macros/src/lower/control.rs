@@ -3,7 +3,8 @@
 use super::fuse::Leaf;
 use super::{Lowerer, Parameter, Position, TargetKind, combined, desugar, node, observed, pattern};
 use crate::ir::{
-    Arm, Closure, Condition, Effects, Expr, Facts, Kind, Label, Lending, Source, Statement, Vars,
+    Arm, Closure, Condition, Effects, Expr, Facts, Guard, Kind, Label, Lending, Source, Statement,
+    Vars,
 };
 use crate::{names, syntax, vocabulary};
 use quote::{ToTokens, quote};
@@ -216,8 +217,8 @@ impl Lowerer {
             for case in pattern::cases(pat) {
                 arms.push(self.conditionally(|this| {
                     let pattern = this.pattern_on(case, &scrutinee, &mut effects);
-                    let guard = guard.map(|guard| this.observer(guard, [guard]));
-                    guard.iter().for_each(|guard| effects.extend(&guard.facts.effects));
+                    let guard = guard.map(|guard| this.guard(guard));
+                    guard.iter().for_each(|guard| effects.extend(&guard.test.facts.effects));
                     Arm { pattern, guard, body: this.expr_at(&arm.body, position) }
                 }));
             }
@@ -225,6 +226,22 @@ impl Lowerer {
         let mut facts = combined(arms.iter().map(|arm| &arm.body));
         facts.effects.extend(&effects);
         (Kind::Match { scrutinee: Box::new(scrutinee), arms }, facts)
+    }
+
+    /// A guard is kept as it is, but an `if let` in it declares variables for its arm.
+    fn guard(&mut self, source: &E) -> Guard {
+        let (mut conditions, mut effects) = (Vec::new(), Effects::default());
+        let outer = replace(&mut self.observing, true);
+        self.conditions(source, &mut conditions, &mut effects);
+        self.observing = outer;
+        let patterns = conditions.into_iter().filter_map(|condition| match condition {
+            Condition::Let(pattern, _) => Some(pattern),
+            Condition::Test(_) => None,
+        });
+        let binds =
+            patterns.flat_map(|pattern| pattern.bindings).map(|binding| binding.var).collect();
+        let facts = Facts { effects, ..Facts::default() };
+        Guard { test: node(source, Kind::Observer { encodes: false }, facts), binds }
     }
 
     /// Lowers `parts` only to learn what they touch, for a `source` that is kept as it is.

@@ -23,6 +23,7 @@ impl Emitter<'_> {
             (syntax::name(&last.ident), crate::emit::companion(path, self.span));
         forward!(self, let companion = #companion;);
         let (mut function, mut confirm) = (code!(self.span => #path), None);
+        let mut turbofish = with_mode(&last.arguments);
         if let Some((module, parameters)) =
             vocabulary::std_function(syntax::segment(&path.path, 1).as_deref(), &name)
         {
@@ -31,6 +32,12 @@ impl Emitter<'_> {
             } else {
                 code!(self.span => functions)
             };
+            // The example settles the parameters, and the rule has others. The plain call keeps them.
+            let mut path = path.clone();
+            if arguments.has_closure && syntax::segment(&path.path, 1).as_deref() == Some(module) {
+                path.path.segments.iter_mut().for_each(|last| last.arguments = PathArguments::None);
+                turbofish = PathArguments::None;
+            }
             let (module, name, parameters) =
                 (format_ident!("{module}"), &last.ident, parameters.parse::<TokenStream>().ok());
             let example = code!(self.span => ::core::#module::#name::#parameters);
@@ -61,7 +68,6 @@ impl Emitter<'_> {
         let implementor = code!(self.span => struct Absent; impl<V, S> NoRule<V, S> for Absent {});
         let stand_in =
             self.stand_in(&rule, &last.arguments, true, (values.len(), values.len()), implementor);
-        let turbofish = with_mode(&last.arguments);
         let ruled = code!(self.span =>
             #stand_in
             shared.enter();
