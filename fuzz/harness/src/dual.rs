@@ -1,0 +1,171 @@
+//! Dual numbers: the reference, which shares no code with the library.
+//!
+//! A twin computes the same values as its program, so it takes the same branches however close a
+//! kink is. Exactly on a kink, these numbers follow the documented conventions.
+
+use crate::check::give_up;
+use std::cmp::Ordering;
+use std::iter::{Product, Sum};
+use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+const LARGEST: f64 = 1e8;
+const MOST_OPERATIONS: usize = 500_000;
+static OPERATIONS: AtomicUsize = AtomicUsize::new(0);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Dual {
+    pub value: f64,
+    pub slope: f64,
+    /// What the slope would be if nothing cancelled. Its rounding error is in proportion to this.
+    pub scale: f64,
+}
+
+pub const fn constant(value: f64) -> Dual {
+    Dual::new(value, 0.0)
+}
+
+pub fn without_derivative(number: Dual) -> Dual {
+    constant(number.value)
+}
+
+/// The chain rule, from each operand and the partial derivative in it.
+fn chain<const N: usize>(value: f64, partials: [(Dual, f64); N]) -> Dual {
+    let mut result = constant(value);
+    for (operand, partial) in partials {
+        result.slope += partial * operand.slope;
+        // A partial near zero may be a difference of larger numbers, as in `1 - tanh²`.
+        result.scale += (partial.abs() + 1e-3) * operand.scale;
+    }
+    if !(value.abs() < LARGEST && result.scale < LARGEST) {
+        give_up("the numbers grow too large");
+    }
+    if OPERATIONS.fetch_add(1, Relaxed) > MOST_OPERATIONS {
+        give_up("it runs too long");
+    }
+    result
+}
+
+macro_rules! functions {
+    ($x:ident; $($name:ident => $slope:expr;)*) => {$(
+        pub fn $name(self) -> Dual {
+            let $x = self.value;
+            chain($x.$name(), [(self, $slope)])
+        }
+    )*};
+}
+
+impl Dual {
+    pub const fn new(value: f64, slope: f64) -> Dual {
+        Dual { value, slope, scale: slope.abs() }
+    }
+
+    functions! {
+        x;
+        sin => x.cos();
+        cos => -x.sin();
+        tanh => x.cosh().powi(-2);
+        atan => 1.0 / (1.0 + x * x);
+        exp => x.exp();
+        ln => 1.0 / x;
+        sqrt => 0.5 / x.sqrt();
+        recip => -1.0 / (x * x);
+        abs => if x == 0.0 { 0.0 } else { x.signum() };
+        floor => 0.0;
+    }
+
+    pub fn sin_cos(self) -> (Dual, Dual) {
+        (self.sin(), self.cos())
+    }
+
+    pub fn powi(self, n: i32) -> Dual {
+        chain(self.value.powi(n), [(self, f64::from(n) * self.value.powi(n - 1))])
+    }
+
+    pub fn powf(self, exponent: Dual) -> Dual {
+        let (x, y) = (self.value, exponent.value);
+        chain(x.powf(y), [(self, y * x.powf(y - 1.0)), (exponent, x.powf(y) * x.ln())])
+    }
+
+    pub fn mul_add(self, a: Dual, b: Dual) -> Dual {
+        let value = self.value.mul_add(a.value, b.value);
+        chain(value, [(self, a.value), (a, self.value), (b, 1.0)])
+    }
+
+    pub fn max(self, other: Dual) -> Dual {
+        if other > self { other } else { self }
+    }
+
+    pub fn min(self, other: Dual) -> Dual {
+        if other < self { other } else { self }
+    }
+
+    pub fn clamp(self, low: Dual, high: Dual) -> Dual {
+        self.max(low).min(high)
+    }
+
+    pub fn total_cmp(&self, other: &Dual) -> Ordering {
+        self.value.total_cmp(&other.value)
+    }
+}
+
+impl PartialEq for Dual {
+    fn eq(&self, other: &Dual) -> bool {
+        self.value == other.value
+    }
+}
+
+impl PartialOrd for Dual {
+    fn partial_cmp(&self, other: &Dual) -> Option<Ordering> {
+        self.value.partial_cmp(&other.value)
+    }
+}
+
+impl Neg for Dual {
+    type Output = Dual;
+    fn neg(self) -> Dual {
+        Dual { value: -self.value, slope: -self.slope, scale: self.scale }
+    }
+}
+
+/// An operator for values and references, with its assigning form.
+macro_rules! operator {
+    ($Op:ident $op:ident, $Assign:ident $assign:ident, |$a:ident, $b:ident| $partials:expr) => {
+        operator!(@for $Op $op, |$a, $b| $partials; Dual, Dual; Dual, &Dual; &Dual, Dual; &Dual, &Dual);
+        impl<T> $Assign<T> for Dual where Dual: $Op<T, Output = Dual> {
+            fn $assign(&mut self, other: T) {
+                *self = $Op::$op(*self, other);
+            }
+        }
+    };
+    (@for $Op:ident $op:ident, |$a:ident, $b:ident| $partials:expr; $($Left:ty, $Right:ty);*) => {$(
+        impl $Op<$Right> for $Left {
+            type Output = Dual;
+            fn $op(self, other: $Right) -> Dual {
+                let ($a, $b) = (self.value, other.value);
+                let (left, right) = $partials;
+                chain($Op::$op($a, $b), [(self.to_owned(), left), (other.to_owned(), right)])
+            }
+        }
+    )*};
+}
+operator!(Add add, AddAssign add_assign, |a, b| (1.0, 1.0));
+operator!(Sub sub, SubAssign sub_assign, |a, b| (1.0, -1.0));
+operator!(Mul mul, MulAssign mul_assign, |a, b| (b, a));
+operator!(Div div, DivAssign div_assign, |a, b| (1.0 / b, -a / (b * b)));
+
+impl<T> Sum<T> for Dual
+where
+    Dual: Add<T, Output = Dual>,
+{
+    fn sum<I: Iterator<Item = T>>(terms: I) -> Dual {
+        // As std does, so that `total_cmp` sees the same zeros.
+        terms.fold(constant(-0.0), Add::add)
+    }
+}
+
+impl Product for Dual {
+    fn product<I: Iterator<Item = Dual>>(factors: I) -> Dual {
+        factors.fold(constant(1.0), Mul::mul)
+    }
+}

@@ -1,0 +1,93 @@
+//! The language of the programs, as tables of weighted templates.
+//!
+//! A template is Rust with holes in backticks. `$a` is a new name, or what the hole `a = ..` gave.
+//! Types are capitalised, and name a table of [places] or else only variables.
+//!
+//! | Hole | Gives |
+//! |---|---|
+//! | `table` | An expansion of that table |
+//! | `read T`, `write T`, `resize T` | A place of the type `T` that allows this |
+//! | `share T`, `borrow T`, `own T` | The same three, and the place stays borrowed |
+//! | `of T`, `variable T` | A place, or a variable, that allows what is asked of the whole |
+//! | `total`, `absorb` | A float made of the rule's variables; a statement that adds it to an older one |
+//!
+//! Other holes give no text, and change the scope up to the end of the rule or an `end`.
+//!
+//! | Hole | Effect |
+//! |---|---|
+//! | `let T text`, `var T text` | Declares places that are read-only, or mutable |
+//! | `alias T text` | Declares a place that allows what its variable does |
+//! | `action text` | Declares a statement that may be used while what it mentions is mutable |
+//! | `pin text` | The variable may no longer shrink |
+//! | `freeze text`, `pure` | The variables in the text, or all, become read-only |
+//! | `forget T`, `seal` | Hides the places of a type, or all jumps |
+//! | `begin`, `isolate` .. `end` | An inner scope, or an empty one |
+//! | `function` .. `end` | An empty scope, whose text becomes an annotated function |
+
+mod borrows;
+mod calls;
+mod collections;
+mod expressions;
+mod iterators;
+mod kernels;
+mod loops;
+mod odd_syntax;
+mod places;
+mod statements;
+
+pub type Rule = (u32, &'static str);
+
+pub struct Table {
+    pub name: &'static str,
+    pub leaves: &'static [Rule],
+    /// The rules that make a program grow.
+    pub branches: &'static [Rule],
+    /// The chance of a branch in percent, by how deep the table is nested in itself.
+    pub branching: &'static [u8],
+    /// Whether its declarations and borrows last to the end of the rule that used it.
+    pub is_open: bool,
+}
+
+const fn table(name: &'static str, leaves: &'static [Rule]) -> Table {
+    Table { name, leaves, branches: &[], branching: &[], is_open: false }
+}
+
+impl Table {
+    const fn branch(self, branching: &'static [u8], branches: &'static [Rule]) -> Table {
+        Table { branching, branches, ..self }
+    }
+
+    const fn open(self) -> Table {
+        Table { is_open: true, ..self }
+    }
+}
+
+pub fn tables() -> impl Iterator<Item = &'static Table> {
+    let topics = [
+        places::TABLES,
+        expressions::TABLES,
+        statements::TABLES,
+        loops::TABLES,
+        kernels::TABLES,
+        borrows::TABLES,
+        collections::TABLES,
+        iterators::TABLES,
+        calls::TABLES,
+        odd_syntax::TABLES,
+    ];
+    topics.into_iter().flatten()
+}
+
+/// A float that depends on all of a place.
+pub fn digest(ty: &str, place: &str) -> Option<String> {
+    Some(match ty {
+        "Float" => place.to_owned(),
+        "Vector" | "Array" | "Slice" | "Part" => format!("digest(&{place})"),
+        "Grid" => format!("digest_rows(&{place})"),
+        "Points" => format!("digest_points(&{place})"),
+        "Point" | "Body" | "Shape" => format!("({place}).measure()"),
+        "Pair" => format!("({place}).0 * ({place}).1"),
+        "Maybe" => format!("({place}).unwrap_or(0.3)"),
+        _ => return None,
+    })
+}

@@ -1,0 +1,62 @@
+//! Writes a random program that is well typed, satisfies the borrow checker and ends.
+
+mod expand;
+mod grammar;
+mod scope;
+
+use crate::program::Program;
+use expand::Expander;
+use scope::words;
+use std::ops::Range;
+
+/// The size of a program, in names, keywords and numbers.
+const WORDS: Range<usize> = 70..190;
+
+/// The same seed gives the same program, until the grammar changes.
+pub fn program(seed: u64) -> Program {
+    let source = source(&mut Expander::new(seed));
+    Program::parse(&source).unwrap_or_else(|error| panic!("seed {seed}: {error} in {source}"))
+}
+
+/// An annotated item that parses, and most likely means nothing.
+pub fn odd_item(seed: u64) -> String {
+    let mut expander = Expander::new(seed);
+    let mut attempts = std::iter::repeat_with(|| expander.source("odd_item")).flatten();
+    attempts.find(|item| syn::parse_file(item).is_ok()).expect("the attempts never end")
+}
+
+fn source(expander: &mut Expander) -> String {
+    let mut attempts = std::iter::repeat_with(|| expander.source("program")).flatten();
+    let source = attempts.find(|source| WORDS.contains(&words(source).count()));
+    without_unused_labels(source.expect("the attempts never end"))
+}
+
+/// A label alone can change the shape of the generated code.
+fn without_unused_labels(mut source: String) -> String {
+    let labels: Vec<_> =
+        source.split('\'').skip(1).map(|rest| scope::root(rest).to_owned()).collect();
+    for label in &labels {
+        if labels.iter().filter(|other| *other == label).count() == 1 {
+            source = source.replace(&format!("'{label}:"), "");
+        }
+    }
+    source
+}
+
+#[test]
+fn every_rule_can_be_expanded() {
+    let mut unused: std::collections::BTreeSet<_> = grammar::tables()
+        .flat_map(|table| table.leaves.iter().chain(table.branches))
+        .map(|(_, template)| *template)
+        .collect();
+    for seed in 0..20_000 {
+        if unused.is_empty() {
+            break;
+        }
+        let mut expander = Expander::new(seed);
+        expander.source("program");
+        expander.source("odd_item");
+        unused.retain(|template| !expander.used.contains(template));
+    }
+    assert!(unused.is_empty(), "{unused:#?}");
+}
