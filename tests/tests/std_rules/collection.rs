@@ -146,6 +146,7 @@ fn queue_loops() {
 }
 
 #[test]
+#[expect(clippy::useless_conversion, clippy::iter_kv_map, reason = "under test")]
 fn map_cleared() {
     #[differentiable]
     fn f(x: &[f64]) -> f64 {

@@ -130,8 +130,8 @@ fn results_recovered() {
     fn f(x: &[f64]) -> f64 {
         let ok: Result<f64, u8> = Ok(x[0] * x[1]);
         let mut err: Result<f64, u8> = if x[0] > 9.0 { Ok(x[2]) } else { Err(3) };
-        let mut y =
-            err.map_or_else(|e| x[2] * f64::from(e), |a| a) * ok.map_or_else(|_| x[3], |a| a.sin());
+        let mut y = err.map_or_else(|e| x[2] * f64::from(e), |a| a * a)
+            * ok.map_or_else(|_| x[3], |a| a.sin());
         y += err.unwrap_or_default() + ok.and_then(|a| Ok(a * x[4])).and(ok).unwrap_or(x[5]);
         err = err.or_else(|e| if e > 0 { Ok(x[3].exp()) } else { Err(e) });
         *err.as_mut().unwrap() *= x[4];

@@ -77,6 +77,7 @@ fn conversions() {
 }
 
 #[test]
+#[expect(clippy::useless_asref, reason = "under test")]
 fn as_ref_and_to_owned() {
     #[differentiable]
     fn f(x: &[f64]) -> f64 {
@@ -95,8 +96,8 @@ fn conversions_into_pointers() {
     fn f(x: &[f64]) -> f64 {
         let one: (Box<f64>, Rc<f64>, Arc<f64>, Option<f64>) =
             (x[0].into(), x[1].into(), x[2].into(), x[3].into());
-        let copied: (Box<[f64]>, Rc<[f64]>, Arc<[f64]>) =
-            (x[1..].into(), x[2..].into(), x[3..].into());
+        type Slices = (Box<[f64]>, Rc<[f64]>, Arc<[f64]>);
+        let copied: Slices = (x[1..].into(), x[2..].into(), x[3..].into());
         let moved: (Rc<[f64]>, Arc<[f64]>) = (x[..2].to_vec().into(), x[..3].to_vec().into());
         let pair: Box<[f64]> = [x[4], x[5]].into();
         *one.0 * *one.1 * *one.2 * one.3.unwrap()
@@ -124,6 +125,7 @@ fn casts_of_num_traits() {
 }
 
 #[test]
+#[expect(clippy::unnecessary_to_owned, reason = "under test")]
 fn as_ref_and_into_as_bounds() {
     #[differentiable]
     fn scaled(values: impl AsRef<[f64]>, factor: impl Into<f64>) -> f64 {

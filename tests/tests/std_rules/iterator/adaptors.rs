@@ -227,7 +227,7 @@ fn stored_sieves() {
     #[differentiable]
     fn f(x: &[f64]) -> f64 {
         let items = x.iter();
-        let logs = items.clone().filter_map(|a| (*a > 0.0).then(|| a.ln()));
+        let logs = items.clone().filter_map(|a| if *a > 0.0 { Some(a.ln()) } else { None });
         let middle = items.clone().skip_while(|a| **a > 0.0).take_while(|a| **a != 0.0);
         let start = items.map_while(|a| if *a > 0.0 { Some(a * x[0]) } else { None });
         logs.sum::<f64>() * middle.product::<f64>() * start.sum::<f64>()

@@ -138,7 +138,7 @@ fn effects_of_a_stored_iterator() {
         let (mut total, mut y) = (0.0, 0.3);
         let items = x.iter().map(|a| {
             total += a * a;
-            a
+            a.sin()
         });
         let count = items.count();
         let items = x.iter().rev();
