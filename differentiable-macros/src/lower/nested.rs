@@ -3,7 +3,6 @@
 use super::{Lowerer, Position, desugar, node};
 use crate::ir::{Callee, Expr, Path, Vars};
 use crate::operators::{Request, nested::Nested};
-use quote::ToTokens;
 use syn::{Expr as E, spanned::Spanned};
 
 impl Lowerer {
@@ -13,10 +12,9 @@ impl Lowerer {
         let operands: Vec<E> = nested.arguments().into_iter().cloned().chain(borrows).collect();
 
         // What is no operand leads to a refusal, should it turn out to be active.
-        let callees = nested.callees();
-        nested.local_callee = callees.iter().find(|name| self.resolve(name).is_some()).cloned();
-        let mut hidden: Vars = callees.iter().filter_map(|name| self.resolve(name)).collect();
-        hidden.extend(nested.options().flat_map(|option| self.mentions(option.to_token_stream())));
+        let unlifted = nested.unlifted();
+        let hidden = self.mentions(quote::quote!(#(#unlifted)*));
+        nested.out_of_reach.clone_from(&hidden);
         let changed = nested.changed().into_iter().filter_map(|name| self.resolve(&name));
         let changed: Vars =
             changed.chain(hidden.iter().copied()).filter(|&var| self.is_mutable(var)).collect();

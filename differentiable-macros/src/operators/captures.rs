@@ -1,9 +1,10 @@
 //! What an operator's closure takes from its surroundings.
 
-use super::{Request, macro_arguments};
+use super::{Operator, Request, macro_arguments};
 use crate::ir::Var;
 use crate::lower::{self, Context, Parameter, Program};
 use crate::{signature, syntax, vocabulary};
+use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, ExprClosure, Ident, Pat};
 
@@ -15,6 +16,8 @@ pub struct Names {
     pub called: Vec<Ident>,
     /// Those that a pattern binds.
     pub bound: Vec<Ident>,
+    /// Those in macros that are not understood, with the macros' own.
+    pub in_macros: Vec<Ident>,
 }
 
 impl Names {
@@ -66,10 +69,20 @@ impl VisitMut for Names {
         if let Ok(Request { path: Some(path), .. }) = Request::parse(&name, call.tokens.clone()) {
             self.visit_callee(&mut Expr::Path(path));
         }
+        let is_understood = Operator::named(&name).is_some()
+            || vocabulary::is_observer(&name)
+            || ["vec", "format", "dbg", "checkpoint", "detached"].contains(&name.as_str());
+        if !is_understood {
+            self.in_macros.extend(syntax::identifiers(call.to_token_stream()));
+        }
         macro_arguments::rewrite(call, |argument| self.visit_expr_mut(argument));
     }
 
-    fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+    fn visit_item_mut(&mut self, item: &mut syn::Item) {
+        if let syn::Item::Macro(definition) = item {
+            self.in_macros.extend(syntax::identifiers(definition.mac.tokens.clone()));
+        }
+    }
 }
 
 /// The closure as a function. The `varied` captures are its last parameters.
@@ -96,9 +109,7 @@ pub fn free_variables(closure: &ExprClosure) -> Vec<(Ident, bool)> {
     // The surrounding names are the first variables.
     let names = Names::of(closure).read.into_iter().enumerate();
     names
-        .filter(|(i, name)| {
-            effects.mentions.contains(&Var(*i)) && !syntax::is_capitalised(&syntax::name(name))
-        })
+        .filter(|(i, _)| effects.mentions.contains(&Var(*i)))
         .map(|(i, name)| (name, effects.changes_variable(Var(i))))
         .collect()
 }

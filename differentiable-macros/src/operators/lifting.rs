@@ -39,7 +39,6 @@ impl Lifted {
         let mut finder = Finder {
             free: captures::free_variables(closure).into_iter().map(|(name, _)| name).collect(),
             bound: Names::of(closure).bound,
-            scalar: &scalar,
             captures: Vec::new(),
             in_argument: false,
         };
@@ -115,16 +114,21 @@ pub(super) fn types_its_arguments(expr: &Expr) -> bool {
     }
 }
 
+fn is_constant(path: &syn::ExprPath) -> bool {
+    let is_upper =
+        |name: String| syntax::is_capitalised(&name) && !name.contains(char::is_lowercase);
+    syntax::segment(&path.path, 0).is_some_and(is_upper)
+}
+
 /// Gives each captured place a name.
-struct Finder<'a> {
+struct Finder {
     free: Vec<Ident>,
     bound: Vec<Ident>,
-    scalar: &'a Scalar,
     captures: Vec<Capture>,
     in_argument: bool,
 }
 
-impl Finder<'_> {
+impl Finder {
     /// The name that a place has in the copy, unless it is no capture.
     fn name(&self, place: &Expr) -> Option<Ident> {
         let fresh = || {
@@ -133,11 +137,14 @@ impl Finder<'_> {
             name
         };
         match place {
-            Expr::Path(path) if self.scalar.may_be_constant(path) => Some(fresh()),
-            Expr::Path(path) => {
-                let name = path.path.get_ident().filter(|name| self.free.contains(name))?;
-                Some(if name == "self" { fresh() } else { name.clone() })
-            }
+            Expr::Path(path) => match path.path.get_ident() {
+                Some(name) if !self.free.contains(name) => None,
+                Some(name) if name == "self" => Some(fresh()),
+                Some(name) if !syntax::is_capitalised(&syntax::name(name)) => Some(name.clone()),
+                // A `let` cannot hide a constant, so it needs another name.
+                Some(name) if self.bound.contains(name) => None,
+                _ => is_constant(path).then(fresh),
+            },
             Expr::Field(field) => {
                 let is_shadowed =
                     syntax::root_name(place).is_some_and(|root| self.bound.contains(root));
@@ -148,7 +155,7 @@ impl Finder<'_> {
     }
 }
 
-impl VisitMut for Finder<'_> {
+impl VisitMut for Finder {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         let is_argument = self.in_argument;
         if let Some(name) = self.name(expr) {

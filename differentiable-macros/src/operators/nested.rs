@@ -4,7 +4,8 @@ use super::captures::{self, Names};
 use super::lifting::Lifted;
 use super::{Operator, Request, expressions, numbered};
 use crate::emit::code;
-use crate::names;
+use crate::ir::Vars;
+use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
 use syn::{Error, Expr, Ident, Result, spanned::Spanned};
 
@@ -12,8 +13,8 @@ pub struct Nested {
     request: Request,
     lifted: Lifted,
     span: Span,
-    /// A closure of the enclosing function that it calls.
-    pub local_callee: Option<Ident>,
+    /// The variables among the [`Self::unlifted`] names.
+    pub out_of_reach: Vars,
 }
 
 /// An operand's value, with its shadow unless it is a constant.
@@ -22,7 +23,7 @@ pub type Given = (TokenStream, Option<Ident>);
 impl Nested {
     pub fn new(request: Request, scalars: &[String], span: Span) -> Self {
         let lifted = Lifted::new(&request.function, "Nested", None, scalars);
-        Self { request, lifted, span, local_callee: None }
+        Self { request, lifted, span, out_of_reach: Vars::new() }
     }
 
     /// The first operands: the arguments and the directions.
@@ -36,14 +37,19 @@ impl Nested {
         self.lifted.captures.iter().map(|capture| &capture.place)
     }
 
-    /// What else it uses.
-    pub fn options(&self) -> impl Iterator<Item = &Expr> {
-        self.request.into.iter().chain(&self.request.sparsity)
-    }
-
-    pub fn callees(&self) -> Vec<Ident> {
-        let Names { called, bound, .. } = Names::of(&self.request.function);
-        called.into_iter().filter(|name| !bound.contains(name)).collect()
+    /// The other names that it uses, any of which may be a variable.
+    pub fn unlifted(&self) -> Vec<Ident> {
+        let Request { function, into, sparsity, .. } = &self.request;
+        let Names { called, in_macros, .. } = Names::of(function);
+        let is_captured =
+            |name: &Ident| self.captures().any(|it| syntax::root_name(it) == Some(name));
+        let free = captures::free_variables(function).into_iter().map(|(name, _)| name);
+        let options = syntax::identifiers(quote::quote!(#(#into)* #sparsity));
+        free.filter(|name| !is_captured(name))
+            .chain(called)
+            .chain(in_macros)
+            .chain(options)
+            .collect()
     }
 
     /// The captured variables that it may change.
@@ -52,16 +58,8 @@ impl Nested {
         free.into_iter().filter_map(|(name, changed)| changed.then_some(name)).collect()
     }
 
-    fn check(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         let Request { operator, is_function, into, aux, .. } = &self.request;
-        if let Some(callee) = &self.local_callee {
-            let message = format!(
-                "cannot differentiate an operator whose closure calls `{callee}`, a closure or a \
-                 function value from outside: call a generic `#[differentiable]` function, or a \
-                 generic method of a trait"
-            );
-            return Err(Error::new(callee.span(), message));
-        }
         let gives_tangents = matches!(
             operator,
             Operator::Gradient | Operator::Derivative | Operator::HessianVectorProduct
@@ -79,7 +77,6 @@ impl Nested {
 
     /// The call of the rule. `captured` has the captures that are not constants.
     pub fn rule(&self, given: &[Given], captured: &[Option<Given>]) -> Result<TokenStream> {
-        self.check()?;
         let (runtime, span) = (names::runtime(), self.span);
         let arguments = numbered("lifted", given.len());
         let (mut entries, mut ways_back) = (TokenStream::new(), Vec::new());

@@ -63,15 +63,6 @@ impl Scalar {
     fn is_named(&self, name: &Ident) -> bool {
         self.name.as_ref().map_or(vocabulary::is_float_type(&syntax::name(name)), |own| own == name)
     }
-
-    /// Whether `path` names a constant that may hold such scalars.
-    pub fn may_be_constant(&self, path: &syn::ExprPath) -> bool {
-        let is_upper =
-            |name: String| syntax::is_capitalised(&name) && !name.contains(char::is_lowercase);
-        let is_associated = path.path.segments.first().is_some_and(|it| self.is_named(&it.ident));
-        syntax::segment(&path.path, 0).is_some_and(is_upper)
-            && (self.is_concrete() || is_associated)
-    }
 }
 
 /// Whether an earlier substitution wrote this path.

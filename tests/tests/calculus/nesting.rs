@@ -178,3 +178,17 @@ fn through_an_optimiser() {
     assert_close(&[gradient!(at: 3.0, in: argmin).unwrap()], &[6.0]);
     assert_eq!(gradient!(at: -3.0, in: argmin), None);
 }
+
+#[test]
+#[allow(non_snake_case)]
+fn variables_named_like_constants() {
+    #[differentiable]
+    fn slope<T: Scalar>(x: T) -> T {
+        let A = x * x;
+        gradient!(at: T::one(), in: |y: T| {
+            let B = y * y;
+            A * B
+        })
+    }
+    assert_eq!(gradient!(at: 3.0, in: slope), 12.0);
+}

@@ -3,7 +3,8 @@
 use super::Arguments;
 use crate::emit::place::Reach;
 use crate::emit::{Emitter, Use};
-use crate::ir::{Call, Expr};
+use crate::ir::{Call, Expr, Var};
+use crate::lower::Program;
 use crate::operators::nested::{Given, Nested};
 use proc_macro2::TokenStream;
 
@@ -21,7 +22,23 @@ impl Emitter<'_> {
                 self.needs_shadow(expr, Use::Value).then(|| self.nested_operand(expr, arguments))
             })
             .collect();
-        nested.rule(&given, &captured).unwrap_or_else(syn::Error::into_compile_error)
+        let checked = nested.check().and_then(|()| self.check_reach(nested));
+        checked
+            .and_then(|()| nested.rule(&given, &captured))
+            .unwrap_or_else(syn::Error::into_compile_error)
+    }
+
+    fn check_reach(&self, nested: &Nested) -> syn::Result<()> {
+        let Program { activity, variables, .. } = self.program;
+        let matters = |var: &&Var| activity.is_active(**var) || variables[var.0].callable;
+        let Some(var) = nested.out_of_reach.iter().find(matters) else { return Ok(()) };
+        let message = format!(
+            "cannot differentiate an operator whose closure uses `{}` in this way: it can compute \
+             with variables that have lower-case names, outside macros, and call generic \
+             `#[differentiable]` functions and methods, but not a closure from outside",
+            variables[var.0].name
+        );
+        Err(syn::Error::new(self.span, message))
     }
 
     fn nested_operand(&mut self, expr: &Expr, arguments: &mut Arguments) -> Given {
