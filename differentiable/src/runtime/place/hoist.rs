@@ -5,7 +5,7 @@
 //! keeps its own after all.
 
 use super::{Element, Lens, Place, Trimmed};
-use crate::runtime::{And, Cell, Flag, Mode, Not, Open, Probe, SHUT, Shadow, Shut, Slot, When};
+use crate::runtime::{And, Cell, Flag, Mode, Not, Shadow, Slot, When};
 use core::{any::Any, marker::PhantomData};
 
 /// How a place moves from one iteration to the next.
@@ -185,39 +185,4 @@ pub fn column<L: Lens, B>(
     trips: usize,
 ) -> Column<L::Contiguous> {
     Column::new::<L::Target>(tape, place.values, trips)
-}
-
-/// Opens the gate of [`refresh`] for a float, which is sure not to have been moved out of.
-pub trait FloatVariable {
-    #[inline(always)]
-    fn if_float(&self) -> Open {
-        Open
-    }
-}
-impl<T: crate::Scalar> FloatVariable for Probe<T, 0> {}
-
-pub trait OtherVariable {
-    #[inline(always)]
-    fn if_float(&self) -> Shut {
-        SHUT
-    }
-}
-impl<S> OtherVariable for Probe<S, 1> {}
-
-/// Passes a loop's accumulator through memory, at either end of the loop. A call clobbers every float
-/// register, and if one is near, LLVM keeps the accumulator on the stack throughout the loop.
-#[inline(always)]
-pub fn refresh<T, S>(tape: &impl Mode, value: &mut T, shadow: &mut S) {
-    #[inline(always)]
-    fn reload<T>(place: &mut T) {
-        // SAFETY: the value is moved out and back in, and nothing in between can panic.
-        unsafe {
-            let copy = core::mem::ManuallyDrop::new(core::ptr::read(place));
-            core::ptr::write(place, core::ptr::read_volatile(&*copy));
-        }
-    }
-    reload(value);
-    if tape.is_forward() {
-        reload(shadow);
-    }
 }

@@ -10,6 +10,7 @@ mod index;
 mod lens;
 mod pass;
 mod project;
+mod refresh;
 
 pub use formula::*;
 pub use hoist::*;
@@ -17,6 +18,7 @@ pub use index::*;
 pub use lens::*;
 pub use pass::*;
 pub use project::*;
+pub use refresh::*;
 
 use super::{Address, Boxed, Cell, Flag, Mode, Shadow};
 use core::marker::PhantomData;
