@@ -2,8 +2,30 @@
 
 #[cfg(feature = "argmin")]
 pub mod argmin;
+#[cfg(feature = "glam")]
+pub mod glam;
+#[cfg(feature = "libm")]
+pub mod libm;
+#[cfg(feature = "nalgebra")]
+pub mod nalgebra;
+#[cfg(feature = "ndarray")]
+pub mod ndarray;
+#[cfg(feature = "num-complex")]
+pub mod num_complex;
 #[cfg(feature = "serde")]
 pub mod serde;
+
+/// The traits that hold rules and their markers.
+pub mod prelude {
+    #[cfg(feature = "glam")]
+    pub use super::glam::prelude::*;
+    #[cfg(feature = "nalgebra")]
+    pub use super::nalgebra::prelude::*;
+    #[cfg(feature = "ndarray")]
+    pub use super::ndarray::prelude::*;
+    #[cfg(feature = "num-complex")]
+    pub use super::num_complex::prelude::*;
+}
 
 /// Keeps its input if the feature is on. A `cfg` in generated code would ask the user's crate.
 #[cfg(feature = "serde")]

@@ -69,5 +69,7 @@ pub mod prelude {
     pub use super::slice_mut::SliceMutRules as _;
     pub use super::sort::{SearchRules as _, SortRules as _};
     pub use super::vec::{CapacityRules as _, VecRules as _};
+    #[allow(unused_imports, reason = "it is empty without features")]
+    pub use crate::integrations::prelude::*;
     pub use crate::operators::function::CallRules as _;
 }

@@ -1,0 +1,3 @@
+//! The derivatives of `glam`.
+
+pub mod prelude {}

@@ -1,0 +1,3 @@
+//! The derivatives of `nalgebra`.
+
+pub mod prelude {}

@@ -1,0 +1,3 @@
+//! The derivatives of `ndarray`.
+
+pub mod prelude {}

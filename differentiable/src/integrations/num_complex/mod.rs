@@ -1,0 +1,3 @@
+//! The derivatives of `num-complex`.
+
+pub mod prelude {}
