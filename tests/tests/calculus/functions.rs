@@ -49,7 +49,7 @@ fn descend(f: &impl for<'a> DifferentiableFn<&'a [f64], f64>, mut x: Vec<f64>) -
 #[test]
 fn borrowed_inputs() {
     assert_eq!(descend(&differentiable_fn!(norm), vec![4.0, 8.0]), [1.0, 2.0]);
-    let target = vec![1.0];
+    let target = [1.0];
     assert_eq!(
         descend(&differentiable_fn!(|x: &[f64]| (x[0] - target[0]).powi(2)), vec![5.0]),
         [2.0]
