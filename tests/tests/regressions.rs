@@ -31,3 +31,48 @@ fn guard_that_binds_a_constant() {
     }
     check!(f, POINT, [1.9, -1.3, 0.7]);
 }
+
+#[test]
+fn loop_that_ignores_the_items_of_a_changing_closure() {
+    #[differentiable]
+    fn direct(x: &[f64]) -> f64 {
+        let mut product = x[0];
+        for _ in x.iter().map(|a| product *= a).skip(1) {}
+        product
+    }
+    check!(direct, POINT);
+
+    #[differentiable]
+    fn in_a_variable(x: &[f64]) -> f64 {
+        let (mut product, mut trips) = (x[0], 0.0);
+        let steps = x.iter().map(|a| product *= a).step_by(2);
+        for _ in steps {
+            trips += 1.0;
+        }
+        product * trips
+    }
+    check!(in_a_variable, POINT);
+
+    #[differentiable]
+    fn beside_another_source(x: &[f64]) -> f64 {
+        let (mut product, mut sum) = (x[0], 0.0);
+        for (a, ()) in x.iter().zip((0..3).map(|i| product *= x[i])) {
+            sum += a;
+        }
+        product * sum
+    }
+    check!(beside_another_source, POINT);
+}
+
+#[test]
+fn consumer_that_ignores_the_items_of_a_changing_closure() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut product = x[0];
+        let count = x.iter().map(|a| product *= a).skip(1).count();
+        let mut steps = x.iter().map(|a| product += product * a);
+        while steps.next().is_some() {}
+        product * count as f64
+    }
+    check!(f, POINT);
+}

@@ -55,8 +55,11 @@ impl Emitter<'_> {
     }
 
     fn open_source(&mut self, source: &Source) -> Drawing {
-        let usage =
-            if self.program.activity.is_active(source.item) { Use::Value } else { Use::Observed };
+        // Drawing an item that is of no concern may still run a closure that changes a variable.
+        let activity = &self.program.activity;
+        let matters =
+            activity.is_active(source.item) || activity.any_active(&source.iterable.facts.lends);
+        let usage = if matters { Use::Value } else { Use::Observed };
         let operand = self.outliving(&source.iterable, usage);
         let (operand, iterator) = (self.hold(operand), self.name("iterator"));
         let value = operand.value();
