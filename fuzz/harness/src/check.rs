@@ -12,6 +12,8 @@ const LARGEST_SCALE: f64 = 1e5;
 pub type Signature<Float, Output> = fn(&[Float], Vec<Float>, Float, usize) -> Output;
 /// The tangents of the arguments in a [`Signature`].
 pub type Tangents = (Vec<f64>, Vec<f64>, f64, ());
+/// A [`Signature`] with a direction, which gives the value and the slope.
+pub type Directed = fn(&[f64], Vec<f64>, f64, usize, Tangents) -> (f64, f64);
 
 /// A program in all its forms.
 pub struct Subject {
@@ -20,7 +22,7 @@ pub struct Subject {
     pub gradient: Signature<f64, (f64, Tangents)>,
     /// The value, and what one pullback gives for the seeds -2 and then 1.
     pub pullback: Signature<f64, (f64, Tangents, Tangents)>,
-    pub derivative: fn(&[f64], Vec<f64>, f64, usize, Tangents) -> (f64, f64),
+    pub derivative: Directed,
 }
 
 /// The [`Subject`] for a function and its twin.
