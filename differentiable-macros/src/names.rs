@@ -26,6 +26,11 @@ pub fn path_marker(name: &Ident, arity: usize) -> Ident {
     format_ident!("__path{arity}_{}", name, span = generated(name.span()))
 }
 
+/// The method that says that an associated function of another crate has a rule.
+pub fn foreign_marker(name: &Ident, arity: usize) -> Ident {
+    format_ident!("__foreign{arity}_{}", name, span = generated(name.span()))
+}
+
 /// A span for generated code: errors point at `user`, but its variables are apart from the user's.
 pub fn generated(user: Span) -> Span {
     Span::mixed_site().located_at(user)

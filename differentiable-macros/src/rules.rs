@@ -5,6 +5,7 @@
 //!
 //! - On `impl Name<..> for Type`, it also declares the trait `Name`.
 //! - On an inherent impl of the float wrapper, `markers = Name` names a trait for the markers.
+//! - On `impl Associated<Owner>`, the rules are those of `Owner::name(..)`, and take no `self`.
 //! - On a free function, it makes a companion of that name.
 //!
 //! `#[result(SameItems)]` or `#[result(OpaqueResult)]` on a rule says that its result has another
@@ -18,6 +19,7 @@ use syn::{FnArg, ImplItem, ImplItemFn, Item, ItemFn, ItemImpl, Result, Signature
 pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> {
     match syn::parse2(item)? {
         Item::Impl(block) if block.trait_.is_some() => Ok(extension_trait(block)),
+        Item::Impl(block) if arguments.is_empty() => Ok(associated_functions(block)),
         Item::Impl(block) => {
             Ok(float_methods(&syn::parse2::<syn::MetaNameValue>(arguments)?.value, block))
         }
@@ -112,6 +114,26 @@ fn float_methods(markers: &syn::Expr, mut block: ItemImpl) -> TokenStream {
         #[allow(clippy::type_complexity)]
         #block
     }
+}
+
+fn associated_functions(mut block: ItemImpl) -> TokenStream {
+    let markers: Vec<ImplItem> = rules_of(&mut block)
+        .map(|rule| {
+            let arity = rule.sig.inputs.len().saturating_sub(2);
+            let marker = names::foreign_marker(&rule.sig.ident, arity);
+            let result = take_result(&mut rule.attrs);
+            rename(rule);
+            rule.sig.inputs.insert(0, parse_quote!(self));
+            rule.vis = parse_quote!(pub);
+            parse_quote! {
+                pub fn #marker(self) -> crate::runtime::Found<crate::runtime::ByOwner, crate::runtime::#result> {
+                    crate::runtime::Found::NEW
+                }
+            }
+        })
+        .collect();
+    block.items.extend(markers);
+    quote!(#[allow(clippy::type_complexity, clippy::too_many_arguments)] #block)
 }
 
 fn companion(mut function: ItemFn) -> TokenStream {

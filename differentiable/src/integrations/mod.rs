@@ -27,6 +27,18 @@ pub mod prelude {
     pub use super::num_complex::prelude::*;
 }
 
+/// Other crates' free functions, and their rules under the same names.
+pub mod foreign {
+    pub mod functions {
+        #[cfg(feature = "libm")]
+        pub use crate::integrations::libm::functions::*;
+    }
+    pub mod rules {
+        #[cfg(feature = "libm")]
+        pub use crate::integrations::libm::rules::*;
+    }
+}
+
 /// Keeps its input if the feature is on. A `cfg` in generated code would ask the user's crate.
 #[cfg(feature = "serde")]
 #[doc(hidden)]

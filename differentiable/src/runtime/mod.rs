@@ -16,7 +16,7 @@ mod shadow;
 mod tape;
 
 pub use crate::{Coordinates, Differentiable, Tangent, without_derivative};
-pub use crate::{rules::*, types::derived};
+pub use crate::{integrations::foreign, rules::*, types::derived};
 
 #[cfg(feature = "find-non-finite")]
 pub use crate::non_finite::now_at;

@@ -59,6 +59,9 @@ impl Emitter<'_> {
                 let function = &mut #path;
                 let companion = rt::question((companion, [(); #arity])).counted(companion);
             );
+            if super::foreign::may_have_rule(&name) {
+                self.choose_foreign(&last.ident);
+            }
             function = code!(self.span => (*function));
             confirm = Some(code!(self.span => rt::probe(&companion).confirm(&*function);));
         }
@@ -110,16 +113,20 @@ impl Emitter<'_> {
         }
         self.arguments(&call.operands, true, arguments);
         let marker = names::path_marker(&last.ident, arity);
+        let foreign_marker = names::foreign_marker(&last.ident, arity);
         let find = sibling(marker.clone(), PathArguments::None);
         forward!(self,
-            let (marker, owner) = {
+            let (marker, owner, companion) = {
                 trait NoMarker {
                     fn #marker() -> (rt::Missing, ::core::marker::PhantomData<Self>) { (rt::Missing, ::core::marker::PhantomData) }
+                    fn #foreign_marker(&self) -> rt::Missing { rt::Missing }
                 }
                 impl<T: ?::core::marker::Sized> NoMarker for T {}
-                #find()
+                let (marker, owner) = #find();
+                let companion = marker.associated(owner);
+                (marker.or(companion.#foreign_marker()), owner, companion)
             };
-            let (plain, _, _, shared) = rt::gates::<rt::No, rt::No, _>(marker);
+            let (plain, foreign, _, shared) = rt::gates::<rt::No, rt::No, _>(marker);
         );
         let Arguments { plain, ruled: values, shadows, .. } = &*arguments;
         let first = match (call.operands.first().map(|first| &first.kind), values.first()) {
@@ -137,7 +144,12 @@ impl Emitter<'_> {
         let implementor =
             code!(self.span => impl<T: ?::core::marker::Sized, V, S> NoRule<V, S> for T {});
         let stand_in = self.stand_in(&rule, &last.arguments, false, (arity, arity), implementor);
-        let ruled = code!(self.span => #stand_in shared.enter(); shared.called_on(owner, #ruled(tape, (#(#shadows,)*), #(#values),*)));
+        let foreign = self.foreign_associated(&rule, &last.arguments, arguments);
+        let ruled = code!(self.span => if foreign.is_open() { #foreign } else {
+            #stand_in
+            shared.enter();
+            shared.called_on(owner, #ruled(tape, shared.shadows((#(#shadows,)*)), #(#values),*))
+        });
         self.either(&name, usage, arguments, plain, ruled)
     }
 

@@ -5,6 +5,7 @@
 //! rule's, behind gates that types decide.
 
 mod arguments;
+mod foreign;
 mod function;
 mod handover;
 mod method;

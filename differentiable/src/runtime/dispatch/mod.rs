@@ -5,6 +5,7 @@
 mod canonical;
 mod companion;
 mod dynamic;
+mod foreign;
 mod function;
 mod gate;
 mod method;
@@ -17,6 +18,7 @@ mod verdict;
 pub use canonical::*;
 pub use companion::*;
 pub use dynamic::*;
+pub use foreign::*;
 pub use function::*;
 pub use gate::*;
 pub use method::*;
