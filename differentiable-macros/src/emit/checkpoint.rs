@@ -95,7 +95,7 @@ impl Emitter<'_> {
             _ => (code!(self.span => &#name), code!(self.span => Itself)),
         };
         (
-            code!(self.span => rt::Kept::new(#value, rt::#how)),
+            code!(self.span => rt::keep(#value, rt::#how)),
             code!(self.span => #(let #border = #border.changed(tape, #value);)*),
         )
     }

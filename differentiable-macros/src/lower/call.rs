@@ -80,7 +80,8 @@ impl Lowerer {
                 self.calling(Callee::Builtin(path.clone()), &arguments, position)
             }
             (None, "with_adjoint", [value, hook]) => {
-                let operands = vec![self.expr(value), self.observer(hook, [*hook])];
+                // The hook sees only adjoints, so it may do as it likes with them.
+let operands = vec![self.expr(value), Expr { kind: Kind::Constant, ..self.observer(hook, [*hook]) }];
                 self.finish_call(Callee::Free(path.clone()), operands, Facts::default(), position)
             }
             // The vector behind it is out of sight until it is complete.

@@ -12,61 +12,53 @@ use core::{borrow::Borrow, borrow::BorrowMut, marker::PhantomData, ops::Range};
     note = "a variable that it uses must be `Clone` and `Send` and hold no borrow, or be a reference to such a value"
 )]
 pub trait Keepable {
-    type Copy: Borrow<Self> + Send + 'static;
+    type Copy: Borrow<Self> + Clone + Send + 'static;
     fn keep(&self) -> Self::Copy;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: ToOwned<Owned: Send + 'static> + ?Sized> Keepable for T {
+impl<T: ToOwned<Owned: Clone + Send + 'static> + ?Sized> Keepable for T {
     type Copy = T::Owned;
     fn keep(&self) -> T::Owned {
         self.to_owned()
     }
 }
 
-/// A copy of a variable, or of what it refers to. `How` says which.
-pub struct Kept<T: Keepable + ?Sized, How>(T::Copy, PhantomData<How>);
+/// A copy `C` of a variable, or of the `T` that it refers to. `How` says which.
+pub struct Kept<C, T: ?Sized, How>(C, PhantomData<fn(&T) -> How>);
 pub struct Itself;
 pub struct Referent;
 pub struct MutableReferent;
 
-impl<T: Keepable + ?Sized, How> Kept<T, How> {
-    pub fn new(value: &T, _: How) -> Self {
-        Self(value.keep(), PhantomData)
-    }
+pub fn keep<T: Keepable + ?Sized, How>(value: &T, _: How) -> Kept<T::Copy, T, How> {
+    Kept(value.keep(), PhantomData)
+}
 
+impl<C: Clone, T: ?Sized, How> Kept<C, T, How> {
     /// A copy for one replay to use up.
     #[must_use]
-    pub fn again(&self) -> Self {
-        Self(self.0.borrow().keep(), PhantomData)
-    }
+    pub fn again(&self) -> Self { Self(self.0.clone(), PhantomData) }
 }
 
-impl<T: Keepable + Clone> Kept<T, Itself> {
-    pub fn variable(&mut self) -> T {
-        self.0.borrow().clone()
-    }
+impl<T> Kept<T, T, Itself> {
+    pub fn variable(self) -> T { self.0 }
 }
 
-impl<T: Keepable + ?Sized> Kept<T, Referent> {
-    pub fn variable(&mut self) -> &T {
-        self.0.borrow()
-    }
+impl<C: Borrow<T>, T: ?Sized> Kept<C, T, Referent> {
+    pub fn variable(&mut self) -> &T { self.0.borrow() }
 }
 
-impl<T: Keepable<Copy: BorrowMut<T>> + ?Sized> Kept<T, MutableReferent> {
-    pub fn variable(&mut self) -> &mut T {
-        self.0.borrow_mut()
-    }
+impl<C: BorrowMut<T>, T: ?Sized> Kept<C, T, MutableReferent> {
+    pub fn variable(&mut self) -> &mut T { self.0.borrow_mut() }
 }
 
 /// `probe(&variable).kept(&variable)` looks through a reference,
 pub trait KeepsReferent<R: core::ops::Deref> {
-    fn kept(&self, reference: &R) -> Kept<R::Target, Referent>
+    fn kept(&self, reference: &R) -> Kept<<R::Target as Keepable>::Copy, R::Target, Referent>
     where
         R::Target: Keepable,
     {
-        Kept::new(reference, Referent)
+        keep(&**reference, Referent)
     }
 }
 impl<'a, T: ?Sized> KeepsReferent<&'a T> for Probe<&'a T, 0> {}
@@ -74,11 +66,11 @@ impl<'a, T: ?Sized> KeepsReferent<&'a mut T> for Probe<&'a mut T, 0> {}
 
 /// and copies anything else.
 pub trait KeepsItself<T> {
-    fn kept(&self, value: &T) -> Kept<T, Itself>
+    fn kept(&self, value: &T) -> Kept<T::Copy, T, Itself>
     where
         T: Keepable,
     {
-        Kept::new(value, Itself)
+        keep(value, Itself)
     }
 }
 impl<T> KeepsItself<T> for Probe<T, 1> {}
