@@ -14,6 +14,7 @@ pub struct Arguments {
     vjp: Option<syn::Path>,
     vjp_in_place: Option<syn::Path>,
     jvp: Option<syn::Path>,
+    pub higher_order: darling::util::Flag,
     /// From `where(..)`, which is no path and so is parsed apart.
     #[darling(skip)]
     pub bounds: Vec<WherePredicate>,
@@ -49,7 +50,7 @@ impl Arguments {
         let arguments = Self::from_list(&named).map_err(|error| {
             Error::new(
                 error.span(),
-                format!("`#[differentiable]` takes `wrt(..)`, `where(..)`, `vjp =`, `vjp_in_place =` and `jvp =`: {error}"),
+                format!("`#[differentiable]` takes `wrt(..)`, `where(..)`, `vjp =`, `vjp_in_place =`, `jvp =` and `higher_order`: {error}"),
             )
         })?;
         if let (Some(_), Some(second)) = (&arguments.vjp, &arguments.vjp_in_place) {

@@ -25,6 +25,8 @@ pub struct Custom {
     pub rules: [(Form, Path); 2],
     pub parameters: Vec<Parameter>,
     pub result: Type,
+    /// The type parameters that must not be dual numbers. Those would differentiate the body after all.
+    pub first_order_scalars: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -120,10 +122,17 @@ impl Custom {
         let (reverse, forward) = (self.reverse(&arguments), self.forward(&arguments));
         let distinct = if self.rules[0].0 == self.rules[1].0 { 1 } else { 2 };
         let traits = self.rules[..distinct].iter().map(|rule| self.call(rule, &arguments).0);
+        let scalars =
+            self.first_order_scalars.iter().filter_map(|name| syn::parse_str::<Ident>(name).ok());
+        let refusal = format!(
+            "cannot take a higher derivative through the custom rule of `{}`: add `higher_order` to its attribute if the rule finds its value and its closure by differentiable arithmetic, and not by a search or a table",
+            self.name
+        );
         let (value, shadow) = (names::local("outcome", 0), names::local("outcome", 1));
         Ok(Derivative {
             statements: code!(span =>
                 use #runtime as rt;
+                #(const { ::core::assert!(!<#scalars as rt::Orders>::IS_DUAL, #refusal) };)*
                 #(#traits)*
                 let (#value, #shadow, back) = if rt::Mode::is_forward(tape) { #forward } else { #reverse };
             ),

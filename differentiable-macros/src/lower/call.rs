@@ -81,7 +81,10 @@ impl Lowerer {
             }
             (None, "with_adjoint", [value, hook]) => {
                 // The hook sees only adjoints, so it may do as it likes with them.
-let operands = vec![self.expr(value), Expr { kind: Kind::Constant, ..self.observer(hook, [*hook]) }];
+                let operands = vec![
+                    self.expr(value),
+                    Expr { kind: Kind::Constant, ..self.observer(hook, [*hook]) },
+                ];
                 self.finish_call(Callee::Free(path.clone()), operands, Facts::default(), position)
             }
             // The vector behind it is out of sight until it is complete.

@@ -101,6 +101,11 @@ impl Rule {
             rules,
             parameters: Vec::new(),
             result: result.clone(),
+            first_order_scalars: if arguments.higher_order.is_present() {
+                Vec::new()
+            } else {
+                types.scalars.clone()
+            },
         });
         let mut rule = Self {
             generics: signature.generics.clone(),

@@ -11,6 +11,7 @@
 /// | `wrt(self, x)` | Only these. Passing an active value to another parameter is a compile error |
 /// | `where(T: Scalar)` | Extra bounds, for the derivative only |
 /// | `vjp = path`, `vjp_in_place = path`, `jvp = path` | A hand-written derivative stands in for the body |
+/// | `higher_order` | That derivative may itself be differentiated |
 ///
 /// `#[no_derivative]` on a parameter, or on a function of an annotated block, leaves it alone.
 ///

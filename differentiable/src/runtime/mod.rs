@@ -20,6 +20,7 @@ pub use crate::{integrations::foreign, rules::*, types::derived};
 
 #[cfg(feature = "find-non-finite")]
 pub use crate::non_finite::now_at;
+pub use crate::scalar::Orders;
 pub use alloc::vec::Vec;
 pub use boundary::*;
 pub use build::*;

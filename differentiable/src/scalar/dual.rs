@@ -39,6 +39,7 @@ impl<T: Scalar, P: Perturbation<T>> Dual<T, P> {
 impl<T: Scalar, P: Perturbation<T>> Scalar for Dual<T, P> {}
 
 impl<T: Scalar, P: Perturbation<T>> Orders for Dual<T, P> {
+    const IS_DUAL: bool = true;
     #[inline(always)]
     fn vanishes(this: Self) -> bool {
         T::vanishes(this.value) & P::is_none(this.perturbation)

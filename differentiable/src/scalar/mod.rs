@@ -36,6 +36,7 @@ pub trait Scalar:
 
 /// What sets a dual number apart from its value, which is all that `==` and `is_zero` look at.
 pub trait Orders: Copy {
+    const IS_DUAL: bool = false;
     /// Whether it is zero to every order. Only then may a product with it be skipped.
     fn vanishes(this: Self) -> bool;
     /// The value alone: a constant to every order.

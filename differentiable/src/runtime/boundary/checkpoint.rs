@@ -37,19 +37,27 @@ pub fn keep<T: Keepable + ?Sized, How>(value: &T, _: How) -> Kept<T::Copy, T, Ho
 impl<C: Clone, T: ?Sized, How> Kept<C, T, How> {
     /// A copy for one replay to use up.
     #[must_use]
-    pub fn again(&self) -> Self { Self(self.0.clone(), PhantomData) }
+    pub fn again(&self) -> Self {
+        Self(self.0.clone(), PhantomData)
+    }
 }
 
 impl<T> Kept<T, T, Itself> {
-    pub fn variable(self) -> T { self.0 }
+    pub fn variable(self) -> T {
+        self.0
+    }
 }
 
 impl<C: Borrow<T>, T: ?Sized> Kept<C, T, Referent> {
-    pub fn variable(&mut self) -> &T { self.0.borrow() }
+    pub fn variable(&mut self) -> &T {
+        self.0.borrow()
+    }
 }
 
 impl<C: BorrowMut<T>, T: ?Sized> Kept<C, T, MutableReferent> {
-    pub fn variable(&mut self) -> &mut T { self.0.borrow_mut() }
+    pub fn variable(&mut self) -> &mut T {
+        self.0.borrow_mut()
+    }
 }
 
 /// `probe(&variable).kept(&variable)` looks through a reference,

@@ -91,8 +91,11 @@ pub struct Elements<S: Shadow, V> {
     cells: Slice<S>,
     /// `None` if the cells are floats, which are lent as they are.
     before: Option<Entry<Slice<S>, Vec<V>>>,
-    after: Option<(Exit<Slice<S>, Vec<V>>, Deferred)>,
+    after: Option<Renewed<S, V>>,
 }
+
+/// The new shadows of changed elements, and the reverse of writing them.
+type Renewed<S, V> = (Exit<Slice<S>, Vec<V>>, Deferred);
 
 impl<S: Shadow, V: Tangent> Elements<S, V> {
     /// The elements before the call.
