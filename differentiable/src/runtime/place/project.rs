@@ -180,7 +180,7 @@ impl<S: Shadow, const N: usize> Sequence for [S; N] {
 
 impl<S: Shadow, const N: usize, L: Lens<Target = [S; N]>, B> Place<L, B> {
     #[inline(always)]
-    pub(super) fn in_array(self, index: usize) -> Place<InArray<L, S>, B> {
+    pub(crate) fn in_array(self, index: usize) -> Place<InArray<L, S>, B> {
         self.step(self.cell().part::<S>(0).at(index).into(), InArray(self.lens, index, PhantomData))
     }
 }

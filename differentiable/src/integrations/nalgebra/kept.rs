@@ -1,0 +1,68 @@
+//! The values of a matrix, kept for the way back.
+
+use super::shadow::{Carrier, Dynamic, Run, Stored};
+use crate::Scalar;
+use crate::runtime::Tape;
+use core::{marker::PhantomData, ops::Deref, slice};
+use nalgebra::{Dim, Dyn, Matrix, RawStorage};
+
+/// It derefs to the elements in column-major order.
+#[derive(Clone, Copy)]
+pub struct Kept<T, V, R, C>(V, R, C, PhantomData<T>);
+
+/// Kept on the tape whatever its size, so that the code that uses it is compiled only once.
+pub type OnTape<T> = Kept<T, Dynamic<T>, Dyn, Dyn>;
+
+impl<T, V: Run<T>, R, C> Deref for Kept<T, V, R, C> {
+    type Target = [T];
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        self.0.floats()
+    }
+}
+
+impl<T, V, R: Dim, C: Dim> Kept<T, V, R, C> {
+    #[inline(always)]
+    pub fn rows(&self) -> usize {
+        self.1.value()
+    }
+
+    #[inline(always)]
+    pub fn columns(&self) -> usize {
+        self.2.value()
+    }
+}
+
+#[inline(always)]
+fn hold<T: Scalar, V: Run<T>, R: Dim, C: Dim>(
+    tape: &Tape,
+    matrix: &Matrix<T, R, C, impl RawStorage<T, R, C>>,
+    frozen: bool,
+) -> V {
+    if matrix.data.is_contiguous() && !matrix.is_empty() {
+        // SAFETY: the elements are adjacent.
+        let values = unsafe { slice::from_raw_parts(matrix.as_ptr(), matrix.len()) };
+        return V::holding(tape, values, frozen);
+    }
+    let mut run = V::fresh(tape, matrix.len());
+    run.floats_mut().iter_mut().zip(matrix.iter()).for_each(|(kept, value)| *kept = *value);
+    run
+}
+
+/// Keeps an operand. Its shadow tells whether it is an input that needs no copy.
+#[inline(always)]
+pub fn keep<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>>(
+    tape: &Tape,
+    matrix: &Matrix<T, R, C, S>,
+    shadow: impl Carrier<T>,
+) -> Kept<T, S::Run, R, C> {
+    let (rows, columns) = matrix.shape_generic();
+    Kept(hold(tape, matrix, shadow.run().is_frozen()), rows, columns, PhantomData)
+}
+
+pub fn on_tape<T: Scalar, R: Dim, C: Dim>(
+    tape: &Tape,
+    matrix: &Matrix<T, R, C, impl RawStorage<T, R, C>>,
+) -> OnTape<T> {
+    Kept(hold(tape, matrix, false), Dyn(matrix.nrows()), Dyn(matrix.ncols()), PhantomData)
+}

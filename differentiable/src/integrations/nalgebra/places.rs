@@ -1,0 +1,116 @@
+//! The elements of a matrix as places: `m[(i, j)]`, `v[i]`, `v.x` and `m.m12`.
+
+use super::shadow::{Dynamic, Fixed, Run};
+use crate::Scalar;
+use crate::runtime::{
+    Buffer, Field, InArray, InSlice, Indexed, Lens, Member, No, Place, Real, Tape, field, key,
+};
+use alloc::vec::Vec;
+use nalgebra::{Const, Dim, Matrix, RawStorage, VecStorage, ViewStorage};
+
+/// The key of the field that is a shadow's content. No name in a program has it.
+const CONTENT: u64 = key("");
+
+impl<T, const R: usize, const C: usize> Field<0, CONTENT, [[Real<T>; R]; C]> for Fixed<T, R, C> {
+    const OFFSET: usize = 0;
+}
+
+impl<T: Scalar> Field<0, CONTENT, Buffer<Real<T>>> for Dynamic<T> {
+    const OFFSET: usize = 0;
+}
+
+/// Rustc has checked that the matrix has the component.
+macro_rules! components {
+    ($($name:ident $row:literal $column:literal),*) => {$(
+        impl<T, const R: usize, const C: usize, const VARIANT: u64> Field<VARIANT, { key(stringify!($name)) }, Real<T>> for Fixed<T, R, C> {
+            const OFFSET: usize = ($row - 1 + ($column - 1) * R) * size_of::<T>();
+        }
+    )*};
+}
+components! {
+    x 1 1, y 2 1, z 3 1, w 4 1, a 5 1, b 6 1,
+    m11 1 1, m12 1 2, m13 1 3, m14 1 4, m15 1 5, m16 1 6,
+    m21 2 1, m22 2 2, m23 2 3, m24 2 4, m25 2 5, m26 2 6,
+    m31 3 1, m32 3 2, m33 3 3, m34 3 4, m35 3 5, m36 3 6,
+    m41 4 1, m42 4 2, m43 4 3, m44 4 4, m45 4 5, m46 4 6,
+    m51 5 1, m52 5 2, m53 5 3, m54 5 4, m55 5 5, m56 5 6,
+    m61 6 1, m62 6 2, m63 6 3, m64 6 4, m65 6 5, m66 6 6
+}
+
+/// An index of one element.
+pub trait Position {
+    /// Where it is in column-major order. Panics as nalgebra does if it is out of bounds.
+    fn position<T, R: Dim, C: Dim>(&self, base: &Matrix<T, R, C, impl RawStorage<T, R, C>>) -> usize;
+}
+
+impl Position for usize {
+    #[inline(always)]
+    fn position<T, R: Dim, C: Dim>(&self, base: &Matrix<T, R, C, impl RawStorage<T, R, C>>) -> usize {
+        let _ = &base[*self];
+        *self
+    }
+}
+
+impl Position for (usize, usize) {
+    #[inline(always)]
+    fn position<T, R: Dim, C: Dim>(&self, base: &Matrix<T, R, C, impl RawStorage<T, R, C>>) -> usize {
+        let _ = &base[*self];
+        self.0 + self.1 * base.nrows()
+    }
+}
+
+type Content<L, Part> = Member<L, Part, 0, CONTENT>;
+
+impl<T: Scalar, const R: usize, const C: usize, S, I: Position>
+    Indexed<Matrix<T, Const<R>, Const<C>, S>, I> for Fixed<T, R, C>
+where
+    S: RawStorage<T, Const<R>, Const<C>>,
+{
+    type Lens<L: Lens<Target = Self>> =
+        InArray<InArray<Content<L, [[Real<T>; R]; C]>, [Real<T>; R]>, Real<T>>;
+    /// The columns are adjacent, so any element is found by counting on from the first column.
+    #[inline(always)]
+    fn index<L: Lens<Target = Self>>(
+        _: &Tape,
+        place: Place<L>,
+        base: &Matrix<T, Const<R>, Const<C>, S>,
+        index: &I,
+    ) -> Place<Self::Lens<L>> {
+        field::<0, CONTENT, [[Real<T>; R]; C], _, _>(place).in_array(0).in_array(index.position(base))
+    }
+}
+
+impl<T: Scalar, R: Dim, C: Dim, I: Position> Indexed<Matrix<T, R, C, VecStorage<T, R, C>>, I>
+    for Dynamic<T>
+where
+    VecStorage<T, R, C>: RawStorage<T, R, C>,
+{
+    type Lens<L: Lens<Target = Self>> =
+        <Buffer<Real<T>> as Indexed<Vec<T>, usize>>::Lens<Content<L, Buffer<Real<T>>>>;
+    #[inline(always)]
+    fn index<L: Lens<Target = Self>>(
+        tape: &Tape,
+        place: Place<L>,
+        base: &Matrix<T, R, C, VecStorage<T, R, C>>,
+        index: &I,
+    ) -> Place<Self::Lens<L>> {
+        let content = field::<0, CONTENT, Buffer<Real<T>>, _, _>(place);
+        Buffer::index(tape, content, base.data.as_vec(), &index.position(base))
+    }
+}
+
+impl<'a, T: Scalar, R: Dim, C: Dim, A: Dim, B: Dim, I: Position>
+    Indexed<Matrix<T, R, C, ViewStorage<'a, T, R, C, A, B>>, I> for Dynamic<T>
+{
+    type Lens<L: Lens<Target = Self>> = InSlice<L, Real<T>, No>;
+    #[inline(always)]
+    fn index<L: Lens<Target = Self>>(
+        tape: &Tape,
+        place: Place<L>,
+        base: &Matrix<T, R, C, ViewStorage<'a, T, R, C, A, B>>,
+        index: &I,
+    ) -> Place<Self::Lens<L>> {
+        let position = index.position(base);
+        place.at_cell(|this| this.get().spill(tape).filled(base.len(), tape).start().at(position))
+    }
+}

@@ -1,0 +1,115 @@
+//! The matrix products that derivatives are made of.
+
+use super::jacobian::{Jacobian, jacobian};
+use super::kept::Kept;
+use super::shadow::Run;
+use crate::Scalar;
+use core::any::TypeId;
+use nalgebra::{ClosedAddAssign, ClosedMulAssign, DMatrixView, DMatrixViewMut, Dim, Dyn};
+
+/// A scalar that nalgebra can multiply matrices of.
+pub trait Ring: Scalar + ClosedAddAssign + ClosedMulAssign {}
+impl<T: Scalar + ClosedAddAssign + ClosedMulAssign> Ring for T {}
+
+/// Up to this size nalgebra multiplies with loops of its own, which need adjacent rows.
+const SMALL: usize = 5;
+
+/// Floats in column-major order as a matrix, or as its transpose.
+#[derive(Clone, Copy)]
+pub struct Factor<'a, T> {
+    floats: &'a [T],
+    rows: usize,
+    columns: usize,
+    transposed: bool,
+}
+
+impl<'a, T: Ring> Factor<'a, T> {
+    #[inline(always)]
+    pub fn new(floats: &'a [T], rows: usize, columns: usize) -> Self {
+        Self { floats, rows, columns, transposed: false }
+    }
+
+    #[inline(always)]
+    pub fn of<V: Run<T>, R: Dim, C: Dim>(kept: &'a Kept<T, V, R, C>) -> Self {
+        Self::new(kept, kept.rows(), kept.columns())
+    }
+
+    #[inline(always)]
+    pub fn transposed_if(self, wanted: bool) -> Self {
+        if !wanted {
+            return self;
+        }
+        Self { rows: self.columns, columns: self.rows, transposed: !self.transposed, ..self }
+    }
+
+    #[inline(always)]
+    fn strides(self) -> (usize, usize) {
+        if self.transposed { (self.columns, 1) } else { (1, self.rows) }
+    }
+
+    fn view(self) -> DMatrixView<'a, T, Dyn, Dyn> {
+        let (down, across) = self.strides();
+        DMatrixView::from_slice_with_strides(self.floats, self.rows, self.columns, down, across)
+    }
+
+    /// `sum += self * right`
+    #[inline(always)]
+    pub fn add_product(self, right: Self, sum: &mut [T]) {
+        let (rows, inner, columns) = (self.rows, self.columns, right.columns);
+        let is_primitive = [TypeId::of::<f32>(), TypeId::of::<f64>()].contains(&TypeId::of::<T>());
+        if is_primitive && rows.min(inner).min(columns) > SMALL {
+            let mut sum = DMatrixViewMut::from_slice(sum, rows, columns);
+            return sum.gemm(T::one(), &self.view(), &right.view(), T::one());
+        }
+        let (down, across) = right.strides();
+        for j in 0..columns {
+            let sum = &mut sum[j * rows..][..rows];
+            let weight = |k: usize| right.floats[k * down + j * across];
+            if self.transposed {
+                for (i, sum) in sum.iter_mut().enumerate() {
+                    let row = &self.floats[i * inner..][..inner];
+                    *sum += if down == 1 {
+                        dot(row, &right.floats[j * across..][..inner])
+                    } else {
+                        (0..inner).fold(T::zero(), |total, k| total + row[k] * weight(k))
+                    };
+                }
+            } else {
+                for k in 0..inner {
+                    let (column, weight) = (&self.floats[k * rows..][..rows], weight(k));
+                    sum.iter_mut().zip(column).for_each(|(sum, a)| *sum += *a * weight);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn dot<T: Ring>(a: &[T], b: &[T]) -> T {
+    let column = |floats| nalgebra::DVectorView::from_slice(floats, a.len());
+    column(a).dot(&column(b))
+}
+
+/// The Jacobian of `X B` in `X`, which has `rows` rows: `dY = dX B`, `dX = dY Bᵀ`.
+#[inline(always)]
+pub fn times<T: Ring, V: Run<T>, R: Dim, C: Dim>(
+    rows: impl Dim,
+    b: Kept<T, V, R, C>,
+) -> impl Jacobian<T> {
+    jacobian(move |j| {
+        let b = Factor::of(&b).transposed_if(!j.forward);
+        Factor::new(j.from, rows.value(), b.rows).add_product(b, j.to);
+    })
+}
+
+/// The Jacobian of `A X` in `X`, which has `columns` columns: `dY = A dX`, `dX = Aᵀ dY`.
+#[inline(always)]
+pub fn multiplied_by<T: Ring, V: Run<T>, R: Dim, C: Dim>(
+    a: Kept<T, V, R, C>,
+    columns: impl Dim,
+) -> impl Jacobian<T> {
+    jacobian(move |j| {
+        let a = Factor::of(&a).transposed_if(!j.forward);
+        a.add_product(Factor::new(j.from, a.columns, columns.value()), j.to);
+    })
+}

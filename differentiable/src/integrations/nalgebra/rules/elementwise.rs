@@ -1,0 +1,129 @@
+//! The methods that compute a matrix of the receiver's shape.
+
+use super::super::jacobian::{
+    Derived, Jacobian, derived, derived_if, diagonal, gather, identity, jacobian, velocity,
+};
+use super::super::kept::{Kept, keep};
+use super::super::shadow::{Dense, Run, Stored};
+use super::super::solver::Factorable;
+use super::{Lent, Single, reductions::sign};
+use crate::Scalar;
+use crate::rules::scale;
+use crate::runtime::{Mode, Partials, Real, op};
+use differentiable_macros::rules;
+use nalgebra::allocator::{Allocator, SameShapeAllocator};
+use nalgebra::constraint::{SameNumberOfColumns, SameNumberOfRows, ShapeConstraint};
+use nalgebra::{DefaultAllocator, Dim, Matrix, MatrixSum, OMatrix, OVector, U1, Vector};
+
+/// The Jacobian of `y = x / |x|`, which is symmetric: `(I - y yᵀ) / |x|`.
+#[inline(always)]
+fn normalization<T: Scalar, V: Run<T>, R: Dim, C: Dim>(x: Kept<T, V, R, C>, norm: T) -> impl Jacobian<T> {
+    jacobian(move |j| {
+        let inverse = norm.recip();
+        let along = (0..x.len()).fold(T::zero(), |sum, k| sum + scale(j.from[k], x[k] * inverse));
+        (0..x.len()).for_each(|k| j.apply(k, k, |d| (d - along * (x[k] * inverse)) * inverse));
+    })
+}
+
+/// The Jacobian of `x × b` in `x`, times `sign`.
+#[inline(always)]
+fn crossing<T: Scalar>(b: [T; 3], sign: T) -> impl Jacobian<T> {
+    jacobian(move |j| {
+        for (i, next, last) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
+            j.entry(i, next, sign * b[last]);
+            j.entry(i, last, -sign * b[next]);
+        }
+    })
+}
+
+/// The Jacobians of an operator that is applied to each pair of elements.
+#[inline(always)]
+fn pairwise<Op: Partials, T: Scalar>(
+    a: Kept<T, impl Run<T>, impl Dim, impl Dim>,
+    b: Kept<T, impl Run<T>, impl Dim, impl Dim>,
+) -> (impl Jacobian<T>, impl Jacobian<T>) {
+    (
+        jacobian(move |j| (0..j.outputs()).for_each(|k| j.apply(k, k, |d| Op::left(d, a[k], b[k])))),
+        jacobian(move |j| (0..j.outputs()).for_each(|k| j.apply(k, k, |d| Op::right(d, a[k], b[k])))),
+    )
+}
+
+type WithScalar<T, R, C, S> = (Lent<T, R, C, S>, Real<T>);
+
+/// The methods with a second matrix of the same shape.
+macro_rules! elementwise_rules {
+    ([$($name:ident |$tape:ident, $a:ident, $b:ident, $shadows:ident| $jacobians:expr;)*] $($others:tt)*) => {
+        #[rules]
+        impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> ElementwiseRules<T, R, C, S> for Matrix<T, R, C, S> {
+            $(fn $name<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
+                &self, $tape: &M, $shadows: (Lent<T, R, C, S>, Lent<T, R2, C2, S2>), $b: &Matrix<T, R2, C2, S2>,
+            ) -> Derived<MatrixSum<T, R, C, R2, C2>, (Lent<T, R, C, S>, Lent<T, R2, C2, S2>)>
+            where
+                T: Factorable,
+                DefaultAllocator: SameShapeAllocator<R, C, R2, C2>,
+                ShapeConstraint: SameNumberOfRows<R, R2> + SameNumberOfColumns<C, C2>,
+                MatrixSum<T, R, C, R2, C2>: Dense<T>,
+            {
+                let ($a, value) = (self, self.$name($b));
+                derived($tape, value, $shadows, $jacobians)
+            })*
+
+            $($others)*
+        }
+    };
+}
+elementwise_rules! {
+    [
+        component_mul |tape, a, b, shadows| pairwise::<op::Mul, T>(keep(tape, a, shadows.0), keep(tape, b, shadows.1));
+        component_div |tape, a, b, shadows| pairwise::<op::Div, T>(keep(tape, a, shadows.0), keep(tape, b, shadows.1));
+        cross |tape, a, b, shadows| (crossing([b[0], b[1], b[2]], T::one()), crossing([a[0], a[1], a[2]], -T::one()));
+    ]
+
+    fn normalize<M: Mode>(&self, tape: &M, shadows: Single<T, R, C, S>) -> Derived<OMatrix<T, R, C>, Single<T, R, C, S>>
+    where T: Factorable, DefaultAllocator: Allocator<R, C>, OMatrix<T, R, C>: Dense<T> {
+        let jacobian = normalization(keep(tape, self, shadows.0), self.norm());
+        derived(tape, self.normalize(), shadows, (jacobian,))
+    }
+
+    fn try_normalize<M: Mode>(&self, tape: &M, shadows: WithScalar<T, R, C, S>, least: T) -> Derived<Option<OMatrix<T, R, C>>, WithScalar<T, R, C, S>>
+    where T: Factorable, DefaultAllocator: Allocator<R, C>, OMatrix<T, R, C>: Dense<T> {
+        let jacobian = normalization(keep(tape, self, shadows.0), self.norm());
+        derived_if(tape, self.try_normalize(least), shadows, |_| (jacobian, ()))
+    }
+
+    fn abs<M: Mode>(&self, tape: &M, shadows: Single<T, R, C, S>) -> Derived<OMatrix<T, R, C>, Single<T, R, C, S>>
+    where T: Factorable, DefaultAllocator: Allocator<R, C>, OMatrix<T, R, C>: Dense<T> {
+        let a = keep(tape, self, shadows.0);
+        derived(tape, self.abs(), shadows, (diagonal(move |k| sign(a[k])),))
+    }
+
+    fn add_scalar<M: Mode>(&self, tape: &M, shadows: WithScalar<T, R, C, S>, term: T) -> Derived<OMatrix<T, R, C>, WithScalar<T, R, C, S>>
+    where T: Factorable, DefaultAllocator: Allocator<R, C>, OMatrix<T, R, C>: Dense<T> {
+        derived(tape, self.add_scalar(term), shadows, (identity::<T>(), gather(|_| 0)))
+    }
+
+    fn scale<M: Mode>(&self, tape: &M, shadows: WithScalar<T, R, C, S>, factor: T) -> Derived<OMatrix<T, R, C>, WithScalar<T, R, C, S>>
+    where T: Factorable, DefaultAllocator: Allocator<R, C>, OMatrix<T, R, C>: Dense<T> {
+        let a = keep(tape, self, shadows.0);
+        derived(tape, self.scale(factor), shadows, (diagonal(move |_| factor), velocity(move |k| a[k])))
+    }
+
+    fn unscale<M: Mode>(&self, tape: &M, shadows: WithScalar<T, R, C, S>, divisor: T) -> Derived<OMatrix<T, R, C>, WithScalar<T, R, C, S>>
+    where T: Factorable, DefaultAllocator: Allocator<R, C>, OMatrix<T, R, C>: Dense<T> {
+        let a = keep(tape, self, shadows.0);
+        let jacobians = (diagonal(move |_| T::one() / divisor), velocity(move |k| -(a[k] / divisor) / divisor));
+        derived(tape, self.unscale(divisor), shadows, jacobians)
+    }
+}
+
+type Blending<T, R, S, S2> = (Lent<T, R, U1, S>, Lent<T, R, U1, S2>, Real<T>);
+
+#[rules]
+impl<T: Scalar, R: Dim, S: Stored<T, R, U1>> VectorRules<T, R, S> for Vector<T, R, S> {
+    fn lerp<S2: Stored<T, R, U1>, M: Mode>(&self, tape: &M, shadows: Blending<T, R, S, S2>, end: &Vector<T, R, S2>, t: T) -> Derived<OVector<T, R>, Blending<T, R, S, S2>>
+    where T: Factorable, DefaultAllocator: Allocator<R>, OVector<T, R>: Dense<T> {
+        let (a, b) = (keep(tape, self, shadows.0), keep(tape, end, shadows.1));
+        let jacobians = (diagonal(move |_| T::one() - t), diagonal(move |_| t), velocity(move |k| b[k] - a[k]));
+        derived(tape, self.lerp(end, t), shadows, jacobians)
+    }
+}

@@ -1,0 +1,110 @@
+//! The methods whose result holds elements of the receiver: views, copies and transposes.
+
+use super::super::jacobian::{Derived, Jacobian, derived, gather, identity, jacobian};
+use super::super::kept::keep;
+use super::super::product::{Factor, Ring};
+use super::super::shadow::{Dense, Stored};
+use super::{Lent, Single};
+use crate::Scalar;
+use crate::runtime::Mode;
+use differentiable_macros::rules;
+use nalgebra::constraint::{SameNumberOfRows, ShapeConstraint};
+use nalgebra::{
+    Const, DefaultAllocator, Dim, Dyn, Matrix, MatrixView, OMatrix, OVector, U1, allocator::Allocator,
+};
+
+/// The Jacobian of the block at `(row, column)` of a matrix with `rows` rows.
+#[inline(always)]
+fn block<T: Scalar>(rows: impl Dim, (row, column): (usize, usize), shape: (impl Dim, impl Dim)) -> impl Jacobian<T> {
+    jacobian(move |j| {
+        let height = shape.0.value();
+        for c in 0..shape.1.value() {
+            (0..height).for_each(|r| j.copy(r + c * height, row + r + (column + c) * rows.value()));
+        }
+    })
+}
+
+/// The Jacobian of the transpose of a matrix of this shape.
+#[inline(always)]
+pub(super) fn transposition<T: Scalar>((rows, columns): (impl Dim, impl Dim)) -> impl Jacobian<T> {
+    jacobian(move |j| {
+        let (rows, columns) = (rows.value(), columns.value());
+        (0..columns).for_each(|c| (0..rows).for_each(|r| j.copy(c + r * columns, r + c * rows)));
+    })
+}
+
+
+/// Each view has its shape, its parameters and the position of its first element.
+macro_rules! rearrange_rules {
+    ([$($name:ident $(<$($size:ident),*>)? ($($parameter:ident: $type:ty),*) -> $rows:ty, $columns:ty, at $start:expr;)*] $($others:tt)*) => {
+        #[rules]
+        impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> RearrangeRules<T, R, C, S> for Matrix<T, R, C, S> {
+            $(fn $name<'a, $($(const $size: usize,)*)? M: Mode>(
+                &'a self, tape: &M, shadows: (Lent<T, R, C, S>, $(constant!($parameter)),*), $($parameter: $type),*
+            ) -> Derived<MatrixView<'a, T, $rows, $columns, S::RStride, S::CStride>, (Lent<T, R, C, S>, $(constant!($parameter)),*)>
+            where
+                MatrixView<'a, T, $rows, $columns, S::RStride, S::CStride>: Dense<T>,
+            {
+                let view = self.$name$(::<$($size),*>)?($($parameter),*);
+                let jacobian = block::<T>(self.shape_generic().0, $start, view.shape_generic());
+                derived(tape, view, shadows, (jacobian, $(unit!($parameter)),*))
+            })*
+
+            $($others)*
+        }
+    };
+}
+rearrange_rules! {
+    [
+        row(i: usize) -> U1, C, at (i, 0);
+        column(j: usize) -> R, U1, at (0, j);
+        rows(i: usize, count: usize) -> Dyn, C, at (i, 0);
+        columns(j: usize, count: usize) -> R, Dyn, at (0, j);
+        view(start: (usize, usize), shape: (usize, usize)) -> Dyn, Dyn, at start;
+        fixed_rows<H>(i: usize) -> Const<H>, C, at (i, 0);
+        fixed_columns<W>(j: usize) -> R, Const<W>, at (0, j);
+        fixed_view<H, W>(i: usize, j: usize) -> Const<H>, Const<W>, at (i, j);
+    ]
+
+    fn clone_owned<M: Mode>(&self, tape: &M, shadows: Single<T, R, C, S>) -> Derived<OMatrix<T, R, C>, Single<T, R, C, S>>
+    where DefaultAllocator: Allocator<R, C>, OMatrix<T, R, C>: Dense<T> {
+        derived(tape, self.clone_owned(), shadows, (identity::<T>(),))
+    }
+
+    fn into_owned<M: Mode>(self, tape: &M, shadows: (S::Run,)) -> Derived<OMatrix<T, R, C>, (S::Run,)>
+    where DefaultAllocator: Allocator<R, C>, OMatrix<T, R, C>: Dense<T> {
+        derived(tape, self.into_owned(), shadows, (identity::<T>(),))
+    }
+
+    fn transpose<M: Mode>(&self, tape: &M, shadows: Single<T, R, C, S>) -> Derived<OMatrix<T, C, R>, Single<T, R, C, S>>
+    where DefaultAllocator: Allocator<C, R>, OMatrix<T, C, R>: Dense<T> {
+        derived(tape, self.transpose(), shadows, (transposition::<T>(self.shape_generic()),))
+    }
+
+    /// `Y = Aᵀ B`, so `dA = B dYᵀ` and `dB = A dY`.
+    fn tr_mul<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
+        &self, tape: &M, shadows: (Lent<T, R, C, S>, Lent<T, R2, C2, S2>), other: &Matrix<T, R2, C2, S2>,
+    ) -> Derived<OMatrix<T, C, C2>, (Lent<T, R, C, S>, Lent<T, R2, C2, S2>)>
+    where T: Ring, DefaultAllocator: Allocator<C, C2>, ShapeConstraint: SameNumberOfRows<R, R2>, OMatrix<T, C, C2>: Dense<T> {
+        let (a, b) = (keep(tape, self, shadows.0), keep(tape, other, shadows.1));
+        let (rows, left, right) = (a.rows(), a.columns(), b.columns());
+        let in_a = jacobian(move |j| match j.forward {
+            true => Factor::new(j.from, rows, left).transposed_if(true).add_product(Factor::of(&b), j.to),
+            false => Factor::of(&b).add_product(Factor::new(j.from, left, right).transposed_if(true), j.to),
+        });
+        let in_b = jacobian(move |j| {
+            let from = Factor::new(j.from, if j.forward { rows } else { left }, right);
+            Factor::of(&a).transposed_if(j.forward).add_product(from, j.to);
+        });
+        derived(tape, self.tr_mul(other), shadows, (in_a, in_b))
+    }
+}
+
+#[rules]
+impl<T: Scalar, D: Dim, S: Stored<T, D, D>> DiagonalRules<T, D, S> for Matrix<T, D, D, S> {
+    fn diagonal<M: Mode>(&self, tape: &M, shadows: Single<T, D, D, S>) -> Derived<OVector<T, D>, Single<T, D, D, S>>
+    where DefaultAllocator: Allocator<D>, OVector<T, D>: Dense<T> {
+        let rows = self.shape_generic().0;
+        derived(tape, self.diagonal(), shadows, (gather::<T>(move |k| k * (rows.value() + 1)),))
+    }
+}

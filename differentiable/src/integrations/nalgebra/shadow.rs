@@ -1,0 +1,272 @@
+//! The shadows of matrices: one float for each element, in column-major order.
+//!
+//! What a shared view shows cannot change while it lives, so its shadow is a copy of that part.
+
+use crate::Scalar;
+use crate::runtime::{
+    Buffer, Cell, Either, Live, Mirror, Nil, No, ReadOnly, Real, Ref, Shadow, Slice, Tape,
+    Terminal, Yes,
+};
+use core::{array, slice};
+use nalgebra::{ArrayStorage, Const, Dim, Dyn, Matrix, Storage, VecStorage, ViewStorage};
+
+/// The shadow of a matrix whose size is in its type.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Fixed<T, const R: usize, const C: usize>([[Real<T>; R]; C]);
+
+impl<T: Scalar, const R: usize, const C: usize> Fixed<T, R, C> {
+    #[inline(always)]
+    pub(super) fn from_row_major<const N: usize>(elements: [Real<T>; N]) -> Self {
+        Self(array::from_fn(|column| array::from_fn(|row| elements[row * C + column])))
+    }
+
+    #[inline(always)]
+    pub(super) fn row_major<const N: usize>(self) -> [Real<T>; N] {
+        array::from_fn(|k| self.0[k % C][k / C])
+    }
+}
+
+impl<T: Scalar, const R: usize, const C: usize> Shadow for Fixed<T, R, C> {
+    type Small = Yes;
+    type Floats = Yes;
+    type Real = No;
+    const POINTERS: bool = false;
+    #[inline(always)]
+    fn zero() -> Self {
+        Self(Shadow::zero())
+    }
+    #[inline(always)]
+    fn accumulate(&mut self, other: Self) {
+        self.0.accumulate(other.0);
+    }
+}
+impl<T: Scalar, const R: usize, const C: usize> Live for Fixed<T, R, C> {}
+impl<T: Scalar, const R: usize, const C: usize> Terminal for Fixed<T, R, C> {}
+impl<T: Scalar, const R: usize, const C: usize> ReadOnly for Fixed<T, R, C> {}
+
+/// The shadow of any other matrix. It has no cells while all elements are constant.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Dynamic<T: Scalar>(pub(super) Buffer<Real<T>>);
+
+impl<T: Scalar> Shadow for Dynamic<T> {
+    type Small = Yes;
+    type Floats = No;
+    type Real = No;
+    const POINTERS: bool = true;
+    #[inline(always)]
+    fn zero() -> Self {
+        Self(Buffer::zero())
+    }
+    fn duplicate(self, tape: &Either) -> Self {
+        Self(self.0.duplicate(tape))
+    }
+}
+impl<T: Scalar> Live for Dynamic<T> {}
+impl<T: Scalar> Terminal for Dynamic<T> {}
+impl<T: Scalar> ReadOnly for Dynamic<T> {}
+
+impl<T: Scalar> Dynamic<T> {
+    #[inline(always)]
+    pub(super) fn over(start: Cell<Real<T>>, count: usize, frozen: bool) -> Self {
+        Self(Buffer::new(Slice::new(start, count, frozen)))
+    }
+}
+
+/// A shadow that is a run of floats, or an empty run if it is known to be a constant's.
+pub trait Run<T>: Live + Shadow<Small = Yes> {
+    /// A zero with room for `count` floats.
+    fn fresh(tape: &Tape, count: usize) -> Self;
+    fn floats(&self) -> &[T];
+    /// No other run with the same cells may be read or written meanwhile.
+    fn floats_mut(&mut self) -> &mut [T];
+    /// The floats as cells. Those held by value are copied to the tape.
+    fn spill(self, tape: &Tape) -> Slice<Real<T>>;
+    /// The cells of the `count` floats of the run in `cell`, for writing.
+    fn writable(cell: Cell<Self>, count: usize, tape: &Tape) -> Slice<Real<T>>;
+
+    /// A run that holds `values` until the way back. `frozen` says that they stay where they are.
+    #[inline(always)]
+    fn holding(tape: &Tape, values: &[T], _frozen: bool) -> Self
+    where
+        T: Copy,
+    {
+        let mut run = Self::fresh(tape, values.len());
+        run.floats_mut().copy_from_slice(values);
+        run
+    }
+
+    #[inline(always)]
+    fn is_frozen(&self) -> bool {
+        false
+    }
+}
+
+macro_rules! runs_by_value {
+    ($([$($generics:tt)*] $run:ty, $count:expr;)*) => {$(
+        impl<T: Scalar, $($generics)*> Run<T> for $run {
+            #[inline(always)]
+            fn fresh(_: &Tape, _: usize) -> Self {
+                Self::zero()
+            }
+            #[inline(always)]
+            fn floats(&self) -> &[T] {
+                // SAFETY: it is a transparent wrapper of so many floats.
+                unsafe { slice::from_raw_parts((&raw const *self).cast(), $count) }
+            }
+            #[inline(always)]
+            fn floats_mut(&mut self) -> &mut [T] {
+                // SAFETY: as for `floats`.
+                unsafe { slice::from_raw_parts_mut((&raw mut *self).cast(), $count) }
+            }
+            #[inline(always)]
+            fn spill(self, tape: &Tape) -> Slice<Real<T>> {
+                Self::writable(tape.cell(self), $count, tape)
+            }
+            #[inline(always)]
+            fn writable(cell: Cell<Self>, _: usize, _: &Tape) -> Slice<Real<T>> {
+                Slice::new(cell.part(0), $count, false)
+            }
+        }
+    )*};
+}
+runs_by_value! {
+    [] Real<T>, 1;
+    [const R: usize, const C: usize] Fixed<T, R, C>, R * C;
+}
+
+impl<T: Scalar> Run<T> for Dynamic<T> {
+    #[inline]
+    fn fresh(tape: &Tape, count: usize) -> Self {
+        Self::over(tape.cells(count), count, false)
+    }
+    #[inline(always)]
+    fn floats(&self) -> &[T] {
+        match self.0.len {
+            0 => &[],
+            // SAFETY: these are cells of a live tape, or values that last as long.
+            count => unsafe { slice::from_raw_parts(self.0.start.raw().cast(), count) },
+        }
+    }
+    #[inline(always)]
+    fn floats_mut(&mut self) -> &mut [T] {
+        match self.0.len {
+            0 => &mut [],
+            // SAFETY: these are cells of a live tape, which the caller reaches in no other way.
+            count => unsafe { slice::from_raw_parts_mut(self.0.start.raw().cast(), count) },
+        }
+    }
+    #[inline(always)]
+    fn spill(self, _: &Tape) -> Slice<Real<T>> {
+        self.0.elements()
+    }
+    #[inline]
+    fn writable(cell: Cell<Self>, count: usize, tape: &Tape) -> Slice<Real<T>> {
+        cell.with(|this| this.0.filled(count, tape))
+    }
+    #[inline]
+    fn holding(tape: &Tape, values: &[T], frozen: bool) -> Self {
+        let mut start = values.as_ptr().cast::<u8>();
+        if !frozen {
+            // SAFETY: a scalar has no padding, so all these bytes are initialised.
+            start = unsafe { tape.snapshot(start, size_of_val(values)) };
+        }
+        Self::over(Cell::new(start.cast_mut().cast()), values.len(), false)
+    }
+    #[inline(always)]
+    fn is_frozen(&self) -> bool {
+        self.0.frozen
+    }
+}
+
+/// The shadow of an operand: a run, or something that leads to one.
+pub trait Carrier<T>: Shadow {
+    type Run: Run<T>;
+    fn run(self) -> Self::Run;
+    /// The adjoint of the operand, from that of its run.
+    #[inline(always)]
+    fn from_adjoint(_adjoint: Self::Run) -> Self {
+        Self::zero()
+    }
+}
+
+macro_rules! carriers {
+    ($([$($generics:tt)*] $shadow:ty => $run:ty, |$this:pat_param| $get:expr $(, |$adjoint:ident| $back:expr)?;)*) => {$(
+        impl<T: Scalar, $($generics)*> Carrier<T> for $shadow {
+            type Run = $run;
+            #[inline(always)]
+            fn run(self) -> $run {
+                let $this = self;
+                $get
+            }
+            $(#[inline(always)]
+            fn from_adjoint($adjoint: $run) -> Self {
+                $back
+            })?
+        }
+    )*};
+}
+carriers! {
+    [] Nil => Fixed<T, 0, 0>, |_| Fixed::zero();
+    [] Buffer<Real<T>> => Dynamic<T>, |this| Dynamic(this);
+    [] Ref<Slice<Real<T>>> => Dynamic<T>, |this| Dynamic(Buffer::new(this.get()));
+    [S: Run<T>] Ref<S> => S, |this| this.get(), |adjoint| Ref::zero().add(adjoint);
+    [] Real<T> => Self, |this| this, |adjoint| adjoint;
+    [] Dynamic<T> => Self, |this| this;
+    [const R: usize, const C: usize] Fixed<T, R, C> => Self, |this| this, |adjoint| adjoint;
+}
+
+/// The storage of a matrix that has a shadow: one that owns its elements, or a shared view.
+#[diagnostic::on_unimplemented(
+    message = "a matrix with the storage `{Self}` has no derivative",
+    note = "its elements must be floats"
+)]
+pub trait Stored<T, R: Dim, C: Dim>: Storage<T, R, C>
+where
+    T: nalgebra::Scalar,
+{
+    type Run: Run<T> + Carrier<T, Run = Self::Run>;
+}
+
+macro_rules! stored {
+    ($([$($generics:tt)*] $storage:ty, $rows:ty, $columns:ty => $run:ty;)*) => {$(
+        impl<T: Scalar, $($generics)*> Stored<T, $rows, $columns> for $storage
+        where
+            Self: Storage<T, $rows, $columns>,
+        {
+            type Run = $run;
+        }
+    )*};
+}
+stored! {
+    [const R: usize, const C: usize] ArrayStorage<T, R, C>, Const<R>, Const<C> => Fixed<T, R, C>;
+    [R: Dim, C: Dim] VecStorage<T, R, C>, R, C => Dynamic<T>;
+    [const R: usize, const C: usize, A: Dim, B: Dim] ViewStorage<'_, T, Const<R>, Const<C>, A, B>, Const<R>, Const<C> => Fixed<T, R, C>;
+    [const R: usize, A: Dim, B: Dim] ViewStorage<'_, T, Const<R>, Dyn, A, B>, Const<R>, Dyn => Dynamic<T>;
+    [C: Dim, A: Dim, B: Dim] ViewStorage<'_, T, Dyn, C, A, B>, Dyn, C => Dynamic<T>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> Mirror for Matrix<T, R, C, S> {
+    type Shadow = S::Run;
+}
+
+/// A value whose shadow is a run.
+pub trait Dense<T>: Mirror<Shadow: Run<T>> {
+    fn count(&self) -> usize;
+}
+
+impl<T: Scalar> Dense<T> for T {
+    #[inline(always)]
+    fn count(&self) -> usize {
+        1
+    }
+}
+
+impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> Dense<T> for Matrix<T, R, C, S> {
+    #[inline(always)]
+    fn count(&self) -> usize {
+        self.len()
+    }
+}
