@@ -4,7 +4,7 @@
 mod arithmetic;
 mod array;
 mod bounds;
-mod calls;
+pub(crate) mod calls;
 pub(crate) mod cells;
 mod clone;
 mod convert;

@@ -40,12 +40,18 @@ components! {
 /// An index of one element.
 pub trait Position {
     /// Where it is in column-major order. Panics as nalgebra does if it is out of bounds.
-    fn position<T, R: Dim, C: Dim>(&self, base: &Matrix<T, R, C, impl RawStorage<T, R, C>>) -> usize;
+    fn position<T, R: Dim, C: Dim>(
+        &self,
+        base: &Matrix<T, R, C, impl RawStorage<T, R, C>>,
+    ) -> usize;
 }
 
 impl Position for usize {
     #[inline(always)]
-    fn position<T, R: Dim, C: Dim>(&self, base: &Matrix<T, R, C, impl RawStorage<T, R, C>>) -> usize {
+    fn position<T, R: Dim, C: Dim>(
+        &self,
+        base: &Matrix<T, R, C, impl RawStorage<T, R, C>>,
+    ) -> usize {
         let _ = &base[*self];
         *self
     }
@@ -53,7 +59,10 @@ impl Position for usize {
 
 impl Position for (usize, usize) {
     #[inline(always)]
-    fn position<T, R: Dim, C: Dim>(&self, base: &Matrix<T, R, C, impl RawStorage<T, R, C>>) -> usize {
+    fn position<T, R: Dim, C: Dim>(
+        &self,
+        base: &Matrix<T, R, C, impl RawStorage<T, R, C>>,
+    ) -> usize {
         let _ = &base[*self];
         self.0 + self.1 * base.nrows()
     }
@@ -76,7 +85,9 @@ where
         base: &Matrix<T, Const<R>, Const<C>, S>,
         index: &I,
     ) -> Place<Self::Lens<L>> {
-        field::<0, CONTENT, [[Real<T>; R]; C], _, _>(place).in_array(0).in_array(index.position(base))
+        field::<0, CONTENT, [[Real<T>; R]; C], _, _>(place)
+            .in_array(0)
+            .in_array(index.position(base))
     }
 }
 

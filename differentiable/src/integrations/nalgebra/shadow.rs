@@ -82,9 +82,13 @@ pub trait Run<T>: Live + Shadow<Small = Yes> {
     /// No other run with the same cells may be read or written meanwhile.
     fn floats_mut(&mut self) -> &mut [T];
     /// The floats as cells. Those held by value are copied to the tape.
-    fn spill(self, tape: &Tape) -> Slice<Real<T>>;
+    fn spill(self, tape: &Tape) -> Slice<Real<T>>
+    where
+        T: Scalar;
     /// The cells of the `count` floats of the run in `cell`, for writing.
-    fn writable(cell: Cell<Self>, count: usize, tape: &Tape) -> Slice<Real<T>>;
+    fn writable(cell: Cell<Self>, count: usize, tape: &Tape) -> Slice<Real<T>>
+    where
+        T: Scalar;
 
     /// A run that holds `values` until the way back. `frozen` says that they stay where they are.
     #[inline(always)]

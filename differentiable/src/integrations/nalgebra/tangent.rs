@@ -73,7 +73,8 @@ impl<T: Scalar, R: Dim, C: Dim, S: Owning<T, R, C>> Differentiable for Matrix<T,
     }
     #[inline]
     fn read(shadow: &S::Run, tangent: &mut Self) {
-        zip(tangent.as_mut_slice(), shadow.floats()).for_each(|(to, from)| T::read(&Real(*from), to));
+        zip(tangent.as_mut_slice(), shadow.floats())
+            .for_each(|(to, from)| T::read(&Real(*from), to));
     }
 }
 
@@ -120,4 +121,3 @@ impl<T: Scalar, R: Dim, C: Dim, S: Owning<T, R, C>> Advance<Self> for Matrix<T, 
         zip(this.as_mut_slice(), direction.as_slice()).for_each(|(a, b)| *a = how.combine(*a, *b));
     }
 }
-

@@ -110,6 +110,11 @@ pub fn take<L: Lens>(lens: L, root: &mut L::Root) -> L::Target {
 /// The reverse of a compound assignment: `d(place) = back(d(place))`.
 #[inline(always)]
 pub fn update<L: Lens>(lens: L, root: &mut L::Root, back: impl FnOnce(L::Target) -> L::Target) {
+    // The lens of a place without floats finds nothing, but the operator has adjoints in cells.
+    if !<L::Target as Shadow>::Floats::SET {
+        back(Shadow::zero());
+        return lens.with(Cell::new(root), |_| ());
+    }
     lens.with(Cell::new(root), |cell| {
         let before = back(cell.take());
         cell.add(before);

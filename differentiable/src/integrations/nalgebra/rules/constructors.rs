@@ -3,15 +3,18 @@
 use super::super::jacobian::{Derived, derived, gather, identity, jacobian, scatter};
 use super::super::shadow::{Dense, Fixed, Run, Stored};
 use super::super::tangent::Owning;
-use crate::rules::cells::into_cells;
 use super::{Single, mapping::Elements, rearrange::transposition};
 use crate::Scalar;
+use crate::rules::cells::into_cells;
 use crate::runtime::{
     Associated, Buffer, Function, Mode, Operand, Real, Ref, Shadow, Slice, erased,
 };
 use alloc::vec::Vec;
 use differentiable_macros::rules;
-use nalgebra::{Const, DMatrix, DefaultAllocator, Dim, allocator::Allocator, Dyn, Matrix, OMatrix, SMatrix, U1, VecStorage};
+use nalgebra::{
+    Const, DMatrix, DefaultAllocator, Dim, Dyn, Matrix, OMatrix, SMatrix, U1, VecStorage,
+    allocator::Allocator,
+};
 
 type Floats<T> = Ref<Slice<Real<T>>>;
 type Generator<Y> = Function<((), ()), Y>;
@@ -78,11 +81,21 @@ constructors! {
 
 #[rules]
 impl<T: Scalar, D: Dim, S: Owning<T, D, D>> Associated<Matrix<T, D, D, S>> {
-    fn from_diagonal<S2: Stored<T, D, U1>, M: Mode>(tape: &M, shadows: Single<T, D, U1, S2>, diagonal: &Matrix<T, D, U1, S2>)
-    -> Derived<Matrix<T, D, D, S>, Single<T, D, U1, S2>>
-    where DefaultAllocator: Allocator<D, D, Buffer<T> = S> {
+    fn from_diagonal<S2: Stored<T, D, U1>, M: Mode>(
+        tape: &M,
+        shadows: Single<T, D, U1, S2>,
+        diagonal: &Matrix<T, D, U1, S2>,
+    ) -> Derived<Matrix<T, D, D, S>, Single<T, D, U1, S2>>
+    where
+        DefaultAllocator: Allocator<D, D, Buffer<T> = S>,
+    {
         let n = diagonal.shape_generic().0;
-        derived(tape, OMatrix::from_diagonal(diagonal), shadows, (scatter::<T>(move |k| k * (n.value() + 1)),))
+        derived(
+            tape,
+            OMatrix::from_diagonal(diagonal),
+            shadows,
+            (scatter::<T>(move |k| k * (n.value() + 1)),),
+        )
     }
 }
 
@@ -103,7 +116,10 @@ fn assembled<T: Scalar, Y: Dense<T>, V: Run<T>>(
             copies.at(p).set(part);
         }
         if tape.is_forward() {
-            part.floats().iter().enumerate().for_each(|(k, d)| result.floats_mut()[position(p, k)] = *d);
+            part.floats()
+                .iter()
+                .enumerate()
+                .for_each(|(k, d)| result.floats_mut()[position(p, k)] = *d);
         }
     }
     let back = move |seed: Y::Shadow| {
@@ -120,17 +136,27 @@ fn assembled<T: Scalar, Y: Dense<T>, V: Run<T>>(
 
 #[rules]
 impl<T: Scalar, R: Dim, C: Dim, S: Owning<T, R, C>> Associated<Matrix<T, R, C, S>> {
-    fn from_columns<S2: Stored<T, R, U1>, M: Mode>(tape: &M, (parts,): (Ref<Slice<S2::Run>>,), columns: &[Matrix<T, R, U1, S2>])
-    -> Derived<Matrix<T, R, C, S>, (Ref<Slice<S2::Run>>,)>
-    where DefaultAllocator: Allocator<R, C, Buffer<T> = S> {
+    fn from_columns<S2: Stored<T, R, U1>, M: Mode>(
+        tape: &M,
+        (parts,): (Ref<Slice<S2::Run>>,),
+        columns: &[Matrix<T, R, U1, S2>],
+    ) -> Derived<Matrix<T, R, C, S>, (Ref<Slice<S2::Run>>,)>
+    where
+        DefaultAllocator: Allocator<R, C, Buffer<T> = S>,
+    {
         let value = OMatrix::<T, R, C>::from_columns(columns);
         let rows = value.nrows();
         assembled(tape, value, parts, move |column, row| row + column * rows)
     }
 
-    fn from_rows<S2: Stored<T, U1, C>, M: Mode>(tape: &M, (parts,): (Ref<Slice<S2::Run>>,), rows: &[Matrix<T, U1, C, S2>])
-    -> Derived<Matrix<T, R, C, S>, (Ref<Slice<S2::Run>>,)>
-    where DefaultAllocator: Allocator<R, C, Buffer<T> = S> {
+    fn from_rows<S2: Stored<T, U1, C>, M: Mode>(
+        tape: &M,
+        (parts,): (Ref<Slice<S2::Run>>,),
+        rows: &[Matrix<T, U1, C, S2>],
+    ) -> Derived<Matrix<T, R, C, S>, (Ref<Slice<S2::Run>>,)>
+    where
+        DefaultAllocator: Allocator<R, C, Buffer<T> = S>,
+    {
         let value = OMatrix::<T, R, C>::from_rows(rows);
         let rows = value.nrows();
         assembled(tape, value, parts, move |row, column| row + column * rows)

@@ -10,7 +10,8 @@ use crate::runtime::{Associated, Mirror, Mode, Ref, Tape};
 use differentiable_macros::rules;
 use nalgebra::constraint::{SameNumberOfRows, ShapeConstraint};
 use nalgebra::{
-    Cholesky, DVector, DefaultAllocator, Dim, DimMin, LU, Matrix, OMatrix, Owned, allocator::Allocator,
+    Cholesky, DVector, DefaultAllocator, Dim, DimMin, LU, Matrix, OMatrix, Owned,
+    allocator::Allocator,
 };
 
 /// The shadow of an owned square matrix.
@@ -48,54 +49,111 @@ fn mirrored<T: Factorable>(n: usize) -> impl Jacobian<T> {
 
 #[rules]
 impl<T: Factorable, D: Dim, S: Stored<T, D, D>> SquareRules<T, D, S> for Matrix<T, D, D, S> {
-    fn try_inverse<M: Mode>(self, tape: &M, shadows: (S::Run,)) -> Derived<Option<OMatrix<T, D, D>>, (S::Run,)>
-    where DefaultAllocator: Allocator<D, D>, OMatrix<T, D, D>: Dense<T> {
-        derived_if(tape, self.try_inverse(), shadows, |inverse| (inversion(on_tape(tape, inverse)),))
+    fn try_inverse<M: Mode>(
+        self,
+        tape: &M,
+        shadows: (S::Run,),
+    ) -> Derived<Option<OMatrix<T, D, D>>, (S::Run,)>
+    where
+        DefaultAllocator: Allocator<D, D>,
+        OMatrix<T, D, D>: Dense<T>,
+    {
+        derived_if(
+            tape,
+            self.try_inverse(),
+            shadows,
+            |inverse| (inversion(on_tape(tape, inverse)),),
+        )
     }
 
-    fn determinant<M: Mode>(&self, tape: &M, shadows: Single<T, D, D, S>) -> Derived<T, Single<T, D, D, S>>
-    where D: Side, DefaultAllocator: Allocator<D, D> + Allocator<D> {
+    fn determinant<M: Mode>(
+        &self,
+        tape: &M,
+        shadows: Single<T, D, D, S>,
+    ) -> Derived<T, Single<T, D, D, S>>
+    where
+        D: Side,
+        DefaultAllocator: Allocator<D, D> + Allocator<D>,
+    {
         derived(tape, self.determinant(), shadows, (cofactors(on_tape(tape, self)),))
     }
 
-    fn cholesky<M: Mode>(self, tape: &M, shadows: (S::Run,)) -> Derived<Option<Cholesky<T, D>>, (S::Run,)>
-    where DefaultAllocator: Allocator<D, D>, Cholesky<T, D>: Dense<T> {
+    fn cholesky<M: Mode>(
+        self,
+        tape: &M,
+        shadows: (S::Run,),
+    ) -> Derived<Option<Cholesky<T, D>>, (S::Run,)>
+    where
+        DefaultAllocator: Allocator<D, D>,
+        Cholesky<T, D>: Dense<T>,
+    {
         let n = self.nrows();
         derived_if(tape, self.cholesky(), shadows, |_| (mirrored::<T>(n),))
     }
 
     fn lu<M: Mode>(self, tape: &M, shadows: (S::Run,)) -> Derived<LU<T, D, D>, (S::Run,)>
-    where D: Side, DefaultAllocator: Allocator<D, D> + Allocator<D>, LU<T, D, D>: Dense<T> {
+    where
+        D: Side,
+        DefaultAllocator: Allocator<D, D> + Allocator<D>,
+        LU<T, D, D>: Dense<T>,
+    {
         derived(tape, self.lu(), shadows, (identity::<T>(),))
     }
 
     fn solve_lower_triangular<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
-        &self, tape: &M, shadows: (Lent<T, D, D, S>, Lent<T, R2, C2, S2>), b: &Matrix<T, R2, C2, S2>,
+        &self,
+        tape: &M,
+        shadows: (Lent<T, D, D, S>, Lent<T, R2, C2, S2>),
+        b: &Matrix<T, R2, C2, S2>,
     ) -> Derived<Option<OMatrix<T, R2, C2>>, (Lent<T, D, D, S>, Lent<T, R2, C2, S2>)>
-    where DefaultAllocator: Allocator<R2, C2>, ShapeConstraint: SameNumberOfRows<R2, D>, OMatrix<T, R2, C2>: Dense<T> {
+    where
+        DefaultAllocator: Allocator<R2, C2>,
+        ShapeConstraint: SameNumberOfRows<R2, D>,
+        OMatrix<T, R2, C2>: Dense<T>,
+    {
         let x = self.solve_lower_triangular(b);
-        derived_if(tape, x, shadows, |x| Solver::Lower(on_tape(tape, self)).solution(on_tape(tape, x)))
+        derived_if(tape, x, shadows, |x| {
+            Solver::Lower(on_tape(tape, self)).solution(on_tape(tape, x))
+        })
     }
 
     fn solve_upper_triangular<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
-        &self, tape: &M, shadows: (Lent<T, D, D, S>, Lent<T, R2, C2, S2>), b: &Matrix<T, R2, C2, S2>,
+        &self,
+        tape: &M,
+        shadows: (Lent<T, D, D, S>, Lent<T, R2, C2, S2>),
+        b: &Matrix<T, R2, C2, S2>,
     ) -> Derived<Option<OMatrix<T, R2, C2>>, (Lent<T, D, D, S>, Lent<T, R2, C2, S2>)>
-    where DefaultAllocator: Allocator<R2, C2>, ShapeConstraint: SameNumberOfRows<R2, D>, OMatrix<T, R2, C2>: Dense<T> {
+    where
+        DefaultAllocator: Allocator<R2, C2>,
+        ShapeConstraint: SameNumberOfRows<R2, D>,
+        OMatrix<T, R2, C2>: Dense<T>,
+    {
         let x = self.solve_upper_triangular(b);
-        derived_if(tape, x, shadows, |x| Solver::Upper(on_tape(tape, self)).solution(on_tape(tape, x)))
+        derived_if(tape, x, shadows, |x| {
+            Solver::Upper(on_tape(tape, self)).solution(on_tape(tape, x))
+        })
     }
 }
 
 #[rules]
 impl<T: Factorable, D: Dim> Associated<Cholesky<T, D>>
-where DefaultAllocator: Allocator<D, D>, Owned<T, D, D>: Stored<T, D, D> {
-    fn new<M: Mode>(tape: &M, shadows: (Square<T, D>,), matrix: OMatrix<T, D, D>) -> Derived<Option<Cholesky<T, D>>, (Square<T, D>,)> {
+where
+    DefaultAllocator: Allocator<D, D>,
+    Owned<T, D, D>: Stored<T, D, D>,
+{
+    fn new<M: Mode>(
+        tape: &M,
+        shadows: (Square<T, D>,),
+        matrix: OMatrix<T, D, D>,
+    ) -> Derived<Option<Cholesky<T, D>>, (Square<T, D>,)> {
         matrix.__rule1_cholesky(tape, shadows)
     }
 }
 
 fn factors<T: Factorable, D: Side>(tape: &Tape, lu: &LU<T, D, D>) -> Permuted<T>
-where DefaultAllocator: Allocator<D, D> + Allocator<D> {
+where
+    DefaultAllocator: Allocator<D, D> + Allocator<D>,
+{
     let lower = on_tape(tape, &lu.l());
     let mut order = DVector::from_fn(lower.rows(), |i, _| nalgebra::convert::<_, T>(i as f64));
     lu.p().permute_rows(&mut order);
@@ -106,17 +164,41 @@ type Factored<V> = (Ref<V>,);
 
 #[rules]
 impl<T: Factorable, D: Side, V: Run<T>> LuRules<T, D, V> for LU<T, D, D>
-where DefaultAllocator: Allocator<D, D> + Allocator<D>, Self: Mirror<Shadow = V> {
+where
+    DefaultAllocator: Allocator<D, D> + Allocator<D>,
+    Self: Mirror<Shadow = V>,
+{
     fn solve<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
-        &self, tape: &M, shadows: (Ref<V>, Lent<T, R2, C2, S2>), b: &Matrix<T, R2, C2, S2>,
+        &self,
+        tape: &M,
+        shadows: (Ref<V>, Lent<T, R2, C2, S2>),
+        b: &Matrix<T, R2, C2, S2>,
     ) -> Derived<Option<OMatrix<T, R2, C2>>, (Ref<V>, Lent<T, R2, C2, S2>)>
-    where DefaultAllocator: Allocator<R2, C2>, ShapeConstraint: SameNumberOfRows<R2, D>, OMatrix<T, R2, C2>: Dense<T> {
-        derived_if(tape, self.solve(b), shadows, |x| Solver::Lu(factors::<T, D>(tape, self)).solution(on_tape(tape, x)))
+    where
+        DefaultAllocator: Allocator<R2, C2>,
+        ShapeConstraint: SameNumberOfRows<R2, D>,
+        OMatrix<T, R2, C2>: Dense<T>,
+    {
+        derived_if(tape, self.solve(b), shadows, |x| {
+            Solver::Lu(factors::<T, D>(tape, self)).solution(on_tape(tape, x))
+        })
     }
 
-    fn try_inverse<M: Mode>(&self, tape: &M, shadows: Factored<V>) -> Derived<Option<OMatrix<T, D, D>>, Factored<V>>
-    where DefaultAllocator: Allocator<D, D>, OMatrix<T, D, D>: Dense<T> {
-        derived_if(tape, self.try_inverse(), shadows, |inverse| (inversion(on_tape(tape, inverse)),))
+    fn try_inverse<M: Mode>(
+        &self,
+        tape: &M,
+        shadows: Factored<V>,
+    ) -> Derived<Option<OMatrix<T, D, D>>, Factored<V>>
+    where
+        DefaultAllocator: Allocator<D, D>,
+        OMatrix<T, D, D>: Dense<T>,
+    {
+        derived_if(
+            tape,
+            self.try_inverse(),
+            shadows,
+            |inverse| (inversion(on_tape(tape, inverse)),),
+        )
     }
 
     fn determinant<M: Mode>(&self, tape: &M, shadows: Factored<V>) -> Derived<T, Factored<V>> {
@@ -127,32 +209,56 @@ where DefaultAllocator: Allocator<D, D> + Allocator<D>, Self: Mirror<Shadow = V>
 
 #[rules]
 impl<T: Factorable, D: Dim, V: Run<T>> CholeskyRules<T, D, V> for Cholesky<T, D>
-where DefaultAllocator: Allocator<D, D>, Self: Mirror<Shadow = V> {
+where
+    DefaultAllocator: Allocator<D, D>,
+    Self: Mirror<Shadow = V>,
+{
     fn solve<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
-        &self, tape: &M, shadows: (Ref<V>, Lent<T, R2, C2, S2>), b: &Matrix<T, R2, C2, S2>,
+        &self,
+        tape: &M,
+        shadows: (Ref<V>, Lent<T, R2, C2, S2>),
+        b: &Matrix<T, R2, C2, S2>,
     ) -> Derived<OMatrix<T, R2, C2>, (Ref<V>, Lent<T, R2, C2, S2>)>
-    where DefaultAllocator: Allocator<R2, C2>, ShapeConstraint: SameNumberOfRows<R2, D>, OMatrix<T, R2, C2>: Dense<T> {
+    where
+        DefaultAllocator: Allocator<R2, C2>,
+        ShapeConstraint: SameNumberOfRows<R2, D>,
+        OMatrix<T, R2, C2>: Dense<T>,
+    {
         let x = self.solve(b);
         let jacobians = Solver::Cholesky(on_tape(tape, self.l_dirty())).solution(on_tape(tape, &x));
         derived(tape, x, shadows, jacobians)
     }
 
-    fn inverse<M: Mode>(&self, tape: &M, shadows: Factored<V>) -> Derived<OMatrix<T, D, D>, Factored<V>>
-    where DefaultAllocator: Allocator<D, D>, OMatrix<T, D, D>: Dense<T> {
+    fn inverse<M: Mode>(
+        &self,
+        tape: &M,
+        shadows: Factored<V>,
+    ) -> Derived<OMatrix<T, D, D>, Factored<V>>
+    where
+        DefaultAllocator: Allocator<D, D>,
+        OMatrix<T, D, D>: Dense<T>,
+    {
         let inverse = self.inverse();
         let jacobian = inversion(on_tape(tape, &inverse));
         derived(tape, inverse, shadows, (jacobian,))
     }
 
     fn l<M: Mode>(&self, tape: &M, shadows: Factored<V>) -> Derived<OMatrix<T, D, D>, Factored<V>>
-    where DefaultAllocator: Allocator<D, D>, OMatrix<T, D, D>: Dense<T> {
+    where
+        DefaultAllocator: Allocator<D, D>,
+        OMatrix<T, D, D>: Dense<T>,
+    {
         let l = self.l();
         let jacobian = cholesky_factor(on_tape(tape, &l));
         derived(tape, l, shadows, (jacobian,))
     }
 
     fn unpack<M: Mode>(self, tape: &M, shadows: (V,)) -> Derived<OMatrix<T, D, D>, (V,)>
-    where DefaultAllocator: Allocator<D, D>, OMatrix<T, D, D>: Dense<T>, V: Carrier<T> {
+    where
+        DefaultAllocator: Allocator<D, D>,
+        OMatrix<T, D, D>: Dense<T>,
+        V: Carrier<T>,
+    {
         let l = self.unpack();
         let jacobian = cholesky_factor(on_tape(tape, &l));
         derived(tape, l, shadows, (jacobian,))

@@ -17,7 +17,10 @@ use nalgebra::{DefaultAllocator, Dim, Matrix, MatrixSum, OMatrix, OVector, U1, V
 
 /// The Jacobian of `y = x / |x|`, which is symmetric: `(I - y yᵀ) / |x|`.
 #[inline(always)]
-fn normalization<T: Scalar, V: Run<T>, R: Dim, C: Dim>(x: Kept<T, V, R, C>, norm: T) -> impl Jacobian<T> {
+fn normalization<T: Scalar, V: Run<T>, R: Dim, C: Dim>(
+    x: Kept<T, V, R, C>,
+    norm: T,
+) -> impl Jacobian<T> {
     jacobian(move |j| {
         let inverse = norm.recip();
         let along = (0..x.len()).fold(T::zero(), |sum, k| sum + scale(j.from[k], x[k] * inverse));
@@ -43,8 +46,12 @@ fn pairwise<Op: Partials, T: Scalar>(
     b: Kept<T, impl Run<T>, impl Dim, impl Dim>,
 ) -> (impl Jacobian<T>, impl Jacobian<T>) {
     (
-        jacobian(move |j| (0..j.outputs()).for_each(|k| j.apply(k, k, |d| Op::left(d, a[k], b[k])))),
-        jacobian(move |j| (0..j.outputs()).for_each(|k| j.apply(k, k, |d| Op::right(d, a[k], b[k])))),
+        jacobian(move |j| {
+            (0..j.outputs()).for_each(|k| j.apply(k, k, |d| Op::left(d, a[k], b[k])))
+        }),
+        jacobian(move |j| {
+            (0..j.outputs()).for_each(|k| j.apply(k, k, |d| Op::right(d, a[k], b[k])))
+        }),
     )
 }
 
@@ -120,10 +127,21 @@ type Blending<T, R, S, S2> = (Lent<T, R, U1, S>, Lent<T, R, U1, S2>, Real<T>);
 
 #[rules]
 impl<T: Scalar, R: Dim, S: Stored<T, R, U1>> VectorRules<T, R, S> for Vector<T, R, S> {
-    fn lerp<S2: Stored<T, R, U1>, M: Mode>(&self, tape: &M, shadows: Blending<T, R, S, S2>, end: &Vector<T, R, S2>, t: T) -> Derived<OVector<T, R>, Blending<T, R, S, S2>>
-    where T: Factorable, DefaultAllocator: Allocator<R>, OVector<T, R>: Dense<T> {
+    fn lerp<S2: Stored<T, R, U1>, M: Mode>(
+        &self,
+        tape: &M,
+        shadows: Blending<T, R, S, S2>,
+        end: &Vector<T, R, S2>,
+        t: T,
+    ) -> Derived<OVector<T, R>, Blending<T, R, S, S2>>
+    where
+        T: Factorable,
+        DefaultAllocator: Allocator<R>,
+        OVector<T, R>: Dense<T>,
+    {
         let (a, b) = (keep(tape, self, shadows.0), keep(tape, end, shadows.1));
-        let jacobians = (diagonal(move |_| T::one() - t), diagonal(move |_| t), velocity(move |k| b[k] - a[k]));
+        let jacobians =
+            (diagonal(move |_| T::one() - t), diagonal(move |_| t), velocity(move |k| b[k] - a[k]));
         derived(tape, self.lerp(end, t), shadows, jacobians)
     }
 }

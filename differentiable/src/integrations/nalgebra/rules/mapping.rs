@@ -42,7 +42,9 @@ impl<'t, M: Mode, V, A: Shadow, Y: Shadow> Elements<'t, M, V, A, Y> {
     }
 
     /// The result's shadow, and the way back, which hands on the adjoints of each call's arguments.
-    pub fn finish<U: Copy>(self) -> (V, impl Fn(V, &mut dyn FnMut(usize, A)) + Copy + use<M, V, A, Y, U>)
+    pub fn finish<U: Copy>(
+        self,
+    ) -> (V, impl Fn(V, &mut dyn FnMut(usize, A)) + Copy + use<M, V, A, Y, U>)
     where
         V: Run<U>,
         Y: Operand<U>,
@@ -75,11 +77,19 @@ type Mapping<T, V, Y> = (V, Function<(Real<T>,), Y>);
 type Zipping<T, V, W, Y> = (V, W, Function<(Real<T>, Real<T>), Y>);
 
 #[rules]
-impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> MappingRules<T, R, C, S> for Matrix<T, R, C, S> {
+impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> MappingRules<T, R, C, S>
+    for Matrix<T, R, C, S>
+{
     fn map<U: Scalar, F: FnMut(T) -> U, M: Mode, Y: Operand<U>>(
-        &self, tape: &M, shadows: Mapping<T, Lent<T, R, C, S>, Y>, mut f: F,
+        &self,
+        tape: &M,
+        shadows: Mapping<T, Lent<T, R, C, S>, Y>,
+        mut f: F,
     ) -> Derived<OMatrix<U, R, C>, Mapping<T, Lent<T, R, C, S>, Y>>
-    where DefaultAllocator: Allocator<R, C>, OMatrix<U, R, C>: Dense<U> {
+    where
+        DefaultAllocator: Allocator<R, C>,
+        OMatrix<U, R, C>: Dense<U>,
+    {
         let (a, mut elements) = (shadows.0.get(), Elements::new::<U>(tape, shadows.1, self.len()));
         let value = self.map(|x| elements.call(|k| (element(tape, &a, k),), || f(x)));
         let (shadow, back) = elements.finish::<U>();
@@ -92,9 +102,16 @@ impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> MappingRules<T, R, C, S> for
     }
 
     fn zip_map<U: Scalar, S2: Stored<T, R, C>, F: FnMut(T, T) -> U, M: Mode, Y: Operand<U>>(
-        &self, tape: &M, shadows: Zipping<T, Lent<T, R, C, S>, Lent<T, R, C, S2>, Y>, other: &Matrix<T, R, C, S2>, mut f: F,
+        &self,
+        tape: &M,
+        shadows: Zipping<T, Lent<T, R, C, S>, Lent<T, R, C, S2>, Y>,
+        other: &Matrix<T, R, C, S2>,
+        mut f: F,
     ) -> Derived<OMatrix<U, R, C>, Zipping<T, Lent<T, R, C, S>, Lent<T, R, C, S2>, Y>>
-    where DefaultAllocator: Allocator<R, C>, OMatrix<U, R, C>: Dense<U> {
+    where
+        DefaultAllocator: Allocator<R, C>,
+        OMatrix<U, R, C>: Dense<U>,
+    {
         let (a, b) = (shadows.0.get(), shadows.1.get());
         let mut elements = Elements::new::<U>(tape, shadows.2, self.len());
         let arguments = |k| (element(tape, &a, k), element(tape, &b, k));

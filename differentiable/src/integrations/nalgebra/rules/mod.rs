@@ -2,12 +2,16 @@
 
 /// The shadow of a parameter that is a size or an index,
 macro_rules! constant {
-    ($parameter:ident) => { crate::runtime::Nil };
+    ($parameter:ident) => {
+        crate::runtime::Nil
+    };
 }
 
 /// and its Jacobian.
 macro_rules! unit {
-    ($parameter:ident) => { () };
+    ($parameter:ident) => {
+        ()
+    };
 }
 
 mod constructors;
@@ -30,9 +34,7 @@ type Single<T, R, C, S> = (Lent<T, R, C, S>,);
 
 /// The traits that hold rules and their markers.
 pub mod prelude {
-    pub use super::decompositions::{
-        CholeskyRules as _, LuRules as _, SquareRules as _,
-    };
+    pub use super::decompositions::{CholeskyRules as _, LuRules as _, SquareRules as _};
     pub use super::elementwise::{ElementwiseRules as _, VectorRules as _};
     pub use super::iteration::{IterationRules as _, OwnedIterationRules as _};
     pub use super::mapping::MappingRules as _;

@@ -10,12 +10,17 @@ use crate::runtime::Mode;
 use differentiable_macros::rules;
 use nalgebra::constraint::{SameNumberOfRows, ShapeConstraint};
 use nalgebra::{
-    Const, DefaultAllocator, Dim, Dyn, Matrix, MatrixView, OMatrix, OVector, U1, allocator::Allocator,
+    Const, DefaultAllocator, Dim, Dyn, Matrix, MatrixView, OMatrix, OVector, U1,
+    allocator::Allocator,
 };
 
 /// The Jacobian of the block at `(row, column)` of a matrix with `rows` rows.
 #[inline(always)]
-fn block<T: Scalar>(rows: impl Dim, (row, column): (usize, usize), shape: (impl Dim, impl Dim)) -> impl Jacobian<T> {
+fn block<T: Scalar>(
+    rows: impl Dim,
+    (row, column): (usize, usize),
+    shape: (impl Dim, impl Dim),
+) -> impl Jacobian<T> {
     jacobian(move |j| {
         let height = shape.0.value();
         for c in 0..shape.1.value() {
@@ -32,7 +37,6 @@ pub(super) fn transposition<T: Scalar>((rows, columns): (impl Dim, impl Dim)) ->
         (0..columns).for_each(|c| (0..rows).for_each(|r| j.copy(c + r * columns, r + c * rows)));
     })
 }
-
 
 /// Each view has its shape, its parameters and the position of its first element.
 macro_rules! rearrange_rules {
@@ -102,8 +106,30 @@ rearrange_rules! {
 
 #[rules]
 impl<T: Scalar, D: Dim, S: Stored<T, D, D>> DiagonalRules<T, D, S> for Matrix<T, D, D, S> {
-    fn diagonal<M: Mode>(&self, tape: &M, shadows: Single<T, D, D, S>) -> Derived<OVector<T, D>, Single<T, D, D, S>>
-    where DefaultAllocator: Allocator<D>, OVector<T, D>: Dense<T> {
+    fn trace<M: Mode>(
+        &self,
+        tape: &M,
+        shadows: Single<T, D, D, S>,
+    ) -> Derived<T, Single<T, D, D, S>>
+    where
+        T: Ring,
+    {
+        let rows = self.shape_generic().0;
+        let trace = jacobian::<T, _>(move |j| {
+            (0..rows.value()).for_each(|i| j.copy(0, i * (rows.value() + 1)))
+        });
+        derived(tape, self.trace(), shadows, (trace,))
+    }
+
+    fn diagonal<M: Mode>(
+        &self,
+        tape: &M,
+        shadows: Single<T, D, D, S>,
+    ) -> Derived<OVector<T, D>, Single<T, D, D, S>>
+    where
+        DefaultAllocator: Allocator<D>,
+        OVector<T, D>: Dense<T>,
+    {
         let rows = self.shape_generic().0;
         derived(tape, self.diagonal(), shadows, (gather::<T>(move |k| k * (rows.value() + 1)),))
     }

@@ -48,25 +48,41 @@ type Update<Back> = Outcome<(), (), Back>;
 
 #[rules]
 impl<T: Scalar, R: Dim, C: Dim, S: Owning<T, R, C>> UpdateRules<T, R, C, S> for Matrix<T, R, C, S> {
-    fn fill<M: Mode>(&mut self, tape: &M, (this, source): (Mut<S::Run>, Real<T>), value: T) -> Update<(Mut<S::Run>, Real<T>)> {
+    fn fill<M: Mode>(
+        &mut self,
+        tape: &M,
+        (this, source): (Mut<S::Run>, Real<T>),
+        value: T,
+    ) -> Update<(Mut<S::Run>, Real<T>)> {
         self.fill(value);
         let back = overwrite(tape, this, Span::all(self.len()), source, gather::<T>(|_| 0));
         ((), (), erased(tape, move |()| (Mut::zero(), back())))
     }
 
     fn copy_from<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
-        &mut self, tape: &M, (this, source): (Mut<S::Run>, Lent<T, R2, C2, S2>), other: &Matrix<T, R2, C2, S2>,
+        &mut self,
+        tape: &M,
+        (this, source): (Mut<S::Run>, Lent<T, R2, C2, S2>),
+        other: &Matrix<T, R2, C2, S2>,
     ) -> Update<(Mut<S::Run>, Lent<T, R2, C2, S2>)>
-    where ShapeConstraint: SameNumberOfRows<R, R2> + SameNumberOfColumns<C, C2> {
+    where
+        ShapeConstraint: SameNumberOfRows<R, R2> + SameNumberOfColumns<C, C2>,
+    {
         self.copy_from(other);
         let back = overwrite(tape, this, Span::all(self.len()), source, identity::<T>());
         ((), (), erased(tape, move |()| (Mut::zero(), back())))
     }
 
     fn set_row<C2: Dim, S2: Stored<T, U1, C2>, M: Mode>(
-        &mut self, tape: &M, (this, _, source): (Mut<S::Run>, Nil, Lent<T, U1, C2, S2>), i: usize, row: &Matrix<T, U1, C2, S2>,
+        &mut self,
+        tape: &M,
+        (this, _, source): (Mut<S::Run>, Nil, Lent<T, U1, C2, S2>),
+        i: usize,
+        row: &Matrix<T, U1, C2, S2>,
     ) -> Update<(Mut<S::Run>, Nil, Lent<T, U1, C2, S2>)>
-    where ShapeConstraint: SameNumberOfColumns<C, C2> {
+    where
+        ShapeConstraint: SameNumberOfColumns<C, C2>,
+    {
         self.set_row(i, row);
         let span = Span { total: self.len(), first: i, step: self.nrows(), count: self.ncols() };
         let back = overwrite(tape, this, span, source, identity::<T>());
@@ -74,11 +90,18 @@ impl<T: Scalar, R: Dim, C: Dim, S: Owning<T, R, C>> UpdateRules<T, R, C, S> for 
     }
 
     fn set_column<R2: Dim, S2: Stored<T, R2, U1>, M: Mode>(
-        &mut self, tape: &M, (this, _, source): (Mut<S::Run>, Nil, Lent<T, R2, U1, S2>), j: usize, column: &Matrix<T, R2, U1, S2>,
+        &mut self,
+        tape: &M,
+        (this, _, source): (Mut<S::Run>, Nil, Lent<T, R2, U1, S2>),
+        j: usize,
+        column: &Matrix<T, R2, U1, S2>,
     ) -> Update<(Mut<S::Run>, Nil, Lent<T, R2, U1, S2>)>
-    where ShapeConstraint: SameNumberOfRows<R, R2> {
+    where
+        ShapeConstraint: SameNumberOfRows<R, R2>,
+    {
         self.set_column(j, column);
-        let span = Span { total: self.len(), first: j * self.nrows(), step: 1, count: self.nrows() };
+        let span =
+            Span { total: self.len(), first: j * self.nrows(), step: 1, count: self.nrows() };
         let back = overwrite(tape, this, span, source, identity::<T>());
         ((), (), erased(tape, move |()| (Mut::zero(), Nil::zero(), back())))
     }
