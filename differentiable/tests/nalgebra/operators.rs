@@ -43,7 +43,7 @@ fn products(a: &DMatrix<f64>, b: &DMatrix<f64>) -> f64 {
 
 #[test]
 fn products_of_every_size() {
-    for (rows, inner, columns) in [(2, 3, 4), (6, 7, 8), (7, 6, 1), (1, 7, 6), (2, 0, 3)] {
+    for (rows, inner, columns) in [(2, 3, 4), (6, 7, 8), (7, 6, 1), (1, 7, 6), (2, 3, 0)] {
         check_gradient!(at: &matrix(rows, inner), &matrix(inner, columns), in: products);
     }
 }
