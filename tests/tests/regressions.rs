@@ -76,3 +76,21 @@ fn consumer_that_ignores_the_items_of_a_changing_closure() {
     }
     check!(f, POINT);
 }
+
+#[test]
+#[allow(unreachable_code, clippy::needless_return, clippy::useless_vec)]
+fn nothing_after_a_bare_jump_runs_back() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut sum = x[0];
+        for a in x {
+            let copies = vec![*a; 40];
+            sum *= copies[39];
+            continue;
+            sum = 0.0;
+        }
+        let copies = vec![sum; 40];
+        return copies[0] * x[1];
+    }
+    check!(f, POINT);
+}

@@ -40,6 +40,7 @@ impl Emitter<'_> {
     }
 
     fn block_statement(&mut self, statement: &Statement) {
+        let reached = self.frame().reached.clone();
         match statement {
             Statement::Item(item) => forward!(self, #item),
             Statement::Expr(expr) => self.statement(expr),
@@ -56,6 +57,10 @@ impl Emitter<'_> {
                     this.local(pattern, ty.as_ref(), value, otherwise.as_ref())
                 });
             }
+        }
+        // After a bare jump nothing runs, not even the end of the scope, so nothing may run back.
+        if statement.may_jump() && self.frame().reached == reached {
+            self.mark_reached();
         }
     }
 

@@ -1,4 +1,3 @@
-
 //! Matrices as parts of serialized tangents.
 
 use super::tangent::Owning;
