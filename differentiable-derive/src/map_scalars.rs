@@ -141,15 +141,13 @@ impl Mapping<'_> {
             self.bounds.push(quote!(for<'__any> #ty: ::core::clone::Clone));
             return Some(quote!(::core::clone::Clone::clone(#binding)));
         }
-        let (maps, new) = (quote!(#runtime::MapScalars<'__s, __Old, __New>), self.renamed(ty));
+        let new = self.renamed(ty);
+        let maps = quote!(#runtime::MapField<'__s, __Old, __New, #new>);
         self.bounds.push(quote!(#ty: #maps));
-        self.bounds.push(quote!(#new: #runtime::MappedFrom<<#ty as #maps>::Mapped>));
-        let mapped = match is_constant {
-            true => quote!(#runtime::map_constant::<__Old, __New, #ty>(#binding, __keeper)),
-            false => quote!(<#ty as #maps>::map_scalars(#binding, __keeper, __map)),
+        let value = match is_constant {
+            true => quote!(<#ty as #maps>::map_constant(#binding, __keeper)),
+            false => quote!(<#ty as #maps>::map_field(#binding, __keeper, __map)),
         };
-        let value =
-            quote!(<#new as #runtime::MappedFrom<<#ty as #maps>::Mapped>>::mapped_from(#mapped));
         Some(one_lifetime(value, self.input))
     }
 }

@@ -59,7 +59,7 @@ pub fn callback_arity(method: &str, position: usize, arguments: usize) -> Option
     let last = position + 1 == arguments;
     match method {
         "map" | "and_then" | "filter_map" | "flat_map" | "find_map" | "for_each" | "map_while"
-        | "map_or" | "map_or_else" | "mapv"
+        | "map_or" | "map_or_else" | "mapv" | "mapv_inplace" | "mapv_into" | "map_axis"
             if last =>
         {
             Some(1)
@@ -85,6 +85,12 @@ pub fn is_inert_type(name: &str) -> bool {
 
 pub fn is_float_type(name: &str) -> bool {
     listed("f32 f64", name)
+}
+
+/// A view of `ndarray`, which is mostly written without its lifetime.
+pub fn hides_lifetime(name: &str) -> bool {
+    let without_rank = name.trim_end_matches(['0', '1', '2', '3', '4', '5', '6', 'D']);
+    cfg!(feature = "ndarray") && listed("ArrayView ArrayViewMut CowArray", without_rank)
 }
 
 /// A bound that makes a type parameter a float.

@@ -60,6 +60,13 @@ impl Lowerer {
         {
             return node(source, kind, facts);
         }
+        if cfg!(feature = "ndarray")
+            && is_std
+            && !mentions.is_empty()
+            && let Some(lowered) = self.ndarray_macro(source, &name, call, position)
+        {
+            return lowered;
+        }
         if is_std && let Ok(request) = Request::parse(&name, call.tokens.clone()) {
             return self.nested(source, request, position);
         }

@@ -6,6 +6,7 @@ mod control;
 mod expression;
 mod fuse;
 mod macros;
+mod ndarray;
 mod nested;
 mod pattern;
 

@@ -33,7 +33,23 @@ impl VisitMut for Namer {
     fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
 }
 
+/// Writes `ArrayView1<f64>` as `ArrayView1<'_, f64>`.
+struct Revealer;
+
+impl VisitMut for Revealer {
+    fn visit_path_segment_mut(&mut self, segment: &mut syn::PathSegment) {
+        if let syn::PathArguments::AngleBracketed(list) = &mut segment.arguments
+            && crate::vocabulary::hides_lifetime(&crate::syntax::name(&segment.ident))
+            && !matches!(list.args.first(), Some(syn::GenericArgument::Lifetime(_)))
+        {
+            list.args.insert(0, parse_quote!('_));
+        }
+        visit_mut::visit_path_segment_mut(self, segment);
+    }
+}
+
 pub(super) fn name_result_lifetime(signature: &mut Signature) {
+    Revealer.visit_signature_mut(signature);
     let namer = |name: &Lifetime| Namer { name: name.clone(), elided: false, named: None };
     let fresh: Lifetime = parse_quote!('borrowed);
     let mut result = namer(&fresh);

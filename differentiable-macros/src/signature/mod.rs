@@ -432,7 +432,9 @@ pub fn may_coerce(ty: &Type) -> bool {
 pub fn lending(ty: &Type) -> Lending {
     let holds_borrow = |ty: &Type| {
         let text = ty.to_token_stream().to_string();
+        // `ArrayViewMut1<f64>` and its like may leave their lifetime out.
         mentions_any(ty, &["mut", "FnMut", "FnOnce"])
+            || text.contains("ViewMut")
             || (text.contains('\'') && !text.contains("'static"))
     };
     match syntax::ungrouped_type(ty) {

@@ -38,6 +38,8 @@ pub use gather::{Completes, Gathering};
 pub use iterator::{FeedsItems, iter_functions};
 pub(crate) use queue::Queue;
 pub(crate) use table::{Table, fingerprint};
+#[cfg(feature = "ndarray")]
+pub(crate) use {iterator::Routed, lift::Join};
 
 /// The traits that hold rules and their markers.
 pub mod prelude {

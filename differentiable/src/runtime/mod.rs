@@ -18,6 +18,8 @@ mod tape;
 pub use crate::{Coordinates, Differentiable, Tangent, without_derivative};
 pub use crate::{integrations::foreign, rules::*, types::derived};
 
+#[cfg(feature = "ndarray")]
+pub use crate::integrations::ndarray;
 #[cfg(feature = "find-non-finite")]
 pub use crate::non_finite::now_at;
 pub use crate::scalar::Orders;

@@ -16,7 +16,7 @@ trait Erased {}
 impl<T> Erased for T {}
 
 impl Keeper {
-    fn keep<'s, T: ?Sized + 's>(&'s self, value: Box<T>) -> &'s T {
+    pub(crate) fn keep<'s, T: ?Sized + 's>(&'s self, value: Box<T>) -> &'s T {
         let owner = NonNull::from(Box::leak(Box::new(value)));
         // SAFETY: only the lifetime changes. A mapped value borrows from nothing but what the keeper
         // kept before it, and from its original, which outlives the keeper.
@@ -92,12 +92,24 @@ impl<X> MappedFrom<X> for X {
     }
 }
 
-/// Maps a `#[no_derivative]` field, whose scalars are constants and are not visited.
-pub fn map_constant<'s, S: Scalar, L: Scalar, X: MapScalars<'s, S, L>>(
-    field: &X,
-    keeper: &'s Keeper,
-) -> X::Mapped {
-    X::map_scalars(field, keeper, &mut |scalar| L::from_scalar(S::unperturbed(scalar)))
+/// A field that is mapped to a `New`. As a bound it names no associated type, which rustc could not
+/// work out for a field whose type has one itself, as `ndarray`'s aliases do.
+pub trait MapField<'s, S: Scalar, L: Scalar, New> {
+    fn map_field(this: &Self, keeper: &'s Keeper, map: &mut impl FnMut(S) -> L) -> New;
+
+    /// Maps a `#[no_derivative]` field, whose scalars are constants and are not visited.
+    fn map_constant(this: &Self, keeper: &'s Keeper) -> New {
+        Self::map_field(this, keeper, &mut |scalar| L::from_scalar(S::unperturbed(scalar)))
+    }
+}
+
+impl<'s, S: Scalar, L: Scalar, X: MapScalars<'s, S, L>, New: MappedFrom<X::Mapped>>
+    MapField<'s, S, L, New> for X
+{
+    #[inline]
+    fn map_field(this: &X, keeper: &'s Keeper, map: &mut impl FnMut(S) -> L) -> New {
+        New::mapped_from(X::map_scalars(this, keeper, map))
+    }
 }
 
 /// What a pointer points at, which may be unsized.

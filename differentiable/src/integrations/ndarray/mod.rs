@@ -1,3 +1,43 @@
 //! The derivatives of `ndarray`.
+//!
+//! An array's cells are laid out like its values, so whatever `ndarray` hands out that points into
+//! an array finds its cells by its address. That one fact serves every view, iterator and `Zip`.
 
-pub mod prelude {}
+mod anchor;
+mod arithmetic;
+mod callbacks;
+mod constructors;
+mod copies;
+mod elementwise;
+mod grid;
+mod iteration;
+mod linear;
+mod mirror;
+mod product;
+mod reductions;
+mod tangent;
+mod views;
+mod zip;
+
+/// What `array!` stands for.
+pub use {
+    alloc::vec,
+    ndarray::{Array1, Array2, Array3},
+};
+
+pub mod prelude {
+    pub use super::arithmetic::{UpdateRules as _, WriteRules as _};
+    pub use super::callbacks::{MapMutRules as _, MapRules as _};
+    pub use super::copies::{
+        CopyRules as _, ToOwnedMarker as _, ToOwnedRule as _, VectorRules as _,
+    };
+    pub use super::elementwise::ElementwiseRules as _;
+    pub use super::iteration::{IterMutRules as _, IterRules as _};
+    pub use super::product::DotRules as _;
+    pub use super::reductions::ReductionRules as _;
+    pub use super::views::{
+        MatrixMutRules as _, MatrixRules as _, MoveRules as _, ShapeRules as _, ViewMutRules as _,
+        ViewRules as _,
+    };
+    pub use super::zip::prelude::*;
+}

@@ -23,6 +23,8 @@ mod totals;
 mod vector;
 
 pub use parameter::FeedsItems;
+#[cfg(feature = "ndarray")]
+pub(crate) use route::Routed;
 
 pub mod prelude {
     pub use super::adapt::{Adaptors as _, Clones as _, Maps as _};

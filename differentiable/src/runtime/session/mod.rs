@@ -11,7 +11,7 @@ mod recording;
 
 pub use crate::Sparsity;
 pub use crate::operators::function::{Bundle, Signature};
-pub use crate::scalar::{Keeper, MapAs, MapScalars, MappedFrom, map_constant};
+pub use crate::scalar::{Keeper, MapAs, MapField, MapScalars, MappedFrom};
 pub use assembly::*;
 pub use detach::*;
 pub use directions::*;

@@ -1,0 +1,64 @@
+//! The macros of `ndarray`.
+
+use super::expression::CONSTANT_ADVICE;
+use super::{Lowerer, Position, desugar, node};
+use crate::ir::{Expr, Refusal};
+use crate::{names, syntax};
+use quote::{format_ident, quote};
+use syn::{Expr as E, Token, parse::ParseStream, punctuated::Punctuated, spanned::Spanned};
+
+impl Lowerer {
+    pub(super) fn ndarray_macro(
+        &mut self,
+        source: &E,
+        name: &str,
+        call: &syn::Macro,
+        position: Position,
+    ) -> Option<Expr> {
+        match name {
+            "array" => {
+                let literal = array_literal(call)?;
+                Some(Expr { source: source.clone(), ..self.expr_at(&literal, position) })
+            }
+            "s" if matches!(call.delimiter, syn::MacroDelimiter::Bracket(_)) => {
+                self.slicing(source, call)
+            }
+            _ => None,
+        }
+    }
+
+    /// `s![..a.nrows(), 1..;2]`, whose bounds may ask an active array for its shape.
+    fn slicing(&mut self, source: &E, call: &syn::Macro) -> Option<Expr> {
+        let parser = |input: ParseStream| {
+            let (mut parts, mut separators) = (Vec::new(), Vec::new());
+            while !input.is_empty() {
+                parts.push(input.parse::<E>()?);
+                let (step, comma): (Option<Token![;]>, Option<Token![,]>) =
+                    (input.parse()?, input.parse()?);
+                separators.push(quote!(#step #comma));
+            }
+            Ok((parts, separators))
+        };
+        let ((parts, separators), path) = (call.parse_body_with(parser).ok()?, call.path.clone());
+        let rebuild = Box::new(move |parts: &[_]| quote!(#path![#(#parts #separators)*]));
+        let refusal = Refusal {
+            message: "cannot differentiate inside the macro `s!`".to_owned(),
+            advice: CONSTANT_ADVICE,
+        };
+        let (kind, facts) = self.opaque(&parts, rebuild, Some(refusal));
+        Some(node(source, kind, facts))
+    }
+}
+
+/// `array![[a, b], [c, d]]` as `Array2::from(vec![[a, b], [c, d]])`.
+fn array_literal(call: &syn::Macro) -> Option<E> {
+    let rows = call.parse_body_with(Punctuated::<E, Token![,]>::parse_terminated).ok()?;
+    let nested = std::iter::successors(rows.first(), |row| match syntax::ungrouped(row) {
+        E::Array(array) => array.elems.first(),
+        _ => None,
+    });
+    let rank = Some(nested.count()).filter(|rank| (1..=3).contains(rank))?;
+    let (runtime, array) = (names::runtime(), format_ident!("Array{rank}"));
+    let vector = quote!(#runtime::ndarray::vec![#rows]);
+    Some(desugar!(call.span() => #runtime::ndarray::#array::from(#vector)))
+}

@@ -1,0 +1,178 @@
+//! From the address of an element, or of a view, to its cells.
+
+use super::grid::{CHANGED_LAYOUT, Grid};
+use super::mirror::{Element, Leads, Lends, Shared, Unique};
+use crate::runtime::{
+    Cell, Flag, Inert, Live, Mode, Mut, NIL, Nil, No, ReadOnly, Ref, Shadow, ShadowOf, Tape,
+    Terminal, Varying, Yes,
+};
+use core::{marker::PhantomData, ptr};
+use ndarray::{ArrayRef, ArrayView, ArrayViewMut, Dimension};
+
+/// Ties the memory of a borrowed array to its cells. It is the shadow of an iterator over the array.
+#[derive(Clone, Copy)]
+pub struct Anchor<S, Writes> {
+    lowest_cell: Cell<S>,
+    lowest_value: usize,
+    count: usize,
+    frozen: bool,
+    writes: PhantomData<Writes>,
+}
+
+pub type Reader<T> = Anchor<ShadowOf<T>, No>;
+pub type Writer<T> = Anchor<ShadowOf<T>, Yes>;
+
+pub(super) fn reader<T: Element, D: Dimension>(
+    tape: &Tape,
+    shadow: impl Leads<T::Shadow>,
+    array: &ArrayRef<T, D>,
+) -> Reader<T> {
+    Anchor::new(shadow.readable(tape, array), array.as_ptr())
+}
+
+pub(super) fn writer<T: Element, D: Dimension>(
+    tape: &Tape,
+    mut shadow: impl Lends<T::Shadow>,
+    array: &ArrayRef<T, D>,
+) -> Writer<T> {
+    Anchor::new(shadow.writable(tape, array), array.as_ptr())
+}
+
+impl<S: Shadow, Writes: Flag> Anchor<S, Writes> {
+    /// `first` is the value that the grid's origin mirrors.
+    pub(super) fn new<T>(grid: Grid<S>, first: *const T) -> Self {
+        if grid.is_constant() {
+            return Self::zero();
+        }
+        let (before, count) = grid.span();
+        Self {
+            lowest_cell: grid.origin.offset(-(before as isize)),
+            lowest_value: first.wrapping_sub(before).addr(),
+            count,
+            frozen: grid.frozen,
+            writes: PhantomData,
+        }
+    }
+
+    /// The cell of an element, which is the sink if the array is a constant.
+    #[inline]
+    pub(super) fn cell<T>(self, tape: &Tape, element: *const T) -> Cell<S> {
+        if self.lowest_cell.is_null() {
+            return tape.sink(1);
+        }
+        let index = element.addr().wrapping_sub(self.lowest_value) / size_of::<T>();
+        assert!(index < self.count, "{CHANGED_LAYOUT}");
+        self.lowest_cell.at(index)
+    }
+
+    /// The cells of an array that lies in the same memory.
+    pub(super) fn grid<T, D: Dimension>(self, tape: &Tape, part: &ArrayRef<T, D>) -> Grid<S> {
+        if self.lowest_cell.is_null() || part.is_empty() {
+            return Grid::zero();
+        }
+        let mut grid = Grid::like(tape, self.cell(tape, part.as_ptr()), part);
+        grid.frozen = self.frozen;
+        grid
+    }
+}
+
+impl<S: Shadow, Writes: Flag> Shadow for Anchor<S, Writes> {
+    type Small = Yes;
+    type Floats = No;
+    type Real = No;
+    const POINTERS: bool = true;
+    const INERT: bool = S::INERT;
+    const MAY_BE_CONSTANT: bool = S::INERT || !Writes::SET;
+    fn zero() -> Self {
+        let lowest_cell = Cell::NULL;
+        Self { lowest_cell, lowest_value: 0, count: 0, frozen: false, writes: PhantomData }
+    }
+}
+impl<S: Shadow, Writes: Flag> Live for Anchor<S, Writes> {}
+impl<S: Shadow, Writes: Flag> Varying for Anchor<S, Writes> {}
+impl<S: Shadow, Writes: Flag> Terminal for Anchor<S, Writes> {}
+impl<S: Shadow> ReadOnly for Anchor<S, No> {}
+impl<S: Inert, Writes: Flag> Inert for Anchor<S, Writes> {}
+
+/// Something that points into an array.
+pub trait Part {
+    type Anchor: Live;
+    type Shadow: Live;
+    type Way: WayBack<Self::Shadow>;
+    fn locate(&self, tape: &impl Mode, anchor: Self::Anchor) -> (Self::Shadow, Self::Way);
+}
+
+/// Takes the floats that the adjoint of a [`Part`] holds by value to their cells.
+pub trait WayBack<Adjoint>: Copy + 'static {
+    fn give_back(self, adjoint: Adjoint);
+}
+
+impl<Adjoint> WayBack<Adjoint> for () {
+    #[inline]
+    fn give_back(self, _: Adjoint) {}
+}
+
+impl<S: Shadow> WayBack<Ref<S>> for Cell<S> {
+    #[inline]
+    fn give_back(self, adjoint: Ref<S>) {
+        self.add(adjoint.floats());
+    }
+}
+
+impl<Adjoint, Way: WayBack<Adjoint>> WayBack<(Nil, Adjoint)> for (Way,) {
+    #[inline]
+    fn give_back(self, (_, adjoint): (Nil, Adjoint)) {
+        self.0.give_back(adjoint);
+    }
+}
+
+impl<T: Element> Part for &T {
+    type Anchor = Reader<T>;
+    type Shadow = Ref<T::Shadow>;
+    type Way = Cell<T::Shadow>;
+    #[inline]
+    fn locate(&self, tape: &impl Mode, anchor: Reader<T>) -> (Self::Shadow, Self::Way) {
+        let cell = anchor.cell(tape, ptr::from_ref::<T>(self));
+        (Ref::to(cell, tape), cell)
+    }
+}
+
+impl<T: Element> Part for &mut T {
+    type Anchor = Writer<T>;
+    type Shadow = Mut<T::Shadow>;
+    type Way = ();
+    #[inline]
+    fn locate(&self, tape: &impl Mode, anchor: Writer<T>) -> (Self::Shadow, ()) {
+        (Mut::new(anchor.cell(tape, ptr::from_ref::<T>(self))), ())
+    }
+}
+
+impl<T: Element, D: Dimension> Part for ArrayView<'_, T, D> {
+    type Anchor = Reader<T>;
+    type Shadow = Shared<T>;
+    type Way = ();
+    fn locate(&self, tape: &impl Mode, anchor: Reader<T>) -> (Shared<T>, ()) {
+        (Leads::leading_to(tape, anchor.grid(tape, self)), ())
+    }
+}
+
+impl<T: Element, D: Dimension> Part for ArrayViewMut<'_, T, D> {
+    type Anchor = Writer<T>;
+    type Shadow = Unique<T>;
+    type Way = ();
+    fn locate(&self, tape: &impl Mode, anchor: Writer<T>) -> (Unique<T>, ()) {
+        (Leads::leading_to(tape, anchor.grid(tape, self)), ())
+    }
+}
+
+/// An item of `indexed_iter`.
+impl<Index, P: Part> Part for (Index, P) {
+    type Anchor = P::Anchor;
+    type Shadow = (Nil, P::Shadow);
+    type Way = (P::Way,);
+    #[inline]
+    fn locate(&self, tape: &impl Mode, anchor: P::Anchor) -> (Self::Shadow, Self::Way) {
+        let (shadow, way) = self.1.locate(tape, anchor);
+        ((NIL, shadow), (way,))
+    }
+}

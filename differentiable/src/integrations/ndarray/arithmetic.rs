@@ -1,0 +1,257 @@
+//! The operators, and the other updates of whole arrays. They share the floats' [`Partials`].
+
+use super::grid::Grid;
+use super::linear::{self, Floats, lasting, number};
+use super::mirror::{AnyArrayMut, Element, Leads, Lends, Shared, Storage, Unique};
+use crate::Scalar;
+use crate::rules::cells::{Outcome, Undone, effect};
+use crate::runtime::{
+    Apply, Erased, Flag, Mode, Nil, No, Operator, Overloaded, Partials, Real, Shadow, ShadowOf,
+    Tape, Unary, Yes, erased, op,
+};
+use differentiable_macros::rules;
+use ndarray::{Array, ArrayBase, ArrayRef, DataMut, Dimension};
+
+/// An operand: an array, a reference to one, or a float that stands for an array full of it.
+pub trait Side<T: Scalar> {
+    type Shadow: Shadow;
+    fn cells(&self, tape: &Tape, shadow: Self::Shadow) -> Floats<T>;
+    fn values(&self, tape: &Tape, cells: Floats<T>) -> Floats<T>;
+    /// The part of the adjoint that travels by value, given its `cells`.
+    fn adjoint(_cells: Floats<T>) -> Self::Shadow {
+        Shadow::zero()
+    }
+}
+
+impl<T: Scalar> Side<T> for T {
+    type Shadow = Real<T>;
+    fn cells(&self, tape: &Tape, shadow: Real<T>) -> Floats<T> {
+        number(tape, if tape.either().is_forward() { shadow.0 } else { T::zero() })
+    }
+    fn values(&self, tape: &Tape, _: Floats<T>) -> Floats<T> {
+        number(tape, *self)
+    }
+    fn adjoint(cells: Floats<T>) -> Real<T> {
+        cells.origin.get()
+    }
+}
+
+impl<T: Scalar> Side<T> for Unary {
+    type Shadow = Nil;
+    fn cells(&self, _: &Tape, _: Nil) -> Floats<T> {
+        Grid::zero()
+    }
+    fn values(&self, tape: &Tape, _: Floats<T>) -> Floats<T> {
+        number(tape, T::one())
+    }
+}
+
+macro_rules! array_sides {
+    ($([$($generics:tt)*] $array:ty => $shadow:ty;)*) => {$(
+        impl<T: Scalar, D: Dimension, $($generics)*> Side<T> for $array {
+            type Shadow = $shadow;
+            fn cells(&self, tape: &Tape, shadow: $shadow) -> Floats<T> {
+                shadow.readable(tape, self)
+            }
+            fn values(&self, tape: &Tape, cells: Floats<T>) -> Floats<T> {
+                lasting(tape, self, cells)
+            }
+        }
+    )*};
+}
+array_sides! {
+    [S: Storage<T>] ArrayBase<S, D, T> => S::Shadow;
+    [S: Storage<T>] &ArrayBase<S, D, T> => Shared<T>;
+    [] &ArrayRef<T, D> => Shared<T>;
+}
+
+/// The values that the partials of `Op` read, before the operator overwrites them.
+fn operands<Op: Partials, T: Scalar>(
+    tape: &Tape,
+    (a, da): (&impl Side<T>, Floats<T>),
+    (b, db): (&impl Side<T>, Floats<T>),
+) -> [Floats<T>; 2] {
+    let used = |by_a: bool, by_b: bool| (by_a && !da.is_constant()) || (by_b && !db.is_constant());
+    let uses_a = used(Op::UseLeft::<Yes, No>::SET, Op::UseLeft::<No, Yes>::SET);
+    let uses_b = used(Op::UseRight::<Yes, No>::SET, Op::UseRight::<No, Yes>::SET);
+    let unused = number(tape, T::one());
+    [
+        if uses_a { a.values(tape, da) } else { unused },
+        if uses_b { b.values(tape, db) } else { unused },
+    ]
+}
+
+/// The outcome of an operator, which needs no operand back.
+type Applied<V, S, Back> = (V, S, (), (), Overloaded<Erased<S, Back>>);
+
+macro_rules! operators {
+    ($([$($generics:tt)*] $left:ty, $right:ty;)*) => {$(
+        #[allow(refining_impl_trait)]
+        #[diagnostic::do_not_recommend]
+        impl<'a, Op, T: Scalar, E: Dimension, $($generics)*> Operator<Op, $right> for $left
+        where
+            Op: Partials + Apply<Self, $right, Output = Array<T, E>>,
+        {
+            type Output = Array<T, E>;
+            type Shadows = (<Self as Side<T>>::Shadow, <$right as Side<T>>::Shadow);
+            type Shadow = Floats<T>;
+            type Left = ();
+            type Right = ();
+            #[track_caller]
+            fn apply<M: Mode>(self, rhs: $right, tape: &M, shadows: Self::Shadows) -> Applied<Array<T, E>, Floats<T>, Self::Shadows> {
+                binary::<Op, T, E, _, _>(tape, self, rhs, shadows)
+            }
+        }
+    )*};
+}
+operators! {
+    [D: Dimension, B: Side<T>] Array<T, D>, B;
+    [D: Dimension, B: Side<T>, S: Storage<T>] &'a ArrayBase<S, D, T>, B;
+    [D: Dimension, B: Side<T>] &'a ArrayRef<T, D>, B;
+    [] T, Array<T, E>;
+    [S: Storage<T>] T, &'a ArrayBase<S, E, T>;
+    [] T, &'a ArrayRef<T, E>;
+}
+
+#[track_caller]
+fn binary<Op, T: Scalar, E: Dimension, A: Side<T>, B: Side<T>>(
+    tape: &impl Mode,
+    a: A,
+    b: B,
+    (left, right): (A::Shadow, B::Shadow),
+) -> Applied<Array<T, E>, Floats<T>, (A::Shadow, B::Shadow)>
+where
+    Op: Partials + Apply<A, B, Output = Array<T, E>>,
+{
+    let (da, db) = (a.cells(tape, left), b.cells(tape, right));
+    let values = operands::<Op, T>(tape, (&a, da), (&b, db));
+    let result = Op::apply(a, b);
+    let cells = Grid::fresh(tape, &result);
+    let ((), steps) = tape.collect(|| {
+        linear::add_with(tape, da, cells, values, Op::left);
+        linear::add_with(tape, db, cells, values, Op::right);
+    });
+    let back = move |_| {
+        steps.run();
+        (A::adjoint(da), B::adjoint(db))
+    };
+    (result, cells, (), (), Overloaded(erased(tape, back)))
+}
+
+/// `array op= b`, where `apply` does it to the values.
+fn assign<Op: Partials, T: Scalar, A, B: Side<T>, L: Lends<Real<T>>>(
+    tape: &impl Mode,
+    (array, mut left): (&mut A, L),
+    (b, right): (B, B::Shadow),
+    apply: impl FnOnce(&mut A, B),
+) -> (L, impl Fn() -> B::Shadow + Copy)
+where
+    A: AnyArrayMut<Element = T> + ?Sized,
+{
+    let (da, db) = (left.writable(tape, array.array_mut()), b.cells(tape, right));
+    let values = operands::<Op, T>(tape, (&array.array(), da), (&b, db));
+    apply(array, b);
+    let ((), steps) = tape.collect(|| {
+        linear::update(tape, da, values, Op::left);
+        linear::add_with(tape, db, da, values, Op::right);
+    });
+    (left, move || {
+        steps.run();
+        B::adjoint(db)
+    })
+}
+
+macro_rules! assignments {
+    ($($op:ident $method:ident),*) => {
+        $(assignments!(@for $op $method [S: Storage<T, Shadow: Lends<Real<T>>> + DataMut] ArrayBase<S, D, T>);)*
+        $(assignments!(@for $op $method [] ArrayRef<T, D>);)*
+
+        #[rules]
+        impl<T: Scalar, A: AnyArrayMut<Element = T> + ?Sized> UpdateRules<T> for A {
+            $(fn $method<B: Side<T>, M: Mode>(&mut self, tape: &M, (this, right): (Unique<T>, B::Shadow), rhs: B)
+            -> Outcome<(), (), (Unique<T>, B::Shadow)> where Self: core::ops::$op<B> {
+                let (_, back) = assign::<op::$op, T, _, _, _>(tape, (self, this), (rhs, right), core::ops::$op::$method);
+                ((), (), erased(tape, move |()| (Shadow::zero(), back())))
+            })*
+
+            #[track_caller]
+            fn scaled_add<E: Dimension, M: Mode>(&mut self, tape: &M, (mut this, factor, right): Scaling<T>, alpha: T, rhs: &ArrayRef<T, E>)
+            -> Outcome<(), (), Scaling<T>> {
+                let array = self.array_mut();
+                array.scaled_add(alpha, rhs);
+                let (cells, factor, right) = (this.writable(tape, array), alpha.cells(tape, factor), right.readable(tape, rhs));
+                let ((), steps) = tape.collect(|| {
+                    linear::add_weighted(tape, right, cells, || number(tape, alpha));
+                    linear::add_weighted(tape, factor, cells, || lasting(tape, rhs, right));
+                });
+                ((), (), erased(tape, move |()| {
+                    steps.run();
+                    (Shadow::zero(), factor.origin.get(), Shadow::zero())
+                }))
+            }
+        }
+    };
+    (@for $op:ident $method:ident [$($generics:tt)*] $array:ty) => {
+        #[allow(refining_impl_trait)]
+        #[diagnostic::do_not_recommend]
+        impl<T: Scalar, D: Dimension, B: Side<T>, $($generics)*> Operator<op::$op, B> for &mut $array
+        where
+            $array: core::ops::$op<B>,
+        {
+            type Output = ();
+            type Shadows = (ShadowOf<$array>, B::Shadow);
+            type Shadow = ShadowOf<$array>;
+            type Left = ();
+            type Right = ();
+            fn apply<M: Mode>(self, rhs: B, tape: &M, (left, right): Self::Shadows) -> Applied<(), Self::Shadow, Self::Shadows> {
+                let (left, back) = assign::<op::$op, T, _, _, _>(tape, (self, left), (rhs, right), core::ops::$op::$method);
+                ((), left, (), (), Overloaded(erased(tape, move |_| (Shadow::zero(), back()))))
+            }
+        }
+    };
+}
+type Scaling<T> = (Unique<T>, Real<T>, Shared<T>);
+assignments!(AddAssign add_assign, SubAssign sub_assign, MulAssign mul_assign, DivAssign div_assign, RemAssign rem_assign);
+
+#[rules]
+impl<T: Element, A: AnyArrayMut<Element = T> + ?Sized> WriteRules<T> for A {
+    #[track_caller]
+    fn assign<E: Dimension, M: Mode>(
+        &mut self,
+        tape: &M,
+        (mut this, from): (Unique<T>, Shared<T>),
+        rhs: &ArrayRef<T, E>,
+    ) -> Undone<(), (), (Unique<T>, Shared<T>)> {
+        let array = self.array_mut();
+        array.assign(rhs);
+        effect(tape, || {
+            linear::overwrite(tape, from.readable(tape, rhs), this.writable(tape, array))
+        })
+    }
+
+    fn fill<M: Mode>(
+        &mut self,
+        tape: &M,
+        (mut this, shadow): (Unique<T>, T::Shadow),
+        value: T,
+    ) -> Outcome<(), (), (Unique<T>, T::Shadow)> {
+        let array = self.array_mut();
+        array.fill(value);
+        let back = spread(tape, shadow, this.writable(tape, array));
+        ((), (), erased(tape, move |()| (Shadow::zero(), back())))
+    }
+}
+
+/// Writes one shadow to all the `cells`. The reverse gives its adjoint.
+pub(super) fn spread<S: Shadow>(
+    tape: &impl Mode,
+    shadow: S,
+    cells: Grid<S>,
+) -> impl Fn() -> S + Copy {
+    let source = super::callbacks::settled(tape, shadow);
+    let ((), steps) = tape.collect(|| linear::overwrite(tape, Grid::single(source), cells));
+    move || {
+        steps.run();
+        source.get()
+    }
+}

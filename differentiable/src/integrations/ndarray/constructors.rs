@@ -1,0 +1,158 @@
+//! Arrays and views from vectors, slices, closures and other arrays.
+
+use super::arithmetic::spread;
+use super::callbacks::{Gives, assemble, call};
+use super::copies::copied;
+use super::grid::Grid;
+use super::linear;
+use super::mirror::{Element, GridOf, Leads, Shared, Storage};
+use crate::rules::cells::{Outcome, Undone, View, into_cells, undoable};
+use crate::runtime::{
+    Associated, Buffer, Cell, FromRule, Function, Maybe, Mirror, Mode, NIL, Nil, Ref, Shadow,
+    ShadowOf, Slice, Tape, erased, nothing,
+};
+use alloc::vec::Vec;
+use differentiable_macros::rules;
+use ndarray::{
+    Array, Array1, Array2, Array3, ArrayBase, ArrayRef, ArrayView, ArrayView1, Dimension, Ix1,
+    ShapeBuilder, ShapeError, StrideShape,
+};
+
+/// The cells of an array that was laid over a sequence, whose cells are `run`. The elements of the
+/// sequence may be Rust arrays.
+pub(super) fn laid_over<T: Element, S: Shadow, D: Dimension>(
+    tape: &Tape,
+    run: Slice<S>,
+    array: &ArrayRef<T, D>,
+) -> GridOf<T> {
+    let run = run.current();
+    let lowest: Cell<T::Shadow> = if run.count() == 0 { Cell::NULL } else { run.start().part(0) };
+    let mut grid = Grid::like(tape, lowest, array);
+    (grid.origin, grid.frozen) = (grid.origin.at(grid.span().0), run.is_frozen());
+    grid
+}
+
+macro_rules! from_vectors {
+    ($([$($length:ident)*] $row:ty => $array:ty;)*) => {$(
+        impl<T: Element, $(const $length: usize),*> FromRule<Vec<$row>> for $array {
+            type From = ShadowOf<Vec<$row>>;
+            type Shadow = GridOf<T>;
+            fn from_rule(tape: &impl Mode, from: Self::From, rows: Vec<$row>) -> Outcome<Self, GridOf<T>, (Self::From,)> {
+                let array = Self::from(rows);
+                let (cells, steps) = tape.collect(|| copied(tape, laid_over(tape, from.elements(), &array), &array));
+                (array, cells, into_cells(tape, move |_| steps.run()))
+            }
+        }
+    )*};
+}
+from_vectors! {
+    [] T => Array1<T>;
+    [N] [T; N] => Array2<T>;
+    [N K] [[T; N]; K] => Array3<T>;
+}
+
+pub(super) type Borrowed<T> = Ref<Slice<ShadowOf<T>>>;
+type Owned<T> = Buffer<ShadowOf<T>>;
+
+impl<'a, T: Element> FromRule<&'a [T]> for ArrayView1<'a, T> {
+    type From = Borrowed<T>;
+    type Shadow = Shared<T>;
+    fn from_rule(
+        tape: &impl Mode,
+        from: Borrowed<T>,
+        values: &'a [T],
+    ) -> Outcome<Self, Shared<T>, (Borrowed<T>,)> {
+        let view = Self::from(values);
+        let shadow = Leads::leading_to(tape, laid_over(tape, from.get(), &view));
+        (view, shadow, into_cells(tape, |_| ()))
+    }
+}
+
+type Generator<D, R> = (Nil, Function<(ShadowOf<<D as Dimension>::Pattern>,), R>);
+
+#[rules]
+impl<T: Element, D: Dimension> Associated<Array<T, D>> {
+    fn from_shape_vec<Sh: Into<StrideShape<D>>, M: Mode>(
+        tape: &M,
+        (_, from): (Nil, Owned<T>),
+        shape: Sh,
+        values: Vec<T>,
+    ) -> Undone<Result<Array<T, D>, ShapeError>, Maybe<GridOf<T>>, (Nil, Owned<T>)> {
+        let built = Array::from_shape_vec(shape, values);
+        undoable(tape, || {
+            let cells = built.as_ref().map_or(Grid::zero(), |array| {
+                copied(tape, laid_over(tape, from.elements(), array), array)
+            });
+            (built, Maybe(cells))
+        })
+    }
+
+    #[track_caller]
+    fn from_elem<Sh: ShapeBuilder<Dim = D>, M: Mode>(
+        tape: &M,
+        (_, shadow): (Nil, T::Shadow),
+        shape: Sh,
+        value: T,
+    ) -> Outcome<Array<T, D>, GridOf<T>, (Nil, T::Shadow)> {
+        let array = Array::from_elem(shape, value);
+        let cells = Grid::fresh(tape, &array);
+        let back = spread(tape, shadow, cells);
+        (array, cells, erased(tape, move |_| (NIL, back())))
+    }
+
+    #[track_caller]
+    fn from_shape_fn<Sh: ShapeBuilder<Dim = D>, F: FnMut(D::Pattern) -> T, M: Mode, R: Gives<T>>(
+        tape: &M,
+        (_, function): Generator<D, R>,
+        shape: Sh,
+        mut f: F,
+    ) -> Undone<Array<T, D>, GridOf<T>, Generator<D, R>>
+    where
+        D::Pattern: Mirror,
+    {
+        let each = |index| call(tape, (function, Shadow::zero()), || f(index), |_| ());
+        undoable(tape, || assemble(tape, &Array::from_shape_fn(shape, each)))
+    }
+}
+
+#[rules]
+impl<T: Element> Associated<Array1<T>> {
+    fn from_vec<M: Mode>(
+        tape: &M,
+        (from,): (Owned<T>,),
+        values: Vec<T>,
+    ) -> Outcome<Array1<T>, GridOf<T>, (Owned<T>,)> {
+        FromRule::from_rule(tape, from, values)
+    }
+}
+
+#[rules]
+impl<T: Element + num_traits::Zero> Associated<Array2<T>> {
+    fn from_diag<S: Storage<T>, M: Mode>(
+        tape: &M,
+        (from,): (Shared<T>,),
+        diagonal: &ArrayBase<S, Ix1, T>,
+    ) -> Undone<Array2<T>, GridOf<T>, (Shared<T>,)> {
+        let matrix = Array2::from_diag(diagonal);
+        let cells = Grid::fresh(tape, &matrix);
+        let to = Grid::like(tape, cells.origin, &matrix.diag());
+        undoable(tape, || {
+            linear::add(tape, from.readable(tape, diagonal), to);
+            (matrix, cells)
+        })
+    }
+}
+
+#[rules]
+impl<'a, T: Element, D: Dimension> Associated<ArrayView<'a, T, D>> {
+    fn from_shape<Sh: Into<StrideShape<D>>, M: Mode>(
+        tape: &M,
+        (_, from): (Nil, Borrowed<T>),
+        shape: Sh,
+        values: &'a [T],
+    ) -> View<Result<ArrayView<'a, T, D>, ShapeError>, Maybe<Shared<T>>, (Nil, Borrowed<T>)> {
+        let view = ArrayView::from_shape(shape, values);
+        let cells = view.as_ref().map_or(Grid::zero(), |view| laid_over(tape, from.get(), view));
+        (view, Maybe(Leads::leading_to(tape, cells)), nothing())
+    }
+}

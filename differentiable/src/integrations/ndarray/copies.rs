@@ -1,0 +1,173 @@
+//! The methods that copy elements into a new array or vector.
+
+use super::anchor::reader;
+use super::grid::Grid;
+use super::linear;
+use super::mirror::{AnyArray, Element, GridOf, Leads, Shared};
+use crate::rules::cells::{Undone, defer_floats, undoable};
+use crate::runtime::{Buffer, Cell, Found, Maybe, Mode, Nil, Shadow, Shut, Site, Slice, Tape};
+use alloc::vec::Vec;
+use core::{iter::zip, ptr};
+use differentiable_macros::rules;
+use ndarray::{
+    Array, ArrayBase, ArrayRef, Axis, CowArray, Dimension, Ix1, RemoveAxis, ShapeArg, ShapeError,
+};
+
+/// New cells for `array`, each a copy of the cell at the same index of `sources`.
+pub(super) fn gather<T, S: Shadow, D: Dimension>(
+    tape: &impl Mode,
+    array: &ArrayRef<T, D>,
+    sources: &ArrayRef<Cell<S>, D>,
+) -> Grid<S> {
+    let grid = Grid::fresh(tape, array);
+    if grid.is_constant() {
+        return grid;
+    }
+    let anchor = super::anchor::Anchor::<S, crate::runtime::No>::new(grid, array.as_ptr());
+    let mut pairs = crate::runtime::Trace::new(tape, array.len());
+    for (element, &from) in zip(array, sources) {
+        let to = anchor.cell(tape, ptr::from_ref(element));
+        to.store(tape, from.load(tape));
+        pairs.push(tape, (from, to));
+    }
+    let pairs = pairs.finish();
+    defer_floats::<S>(tape, move || {
+        pairs.backwards().for_each(|(_, (from, to))| from.add(to.get()))
+    });
+    grid
+}
+
+/// The array of the elements' cells. Rearranged like the values, it says where each came from.
+pub(super) fn cells_of<T: Element, D: Dimension>(
+    tape: &Tape,
+    shadow: Shared<T>,
+    array: &ArrayRef<T, D>,
+) -> Array<Cell<T::Shadow>, D> {
+    let anchor = reader(tape, shadow, array);
+    array.map(|element| anchor.cell(tape, ptr::from_ref(element)))
+}
+
+/// New cells for `array`, which has the shape of the grid `from`, with a copy of that.
+pub(super) fn copied<T, S: Shadow, D: Dimension>(
+    tape: &impl Mode,
+    from: Grid<S>,
+    array: &ArrayRef<T, D>,
+) -> Grid<S> {
+    let cells = if from.is_constant() { from } else { Grid::fresh(tape, array) };
+    linear::add(tape, from, cells);
+    cells
+}
+
+type Reshaped<'a, T, D> = Result<CowArray<'a, T, D>, ShapeError>;
+
+#[rules]
+impl<T: Element, D: Dimension, A: AnyArray<Element = T, Dim = D> + ?Sized> CopyRules<T, D> for A {
+    #[track_caller]
+    fn select<M: Mode>(
+        &self,
+        tape: &M,
+        (this, ..): (Shared<T>, Nil, Nil),
+        axis: Axis,
+        indices: &[usize],
+    ) -> Undone<Array<T, D>, GridOf<T>, (Shared<T>, Nil, Nil)>
+    where
+        D: RemoveAxis,
+    {
+        let selected = self.array().select(axis, indices);
+        undoable(tape, || {
+            let sources = cells_of(tape, this, self.array()).select(axis, indices);
+            let cells = gather(tape, &selected, &sources);
+            (selected, cells)
+        })
+    }
+
+    fn to_shape<'a, E: ShapeArg, M: Mode>(
+        &'a self,
+        tape: &M,
+        (this, _): (Shared<T>, Nil),
+        shape: E,
+    ) -> Undone<Reshaped<'a, T, E::Dim>, Maybe<GridOf<T>>, (Shared<T>, Nil)>
+    where
+        D: 'a,
+    {
+        let (shape, order) = shape.into_shape_and_order();
+        let shape = (shape, order.unwrap_or(ndarray::Order::RowMajor));
+        let reshaped = self.array().to_shape(shape.clone());
+        undoable(tape, || {
+            let cells = match (&reshaped, cells_of(tape, this, self.array()).to_shape(shape)) {
+                (Ok(values), Ok(sources)) => gather(tape, values, &sources),
+                _ => Grid::zero(),
+            };
+            (reshaped, Maybe(cells))
+        })
+    }
+
+    fn flatten<'a, M: Mode>(
+        &'a self,
+        tape: &M,
+        (this,): (Shared<T>,),
+    ) -> Undone<CowArray<'a, T, Ix1>, GridOf<T>, (Shared<T>,)>
+    where
+        D: 'a,
+    {
+        let flat = self.array().flatten();
+        undoable(tape, || {
+            let cells = gather(tape, &flat, &cells_of(tape, this, self.array()).flatten());
+            (flat, cells)
+        })
+    }
+}
+
+#[rules]
+impl<T: Element, A: AnyArray<Element = T, Dim = Ix1> + ?Sized> VectorRules<T> for A {
+    fn to_vec<M: Mode>(
+        &self,
+        tape: &M,
+        (this,): (Shared<T>,),
+    ) -> Undone<Vec<T>, Buffer<T::Shadow>, (Shared<T>,)> {
+        let (array, len) = (self.array(), self.array().len());
+        undoable(tape, || {
+            let start = tape.cells(len);
+            linear::add(tape, this.readable(tape, array), Grid::row_major(tape, start, &[len]));
+            (array.to_vec(), Buffer::new(Slice::new(start, len, false)))
+        })
+    }
+}
+
+/// Whatever is `Clone` has a rule for `to_owned`, but a view's own gives an owned array. This
+/// marker takes `self`, so it wins, and leads to a gate that hands the rule an `ArrayRef`.
+pub trait ToOwnedMarker: Sized {
+    fn __has1_to_owned(self) -> Found<AsArrayRef> {
+        Found::NEW
+    }
+}
+impl<S: ndarray::RawData<Elem = T>, D, T> ToOwnedMarker for ArrayBase<S, D, T> where Self: AnyArray {}
+
+#[derive(Clone, Copy, Default)]
+pub struct AsArrayRef;
+
+impl<Moves, Lends, R: Default> Site<Moves, Lends> for Found<AsArrayRef, R> {
+    type Gates = (Shut<R>, Shut, Shut, AsArrayRef);
+}
+
+impl AsArrayRef {
+    pub fn enter(self) {}
+    pub fn give<T, D, Absent>(self, receiver: &ArrayRef<T, D>, _: Absent) -> &ArrayRef<T, D> {
+        receiver
+    }
+}
+
+#[rules]
+impl<T: Element, D: Dimension> ToOwnedRule<T, D> for ArrayRef<T, D> {
+    fn to_owned<M: Mode>(
+        &self,
+        tape: &M,
+        (this,): (Shared<T>,),
+    ) -> Undone<Array<T, D>, GridOf<T>, (Shared<T>,)> {
+        let owned = self.to_owned();
+        undoable(tape, || {
+            let cells = copied(tape, this.readable(tape, self), &owned);
+            (owned, cells)
+        })
+    }
+}

@@ -1,0 +1,184 @@
+//! The shadow of an array: cells with the shape and the strides of its values.
+
+use super::linear;
+use crate::runtime::{
+    Cell, Either, Inert, Live, No, ReadOnly, Shadow, Tape, Terminal, Varying, Yes,
+};
+use core::{iter::zip, ptr, slice};
+use ndarray::{ArrayRef, Dimension};
+
+pub(super) const CHANGED_LAYOUT: &str =
+    "an array changed its layout in code that has no derivative";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Extent {
+    pub len: usize,
+    /// Zero if `len` is 1, so that the axis broadcasts.
+    pub stride: isize,
+}
+
+impl Extent {
+    pub const UNIT: Self = Self { len: 1, stride: 0 };
+
+    #[inline]
+    pub fn new(len: usize, stride: isize) -> Self {
+        if len == 1 { Self::UNIT } else { Self { len, stride } }
+    }
+
+    #[inline]
+    pub fn all<T, D: Dimension>(array: &ArrayRef<T, D>) -> impl ExactSizeIterator<Item = Self> {
+        zip(array.shape(), array.strides()).map(|(&len, &stride)| Self::new(len, stride))
+    }
+}
+
+/// A constant or an empty array has no cells, and its `origin` is null.
+#[derive(Clone, Copy)]
+pub struct Grid<S> {
+    /// The cell at index zero of every axis.
+    pub(super) origin: Cell<S>,
+    axes: *const Extent,
+    rank: usize,
+    /// Whether the values stay borrowed, and so unchanged, until the pullback has run.
+    pub(super) frozen: bool,
+}
+
+// SAFETY: as for `Cell`.
+unsafe impl<S> Send for Grid<S> {}
+// SAFETY: as for `Cell`.
+unsafe impl<S> Sync for Grid<S> {}
+
+impl<S: Shadow> Grid<S> {
+    pub(super) fn new(
+        tape: &Tape,
+        origin: Cell<S>,
+        axes: impl ExactSizeIterator<Item = Extent>,
+    ) -> Self {
+        let (rank, stored) = (axes.len(), tape.records::<Extent>(axes.len()));
+        for (index, axis) in zip(0..rank, axes) {
+            // SAFETY: `stored` is fresh room for `rank` extents.
+            unsafe { stored.add(index).write(axis) };
+        }
+        Self { origin, axes: stored, rank, frozen: false }
+    }
+
+    /// One cell, which broadcasts to any shape.
+    pub(super) fn single(origin: Cell<S>) -> Self {
+        Self { origin, ..Self::zero() }
+    }
+
+    /// The cells around `origin`, in the layout of `array`.
+    pub(super) fn like<T, D: Dimension>(
+        tape: &Tape,
+        origin: Cell<S>,
+        array: &ArrayRef<T, D>,
+    ) -> Self {
+        if origin.is_null() || array.is_empty() {
+            return Self::zero();
+        }
+        Self::new(tape, origin, Extent::all(array))
+    }
+
+    /// New cells for `array`.
+    pub(super) fn fresh<T, D: Dimension>(tape: &Tape, array: &ArrayRef<T, D>) -> Self {
+        if S::INERT || array.is_empty() {
+            return Self::zero();
+        }
+        Self::new(tape, Cell::NULL, Extent::all(array)).with_new_cells(tape)
+    }
+
+    /// The cells of a run that starts at `start`, with this shape in row-major order.
+    pub(super) fn row_major(tape: &Tape, start: Cell<S>, shape: &[usize]) -> Self {
+        let stride = |axis: usize| shape[axis + 1..].iter().product::<usize>() as isize;
+        Self::new(tape, start, (0..shape.len()).map(|axis| Extent::new(shape[axis], stride(axis))))
+    }
+
+    fn with_new_cells(self, tape: &Tape) -> Self {
+        let (before, count) = self.span();
+        Self { origin: tape.cells::<S>(count).at(before), frozen: false, ..self }
+    }
+
+    #[inline]
+    pub(super) fn is_constant(self) -> bool {
+        self.origin.is_null()
+    }
+
+    #[inline]
+    pub(super) fn axes(&self) -> &[Extent] {
+        if self.rank == 0 {
+            return &[];
+        }
+        // SAFETY: `new` wrote them to the tape, and nothing changes them.
+        unsafe { slice::from_raw_parts(self.axes, self.rank) }
+    }
+
+    /// How many cells lie before the origin, and how many from the lowest to the highest.
+    pub(super) fn span(self) -> (usize, usize) {
+        self.axes().iter().fold((0, 1), |(before, count), axis| {
+            let reach = (axis.len - 1) * axis.stride.unsigned_abs();
+            (before + if axis.stride < 0 { reach } else { 0 }, count + reach)
+        })
+    }
+
+    /// Whether two indices may lead to one cell, as in a broadcast.
+    pub(super) fn overlaps(self) -> bool {
+        let axes = || self.axes().iter().enumerate().filter(|(_, axis)| axis.len > 1);
+        axes().any(|(this, axis)| {
+            let step = axis.stride.unsigned_abs();
+            let inner = axes().filter(|&(i, it)| i != this && it.stride.unsigned_abs() <= step);
+            inner.map(|(_, it)| (it.len - 1) * it.stride.unsigned_abs()).sum::<usize>() >= step
+        })
+    }
+
+    /// The same cells, with one more axis of length 1.
+    pub(super) fn with_axis(self, tape: &Tape, at: usize) -> Self {
+        if self.is_constant() {
+            return self;
+        }
+        let axis = |index: usize| match index == at {
+            true => Extent::UNIT,
+            false => self.axes()[index - usize::from(index > at)],
+        };
+        Self::new(tape, self.origin, (0..self.rank + 1).map(axis))
+    }
+
+    /// The grid, checked to mirror `array`. A hand-written `clone` could have changed the strides.
+    #[inline]
+    pub(super) fn beside<T, D: Dimension>(self, array: &ArrayRef<T, D>) -> Self {
+        let fits = || Extent::all(array).eq(self.axes().iter().copied());
+        assert!(self.is_constant() || fits(), "{CHANGED_LAYOUT}");
+        self
+    }
+}
+
+impl<S: Shadow> Shadow for Grid<S> {
+    type Small = Yes;
+    type Floats = No;
+    type Real = No;
+    const POINTERS: bool = true;
+    const INERT: bool = S::INERT;
+    #[inline]
+    fn zero() -> Self {
+        Self { origin: Cell::NULL, axes: ptr::null(), rank: 0, frozen: false }
+    }
+    fn duplicate(self, tape: &Either) -> Self {
+        if self.is_constant() {
+            return self;
+        }
+        let copy = self.with_new_cells(tape);
+        if self.overlaps() {
+            let (before, count) = self.span();
+            let run = |grid: Self| {
+                Self::row_major(tape, grid.origin.offset(-(before as isize)), &[count])
+            };
+            linear::add(tape, run(self), run(copy));
+        } else {
+            linear::add(tape, self, copy);
+        }
+        copy
+    }
+}
+impl<S: Shadow> Live for Grid<S> {}
+impl<S: Shadow> Varying for Grid<S> {}
+impl<S: Shadow> Terminal for Grid<S> {}
+impl<S: ReadOnly> ReadOnly for Grid<S> {}
+impl<S: Inert> Inert for Grid<S> {}

@@ -1,0 +1,142 @@
+//! Iterating over elements, rows and subviews. The iterators stay `ndarray`'s own.
+
+use super::anchor::{Anchor, Part, Reader, WayBack, Writer, reader, writer};
+use super::mirror::{AnyArray, AnyArrayMut, Element, Leads, Shared, Unique};
+use super::views::constant;
+use crate::rules::{Routed, cells::View};
+use crate::runtime::{
+    Cell, Container, Drawn, Either, Feed, FeedBack, Feeds, Flag, Mirror, Mode, Nil, No, Plan,
+    Pulled, Ref, Shadow, Tape, always_copy, nothing,
+};
+use core::{marker::PhantomData, ptr};
+use differentiable_macros::rules;
+use ndarray::iter::{
+    AxisIter, AxisIterMut, IndexedIter, IndexedIterMut, Iter, IterMut, Lanes, LanesMut,
+};
+use ndarray::{Axis, Dimension, RemoveAxis};
+
+macro_rules! iterators {
+    ($($name:ident $mut_name:ident($($argument:ident: $type:ty),*) -> $iterator:ident $mut_iterator:ident<$dim:ty> $(where $bound:path)?;)*) => {
+        #[rules]
+        impl<T: Element, D: Dimension, A: AnyArray<Element = T, Dim = D> + ?Sized> IterRules<T, D> for A {
+            $(fn $name<'a, M: Mode>(&'a self, tape: &M, shadows: (Shared<T>, $(constant!($argument),)*), $($argument: $type),*)
+            -> View<$iterator<'a, T, $dim>, Reader<T>, (Shared<T>, $(constant!($argument),)*)> where D: 'a $(+ $bound)? {
+                (self.array().$name($($argument),*), reader(tape, shadows.0, self.array()), nothing())
+            })*
+        }
+
+        #[rules]
+        impl<T: Element, D: Dimension, A: AnyArrayMut<Element = T, Dim = D> + ?Sized> IterMutRules<T, D> for A {
+            $(fn $mut_name<'a, M: Mode>(&'a mut self, tape: &M, shadows: (Unique<T>, $(constant!($argument),)*), $($argument: $type),*)
+            -> View<$mut_iterator<'a, T, $dim>, Writer<T>, (Unique<T>, $(constant!($argument),)*)> where D: 'a $(+ $bound)? {
+                let array = self.array_mut();
+                let anchor = writer(tape, shadows.0, array);
+                (array.$mut_name($($argument),*), anchor, nothing())
+            })*
+        }
+    };
+}
+iterators! {
+    iter iter_mut() -> Iter IterMut<D>;
+    indexed_iter indexed_iter_mut() -> IndexedIter IndexedIterMut<D>;
+    rows rows_mut() -> Lanes LanesMut<D::Smaller>;
+    columns columns_mut() -> Lanes LanesMut<D::Smaller>;
+    lanes lanes_mut(axis: Axis) -> Lanes LanesMut<D::Smaller>;
+    outer_iter outer_iter_mut() -> AxisIter AxisIterMut<D::Smaller> where RemoveAxis;
+    axis_iter axis_iter_mut(axis: Axis) -> AxisIter AxisIterMut<D::Smaller> where RemoveAxis;
+}
+
+macro_rules! mirrors {
+    ($($iterator:ident $anchor:ident),*) => {$(
+        impl<T: Element, D> Mirror for $iterator<'_, T, D> {
+            type Shadow = $anchor<T>;
+        }
+    )*};
+}
+mirrors!(Lanes Reader, LanesMut Writer, AxisIter Reader, AxisIterMut Writer);
+
+/// The feed of an anchor that was made from a `Source`.
+#[derive(Clone)]
+pub struct Anchored<Source, A>(A, PhantomData<Source>);
+
+/// Its plan, for items with this shadow and this way back.
+pub struct Located<Source, Item, Way>(PhantomData<(Source, Item, Way)>);
+always_copy!([Source, Item, Way] Located<Source, Item, Way>);
+
+impl<Source: Shadow, A: Copy, P: Part<Anchor = A>, I: Iterator<Item = P>> Feed<I>
+    for Anchored<Source, A>
+{
+    type Plan = Located<Source, P::Shadow, P::Way>;
+
+    #[inline]
+    fn plan(&self, _: &impl Mode, _: &I, _: bool, _: usize) -> Self::Plan {
+        Located(PhantomData)
+    }
+
+    #[inline]
+    fn next(&mut self, tape: &impl Mode, iterator: &mut I) -> Drawn<P, Self::Plan> {
+        let Some(item) = iterator.next() else { return (None, None) };
+        let (shadow, way) = item.locate(tape, self.0);
+        (Some((item, shadow)), Some(way))
+    }
+}
+
+impl<Source: Shadow, A: Copy, P: Part<Anchor = A>, I: DoubleEndedIterator<Item = P>> FeedBack<I>
+    for Anchored<Source, A>
+{
+    fn pull_back(&mut self, tape: &Either, iterator: &mut I) -> Pulled<P, Self::Plan> {
+        self.pull(tape, &mut iterator.rev(), Located(PhantomData), 0)
+    }
+}
+
+impl<Source: Shadow, Item: Shadow, Way: WayBack<Item>> Plan for Located<Source, Item, Way> {
+    type Source = Source;
+    type Item = Item;
+    type Step = Option<Way>;
+    type Contiguous = No;
+    type Pointing = No;
+    type Sliding = No;
+
+    #[inline]
+    fn give_back(self, step: Option<Way>, _: usize, adjoint: Item) {
+        if let Some(way) = step {
+            way.give_back(adjoint);
+        }
+    }
+}
+
+impl<S: Shadow, Writes: Flag, I: Iterator<Item: Part<Anchor = Self>>> Feeds<I>
+    for Anchor<S, Writes>
+{
+    type Feed = Anchored<Self, Self>;
+    fn feed(self, _: &impl Mode, _: &I) -> Self::Feed {
+        Anchored(self, PhantomData)
+    }
+}
+
+impl<S: Shadow, Writes: Flag, I> Container<I> for Anchor<S, Writes> {
+    type Iterator = Self;
+    fn start(self, _: &Tape, _: &I) -> (Self, Cell<Self>) {
+        (self, Cell::NULL)
+    }
+}
+
+impl<S: Shadow, Writes: Flag, Adaptor> Routed<Adaptor> for Anchor<S, Writes> {
+    type Way = No;
+}
+
+/// `for element in &array`, and the same over a view.
+impl<T: Element, D: Dimension, L: Leads<T::Shadow>> Container<Iter<'_, T, D>> for Ref<L> {
+    type Iterator = Reader<T>;
+    fn start(self, tape: &Tape, iterator: &Iter<'_, T, D>) -> (Reader<T>, Cell<Self>) {
+        let first = iterator.clone().next().map_or(ptr::null(), ptr::from_ref);
+        (Anchor::new(self.grid(tape), first), Cell::NULL)
+    }
+}
+
+impl<T: Element, D: Dimension, L: Leads<T::Shadow>> Feeds<Iter<'_, T, D>> for Ref<L> {
+    type Feed = Anchored<Self, Reader<T>>;
+    fn feed(self, tape: &impl Mode, iterator: &Iter<'_, T, D>) -> Self::Feed {
+        Anchored(Container::start(self, tape, iterator).0, PhantomData)
+    }
+}

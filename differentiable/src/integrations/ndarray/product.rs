@@ -1,0 +1,112 @@
+//! `dot`: for `y = a b`, `dy = da b + a db`, and on the way back `da += dy bᵀ` and `db += aᵀ dy`.
+
+use super::grid::{Extent, Grid};
+use super::linear::{self, Floats, lasting};
+use super::mirror::{AnyArray, Leads, Shared};
+use super::reductions::{Total, totalled};
+use crate::Scalar;
+use crate::rules::cells::Outcome;
+use crate::runtime::{Mode, Real, defer};
+use differentiable_macros::rules;
+use ndarray::linalg::{Dot, general_mat_mul};
+use ndarray::{
+    Array2, ArrayBase, ArrayRef, ArrayView, ArrayViewMut, Axis, Ix2, RawData, ShapeBuilder,
+    StrideShape,
+};
+
+type Factors<T> = (Shared<T>, Shared<T>);
+type Product<T, D, B> = <ArrayRef<T, D> as Dot<ArrayRef<T, <B as AnyArray>::Dim>>>::Output;
+
+#[rules]
+impl<T: Scalar, D: ndarray::Dimension, A: AnyArray<Element = T, Dim = D> + ?Sized> DotRules<T, D>
+    for A
+{
+    #[track_caller]
+    fn dot<B: AnyArray<Element = T> + ?Sized, M: Mode>(
+        &self,
+        tape: &M,
+        (left, right): Factors<T>,
+        rhs: &B,
+    ) -> Outcome<Product<T, D, B>, <Product<T, D, B> as Total<T>>::Shadow, Factors<T>>
+    where
+        ArrayRef<T, D>: Dot<ArrayRef<T, B::Dim>, Output: Total<T>>,
+    {
+        let (a, b) = (self.array(), rhs.array());
+        let (da, db) = (left.readable(tape, a), right.readable(tape, b));
+        totalled(tape, Dot::dot(a, b), |dy| {
+            let (a_values, b_values) = (|| lasting(tape, a, da), || lasting(tape, b, db));
+            let column = |vector: Floats<T>| vector.with_axis(tape, 1);
+            match (a.ndim(), b.ndim()) {
+                (2, 2) => matrices(tape, (da, a_values), (db, b_values), dy),
+                (1, 2) => {
+                    linear::add_weighted(tape, column(da), dy, b_values);
+                    linear::add_weighted(tape, db, dy, || column(a_values()));
+                }
+                (rank, _) => {
+                    let dy = if rank == 2 { column(dy) } else { dy };
+                    linear::add_weighted(tape, da, dy, b_values);
+                    linear::add_weighted(tape, db, dy, a_values);
+                }
+            }
+        })
+    }
+}
+
+fn matrices<T: Scalar>(
+    tape: &impl Mode,
+    (da, a): (Floats<T>, impl FnOnce() -> Floats<T>),
+    (db, b): (Floats<T>, impl FnOnce() -> Floats<T>),
+    dy: Floats<T>,
+) {
+    let transposed = |it: Floats<T>| Grid::new(tape, it.origin, it.axes().iter().rev().copied());
+    if !dy.is_constant() && !da.is_constant() {
+        let b = b();
+        let b_transposed = transposed(b);
+        if tape.is_forward() {
+            add_product(da, b, dy);
+        }
+        defer(tape, move || add_product(dy, b_transposed, da));
+    }
+    if !dy.is_constant() && !db.is_constant() {
+        let a = a();
+        let a_transposed = transposed(a);
+        if tape.is_forward() {
+            add_product(a, db, dy);
+        }
+        defer(tape, move || add_product(a_transposed, dy, db));
+    }
+}
+
+/// `sum += a b`, where `sum` shares no cell with a factor.
+fn add_product<T: Scalar>(a: Floats<T>, b: Floats<T>, sum: Floats<T>) {
+    // SAFETY: a grid's indices lead to its floats, which nothing writes while these views last.
+    let [a, b] =
+        [a, b].map(|it| viewed(it, |shape, at| unsafe { ArrayView::from_shape_ptr(shape, at) }));
+    if sum.overlaps() {
+        let (product, [rows, columns]): (Array2<T>, _) = (a.dot(&b), axes(sum));
+        for ((i, j), &term) in product.indexed_iter() {
+            let offset = i as isize * rows.stride + j as isize * columns.stride;
+            sum.origin.offset(offset).add(Real(term));
+        }
+    } else {
+        // SAFETY: each index has a cell of its own, which nothing else refers to now.
+        let mut sum = viewed(sum, |shape, at| unsafe { ArrayViewMut::from_shape_ptr(shape, at) });
+        general_mat_mul(T::one(), &a, &b, T::one(), &mut sum);
+    }
+}
+
+fn axes<T: Scalar>(matrix: Floats<T>) -> [Extent; 2] {
+    [matrix.axes()[0], matrix.axes()[1]]
+}
+
+/// `view` takes only strides that are not negative, so the other axes are turned round afterwards.
+fn viewed<T: Scalar, S: RawData<Elem = T>>(
+    matrix: Floats<T>,
+    view: impl FnOnce(StrideShape<Ix2>, *mut T) -> ArrayBase<S, Ix2>,
+) -> ArrayBase<S, Ix2> {
+    let (axes, lowest) = (axes(matrix), matrix.origin.offset(-(matrix.span().0 as isize)));
+    let shape = axes.map(|it| it.len).strides(axes.map(|it| it.stride.unsigned_abs()));
+    let mut view = view(shape, lowest.raw().cast());
+    (0..2).filter(|&axis| axes[axis].stride < 0).for_each(|axis| view.invert_axis(Axis(axis)));
+    view
+}

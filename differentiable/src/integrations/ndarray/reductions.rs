@@ -1,0 +1,150 @@
+//! Sums, means and variances, of all the elements or along an axis.
+
+use super::grid::Grid;
+use super::linear::{self, Floats, kept, number};
+use super::mirror::{AnyArray, Leads, Shared};
+use crate::Scalar;
+use crate::rules::cells::{Outcome, into_cells};
+use crate::runtime::{Maybe, Mode, Nil, Real, Shadow, Tape};
+use differentiable_macros::rules;
+use ndarray::{Array, ArrayRef, Axis, Dimension, RemoveAxis};
+use num_traits::FromPrimitive;
+
+/// A result that linear steps add up: a float, an array, or an option of either.
+pub trait Total<T: Scalar> {
+    type Shadow: Shadow;
+    fn cells(&self, tape: &Tape) -> Floats<T>;
+    fn shadow(cells: Floats<T>) -> Self::Shadow;
+    /// Adds to the cells what an adjoint holds by value.
+    fn seed(_cells: Floats<T>, _adjoint: Self::Shadow) {}
+}
+
+impl<T: Scalar> Total<T> for T {
+    type Shadow = Real<T>;
+    fn cells(&self, tape: &Tape) -> Floats<T> {
+        number(tape, T::zero())
+    }
+    fn shadow(cells: Floats<T>) -> Real<T> {
+        cells.origin.get()
+    }
+    fn seed(cells: Floats<T>, adjoint: Real<T>) {
+        cells.origin.add(adjoint);
+    }
+}
+
+impl<T: Scalar, D: Dimension> Total<T> for Array<T, D> {
+    type Shadow = Floats<T>;
+    fn cells(&self, tape: &Tape) -> Floats<T> {
+        Grid::fresh(tape, self)
+    }
+    fn shadow(cells: Floats<T>) -> Floats<T> {
+        cells
+    }
+}
+
+impl<T: Scalar, R: Total<T>> Total<T> for Option<R> {
+    type Shadow = Maybe<R::Shadow>;
+    fn cells(&self, tape: &Tape) -> Floats<T> {
+        self.as_ref().map_or(Grid::zero(), |total| total.cells(tape))
+    }
+    fn shadow(cells: Floats<T>) -> Self::Shadow {
+        if cells.is_constant() { Shadow::zero() } else { Maybe(R::shadow(cells)) }
+    }
+    fn seed(cells: Floats<T>, adjoint: Self::Shadow) {
+        if !cells.is_constant() {
+            R::seed(cells, adjoint.0);
+        }
+    }
+}
+
+/// The outcome of a rule whose `steps` lead from its arguments' cells to those of its result.
+pub(super) fn totalled<T: Scalar, R: Total<T>, Back: Shadow>(
+    tape: &impl Mode,
+    result: R,
+    steps: impl FnOnce(Floats<T>),
+) -> Outcome<R, R::Shadow, Back> {
+    let cells = result.cells(tape);
+    let ((), steps) = tape.collect(|| steps(cells));
+    let back = move |adjoint| {
+        R::seed(cells, adjoint);
+        steps.run();
+    };
+    (result, R::shadow(cells), into_cells(tape, back))
+}
+
+/// How many elements are reduced to one.
+fn count<T: Scalar, D: Dimension>(array: &ArrayRef<T, D>, axis: Option<Axis>) -> T {
+    let len = axis.map_or(array.len(), |axis| array.len_of(axis));
+    <T as num_traits::NumCast>::from(len).unwrap_or_else(T::nan)
+}
+
+/// `d var = Σ 2 (x - mean) dx / (n - ddof)`, for each of `deviations = x - mean`.
+fn variance_slopes<T: Scalar, D: Dimension>(deviations: Array<T, D>, freedom: T) -> Array<T, D> {
+    deviations.mapv_into(|deviation| (deviation + deviation) / freedom)
+}
+
+fn deviations<T: Scalar, D: Dimension>(array: &ArrayRef<T, D>) -> Array<T, D> {
+    let mean = array.sum() / count(array, None);
+    array.mapv(|x| x - mean)
+}
+
+/// `array` after `update(element, total)` for the one of the `totals` along `axis` that each is in.
+fn beside_totals<T: Scalar, D: RemoveAxis>(
+    mut array: Array<T, D>,
+    (axis, totals): (Axis, &Array<T, D::Smaller>),
+    update: impl Fn(T, T) -> T,
+) -> Array<T, D> {
+    for mut layer in array.axis_iter_mut(axis) {
+        layer.zip_mut_with(totals, |element, &total| *element = update(*element, total));
+    }
+    array
+}
+
+fn axis_slopes<T: Scalar, D: RemoveAxis>(
+    array: &ArrayRef<T, D>,
+    axis: Axis,
+    ddof: T,
+) -> Array<T, D> {
+    let n = count(array, Some(axis));
+    let deviations =
+        beside_totals(array.to_owned(), (axis, &array.sum_axis(axis)), |x, sum| x - sum / n);
+    variance_slopes(deviations, n - ddof)
+}
+
+/// `d sqrt(var) = d var / (2 std)`. As for `hypot`, it is 0 at the kink where all are equal.
+fn through_root<T: Scalar>(slope: T, std: T) -> T {
+    if T::vanishes(std) { T::zero() } else { slope / (std + std) }
+}
+
+/// Each line gives the partial derivatives of the result `y`, which broadcast to the shape of `x`.
+macro_rules! reductions {
+    ($tape:ident, $x:ident, $y:ident; $($name:ident($($argument:ident: $type:ty),*) $(along $axis:ident)? -> $result:ty $(where [$($bounds:tt)*])? => $weights:expr;)*) => {
+        #[rules]
+        impl<T: Scalar, D: Dimension, A: AnyArray<Element = T, Dim = D> + ?Sized> ReductionRules<T, D> for A {
+            $(#[track_caller]
+            fn $name<M: Mode>(&self, $tape: &M, shadows: (Shared<T>, $(super::views::constant!($argument),)*), $($argument: $type),*)
+            -> Outcome<$result, <$result as Total<T>>::Shadow, (Shared<T>, $(super::views::constant!($argument),)*)> $(where $($bounds)*)? {
+                let $x = self.array();
+                let (dx, $y) = (shadows.0.readable($tape, $x), $x.$name($($argument),*));
+                let weights = if dx.is_constant() { Grid::zero() } else { $weights };
+                totalled($tape, $y, |dy| linear::add_weighted($tape, dx, dy$(.with_axis($tape, $axis.index()))?, || weights))
+            })*
+        }
+    };
+}
+reductions! {
+    tape, x, y;
+    sum() -> T => number(tape, T::one());
+    mean() -> Option<T> where [T: FromPrimitive] => number(tape, count(x, None).recip());
+    var(ddof: T) -> T where [T: FromPrimitive]
+        => kept(tape, &variance_slopes(deviations(x), count(x, None) - ddof));
+    std(ddof: T) -> T where [T: FromPrimitive]
+        => kept(tape, &variance_slopes(deviations(x), count(x, None) - ddof).mapv_into(|slope| through_root(slope, y)));
+    sum_axis(axis: Axis) along axis -> Array<T, D::Smaller> where [D: RemoveAxis] => number(tape, T::one());
+    mean_axis(axis: Axis) along axis -> Option<Array<T, D::Smaller>> where [D: RemoveAxis, T: FromPrimitive]
+        => number(tape, count(x, Some(axis)).recip());
+    var_axis(axis: Axis, ddof: T) along axis -> Array<T, D::Smaller> where [D: RemoveAxis, T: FromPrimitive]
+        => kept(tape, &axis_slopes(x, axis, ddof));
+    std_axis(axis: Axis, ddof: T) along axis -> Array<T, D::Smaller> where [D: RemoveAxis, T: FromPrimitive]
+        => kept(tape, &beside_totals(axis_slopes(x, axis, ddof), (axis, &y), through_root));
+}
