@@ -10,7 +10,7 @@ use super::invariance::LoopFacts;
 use super::{Emitter, Slot, code, forward};
 use crate::names;
 use proc_macro2::{Span, TokenStream, TokenTree};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use syn::Ident;
 
 /// How many steps of the way back share one place for declarations.
@@ -56,7 +56,9 @@ impl Frame {
 
     /// Everything that the way back reads, as a tuple or its pattern.
     pub fn tuple(&self) -> TokenStream {
-        let (flags, records) = (&self.flags, self.records.iter().map(|(name, _)| name));
+        let tested: HashSet<_> = self.steps.iter().filter_map(|(flag, _)| flag.as_ref()).collect();
+        let flags = self.flags.iter().filter(|flag| tested.contains(flag));
+        let records = self.records.iter().map(|(name, _)| name);
         code!(Span::call_site() => (#(#flags,)* #(#records,)*))
     }
 
