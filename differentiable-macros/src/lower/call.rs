@@ -69,7 +69,10 @@ impl Lowerer {
         };
         let (name, qualifier) =
             (syntax::segment(&path.path, 0).unwrap_or_default(), qualifier(path));
-        if let Some(desugared) = self.as_method_or_operator(path, qualifier.as_deref(), &arguments)
+        let of_ndarray =
+            || super::ndarray::function(path, &arguments).filter(|_| cfg!(feature = "ndarray"));
+        if let Some(desugared) =
+            self.as_method_or_operator(path, qualifier.as_deref(), &arguments).or_else(of_ndarray)
         {
             return Expr { source: source.clone(), ..self.expr_at(&desugared, position) };
         }

@@ -39,7 +39,10 @@ pub use iterator::{FeedsItems, iter_functions};
 pub(crate) use queue::Queue;
 pub(crate) use table::{Table, fingerprint};
 #[cfg(feature = "ndarray")]
-pub(crate) use {iterator::Routed, lift::Join};
+pub(crate) use {
+    iterator::{Collection, Routed},
+    lift::Join,
+};
 
 /// The traits that hold rules and their markers.
 pub mod prelude {

@@ -30,6 +30,7 @@ fn zips() {
         let constant = crate::matrix(2, 3);
         Zip::from(&mut b).and(a).and_broadcast(v).for_each(|b, &a, &v| *b += a * v);
         Zip::from(&mut sums).and(b.rows()).for_each(|sum, row| *sum = row.dot(v));
+        Zip::indexed(&mut b).for_each(|(i, j), b| *b *= v[j] + i as f64);
         let c = Zip::from(&constant).and(b.view()).map_collect(|&c, &b| (c * b).sin());
         digest(&sums) + Zip::from(&c).and(a).fold(0.0, |total: f64, c, a| total + c * a)
     }

@@ -1,6 +1,7 @@
 use crate::{digest, layouts};
 use differentiable::prelude::*;
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, array, s};
+use ndarray::{Array, Array1, Array2, ArrayView1, ArrayView2, Axis, array, s};
+use ndarray::{arr1, arr2, aview1, concatenate, stack};
 
 #[test]
 fn views_and_copies() {
@@ -70,4 +71,27 @@ fn constructors() {
             + vector.as_slice().unwrap()[1]
     }
     check_gradient!(at: &[0.3, -0.8, 1.1, 0.6][..].to_vec(), in: |x: &Vec<f64>| f(x));
+}
+
+#[test]
+fn free_functions_and_iterators() {
+    #[differentiable]
+    fn f(a: &Array2<f64>, k: f64) -> f64 {
+        let (row, constant) = (arr1(&[k, 1.0, k * k]), arr1(&[1.0, 2.0, 3.0]));
+        let stacked = stack(Axis(0), &[row.view(), constant.view(), a.row(1)]).unwrap();
+        let joined = concatenate![Axis(0), stacked, a.view(), arr2(&[[k, 0.0, 2.0 * k]])];
+        let collected: Array1<f64> = a.iter().map(|x| x * k).collect();
+        let counted = Array::from_iter((0..6).map(|i| k.powi(i))) * aview1(&collected.to_vec());
+        let mut total = a.flatten().into_owned().mapv_into(f64::sin).product();
+        for window in collected.windows(2) {
+            total += window[0] * window[1];
+        }
+        for chunk in a.axis_chunks_iter(Axis(1), 2) {
+            total *= chunk.sum();
+        }
+        digest(&joined) + digest(&counted) + total
+    }
+    for a in layouts(2, 3) {
+        check_gradient!(at: &a, 0.6, in: f);
+    }
 }

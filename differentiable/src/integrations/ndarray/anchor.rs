@@ -176,3 +176,18 @@ impl<Index, P: Part> Part for (Index, P) {
         ((NIL, shadow), (way,))
     }
 }
+
+/// The indices of `Zip::indexed`. A pair of them is an item as above.
+macro_rules! indices {
+    ($($index:ty),*) => {$(
+        impl Part for $index {
+            type Anchor = ();
+            type Shadow = ShadowOf<Self>;
+            type Way = ();
+            fn locate(&self, _: &impl Mode, (): ()) -> (Self::Shadow, ()) {
+                (Shadow::zero(), ())
+            }
+        }
+    )*};
+}
+indices!(usize, (usize, usize, usize));

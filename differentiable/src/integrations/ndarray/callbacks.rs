@@ -5,7 +5,7 @@ use super::anchor::{Part, WayBack, reader, writer};
 use super::copies::gather;
 use super::mirror::{AnyArray, AnyArrayMut, Element, GridOf, Shared, Unique};
 use crate::rules::Join;
-use crate::rules::cells::{Outcome, Undone, effect, undoable};
+use crate::rules::cells::{Outcome, Undone, effect, into_cells, undoable};
 use crate::runtime::{
     Cell, Function, Mirror, Mode, Mut, NIL, Nil, Pullback, Ref, Shadow, ShadowOf, defer, erased,
 };
@@ -261,5 +261,19 @@ impl<T: Element, A: AnyArrayMut<Element = T> + ?Sized> MapMutRules<T> for A {
             call(tape, (function, (da, db)), || f(a, b), move |(_, db)| way.give_back(db));
         };
         effect(tape, || array.zip_mut_with(rhs, each))
+    }
+}
+
+#[rules]
+impl<T: Element, D: Dimension> OwnedMapRules<T, D> for Array<T, D> {
+    fn mapv_into<F: FnMut(T) -> T, M: Mode, R: Gives<T>>(
+        mut self,
+        tape: &M,
+        (cells, function): (GridOf<T>, Function<(T::Shadow,), R>),
+        f: F,
+    ) -> Outcome<Array<T, D>, GridOf<T>, (GridOf<T>, Function<(T::Shadow,), R>)> {
+        let owner = tape.cell(cells);
+        let (.., undo) = self.__rule2_mapv_inplace(tape, (Mut::new(owner), function), f);
+        (self, owner.get(), into_cells(tape, move |_| undo.run(())))
     }
 }

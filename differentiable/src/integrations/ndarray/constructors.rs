@@ -3,13 +3,14 @@
 use super::arithmetic::spread;
 use super::callbacks::{Gives, assemble, call};
 use super::copies::copied;
-use super::grid::Grid;
+use super::grid::{Extent, Grid};
 use super::linear;
 use super::mirror::{Element, GridOf, Leads, Shared, Storage};
+use crate::rules::Collection;
 use crate::rules::cells::{Outcome, Undone, View, into_cells, undoable};
 use crate::runtime::{
     Associated, Buffer, Cell, FromRule, Function, Maybe, Mirror, Mode, NIL, Nil, Ref, Shadow,
-    ShadowOf, Slice, Tape, erased, nothing,
+    ShadowOf, Slice, Tape, erased, nothing, recast,
 };
 use alloc::vec::Vec;
 use differentiable_macros::rules;
@@ -49,6 +50,24 @@ from_vectors! {
     [] T => Array1<T>;
     [N] [T; N] => Array2<T>;
     [N K] [[T; N]; K] => Array3<T>;
+}
+
+impl<T: Element, E: Shadow> Collection<T, E> for Array1<T> {
+    type Element = T::Shadow;
+    type Shadow = GridOf<T>;
+    type Kept = ();
+    fn enter(item: E) -> (T::Shadow, ()) {
+        (recast(item), ())
+    }
+    fn leave((): (), adjoint: T::Shadow) -> E {
+        recast(adjoint)
+    }
+    fn holding(elements: Slice<T::Shadow>) -> GridOf<T> {
+        match elements.count() {
+            0 => Grid::zero(),
+            len => Grid::line(elements.start(), Extent::new(len, 1)),
+        }
+    }
 }
 
 pub(super) type Borrowed<T> = Ref<Slice<ShadowOf<T>>>;

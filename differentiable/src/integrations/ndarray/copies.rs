@@ -1,11 +1,13 @@
 //! The methods that copy elements into a new array or vector.
 
-use super::anchor::reader;
+use super::anchor::{Anchor, reader};
 use super::grid::Grid;
 use super::linear;
-use super::mirror::{AnyArray, Element, GridOf, Leads, Shared};
+use super::mirror::{AnyArray, Element, GridOf, Leads, Shared, Storage};
 use crate::rules::cells::{Undone, defer_floats, undoable};
-use crate::runtime::{Buffer, Cell, Found, Maybe, Mode, Nil, Shadow, Shut, Site, Slice, Tape};
+use crate::runtime::{
+    Buffer, Cell, Found, Maybe, Mode, Nil, No, Shadow, Shut, Site, Slice, Tape, Trace,
+};
 use alloc::vec::Vec;
 use core::{iter::zip, ptr};
 use differentiable_macros::rules;
@@ -23,8 +25,8 @@ pub(super) fn gather<T, S: Shadow, D: Dimension>(
     if grid.is_constant() {
         return grid;
     }
-    let anchor = super::anchor::Anchor::<S, crate::runtime::No>::new(grid, array.as_ptr());
-    let mut pairs = crate::runtime::Trace::new(tape, array.len());
+    let anchor = Anchor::<S, No>::new(grid, array.as_ptr());
+    let mut pairs = Trace::new(tape, array.len());
     for (element, &from) in zip(array, sources) {
         let to = anchor.cell(tape, ptr::from_ref(element));
         to.store(tape, from.load(tape));
@@ -130,6 +132,21 @@ impl<T: Element, A: AnyArray<Element = T, Dim = Ix1> + ?Sized> VectorRules<T> fo
             let start = tape.cells(len);
             linear::add(tape, this.readable(tape, array), Grid::row_major(tape, start, &[len]));
             (array.to_vec(), Buffer::new(Slice::new(start, len, false)))
+        })
+    }
+}
+
+#[rules]
+impl<T: Element, S: Storage<T>, D: Dimension> IntoOwnedRule<T, S, D> for ArrayBase<S, D, T> {
+    fn into_owned<M: Mode>(
+        self,
+        tape: &M,
+        (this,): (S::Shadow,),
+    ) -> Undone<Array<T, D>, GridOf<T>, (S::Shadow,)> {
+        let (from, owned) = (this.readable(tape, &self), self.into_owned());
+        undoable(tape, || {
+            let cells = copied(tape, from, &owned);
+            (owned, cells)
         })
     }
 }

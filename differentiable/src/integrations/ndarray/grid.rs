@@ -36,6 +36,8 @@ impl Extent {
 pub struct Grid<S> {
     /// The cell at index zero of every axis.
     pub(super) origin: Cell<S>,
+    /// The axes are on the tape, unless there is only this one.
+    line: Extent,
     axes: *const Extent,
     rank: usize,
     /// Whether the values stay borrowed, and so unchanged, until the pullback has run.
@@ -51,14 +53,21 @@ impl<S: Shadow> Grid<S> {
     pub(super) fn new(
         tape: &Tape,
         origin: Cell<S>,
-        axes: impl ExactSizeIterator<Item = Extent>,
+        mut axes: impl ExactSizeIterator<Item = Extent>,
     ) -> Self {
+        if axes.len() == 1 {
+            return Self::line(origin, axes.next().unwrap_or(Extent::UNIT));
+        }
         let (rank, stored) = (axes.len(), tape.records::<Extent>(axes.len()));
         for (index, axis) in zip(0..rank, axes) {
             // SAFETY: `stored` is fresh room for `rank` extents.
             unsafe { stored.add(index).write(axis) };
         }
-        Self { origin, axes: stored, rank, frozen: false }
+        Self { origin, axes: stored, rank, ..Self::zero() }
+    }
+
+    pub(super) fn line(origin: Cell<S>, line: Extent) -> Self {
+        Self { origin, line, rank: 1, ..Self::zero() }
     }
 
     /// One cell, which broadcasts to any shape.
@@ -104,11 +113,12 @@ impl<S: Shadow> Grid<S> {
 
     #[inline]
     pub(super) fn axes(&self) -> &[Extent] {
-        if self.rank == 0 {
-            return &[];
+        match self.rank {
+            0 => &[],
+            1 => slice::from_ref(&self.line),
+            // SAFETY: `new` wrote them to the tape, and nothing changes them.
+            rank => unsafe { slice::from_raw_parts(self.axes, rank) },
         }
-        // SAFETY: `new` wrote them to the tape, and nothing changes them.
-        unsafe { slice::from_raw_parts(self.axes, self.rank) }
     }
 
     /// How many cells lie before the origin, and how many from the lowest to the highest.
@@ -158,7 +168,8 @@ impl<S: Shadow> Shadow for Grid<S> {
     const INERT: bool = S::INERT;
     #[inline]
     fn zero() -> Self {
-        Self { origin: Cell::NULL, axes: ptr::null(), rank: 0, frozen: false }
+        let line = Extent { len: 0, stride: 0 };
+        Self { origin: Cell::NULL, line, axes: ptr::null(), rank: 0, frozen: false }
     }
     fn duplicate(self, tape: &Either) -> Self {
         if self.is_constant() {

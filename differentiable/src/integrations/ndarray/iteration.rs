@@ -11,9 +11,10 @@ use crate::runtime::{
 use core::{marker::PhantomData, ptr};
 use differentiable_macros::rules;
 use ndarray::iter::{
-    AxisIter, AxisIterMut, IndexedIter, IndexedIterMut, Iter, IterMut, Lanes, LanesMut,
+    AxisChunksIter, AxisChunksIterMut, AxisIter, AxisIterMut, IndexedIter, IndexedIterMut, Iter,
+    IterMut, Lanes, LanesMut, Windows,
 };
-use ndarray::{Axis, Dimension, RemoveAxis};
+use ndarray::{Axis, Dimension, IntoDimension, RemoveAxis};
 
 macro_rules! iterators {
     ($($name:ident $mut_name:ident($($argument:ident: $type:ty),*) -> $iterator:ident $mut_iterator:ident<$dim:ty> $(where $bound:path)?;)*) => {
@@ -42,8 +43,25 @@ iterators! {
     rows rows_mut() -> Lanes LanesMut<D::Smaller>;
     columns columns_mut() -> Lanes LanesMut<D::Smaller>;
     lanes lanes_mut(axis: Axis) -> Lanes LanesMut<D::Smaller>;
+    axis_chunks_iter axis_chunks_iter_mut(axis: Axis, size: usize) -> AxisChunksIter AxisChunksIterMut<D>;
     outer_iter outer_iter_mut() -> AxisIter AxisIterMut<D::Smaller> where RemoveAxis;
     axis_iter axis_iter_mut(axis: Axis) -> AxisIter AxisIterMut<D::Smaller> where RemoveAxis;
+}
+
+#[rules]
+impl<T: Element, D: Dimension, A: AnyArray<Element = T, Dim = D> + ?Sized> WindowRules<T, D> for A {
+    #[track_caller]
+    fn windows<'a, E: IntoDimension<Dim = D>, M: Mode>(
+        &'a self,
+        tape: &M,
+        (this, _): (Shared<T>, Nil),
+        size: E,
+    ) -> View<Windows<'a, T, D>, Reader<T>, (Shared<T>, Nil)>
+    where
+        D: 'a,
+    {
+        (self.array().windows(size), reader(tape, this, self.array()), nothing())
+    }
 }
 
 macro_rules! mirrors {
@@ -53,7 +71,7 @@ macro_rules! mirrors {
         }
     )*};
 }
-mirrors!(Lanes Reader, LanesMut Writer, AxisIter Reader, AxisIterMut Writer);
+mirrors!(Windows Reader, Lanes Reader, LanesMut Writer, AxisIter Reader, AxisIterMut Writer);
 
 /// The feed of an anchor that was made from a `Source`.
 #[derive(Clone)]

@@ -9,6 +9,7 @@ mod callbacks;
 mod constructors;
 mod copies;
 mod elementwise;
+mod functions;
 mod grid;
 mod iteration;
 mod linear;
@@ -19,20 +20,19 @@ mod tangent;
 mod views;
 mod zip;
 
-/// What `array!` stands for.
-pub use {
-    alloc::vec,
-    ndarray::{Array1, Array2, Array3},
-};
+// What the macro lowers the crate's macros and free functions to.
+pub use alloc::vec;
+pub use functions::{Functions, both};
+pub use ndarray::{Array1, Array2, Array3, arr1, arr2, aview1, concatenate, stack};
 
 pub mod prelude {
     pub use super::arithmetic::{UpdateRules as _, WriteRules as _};
-    pub use super::callbacks::{MapMutRules as _, MapRules as _};
+    pub use super::callbacks::{MapMutRules as _, MapRules as _, OwnedMapRules as _};
     pub use super::copies::{
-        CopyRules as _, ToOwnedMarker as _, ToOwnedRule as _, VectorRules as _,
+        CopyRules as _, IntoOwnedRule as _, ToOwnedMarker as _, ToOwnedRule as _, VectorRules as _,
     };
     pub use super::elementwise::ElementwiseRules as _;
-    pub use super::iteration::{IterMutRules as _, IterRules as _};
+    pub use super::iteration::{IterMutRules as _, IterRules as _, WindowRules as _};
     pub use super::product::DotRules as _;
     pub use super::reductions::ReductionRules as _;
     pub use super::views::{

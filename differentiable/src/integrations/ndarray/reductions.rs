@@ -3,9 +3,11 @@
 use super::grid::Grid;
 use super::linear::{self, Floats, kept, number};
 use super::mirror::{AnyArray, Leads, Shared};
+use super::views::constant;
 use crate::Scalar;
 use crate::rules::cells::{Outcome, into_cells};
 use crate::runtime::{Maybe, Mode, Nil, Real, Shadow, Tape};
+use alloc::vec::Vec;
 use differentiable_macros::rules;
 use ndarray::{Array, ArrayRef, Axis, Dimension, RemoveAxis};
 use num_traits::FromPrimitive;
@@ -78,6 +80,19 @@ fn count<T: Scalar, D: Dimension>(array: &ArrayRef<T, D>, axis: Option<Axis>) ->
     <T as num_traits::NumCast>::from(len).unwrap_or_else(T::nan)
 }
 
+/// For each element, the product of all the others. Nothing is divided, so a factor may be 0.
+fn cofactors<T: Scalar, D: Dimension>(array: &ArrayRef<T, D>) -> Array<T, D> {
+    let mut cofactors = Array::ones(array.raw_dim());
+    let mut pairs: Vec<(&mut T, &T)> = cofactors.iter_mut().zip(array).collect();
+    let step = |product: T, (cofactor, factor): &mut (&mut T, &T)| {
+        **cofactor = **cofactor * product;
+        product * **factor
+    };
+    pairs.iter_mut().fold(T::one(), step);
+    pairs.iter_mut().rfold(T::one(), step);
+    cofactors
+}
+
 /// `d var = Σ 2 (x - mean) dx / (n - ddof)`, for each of `deviations = x - mean`.
 fn variance_slopes<T: Scalar, D: Dimension>(deviations: Array<T, D>, freedom: T) -> Array<T, D> {
     deviations.mapv_into(|deviation| (deviation + deviation) / freedom)
@@ -122,8 +137,8 @@ macro_rules! reductions {
         #[rules]
         impl<T: Scalar, D: Dimension, A: AnyArray<Element = T, Dim = D> + ?Sized> ReductionRules<T, D> for A {
             $(#[track_caller]
-            fn $name<M: Mode>(&self, $tape: &M, shadows: (Shared<T>, $(super::views::constant!($argument),)*), $($argument: $type),*)
-            -> Outcome<$result, <$result as Total<T>>::Shadow, (Shared<T>, $(super::views::constant!($argument),)*)> $(where $($bounds)*)? {
+            fn $name<M: Mode>(&self, $tape: &M, shadows: (Shared<T>, $(constant!($argument),)*), $($argument: $type),*)
+            -> Outcome<$result, <$result as Total<T>>::Shadow, (Shared<T>, $(constant!($argument),)*)> $(where $($bounds)*)? {
                 let $x = self.array();
                 let (dx, $y) = (shadows.0.readable($tape, $x), $x.$name($($argument),*));
                 let weights = if dx.is_constant() { Grid::zero() } else { $weights };
@@ -136,6 +151,7 @@ reductions! {
     tape, x, y;
     sum() -> T => number(tape, T::one());
     mean() -> Option<T> where [T: FromPrimitive] => number(tape, count(x, None).recip());
+    product() -> T => kept(tape, &cofactors(x));
     var(ddof: T) -> T where [T: FromPrimitive]
         => kept(tape, &variance_slopes(deviations(x), count(x, None) - ddof));
     std(ddof: T) -> T where [T: FromPrimitive]

@@ -4,9 +4,9 @@ use super::anchor::{Part, Reader, WayBack, Writer, reader, writer};
 use super::callbacks::{Gives, assemble, call, folded};
 use super::mirror::{AnyArray, AnyArrayMut, Element, GridOf, Leads, Lends};
 use crate::rules::cells::{Outcome, Undone, View, effect, into_cells, undoable};
-use crate::runtime::{Cell, FromRule, Function, Mirror, Mode, Shadow, Tape, nothing};
+use crate::runtime::{Associated, Cell, FromRule, Function, Mirror, Mode, Shadow, Tape, nothing};
 use differentiable_macros::rules;
-use ndarray::iter::{AxisIter, AxisIterMut, Lanes, LanesMut};
+use ndarray::iter::{AxisIter, AxisIterMut, Indices, Lanes, LanesMut, Windows};
 use ndarray::{Array, ArrayView, ArrayViewMut, Dimension, IntoNdProducer, NdProducer, Zip};
 
 /// What can be zipped.
@@ -33,6 +33,7 @@ sources! {
         |this, tape, shadow| writer(tape, shadow, A::array_mut(this));
     [D: Dimension] ArrayView<'_, T, D> => Reader<T>, |this, tape, shadow| reader(tape, shadow, this);
     [D: Dimension] ArrayViewMut<'_, T, D> => Writer<T>, |this, tape, shadow| writer(tape, shadow, this);
+    [D] Windows<'_, T, D> => Reader<T>, |_, _, shadow| shadow;
     [D] Lanes<'_, T, D> => Reader<T>, |_, _, shadow| shadow;
     [D] LanesMut<'_, T, D> => Writer<T>, |_, _, shadow| shadow;
     [D] AxisIter<'_, T, D> => Reader<T>, |_, _, shadow| shadow;
@@ -54,6 +55,18 @@ where
     ) -> Outcome<Self, Self::Shadow, (P::Shadow,)> {
         let anchor = source.anchor(tape, shadow);
         (Self::from(source), (anchor,), into_cells(tape, |_| ()))
+    }
+}
+
+#[rules]
+impl<O: NdProducer<Dim = D>, D: Dimension + Copy> Associated<Zip<(Indices<D>, O), D>> {
+    fn indexed<P: Source + IntoNdProducer<Dim = D, Output = O, Item = O::Item>, M: Mode>(
+        tape: &M,
+        (shadow,): (P::Shadow,),
+        mut source: P,
+    ) -> View<Zip<(Indices<D>, O), D>, ((), P::Anchor), (P::Shadow,)> {
+        let anchor = source.anchor(tape, shadow);
+        (Zip::indexed(source), ((), anchor), nothing())
     }
 }
 

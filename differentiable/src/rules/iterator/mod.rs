@@ -24,7 +24,7 @@ mod vector;
 
 pub use parameter::FeedsItems;
 #[cfg(feature = "ndarray")]
-pub(crate) use route::Routed;
+pub(crate) use {collection::Collection, route::Routed};
 
 pub mod prelude {
     pub use super::adapt::{Adaptors as _, Clones as _, Maps as _};
