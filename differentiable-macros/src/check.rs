@@ -61,7 +61,8 @@ pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
                     *ty = quote!(#written);
                 }
             }
-            let (inputs, output, body) = (closure.inputs.iter(), &closure.output, &closure.body);
+            let (inputs, output, body) =
+                (closure.inputs.iter(), &closure.output, crate::syntax::tail(&closure.body));
             code!(span => |point| #output { #(let #inputs = #passed;)* #body })
         }
         // The operator explains what is wrong with it.

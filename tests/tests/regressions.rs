@@ -94,3 +94,24 @@ fn nothing_after_a_bare_jump_runs_back() {
     }
     check!(f, POINT);
 }
+
+#[test]
+fn closure_body_that_starts_with_a_block() {
+    #[differentiable]
+    fn fused(x: &[f64]) -> f64 {
+        x.iter().map(|a| if x[2] < 5.0 { x[2] } else { *a } * a).sum()
+    }
+    check!(fused, POINT);
+
+    #[differentiable]
+    fn called(x: &[f64]) -> f64 {
+        let scaled = |a: &f64| if x[2] < 5.0 { x[2] } else { *a } * a;
+        let shifted = |a: f64| if a < 5.0 { 1.0 } else { 2.0 } - a;
+        scaled(&x[0]) * shifted(x[1]) * shifted(0.5)
+    }
+    check!(called, POINT);
+
+    let (value, slope) =
+        value_with_gradient!(at: 3.0, in: |a: f64| if a < 5.0 { a * a } else { a } - a);
+    assert_eq!((value, slope), (6.0, 5.0));
+}

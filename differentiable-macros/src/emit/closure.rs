@@ -57,7 +57,8 @@ impl Emitter<'_> {
         // Without captures it may as well own the type witnesses, and so stay `'static`.
         let capture = (syntax.capture.is_some() || closure.captures.is_empty())
             .then(|| code!(self.span => move));
-        let (output, patterns, body) = (&syntax.output, syntax.inputs.iter(), &syntax.body);
+        let (output, patterns, body) =
+            (&syntax.output, syntax.inputs.iter(), crate::syntax::tail(&syntax.body));
         let original = code!(self.span => { #(let #patterns = #values;)* #body });
         let header = code!(self.span => #capture |#(#inputs),*| #output);
 

@@ -204,6 +204,7 @@ impl Lowerer {
         let label = returns.found.then(|| quote!(#label:));
         let bindings =
             closure.inputs.iter().zip(arguments).map(|(pattern, item)| bind(pattern, item));
+        let body = syntax::tail(&body);
         let block = quote!(#label { #(#bindings)* #body });
         returns.inlinable.then(|| match &closure.output {
             syn::ReturnType::Type(_, ty) => {

@@ -109,6 +109,7 @@ pub fn bundle(tokens: TokenStream) -> Result<TokenStream> {
     let (values, shadows): (Vec<_>, Vec<_>) =
         (0..closure.inputs.len()).map(|i| (emit::value(i), emit::shadow(i))).unzip();
     let syn::ExprClosure { capture, inputs, output, body, .. } = &closure;
+    let body = crate::syntax::tail(body);
     let (types, patterns, lints) =
         (inputs.iter().map(annotation), inputs.iter(), crate::attribute::allow_lints());
     let unknowns = values.iter().map(|_| code!(Span::call_site() => _));
