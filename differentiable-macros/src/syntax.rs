@@ -204,7 +204,7 @@ pub fn with_visible_groups(tokens: TokenStream) -> TokenStream {
     tokens.into_iter().map(rewrite).collect()
 }
 
-/// A closure's body as the end of a block, where `if c { a } else { b } * x` needs parentheses.
-pub fn tail(body: &syn::Expr) -> syn::Stmt {
-    syn::Stmt::Expr(body.clone(), None)
+/// An expression as the end of a block, where `if c { a } else { b } * x` needs parentheses.
+pub fn tail(expr: &syn::Expr) -> syn::Stmt {
+    syn::Stmt::Expr(expr.clone(), None)
 }

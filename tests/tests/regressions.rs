@@ -115,3 +115,14 @@ fn closure_body_that_starts_with_a_block() {
         value_with_gradient!(at: 3.0, in: |a: f64| if a < 5.0 { a * a } else { a } - a);
     assert_eq!((value, slope), (6.0, 5.0));
 }
+
+#[test]
+fn lazy_operand_that_starts_with_a_block() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let either = x[0] < 0.0 || if x[1] < 0.0 { x[2] } else { x[1] } > 0.2;
+        let both = x[0] > 0.0 && if x[1] < 0.0 { x[2] } else { x[1] } - 1.0 > 0.2;
+        if either && both { x[0] * x[1] } else { x[2] }
+    }
+    check!(f, POINT);
+}

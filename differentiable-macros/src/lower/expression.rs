@@ -172,10 +172,12 @@ impl Lowerer {
             BinOp::DivAssign(_) => self.write(left, Some(("DivAssign", token)), right),
             BinOp::RemAssign(_) => self.write(left, Some(("RemAssign", token)), right),
             BinOp::And(_) => {
+                let right = syntax::tail(right);
                 return self
                     .instead(source, &desugar!(op.span() => if (#left) { #right } else { false }));
             }
             BinOp::Or(_) => {
+                let right = syntax::tail(right);
                 return self
                     .instead(source, &desugar!(op.span() => if (#left) { true } else { #right }));
             }
