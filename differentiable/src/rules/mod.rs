@@ -35,6 +35,8 @@ pub use bounds::{AsRefBound, IntoBound, OwnAsRef, Viewed};
 pub use convert::{FromRule, Varying};
 pub use float::*;
 pub use gather::{Completes, Gathering};
+#[cfg(feature = "nalgebra")]
+pub(crate) use iterator::draws::{Draws, Yields};
 pub use iterator::{FeedsItems, iter_functions};
 pub(crate) use queue::Queue;
 pub(crate) use table::{Table, fingerprint};

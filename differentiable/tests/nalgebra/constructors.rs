@@ -1,5 +1,5 @@
 use super::*;
-use nalgebra::{Matrix2x3, Matrix4, RowDVector, Vector2};
+use nalgebra::{Matrix2, Matrix2x3, Matrix4, RowDVector, Vector2};
 
 #[differentiable]
 fn fixed(x: &[f64]) -> f64 {
@@ -30,4 +30,19 @@ fn every_constructor() {
     let x = [0.3, -0.5, 0.8, 0.1, 0.7, -0.4];
     check_gradient!(at: &x[..], in: fixed);
     check_gradient!(at: &x[..], in: dynamic);
+}
+
+#[differentiable]
+fn converted(x: &[f64]) -> f64 {
+    let v = Vector3::from([x[0], x[1], 2.0]);
+    let total: Vector3<f64> = x.iter().map(|weight| v * *weight).sum();
+    let array: [f64; 3] = total.into();
+    let m = Matrix2::from([[x[2], x[3]], [1.0, x[4]]]) * Vector2::from_iterator(x.iter().copied());
+    let d = DVector::from_iterator(6, x.iter().map(|x| x * x)) + DVector::from(x.to_vec());
+    digest(&array) + digest(m.as_slice()) + digest(d.as_slice())
+}
+
+#[test]
+fn conversions_and_iterators() {
+    check_gradient!(at: &[0.3, -0.5, 0.8, 0.1, 0.7, -0.4][..], in: converted);
 }

@@ -76,3 +76,38 @@ fn overwritten(a: &DMatrix<f64>, mut m: Matrix3<f64>, v: Vector3<f64>) -> f64 {
 fn updates_in_place() {
     check_gradient!(at: &matrix(2, 3), M, U, in: overwritten);
 }
+
+#[differentiable]
+fn assembled(m: Matrix3<f64>, v: &DVector<f64>) -> f64 {
+    let mut pose = nalgebra::Matrix4::identity();
+    pose.fixed_view_mut::<3, 3>(1, 0).copy_from(&m);
+    pose.column_mut(3).copy_from(v);
+    let mut a = DMatrix::zeros(4, 3);
+    a.view_mut((1, 1), (2, 2)).fill(v[0]);
+    let mut row = a.row_mut(2);
+    row[1] *= m.m21;
+    row[(0, 0)] = v[1];
+    digest((pose * a).as_slice())
+}
+
+#[test]
+fn mutable_views() {
+    check_gradient!(at: M, &vector(4), in: assembled);
+}
+
+#[differentiable]
+fn lines(a: &DMatrix<f64>, m: Matrix3<f64>) -> f64 {
+    let mut sum = m.row_iter().map(|row| row.norm() * row[0]).sum::<f64>();
+    for (j, column) in a.column_iter().enumerate() {
+        sum += column.dot(&m.column(j)).sin();
+    }
+    for row in a.row_iter() {
+        sum *= row[1];
+    }
+    sum
+}
+
+#[test]
+fn each_row_and_column() {
+    check_gradient!(at: &matrix(3, 2), M, in: lines);
+}

@@ -2,7 +2,7 @@ use super::*;
 
 #[differentiable]
 fn reductions(a: &DMatrix<f64>) -> f64 {
-    let square = a * a.transpose();
+    let square = a.lower_triangle() * a.upper_triangle().transpose() + a * a.transpose();
     digest(&[a.sum(), a.mean(), a.variance(), a.max(), a.min(), a.amax(), a.norm(), a.lp_norm(3)])
         + digest(&[a.norm_squared(), a.magnitude(), a.magnitude_squared(), square.trace()])
         + digest((a.row_sum() + 2.0 * a.row_mean()).as_slice())
@@ -17,6 +17,7 @@ fn sums_and_norms() {
 
 #[differentiable]
 fn geometry(u: Vector3<f64>, v: Vector3<f64>, t: f64) -> f64 {
+    let u = u + v.xy().push(u.angle(&v)).xyz();
     let unit = v.try_normalize(1e-9).unwrap();
     digest((u.cross(&v) + u.normalize() + u.lerp(&unit, t)).as_slice())
         + digest(&[

@@ -13,5 +13,6 @@ mod serial;
 mod shadow;
 mod solver;
 mod tangent;
+mod window;
 
 pub use rules::prelude;

@@ -1,12 +1,13 @@
 //! The elements of a matrix as places: `m[(i, j)]`, `v[i]`, `v.x` and `m.m12`.
 
 use super::shadow::{Dynamic, Fixed, Run};
+use super::window::Window;
 use crate::Scalar;
 use crate::runtime::{
     Buffer, Field, InArray, InSlice, Indexed, Lens, Member, No, Place, Real, Tape, field, key,
 };
 use alloc::vec::Vec;
-use nalgebra::{Const, Dim, Matrix, RawStorage, VecStorage, ViewStorage};
+use nalgebra::{Const, Dim, Matrix, MatrixViewMut, RawStorage, VecStorage, ViewStorage};
 
 /// The key of the field that is a shadow's content. No name in a program has it.
 const CONTENT: u64 = key("");
@@ -123,5 +124,21 @@ impl<'a, T: Scalar, R: Dim, C: Dim, A: Dim, B: Dim, I: Position>
     ) -> Place<Self::Lens<L>> {
         let position = index.position(base);
         place.at_cell(|this| this.get().spill(tape).filled(base.len(), tape).start().at(position))
+    }
+}
+
+impl<'a, T: Scalar, R: Dim, C: Dim, A: Dim, B: Dim, I: Position>
+    Indexed<MatrixViewMut<'a, T, R, C, A, B>, I> for Window<T>
+{
+    type Lens<L: Lens<Target = Self>> = InSlice<L, Real<T>, No>;
+    #[inline(always)]
+    fn index<L: Lens<Target = Self>>(
+        _: &Tape,
+        place: Place<L>,
+        base: &MatrixViewMut<'a, T, R, C, A, B>,
+        index: &I,
+    ) -> Place<Self::Lens<L>> {
+        let element = base.vector_to_matrix_index(index.position(base));
+        place.at_cell(|this| this.get().cell(element))
     }
 }

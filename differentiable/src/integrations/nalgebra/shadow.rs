@@ -13,7 +13,7 @@ use nalgebra::{ArrayStorage, Const, Dim, Dyn, Matrix, Storage, VecStorage, ViewS
 /// The shadow of a matrix whose size is in its type.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Fixed<T, const R: usize, const C: usize>([[Real<T>; R]; C]);
+pub struct Fixed<T, const R: usize, const C: usize>(pub(super) [[Real<T>; R]; C]);
 
 impl<T: Scalar, const R: usize, const C: usize> Fixed<T, R, C> {
     #[inline(always)]
@@ -99,6 +99,12 @@ pub trait Run<T>: Live + Shadow<Small = Yes> {
         let mut run = Self::fresh(tape, values.len());
         run.floats_mut().copy_from_slice(values);
         run
+    }
+
+    /// The adjoint of this result: its own cells, or else the seed that came back by value.
+    #[inline(always)]
+    fn adjoint(self, seed: Self) -> Self {
+        if Self::POINTERS { self } else { seed }
     }
 
     #[inline(always)]

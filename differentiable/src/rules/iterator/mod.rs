@@ -7,7 +7,7 @@ mod adapt;
 mod adaptor;
 mod collect;
 mod collection;
-mod draws;
+pub(crate) mod draws;
 mod folds;
 pub mod iter_functions;
 mod join;

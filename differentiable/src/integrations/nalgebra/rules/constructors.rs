@@ -5,9 +5,9 @@ use super::super::shadow::{Dense, Fixed, Run, Stored};
 use super::super::tangent::Owning;
 use super::{Single, mapping::Elements, rearrange::transposition};
 use crate::Scalar;
-use crate::rules::cells::into_cells;
+use crate::rules::{Draws, Yields, cells::into_cells};
 use crate::runtime::{
-    Associated, Buffer, Function, Mode, Operand, Real, Ref, Shadow, Slice, erased,
+    Any, Associated, Buffer, Function, Mode, Operand, Real, Ref, Shadow, ShadowOf, Slice, erased,
 };
 use alloc::vec::Vec;
 use differentiable_macros::rules;
@@ -58,6 +58,26 @@ macro_rules! constructors {
             fn from_vec<M: Mode>(tape: &M, shadows: ($(constant!($given),)* Buffer<Real<T>>,), $($given: usize,)* floats: Vec<T>)
             -> Derived<$matrix, ($(constant!($given),)* Buffer<Real<T>>,)> {
                 derived(tape, <$matrix>::from_vec($($given,)* floats), shadows, ($(unit!($given),)* identity::<T>(),))
+            }
+
+            fn from_iterator<I: IntoIterator<Item = T>, M: Mode, S: Yields<I::IntoIter, E>, E: Operand<T>>(
+                tape: &M, shadows: ($(constant!($size),)* Any<S>,), $($size: usize,)* items: I,
+            ) -> Derived<$matrix, ($(constant!($size),)* Any<S>,)> {
+                let (.., Any(source)) = shadows;
+                let (mut draws, count) = (Draws::all(tape, source, items.into_iter()), $count);
+                let mut shadow = ShadowOf::<$matrix>::fresh(tape, count);
+                let value = <$matrix>::from_iterator($($size,)* draws.by_ref().enumerate().map(|(k, (item, d))| {
+                    if let Some(tangent) = shadow.floats_mut().get_mut(k).filter(|_| tape.is_forward()) {
+                        *tangent = d.tangent();
+                    }
+                    item
+                }));
+                let drawing = draws.finish();
+                (value, shadow, erased(tape, move |seed| {
+                    let seed = shadow.adjoint(seed);
+                    let source = drawing.reverse(|k| seed.floats().get(k).map(|d| E::from_adjoint(*d)));
+                    ($(<constant!($size)>::zero(),)* source,)
+                }))
             }
 
             fn from_fn<F: FnMut(usize, usize) -> T, M: Mode, Y: Operand<T>>(
@@ -123,7 +143,7 @@ fn assembled<T: Scalar, Y: Dense<T>, V: Run<T>>(
         }
     }
     let back = move |seed: Y::Shadow| {
-        let seed = if Y::Shadow::POINTERS { result } else { seed };
+        let seed = result.adjoint(seed);
         for p in 0..count {
             copies.at(p).with(|part| {
                 let adjoints = part.floats_mut().iter_mut().enumerate();

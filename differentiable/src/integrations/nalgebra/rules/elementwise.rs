@@ -1,7 +1,7 @@
 //! The methods that compute a matrix of the receiver's shape.
 
 use super::super::jacobian::{
-    Derived, Jacobian, derived, derived_if, diagonal, gather, identity, jacobian, velocity,
+    Derived, Jacobian, derived, derived_if, diagonal, gather, identity, jacobian, scatter, velocity,
 };
 use super::super::kept::{Kept, keep};
 use super::super::shadow::{Dense, Run, Stored};
@@ -13,7 +13,10 @@ use crate::runtime::{Mode, Partials, Real, op};
 use differentiable_macros::rules;
 use nalgebra::allocator::{Allocator, SameShapeAllocator};
 use nalgebra::constraint::{SameNumberOfColumns, SameNumberOfRows, ShapeConstraint};
-use nalgebra::{DefaultAllocator, Dim, Matrix, MatrixSum, OMatrix, OVector, U1, Vector};
+use nalgebra::{
+    DefaultAllocator, Dim, DimAdd, DimSum, Matrix, MatrixSum, OMatrix, OVector, U1, Vector,
+    Vector2, Vector3,
+};
 
 /// The Jacobian of `y = x / |x|`, which is symmetric: `(I - y yᵀ) / |x|`.
 #[inline(always)]
@@ -127,6 +130,37 @@ type Blending<T, R, S, S2> = (Lent<T, R, U1, S>, Lent<T, R, U1, S2>, Real<T>);
 
 #[rules]
 impl<T: Scalar, R: Dim, S: Stored<T, R, U1>> VectorRules<T, R, S> for Vector<T, R, S> {
+    fn xy<M: Mode>(
+        &self,
+        tape: &M,
+        shadows: Single<T, R, U1, S>,
+    ) -> Derived<Vector2<T>, Single<T, R, U1, S>> {
+        derived(tape, Vector2::new(self[0], self[1]), shadows, (identity::<T>(),))
+    }
+
+    fn xyz<M: Mode>(
+        &self,
+        tape: &M,
+        shadows: Single<T, R, U1, S>,
+    ) -> Derived<Vector3<T>, Single<T, R, U1, S>> {
+        derived(tape, Vector3::new(self[0], self[1], self[2]), shadows, (identity::<T>(),))
+    }
+
+    fn push<M: Mode>(
+        &self,
+        tape: &M,
+        shadows: WithScalar<T, R, U1, S>,
+        last: T,
+    ) -> Derived<OVector<T, DimSum<R, U1>>, WithScalar<T, R, U1, S>>
+    where
+        R: DimAdd<U1>,
+        DefaultAllocator: Allocator<DimSum<R, U1>>,
+        OVector<T, DimSum<R, U1>>: Dense<T>,
+    {
+        let len = self.len();
+        derived(tape, self.push(last), shadows, (scatter::<T>(|k| k), scatter(move |_| len)))
+    }
+
     fn lerp<S2: Stored<T, R, U1>, M: Mode>(
         &self,
         tape: &M,

@@ -2,26 +2,26 @@
 
 use super::super::shadow::{Dynamic, Fixed, Run, Stored};
 use super::super::tangent::Owning;
-use super::{Lent, Single};
+use super::{Lent, Single, mapping::give_back};
 use crate::Scalar;
 use crate::rules::cells::{Outcome, View};
 use crate::runtime::{
-    Cell, Container, Cursor, EachMut, EachRef, Erased, Feeds, Flag, Mode, Mut, No, Real, Ref,
-    Shadow, Slice, Stop, Tape, Walk, erased, nothing,
+    Cell, Container, Cursor, EachCopy, EachMut, EachRef, Erased, Feeds, Flag, Mirror, Mode, Mut,
+    No, Real, Ref, Shadow, Slice, Stop, Tape, Walk, erased, nothing,
 };
 use alloc::vec;
 use differentiable_macros::rules;
-use nalgebra::iter::{MatrixIter, MatrixIterMut};
-use nalgebra::{Dim, Matrix, RawStorage};
+use nalgebra::iter::{ColumnIter, MatrixIter, MatrixIterMut, RowIter};
+use nalgebra::{Dim, Matrix, MatrixView, RawStorage, U1};
 
 type Each<T, How> = Cursor<Real<T>, How, No>;
 
 /// Stops at each of `count` cells. The values need not be adjacent, so the cursor is given none.
-fn cursor<T: Scalar, How: Stop<Real<T>>>(
+fn cursor<S: Shadow, How: Stop<S>>(
     tape: &Tape,
-    cells: Slice<Real<T>>,
+    cells: Slice<S>,
     count: usize,
-) -> Each<T, How> {
+) -> Cursor<S, How, No> {
     Cursor::<_, How>::over(tape, cells, &vec![(); count]).adapted(count, 0, 1, count)
 }
 
@@ -36,6 +36,36 @@ fn borrowed<T: Scalar, V: Run<T>, Seed>(
     (cells, erased(tape, back))
 }
 
+type Lines<V, W> = (Cursor<V, EachCopy, No>, Erased<Cursor<V, EachCopy, No>, (Ref<W>,)>);
+
+/// The shadows of `count` rows or columns of `len` elements, and the way back from them.
+fn lines<T: Scalar, V: Run<T>, W: Run<T>>(
+    tape: &impl Mode,
+    this: Ref<W>,
+    (count, len): (usize, usize),
+    position: impl Fn(usize, usize) -> usize + Copy,
+) -> Lines<V, W> {
+    let (cells, whole) = (tape.cells::<V>(count), this.get());
+    for line in 0..count {
+        let mut shadow = V::fresh(tape, len);
+        if tape.is_forward() && !whole.floats().is_empty() {
+            let tangents = shadow.floats_mut().iter_mut().enumerate();
+            tangents.for_each(|(k, tangent)| *tangent = whole.floats()[position(line, k)]);
+        }
+        cells.at(line).set(shadow);
+    }
+    let back = move |_| {
+        let mut adjoint = whole;
+        for line in 0..count {
+            for (k, term) in cells.at(line).get().floats().iter().enumerate() {
+                give_back(&mut adjoint, position(line, k), Real(*term));
+            }
+        }
+        (Ref::zero().add(adjoint),)
+    };
+    (cursor(tape, Slice::new(cells, count, false), count), erased(tape, back))
+}
+
 #[rules]
 impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> IterationRules<T, R, C, S>
     for Matrix<T, R, C, S>
@@ -47,6 +77,32 @@ impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> IterationRules<T, R, C, S>
     ) -> Outcome<MatrixIter<'a, T, R, C, S>, Each<T, EachRef>, Single<T, R, C, S>> {
         let (cells, pullback) = borrowed(tape, this);
         (self.iter(), cursor(tape, cells, self.len()), pullback)
+    }
+
+    fn column_iter<'a, M: Mode, V: Run<T>>(
+        &'a self,
+        tape: &M,
+        (this,): Single<T, R, C, S>,
+    ) -> Outcome<ColumnIter<'a, T, R, C, S>, Cursor<V, EachCopy, No>, Single<T, R, C, S>>
+    where
+        MatrixView<'a, T, R, U1, S::RStride, S::CStride>: Mirror<Shadow = V>,
+    {
+        let (rows, columns) = self.shape();
+        let (each, pullback) = lines(tape, this, (columns, rows), move |j, i| i + j * rows);
+        (self.column_iter(), each, pullback)
+    }
+
+    fn row_iter<'a, M: Mode, V: Run<T>>(
+        &'a self,
+        tape: &M,
+        (this,): Single<T, R, C, S>,
+    ) -> Outcome<RowIter<'a, T, R, C, S>, Cursor<V, EachCopy, No>, Single<T, R, C, S>>
+    where
+        MatrixView<'a, T, U1, C, S::RStride, S::CStride>: Mirror<Shadow = V>,
+    {
+        let (rows, columns) = self.shape();
+        let (each, pullback) = lines(tape, this, (rows, columns), move |i, j| i + j * rows);
+        (self.row_iter(), each, pullback)
     }
 }
 

@@ -51,7 +51,7 @@ impl<'t, M: Mode, V, A: Shadow, Y: Shadow> Elements<'t, M, V, A, Y> {
     {
         let (result, calls) = (self.result, self.calls.finish());
         (result, move |seed: V, give_back: &mut dyn FnMut(usize, A)| {
-            let seed = if V::POINTERS { result } else { seed };
+            let seed = result.adjoint(seed);
             for (k, call) in calls.backwards() {
                 give_back(k, call.run(Y::from_adjoint(seed.floats()[k])));
             }
@@ -67,7 +67,7 @@ fn element<T: Scalar>(tape: &impl Mode, run: &impl Run<T>, k: usize) -> Real<T> 
 
 /// The reverse of [`element`].
 #[inline(always)]
-fn give_back<T: Scalar>(run: &mut impl Run<T>, k: usize, adjoint: Real<T>) {
+pub(super) fn give_back<T: Scalar>(run: &mut impl Run<T>, k: usize, adjoint: Real<T>) {
     if let Some(sum) = run.floats_mut().get_mut(k) {
         *sum = *sum + adjoint.0;
     }

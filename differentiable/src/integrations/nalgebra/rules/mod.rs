@@ -15,6 +15,7 @@ macro_rules! unit {
 }
 
 mod constructors;
+mod conversions;
 mod decompositions;
 mod elementwise;
 mod iteration;
@@ -40,5 +41,5 @@ pub mod prelude {
     pub use super::mapping::MappingRules as _;
     pub use super::rearrange::{DiagonalRules as _, RearrangeRules as _};
     pub use super::reductions::ReductionRules as _;
-    pub use super::updates::UpdateRules as _;
+    pub use super::updates::{MutableViewRules as _, UpdateRules as _, WindowRules as _};
 }

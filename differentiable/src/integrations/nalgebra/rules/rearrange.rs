@@ -29,6 +29,13 @@ fn block<T: Scalar>(
     })
 }
 
+/// The Jacobian of setting to zero each element that is not `kept`.
+fn masked<T: Scalar>(rows: usize, kept: impl Fn(usize, usize) -> bool + Copy) -> impl Jacobian<T> {
+    jacobian(move |j| {
+        (0..j.outputs()).filter(|k| kept(k % rows, k / rows)).for_each(|k| j.copy(k, k))
+    })
+}
+
 /// The Jacobian of the transpose of a matrix of this shape.
 #[inline(always)]
 pub(super) fn transposition<T: Scalar>((rows, columns): (impl Dim, impl Dim)) -> impl Jacobian<T> {
@@ -83,6 +90,16 @@ rearrange_rules! {
     fn transpose<M: Mode>(&self, tape: &M, shadows: Single<T, R, C, S>) -> Derived<OMatrix<T, C, R>, Single<T, R, C, S>>
     where DefaultAllocator: Allocator<C, R>, OMatrix<T, C, R>: Dense<T> {
         derived(tape, self.transpose(), shadows, (transposition::<T>(self.shape_generic()),))
+    }
+
+    fn lower_triangle<M: Mode>(&self, tape: &M, shadows: Single<T, R, C, S>) -> Derived<OMatrix<T, R, C>, Single<T, R, C, S>>
+    where DefaultAllocator: Allocator<R, C>, OMatrix<T, R, C>: Dense<T> {
+        derived(tape, self.lower_triangle(), shadows, (masked::<T>(self.nrows(), |i, j| i >= j),))
+    }
+
+    fn upper_triangle<M: Mode>(&self, tape: &M, shadows: Single<T, R, C, S>) -> Derived<OMatrix<T, R, C>, Single<T, R, C, S>>
+    where DefaultAllocator: Allocator<R, C>, OMatrix<T, R, C>: Dense<T> {
+        derived(tape, self.upper_triangle(), shadows, (masked::<T>(self.nrows(), |i, j| i <= j),))
     }
 
     /// `Y = Aᵀ B`, so `dA = B dYᵀ` and `dB = A dY`.

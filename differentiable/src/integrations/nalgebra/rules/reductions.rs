@@ -171,6 +171,27 @@ impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> ReductionRules<T, R, C, S>
         derived(tape, distance, shadows, (gradient(partial), gradient(move |k| -partial(k))))
     }
 
+    /// `θ = acos(â·b̂)`, so `∂θ/∂a = (â cos θ - b̂) / (|a| sin θ)`. It is 0 where θ has a kink.
+    fn angle<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
+        &self,
+        tape: &M,
+        shadows: (Lent<T, R, C, S>, Lent<T, R2, C2, S2>),
+        other: &Matrix<T, R2, C2, S2>,
+    ) -> Derived<T, (Lent<T, R, C, S>, Lent<T, R2, C2, S2>)>
+    where
+        T: Factorable,
+        ShapeConstraint: DimEq<R, R2> + DimEq<C, C2>,
+    {
+        let (a, b) = (keep(tape, self, shadows.0), keep(tape, other, shadows.1));
+        let (angle, norm_a, norm_b) = (self.angle(other), self.norm(), other.norm());
+        let (sin, cos) = (Float::sin(angle), Float::cos(angle));
+        let sin = if Float::abs(cos) == T::one() { T::zero() } else { sin };
+        let partial = move |own: T, norm: T, partner: T| direction(own * cos - partner, norm * sin);
+        let in_a = gradient(move |k| partial(a[k] / norm_a, norm_a, b[k] / norm_b));
+        let in_b = gradient(move |k| partial(b[k] / norm_b, norm_b, a[k] / norm_a));
+        derived(tape, angle, shadows, (in_a, in_b))
+    }
+
     fn perp<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
         &self,
         tape: &M,
