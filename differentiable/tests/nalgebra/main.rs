@@ -15,8 +15,8 @@ use nalgebra::{DMatrix, DVector, Matrix3, Vector3};
 #[differentiable]
 fn digest(floats: &[f64]) -> f64 {
     let mut sum = 0.0;
-    for i in 0..floats.len() {
-        sum += (0.3 * floats[i] + i as f64).sin();
+    for (i, float) in floats.iter().enumerate() {
+        sum += (0.3 * float + i as f64).sin();
     }
     sum
 }

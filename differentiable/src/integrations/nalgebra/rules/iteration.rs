@@ -14,6 +14,8 @@ use differentiable_macros::rules;
 use nalgebra::iter::{ColumnIter, MatrixIter, MatrixIterMut, RowIter};
 use nalgebra::{Dim, Matrix, MatrixView, RawStorage, U1};
 
+/// The way back to a borrowed matrix.
+type ToMatrix<Seed, V> = Erased<Seed, (Ref<V>,)>;
 type Each<T, How> = Cursor<Real<T>, How, No>;
 
 /// Stops at each of `count` cells. The values need not be adjacent, so the cursor is given none.
@@ -29,14 +31,14 @@ fn cursor<S: Shadow, How: Stop<S>>(
 fn borrowed<T: Scalar, V: Run<T>, Seed>(
     tape: &impl Mode,
     this: Ref<V>,
-) -> (Slice<Real<T>>, Erased<Seed, (Ref<V>,)>) {
+) -> (Slice<Real<T>>, ToMatrix<Seed, V>) {
     let cells = this.get().spill(tape);
     let copy: Cell<V> = cells.start().part(0);
     let back = move |_| (if V::Floats::SET { Ref::zero().add(copy.get()) } else { Ref::zero() },);
     (cells, erased(tape, back))
 }
 
-type Lines<V, W> = (Cursor<V, EachCopy, No>, Erased<Cursor<V, EachCopy, No>, (Ref<W>,)>);
+type Lines<V, W> = (Cursor<V, EachCopy, No>, ToMatrix<Cursor<V, EachCopy, No>, W>);
 
 /// The shadows of `count` rows or columns of `len` elements, and the way back from them.
 fn lines<T: Scalar, V: Run<T>, W: Run<T>>(

@@ -9,6 +9,9 @@ use crate::runtime::{Function, Mode, Operand, Pullback, Real, Ref, Shadow, erase
 use differentiable_macros::rules;
 use nalgebra::{DefaultAllocator, Dim, Matrix, OMatrix, allocator::Allocator};
 
+/// Takes the adjoints of the arguments of one call, with the call's position.
+type Receiver<'a, A> = &'a mut dyn FnMut(usize, A);
+
 /// The calls of a closure that gives the elements of a matrix in column-major order, as all of
 /// nalgebra's functions do.
 pub(super) struct Elements<'t, M, V, A, Y> {
@@ -42,15 +45,13 @@ impl<'t, M: Mode, V, A: Shadow, Y: Shadow> Elements<'t, M, V, A, Y> {
     }
 
     /// The result's shadow, and the way back, which hands on the adjoints of each call's arguments.
-    pub fn finish<U: Copy>(
-        self,
-    ) -> (V, impl Fn(V, &mut dyn FnMut(usize, A)) + Copy + use<M, V, A, Y, U>)
+    pub fn finish<U: Copy>(self) -> (V, impl Fn(V, Receiver<A>) + Copy + use<M, V, A, Y, U>)
     where
         V: Run<U>,
         Y: Operand<U>,
     {
         let (result, calls) = (self.result, self.calls.finish());
-        (result, move |seed: V, give_back: &mut dyn FnMut(usize, A)| {
+        (result, move |seed: V, give_back: Receiver<A>| {
             let seed = result.adjoint(seed);
             for (k, call) in calls.backwards() {
                 give_back(k, call.run(Y::from_adjoint(seed.floats()[k])));

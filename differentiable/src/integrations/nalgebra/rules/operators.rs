@@ -15,6 +15,7 @@ macro_rules! operator {
     ([$($generics:tt)*] $t:ty, $op:ident($left:ty => $da:ty, $right:ty => $db:ty) -> $result:ty, [$($bounds:tt)*], $count:expr,
         |$tape:ident, $a:ident, $b:ident, $shadows:ident| $jacobians:expr) => {
         #[allow(refining_impl_trait, unused_variables)]
+        #[allow(clippy::needless_borrow, reason = "one body serves owned and borrowed operands")]
         #[diagnostic::do_not_recommend]
         impl<'a, 'b, $($generics)*> Operator<op::$op, $right> for $left
         where
