@@ -9,11 +9,13 @@
 //! - On a free function, it makes a companion of that name.
 //!
 //! `#[result(SameItems)]` or `#[result(OpaqueResult)]` on a rule says that its result has another
-//! type than the function's.
+//! type than the function's. In an impl, `use<>` in a rule's result stands for all the parameters
+//! that Rust demands there, which leaves out the lifetimes.
 
 use crate::names;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
+use syn::visit_mut::VisitMut;
 use syn::{FnArg, ImplItem, ImplItemFn, Item, ItemFn, ItemImpl, Result, Signature, parse_quote};
 
 pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> {
@@ -66,11 +68,34 @@ fn declaration(signature: &Signature) -> Signature {
     signature
 }
 
+/// Fills in `use<>` with `outer` and the rule's own parameters.
+fn capture(signature: &mut Signature, outer: &[syn::Ident]) {
+    struct Fill(Vec<syn::Ident>);
+    impl VisitMut for Fill {
+        fn visit_precise_capture_mut(&mut self, capture: &mut syn::PreciseCapture) {
+            if capture.params.is_empty() {
+                capture.params.extend(self.0.iter().cloned().map(syn::CapturedParam::Ident));
+            }
+        }
+    }
+    let names = [outer, &parameters(&signature.generics)].concat();
+    Fill(names).visit_return_type_mut(&mut signature.output);
+}
+
+fn parameters(generics: &syn::Generics) -> Vec<syn::Ident> {
+    let types = generics.type_params().map(|parameter| &parameter.ident);
+    types.chain(generics.const_params().map(|parameter| &parameter.ident)).cloned().collect()
+}
+
 fn extension_trait(mut block: ItemImpl) -> TokenStream {
     let mut declarations = Vec::new();
+    let outer = parameters(&block.generics);
+    let in_trait = [&[format_ident!("Self")], &outer[..]].concat();
     for rule in rules_of(&mut block) {
         let (result, marker) = (take_result(&mut rule.attrs), rename(rule));
-        let signature = declaration(&rule.sig);
+        let mut signature = declaration(&rule.sig);
+        capture(&mut signature, &in_trait);
+        capture(&mut rule.sig, &outer);
         let docs = rule.attrs.iter().filter(|attribute| attribute.path().is_ident("doc"));
         declarations.push(quote!(#(#docs)* #signature;));
         if let Some(receiver) = rule.sig.receiver() {
@@ -117,12 +142,14 @@ fn float_methods(markers: &syn::Expr, mut block: ItemImpl) -> TokenStream {
 }
 
 fn associated_functions(mut block: ItemImpl) -> TokenStream {
+    let outer = parameters(&block.generics);
     let markers: Vec<ImplItem> = rules_of(&mut block)
         .map(|rule| {
             let arity = rule.sig.inputs.len().saturating_sub(2);
             let marker = names::foreign_marker(&rule.sig.ident, arity);
             let result = take_result(&mut rule.attrs);
             rename(rule);
+            capture(&mut rule.sig, &outer);
             rule.sig.inputs.insert(0, parse_quote!(self));
             rule.vis = parse_quote!(pub);
             parse_quote! {

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "argmin")]
 pub mod argmin;
+#[cfg(any(feature = "glam", feature = "num-complex"))]
+mod flat;
 #[cfg(feature = "glam")]
 pub mod glam;
 #[cfg(feature = "libm")]
@@ -30,10 +32,14 @@ pub mod prelude {
 /// Other crates' free functions, and their rules under the same names.
 pub mod foreign {
     pub mod functions {
+        #[cfg(feature = "glam")]
+        pub use crate::integrations::glam::free::functions::*;
         #[cfg(feature = "libm")]
         pub use crate::integrations::libm::functions::*;
     }
     pub mod rules {
+        #[cfg(feature = "glam")]
+        pub use crate::integrations::glam::free::rules::*;
         #[cfg(feature = "libm")]
         pub use crate::integrations::libm::rules::*;
     }

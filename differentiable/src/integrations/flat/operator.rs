@@ -1,0 +1,219 @@
+//! Operators on flat types. Their derivatives depend only on the shadows, so one serves both
+//! precisions, every size, references and compound assignment.
+
+use super::{Floats, Packed, Plain, vanishes};
+use crate::Scalar;
+use crate::runtime::{Flag, Mode, Nil, No, Pullback, Shadow, When, always_copy, op};
+
+/// The derivative of an operator, for operands with the shadows `A` and `B`.
+pub trait Kernel<F: Copy, A: Floats<F>, B: Floats<F>> {
+    type Shadow: Floats<F>;
+    /// Whether the derivative depends on the operands. If not, it is given zeros for them.
+    type Curved: Flag;
+    fn tangent(at: Pair<A, B, F>, tangents: Pair<A, B, F>) -> Plain<Self::Shadow, F>;
+    fn adjoint(at: Pair<A, B, F>, seed: Plain<Self::Shadow, F>) -> Pair<A, B, F>;
+}
+
+pub type Pair<A, B, F> = (Plain<A, F>, Plain<B, F>);
+
+/// An operator, with the one whose derivative it has: `+` for `+=`.
+pub trait Based {
+    type Base;
+}
+
+macro_rules! based {
+    ($($base:ident: $($op:ident)*;)*) => {$($(
+        impl Based for op::$op {
+            type Base = op::$base;
+        }
+    )*)*};
+}
+based! { Add: Add AddAssign; Sub: Sub SubAssign; Mul: Mul MulAssign; Div: Div DivAssign; Rem: Rem RemAssign; Neg: Neg; }
+
+/// The pullback of the kernel `K`.
+pub struct Operands<K: Kernel<F, A, B>, F: Copy, A: Floats<F>, B: Floats<F>>(
+    When<K::Curved, Pair<A, B, F>>,
+);
+always_copy!([K: Kernel<F, A, B>, F: Copy, A: Floats<F>, B: Floats<F>] Operands<K, F, A, B>);
+
+impl<K: Kernel<F, A, B>, F: Scalar, A: Floats<F>, B: Floats<F>> Operands<K, F, A, B> {
+    /// The shadow of the result, and the pullback.
+    #[inline(always)]
+    pub fn apply(tape: &impl Mode, (a, b): (A, B), at: Pair<A, B, F>) -> (K::Shadow, Self) {
+        let tangents = (a.read(), b.read());
+        let varies = tape.is_forward() && !vanishes::<F, (A, B)>(tangents);
+        let shadow = if varies { Floats::write(K::tangent(at, tangents)) } else { Shadow::zero() };
+        (shadow, Self(When::new(|| at)))
+    }
+}
+
+impl<K: Kernel<F, A, B>, F: Scalar, A: Floats<F>, B: Floats<F>> Pullback for Operands<K, F, A, B> {
+    type Seed = (K::Shadow, (), ());
+    type Back = (A, B);
+    #[inline(always)]
+    fn run(self, (seed, (), ()): Self::Seed) -> (A, B) {
+        let seed = seed.read();
+        if K::Curved::SET && vanishes::<F, K::Shadow>(seed) {
+            return Shadow::zero();
+        }
+        let (a, b) = K::adjoint(self.0.get().unwrap_or((A::zero().read(), B::zero().read())), seed);
+        (A::write(a), B::write(b))
+    }
+}
+
+/// Gives left operands every operator that they have and for which there is a kernel. With `=>`,
+/// only for that right operand.
+macro_rules! operators {
+    ($generics:tt $float:ty: $($left:ty $(=> $right:ty)?),*) => {$(
+        operators!(@left $generics $float, $left $(, $right)?);
+    )*};
+    (@left [$($generics:tt)*] $float:ty, $left:ty) => {
+        operators!(@impl [Rhs: Flat<Shadow: Floats<$float, Of<$float> = Rhs::Parts>>, $($generics)*] $float, $left, Rhs);
+    };
+    (@left $generics:tt $float:ty, $left:ty, $right:ty) => {
+        operators!(@impl $generics $float, $left, $right);
+    };
+    (@impl [$($generics:tt)*] $float:ty, $left:ty, $right:ty) => {
+        #[allow(refining_impl_trait)]
+        #[diagnostic::do_not_recommend]
+        impl<'a, 'b, Op, $($generics)*> crate::runtime::Operator<Op, $right> for $left
+        where
+            Op: crate::runtime::Apply<Self, $right> + Based<Base: Kernel<$float, Passed<Self>, Passed<$right>>>,
+        {
+            type Output = Op::Output;
+            type Shadows = (Passed<Self>, Passed<$right>);
+            type Shadow = <Op::Base as Kernel<$float, Passed<Self>, Passed<$right>>>::Shadow;
+            type Left = ();
+            type Right = ();
+            #[inline(always)]
+            fn apply<M: crate::runtime::Mode>(self, rhs: $right, tape: &M, shadows: Self::Shadows) -> (
+                Op::Output,
+                <Self as crate::runtime::Operator<Op, $right>>::Shadow,
+                (),
+                (),
+                Operands<Op::Base, $float, Passed<Self>, Passed<$right>>,
+            ) {
+                let (shadow, pullback) = Operands::apply(tape, shadows, (Flat::parts(&self), Flat::parts(&rhs)));
+                (Op::apply(self, rhs), shadow, (), (), pullback)
+            }
+        }
+    };
+}
+pub(crate) use operators;
+
+/// Gives a float the operators that have this type on their right.
+macro_rules! float_on_the_left {
+    ($float:ty, $type:ty) => {
+        operators!([] $float: $float => $type, $float => &'b $type, &'a $float => $type, &'a $float => &'b $type);
+    };
+}
+pub(crate) use float_on_the_left;
+
+/// Kernels from a formula and its adjoint, in the notation of the tables.
+macro_rules! kernels {
+    ($([$($generics:tt)*] $op:ident($a:ty, $b:ty) -> $out:ty, $curved:ty
+        = |$at:pat_param| $formula:expr $(, |$seed:pat_param| $adjoint:expr)?;)*) => {$(
+        #[allow(unused_variables)]
+        impl<F: crate::Scalar, $($generics)*> Kernel<F, $a, $b> for crate::runtime::op::$op {
+            type Shadow = $out;
+            type Curved = $curved;
+            #[inline(always)]
+            fn tangent(at: Pair<$a, $b, F>, tangents: Pair<$a, $b, F>) -> Plain<$out, F> {
+                along::<F, ($a, $b), $out>(at, tangents, |$at| $formula)
+            }
+            #[inline(always)]
+            fn adjoint(at: Pair<$a, $b, F>, seed: Plain<$out, F>) -> Pair<$a, $b, F> {
+                let formula = |$at: Duals<($a, $b), F>| -> Duals<$out, F> { $formula };
+                by_formula!(@adjoint adjoint, at, formula, ($a, $b), $out, $at $(, $seed, $adjoint)?);
+                adjoint(seed)
+            }
+        }
+    )*};
+}
+pub(crate) use kernels;
+
+/// Kernels of operators that act on each float: between two values of a kind, with a float on the
+/// right, and with a float on the left.
+macro_rules! componentwise {
+    ($kind:ty: [$($both:ident)*] [$($right:ident)*] [$($left:ident)*]) => {
+        $(componentwise!(@impl $both, Packed<$kind, S, N>, Packed<$kind, S, N>, Packed<$kind, S, N>);)*
+        $(componentwise!(@impl $right, Packed<$kind, S, N>, crate::runtime::Real<F>, Packed<$kind, S, N>);)*
+        $(componentwise!(@impl $left, crate::runtime::Real<F>, Packed<$kind, S, N>, Packed<$kind, S, N>);)*
+    };
+    (@impl $op:ident, $a:ty, $b:ty, $out:ty) => {
+        impl<F: crate::Scalar, S: Floats<F>, const N: usize> Kernel<F, $a, $b> for crate::runtime::op::$op {
+            type Shadow = $out;
+            type Curved = <Self as crate::runtime::Partials>::UseRight<crate::runtime::Yes, crate::runtime::Yes>;
+            #[inline(always)]
+            fn tangent(at: Pair<$a, $b, F>, tangents: Pair<$a, $b, F>) -> Plain<$out, F> {
+                use crate::runtime::Partials;
+                let (at, tangents) = (paired::<F, $a, $b, $out>(at), paired::<F, $a, $b, $out>(tangents));
+                <$out>::zip(at, tangents, &mut |(a, b): (F, F), (da, db): (F, F)| Self::left(da, a, b) + Self::right(db, a, b))
+            }
+            #[inline(always)]
+            fn adjoint(at: Pair<$a, $b, F>, seed: Plain<$out, F>) -> Pair<$a, $b, F> {
+                use crate::runtime::Partials;
+                let at = paired::<F, $a, $b, $out>(at);
+                (
+                    <$a as Spread<F, $out>>::gather(<$out>::zip(at, seed, &mut |(a, b): (F, F), d: F| Self::left(d, a, b))),
+                    <$b as Spread<F, $out>>::gather(<$out>::zip(at, seed, &mut |(a, b): (F, F), d: F| Self::right(d, a, b))),
+                )
+            }
+        }
+    };
+}
+pub(crate) use componentwise;
+
+/// An operand that has the shape of the result `Out`, or is one float for all of it.
+pub trait Spread<F: Copy, Out: Floats<F>>: Floats<F> {
+    fn spread(floats: Plain<Self, F>) -> Plain<Out, F>;
+    /// The adjoint of `spread`.
+    fn gather(floats: Plain<Out, F>) -> Plain<Self, F>;
+}
+
+impl<F: Scalar, Kind: 'static, S: Floats<F>, const N: usize> Spread<F, Self>
+    for Packed<Kind, S, N>
+{
+    #[inline(always)]
+    fn spread(floats: Plain<Self, F>) -> Plain<Self, F> {
+        floats
+    }
+    #[inline(always)]
+    fn gather(floats: Plain<Self, F>) -> Plain<Self, F> {
+        floats
+    }
+}
+
+impl<F: Scalar, Out: Floats<F>> Spread<F, Out> for crate::runtime::Real<F> {
+    #[inline(always)]
+    fn spread(float: F) -> Plain<Out, F> {
+        Out::map(Out::zero().read(), |_: F| float)
+    }
+    #[inline(always)]
+    fn gather(floats: Plain<Out, F>) -> F {
+        let mut sum = F::neg_zero();
+        Out::map(floats, |float: F| sum = sum + float);
+        sum
+    }
+}
+
+/// Both operands' floats for each float of the result.
+#[inline(always)]
+pub fn paired<F: Scalar, A: Spread<F, Out>, B: Spread<F, Out>, Out: Floats<F>>(
+    (a, b): Pair<A, B, F>,
+) -> Out::Of<(F, F)> {
+    Out::zip(A::spread(a), B::spread(b), &mut |a: F, b: F| (a, b))
+}
+
+impl<F: Scalar, S: Floats<F>> Kernel<F, S, Nil> for op::Neg {
+    type Shadow = S;
+    type Curved = No;
+    #[inline(always)]
+    fn tangent(_: Pair<S, Nil, F>, (tangent, ()): Pair<S, Nil, F>) -> Plain<S, F> {
+        S::map(tangent, F::neg)
+    }
+    #[inline(always)]
+    fn adjoint(_: Pair<S, Nil, F>, seed: Plain<S, F>) -> Pair<S, Nil, F> {
+        (S::map(seed, F::neg), ())
+    }
+}

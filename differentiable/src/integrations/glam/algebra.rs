@@ -1,0 +1,267 @@
+//! Linear algebra on arrays, for formulas. A matrix is an array of columns, as in glam.
+
+use crate::Scalar;
+use core::array::from_fn;
+
+type Columns<T, const ROWS: usize, const COLUMNS: usize> = [[T; ROWS]; COLUMNS];
+
+#[inline(always)]
+pub fn each<T: Copy, const N: usize>(a: [T; N], b: [T; N], f: impl Fn(T, T) -> T) -> [T; N] {
+    from_fn(|i| f(a[i], b[i]))
+}
+
+#[inline(always)]
+pub fn plus<T: Scalar, const N: usize>(a: [T; N], b: [T; N]) -> [T; N] {
+    each(a, b, T::add)
+}
+
+#[inline(always)]
+pub fn minus<T: Scalar, const N: usize>(a: [T; N], b: [T; N]) -> [T; N] {
+    each(a, b, T::sub)
+}
+
+#[inline(always)]
+pub fn scaled<T: Scalar, const N: usize>(a: [T; N], factor: T) -> [T; N] {
+    a.map(|a| a * factor)
+}
+
+#[inline(always)]
+pub fn negated<T: Scalar, const N: usize>(a: [T; N]) -> [T; N] {
+    a.map(T::neg)
+}
+
+#[inline(always)]
+pub fn sum<T: Scalar, const N: usize>(a: [T; N]) -> T {
+    a.into_iter().fold(T::neg_zero(), T::add)
+}
+
+#[inline(always)]
+pub fn dot<T: Scalar, const N: usize>(a: [T; N], b: [T; N]) -> T {
+    sum(each(a, b, T::mul))
+}
+
+#[inline(always)]
+pub fn cross<T: Scalar>(a: [T; 3], b: [T; 3]) -> [T; 3] {
+    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+}
+
+#[inline(always)]
+pub fn length<T: Scalar, const N: usize>(a: [T; N]) -> T {
+    dot(a, a).sqrt()
+}
+
+#[inline(always)]
+pub fn normalized<T: Scalar, const N: usize>(a: [T; N]) -> [T; N] {
+    scaled(a, length(a).recip())
+}
+
+#[inline(always)]
+pub fn normalized_or<T: Scalar, const N: usize>(a: [T; N], fallback: [T; N]) -> [T; N] {
+    let factor = length(a).recip();
+    if factor.is_finite() && factor > T::zero() { scaled(a, factor) } else { fallback }
+}
+
+/// The gradient of `length`, which is zero at the origin.
+#[inline(always)]
+pub fn direction<T: Scalar, const N: usize>(a: [T; N]) -> [T; N] {
+    if length(a).is_zero() { [T::zero(); N] } else { normalized(a) }
+}
+
+/// The adjoint of `normalized`: the part of `d` across `a`, over the length.
+#[inline(always)]
+pub fn across<T: Scalar, const N: usize>(a: [T; N], d: [T; N]) -> [T; N] {
+    let unit = normalized(a);
+    scaled(minus(d, scaled(unit, dot(unit, d))), length(a).recip())
+}
+
+/// The adjoints of `a - b`.
+#[inline(always)]
+pub fn opposed<T: Scalar, const N: usize>(d: [T; N]) -> ([T; N], [T; N]) {
+    (d, negated(d))
+}
+
+#[inline(always)]
+pub fn projected<T: Scalar, const N: usize>(a: [T; N], onto: [T; N]) -> [T; N] {
+    scaled(onto, dot(a, onto) / dot(onto, onto))
+}
+
+#[inline(always)]
+pub fn lerp<T: Scalar, const N: usize>(a: [T; N], b: [T; N], s: T) -> [T; N] {
+    plus(scaled(a, T::one() - s), scaled(b, s))
+}
+
+/// `a` with the length `bound` if it is `beyond` that.
+#[inline(always)]
+pub fn limited<T: Scalar, const N: usize>(
+    a: [T; N],
+    bound: T,
+    beyond: fn(&T, &T) -> bool,
+) -> [T; N] {
+    if beyond(&dot(a, a), &(bound * bound)) { scaled(normalized(a), bound) } else { a }
+}
+
+#[inline(always)]
+pub fn replaced<T, const N: usize>(mut a: [T; N], index: usize, part: T) -> [T; N] {
+    a[index] = part;
+    a
+}
+
+/// The first `M` components of `a` followed by any number of `filler`.
+#[inline(always)]
+pub fn padded<T: Copy, const N: usize, const M: usize>(a: [T; N], filler: T) -> [T; M] {
+    from_fn(|i| if i < N { a[i] } else { filler })
+}
+
+/// [`padded`] with zeros, which is its own adjoint.
+#[inline(always)]
+pub fn cut<T: Scalar, const N: usize, const M: usize>(a: [T; N]) -> [T; M] {
+    padded(a, T::zero())
+}
+
+#[inline(always)]
+pub fn flattened<T: Copy, const R: usize, const C: usize, const N: usize>(
+    m: Columns<T, R, C>,
+) -> [T; N] {
+    from_fn(|i| m[i / R][i % R])
+}
+
+#[inline(always)]
+pub fn in_columns<T: Copy, const R: usize, const C: usize, const N: usize>(
+    a: [T; N],
+) -> Columns<T, R, C> {
+    from_fn(|column| from_fn(|row| a[column * R + row]))
+}
+
+#[inline(always)]
+pub fn transpose<T: Copy, const R: usize, const C: usize>(m: Columns<T, R, C>) -> Columns<T, C, R> {
+    from_fn(|row| from_fn(|column| m[column][row]))
+}
+
+/// `m * v`
+#[inline(always)]
+pub fn apply<T: Scalar, const R: usize, const C: usize>(m: Columns<T, R, C>, v: [T; C]) -> [T; R] {
+    transpose(m).map(|row| dot(row, v))
+}
+
+/// The adjoints of `m * v`: `d vᵀ` and `mᵀ d`.
+#[inline(always)]
+pub fn unapply<T: Scalar, const R: usize, const C: usize>(
+    m: Columns<T, R, C>,
+    v: [T; C],
+    d: [T; R],
+) -> (Columns<T, R, C>, [T; C]) {
+    (v.map(|v| scaled(d, v)), m.map(|column| dot(column, d)))
+}
+
+/// `a * b`
+#[inline(always)]
+pub fn product<T: Scalar, const R: usize, const C: usize>(
+    a: Columns<T, R, C>,
+    b: Columns<T, C, C>,
+) -> Columns<T, R, C> {
+    b.map(|column| apply(a, column))
+}
+
+/// The adjoints of `a * b`: `d bᵀ` and `aᵀ d`.
+#[inline(always)]
+pub fn factors<T: Scalar, const R: usize, const C: usize>(
+    a: Columns<T, R, C>,
+    b: Columns<T, C, C>,
+    d: Columns<T, R, C>,
+) -> (Columns<T, R, C>, Columns<T, C, C>) {
+    (product(d, transpose(b)), d.map(|column| apply(transpose(a), column)))
+}
+
+/// The top left of `m`, or `m` in the top left of the identity.
+#[inline(always)]
+pub fn resized<T: Scalar, const R: usize, const C: usize, const S: usize, const D: usize>(
+    m: Columns<T, R, C>,
+) -> Columns<T, S, D> {
+    let identity = |row, column| if row == column { T::one() } else { T::zero() };
+    from_fn(|column| {
+        from_fn(|row| if row < R && column < C { m[column][row] } else { identity(row, column) })
+    })
+}
+
+#[inline(always)]
+pub fn diagonal<T: Scalar, const N: usize>(a: [T; N]) -> Columns<T, N, N> {
+    from_fn(|i| replaced([T::zero(); N], i, a[i]))
+}
+
+/// By expansion along the columns, which has the right derivative at a singular matrix too.
+pub fn determinant<T: Scalar, const N: usize>(m: Columns<T, N, N>) -> T {
+    fn minor<T: Scalar, const N: usize>(columns: &[[T; N]], free: [bool; N]) -> T {
+        let Some((first, rest)) = columns.split_first() else { return T::one() };
+        let terms = (0..N)
+            .filter(|&row| free[row])
+            .map(|row| first[row] * minor(rest, replaced(free, row, false)));
+        terms.rfold(T::zero(), |later, term| term - later)
+    }
+    minor(&m, [true; N])
+}
+
+/// By Gauss-Jordan elimination on the columns.
+pub fn inverse<T: Scalar, const N: usize>(mut m: Columns<T, N, N>) -> Columns<T, N, N> {
+    let mut result = diagonal([T::one(); N]);
+    for i in 0..N {
+        let pivot =
+            (i..N).fold(i, |best, j| if m[j][i].abs() > m[best][i].abs() { j } else { best });
+        m.swap(i, pivot);
+        result.swap(i, pivot);
+        let factor = m[i][i].recip();
+        (m[i], result[i]) = (scaled(m[i], factor), scaled(result[i], factor));
+        for j in (0..N).filter(|&j| j != i) {
+            let factor = m[j][i];
+            m[j] = minus(m[j], scaled(m[i], factor));
+            result[j] = minus(result[j], scaled(result[i], factor));
+        }
+    }
+    result
+}
+
+/// The adjoint of `y = m⁻¹`: `-yᵀ d yᵀ`.
+#[inline]
+pub fn uninvert<T: Scalar, const N: usize>(
+    m: Columns<T, N, N>,
+    d: Columns<T, N, N>,
+) -> Columns<T, N, N> {
+    let transposed = transpose(inverse(m));
+    product(transposed, product(d, transposed)).map(negated)
+}
+
+/// The transform that applies `linear` and then adds `translation`.
+#[inline(always)]
+pub fn placed<T: Scalar, const N: usize, const R: usize, const C: usize>(
+    linear: Columns<T, N, N>,
+    translation: [T; N],
+) -> Columns<T, R, C> {
+    replaced(resized(linear), N, padded(translation, T::one()))
+}
+
+/// A transform of a point, whose `weight` is one, or of a direction, whose `weight` is zero.
+#[inline(always)]
+pub fn transformed<T: Scalar, const N: usize, const R: usize, const C: usize>(
+    m: Columns<T, R, C>,
+    v: [T; N],
+    weight: T,
+) -> [T; N] {
+    cut(apply(m, padded(v, weight)))
+}
+
+/// The adjoints of [`transformed`].
+#[inline(always)]
+pub fn untransformed<T: Scalar, const N: usize, const R: usize, const C: usize>(
+    m: Columns<T, R, C>,
+    v: [T; N],
+    weight: T,
+    d: [T; N],
+) -> (Columns<T, R, C>, [T; N]) {
+    let (by_m, by_v) = unapply(m, padded(v, weight), cut(d));
+    (by_m, cut(by_v))
+}
+
+/// A point in homogeneous coordinates, as an ordinary one.
+#[inline(always)]
+pub fn dehomogenized<T: Scalar>([x, y, z, w]: [T; 4]) -> [T; 3] {
+    [x / w, y / w, z / w]
+}

@@ -1,0 +1,164 @@
+//! Rotations and cameras on arrays, for formulas. A quaternion is `[x, y, z, w]`.
+//!
+//! Where glam expects a unit length, these agree with it on other lengths too, as a derivative
+//! looks in every direction.
+
+use super::algebra::*;
+use crate::Scalar;
+use glam::EulerRot;
+
+#[inline(always)]
+pub fn half<T: Scalar>(x: T) -> T {
+    x / (T::one() + T::one())
+}
+
+#[inline(always)]
+pub fn unit<T: Scalar>(axis: usize) -> [T; 3] {
+    replaced([T::zero(); 3], axis, T::one())
+}
+
+#[inline(always)]
+pub fn plane_rotation<T: Scalar>(angle: T) -> [[T; 2]; 2] {
+    let (sin, cos) = angle.sin_cos();
+    [[cos, sin], [-sin, cos]]
+}
+
+#[inline(always)]
+pub fn perp_dot<T: Scalar>(a: [T; 2], b: [T; 2]) -> T {
+    a[0] * b[1] - a[1] * b[0]
+}
+
+/// Rodrigues' formula.
+#[inline(always)]
+pub fn axis_rotation<T: Scalar>(axis: [T; 3], angle: T) -> [[T; 3]; 3] {
+    let (sin, cos) = angle.sin_cos();
+    [0, 1, 2].map(|i| {
+        let turned = plus(scaled(unit(i), cos), scaled(cross(axis, unit(i)), sin));
+        plus(turned, scaled(axis, axis[i] * (T::one() - cos)))
+    })
+}
+
+#[inline(always)]
+pub fn quaternion<T: Scalar>(axis: [T; 3], angle: T) -> [T; 4] {
+    let (sin, cos) = half(angle).sin_cos();
+    padded(scaled(axis, sin), cos)
+}
+
+/// It is smooth at zero, though its axis and its angle are not.
+#[inline(always)]
+pub fn from_scaled_axis<T: Scalar>(v: [T; 3]) -> [T; 4] {
+    if length(v) < T::epsilon() {
+        padded(v.map(half), T::one())
+    } else {
+        quaternion(normalized(v), length(v))
+    }
+}
+
+/// It is smooth at the identity, though its axis and its angle are not.
+#[inline(always)]
+pub fn to_scaled_axis<T: Scalar>([x, y, z, w]: [T; 4]) -> [T; 3] {
+    let sine = length([x, y, z]);
+    let ratio = if sine < T::epsilon() { w.recip() } else { sine.atan2(w) / sine };
+    scaled([x, y, z], ratio + ratio)
+}
+
+#[inline(always)]
+pub fn conjugate<T: Scalar>([x, y, z, w]: [T; 4]) -> [T; 4] {
+    [-x, -y, -z, w]
+}
+
+/// The product of two quaternions.
+#[inline(always)]
+pub fn composed<T: Scalar>(p: [T; 4], q: [T; 4]) -> [T; 4] {
+    let (u, v): ([T; 3], [T; 3]) = (cut(p), cut(q));
+    padded(plus(plus(scaled(v, p[3]), scaled(u, q[3])), cross(u, v)), p[3] * q[3] - dot(u, v))
+}
+
+/// The adjoints of [`composed`].
+#[inline(always)]
+pub fn decomposed<T: Scalar>(p: [T; 4], q: [T; 4], d: [T; 4]) -> ([T; 4], [T; 4]) {
+    (composed(d, conjugate(q)), composed(conjugate(p), d))
+}
+
+/// `q v q*`
+#[inline(always)]
+pub fn rotated<T: Scalar>(q: [T; 4], v: [T; 3]) -> [T; 3] {
+    let ([x, y, z, w], two) = (q, T::one() + T::one());
+    let u = [x, y, z];
+    plus(
+        scaled(v, w * w - dot(u, u)),
+        scaled(plus(scaled(u, dot(u, v)), scaled(cross(u, v), w)), two),
+    )
+}
+
+/// The adjoints of [`rotated`]: `-2 d q v` and `q* d q`.
+#[inline(always)]
+pub fn unrotated<T: Scalar>(q: [T; 4], v: [T; 3], d: [T; 3]) -> ([T; 4], [T; 3]) {
+    (scaled(composed(composed(cut(d), q), cut(v)), -T::one() - T::one()), rotated(conjugate(q), d))
+}
+
+/// The matrix of `q`: the identity, plus twice `w u× + u× u×`.
+#[inline(always)]
+pub fn rotation_matrix<T: Scalar>([x, y, z, w]: [T; 4]) -> [[T; 3]; 3] {
+    [0, 1, 2].map(|i| {
+        let turned = cross([x + x, y + y, z + z], unit(i));
+        plus(unit(i), plus(scaled(turned, w), cross([x, y, z], turned)))
+    })
+}
+
+/// `q` or `-q`, whichever is nearer to `p`.
+#[inline(always)]
+pub fn nearer<T: Scalar>(p: [T; 4], q: [T; 4]) -> [T; 4] {
+    if dot(p, q) < T::zero() { negated(q) } else { q }
+}
+
+#[inline(always)]
+pub fn slerp<T: Scalar>(p: [T; 4], q: [T; 4], s: T) -> [T; 4] {
+    let q = nearer(p, q);
+    if dot(p, q) > T::one() - T::epsilon() {
+        return normalized(lerp(p, q, s));
+    }
+    let angle = dot(p, q).acos();
+    let sum = plus(scaled(p, (angle * (T::one() - s)).sin()), scaled(q, (angle * s).sin()));
+    scaled(sum, angle.sin().recip())
+}
+
+#[inline]
+pub fn euler<T: Scalar>(order: EulerRot, angles: [T; 3]) -> [T; 4] {
+    macro_rules! axes {
+        ($($intrinsic:ident $extrinsic:ident)*) => {
+            match order {
+                $(EulerRot::$intrinsic => (stringify!($intrinsic), [0, 1, 2]),
+                EulerRot::$extrinsic => (stringify!($intrinsic), [2, 1, 0]),)*
+            }
+        };
+    }
+    let (axes, sequence) = axes!(
+        XYZ XYZEx XZY XZYEx YXZ YXZEx YZX YZXEx ZXY ZXYEx ZYX ZYXEx
+        XYX XYXEx XZX XZXEx YXY YXYEx YZY YZYEx ZXZ ZXZEx ZYZ ZYZEx
+    );
+    let [a, b, c] = sequence
+        .map(|i: usize| quaternion(unit(usize::from(axes.as_bytes()[i] - b'X')), angles[i]));
+    composed(composed(a, b), c)
+}
+
+/// The right-handed view from `eye` along `forward`.
+#[inline]
+pub fn view<T: Scalar, const R: usize>(eye: [T; 3], forward: [T; 3], up: [T; 3]) -> [[T; R]; 4] {
+    let forward = normalized(forward);
+    let side = normalized(cross(forward, up));
+    let turn = transpose([side, cross(side, forward), negated(forward)]);
+    placed(turn, negated(apply(turn, eye)))
+}
+
+/// The left-handed projection onto depths from zero to one.
+#[inline]
+pub fn perspective<T: Scalar>(field: T, aspect: T, near: T, far: T) -> [[T; 4]; 4] {
+    let (height, depth, zero) = (half(field).tan().recip(), far / (far - near), T::zero());
+    [
+        [height / aspect, zero, zero, zero],
+        [zero, height, zero, zero],
+        [zero, zero, depth, T::one()],
+        [zero, zero, -depth * near, zero],
+    ]
+}
