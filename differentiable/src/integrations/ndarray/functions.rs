@@ -42,6 +42,7 @@ macro_rules! functions {
         }
 
         #[rules]
+        #[allow(clippy::multiple_bound_locations)]
         impl Associated<Functions> {
             $(fn $copy<T: Element, $(const $length: usize,)? M: Mode>(
                 tape: &M, (_, from): (Nil, Borrowed<$row>), function: impl Fn(&[$row]) -> $array, rows: &[$row],
