@@ -114,6 +114,7 @@ operators! {
 }
 
 #[track_caller]
+#[allow(clippy::type_complexity)]
 fn binary<Op, T: Scalar, E: Dimension, A: Side<T>, B: Side<T>>(
     tape: &impl Mode,
     a: A,
