@@ -6,6 +6,7 @@ use tests::check;
 const POINT: [f64; 6] = [0.7, -1.3, 0.4, 1.1, -0.6, 0.9];
 
 #[test]
+#[allow(clippy::reversed_empty_ranges, reason = "a loop that never runs is the case")]
 fn stencils_carry_adjoints_between_iterations() {
     #[differentiable]
     fn f(x: &[f64]) -> f64 {

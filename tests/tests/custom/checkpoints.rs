@@ -73,6 +73,7 @@ fn layer(x: &[f64], gain: f64) -> Vec<f64> {
 }
 
 #[test]
+#[allow(clippy::reversed_empty_ranges, reason = "a loop that never runs is the case")]
 fn a_while_loop_in_a_method_and_calls_in_a_loop() {
     #[differentiable]
     fn f(x: &[f64]) -> f64 {

@@ -16,6 +16,7 @@ fn powers(x: &[f64], n: i32, scale: f64) -> Vec<f64> {
     x.iter().map(|x| scale * x.powi(n)).collect()
 }
 
+#[allow(clippy::type_complexity, reason = "`impl Fn` cannot have an alias")]
 fn powers_vjp(
     x: &[f64],
     n: i32,
@@ -60,6 +61,7 @@ fn multiply_add(a: &[f64], b: &[f64], by: f64, sum: &mut [f64]) {
     }
 }
 
+#[allow(clippy::type_complexity, reason = "`impl Fn` cannot have an alias")]
 fn multiply_add_vjp(
     a: &[f64],
     b: &[f64],
