@@ -118,3 +118,37 @@ fn an_index_impl_runs_as_often_as_in_the_plain_call() {
     derivative!(at: &A[..], along: B.to_vec(), in: circulate);
     assert_eq!(LOOKUPS.take(), plain, "forward mode");
 }
+
+#[test]
+fn assigning_operators_on_a_struct_of_vectors() {
+    #[derive(Differentiable)]
+    struct Histogram {
+        bins: Vec<f64>,
+    }
+    #[differentiable]
+    impl std::ops::AddAssign<&Histogram> for Histogram {
+        fn add_assign(&mut self, other: &Histogram) {
+            for (bin, more) in self.bins.iter_mut().zip(&other.bins) {
+                *bin += more;
+            }
+        }
+    }
+    #[differentiable]
+    impl std::ops::MulAssign<f64> for Histogram {
+        fn mul_assign(&mut self, factor: f64) {
+            for bin in &mut self.bins {
+                *bin *= factor;
+            }
+        }
+    }
+    /// x³ + 2x² + x
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        let mut total = Histogram { bins: vec![x, 1.0] };
+        total += &Histogram { bins: vec![x * x, x] };
+        total *= x;
+        total.bins[0] + total.bins[1]
+    }
+    assert_eq!(gradient!(at: 2.0, in: f), 21.0);
+    assert_eq!(derivative!(at: 2.0, along: 1.0, in: f), 21.0);
+}
