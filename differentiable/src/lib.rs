@@ -1,5 +1,10 @@
 //! Automatic differentiation for plain Rust on the stable compiler.
 
+#![cfg_attr(not(feature = "std"), no_std)]
+
+#[cfg(not(any(feature = "std", feature = "libm")))]
+compile_error!("`differentiable` needs float functions: turn on its feature `std` or `libm`");
+
 extern crate alloc;
 // Generated code names the crate from outside, and some of it is generated here.
 extern crate self as differentiable;
@@ -11,6 +16,7 @@ mod integrations;
 #[cfg(feature = "find-non-finite")]
 mod non_finite;
 mod operators;
+mod per_thread;
 mod rules;
 #[doc(hidden)]
 pub mod runtime;

@@ -4,7 +4,6 @@ use super::matrix::assert_inside;
 use crate::Scalar;
 use alloc::{sync::Arc, vec::Vec};
 use core::{fmt, ops::Index};
-use std::sync::OnceLock;
 
 /// For each line (a row, or a column), the crossing lines on which it has an entry.
 #[derive(PartialEq)]
@@ -67,8 +66,8 @@ impl Colouring {
 /// The places where a Jacobian or a Hessian may be other than zero.
 ///
 /// Columns that share no row are found in one pass, so a banded matrix of any size takes as many
-/// passes as its band is wide. The grouping is worked out on first use and kept. A clone is cheap,
-/// and shares it.
+/// passes as its band is wide. The grouping is worked out once: on first use, or without `std` in
+/// [`new`](Self::new). A clone is cheap, and shares it.
 ///
 /// ```
 /// use differentiable::{Sparsity, prelude::*};
@@ -90,7 +89,10 @@ struct Structure {
     rows: Lines,
     columns: Lines,
     /// Of the columns, and of the rows.
-    colourings: [OnceLock<Colouring>; 2],
+    #[cfg(feature = "std")]
+    colourings: [std::sync::OnceLock<Colouring>; 2],
+    #[cfg(not(feature = "std"))]
+    colourings: [Colouring; 2],
 }
 
 impl Sparsity {
@@ -111,7 +113,11 @@ impl Sparsity {
         }
         let transposed = entries.iter().map(|&(row, column)| (column, row)).collect();
         let (rows, columns) = (Lines::new(rows, entries), Lines::new(columns, transposed));
-        Self(Arc::new(Structure { rows, columns, colourings: Default::default() }))
+        #[cfg(feature = "std")]
+        let colourings = Default::default();
+        #[cfg(not(feature = "std"))]
+        let colourings = [Colouring::greedy(&columns, &rows), Colouring::greedy(&rows, &columns)];
+        Self(Arc::new(Structure { rows, columns, colourings }))
     }
 
     /// The number of rows.
@@ -134,10 +140,16 @@ impl Sparsity {
         &self.0.rows.crossings
     }
 
+    #[cfg(feature = "std")]
     pub(crate) fn colouring(&self, of_rows: bool) -> &Colouring {
         let Structure { rows, columns, colourings } = &*self.0;
         let (lines, crossing) = if of_rows { (rows, columns) } else { (columns, rows) };
         colourings[usize::from(of_rows)].get_or_init(|| Colouring::greedy(lines, crossing))
+    }
+
+    #[cfg(not(feature = "std"))]
+    pub(crate) fn colouring(&self, of_rows: bool) -> &Colouring {
+        &self.0.colourings[usize::from(of_rows)]
     }
 
     /// A lower bound on the number of colours: the entries of the fullest crossing line.

@@ -109,32 +109,6 @@ fn direction<T: Scalar>(a: T, r: T) -> T {
     if r.is_zero() { T::zero() } else { a / r }
 }
 
-/// The methods that std has and `num_traits::Float` lacks, or computes in another way.
-pub trait StdFloat: Copy {
-    fn std_round_ties_even(self) -> Self;
-    fn std_midpoint(self, other: Self) -> Self;
-    fn std_rem_euclid(self, other: Self) -> Self;
-    fn std_div_euclid(self, other: Self) -> Self;
-    fn std_next_up(self) -> Self;
-    fn std_next_down(self) -> Self;
-}
-
-macro_rules! std_floats {
-    ($($float:ty)*) => {$(
-        impl StdFloat for $float {
-            std_floats!(@methods std_round_ties_even round_ties_even, std_next_up next_up, std_next_down next_down,
-                std_midpoint midpoint other, std_rem_euclid rem_euclid other, std_div_euclid div_euclid other);
-        }
-    )*};
-    (@methods $($name:ident $std:ident $($other:ident)?),*) => {$(
-        #[inline(always)]
-        fn $name(self $(, $other: Self)?) -> Self {
-            self.$std($($other)?)
-        }
-    )*};
-}
-std_floats!(f32 f64);
-
 macro_rules! float_rules {
     (
         of_one($x:ident, $y:ident) { $($unary:ident $(= $unary_value:expr)? => $slope:expr;)* }

@@ -4,7 +4,6 @@ use super::cells::View;
 use crate::runtime::{Mode, Skip, nothing};
 use alloc::collections::{BTreeMap, VecDeque};
 use differentiable_macros::rules;
-use std::collections::HashMap;
 
 macro_rules! lengths {
     ($($rules:ident [$($generics:ident)*] $collection:ty;)*) => {$(
@@ -26,5 +25,6 @@ lengths! {
     SliceLength [T] [T];
     DequeLength [T] VecDeque<T>;
     BTreeMapLength [K V] BTreeMap<K, V>;
-    HashMapLength [K V H] HashMap<K, V, H>;
 }
+#[cfg(feature = "std")]
+lengths!(HashMapLength [K V H] std::collections::HashMap<K, V, H>;);

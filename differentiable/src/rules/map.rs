@@ -15,9 +15,10 @@ use crate::runtime::{
 };
 use alloc::collections::{BTreeMap, btree_map};
 use core::borrow::Borrow;
-use core::hash::{BuildHasher, Hash};
+use core::hash::Hash;
 use differentiable_macros::rules;
-use std::collections::{HashMap, hash_map};
+#[cfg(feature = "std")]
+use std::{collections::HashMap, collections::hash_map, hash::BuildHasher};
 
 type Shared<V> = Ref<Table<ShadowOf<V>>>;
 type Unique<V> = Mut<Table<ShadowOf<V>>>;
@@ -187,7 +188,6 @@ macro_rules! maps {
         }
     )*};
 }
-maps! {
-    HashMap hash_map HashMapRules HashEntryRules [H] [Hash + Eq];
-    BTreeMap btree_map BTreeMapRules BTreeEntryRules [] [Hash + Ord];
-}
+maps!(BTreeMap btree_map BTreeMapRules BTreeEntryRules [] [Hash + Ord];);
+#[cfg(feature = "std")]
+maps!(HashMap hash_map HashMapRules HashEntryRules [H] [Hash + Eq];);

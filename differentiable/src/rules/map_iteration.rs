@@ -9,6 +9,7 @@ use crate::runtime::{
 };
 use alloc::collections::btree_map;
 use core::{hash::Hash, marker::PhantomData};
+#[cfg(feature = "std")]
 use std::collections::hash_map;
 
 /// The shadow of an iterator over keys and values.
@@ -119,7 +120,9 @@ macro_rules! containers {
         [] Table<S>, $module::IntoIter<K, V>, EachValue, |this, _| Entries::reading(this);
     )*}};
 }
-containers!(hash_map btree_map);
+containers!(btree_map);
+#[cfg(feature = "std")]
+containers!(hash_map);
 
 impl<I, S: Shadow, Each: Stop<S>> Container<I> for Entries<S, Each> {
     type Iterator = Self;

@@ -58,12 +58,8 @@ pub mod prelude {
     pub use super::float::{FloatAssignRules as _, FloatMarkers as _};
     pub use super::from_std::{BoxedSliceRules as _, ConcatRules as _, IntoVecRules as _};
     pub use super::iterator::prelude::*;
-    pub use super::length::{
-        BTreeMapLength as _, DequeLength as _, HashMapLength as _, SliceLength as _,
-    };
-    pub use super::map::{
-        BTreeEntryRules as _, BTreeMapRules as _, HashEntryRules as _, HashMapRules as _,
-    };
+    pub use super::length::{BTreeMapLength as _, DequeLength as _, SliceLength as _};
+    pub use super::map::{BTreeEntryRules as _, BTreeMapRules as _};
     pub use super::option::{BoolRules as _, OptionRules as _, ResultRules as _};
     pub use super::option_borrow::{
         NestedOptionRules as _, OptionMutRules as _, OptionRefRules as _,
@@ -76,6 +72,8 @@ pub mod prelude {
     pub use super::slice_mut::SliceMutRules as _;
     pub use super::sort::{SearchRules as _, SortRules as _};
     pub use super::vec::{CapacityRules as _, VecRules as _};
+    #[cfg(feature = "std")]
+    pub use super::{length::HashMapLength as _, map::HashEntryRules as _, map::HashMapRules as _};
     #[allow(unused_imports, reason = "it is empty without features")]
     pub use crate::integrations::prelude::*;
     pub use crate::operators::function::CallRules as _;

@@ -5,13 +5,16 @@
 use super::convert::Varying;
 use crate::runtime::{Cell, Either, Inert, Live, Mode, No, ReadOnly, Shadow, Tape, Terminal, Yes};
 use core::hash::{Hash, Hasher};
-use std::hash::DefaultHasher;
 
 /// Never zero, which marks a free slot.
 pub type Fingerprint = u128;
 
 pub fn fingerprint(key: &(impl Hash + ?Sized)) -> Fingerprint {
-    let mut hasher = DefaultHasher::new();
+    #[cfg(feature = "std")]
+    let mut hasher = std::hash::DefaultHasher::new();
+    #[cfg(not(feature = "std"))]
+    #[allow(deprecated, reason = "it is the only hasher in `core`")]
+    let mut hasher = core::hash::SipHasher::new();
     key.hash(&mut hasher);
     let low = hasher.finish();
     hasher.write_u8(0);

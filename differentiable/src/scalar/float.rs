@@ -1,8 +1,8 @@
 //! The traits of `num_traits` for dual numbers, so that the usual bounds on a scalar hold.
 
+use super::StdFloat;
 use super::{Dual, Orders, Perturbation, Scalar};
 use crate::rules::slopes;
-use crate::runtime::StdFloat;
 use core::{cmp::Ordering, num::FpCategory};
 use num_traits::{Float, FloatConst, FromPrimitive, Num, NumCast, One, Signed, ToPrimitive, Zero};
 

@@ -5,12 +5,14 @@ mod dual;
 mod float;
 mod map;
 mod perturbation;
+mod std_float;
 
 pub use dual::*;
 pub use map::*;
 pub use perturbation::*;
+pub use std_float::StdFloat;
 
-use crate::runtime::{Mirror, Number, Real, StdFloat, Total};
+use crate::runtime::{Mirror, Number, Real, Total};
 use crate::{Differentiable, MoveBy, Tangent};
 
 /// A real number: `f32`, `f64`, or the dual numbers that second derivatives are taken with.

@@ -1,6 +1,7 @@
 //! What a dual number carries beside its value: its derivative with respect to something outside.
 
 use super::Scalar;
+use crate::per_thread::{Hold, per_thread};
 use alloc::{boxed::Box, vec::Vec};
 use core::{any::Any, cell::RefCell};
 
@@ -135,14 +136,18 @@ pub(crate) struct Sums<T> {
     pub terms: Vec<[Node<T>; 2]>,
 }
 
-std::thread_local! {
+per_thread! {
     /// The open [`Sums`], innermost last. Each level of nesting has a scalar type of its own.
     static OPEN: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
 }
 
+fn with_open<R>(work: impl FnOnce(&mut Vec<Box<dyn Any>>) -> R) -> R {
+    OPEN.with(|open| work(&mut open.borrow_mut()))
+}
+
 #[inline(never)]
 fn record<T: Scalar>(terms: [Node<T>; 2]) -> Node<T> {
-    OPEN.with_borrow_mut(|open| {
+    with_open(|open| {
         let sums = open.iter_mut().rev().find_map(|sums| sums.downcast_mut::<Sums<T>>());
         let sums = sums.expect("cannot differentiate a nested derivative that uses other threads");
         sums.terms.push(terms);
@@ -153,24 +158,26 @@ fn record<T: Scalar>(terms: [Node<T>; 2]) -> Node<T> {
 /// While it lives, this thread records the sums of nodes.
 pub(crate) struct Recorder {
     depth: usize,
+    _hold: Hold,
 }
 
 impl Recorder {
     pub fn open<T: Scalar>(inputs: usize) -> Self {
-        OPEN.with_borrow_mut(|open| {
+        let _hold = Hold::new::<T>();
+        with_open(|open| {
             open.push(Box::new(Sums::<T> { inputs, terms: Vec::new() }));
-            Self { depth: open.len() - 1 }
+            Self { depth: open.len() - 1, _hold }
         })
     }
 
     pub fn close<T: Scalar>(self) -> Sums<T> {
-        let sums = OPEN.with_borrow_mut(|open| open.drain(self.depth..).next());
+        let sums = with_open(|open| open.drain(self.depth..).next());
         *sums.and_then(|sums| sums.downcast().ok()).expect("it was opened for this scalar")
     }
 }
 
 impl Drop for Recorder {
     fn drop(&mut self) {
-        OPEN.with_borrow_mut(|open| open.truncate(self.depth));
+        with_open(|open| open.truncate(self.depth));
     }
 }

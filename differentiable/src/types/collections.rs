@@ -11,9 +11,10 @@ use crate::tangent::Combine;
 use alloc::collections::{BTreeMap, VecDeque};
 use alloc::vec::Vec;
 use core::fmt::Debug;
-use core::hash::{BuildHasher, Hash};
+use core::hash::Hash;
 use core::iter::zip;
-use std::collections::HashMap;
+#[cfg(feature = "std")]
+use std::{collections::HashMap, hash::BuildHasher};
 
 impl<T: Differentiable> Differentiable for VecDeque<T> {
     type TangentVector = Vec<T::TangentVector>;
@@ -102,4 +103,6 @@ macro_rules! maps {
         }
     )*};
 }
-maps!(BTreeMap, HashMap H);
+maps!(BTreeMap);
+#[cfg(feature = "std")]
+maps!(HashMap H);

@@ -1,6 +1,8 @@
 //! The derivative of `lgamma`, which `libm` lacks.
 
 use core::f64::consts::PI;
+#[allow(unused_imports, reason = "it is needed only where no crate links std")]
+use num_traits::Float as _;
 
 /// From here on, the series is exact to rounding.
 const LARGE: f64 = 10.0;

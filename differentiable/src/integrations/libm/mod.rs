@@ -7,6 +7,8 @@ use crate::runtime::{
 };
 use core::f64::consts::{FRAC_2_SQRT_PI, LN_10};
 use digamma::digamma;
+#[allow(unused_imports, reason = "it is needed only where no crate links std")]
+use num_traits::Float as _;
 
 /// Each line names a function and its twin for `f32`. Slopes are computed in `f64`.
 macro_rules! functions {

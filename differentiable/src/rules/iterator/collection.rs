@@ -9,6 +9,7 @@ use crate::runtime::{
 };
 use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
 use alloc::{boxed::Box, rc::Rc, string::String, sync::Arc, vec::Vec};
+#[cfg(feature = "std")]
 use std::collections::{HashMap, HashSet};
 
 /// A collection of items `V`, whose shadow is `E`.
@@ -58,8 +59,11 @@ by_value! {
     [V, E: Inert] String: V, Nil => Nil, |_| Nil::zero();
     [V, T, E: Inert] BTreeSet<T>: V, Nil => Nil, |_| Nil::zero();
     [V, T, E: Inert] BinaryHeap<T>: V, Nil => Nil, |_| Nil::zero();
-    [V, T, H, E: Inert] HashSet<T, H>: V, Nil => Nil, |_| Nil::zero();
     [V, K, T, E: Inert] BTreeMap<K, T>: V, Nil => Nil, |_| Nil::zero();
+}
+#[cfg(feature = "std")]
+by_value! {
+    [V, T, H, E: Inert] HashSet<T, H>: V, Nil => Nil, |_| Nil::zero();
     [V, K, T, H, E: Inert] HashMap<K, T, H>: V, Nil => Nil, |_| Nil::zero();
 }
 

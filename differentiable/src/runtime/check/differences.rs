@@ -3,6 +3,9 @@
 //! No one step suits every function: a long one misses detail, and a short one drowns in rounding.
 //! So each step's estimate comes with an error bar, and a slope is held against the best of them.
 
+#[allow(unused_imports, reason = "it is needed only where no crate links std")]
+use num_traits::Float as _;
+
 use alloc::vec::Vec;
 use core::iter::successors;
 

@@ -4,6 +4,7 @@
 //! that the user wrote. It holds two bodies. A caller that has shadows for it *dials* first; the
 //! closure *answers*, and runs its derivative. Called in any other way it runs its plain body.
 
+use crate::per_thread::{Hold, per_thread};
 use crate::runtime::{
     Constant, Either, Erased, Lens, Live, Mirror, Mode, No, Nothing, Place, Pullback, Ref, Shadow,
     ShadowOf, Terminal, Yes, erase, nothing, read,
@@ -53,7 +54,7 @@ impl<A: Shadow, R: Shadow> Terminal for Function<A, R> {}
 /// Captured by a closure that must be neither `Copy` nor `Clone`.
 pub struct ClosureWithDerivativeState;
 
-std::thread_local! {
+per_thread! {
     /// The call that has been dialled and not yet answered.
     static RINGING: Cell<Option<(*mut (), TypeId)>> = const { Cell::new(None) };
 }
@@ -62,12 +63,14 @@ pub struct Line<'t, A, R> {
     tape: &'t Either,
     arguments: A,
     reply: Option<(R, Erased<R, A>)>,
+    /// From the dial to the answer.
+    hold: Option<Hold>,
 }
 
 impl<A, R> Drop for Line<'_, A, R> {
     #[inline(always)]
     fn drop(&mut self) {
-        RINGING.set(None);
+        RINGING.with(Cell::take);
     }
 }
 
@@ -93,13 +96,15 @@ impl<'t, A: Shadow, R: Shadow> Line<'t, A, R> {
 pub fn answer<'a, A: Shadow, R: Shadow>(
     _: PhantomData<Function<A, R>>,
 ) -> Option<&'a mut Line<'a, A, R>> {
-    let (line, signature) = RINGING.take()?;
+    let (line, signature) = RINGING.with(Cell::take)?;
     assert!(
         signature == TypeId::of::<(A, R)>(),
         "a closure was called with shadows of other types"
     );
     // SAFETY: the caller dialled with a line of this type, which it leaves alone during the call.
-    Some(unsafe { &mut *line.cast() })
+    let line: &mut Line<A, R> = unsafe { &mut *line.cast() };
+    line.hold = None;
+    Some(line)
 }
 
 /// One call of a function value, from the caller's side.
@@ -115,7 +120,9 @@ impl<A: Shadow, R: Shadow> Call for Line<'_, A, R> {
     type Pullback = Erased<R, A>;
     #[inline(always)]
     fn dial(&mut self) {
-        RINGING.set(Some((ptr::from_mut(self).cast(), TypeId::of::<(A, R)>())));
+        self.hold = Some(Hold::new::<A>());
+        let call = (ptr::from_mut(self).cast(), TypeId::of::<(A, R)>());
+        RINGING.with(|ringing| ringing.set(Some(call)));
     }
     #[inline(always)]
     fn hang_up(&mut self) -> (R, Erased<R, A>) {
@@ -138,7 +145,7 @@ impl<A: Shadow, R: Shadow> Function<A, R> {
             self.answers,
             "cannot differentiate a call of a function value that was made outside `#[differentiable]` code"
         );
-        Line { tape: tape.either(), arguments, reply: None }
+        Line { tape: tape.either(), arguments, reply: None, hold: None }
     }
 }
 

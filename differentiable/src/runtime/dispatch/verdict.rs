@@ -116,8 +116,11 @@ macro_rules! mailboxes {
     ($($mailbox:ty),*) => {$(impl<T> Mailbox for $mailbox { type Content = T; })*};
 }
 mailboxes!(core::cell::Cell<T>, core::cell::RefCell<T>, core::cell::OnceCell<T>);
+#[cfg(feature = "std")]
 mailboxes!(std::sync::Mutex<T>, std::sync::RwLock<T>, std::sync::OnceLock<T>);
+#[cfg(feature = "std")]
 mailboxes!(std::sync::mpsc::Sender<T>, std::sync::mpsc::SyncSender<T>);
+#[cfg(feature = "std")]
 impl<T: Mailbox> Mailbox for std::thread::LocalKey<T> {
     type Content = T::Content;
 }

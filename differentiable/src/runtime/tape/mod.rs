@@ -46,6 +46,7 @@ impl Memory {
     }
 }
 
+#[cfg(feature = "std")]
 std::thread_local! {
     static SPARE: cell::Cell<Option<Memory>> = const { cell::Cell::new(None) };
 }
@@ -70,8 +71,12 @@ unsafe impl Send for Tape {}
 
 impl Tape {
     fn new(forward: bool) -> Self {
+        #[cfg(feature = "std")]
+        let memory = SPARE.try_with(cell::Cell::take).ok().flatten().unwrap_or(Memory::new());
+        #[cfg(not(feature = "std"))]
+        let memory = Memory::new();
         Self {
-            memory: SPARE.try_with(cell::Cell::take).ok().flatten().unwrap_or(Memory::new()),
+            memory,
             forward,
             sink: cell::Cell::new((core::ptr::dangling_mut::<u128>().cast(), 0)),
             caching: cell::Cell::new(false),
@@ -180,6 +185,7 @@ impl Drop for Tape {
         memory.cells.reset(RETAINED_BYTES);
         memory.records.reset(RETAINED_BYTES);
         // This fails only while the thread ends, and then the memory is freed here.
+        #[cfg(feature = "std")]
         let _ = SPARE.try_with(|spare| spare.set(Some(memory)));
     }
 }
