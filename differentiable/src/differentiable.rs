@@ -9,7 +9,8 @@ use alloc::vec::Vec;
 
 /// A type that derivatives can be taken of, and with respect to.
 ///
-/// [Derive it](macro@crate::Differentiable) for your own structs and enums.
+/// [Derive it](macro@crate::Differentiable) for your own structs and enums, or see
+/// [`Coordinates`](crate::Coordinates). It cannot be implemented by hand.
 ///
 /// | Type | Tangent |
 /// |---|---|

@@ -1,4 +1,44 @@
 //! Automatic differentiation for plain Rust on the stable compiler.
+//!
+//! ```
+//! use differentiable::prelude::*;
+//!
+//! #[derive(Differentiable)]
+//! struct Spring {
+//!     stiffness: f64,
+//! }
+//!
+//! #[differentiable]
+//! fn energy(spring: &Spring, stretch: f64) -> f64 {
+//!     0.5 * spring.stiffness * stretch * stretch
+//! }
+//!
+//! let (by_spring, by_stretch) = gradient!(at: &Spring { stiffness: 4.0 }, 3.0, in: energy);
+//! assert_eq!((by_spring.stiffness, by_stretch), (4.5, 12.0));
+//! ```
+//!
+//! Where a derivative would be lost, as in a call of a function without the attribute, the program
+//! does not compile. The repository has a tutorial and a manual under `docs`.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Give a function or a type a derivative | [`#[differentiable]`](macro@differentiable), [`#[derive(Differentiable)]`](macro@Differentiable) |
+//! | Take a derivative | [`gradient!`], [`pullback!`], [`derivative!`], [`differential!`], [`jacobian!`], [`hessian!`], [`hessian_vector_product!`] |
+//! | Compute with a gradient | [`Tangent`], [`MoveBy`] |
+//! | Pass a function around | [`differentiable_fn!`], [`DifferentiableFn`] |
+//! | Take a hand in a derivative | [`without_derivative`], [`with_adjoint()`], [`checkpoint!`], [`Coordinates`] |
+//! | Test one | [`check_gradient!`] |
+//!
+//! # Cargo features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `std`, the default | Hash maps, and memory kept between derivatives. Without it, `libm` is required |
+//! | `critical-section` | Closures as values and nested operators, without `std` |
+//! | `glam`, `libm`, `nalgebra`, `ndarray`, `num-complex`, `rayon` | Derivatives of that crate's types and functions |
+//! | `argmin` | A function as a problem for its solvers |
+//! | `serde` | Tangents that can be saved and sent |
+//! | `find-non-finite` | The line where a NaN enters a derivative |
 
 #![cfg_attr(not(feature = "std"), no_std)]
 
@@ -85,7 +125,8 @@ pub mod prelude {
 /// Returns `value`. In a differentiated function, the result is a constant.
 ///
 /// ```
-/// assert_eq!(differentiable::without_derivative(2.5), 2.5);
+/// # use differentiable::prelude::*;
+/// assert_eq!(gradient!(at: 3.0, in: |x: f64| x * without_derivative(x)), 3.0);
 /// ```
 #[inline(always)]
 pub const fn without_derivative<T>(value: T) -> T {

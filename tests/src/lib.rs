@@ -1,5 +1,8 @@
 //! Shorthands for `check_gradient!`, which compares derivatives with finite differences.
 
+#[cfg(doctest)]
+mod manual;
+
 #[doc(hidden)]
 pub use differentiable;
 
@@ -60,19 +63,3 @@ pub fn config() -> Config {
     }
     config
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
-struct Readme;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/tangents.md")]
-struct Tangents;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/custom-rules.md")]
-struct CustomRules;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/operators.md")]
-struct Operators;

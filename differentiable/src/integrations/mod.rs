@@ -8,6 +8,8 @@ mod flat;
 pub mod glam;
 #[cfg(feature = "libm")]
 pub mod libm;
+#[cfg(doctest)]
+mod manual;
 #[cfg(feature = "nalgebra")]
 pub mod nalgebra;
 #[cfg(feature = "ndarray")]

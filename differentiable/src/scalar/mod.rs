@@ -19,7 +19,18 @@ use crate::{Differentiable, MoveBy, Tangent};
 ///
 /// `#[differentiable]` adds this bound to the derivative wherever it sees `T: Float`. Where the
 /// float bound hides behind a supertrait or another name, write
-/// `#[differentiable(where(T: Scalar))]`.
+/// `#[differentiable(where(T: Scalar))]`. Only this library implements it.
+///
+/// ```
+/// use differentiable::prelude::*;
+///
+/// #[differentiable]
+/// fn half_square<T: Scalar>(x: T) -> T {
+///     T::from(0.5).unwrap() * x * x
+/// }
+///
+/// assert_eq!(gradient!(at: 3.0_f32, in: half_square), 3.0);
+/// ```
 pub trait Scalar:
     num_traits::Float
     + Differentiable<TangentVector = Self>

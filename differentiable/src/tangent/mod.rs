@@ -18,7 +18,8 @@ use floats::{Add, Call, Fill, Negate, Scale, Subtract};
 /// value.
 ///
 /// Derived tangents also have the operators `+`, `-` and `*`. These methods give the same
-/// arithmetic to vectors, arrays, tuples and options, and to generic code.
+/// arithmetic to vectors, arrays, tuples and options, and to generic code. Only this library and
+/// the derive implement the trait.
 ///
 /// The *shape* of a tangent is the lengths of its vectors, the keys of its maps and the variants of
 /// its enums. A default tangent (an empty `Vec`, a `None`) is a zero of any shape, also as a part

@@ -41,7 +41,3 @@ pub mod prelude {
     };
     pub use super::zip::prelude::*;
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/crates/ndarray.md")]
-struct Manual;
