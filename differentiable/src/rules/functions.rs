@@ -2,7 +2,7 @@
 
 use super::calls::Calls;
 use super::cells::{Filled, Outcome, Swapped, View, into_cells, swap_cells};
-use super::convert::{Recast, Recasting};
+use super::conversion::methods::{Recast, Recasting};
 use super::lift::Lift;
 use crate::runtime::{
     Any, Buffer, Function, Mirror, Mode, Mut, Nil, Pullback, Shadow, ShadowOf, Slice, erased,
@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 use core::mem;
 use differentiable_macros::rules;
 
-pub use super::gather::{gather, gathered};
+pub use super::sequence::gather::{gather, gathered};
 use num_traits::{NumCast, ToPrimitive};
 
 /// `vec![value; n]`

@@ -2,7 +2,7 @@
 
 use crate::rules::Queue;
 use crate::rules::lift::Lift;
-use crate::rules::optional::{Wrapped, wrap};
+use crate::rules::option::shadow::{Wrapped, wrap};
 use crate::runtime::{
     Address, Boxed, Buffer, Cell, Constant, Inert, Live, Maybe, Mirror, Mode, Nil, Not, Ref, Run,
     Shadow, Slice, Trace, When, Yes, always_copy, recast,

@@ -2,7 +2,7 @@
 
 use crate::rules::cells::Outcome;
 use crate::rules::lift::Lift;
-use crate::rules::optional::{Wrapped, unwrap, wrap};
+use crate::rules::option::shadow::{Wrapped, unwrap, wrap};
 use crate::runtime::{Any, Cell, Flow, Maybe, Mode, Nil, Ref, Shadow, erased};
 use core::iter;
 use differentiable_macros::rules;

@@ -4,7 +4,7 @@
 //! keep std's adaptor. Anything else becomes a [`Flow`].
 
 use super::draws::Yields;
-use crate::rules::map_iteration::Entries;
+use crate::rules::map::iteration::Entries;
 use crate::runtime::{
     Constant, Cursor, Either, Fed, FeedBack, Feeds, Flag, Flow, Flowing, ItemOf, Mode, Mut, No,
     Nothing, Shadow, Stop, Yes, nothing,

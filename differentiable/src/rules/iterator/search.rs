@@ -5,7 +5,7 @@ use super::receiver::{AsIterator, Borrow};
 use super::route::backwards;
 use crate::rules::cells::into_cells;
 use crate::rules::lift::Lift;
-use crate::rules::optional::{Wrapped, unwrap, wrap};
+use crate::rules::option::shadow::{Wrapped, unwrap, wrap};
 use crate::runtime::{
     Any, Erased, FeedBack, Feeds, Flow, Mode, Nil, Nothing, Plan, Pullback, Shadow, erased, nothing,
 };

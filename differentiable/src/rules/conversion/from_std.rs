@@ -1,7 +1,7 @@
 //! The conversions between std's types. Those from integers and strings need no rule.
 
-use super::cells::{Outcome, Undone, View, clone_cells, readable, undoable};
-use super::slice::Shared;
+use crate::rules::cells::{Outcome, Undone, View, clone_cells, readable, undoable};
+use crate::rules::sequence::slice::Shared;
 use crate::runtime::{
     Boxed, Buffer, Flag, Maybe, Mirror, Mode, Real, Shadow, ShadowOf, Slice, Tape, erased,
     for_each_tuple, nothing,
@@ -26,16 +26,16 @@ macro_rules! conversions {
     )*};
 }
 
-pub(super) use conversions;
+pub(crate) use conversions;
 
 /// The rule of a conversion that only moves pointers.
 #[inline(always)]
-pub(super) fn moved<To, From: Shadow>(shadow: To) -> (To, impl Fn(To) -> From + Copy) {
+pub(crate) fn moved<To, From: Shadow>(shadow: To) -> (To, impl Fn(To) -> From + Copy) {
     (shadow, |_| From::zero())
 }
 
 #[inline]
-pub(super) fn stored<S: Shadow, const N: usize, To>(
+pub(crate) fn stored<S: Shadow, const N: usize, To>(
     tape: &Tape,
     array: [S; N],
     own: impl FnOnce(Slice<S>) -> To,

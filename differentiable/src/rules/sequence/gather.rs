@@ -3,7 +3,7 @@
 //! Nothing can see it until it is complete, so its cells may move freely while it grows, and the way
 //! back needs no record: a cursor runs down the cells in place of the vector's adjoint.
 
-use super::cells::carried;
+use crate::rules::cells::carried;
 use crate::runtime::{
     Any, Buffer, Cell, Inert, Live, Mirror, Mode, Nil, No, Pullback, Shadow, Slice, Trips, Yes,
     always_copy,

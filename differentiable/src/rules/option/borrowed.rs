@@ -1,12 +1,12 @@
 //! The methods of an `Option` that is borrowed, or that holds a reference or another option.
 
-use super::calls::Once;
-use super::cells::{Outcome, View, fill_if, into_cells};
-use super::clone::clone_of;
-use super::functions::replace_cell;
-use super::lift::{Join, Lift};
-use super::optional::{Optional, Wrapped, open, unwrap, wrap};
-use super::pointer::{contents, item_of};
+use super::shadow::{Optional, Wrapped, open, unwrap, wrap};
+use crate::rules::calls::Once;
+use crate::rules::cells::{Outcome, View, fill_if, into_cells};
+use crate::rules::clone::clone_of;
+use crate::rules::functions::replace_cell;
+use crate::rules::lift::{Join, Lift};
+use crate::rules::pointer::{contents, item_of};
 use crate::runtime::{
     Any, Boxed, Buffer, Constant, Flag, Function, Maybe, Mirror, Mode, Mut, Pointer, Pullback, Ref,
     Shadow, ShadowOf, Slice, Tape, erased, nothing,
@@ -34,7 +34,7 @@ impl<T: Mirror> OptionMutRules<T> for Option<T> {
         tape: &M,
         shadows: (Holder<T>,),
     ) -> Outcome<Option<T>, Maybe<T::Shadow>, (Holder<T>,)> {
-        super::functions::take.__rule(tape, shadows, self)
+        crate::rules::functions::take.__rule(tape, shadows, self)
     }
 
     fn replace<M: Mode>(
@@ -236,7 +236,7 @@ impl<T> NestedOptionRules<T> for Option<Option<T>> {
         self,
         tape: &M,
         (this,): (Any<O>,),
-    ) -> (Option<T>, O::Item, super::optional::Opened<O>) {
+    ) -> (Option<T>, O::Item, super::shadow::Opened<O>) {
         let (item, opened) = open(tape, this);
         (self.flatten(), item, opened)
     }

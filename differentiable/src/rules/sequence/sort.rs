@@ -1,7 +1,7 @@
 //! Sorting and searching. Std sorts the positions; values and cells are then permuted alike.
 
-use super::cells::{Undone, View, carried, defer_floats, effect, exchange, writable};
 use super::slice::Unique;
+use crate::rules::cells::{Undone, View, carried, defer_floats, effect, exchange, writable};
 use crate::runtime::{Mirror, Mode, NIL, Nil, Skip, Trace, nothing};
 use alloc::vec::Vec;
 use core::cmp::Ordering;

@@ -1,13 +1,13 @@
 //! The methods that change the length of a `Vec`.
 
-use super::cells::{
+use super::growth::{Pushed, push};
+use super::slice::Shared;
+use super::slice_mut::generate;
+use crate::rules::cells::{
     Filled, Outcome, Undone, View, clone_cells, defer_floats, effect, move_cells, readable,
     undoable,
 };
-use super::growth::{Pushed, push};
-use super::lift::Join;
-use super::slice::Shared;
-use super::slice_mut::generate;
+use crate::rules::lift::Join;
 use crate::runtime::{
     Buffer, Cell, Erased, Flag, Function, Maybe, Mirror, Mode, Mut, NIL, Nil, Pullback, Shadow,
     ShadowOf, Skip, Slice, Tape, Trace, When, always_copy, erased, nothing,

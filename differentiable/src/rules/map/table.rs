@@ -2,7 +2,7 @@
 //!
 //! A shadow cannot hold keys, which may borrow or own memory. A key without a cell has a constant.
 
-use super::convert::Varying;
+use crate::rules::conversion::methods::Varying;
 use crate::runtime::{Cell, Either, Inert, Live, Mode, No, ReadOnly, Shadow, Tape, Terminal, Yes};
 use core::hash::{Hash, Hasher};
 
@@ -129,7 +129,7 @@ impl<S: Shadow> Shadow for Table<S> {
     fn duplicate(self, tape: &Either) -> Self {
         let mut copy = Self::zero();
         for Slot(key, cell) in self.entries() {
-            super::cells::clone_cells(tape, cell, copy.add(tape, key), 1);
+            crate::rules::cells::clone_cells(tape, cell, copy.add(tape, key), 1);
         }
         copy
     }

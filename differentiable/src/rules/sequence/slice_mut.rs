@@ -1,12 +1,12 @@
 //! The methods that overwrite or rearrange the elements of a slice.
 
-use super::calls::Calls;
-use super::cells::{
+use super::slice::{Shared, Unique, end_of};
+use crate::rules::calls::Calls;
+use crate::rules::cells::{
     Filled, Outcome, Swapped, Undone, clone_cells, effect, move_cells, permute, readable,
     swap_cells, writable,
 };
-use super::lift::Join;
-use super::slice::{Shared, Unique, end_of};
+use crate::rules::lift::Join;
 use crate::runtime::{
     Cell, Function, Mirror, Mode, Mut, Nil, Pullback, Shadow, defer, erased, start_of,
 };

@@ -1,9 +1,9 @@
-//! The methods that take an `Option` or a `Result` by value. An error is a constant.
+//! The methods that take an `Option` or a `Result` by value.
 
-use super::calls::Once;
-use super::cells::{Outcome, into_cells};
-use super::lift::{Join, Lift, chosen};
-use super::optional::{Opened, OpenedWith, Optional, Wrapped, open, unwrap, wrap};
+use super::shadow::{Opened, OpenedWith, Optional, Wrapped, open, unwrap, wrap};
+use crate::rules::calls::Once;
+use crate::rules::cells::{Outcome, into_cells};
+use crate::rules::lift::{Join, Lift, chosen};
 use crate::runtime::{Any, Function, Mode, NIL, Nil, Pullback, ReadOnly, Shadow, erased};
 use core::fmt::Debug;
 use differentiable_macros::rules;
@@ -232,7 +232,7 @@ shared_rules! {
     }
 }
 
-type Tested<O> = super::cells::View<bool, (), (Any<O>, Nil)>;
+type Tested<O> = crate::rules::cells::View<bool, (), (Any<O>, Nil)>;
 
 shared_rules! {
     ResultRules [E] Result, is_ok, [E: Debug], (error: E => Nil),

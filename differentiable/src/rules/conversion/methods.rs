@@ -1,9 +1,9 @@
 //! `from`, `into`, `try_into` and the casts of `num_traits`.
 
-use super::cells::{Outcome, View};
-use super::float::Float;
-use super::slice::Shared;
 use crate::Scalar;
+use crate::rules::cells::{Outcome, View};
+use crate::rules::float::Float;
+use crate::rules::sequence::slice::Shared;
 use crate::runtime::{
     Any, Boxed, Buffer, Constant, Erased, Flag, Live, Maybe, Mirror, Mode, Mut, Nil, Pullback,
     Real, Ref, Shadow, Slice, always_copy, erased, for_each_tuple, nothing,
@@ -173,7 +173,7 @@ impl<T: Mirror> SliceIntoRules<T> for [T] {
     ) -> Outcome<Result<B, TryFromSliceError>, Maybe<B::Shadow>, (Shared<T>,)> {
         let value = B::try_from(self);
         let cells = (value.is_ok() && !self.is_empty())
-            .then(|| super::cells::readable(tape, this, self.len()));
+            .then(|| crate::rules::cells::readable(tape, this, self.len()));
         let back = move |Maybe(seed)| {
             if let Some(cells) = cells {
                 B::back(cells, seed);

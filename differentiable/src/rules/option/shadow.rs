@@ -1,6 +1,6 @@
 //! The shadows that an `Option` or a `Result` can arrive with.
 
-use super::lift::Lift;
+use crate::rules::lift::Lift;
 use crate::runtime::{
     Any, Boxed, Cell, Constant, Flag, Maybe, Mode, Mut, Nil, Pullback, Ref, Shadow,
 };

@@ -1,6 +1,6 @@
 //! The methods that borrow parts of a slice, and so also of a vector or an array.
 
-use super::cells::{View, readable, writable};
+use crate::rules::cells::{View, readable, writable};
 use crate::runtime::{
     And, Cell, Maybe, Mirror, Mode, Mut, Nil, Pullback, Ref, Shadow, ShadowOf, Slice, When,
     always_copy, nothing, start_of,

@@ -1,13 +1,13 @@
-//! `HashMap` and `BTreeMap`. Their keys are constants, and must be `Hash`.
+//! The methods of maps and of their entries.
 
-use super::calls::Once;
-use super::cells::{Outcome, View, fill_if, into_cells};
-use super::convert::FromRule;
-use super::lift::Join;
-use super::map_iteration::{Entries, MapValues, values};
-use super::slice::{Lookup, lookup, view_if};
+use super::iteration::{Entries, MapValues, values};
 use super::table::{Fingerprint, Table, fingerprint};
-use super::vec::{Popping, popped};
+use crate::rules::calls::Once;
+use crate::rules::cells::{Outcome, View, fill_if, into_cells};
+use crate::rules::conversion::methods::FromRule;
+use crate::rules::lift::Join;
+use crate::rules::sequence::slice::{Lookup, lookup, view_if};
+use crate::rules::sequence::vec::{Popping, popped};
 use crate::runtime::{
     Cell, EachMut, EachRef, EachValue, Function, InSlice, Indexed, Inert, Lens, Live, Maybe,
     Mirror, Mode, Mut, NIL, Nil, No, Place, Ref, Shadow, ShadowOf, Skip, Tape, Terminal, Yes,
@@ -109,7 +109,7 @@ macro_rules! maps {
                 let stored = fingerprint(self.get_key_value(&key).map_or(&key, |(key, _)| key));
                 let old = self.insert(key, value);
                 let cell = Spot { table, key: stored }.cell(tape, old.is_none());
-                let (shadow, back) = super::functions::replace_cell(tape, Mut::new(cell), new);
+                let (shadow, back) = crate::rules::functions::replace_cell(tape, Mut::new(cell), new);
                 (old, Maybe(shadow), erased(tape, move |Maybe(seed)| (Mut::zero(), NIL, back(seed))))
             }
 

@@ -3,7 +3,7 @@
 //! A full buffer moves to new cells, as its vector does. The old ones stay where they are, for the
 //! adjoints of earlier reads.
 
-use super::cells::{carried, move_cells};
+use crate::rules::cells::{carried, move_cells};
 use crate::runtime::{Buffer, Cell, Flag, Mode, Mut, Pullback, Shadow, Tape, When};
 
 /// More than this of a vector's spare capacity gets no cells before it is used.
@@ -22,7 +22,7 @@ impl<S: Shadow> Buffer<S> {
     /// Takes the vector's length from `len` to `new_len`, and returns the first cell. Whatever
     /// writes the added cells must take their adjoints.
     #[inline]
-    pub(super) fn resize(&mut self, tape: &impl Mode, len: usize, new_len: usize) -> Cell<S> {
+    pub(crate) fn resize(&mut self, tape: &impl Mode, len: usize, new_len: usize) -> Cell<S> {
         let old = self.track(tape, len);
         if new_len > self.capacity {
             self.capacity = new_len.max(2 * self.capacity);

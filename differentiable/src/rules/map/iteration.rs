@@ -1,7 +1,7 @@
 //! Iterating over a map. An entry's cell is found by its key; those of bare values are listed first.
 
-use super::queue::scattered;
 use super::table::{Table, fingerprint};
+use crate::rules::sequence::queue::scattered;
 use crate::runtime::{
     Cell, Container, Cursor, Drawn, EachMut, EachRef, EachValue, Either, Feed, FeedBack, Feeds,
     Inert, Live, Mode, Mut, NIL, Nil, No, Plan, Pulled, Ref, Shadow, Slice, Stop, Tape, Terminal,

@@ -1,8 +1,8 @@
 //! The methods that arrays have and slices lack.
 
-use super::calls::Calls;
-use super::cells::Outcome;
-use super::lift::Lift;
+use crate::rules::calls::Calls;
+use crate::rules::cells::Outcome;
+use crate::rules::lift::Lift;
 use crate::runtime::{Function, Mirror, Mode, Pullback, Shadow, erased};
 use differentiable_macros::rules;
 

@@ -1,10 +1,10 @@
 //! The methods and conversions of `VecDeque`.
 
-use super::cells::{Outcome, Swapped, Undone, View, effect, move_cells, swap_cells};
-use super::from_std::{conversions, moved, stored};
 use super::queue::{BACK, FRONT, Queue, scattered, writable};
 use super::slice::{Lookup, lookup, view_if};
 use super::vec::{Popping, popped};
+use crate::rules::cells::{Outcome, Swapped, Undone, View, effect, move_cells, swap_cells};
+use crate::rules::conversion::from_std::{conversions, moved, stored};
 use crate::runtime::{
     Buffer, Cursor, EachMut, EachRef, Maybe, Mirror, Mode, Mut, Nil, No, Ref, Shadow, ShadowOf,
     Skip, Slice, Tape, erased, nothing,
