@@ -17,18 +17,26 @@ pub trait Kernel<F: Copy, A: Floats<F>, B: Floats<F>> {
 pub type Pair<A, B, F> = (Plain<A, F>, Plain<B, F>);
 
 /// An operator, with the one whose derivative it has: `+` for `+=`.
-pub trait Based {
+pub trait Based<Left, Right> {
     type Base;
 }
 
 macro_rules! based {
-    ($($base:ident: $($op:ident)*;)*) => {$($(
-        impl Based for op::$op {
+    ($operand:ident; $($base:ident: $($op:ident)*;)*) => {$($(
+        impl<Left: $operand, Right: $operand> Based<Left, Right> for op::$op {
             type Base = op::$base;
         }
     )*)*};
 }
-based! { Add: Add AddAssign; Sub: Sub SubAssign; Mul: Mul MulAssign; Div: Div DivAssign; Rem: Rem RemAssign; Neg: Neg; }
+based! { Sized; Add: Add AddAssign; Sub: Sub SubAssign; Mul: Mul MulAssign; Div: Div DivAssign; Neg: Neg; }
+based! { Truncates; Rem: Rem RemAssign; }
+
+/// An operand whose `%` rounds the quotient toward zero on every target, as a float's does.
+pub trait Truncates {}
+impl Truncates for f32 {}
+impl Truncates for f64 {}
+impl<T: Truncates> Truncates for &T {}
+impl<T: Truncates> Truncates for &mut T {}
 
 /// The pullback of the kernel `K`.
 pub struct Operands<K: Kernel<F, A, B>, F: Copy, A: Floats<F>, B: Floats<F>>(
@@ -78,11 +86,11 @@ macro_rules! operators {
         #[diagnostic::do_not_recommend]
         impl<'a, 'b, Op, $($generics)*> crate::runtime::Operator<Op, $right> for $left
         where
-            Op: crate::runtime::Apply<Self, $right> + Based<Base: Kernel<$float, Passed<Self>, Passed<$right>>>,
+            Op: crate::runtime::Apply<Self, $right> + Based<Self, $right, Base: Kernel<$float, Passed<Self>, Passed<$right>>>,
         {
             type Output = Op::Output;
             type Shadows = (Passed<Self>, Passed<$right>);
-            type Shadow = <Op::Base as Kernel<$float, Passed<Self>, Passed<$right>>>::Shadow;
+            type Shadow = <<Op as Based<Self, $right>>::Base as Kernel<$float, Passed<Self>, Passed<$right>>>::Shadow;
             type Left = ();
             type Right = ();
             #[inline(always)]
@@ -91,7 +99,7 @@ macro_rules! operators {
                 <Self as crate::runtime::Operator<Op, $right>>::Shadow,
                 (),
                 (),
-                Operands<Op::Base, $float, Passed<Self>, Passed<$right>>,
+                Operands<<Op as Based<Self, $right>>::Base, $float, Passed<Self>, Passed<$right>>,
             ) {
                 let (shadow, pullback) = Operands::apply(tape, shadows, (Flat::parts(&self), Flat::parts(&rhs)));
                 (Op::apply(self, rhs), shadow, (), (), pullback)

@@ -1,4 +1,10 @@
 //! The operators between glam's types.
+//!
+//! A remainder whose derivative would depend on the target is refused:
+//!
+//! ```compile_fail,E0277
+//! differentiable::gradient!(at: 2.0, in: |b: f32| (glam::Vec4::splat(-3.0) % b).x);
+//! ```
 
 use super::algebra::*;
 use super::rotation::{composed, decomposed, rotated, unrotated};
@@ -9,6 +15,13 @@ use crate::runtime::Yes;
 componentwise!(kind::Vector: [Add Sub Mul Div Rem] [Add Sub Mul Div Rem] [Add Sub Mul Div Rem]);
 componentwise!(kind::Quaternion: [Add Sub] [Mul Div] []);
 componentwise!(kind::Matrix: [Add Sub] [Mul Div] [Mul]);
+
+// `Vec3A` and `Vec4` are left out: with SIMD they round the quotient down, and without it toward zero.
+impl Truncates for glam::Vec2 {}
+impl Truncates for glam::Vec3 {}
+impl Truncates for glam::DVec2 {}
+impl Truncates for glam::DVec3 {}
+impl Truncates for glam::DVec4 {}
 
 kernels! {
     [] Mul(Quaternion<F>, Quaternion<F>) -> Quaternion<F>, Yes = |(p, q)| composed(p, q), |d| decomposed(p, q, d);
