@@ -29,10 +29,12 @@ pub fn expand(input: &Input) -> TokenStream {
         let olds = variant.fields.iter().map(|field| field.binding("old"));
         clear.extend(quote!((#value, #old) => { #(#parts::clear_tangent(#fields, #olds);)* }));
         shadow.extend(quote! {
-            #value => { #(__shadow.#slots = #parts::shadow(#fields, __tape, __frozen);)* }
+            #value => { #(__shadow.#slots = #parts::new_shadow(#fields, __tape, __frozen);)* }
         });
-        seed.extend(quote!(#tangent => { #(#parts::seed(&mut __shadow.#slots, #fields);)* }));
-        read.extend(quote!(#tangent => { #(#parts::read(&__shadow.#slots, #fields);)* }));
+        seed.extend(
+            quote!(#tangent => { #(#parts::seed_shadow(&mut __shadow.#slots, #fields);)* }),
+        );
+        read.extend(quote!(#tangent => { #(#parts::read_shadow(&__shadow.#slots, #fields);)* }));
     }
     let name = &input.tangent_name;
     let default_arm = input.zero_variant().map(|zero| quote!(#name::#zero => {}));
@@ -63,17 +65,17 @@ pub fn expand(input: &Input) -> TokenStream {
                 }
             }
             #[inline]
-            fn shadow(&self, __tape: &#runtime::Tape, __frozen: ::core::primitive::bool) -> #shadow_type {
+            fn new_shadow(&self, __tape: &#runtime::Tape, __frozen: ::core::primitive::bool) -> #shadow_type {
                 let mut __shadow: #shadow_type = #runtime::Shadow::zero();
                 match #star self { #shadow }
                 __shadow
             }
             #[inline]
-            fn seed(__shadow: &mut #shadow_type, __tangent: &#tangent_type) {
+            fn seed_shadow(__shadow: &mut #shadow_type, __tangent: &#tangent_type) {
                 match __tangent { #seed #default_arm }
             }
             #[inline]
-            fn read(__shadow: &#shadow_type, __tangent: &mut #tangent_type) {
+            fn read_shadow(__shadow: &#shadow_type, __tangent: &mut #tangent_type) {
                 match __tangent { #read #default_arm }
             }
         }

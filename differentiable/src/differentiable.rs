@@ -56,6 +56,8 @@ pub trait Differentiable: Mirror {
         Self::tangent_like::<false>(self).flatten_tangent()
     }
 
+    // The prelude brings the rest into scope too, so their names keep clear of a user's.
+
     /// A tangent with the shape of `this`, which holds zeros or else the floats of `this`.
     #[doc(hidden)]
     fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector;
@@ -69,7 +71,7 @@ pub trait Differentiable: Mirror {
 
     /// A shadow with fresh zero cells for everything that the value reaches.
     #[doc(hidden)]
-    fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow;
+    fn new_shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow;
 
     /// A frozen shadow whose cells are the floats of `zero`, the zero tangent, if it can be one.
     #[doc(hidden)]
@@ -79,11 +81,11 @@ pub trait Differentiable: Mirror {
 
     /// Adds `tangent` to the shadow's floats. Parts without cells are constants, and are skipped.
     #[doc(hidden)]
-    fn seed(shadow: &mut Self::Shadow, tangent: &Self::TangentVector);
+    fn seed_shadow(shadow: &mut Self::Shadow, tangent: &Self::TangentVector);
 
     /// Copies the shadow's floats into `tangent`, which came from `zero_tangent`.
     #[doc(hidden)]
-    fn read(shadow: &Self::Shadow, tangent: &mut Self::TangentVector);
+    fn read_shadow(shadow: &Self::Shadow, tangent: &mut Self::TangentVector);
 }
 
 /// A value that can take a step along a tangent, as in gradient descent.

@@ -33,14 +33,14 @@ pub(super) fn expand(block: &ItemImpl) -> TokenStream {
             fn tangent_like<const ZERO: bool>(this: &Self) -> #tangent {
                 #delegate::tangent_like::<ZERO>(&#rt::Coordinates::coordinates(this))
             }
-            fn shadow(&self, tape: &#rt::Tape, _: bool) -> #shadow {
-                #rt::Sealed(#delegate::shadow(&#rt::Coordinates::coordinates(self), tape, false))
+            fn new_shadow(&self, tape: &#rt::Tape, _: bool) -> #shadow {
+                #rt::Sealed(#delegate::new_shadow(&#rt::Coordinates::coordinates(self), tape, false))
             }
-            fn seed(shadow: &mut #shadow, tangent: &#tangent) {
-                #delegate::seed(&mut shadow.0, tangent);
+            fn seed_shadow(shadow: &mut #shadow, tangent: &#tangent) {
+                #delegate::seed_shadow(&mut shadow.0, tangent);
             }
-            fn read(shadow: &#shadow, tangent: &mut #tangent) {
-                #delegate::read(&shadow.0, tangent);
+            fn read_shadow(shadow: &#shadow, tangent: &mut #tangent) {
+                #delegate::read_shadow(&shadow.0, tangent);
             }
         }
         #attributes

@@ -25,14 +25,14 @@ impl<T: Differentiable> Differentiable for VecDeque<T> {
     fn clear_tangent(this: &Self, tangent: &mut Self::TangentVector) {
         clear_each(this.iter(), tangent);
     }
-    fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
+    fn new_shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
         Queue::new(shadow_each(self.iter(), tape, frozen))
     }
-    fn seed(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
-        <[T]>::seed(&mut shadow.elements(), tangent);
+    fn seed_shadow(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
+        <[T]>::seed_shadow(&mut shadow.elements(), tangent);
     }
-    fn read(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
-        <[T]>::read(&shadow.elements(), tangent);
+    fn read_shadow(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
+        <[T]>::read_shadow(&shadow.elements(), tangent);
     }
 }
 
@@ -65,24 +65,24 @@ macro_rules! maps {
                     tangent.get_mut(key).into_iter().for_each(|part| V::clear_tangent(value, part));
                 }
             }
-            fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
+            fn new_shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
                 let mut table = Table::zero();
                 for (key, value) in self {
-                    table.add(tape, fingerprint(key)).set(V::shadow(value, tape, frozen));
+                    table.add(tape, fingerprint(key)).set(V::new_shadow(value, tape, frozen));
                 }
                 table
             }
-            fn seed(table: &mut Self::Shadow, tangent: &Self::TangentVector) {
+            fn seed_shadow(table: &mut Self::Shadow, tangent: &Self::TangentVector) {
                 for (key, part) in tangent {
                     if let Some(cell) = table.find(fingerprint(key)) {
-                        cell.with(|shadow| V::seed(shadow, part));
+                        cell.with(|shadow| V::seed_shadow(shadow, part));
                     }
                 }
             }
-            fn read(table: &Self::Shadow, tangent: &mut Self::TangentVector) {
+            fn read_shadow(table: &Self::Shadow, tangent: &mut Self::TangentVector) {
                 for (key, part) in tangent {
                     if let Some(cell) = table.find(fingerprint(key)) {
-                        V::read(&cell.get(), part);
+                        V::read_shadow(&cell.get(), part);
                     }
                 }
             }

@@ -22,19 +22,19 @@ impl<T: Differentiable> Differentiable for Option<T> {
         clear_optional(this.as_ref(), tangent);
     }
     #[inline]
-    fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
-        self.as_ref().map_or_else(Maybe::zero, |value| Maybe(T::shadow(value, tape, frozen)))
+    fn new_shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
+        self.as_ref().map_or_else(Maybe::zero, |value| Maybe(T::new_shadow(value, tape, frozen)))
     }
     #[inline]
-    fn seed(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
+    fn seed_shadow(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
         if let Some(tangent) = tangent {
-            T::seed(&mut shadow.0, tangent);
+            T::seed_shadow(&mut shadow.0, tangent);
         }
     }
     #[inline]
-    fn read(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
+    fn read_shadow(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
         if let Some(tangent) = tangent {
-            T::read(&shadow.0, tangent);
+            T::read_shadow(&shadow.0, tangent);
         }
     }
 }
@@ -51,16 +51,17 @@ impl<T: Differentiable, E> Differentiable for Result<T, E> {
         clear_optional(this.as_ref().ok(), tangent);
     }
     #[inline]
-    fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
-        self.as_ref().map_or_else(|_| Maybe::zero(), |value| Maybe(T::shadow(value, tape, frozen)))
+    fn new_shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
+        self.as_ref()
+            .map_or_else(|_| Maybe::zero(), |value| Maybe(T::new_shadow(value, tape, frozen)))
     }
     #[inline]
-    fn seed(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
-        Option::<T>::seed(shadow, tangent);
+    fn seed_shadow(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
+        Option::<T>::seed_shadow(shadow, tangent);
     }
     #[inline]
-    fn read(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
-        Option::<T>::read(shadow, tangent);
+    fn read_shadow(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
+        Option::<T>::read_shadow(shadow, tangent);
     }
 }
 
@@ -77,16 +78,16 @@ macro_rules! tuple {
                 $($type::clear_tangent(&this.$index, &mut tangent.$index);)*
             }
             #[inline]
-            fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
-                ($($type::shadow(&self.$index, tape, frozen),)*)
+            fn new_shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
+                ($($type::new_shadow(&self.$index, tape, frozen),)*)
             }
             #[inline]
-            fn seed(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
-                $($type::seed(&mut shadow.$index, &tangent.$index);)*
+            fn seed_shadow(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
+                $($type::seed_shadow(&mut shadow.$index, &tangent.$index);)*
             }
             #[inline]
-            fn read(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
-                $($type::read(&shadow.$index, &mut tangent.$index);)*
+            fn read_shadow(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
+                $($type::read_shadow(&shadow.$index, &mut tangent.$index);)*
             }
         }
     };

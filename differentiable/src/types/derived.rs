@@ -40,9 +40,9 @@ pub trait Part<const DIFFERENTIABLE: bool, Storage = Inline> {
     type Tangent: Tangent;
     fn tangent_like<const ZERO: bool>(this: &Self) -> Self::Tangent;
     fn clear_tangent(this: &Self, tangent: &mut Self::Tangent);
-    fn shadow(this: &Self, tape: &Tape, frozen: bool) -> Self::Shadow;
-    fn seed(shadow: &mut Self::Shadow, tangent: &Self::Tangent);
-    fn read(shadow: &Self::Shadow, tangent: &mut Self::Tangent);
+    fn new_shadow(this: &Self, tape: &Tape, frozen: bool) -> Self::Shadow;
+    fn seed_shadow(shadow: &mut Self::Shadow, tangent: &Self::Tangent);
+    fn read_shadow(shadow: &Self::Shadow, tangent: &mut Self::Tangent);
 }
 
 impl<T: ?Sized> Part<false> for T {
@@ -50,11 +50,11 @@ impl<T: ?Sized> Part<false> for T {
     type Tangent = ();
     fn tangent_like<const ZERO: bool>(_: &Self) {}
     fn clear_tangent(_: &Self, (): &mut ()) {}
-    fn shadow(_: &Self, _: &Tape, _: bool) -> Nil {
+    fn new_shadow(_: &Self, _: &Tape, _: bool) -> Nil {
         NIL
     }
-    fn seed(_: &mut Nil, (): &()) {}
-    fn read(_: &Nil, (): &mut ()) {}
+    fn seed_shadow(_: &mut Nil, (): &()) {}
+    fn read_shadow(_: &Nil, (): &mut ()) {}
 }
 
 macro_rules! whole_parts {
@@ -71,16 +71,16 @@ macro_rules! whole_parts {
                 <T as Differentiable>::clear_tangent(this, tangent);
             }
             #[inline]
-            fn shadow(this: &Self, tape: &Tape, frozen: bool) -> T::Shadow {
-                <T as Differentiable>::shadow(this, tape, frozen)
+            fn new_shadow(this: &Self, tape: &Tape, frozen: bool) -> T::Shadow {
+                <T as Differentiable>::new_shadow(this, tape, frozen)
             }
             #[inline]
-            fn seed(shadow: &mut T::Shadow, tangent: &Self::Tangent) {
-                <T as Differentiable>::seed(shadow, tangent);
+            fn seed_shadow(shadow: &mut T::Shadow, tangent: &Self::Tangent) {
+                <T as Differentiable>::seed_shadow(shadow, tangent);
             }
             #[inline]
-            fn read(shadow: &T::Shadow, tangent: &mut Self::Tangent) {
-                <T as Differentiable>::read(shadow, tangent);
+            fn read_shadow(shadow: &T::Shadow, tangent: &mut Self::Tangent) {
+                <T as Differentiable>::read_shadow(shadow, tangent);
             }
         }
     )*};
@@ -103,17 +103,17 @@ impl<T: Differentiable> Part<true, InOptionalBox> for Option<T> {
             (_, tangent) => *tangent = this.zero_tangent().map(Box::new),
         }
     }
-    fn shadow(this: &Self, tape: &Tape, frozen: bool) -> Maybe<T::Shadow> {
-        Differentiable::shadow(this, tape, frozen)
+    fn new_shadow(this: &Self, tape: &Tape, frozen: bool) -> Maybe<T::Shadow> {
+        Differentiable::new_shadow(this, tape, frozen)
     }
-    fn seed(shadow: &mut Maybe<T::Shadow>, tangent: &Self::Tangent) {
+    fn seed_shadow(shadow: &mut Maybe<T::Shadow>, tangent: &Self::Tangent) {
         if let Some(tangent) = tangent {
-            <T as Differentiable>::seed(&mut shadow.0, tangent);
+            <T as Differentiable>::seed_shadow(&mut shadow.0, tangent);
         }
     }
-    fn read(shadow: &Maybe<T::Shadow>, tangent: &mut Self::Tangent) {
+    fn read_shadow(shadow: &Maybe<T::Shadow>, tangent: &mut Self::Tangent) {
         if let Some(tangent) = tangent {
-            <T as Differentiable>::read(&shadow.0, tangent);
+            <T as Differentiable>::read_shadow(&shadow.0, tangent);
         }
     }
 }
@@ -130,7 +130,7 @@ impl<D: Tangent> Differentiable for Along<D> {
     fn tangent_like<const ZERO: bool>(this: &Self) -> D {
         match this.0 {}
     }
-    fn shadow(&self, _: &Tape, _: bool) {}
-    fn seed((): &mut (), _: &D) {}
-    fn read((): &(), _: &mut D) {}
+    fn new_shadow(&self, _: &Tape, _: bool) {}
+    fn seed_shadow((): &mut (), _: &D) {}
+    fn read_shadow((): &(), _: &mut D) {}
 }

@@ -25,8 +25,8 @@ impl<T: Differentiable + ?Sized> Differentiable for &T {
         T::clear_tangent(this, tangent);
     }
     #[inline]
-    fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
-        let pointee = T::shadow(self, tape, frozen);
+    fn new_shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
+        let pointee = T::new_shadow(self, tape, frozen);
         Ref::new(|| pointee, || T::Shadow::shared_address(pointee.settle(tape)))
     }
     #[inline]
@@ -35,18 +35,18 @@ impl<T: Differentiable + ?Sized> Differentiable for &T {
             .map(|pointee| Ref::new(|| pointee, || pointee.settle(tape)))
     }
     #[inline]
-    fn seed(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
+    fn seed_shadow(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
         if let Some(copy) = shadow.copy.get_mut() {
-            T::seed(copy, tangent);
+            T::seed_shadow(copy, tangent);
         } else if let Some(address) = shadow.address.get() {
-            with_pointee(address, |pointee| T::seed(pointee, tangent));
+            with_pointee(address, |pointee| T::seed_shadow(pointee, tangent));
         }
     }
     #[inline]
-    fn read(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
+    fn read_shadow(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
         match shadow.address.get() {
-            Some(address) => with_pointee(address, |pointee| T::read(pointee, tangent)),
-            None => T::read(&shadow.floats(), tangent),
+            Some(address) => with_pointee(address, |pointee| T::read_shadow(pointee, tangent)),
+            None => T::read_shadow(&shadow.floats(), tangent),
         }
     }
 }
@@ -64,16 +64,16 @@ macro_rules! pointers {
                 T::clear_tangent(this, tangent);
             }
             #[inline]
-            fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
-                $shadow::new(T::shadow(self, tape, frozen && $can_freeze).settle(tape))
+            fn new_shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
+                $shadow::new(T::new_shadow(self, tape, frozen && $can_freeze).settle(tape))
             }
             #[inline]
-            fn seed(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
-                with_pointee(shadow.0, |pointee| T::seed(pointee, tangent));
+            fn seed_shadow(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
+                with_pointee(shadow.0, |pointee| T::seed_shadow(pointee, tangent));
             }
             #[inline]
-            fn read(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
-                with_pointee(shadow.0, |pointee| T::read(pointee, tangent));
+            fn read_shadow(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
+                with_pointee(shadow.0, |pointee| T::read_shadow(pointee, tangent));
             }
         }
     )*};

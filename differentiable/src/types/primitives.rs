@@ -17,15 +17,15 @@ macro_rules! floats {
                 if ZERO { num_traits::zero() } else { *this }
             }
             #[inline]
-            fn shadow(&self, _: &Tape, _: bool) -> Real<Self> {
+            fn new_shadow(&self, _: &Tape, _: bool) -> Real<Self> {
                 Real::zero()
             }
             #[inline]
-            fn seed(shadow: &mut Real<Self>, tangent: &Self) {
+            fn seed_shadow(shadow: &mut Real<Self>, tangent: &Self) {
                 shadow.0 += tangent;
             }
             #[inline]
-            fn read(shadow: &Real<Self>, tangent: &mut Self) {
+            fn read_shadow(shadow: &Real<Self>, tangent: &mut Self) {
                 // An untouched shadow is -0.0, which this turns into 0.0.
                 *tangent = shadow.0 + num_traits::zero::<Self>();
             }
@@ -52,11 +52,11 @@ macro_rules! discrete {
             #[inline]
             fn tangent_like<const ZERO: bool>(_: &Self) {}
             #[inline]
-            fn shadow(&self, _: &Tape, _: bool) {}
+            fn new_shadow(&self, _: &Tape, _: bool) {}
             #[inline]
-            fn seed((): &mut (), (): &()) {}
+            fn seed_shadow((): &mut (), (): &()) {}
             #[inline]
-            fn read((): &(), (): &mut ()) {}
+            fn read_shadow((): &(), (): &mut ()) {}
         }
         super::advance::stays!([$($generics)*] $type);
     };

@@ -14,7 +14,7 @@ pub(super) fn shadow_each<'a, T: Differentiable + 'a>(
     let (start, len) = (tape.cells(elements.len()), elements.len());
     if T::Shadow::POINTERS {
         for (index, element) in elements.enumerate() {
-            start.at(index).set(T::shadow(element, tape, frozen));
+            start.at(index).set(T::new_shadow(element, tape, frozen));
         }
     }
     Slice::new(start, len, frozen)
@@ -31,12 +31,12 @@ pub(super) fn clear_each<'a, T: Differentiable + 'a>(
 
 #[inline]
 fn seed_each<T: Differentiable>(shadows: &mut [T::Shadow], tangents: &[T::TangentVector]) {
-    zip(shadows, tangents).for_each(|(shadow, tangent)| T::seed(shadow, tangent));
+    zip(shadows, tangents).for_each(|(shadow, tangent)| T::seed_shadow(shadow, tangent));
 }
 
 #[inline]
 fn read_each<T: Differentiable>(shadows: &[T::Shadow], tangents: &mut [T::TangentVector]) {
-    zip(shadows, tangents).for_each(|(shadow, tangent)| T::read(shadow, tangent));
+    zip(shadows, tangents).for_each(|(shadow, tangent)| T::read_shadow(shadow, tangent));
 }
 
 impl<T: Differentiable> Differentiable for [T] {
@@ -50,7 +50,7 @@ impl<T: Differentiable> Differentiable for [T] {
         clear_each(this.iter(), tangent);
     }
     #[inline]
-    fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
+    fn new_shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
         shadow_each(self.iter(), tape, frozen)
     }
     #[inline]
@@ -62,12 +62,12 @@ impl<T: Differentiable> Differentiable for [T] {
             .then(|| Slice::new(Cell::new(zero.as_mut_ptr().cast()), self.len(), true))
     }
     #[inline]
-    fn seed(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
+    fn seed_shadow(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
         let cells = shadow.current();
         cells.start().with_run(cells.count(), |shadows| seed_each::<T>(shadows, tangent));
     }
     #[inline]
-    fn read(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
+    fn read_shadow(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
         let cells = shadow.current();
         cells.start().with_run(cells.count(), |shadows| read_each::<T>(shadows, tangent));
     }
@@ -84,20 +84,20 @@ impl<T: Differentiable> Differentiable for Vec<T> {
         clear_each(this.iter(), tangent);
     }
     #[inline]
-    fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
-        Buffer::new(<[T]>::shadow(self, tape, frozen))
+    fn new_shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
+        Buffer::new(<[T]>::new_shadow(self, tape, frozen))
     }
     #[inline]
     fn shadow_over(&self, zero: &mut Self::TangentVector, tape: &Tape) -> Option<Self::Shadow> {
         <[T]>::shadow_over(self, zero, tape).map(Buffer::new)
     }
     #[inline]
-    fn seed(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
-        <[T]>::seed(&mut shadow.elements(), tangent);
+    fn seed_shadow(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
+        <[T]>::seed_shadow(&mut shadow.elements(), tangent);
     }
     #[inline]
-    fn read(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
-        <[T]>::read(&shadow.elements(), tangent);
+    fn read_shadow(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
+        <[T]>::read_shadow(&shadow.elements(), tangent);
     }
 }
 
@@ -112,18 +112,18 @@ impl<T: Differentiable, const N: usize> Differentiable for [T; N] {
         zip(this, tangent).for_each(|(element, part)| T::clear_tangent(element, part));
     }
     #[inline]
-    fn shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
+    fn new_shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
         if !T::Shadow::POINTERS {
             return Shadow::zero();
         }
-        core::array::from_fn(|index| T::shadow(&self[index], tape, frozen))
+        core::array::from_fn(|index| T::new_shadow(&self[index], tape, frozen))
     }
     #[inline]
-    fn seed(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
+    fn seed_shadow(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
         seed_each::<T>(shadow, tangent);
     }
     #[inline]
-    fn read(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
+    fn read_shadow(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
         read_each::<T>(shadow, tangent);
     }
 }

@@ -15,15 +15,15 @@ enum Tree<T> {
 
 fn seeds_add_up<T: Differentiable>(value: T, mut seed: T::TangentVector) {
     let tape = Reverse::new();
-    let (mut shadow, mut tangent) = (value.shadow(&tape, true), value.zero_tangent());
-    T::seed(&mut shadow, &seed);
-    T::seed(&mut shadow, &Tangent::default_tangent());
-    T::seed(&mut shadow, &seed);
-    T::read(&shadow, &mut tangent);
+    let (mut shadow, mut tangent) = (value.new_shadow(&tape, true), value.zero_tangent());
+    T::seed_shadow(&mut shadow, &seed);
+    T::seed_shadow(&mut shadow, &Tangent::default_tangent());
+    T::seed_shadow(&mut shadow, &seed);
+    T::read_shadow(&shadow, &mut tangent);
 
     let mut constant = T::Shadow::zero();
-    T::seed(&mut constant, &seed);
-    T::read(&constant, &mut value.zero_tangent());
+    T::seed_shadow(&mut constant, &seed);
+    T::read_shadow(&constant, &mut value.zero_tangent());
 
     seed.scale_tangent(2.0);
     assert_eq!(tangent, seed);
@@ -48,7 +48,7 @@ fn derived_types() {
 #[test]
 fn an_untouched_shadow_reads_as_positive_zero() {
     let mut tangent = 1.0;
-    f64::read(&Shadow::zero(), &mut tangent);
+    f64::read_shadow(&Shadow::zero(), &mut tangent);
     assert_eq!(tangent.to_bits(), 0);
 }
 

@@ -100,15 +100,15 @@ macro_rules! flat_type {
                     if ZERO { Self::default_tangent() } else { *this }
                 }
                 #[inline]
-                fn shadow(&self, _: &Tape, _: bool) -> $shadow {
+                fn new_shadow(&self, _: &Tape, _: bool) -> $shadow {
                     Shadow::zero()
                 }
                 #[inline]
-                fn seed(shadow: &mut $shadow, tangent: &Self) {
+                fn seed_shadow(shadow: &mut $shadow, tangent: &Self) {
                     shadow.accumulate(<$shadow as Floats<$float>>::write(Flat::parts(tangent)));
                 }
                 #[inline]
-                fn read(shadow: &$shadow, tangent: &mut Self) {
+                fn read_shadow(shadow: &$shadow, tangent: &mut Self) {
                     // An untouched shadow is -0.0, which this turns into 0.0.
                     let tidy = |float: $float| float + num_traits::zero::<$float>();
                     *tangent = Self::from_parts(<$shadow as Floats<$float>>::map(Floats::<$float>::read(*shadow), tidy));

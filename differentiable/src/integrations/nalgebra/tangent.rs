@@ -59,7 +59,7 @@ impl<T: Scalar, R: Dim, C: Dim, S: Owning<T, R, C>> Differentiable for Matrix<T,
         }
     }
     #[inline]
-    fn shadow(&self, tape: &Tape, frozen: bool) -> S::Run {
+    fn new_shadow(&self, tape: &Tape, frozen: bool) -> S::Run {
         S::input(self.len(), frozen, || tape.cells(self.len()))
     }
     #[inline]
@@ -68,13 +68,13 @@ impl<T: Scalar, R: Dim, C: Dim, S: Owning<T, R, C>> Differentiable for Matrix<T,
         fits.then(|| S::input(self.len(), true, || Cell::new(zero.as_mut_ptr().cast())))
     }
     #[inline]
-    fn seed(shadow: &mut S::Run, tangent: &Self) {
+    fn seed_shadow(shadow: &mut S::Run, tangent: &Self) {
         zip(shadow.floats_mut(), tangent.as_slice()).for_each(|(sum, term)| *sum = *sum + *term);
     }
     #[inline]
-    fn read(shadow: &S::Run, tangent: &mut Self) {
+    fn read_shadow(shadow: &S::Run, tangent: &mut Self) {
         zip(tangent.as_mut_slice(), shadow.floats())
-            .for_each(|(to, from)| T::read(&Real(*from), to));
+            .for_each(|(to, from)| T::read_shadow(&Real(*from), to));
     }
 }
 

@@ -107,7 +107,7 @@ macro_rules! differentiable {
                     *tangent = this.zero_tangent();
                 }
             }
-            fn shadow(&self, tape: &Tape, frozen: bool) -> $shadow {
+            fn new_shadow(&self, tape: &Tape, frozen: bool) -> $shadow {
                 Leads::leading_to(tape, cells_for(self, tape, frozen))
             }
             fn shadow_over(&self, zero: &mut Array<T, D>, tape: &Tape) -> Option<$shadow> {
@@ -117,10 +117,10 @@ macro_rules! differentiable {
                     Leads::leading_to(tape, grid)
                 })
             }
-            fn seed($this: &mut $shadow, tangent: &Array<T, D>) {
+            fn seed_shadow($this: &mut $shadow, tangent: &Array<T, D>) {
                 each_cell($grid, tangent.shape(), tangent.iter(), |cell, &float| cell.add(Real(float)));
             }
-            fn read($this: &$shadow, tangent: &mut Array<T, D>) {
+            fn read_shadow($this: &$shadow, tangent: &mut Array<T, D>) {
                 let shape = tangent.raw_dim();
                 each_cell($grid, shape.slice(), tangent.iter_mut(), |cell, float| *float = cell.get().0);
             }
@@ -159,11 +159,11 @@ macro_rules! inert {
         impl<D> Differentiable for Array<$type, D> {
             type TangentVector = ();
             fn tangent_like<const ZERO: bool>(_: &Self) {}
-            fn shadow(&self, _: &Tape, _: bool) -> Grid<()> {
+            fn new_shadow(&self, _: &Tape, _: bool) -> Grid<()> {
                 Grid::zero()
             }
-            fn seed(_: &mut Grid<()>, (): &()) {}
-            fn read(_: &Grid<()>, (): &mut ()) {}
+            fn seed_shadow(_: &mut Grid<()>, (): &()) {}
+            fn read_shadow(_: &Grid<()>, (): &mut ()) {}
         }
 
         impl<D> Advance<()> for Array<$type, D> {

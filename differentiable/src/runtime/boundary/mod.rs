@@ -39,15 +39,15 @@ impl<S: Live, T: Differentiable<Shadow = S> + ?Sized> Crosses<T> for S {
     }
     #[inline]
     fn fresh(value: &T, tape: &Tape) -> S {
-        value.shadow(tape, false)
+        value.new_shadow(tape, false)
     }
     #[inline]
     fn add(&mut self, tangent: &Self::Tangent) {
-        T::seed(self, tangent);
+        T::seed_shadow(self, tangent);
     }
     #[inline]
     fn copy_to(&self, tangent: &mut Self::Tangent) {
-        T::read(self, tangent);
+        T::read_shadow(self, tangent);
     }
 }
 

@@ -11,8 +11,8 @@ pub fn directed<T: Differentiable>(
     direction: &T::TangentVector,
 ) -> T::Shadow {
     direction.assert_fits(&value.zero_tangent());
-    let mut shadow = value.shadow(tape, false);
-    T::seed(&mut shadow, direction);
+    let mut shadow = value.new_shadow(tape, false);
+    T::seed_shadow(&mut shadow, direction);
     shadow
 }
 
@@ -43,7 +43,7 @@ pub fn shadow_type<T: Differentiable>(_: &T) -> core::marker::PhantomData<T::Sha
 /// The tangent of a result.
 pub fn tangent<T: Differentiable>(value: &T, shadow: &T::Shadow) -> T::TangentVector {
     let mut tangent = value.zero_tangent();
-    T::read(shadow, &mut tangent);
+    T::read_shadow(shadow, &mut tangent);
     tangent
 }
 

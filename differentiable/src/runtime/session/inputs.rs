@@ -59,9 +59,9 @@ fn enter<T: Differentiable, V: BorrowMut<T::TangentVector>>(
         // The adjoints accumulate in the gradient itself, so there is nothing to read afterwards.
         return (Input { shadow, duplication: Deferred::NONE, zero, read: |_, _| () }, shadow);
     }
-    let shadow = value.shadow(tape, frozen);
+    let shadow = value.new_shadow(tape, frozen);
     let (duplicate, duplication) = tape.collect(|| shadow.duplicate(tape.either()));
-    let read = |shadow: &_, zero: &mut V| T::read(shadow, zero.borrow_mut());
+    let read = |shadow: &_, zero: &mut V| T::read_shadow(shadow, zero.borrow_mut());
     (Input { shadow, duplication, zero, read }, duplicate)
 }
 
