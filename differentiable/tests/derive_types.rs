@@ -234,3 +234,24 @@ fn names_from_the_prelude_and_from_macros() {
         OptionTangentVector::None
     );
 }
+
+#[test]
+fn hidden_methods_keep_clear_of_common_names() {
+    trait Light: Sized {
+        fn read(text: &str) -> Self;
+        fn shadow(&self) -> f64;
+    }
+
+    #[derive(Differentiable)]
+    struct Lamp(f64);
+
+    impl Light for Lamp {
+        fn read(text: &str) -> Self {
+            Self(text.parse().unwrap())
+        }
+        fn shadow(&self) -> f64 {
+            -self.0
+        }
+    }
+    assert_eq!(Lamp::read("2").shadow(), -2.0);
+}

@@ -2,7 +2,7 @@
 
 use super::calls::Calls;
 use super::cells::{Filled, Outcome, Swapped, View, into_cells, swap_cells};
-use super::conversion::methods::{Recast, Recasting};
+use super::conversion::cast::{Recast, Recasting};
 use super::lift::Lift;
 use crate::runtime::{
     Any, Buffer, Function, Mirror, Mode, Mut, Nil, Pullback, Shadow, ShadowOf, Slice, erased,

@@ -18,7 +18,7 @@ mod sequence;
 
 pub use arithmetic::*;
 pub use conversion::bounds::{AsRefBound, IntoBound, OwnAsRef, Viewed};
-pub use conversion::methods::{FromRule, Varying};
+pub use conversion::from::{FromRule, Varying};
 pub use float::*;
 #[cfg(feature = "nalgebra")]
 pub(crate) use iterator::draws::{Draws, Yields};
@@ -35,13 +35,16 @@ pub(crate) use {
 /// The traits that hold rules and their markers.
 pub mod prelude {
     pub use super::clone::{CloneRules as _, ToOwnedRules as _, ToVecRules as _};
+    pub use super::conversion::as_ref::{
+        AsMutRule as _, AsRefMarkers as _, AsRefRule as _, TextAsRef as _,
+    };
     pub use super::conversion::bounds::OwnAsRef as _;
+    pub use super::conversion::cast::ToFloatMarkers as _;
+    pub use super::conversion::from::{FromRules as _, IntoRules as _};
     pub use super::conversion::from_std::{
         BoxedSliceRules as _, ConcatRules as _, IntoVecRules as _,
     };
-    pub use super::conversion::methods::{
-        FromRules as _, IntoRules as _, SliceIntoRules as _, ToFloatMarkers as _, VecIntoRules as _,
-    };
+    pub use super::conversion::try_into::{SliceIntoRules as _, VecIntoRules as _};
     pub use super::float::{FloatAssignRules as _, FloatMarkers as _};
     pub use super::iterator::prelude::*;
     pub use super::length::{BTreeMapLength as _, DequeLength as _, SliceLength as _};
@@ -50,10 +53,7 @@ pub mod prelude {
         NestedOptionRules as _, OptionMutRules as _, OptionRefRules as _,
     };
     pub use super::option::owned::{BoolRules as _, OptionRules as _, ResultRules as _};
-    pub use super::pointer::{
-        ArcRules as _, AsMutRule as _, AsRefMarkers as _, AsRefRule as _, BoxRules as _,
-        RcRules as _, TextAsRef as _,
-    };
+    pub use super::pointer::{ArcRules as _, BoxRules as _, RcRules as _};
     pub use super::sequence::array::ArrayRules as _;
     pub use super::sequence::deque::{DequeEndRules as _, DequeRules as _};
     pub use super::sequence::slice::{FlattenRules as _, SliceRules as _};

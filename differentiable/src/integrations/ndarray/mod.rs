@@ -16,6 +16,8 @@ mod linear;
 mod mirror;
 mod product;
 mod reductions;
+#[cfg(feature = "serde")]
+mod serial;
 mod tangent;
 mod views;
 mod zip;

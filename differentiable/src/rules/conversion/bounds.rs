@@ -3,9 +3,9 @@
 //! These traits are not in the prelude. Rustc tries the methods of a type parameter's bounds before
 //! those of traits in scope, so they serve exactly where the type is unknown.
 
-use super::methods::Convert;
+use super::as_ref::AsRefRule;
+use super::from::Convert;
 use crate::rules::cells::Outcome;
-use crate::rules::pointer::AsRefRule;
 use crate::runtime::{Live, Mirror, Mode, Nil, Pullback, Ref, Shadow, ShadowOf, Slice, erased};
 use alloc::{boxed::Box, rc::Rc, sync::Arc, vec::Vec};
 

@@ -1,5 +1,8 @@
-//! `From`, `Into` and `AsRef`, as calls and as bounds.
+//! Conversions, as calls and as bounds.
 
+pub(super) mod as_ref;
 pub(super) mod bounds;
+pub(super) mod cast;
+pub(super) mod from;
 pub(super) mod from_std;
-pub(super) mod methods;
+pub(super) mod try_into;

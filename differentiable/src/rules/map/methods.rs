@@ -4,7 +4,7 @@ use super::iteration::{Entries, MapValues, values};
 use super::table::{Fingerprint, Table, fingerprint};
 use crate::rules::calls::Once;
 use crate::rules::cells::{Outcome, View, fill_if, into_cells};
-use crate::rules::conversion::methods::FromRule;
+use crate::rules::conversion::from::FromRule;
 use crate::rules::lift::Join;
 use crate::rules::sequence::slice::{Lookup, lookup, view_if};
 use crate::rules::sequence::vec::{Popping, popped};

@@ -2,7 +2,7 @@
 //!
 //! A shadow cannot hold keys, which may borrow or own memory. A key without a cell has a constant.
 
-use crate::rules::conversion::methods::Varying;
+use crate::rules::conversion::from::Varying;
 use crate::runtime::{Cell, Either, Inert, Live, Mode, No, ReadOnly, Shadow, Tape, Terminal, Yes};
 use core::hash::{Hash, Hasher};
 

@@ -4,9 +4,9 @@ use super::shadow::{Optional, Wrapped, open, unwrap, wrap};
 use crate::rules::calls::Once;
 use crate::rules::cells::{Outcome, View, fill_if, into_cells};
 use crate::rules::clone::clone_of;
+use crate::rules::conversion::as_ref::{contents, item_of};
 use crate::rules::functions::replace_cell;
 use crate::rules::lift::{Join, Lift};
-use crate::rules::pointer::{contents, item_of};
 use crate::runtime::{
     Any, Boxed, Buffer, Constant, Flag, Function, Maybe, Mirror, Mode, Mut, Pointer, Pullback, Ref,
     Shadow, ShadowOf, Slice, Tape, erased, nothing,

@@ -1,7 +1,7 @@
 //! The shadow of a `VecDeque`. It is no ring: the cells are adjacent, with room at both ends.
 
 use crate::rules::cells::move_cells;
-use crate::rules::conversion::methods::Varying;
+use crate::rules::conversion::from::Varying;
 use crate::runtime::{
     Cell, Container, Cursor, EachMut, EachRef, EachValue, Either, Feeds, Flag, InSlice, Indexed,
     Inert, Lens, Live, Mirror, Mode, Mut, No, Place, ReadOnly, Ref, Shadow, Slice, Stop, Tape,

@@ -32,7 +32,7 @@ where
             inputs,
             shadow,
             shape: value.zero_tangent(),
-            seed: T::seed,
+            seed: T::seed_shadow,
         }
     }
 

@@ -99,41 +99,22 @@ impl<T: Factorable, D: Dim, S: Stored<T, D, D>> SquareRules<T, D, S> for Matrix<
     {
         derived(tape, self.lu(), shadows, (identity::<T>(),))
     }
-
-    fn solve_lower_triangular<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
-        &self,
-        tape: &M,
-        shadows: (Lent<T, D, D, S>, Lent<T, R2, C2, S2>),
-        b: &Matrix<T, R2, C2, S2>,
-    ) -> Derived<Option<OMatrix<T, R2, C2>>, (Lent<T, D, D, S>, Lent<T, R2, C2, S2>)>
-    where
-        DefaultAllocator: Allocator<R2, C2>,
-        ShapeConstraint: SameNumberOfRows<R2, D>,
-        OMatrix<T, R2, C2>: Dense<T>,
-    {
-        let x = self.solve_lower_triangular(b);
-        derived_if(tape, x, shadows, |x| {
-            Solver::Lower(on_tape(tape, self)).solution(on_tape(tape, x))
-        })
-    }
-
-    fn solve_upper_triangular<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
-        &self,
-        tape: &M,
-        shadows: (Lent<T, D, D, S>, Lent<T, R2, C2, S2>),
-        b: &Matrix<T, R2, C2, S2>,
-    ) -> Derived<Option<OMatrix<T, R2, C2>>, (Lent<T, D, D, S>, Lent<T, R2, C2, S2>)>
-    where
-        DefaultAllocator: Allocator<R2, C2>,
-        ShapeConstraint: SameNumberOfRows<R2, D>,
-        OMatrix<T, R2, C2>: Dense<T>,
-    {
-        let x = self.solve_upper_triangular(b);
-        derived_if(tape, x, shadows, |x| {
-            Solver::Upper(on_tape(tape, self)).solution(on_tape(tape, x))
-        })
-    }
 }
+
+macro_rules! triangular_solves {
+    ($($name:ident $triangle:ident),*) => {
+        #[rules]
+        impl<T: Factorable, D: Dim, S: Stored<T, D, D>> TriangleRules<T, D, S> for Matrix<T, D, D, S> {
+            $(fn $name<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
+                &self, tape: &M, shadows: (Lent<T, D, D, S>, Lent<T, R2, C2, S2>), b: &Matrix<T, R2, C2, S2>,
+            ) -> Derived<Option<OMatrix<T, R2, C2>>, (Lent<T, D, D, S>, Lent<T, R2, C2, S2>)>
+            where DefaultAllocator: Allocator<R2, C2>, ShapeConstraint: SameNumberOfRows<R2, D>, OMatrix<T, R2, C2>: Dense<T> {
+                derived_if(tape, self.$name(b), shadows, |x| Solver::$triangle(on_tape(tape, self)).solution(on_tape(tape, x)))
+            })*
+        }
+    };
+}
+triangular_solves!(solve_lower_triangular Lower, solve_upper_triangular Upper);
 
 #[rules]
 impl<T: Factorable, D: Dim> Associated<Cholesky<T, D>>

@@ -6,10 +6,10 @@ use super::super::jacobian::{
 use super::super::kept::{Kept, keep};
 use super::super::shadow::{Dense, Run, Stored};
 use super::super::solver::Factorable;
-use super::{Lent, Single, reductions::sign};
+use super::{Lent, Single};
 use crate::Scalar;
 use crate::rules::scale;
-use crate::runtime::{Mode, Partials, Real, op};
+use crate::runtime::{Mode, Partials, Real, op, slopes};
 use differentiable_macros::rules;
 use nalgebra::allocator::{Allocator, SameShapeAllocator};
 use nalgebra::constraint::{SameNumberOfColumns, SameNumberOfRows, ShapeConstraint};
@@ -104,7 +104,7 @@ elementwise_rules! {
     fn abs<M: Mode>(&self, tape: &M, shadows: Single<T, R, C, S>) -> Derived<OMatrix<T, R, C>, Single<T, R, C, S>>
     where T: Factorable, DefaultAllocator: Allocator<R, C>, OMatrix<T, R, C>: Dense<T> {
         let a = keep(tape, self, shadows.0);
-        derived(tape, self.abs(), shadows, (diagonal(move |k| sign(a[k])),))
+        derived(tape, self.abs(), shadows, (diagonal(move |k| slopes::abs(a[k]).1),))
     }
 
     fn add_scalar<M: Mode>(&self, tape: &M, shadows: WithScalar<T, R, C, S>, term: T) -> Derived<OMatrix<T, R, C>, WithScalar<T, R, C, S>>

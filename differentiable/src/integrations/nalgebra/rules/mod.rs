@@ -35,11 +35,13 @@ type Single<T, R, C, S> = (Lent<T, R, C, S>,);
 
 /// The traits that hold rules and their markers.
 pub mod prelude {
-    pub use super::decompositions::{CholeskyRules as _, LuRules as _, SquareRules as _};
+    pub use super::decompositions::{
+        CholeskyRules as _, LuRules as _, SquareRules as _, TriangleRules as _,
+    };
     pub use super::elementwise::{ElementwiseRules as _, VectorRules as _};
     pub use super::iteration::{IterationRules as _, OwnedIterationRules as _};
     pub use super::mapping::MappingRules as _;
     pub use super::rearrange::{DiagonalRules as _, RearrangeRules as _};
-    pub use super::reductions::ReductionRules as _;
+    pub use super::reductions::{GeometryRules as _, ReductionRules as _};
     pub use super::updates::{MutableViewRules as _, UpdateRules as _, WindowRules as _};
 }

@@ -7,7 +7,8 @@ use super::super::shadow::{Dense, Stored};
 use super::super::solver::Factorable;
 use super::{Lent, Single};
 use crate::Scalar;
-use crate::runtime::{Mode, Nil};
+use crate::runtime::{Mode, Nil, slopes};
+use core::ops::Deref;
 use differentiable_macros::rules;
 use nalgebra::constraint::{DimEq, SameNumberOfColumns, SameNumberOfRows, ShapeConstraint};
 use nalgebra::{DefaultAllocator, Dim, Matrix, OVector, RowOVector, U1, U2, allocator::Allocator};
@@ -15,7 +16,7 @@ use num_traits::Float;
 
 /// The partial of a length in one of its components. At the origin it is 0, as for `hypot`.
 #[inline(always)]
-pub(super) fn direction<T: Scalar>(component: T, length: T) -> T {
+fn direction<T: Scalar>(component: T, length: T) -> T {
     if length.is_zero() { T::zero() } else { component / length }
 }
 
@@ -24,108 +25,51 @@ fn share<T: Scalar>(count: usize) -> T {
     num_traits::cast(count).map_or_else(T::nan, T::recip)
 }
 
+/// The methods without arguments. Each line gives the Jacobian of the result `y` in the matrix `m`.
+/// `kept()` gives the elements of `m` for the way back.
+macro_rules! reductions {
+    ($m:ident, $y:ident, $kept:ident; $($name:ident -> $result:ty where [$($bounds:tt)*] => $jacobian:expr;)*) => {
+        #[rules]
+        #[allow(unused_variables)]
+        impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> ReductionRules<T, R, C, S> for Matrix<T, R, C, S> {
+            $(fn $name<M: Mode>(&self, tape: &M, shadows: Single<T, R, C, S>) -> Derived<$result, Single<T, R, C, S>>
+            where $($bounds)* {
+                let ($m, $y, $kept) = (self, Matrix::$name(self), || keep(tape, self, shadows.0));
+                let jacobian = $jacobian;
+                derived(tape, $y, shadows, (jacobian,))
+            })*
+        }
+    };
+}
+reductions! {
+    m, y, kept;
+    sum -> T where [T: Ring] => scatter::<T>(|_| 0);
+    mean -> T where [T: Factorable] => averaging::<T>(m.len(), |_| 0);
+    variance -> T where [T: Factorable] => {
+        let (a, mean, share) = (kept(), m.mean(), share::<T>(m.len()));
+        gradient(move |k| (a[k] - mean) * (share + share))
+    };
+    max -> T where [T: Factorable] => chosen(m.iter(), y, |x| (x, T::one()));
+    min -> T where [T: Factorable] => chosen(m.iter(), y, |x| (x, T::one()));
+    amax -> T where [T: Factorable] => chosen(m.iter(), y, slopes::abs);
+    norm -> T where [T: Factorable] => length(kept(), y);
+    magnitude -> T where [T: Factorable] => length(kept(), y);
+    norm_squared -> T where [T: Factorable] => squares(kept());
+    magnitude_squared -> T where [T: Factorable] => squares(kept());
+    row_sum -> RowOVector<T, C> where [T: Ring, DefaultAllocator: Allocator<U1, C>, RowOVector<T, C>: Dense<T>]
+        => scatter::<T>(column_of(m.shape_generic().0));
+    column_sum -> OVector<T, R> where [T: Ring, DefaultAllocator: Allocator<R>, OVector<T, R>: Dense<T>]
+        => scatter::<T>(row_of(m.shape_generic().0));
+    row_mean -> RowOVector<T, C> where [T: Factorable, DefaultAllocator: Allocator<U1, C>, RowOVector<T, C>: Dense<T>]
+        => averaging::<T>(m.nrows(), column_of(m.shape_generic().0));
+    column_mean -> OVector<T, R> where [T: Factorable, DefaultAllocator: Allocator<R>, OVector<T, R>: Dense<T>]
+        => averaging::<T>(m.ncols(), row_of(m.shape_generic().0));
+}
+
 #[rules]
-impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> ReductionRules<T, R, C, S>
+impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> GeometryRules<T, R, C, S>
     for Matrix<T, R, C, S>
 {
-    fn sum<M: Mode>(&self, tape: &M, shadows: Single<T, R, C, S>) -> Derived<T, Single<T, R, C, S>>
-    where
-        T: Ring,
-    {
-        derived(tape, self.sum(), shadows, (scatter::<T>(|_| 0),))
-    }
-
-    fn mean<M: Mode>(&self, tape: &M, shadows: Single<T, R, C, S>) -> Derived<T, Single<T, R, C, S>>
-    where
-        T: Factorable,
-    {
-        let share = share::<T>(self.len());
-        derived(tape, self.mean(), shadows, (gradient(move |_| share),))
-    }
-
-    fn variance<M: Mode>(
-        &self,
-        tape: &M,
-        shadows: Single<T, R, C, S>,
-    ) -> Derived<T, Single<T, R, C, S>>
-    where
-        T: Factorable,
-    {
-        let (a, mean, share) = (keep(tape, self, shadows.0), self.mean(), share::<T>(self.len()));
-        derived(
-            tape,
-            self.variance(),
-            shadows,
-            (gradient(move |k| (a[k] - mean) * (share + share)),),
-        )
-    }
-
-    fn max<M: Mode>(&self, tape: &M, shadows: Single<T, R, C, S>) -> Derived<T, Single<T, R, C, S>>
-    where
-        T: Factorable,
-    {
-        let value = Matrix::max(self);
-        derived(tape, value, shadows, (chosen(self.iter(), value, |x| (x, T::one())),))
-    }
-
-    fn min<M: Mode>(&self, tape: &M, shadows: Single<T, R, C, S>) -> Derived<T, Single<T, R, C, S>>
-    where
-        T: Factorable,
-    {
-        let value = Matrix::min(self);
-        derived(tape, value, shadows, (chosen(self.iter(), value, |x| (x, T::one())),))
-    }
-
-    fn amax<M: Mode>(&self, tape: &M, shadows: Single<T, R, C, S>) -> Derived<T, Single<T, R, C, S>>
-    where
-        T: Factorable,
-    {
-        let value = self.amax();
-        derived(tape, value, shadows, (chosen(self.iter(), value, |x| (Float::abs(x), sign(x))),))
-    }
-
-    fn norm_squared<M: Mode>(
-        &self,
-        tape: &M,
-        shadows: Single<T, R, C, S>,
-    ) -> Derived<T, Single<T, R, C, S>>
-    where
-        T: Factorable,
-    {
-        let a = keep(tape, self, shadows.0);
-        derived(tape, self.norm_squared(), shadows, (gradient(move |k| a[k] + a[k]),))
-    }
-
-    fn magnitude_squared<M: Mode>(
-        &self,
-        tape: &M,
-        shadows: Single<T, R, C, S>,
-    ) -> Derived<T, Single<T, R, C, S>>
-    where
-        T: Factorable,
-    {
-        self.__rule1_norm_squared(tape, shadows)
-    }
-
-    fn norm<M: Mode>(&self, tape: &M, shadows: Single<T, R, C, S>) -> Derived<T, Single<T, R, C, S>>
-    where
-        T: Factorable,
-    {
-        let (a, norm) = (keep(tape, self, shadows.0), self.norm());
-        derived(tape, norm, shadows, (gradient(move |k| direction(a[k], norm)),))
-    }
-
-    fn magnitude<M: Mode>(
-        &self,
-        tape: &M,
-        shadows: Single<T, R, C, S>,
-    ) -> Derived<T, Single<T, R, C, S>>
-    where
-        T: Factorable,
-    {
-        self.__rule1_norm(tape, shadows)
-    }
-
     fn lp_norm<M: Mode>(
         &self,
         tape: &M,
@@ -136,8 +80,9 @@ impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> ReductionRules<T, R, C, S>
         T: Factorable,
     {
         let (a, norm) = (keep(tape, self, shadows.0), self.lp_norm(p));
-        let partial =
-            move |k: usize| sign(a[k]) * Float::powi(direction(Float::abs(a[k]), norm), p - 1);
+        let partial = move |k: usize| {
+            slopes::abs(a[k]).1 * Float::powi(direction(Float::abs(a[k]), norm), p - 1)
+        };
         derived(tape, norm, shadows, (gradient(partial), ()))
     }
 
@@ -209,70 +154,35 @@ impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> ReductionRules<T, R, C, S>
         let (in_a, in_b) = ([other[1], -other[0]], [-self[1], self[0]]);
         derived(tape, value, shadows, (gradient(move |k| in_a[k]), gradient(move |k| in_b[k])))
     }
-
-    fn row_sum<M: Mode>(
-        &self,
-        tape: &M,
-        shadows: Single<T, R, C, S>,
-    ) -> Derived<RowOVector<T, C>, Single<T, R, C, S>>
-    where
-        T: Ring,
-        DefaultAllocator: Allocator<U1, C>,
-        RowOVector<T, C>: Dense<T>,
-    {
-        let rows = self.shape_generic().0;
-        derived(tape, self.row_sum(), shadows, (scatter::<T>(move |k| k / rows.value()),))
-    }
-
-    fn column_sum<M: Mode>(
-        &self,
-        tape: &M,
-        shadows: Single<T, R, C, S>,
-    ) -> Derived<OVector<T, R>, Single<T, R, C, S>>
-    where
-        T: Ring,
-        DefaultAllocator: Allocator<R>,
-        OVector<T, R>: Dense<T>,
-    {
-        let rows = self.shape_generic().0;
-        derived(tape, self.column_sum(), shadows, (scatter::<T>(move |k| k % rows.value()),))
-    }
-
-    fn row_mean<M: Mode>(
-        &self,
-        tape: &M,
-        shadows: Single<T, R, C, S>,
-    ) -> Derived<RowOVector<T, C>, Single<T, R, C, S>>
-    where
-        T: Factorable,
-        DefaultAllocator: Allocator<U1, C>,
-        RowOVector<T, C>: Dense<T>,
-    {
-        let (rows, share) = (self.nrows(), share::<T>(self.nrows()));
-        let mean = jacobian(move |j| (0..j.inputs()).for_each(|k| j.entry(k / rows, k, share)));
-        derived(tape, self.row_mean(), shadows, (mean,))
-    }
-
-    fn column_mean<M: Mode>(
-        &self,
-        tape: &M,
-        shadows: Single<T, R, C, S>,
-    ) -> Derived<OVector<T, R>, Single<T, R, C, S>>
-    where
-        T: Factorable,
-        DefaultAllocator: Allocator<R>,
-        OVector<T, R>: Dense<T>,
-    {
-        let (rows, share) = (self.nrows(), share::<T>(self.ncols()));
-        let mean = jacobian(move |j| (0..j.inputs()).for_each(|k| j.entry(k % rows, k, share)));
-        derived(tape, self.column_mean(), shadows, (mean,))
-    }
 }
 
-/// The derivative of `abs`, which is 0 at 0.
+/// The row of each element of a matrix with so many `rows`,
 #[inline(always)]
-pub(super) fn sign<T: Scalar>(x: T) -> T {
-    if x.is_zero() { T::zero() } else { x.signum() }
+fn row_of(rows: impl Dim) -> impl Fn(usize) -> usize + Copy {
+    move |k| k % rows.value()
+}
+
+/// and its column.
+#[inline(always)]
+fn column_of(rows: impl Dim) -> impl Fn(usize) -> usize + Copy {
+    move |k| k / rows.value()
+}
+
+/// Element `k` is one of the `count` whose mean is element `output(k)` of the result.
+#[inline(always)]
+fn averaging<T: Scalar>(count: usize, output: impl Fn(usize) -> usize + Copy) -> impl Jacobian<T> {
+    let share = share::<T>(count);
+    jacobian(move |j| (0..j.inputs()).for_each(|k| j.entry(output(k), k, share)))
+}
+
+#[inline(always)]
+fn length<T: Scalar>(a: impl Deref<Target = [T]> + Copy, norm: T) -> impl Jacobian<T> {
+    gradient(move |k| direction(a[k], norm))
+}
+
+#[inline(always)]
+fn squares<T: Scalar>(a: impl Deref<Target = [T]> + Copy) -> impl Jacobian<T> {
+    gradient(move |k| a[k] + a[k])
 }
 
 /// The Jacobian of choosing the first element whose key is `value`. `key` also gives its derivative.
