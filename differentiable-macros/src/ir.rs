@@ -114,13 +114,18 @@ impl Path {
         Self { root, parts: Vec::new(), derefs: 0 }
     }
 
+    /// A user's `Index` may lead to any part of its value, so only the fields before one tell.
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.root == other.root && self.parts.iter().zip(&other.parts).all(|(a, b)| a == b)
+        let mut fields =
+            self.parts.iter().zip(&other.parts).map_while(|(a, b)| a.as_ref().zip(b.as_ref()));
+        self.root == other.root && fields.all(|(a, b)| a == b)
     }
 
-    /// Whether changing this place could make `other` be somewhere else.
+    /// Whether changing this place could make `other` be somewhere else, by std's indexing.
     pub fn encloses(&self, other: &Self) -> bool {
-        self.overlaps(other) && (self.parts.len(), self.derefs) < (other.parts.len(), other.derefs)
+        self.root == other.root
+            && self.parts.iter().zip(&other.parts).all(|(a, b)| a == b)
+            && (self.parts.len(), self.derefs) < (other.parts.len(), other.derefs)
     }
 }
 
@@ -199,6 +204,8 @@ pub enum Kind {
         body: Box<Expr>,
         /// The vector of a fused `collect`, if each iteration adds one item to it.
         gathers: Option<Var>,
+        /// It is a fused `fold`, whose sources are evaluated before the `let` of its start.
+        folds: bool,
     },
     Break {
         label: Label,

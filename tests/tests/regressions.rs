@@ -126,3 +126,44 @@ fn lazy_operand_that_starts_with_a_block() {
     }
     check!(f, POINT);
 }
+
+#[test]
+fn fold_evaluates_its_receiver_before_its_start() {
+    #[differentiable]
+    fn squared(a: &mut f64) -> f64 {
+        *a *= *a;
+        *a
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut p = x[0];
+        let sum = std::iter::repeat_n(squared(&mut p), 2).into_iter().fold(p, |sum, a| sum * a);
+        sum + (0..(p * 10.0) as usize).fold(squared(&mut p), |sum, _| sum * x[1])
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn own_index_reads_a_field_that_the_loop_changes() {
+    #[derive(Differentiable)]
+    struct Pair {
+        first: f64,
+    }
+    #[differentiable]
+    impl std::ops::Index<usize> for Pair {
+        type Output = f64;
+        fn index(&self, _: usize) -> &f64 {
+            &self.first
+        }
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (mut pair, mut product) = (Pair { first: x[0] }, x[1]);
+        for _ in 0..3 {
+            product *= pair[0];
+            pair.first += x[2];
+        }
+        product
+    }
+    check!(f, POINT);
+}

@@ -153,6 +153,7 @@ impl Emitter<'_> {
         target: &Target,
     ) -> Option<TokenStream> {
         let first = self.count;
+        self.open_fold(statements);
         self.statements(statements);
         let value = tail.map(|tail| self.tail(tail, target));
         let may_jump = tail.is_some_and(|tail| !tail.facts.effects.jumps.is_empty());

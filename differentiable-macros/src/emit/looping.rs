@@ -6,14 +6,14 @@ use super::frame::Frame;
 use super::invariance::LoopFacts;
 use super::recall::Origin;
 use super::{Emitter, Operand, Slot, Use, code, forward, reverse};
-use crate::ir::{Expr, Kind, Label, Path, Source, Variable};
+use crate::ir::{Expr, Kind, Label, Path, Source, Statement, Variable};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use std::collections::HashMap;
 use syn::{Ident, visit::Visit};
 
 /// A source of a loop while it runs.
-struct Drawing {
+pub(super) struct Drawing {
     iterator: Ident,
     /// For an active source: its feed, the record of its plan, and the flag that keeps its values.
     feed: Option<(Ident, Ident, Ident)>,
@@ -52,6 +52,22 @@ impl Emitter<'_> {
 
     pub(super) fn loop_names(&self) -> (Option<Ident>, Option<Ident>) {
         self.iteration().map(|facts| (facts.trace.clone(), facts.trips.clone())).unzip()
+    }
+
+    /// A method's receiver is evaluated before its arguments, also in a fused `fold`.
+    pub(super) fn open_fold(&mut self, statements: &[Statement]) {
+        if let [
+            _,
+            Statement::Expr(Expr { kind: Kind::Loop { label, sources, folds: true, .. }, .. }),
+        ] = statements
+        {
+            let drawings = self.open_sources(sources);
+            self.opened.insert(*label, drawings);
+        }
+    }
+
+    fn open_sources(&mut self, sources: &[Source]) -> Vec<Drawing> {
+        sources.iter().map(|source| self.open_source(source)).collect()
     }
 
     fn open_source(&mut self, source: &Source) -> Drawing {
@@ -101,7 +117,7 @@ impl Emitter<'_> {
         body: &Expr,
         target: Target,
     ) -> TokenStream {
-        let drawings: Vec<_> = sources.iter().map(|source| self.open_source(source)).collect();
+        let drawings = self.opened.remove(&label).unwrap_or_else(|| self.open_sources(sources));
         let (trace, trips, run) = (self.name("trace"), self.name("trips"), self.empty_record(0));
         let counted = !sources.is_empty() && body.facts.effects.jumps.is_empty();
         let target = self.labelled(label, target);

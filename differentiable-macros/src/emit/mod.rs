@@ -75,6 +75,7 @@ pub fn demanded(
         delivered: HashSet::new(),
         reads: Vec::new(),
         owners: Vec::new(),
+        opened: HashMap::new(),
         has_loop: false,
         count: 0,
         errors: program.errors.clone(),
@@ -153,6 +154,8 @@ struct Emitter<'a> {
     reads: Vec<(invariance::Key, Operand)>,
     /// The slots in scope whose values are never moved, and may be vectors.
     owners: Vec<Slot>,
+    /// The sources of the loops that come after the current statement, but are evaluated before it.
+    opened: HashMap<Label, Vec<looping::Drawing>>,
     has_loop: bool,
     count: usize,
     errors: Vec<syn::Error>,
@@ -216,6 +219,7 @@ impl Emitter<'_> {
             || self.changes_active(expr)
             || self.program.activity.any_active(&effects.escapes)
             || !effects.jumps.is_empty()
+            || matches!(&expr.kind, Kind::Loop { label, .. } if self.opened.contains_key(label))
     }
 
     fn expr(&mut self, expr: &Expr, usage: Use) -> Operand {

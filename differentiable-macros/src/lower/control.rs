@@ -301,7 +301,7 @@ impl Lowerer {
             }
         }
         self.close_target(label, &mut facts);
-        (Kind::Loop { label, sources, body: Box::new(body), gathers: None }, facts)
+        (Kind::Loop { label, sources, body: Box::new(body), gathers: None, folds: false }, facts)
     }
 
     pub(super) fn jump(

@@ -239,6 +239,9 @@ impl Lowerer {
         {
             *gathers = mark.parse_args().ok().and_then(|name| self.resolve(&name));
         }
+        if let (Kind::Loop { folds, .. }, [mark]) = (&mut kind, &counted.attrs[..]) {
+            *folds = mark.path().is_ident("folds");
+        }
         node(source, kind, facts)
     }
 
@@ -294,8 +297,9 @@ impl Lowerer {
             _ => return None,
         };
         let annotation = ty.map(|ty| quote!(: #ty));
+        let mark = (call.method == "fold").then(|| quote!(#[folds]));
         Some(
-            desugar!(span => { let mut #total #annotation = #start; for #item in #source { #step } #total }),
+            desugar!(span => { let mut #total #annotation = #start; #mark for #item in #source { #step } #total }),
         )
     }
 
