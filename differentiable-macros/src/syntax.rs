@@ -117,6 +117,13 @@ pub fn ungrouped(mut expr: &Expr) -> &Expr {
     }
 }
 
+pub fn integer<N: std::str::FromStr<Err: std::fmt::Display>>(expr: &Expr) -> Option<N> {
+    match ungrouped(expr) {
+        Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(number), .. }) => number.base10_parse().ok(),
+        _ => None,
+    }
+}
+
 pub fn ungrouped_type(mut ty: &syn::Type) -> &syn::Type {
     loop {
         match ty {

@@ -1,6 +1,6 @@
 //! The traits of values that have a tangent.
 
-use crate::runtime::{Mirror, Tape};
+use crate::runtime::{Floats, Mirror, Tape};
 use crate::tangent::floats::{Add, Replace};
 use crate::tangent::mismatch;
 use crate::types::Advance;
@@ -73,9 +73,13 @@ pub trait Differentiable: Mirror {
     #[doc(hidden)]
     fn new_shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow;
 
-    /// A frozen shadow whose cells are the floats of `zero`, the zero tangent, if it can be one.
+    /// A frozen shadow whose cells are the floats of a tangent, if they can be.
     #[doc(hidden)]
-    fn shadow_over(&self, _zero: &mut Self::TangentVector, _tape: &Tape) -> Option<Self::Shadow> {
+    fn shadow_over(
+        &self,
+        _floats: Floats<Self::TangentVector>,
+        _tape: &Tape,
+    ) -> Option<Self::Shadow> {
         None
     }
 

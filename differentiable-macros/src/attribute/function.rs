@@ -17,7 +17,7 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
         return Err(syn::Error::new(this.span(), message));
     }
     let rule = Rule::new(&function.sig, arguments, &Owner::default())?;
-    let Body { statements, erased, errors } = rule.body(&function.block);
+    let Body { statements, erased, inline, errors } = rule.body(&function.block);
     arguments::unmark(&mut function.sig);
 
     let (runtime, attributes, found) = (names::runtime(), generated(&function.attrs), rule.found());
@@ -45,7 +45,7 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
         impl #name {
             #[inline(always)]
             pub fn __marker(self) -> #found { #runtime::Found::NEW }
-            #[inline]
+            #inline
             pub #safety #signature { #statements (value, shadow, pullback) }
             #rehearsal
             #as_value

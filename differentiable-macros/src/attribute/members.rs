@@ -67,21 +67,21 @@ fn rule_and_markers(
         .map(|receiver| syn::Receiver { attrs: Vec::new(), ..receiver }.into_token_stream());
     let mut rehearsal =
         (owner.kind == OwnerKind::Trait).then(|| declare_rehearsal(member.signature));
-    let (erased, body) = match member.body {
-        None => (true, quote!(;)),
+    let (erased, inline, body) = match member.body {
+        None => (true, quote!(), quote!(;)),
         Some(body) => {
-            let Body { statements, erased, errors: own } = rule.body(body);
+            let Body { statements, erased, inline, errors: own } = rule.body(body);
             errors.extend(own);
             let (item, statements) = rule.rehearse((member.signature, body), owner, statements);
             rehearsal = rehearsal.or(item);
             let tape = (!generic_mode).then(|| code!(span => let tape = tape.either();));
-            (erased, code!(span => { #tape #statements (value, shadow, pullback) }))
+            (erased, inline, code!(span => { #tape #statements (value, shadow, pullback) }))
         }
     };
     let rehearsal = rehearsal.map(|item| quote!(#attributes #item));
     let (signature, safety) =
         (rule.signature(&rule_name, receiver, erased, generic_mode), &member.signature.safety);
-    let inline = member.body.map(|_| quote!(#[inline]));
+
     let derivative = quote!(#attributes #inline #visibility #safety #signature #body #rehearsal);
     if owner.kind == OwnerKind::TraitImpl {
         return derivative;

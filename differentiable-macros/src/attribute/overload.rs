@@ -68,7 +68,10 @@ impl Overload {
         let Some(arguments) = arguments.for_member(&mut method.attrs)? else {
             return Ok(quote!(#block));
         };
-        let (rule, source) = (Rule::new(&method.sig, &arguments, &owner)?, method.block.clone());
+        let (mut rule, source) =
+            (Rule::new(&method.sig, &arguments, &owner)?, method.block.clone());
+        let own = Types::new(&syn::Generics::default(), &owner, &[]).shadow(&block.self_ty);
+        let in_hand = self.name.ends_with("Assign") && rule.take_receiver_in_hand(&source, &own);
         arguments::unmark(&mut method.sig);
 
         let needed = rule.generics.where_clause.iter().flat_map(|clause| clause.predicates.clone());
@@ -79,11 +82,12 @@ impl Overload {
             let runtime = names::runtime();
             quote!(#attributes impl #parameters #runtime::#name for #ty #bounds { #items })
         };
-        let Body { statements, erased, errors } = rule.body(&source);
+        let Body { statements, erased, inline, errors } = rule.body(&source);
         let parts = Parts {
             rule: &rule,
             statements,
             erased,
+            inline,
             argument: &self.argument,
             this,
             implement: &implement,
@@ -92,8 +96,7 @@ impl Overload {
             "From" => parts.conversion(),
             "AsRef" => parts.view(),
             "Index" | "IndexMut" => parts.index(&self.name),
-            name if name.ends_with("Assign") => parts
-                .assignment(name, Types::new(&syn::Generics::default(), &owner, &[]).shadow(this)),
+            name if name.ends_with("Assign") => parts.assignment(name, own, in_hand),
             // Rustc reports a missing `Output`.
             name => match owner.associated.first() {
                 Some((_, output)) => parts.operator(name, output),
@@ -108,6 +111,7 @@ struct Parts<'a> {
     rule: &'a Rule,
     statements: TokenStream,
     erased: bool,
+    inline: TokenStream,
     argument: &'a Type,
     this: &'a Type,
     /// Writes `impl Trait for Type { items }`.
@@ -125,7 +129,7 @@ impl Parts<'_> {
     }
 
     fn operator(&self, name: &str, output: &Type) -> TokenStream {
-        let Self { rule, statements, argument, this, .. } = self;
+        let Self { rule, statements, inline, argument, this, .. } = self;
         let (runtime, mode, op, span) =
             (names::runtime(), names::mode(), format_ident!("{name}"), Span::call_site());
         let (receiver, left, shadow) = (&rule.receiver, &rule.shadows[0], &rule.result_shadow);
@@ -147,7 +151,7 @@ impl Parts<'_> {
             type Shadow = #shadow;
             type Left = ();
             type Right = ();
-            #[inline]
+            #inline
             fn apply<#mode: #runtime::Mode>(#receiver, #parameter, tape: &#mode, shadows: (#left, #right)) -> (#output, #shadow, (), (), #pullback) {
                 #narrow
                 #statements
@@ -158,7 +162,7 @@ impl Parts<'_> {
     }
 
     /// The body goes into an impl for the type itself, where `Self` means what it did.
-    fn assignment(&self, name: &str, left: TokenStream) -> TokenStream {
+    fn assignment(&self, name: &str, left: TokenStream, in_hand: bool) -> TokenStream {
         let Self { rule, statements, argument, this, .. } = self;
         let (runtime, mode, op, span) =
             (names::runtime(), names::mode(), format_ident!("{name}"), Span::call_site());
@@ -169,19 +173,40 @@ impl Parts<'_> {
             self.erased,
             true,
         );
-        let body = code!(span => type Shadows = #shadows; #[inline] #signature { #statements (value, shadow, pullback) });
-        let pullback = self.pullback(quote!(Assigned<#left,), &quote!(()));
+        let (shadow, inline) = (&rule.result_shadow, &self.inline);
+        let body = code!(span =>
+            type Shadows = #shadows;
+            type Shadow = #shadow;
+            #inline #signature { #statements (value, shadow, pullback) }
+        );
+        let assign = quote!(<#this as #runtime::AssignRule<#runtime::op::#op, #argument>>::assign);
+        let (wrapper, call) = match in_hand {
+            true => (
+                quote!(AssignedInHand<),
+                code!(span =>
+                    let (_, left, pullback) = #assign(self, tape, (#runtime::InHand(left), right), rhs);
+                    ((), left.0, (), (), #runtime::AssignedInHand(pullback))
+                ),
+            ),
+            false => (
+                quote!(Assigned<#left,),
+                code!(span =>
+                    let cell = tape.cell(left);
+                    let (_, _, pullback) = #assign(self, tape, (#runtime::Mut::new(cell), right), rhs);
+                    ((), cell.load(tape), (), (), #runtime::Assigned(cell, pullback))
+                ),
+            ),
+        };
+        let pullback = self.pullback(wrapper, shadow);
         let operator = code!(span =>
             type Output = ();
             type Shadows = (#left, #right);
             type Shadow = #left;
             type Left = ();
             type Right = ();
-            #[inline]
+            #[inline(always)]
             fn apply<#mode: #runtime::Mode>(self, rhs: #argument, tape: &#mode, (left, right): (#left, #right)) -> ((), #left, (), (), #pullback) {
-                let cell = tape.cell(left);
-                let (_, _, pullback) = <#this as #runtime::AssignRule<#runtime::op::#op, #argument>>::assign(self, tape, (#runtime::Mut::new(cell), right), rhs);
-                ((), cell.load(tape), (), (), #runtime::Assigned(cell, pullback))
+                #call
             }
         );
         let body =

@@ -133,12 +133,7 @@ fn indices(place: &Place) -> Vec<&Expr> {
 pub(super) fn key(expr: &Expr) -> Option<Key> {
     let text = |expr: &Expr| key(expr).map(|(text, offset)| format!("{text}+{offset}"));
     match &expr.kind {
-        Kind::Constant => match syntax::ungrouped(&expr.source) {
-            syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(number), .. }) => {
-                Some((String::new(), number.base10_parse::<i32>().ok()?.into()))
-            }
-            _ => None,
-        },
+        Kind::Constant => Some((String::new(), syntax::integer::<i32>(&expr.source)?.into())),
         Kind::Place(place) => {
             let (mut whole, mut last) = (format!("${}", place.path()?.root.0), 0);
             for step in &place.steps {

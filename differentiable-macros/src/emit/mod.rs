@@ -296,6 +296,8 @@ impl Emitter<'_> {
 
     fn function(&mut self, function: &Function, result: Option<TokenStream>) -> Derivative {
         self.reads.clear();
+        let in_hand = self.program.receiver_in_hand && self.frames.is_empty();
+        let result = if in_hand { Some(code!(self.span => ())) } else { result };
         self.frames.push(Frame::default());
         let (body, (parameters, outcome)) = self.nested(|this| {
             let parameters: Vec<Slot> = (function.parameters.iter().enumerate())
@@ -303,7 +305,8 @@ impl Emitter<'_> {
                 .collect();
             (parameters, this.returned(function, result))
         });
-        let seed = self.adjoint(outcome);
+        let given = parameters.first().copied().filter(|_| in_hand).unwrap_or(outcome);
+        let seed = self.adjoint(given);
         let adjoints: Vec<_> = parameters.into_iter().map(|slot| self.adjoint(slot)).collect();
         let frame = self.frames.pop().unwrap_or_default();
         let declarations = frame.declarations();
@@ -315,8 +318,8 @@ impl Emitter<'_> {
         Derivative {
             statements: code!(self.span => #declarations #body #may_skip),
             value: self.numbered("v", outcome.number),
-            shadow: self.numbered("s", outcome.number),
-            pullback: code!(self.span => rt::pullback(#[inline(always)] move |seed| { #backward })),
+            shadow: self.numbered("s", given.number),
+            pullback: code!(self.span => rt::way_back(tape, #[inline(always)] move |seed| { #backward })),
         }
     }
 }

@@ -22,7 +22,8 @@ pub(super) struct Slot {
 pub(super) enum Step {
     Field(Member),
     Deref,
-    Index(Ident),
+    /// With its value, if it is a literal.
+    Index(Ident, Option<usize>),
 }
 
 /// A place, or a constant expression that has not been evaluated yet.
@@ -73,7 +74,7 @@ impl Operand {
     }
 
     pub fn is_indexed(&self) -> bool {
-        self.steps.iter().any(|step| matches!(step, Step::Index(_)))
+        self.steps.iter().any(|step| matches!(step, Step::Index(..)))
     }
 
     /// The value, in the user's own terms.
@@ -87,7 +88,7 @@ impl Step {
         match self {
             Step::Field(member) => code!(span => #base.#member),
             Step::Deref => code!(span => (*#base)),
-            Step::Index(index) => code!(span => #base[#index]),
+            Step::Index(index, _) => code!(span => #base[#index]),
         }
     }
 }

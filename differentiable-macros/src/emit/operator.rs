@@ -70,6 +70,8 @@ impl Emitter<'_> {
         let uses = |partner: &Operand| {
             op.starts_with(['M', 'D', 'R']) && (partner.slot.is_some() || op.starts_with('D'))
         };
+        let is_known = op.starts_with("Mul")
+            && [&a, &b].iter().any(|it| matches!(it.origin, Origin::Constant(_)));
         let mut operands = [(uses(&b), a.clone()), (uses(&a), b.clone())];
         let is_at_hand = |(is_kept, operand): &(bool, Operand)| {
             *is_kept
@@ -94,7 +96,7 @@ impl Emitter<'_> {
             } else {
                 let kind = rt::probe_operator(rt::op::#trait_name, &#left, &#right).operator();
                 #fill
-                rt::Operator::<rt::op::#trait_name, _>::apply(kind.left(#left), #right, tape, (#sa, #sb))
+                rt::Operator::<rt::op::#trait_name, _>::apply(kind.left(rt::Factor::<#is_known>, #left), #right, tape, (#sa, #sb))
             };
         );
         let [(uses_a, a), (uses_b, b)] = &operands;

@@ -58,10 +58,11 @@ impl Emitter<'_> {
                 ir::Step::Field(member) => Step::Field(member.clone()),
                 ir::Step::Deref => Step::Deref,
                 ir::Step::Index(index) => {
+                    let literal = syntax::integer(&index.source);
                     let (index, name) =
                         (self.expr(index, Use::Observed).value(), self.name("index"));
                     forward!(self, let #name = #index;);
-                    Step::Index(name)
+                    Step::Index(name, literal)
                 }
             });
         }
@@ -95,7 +96,12 @@ impl Emitter<'_> {
         let mut value = operand.base.clone();
         for step in &operand.steps {
             value = match step {
-                Step::Index(index) => self.index(&place, &value, index, reach),
+                Step::Index(index, literal) => {
+                    let (element, literal) =
+                        (self.index(&place, &value, index, reach), literal.iter());
+                    forward!(self, #(let #place = rt::at_literal::<#literal, _, _>(#place);)*);
+                    element
+                }
                 Step::Field(member) => {
                     self.field(&place, "", &syntax::member_name(member));
                     step.applied_to(&value, self.span)
@@ -183,7 +189,7 @@ impl Emitter<'_> {
         forward!(self, let mut #place = #place;);
         let own =
             self.record(code!(self.span => #hoisted.record(&mut #place, #seen, #trace.count())));
-        let is_element = matches!(operand.steps.last(), Some(Step::Index(_)));
+        let is_element = matches!(operand.steps.last(), Some(Step::Index(..)));
         if motion == Motion::By(1)
             && operand.unchanged
             && is_element

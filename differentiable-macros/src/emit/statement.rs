@@ -263,7 +263,7 @@ impl Emitter<'_> {
                 Turn::Deref => forward!(self, let #place = rt::deref(tape, #place);),
                 Turn::Field { variant, name } => self.field(&place, variant, name),
                 Turn::Front(i) => {
-                    forward!(self, let #place = rt::element(tape, rt::peel(tape, #place), rt::End::Front(#i));)
+                    forward!(self, let #place = rt::at_literal::<#i, _, _>(rt::element(tape, rt::peel(tape, #place), rt::End::Front(#i)));)
                 }
                 Turn::Back(i) => {
                     forward!(self, let #place = rt::element(tape, rt::peel(tape, #place), rt::End::Back(#i));)

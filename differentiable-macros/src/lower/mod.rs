@@ -30,6 +30,8 @@ pub struct Program {
     pub errors: Vec<syn::Error>,
     /// See [`Context::generic_operators`].
     pub generic_operators: bool,
+    /// See [`Context::receiver_in_hand`].
+    pub receiver_in_hand: bool,
     constants: Vec<String>,
 }
 
@@ -64,6 +66,8 @@ pub struct Context {
     pub siblings: Vec<String>,
     /// Whether `Self::sibling` is one of a trait's functions.
     pub in_trait_impl: bool,
+    /// Whether the derivative gives the last shadow of `self` in place of that of its result.
+    pub receiver_in_hand: bool,
 }
 
 pub fn lower(
@@ -91,6 +95,7 @@ pub fn lower(
         has_items: lowerer.has_items,
         errors: lowerer.errors,
         generic_operators: lowerer.context.generic_operators,
+        receiver_in_hand: lowerer.context.receiver_in_hand,
         constants: lowerer.context.constants,
     }
 }

@@ -42,11 +42,17 @@ pub(super) fn around(request: &Request, derivative: Derivative) -> TokenStream {
         Operator::Pullback => (
             code!(span => reverse),
             paired(code!(body => {
-                let recording = #runtime::Recording::new(owner, &#value, #shadow, #pullback, (#(#inputs,)*));
+                let pullback = #pullback;
+                let recording = #runtime::Recording::new(owner, &#value, #shadow, pullback, (#(#inputs,)*));
                 move |seed| recording.pull(seed)
             })),
         ),
-        _ => (code!(span => forward), paired(code!(body => #runtime::tangent(&#value, &#shadow)))),
+        _ => {
+            let directions = &inputs[..request.along.len().min(count)];
+            let tangent = paired(code!(body => #runtime::tangent(&#value, &#shadow)));
+            // The directions may be the cells, so they stay borrowed until here.
+            (code!(span => forward), code!(body => (#tangent, #(#runtime::probe(#directions),)*).0))
+        }
     };
     with_arguments(
         request,
@@ -76,7 +82,7 @@ fn enter(request: &Request, position: usize, value: &syn::Ident) -> TokenStream 
         (names::local("input_record", position), request.operator == Operator::Gradient);
     match (request.operator, request.along.get(position), request.into.get(position)) {
         (Operator::Derivative, Some(direction), _) => {
-            code!(span => let #shadow = #runtime::directed(tape, &#value, &(#direction));)
+            code!(span => let #input = &(#direction); let #shadow = #runtime::directed(tape, &#value, #input);)
         }
         (Operator::Derivative, None, _) => {
             code!(span => let #shadow = #runtime::unit_directed(tape, &#value);)

@@ -2,6 +2,8 @@
 
 mod elision;
 mod generics;
+mod in_hand;
+mod inlining;
 mod iterators;
 mod rehearsal;
 mod shadows;
@@ -72,6 +74,8 @@ pub struct Body {
     /// Needs `tape`, `shadows` and the arguments, and leaves `value`, `shadow` and `pullback`.
     pub statements: TokenStream,
     pub erased: bool,
+    /// The attributes that say how eagerly to inline it.
+    pub inline: TokenStream,
     pub errors: TokenStream,
 }
 
@@ -127,6 +131,7 @@ impl Rule {
                     .chain([syntax::name(&signature.ident)])
                     .collect(),
                 in_trait_impl: owner.kind == OwnerKind::TraitImpl,
+                receiver_in_hand: false,
             },
             captures: types
                 .captures()
@@ -291,12 +296,18 @@ impl Rule {
             Some(custom) => (custom.derivative(), false),
             None => self.transform(block),
         };
+        let inline = inlining::attributes(block);
         let (runtime, prologue, span) = (names::runtime(), &self.prologue, Span::call_site());
         let emit::Derivative { statements, value, shadow, pullback } = match derivative {
             Ok(derivative) => derivative,
             Err(errors) => {
                 let statements = code!(span => let (value, shadow, pullback): (_, _, #runtime::Erased<_, _>) = #runtime::conjure(););
-                return Body { statements, erased: true, errors: errors.into_compile_error() };
+                return Body {
+                    statements,
+                    erased: true,
+                    inline,
+                    errors: errors.into_compile_error(),
+                };
             }
         };
         let erased = self.captures.is_none() || may_recurse;
@@ -322,7 +333,7 @@ impl Rule {
             let (value, shadow, pullback) = (#value, #shadow, #pullback);
             #exits
         );
-        Body { statements, erased, errors: TokenStream::new() }
+        Body { statements, erased, inline, errors: TokenStream::new() }
     }
 
     /// `impl Pullback<..>` for these types, or the erased pullback.

@@ -11,7 +11,23 @@ use core::marker::PhantomData;
 /// `seed * partial`, except that a value that does not reach the result cannot poison it.
 #[inline(always)]
 pub(crate) fn scale<T: Scalar>(seed: T, partial: T) -> T {
-    if T::vanishes(seed) { T::zero() } else { seed * partial }
+    zero_if(T::vanishes(seed), || seed * partial)
+}
+
+/// On floats it has no branch, which would keep a loop from being vectorised.
+#[inline(always)]
+pub(crate) fn zero_if<T: Scalar>(condition: bool, otherwise: impl FnOnce() -> T) -> T {
+    match (T::IS_DUAL, condition) {
+        (false, _) => core::hint::select_unpredictable(condition, T::zero(), otherwise()),
+        (true, true) => T::zero(),
+        (true, false) => otherwise(),
+    }
+}
+
+/// `partial(d)`. A product with a `KNOWN` factor drops its guard, once the compiler finds it finite.
+#[inline(always)]
+fn applied<T: Scalar, const KNOWN: bool>(d: T, partial: impl Fn(T) -> T) -> T {
+    if KNOWN && partial(T::one()).is_finite() { d * partial(T::one()) } else { partial(d) }
 }
 
 /// The shadow of a float operand: a constant's, its own, or a shared reference's.
@@ -112,13 +128,13 @@ partials! {
     Neg: uses No, No; |d, a, b| -d, T::zero();
     Mul | MulAssign: uses B, A; |d, a, b| scale(d, b), scale(d, a);
     // Dividing twice, as `b * b` could overflow.
-    Div | DivAssign: uses B, Yes; |d, a, b| divide(d, b), if T::vanishes(a) { T::zero() } else { scale(divide(d, b), -(a / b)) };
+    Div | DivAssign: uses B, Yes; |d, a, b| divide(d, b), zero_if(T::vanishes(a), || scale(divide(d, b), -(a / b)));
     Rem | RemAssign: uses B, B; |d, a, b| d, scale(d, -((a - a % b) / b).round());
 }
 
 #[inline(always)]
 fn divide<T: Scalar>(seed: T, divisor: T) -> T {
-    if T::vanishes(seed) { T::zero() } else { seed / divisor }
+    zero_if(T::vanishes(seed), || seed / divisor)
 }
 
 type ActiveOf<S, T> = <S as Operand<T>>::Active;
@@ -126,24 +142,26 @@ type Left<Op, T, SA, SB> = When<<Op as Partials>::UseLeft<ActiveOf<SA, T>, Activ
 type Right<Op, T, SA, SB> = When<<Op as Partials>::UseRight<ActiveOf<SA, T>, ActiveOf<SB, T>>, T>;
 
 /// The pullback of an operator on floats. It is zero-sized: the operands come with the seed.
-pub struct Linear<Op, T, S, SA, SB>(PhantomData<(Op, T, S, SA, SB)>);
-always_copy!([Op, T, S, SA, SB] Linear<Op, T, S, SA, SB>);
+pub struct Linear<Op, T, S, SA, SB, const KNOWN: bool>(PhantomData<(Op, T, S, SA, SB)>);
+always_copy!([Op, T, S, SA, SB, const KNOWN: bool] Linear<Op, T, S, SA, SB, KNOWN>);
 
-impl<Op: Partials, T: Scalar, S: Operand<T>, SA: Operand<T>, SB: Operand<T>> Pullback
-    for Linear<Op, T, S, SA, SB>
+impl<Op: Partials, T: Scalar, S: Operand<T>, SA: Operand<T>, SB: Operand<T>, const KNOWN: bool>
+    Pullback for Linear<Op, T, S, SA, SB, KNOWN>
 {
     type Seed = (S, Left<Op, T, SA, SB>, Right<Op, T, SA, SB>);
     type Back = (Any<SA>, Any<SB>);
     #[inline(always)]
     fn run(self, (seed, a, b): Self::Seed) -> Self::Back {
         let (d, a, b) = (seed.tangent(), a.get().unwrap_or(T::one()), b.get().unwrap_or(T::one()));
-        (Any(SA::from_adjoint(Op::left(d, a, b))), Any(SB::from_adjoint(Op::right(d, a, b))))
+        let da = applied::<T, KNOWN>(d, |d| Op::left(d, a, b));
+        let db = applied::<T, KNOWN>(d, |d| Op::right(d, a, b));
+        (Any(SA::from_adjoint(da)), Any(SB::from_adjoint(db)))
     }
 }
 
 #[allow(refining_impl_trait)]
 #[diagnostic::do_not_recommend]
-impl<Op, A, B, T, SA, SB> Operator<Op, B> for Scalars<A, T, (SA, SB)>
+impl<Op, A, B, T, SA, SB, const KNOWN: bool> Operator<Op, B> for Scalars<A, T, (SA, SB), KNOWN>
 where
     Op: Apply<A, B> + Partials,
     A: Number<T>,
@@ -165,15 +183,22 @@ where
         rhs: B,
         tape: &M,
         (Any(da), Any(db)): Self::Shadows,
-    ) -> (Op::Output, Self::Shadow, Self::Left, Self::Right, Linear<Op, T, Self::Shadow, SA, SB>)
-    {
+    ) -> (
+        Op::Output,
+        Self::Shadow,
+        Self::Left,
+        Self::Right,
+        Linear<Op, T, Self::Shadow, SA, SB, KNOWN>,
+    ) {
         let (a, b) = (self.0.number(), rhs.number());
         let mut shadow = Self::Shadow::zero();
         if tape.is_forward() && SA::Active::SET {
-            shadow.accumulate(Operand::from_adjoint(Op::left(da.tangent(), a, b)));
+            let term = applied::<T, KNOWN>(da.tangent(), |d| Op::left(d, a, b));
+            shadow.accumulate(Operand::from_adjoint(term));
         }
         if tape.is_forward() && SB::Active::SET {
-            shadow.accumulate(Operand::from_adjoint(Op::right(db.tangent(), a, b)));
+            let term = applied::<T, KNOWN>(db.tangent(), |d| Op::right(d, a, b));
+            shadow.accumulate(Operand::from_adjoint(term));
         }
         (Op::apply(self.0, rhs), shadow, When::new(|| a), When::new(|| b), Linear(PhantomData))
     }
@@ -199,7 +224,7 @@ macro_rules! float_operators {
                 impl Pullback<Seed = (Real<Self>, (), ()), Back = Self::Shadows> + use<M $(, $t, $p)?>,
             ) {
                 let (value, shadow, a, b, linear) =
-                    Operator::<op::$op, _>::apply(Scalars::new(self), rhs, tape, (Any(da), Any(db)));
+                    Operator::<op::$op, _>::apply(Scalars::<_, _, _, false>::new(self), rhs, tape, (Any(da), Any(db)));
                 (value, shadow, (), (), crate::runtime::pullback(move |(seed, (), ())| {
                     let (Any(da), Any(db)) = linear.run((seed, a, b));
                     (da, db)

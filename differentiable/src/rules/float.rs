@@ -1,6 +1,6 @@
 //! The methods of `f32` and `f64`. One line gives a method's partial derivatives, for both modes.
 
-use super::arithmetic::Operand;
+use super::arithmetic::{Operand, zero_if};
 use crate::Scalar;
 use crate::runtime::{Any, Mode, Mut, Number, Pullback, Real, Shadow, When, pullback};
 use differentiable_macros::rules;
@@ -11,7 +11,7 @@ pub struct Float<T>(pub T);
 /// `seed * slope`, and 0 if either is: what `max` did not choose has no say, even if it is NaN.
 #[inline(always)]
 fn scale<T: Scalar>(seed: T, slope: T) -> T {
-    if T::vanishes(seed) || T::vanishes(slope) { T::zero() } else { seed * slope }
+    zero_if(T::vanishes(seed) | T::vanishes(slope), || seed * slope)
 }
 
 /// The pullback of a method of one float: its slope.

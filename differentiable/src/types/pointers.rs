@@ -1,7 +1,7 @@
 //! References and smart pointers, which have the tangent of what they point to.
 
 use crate::Differentiable;
-use crate::runtime::{Address, Boxed, Flag, Mut, Ref, Shadow, Tape};
+use crate::runtime::{Address, Boxed, Flag, Floats, Mut, Ref, Shadow, Tape};
 use alloc::{boxed::Box, rc::Rc, sync::Arc};
 
 /// Lends the shadow at `address` to `work`, unless it is that of a constant.
@@ -30,8 +30,12 @@ impl<T: Differentiable + ?Sized> Differentiable for &T {
         Ref::new(|| pointee, || T::Shadow::shared_address(pointee.settle(tape)))
     }
     #[inline]
-    fn shadow_over(&self, zero: &mut Self::TangentVector, tape: &Tape) -> Option<Self::Shadow> {
-        T::shadow_over(self, zero, tape)
+    fn shadow_over(
+        &self,
+        floats: Floats<Self::TangentVector>,
+        tape: &Tape,
+    ) -> Option<Self::Shadow> {
+        T::shadow_over(self, floats, tape)
             .map(|pointee| Ref::new(|| pointee, || pointee.settle(tape)))
     }
     #[inline]

@@ -1,6 +1,6 @@
 //! Slices, vectors and arrays.
 
-use crate::runtime::{Buffer, Cell, Flag, Shadow, Slice, Tape};
+use crate::runtime::{Buffer, Flag, Floats, Shadow, Slice, Tape};
 use crate::{Differentiable, Tangent};
 use alloc::vec::Vec;
 use core::iter::zip;
@@ -54,12 +54,12 @@ impl<T: Differentiable> Differentiable for [T] {
         shadow_each(self.iter(), tape, frozen)
     }
     #[inline]
-    fn shadow_over(&self, zero: &mut Self::TangentVector, _: &Tape) -> Option<Self::Shadow> {
+    fn shadow_over(&self, floats: Floats<Self::TangentVector>, _: &Tape) -> Option<Self::Shadow> {
         // A float is its own tangent, and its shadow is a transparent wrapper.
         let fits = <T::Shadow as Shadow>::Real::SET
             && size_of::<T::TangentVector>() == size_of::<T::Shadow>();
-        (fits && zero.len() == self.len())
-            .then(|| Slice::new(Cell::new(zero.as_mut_ptr().cast()), self.len(), true))
+        (fits && floats.tangent().len() == self.len())
+            .then(|| Slice::new(floats.first(Vec::as_ptr, Vec::as_mut_ptr), self.len(), true))
     }
     #[inline]
     fn seed_shadow(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
@@ -88,8 +88,12 @@ impl<T: Differentiable> Differentiable for Vec<T> {
         Buffer::new(<[T]>::new_shadow(self, tape, frozen))
     }
     #[inline]
-    fn shadow_over(&self, zero: &mut Self::TangentVector, tape: &Tape) -> Option<Self::Shadow> {
-        <[T]>::shadow_over(self, zero, tape).map(Buffer::new)
+    fn shadow_over(
+        &self,
+        floats: Floats<Self::TangentVector>,
+        tape: &Tape,
+    ) -> Option<Self::Shadow> {
+        <[T]>::shadow_over(self, floats, tape).map(Buffer::new)
     }
     #[inline]
     fn seed_shadow(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {

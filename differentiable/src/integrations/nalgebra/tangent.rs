@@ -1,7 +1,7 @@
 //! A matrix that owns its elements is its own tangent.
 
 use super::shadow::{Dynamic, Fixed, Run, Stored};
-use crate::runtime::{Cell, Real, Shadow, Tape};
+use crate::runtime::{Cell, Floats, Real, Shadow, Tape};
 use crate::tangent::{Combine, Shape, take_shape};
 use crate::types::Advance;
 use crate::{Differentiable, Scalar, Tangent};
@@ -63,9 +63,9 @@ impl<T: Scalar, R: Dim, C: Dim, S: Owning<T, R, C>> Differentiable for Matrix<T,
         S::input(self.len(), frozen, || tape.cells(self.len()))
     }
     #[inline]
-    fn shadow_over(&self, zero: &mut Self, _: &Tape) -> Option<S::Run> {
-        let fits = S::Run::POINTERS && zero.len() == self.len();
-        fits.then(|| S::input(self.len(), true, || Cell::new(zero.as_mut_ptr().cast())))
+    fn shadow_over(&self, floats: Floats<Self>, _: &Tape) -> Option<S::Run> {
+        let fits = S::Run::POINTERS && floats.tangent().shape() == self.shape();
+        fits.then(|| S::input(self.len(), true, || floats.first(Self::as_ptr, Self::as_mut_ptr)))
     }
     #[inline]
     fn seed_shadow(shadow: &mut S::Run, tangent: &Self) {

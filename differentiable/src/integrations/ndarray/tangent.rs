@@ -3,7 +3,7 @@
 use super::grid::Grid;
 use super::linear::Floats;
 use super::mirror::{GridOf, Leads, Shared};
-use crate::runtime::{Cell, Keeper, MapAs, MapScalars, Real, Shadow, Tape};
+use crate::runtime::{Cell, Floats, Keeper, MapAs, MapScalars, Real, Shadow, Tape};
 use crate::tangent::{Combine, Shape, take_shape};
 use crate::types::Advance;
 use crate::{Differentiable, Scalar, Tangent};
@@ -110,9 +110,11 @@ macro_rules! differentiable {
             fn new_shadow(&self, tape: &Tape, frozen: bool) -> $shadow {
                 Leads::leading_to(tape, cells_for(self, tape, frozen))
             }
-            fn shadow_over(&self, zero: &mut Array<T, D>, tape: &Tape) -> Option<$shadow> {
-                (zero.shape() == self.shape() && zero.strides() == self.strides()).then(|| {
-                    let mut grid = Grid::like(tape, Cell::new(zero.as_mut_ptr().cast()), self);
+            fn shadow_over(&self, floats: Floats<Array<T, D>>, tape: &Tape) -> Option<$shadow> {
+                let tangent = floats.tangent();
+                (tangent.shape() == self.shape() && tangent.strides() == self.strides()).then(|| {
+                    let first = floats.first(|it| it.as_ptr(), |it| it.as_mut_ptr());
+                    let mut grid = Grid::like(tape, first, self);
                     grid.frozen = true;
                     Leads::leading_to(tape, grid)
                 })

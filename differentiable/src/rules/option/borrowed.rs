@@ -143,7 +143,7 @@ impl<S: Shadow, Shared: Flag> Derefs for Boxed<S, Shared> {
         contents(self)
     }
     fn unique(cell: crate::runtime::Cell<Self>, tape: &Tape) -> Mut<S> {
-        Mut::new(Pointer::follow(cell, true, tape))
+        Mut::new(Pointer::follow(cell, true, tape.either()))
     }
 }
 

@@ -34,7 +34,7 @@ impl Shadow for Object {
     fn fetch(address: Address) -> Self {
         Self(address)
     }
-    fn nowhere(_: &crate::runtime::Tape) -> Address {
+    fn nowhere<M: Mode>(_: &M) -> Address {
         Address::NULL
     }
 }

@@ -3,7 +3,7 @@
 use super::Probe;
 use crate::Scalar;
 use crate::runtime::{
-    Any, Inert, Mode, NIL, Need, Nil, Nothing, Pullback, Shadow, When, Yes, nothing,
+    Any, InHand, Inert, Mode, NIL, Need, Nil, Nothing, Pullback, Shadow, When, Yes, nothing,
 };
 use alloc::boxed::Box;
 use core::marker::PhantomData;
@@ -131,14 +131,18 @@ pub fn probe_operator<Op, A, B>(_: Op, _: &A, _: &B) -> Probe<(Op, A, B), 0> {
 }
 
 /// The left operand of an operator on floats, with the types of both operands' shadows.
-pub struct Scalars<A, T, Shadows>(pub A, PhantomData<(T, Shadows)>);
+/// `KNOWN` says that it is a product with a literal or a `const`.
+pub struct Scalars<A, T, Shadows, const KNOWN: bool>(pub A, PhantomData<(T, Shadows)>);
 
-impl<A, T, Shadows> Scalars<A, T, Shadows> {
+impl<A, T, Shadows, const KNOWN: bool> Scalars<A, T, Shadows, KNOWN> {
     #[inline(always)]
     pub(crate) fn new(left: A) -> Self {
         Self(left, PhantomData)
     }
 }
+
+/// Tells [`Scalars`] its `KNOWN`.
+pub struct Factor<const KNOWN: bool>;
 
 /// The left operand of an operator that has no rule.
 pub struct Unruled<A, Shadows>(A, PhantomData<Shadows>);
@@ -162,7 +166,11 @@ impl<T> ScalarOperator<T> {
     }
 
     #[inline(always)]
-    pub fn left<A, SA, SB>(self, a: A) -> Scalars<A, T, (SA, SB)> {
+    pub fn left<const KNOWN: bool, A, SA, SB>(
+        self,
+        _: Factor<KNOWN>,
+        a: A,
+    ) -> Scalars<A, T, (SA, SB), KNOWN> {
         Scalars::new(a)
     }
 }
@@ -172,7 +180,7 @@ impl OverloadedOperator {
     pub fn leaf<A>(&self, _: &A) {}
 
     #[inline(always)]
-    pub fn left<A>(self, a: A) -> A {
+    pub fn left<A>(self, _: impl Sized, a: A) -> A {
         a
     }
 }
@@ -182,7 +190,7 @@ impl PlainOperator {
     pub fn leaf<A>(&self, _: &A) {}
 
     #[inline(always)]
-    pub fn left<A, SA, SB>(self, a: A) -> Unruled<A, (SA, SB)> {
+    pub fn left<A, SA, SB>(self, _: impl Sized, a: A) -> Unruled<A, (SA, SB)> {
         Unruled(a, PhantomData)
     }
 }
@@ -254,6 +262,20 @@ impl<S: Shadow, R, P: Pullback<Seed: Shadow, Back = (crate::runtime::Mut<S>, R)>
     }
 }
 
+/// As [`Assigned`], if the left shadow was [in hand](InHand).
+#[derive(Clone, Copy)]
+pub struct AssignedInHand<P>(pub P);
+
+impl<S, R, P: Pullback<Seed = InHand<S>, Back = (InHand<S>, R)>> Pullback for AssignedInHand<P> {
+    type Seed = (S, (), ());
+    type Back = (S, R);
+    #[inline(always)]
+    fn run(self, (seed, (), ()): Self::Seed) -> (S, R) {
+        let (InHand(left), right) = self.0.run(InHand(seed));
+        (left, right)
+    }
+}
+
 /// As [`Overloaded`], for an operator with one operand.
 #[derive(Clone, Copy)]
 pub struct OverloadedUnary<P>(pub P);
@@ -270,10 +292,17 @@ impl<S, P: Pullback<Back = (S,)>> Pullback for OverloadedUnary<P> {
 /// The derivative of a user's compound assignment, as that of a method.
 pub trait AssignRule<Op, Rhs> {
     type Shadows;
+    /// The left shadow if it is in hand, and otherwise `()`.
+    type Shadow;
+    #[allow(clippy::type_complexity)]
     fn assign<M: Mode>(
         &mut self,
         tape: &M,
         shadows: Self::Shadows,
         rhs: Rhs,
-    ) -> ((), (), impl Pullback<Seed = (), Back = Self::Shadows> + use<Self, Op, Rhs, M>);
+    ) -> (
+        (),
+        Self::Shadow,
+        impl Pullback<Seed = Self::Shadow, Back = Self::Shadows> + use<Self, Op, Rhs, M>,
+    );
 }

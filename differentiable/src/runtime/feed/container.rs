@@ -57,7 +57,7 @@ sequences! {
     [const N: usize] Ref<[S; N]>, slice::Iter<'_, T>, EachRef, |this, tape, it| this.elements();
     [] Mut<Slice<S>>, slice::IterMut<'_, T>, EachMut, |this, tape, it| Slice::fetch(this.address(tape));
     [] Mut<Buffer<S>>, slice::IterMut<'_, T>, EachMut, |this, tape, it| Buffer::lend(this.cell(tape));
-    [] Mut<Boxed<Slice<S>>>, slice::IterMut<'_, T>, EachMut, |this, tape, it| Slice::fetch(Pointer::follow(this.cell(tape), true, tape));
+    [] Mut<Boxed<Slice<S>>>, slice::IterMut<'_, T>, EachMut, |this, tape, it| Slice::fetch(Pointer::follow(this.cell(tape), true, tape.either()));
     [const N: usize] Mut<[S; N]>, slice::IterMut<'_, T>, EachMut, |this, tape, it| Slice::new(this.address(tape).cell(), N, false);
     [] Buffer<S>, vec::IntoIter<T>, EachValue, |this, tape, it| { this }.filled(it.len(), tape);
     [] Boxed<Slice<S>>, vec::IntoIter<T>, EachValue, |this, tape, it| this.get();
@@ -67,7 +67,7 @@ sequences! {
 macro_rules! options {
     ($($module:ident)*) => {containers! {$(
         [] Maybe<S>, $module::IntoIter<T>, EachValue, No, |this, tape, it| Cursor::single(tape.cell(this.0), it.len());
-        [] Ref<Maybe<S>>, $module::Iter<'_, T>, EachRef, No, |this, tape, it| Cursor::single(Pointer::follow(tape.cell(this), false, tape).cell(), it.len());
+        [] Ref<Maybe<S>>, $module::Iter<'_, T>, EachRef, No, |this, tape, it| Cursor::single(Pointer::follow(tape.cell(this), false, tape.either()).cell(), it.len());
         [] Mut<Maybe<S>>, $module::IterMut<'_, T>, EachMut, No, |this, tape, it| Cursor::single(this.address(tape).cell(), it.len());
     )*}};
 }

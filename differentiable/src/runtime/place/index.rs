@@ -90,7 +90,7 @@ macro_rules! ranges {
             #[inline(always)]
             fn index<L: Lens<Target = Self>>(tape: &Tape, place: Place<L>, base: &[T; N], range: &$range) -> Place<Self::Lens<L>> {
                 let len = base[range.clone()].len();
-                let place = if place.wanted { place } else { Place { address: Self::nowhere(tape), ..place } };
+                let place = if place.wanted { place } else { Place { address: Self::nowhere(tape.either()), ..place } };
                 let place = place.spill(tape);
                 place.view(Slice::<S>::new(place.address.cell(), N, false).part(start_of(range), len).0)
             }
@@ -183,6 +183,7 @@ impl<Receiver: Reflow<Seed: Copy>, R: Shadow> Lens for Returned<Receiver, R> {
     type Strided = No;
     type Contiguous = No;
     type Bare = No;
+    super::lens::keeps_no_index!();
     #[inline(always)]
     fn with(self, root: Cell<Self::Root>, work: impl FnOnce(Cell<R>)) {
         let mut adjoint = R::zero();

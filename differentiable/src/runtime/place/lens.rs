@@ -18,6 +18,10 @@ pub trait Lens: Copy + 'static {
     type Contiguous: Flag;
     /// Whether the place is the variable itself.
     type Bare: Flag;
+    /// The same lens where its last index is the literal `INDEX`, which needs no record.
+    type At<const INDEX: usize>: Lens<Root = Self::Root, Target = Self::Target>;
+
+    fn at<const INDEX: usize>(self) -> Self::At<INDEX>;
 
     /// Runs `work` on the adjoint of the place. It is called once for each use of the place.
     fn with(self, root: Cell<Self::Root>, work: impl FnOnce(Cell<Self::Target>));
@@ -27,6 +31,18 @@ pub trait Lens: Copy + 'static {
         self
     }
 }
+
+/// [`Lens::At`] for a lens that keeps no index.
+macro_rules! keeps_no_index {
+    () => {
+        type At<const INDEX: usize> = Self;
+        #[inline(always)]
+        fn at<const INDEX: usize>(self) -> Self {
+            self
+        }
+    };
+}
+pub(super) use keeps_no_index;
 
 /// The variable itself.
 #[derive(Clone, Copy)]
@@ -48,6 +64,7 @@ impl<S: Shadow> Lens for Whole<S> {
     type Strided = No;
     type Contiguous = No;
     type Bare = Yes;
+    keeps_no_index!();
     #[inline(always)]
     fn with(self, root: Cell<S>, work: impl FnOnce(Cell<S>)) {
         work(root);
@@ -74,6 +91,7 @@ where
     type Strided = L::Strided;
     type Contiguous = No;
     type Bare = No;
+    keeps_no_index!();
     #[inline(always)]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<Part>)) {
         self.0.with(root, |whole| work(whole.part(L::Target::OFFSET)));
@@ -97,6 +115,12 @@ impl<L: Lens, S: Shadow> Lens for InArray<L, S> {
     type Strided = L::Pure;
     type Contiguous = No;
     type Bare = No;
+    type At<const INDEX: usize> = AtIndex<L, S, INDEX>;
+    #[inline(always)]
+    fn at<const INDEX: usize>(self) -> Self::At<INDEX> {
+        debug_assert!(self.1 == INDEX || S::INERT);
+        AtIndex(self.0, PhantomData)
+    }
     #[inline(always)]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<S>)) {
         self.0.with(root, |array| work(array.part::<S>(0).at(self.1)));
@@ -104,6 +128,26 @@ impl<L: Lens, S: Shadow> Lens for InArray<L, S> {
     #[inline(always)]
     fn shifted(self, elements: isize) -> Self {
         Self(self.0, self.1.wrapping_add_signed(elements), PhantomData)
+    }
+}
+
+/// `array[INDEX]`
+#[derive(Clone, Copy)]
+pub struct AtIndex<L, S, const INDEX: usize>(L, PhantomData<S>);
+
+impl<L: Lens, S: Shadow, const AT: usize> Lens for AtIndex<L, S, AT> {
+    type Root = L::Root;
+    type Target = S;
+    type OnTape = L::OnTape;
+    type Pure = L::Pure;
+    type Writable = L::Writable;
+    type Strided = No;
+    type Contiguous = No;
+    type Bare = No;
+    keeps_no_index!();
+    #[inline(always)]
+    fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<S>)) {
+        self.0.with(root, |array| work(array.part::<S>(0).at(AT)));
     }
 }
 
@@ -142,6 +186,7 @@ impl<L: Lens, S: Shadow, Adjacent: Flag> Lens for InSlice<L, S, Adjacent> {
     type Strided = And<Adjacent, L::Pure>;
     type Contiguous = And<S::Real, Self::Strided>;
     type Bare = No;
+    keeps_no_index!();
     #[inline(always)]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<S>)) {
         work(self.1);
@@ -169,6 +214,7 @@ impl<L: Lens, P: Pointer> Lens for Behind<L, P> {
     type Strided = Or<And<P::Inline, L::Strided>, And<Not<P::Inline>, L::Bare>>;
     type Contiguous = No;
     type Bare = No;
+    keeps_no_index!();
     #[inline(always)]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<P::Pointee>)) {
         match (self.cell.get(), self.outer.get()) {
@@ -210,6 +256,7 @@ impl<L: Lens> Lens for Spilled<L> {
     type Strided = No;
     type Contiguous = No;
     type Bare = No;
+    keeps_no_index!();
     #[inline(always)]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<L::Target>)) {
         match self.copy.get() {
@@ -244,6 +291,7 @@ impl<L: Lens> Lens for Trimmed<L> {
     type Strided = L::Strided;
     type Contiguous = L::Contiguous;
     type Bare = No;
+    keeps_no_index!();
     #[inline(always)]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<L::Target>)) {
         if let Some(lens) = self.0.get() {

@@ -2,14 +2,14 @@
 
 use super::{Behind, Effects, InArray, InSlice, Lens, Member, Place, Spilled};
 use crate::runtime::{
-    Address, Boxed, Buffer, ByMut, ByRef, ByValue, Constant, Field, Flag, Mut, Origin, Pointer,
-    Ref, Shadow, Slice, Tape, Terminal, When,
+    Address, Boxed, Buffer, ByMut, ByRef, ByValue, Constant, Field, Flag, InHand, Mode, Mut,
+    Origin, Pointer, Ref, Shadow, Slice, Tape, Terminal, When,
 };
 use core::marker::PhantomData;
 
 impl<L: Lens, B> Place<L, B> {
     #[inline(always)]
-    pub(super) fn follow<C>(self, tape: &Tape) -> Place<Behind<L, L::Target>, C>
+    pub(super) fn follow<C>(self, tape: &impl Mode) -> Place<Behind<L, L::Target>, C>
     where
         L::Target: Pointer,
     {
@@ -41,7 +41,7 @@ impl<L: Lens, B> Place<L, B> {
 /// `*place`, and the pattern `&inner`.
 #[inline(always)]
 pub fn deref<L: Lens<Target: Pointer>, B>(
-    tape: &Tape,
+    tape: &impl Mode,
     place: Place<L, B>,
 ) -> Place<Behind<L, L::Target>> {
     place.follow(tape)
@@ -57,7 +57,7 @@ pub trait Peel: Shadow {
     type Lens<L: Lens<Target = Self>>: Lens<Root = L::Root, Target = Self::Core>;
     type Binding<B: Binding>: Binding;
     fn peel<L: Lens<Target = Self>, B: Binding>(
-        tape: &Tape,
+        tape: &impl Mode,
         place: Place<L, B>,
     ) -> Place<Self::Lens<L>, Self::Binding<B>>;
 }
@@ -85,7 +85,7 @@ impl<S: Terminal> Peel for S {
     type Lens<L: Lens<Target = S>> = L;
     type Binding<B: Binding> = B;
     #[inline(always)]
-    fn peel<L: Lens<Target = S>, B: Binding>(_: &Tape, place: Place<L, B>) -> Place<L, B> {
+    fn peel<L: Lens<Target = S>, B: Binding>(_: &impl Mode, place: Place<L, B>) -> Place<L, B> {
         place
     }
 }
@@ -98,7 +98,7 @@ macro_rules! peel_pointer {
             type Binding<B: Binding> = S::Binding<B::$behind>;
             #[inline(always)]
             fn peel<L: Lens<Target = Self>, B: Binding>(
-                tape: &Tape,
+                tape: &impl Mode,
                 place: Place<L, B>,
             ) -> Place<Self::Lens<L>, Self::Binding<B>> {
                 S::peel(tape, place.follow::<B::$behind>(tape))
@@ -109,6 +109,7 @@ macro_rules! peel_pointer {
 peel_pointer! {
     [] Ref<S> => BehindRef;
     [] Mut<S> => BehindMut;
+    [] InHand<S> => BehindMut;
     [Shared: Flag] Boxed<S, Shared> => BehindBox;
 }
 
@@ -116,7 +117,7 @@ pub type Peeled<L> = <<L as Lens>::Target as Peel>::Lens<L>;
 
 #[inline(always)]
 pub fn peel<L: Lens<Target: Peel>, B: Binding>(
-    tape: &Tape,
+    tape: &impl Mode,
     place: Place<L, B>,
 ) -> Place<Peeled<L>, <L::Target as Peel>::Binding<B>> {
     Peel::peel(tape, place)
@@ -126,6 +127,12 @@ pub fn peel<L: Lens<Target: Peel>, B: Binding>(
 #[inline(always)]
 pub fn scrutinee<L: Lens, B>(place: Place<L, B>) -> Place<L> {
     Place { values: place.values, ..place.step(place.address, place.lens) }
+}
+
+/// A place that was just reached by the literal `INDEX`.
+#[inline(always)]
+pub fn at_literal<const INDEX: usize, L: Lens, B>(place: Place<L, B>) -> Place<L::At<INDEX>, B> {
+    Place { values: place.values, ..place.step(place.address, place.lens.at()) }
 }
 
 /// `place.field`, of a place that has been peeled.

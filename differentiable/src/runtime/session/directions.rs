@@ -1,15 +1,21 @@
 //! The arguments and the result of a forward-mode operator.
 
-use crate::runtime::Mode;
+use crate::runtime::{Floats, Mode, Shadow};
 use crate::{Differentiable, Scalar, Tangent};
 
-/// The shadow of an argument.
+/// The shadow of an argument. `direction` must stay borrowed while it is used.
+#[inline]
 #[track_caller]
 pub fn directed<T: Differentiable>(
     tape: &impl Mode,
     value: &T,
     direction: &T::TangentVector,
 ) -> T::Shadow {
+    if T::Shadow::BORROWED
+        && let Some(shadow) = value.shadow_over(Floats::Read(direction), tape)
+    {
+        return shadow;
+    }
     direction.assert_fits(&value.zero_tangent());
     let mut shadow = value.new_shadow(tape, false);
     T::seed_shadow(&mut shadow, direction);

@@ -1,7 +1,7 @@
 //! The arguments of a reverse-mode operator.
 
 use crate::Differentiable;
-use crate::runtime::{Deferred, ReadOnly, Reverse, Shadow, for_each_tuple};
+use crate::runtime::{Cell, Deferred, ReadOnly, Reverse, Shadow, for_each_tuple};
 use core::borrow::BorrowMut;
 
 /// The shadow of an operator's argument.
@@ -21,6 +21,37 @@ pub struct Input<S, V> {
     duplication: Deferred,
     zero: V,
     read: fn(&S, &mut V),
+}
+
+/// A tangent whose own floats are to be the cells of a borrowed argument.
+pub enum Floats<'a, V> {
+    /// A direction.
+    Read(&'a V),
+    /// A gradient.
+    Written(&'a mut V),
+}
+
+impl<V> Floats<'_, V> {
+    #[inline]
+    pub(crate) fn tangent(&self) -> &V {
+        match self {
+            Self::Read(tangent) => tangent,
+            Self::Written(tangent) => tangent,
+        }
+    }
+
+    /// The first float as a cell, given the tangent's `as_ptr` and `as_mut_ptr`.
+    #[inline]
+    pub(crate) fn first<T, S: Shadow>(
+        self,
+        read: impl Fn(&V) -> *const T,
+        written: impl Fn(&mut V) -> *mut T,
+    ) -> Cell<S> {
+        Cell::new(match self {
+            Self::Read(tangent) => read(tangent).cast_mut().cast(),
+            Self::Written(tangent) => written(tangent).cast(),
+        })
+    }
 }
 
 /// An input, and the shadow for the function.
@@ -55,7 +86,7 @@ fn enter<T: Differentiable, V: BorrowMut<T::TangentVector>>(
     mut zero: V,
 ) -> Entered<T, V> {
     let frozen = lasting && T::Shadow::BORROWED;
-    if frozen && let Some(shadow) = value.shadow_over(zero.borrow_mut(), tape) {
+    if frozen && let Some(shadow) = value.shadow_over(Floats::Written(zero.borrow_mut()), tape) {
         // The adjoints accumulate in the gradient itself, so there is nothing to read afterwards.
         return (Input { shadow, duplication: Deferred::NONE, zero, read: |_, _| () }, shadow);
     }

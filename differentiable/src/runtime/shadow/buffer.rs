@@ -109,7 +109,7 @@ impl<S: Shadow> Shadow for Slice<S> {
         Self(address, PhantomData)
     }
     #[inline(always)]
-    fn nowhere(_: &Tape) -> Address {
+    fn nowhere<M: Mode>(_: &M) -> Address {
         Address::NULL
     }
     #[inline(always)]

@@ -21,7 +21,7 @@ pub use mirror::*;
 pub use pointer::*;
 pub use recast::recast;
 
-use super::{Either, Flag, Tape};
+use super::{Either, Flag, Mode, Tape};
 
 /// All zero bytes must be a valid shadow, equal to [`Shadow::zero`].
 pub trait Shadow: Copy + 'static {
@@ -90,7 +90,15 @@ pub trait Shadow: Copy + 'static {
 
     /// Where a shared reference to a constant points.
     #[inline(always)]
-    fn nowhere(tape: &Tape) -> Address {
+    fn nowhere<M: Mode>(tape: &M) -> Address {
+        // Forward mode only reads it, so it can be zeros that the optimiser knows of.
+        const ZEROS: &[u128; 32] = &[0; 32];
+        if M::SURELY_FORWARD
+            && size_of::<Self>() <= size_of_val(ZEROS)
+            && align_of::<Self>() <= align_of_val(ZEROS)
+        {
+            return Cell::<Self>::new(ZEROS.as_ptr().cast_mut().cast()).into();
+        }
         tape.sink::<Self>(1).into()
     }
 

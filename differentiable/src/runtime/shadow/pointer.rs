@@ -4,7 +4,7 @@
 //! constant, of any size, becomes a shadow in O(1).
 
 use super::{Address, Cell, Constant, Inert, Live, Nil, ReadOnly, Shadow};
-use crate::runtime::{And, Either, Flag, No, Not, Tape, When, Yes, defer};
+use crate::runtime::{And, Either, Flag, Mode, No, Not, Tape, When, Yes, defer};
 use core::marker::PhantomData;
 use core::mem::offset_of;
 
@@ -21,14 +21,14 @@ pub trait Pointer: Shadow {
 
     /// Where the pointer in `cell` leads. `writable` says whether `cell` itself may be changed.
     #[inline(always)]
-    fn follow(cell: Cell<Self>, _writable: bool, _tape: &Tape) -> Address {
+    fn follow(cell: Cell<Self>, _writable: bool, _tape: &impl Mode) -> Address {
         cell.part::<Self::Pointee>(Self::INLINE_OFFSET).into()
     }
 }
 
 #[inline(always)]
 fn innermost<P: Pointer>(address: Address, writable: bool, tape: &Tape) -> Address {
-    let pointee = P::follow(address.cell(), writable, tape);
+    let pointee = P::follow(address.cell(), writable, tape.either());
     P::Pointee::innermost(pointee, writable && P::Writable::SET, tape)
 }
 
@@ -135,7 +135,7 @@ impl<S: Shadow> Pointer for Ref<S> {
     type Writable = No;
     const INLINE_OFFSET: usize = offset_of!(Self, copy);
     #[inline(always)]
-    fn follow(cell: Cell<Self>, _: bool, tape: &Tape) -> Address {
+    fn follow(cell: Cell<Self>, _: bool, tape: &impl Mode) -> Address {
         match cell.with(|this| this.address.get()) {
             Some(address) if address.is_null() => S::nowhere(tape),
             Some(address) => address,
@@ -206,7 +206,7 @@ impl<S: Shadow> Pointer for Mut<S> {
     type Inline = No;
     type Writable = Yes;
     #[inline(always)]
-    fn follow(cell: Cell<Self>, writable: bool, tape: &Tape) -> Address {
+    fn follow(cell: Cell<Self>, writable: bool, tape: &impl Mode) -> Address {
         let this = cell.get();
         if !writable && this.0.is_null() { S::nowhere(tape) } else { this.address(tape) }
     }
@@ -261,7 +261,7 @@ impl<S: Shadow, Shared: Flag> Pointer for Boxed<S, Shared> {
     type Inline = No;
     type Writable = Yes;
     #[inline(always)]
-    fn follow(cell: Cell<Self>, writable: bool, tape: &Tape) -> Address {
+    fn follow(cell: Cell<Self>, writable: bool, tape: &impl Mode) -> Address {
         #[cold]
         fn fill<S: Shadow, Shared: Flag>(cell: Cell<Boxed<S, Shared>>, tape: &Tape) -> Address {
             let address = S::zero().settle(tape);
@@ -284,6 +284,33 @@ impl<Why: Copy + 'static> Pointer for Constant<Why> {
 
 impl Pointer for () {
     type Pointee = Nil;
+    type Inline = Yes;
+    type Writable = Yes;
+}
+
+/// The shadow of a `&mut T` that is not lent any further. It holds the shadow of the `T` itself,
+/// which stays in registers, and is handed back at the end.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct InHand<S>(pub S);
+
+impl<S: Shadow> Shadow for InHand<S> {
+    type Small = S::Small;
+    type Floats = S::Floats;
+    type Real = No;
+    const POINTERS: bool = S::POINTERS;
+    #[inline(always)]
+    fn zero() -> Self {
+        Self(S::zero())
+    }
+    #[inline(always)]
+    fn accumulate(&mut self, other: Self) {
+        self.0.accumulate(other.0);
+    }
+}
+
+impl<S: Shadow> Pointer for InHand<S> {
+    type Pointee = S;
     type Inline = Yes;
     type Writable = Yes;
 }

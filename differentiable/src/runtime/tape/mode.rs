@@ -6,10 +6,12 @@ use core::ops::Deref;
 pub trait Mode: Deref<Target = Tape> + 'static {
     /// Whether the floats in shadows are tangents. If not, they are room for adjoints.
     fn is_forward(&self) -> bool;
+    /// The same if it is known beforehand, for code that must be gone before LLVM sees it.
+    const SURELY_FORWARD: bool;
 }
 
 macro_rules! modes {
-    ($($(#[$doc:meta])* $name:ident: |$tape:pat_param| $is_forward:expr;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident: $surely:literal, |$tape:pat_param| $is_forward:expr;)*) => {$(
         $(#[$doc])*
         #[repr(transparent)]
         pub struct $name(Tape);
@@ -23,6 +25,7 @@ macro_rules! modes {
         }
 
         impl Mode for $name {
+ const SURELY_FORWARD: bool = $surely;
             #[inline(always)]
             fn is_forward(&self) -> bool {
                 let $tape = &self.0;
@@ -33,10 +36,10 @@ macro_rules! modes {
 }
 
 modes! {
-    Reverse: |_| false;
-    Forward: |_| true;
+    Reverse: false, |_| false;
+    Forward: true, |_| true;
     /// Asks the tape. For code that cannot be generic: `dyn` methods and function values.
-    Either: |tape| tape.forward;
+    Either: false, |tape| tape.forward;
 }
 
 impl Reverse {

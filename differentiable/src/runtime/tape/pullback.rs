@@ -1,6 +1,6 @@
 //! The way back through one call. A pullback is `Copy` and borrows nothing.
 
-use super::{Mode, Tape};
+use super::{Mode, Slot, Tape};
 use crate::runtime::Shadow;
 use core::{marker::PhantomData, ptr};
 
@@ -40,6 +40,24 @@ impl<Seed, Back, F: Fn(Seed) -> Back + Copy> Pullback for Closure<F, Seed, Back>
     #[inline(always)]
     fn run(self, seed: Seed) -> Back {
         (self.0)(seed)
+    }
+}
+
+/// The pullback of a function. It is left empty in forward mode, so that nothing is stored for it.
+#[inline(always)]
+pub fn way_back<M: Mode, Seed, Back, F: Fn(Seed) -> Back + Copy>(
+    _: &M,
+    run: F,
+) -> Slot<Closure<F, Seed, Back>> {
+    if M::SURELY_FORWARD { Slot::empty() } else { Slot::new(pullback(run)) }
+}
+
+impl<P: Pullback> Pullback for Slot<P> {
+    type Seed = P::Seed;
+    type Back = P::Back;
+    #[inline(always)]
+    fn run(self, seed: P::Seed) -> P::Back {
+        self.get().run(seed)
     }
 }
 
