@@ -180,6 +180,7 @@ pub enum Kind {
     Call(Call),
     Closure(Box<Closure>),
     Checkpoint(Box<Checkpoint>),
+    Parallel(Box<Parallel>),
     /// A free function that is named but not called.
     Function(syn::ExprPath),
     Block {
@@ -262,7 +263,10 @@ impl Expr {
     }
 
     pub fn may_make_vector(&self) -> bool {
-        matches!(self.kind, Kind::Call(_) | Kind::Block { .. } | Kind::Checkpoint(_))
+        matches!(
+            self.kind,
+            Kind::Call(_) | Kind::Block { .. } | Kind::Checkpoint(_) | Kind::Parallel(_)
+        )
     }
 }
 
@@ -352,6 +356,39 @@ pub enum Saving {
     Changed,
     /// It is a `&mut`, and what it points at changes.
     ChangedBehind,
+}
+
+/// A chain of rayon's, as a sequential one that runs on each piece of its items.
+pub struct Parallel {
+    pub sources: Vec<ParallelSource>,
+    /// Variables for the fields that its closures read.
+    pub borrows: Vec<Statement>,
+    /// The variables that its closures read.
+    pub captures: Vec<Var>,
+    /// Takes a piece of each source, and then a shadow of its own for each capture.
+    pub piece: Function,
+    /// The runtime's name for the way in which the pieces' results are put together.
+    pub join: Ident,
+}
+
+/// One of the parallel iterators that a chain draws from in lockstep.
+pub struct ParallelSource {
+    /// The sequential iterator over the same items, if the form suggests one.
+    pub iterator: Expr,
+    pub written: syn::Expr,
+    pub form: SourceForm,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum SourceForm {
+    /// `(a..b).into_par_iter()`
+    Range,
+    /// `par_iter()` or a relative.
+    Method,
+    /// A collection that is given to `zip`.
+    Collection,
+    /// Any other parallel iterator, which must be a constant.
+    Unknown,
 }
 
 /// The body of a function or a closure.

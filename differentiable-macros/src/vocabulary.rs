@@ -173,3 +173,30 @@ pub fn is_adaptor(name: &str) -> bool {
         name,
     )
 }
+
+/// The method of std that gives the same items as one of rayon's.
+pub fn sequential_source(name: &str) -> Option<String> {
+    let list = "par_iter par_iter_mut into_par_iter par_windows par_chunks par_chunks_mut
+        par_chunks_exact par_chunks_exact_mut";
+    listed(list, name).then(|| name.replace("par_", ""))
+}
+
+/// A method that starts a chain of rayon's adaptors.
+pub fn starts_parallel_iteration(name: &str) -> bool {
+    sequential_source(name).is_some()
+        || listed(
+            "par_bridge par_drain par_rchunks par_rchunks_mut par_chunk_by par_chunk_by_mut
+            par_split par_split_mut par_chars par_bytes par_lines par_split_whitespace",
+            name,
+        )
+}
+
+/// A method of rayon's iterators that gives another.
+pub fn is_parallel_adaptor(name: &str) -> bool {
+    is_adaptor(name)
+        || listed(
+            "flat_map_iter flatten_iter map_with map_init update fold fold_with fold_chunks chunks
+            zip_eq interleave intersperse positions while_some panic_fuse with_min_len with_max_len",
+            name,
+        )
+}

@@ -91,7 +91,7 @@ impl Emitter<'_> {
     }
 
     /// Evaluates a constant chain of calls link by link, so that its temporaries last.
-    fn outliving(&mut self, expr: &Expr, usage: Use) -> Operand {
+    pub(super) fn outliving(&mut self, expr: &Expr, usage: Use) -> Operand {
         match (&expr.kind, crate::syntax::ungrouped(&expr.source)) {
             (Kind::Call(call), syn::Expr::MethodCall(link))
                 if !self.is_involved(expr, usage) && call.operands[0].place().is_none() =>

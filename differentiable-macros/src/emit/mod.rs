@@ -18,6 +18,7 @@ mod operator;
 mod paste;
 mod place;
 mod plain;
+mod rayon;
 mod recall;
 mod statement;
 mod zip;
@@ -265,6 +266,7 @@ impl Emitter<'_> {
             }
             Kind::Closure(closure) => this.closure(expr, closure),
             Kind::Checkpoint(checkpoint) => this.checkpoint(checkpoint, usage),
+            Kind::Parallel(parallel) => this.parallel(parallel),
             Kind::Function(path) => {
                 this.callees.extend(path.path.segments.last().map(|last| last.ident.clone()));
                 this.function_value(path)

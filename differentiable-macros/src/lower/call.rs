@@ -273,6 +273,9 @@ impl Lowerer {
         call: &syn::ExprMethodCall,
         position: Position,
     ) -> Expr {
+        if let Some(parallel) = self.parallel(source, call, position) {
+            return parallel;
+        }
         if let Some(fused) = self.fuse_consumer(call, position.ty) {
             return self.instead(source, &fused);
         }

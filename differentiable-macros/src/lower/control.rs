@@ -118,7 +118,7 @@ impl Lowerer {
         }
     }
 
-    fn local(&mut self, local: &syn::Local, effects: &mut Effects) -> Statement {
+    pub(super) fn local(&mut self, local: &syn::Local, effects: &mut Effects) -> Statement {
         let (pat, ty) = match &local.pat {
             Pat::Type(typed) => (&*typed.pat, Some(&*typed.ty)),
             other => (other, None),

@@ -9,6 +9,7 @@ mod macros;
 mod ndarray;
 mod nested;
 mod pattern;
+mod rayon;
 
 use crate::analysis::{Activity, Dependencies};
 use crate::ir::{Effects, Expr, Facts, Function, Kind, Label, Lending, Path, Var, Variable, Vars};

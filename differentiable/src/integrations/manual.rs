@@ -13,4 +13,5 @@ pages! {
     Nalgebra "nalgebra"
     Ndarray "ndarray"
     NumComplex "num-complex"
+    Rayon "rayon"
 }

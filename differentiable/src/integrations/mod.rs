@@ -16,6 +16,8 @@ pub mod nalgebra;
 pub mod ndarray;
 #[cfg(feature = "num-complex")]
 pub mod num_complex;
+#[cfg(feature = "rayon")]
+pub mod rayon;
 #[cfg(feature = "serde")]
 pub mod serde;
 

@@ -20,6 +20,8 @@ pub use crate::{integrations::foreign, rules::*, types::derived};
 
 #[cfg(feature = "ndarray")]
 pub use crate::integrations::ndarray;
+#[cfg(feature = "rayon")]
+pub use crate::integrations::rayon;
 #[cfg(feature = "find-non-finite")]
 pub use crate::non_finite::now_at;
 pub use crate::scalar::Orders;

@@ -170,6 +170,11 @@ impl Recorder {
         })
     }
 
+    #[cfg(feature = "rayon")]
+    pub fn is_open() -> bool {
+        with_open(|open| !open.is_empty())
+    }
+
     pub fn close<T: Scalar>(self) -> Sums<T> {
         let sums = with_open(|open| open.drain(self.depth..).next());
         *sums.and_then(|sums| sums.downcast().ok()).expect("it was opened for this scalar")

@@ -20,9 +20,10 @@ impl Shadow for Object {
     fn zero() -> Self {
         Self(Address::NULL)
     }
-    fn duplicate(self, _: &Either) -> Self {
+    fn duplicate(self, tape: &Either) -> Self {
+        tape.note_entangled();
         assert!(
-            self.0.is_null(),
+            self.0.is_null() || tape.is_isolating(),
             "cannot differentiate the clone of a trait object: share it with an `Rc`"
         );
         self

@@ -137,6 +137,24 @@ impl<S: Shadow, Each, Adjacent> Cursor<S, Each, Adjacent> {
         Self { width, ..self }
     }
 
+    /// Only these `stops` of a new cursor that moves forward. `cells` gives cells for their elements.
+    #[cfg(feature = "rayon")]
+    pub(crate) fn stretch(
+        self,
+        stops: core::ops::Range<usize>,
+        cells: impl FnOnce(Slice<S>) -> Slice<S>,
+    ) -> Self {
+        if stops.is_empty() {
+            return self;
+        }
+        let at = |stop: usize| self.position(self.stops - stop);
+        let first = at(stops.start);
+        let end = at(stops.end - 1).saturating_add(self.width).min(self.elements.count());
+        let (elements, values) =
+            (self.elements.part(first, end - first), self.values.skip::<S>(first));
+        Self { elements: cells(elements), values, first: 0, stops: stops.len(), ..self }
+    }
+
     /// All the elements, also those that it has passed or will never stop at.
     #[inline(always)]
     pub fn elements(self) -> Slice<S> {
@@ -164,6 +182,7 @@ impl<S: Shadow, Each: Stop<S>, Adjacent: Flag> Shadow for Cursor<S, Each, Adjace
         }
     }
     fn duplicate(self, tape: &Either) -> Self {
+        tape.note_entangled();
         if Each::Owns::SET && S::POINTERS {
             Self { elements: self.elements.duplicate(tape), ..self }
         } else {

@@ -3,11 +3,12 @@
 use super::Inputs;
 use crate::runtime::{Image, Pullback, Reverse, Shadow};
 use crate::{Differentiable, Tangent};
+use alloc::vec::Vec;
 
 /// A finished way forward, which can be pulled back any number of times.
 pub struct Recording<P: Pullback, I, V> {
     tape: Reverse,
-    cells: Image,
+    cells: Vec<Image>,
     pullback: P,
     inputs: I,
     shadow: P::Seed,
@@ -26,7 +27,7 @@ where
         T: Differentiable<Shadow = P::Seed, TangentVector = V>,
     {
         Self {
-            cells: tape.image(),
+            cells: tape.images(),
             tape,
             pullback,
             inputs,

@@ -97,7 +97,8 @@ impl<S: Shadow> Shadow for Slice<S> {
         if S::Floats::SET {
             defer(tape, move || (0..count).for_each(|i| from.at(i).add(to.at(i).get())));
         }
-        Self::new(to, count, false)
+        // An isolated copy still mirrors the same values.
+        Self::new(to, count, original.is_frozen() && tape.is_isolating())
     }
     /// A constant gets an empty buffer, which is filled once its length is known.
     #[inline(always)]

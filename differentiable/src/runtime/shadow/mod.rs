@@ -62,7 +62,10 @@ pub trait Shadow: Copy + 'static {
     /// The shadow of a clone: what is owned gets new cells, and the way back to the old ones is
     /// [deferred](super::defer).
     #[inline(always)]
-    fn duplicate(self, _tape: &Either) -> Self {
+    fn duplicate(self, tape: &Either) -> Self {
+        if Self::POINTERS {
+            tape.note_entangled();
+        }
         self
     }
 

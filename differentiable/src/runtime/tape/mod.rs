@@ -10,6 +10,8 @@ mod pullback;
 mod recycle;
 mod snapshot;
 mod trace;
+#[cfg(feature = "rayon")]
+mod workers;
 
 pub use mode::*;
 pub use pullback::*;
@@ -17,7 +19,7 @@ pub use recycle::{ReleasesCells, ReleasesNothing};
 pub use trace::*;
 
 use super::{Cell, Shadow};
-use alloc::boxed::Box;
+use alloc::{boxed::Box, vec::Vec};
 use arena::Arena;
 pub(crate) use arena::Image;
 use core::{alloc::Layout, cell, cell::OnceCell, mem};
@@ -38,6 +40,8 @@ struct Memory {
 struct Caches {
     snapshots: Snapshots,
     spares: Spares,
+    #[cfg(feature = "rayon")]
+    workers: workers::Workers,
 }
 
 impl Memory {
@@ -64,6 +68,8 @@ pub struct Tape {
     /// Drops what pullbacks own.
     destructors: cell::Cell<Deferred>,
     isolating: cell::Cell<bool>,
+    /// Whether a duplicate has kept an address of its original, having no way to copy what is there.
+    entangled: cell::Cell<bool>,
 }
 
 // SAFETY: a tape owns all the memory that its pointers reach.
@@ -84,6 +90,7 @@ impl Tape {
             deferred: cell::Cell::new(Deferred::NONE),
             destructors: cell::Cell::new(Deferred::NONE),
             isolating: cell::Cell::new(false),
+            entangled: cell::Cell::new(false),
         }
     }
 
@@ -159,6 +166,11 @@ impl Tape {
         self.isolating.get()
     }
 
+    #[inline(always)]
+    pub(crate) fn note_entangled(&self) {
+        self.entangled.set(true);
+    }
+
     /// Uninitialised room for `count` records.
     #[inline(always)]
     pub(crate) fn records<R>(&self, count: usize) -> *mut R {
@@ -166,12 +178,23 @@ impl Tape {
     }
 
     /// The cells as they are now, so that a pullback can start from them again.
-    pub(crate) fn image(&self) -> Image {
-        self.memory.cells.image()
+    pub(crate) fn images(&self) -> Vec<Image> {
+        let mut images = Vec::new();
+        self.each_arena_of_cells(&mut |cells| images.push(cells.image()));
+        images
     }
 
-    pub(crate) fn restore(&self, image: &Image) {
-        self.memory.cells.restore(image);
+    pub(crate) fn restore(&self, images: &[Image]) {
+        let mut images = images.iter();
+        self.each_arena_of_cells(&mut |cells| {
+            cells.restore(images.next().expect("it has an image"))
+        });
+    }
+
+    fn each_arena_of_cells(&self, visit: &mut dyn FnMut(&Arena)) {
+        visit(&self.memory.cells);
+        #[cfg(feature = "rayon")]
+        self.each_worker(|worker| worker.each_arena_of_cells(visit));
     }
 }
 

@@ -8,6 +8,8 @@ pub trait Mode: Deref<Target = Tape> + 'static {
     fn is_forward(&self) -> bool;
     /// The same if it is known beforehand, for code that must be gone before LLVM sees it.
     const SURELY_FORWARD: bool;
+    /// Another tape of the same derivative, in this mode.
+    fn of(tape: &Tape) -> &Self;
 }
 
 macro_rules! modes {
@@ -30,6 +32,11 @@ macro_rules! modes {
             fn is_forward(&self) -> bool {
                 let $tape = &self.0;
                 $is_forward
+            }
+            #[inline(always)]
+            fn of(tape: &Tape) -> &Self {
+                // SAFETY: a mode is a transparent wrapper.
+                unsafe { &*core::ptr::from_ref(tape).cast() }
             }
         }
     )*};
@@ -57,7 +64,6 @@ impl Forward {
 impl Tape {
     #[inline(always)]
     pub fn either(&self) -> &Either {
-        // SAFETY: `Either` is a transparent wrapper.
-        unsafe { &*core::ptr::from_ref(self).cast() }
+        Either::of(self)
     }
 }
