@@ -80,7 +80,9 @@ impl Lowerer {
         let rebuild: Rebuild = Box::new(move |e| quote!(#function(#(#e),*)));
         let (kind, facts) = match (qualifier.as_deref(), name.as_str(), &arguments[..]) {
             (None, "gather" | "gathered", _) if is_runtime(path) => {
-                self.calling(Callee::Builtin(path.clone()), &arguments, position)
+                let (runtime, name) = (names::runtime(), &path.path.segments.last());
+                let rule = desugar!(source.span() => #runtime::functions::#name);
+                self.calling(Callee::Builtin(rule), &arguments, position)
             }
             (None, "with_adjoint", [value, hook]) => {
                 // The hook sees only adjoints, so it may do as it likes with them.

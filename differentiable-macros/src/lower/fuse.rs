@@ -282,9 +282,9 @@ impl Lowerer {
                     let mut #total = #runtime::Gathering::new(&mut #items);
                     #[gathers(#total)]
                     for #item in #source {
-                        #total = #runtime::functions::gather(#total, #item);
+                        #total = #runtime::plain_functions::gather(#total, #item);
                     }
-                    #runtime::functions::gathered(#total)
+                    #runtime::plain_functions::gathered(#total)
                 }));
             }
             ("fold", [start, function]) if call.turbofish.is_none() => (

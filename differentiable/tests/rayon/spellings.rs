@@ -64,6 +64,14 @@ macro_rules! functions {
             let mut y: Vec<f64> = x.$windows(3).map(|w| w[0] * w[1] - w[2]).collect();
             y.$chunks_mut(2).zip(x.$chunks(3)).for_each(|(y, x)| y[0] *= x[x.len() - 1]);
             let rows: Vec<&[f64]> = (0..x.len()).$into_iter().map(|i| &x[i / 2..]).collect();
+            let ones: Vec<usize> = y
+                .$iter_mut()
+                .map(|y| {
+                    *y *= *y;
+                    1
+                })
+                .collect();
+            assert_eq!(ones.len(), y.len());
             let constants = [0.5, 1.5];
             digest(&y) + rows.$into_iter().map(|row| dot(row, &constants)).sum::<f64>().sin()
         }
