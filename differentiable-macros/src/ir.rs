@@ -4,7 +4,7 @@
 //! because whatever no derivative touches is emitted as the user wrote it.
 
 use proc_macro2::{Span, TokenStream};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use syn::{Ident, Member, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,6 +25,8 @@ pub struct Variable {
     pub lending: Lending,
     /// Holds a closure or a function, which needs a derivative only if it meets an active value.
     pub callable: bool,
+    /// See [`Facts::pending`].
+    pub pending: BTreeMap<Var, Span>,
     /// Assigned to, or borrowed mutably.
     pub changed: bool,
     /// Needs a lasting address: it may be borrowed mutably, by a closure, or again and again.
@@ -64,6 +66,8 @@ pub struct Facts {
     pub lending: Lending,
     /// It has to be lowered to be of use to a derivative, even if it is a constant.
     pub on_demand: bool,
+    /// For a closure or an iterator: the variables that running it may change, and in which closure.
+    pub pending: BTreeMap<Var, Span>,
     pub effects: Effects,
 }
 

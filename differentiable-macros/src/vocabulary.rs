@@ -200,3 +200,9 @@ pub fn is_parallel_adaptor(name: &str) -> bool {
             name,
         )
 }
+
+/// A method or a function that makes an iterator from iterators and closures, and runs none of them.
+pub fn is_lazy(name: &str) -> bool {
+    is_adaptor(name)
+        || listed("into_iter by_ref peekable fuse from_fn repeat_with successors", name)
+}

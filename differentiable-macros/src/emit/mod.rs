@@ -243,6 +243,7 @@ impl Emitter<'_> {
         } else {
             usage
         };
+        self.refuse_change_before_zip(expr);
         self.at(expr.span, |this| match &expr.kind {
             Kind::Constant => this.paste(expr),
             Kind::Place(place) => this.place(expr, place, usage),
@@ -260,10 +261,7 @@ impl Emitter<'_> {
             Kind::Build { shape, operands, rebuild } => {
                 this.build(expr, shape, operands, rebuild, usage, ty)
             }
-            Kind::Call(call) => {
-                this.refuse_change_before_zip(call);
-                this.call(expr, call, usage, ty)
-            }
+            Kind::Call(call) => this.call(expr, call, usage, ty),
             Kind::Closure(closure) => this.closure(expr, closure),
             Kind::Checkpoint(checkpoint) => this.checkpoint(checkpoint, usage),
             Kind::Parallel(parallel) => this.parallel(parallel),

@@ -30,6 +30,19 @@ fn is_runtime(path: &ExprPath) -> bool {
     syntax::segment(&path.path, 2).is_some_and(|it| it == "runtime")
 }
 
+/// Whether a call gives an iterator that has yet to run its operands.
+fn is_lazy(callee: &Callee) -> bool {
+    match callee {
+        Callee::Method { name, .. } => vocabulary::is_lazy(&syntax::name(name)),
+        Callee::Free(path) | Callee::Associated { path, .. } => {
+            let name = syntax::segment(&path.path, 0).unwrap_or_default();
+            vocabulary::is_lazy(&name)
+                || qualifier(path).is_some_and(|it| vocabulary::is_std_constructor(&it, &name))
+        }
+        _ => false,
+    }
+}
+
 impl Lowerer {
     fn is_scalar(&self, name: &str) -> bool {
         vocabulary::is_float_type(name) || self.context.scalars.iter().any(|scalar| scalar == name)
@@ -250,6 +263,9 @@ impl Lowerer {
                 (false, false) => Lending::Itself,
             };
         (facts.lends, facts.on_demand) = (changes.clone(), false);
+        if !is_lazy(&callee) {
+            facts.pending.clear();
+        }
         (Kind::Call(Call { callee, operands, changes }), facts)
     }
 

@@ -4,7 +4,7 @@ use super::fuse::Leaf;
 use super::{Lowerer, Parameter, Position, TargetKind, combined, desugar, node, observed, pattern};
 use crate::ir::{
     Arm, Closure, Condition, Effects, Expr, Facts, Guard, Kind, Label, Lending, Source, Statement,
-    Vars,
+    Var, Vars,
 };
 use crate::{names, syntax, vocabulary};
 use quote::{ToTokens, quote};
@@ -285,7 +285,7 @@ impl Lowerer {
         let (sources, body) = self.conditionally(|this| {
             let sources = leaves.iter().zip(iterables).map(|(leaf, iterable)| {
                 let item = this.declare(&leaf.item, false);
-                this.assign(item, &iterable.facts);
+                this.assign(item, &Facts { pending: Default::default(), ..iterable.facts.clone() });
                 facts.effects.declares.insert(item);
                 Source { item, iterable, step: leaf.step }
             });
@@ -381,7 +381,12 @@ impl Lowerer {
             .iter()
             .for_each(|var| self.variables[var.0].moves += usize::from(closure.capture.is_some()));
         let lending = if lends.is_empty() { Lending::No } else { Lending::Parts };
-        let facts = Facts { flows: captures.clone(), lends, lending, on_demand: true, effects };
+        // Nothing else sees what a `move` closure does to its own copies.
+        let is_shared =
+            |var: &&Var| closure.capture.is_none() || self.variables[var.0].lending != Lending::No;
+        let pending = lends.iter().filter(is_shared).map(|&var| (var, closure.span())).collect();
+        let facts =
+            Facts { flows: captures.clone(), lends, lending, on_demand: true, pending, effects };
         (
             Kind::Closure(Box::new(Closure {
                 syntax: closure.clone(),

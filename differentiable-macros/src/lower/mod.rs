@@ -15,7 +15,7 @@ use crate::analysis::{Activity, Dependencies};
 use crate::ir::{Effects, Expr, Facts, Function, Kind, Label, Lending, Path, Var, Variable, Vars};
 use crate::{names, syntax};
 use proc_macro2::Span;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use syn::{Ident, spanned::Spanned};
 
 /// A lowered function with everything known about its variables.
@@ -212,6 +212,7 @@ impl Lowerer {
             reference: false,
             lending: Lending::No,
             callable: false,
+            pending: BTreeMap::new(),
             changed: false,
             pinned: false,
             moves: 0,
@@ -270,6 +271,7 @@ impl Lowerer {
         let variable = &mut self.variables[var.0];
         variable.lending = variable.lending.max(value.lending);
         variable.callable |= value.on_demand;
+        variable.pending.extend(&value.pending);
     }
 
     fn callables(&self, vars: &Vars) -> Vars {
@@ -284,6 +286,7 @@ impl Lowerer {
             lends: if lending == Lending::No { Vars::new() } else { Vars::from([var]) },
             lending,
             on_demand: callable,
+            pending: self.variables[var.0].pending.clone(),
             effects: Effects { mentions: Vars::from([var]), ..Effects::default() },
         }
     }
@@ -345,6 +348,7 @@ fn combined<'a>(parts: impl IntoIterator<Item = &'a Expr>) -> Facts {
         facts.lends.extend(&part.facts.lends);
         facts.lending = facts.lending.max(part.facts.lending);
         facts.on_demand |= part.facts.on_demand;
+        facts.pending.extend(&part.facts.pending);
         facts.effects.extend(&part.facts.effects);
     }
     facts
