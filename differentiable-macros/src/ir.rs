@@ -175,6 +175,8 @@ pub enum Kind {
     /// Code that is kept as it is and may only read: a guard, a predicate, `println!`.
     Observer {
         encodes: bool,
+        /// The variables that it changes only if they are a `&mut`, and a callee wants them as one.
+        passed: Vars,
     },
     Build {
         shape: Shape,
@@ -398,6 +400,8 @@ pub enum SourceForm {
 /// The body of a function or a closure.
 pub struct Function {
     pub parameters: Vec<Pattern>,
+    /// The types in its parameters that are taken to hold no `&mut`, if rustc agrees.
+    pub unclear_types: Vec<Type>,
     pub exit: Label,
     pub body: Expr,
     pub result: Option<Type>,

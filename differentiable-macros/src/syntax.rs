@@ -2,7 +2,6 @@
 
 use proc_macro2::{Delimiter, Group, Literal, Span, TokenStream, TokenTree};
 use syn::ext::IdentExt;
-use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Ident, Member, Path};
 
 /// Every identifier in `tokens`, with those that format strings capture.
@@ -43,33 +42,6 @@ pub fn operator_inputs(tokens: TokenStream) -> Vec<TokenStream> {
         }
     }
     found
-}
-
-/// A plain function inside a body hides an outer function of its name, but not that one's companion.
-/// This hides the companion too.
-pub fn hide_companions(body: &mut syn::Block) {
-    struct Hide;
-    impl VisitMut for Hide {
-        fn visit_block_mut(&mut self, block: &mut syn::Block) {
-            visit_mut::visit_block_mut(self, block);
-            let hider = |statement: &syn::Stmt| -> Option<syn::Stmt> {
-                let syn::Stmt::Item(syn::Item::Fn(function)) = statement else { return None };
-                let is_builtin = |it: &syn::Attribute| {
-                    ["doc", "inline", "allow", "must_use"]
-                        .iter()
-                        .any(|name| it.path().is_ident(name))
-                };
-                let (runtime, name) = (crate::names::runtime(), &function.sig.ident);
-                (function.attrs.iter().all(is_builtin))
-                    .then(|| syn::parse_quote!(use #runtime::NoCompanion as #name;))
-            };
-            let hiders: Vec<_> = block.stmts.iter().filter_map(hider).collect();
-            block.stmts.splice(..0, hiders);
-        }
-
-        fn visit_item_mut(&mut self, _: &mut syn::Item) {}
-    }
-    Hide.visit_block_mut(body);
 }
 
 fn format_captures(literal: &Literal) -> Vec<Ident> {

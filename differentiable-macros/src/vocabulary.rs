@@ -87,10 +87,16 @@ pub fn is_float_type(name: &str) -> bool {
     listed("f32 f64", name)
 }
 
-/// A view of `ndarray`, which is mostly written without its lifetime.
-pub fn hides_lifetime(name: &str) -> bool {
-    let without_rank = name.trim_end_matches(['0', '1', '2', '3', '4', '5', '6', 'D']);
-    cfg!(feature = "ndarray") && listed("ArrayView ArrayViewMut CowArray", without_rank)
+/// A type that has no lifetime of its own to leave out.
+pub fn has_no_lifetime(name: &str) -> bool {
+    is_float_type(name)
+        || is_inert_type(name)
+        || listed("Result Box Rc Arc VecDeque HashMap BTreeMap", name)
+}
+
+/// A name with the word by which types tell of a `&mut`, like `IterMut` or `ArrayViewMut1`.
+pub fn says_mut(name: &str) -> bool {
+    name.split("Mut").skip(1).any(|rest| !rest.starts_with(char::is_lowercase))
 }
 
 /// A bound that makes a type parameter a float.
@@ -114,8 +120,9 @@ pub fn is_std_constructor(qualifier: &str, name: &str) -> bool {
     matches!((qualifier, name), ("Box" | "Rc" | "Arc", "new") | ("Rc" | "Arc", "make_mut"))
 }
 
-/// A free function of std that has a rule: its module, and arguments for its generic parameters.
-pub fn std_function(module: Option<&str>, name: &str) -> Option<(&'static str, &'static str)> {
+/// A generic free function that has a rule: its module in std or its crate, and arguments for its
+/// generic parameters.
+pub fn generic_function(module: Option<&str>, name: &str) -> Option<(&'static str, &'static str)> {
     Some(match name {
         "swap" | "replace" | "take" | "drop" => ("mem", "<()>"),
         "identity" => ("convert", "<()>"),
@@ -126,6 +133,10 @@ pub fn std_function(module: Option<&str>, name: &str) -> Option<(&'static str, &
         "repeat_with" => ("iter", "<(), fn()>"),
         "successors" => ("iter", "<(), fn(&()) -> ::core::option::Option<()>>"),
         "zip" => ("iter", "<[(); 0], [(); 0]>"),
+        _ if !cfg!(feature = "ndarray") => return None,
+        "arr1" | "aview1" => ("ndarray", "<()>"),
+        "arr2" => ("ndarray", "<(), 0>"),
+        "concatenate" | "stack" => ("ndarray", "<(), rt::ndarray::Ix1>"),
         _ => return None,
     })
 }

@@ -167,3 +167,52 @@ fn own_index_reads_a_field_that_the_loop_changes() {
     }
     check!(f, POINT);
 }
+
+#[test]
+fn guard_that_changes_its_own_variable() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        match x.len() {
+            3 if {
+                let mut pair = vec![x[0]];
+                pair.push(x[1]);
+                pair[0] *= pair.pop().unwrap();
+                pair[0] < 0.0
+            } =>
+            {
+                x[0] * x[2]
+            }
+            _ => x[1],
+        }
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn predicate_that_passes_on_what_might_be_a_borrow() {
+    fn exceeds(a: f64, b: f64) -> bool {
+        a > b
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut stack = x.to_vec();
+        let top = stack.pop().unwrap();
+        assert!(exceeds(top, 0.0));
+        if stack.iter().any(|&a| exceeds(top, a)) { top * stack[0] } else { top }
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn closure_that_changes_one_variable_and_calls_a_method_of_another() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (mut values, mut product) = (x.to_vec(), 1.0);
+        let mut step = |by: f64| product *= by * values.last().unwrap();
+        let first = values[0];
+        step(first);
+        values[1] *= product;
+        values[1]
+    }
+    check!(f, POINT);
+}

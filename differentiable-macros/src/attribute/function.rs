@@ -24,17 +24,26 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
     let (name, visibility, span) = (&function.sig.ident, &function.vis, Span::call_site());
     let (safety, arity) = (&function.sig.safety, function.sig.inputs.len());
     let signature =
-        rule.signature(&syn::Ident::new("__rule", span), Some(quote!(self)), erased, true);
+        rule.signature(&syn::Ident::new("__rule", span), Some(code!(span => self)), erased, true);
     let as_value = as_value(&rule, &function);
     let (rehearsal, statements) =
         rule.rehearse((&function.sig, &function.block), &Owner::default(), statements);
     let fixed = rule.generics.type_params().next().is_none().then(
         || code!(span => pub fn __scalar(self) -> #runtime::FixedScalar { #runtime::FixedScalar }),
     );
+    // A derive would leave the enum to a later expansion: see `inner.rs`.
     let companion = code!(span =>
         #attributes
-        #[derive(Clone, Copy)]
         #visibility enum #name { __COMPANION }
+
+        #attributes
+        impl ::core::clone::Clone for #name {
+            #[inline(always)]
+            fn clone(&self) -> Self { *self }
+        }
+
+        #attributes
+        impl ::core::marker::Copy for #name {}
 
         #attributes
         impl #runtime::Annotated for #name {
@@ -76,6 +85,9 @@ fn as_value(rule: &Rule, function: &ItemFn) -> Option<TokenStream> {
     of.params.push(syn::parse_quote!(DerivativeOutcome));
     of.params.push(syn::parse_quote!(DerivativeClosure: ::core::ops::Fn((#(#types,)*)) -> DerivativeOutcome + ::core::marker::Copy));
     let (of_parameters, _, of_bounds) = of.split_for_impl();
+    let mut spread = generics.clone();
+    let tape = rule.tape_type(quote!(#runtime::Reverse), &mut spread);
+    let (spread_parameters, ..) = spread.split_for_impl();
     Some(code!(function.sig.span() =>
         #[inline(always)]
         pub fn __value #parameters(self, _: #pointer) -> (#pointer, #shadow) #bounds {
@@ -95,7 +107,7 @@ fn as_value(rule: &Rule, function: &ItemFn) -> Option<TokenStream> {
         }
 
         #[inline(always)]
-        pub fn __spread #parameters(self, _: #pointer, tape: &#runtime::Reverse, shadows: #shadows, (#(#values,)*): (#(#types,)*))
+        pub fn __spread #spread_parameters(self, _: #pointer, tape: #tape, shadows: #shadows, (#(#values,)*): (#(#types,)*))
             -> (#result, #result_shadow, #runtime::Erased<#result_shadow, (#shadows,)>) #bounds
         {
             let (value, shadow, pullback) = self.__rule::<#(#given,)* _>(tape, shadows, #(#values),*);

@@ -7,7 +7,8 @@ use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{
-    Attribute, ImplItem, ItemFn, ItemImpl, ItemTrait, Result, Signature, TraitItem, Visibility,
+    Attribute, ImplItem, ItemFn, ItemImpl, ItemTrait, ReceiverKind, Result, Signature, TraitItem,
+    Visibility,
 };
 
 struct Member<'a> {
@@ -107,13 +108,19 @@ fn rule_and_markers(
             Self::#rule_name #turbofish(#this, tape, shadows, #(#values),*)
         })
     });
+    // In `Trait::method(..)` nothing but the receiver tells what `Self` is.
+    let this = match rule.receiver.as_ref().filter(|_| in_trait).map(|receiver| &receiver.kind) {
+        Some(ReceiverKind::Reference(..)) => quote!(#runtime::BorrowedSelf<Self>),
+        Some(ReceiverKind::Value) => quote!(#runtime::MovedSelf<Self>),
+        _ => quote!(Self),
+    };
     quote! {
         #derivative
         #by_path
         #marker
         #attributes
         #[inline(always)]
-        #visibility fn #path_marker() -> (#found_by_path, ::core::marker::PhantomData<Self>) #sized {
+        #visibility fn #path_marker() -> (#found_by_path, ::core::marker::PhantomData<#this>) #sized {
             (#runtime::Found::NEW, ::core::marker::PhantomData)
         }
     }

@@ -5,11 +5,13 @@ mod configure;
 mod coordinates;
 mod demand;
 mod function;
+mod inner;
 mod members;
 mod module;
 mod overload;
 
 pub use arguments::Arguments;
+pub use inner::hide_companions;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};

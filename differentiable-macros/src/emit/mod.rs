@@ -257,7 +257,7 @@ impl Emitter<'_> {
                 this.opaque(expr, operands, rebuild, refusal.as_ref(), usage)
             }
             Kind::Transparent { value, rebuild } => this.transparent(value, rebuild, usage),
-            Kind::Observer { encodes } => this.observer(expr, *encodes),
+            Kind::Observer { encodes, passed } => this.observer(expr, *encodes, passed),
             Kind::Build { shape, operands, rebuild } => {
                 this.build(expr, shape, operands, rebuild, usage, ty)
             }
@@ -300,6 +300,7 @@ impl Emitter<'_> {
         let result = if in_hand { Some(code!(self.span => ())) } else { result };
         self.frames.push(Frame::default());
         let (body, (parameters, outcome)) = self.nested(|this| {
+            function.unclear_types.iter().for_each(|ty| this.require_no_hidden_borrow(ty));
             let parameters: Vec<Slot> = (function.parameters.iter().enumerate())
                 .map(|(position, pattern)| this.parameter(position, pattern))
                 .collect();

@@ -187,7 +187,7 @@ impl Emitter<'_> {
                 (
                     Kind::Constant
                     | Kind::Closure(_)
-                    | Kind::Observer { encodes: false }
+                    | Kind::Observer { encodes: false, .. }
                     | Kind::Function(_),
                     _,
                 ) => false,

@@ -83,7 +83,7 @@ impl Lowerer {
         let (name, qualifier) =
             (syntax::segment(&path.path, 0).unwrap_or_default(), qualifier(path));
         let of_ndarray =
-            || super::ndarray::function(path, &arguments).filter(|_| cfg!(feature = "ndarray"));
+            || super::ndarray::collected(path, &arguments).filter(|_| cfg!(feature = "ndarray"));
         if let Some(desugared) =
             self.as_method_or_operator(path, qualifier.as_deref(), &arguments).or_else(of_ndarray)
         {
@@ -194,7 +194,16 @@ impl Lowerer {
                 desugar!(span => #runtime::Known::<#float>::known(#first).#last(#(#rest),*)),
             );
         }
-        (qualifier == "[]" || vocabulary::is_method_path(qualifier, &name))
+        if let (Some(syn::QSelf { ty, .. }), "[]", "try_from") = (&path.qself, qualifier, &*name) {
+            return Some(desugar!(span => {
+                use ::core::convert::TryInto as _;
+                let converted: ::core::result::Result<#ty, _> = (#first).try_into();
+                converted
+            }));
+        }
+        // A slice, an array or a tuple has few functions that are not methods.
+        let is_method = name != "from";
+        ((qualifier == "[]" && is_method) || vocabulary::is_method_path(qualifier, &name))
             .then(|| desugar!(span => (#first).#last(#(#rest),*)))
     }
 
@@ -225,10 +234,17 @@ impl Lowerer {
         facts.effects.extend(&receiver.effects);
         let mut changes = receiver.lends;
         let has_receiver = matches!(callee, Callee::Method { .. });
+        let is_named =
+            has_receiver || matches!(callee, Callee::Free(_) | Callee::Associated { .. });
         for operand in operands.iter().skip(usize::from(has_receiver)) {
             changes.extend(&operand.facts.lends);
-            // A borrow has noted its own, more exact, path.
-            if !matches!(operand.kind, Kind::Borrow { .. }) {
+            if self.observing && is_named && operand.path().is_some() {
+                for &lent in &operand.facts.lends {
+                    self.variables[lent.0].changed = true;
+                    self.passed.insert(lent);
+                }
+            } else if !matches!(operand.kind, Kind::Borrow { .. }) {
+                // A borrow has noted its own, more exact, path.
                 operand
                     .facts
                     .lends
@@ -373,8 +389,9 @@ impl Lowerer {
         let access = match receiver.place().map(|place| &place.root) {
             Some(&Root::Variable(root)) => {
                 let captured = self.variables[root.0].closure_depth < self.closure_depth;
-                let allowed =
-                    !self.observing && (!captured || self.closure_mutates || position.discarded);
+                let is_shared = steps.is_empty() && self.shared.contains(&root);
+                let may_capture = (self.closure_mutates && !is_shared) || position.discarded;
+                let allowed = !self.observing && (!captured || may_capture);
                 let mutable = self.is_mutable(root);
                 Access { moves: movable && !captured, lends: mutable && allowed && !reads, mutable }
             }

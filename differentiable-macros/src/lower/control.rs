@@ -1,14 +1,16 @@
 //! Blocks, branches, loops, jumps and closures.
 
 use super::fuse::Leaf;
-use super::{Lowerer, Parameter, Position, TargetKind, combined, desugar, node, observed, pattern};
+use super::{
+    Lowerer, Parameter, Position, TargetKind, combined, desugar, lending, node, observed, pattern,
+};
 use crate::ir::{
-    Arm, Closure, Condition, Effects, Expr, Facts, Guard, Kind, Label, Lending, Source, Statement,
-    Var, Vars,
+    Arm, Closure, Condition, Effects, Expr, Facts, Guard, Kind, Label, Lending, Path, Source,
+    Statement, Var, Vars,
 };
 use crate::{names, syntax, vocabulary};
-use quote::{ToTokens, quote};
-use std::mem::replace;
+use quote::{ToTokens, format_ident, quote};
+use std::mem::{replace, take};
 use syn::{Expr as E, Pat, Stmt, spanned::Spanned};
 
 pub(super) const DUPLICATED_STATIC: &str =
@@ -33,7 +35,11 @@ impl Lowerer {
                 let (expr, semicolon) = match statement {
                     Stmt::Local(local) => {
                         for local in this.untupled(local) {
+                            let read = lending::used_beside(&local, &block.stmts[i + 1..]);
+                            let outer = this.shared.clone();
+                            this.shared.extend(&this.mentions(read));
                             statements.push(this.local(&local, &mut effects));
+                            this.shared = outer;
                         }
                         continue;
                     }
@@ -230,18 +236,16 @@ impl Lowerer {
 
     /// A guard is kept as it is, but an `if let` in it declares variables for its arm.
     fn guard(&mut self, source: &E) -> Guard {
-        let (mut conditions, mut effects) = (Vec::new(), Effects::default());
-        let outer = replace(&mut self.observing, true);
-        self.conditions(source, &mut conditions, &mut effects);
-        self.observing = outer;
+        let mut conditions = Vec::new();
+        let test = self
+            .observing(source, |this, effects| this.conditions(source, &mut conditions, effects));
         let patterns = conditions.into_iter().filter_map(|condition| match condition {
             Condition::Let(pattern, _) => Some(pattern),
             Condition::Test(_) => None,
         });
         let binds =
             patterns.flat_map(|pattern| pattern.bindings).map(|binding| binding.var).collect();
-        let facts = Facts { effects, ..Facts::default() };
-        Guard { test: node(source, Kind::Observer { encodes: false }, facts), binds }
+        Guard { test, binds }
     }
 
     /// Lowers `parts` only to learn what they touch, for a `source` that is kept as it is.
@@ -250,10 +254,27 @@ impl Lowerer {
         source: &E,
         parts: impl IntoIterator<Item = &'e E>,
     ) -> Expr {
-        let outer = replace(&mut self.observing, true);
-        let parts: Vec<_> = parts.into_iter().map(|part| self.expr(part)).collect();
+        self.observing(source, |this, effects| {
+            parts.into_iter().for_each(|part| effects.extend(&this.expr(part).facts.effects));
+        })
+    }
+
+    fn observing(&mut self, source: &E, work: impl FnOnce(&mut Self, &mut Effects)) -> Expr {
+        let (first_own, outer) = (self.variables.len(), replace(&mut self.observing, true));
+        let mut effects = Effects::default();
+        work(self, &mut effects);
         self.observing = outer;
-        node(source, Kind::Observer { encodes: false }, observed(&parts))
+        let mut passed = if outer { Vars::new() } else { take(&mut self.passed) };
+        passed.retain(|&var| !effects.changes_variable(var));
+        effects.changes.extend(passed.iter().copied().map(Path::whole));
+        // Its own variables end with it, so it may do as it likes with them.
+        effects.changes.retain(|path| path.root.0 < first_own);
+        effects.mentions.retain(|var| var.0 < first_own);
+        node(
+            source,
+            Kind::Observer { encodes: false, passed },
+            Facts { effects, ..Facts::default() },
+        )
     }
 
     /// `match branch(value) { Ok(v) => v, Err(residual) => return from_residual(residual) }`
@@ -297,7 +318,7 @@ impl Lowerer {
         for source in &sources {
             for &lent in &source.iterable.facts.lends {
                 self.dependencies.flow(lent, &source.iterable.facts.flows);
-                self.change(crate::ir::Path::whole(lent), &mut facts.effects);
+                self.change(Path::whole(lent), &mut facts.effects);
             }
         }
         self.close_target(label, &mut facts);
@@ -349,6 +370,7 @@ impl Lowerer {
                 differentiated: !self.observing,
                 lending,
                 is_reference: false,
+                unclear_types: ty.map(|ty| self.unclear_types(ty)).unwrap_or_default(),
             }
         };
         let parameters: Vec<_> = closure.inputs.iter().map(parameter).collect();
@@ -397,6 +419,11 @@ impl Lowerer {
             })),
             facts,
         )
+    }
+
+    fn unclear_types(&self, ty: &syn::Type) -> Vec<syn::Type> {
+        let scalars: Vec<_> = self.context.scalars.iter().map(|it| format_ident!("{it}")).collect();
+        crate::signature::unclear_types(ty, &scalars)
     }
 
     /// A closure that calls `path` with `arity` arguments.

@@ -92,9 +92,8 @@ impl Lowerer {
             let mut observer = self
                 .observer(source, read.iter().take(if name == "matches" { 1 } else { usize::MAX }));
             observer.facts.effects.mentions.extend(&mentions);
-            if name == "format" {
-                (observer.kind, observer.facts.flows) =
-                    (Kind::Observer { encodes: true }, mentions);
+            if let ("format", Kind::Observer { encodes, .. }) = (&*name, &mut observer.kind) {
+                (*encodes, observer.facts.flows) = (true, mentions);
             }
             return observer;
         }

@@ -5,6 +5,7 @@ mod checkpoint;
 mod control;
 mod expression;
 mod fuse;
+mod lending;
 mod macros;
 mod ndarray;
 mod nested;
@@ -50,6 +51,8 @@ pub struct Parameter {
     pub differentiated: bool,
     pub lending: Lending,
     pub is_reference: bool,
+    /// The parts of its type that `lending` has taken to hold no `&mut`, without knowing.
+    pub unclear_types: Vec<syn::Type>,
 }
 
 /// What the surroundings of a body tell about the names in it.
@@ -137,6 +140,10 @@ struct Lowerer {
     loop_depth: usize,
     /// Inside code that may only read.
     observing: bool,
+    /// What that code has passed to calls, which may be a `&mut`.
+    passed: Vars,
+    /// What the current closure cannot capture mutably, because other code uses it meanwhile.
+    shared: Vars,
     /// Inside a branch or a loop, or after a jump.
     conditional: bool,
     may_recurse: bool,
@@ -165,6 +172,9 @@ impl Lowerer {
         result: Option<&syn::Type>,
     ) -> Function {
         self.scoped(|this| {
+            let parameters: Vec<_> =
+                parameters.iter().map(|it| lending::judged(it, body)).collect();
+            let unclear_types = parameters.iter().flat_map(|it| it.unclear_types.clone()).collect();
             let parameters = parameters.iter().map(|parameter| this.parameter(parameter)).collect();
             let exit = this.push_target(TargetKind::Function, None);
             let mut body = this.expr_at(body, Position { ty: result, ..Position::default() });
@@ -174,7 +184,7 @@ impl Lowerer {
             // The caller may write through a result that is a `&mut`.
             this.variables[exit.0].changed = true;
             body.facts.flows.insert(exit);
-            Function { parameters, exit, body, result: result.cloned() }
+            Function { parameters, unclear_types, exit, body, result: result.cloned() }
         })
     }
 

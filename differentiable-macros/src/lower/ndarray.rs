@@ -1,4 +1,4 @@
-//! The macros and the generic free functions of `ndarray`.
+//! The macros of `ndarray`, and its `from_iter`.
 
 use super::expression::CONSTANT_ADVICE;
 use super::{Lowerer, Position, desugar, node};
@@ -70,30 +70,15 @@ fn joined(name: &str, call: &syn::Macro) -> Option<E> {
     Some(desugar!(call.span() => #runtime::ndarray::#name(#axis, &[#((#parts).view()),*]).unwrap()))
 }
 
-/// A call that looks like one of `ndarray`'s, in a form that has a rule. Rustc checks the guess.
-pub(super) fn function(path: &syn::ExprPath, arguments: &[&E]) -> Option<E> {
-    let (runtime, span, name) = (names::runtime(), path.span(), &path.path.segments.last()?.ident);
-    let before = syntax::segment(&path.path, 1);
-    let is_axis = |argument: &E| {
-        let E::Call(call) = argument else { return false };
-        matches!(&*call.func, E::Path(it) if syntax::segment(&it.path, 0).as_deref() == Some("Axis"))
+/// `Array::from_iter(items)` as `Array::from(vector)`.
+pub(super) fn collected(path: &syn::ExprPath, arguments: &[&E]) -> Option<E> {
+    let (name, owner) = (syntax::segment(&path.path, 0)?, syntax::segment(&path.path, 1)?);
+    let ("from_iter", "Array" | "Array1", [items]) = (&*name, &*owner, arguments) else {
+        return None;
     };
-    let is_known = match (syntax::name(name).as_str(), before.as_deref(), arguments) {
-        ("from_iter", Some("Array" | "Array1"), [items]) => {
-            let owner = path.path.segments.iter().take(path.path.segments.len() - 1);
-            return Some(desugar!(span =>
-                #(#owner)::*::from((#items).into_iter().collect::<#runtime::Vec<_>>())
-            ));
-        }
-        ("arr1" | "arr2" | "aview1", None | Some("ndarray"), [_])
-        | ("concatenate" | "stack", Some("ndarray"), [_, _]) => true,
-        ("concatenate" | "stack", None, [axis, _]) => is_axis(axis),
-        _ => false,
-    };
-    is_known.then(|| {
-        desugar!(span => #runtime::ndarray::Functions::#name(
-            #runtime::without_derivative(#runtime::ndarray::both(#path, #runtime::ndarray::#name)),
-            #(#arguments),*
-        ))
-    })
+    let (runtime, owner) =
+        (names::runtime(), path.path.segments.iter().take(path.path.segments.len() - 1));
+    Some(
+        desugar!(path.span() => #(#owner)::*::from((#items).into_iter().collect::<#runtime::Vec<_>>())),
+    )
 }

@@ -88,11 +88,13 @@ impl VisitMut for Names {
 /// The closure as a function. The `varied` captures are its last parameters.
 pub fn lowered(closure: &ExprClosure, varied: &[Ident]) -> Program {
     let parameter = |pattern: Pat| {
-        let lending = match &pattern {
-            Pat::Type(typed) => signature::lending(&typed.ty),
+        let (lending, unclear_types) = match &pattern {
+            Pat::Type(typed) => {
+                (signature::lending(&typed.ty), signature::unclear_types(&typed.ty, &[]))
+            }
             _ => Default::default(),
         };
-        Parameter { pattern, differentiated: true, lending, is_reference: false }
+        Parameter { pattern, differentiated: true, lending, is_reference: false, unclear_types }
     };
     let varied = varied.iter().map(|name| syn::parse_quote!(#name));
     let parameters: Vec<_> = closure.inputs.iter().cloned().chain(varied).map(parameter).collect();

@@ -15,7 +15,8 @@ pub(super) fn is_free_function(path: &syn::ExprPath) -> bool {
     path.qself.is_none()
         && !is_type(&name)
         && !owner.as_deref().is_some_and(is_type)
-        && vocabulary::std_function(owner.as_deref(), &name).is_none()
+        && vocabulary::generic_function(owner.as_deref(), &name)
+            .is_none_or(|(home, _)| home == "ndarray")
 }
 
 pub(super) fn companion(path: &syn::ExprPath) -> TokenStream {

@@ -10,7 +10,7 @@ mod first_order;
 mod function;
 mod jacobian;
 mod lifting;
-mod macro_arguments;
+pub mod macro_arguments;
 pub mod nested;
 mod request;
 mod second_order;

@@ -1,70 +1,82 @@
-//! The tape is one more reference among the parameters, so a result's elided lifetime needs a name.
+//! Lifetimes that a signature leaves out. Some do not even show, as in `row: Row`.
+//!
+//! A derivative's signature leaves them out too, and rustc fills them in as it does for the function.
+//! So what the derivative adds must not take part. A function pointer's type has an elision of its own,
+//! which makes it the place to hide a lifetime in, or to give one to a type that hides it.
 
+use crate::{names, syntax, vocabulary};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote_spanned};
+use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Lifetime, Signature, parse_quote};
+use syn::{Ident, Lifetime, Type, parse_quote, spanned::Spanned};
 
-/// Gives a name to each elided lifetime, and remembers the last one that already has a name.
-struct Namer {
-    name: Lifetime,
-    elided: bool,
-    named: Option<Lifetime>,
+/// `ty`, with `lifetime` for each that it leaves out. No elision around it sees any of them.
+pub(super) fn sealed(ty: impl ToTokens, lifetime: &Lifetime) -> TokenStream {
+    let (runtime, span) = (names::runtime(), names::generated(ty.span()));
+    quote_spanned!(span=> <fn(&#lifetime ()) -> *const (#ty) as #runtime::Elision>::Type)
 }
 
-impl VisitMut for Namer {
-    fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
-        reference.lifetime.get_or_insert_with(|| parse_quote!('_));
-        visit_mut::visit_type_reference_mut(self, reference);
-    }
+/// Whether the outermost name of `ty` may stand for a type with a lifetime that is not written.
+/// `parameters` are the generic ones in scope.
+pub(super) fn may_hide(ty: &Type, parameters: &[Ident]) -> bool {
+    let Type::Path(syn::TypePath { qself: None, path, .. }) = ty else { return false };
+    let (first, name) = (&path.segments[0].ident, syntax::segment(path, 0).unwrap_or_default());
+    first != "Self" && !parameters.contains(first) && !vocabulary::has_no_lifetime(&name)
+}
 
-    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
-        if lifetime.ident == "_" {
-            (*lifetime, self.elided) = (self.name.clone(), true);
-        } else {
-            self.named = Some(lifetime.clone());
+/// Whether `ty` may have a lifetime other than that of a reference.
+pub(super) fn has_inner_lifetime(ty: &Type, parameters: &[Ident]) -> bool {
+    struct Search<'a>(&'a [Ident], bool);
+    impl Visit<'_> for Search<'_> {
+        fn visit_type(&mut self, ty: &Type) {
+            self.1 |= matches!(ty, Type::Macro(_)) || may_hide(ty, self.0);
+            match ty {
+                Type::Reference(reference) => self.visit_type(&reference.elem),
+                _ => visit::visit_type(self, ty),
+            }
+        }
+        fn visit_lifetime(&mut self, _: &Lifetime) {
+            self.1 = true;
         }
     }
-
-    // Function types have their own elision.
-    fn visit_parenthesized_generic_arguments_mut(
-        &mut self,
-        _: &mut syn::ParenthesizedGenericArguments,
-    ) {
-    }
-    fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
+    let mut search = Search(parameters, false);
+    search.visit_type(ty);
+    search.1
 }
 
-/// Writes `ArrayView1<f64>` as `ArrayView1<'_, f64>`.
-struct Revealer;
+pub(super) fn may_borrow(ty: &Type, parameters: &[Ident]) -> bool {
+    ty.to_token_stream().to_string().contains('&') || has_inner_lifetime(ty, parameters)
+}
 
-impl VisitMut for Revealer {
-    fn visit_path_segment_mut(&mut self, segment: &mut syn::PathSegment) {
-        if let syn::PathArguments::AngleBracketed(list) = &mut segment.arguments
-            && crate::vocabulary::hides_lifetime(&crate::syntax::name(&segment.ident))
-            && !matches!(list.args.first(), Some(syn::GenericArgument::Lifetime(_)))
-        {
-            list.args.insert(0, parse_quote!('_));
+/// Gives `lifetime` to all that `ty` leaves out.
+pub(super) fn name(ty: &mut Type, lifetime: &Lifetime, parameters: &[Ident]) {
+    struct Namer<'a>(&'a Lifetime, &'a [Ident]);
+    impl VisitMut for Namer<'_> {
+        fn visit_type_mut(&mut self, ty: &mut Type) {
+            match ty {
+                // Function types have their own elision.
+                Type::FnPtr(_) => return,
+                Type::Reference(reference) => {
+                    reference.lifetime.get_or_insert_with(|| parse_quote!('_));
+                }
+                _ => {}
+            }
+            visit_mut::visit_type_mut(self, ty);
+            if may_hide(ty, self.1) && super::can_annotate(ty) {
+                *ty = Type::Verbatim(sealed(&*ty, self.0));
+            }
         }
-        visit_mut::visit_path_segment_mut(self, segment);
+        fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+            if lifetime.ident == "_" {
+                lifetime.clone_from(self.0);
+            }
+        }
+        fn visit_parenthesized_generic_arguments_mut(
+            &mut self,
+            _: &mut syn::ParenthesizedGenericArguments,
+        ) {
+        }
     }
-}
-
-pub(super) fn name_result_lifetime(signature: &mut Signature) {
-    Revealer.visit_signature_mut(signature);
-    let namer = |name: &Lifetime| Namer { name: name.clone(), elided: false, named: None };
-    let fresh: Lifetime = parse_quote!('borrowed);
-    let mut result = namer(&fresh);
-    result.visit_return_type_mut(&mut signature.output.clone());
-    let borrows_self = signature
-        .receiver()
-        .is_some_and(|receiver| matches!(receiver.kind, syn::ReceiverKind::Reference(..)));
-    if !result.elided || borrows_self {
-        return;
-    }
-    let mut inputs = namer(&fresh);
-    signature.inputs.iter_mut().for_each(|input| inputs.visit_fn_arg_mut(input));
-    let name = inputs.named.filter(|_| !inputs.elided).unwrap_or_else(|| {
-        signature.generics.params.insert(0, parse_quote!(#fresh));
-        fresh
-    });
-    namer(&name).visit_return_type_mut(&mut signature.output);
+    Namer(lifetime, parameters).visit_type_mut(ty);
 }

@@ -5,16 +5,17 @@ mod generics;
 mod in_hand;
 mod inlining;
 mod iterators;
+mod lending;
 mod rehearsal;
 mod shadows;
 
 pub use generics::{arguments_of, bounded, function_bound};
+pub use lending::{lending, unclear_types};
 pub use rehearsal::declare_rehearsal;
 pub use shadows::Types;
 
 use crate::attribute::Arguments;
 use crate::custom::{self, Custom};
-use crate::ir::Lending;
 use crate::lower::{self, Context, Parameter};
 use crate::{emit, names, syntax};
 use emit::code;
@@ -59,6 +60,10 @@ pub struct Rule {
     pub result: Type,
     pub result_shadow: TokenStream,
     parameters: Vec<Parameter>,
+    /// The generic parameters in scope, other than lifetimes.
+    generic_names: Vec<Ident>,
+    /// Whether the result has the lifetime of a borrowed receiver, whatever the other parameters are.
+    borrows_receiver: bool,
     context: Context,
     /// The type parameters that an opaque pullback would capture, if none of them can hold a borrow.
     captures: Option<Vec<Ident>>,
@@ -93,7 +98,6 @@ impl Rule {
         }
         let differentiated = arguments.differentiated(signature)?;
         let mut signature = signature.clone();
-        elision::name_result_lifetime(&mut signature);
         generics::name_impl_traits(&mut signature);
         let types = Types::new(&signature.generics, owner, &arguments.bounds);
         let result = match &signature.output {
@@ -119,6 +123,10 @@ impl Rule {
             result_shadow: types.shadow(&result),
             result,
             parameters: Vec::new(),
+            generic_names: types.names.clone(),
+            borrows_receiver: signature
+                .receiver()
+                .is_some_and(|it| matches!(it.kind, ReceiverKind::Reference(..))),
             context: Context {
                 surrounding: Vec::new(),
                 scalars: types.scalars.clone(),
@@ -207,6 +215,7 @@ impl Rule {
             pattern,
             differentiated,
             lending: types.lending(&ty),
+            unclear_types: unclear_types(&ty, &types.names),
             is_reference,
         });
         (differentiated && !is_erased).then(|| iteration.map_or(ty, |iteration| iteration.item))
@@ -226,28 +235,39 @@ impl Rule {
     /// The same rule with its receiver as an ordinary parameter.
     pub fn by_path(&self, receiver: &syn::Receiver, sized: bool) -> Self {
         let mut rule = Self { receiver: None, ..self.clone() };
-        let mut signature: syn::Signature = {
-            let (this, result) = (receiver_type(receiver), &self.result);
-            parse_quote!(fn rule(this: #this) -> #result)
-        };
-        signature.generics = rule.generics;
-        elision::name_result_lifetime(&mut signature);
-        rule.generics = signature.generics;
+        let mut this = receiver_type(receiver);
+        // Without `self`, elision would not prefer the receiver's lifetime to the others.
+        if let Type::Reference(reference) = &mut this
+            && elision::may_borrow(&self.result, &self.generic_names)
+        {
+            reference.lifetime.take_if(|lifetime| lifetime.ident == "_");
+            let lifetime = reference.lifetime.get_or_insert_with(|| {
+                rule.generics.params.insert(0, parse_quote!('borrowed));
+                parse_quote!('borrowed)
+            });
+            elision::name(&mut rule.result, lifetime, &self.generic_names);
+        }
+        rule.types.insert(0, this);
         rule.generics.make_where_clause().predicates.extend(
             sized.then(|| -> syn::WherePredicate { parse_quote!(Self: ::core::marker::Sized) }),
         );
-        if let (Some(FnArg::Typed(this)), ReturnType::Type(_, result)) =
-            (signature.inputs.first(), signature.output)
-        {
-            rule.types.insert(0, (*this.ty).clone());
-            rule.result = *result;
-        }
         rule
     }
 
     /// The names of the parameters after the receiver.
     pub fn values(&self) -> Vec<Ident> {
         (usize::from(self.receiver.is_some())..self.shadows.len()).map(emit::value).collect()
+    }
+
+    /// The type of the parameter `tape`, whose lifetime may have to be added to `generics`.
+    pub fn tape_type(&self, mode: impl ToTokens, generics: &mut Generics) -> TokenStream {
+        let may_borrow = elision::may_borrow(&self.result, &self.generic_names);
+        if self.flows.result.is_none() && (self.borrows_receiver || !may_borrow) {
+            return quote!(&#mode);
+        }
+        let lifetime = iterators::tape_lifetime();
+        generics.params.insert(0, parse_quote!(#lifetime));
+        elision::sealed(quote!(&#mode), &lifetime)
     }
 
     pub fn shadow_tuple(&self) -> TokenStream {
@@ -257,7 +277,7 @@ impl Rule {
 
     fn lowered(&self, block: &syn::Block) -> lower::Program {
         let mut block = block.clone();
-        syntax::hide_companions(&mut block);
+        crate::attribute::hide_companions(&mut block);
         let source = syn::Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block });
         lower::lower(&self.parameters, &source, Some(&self.result), &self.context)
     }
@@ -373,17 +393,15 @@ impl Rule {
             self.values(),
             receiver.into_iter(),
         );
-        let (mut tape, mut result) = (tape, result.to_token_stream());
+        let (tape, mut result) = (self.tape_type(tape, &mut generics), result.to_token_stream());
         if let (Some(iteration), Some(item_shadow)) =
             (Iteration::behind(&self.result), &self.flows.result)
         {
-            let lifetime = iterators::tape_lifetime();
-            generics.params.insert(0, parse_quote!(#lifetime));
-            (tape, result) = (quote!(#lifetime #tape), iteration.result(item_shadow));
+            result = iteration.result(item_shadow);
         }
         let (parameters, _, bounds) = generics.split_for_impl();
         code!(Span::call_site() =>
-            fn #name #parameters(#(#receiver,)* tape: &#tape, shadows: #shadows, #(#values: #types),*)
+            fn #name #parameters(#(#receiver,)* tape: #tape, shadows: #shadows, #(#values: #types),*)
                 -> (#result, #result_shadow, #pullback) #bounds
         )
     }
@@ -437,23 +455,6 @@ pub fn can_annotate(ty: &Type) -> bool {
 /// Whether a value of another type may be coerced to this one.
 pub fn may_coerce(ty: &Type) -> bool {
     ty.to_token_stream().to_string().contains('&') || mentions_any(ty, &["Box", "Rc", "Arc", "fn"])
-}
-
-/// Whether a value of this type may give mutable access to something else.
-pub fn lending(ty: &Type) -> Lending {
-    let holds_borrow = |ty: &Type| {
-        let text = ty.to_token_stream().to_string();
-        // `ArrayViewMut1<f64>` and its like may leave their lifetime out.
-        mentions_any(ty, &["mut", "FnMut", "FnOnce"])
-            || text.contains("ViewMut")
-            || (text.contains('\'') && !text.contains("'static"))
-    };
-    match syntax::ungrouped_type(ty) {
-        Type::Reference(reference) if reference.mutability.is_none() => Lending::No,
-        Type::Reference(reference) if !holds_borrow(&reference.elem) => Lending::Itself,
-        other if holds_borrow(other) => Lending::Parts,
-        _ => Lending::No,
-    }
 }
 
 pub(crate) fn span_of(ty: &Type) -> Span {

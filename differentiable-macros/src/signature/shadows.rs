@@ -1,7 +1,7 @@
 //! The types of shadows in a signature, and the bounds that make them exist.
 
 use super::generics::{arguments_of, function_bound, traits, type_parameters};
-use super::{Owner, OwnerKind, span_of};
+use super::{Owner, OwnerKind, elision, span_of};
 use crate::ir::Lending;
 use crate::{names, syntax, vocabulary};
 use proc_macro2::TokenStream;
@@ -14,7 +14,7 @@ use syn::{Generics, Ident, ReturnType, Type, TypeParamBound, WherePredicate, par
 pub struct Types {
     owner: Owner,
     /// The owner's and the function's type and const parameters.
-    names: Vec<Ident>,
+    pub(super) names: Vec<Ident>,
     parameters: Vec<(Ident, Vec<TypeParamBound>)>,
     pub scalars: Vec<String>,
     extra: Vec<WherePredicate>,
@@ -176,11 +176,16 @@ impl Types {
             let inner = self.shadow(inner);
             return quote!(#runtime::Maybe<#inner>);
         }
+        let has_lifetime = elision::has_inner_lifetime(&ty, &self.names);
         Lasting(self).visit_type_mut(&mut ty);
+        let owner = match has_lifetime {
+            true => elision::sealed(&ty, &parse_quote!('static)),
+            false => ty.to_token_stream(),
+        };
         if self.is_generic(&ty) {
-            return quote_spanned!(span=> <#ty as #runtime::Mirror>::Shadow);
+            return quote_spanned!(span=> <#owner as #runtime::Mirror>::Shadow);
         }
-        quote_spanned!(span=> <#ty as #runtime::ShadowIf<{ #[allow(unused_imports)] use #runtime::NotMirrored as _; <#runtime::Mirrored<#ty>>::ANSWER }>>::Shadow)
+        quote_spanned!(span=> <#owner as #runtime::ShadowIf<{ #[allow(unused_imports)] use #runtime::NotMirrored as _; <#runtime::Mirrored<#ty>>::ANSWER }>>::Shadow)
     }
 
     /// The bounds that a derivative needs if values of the `tracked` types have shadows.

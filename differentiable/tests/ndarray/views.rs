@@ -95,3 +95,24 @@ fn free_functions_and_iterators() {
         check_gradient!(at: &a, 0.6, in: f);
     }
 }
+
+mod namesakes {
+    use crate::{digest, matrix};
+    use differentiable::prelude::*;
+    use ndarray::{Array2, Axis};
+
+    #[differentiable]
+    fn stack(axis: Axis, a: &Array2<f64>) -> f64 {
+        digest(&a.sum_axis(axis))
+    }
+
+    #[differentiable]
+    fn arr1(x: f64) -> f64 {
+        x * x
+    }
+
+    #[test]
+    fn keep_their_own_derivatives() {
+        check_gradient!(at: &matrix(2, 2), in: |a: &Array2<f64>| arr1(stack(Axis(0), a)));
+    }
+}

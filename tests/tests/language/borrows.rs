@@ -80,3 +80,46 @@ fn a_struct_that_borrows() {
     }
     check!(last_two, A, B);
 }
+
+type Row<'a> = &'a mut [f64];
+
+#[derive(Differentiable)]
+struct View<'a> {
+    values: &'a [f64],
+}
+
+#[derive(Differentiable)]
+struct Series(Vec<f64>);
+
+#[differentiable]
+impl Series {
+    #[allow(mismatched_lifetime_syntaxes)]
+    fn after(&self, skipped: &[f64]) -> View {
+        View { values: &self.0[skipped.len()..] }
+    }
+}
+
+#[test]
+#[allow(mismatched_lifetime_syntaxes)]
+fn types_may_hide_their_lifetimes() {
+    #[differentiable]
+    fn scale(row: Row, factor: f64) -> f64 {
+        row[1] *= factor;
+        row[0]
+    }
+    #[differentiable]
+    fn view(values: &[f64]) -> View {
+        View { values }
+    }
+    #[differentiable]
+    fn rest(view: View) -> &[f64] {
+        &view.values[1..]
+    }
+    #[differentiable]
+    fn case(x: &[f64]) -> f64 {
+        let mut series = Series(x.to_vec());
+        let first = scale(&mut series.0, x[2]);
+        first * rest(view(&series.0))[0] + Series::after(&series, &[0.0]).values[1]
+    }
+    check!(case, A);
+}

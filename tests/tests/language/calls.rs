@@ -75,3 +75,36 @@ fn without_derivative_makes_a_constant() {
     }
     assert_eq!(value_with_gradient!(at: 2.75, in: straight_through), (3.0, 1.0));
 }
+
+#[test]
+fn paths_through_a_trait_or_a_type_without_a_name() {
+    #[differentiable]
+    trait Measure {
+        fn get(&self) -> f64;
+        fn grow(&mut self, by: f64) -> f64;
+        fn spend(self) -> f64;
+    }
+    #[derive(Differentiable)]
+    struct Side(f64);
+    #[differentiable]
+    impl Measure for Side {
+        fn get(&self) -> f64 {
+            self.0 * self.0
+        }
+        fn grow(&mut self, by: f64) -> f64 {
+            self.0 *= by;
+            self.0
+        }
+        fn spend(self) -> f64 {
+            self.0.sin()
+        }
+    }
+    #[differentiable]
+    fn case(x: &[f64]) -> f64 {
+        let (a, b, c) = <(f64, f64, f64)>::from(<[f64; 3]>::try_from(&x[..3]).unwrap());
+        let [d, e] = <[f64; 2]>::from((c, x[3]));
+        let mut side = Side(a);
+        Measure::grow(&mut side, b) + Measure::get(&side) * Measure::spend(Side(d * e))
+    }
+    check!(case, A);
+}

@@ -111,3 +111,21 @@ fn a_private_function_is_differentiated_only_on_demand() {
     check!(lazy::case, A);
     assert_eq!(lazy::slope(2.0), 12.0);
 }
+
+#[differentiable]
+fn shape(x: f64) -> f64 {
+    x.sin()
+}
+
+#[test]
+fn an_annotated_function_in_a_body_hides_another() {
+    #[differentiable]
+    fn case(x: &[f64]) -> f64 {
+        #[differentiable]
+        fn shape(x: f64) -> f64 {
+            x * x
+        }
+        shape(x[0]) * self::shape(x[1])
+    }
+    check!(case, A);
+}

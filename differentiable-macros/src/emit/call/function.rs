@@ -22,15 +22,17 @@ impl Emitter<'_> {
         let (name, companion) =
             (syntax::name(&last.ident), crate::emit::companion(path, self.span));
         forward!(self, let companion = #companion;);
-        let (mut function, mut confirm) = (code!(self.span => #path), None);
+        let mut function = code!(self.span => #path);
+        let confirm;
         let mut turbofish = with_mode(&last.arguments);
         if let Some((module, parameters)) =
-            vocabulary::std_function(syntax::segment(&path.path, 1).as_deref(), &name)
+            vocabulary::generic_function(syntax::segment(&path.path, 1).as_deref(), &name)
         {
-            let rules = if module == "iter" {
-                code!(self.span => iter_functions)
-            } else {
-                code!(self.span => functions)
+            let home = format_ident!("{module}");
+            let (home, rules) = match module {
+                "ndarray" => (code!(self.span => rt::#home), code!(self.span => #home::functions)),
+                "iter" => (code!(self.span => ::core::#home), code!(self.span => iter_functions)),
+                _ => (code!(self.span => ::core::#home), code!(self.span => functions)),
             };
             // The example settles the parameters, and the rule has others. The plain call keeps them.
             let mut path = path.clone();
@@ -38,12 +40,11 @@ impl Emitter<'_> {
                 path.path.segments.iter_mut().for_each(|last| last.arguments = PathArguments::None);
                 turbofish = PathArguments::None;
             }
-            let (module, name, parameters) =
-                (format_ident!("{module}"), &last.ident, parameters.parse::<TokenStream>().ok());
-            let example = code!(self.span => ::core::#module::#name::#parameters);
+            let (name, parameters) = (&last.ident, parameters.parse::<TokenStream>().ok());
+            let example = code!(self.span => #home::#name::#parameters);
             forward!(self,
                 let function = #path;
-                let probe = rt::probe_std(&function, ::core::#module::#name);
+                let probe = rt::probe_std(&function, #home::#name);
                 let companion = probe.choose(#example, rt::#rules::#name, companion);
             );
             // A call settles the generic parameters of `function`, but would not type a closure's.
@@ -52,6 +53,7 @@ impl Emitter<'_> {
             } else {
                 function = code!(self.span => function);
             }
+            confirm = code!(self.span => rt::probe(&companion).confirm(&function););
         } else {
             let arity = call.operands.len();
             // Behind a `&mut` its type stays the very same, so its bounds still type a closure.
@@ -63,7 +65,7 @@ impl Emitter<'_> {
                 self.choose_foreign(&last.ident);
             }
             function = code!(self.span => (*function));
-            confirm = Some(code!(self.span => rt::probe(&companion).confirm(&*function);));
+            confirm = code!(self.span => rt::probe(&companion).confirm(&*function););
         }
         forward!(self, let (plain, _, _, shared) = rt::gates::<rt::No, rt::No, _>(companion.__marker()););
         let Arguments { plain, ruled: values, shadows, .. } = &*arguments;
@@ -130,7 +132,9 @@ impl Emitter<'_> {
         );
         let Arguments { plain, ruled: values, shadows, .. } = &*arguments;
         let first = match (call.operands.first().map(|first| &first.kind), values.first()) {
-            (Some(Kind::Place(_) | Kind::Borrow { .. }), Some(first)) => {
+            (Some(kind), Some(first))
+                if matches!(kind, Kind::Place(_) | Kind::Borrow { .. }) || is_variable(first) =>
+            {
                 code!(self.span => rt::type_of(&#first))
             }
             _ => code!(self.span => rt::unknown::<()>()),
@@ -213,4 +217,9 @@ impl Emitter<'_> {
             (value, shadow, pullback)
         })
     }
+}
+
+fn is_variable(value: &TokenStream) -> bool {
+    syn::parse2::<Ident>(value.clone())
+        .is_ok_and(|name| !syntax::is_capitalised(&syntax::name(&name)))
 }

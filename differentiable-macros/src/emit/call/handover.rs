@@ -25,7 +25,7 @@ pub(super) fn are_checked(call: &Call) -> bool {
     match &call.callee {
         Callee::Builtin(_) | Callee::Operator(_) => false,
         Callee::Method { .. } => !has_closure && !vocabulary::only_reads(&name),
-        Callee::Free(_) => !has_closure || vocabulary::std_function(None, &name).is_none(),
+        Callee::Free(_) => !has_closure || vocabulary::generic_function(None, &name).is_none(),
         Callee::Associated { .. } | Callee::Value => !has_closure,
     }
 }

@@ -36,6 +36,22 @@ impl Emitter<'_> {
         forward!(self, #check);
     }
 
+    /// A change through a parameter would go unseen if its type hid a `&mut`.
+    pub(super) fn require_no_hidden_borrow(&mut self, ty: &syn::Type) {
+        let (name, argument) = crate::syntax::type_head(ty).unwrap_or_default();
+        let rest = if argument.is_some() { ", .." } else { "" };
+        let fault = Fault {
+            wanted: "Explicit",
+            message: &format!("`{name}` hides a lifetime here: write `{name}<'_{rest}>`"),
+            label: "may hold a `&mut`",
+            advice: "a derivative follows the changes through a parameter only if its type shows that it borrows",
+            blame: Blame::of(ty),
+        };
+        let verdict = code!(self.span => rt::question(rt::unknown::<(fn(*const #ty), *const #ty)>()).lends_nothing());
+        let check = self.check(&fault, &[verdict]);
+        forward!(self, #check);
+    }
+
     pub(super) fn opaque(
         &mut self,
         expr: &Expr,

@@ -9,7 +9,7 @@ mod callbacks;
 mod constructors;
 mod copies;
 mod elementwise;
-mod functions;
+pub mod functions;
 mod grid;
 mod iteration;
 mod linear;
@@ -24,8 +24,7 @@ mod zip;
 
 // What the macro lowers the crate's macros and free functions to.
 pub use alloc::vec;
-pub use functions::{Functions, both};
-pub use ndarray::{Array1, Array2, Array3, arr1, arr2, aview1, concatenate, stack};
+pub use ndarray::{Array1, Array2, Array3, Ix1, arr1, arr2, aview1, concatenate, stack};
 
 pub mod prelude {
     pub use super::arithmetic::{UpdateRules as _, WriteRules as _};

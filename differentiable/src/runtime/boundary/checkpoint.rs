@@ -24,21 +24,22 @@ impl<T: ToOwned<Owned: Clone + Send + 'static> + ?Sized> Keepable for T {
     }
 }
 
-/// A copy `C` of a variable, or of the `T` that it refers to. `How` says which.
-pub struct Kept<C, T: ?Sized, How>(C, PhantomData<fn(&T) -> How>);
+/// A copy `C` of a variable, or of the `T` that it refers to. `How` says which. It brings its own
+/// `clone`, so that only [`keep`] has a bound that can fail.
+pub struct Kept<C, T: ?Sized, How>(C, fn(&C) -> C, PhantomData<fn(&T) -> How>);
 pub struct Itself;
 pub struct Referent;
 pub struct MutableReferent;
 
 pub fn keep<T: Keepable + ?Sized, How>(value: &T, _: How) -> Kept<T::Copy, T, How> {
-    Kept(value.keep(), PhantomData)
+    Kept(value.keep(), Clone::clone, PhantomData)
 }
 
-impl<C: Clone, T: ?Sized, How> Kept<C, T, How> {
+impl<C, T: ?Sized, How> Kept<C, T, How> {
     /// A copy for one replay to use up.
     #[must_use]
     pub fn again(&self) -> Self {
-        Self(self.0.clone(), PhantomData)
+        Self(self.1(&self.0), self.1, PhantomData)
     }
 }
 

@@ -181,6 +181,20 @@ pub fn probe_self<T: ?Sized, R, A>(
     Probe::new()
 }
 
+/// What the marker of a trait's method gives in place of `Self`, by how the method takes that.
+pub struct BorrowedSelf<T>(PhantomData<T>);
+pub struct MovedSelf<T>(PhantomData<T>);
+
+macro_rules! self_of_receiver {
+    ($($marker:ident $receiver:ty),*) => {$(
+        impl<T, R> Probe<(*const $marker<T>, R, $receiver), 0> {
+            #[inline(always)]
+            pub fn infer_self(&self) {}
+        }
+    )*};
+}
+self_of_receiver!(BorrowedSelf &T, BorrowedSelf &mut T, MovedSelf T);
+
 macro_rules! self_of {
     ($($name:ident $rank:literal { $([$($generics:tt)*] $types:ty),* })*) => {$(
         pub trait $name {

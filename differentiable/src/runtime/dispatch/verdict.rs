@@ -107,6 +107,21 @@ ranked! {
     [From, To] 3: Handover<From, To> => may_be_constant() kept;
 }
 
+/// `fn(*const T)`, unless `T` leaves out a lifetime: that makes it a type with a `for<'a>`.
+pub trait HidesNoLifetime {}
+impl<T: ?Sized> HidesNoLifetime for fn(*const T) {}
+
+/// The type of a parameter, as in [`HidesNoLifetime`] and by itself.
+type Spelt<F, T> = PhantomData<(F, *const T)>;
+
+// Whether a type that shows no `&mut` has none. With one it would be neither `Clone` nor `UnwindSafe`.
+ranked! {
+    [F: HidesNoLifetime, T: ?Sized] 0: Spelt<F, T> => lends_nothing() kept;
+    [F, T: Clone] 1: Spelt<F, T> => lends_nothing() kept;
+    [F, T: ?Sized + UnwindSafe] 2: Spelt<F, T> => lends_nothing() kept;
+    [F, T: ?Sized] 3: Spelt<F, T> => lends_nothing() lost;
+}
+
 /// A type of std that can be written to through a shared reference.
 pub trait Mailbox {
     type Content: ?Sized;

@@ -58,22 +58,23 @@ impl<V> Floats<'_, V> {
 type Entered<T, V> = (Input<crate::runtime::ShadowOf<T>, V>, crate::runtime::ShadowOf<T>);
 
 /// `lasting` says that a borrowed argument stays borrowed until the pullback has run, once.
+/// `S` and `V` stay unknown for a `T` without the derive, so that its error is not repeated.
 #[inline]
-pub fn input<T: Differentiable<Shadow: Argument>>(
+pub fn input<T: Differentiable<Shadow = S, TangentVector = V>, S: Argument, V>(
     tape: &Reverse,
     value: &T,
     lasting: bool,
-) -> Entered<T, T::TangentVector> {
+) -> (Input<S, V>, S) {
     enter(tape, value, lasting, value.zero_tangent())
 }
 
 /// A lasting input whose tangent goes into the caller's.
 #[inline]
-pub fn input_into<'g, T: Differentiable<Shadow: Argument>>(
+pub fn input_into<'g, T: Differentiable<Shadow = S, TangentVector = V>, S: Argument, V>(
     tape: &Reverse,
     value: &T,
-    gradient: &'g mut T::TangentVector,
-) -> Entered<T, &'g mut T::TangentVector> {
+    gradient: &'g mut V,
+) -> (Input<S, &'g mut V>, S) {
     T::clear_tangent(value, gradient);
     enter(tape, value, true, gradient)
 }

@@ -84,3 +84,11 @@ impl<T: Mirror + ?Sized> ShadowIf<true> for T {
 impl<T: ?Sized> ShadowIf<false> for T {
     type Shadow = Nil;
 }
+
+/// `<fn(&'a ()) -> *const T as Elision>::Type` is `T`, with `'a` for the lifetimes that it leaves out.
+pub trait Elision {
+    type Type: ?Sized;
+}
+impl<A, T: ?Sized> Elision for fn(A) -> *const T {
+    type Type = T;
+}
