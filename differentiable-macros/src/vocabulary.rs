@@ -213,7 +213,7 @@ pub fn is_parallel_adaptor(name: &str) -> bool {
 }
 
 /// A method or a function that makes an iterator from iterators and closures, and runs none of them.
+/// `from_fn` and `successors` are left out: their length is unknown, so `zip` draws from them in one way only.
 pub fn is_lazy(name: &str) -> bool {
-    is_adaptor(name)
-        || listed("into_iter by_ref peekable fuse from_fn repeat_with successors", name)
+    is_adaptor(name) || listed("into_iter by_ref peekable fuse repeat_with", name)
 }

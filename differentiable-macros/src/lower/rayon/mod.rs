@@ -91,7 +91,8 @@ impl Lowerer {
             .declares
             .extend(parameters.iter().flat_map(|it| &it.bindings).map(|it| it.var));
         let facts = Facts { effects: facts.effects, on_demand: false, ..body.facts.clone() };
-        let piece = Function { parameters, exit, body, result: ty.cloned() };
+        let piece =
+            Function { parameters, unclear_types: Vec::new(), exit, body, result: ty.cloned() };
         (
             Parallel { sources, borrows, captures: captured, piece, join: format_ident!("{join}") },
             facts,
