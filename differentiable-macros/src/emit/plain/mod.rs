@@ -94,7 +94,11 @@ impl Emitter<'_> {
             wanted: "Constant",
             message: &format!("`{name}` has no derivative"),
             label: &format!("is given a value that {ACTIVE}"),
-            advice: "add `#[differentiable]` to it, or wrap its arguments in `without_derivative(..)` to treat them as constants",
+            advice: if crate::vocabulary::starts_parallel_iteration(name) {
+                "if this is rayon's, turn on the feature `rayon`, and write the chain as one expression that ends in `sum`, `collect` or `for_each`"
+            } else {
+                "add `#[differentiable]` to it, or wrap its arguments in `without_derivative(..)` to treat them as constants"
+            },
             blame: Blame::at(span),
         };
         let check = self.check(&fault, &verdicts);
