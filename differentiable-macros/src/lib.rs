@@ -76,5 +76,5 @@ operators! {
     derivative value_with_derivative
     differential value_with_differential
     jacobian value_with_jacobian
-    hessian hessian_vector_product
+    hessian hessian_vector_product gradient_with_hessian_vector_product
 }

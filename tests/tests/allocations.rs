@@ -83,12 +83,26 @@ fn a_repeated_gradient_allocates_only_its_results() {
 
 /// A new thread has no working memory to reuse, so whatever the loop records has to be allocated.
 #[test]
-fn the_derivative_of_dot_allocates_nothing() {
-    for length in [3, 10_000, 1_000_000] {
+fn the_derivative_of_dot_records_nothing() {
+    let beside_results = [3, 10_000, 1_000_000].map(|length| {
         let usage = thread::spawn(move || usage_of_gradient(length)).join().unwrap();
-        let results = Usage { allocations: 2, bytes: size_of_inputs(length) };
-        assert_eq!(usage, results, "at length {length}");
+        usage.bytes - size_of_inputs(length)
+    });
+    assert_eq!(beside_results, [beside_results[0]; 3]);
+    assert!(beside_results[0] < 2048, "an empty tape takes {beside_results:?} bytes");
+}
+
+#[test]
+fn a_long_sum_keeps_only_a_batch_of_records() {
+    #[differentiable]
+    fn loss(weights: &[f64], count: usize) -> f64 {
+        (0..count).map(|i| (dot(weights, weights) * i as f64).sin()).sum()
     }
+    let bytes = |count| {
+        let work = move || measure(|| gradient!(at: &[0.5; 4][..], in: |w| loss(w, count))).1.bytes;
+        thread::spawn(work).join().unwrap()
+    };
+    assert_eq!(bytes(20_000), bytes(200_000));
 }
 
 #[test]

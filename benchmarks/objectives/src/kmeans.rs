@@ -29,8 +29,9 @@ fn squared_distance<T: Scalar>(centroid: &[T], point: &[f64]) -> T {
 /// The gradient divided by the Hessian. That is diagonal, so its product with ones is all of it.
 pub fn newton_direction(centroids: &[Vec<f64>], points: &[Vec<f64>]) -> Vec<Vec<f64>> {
     let ones: Vec<_> = centroids.iter().map(|centroid| vec![1.0; centroid.len()]).collect();
-    let mut direction = gradient!(at: centroids, in: |centroids| cost(centroids, points));
-    let diagonal = hessian_vector_product!(at: centroids, along: ones, in: |centroids| cost(centroids, points));
+    let (mut direction, diagonal) = gradient_with_hessian_vector_product!(
+        at: centroids, along: ones, in: |centroids| cost(centroids, points)
+    );
     for (slope, curvature) in direction.iter_mut().flatten().zip(diagonal.iter().flatten()) {
         *slope /= curvature;
     }

@@ -54,6 +54,22 @@ impl Frame {
         self.records.push((name.clone(), initial));
     }
 
+    pub fn record_count(&self) -> usize {
+        self.records.len()
+    }
+
+    /// Removes the records from number `first` on, and returns their declarations.
+    pub fn take_records(&mut self, first: usize) -> TokenStream {
+        declarations(&self.records.split_off(first))
+    }
+
+    /// This frame's adjoints that `steps` use.
+    pub fn adjoints_in(&self, steps: &TokenStream) -> Vec<Ident> {
+        let mut used = Vec::new();
+        take_mentioned(steps.clone(), &mut self.adjoints.clone(), &mut used);
+        used
+    }
+
     /// Everything that the way back reads, as a tuple or its pattern.
     pub fn tuple(&self) -> TokenStream {
         let tested: HashSet<_> = self.steps.iter().filter_map(|(flag, _)| flag.as_ref()).collect();

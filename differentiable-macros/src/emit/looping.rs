@@ -118,6 +118,8 @@ impl Emitter<'_> {
         target: Target,
     ) -> TokenStream {
         let drawings = self.opened.remove(&label).unwrap_or_else(|| self.open_sources(sources));
+        self.heavy_steps += 1;
+        let candidate = self.candidate(expr, label, body).filter(|_| !sources.is_empty());
         let (trace, trips, run) = (self.name("trace"), self.name("trips"), self.empty_record(0));
         let counted = !sources.is_empty() && body.facts.effects.jumps.is_empty();
         let target = self.labelled(label, target);
@@ -154,33 +156,19 @@ impl Emitter<'_> {
         });
         let Carries { before, each, after } = self.carries();
         let frame = self.frames.pop().unwrap_or_default();
-        let Some(LoopFacts { prologue, columns, .. }) = &frame.iteration else {
-            return statements;
-        };
+        let Some(facts) = &frame.iteration else { return statements };
 
         let iterators = drawings.iter().map(|drawing| &drawing.iterator);
-        let (flags, asked): (Vec<_>, Vec<_>) = columns.iter().cloned().unzip();
-        let uncounted = (!counted).then(|| code!(self.span => .or_fewer()));
-        forward!(self,
-            let #trips = rt::Trips::ENDLESS #(.along(&#iterators))*;
-            #(let #flags = #asked;)*
-            let mut #trace = rt::Trace::of_loop(tape, #trips #uncounted);
-            #prologue
-        );
-        if let Kind::Loop { gathers: Some(var), .. } = &expr.kind
-            && counted
-        {
-            let name = &self.program.variables[var.0].name;
-            let shadow =
-                self.slots.get(var).map(|slot| self.numbered("s", slot.number)).into_iter();
-            forward!(self, #name.expect(#trips); #(rt::Completes::reserve(&mut #shadow, tape, #trips.least);)*);
-        }
-        for Drawing { iterator, feed, operand } in &drawings {
-            let Some((feed, plan, keep)) = feed else { continue };
-            forward!(self, #plan = rt::Slot::new(rt::Feed::plan(&#feed, tape, &#iterator, #keep, #trips.most)););
-            let source = self.root_adjoint(operand);
-            reverse!(self, rt::accumulate(&mut #source, rt::Plan::source(#plan.get())););
-        }
+        let bounds = code!(self.span => rt::Trips::ENDLESS #(.along(&#iterators))*);
+        let active =
+            drawings.iter().filter(|it| it.feed.is_some()).filter_map(|it| it.operand.slot);
+        let batched =
+            candidate.and_then(|it| self.batched(it, expr, body, active.collect(), &bounds));
+        let batches = batched.as_ref().map(|batched| batched.name.clone());
+        let (set_up, ()) = self.nested(|this| {
+            forward!(this, let #trips = #bounds;);
+            this.set_up(expr, facts, &drawings, batches.as_ref());
+        });
         let (records, declarations) = (frame.tuple(), frame.declarations());
         let backward = frame.backward(TokenStream::new(), each);
         let after =
@@ -192,13 +180,52 @@ impl Emitter<'_> {
         let finish = (!body.facts.effects.jumps.is_empty()).then(|| {
             code!(self.span => macro_rules! #finish { () => { #push #run = rt::Slot::new(#trace.finish()); }; })
         });
-        let iteration = code!(self.span => { #draws #trace.make_room(tape); #declarations #finish #next: { #statements } #push });
-        if !is_simple {
-            return code!(self.span => #exit: loop #iteration);
+        let pause = batches.map(|batches| code!(self.span =>
+            if #batches.must_end(tape, #trace.count()) { #refresh #run = rt::Slot::new(#trace.finish()); break #exit; }
+        ));
+        let iteration = code!(self.span => { #pause #draws #trace.make_room(tape); #declarations #finish #next: { #statements } #push });
+        let whole = if is_simple {
+            // The first iteration finds the hoisted places. Apart, it leaves the others a simple loop.
+            let first = (!facts.prologue.is_empty()).then_some(&iteration);
+            code!(self.span => #exit: { #first #refresh loop #iteration })
+        } else {
+            code!(self.span => #exit: loop #iteration)
+        };
+        if let Some(batched) = batched {
+            return self.in_batches(batched, code!(self.span => #set_up #whole));
         }
-        // The first iteration finds the hoisted places. Apart, it leaves the others a simple loop.
-        let first = (!prologue.is_empty()).then_some(&iteration);
-        code!(self.span => #exit: { #first #refresh loop #iteration })
+        forward!(self, #set_up);
+        whole
+    }
+
+    /// Makes room for a loop's records and results, and plans its sources' way back.
+    fn set_up(
+        &mut self,
+        expr: &Expr,
+        facts: &LoopFacts,
+        drawings: &[Drawing],
+        batches: Option<&Ident>,
+    ) {
+        let LoopFacts { trace, trips, prologue, columns, counted, .. } = facts;
+        let (flags, asked): (Vec<_>, Vec<_>) = columns.iter().cloned().unzip();
+        let recorded = match (counted, batches) {
+            (false, _) => code!(self.span => #trips.or_fewer()),
+            (true, Some(batches)) => code!(self.span => #batches.of(#trips)),
+            (true, None) => trips.to_token_stream(),
+        };
+        forward!(self, #(let #flags = #asked;)* let mut #trace = rt::Trace::of_loop(tape, #recorded); #prologue);
+        if let (Kind::Loop { gathers: Some(var), .. }, true) = (&expr.kind, counted) {
+            let name = &self.program.variables[var.0].name;
+            let shadow =
+                self.slots.get(var).map(|slot| self.numbered("s", slot.number)).into_iter();
+            forward!(self, #name.expect(#trips); #(rt::Completes::reserve(&mut #shadow, tape, #trips.least);)*);
+        }
+        for Drawing { iterator, feed, operand } in drawings {
+            let Some((feed, plan, keep)) = feed else { continue };
+            forward!(self, #plan = rt::Slot::new(rt::Feed::plan(&#feed, tape, &#iterator, #keep, #trips.most)););
+            let source = self.root_adjoint(operand);
+            reverse!(self, rt::accumulate(&mut #source, rt::Plan::source(#plan.get())););
+        }
     }
 
     /// Keeps the floats that a loop changes in registers.

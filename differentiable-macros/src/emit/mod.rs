@@ -5,6 +5,7 @@
 //! adjoints to the current [`Frame`]. In generated code `v3` is a value, `s3` its shadow, `d3` its
 //! adjoint, `p3` a place and `r3` a record. Forward mode runs the same code and ignores the closure.
 
+mod batches;
 mod branch;
 mod call;
 mod carry;
@@ -77,6 +78,8 @@ pub fn demanded(
         reads: Vec::new(),
         owners: Vec::new(),
         opened: HashMap::new(),
+        uses: HashMap::new(),
+        heavy_steps: 0,
         has_loop: false,
         count: 0,
         errors: program.errors.clone(),
@@ -157,6 +160,10 @@ struct Emitter<'a> {
     owners: Vec<Slot>,
     /// The sources of the loops that come after the current statement, but are evaluated before it.
     opened: HashMap<Label, Vec<looping::Drawing>>,
+    /// How often each variable has been used, other than to add to it.
+    uses: HashMap<Var, isize>,
+    /// How many loops there have been, and calls of other than float methods.
+    heavy_steps: usize,
     has_loop: bool,
     count: usize,
     errors: Vec<syn::Error>,

@@ -127,6 +127,9 @@ impl Emitter<'_> {
         } else {
             Use::Observed
         };
+        if usage == Use::Value {
+            self.note_addition(place, op.map(|(name, _)| *name), value);
+        }
         let mut source = self.operator_operand(value, usage, Some(place));
         if root.is_some_and(|root| value.facts.effects.mentions.contains(&root)) {
             source = self.hold(source);

@@ -39,6 +39,7 @@ impl Emitter<'_> {
     pub(super) fn place(&mut self, expr: &Expr, place: &ir::Place, usage: Use) -> Operand {
         let mut operand = match &place.root {
             Root::Variable(var) => {
+                self.count_use(*var, isize::from(usage == Use::Value));
                 let variable = &self.program.variables[var.0];
                 let name = syntax::root_name(&expr.source).unwrap_or(&variable.name);
                 Operand {

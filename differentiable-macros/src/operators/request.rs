@@ -29,6 +29,10 @@ impl Operator {
             ("jacobian", _) => Self::Jacobian,
             ("hessian", None) => Self::Hessian,
             ("hessian_vector_product", None) => Self::HessianVectorProduct,
+            // The gradient is the value of the function that it differentiates.
+            ("gradient_with_hessian_vector_product", None) => {
+                return Some((Self::HessianVectorProduct, true));
+            }
             _ => return None,
         };
         Some((operator, bare.is_some()))

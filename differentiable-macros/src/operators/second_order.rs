@@ -29,6 +29,10 @@ pub(super) fn product(request: &Request) -> Result<TokenStream> {
     let lift = (values.iter().zip(&request.along))
         .map(|(value, direction)| code!(value.span() => lifter.directed(&#value, &(#direction))));
     let zeros = zeros(&values);
+    let mut outcome = code!(Span::call_site() => lifter.slopes(&gradient, (#(#zeros),*)));
+    if request.with_value {
+        outcome = code!(Span::call_site() => (lifter.values(&gradient, (#(#zeros),*)), #outcome));
+    }
     Ok(with_arguments(
         request,
         &values,
@@ -36,7 +40,7 @@ pub(super) fn product(request: &Request) -> Result<TokenStream> {
             #lifter
             #(let #arguments = #lift;)*
             let gradient = #gradient;
-            lifter.slopes(&gradient, (#(#zeros),*))
+            #outcome
         ),
     ))
 }

@@ -180,6 +180,15 @@ pub use differentiable_macros::hessian;
 /// ```
 pub use differentiable_macros::hessian_vector_product;
 
+/// The [`gradient!`], with the [`hessian_vector_product!`] that computes it on the way.
+///
+/// ```
+/// # use differentiable::prelude::*;
+/// let both = gradient_with_hessian_vector_product!(at: 2.0, along: 1.0, in: |x: f64| x.powi(4));
+/// assert_eq!(both, (32.0, 48.0));
+/// ```
+pub use differentiable_macros::gradient_with_hessian_vector_product;
+
 /// Bundles a `#[differentiable]` function or a closure literal with its derivatives, as a
 /// [`DifferentiableFn`](crate::DifferentiableFn).
 ///

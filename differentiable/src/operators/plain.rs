@@ -32,7 +32,7 @@ where
     let tape = runtime::reverse();
     let (input, shadow) = runtime::input(&tape, &at, true);
     let (value, shadow, pullback) = function.rule(tape.either(), shadow, at);
-    runtime::gradient((LossAlone, value, shadow), pullback, (input,), |value, gradient| {
+    runtime::gradient(&tape, (LossAlone, value, shadow), pullback, (input,), |value, gradient| {
         (value, gradient)
     })
 }

@@ -54,12 +54,21 @@ impl<T: Differentiable> Differentiable for [T] {
         shadow_each(self.iter(), tape, frozen)
     }
     #[inline]
-    fn shadow_over(&self, floats: Floats<Self::TangentVector>, _: &Tape) -> Option<Self::Shadow> {
+    fn shadow_over(
+        &self,
+        floats: Floats<Self::TangentVector>,
+        tape: &Tape,
+    ) -> Option<Self::Shadow> {
         // A float is its own tangent, and its shadow is a transparent wrapper.
         let fits = <T::Shadow as Shadow>::Real::SET
             && size_of::<T::TangentVector>() == size_of::<T::Shadow>();
-        (fits && floats.tangent().len() == self.len())
-            .then(|| Slice::new(floats.first(Vec::as_ptr, Vec::as_mut_ptr), self.len(), true))
+        (fits && floats.tangent().len() == self.len()).then(|| {
+            Slice::new(
+                floats.first(tape, self.len(), Vec::as_ptr, Vec::as_mut_ptr),
+                self.len(),
+                true,
+            )
+        })
     }
     #[inline]
     fn seed_shadow(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {

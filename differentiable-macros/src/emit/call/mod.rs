@@ -36,6 +36,7 @@ impl Emitter<'_> {
             return result;
         }
         self.callees.extend(callee_name(call).cloned());
+        self.note_call(&call.callee);
         let mut arguments = Arguments {
             discarded: usage == Use::Discarded,
             callee: callee_name(call).map(Ident::span),

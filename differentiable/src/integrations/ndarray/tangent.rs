@@ -112,8 +112,9 @@ macro_rules! differentiable {
             }
             fn shadow_over(&self, floats: Floats<Array<T, D>>, tape: &Tape) -> Option<$shadow> {
                 let tangent = floats.tangent();
-                (tangent.shape() == self.shape() && tangent.strides() == self.strides()).then(|| {
-                    let first = floats.first(|it| it.as_ptr(), |it| it.as_mut_ptr());
+                let ascends = tangent.as_slice_memory_order().is_some_and(|all| all.as_ptr() == tangent.as_ptr());
+                (ascends && tangent.shape() == self.shape() && tangent.strides() == self.strides()).then(|| {
+                    let first = floats.first(tape, self.len(), |it| it.as_ptr(), |it| it.as_mut_ptr());
                     let mut grid = Grid::like(tape, first, self);
                     grid.frozen = true;
                     Leads::leading_to(tape, grid)

@@ -1,8 +1,14 @@
 //! The arguments of a reverse-mode operator.
 
-use crate::Differentiable;
-use crate::runtime::{Cell, Deferred, ReadOnly, Reverse, Shadow, for_each_tuple};
-use core::borrow::BorrowMut;
+use crate::runtime::{
+    Cell, Deferred, EarlySum, ReadOnly, Region, Reverse, Shadow, Tape, for_each_tuple,
+};
+use crate::tangent::Combine;
+use crate::{
+    Differentiable, Scalar, Tangent,
+    rules::{scale, zero_if},
+};
+use core::{borrow::BorrowMut, ops::Range};
 
 /// The shadow of an operator's argument.
 #[diagnostic::on_unimplemented(
@@ -21,7 +27,11 @@ pub struct Input<S, V> {
     duplication: Deferred,
     zero: V,
     read: fn(&S, &mut V),
+    /// For a borrowed argument that lasts: its regions, and [`add_early_sums`].
+    borrowed: Option<(Range<usize>, AddEarlySums<Self>)>,
 }
+
+type AddEarlySums<Input> = fn(&mut Input, &Tape, Range<usize>);
 
 /// A tangent whose own floats are to be the cells of a borrowed argument.
 pub enum Floats<'a, V> {
@@ -40,17 +50,23 @@ impl<V> Floats<'_, V> {
         }
     }
 
-    /// The first float as a cell, given the tangent's `as_ptr` and `as_mut_ptr`.
+    /// The first of its `count` floats as a cell, given the tangent's `as_ptr` and `as_mut_ptr`.
     #[inline]
     pub(crate) fn first<T, S: Shadow>(
         self,
+        tape: &Tape,
+        count: usize,
         read: impl Fn(&V) -> *const T,
         written: impl Fn(&mut V) -> *mut T,
     ) -> Cell<S> {
-        Cell::new(match self {
-            Self::Read(tangent) => read(tangent).cast_mut().cast(),
-            Self::Written(tangent) => written(tangent).cast(),
-        })
+        match self {
+            Self::Read(tangent) => Cell::new(read(tangent).cast_mut().cast()),
+            Self::Written(tangent) => {
+                let start = written(tangent);
+                tape.adopt(Region { start: start.cast(), len: count * size_of::<T>() });
+                Cell::new(start.cast())
+            }
+        }
     }
 }
 
@@ -86,32 +102,71 @@ fn enter<T: Differentiable, V: BorrowMut<T::TangentVector>>(
     lasting: bool,
     mut zero: V,
 ) -> Entered<T, V> {
-    let frozen = lasting && T::Shadow::BORROWED;
-    if frozen && let Some(shadow) = value.shadow_over(Floats::Written(zero.borrow_mut()), tape) {
-        // The adjoints accumulate in the gradient itself, so there is nothing to read afterwards.
-        return (Input { shadow, duplication: Deferred::NONE, zero, read: |_, _| () }, shadow);
+    if !(lasting && T::Shadow::BORROWED) {
+        let shadow = value.new_shadow(tape, false);
+        let (duplicate, duplication) = tape.collect(|| shadow.duplicate(tape.either()));
+        return (
+            Input { shadow, duplication, zero, read: read::<T, V>, borrowed: None },
+            duplicate,
+        );
     }
-    let shadow = value.new_shadow(tape, frozen);
-    let (duplicate, duplication) = tape.collect(|| shadow.duplicate(tape.either()));
-    let read = |shadow: &_, zero: &mut V| T::read_shadow(shadow, zero.borrow_mut());
-    (Input { shadow, duplication, zero, read }, duplicate)
+    let ((shadow, is_tangent), regions) =
+        tape.borrowed_input(|| match value.shadow_over(Floats::Written(zero.borrow_mut()), tape) {
+            Some(shadow) => (shadow, true),
+            None => (value.new_shadow(tape, true), false),
+        });
+    // If the adjoints accumulate in the gradient itself, there is nothing to read afterwards.
+    let read = if is_tangent { |_: &_, _: &mut _| () } else { read::<T, V> };
+    let borrowed = Some((regions, add_early_sums::<_, T::TangentVector, _> as _));
+    (Input { shadow, duplication: Deferred::NONE, zero, read, borrowed }, shadow)
+}
+
+#[inline]
+fn read<T: Differentiable, V: BorrowMut<T::TangentVector>>(shadow: &T::Shadow, zero: &mut V) {
+    T::read_shadow(shadow, zero.borrow_mut());
+}
+
+/// Adds what loops that were pulled back early have given these regions, each times its seed.
+#[cold]
+fn add_early_sums<S, G: Tangent, V: BorrowMut<G>>(
+    input: &mut Input<S, V>,
+    tape: &Tape,
+    regions: Range<usize>,
+) {
+    struct Seeded(EarlySum);
+    impl Combine for Seeded {
+        fn combine<F: Scalar>(&mut self, adjoint: F, so_far: F) -> F {
+            so_far + zero_if(F::vanishes(adjoint), || scale(self.0.seed(), adjoint))
+        }
+    }
+    for &sum in tape.early_sums().iter() {
+        let so_far = input.zero.borrow_mut().clone();
+        sum.adjoints.restore(|position| regions.contains(&position));
+        (input.read)(&input.shadow, &mut input.zero);
+        G::update_floats(input.zero.borrow_mut(), Some(&so_far), &mut Seeded(sum));
+    }
 }
 
 /// An [`Input`], or a tuple of them. A tuple of one gives its tangent alone.
 pub trait Inputs {
     type Shadows;
     type Tangents;
-    fn into_tangents(self, adjoints: Self::Shadows) -> Self::Tangents;
+    fn into_tangents(self, tape: &Tape, adjoints: Self::Shadows) -> Self::Tangents;
 }
 
 impl<S: Shadow, V> Inputs for Input<S, V> {
     type Shadows = S;
     type Tangents = V;
     #[inline]
-    fn into_tangents(mut self, adjoint: S) -> V {
+    fn into_tangents(mut self, tape: &Tape, adjoint: S) -> V {
         self.duplication.run();
-        self.shadow.accumulate(adjoint);
-        (self.read)(&self.shadow, &mut self.zero);
+        let mut whole = self.shadow;
+        whole.accumulate(adjoint);
+        (self.read)(&whole, &mut self.zero);
+        if let Some((regions, add)) = self.borrowed.take().filter(|_| !tape.early_sums().is_empty())
+        {
+            add(&mut self, tape, regions);
+        }
         self.zero
     }
 }
@@ -163,8 +218,8 @@ macro_rules! inputs {
             type Shadows = ($($type::Shadows,)*);
             type Tangents = ($($type::Tangents),*);
             #[inline]
-            fn into_tangents(self, adjoints: Self::Shadows) -> Self::Tangents {
-                ($(self.$index.into_tangents(adjoints.$index)),*)
+            fn into_tangents(self, tape: &Tape, adjoints: Self::Shadows) -> Self::Tangents {
+                ($(self.$index.into_tangents(tape, adjoints.$index)),*)
             }
         }
     };

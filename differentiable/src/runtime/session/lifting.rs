@@ -89,11 +89,19 @@ impl<'s, S: Scalar> Lifter<'s, S, Dual<S, S>> {
         self.perturbed(value, &mut whole.flatten_tangent().into_iter())
     }
 
-    /// The perturbations of a lifted tangent, in the same `shape`.
-    pub fn slopes<V: Tangent>(self, lifted: &impl Tangent, mut shape: V) -> V {
-        let duals = lifted.flatten_tangent::<Dual<S, S>>();
-        let slopes: Vec<S> = duals.iter().map(|dual| dual.perturbation + S::zero()).collect();
-        shape.unflatten_tangent(&slopes);
+    /// The values of a lifted tangent, in the same `shape`.
+    pub fn values<V: Tangent>(self, lifted: &impl Tangent, shape: V) -> V {
+        Self::parts(lifted, shape, |dual| dual.value)
+    }
+
+    /// Its perturbations.
+    pub fn slopes<V: Tangent>(self, lifted: &impl Tangent, shape: V) -> V {
+        Self::parts(lifted, shape, |dual| dual.perturbation + S::zero())
+    }
+
+    fn parts<V: Tangent>(lifted: &impl Tangent, mut shape: V, part: fn(Dual<S, S>) -> S) -> V {
+        let parts: Vec<S> = lifted.flatten_tangent().into_iter().map(part).collect();
+        shape.unflatten_tangent(&parts);
         shape
     }
 }

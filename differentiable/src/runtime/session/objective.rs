@@ -2,7 +2,7 @@
 
 use super::Inputs;
 use crate::Scalar;
-use crate::runtime::{Maybe, NIL, Nil, Pullback, Real, Shadow, recast};
+use crate::runtime::{Maybe, NIL, Nil, Pullback, Real, Shadow, Tape, recast};
 
 /// The function returns its loss.
 pub struct LossAlone;
@@ -56,6 +56,7 @@ objectives! {
 /// Runs the pullback, unless the function has failed. `finish` gets the value and the gradient.
 #[inline(always)]
 pub fn gradient<Form, O: Objective<Form>, S: Shadow, I: Inputs, X>(
+    tape: &Tape,
     (_, value, _shadow): (Form, O, S),
     pullback: impl Pullback<Seed = S, Back = I::Shadows>,
     inputs: I,
@@ -63,6 +64,6 @@ pub fn gradient<Form, O: Objective<Form>, S: Shadow, I: Inputs, X>(
 ) -> O::Wrapped<X> {
     value.map(
         #[inline(always)]
-        |value| finish(value, inputs.into_tangents(pullback.run(recast(O::seed())))),
+        |value| finish(value, inputs.into_tangents(tape, pullback.run(recast(O::seed())))),
     )
 }

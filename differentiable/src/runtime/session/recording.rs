@@ -3,12 +3,11 @@
 use super::Inputs;
 use crate::runtime::{Image, Pullback, Reverse, Shadow};
 use crate::{Differentiable, Tangent};
-use alloc::vec::Vec;
 
 /// A finished way forward, which can be pulled back any number of times.
 pub struct Recording<P: Pullback, I, V> {
     tape: Reverse,
-    cells: Vec<Image>,
+    cells: Image,
     pullback: P,
     inputs: I,
     shadow: P::Seed,
@@ -22,12 +21,13 @@ where
     I: Inputs + Clone,
     V: Tangent,
 {
+    #[inline(always)]
     pub fn new<T>(tape: Reverse, value: &T, shadow: P::Seed, pullback: P, inputs: I) -> Self
     where
         T: Differentiable<Shadow = P::Seed, TangentVector = V>,
     {
         Self {
-            cells: tape.images(),
+            cells: tape.image(),
             tape,
             pullback,
             inputs,
@@ -37,12 +37,13 @@ where
         }
     }
 
+    #[inline]
     #[track_caller]
     pub fn pull(&self, seed: V) -> I::Tangents {
         seed.assert_fits(&self.shape);
-        self.tape.restore(&self.cells);
+        self.cells.restore(|_| true);
         let mut adjoint = self.shadow;
         (self.seed)(&mut adjoint, &seed);
-        self.inputs.clone().into_tangents(self.pullback.run(adjoint))
+        self.inputs.clone().into_tangents(&self.tape, self.pullback.run(adjoint))
     }
 }

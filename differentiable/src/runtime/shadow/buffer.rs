@@ -179,6 +179,10 @@ impl<S: Shadow> Shadow for Buffer<S> {
     fn duplicate(self, tape: &Either) -> Self {
         Self::new(self.elements().duplicate(tape))
     }
+    #[inline]
+    fn only_leads_to_inputs(self, tape: &Tape, shared: bool) -> bool {
+        shared && tape.is_input(self.start)
+    }
     /// A buffer's address doubles as that of the slice that it derefs to.
     #[inline(always)]
     fn innermost(address: Address, _: bool, _: &Tape) -> Address {

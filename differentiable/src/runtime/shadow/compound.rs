@@ -2,7 +2,7 @@
 
 use super::{Address, Constant, Inert, Live, Nil, ReadOnly, Shadow, Terminal};
 use crate::Scalar;
-use crate::runtime::{And, Either, No, Or, Tape, Yes};
+use crate::runtime::{And, AnyFloat, Either, No, Or, Tape, Yes};
 use core::mem::offset_of;
 
 /// The shadow of a float.
@@ -39,6 +39,10 @@ impl<T: Scalar> Shadow for Real<T> {
     #[inline(always)]
     fn is_zero_float(self) -> bool {
         T::vanishes(self.0)
+    }
+    #[inline(always)]
+    fn as_float(&mut self) -> Option<&mut dyn AnyFloat> {
+        Some(&mut self.0)
     }
 }
 impl<T: Scalar> Live for Real<T> {}

@@ -21,7 +21,7 @@ pub use mirror::*;
 pub use pointer::*;
 pub use recast::recast;
 
-use super::{Either, Flag, Mode, Tape};
+use super::{AnyFloat, Either, Flag, Mode, Tape};
 
 /// All zero bytes must be a valid shadow, equal to [`Shadow::zero`].
 pub trait Shadow: Copy + 'static {
@@ -57,6 +57,19 @@ pub trait Shadow: Copy + 'static {
     #[inline(always)]
     fn is_zero_float(self) -> bool {
         false
+    }
+
+    /// The float, if it is the shadow of one.
+    #[inline(always)]
+    fn as_float(&mut self) -> Option<&mut dyn AnyFloat> {
+        None
+    }
+
+    /// Whether its adjoints are sure to go only to the cells of borrowed inputs or of constants, and
+    /// it cannot be given new cells. `shared` says that it is behind a `&`.
+    #[inline(always)]
+    fn only_leads_to_inputs(self, _tape: &Tape, _shared: bool) -> bool {
+        Self::INERT && !Self::POINTERS
     }
 
     /// The shadow of a clone: what is owned gets new cells, and the way back to the old ones is

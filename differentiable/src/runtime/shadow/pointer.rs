@@ -109,6 +109,13 @@ impl<S: Shadow> Shadow for Ref<S> {
             copy.accumulate(other.floats());
         }
     }
+    #[inline]
+    fn only_leads_to_inputs(self, tape: &Tape, _: bool) -> bool {
+        match self.address.get() {
+            Some(address) => S::INERT || tape.is_input(address.start),
+            None => self.floats().only_leads_to_inputs(tape, true),
+        }
+    }
     #[inline(always)]
     fn duplicate(self, tape: &Either) -> Self {
         if !Self::POINTERS || !tape.is_isolating() {

@@ -1,5 +1,6 @@
 //! A bump allocator for `Copy` data, whose memory is handed from one derivative to the next.
 
+use super::Region;
 use alloc::{boxed::Box, vec::Vec};
 use core::alloc::Layout;
 use core::cell::{Cell, RefCell};
@@ -20,8 +21,16 @@ impl Chunk {
         Self { memory: NonNull::from(Box::leak(Box::new_uninit_slice(bytes))), used: 0 }
     }
 
+    #[inline]
     fn start(&self) -> *mut u8 {
         self.memory.as_ptr().cast()
+    }
+
+    /// The start of this chunk, as number `open`.
+    #[inline]
+    fn mark(&self, open: usize) -> Mark {
+        let next = self.start().wrapping_add(self.start().addr().wrapping_neg() % WORD);
+        Mark { next, end: self.start().wrapping_add(self.memory.len()), open }
     }
 }
 
@@ -32,27 +41,30 @@ impl Drop for Chunk {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Arena {
     next: Cell<*mut u8>,
     end: Cell<*mut u8>,
     chunks: RefCell<Vec<Chunk>>,
     /// How many of the chunks are in use. The last of them is being filled.
     open: Cell<usize>,
+    /// The size of them all.
+    held: Cell<usize>,
 }
 
-/// The contents of an arena at one moment.
-pub(crate) struct Image(Vec<Box<[MaybeUninit<u8>]>>);
+/// How far an arena was filled at one moment.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    next: *mut u8,
+    end: *mut u8,
+    open: usize,
+}
+
+impl Mark {
+    pub const START: Self = Self { next: ptr::null_mut(), end: ptr::null_mut(), open: 0 };
+}
 
 impl Arena {
-    pub const fn new() -> Self {
-        Self {
-            next: Cell::new(ptr::null_mut()),
-            end: Cell::new(ptr::null_mut()),
-            chunks: RefCell::new(Vec::new()),
-            open: Cell::new(0),
-        }
-    }
-
     /// Uninitialised room for `count` values.
     #[inline(always)]
     pub fn allocate<T>(&self, count: usize) -> *mut T {
@@ -86,14 +98,12 @@ impl Arena {
         match (open..chunks.len()).find(|&i| chunks[i].memory.len() >= needed) {
             Some(spare) => chunks[open..=spare].rotate_right(1),
             None => {
-                let held: usize = chunks.iter().map(|chunk| chunk.memory.len()).sum();
-                chunks.insert(open, Chunk::new(needed.max(held / 2).max(FIRST_CHUNK)));
+                let bytes = needed.max(self.held.get() / 2).max(FIRST_CHUNK);
+                chunks.insert(open, Chunk::new(bytes));
+                self.held.set(self.held.get() + bytes);
             }
         }
-        let chunk = &chunks[open];
-        self.next.set(chunk.start().wrapping_add(chunk.start().addr().wrapping_neg() % WORD));
-        self.end.set(chunk.start().wrapping_add(chunk.memory.len()));
-        self.open.set(open + 1);
+        self.rewind(chunks[open].mark(open + 1));
         drop(chunks);
         self.allocate_layout(layout)
     }
@@ -104,31 +114,61 @@ impl Arena {
         }
     }
 
-    pub fn image(&self) -> Image {
-        self.note_use();
-        let chunks = self.chunks.borrow();
-        // SAFETY: the chunk is live, and any byte is a valid `MaybeUninit`.
-        let copy = |chunk: &Chunk| Box::from(&unsafe { chunk.memory.as_ref() }[..chunk.used]);
-        Image(chunks[..self.open.get()].iter().map(copy).collect())
+    #[inline]
+    pub fn mark(&self) -> Mark {
+        Mark { next: self.next.get(), end: self.end.get(), open: self.open.get() }
     }
 
-    pub fn restore(&self, image: &Image) {
-        for (chunk, bytes) in self.chunks.borrow().iter().zip(&image.0) {
-            assert!(bytes.len() <= chunk.memory.len(), "the image is of another arena");
-            // SAFETY: the length was checked, and the image is a separate allocation.
-            unsafe { ptr::copy_nonoverlapping(bytes.as_ptr(), chunk.start().cast(), bytes.len()) };
+    /// Shows `visit` what has been allocated since `mark`.
+    #[inline]
+    pub fn each_region(&self, mark: Mark, mut visit: impl FnMut(Region)) {
+        let (chunks, open) = (self.chunks.borrow(), self.open.get());
+        for (chunk, number) in chunks[..open].iter().zip(1..).skip(mark.open.saturating_sub(1)) {
+            let start = if number == mark.open { mark.next } else { chunk.start() };
+            let end = if number == open {
+                self.next.get().addr()
+            } else {
+                chunk.start().addr() + chunk.used
+            };
+            if end > start.addr() {
+                visit(Region { start, len: end - start.addr() });
+            }
         }
     }
 
+    #[inline]
+    pub fn bytes_since(&self, mark: Mark) -> usize {
+        if mark.open == self.open.get() {
+            return self.next.get().addr() - mark.next.addr();
+        }
+        let mut bytes = 0;
+        self.each_region(mark, |region| bytes += region.len);
+        bytes
+    }
+
+    /// Frees what has been allocated since `mark`.
+    #[inline]
+    pub fn rewind(&self, mark: Mark) {
+        self.next.set(mark.next);
+        self.end.set(mark.end);
+        self.open.set(mark.open);
+    }
+
     /// Forgets the contents, and keeps at most `limit` bytes for reuse.
+    #[inline]
     pub fn reset(&mut self, limit: usize) {
-        let mut held = 0;
-        self.chunks.get_mut().retain(|chunk| {
-            held += chunk.memory.len();
-            held <= limit
-        });
-        self.next.set(ptr::null_mut());
-        self.end.set(ptr::null_mut());
-        self.open.set(0);
+        if self.held.get() > limit {
+            self.shrink(limit);
+        }
+        self.rewind(self.chunks.borrow().first().map_or(Mark::START, |first| first.mark(1)));
+    }
+
+    #[cold]
+    fn shrink(&mut self, limit: usize) {
+        while self.held.get() > limit
+            && let Some(last) = self.chunks.get_mut().pop()
+        {
+            *self.held.get_mut() -= last.memory.len();
+        }
     }
 }

@@ -5,6 +5,8 @@
 //! leave for their reverse.
 
 mod arena;
+mod early;
+mod image;
 mod mode;
 mod pullback;
 mod recycle;
@@ -13,6 +15,7 @@ mod trace;
 #[cfg(feature = "rayon")]
 mod workers;
 
+pub use early::*;
 pub use mode::*;
 pub use pullback::*;
 pub use recycle::{ReleasesCells, ReleasesNothing};
@@ -21,47 +24,38 @@ pub use trace::*;
 use super::{Cell, Shadow};
 use alloc::{boxed::Box, vec::Vec};
 use arena::Arena;
-pub(crate) use arena::Image;
-use core::{alloc::Layout, cell, cell::OnceCell, mem};
+use core::ops::{Deref, DerefMut};
+use core::{alloc::Layout, cell, mem::ManuallyDrop};
+pub(crate) use image::{Image, Region};
 use recycle::Spares;
 use snapshot::Snapshots;
 
 /// How much memory each arena keeps for the thread's next derivative.
 const RETAINED_BYTES: usize = 256 << 20;
 
-struct Memory {
-    cells: Arena,
-    records: Arena,
-    caches: OnceCell<Box<Caches>>,
-}
-
-/// Most small derivatives never need these, and so do not pay for setting them up.
-#[derive(Default)]
-struct Caches {
-    snapshots: Snapshots,
-    spares: Spares,
-    #[cfg(feature = "rayon")]
-    workers: workers::Workers,
-}
-
-impl Memory {
-    const fn new() -> Self {
-        Self { cells: Arena::new(), records: Arena::new(), caches: OnceCell::new() }
-    }
-}
-
 #[cfg(feature = "std")]
 std::thread_local! {
-    static SPARE: cell::Cell<Option<Memory>> = const { cell::Cell::new(None) };
+    static SPARE: cell::Cell<Option<Box<Memory>>> = const { cell::Cell::new(None) };
 }
 
-pub struct Tape {
-    memory: Memory,
+/// One pointer, so that a small derivative does not pay for moving it.
+pub struct Tape(ManuallyDrop<Box<Memory>>);
+
+// SAFETY: a tape owns all the memory that its pointers reach.
+unsafe impl Send for Tape {}
+
+#[derive(Default)]
+pub struct Memory {
     forward: bool,
-    /// The start and size of the region where constants' adjoints go to be ignored.
-    sink: cell::Cell<(*mut u8, usize)>,
-    /// Whether the caches hold anything of this derivative.
+    cells: Arena,
+    records: Arena,
+    /// Where constants' adjoints go to be ignored: the last, and largest, of `sinks`.
+    sink: cell::Cell<Region>,
+    sinks: cell::RefCell<Vec<Region>>,
+    caches: Caches,
+    /// Whether the caches hold anything.
     caching: cell::Cell<bool>,
+    early: early::Sums,
     /// Whether a hook may make an adjoint out of nothing.
     hooked: cell::Cell<bool>,
     deferred: cell::Cell<Deferred>,
@@ -72,36 +66,49 @@ pub struct Tape {
     entangled: cell::Cell<bool>,
 }
 
-// SAFETY: a tape owns all the memory that its pointers reach.
-unsafe impl Send for Tape {}
+/// Most small derivatives never need these, and so do not pay for clearing them.
+#[derive(Default)]
+struct Caches {
+    snapshots: Snapshots,
+    spares: Spares,
+    #[cfg(feature = "rayon")]
+    workers: workers::Workers,
+}
+
+impl Deref for Tape {
+    type Target = Memory;
+    #[inline(always)]
+    fn deref(&self) -> &Memory {
+        &self.0
+    }
+}
+
+impl DerefMut for Tape {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Memory {
+        &mut self.0
+    }
+}
 
 impl Tape {
     fn new(forward: bool) -> Self {
         #[cfg(feature = "std")]
-        let memory = SPARE.try_with(cell::Cell::take).ok().flatten().unwrap_or(Memory::new());
+        let mut memory = SPARE.try_with(cell::Cell::take).ok().flatten().unwrap_or_default();
         #[cfg(not(feature = "std"))]
-        let memory = Memory::new();
-        Self {
-            memory,
-            forward,
-            sink: cell::Cell::new((core::ptr::dangling_mut::<u128>().cast(), 0)),
-            caching: cell::Cell::new(false),
-            hooked: cell::Cell::new(false),
-            deferred: cell::Cell::new(Deferred::NONE),
-            destructors: cell::Cell::new(Deferred::NONE),
-            isolating: cell::Cell::new(false),
-            entangled: cell::Cell::new(false),
-        }
+        let mut memory = Box::<Memory>::default();
+        memory.forward = forward;
+        Self(ManuallyDrop::new(memory))
     }
 
     #[inline]
     fn caches(&self) -> &Caches {
         self.caching.set(true);
-        self.memory.caches.get_or_init(Box::default)
+        &self.caches
     }
 
     pub(crate) fn note_hook(&self) {
         self.hooked.set(true);
+        self.record_whole();
     }
 
     /// Whether the way back so far does nothing with a zero seed.
@@ -113,7 +120,7 @@ impl Tape {
     /// A new cell that holds `shadow`.
     #[inline(always)]
     pub fn cell<S: Shadow>(&self, shadow: S) -> Cell<S> {
-        let raw = self.memory.cells.allocate::<S>(1);
+        let raw = self.cells.allocate::<S>(1);
         // SAFETY: `raw` is fresh room for one `S`.
         unsafe { raw.write(shadow) };
         Cell::new(raw)
@@ -125,7 +132,7 @@ impl Tape {
         if let Some(raw) = self.recycled(count) {
             return Cell::new(raw);
         }
-        let raw = self.memory.cells.allocate::<S>(count);
+        let raw = self.cells.allocate::<S>(count);
         // SAFETY: `raw` is fresh room for `count` shadows, and zero bytes are a zero shadow.
         unsafe { raw.write_bytes(0, count) };
         Cell::new(raw)
@@ -135,26 +142,28 @@ impl Tape {
     /// amortised: they read as zero on the way forward, and nothing reads them on the way back.
     #[inline(always)]
     pub fn sink<S: Shadow>(&self, count: usize) -> Cell<S> {
-        if size_of::<S>() * count > self.sink.get().1 {
+        if size_of::<S>() * count > self.sink.get().len {
             self.grow_sink(size_of::<S>() * count);
         }
-        Cell::new(self.sink.get().0.cast())
+        Cell::new(self.sink.get().start.cast())
     }
 
     #[cold]
     fn grow_sink(&self, needed: usize) {
-        let layout = Layout::from_size_align(needed.max(2 * self.sink.get().1), 64);
+        let layout = Layout::from_size_align(needed.max(2 * self.sink.get().len), 64);
         let layout = layout.expect("capacity overflow");
-        let raw = self.memory.cells.allocate_layout(layout);
+        let raw = self.cells.allocate_layout(layout);
         // SAFETY: `raw` is fresh room of that size.
         unsafe { raw.write_bytes(0, layout.size()) };
-        self.sink.set((raw, layout.size()));
+        self.sink.set(Region { start: raw, len: layout.size() });
+        self.sinks.borrow_mut().push(self.sink.get());
     }
 
     /// A [duplicate](Shadow::duplicate) that shares no cell, not even behind a reference, and the
     /// steps that take its adjoints back.
     #[inline]
     pub fn isolate<S: Shadow>(&self, shadow: S) -> (S, Deferred) {
+        self.record_whole();
         self.isolating.set(true);
         let isolated = self.collect(|| shadow.duplicate(self.either()));
         self.isolating.set(false);
@@ -174,39 +183,26 @@ impl Tape {
     /// Uninitialised room for `count` records.
     #[inline(always)]
     pub(crate) fn records<R>(&self, count: usize) -> *mut R {
-        self.memory.records.allocate(count)
-    }
-
-    /// The cells as they are now, so that a pullback can start from them again.
-    pub(crate) fn images(&self) -> Vec<Image> {
-        let mut images = Vec::new();
-        self.each_arena_of_cells(&mut |cells| images.push(cells.image()));
-        images
-    }
-
-    pub(crate) fn restore(&self, images: &[Image]) {
-        let mut images = images.iter();
-        self.each_arena_of_cells(&mut |cells| {
-            cells.restore(images.next().expect("it has an image"))
-        });
-    }
-
-    fn each_arena_of_cells(&self, visit: &mut dyn FnMut(&Arena)) {
-        visit(&self.memory.cells);
-        #[cfg(feature = "rayon")]
-        self.each_worker(|worker| worker.each_arena_of_cells(visit));
+        self.records.allocate(count)
     }
 }
 
 impl Drop for Tape {
     fn drop(&mut self) {
-        self.destructors.get().run();
-        let mut memory = mem::replace(&mut self.memory, Memory::new());
-        if let Some(caches) = memory.caches.get_mut().filter(|_| self.caching.get()) {
-            **caches = Caches::default();
+        // SAFETY: the field is not used again.
+        let mut memory = unsafe { ManuallyDrop::take(&mut self.0) };
+        memory.destructors.take().run();
+        if memory.caching.take() {
+            memory.caches = Caches::default();
         }
         memory.cells.reset(RETAINED_BYTES);
         memory.records.reset(RETAINED_BYTES);
+        memory.sink.take();
+        memory.sinks.get_mut().clear();
+        memory.early.clear();
+        memory.hooked.take();
+        memory.deferred.take();
+        memory.isolating.take();
         // This fails only while the thread ends, and then the memory is freed here.
         #[cfg(feature = "std")]
         let _ = SPARE.try_with(|spare| spare.set(Some(memory)));

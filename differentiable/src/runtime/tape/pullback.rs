@@ -150,7 +150,7 @@ impl<Seed, Back> Pullback for Erased<Seed, Back> {
 }
 
 /// Reverse steps whose number is known only at run time, latest first.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Deferred(Option<Erased<(), Deferred>>);
 
 impl Deferred {
@@ -165,10 +165,21 @@ impl Deferred {
     }
 
     #[inline]
-    pub fn run(mut self) {
-        while let Some(step) = self.0 {
+    pub fn run(self) {
+        self.run_until(Self::NONE);
+    }
+
+    /// Runs the steps that were added to `earlier`.
+    #[inline]
+    pub(super) fn run_until(mut self, earlier: Self) {
+        while let Some(step) = self.0.filter(|_| !self.is(earlier)) {
             self = step.run(());
         }
+    }
+
+    #[inline]
+    pub(super) fn is(self, other: Self) -> bool {
+        self.0.map(|step| step.0) == other.0.map(|step| step.0)
     }
 }
 

@@ -62,6 +62,12 @@ impl Default for Spares {
     }
 }
 
+impl Spares {
+    pub fn forget(&self) {
+        self.1.set(0);
+    }
+}
+
 impl Tape {
     #[inline]
     fn release<S: Shadow>(&self, start: *mut S, count: usize) -> Released {

@@ -18,9 +18,17 @@ struct Snapshot {
     bytes: usize,
 }
 
+const NONE: Snapshot = Snapshot { original: 0, copy: ptr::null(), bytes: 0 };
+
 impl Default for Snapshots {
     fn default() -> Self {
-        Self([const { Cell::new(Snapshot { original: 0, copy: ptr::null(), bytes: 0 }) }; WAYS])
+        Self([const { Cell::new(NONE) }; WAYS])
+    }
+}
+
+impl Snapshots {
+    pub fn forget(&self) {
+        self.0.iter().for_each(|way| way.set(NONE));
     }
 }
 

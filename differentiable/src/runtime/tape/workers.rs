@@ -24,8 +24,8 @@ impl Drop for Workers {
             // A thread's next tape gets the memory of its last.
             drop(tape);
             let mut empty = Tape::new(false);
-            empty.memory.cells.reset(limit);
-            empty.memory.records.reset(limit);
+            empty.cells.reset(limit);
+            empty.records.reset(limit);
             IDLE.lock().unwrap_or_else(PoisonError::into_inner).push(empty);
         }
     }
@@ -46,6 +46,7 @@ impl Tape {
 
     /// A crew of `size` tapes with this one, which divide `threads` among them.
     pub(crate) fn crew(&self, size: usize, threads: usize) -> Crew<'_> {
+        self.record_whole();
         let (own, share) = (&self.caches().workers, Some(threads / size));
         let hire = |_| {
             let known = own.tapes.borrow_mut().pop();
@@ -53,7 +54,7 @@ impl Tape {
             let mut worker = known.or_else(idle).unwrap_or_else(|| Tape::new(false));
             worker.forward = self.forward;
             // Its earlier results may point at its old sink, and be in another thread's hands by now.
-            worker.sink.get_mut().1 = 0;
+            worker.sink.take();
             worker.caches().workers.threads.set(share);
             worker
         };
@@ -68,9 +69,7 @@ impl Tape {
     }
 
     pub(super) fn each_worker(&self, visit: impl FnMut(&Tape)) {
-        if let Some(caches) = self.memory.caches.get() {
-            caches.workers.tapes.borrow().iter().for_each(visit);
-        }
+        self.caches.workers.tapes.borrow().iter().for_each(visit);
     }
 }
 
