@@ -1,6 +1,6 @@
 //! The traits of values that have a tangent.
 
-use crate::runtime::{Floats, Mirror, Tape};
+use crate::runtime::{Backing, Mirror, Tape};
 use crate::tangent::floats::{Add, Replace};
 use crate::tangent::mismatch;
 use crate::types::Advance;
@@ -77,7 +77,7 @@ pub trait Differentiable: Mirror {
     #[doc(hidden)]
     fn shadow_over(
         &self,
-        _floats: Floats<Self::TangentVector>,
+        _backing: Backing<Self::TangentVector>,
         _tape: &Tape,
     ) -> Option<Self::Shadow> {
         None

@@ -1,7 +1,7 @@
 //! References and smart pointers, which have the tangent of what they point to.
 
 use crate::Differentiable;
-use crate::runtime::{Address, Boxed, Flag, Floats, Mut, Ref, Shadow, Tape};
+use crate::runtime::{Address, Backing, Boxed, Flag, Mut, Ref, Shadow, Tape};
 use alloc::{boxed::Box, rc::Rc, sync::Arc};
 
 /// Lends the shadow at `address` to `work`, unless it is that of a constant.
@@ -32,10 +32,10 @@ impl<T: Differentiable + ?Sized> Differentiable for &T {
     #[inline]
     fn shadow_over(
         &self,
-        floats: Floats<Self::TangentVector>,
+        backing: Backing<Self::TangentVector>,
         tape: &Tape,
     ) -> Option<Self::Shadow> {
-        T::shadow_over(self, floats, tape)
+        T::shadow_over(self, backing, tape)
             .map(|pointee| Ref::new(|| pointee, || pointee.settle(tape)))
     }
     #[inline]

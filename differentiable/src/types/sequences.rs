@@ -1,6 +1,6 @@
 //! Slices, vectors and arrays.
 
-use crate::runtime::{Buffer, Flag, Floats, Shadow, Slice, Tape};
+use crate::runtime::{Backing, Buffer, Flag, Shadow, Slice, Tape};
 use crate::{Differentiable, Tangent};
 use alloc::vec::Vec;
 use core::iter::zip;
@@ -56,15 +56,15 @@ impl<T: Differentiable> Differentiable for [T] {
     #[inline]
     fn shadow_over(
         &self,
-        floats: Floats<Self::TangentVector>,
+        backing: Backing<Self::TangentVector>,
         tape: &Tape,
     ) -> Option<Self::Shadow> {
         // A float is its own tangent, and its shadow is a transparent wrapper.
         let fits = <T::Shadow as Shadow>::Real::SET
             && size_of::<T::TangentVector>() == size_of::<T::Shadow>();
-        (fits && floats.tangent().len() == self.len()).then(|| {
+        (fits && backing.tangent().len() == self.len()).then(|| {
             Slice::new(
-                floats.first(tape, self.len(), Vec::as_ptr, Vec::as_mut_ptr),
+                backing.first(tape, self.len(), Vec::as_ptr, Vec::as_mut_ptr),
                 self.len(),
                 true,
             )
@@ -99,10 +99,10 @@ impl<T: Differentiable> Differentiable for Vec<T> {
     #[inline]
     fn shadow_over(
         &self,
-        floats: Floats<Self::TangentVector>,
+        backing: Backing<Self::TangentVector>,
         tape: &Tape,
     ) -> Option<Self::Shadow> {
-        <[T]>::shadow_over(self, floats, tape).map(Buffer::new)
+        <[T]>::shadow_over(self, backing, tape).map(Buffer::new)
     }
     #[inline]
     fn seed_shadow(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {

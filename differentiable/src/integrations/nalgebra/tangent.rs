@@ -1,7 +1,7 @@
 //! A matrix that owns its elements is its own tangent.
 
 use super::shadow::{Dynamic, Fixed, Run, Stored};
-use crate::runtime::{Cell, Floats, Real, Shadow, Tape};
+use crate::runtime::{Backing, Cell, Real, Shadow, Tape};
 use crate::tangent::{Combine, Shape, take_shape};
 use crate::types::Advance;
 use crate::{Differentiable, Scalar, Tangent};
@@ -63,11 +63,11 @@ impl<T: Scalar, R: Dim, C: Dim, S: Owning<T, R, C>> Differentiable for Matrix<T,
         S::input(self.len(), frozen, || tape.cells(self.len()))
     }
     #[inline]
-    fn shadow_over(&self, floats: Floats<Self>, tape: &Tape) -> Option<S::Run> {
-        let fits = S::Run::POINTERS && floats.tangent().shape() == self.shape();
+    fn shadow_over(&self, backing: Backing<Self>, tape: &Tape) -> Option<S::Run> {
+        let fits = S::Run::POINTERS && backing.tangent().shape() == self.shape();
         fits.then(|| {
             S::input(self.len(), true, || {
-                floats.first(tape, self.len(), Self::as_ptr, Self::as_mut_ptr)
+                backing.first(tape, self.len(), Self::as_ptr, Self::as_mut_ptr)
             })
         })
     }

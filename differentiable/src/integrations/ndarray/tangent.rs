@@ -3,7 +3,7 @@
 use super::grid::Grid;
 use super::linear::Floats;
 use super::mirror::{GridOf, Leads, Shared};
-use crate::runtime::{Cell, Floats, Keeper, MapAs, MapScalars, Real, Shadow, Tape};
+use crate::runtime::{Backing, Cell, Keeper, MapAs, MapScalars, Real, Shadow, Tape};
 use crate::tangent::{Combine, Shape, take_shape};
 use crate::types::Advance;
 use crate::{Differentiable, Scalar, Tangent};
@@ -110,11 +110,11 @@ macro_rules! differentiable {
             fn new_shadow(&self, tape: &Tape, frozen: bool) -> $shadow {
                 Leads::leading_to(tape, cells_for(self, tape, frozen))
             }
-            fn shadow_over(&self, floats: Floats<Array<T, D>>, tape: &Tape) -> Option<$shadow> {
-                let tangent = floats.tangent();
+            fn shadow_over(&self, backing: Backing<Array<T, D>>, tape: &Tape) -> Option<$shadow> {
+                let tangent = backing.tangent();
                 let ascends = tangent.as_slice_memory_order().is_some_and(|all| all.as_ptr() == tangent.as_ptr());
                 (ascends && tangent.shape() == self.shape() && tangent.strides() == self.strides()).then(|| {
-                    let first = floats.first(tape, self.len(), |it| it.as_ptr(), |it| it.as_mut_ptr());
+                    let first = backing.first(tape, self.len(), |it| it.as_ptr(), |it| it.as_mut_ptr());
                     let mut grid = Grid::like(tape, first, self);
                     grid.frozen = true;
                     Leads::leading_to(tape, grid)

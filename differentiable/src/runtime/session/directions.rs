@@ -1,6 +1,6 @@
 //! The arguments and the result of a forward-mode operator.
 
-use crate::runtime::{Floats, Mode, Shadow};
+use crate::runtime::{Backing, Mode, Shadow};
 use crate::{Differentiable, Scalar, Tangent};
 
 /// The shadow of an argument. `direction` must stay borrowed while it is used.
@@ -12,7 +12,7 @@ pub fn directed<T: Differentiable>(
     direction: &T::TangentVector,
 ) -> T::Shadow {
     if T::Shadow::BORROWED
-        && let Some(shadow) = value.shadow_over(Floats::Read(direction), tape)
+        && let Some(shadow) = value.shadow_over(Backing::Read(direction), tape)
     {
         return shadow;
     }

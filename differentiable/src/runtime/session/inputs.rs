@@ -34,14 +34,14 @@ pub struct Input<S, V> {
 type AddEarlySums<Input> = fn(&mut Input, &Tape, Range<usize>);
 
 /// A tangent whose own floats are to be the cells of a borrowed argument.
-pub enum Floats<'a, V> {
+pub enum Backing<'a, V> {
     /// A direction.
     Read(&'a V),
     /// A gradient.
     Written(&'a mut V),
 }
 
-impl<V> Floats<'_, V> {
+impl<V> Backing<'_, V> {
     #[inline]
     pub(crate) fn tangent(&self) -> &V {
         match self {
@@ -110,11 +110,12 @@ fn enter<T: Differentiable, V: BorrowMut<T::TangentVector>>(
             duplicate,
         );
     }
-    let ((shadow, is_tangent), regions) =
-        tape.borrowed_input(|| match value.shadow_over(Floats::Written(zero.borrow_mut()), tape) {
+    let ((shadow, is_tangent), regions) = tape.borrowed_input(|| {
+        match value.shadow_over(Backing::Written(zero.borrow_mut()), tape) {
             Some(shadow) => (shadow, true),
             None => (value.new_shadow(tape, true), false),
-        });
+        }
+    });
     // If the adjoints accumulate in the gradient itself, there is nothing to read afterwards.
     let read = if is_tangent { |_: &_, _: &mut _| () } else { read::<T, V> };
     let borrowed = Some((regions, add_early_sums::<_, T::TangentVector, _> as _));
