@@ -128,6 +128,7 @@ fn lazy_operand_that_starts_with_a_block() {
 }
 
 #[test]
+#[allow(clippy::useless_conversion, reason = "the fused chain starts at `into_iter`")]
 fn fold_evaluates_its_receiver_before_its_start() {
     #[differentiable]
     fn squared(a: &mut f64) -> f64 {
