@@ -62,7 +62,7 @@ impl Lowerer {
             E::Call(call) => return self.call(source, call, position),
             E::MethodCall(call) => return self.method_call(source, call, position),
             E::Closure(closure) => {
-                self.closure(&super::control::annotated(closure, position.ty), position.mutable)
+                self.closure(&super::closure::annotated(closure, position.ty), position.mutable)
             }
             E::Macro(call) => return self.macro_call(source, &call.mac, position),
             E::Block(block) => self.block(&block.block, block.label.as_ref(), false, position),

@@ -2,6 +2,7 @@
 
 mod call;
 mod checkpoint;
+mod closure;
 mod control;
 mod expression;
 mod fuse;

@@ -1,0 +1,82 @@
+//! What a subtree reads, changes and lends.
+
+use super::{Expr, Kind, Lending, Var, Vars};
+use proc_macro2::Span;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// What the analysis and the emitter need to know about a whole subtree.
+#[derive(Clone, Default)]
+pub struct Facts {
+    /// The variables that the value depends on, other than through conditions and indices.
+    pub flows: Vars,
+    /// The variables that the value may give mutable access to.
+    pub lends: Vars,
+    pub lending: Lending,
+    /// It has to be lowered to be of use to a derivative, even if it is a constant.
+    pub on_demand: bool,
+    /// For a closure or an iterator: the variables that running it may change, and in which closure.
+    pub pending: BTreeMap<Var, Span>,
+    pub effects: Effects,
+}
+
+#[derive(Clone, Default)]
+pub struct Effects {
+    pub mentions: Vars,
+    pub declares: Vars,
+    pub changes: BTreeSet<Path>,
+    /// The variables that go into calls made only for their effects, and into writes to non-locals.
+    pub escapes: Vars,
+    /// The labels outside the subtree that it jumps to.
+    pub jumps: Vars,
+}
+
+impl Effects {
+    pub fn extend(&mut self, other: &Self) {
+        self.mentions.extend(&other.mentions);
+        self.declares.extend(&other.declares);
+        self.changes.extend(other.changes.iter().cloned());
+        self.escapes.extend(&other.escapes);
+        self.jumps.extend(&other.jumps);
+    }
+
+    /// Notes that a value is stored in a variable, through which what it lends may then be changed.
+    pub fn expose(&mut self, value: &Expr) {
+        if !matches!(value.kind, Kind::Borrow { .. }) {
+            self.changes.extend(value.facts.lends.iter().copied().map(Path::whole));
+        }
+    }
+
+    pub fn changes_variable(&self, var: Var) -> bool {
+        self.changes.iter().any(|path| path.root == var)
+    }
+}
+
+/// A place, as far as it matters for telling whether two may overlap. Auto-deref hides
+/// dereferences, so only those at the end are counted.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Path {
+    pub root: Var,
+    /// A field's name, or `None` for any index.
+    pub parts: Vec<Option<String>>,
+    pub derefs: usize,
+}
+
+impl Path {
+    pub fn whole(root: Var) -> Self {
+        Self { root, parts: Vec::new(), derefs: 0 }
+    }
+
+    /// A user's `Index` may lead to any part of its value, so only the fields before one tell.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let mut fields =
+            self.parts.iter().zip(&other.parts).map_while(|(a, b)| a.as_ref().zip(b.as_ref()));
+        self.root == other.root && fields.all(|(a, b)| a == b)
+    }
+
+    /// Whether changing this place could make `other` be somewhere else, by std's indexing.
+    pub fn encloses(&self, other: &Self) -> bool {
+        self.root == other.root
+            && self.parts.iter().zip(&other.parts).all(|(a, b)| a == b)
+            && (self.parts.len(), self.derefs) < (other.parts.len(), other.derefs)
+    }
+}
