@@ -38,21 +38,24 @@ fn copy_opaquely<T>(_float: &mut T) {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
     {
         macro_rules! copy {
-            ($($float:ty),*) => {$(
-                if size_of::<T>() == size_of::<$float>() {
-                    let place = core::ptr::from_mut(_float).cast::<$float>();
-                    // SAFETY: a scalar has no padding, and the same bytes are written back.
-                    unsafe {
-                        let copy: $float;
-                        core::arch::asm!(
-                            "movaps {}, {}", lateout(xmm_reg) copy, in(xmm_reg) place.read_unaligned(),
-                            options(pure, nomem, nostack, preserves_flags),
-                        );
-                        place.write_unaligned(copy);
+            ($([$float:ty; $count:literal]),*) => {$(
+                if size_of::<T>() == size_of::<[$float; $count]>() {
+                    for part in 0..$count {
+                        // SAFETY: a scalar has no padding, and the same bytes are written back.
+                        unsafe {
+                            let place = core::ptr::from_mut(_float).cast::<$float>().add(part);
+                            let copy: $float;
+                            core::arch::asm!(
+                                "movaps {}, {}", lateout(xmm_reg) copy, in(xmm_reg) place.read_unaligned(),
+                                options(pure, nomem, nostack, preserves_flags),
+                            );
+                            place.write_unaligned(copy);
+                        }
                     }
                 }
             )*};
         }
-        copy!(f32, f64);
+        // The last is a dual number.
+        copy!([f32; 1], [f64; 1], [f64; 2]);
     }
 }

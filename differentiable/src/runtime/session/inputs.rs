@@ -28,10 +28,10 @@ pub struct Input<S, V> {
     zero: V,
     read: fn(&S, &mut V),
     /// For a borrowed argument that lasts: its regions, and [`add_early_sums`].
-    borrowed: Option<(Range<usize>, AddEarlySums<Self>)>,
+    borrowed: Option<(Range<usize>, AddEarlySums<S, V>)>,
 }
 
-type AddEarlySums<Input> = fn(&mut Input, &Tape, Range<usize>);
+type AddEarlySums<S, V> = fn(Input<S, V>, &Tape, Range<usize>) -> V;
 
 /// A tangent whose own floats are to be the cells of a borrowed argument.
 pub enum Backing<'a, V> {
@@ -130,10 +130,10 @@ fn read<T: Differentiable, V: BorrowMut<T::TangentVector>>(shadow: &T::Shadow, z
 /// Adds what loops that were pulled back early have given these regions, each times its seed.
 #[cold]
 fn add_early_sums<S, G: Tangent, V: BorrowMut<G>>(
-    input: &mut Input<S, V>,
+    mut input: Input<S, V>,
     tape: &Tape,
     regions: Range<usize>,
-) {
+) -> V {
     struct Seeded(EarlySum);
     impl Combine for Seeded {
         fn combine<F: Scalar>(&mut self, adjoint: F, so_far: F) -> F {
@@ -146,6 +146,7 @@ fn add_early_sums<S, G: Tangent, V: BorrowMut<G>>(
         (input.read)(&input.shadow, &mut input.zero);
         G::update_floats(input.zero.borrow_mut(), Some(&so_far), &mut Seeded(sum));
     }
+    input.zero
 }
 
 /// An [`Input`], or a tuple of them. A tuple of one gives its tangent alone.
@@ -158,17 +159,16 @@ pub trait Inputs {
 impl<S: Shadow, V> Inputs for Input<S, V> {
     type Shadows = S;
     type Tangents = V;
-    #[inline]
+    #[inline(always)]
     fn into_tangents(mut self, tape: &Tape, adjoint: S) -> V {
         self.duplication.run();
         let mut whole = self.shadow;
         whole.accumulate(adjoint);
         (self.read)(&whole, &mut self.zero);
-        if let Some((regions, add)) = self.borrowed.take().filter(|_| !tape.early_sums().is_empty())
-        {
-            add(&mut self, tape, regions);
+        match self.borrowed.take() {
+            Some((regions, add)) if !tape.early_sums().is_empty() => add(self, tape, regions),
+            _ => self.zero,
         }
-        self.zero
     }
 }
 
@@ -218,7 +218,7 @@ macro_rules! inputs {
         impl<$($type: Inputs),*> Inputs for ($($type,)*) {
             type Shadows = ($($type::Shadows,)*);
             type Tangents = ($($type::Tangents),*);
-            #[inline]
+            #[inline(always)]
             fn into_tangents(self, tape: &Tape, adjoints: Self::Shadows) -> Self::Tangents {
                 ($(self.$index.into_tangents(tape, adjoints.$index)),*)
             }

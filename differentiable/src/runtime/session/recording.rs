@@ -37,7 +37,7 @@ where
         }
     }
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn pull(&self, seed: V) -> I::Tangents {
         seed.assert_fits(&self.shape);
