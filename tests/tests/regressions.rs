@@ -217,3 +217,64 @@ fn closure_that_changes_one_variable_and_calls_a_method_of_another() {
     }
     check!(f, POINT);
 }
+
+#[test]
+fn a_place_chosen_by_a_branch_may_be_a_constant() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (mut w, mut gain, mut offset) = (x.to_vec(), 1.0, 3.0);
+        *if x[0] < 100.0 { &mut gain } else { &mut w[0] } *= 0.5;
+        *if x[0] < 100.0 { &mut offset } else { &mut w[1] } = 0.5;
+        w[0] * gain + w[1] * offset
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn a_closure_argument_may_give_its_parameter_to_a_plain_predicate() {
+    fn is_inside(x: f64) -> bool {
+        x.abs() < 0.5
+    }
+    // It has the name of one of std's functions too.
+    #[differentiable]
+    fn repeat(f: impl Fn(f64) -> f64, start: f64) -> f64 {
+        f(start * 0.01) + f(start * 100.0)
+    }
+    struct Solver;
+    #[differentiable]
+    impl Solver {
+        fn run(f: impl Fn(f64) -> f64, start: f64) -> f64 {
+            repeat(f, start)
+        }
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        repeat(|a| if is_inside(a) { a * x[1] } else { x[1].sin() }, x[0])
+            * Solver::run(|a| if is_inside(a) { x[1] } else { a.ln() }, x[0].abs())
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn a_body_may_call_an_imported_once() {
+    use std::iter::once;
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        once(x[0] * x[1]).chain(once(x[0])).product()
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn a_temporary_may_be_lent_outside_wrt() {
+    #[differentiable(wrt(x))]
+    fn logged(x: f64, log: &mut Vec<f64>) -> f64 {
+        log.push(without_derivative(x));
+        x * x * log.len() as f64
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        logged(x[0], &mut Vec::new()) * logged(x[1], &mut vec![0.5])
+    }
+    check!(f, POINT);
+}

@@ -19,16 +19,18 @@ pub(super) struct Inline {
 
 impl Emitter<'_> {
     pub(super) fn closure(&mut self, expr: &Expr, closure: &Closure) -> Operand {
-        let Inline { derivative, operand, .. } = self.inline_closure(expr, closure, false);
+        let Inline { derivative, operand, .. } = self.inline_closure(expr, closure, false, None);
         Operand { slot: operand.slot, ..self.evaluated(derivative) }
     }
 
-    /// `beside_plain` says that the plain closure is type-checked first, in another arm.
+    /// `beside_plain` says that the plain closure is type-checked first, in another arm. `wanted`
+    /// is the type of the shadow that the callee asks for, if rustc would compare the two too late.
     pub(super) fn inline_closure(
         &mut self,
         expr: &Expr,
         closure: &Closure,
         beside_plain: bool,
+        wanted: Option<&Ident>,
     ) -> Inline {
         let outer_slots = self.slots.clone();
         let captures = self.capture(expr, closure);
@@ -91,7 +93,9 @@ impl Emitter<'_> {
             .then(|| self.name("unique"));
         let unique = unique.as_slice();
         forward!(self, #(let #unique = rt::ClosureWithDerivativeState;)*);
+        let wanted = wanted.into_iter();
         let derivative = code!(self.span => #header {
+            #(rt::question((#kind, #wanted)).take_signature();)*
             #(rt::probe(&#unique);)*
             #tie_inputs
             let result = match rt::answer(#kind) {

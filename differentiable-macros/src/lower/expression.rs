@@ -327,11 +327,13 @@ impl Lowerer {
             self.assign(path.root, &stored);
             self.change(path, &mut facts.effects);
         } else {
+            // Whichever target it turns out to be needs a cell, if one of them does.
+            stored.flows.extend(&place.facts.flows);
             for target in self.lend(&place, &mut facts.effects) {
                 self.assign(target, &stored);
                 self.change(crate::ir::Path::whole(target), &mut facts.effects);
             }
-            facts.effects.escapes.extend(stored.flows.iter().chain(&place.facts.flows));
+            facts.effects.escapes.extend(&stored.flows);
             self.dependencies.outputs.extend(&facts.effects.escapes);
         }
         (Kind::Assign { place: Box::new(place), op, value: Box::new(value) }, facts)

@@ -44,8 +44,8 @@ pub fn rehearse(
     let capture = lends.then(|| syn::Token![move](body.brace_token.span.open()));
     let closure = quote::quote_spanned!(body.brace_token.span.open()=> #capture |#(#annotated),*| -> #result #body);
     let item = code!(span => #header {
-        fn once<#(#types,)* R>(#(_: #types,)* _: impl ::core::ops::FnOnce(#(#types),*) -> R) {}
-        once(#(#values,)* #closure);
+        fn __once<#(#types,)* R>(#(_: #types,)* _: impl ::core::ops::FnOnce(#(#types),*) -> R) {}
+        __once(#(#values,)* #closure);
         #runtime::COMPILED
     });
 

@@ -121,10 +121,15 @@ impl Emitter<'_> {
                 }
                 continue;
             };
-            let inline =
-                self.at(expr.span, |this| this.inline_closure(expr, closure, beside_plain));
+            let wanted = arguments.handovers.is_some().then(|| self.name("wanted"));
+            let inline = self.at(expr.span, |this| {
+                this.inline_closure(expr, closure, beside_plain, wanted.as_ref())
+            });
             let reached = self.reach(inline.operand, Reach::Shared);
             self.add_argument(&Reached { value: inline.derivative, ..reached }, arguments);
+            if let (Some(wanted), Some(shadow)) = (wanted, arguments.shadows.last()) {
+                forward!(self, let #wanted = rt::type_of(&#shadow););
+            }
             arguments.plain.pop();
             arguments.plain.push(inline.plain);
             arguments.kinds.pop();

@@ -39,14 +39,15 @@ impl Emitter<'_> {
         turbofish: &PathArguments,
         Arguments { ruled: values, shadows, .. }: &Arguments,
     ) -> TokenStream {
-        let implementor = code!(self.span => struct Absent; impl<V, S> NoRule<V, S> for Absent {});
+        let implementor =
+            code!(self.span => struct AbsentRule; impl<V, S> NoRule<V, S> for AbsentRule {});
         let stand_in =
             self.stand_in(rule, turbofish, true, (values.len(), values.len()), implementor);
         let turbofish = with_mode(turbofish);
         code!(self.span =>
             #stand_in
             foreign.enter();
-            foreign.called(foreign.companion(companion, Absent).#rule #turbofish(tape, foreign.shadows((#(#shadows,)*)), #(#values),*))
+            foreign.called(foreign.companion(companion, AbsentRule).#rule #turbofish(tape, foreign.shadows((#(#shadows,)*)), #(#values),*))
         )
     }
 }

@@ -22,11 +22,12 @@ impl Emitter<'_> {
         let (name, companion) =
             (syntax::name(&last.ident), crate::emit::companion(path, self.span));
         forward!(self, let companion = #companion;);
-        let mut function = code!(self.span => #path);
-        let confirm;
+        // Behind a `&mut` its type stays the very same, so its bounds still type a closure.
+        forward!(self, let function = &mut #path;);
         let mut turbofish = with_mode(&last.arguments);
+        let qualifier = syntax::segment(&path.path, 1);
         if let Some((module, parameters)) =
-            vocabulary::generic_function(syntax::segment(&path.path, 1).as_deref(), &name)
+            vocabulary::generic_function(qualifier.as_deref(), &name)
         {
             let home = format_ident!("{module}");
             let (home, rules) = match module {
@@ -34,52 +35,36 @@ impl Emitter<'_> {
                 "iter" => (code!(self.span => ::core::#home), code!(self.span => iter_functions)),
                 _ => (code!(self.span => ::core::#home), code!(self.span => functions)),
             };
-            // The example settles the parameters, and the rule has others. The plain call keeps them.
-            let mut path = path.clone();
-            if arguments.has_closure && syntax::segment(&path.path, 1).as_deref() == Some(module) {
-                path.path.segments.iter_mut().for_each(|last| last.arguments = PathArguments::None);
+            // The rule has other generic parameters.
+            if arguments.has_closure && qualifier.as_deref() == Some(module) {
                 turbofish = PathArguments::None;
             }
             let (name, parameters) = (&last.ident, parameters.parse::<TokenStream>().ok());
-            let example = code!(self.span => #home::#name::#parameters);
             forward!(self,
-                let function = #path;
-                let probe = rt::probe_std(&function, #home::#name);
-                let companion = probe.choose(#example, rt::#rules::#name, companion);
+                let probe = rt::probe_std(&*function, #home::#name);
+                let companion = probe.choose(#home::#name::#parameters, rt::#rules::#name, companion);
             );
-            // A call settles the generic parameters of `function`, but would not type a closure's.
-            if arguments.has_closure {
-                forward!(self, probe.settle(#example););
-            } else {
-                function = code!(self.span => function);
-            }
-            confirm = code!(self.span => rt::probe(&companion).confirm(&function););
         } else {
             let arity = call.operands.len();
-            // Behind a `&mut` its type stays the very same, so its bounds still type a closure.
-            forward!(self,
-                let function = &mut #path;
-                let companion = rt::question((companion, [(); #arity])).counted(companion);
-            );
+            forward!(self, let companion = rt::question((companion, [(); #arity])).counted(companion););
             if super::foreign::may_have_rule(&name) {
                 self.choose_foreign(&last.ident);
             }
-            function = code!(self.span => (*function));
-            confirm = code!(self.span => rt::probe(&companion).confirm(&*function););
         }
         forward!(self, let (plain, _, _, shared) = rt::gates::<rt::No, rt::No, _>(companion.__marker()););
         let Arguments { plain, ruled: values, shadows, .. } = &*arguments;
         let rule = format_ident!("__rule", span = names::generated(self.span));
-        let implementor = code!(self.span => struct Absent; impl<V, S> NoRule<V, S> for Absent {});
+        let implementor =
+            code!(self.span => struct AbsentRule; impl<V, S> NoRule<V, S> for AbsentRule {});
         let stand_in =
             self.stand_in(&rule, &last.arguments, true, (values.len(), values.len()), implementor);
         let ruled = code!(self.span =>
             #stand_in
             shared.enter();
-            #confirm
-            shared.give(companion, Absent).#rule #turbofish(tape, (#(#shadows,)*), #(#values),*)
+            rt::probe(&companion).confirm(&*function);
+            shared.give(companion, AbsentRule).#rule #turbofish(tape, (#(#shadows,)*), #(#values),*)
         );
-        self.either(&name, usage, arguments, code!(self.span => #function(#(#plain),*)), ruled)
+        self.either(&name, usage, arguments, code!(self.span => (*function)(#(#plain),*)), ruled)
     }
 
     pub(super) fn associated(
@@ -149,10 +134,13 @@ impl Emitter<'_> {
             code!(self.span => impl<T: ?::core::marker::Sized, V, S> NoRule<V, S> for T {});
         let stand_in = self.stand_in(&rule, &last.arguments, false, (arity, arity), implementor);
         let foreign = self.foreign_associated(&rule, &last.arguments, arguments);
-        let ruled = code!(self.span => if foreign.is_open() { #foreign } else {
+        // A closure's shadows are known only from its own arm on, and foreign ones take mere indices.
+        let ruled = code!(self.span => if !foreign.is_open() {
             #stand_in
             shared.enter();
             shared.called_on(owner, #ruled(tape, shared.shadows((#(#shadows,)*)), #(#values),*))
+        } else {
+            #foreign
         });
         self.either(&name, usage, arguments, plain, ruled)
     }

@@ -55,8 +55,12 @@ impl Emitter<'_> {
         (shadow, back)
     }
 
-    fn room_verdict(&self, Handover { question, witness }: &Handover) -> Option<TokenStream> {
-        witness.as_ref().map(|witness| code!(self.span => #question.has_room(#witness)))
+    fn room_verdict(&self, handover: &Handover, is_constant: bool) -> Option<TokenStream> {
+        let (question, witness) = (&handover.question, handover.witness.as_ref()?);
+        Some(match is_constant {
+            true => code!(self.span => #question.has_room_for_constant(#witness)),
+            false => code!(self.span => #question.has_room(#witness)),
+        })
     }
 
     /// Comes after the call, which settles what is wanted.
@@ -81,7 +85,9 @@ impl Emitter<'_> {
             };
             let blame = Blame::of(&operand.source);
             let fault = Fault { wanted: "Listed", message: &message, label: ACTIVE, advice, blame };
-            checks.extend(self.check(&fault, self.room_verdict(&handover).as_slice()));
+            let is_constant = matches!(operand.kind, Kind::Borrow { .. })
+                && !self.program.activity.any_active(&operand.facts.effects.mentions);
+            checks.extend(self.check(&fault, self.room_verdict(&handover, is_constant).as_slice()));
             if may_come_from_plain_code(operand, &handover) {
                 let fault = Fault {
                     wanted: "Tracked",
@@ -120,7 +126,8 @@ impl Emitter<'_> {
             advice: "add `#[derive(Differentiable)]` to the type, or wrap the value in `without_derivative(..)`",
             blame: Blame::of(&path),
         };
-        let verdicts: Vec<_> = fields.iter().filter_map(|field| self.room_verdict(field)).collect();
+        let verdicts: Vec<_> =
+            fields.iter().filter_map(|field| self.room_verdict(field, false)).collect();
         self.check(&fault, &verdicts)
     }
 }

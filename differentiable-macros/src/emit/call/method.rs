@@ -80,8 +80,9 @@ impl Emitter<'_> {
             });
         }
         let moved = access.moves.then(|| code!(self.span => if moved.is_open() { moved.enter(); moved.give_as(rt::type_of(&#this), #this) } else));
-        let unique = access.lends.then(|| code!(self.span => if unique.is_open() { unique.enter(); unique.give(#this.__unique(), Absent) } else));
-        let implementor = code!(self.span => struct Absent; impl<V, S> NoRule<V, S> for Absent {});
+        let unique = access.lends.then(|| code!(self.span => if unique.is_open() { unique.enter(); unique.give(#this.__unique(), AbsentRule) } else));
+        let implementor =
+            code!(self.span => struct AbsentRule; impl<V, S> NoRule<V, S> for AbsentRule {});
         let stand_in = self.stand_in(&rule, turbofish, true, (arity, arity - 1), implementor);
         let (turbofish, shadows, held) =
             (with_mode(turbofish), &arguments.shadows, self.name("receiver"));
@@ -90,7 +91,7 @@ impl Emitter<'_> {
             (name == "clone" || name == "to_owned").then(|| code!(self.span => .__reborrowed()));
         let ruled = code!(self.span =>
             #stand_in
-            #held = #moved #unique { shared.enter(); shared.give(#this.__shared() #reborrow, Absent) };
+            #held = #moved #unique { shared.enter(); shared.give(#this.__shared() #reborrow, AbsentRule) };
             #held.#rule #turbofish(tape, (#(#shadows,)*), #(#values),*)
         );
         self.at(name.span(), |this| {

@@ -99,9 +99,6 @@ pub fn probe_std<F, Std>(_: &F, _: Std) -> Probe<(F, Std), 0> {
 }
 
 pub trait IsStd<F> {
-    /// Settles the generic parameters of a function that is not called.
-    #[inline(always)]
-    fn settle(&self, _: F) {}
     #[inline(always)]
     fn choose<Std, Rule, Companion>(&self, _: Std, rule: Rule, _: Companion) -> Rule {
         rule
@@ -110,8 +107,6 @@ pub trait IsStd<F> {
 impl<F> IsStd<F> for Probe<(F, F), 0> {}
 
 pub trait IsNamesake<Std> {
-    #[inline(always)]
-    fn settle(&self, _: Std) {}
     /// The first argument settles the generic parameters that nothing else would.
     #[inline(always)]
     fn choose<Rule, Companion>(&self, _: Std, _: Rule, companion: Companion) -> Companion {

@@ -54,6 +54,19 @@ ranked! {
     [From, To] 3: Handover<From, To> => has_room(PhantomData<Yes>) kept;
 }
 
+// The same for a constant, which has a shadow only in case the callee writes to it.
+ranked! {
+    [From, To: Live] 0: Handover<From, To> => has_room_for_constant(PhantomData<Yes>) kept;
+    [From] 1: Handover<From, Nil> => has_room_for_constant(PhantomData<Nil>) kept;
+    [From, To] 2: Handover<From, To> => has_room_for_constant(PhantomData<Yes>) kept;
+}
+
+// That comes after the call, and the body of a closure among its operands needs the types before.
+ranked! {
+    [A, R] 0: Handover<Function<A, R>, Function<A, R>> => take_signature() kept;
+    [From, To] 1: Handover<From, To> => take_signature() kept;
+}
+
 /// [`Pass`], once `has_room` has found that it can. If not, the verdict is the only error.
 pub trait Admit<L: Lens, To, How> {
     type Record: Reflow<Seed = To>;
@@ -68,6 +81,14 @@ where
     #[inline(always)]
     fn admit(tape: &impl Mode, place: Place<L>) -> (To, Self::Record) {
         place.pass(tape)
+    }
+}
+
+impl<L: Lens> Admit<L, Nil, ()> for Nil {
+    type Record = Pointed<L, Nil>;
+    #[inline(always)]
+    fn admit(_: &impl Mode, place: Place<L>) -> (Nil, Self::Record) {
+        (Nil::zero(), Pointed::new(&place))
     }
 }
 
