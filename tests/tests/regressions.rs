@@ -278,3 +278,79 @@ fn a_temporary_may_be_lent_outside_wrt() {
     }
     check!(f, POINT);
 }
+
+#[test]
+fn boxed_closures_without_captures_may_be_folded() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let layers: Vec<Box<dyn Fn(f64) -> f64>> = vec![Box::new(|a| a * a), Box::new(|a| a.sin())];
+        layers.iter().fold(x[0], |y, layer| layer(y) * x[1])
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn a_closure_takes_its_parameter_types_from_what_holds_it() {
+    #[differentiable]
+    fn wave(height: f64) -> Box<dyn Fn(f64) -> f64> {
+        Box::new(move |a| a.sin() * height)
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let borrowed: &dyn Fn(f64) -> f64 = &|a| a.cos() * x[1];
+        let chosen: Box<dyn Fn(f64) -> f64> =
+            if x[0] > 0.0 { Box::new(|a| a.exp()) } else { Box::new(|a| a.tanh()) };
+        chosen(borrowed(wave(x[1])(x[0])))
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn a_float_method_may_be_passed_as_a_function_pointer() {
+    #[differentiable]
+    fn twice(f: fn(f64) -> f64, start: f64) -> f64 {
+        f(f(start))
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        twice(f64::sin, x[0] * x[1])
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn a_borrowed_closure_takes_its_parameter_types_from_the_callee() {
+    struct Solver;
+    #[differentiable]
+    impl Solver {
+        #[differentiable(wrt(f, start))]
+        fn run(&self, f: &impl Fn(f64) -> f64, start: f64) -> f64 {
+            f(f(start))
+        }
+    }
+    #[differentiable]
+    fn visit(f: &dyn Fn(f64) -> f64, each: &mut dyn FnMut(f64), start: f64) {
+        each(start);
+        each(f(start));
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut sum = x[1];
+        visit(&|a| a.sin() * x[1], &mut |a| sum *= a.cos(), x[0]);
+        Solver.run(&|a| a.tanh() * sum, x[0])
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn an_empty_slice_may_be_reversed() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut product = x[0] * x[1];
+        for a in x[x.len()..].iter().rev() {
+            product *= a;
+        }
+        product * x[..0].iter().rev().cloned().next().unwrap_or(x[0])
+    }
+    check!(f, POINT);
+}

@@ -32,6 +32,9 @@ impl Emitter<'_> {
         beside_plain: bool,
         wanted: Option<&Ident>,
     ) -> Inline {
+        // With its types known it captures no witness, and so still coerces to a function pointer.
+        let beside_plain = beside_plain && closure.signature.is_none();
+        let wanted = wanted.filter(|_| beside_plain).into_iter();
         let outer_slots = self.slots.clone();
         let captures = self.capture(expr, closure);
         let ((operand, _, shadow), kind) = (self.temporary(), self.name("kind"));
@@ -62,7 +65,8 @@ impl Emitter<'_> {
         let (output, patterns, body) =
             (&syntax.output, syntax.inputs.iter(), crate::syntax::tail(&syntax.body));
         let original = code!(self.span => { #(let #patterns = #values;)* #body });
-        let header = code!(self.span => #capture |#(#inputs),*| #output);
+        let borrow = &closure.borrow;
+        let header = code!(self.span => #borrow #capture |#(#inputs),*| #output);
 
         // In an arm that has no rule, nothing else would tell the derivative its types.
         let witnesses: Vec<Ident> =
@@ -93,7 +97,6 @@ impl Emitter<'_> {
             .then(|| self.name("unique"));
         let unique = unique.as_slice();
         forward!(self, #(let #unique = rt::ClosureWithDerivativeState;)*);
-        let wanted = wanted.into_iter();
         let derivative = code!(self.span => #header {
             #(rt::question((#kind, #wanted)).take_signature();)*
             #(rt::probe(&#unique);)*

@@ -262,6 +262,8 @@ pub struct Closure {
     /// Whether it gives `flat_map` an adaptor. That has another type in the derivative, so the
     /// closure cannot keep its plain body too.
     pub returns_flow: bool,
+    /// The `&` or `&mut` before it, if it is an argument.
+    pub borrow: Option<TokenStream>,
 }
 
 pub struct Checkpoint {

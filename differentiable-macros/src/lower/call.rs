@@ -218,7 +218,11 @@ impl Lowerer {
         arguments: &[&E],
         position: Position,
     ) -> (Kind, Facts) {
-        let operands = arguments.iter().map(|argument| self.expr(argument)).collect();
+        let lower = match callee {
+            Callee::Free(_) | Callee::Associated { certain: false, .. } => Self::argument,
+            _ => Self::expr,
+        };
+        let operands = arguments.iter().map(|argument| lower(self, argument)).collect();
         self.finish_call(callee, operands, Facts::default(), position)
     }
 
@@ -278,7 +282,9 @@ impl Lowerer {
                 (false, true) => Lending::Parts,
                 (false, false) => Lending::Itself,
             };
-        (facts.lends, facts.on_demand) = (changes.clone(), false);
+        // The items of a collection of closures are closures.
+        facts.on_demand &= matches!(&callee, Callee::Method { name, .. } if vocabulary::starts_iteration(&syntax::name(name)));
+        facts.lends = changes.clone();
         if !is_lazy(&callee) {
             facts.pending.clear();
         }
@@ -363,7 +369,8 @@ impl Lowerer {
                     }
                     operand
                 }
-                _ => self.expr(argument),
+                _ if vocabulary::is_adaptor(&name) => self.expr(argument),
+                _ => self.argument(argument),
             });
         }
         self.note_call(&name);

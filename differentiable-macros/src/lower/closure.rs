@@ -1,10 +1,11 @@
 //! Closures: their parameters, and what they capture.
 
-use super::{Lowerer, Parameter, desugar};
-use crate::ir::{Closure, Effects, Facts, Kind, Lending, Var, Vars};
+use super::{Lowerer, Parameter, Position, desugar};
+use crate::ir::{Closure, Effects, Expr, Facts, Kind, Lending, Var, Vars};
+use crate::syntax;
 use quote::{format_ident, quote};
 use std::mem::replace;
-use syn::{Expr as E, Pat, spanned::Spanned};
+use syn::{Expr as E, Pat, Token, Type, punctuated::Punctuated, spanned::Spanned, visit::Visit};
 
 impl Lowerer {
     pub(super) fn closure(&mut self, closure: &syn::ExprClosure, mutates: bool) -> (Kind, Facts) {
@@ -62,12 +63,32 @@ impl Lowerer {
                 captures,
                 signature: None,
                 returns_flow: false,
+                borrow: None,
             })),
             facts,
         )
     }
 
-    fn unclear_types(&self, ty: &syn::Type) -> Vec<syn::Type> {
+    /// An argument of a function. A borrowed closure stays in its place, where rustc infers its
+    /// parameters' types, as one that is passed by value does.
+    pub(super) fn argument(&mut self, source: &E) -> Expr {
+        let E::Reference(borrow) = syntax::ungrouped(source) else { return self.expr(source) };
+        // Any other is evaluated beforehand, so that the call's result may go on borrowing it.
+        let lacks_types =
+            |it: &syn::ExprClosure| it.inputs.iter().any(|it| !matches!(it, Pat::Type(_)));
+        if !matches!(syntax::ungrouped(&borrow.expr), E::Closure(closure) if lacks_types(closure)) {
+            return self.expr(source);
+        }
+        let (and, mutability) = (borrow.and_token, borrow.mutability);
+        let position = Position { mutable: mutability.is_some(), ..Position::default() };
+        let mut operand = self.expr_at(&borrow.expr, position);
+        if let Kind::Closure(closure) = &mut operand.kind {
+            closure.borrow = Some(quote!(#and #mutability));
+        }
+        Expr { source: source.clone(), ..operand }
+    }
+
+    fn unclear_types(&self, ty: &Type) -> Vec<Type> {
         let scalars: Vec<_> = self.context.scalars.iter().map(|it| format_ident!("{it}")).collect();
         crate::signature::unclear_types(ty, &scalars)
     }
@@ -85,26 +106,64 @@ impl Lowerer {
     }
 }
 
-/// A closure with the parameter types that rustc would take from `impl Fn(..)` as its expected type.
-pub(super) fn annotated(
-    closure: &syn::ExprClosure,
-    expected: Option<&syn::Type>,
-) -> syn::ExprClosure {
-    let mut closure = closure.clone();
-    if let Some(syn::Type::ImplTrait(expected)) = expected
-        && let Some(signature) = crate::signature::function_bound(&expected.bounds)
-    {
-        for (input, syn::NamedArg { ty, .. }) in closure.inputs.iter_mut().zip(&signature.inputs) {
-            if !matches!(input, Pat::Type(_)) {
-                let pat = Box::new(input.clone());
-                *input = Pat::Type(syn::PatType {
-                    attrs: Vec::new(),
-                    pat,
-                    colon_token: Default::default(),
-                    ty: Box::new(ty.clone()),
-                });
+/// `value`, of the type `ty`, with the parameter types that rustc would give the closures in it. A
+/// derivative evaluates a closure before what holds it, and so without that expectation.
+pub(super) fn annotated(value: &E, ty: Option<&Type>) -> Option<E> {
+    let mut search = FirstSignature(None);
+    search.visit_type(ty?);
+    let (parameters, mut annotated) = (search.0?, value.clone());
+    annotate(&mut annotated, &parameters);
+    Some(annotated).filter(|annotated| annotated != value)
+}
+
+struct FirstSignature<'t>(Option<Vec<&'t Type>>);
+
+impl<'t> Visit<'t> for FirstSignature<'t> {
+    fn visit_parenthesized_generic_arguments(
+        &mut self,
+        it: &'t syn::ParenthesizedGenericArguments,
+    ) {
+        self.0.get_or_insert_with(|| it.inputs.iter().map(|input| &input.ty).collect());
+    }
+}
+
+fn annotate(value: &mut E, parameters: &[&Type]) {
+    let wraps = |function: &E| {
+        let E::Path(syn::ExprPath { path, .. }) = function else { return false };
+        let [name, owner] = [0, 1].map(|back| syntax::segment(path, back).unwrap_or_default());
+        matches!((&*owner, &*name), ("Box" | "Rc" | "Arc", "new") | (_, "Some" | "Ok"))
+    };
+    match value {
+        E::Closure(closure) => {
+            for (input, ty) in closure.inputs.iter_mut().zip(parameters) {
+                if !matches!(input, Pat::Type(_)) {
+                    *input = Pat::Type(syn::PatType {
+                        attrs: Vec::new(),
+                        pat: Box::new(input.clone()),
+                        colon_token: Default::default(),
+                        ty: Box::new((*ty).clone()),
+                    });
+                }
             }
         }
+        E::Group(syn::ExprGroup { expr, .. })
+        | E::Paren(syn::ExprParen { expr, .. })
+        | E::Reference(syn::ExprReference { expr, .. }) => annotate(expr, parameters),
+        E::Array(array) => array.elems.iter_mut().for_each(|it| annotate(it, parameters)),
+        E::Call(call) if wraps(&call.func) => {
+            call.args.iter_mut().for_each(|it| annotate(it, parameters))
+        }
+        E::Macro(syn::ExprMacro { mac, .. }) if mac.path.is_ident("vec") => {
+            let Ok(given) = mac.parse_body_with(Punctuated::<E, Token![,]>::parse_terminated)
+            else {
+                return;
+            };
+            let mut elements = given.clone();
+            elements.iter_mut().for_each(|it| annotate(it, parameters));
+            if elements != given {
+                mac.tokens = quote!(#elements);
+            }
+        }
+        _ => {}
     }
-    closure
 }

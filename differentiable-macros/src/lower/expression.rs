@@ -26,6 +26,9 @@ impl Lowerer {
     }
 
     fn any_expr(&mut self, source: &E, position: Position) -> Expr {
+        if let Some(annotated) = super::closure::annotated(source, position.ty) {
+            return Expr { source: source.clone(), ..self.any_expr(&annotated, position) };
+        }
         let (kind, facts) = match syntax::ungrouped(source) {
             E::Lit(_) | E::Const(_) | E::Infer(_) => (Kind::Constant, Facts::default()),
             E::Path(path) if self.resolve_path(path).is_none() => {
@@ -61,9 +64,7 @@ impl Lowerer {
             E::Struct(literal) => self.struct_literal(literal),
             E::Call(call) => return self.call(source, call, position),
             E::MethodCall(call) => return self.method_call(source, call, position),
-            E::Closure(closure) => {
-                self.closure(&super::closure::annotated(closure, position.ty), position.mutable)
-            }
+            E::Closure(closure) => self.closure(closure, position.mutable),
             E::Macro(call) => return self.macro_call(source, &call.mac, position),
             E::Block(block) => self.block(&block.block, block.label.as_ref(), false, position),
             E::Unsafe(block) => self.block(&block.block, None, true, position),

@@ -42,7 +42,7 @@ pub(super) fn traits<'a>(
 }
 
 /// The signature in an `Fn`, `FnMut` or `FnOnce` among `bounds`.
-pub fn function_bound<'a>(
+pub(super) fn function_bound<'a>(
     bounds: impl IntoIterator<Item = &'a TypeParamBound>,
 ) -> Option<&'a syn::ParenthesizedGenericArguments> {
     traits(bounds).find_map(|segment| match &segment.arguments {

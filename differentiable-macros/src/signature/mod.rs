@@ -9,7 +9,7 @@ mod lending;
 mod rehearsal;
 mod shadows;
 
-pub use generics::{arguments_of, bounded, function_bound};
+pub use generics::{arguments_of, bounded};
 pub use lending::{lending, unclear_types};
 pub use rehearsal::declare_rehearsal;
 pub use shadows::Types;

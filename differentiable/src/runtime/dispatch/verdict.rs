@@ -64,7 +64,9 @@ ranked! {
 // That comes after the call, and the body of a closure among its operands needs the types before.
 ranked! {
     [A, R] 0: Handover<Function<A, R>, Function<A, R>> => take_signature() kept;
-    [From, To] 1: Handover<From, To> => take_signature() kept;
+    [A: Shadow, R: Shadow] 1: Handover<Function<A, R>, Ref<Function<A, R>>> => take_signature() kept;
+    [A: Shadow, R: Shadow] 2: Handover<Function<A, R>, Mut<Function<A, R>>> => take_signature() kept;
+    [From, To] 3: Handover<From, To> => take_signature() kept;
 }
 
 /// [`Pass`], once `has_room` has found that it can. If not, the verdict is the only error.

@@ -137,7 +137,8 @@ impl Values {
     /// Without the first `count` elements, each of them a float with the shadow `S`.
     #[inline(always)]
     pub(crate) fn skip<S>(self, count: usize) -> Self {
-        let start = self.start.wrapping_add(count * size_of::<S>());
+        // An empty slice in reverse starts at -1.
+        let start = self.start.wrapping_add(count.wrapping_mul(size_of::<S>()));
         Self { start, len: self.len.saturating_sub(count), ..self }
     }
 }
