@@ -55,6 +55,8 @@ impl Scratch {
             .args(command)
             .args(["--quiet", "--offline", "--target-dir", "target"])
             .env("CARGO_INCREMENTAL", "0")
+            // LLVM recurses once for each `let` in scope when it writes debug information.
+            .env("RUST_MIN_STACK", (64 << 20).to_string())
             .current_dir(&self.folder)
             .output()?;
         let seconds = user_seconds()? - before;
