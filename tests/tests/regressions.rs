@@ -354,3 +354,14 @@ fn an_empty_slice_may_be_reversed() {
     }
     check!(f, POINT);
 }
+
+#[test]
+fn a_read_through_a_chosen_reference_ends_its_borrow() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut w = x.to_vec();
+        let pair = [*if x[0] > 0.0 { &w[2] } else { &x[1] }, w.pop().unwrap().sin()];
+        pair[0] * pair[1] * w[0]
+    }
+    check!(f, POINT);
+}

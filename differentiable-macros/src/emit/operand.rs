@@ -201,6 +201,10 @@ impl Emitter<'_> {
                         || (can_change && changed_later(root))
                         || (!fixed && usage == Use::Value && Some(i) < last_emitting)
                 }
+                // Behind a temporary reference, whose borrow ends with the read.
+                (Kind::Place(place), _) if operand.slot.is_some() && !place.steps.is_empty() => {
+                    expr.facts.effects.mentions.iter().any(|&var| changed_later(var))
+                }
                 _ => operand.slot.is_none() && Some(i) <= last_emitting,
             };
             if hold { self.hold(operand) } else { operand }
