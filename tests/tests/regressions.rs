@@ -365,3 +365,21 @@ fn a_read_through_a_chosen_reference_ends_its_borrow() {
     }
     check!(f, POINT);
 }
+
+#[test]
+fn a_chosen_unique_reference_may_only_read_a_constant() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (mut active, mut constant, mut other) =
+            (x.to_vec(), [0.5; 3].to_vec(), [0.2; 3].to_vec());
+        let direct = if x[1] < 0.0 { &mut constant } else { &mut active };
+        let first = direct[1];
+        let held = &mut other;
+        let indirect = match x.len() {
+            3 => held,
+            _ => &mut active,
+        };
+        first * indirect[0] * x[2].sin()
+    }
+    check!(f, POINT);
+}

@@ -202,6 +202,7 @@ impl Lowerer {
         let otherwise = branch.else_branch.as_ref().map(|(_, other)| self.expr_at(other, position));
         let mut facts = combined([&then].into_iter().chain(&otherwise));
         facts.effects.extend(&effects);
+        [&then].into_iter().chain(&otherwise).for_each(|arm| self.choose(arm, &facts.flows));
         (Kind::If { conditions, then: Box::new(then), otherwise: otherwise.map(Box::new) }, facts)
     }
 
@@ -228,7 +229,31 @@ impl Lowerer {
         }
         let mut facts = combined(arms.iter().map(|arm| &arm.body));
         facts.effects.extend(&effects);
+        arms.iter().for_each(|arm| self.choose(&arm.body, &facts.flows));
         (Kind::Match { scrutinee: Box::new(scrutinee), arms }, facts)
+    }
+
+    /// A `&mut` that an arm gives needs cells if another arm's has them, even if it is only read.
+    fn choose(&mut self, arm: &Expr, alternatives: &Vars) {
+        match &arm.kind {
+            Kind::Block { tail: Some(tail), .. } => self.choose(tail, alternatives),
+            Kind::If { then, otherwise, .. } => {
+                [then].into_iter().chain(otherwise).for_each(|arm| self.choose(arm, alternatives));
+            }
+            Kind::Match { arms, .. } => {
+                arms.iter().for_each(|arm| self.choose(&arm.body, alternatives));
+            }
+            Kind::Borrow { mutable: true, .. } => {
+                arm.facts.lends.iter().for_each(|&lent| self.dependencies.flow(lent, alternatives));
+            }
+            _ => {
+                let Some(Path { root, .. }) = arm.path() else { return };
+                if self.variables[root.0].reference && arm.facts.lends.contains(&root) {
+                    self.variables[root.0].changed = true;
+                    self.dependencies.flow(root, alternatives);
+                }
+            }
+        }
     }
 
     /// A guard is kept as it is, but an `if let` in it declares variables for its arm.
