@@ -6,7 +6,7 @@ mod scratch;
 
 use harness::{Options, units};
 
-use scratch::{LIMIT_SECONDS, Profile, Scratch};
+use scratch::{Profile, Scratch};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -49,5 +49,5 @@ fn main() -> Result<()> {
 }
 
 fn time(seconds: f64) -> String {
-    if seconds.is_finite() { units::time(seconds) } else { format!("over {LIMIT_SECONDS} s") }
+    if seconds.is_finite() { units::time(seconds) } else { "stopped".into() }
 }

@@ -9,8 +9,9 @@ use nix::sys::time::TimeValLike;
 
 use crate::Result;
 
-/// A compiler that takes longer is stopped.
-pub const LIMIT_SECONDS: u32 = 120;
+/// A compiler that takes more is stopped.
+const LIMIT_SECONDS: u32 = 120;
+const LIMIT_GIB: u32 = 12;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Profile {
@@ -39,6 +40,7 @@ impl Scratch {
         fs::write(folder.join("Cargo.toml"), manifest)?;
         fs::copy(project.join("Cargo.lock"), folder.join("Cargo.lock"))?;
         setrlimit(Resource::RLIMIT_CPU, LIMIT_SECONDS.into(), LIMIT_SECONDS.into())?;
+        setrlimit(Resource::RLIMIT_AS, u64::from(LIMIT_GIB) << 30, u64::from(LIMIT_GIB) << 30)?;
         Ok(Self { folder })
     }
 
@@ -60,13 +62,14 @@ impl Scratch {
             .current_dir(&self.folder)
             .output()?;
         let seconds = user_seconds()? - before;
+        let errors = String::from_utf8_lossy(&output.stderr);
+        let stops = ["SIGKILL", "SIGXCPU", "out of memory", "memory allocation", "bad_alloc"];
         if output.status.success() {
             Ok(seconds)
-        } else if seconds > 0.8 * f64::from(LIMIT_SECONDS) {
-            // The limit also counts system time.
+        } else if stops.iter().any(|stop| errors.contains(stop)) {
             Ok(f64::INFINITY)
         } else {
-            eprint!("{}", String::from_utf8_lossy(&output.stderr));
+            eprint!("{errors}");
             Err(format!("cannot build {}", self.folder.display()).into())
         }
     }
