@@ -17,7 +17,7 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
         return Err(syn::Error::new(this.span(), message));
     }
     let rule = Rule::new(&function.sig, arguments, &Owner::default())?;
-    let Body { statements, erased, inline, errors } = rule.body(&function.block);
+    let Body { statements, erased, inline, heeds_constants, errors } = rule.body(&function.block);
     arguments::unmark(&mut function.sig);
 
     let (runtime, attributes, found) = (names::runtime(), generated(&function.attrs), rule.found());
@@ -48,6 +48,7 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
         #attributes
         impl #runtime::Annotated for #name {
             type Arity = [(); #arity];
+            const HEEDS_CONSTANTS: bool = #heeds_constants;
         }
 
         #attributes

@@ -71,7 +71,7 @@ fn rule_and_markers(
     let (erased, inline, body) = match member.body {
         None => (true, quote!(), quote!(;)),
         Some(body) => {
-            let Body { statements, erased, inline, errors: own } = rule.body(body);
+            let Body { statements, erased, inline, errors: own, .. } = rule.body(body);
             errors.extend(own);
             let (item, statements) = rule.rehearse((member.signature, body), owner, statements);
             rehearsal = rehearsal.or(item);

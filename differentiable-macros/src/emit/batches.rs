@@ -32,6 +32,10 @@ impl Emitter<'_> {
         *self.uses.entry(var).or_default() += count;
     }
 
+    pub(super) fn uses_of(&self, var: Var) -> isize {
+        self.uses.get(&var).copied().unwrap_or(0)
+    }
+
     pub(super) fn note_call(&mut self, callee: &Callee) {
         let is_of_float = |name: &str| vocabulary::float_arity(name).is_some() || name == "powi";
         let is_light =
@@ -71,7 +75,7 @@ impl Emitter<'_> {
             && self.iteration().is_none()
             && body.facts.effects.jumps.iter().all(|target| *target == label)
             && !has_break(body);
-        let uses = self.uses.get(&sum).copied().unwrap_or(0);
+        let uses = self.uses_of(sum);
         let (records, steps) = (self.frame().record_count(), self.frame().step_count());
         is_fit.then_some(Candidate {
             sum,
@@ -94,7 +98,7 @@ impl Emitter<'_> {
     ) -> Option<Batched> {
         // Without a loop or a call in it, an iteration records about as much as the data that it reads.
         let records_much = self.heavy_steps > candidate.heavy_steps;
-        if !records_much || self.uses.get(&candidate.sum).copied().unwrap_or(0) != candidate.uses {
+        if !records_much || self.uses_of(candidate.sum) != candidate.uses {
             return None;
         }
         let outer = body.facts.effects.mentions.difference(&expr.facts.effects.declares);

@@ -20,16 +20,17 @@ pub(super) struct SteadyRead {
     pub step: usize,
 }
 
-/// Code for before the way back through the iterations, for the end of each, and for after them.
 #[derive(Default)]
 pub(super) struct Carries {
+    /// Code for before the way back through the iterations.
     pub before: TokenStream,
-    pub each: TokenStream,
-    pub after: TokenStream,
+    /// For each [order](super::order): code for the end of an iteration, and for after the last.
+    pub descending: [TokenStream; 2],
+    pub ascending: [TokenStream; 2],
 }
 
 impl Emitter<'_> {
-    pub(super) fn carries(&mut self) -> Carries {
+    pub(super) fn carries(&mut self, run: &Ident) -> Carries {
         let reads = self.frame().iteration.as_mut().map(|facts| std::mem::take(&mut facts.reads));
         let (reads, mut carries) = (reads.unwrap_or_default(), Carries::default());
         let mut by_place: BTreeMap<(&str, i64), Vec<&SteadyRead>> = BTreeMap::new();
@@ -37,7 +38,9 @@ impl Emitter<'_> {
             match (&read.operand.motion, &read.operand.key) {
                 (Some(Motion::By(0)), _) => {
                     let sum = self.carry(&[read], &mut carries);
-                    carries.after.extend(self.flush(read, code!(self.span => 0), &sum));
+                    let flush = self.flush(read, &code!(self.span => 0), &sum);
+                    carries.descending[1].extend(flush.clone());
+                    carries.ascending[1].extend(flush);
                 }
                 (Some(Motion::By(1) | Motion::InItems(_)), Some((base, offset))) => {
                     by_place.entry((base, *offset)).or_default().push(read);
@@ -48,20 +51,25 @@ impl Emitter<'_> {
         let places = Vec::from_iter(by_place);
         let windows = places.chunk_by(|((a, i), _), ((b, j), _)| a == b && i + 1 == *j);
         for window in windows.filter(|window| window.len() > 1) {
-            let mut above: Option<Ident> = None;
-            for (_, reads) in window.iter().rev() {
-                let carry = self.carry(reads, &mut carries);
-                if let Some(above) = &above {
-                    carries.each.extend(code!(self.span => #above = #carry;));
-                    carries.after.extend(self.flush(reads[0], code!(self.span => 0), above));
-                } else {
-                    carries.each.extend(self.flush(reads[0], code!(self.span => k), &carry));
-                }
-                above = Some(carry);
-            }
-            carries.each.extend(code!(self.span => #above = rt::zero();));
+            let mut window: Vec<_> =
+                window.iter().map(|(_, reads)| (reads[0], self.carry(reads, &mut carries))).collect();
+            self.slide(&window, &code!(self.span => #run.get().len() - 1), &mut carries.ascending);
+            window.reverse();
+            self.slide(&window, &code!(self.span => 0), &mut carries.descending);
         }
         carries
+    }
+
+    /// After each iteration, the first place of `window` is done with, and each other takes the part of
+    /// the one before it. `last` is the number of the iteration that the way back ends with.
+    fn slide(&self, window: &[(&SteadyRead, Ident)], last: &TokenStream, [each, after]: &mut [TokenStream; 2]) {
+        let [(first, done), .., (_, newest)] = window else { return };
+        each.extend(self.flush(first, &code!(self.span => k), done));
+        for ((_, behind), (read, carry)) in window.iter().zip(&window[1..]) {
+            each.extend(code!(self.span => #behind = #carry;));
+            after.extend(self.flush(read, last, behind));
+        }
+        each.extend(code!(self.span => #newest = rt::zero();));
     }
 
     /// A new variable that takes the adjoints of these reads of one place.
@@ -76,7 +84,7 @@ impl Emitter<'_> {
     }
 
     /// Adds `carry` to the place that `read` has in iteration `k`.
-    fn flush(&self, read: &SteadyRead, k: TokenStream, carry: &Ident) -> TokenStream {
+    fn flush(&self, read: &SteadyRead, k: &TokenStream, carry: &Ident) -> TokenStream {
         // An item's own adjoint is out of scope by then, and its elements are in cells anyway.
         let root = match read.operand.motion {
             Some(Motion::InItems(_)) => code!(self.span => rt::zero()),

@@ -111,7 +111,7 @@ impl Emitter<'_> {
             .collect();
         let program = lower::lower(&parameters, &checkpoint.replay, None, &checkpoint.context);
         // The code has been lowered before, and its errors were reported then.
-        let Ok(Derivative { statements, value, shadow, pullback }) =
+        let Ok(Derivative { statements, value, shadow, pullback, .. }) =
             super::derivative(&program, None)
         else {
             return TokenStream::new();

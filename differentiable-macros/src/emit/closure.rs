@@ -82,7 +82,7 @@ impl Emitter<'_> {
             || code!(self.span => #(rt::tie(rt::probe(&#values).shadow_kind(), &#shadows);)*),
         );
 
-        let Derivative { statements, value, shadow, pullback } =
+        let Derivative { statements, value, shadow, pullback, .. } =
             self.function(&closure.function, None);
         self.slots = outer_slots;
         let (unanswered, tie_own_output) = if closure.returns_flow {

@@ -58,6 +58,17 @@ impl Frame {
         self.records.len()
     }
 
+    pub fn has_record(&self, name: &Ident) -> bool {
+        self.records.iter().any(|(record, _)| record == name)
+    }
+
+    /// Adds the name of the latest record to a list of the current loop's.
+    pub fn list_latest_record(&mut self, list: impl FnOnce(&mut LoopFacts) -> &mut Vec<Ident>) {
+        if let (Some(facts), Some((name, _))) = (&mut self.iteration, self.records.last()) {
+            list(facts).push(name.clone());
+        }
+    }
+
     /// Removes the records from number `first` on, and returns their declarations.
     pub fn take_records(&mut self, first: usize) -> TokenStream {
         declarations(&self.records.split_off(first))
@@ -72,9 +83,13 @@ impl Frame {
 
     /// Everything that the way back reads, as a tuple or its pattern.
     pub fn tuple(&self) -> TokenStream {
+        self.tuple_without(&[])
+    }
+
+    pub fn tuple_without(&self, left_out: &[Ident]) -> TokenStream {
         let tested: HashSet<_> = self.steps.iter().filter_map(|(flag, _)| flag.as_ref()).collect();
         let flags = self.flags.iter().filter(|flag| tested.contains(flag));
-        let records = self.records.iter().map(|(name, _)| name);
+        let records = self.records.iter().map(|(name, _)| name).filter(|name| !left_out.contains(name));
         code!(Span::call_site() => (#(#flags,)* #(#records,)*))
     }
 

@@ -1,6 +1,7 @@
 //! What stays the same, or moves evenly, from one iteration of the current loop to the next.
 
 use super::carry::SteadyRead;
+use super::columns::Purpose;
 use super::operand::Motion;
 use super::recall::Origin;
 use super::{Emitter, Operand};
@@ -29,8 +30,13 @@ pub(super) struct LoopFacts {
     /// Statements that go before the loop.
     pub prologue: TokenStream,
     pub reads: Vec<SteadyRead>,
-    /// The flag of each column that could be kept, and whether an operator has asked for it.
-    pub columns: Vec<(Ident, bool)>,
+    /// The places whose derivatives it uses, with their variables.
+    pub places: Vec<(Var, Operand)>,
+    /// The records that hold an operand's value, and those of the pullbacks of `+` and `-`.
+    pub operands: Vec<Ident>,
+    pub additions: Vec<Ident>,
+    /// The flag of each column that could be kept, and what for, if an operator has asked for it.
+    pub columns: Vec<(Ident, Option<Purpose>)>,
 }
 
 impl Emitter<'_> {

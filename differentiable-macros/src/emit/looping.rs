@@ -4,6 +4,7 @@ use super::branch::Target;
 use super::carry::Carries;
 use super::frame::Frame;
 use super::invariance::LoopFacts;
+use super::order::Ascent;
 use super::recall::Origin;
 use super::{Emitter, Operand, Slot, Use, code, forward, reverse};
 use crate::ir::{Expr, Kind, Label, Path, Source, Statement, Variable};
@@ -28,26 +29,6 @@ impl Emitter<'_> {
             facts.prologue.extend(code!(name.span() => let mut #name = #initial;));
         }
         name
-    }
-
-    /// A flag that will say whether any operator has [asked](Self::ask_for_column) for a column.
-    pub(super) fn optional_column(&mut self) -> Ident {
-        let keep = self.name("keep");
-        if let Some(facts) = &mut self.frame().iteration {
-            facts.columns.push((keep.clone(), false));
-        }
-        keep
-    }
-
-    pub(super) fn ask_for_column(&mut self, keep: &Ident) {
-        for (flag, asked) in self.frame().iteration.iter_mut().flat_map(|facts| &mut facts.columns)
-        {
-            *asked |= flag == keep;
-        }
-    }
-
-    pub(super) fn is_asked_for(&self, keep: &Ident) -> bool {
-        self.iteration().is_some_and(|facts| facts.columns.contains(&(keep.clone(), true)))
     }
 
     pub(super) fn loop_names(&self) -> (Option<Ident>, Option<Ident>) {
@@ -127,6 +108,7 @@ impl Emitter<'_> {
         let is_simple = counted && is_innermost(body);
         let refresh = if is_simple { self.refresh(expr) } else { TokenStream::new() };
 
+        let changed = is_simple.then(|| self.changed_by(expr, body));
         let facts = LoopFacts {
             effects: expr.facts.effects.clone(),
             counted,
@@ -135,12 +117,15 @@ impl Emitter<'_> {
             items: HashMap::new(),
             hoisted: HashMap::new(),
             reads: Vec::new(),
+            places: Vec::new(),
+            operands: Vec::new(),
+            additions: Vec::new(),
             trace: trace.clone(),
             trips: trips.clone(),
             prologue: TokenStream::new(),
             columns: drawings
                 .iter()
-                .filter_map(|drawing| Some((drawing.feed.clone()?.2, false)))
+                .filter_map(|drawing| Some((drawing.feed.clone()?.2, None)))
                 .collect(),
         };
         self.reads.clear();
@@ -154,7 +139,7 @@ impl Emitter<'_> {
             }
             this.statement(body);
         });
-        let Carries { before, each, after } = self.carries();
+        let carries = self.carries(&run);
         let frame = self.frames.pop().unwrap_or_default();
         let Some(facts) = &frame.iteration else { return statements };
 
@@ -170,10 +155,9 @@ impl Emitter<'_> {
             this.set_up(expr, facts, &drawings, batches.as_ref());
         });
         let (records, declarations) = (frame.tuple(), frame.declarations());
-        let backward = frame.backward(TokenStream::new(), each);
-        let after =
-            (!after.is_empty()).then(|| code!(self.span => if !#run.get().is_empty() { #after }));
-        reverse!(self, #abandoned #before for (k, #records) in #run.get().backwards() { #backward } #after);
+        let ascent = changed.and_then(|changed| self.ascent(expr, changed, &frame, &run));
+        let back = self.way_back(&frame, &run, carries, ascent);
+        reverse!(self, #abandoned #back);
 
         let (exit, next, finish) = (&target.label, target.next(), finisher(&trace));
         let push = code!(self.span => #trace.end_iteration(tape, #records););
@@ -198,6 +182,20 @@ impl Emitter<'_> {
         whole
     }
 
+    /// Goes back through the iterations.
+    fn way_back(&self, frame: &Frame, run: &Ident, carries: Carries, ascent: Option<Ascent>) -> TokenStream {
+        let Carries { before, descending, ascending } = carries;
+        let [each, after] = [0, 1].map(|part| match (&ascent, &descending[part], &ascending[part]) {
+            (Some(_), down, up) if down.to_string() != up.to_string() => code!(self.span => if ascends { #up } else { #down }),
+            (_, down, _) => down.clone(),
+        });
+        let after = (!after.is_empty()).then(|| code!(self.span => if !#run.get().is_empty() { #after }));
+        let order = if ascent.is_some() { code!(self.span => in_order(ascends)) } else { code!(self.span => backwards()) };
+        let Ascent { before: choose, each: seek, after: rewind } = ascent.unwrap_or_default();
+        let (records, backward) = (frame.tuple(), frame.backward(seek, each));
+        code!(self.span => #choose #before for (k, #records) in #run.get().#order { #backward } #after #rewind)
+    }
+
     /// Makes room for a loop's records and results, and plans its sources' way back.
     fn set_up(
         &mut self,
@@ -207,7 +205,8 @@ impl Emitter<'_> {
         batches: Option<&Ident>,
     ) {
         let LoopFacts { trace, trips, prologue, columns, counted, .. } = facts;
-        let (flags, asked): (Vec<_>, Vec<_>) = columns.iter().cloned().unzip();
+        let (flags, asked): (Vec<_>, Vec<_>) =
+            columns.iter().map(|(keep, asked)| (keep, self.keep(*asked))).unzip();
         let recorded = match (counted, batches) {
             (false, _) => code!(self.span => #trips.or_fewer()),
             (true, Some(batches)) => code!(self.span => #batches.of(#trips)),
@@ -259,7 +258,8 @@ impl Emitter<'_> {
         target: &Target,
         refresh: &TokenStream,
     ) -> (Vec<(Slot, Ident)>, TokenStream) {
-        let ((trace, _), exit) = (self.loop_names(), &target.label);
+        let ((trace, trips), exit) = (self.loop_names(), &target.label);
+        let outlook = code!(self.span => #trips.after(#trace.count()));
         let (mut items, mut unused, mut abandoned) =
             (Vec::new(), TokenStream::new(), TokenStream::new());
         for (source, Drawing { iterator, feed, .. }) in sources.iter().zip(drawings) {
@@ -270,16 +270,13 @@ impl Emitter<'_> {
                     let (last, shadow) = (self.name("last"), self.numbered("s", slot.number));
                     self.frame_at(1)
                         .keep(&last, code!(last.span() => rt::Slot::new(rt::last_step())));
-                    forward!(self, let (drawn, #step) = rt::draw(tape, &mut #feed, &mut #iterator););
+                    forward!(self, let (drawn, #step) = rt::draw(tape, &mut #feed, &mut #iterator, #outlook););
                     unused.extend(code!(self.span => #last = rt::Slot::new(::core::option::Option::Some(#step));));
                     abandoned =
                         code!(self.span => rt::abandon(#plan.get(), #last.get()); #abandoned);
                     (code!(self.span => drawn), code!(self.span => (#item, mut #shadow)))
                 }
-                None => (
-                    code!(self.span => ::core::iter::Iterator::next(&mut #iterator)),
-                    item.to_token_stream(),
-                ),
+                None => (code!(self.span => #outlook.next(&mut #iterator)), item.to_token_stream()),
             };
             forward!(self,
                 let ::core::option::Option::Some(#pattern) = #drawn else {

@@ -11,11 +11,13 @@ mod call;
 mod carry;
 mod checkpoint;
 mod closure;
+mod columns;
 mod frame;
 mod invariance;
 mod looping;
 mod operand;
 mod operator;
+mod order;
 mod paste;
 mod place;
 mod plain;
@@ -42,6 +44,8 @@ pub struct Derivative {
     pub value: Ident,
     pub shadow: Ident,
     pub pullback: TokenStream,
+    /// Whether it does less work if it is told which arguments are constants.
+    pub heeds_constants: bool,
 }
 
 /// The name of parameter number `position`.
@@ -81,6 +85,7 @@ pub fn demanded(
         uses: HashMap::new(),
         heavy_steps: 0,
         has_loop: false,
+        heeds_constants: false,
         count: 0,
         errors: program.errors.clone(),
     };
@@ -165,6 +170,7 @@ struct Emitter<'a> {
     /// How many loops there have been, and calls of other than float methods.
     heavy_steps: usize,
     has_loop: bool,
+    heeds_constants: bool,
     count: usize,
     errors: Vec<syn::Error>,
 }
@@ -323,8 +329,12 @@ impl Emitter<'_> {
             code!(self.span => #seed = seed; #skip),
             code!(self.span => (#(#adjoints,)*)),
         );
+        let heeds_constants = self.heeds_constants && self.frames.is_empty();
+        let constants = heeds_constants
+            .then(|| code!(self.span => let constant_arguments = tape.take_constant_arguments();));
         Derivative {
-            statements: code!(self.span => #declarations #body #may_skip),
+            heeds_constants,
+            statements: code!(self.span => #constants #declarations #body #may_skip),
             value: self.numbered("v", outcome.number),
             shadow: self.numbered("s", given.number),
             pullback: code!(self.span => rt::way_back(tape, #[inline(always)] move |seed| { #backward })),

@@ -1,5 +1,6 @@
 //! Operators, assignments, casts and constructors.
 
+use super::columns::Purpose;
 use super::place::{Reach, Reached};
 use super::recall::{self, Origin};
 use super::{Emitter, Operand, Use, code, forward, reverse};
@@ -51,7 +52,11 @@ impl Emitter<'_> {
             return self.evaluated(rebuild(&values));
         }
         let b = b.unwrap_or_else(|| Operand::constant(code!(self.span => rt::Unary), self.span));
-        self.apply(op, &values[0], a, b, rebuild(&values))
+        let purposes = match (op, right) {
+            ("Mul", Some(right)) => [self.purpose(right), self.purpose(left)],
+            _ => [Purpose::ANY; 2],
+        };
+        self.apply(op, &values[0], [a, b], purposes, rebuild(&values))
     }
 
     /// `y = a op b`. The user's own expression, in an arm that never runs, keeps rustc's inference of
@@ -60,8 +65,8 @@ impl Emitter<'_> {
         &mut self,
         op: &str,
         left: &TokenStream,
-        a: Operand,
-        b: Operand,
+        [a, b]: [Operand; 2],
+        [for_a, for_b]: [Purpose; 2],
         natural: TokenStream,
     ) -> Operand {
         let ((result, value, shadow), right) = (self.temporary(), b.value());
@@ -100,15 +105,18 @@ impl Emitter<'_> {
             };
         );
         let [(uses_a, a), (uses_b, b)] = &operands;
-        let need_a = self.need(code!(self.span => left), a, *uses_a);
+        let need_a = self.need(code!(self.span => left), a, *uses_a, for_a);
         // A square keeps its operand once, but a bound does not say that both needs have one type.
         let need_b = if same && op == "Mul" && !self.program.generic_operators {
             need_a.clone()
         } else {
-            self.need(code!(self.span => right), b, *uses_b)
+            self.need(code!(self.span => right), b, *uses_b, for_b)
         };
         let (pullback, adjoint) =
             (self.record(code!(self.span => pullback)), self.root_adjoint(&result));
+        if op.starts_with(['A', 'S']) {
+            self.frame().list_latest_record(|facts| &mut facts.additions);
+        }
         reverse!(self, #locator let (da, db) = rt::Pullback::run(#pullback, (#adjoint, #need_a, #need_b)); #back_a #back_b);
         let [leaf_a, leaf_b] = leaves;
         let (a, b) = (leaf_a.or_else(|| self.formula(a)), leaf_b.or_else(|| self.formula(b)));
@@ -176,8 +184,8 @@ impl Emitter<'_> {
         let new = self.apply(
             op,
             &code!(self.span => &mut #left),
-            old,
-            source,
+            [old, source],
+            [Purpose::ANY; 2],
             code!(self.span => #left #symbol #right),
         );
         let new = self.reach(new, Reach::Shared);

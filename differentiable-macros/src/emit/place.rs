@@ -68,6 +68,9 @@ impl Emitter<'_> {
             });
         }
         self.note_invariance(expr, &mut operand);
+        if let (Root::Variable(var), Some(facts), Use::Value) = (&place.root, &mut self.frame().iteration, usage) {
+            facts.places.push((*var, operand.clone()));
+        }
         Operand { span: self.span, fixed: operand.fixed && place.steps.is_empty(), ..operand }
     }
 
@@ -197,7 +200,7 @@ impl Emitter<'_> {
             && self.runs_in_every_iteration()
         {
             let (column, keep) = (self.empty_record(1), self.optional_column());
-            forward!(self, if #keep && !#seen { #column = rt::Slot::new(rt::column(tape, &#place, #trips.most)); });
+            forward!(self, if !#seen { #column = rt::Slot::new(rt::column(tape, #keep, &#place, #trips.most)); });
             origin = Origin::column(code!(self.span => #column.get()), keep);
         }
         forward!(self, #seen = true;);

@@ -22,7 +22,7 @@ impl Emitter<'_> {
             captures.iter().map(|&var| self.captured(var)).unzip();
 
         let (slots, owners) = (self.slots.clone(), std::mem::take(&mut self.owners));
-        let Derivative { statements, value, shadow, pullback } = self.function(piece, None);
+        let Derivative { statements, value, shadow, pullback, .. } = self.function(piece, None);
         (self.slots, self.owners) = (slots, owners);
         self.reads.clear();
 

@@ -1,5 +1,6 @@
 //! How the way back gets the operands of a product: from a record, or more cheaply.
 
+use super::columns::Purpose;
 use super::{Emitter, Operand, code, forward};
 use crate::ir::{Expr, Kind};
 use crate::syntax;
@@ -131,6 +132,7 @@ impl Emitter<'_> {
         need: TokenStream,
         operand: &Operand,
         likely: bool,
+        purpose: Purpose,
     ) -> TokenStream {
         if let Origin::Invariant = operand.origin {
             return self.record_at(1, need);
@@ -140,11 +142,13 @@ impl Emitter<'_> {
             likely && formula.columns().iter().filter(|keep| !self.is_asked_for(keep)).count() <= 1
         });
         if let Some(formula) = formula {
-            let formula = self.spelled(&formula);
+            let formula = self.spelled(&formula, purpose);
             let saved = self.record(code!(self.span => { let k = 0; rt::save(#need, #formula) }));
+            self.frame().list_latest_record(|facts| &mut facts.operands);
             return code!(self.span => rt::recall(#saved, #formula));
         }
         let record = self.record(need);
+        self.frame().list_latest_record(|facts| &mut facts.operands);
         if let Some(slot) = operand.slot.filter(|_| likely && operand.fixed) {
             let frame = self.frame();
             frame.recorded.insert(slot.number, (frame.reached.clone(), record.clone()));
@@ -153,16 +157,17 @@ impl Emitter<'_> {
     }
 
     /// A formula as code, for iteration `k`. It keeps the leaves that were not kept yet.
-    fn spelled(&mut self, formula: &Formula) -> TokenStream {
+    fn spelled(&mut self, formula: &Formula, purpose: Purpose) -> TokenStream {
         match formula {
             Formula::Invariant(slot) => self.record_at(1, code!(self.span => #slot.get())),
             Formula::Column { column, keep } => {
-                self.ask_for_column(keep);
+                self.ask_for_column(keep, purpose);
                 code!(self.span => #column.at(k))
             }
             Formula::Recorded(record) => record.clone(),
             Formula::Operation(op, a, b) => {
-                let (op, a, b) = (format_ident!("{op}"), self.spelled(a), self.spelled(b));
+                let (op, a, b) =
+                    (format_ident!("{op}"), self.spelled(a, purpose), self.spelled(b, purpose));
                 code!(self.span => (rt::op::#op, #a, #b))
             }
         }

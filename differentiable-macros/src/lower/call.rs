@@ -155,7 +155,7 @@ impl Lowerer {
                 (kind, facts)
             }
             (None, ..) => {
-                self.may_recurse |= self.conditional;
+                self.note_conditional_call(&name);
                 self.calling(Callee::Free(path.clone()), &arguments, position)
             }
         };
@@ -209,7 +209,15 @@ impl Lowerer {
 
     fn note_call(&mut self, name: &str) {
         let is_sibling = self.context.siblings.iter().any(|sibling| sibling == name);
-        self.may_recurse |= self.conditional && (is_sibling || !vocabulary::only_reads(name));
+        if is_sibling || !vocabulary::only_reads(name) {
+            self.note_conditional_call(name);
+        }
+    }
+
+    fn note_conditional_call(&mut self, name: &str) {
+        if self.conditional {
+            self.conditional_calls.insert(name.to_owned());
+        }
     }
 
     pub(super) fn calling(

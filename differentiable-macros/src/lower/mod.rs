@@ -17,7 +17,7 @@ use crate::analysis::{Activity, Dependencies};
 use crate::ir::{Effects, Expr, Facts, Function, Kind, Label, Lending, Path, Var, Variable, Vars};
 use crate::{names, syntax};
 use proc_macro2::Span;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use syn::{Ident, spanned::Spanned};
 
 /// A lowered function with everything known about its variables.
@@ -25,8 +25,8 @@ pub struct Program {
     pub function: Function,
     pub variables: Vec<Variable>,
     pub activity: Activity,
-    /// Whether it makes a call that might, under some condition, lead back to it.
-    pub may_recurse: bool,
+    /// The names of the calls that might, under some condition, lead back to it.
+    pub conditional_calls: HashSet<String>,
     /// Whether it has an `unsafe` block, where a path may name a `static mut`.
     pub has_unsafe: bool,
     pub has_items: bool,
@@ -95,7 +95,7 @@ pub fn lower(
         function,
         variables: lowerer.variables,
         activity,
-        may_recurse: lowerer.may_recurse,
+        conditional_calls: lowerer.conditional_calls,
         has_unsafe: lowerer.has_unsafe,
         has_items: lowerer.has_items,
         errors: lowerer.errors,
@@ -147,7 +147,7 @@ struct Lowerer {
     shared: Vars,
     /// Inside a branch or a loop, or after a jump.
     conditional: bool,
-    may_recurse: bool,
+    conditional_calls: HashSet<String>,
     has_unsafe: bool,
     has_items: bool,
     fresh_names: usize,

@@ -14,7 +14,7 @@ pub(super) fn expand(request: &Request) -> Result<TokenStream> {
 /// The operator on a body that is differentiated already.
 pub(super) fn around(request: &Request, derivative: Derivative) -> TokenStream {
     let Request { operator, function, varied, .. } = request;
-    let Derivative { statements, value, shadow, mut pullback } = derivative;
+    let Derivative { statements, value, shadow, mut pullback, .. } = derivative;
     let (runtime, span, body) = (names::runtime(), Span::call_site(), function.body.span());
     let count = request.at.len();
     let (values, inputs) = (located(request, "argument"), numbered("input_record", count));

@@ -38,6 +38,7 @@ fn with_companion(path: &syn::ExprPath) -> TokenStream {
 fn of_free_function(request: &Request, path: &syn::ExprPath) -> TokenStream {
     let (span, tuple, shadows) = (path.span(), emit::value(0), emit::shadow(0));
     let derivative = Derivative {
+        heeds_constants: false,
         statements: code!(span => let (value0, shadow1, pullback) = companion.__spread(function, tape, #shadows, #tuple);),
         value: names::local("value", 0),
         shadow: emit::shadow(1),
@@ -106,7 +107,7 @@ pub fn bundle(tokens: TokenStream) -> Result<TokenStream> {
         );
     }
     let program = captures::lowered(&closure, &[]);
-    let Derivative { statements, value, shadow, pullback } = emit::derivative(&program, None)?;
+    let Derivative { statements, value, shadow, pullback, .. } = emit::derivative(&program, None)?;
     let (values, shadows): (Vec<_>, Vec<_>) =
         (0..closure.inputs.len()).map(|i| (emit::value(i), emit::shadow(i))).unzip();
     let syn::ExprClosure { capture, inputs, output, body, .. } = &closure;

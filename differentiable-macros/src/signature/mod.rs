@@ -3,6 +3,7 @@
 mod elision;
 mod generics;
 mod in_hand;
+mod indexing;
 mod inlining;
 mod iterators;
 mod lending;
@@ -17,7 +18,7 @@ pub use shadows::Types;
 use crate::attribute::Arguments;
 use crate::custom::{self, Custom};
 use crate::lower::{self, Context, Parameter};
-use crate::{emit, names, syntax};
+use crate::{emit, names, syntax, vocabulary};
 use emit::code;
 use iterators::{Flows, Iteration};
 use proc_macro2::{Span, TokenStream};
@@ -81,6 +82,8 @@ pub struct Body {
     pub erased: bool,
     /// The attributes that say how eagerly to inline it.
     pub inline: TokenStream,
+    /// See [`emit::Derivative::heeds_constants`].
+    pub heeds_constants: bool,
     pub errors: TokenStream,
 }
 
@@ -286,7 +289,9 @@ impl Rule {
     fn transform(&self, block: &syn::Block) -> (syn::Result<emit::Derivative>, bool) {
         let program = self.lowered(block);
         let result = self.flows.result.is_none().then(|| self.result_shadow.clone());
-        (emit::demanded(&program, result, &self.demand).0, program.may_recurse)
+        let (derivative, callees) = emit::demanded(&program, result, &self.demand);
+        let is_conditional = |callee| program.conditional_calls.contains(&syntax::name(callee));
+        (derivative, callees.iter().any(is_conditional))
     }
 
     /// The calls in the body whose derivatives this one needs.
@@ -318,21 +323,27 @@ impl Rule {
         };
         let inline = inlining::attributes(block);
         let (runtime, prologue, span) = (names::runtime(), &self.prologue, Span::call_site());
-        let emit::Derivative { statements, value, shadow, pullback } = match derivative {
-            Ok(derivative) => derivative,
-            Err(errors) => {
-                let statements = code!(span => let (value, shadow, pullback): (_, _, #runtime::Erased<_, _>) = #runtime::conjure(););
-                return Body {
-                    statements,
-                    erased: true,
-                    inline,
-                    errors: errors.into_compile_error(),
-                };
-            }
-        };
+        let emit::Derivative { statements, value, shadow, pullback, heeds_constants } =
+            match derivative {
+                Ok(derivative) => derivative,
+                Err(errors) => {
+                    let statements = code!(span => let (value, shadow, pullback): (_, _, #runtime::Erased<_, _>) = #runtime::conjure(););
+                    return Body {
+                        statements,
+                        erased: true,
+                        inline,
+                        heeds_constants: false,
+                        errors: errors.into_compile_error(),
+                    };
+                }
+            };
         let erased = self.captures.is_none() || may_recurse;
+        let condenses = may_recurse && self.may_be_condensed();
+        let begin =
+            condenses.then(|| code!(span => let condenser = #runtime::Condenser::begin(tape);));
         let pullback = match (erased, prologue.is_empty()) {
             (false, _) => pullback,
+            (true, true) if condenses => code!(span => condenser.end(tape, shadows, #pullback)),
             (true, true) => code!(span => #runtime::erase(tape, #pullback)),
             (true, false) => {
                 let rest: Vec<_> = (1..self.shadows.len()).map(emit::shadow).collect();
@@ -345,15 +356,30 @@ impl Rule {
         };
         let names = (0..self.shadows.len()).map(emit::shadow);
         let (entries, exits) = (self.flows.prologue(), self.flows.epilogue(self.shadows.len()));
+        let slices =
+            self.custom.is_none().then(|| indexing::prologue(&self.parameters, &self.types, block));
         let statements = code!(span =>
             let (#(#names,)*) = shadows;
+            #slices
+            #begin
             #prologue
             #entries
             #statements
             let (value, shadow, pullback) = (#value, #shadow, #pullback);
             #exits
         );
-        Body { statements, erased, inline, errors: TokenStream::new() }
+        Body { statements, erased, inline, heeds_constants, errors: TokenStream::new() }
+    }
+
+    /// It returns a float, and its pullback gives a shadow of the very type of `shadows`.
+    fn may_be_condensed(&self) -> bool {
+        const LONGEST_TUPLE: usize = 12;
+        let name = self.result.to_token_stream().to_string();
+        (vocabulary::is_float_type(&name) || self.context.scalars.contains(&name))
+            && self.shadows.len() <= LONGEST_TUPLE
+            && self.prologue.is_empty()
+            && self.flows.parameters.is_empty()
+            && !self.context.receiver_in_hand
     }
 
     /// `impl Pullback<..>` for these types, or the erased pullback.

@@ -128,7 +128,7 @@ partials! {
     Neg: uses No, No; |d, a, b| -d, T::zero();
     Mul | MulAssign: uses B, A; |d, a, b| scale(d, b), scale(d, a);
     // Dividing twice, as `b * b` could overflow.
-    Div | DivAssign: uses B, Yes; |d, a, b| divide(d, b), zero_if(T::vanishes(a), || scale(divide(d, b), -(a / b)));
+    Div | DivAssign: uses B, Yes; |d, a, b| divide(d, b), zero_if(T::vanishes(d) | T::vanishes(a / b), || d / b * -(a / b));
     Rem | RemAssign: uses B, B; |d, a, b| d, scale(d, -((a - a % b) / b).round());
 }
 
@@ -150,6 +150,7 @@ impl<Op: Partials, T: Scalar, S: Operand<T>, SA: Operand<T>, SB: Operand<T>, con
 {
     type Seed = (S, Left<Op, T, SA, SB>, Right<Op, T, SA, SB>);
     type Back = (Any<SA>, Any<SB>);
+    const IS_ON_FLOATS: bool = true;
     #[inline(always)]
     fn run(self, (seed, a, b): Self::Seed) -> Self::Back {
         let (d, a, b) = (seed.tangent(), a.get().unwrap_or(T::one()), b.get().unwrap_or(T::one()));

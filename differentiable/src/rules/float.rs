@@ -3,6 +3,7 @@
 use super::arithmetic::{Operand, zero_if};
 use crate::Scalar;
 use crate::runtime::{Any, Mode, Mut, Number, Pullback, Real, Shadow, When, pullback};
+use core::marker::PhantomData;
 use differentiable_macros::rules;
 
 /// A float as the receiver of a rule. Wrapped, it is not mistaken for a user's `impl Trait for f64`.
@@ -69,6 +70,34 @@ pub fn of_two<T: Scalar, S: Operand<T>>(
         dy.accumulate(Real(scale(db.tangent(), by_b)));
     }
     (y, dy, Slopes(by_a, by_b))
+}
+
+/// The pullback of `max` and `min`: whether they chose the receiver.
+pub struct Choice<T, S>(bool, PhantomData<(T, S)>);
+crate::runtime::always_copy!([T, S] Choice<T, S>);
+
+impl<T: Scalar, S: Operand<T>> Pullback for Choice<T, S> {
+    type Seed = Real<T>;
+    type Back = (Real<T>, Any<S>);
+    #[inline(always)]
+    fn run(self, Real(seed): Real<T>) -> Self::Back {
+        let (da, db) = if self.0 { (seed, T::zero()) } else { (T::zero(), seed) };
+        (Real(da), Any(S::from_adjoint(db)))
+    }
+}
+
+pub type Chosen<T, S> = (T, Real<T>, Choice<T, S>);
+
+/// The outcome of a `y` that is `a` or else the other operand.
+#[inline(always)]
+fn chosen<T: Scalar, S: Operand<T>>(
+    tape: &impl Mode,
+    (da, Any(db)): (Real<T>, Any<S>),
+    a: T,
+    y: T,
+) -> Chosen<T, S> {
+    let dy = if y == a { da } else { Real(db.tangent()) };
+    (y, if tape.is_forward() { dy } else { Real::zero() }, Choice(y == a, PhantomData))
 }
 
 #[inline(always)]
@@ -203,8 +232,6 @@ float_rules! {
         hypot => direction(a, y), direction(b, y);
         powf => scale(b, a.powf(b - T::one())), if a.is_zero() && b >= T::zero() { T::zero() } else { scale(y, a.ln()) };
         log => (a * b.ln()).recip(), -y / b.ln() / b;
-        max => one_if(y == a), one_if(y != a);
-        min => one_if(y == a), one_if(y != a);
         copysign => sign(a) * T::one().copysign(b), T::zero();
         midpoint = a.std_midpoint(b) => constant(0.5), constant(0.5);
         rem_euclid = a.std_rem_euclid(b) => T::one(), -a.std_div_euclid(b);
@@ -214,6 +241,14 @@ float_rules! {
     fn powi<M: Mode, S: Operand<T>>(self, tape: &M, shadows: (Real<T>, Any<S>), n: i32) -> OfTwo<T, S> {
         let (y, slope) = slopes::powi(self.0, n);
         of_two(tape, shadows, y, slope, T::zero)
+    }
+
+    fn max<M: Mode, S: Operand<T>>(self, tape: &M, shadows: (Real<T>, Any<S>), b: T) -> Chosen<T, S> {
+        chosen(tape, shadows, self.0, self.0.max(b))
+    }
+
+    fn min<M: Mode, S: Operand<T>>(self, tape: &M, shadows: (Real<T>, Any<S>), b: T) -> Chosen<T, S> {
+        chosen(tape, shadows, self.0, self.0.min(b))
     }
 
     fn sin_cos<M: Mode>(self, tape: &M, (dx,): (Real<T>,))

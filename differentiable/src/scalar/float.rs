@@ -22,6 +22,12 @@ impl<T: Scalar, P: Perturbation<T>> Dual<T, P> {
         Self { value, perturbation: self.scaled(slope) }
     }
 
+    /// Whichever of the two has this value.
+    #[inline(always)]
+    fn or(self, other: Self, value: T) -> Self {
+        Self { value, ..if value == self.value { self } else { other } }
+    }
+
     #[inline(always)]
     fn chain_two(self, other: Self, (value, by_a, by_b): (T, T, impl FnOnce() -> T)) -> Self {
         let mut result = self.chain((value, by_a));
@@ -67,8 +73,16 @@ impl<T: Scalar, P: Perturbation<T>> Float for Dual<T, P> {
     methods!(of_one sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, asinh, acosh, atanh, exp, exp2,
         exp_m1, ln, ln_1p, log2, log10, sqrt, cbrt, recip, abs, fract, to_degrees, to_radians, floor,
         ceil, round, trunc, signum);
-    methods!(of_two atan2, hypot, powf, log, max, min, copysign);
+    methods!(of_two atan2, hypot, powf, log, copysign);
 
+    #[inline]
+    fn max(self, other: Self) -> Self {
+        self.or(other, self.value.max(other.value))
+    }
+    #[inline]
+    fn min(self, other: Self) -> Self {
+        self.or(other, self.value.min(other.value))
+    }
     #[inline]
     fn powi(self, n: i32) -> Self {
         self.chain(slopes::powi(self.value, n))
@@ -162,7 +176,9 @@ impl<T: Scalar, P: Perturbation<T>> Signed for Dual<T, P> {
 impl<T: Scalar, P: Perturbation<T>> NumCast for Dual<T, P> {
     #[inline(always)]
     fn from<N: ToPrimitive>(number: N) -> Option<Self> {
-        <T as NumCast>::from(number).map(Self::constant)
+        // Data is mostly subtracted, and only `- 0.0` costs nothing.
+        let perturbation = P::mapped(P::none(), |zero| -zero);
+        <T as NumCast>::from(number).map(|value| Self { value, perturbation })
     }
 }
 

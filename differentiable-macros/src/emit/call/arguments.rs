@@ -33,6 +33,13 @@ pub(super) struct Arguments {
     pub handovers: Option<Vec<Handover>>,
 }
 
+impl Arguments {
+    /// The [`Self::kinds`] as `(first, (second, ()))`.
+    pub fn kind_list(&self, span: Span) -> TokenStream {
+        self.kinds.iter().rev().fold(code!(span => ()), |rest, kind| code!(span => (#kind, #rest)))
+    }
+}
+
 impl Emitter<'_> {
     pub(super) fn add_argument(&mut self, reached: &Reached, arguments: &mut Arguments) {
         let (adjoint, place) = (self.name("argument_adjoint"), &reached.place);

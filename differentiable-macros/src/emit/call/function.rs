@@ -53,6 +53,12 @@ impl Emitter<'_> {
         }
         forward!(self, let (plain, _, _, shared) = rt::gates::<rt::No, rt::No, _>(companion.__marker()););
         let Arguments { plain, ruled: values, shadows, .. } = &*arguments;
+        // A closure has a kind for each of its captures.
+        let kinds = if arguments.has_closure {
+            code!(self.span => ())
+        } else {
+            arguments.kind_list(self.span)
+        };
         let rule = format_ident!("__rule", span = names::generated(self.span));
         let implementor =
             code!(self.span => struct AbsentRule; impl<V, S> NoRule<V, S> for AbsentRule {});
@@ -61,7 +67,9 @@ impl Emitter<'_> {
         let ruled = code!(self.span =>
             #stand_in
             shared.enter();
-            rt::probe(&companion).confirm(&*function);
+            let callee = rt::probe(&companion);
+            callee.confirm(&*function);
+            callee.announce(tape, #kinds);
             shared.give(companion, AbsentRule).#rule #turbofish(tape, (#(#shadows,)*), #(#values),*)
         );
         self.either(&name, usage, arguments, code!(self.span => (*function)(#(#plain),*)), ruled)

@@ -99,11 +99,7 @@ impl Emitter<'_> {
         plain: TokenStream,
         ruled: TokenStream,
     ) -> TokenStream {
-        let kinds = arguments
-            .kinds
-            .iter()
-            .rev()
-            .fold(code!(self.span => ()), |rest, kind| code!(self.span => (#kind, #rest)));
+        let kinds = arguments.kind_list(self.span);
         let (span, result) = (arguments.callee.unwrap_or(self.span), arguments.result.iter());
         let shadow = self.plain_result(name, span, usage, &arguments.stores);
         let judge = code!(self.span => let (judge, as_written, read_only) = plain.operands(#kinds).judge(););

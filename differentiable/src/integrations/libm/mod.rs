@@ -79,6 +79,11 @@ fn remainder_slopes(a: f64, b: f64, y: f64) -> (f64, f64, impl FnOnce() -> f64) 
     (y, 1.0, move || -((a - y) / b).round())
 }
 
+/// The slopes of a `y` that is `a` or else the other operand.
+fn choice_slopes(a: f64, y: f64) -> (f64, f64, impl FnOnce() -> f64) {
+    (y, f64::from(y == a), move || f64::from(y != a))
+}
+
 functions! {
     of_one(x, y) {
         sin sinf => slopes::sin(x).1;
@@ -123,8 +128,8 @@ functions! {
         atan2 atan2f => slopes::atan2(a, b);
         hypot hypotf => slopes::hypot(a, b);
         pow powf => slopes::powf(a, b);
-        fmax fmaxf => slopes::max(a, b);
-        fmin fminf => slopes::min(a, b);
+        fmax fmaxf => choice_slopes(a, y);
+        fmin fminf => choice_slopes(a, y);
         copysign copysignf => slopes::copysign(a, b);
         fdim fdimf => (y, f64::from(a > b), || -f64::from(a > b));
         fmod fmodf => remainder_slopes(a, b, y);

@@ -5,7 +5,7 @@ use super::mirror::{AnyArray, AnyArrayMut, Element, Leads, Shared, Unique};
 use super::views::constant;
 use crate::rules::{Routed, cells::View};
 use crate::runtime::{
-    Cell, Container, Drawn, Either, Feed, FeedBack, Feeds, Flag, Mirror, Mode, Nil, No, Plan,
+    Cell, Container, Drawn, Either, Feed, FeedBack, Feeds, Flag, Keep, Mirror, Mode, Nil, No, Plan,
     Pulled, Ref, Shadow, Tape, always_copy, nothing,
 };
 use core::{marker::PhantomData, ptr};
@@ -87,7 +87,7 @@ impl<Source: Shadow, A: Copy, P: Part<Anchor = A>, I: Iterator<Item = P>> Feed<I
     type Plan = Located<Source, P::Shadow, P::Way>;
 
     #[inline]
-    fn plan(&self, _: &impl Mode, _: &I, _: bool, _: usize) -> Self::Plan {
+    fn plan(&self, _: &impl Mode, _: &I, _: Keep, _: usize) -> Self::Plan {
         Located(PhantomData)
     }
 

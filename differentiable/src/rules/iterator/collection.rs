@@ -123,23 +123,30 @@ impl<B, V, Why: Copy + 'static> Gathers<B, V> for Constant<Why> {
 
 pub type ShadowIn<B, V, E> = <<E as Gathers<B, V>>::Into as Collection<V, E>>::Shadow;
 
+const FEW: usize = 4;
+
 /// The shadows of the elements of a collection `C` whose length is not known yet.
 pub struct Filling<C: Collection<V, E>, V, E> {
-    elements: Vec<C::Element>,
+    /// A short `extend` allocates nothing.
+    first: [C::Element; FEW],
+    rest: Vec<C::Element>,
     kept: Trace<C::Kept>,
 }
 
 impl<C: Collection<V, E>, V, E> Filling<C, V, E> {
     #[inline(always)]
     pub fn new(tape: &impl Mode) -> Self {
-        Self { elements: Vec::new(), kept: Trace::new(tape, 0) }
+        Self { first: Shadow::zero(), rest: Vec::new(), kept: Trace::new(tape, 0) }
     }
 
     #[inline(always)]
     pub fn push(&mut self, tape: &impl Mode, item: E) {
         let (element, kept) = C::enter(item);
         if C::Element::POINTERS || tape.is_forward() {
-            self.elements.push(element);
+            match self.first.get_mut(self.kept.count()) {
+                Some(place) => *place = element,
+                None => self.rest.push(element),
+            }
         }
         self.kept.push(tape, kept);
     }
@@ -150,9 +157,10 @@ impl<C: Collection<V, E>, V, E> Filling<C, V, E> {
     }
 
     /// Writes the shadows to the cells from `start` on.
-    #[inline]
-    pub fn write(self, start: Cell<C::Element>) -> Filled<C, V, E> {
-        start.with_run(self.elements.len(), |cells| cells.copy_from_slice(&self.elements));
+    #[inline(always)]
+    pub fn write(self, tape: &impl Mode, start: Cell<C::Element>) -> Filled<C, V, E> {
+        let elements = self.first.iter().chain(&self.rest).take(self.count());
+        elements.enumerate().for_each(|(k, element)| start.at(k).store(tape, *element));
         Filled { start, kept: self.kept.finish() }
     }
 
@@ -160,7 +168,7 @@ impl<C: Collection<V, E>, V, E> Filling<C, V, E> {
     #[inline]
     pub fn finish(self, tape: &impl Mode) -> (C::Shadow, Filled<C, V, E>) {
         let elements = Slice::new(tape.cells(self.count()), self.count(), false);
-        (C::holding(elements), self.write(elements.start()))
+        (C::holding(elements), self.write(tape, elements.start()))
     }
 }
 

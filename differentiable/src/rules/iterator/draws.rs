@@ -1,6 +1,6 @@
 //! How a consumer draws its items: as a `for` loop does, so that a cursor records nothing.
 
-use crate::runtime::{Any, Feed, Feeds, ItemOf, Mode, Plan, PlanOf, Run, Shadow, Trace};
+use crate::runtime::{Any, Feed, Feeds, ItemOf, Keep, Mode, Plan, PlanOf, Run, Shadow, Trace};
 
 /// More records than this get no room before they are made, as a hint may be endless.
 const EAGER_RECORDS: usize = 1 << 20;
@@ -42,7 +42,7 @@ impl<'t, M: Mode, I: Iterator, S: Feeds<I>> Draws<'t, M, I, S> {
     #[inline(always)]
     fn new(tape: &'t M, shadow: S, trips: usize, iterator: I) -> Self {
         let feed = shadow.feed(tape, &iterator);
-        let plan = feed.plan(tape, &iterator, false, 0);
+        let plan = feed.plan(tape, &iterator, Keep::Nothing, 0);
         Self { tape, iterator, feed, plan, steps: Trace::new(tape, trips), end: None }
     }
 

@@ -14,6 +14,7 @@ type Owner<T> = Mut<Buffer<ShadowOf<T>>>;
 
 #[rules]
 impl<T: Mirror> VectorIterators<T> for Vec<T> {
+    #[inline(always)]
     fn extend<J: IntoIterator, M: Mode, S: Yields<J::IntoIter, E>, E: Shadow>(
         &mut self,
         tape: &M,
@@ -25,13 +26,14 @@ impl<T: Mirror> VectorIterators<T> for Vec<T> {
     {
         let (len, mut filling) = (self.len(), Filling::<Vec<T>, _, _>::new(tape));
         let mut draws = Draws::all(tape, shadow, items.into_iter());
-        self.extend(draws.by_ref().map(|(item, shadow)| {
+        self.reserve(draws.size_hint().0);
+        for (item, shadow) in &mut draws {
             filling.push(tape, shadow);
-            item
-        }));
+            self.extend([item]);
+        }
         let (start, growth) =
             tape.collect(|| owner.cell(tape).with(|buffer| buffer.resize(tape, len, self.len())));
-        let (drawing, filled) = (draws.finish(), filling.write(start.at(len)));
+        let (drawing, filled) = (draws.finish(), filling.write(tape, start.at(len)));
         let back = move |()| {
             growth.run();
             let mut adjoints = filled.adjoints();

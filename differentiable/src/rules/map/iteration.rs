@@ -4,8 +4,8 @@ use super::table::{Table, fingerprint};
 use crate::rules::sequence::queue::scattered;
 use crate::runtime::{
     Cell, Container, Cursor, Drawn, EachMut, EachRef, EachValue, Either, Feed, FeedBack, Feeds,
-    Inert, Live, Mode, Mut, NIL, Nil, No, Plan, Pulled, Ref, Shadow, Slice, Stop, Tape, Terminal,
-    Yes,
+    Inert, Keep, Live, Mode, Mut, NIL, Nil, No, Plan, Pulled, Ref, Shadow, Slice, Stop, Tape,
+    Terminal, Yes,
 };
 use alloc::collections::btree_map;
 use core::{hash::Hash, marker::PhantomData};
@@ -63,7 +63,7 @@ impl<I: Iterator<Item = (K, V)>, K: Hash, V, Source: Shadow, S: Shadow, Each: St
 {
     type Plan = Self;
 
-    fn plan(&self, _: &impl Mode, _: &I, _: bool, _: usize) -> Self {
+    fn plan(&self, _: &impl Mode, _: &I, _: Keep, _: usize) -> Self {
         *self
     }
 

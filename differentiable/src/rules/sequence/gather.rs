@@ -173,6 +173,11 @@ pub trait Completes: Shadow {
     type Vector: Shadow;
     #[inline(always)]
     fn reserve(&mut self, _tape: &impl Mode, _count: usize) {}
+    /// The adjoint once the last `count` items have been taken back.
+    #[inline(always)]
+    fn without(self, _count: usize) -> Self {
+        self
+    }
     /// The vector's shadow, and the adjoint that the way back starts with.
     fn complete(self, tape: &impl Mode, len: usize) -> (Self::Vector, Self);
 }
@@ -184,6 +189,10 @@ impl<S: Shadow> Completes for Gather<S> {
         if carried::<S>(tape) {
             self.room = Slice::new(tape.cells(count), count, false);
         }
+    }
+    #[inline(always)]
+    fn without(self, count: usize) -> Self {
+        Self { cursor: self.cursor.offset(-(count as isize)), ..self }
     }
     #[inline(always)]
     fn complete(self, tape: &impl Mode, len: usize) -> (Buffer<S>, Self) {

@@ -2,8 +2,8 @@
 //! name, whose only variant is `__COMPANION`.
 
 use super::{Missing, OpaqueResult, Probe, Shut, Site, Vacant};
-use crate::runtime::{NIL, Nil};
-use core::any::type_name;
+use crate::runtime::{NIL, Nil, Shadow, Tape};
+use core::{any::type_name, marker::PhantomData};
 
 /// The companion of a function that has none.
 #[derive(Clone, Copy)]
@@ -26,6 +26,8 @@ impl NoCompanion {
 pub trait Annotated {
     /// `[(); N]` for a function of `N` parameters.
     type Arity;
+    /// Whether its rule begins by [asking](Tape::take_constant_arguments) which arguments are constants.
+    const HEEDS_CONSTANTS: bool;
 }
 
 /// The companion of a call with too many or too few arguments. The plain call's error says it all.
@@ -62,6 +64,20 @@ impl<C, Arity> Probe<(C, Arity), 2> {
     }
 }
 
+/// A list of the types of a call's shadows.
+pub trait Kinds {
+    /// A bit for each that carries no derivative.
+    const CONSTANTS: u32;
+}
+
+impl Kinds for () {
+    const CONSTANTS: u32 = 0;
+}
+
+impl<S: Shadow, Rest: Kinds> Kinds for (PhantomData<S>, Rest) {
+    const CONSTANTS: u32 = Rest::CONSTANTS << 1 | S::INERT as u32;
+}
+
 impl<C: Annotated> Probe<C, 0> {
     /// Types and functions are hidden apart, so a plain function that hides an annotated one of its
     /// name leaves that one's companion in sight. No bound tells the two apart, but their paths do.
@@ -75,11 +91,21 @@ impl<C: Annotated> Probe<C, 0> {
             refuse_namesake(function, companion);
         }
     }
+
+    /// Comes just before the call of the rule.
+    #[inline(always)]
+    pub fn announce<K: Kinds>(&self, tape: &Tape, _arguments: K) {
+        if C::HEEDS_CONSTANTS {
+            tape.note_constant_arguments(K::CONSTANTS);
+        }
+    }
 }
 
 impl<C> Probe<C, 1> {
     #[inline(always)]
     pub fn confirm<F>(&self, _function: &F) {}
+    #[inline(always)]
+    pub fn announce<K>(&self, _: &Tape, _arguments: K) {}
 }
 
 #[cold]

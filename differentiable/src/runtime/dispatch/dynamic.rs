@@ -17,6 +17,7 @@ impl Shadow for Object {
     type Floats = No;
     type Real = No;
     const POINTERS: bool = true;
+    const SIZED: bool = false;
     fn zero() -> Self {
         Self(Address::NULL)
     }

@@ -1,7 +1,7 @@
 //! Draws from an iterator through a `&mut`.
 
 use super::{Drawn, Feed, FeedBack, Feeds, Plan, PlanOf, Pulled};
-use crate::runtime::{Cell, Column, Either, Mode, Mut};
+use crate::runtime::{Cell, Column, Either, Keep, Mode, Mut};
 
 /// The feed of the borrowed iterator, and the cell of its shadow.
 pub struct BorrowedFeed<S, F>(Cell<S>, F);
@@ -21,7 +21,7 @@ impl<I: Iterator, S: Feeds<I>> Feeds<&mut I> for Mut<S> {
 impl<I: Iterator, S: Feeds<I, Feed = F>, F: Feed<I>> Feed<&mut I> for BorrowedFeed<S, F> {
     type Plan = BorrowedPlan<PlanOf<S, I>>;
     #[inline(always)]
-    fn plan(&self, tape: &impl Mode, iterator: &&mut I, keep: bool, trips: usize) -> Self::Plan {
+    fn plan(&self, tape: &impl Mode, iterator: &&mut I, keep: Keep, trips: usize) -> Self::Plan {
         BorrowedPlan(self.1.plan(tape, iterator, keep, trips))
     }
     #[inline(always)]

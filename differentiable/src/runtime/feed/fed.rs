@@ -1,7 +1,7 @@
 //! Any iterator with a shadow, as an iterator of pairs: an item, and a cell with its shadow.
 
 use super::{Feed, FeedBack, Feeds, ItemOf, PlanOf};
-use crate::runtime::{Cell, Either, Flag, Shadow, defer};
+use crate::runtime::{Cell, Either, Flag, Keep, Shadow, defer};
 
 /// A new cell that holds `shadow`. On the way back, `back` gets the adjoint that gathered there.
 #[inline]
@@ -55,7 +55,7 @@ impl<'t, I: Iterator, S: Feeds<I>> Fed<'t, I, S> {
     #[inline]
     pub fn new(tape: &'t Either, shadow: S, iterator: I) -> Self {
         let feed = shadow.feed(tape, &iterator);
-        let plan = feed.plan(tape, &iterator, false, 0);
+        let plan = feed.plan(tape, &iterator, Keep::Nothing, 0);
         Self { tape, iterator, feed, plan, drawn: 0, twinned: Twinned::default() }
     }
 

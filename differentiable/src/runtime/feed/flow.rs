@@ -1,7 +1,7 @@
 //! The iterator that stands in for std's adaptors, and carries its items' shadows itself.
 
 use super::{Drawn, Feed, FeedBack, Feeds, Plan, Pulled, fed::Twinned};
-use crate::runtime::{Cell, Deferred, Either, Live, Mode, No, Shadow, Terminal, Yes};
+use crate::runtime::{Cell, Deferred, Either, Keep, Live, Mode, No, Shadow, Terminal, Yes};
 use core::{iter::Peekable, marker::PhantomData};
 
 /// `P` yields pairs of an item and a cell with its shadow, and [defers](crate::runtime::defer) the
@@ -121,7 +121,7 @@ impl<S: Shadow, I: Carries<S>> Feeds<I> for Flowing<S> {
 impl<S: Shadow, I: Carries<S>> Feed<I> for Flowing<S> {
     type Plan = Self;
     #[inline(always)]
-    fn plan(&self, _: &impl Mode, _: &I, _: bool, _: usize) -> Self {
+    fn plan(&self, _: &impl Mode, _: &I, _: Keep, _: usize) -> Self {
         *self
     }
     #[inline]

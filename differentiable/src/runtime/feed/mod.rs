@@ -15,7 +15,7 @@ pub use fed::*;
 pub use flow::*;
 pub use walk::*;
 
-use super::{Cell, Column, Either, Flag, Mode, Shadow, WithItem, defer};
+use super::{Cell, Column, Either, Flag, Keep, Mode, Outlook, Shadow, WithItem, defer};
 
 /// The shadow of something that iterates as `I`.
 #[diagnostic::on_unimplemented(
@@ -42,9 +42,20 @@ pub type Pulled<T, P> = Option<(T, Cell<<P as Plan>::Item>)>;
 
 pub trait Feed<I: Iterator> {
     type Plan: Plan;
-    /// What the reverse needs about the whole loop. If `keep`, that includes up to `trips` values.
-    fn plan(&self, tape: &impl Mode, iterator: &I, keep: bool, trips: usize) -> Self::Plan;
+    /// What the reverse needs about the whole loop. That may include up to `trips` values.
+    fn plan(&self, tape: &impl Mode, iterator: &I, keep: Keep, trips: usize) -> Self::Plan;
     fn next(&mut self, tape: &impl Mode, iterator: &mut I) -> Drawn<I::Item, Self::Plan>;
+
+    /// [`Feed::next`] for a loop.
+    #[inline(always)]
+    fn next_expecting(
+        &mut self,
+        tape: &impl Mode,
+        iterator: &mut I,
+        _: Outlook,
+    ) -> Drawn<I::Item, Self::Plan> {
+        self.next(tape, iterator)
+    }
 
     /// Draws item `k` for a [`Flow`], and [defers](defer) the reverse.
     #[inline]
@@ -125,8 +136,9 @@ pub fn draw<I: Iterator, F: Feed<I>>(
     tape: &impl Mode,
     feed: &mut F,
     iterator: &mut I,
+    outlook: Outlook,
 ) -> Drawn<I::Item, F::Plan> {
-    feed.next(tape, iterator)
+    feed.next_expecting(tape, iterator, outlook)
 }
 
 /// The record of a draw that the loop did not use, before there is one.

@@ -1,7 +1,9 @@
 //! Draws from an iterator whose shadow is a [`Cursor`].
 
 use super::{Cursor, Drawn, Feed, FeedBack, Feeds, Plan, Pulled, Stop};
-use crate::runtime::{And, Cell, Column, Either, Flag, Mode, Not, Shadow, When, defer};
+use crate::runtime::{
+    And, Cell, Column, Either, Flag, Keep, Mode, Not, Outlook, Shadow, When, defer,
+};
 use core::marker::PhantomData;
 
 /// The feed of a [`Cursor`] that was made from a `Source`.
@@ -65,19 +67,30 @@ impl<I: Iterator, Source: Shadow, S: Shadow, Each: Stop<S>, Adjacent: Flag> Feed
     type Plan = Walked<Source, S, Each, Adjacent>;
 
     #[inline(always)]
-    fn plan(&self, tape: &impl Mode, _: &I, keep: bool, trips: usize) -> Self::Plan {
+    fn plan(&self, tape: &impl Mode, _: &I, keep: Keep, trips: usize) -> Self::Plan {
         let values = self.cursor.values.skip::<S>(self.position);
+        let first = self.cursor.elements.start().at(self.position);
         Walked {
-            first: self.cursor.elements.start().at(self.position),
+            first,
             stride: When::new(|| self.cursor.stride),
-            column: if keep { Column::new::<S>(tape, values, trips) } else { Column::EMPTY },
+            column: Column::new(tape, keep, (values, first), trips),
             source: PhantomData,
         }
     }
 
     #[inline(always)]
     fn next(&mut self, tape: &impl Mode, iterator: &mut I) -> Drawn<I::Item, Self::Plan> {
-        let item = iterator.next().map(|item| {
+        self.next_expecting(tape, iterator, Outlook::Unknown)
+    }
+
+    #[inline(always)]
+    fn next_expecting(
+        &mut self,
+        tape: &impl Mode,
+        iterator: &mut I,
+        outlook: Outlook,
+    ) -> Drawn<I::Item, Self::Plan> {
+        let item = outlook.next(iterator).map(|item| {
             let at = self.position;
             self.position =
                 at.wrapping_add_signed(if Adjacent::SET { 1 } else { self.cursor.stride });

@@ -4,7 +4,7 @@
 //! element. The lens's type says whether that is also true of its record; if not, each iteration
 //! keeps its own after all.
 
-use super::{Element, Lens, Place, Trimmed};
+use super::{Lens, Place, Trimmed};
 use crate::runtime::{And, Cell, Flag, Mode, Not, Shadow, Slot, When};
 use core::{any::Any, marker::PhantomData};
 
@@ -116,74 +116,4 @@ impl<L: Lens, M: Motion> Hoisted<L, M> {
             (None, None) => unreachable!("a lens is kept by the loop or by the iteration"),
         }
     }
-}
-
-/// The elements of a slice, while it is borrowed.
-#[derive(Clone, Copy)]
-pub struct Values {
-    start: *const u8,
-    len: usize,
-    frozen: bool,
-}
-
-impl Values {
-    pub(crate) const NONE: Self = Self { start: core::ptr::null(), len: 0, frozen: false };
-
-    #[inline(always)]
-    pub(crate) fn of<T>(values: &[T], frozen: bool) -> Self {
-        Self { start: values.as_ptr().cast(), len: values.len(), frozen }
-    }
-
-    /// Without the first `count` elements, each of them a float with the shadow `S`.
-    #[inline(always)]
-    pub(crate) fn skip<S>(self, count: usize) -> Self {
-        // An empty slice in reverse starts at -1.
-        let start = self.start.wrapping_add(count.wrapping_mul(size_of::<S>()));
-        Self { start, len: self.len.saturating_sub(count), ..self }
-    }
-}
-
-// SAFETY: it is only an address, which is followed while the slice is borrowed by the same thread.
-unsafe impl Send for Values {}
-// SAFETY: as for `Send`.
-unsafe impl Sync for Values {}
-
-/// The floats that a loop reads from a slice, one in each iteration, if `Available`. A product
-/// reloads its operand from here, and records nothing.
-#[derive(Clone, Copy)]
-pub struct Column<Available: Flag>(*const u8, PhantomData<Available>);
-
-// SAFETY: it is only an address in a tape or an input, and is used only together with that tape.
-unsafe impl<Available: Flag> Send for Column<Available> {}
-
-impl<Available: Flag> Column<Available> {
-    pub const EMPTY: Self = Self(core::ptr::null(), PhantomData);
-
-    /// Keeps the first `trips` values. They are copied unless they are sure to stay as they are.
-    #[inline(always)]
-    pub(crate) fn new<S: Shadow>(tape: &impl Mode, values: Values, trips: usize) -> Self {
-        if !Available::SET || values.frozen || tape.is_forward() {
-            return Self(values.start, PhantomData);
-        }
-        // SAFETY: `Available` says that the elements are floats, which are as large as their shadows.
-        Self(
-            unsafe { tape.snapshot(values.start, values.len.min(trips) * size_of::<S>()) },
-            PhantomData,
-        )
-    }
-
-    #[inline(always)]
-    pub fn at(self, k: usize) -> Element<Available> {
-        Element(self.0, k, PhantomData)
-    }
-}
-
-/// The column that starts at this element.
-#[inline(always)]
-pub fn column<L: Lens, B>(
-    tape: &impl Mode,
-    place: &Place<L, B>,
-    trips: usize,
-) -> Column<L::Contiguous> {
-    Column::new::<L::Target>(tape, place.values, trips)
 }

@@ -4,6 +4,7 @@
 //! index and dereference. Its [`Lens`] is the record of that walk: on the way back it finds the same
 //! place in the variable's adjoint.
 
+mod column;
 mod formula;
 mod hoist;
 mod index;
@@ -12,6 +13,7 @@ mod pass;
 mod project;
 mod refresh;
 
+pub use column::*;
 pub use formula::*;
 pub use hoist::*;
 pub use index::*;

@@ -1,7 +1,7 @@
 //! The arguments of a reverse-mode operator.
 
 use crate::runtime::{
-    Cell, Deferred, EarlySum, ReadOnly, Region, Reverse, Shadow, Tape, for_each_tuple,
+    Cell, Deferred, EarlySum, Memory, ReadOnly, Region, Reverse, Shadow, Tape, for_each_tuple,
 };
 use crate::tangent::Combine;
 use crate::{
@@ -31,7 +31,7 @@ pub struct Input<S, V> {
     borrowed: Option<(Range<usize>, AddEarlySums<S, V>)>,
 }
 
-type AddEarlySums<S, V> = fn(Input<S, V>, &Tape, Range<usize>) -> V;
+type AddEarlySums<S, V> = fn(Input<S, V>, &Memory, Range<usize>) -> V;
 
 /// A tangent whose own floats are to be the cells of a borrowed argument.
 pub enum Backing<'a, V> {
@@ -75,7 +75,7 @@ type Entered<T, V> = (Input<crate::runtime::ShadowOf<T>, V>, crate::runtime::Sha
 
 /// `lasting` says that a borrowed argument stays borrowed until the pullback has run, once.
 /// `S` and `V` stay unknown for a `T` without the derive, so that its error is not repeated.
-#[inline]
+#[inline(always)]
 pub fn input<T: Differentiable<Shadow = S, TangentVector = V>, S: Argument, V>(
     tape: &Reverse,
     value: &T,
@@ -95,7 +95,7 @@ pub fn input_into<'g, T: Differentiable<Shadow = S, TangentVector = V>, S: Argum
     enter(tape, value, true, gradient)
 }
 
-#[inline]
+#[inline(always)]
 fn enter<T: Differentiable, V: BorrowMut<T::TangentVector>>(
     tape: &Reverse,
     value: &T,
@@ -131,7 +131,7 @@ fn read<T: Differentiable, V: BorrowMut<T::TangentVector>>(shadow: &T::Shadow, z
 #[cold]
 fn add_early_sums<S, G: Tangent, V: BorrowMut<G>>(
     mut input: Input<S, V>,
-    tape: &Tape,
+    tape: &Memory,
     regions: Range<usize>,
 ) -> V {
     struct Seeded(EarlySum);
@@ -160,14 +160,18 @@ impl<S: Shadow, V> Inputs for Input<S, V> {
     type Shadows = S;
     type Tangents = V;
     #[inline(always)]
-    fn into_tangents(mut self, tape: &Tape, adjoint: S) -> V {
-        self.duplication.run();
-        let mut whole = self.shadow;
+    fn into_tangents(self, tape: &Tape, adjoint: S) -> V {
+        // Taken apart, it lets the optimiser see which function `read` is.
+        let Self { shadow, duplication, mut zero, read, borrowed } = self;
+        duplication.run();
+        let mut whole = shadow;
         whole.accumulate(adjoint);
-        (self.read)(&whole, &mut self.zero);
-        match self.borrowed.take() {
-            Some((regions, add)) if !tape.early_sums().is_empty() => add(self, tape, regions),
-            _ => self.zero,
+        read(&whole, &mut zero);
+        match borrowed {
+            Some((regions, add)) if !tape.early_sums().is_empty() => {
+                add(Self { shadow, duplication, zero, read, borrowed: None }, tape, regions)
+            }
+            _ => zero,
         }
     }
 }

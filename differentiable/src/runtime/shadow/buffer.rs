@@ -1,6 +1,9 @@
 //! The shadows of slices and vectors: a run of adjacent cells, one for each element.
 
-use super::{Address, Cell, Inert, Live, Mut, Origin, ReadOnly, Ref, Shadow, Terminal};
+use super::{
+    Address, Cell, Inert, Live, Mut, Nil, Origin, ReadOnly, Ref, RunVisitor, Shadow, Terminal,
+};
+use crate::Scalar;
 use crate::runtime::{Either, Flag, Mode, No, Tape, Yes, defer};
 use core::marker::PhantomData;
 
@@ -80,9 +83,16 @@ impl<S: Shadow> Shadow for Slice<S> {
     type Real = No;
     const POINTERS: bool = true;
     const INERT: bool = S::INERT;
+    const SIZED: bool = false;
+    const HOLLOW: bool = S::INERT && size_of::<S>() == 0;
     #[inline(always)]
     fn zero() -> Self {
         Self::fetch(Address::NULL)
+    }
+    #[inline]
+    fn float_runs<T: Scalar>(this: Cell<Self>, visit: &mut RunVisitor<T>) -> bool {
+        let elements = this.get().current();
+        elements.start().float_run(elements.count(), visit)
     }
     fn duplicate(self, tape: &Either) -> Self {
         let original = self.current();
@@ -122,6 +132,31 @@ impl<S: Shadow> Live for Slice<S> {}
 impl<S: Shadow> Terminal for Slice<S> {}
 impl<S: ReadOnly> ReadOnly for Slice<S> {}
 impl<S: Inert> Inert for Slice<S> {}
+
+impl<S: Shadow> Ref<Slice<S>> {
+    /// The shadow of a parameter that is going to be indexed. Each index then knows that it has cells.
+    #[inline(always)]
+    pub fn indexable<T>(self, tape: &Tape, values: &[T]) -> Self {
+        self.get().filled(values.len(), tape).part(0, values.len()).shared()
+    }
+}
+
+impl<S: Shadow> Mut<Slice<S>> {
+    /// As [`Ref::indexable`].
+    #[inline(always)]
+    pub fn indexable<T>(self, tape: &Tape, values: &[T]) -> Self {
+        let elements = Slice::<S>::fetch(self.address(tape));
+        elements.filled(values.len(), tape).part(0, values.len()).unique()
+    }
+}
+
+impl Nil {
+    /// For a slice of a type that has no derivatives.
+    #[inline(always)]
+    pub fn indexable<T>(self, _: &Tape, _: &[T]) -> Self {
+        self
+    }
+}
 
 /// The shadow of a `Vec`. It has either a cell for each element, or none while all are constant.
 #[derive(Clone, Copy)]
@@ -172,9 +207,14 @@ impl<S: Shadow> Shadow for Buffer<S> {
     type Real = No;
     const POINTERS: bool = true;
     const INERT: bool = S::INERT;
+    const HOLLOW: bool = S::INERT && size_of::<S>() == 0;
     #[inline(always)]
     fn zero() -> Self {
         Self::new(Slice::zero())
+    }
+    #[inline]
+    fn float_runs<T: Scalar>(this: Cell<Self>, visit: &mut RunVisitor<T>) -> bool {
+        this.get().start.float_run(this.get().len, visit)
     }
     fn duplicate(self, tape: &Either) -> Self {
         Self::new(self.elements().duplicate(tape))

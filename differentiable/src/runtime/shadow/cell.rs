@@ -1,7 +1,9 @@
 //! Addresses on the tape.
 
-use super::Shadow;
+use super::{Real, RunVisitor, Shadow};
+use crate::Scalar;
 use crate::runtime::{Flag, Mode, always_copy};
+use core::any::TypeId;
 
 /// The address of one shadow.
 pub struct Cell<S>(*mut S);
@@ -87,6 +89,16 @@ impl<S: Shadow> Cell<S> {
         work(unsafe { core::slice::from_raw_parts_mut(self.0, count) })
     }
 
+    /// [`Shadow::float_runs`] of `count` cells from this one on.
+    #[inline]
+    pub(super) fn float_run<T: Scalar>(self, count: usize, visit: &mut RunVisitor<T>) -> bool {
+        let are_floats = TypeId::of::<S>() == TypeId::of::<Real<T>>();
+        if are_floats {
+            visit(self.part(0), count);
+        }
+        are_floats || (S::INERT && size_of::<S>() == 0)
+    }
+
     /// A read on the way forward. In reverse mode only pointers matter yet.
     #[inline(always)]
     pub fn load(self, tape: &impl Mode) -> S {
@@ -147,6 +159,14 @@ impl Address {
     #[inline(always)]
     pub(crate) fn is_null(self) -> bool {
         self.start.is_null()
+    }
+
+    /// The address of an `S` that exists. A pointer made from it is never tested for a constant.
+    #[inline(always)]
+    pub(crate) fn of_existing<S: Shadow>(self) -> Self {
+        // SAFETY: a sized shadow is in a cell, and no cell is at address 0.
+        unsafe { core::hint::assert_unchecked(!(S::SIZED && self.is_null())) };
+        self
     }
 }
 

@@ -22,6 +22,10 @@ pub use pointer::*;
 pub use recast::recast;
 
 use super::{AnyFloat, Either, Flag, Mode, Tape};
+use crate::Scalar;
+
+/// Takes the first of some adjacent cells, and their number.
+pub type RunVisitor<'a, T> = dyn FnMut(Cell<Real<T>>, usize) + 'a;
 
 /// All zero bytes must be a valid shadow, equal to [`Shadow::zero`].
 pub trait Shadow: Copy + 'static {
@@ -39,6 +43,10 @@ pub trait Shadow: Copy + 'static {
     const BORROWED: bool = false;
     /// False if derivatives would go missing through a constant of this type.
     const MAY_BE_CONSTANT: bool = true;
+    /// Whether it has a cell of its own, as its value has a size. Its address is then never null.
+    const SIZED: bool = true;
+    /// Whether it is inert, and neither it nor the cells that it points at take any room.
+    const HOLLOW: bool = Self::INERT && size_of::<Self>() == 0;
 
     /// The shadow of a constant.
     fn zero() -> Self;
@@ -70,6 +78,13 @@ pub trait Shadow: Copy + 'static {
     #[inline(always)]
     fn only_leads_to_inputs(self, _tape: &Tape, _shared: bool) -> bool {
         Self::INERT && !Self::POINTERS
+    }
+
+    /// Shows `visit` each run of floats that is in the shadow in `this`, or that it points at. It gives
+    /// false if there may be others, or if anything can be written through it.
+    #[inline]
+    fn float_runs<T: Scalar>(_this: Cell<Self>, _visit: &mut RunVisitor<T>) -> bool {
+        Self::HOLLOW
     }
 
     /// The shadow of a clone: what is owned gets new cells, and the way back to the old ones is

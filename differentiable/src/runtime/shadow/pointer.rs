@@ -3,7 +3,8 @@
 //! A null pointer stands for a constant. It gets cells when it is first followed, so that any
 //! constant, of any size, becomes a shadow in O(1).
 
-use super::{Address, Cell, Constant, Inert, Live, Nil, ReadOnly, Shadow};
+use super::{Address, Cell, Constant, Inert, Live, Nil, ReadOnly, RunVisitor, Shadow};
+use crate::Scalar;
 use crate::runtime::{And, Either, Flag, Mode, No, Not, Tape, When, Yes, defer};
 use core::marker::PhantomData;
 use core::mem::offset_of;
@@ -63,14 +64,14 @@ impl<S: Shadow> Ref<S> {
     /// A reference to what is in `cell`. The reverse is [`Cell::add`] of [`Ref::floats`].
     #[inline(always)]
     pub fn to(cell: Cell<S>, tape: &impl crate::runtime::Mode) -> Self {
-        Self::new(|| cell.load(tape), || cell.into())
+        Self::new(|| cell.load(tape), || Address::from(cell).of_existing::<S>())
     }
 
     /// The shadow of what is borrowed.
     #[inline(always)]
     pub fn get(self) -> S {
         match self.address.get() {
-            Some(address) if address.is_null() => S::zero(),
+            Some(address) if S::SIZED && address.is_null() => S::zero(),
             Some(address) => S::fetch(address),
             None => self.floats(),
         }
@@ -116,6 +117,15 @@ impl<S: Shadow> Shadow for Ref<S> {
             None => self.floats().only_leads_to_inputs(tape, true),
         }
     }
+    #[inline]
+    fn float_runs<T: Scalar>(this: Cell<Self>, visit: &mut RunVisitor<T>) -> bool {
+        match this.get().address.get() {
+            None => S::float_runs(this.part(Self::INLINE_OFFSET), visit),
+            Some(address) if address.is_null() || S::INERT => true,
+            Some(address) if S::SIZED => S::float_runs(address.cell(), visit),
+            Some(address) => S::float_runs(Cell::new(&mut S::fetch(address)), visit),
+        }
+    }
     #[inline(always)]
     fn duplicate(self, tape: &Either) -> Self {
         if !Self::POINTERS || !tape.is_isolating() {
@@ -144,7 +154,7 @@ impl<S: Shadow> Pointer for Ref<S> {
     #[inline(always)]
     fn follow(cell: Cell<Self>, _: bool, tape: &impl Mode) -> Address {
         match cell.with(|this| this.address.get()) {
-            Some(address) if address.is_null() => S::nowhere(tape),
+            Some(address) if S::SIZED && address.is_null() => S::nowhere(tape),
             Some(address) => address,
             None => cell.part::<S>(Self::INLINE_OFFSET).into(),
         }
@@ -195,6 +205,10 @@ impl<S: Shadow> Shadow for Mut<S> {
     #[inline(always)]
     fn cut_off(tape: &Tape) -> Self {
         Self::new(S::zero().settle(tape))
+    }
+    #[inline]
+    fn float_runs<T: Scalar>(_: Cell<Self>, _: &mut RunVisitor<T>) -> bool {
+        S::HOLLOW
     }
     fn duplicate(self, tape: &Either) -> Self {
         if tape.is_isolating() { Self::new(duplicate_pointee::<S>(self.0, tape)) } else { self }

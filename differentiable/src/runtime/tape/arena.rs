@@ -7,9 +7,27 @@ use core::cell::{Cell, RefCell};
 use core::mem::MaybeUninit;
 use core::ptr::{self, NonNull};
 
+/// The size of a cache line.
+const LINE: usize = 64;
 const FIRST_CHUNK: usize = 16 << 10;
 /// The free room always starts at a multiple of this, so that most types need no padding.
 const WORD: usize = size_of::<u64>();
+
+/// Asks for the records that the way back will soon come to. The processor does not foresee them,
+/// because their addresses fall unevenly.
+#[inline(always)]
+pub(super) fn prefetch_before<T>(_record: *const T) {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse", not(miri)))]
+    {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        const DISTANCE: usize = 2048;
+        for offset in 0..size_of::<T>().div_ceil(LINE).max(1) {
+            let line = _record.wrapping_byte_sub(DISTANCE + offset * LINE);
+            // SAFETY: a prefetch reads nothing, whatever the address.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(line.cast()) };
+        }
+    }
+}
 
 struct Chunk {
     memory: NonNull<[MaybeUninit<u8>]>,
@@ -72,6 +90,15 @@ impl Arena {
             return ptr::dangling_mut();
         }
         self.allocate_layout(Layout::array::<T>(count).expect("capacity overflow")).cast()
+    }
+
+    /// As [`Arena::allocate`], but a long run starts on a cache line, so that no vector straddles two.
+    #[inline(always)]
+    pub fn allocate_run<T>(&self, count: usize) -> *mut T {
+        match Layout::array::<T>(count).and_then(|layout| layout.align_to(LINE)) {
+            Ok(layout) if layout.size() >= 8 * LINE => self.allocate_layout(layout).cast(),
+            _ => self.allocate(count),
+        }
     }
 
     #[inline(always)]
@@ -144,6 +171,19 @@ impl Arena {
         let mut bytes = 0;
         self.each_region(mark, |region| bytes += region.len);
         bytes
+    }
+
+    /// False if fewer than `bytes` have been allocated since `mark`, all in one chunk.
+    #[inline(always)]
+    pub fn may_have_grown_by(&self, mark: Mark, bytes: usize) -> bool {
+        self.next.get().addr().wrapping_sub(mark.next.addr()) >= bytes
+    }
+
+    /// Whether `address` has been allocated since `mark`.
+    pub fn has_since(&self, mark: Mark, address: usize) -> bool {
+        let mut found = false;
+        self.each_region(mark, |region| found |= region.contains(address));
+        found
     }
 
     /// Frees what has been allocated since `mark`.

@@ -7,16 +7,16 @@
 //! That needs a loop whose adjoints go nowhere but to the cells of `gradient!`'s borrowed inputs.
 
 use super::arena::Mark;
-use super::{Deferred, Image, Mode, Region, Tape, Trips};
+use super::{Deferred, Image, Memory, Mode, Region, Tape, Trips};
 use crate::Scalar;
 use crate::runtime::{Cell, Shadow};
 use alloc::vec::Vec;
 use core::{any::Any, cell, ops::Range};
 
 /// A batch of this size stays in the processor's cache.
-const BATCH_BYTES: usize = 64 << 10;
+pub(super) const BATCH_BYTES: usize = 64 << 10;
 /// A batch is also this many times what is copied for it, which keeps the cost linear.
-const LEAST_GAIN: usize = 8;
+pub(super) const LEAST_GAIN: usize = 16;
 /// A shorter loop leaves the chance to those inside it.
 const LEAST_TRIPS: usize = 32;
 
@@ -31,6 +31,10 @@ pub(super) struct Sums {
 }
 
 impl Sums {
+    pub fn is_ruled_out(&self) -> bool {
+        self.ruled_out.get()
+    }
+
     #[inline]
     pub fn clear(&mut self) {
         self.inputs.get_mut().clear();
@@ -48,6 +52,10 @@ pub(crate) struct EarlySum {
 }
 
 impl EarlySum {
+    pub fn seed_address(self) -> usize {
+        self.seed.addr()
+    }
+
     pub fn seed<T: Scalar>(self) -> T {
         // SAFETY: it is a cell of a live tape.
         let seed = unsafe { &*self.seed };
@@ -98,7 +106,9 @@ impl Tape {
         let (inputs, sinks) = (self.early.inputs.borrow(), self.sinks.borrow());
         cell.is_null() || inputs.iter().chain(&*sinks).any(|it| it.contains(cell.address()))
     }
+}
 
+impl Memory {
     #[inline]
     pub(crate) fn early_sums(&self) -> cell::Ref<'_, Vec<EarlySum>> {
         self.early.begun.borrow()
@@ -220,7 +230,7 @@ impl Batch {
             let copied: usize = inputs.iter().chain(&*sinks).map(|region| region.len).sum();
             this.bytes = BATCH_BYTES.max(LEAST_GAIN * copied.max(bytes));
         }
-        let is_allowed = || !tape.early.ruled_out.get() && tape.deferred.get().is(deferred);
+        let is_allowed = || !tape.early.is_ruled_out() && tape.deferred.get().is(deferred);
         done > 1 && bytes >= this.bytes && is_allowed()
     }
 
@@ -258,15 +268,9 @@ impl Start {
     /// Forgets all that has been made since, and whatever points at it.
     fn rewind(self, tape: &Tape) {
         tape.destructors.replace(self.destructors).run_until(self.destructors);
-        tape.cells.rewind(self.cells);
-        tape.records.rewind(self.records);
-        tape.caches.snapshots.forget();
-        tape.caches.spares.forget();
+        tape.forget_since(self.cells, self.records);
         tape.sink.set(self.sink);
         tape.sinks.borrow_mut().truncate(self.sinks);
-        for sink in tape.sinks.borrow().iter() {
-            // SAFETY: these are cells of a live tape, and zero bytes are zero shadows.
-            unsafe { sink.start.write_bytes(0, sink.len) };
-        }
+        tape.clear_sinks();
     }
 }

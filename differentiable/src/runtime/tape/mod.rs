@@ -5,6 +5,7 @@
 //! leave for their reverse.
 
 mod arena;
+mod condense;
 mod early;
 mod image;
 mod mode;
@@ -12,18 +13,21 @@ mod pullback;
 mod recycle;
 mod snapshot;
 mod trace;
+mod trips;
 #[cfg(feature = "rayon")]
 mod workers;
 
+pub use condense::Condenser;
 pub use early::*;
 pub use mode::*;
 pub use pullback::*;
 pub use recycle::{ReleasesCells, ReleasesNothing};
 pub use trace::*;
+pub use trips::*;
 
 use super::{Cell, Shadow};
 use alloc::{boxed::Box, vec::Vec};
-use arena::Arena;
+use arena::{Arena, Mark};
 use core::ops::{Deref, DerefMut};
 use core::{alloc::Layout, cell, mem::ManuallyDrop};
 pub(crate) use image::{Image, Region};
@@ -58,6 +62,8 @@ pub struct Memory {
     early: early::Sums,
     /// Whether a hook may make an adjoint out of nothing.
     hooked: cell::Cell<bool>,
+    /// From a call to the first statement of its rule: a bit for each argument that is a constant.
+    constant_arguments: cell::Cell<u32>,
     deferred: cell::Cell<Deferred>,
     /// Drops what pullbacks own.
     destructors: cell::Cell<Deferred>,
@@ -117,6 +123,17 @@ impl Tape {
         !self.hooked.get()
     }
 
+    #[inline(always)]
+    pub(crate) fn note_constant_arguments(&self, constants: u32) {
+        self.constant_arguments.set(constants);
+    }
+
+    /// None, unless the caller has named them.
+    #[inline(always)]
+    pub fn take_constant_arguments(&self) -> u32 {
+        self.constant_arguments.take()
+    }
+
     /// A new cell that holds `shadow`.
     #[inline(always)]
     pub fn cell<S: Shadow>(&self, shadow: S) -> Cell<S> {
@@ -132,7 +149,7 @@ impl Tape {
         if let Some(raw) = self.recycled(count) {
             return Cell::new(raw);
         }
-        let raw = self.cells.allocate::<S>(count);
+        let raw = self.cells.allocate_run::<S>(count);
         // SAFETY: `raw` is fresh room for `count` shadows, and zero bytes are a zero shadow.
         unsafe { raw.write_bytes(0, count) };
         Cell::new(raw)
@@ -157,6 +174,22 @@ impl Tape {
         unsafe { raw.write_bytes(0, layout.size()) };
         self.sink.set(Region { start: raw, len: layout.size() });
         self.sinks.borrow_mut().push(self.sink.get());
+    }
+
+    /// Undoes what an early way back has added to the constants' cells.
+    fn clear_sinks(&self) {
+        for sink in self.sinks.borrow().iter() {
+            // SAFETY: these are cells of a live tape, and zero bytes are zero shadows.
+            unsafe { sink.start.write_bytes(0, sink.len) };
+        }
+    }
+
+    /// Frees the cells and the records from these marks on.
+    fn forget_since(&self, cells: Mark, records: Mark) {
+        self.cells.rewind(cells);
+        self.records.rewind(records);
+        self.caches.snapshots.forget();
+        self.caches.spares.forget();
     }
 
     /// A [duplicate](Shadow::duplicate) that shares no cell, not even behind a reference, and the
@@ -188,9 +221,16 @@ impl Tape {
 }
 
 impl Drop for Tape {
+    /// No call gets the tape's address, so whatever holds the tape can stay in registers.
+    #[inline(always)]
     fn drop(&mut self) {
         // SAFETY: the field is not used again.
-        let mut memory = unsafe { ManuallyDrop::take(&mut self.0) };
+        Memory::put_away(unsafe { ManuallyDrop::take(&mut self.0) });
+    }
+}
+
+impl Memory {
+    fn put_away(mut memory: Box<Self>) {
         memory.destructors.take().run();
         if memory.caching.take() {
             memory.caches = Caches::default();
@@ -201,6 +241,7 @@ impl Drop for Tape {
         memory.sinks.get_mut().clear();
         memory.early.clear();
         memory.hooked.take();
+        memory.constant_arguments.take();
         memory.deferred.take();
         memory.isolating.take();
         // This fails only while the thread ends, and then the memory is freed here.

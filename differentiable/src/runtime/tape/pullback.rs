@@ -1,6 +1,6 @@
 //! The way back through one call. A pullback is `Copy` and borrows nothing.
 
-use super::{Mode, Slot, Tape};
+use super::{Mode, Slot, Tape, arena::prefetch_before};
 use crate::runtime::Shadow;
 use core::{marker::PhantomData, ptr};
 
@@ -9,6 +9,8 @@ use core::{marker::PhantomData, ptr};
 pub trait Pullback: Copy {
     type Seed;
     type Back;
+    /// Whether it is that of one of std's own operators on floats.
+    const IS_ON_FLOATS: bool = false;
     fn run(self, seed: Self::Seed) -> Self::Back;
 }
 
@@ -83,33 +85,31 @@ type Thunk<Seed, Back> = unsafe fn(*const (), Seed) -> Back;
 
 /// A pullback that was moved to the tape, so that its type says nothing about how it works. This
 /// ends the infinite type of a recursion, and drops the borrows that hide in type parameters.
-pub struct Erased<Seed, Back>(*const Thunk<Seed, Back>);
+///
+/// The thunk is kept outside the tape, where the optimiser can often see which it is. The address is an
+/// integer: two pointers would be copied as one vector, which stalls just after they were written.
+pub struct Erased<Seed, Back>(usize, Option<Thunk<Seed, Back>>);
 always_copy!([Seed, Back] Erased<Seed, Back>);
-
-// SAFETY: it is only an address in a tape, and is used only together with that tape.
-unsafe impl<Seed, Back> Send for Erased<Seed, Back> {}
 
 impl<Seed, Back> Erased<Seed, Back> {
     /// The pullback of forward mode, which never runs.
-    pub const NONE: Self = Self(ptr::null());
+    pub const NONE: Self = Self(0, None);
 }
-
-#[repr(C)]
-struct Stored<P: Pullback>(Thunk<P::Seed, P::Back>, P);
 
 #[inline]
 pub fn erase<P: Pullback>(tape: &impl Mode, pullback: P) -> Erased<P::Seed, P::Back> {
+    #[inline(always)]
     unsafe fn thunk<P: Pullback>(stored: *const (), seed: P::Seed) -> P::Back {
-        // SAFETY: this thunk is only ever stored at the head of a `Stored<P>`.
-        unsafe { (*stored.cast::<Stored<P>>()).1 }.run(seed)
+        // SAFETY: this thunk is only ever paired with the address of a `P`.
+        unsafe { *stored.cast::<P>() }.run(seed)
     }
     if tape.is_forward() {
         return Erased::NONE;
     }
-    let stored = tape.records::<Stored<P>>(1);
+    let stored = tape.records::<P>(1);
     // SAFETY: `stored` is fresh room for one.
-    unsafe { stored.write(Stored(thunk::<P>, pullback)) };
-    Erased(stored.cast())
+    unsafe { stored.write(pullback) };
+    Erased(stored.expose_provenance(), Some(thunk::<P>))
 }
 
 /// Shorthand for rules: the erased pullback of a closure.
@@ -144,24 +144,33 @@ impl<Seed, Back> Pullback for Erased<Seed, Back> {
     type Back = Back;
     #[inline(always)]
     fn run(self, seed: Seed) -> Back {
-        // SAFETY: pullbacks run only in reverse mode, where `erase` stored a thunk here.
-        unsafe { (*self.0)(self.0.cast(), seed) }
+        let stored = ptr::with_exposed_provenance(self.0);
+        prefetch_before(stored);
+        // SAFETY: pullbacks run only in reverse mode, where `erase` made this pair.
+        unsafe { self.1.unwrap_unchecked()(stored, seed) }
     }
 }
 
 /// Reverse steps whose number is known only at run time, latest first.
-#[derive(Clone, Copy, Default)]
-pub struct Deferred(Option<Erased<(), Deferred>>);
+#[derive(Clone, Copy)]
+pub struct Deferred(Erased<(), Deferred>);
+
+impl Default for Deferred {
+    #[inline]
+    fn default() -> Self {
+        Self::NONE
+    }
+}
 
 impl Deferred {
-    pub const NONE: Self = Self(None);
+    pub const NONE: Self = Self(Erased::NONE);
 
     #[inline]
     fn then(self, tape: &impl Mode, step: impl Fn() + Copy) -> Self {
-        Self(Some(erased(tape, move |()| {
+        Self(erased(tape, move |()| {
             step();
             self
-        })))
+        }))
     }
 
     #[inline]
@@ -172,14 +181,20 @@ impl Deferred {
     /// Runs the steps that were added to `earlier`.
     #[inline]
     pub(super) fn run_until(mut self, earlier: Self) {
-        while let Some(step) = self.0.filter(|_| !self.is(earlier)) {
-            self = step.run(());
+        while !self.is(earlier) && !self.is(Self::NONE) {
+            self = self.0.run(());
         }
     }
 
     #[inline]
     pub(super) fn is(self, other: Self) -> bool {
-        self.0.map(|step| step.0) == other.0.map(|step| step.0)
+        self.address() == other.address()
+    }
+
+    /// That of the latest step.
+    #[inline]
+    pub(super) fn address(self) -> usize {
+        self.0.0
     }
 }
 

@@ -1,7 +1,10 @@
 //! What the way forward leaves for the way back: single records, and a loop's run of them.
 
-use super::{Mode, Tape};
+use super::{Mode, Pullback, Tape, Trips, arena::prefetch_before};
 use core::mem::MaybeUninit;
+
+/// A loop with smaller records may be vectorised, which a prefetch would prevent.
+const LARGE_RECORD: usize = 40;
 
 /// A record that is filled only if its statement is reached. The reverse reads it under the same
 /// condition.
@@ -30,44 +33,6 @@ pub struct Trace<R: Copy> {
     capacity: usize,
     /// Whether the loop is known to fit.
     exact: bool,
-}
-
-/// How many iterations a loop will make at least, and at most.
-#[derive(Clone, Copy)]
-pub struct Trips {
-    pub least: usize,
-    pub most: usize,
-}
-
-impl Trips {
-    pub const ENDLESS: Self = Self { least: usize::MAX, most: usize::MAX };
-
-    /// The trips of a loop that also draws from `iterator`.
-    #[inline(always)]
-    #[must_use]
-    pub fn along(self, iterator: &impl Iterator) -> Self {
-        let (lower, upper) = iterator.size_hint();
-        Self { least: self.least.min(lower), most: self.most.min(upper.unwrap_or(usize::MAX)) }
-    }
-
-    /// The trips of a loop that may be left at any time.
-    #[inline(always)]
-    #[must_use]
-    pub fn or_fewer(self) -> Self {
-        Self { least: 0, most: usize::MAX }
-    }
-
-    /// The optimiser can tell this of slices and ranges. Their loops then have no call that grows
-    /// something, which would keep them from being vectorised.
-    #[inline(always)]
-    pub fn are_exact(self) -> bool {
-        self.least == self.most
-    }
-
-    #[cold]
-    pub(crate) fn exceeded() -> ! {
-        panic!("an iterator gave more items than its `size_hint` allows")
-    }
 }
 
 /// The records of a finished loop.
@@ -146,10 +111,48 @@ impl<R: Copy> Run<R> {
         self.len == 0
     }
 
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.len
+    }
+
+    /// Whether the way back may begin with the first iteration. `pick` gives the records that are no
+    /// operands, and the pullbacks of `+` and `-`.
+    #[inline(always)]
+    pub fn may_ascend<Others, Additions: OnFloats>(self, _pick: impl Fn(R) -> (Others, Additions)) -> bool {
+        size_of::<Others>() == 0 && Additions::ALL
+    }
+
     /// Each iteration's number and record, last first.
     #[inline(always)]
     pub fn backwards(self) -> impl Iterator<Item = (usize, R)> {
-        // SAFETY: in reverse mode `push` wrote every record below `len`.
-        (0..self.len).rev().map(move |k| (k, unsafe { self.start.add(k).read() }))
+        (0..self.len).rev().map(move |k| self.iteration(k, false))
     }
+
+    #[inline(always)]
+    pub fn in_order(self, ascends: bool) -> impl Iterator<Item = (usize, R)> {
+        (0..self.len).map(move |j| self.iteration(if ascends { j } else { self.len - 1 - j }, ascends))
+    }
+
+    #[inline(always)]
+    fn iteration(self, k: usize, ascends: bool) -> (usize, R) {
+        if size_of::<R>() >= LARGE_RECORD && !ascends {
+            prefetch_before(self.start.wrapping_add(k));
+        }
+        // SAFETY: in reverse mode `push` wrote every record below `len`.
+        (k, unsafe { self.start.add(k).read() })
+    }
+}
+
+/// A list of pullbacks, as `(first, (second, ()))`.
+pub trait OnFloats {
+    const ALL: bool;
+}
+
+impl OnFloats for () {
+    const ALL: bool = true;
+}
+
+impl<P: Pullback, Rest: OnFloats> OnFloats for (Slot<P>, Rest) {
+    const ALL: bool = P::IS_ON_FLOATS && Rest::ALL;
 }

@@ -1,0 +1,77 @@
+//! A loop whose iterations are independent may go back through them from the first to the last.
+//! LLVM then has no need to reverse the lanes of each vector.
+//!
+//! The syntax must show that each variable which the loop changes is a sum, a `collect`, or is used
+//! at one place that moves. The types must show that the iterations record nothing but operands. Then
+//! none of them skips a statement, finds a cell by an address of its own, or runs a callee that does.
+
+use super::operand::Motion;
+use super::{Emitter, Operand, code};
+use crate::emit::frame::Frame;
+use crate::ir::{Expr, Kind, Var};
+use proc_macro2::TokenStream;
+use syn::Ident;
+
+/// The variables that a loop names and changes, with their uses before it.
+pub(super) struct Changed(Vec<(Var, isize)>);
+
+/// Code for before the way back through the iterations, for the start of each, and for after them.
+#[derive(Default)]
+pub(super) struct Ascent {
+    /// Declares `ascends`.
+    pub before: TokenStream,
+    pub each: TokenStream,
+    pub after: TokenStream,
+}
+
+impl Emitter<'_> {
+    pub(super) fn changed_by(&self, expr: &Expr, body: &Expr) -> Changed {
+        let effects = &expr.facts.effects;
+        let outer = body.facts.effects.mentions.difference(&effects.declares);
+        let changed = outer
+            .filter(|var| self.program.activity.is_active(**var) && effects.changes_variable(**var));
+        Changed(changed.map(|var| (*var, self.uses_of(*var))).collect())
+    }
+
+    /// For the loop whose `frame` has just ended, and whose records are in `run`.
+    pub(super) fn ascent(
+        &mut self,
+        expr: &Expr,
+        Changed(changed): Changed,
+        frame: &Frame,
+        run: &Ident,
+    ) -> Option<Ascent> {
+        let (facts, Kind::Loop { gathers, .. }) = (frame.iteration.as_ref()?, &expr.kind) else {
+            return None;
+        };
+        let is_independent = |&(var, uses): &(Var, isize)| {
+            let mut places = facts.places.iter().filter(|(root, _)| *root == var).map(|(_, it)| it);
+            let Some(first) = places.clone().next() else { return false };
+            let moves = |it: &Operand| {
+                matches!(it.motion, Some(Motion::By(1 | -1))) && it.key.is_some() && it.key == first.key
+            };
+            let is_variable = |it: &Operand| it.steps.is_empty() && it.slot.is_some_and(|slot| !slot.pinned);
+            let is_sum = self.uses_of(var) == uses && places.clone().all(is_variable);
+            *gathers == Some(var) || is_sum || places.all(moves)
+        };
+        if !changed.iter().all(is_independent) {
+            return None;
+        }
+        let (records, others) = (frame.tuple(), frame.tuple_without(&facts.operands));
+        let additions = facts.additions.iter().try_fold(code!(self.span => ()), |rest, addition| {
+            frame.has_record(addition).then(|| code!(self.span => (#addition, #rest)))
+        })?;
+        let mut ascent = Ascent {
+            before: code!(self.span => let ascends = #run.get().may_ascend(|#records| (#others, #additions));),
+            ..Ascent::default()
+        };
+        if let Some(&slot) = gathers.as_ref().and_then(|var| self.slots.get(var)) {
+            let (gathered, end) = (self.adjoint(slot), self.name("end"));
+            let without = |count| code!(self.span => if ascends { #gathered = rt::Completes::without(#end, #count); });
+            ascent.before.extend(code!(self.span => let #end = #gathered;));
+            ascent.each = without(code!(self.span => #run.get().len() - 1 - k));
+            ascent.after = without(code!(self.span => #run.get().len()));
+        }
+        Some(ascent)
+    }
+}

@@ -1,0 +1,101 @@
+//! The values of a slice that a loop reads, kept as a whole for the way back.
+
+use super::{Element, Lens, Place};
+use crate::runtime::{Cell, Flag, Mode, Shadow};
+use core::marker::PhantomData;
+
+/// What the way back wants of a [`Column`].
+#[derive(Clone, Copy)]
+pub enum Keep {
+    Nothing,
+    Values,
+    /// Any floats will do, because the adjoints that come of them are dropped.
+    Anything,
+}
+
+impl Keep {
+    /// For the adjoints of these `parameters`. Both have a bit for each position.
+    #[inline(always)]
+    pub fn for_adjoints(parameters: u32, constants: u32) -> Self {
+        let are_dropped = parameters & !constants == 0 && !cfg!(feature = "find-non-finite");
+        if are_dropped { Self::Anything } else { Self::Values }
+    }
+}
+
+/// The elements of a slice, while it is borrowed.
+#[derive(Clone, Copy)]
+pub struct Values {
+    start: *const u8,
+    len: usize,
+    frozen: bool,
+}
+
+impl Values {
+    pub(crate) const NONE: Self = Self { start: core::ptr::null(), len: 0, frozen: false };
+
+    #[inline(always)]
+    pub(crate) fn of<T>(values: &[T], frozen: bool) -> Self {
+        Self { start: values.as_ptr().cast(), len: values.len(), frozen }
+    }
+
+    /// Without the first `count` elements, each of them a float with the shadow `S`.
+    #[inline(always)]
+    pub(crate) fn skip<S>(self, count: usize) -> Self {
+        // An empty slice in reverse starts at -1.
+        let start = self.start.wrapping_add(count.wrapping_mul(size_of::<S>()));
+        Self { start, len: self.len.saturating_sub(count), ..self }
+    }
+}
+
+// SAFETY: it is only an address, which is followed while the slice is borrowed by the same thread.
+unsafe impl Send for Values {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Values {}
+
+/// The floats that a loop reads from a slice, one in each iteration, if `Available`. A product
+/// reloads its operand from here, and records nothing.
+#[derive(Clone, Copy)]
+pub struct Column<Available: Flag>(*const u8, PhantomData<Available>);
+
+// SAFETY: it is only an address in a tape or an input, and is used only together with that tape.
+unsafe impl<Available: Flag> Send for Column<Available> {}
+
+impl<Available: Flag> Column<Available> {
+    pub const EMPTY: Self = Self(core::ptr::null(), PhantomData);
+
+    /// Keeps the first `trips` values. They are copied unless they are sure to stay as they are.
+    #[inline(always)]
+    pub(crate) fn new<S: Shadow>(
+        tape: &impl Mode,
+        keep: Keep,
+        (values, cells): (Values, Cell<S>),
+        trips: usize,
+    ) -> Self {
+        let start = match keep {
+            Keep::Nothing => return Self::EMPTY,
+            _ if !Available::SET || values.frozen || tape.is_forward() => values.start,
+            Keep::Anything => cells.raw().cast_const().cast(),
+            // SAFETY: `Available` says that the elements are floats, which are as large as their shadows.
+            Keep::Values => unsafe {
+                tape.snapshot(values.start, values.len.min(trips) * size_of::<S>())
+            },
+        };
+        Self(start, PhantomData)
+    }
+
+    #[inline(always)]
+    pub fn at(self, k: usize) -> Element<Available> {
+        Element(self.0, k, PhantomData)
+    }
+}
+
+/// The column that starts at this element.
+#[inline(always)]
+pub fn column<L: Lens, B>(
+    tape: &impl Mode,
+    keep: Keep,
+    place: &Place<L, B>,
+    trips: usize,
+) -> Column<L::Contiguous> {
+    Column::new(tape, keep, (place.values, place.cell()), trips)
+}
