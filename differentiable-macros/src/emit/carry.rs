@@ -3,6 +3,7 @@
 //! That of a place which stays the same adds up over the whole loop. That of `u[i - 1]` is carried
 //! to the next iteration's `u[i]`, so a stencil updates each cell once, and vectorises.
 
+use super::idle::Occasions;
 use super::operand::Motion;
 use super::{Emitter, Operand, code};
 use proc_macro2::TokenStream;
@@ -51,6 +52,8 @@ impl Emitter<'_> {
         let places = Vec::from_iter(by_place);
         let windows = places.chunk_by(|((a, i), _), ((b, j), _)| a == b && i + 1 == *j);
         for window in windows.filter(|window| window.len() > 1) {
+            // Each iteration hands something on.
+            self.occasions().into_iter().for_each(Occasions::note_always);
             let mut window: Vec<_> =
                 window.iter().map(|(_, reads)| (reads[0], self.carry(reads, &mut carries))).collect();
             self.slide(&window, &code!(self.span => #run.get().len() - 1), &mut carries.ascending);

@@ -36,6 +36,11 @@ impl Frame {
         self.steps.push((self.reached.clone(), statements));
     }
 
+    /// Adds a variable that starts as false. It is recorded only if the way back tests it.
+    pub fn add_flag(&mut self, flag: &Ident) {
+        self.flags.push(flag.clone());
+    }
+
     pub fn step_count(&self) -> usize {
         self.steps.len()
     }
@@ -184,7 +189,7 @@ impl Emitter<'_> {
     /// Starts a stretch of code that may or may not be reached.
     pub(super) fn mark_reached(&mut self) {
         let flag = self.name("reached");
-        self.frame().flags.push(flag.clone());
+        self.frame().add_flag(&flag);
         forward!(self, #flag = true;);
         self.frame().reached = Some(flag);
     }

@@ -2,6 +2,7 @@
 
 use super::carry::SteadyRead;
 use super::columns::Purpose;
+use super::idle::Occasions;
 use super::operand::Motion;
 use super::recall::Origin;
 use super::{Emitter, Operand};
@@ -30,6 +31,7 @@ pub(super) struct LoopFacts {
     /// Statements that go before the loop.
     pub prologue: TokenStream,
     pub reads: Vec<SteadyRead>,
+    pub occasions: Occasions,
     /// The places whose derivatives it uses, with their variables.
     pub places: Vec<(Var, Operand)>,
     /// The records that hold an operand's value, and those of the pullbacks of `+` and `-`.

@@ -100,6 +100,7 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let drawings = self.opened.remove(&label).unwrap_or_else(|| self.open_sources(sources));
         self.heavy_steps += 1;
+        self.note_occasion(expr);
         let candidate = self.candidate(expr, label, body).filter(|_| !sources.is_empty());
         let (trace, trips, run) = (self.name("trace"), self.name("trips"), self.empty_record(0));
         let counted = !sources.is_empty() && body.facts.effects.jumps.is_empty();
@@ -117,6 +118,7 @@ impl Emitter<'_> {
             items: HashMap::new(),
             hoisted: HashMap::new(),
             reads: Vec::new(),
+            occasions: Default::default(),
             places: Vec::new(),
             operands: Vec::new(),
             additions: Vec::new(),
@@ -140,6 +142,11 @@ impl Emitter<'_> {
             this.statement(body);
         });
         let carries = self.carries(&run);
+        let is_needed = self.iteration().and_then(|facts| facts.occasions.condition());
+        let number = is_needed.is_some().then(|| self.name("number"));
+        if let Some(number) = &number {
+            self.frame().keep(number, code!(number.span() => #trace.count()));
+        }
         let frame = self.frames.pop().unwrap_or_default();
         let Some(facts) = &frame.iteration else { return statements };
 
@@ -156,18 +163,19 @@ impl Emitter<'_> {
         });
         let (records, declarations) = (frame.tuple(), frame.declarations());
         let ascent = changed.and_then(|changed| self.ascent(expr, changed, &frame, &run));
-        let back = self.way_back(&frame, &run, carries, ascent);
+        let back = self.way_back(&frame, (&run, number), carries, ascent);
         reverse!(self, #abandoned #back);
 
         let (exit, next, finish) = (&target.label, target.next(), finisher(&trace));
         let push = code!(self.span => #trace.end_iteration(tape, #records););
         let finish = (!body.facts.effects.jumps.is_empty()).then(|| {
-            code!(self.span => macro_rules! #finish { () => { #push #run = rt::Slot::new(#trace.finish()); }; })
+            code!(self.span => macro_rules! #finish { () => { #push #run = rt::Slot::new(#trace.close(tape)); }; })
         });
         let pause = batches.map(|batches| code!(self.span =>
-            if #batches.must_end(tape, #trace.count()) { #refresh #run = rt::Slot::new(#trace.finish()); break #exit; }
+            if #batches.must_end(tape, #trace.count()) { #refresh #run = rt::Slot::new(#trace.close(tape)); break #exit; }
         ));
-        let iteration = code!(self.span => { #pause #draws #trace.make_room(tape); #declarations #finish #next: { #statements } #push });
+        let end = is_needed.map_or(push, |is_needed| code!(self.span => if #trace.may_skip(tape, #is_needed) { #trace.skip_iteration(); } else { #trace.end_iteration(tape, #records); }));
+        let iteration = code!(self.span => { #pause #draws #trace.make_room(tape); #declarations #finish #next: { #statements } #end });
         let whole = if is_simple {
             // The first iteration finds the hoisted places. Apart, it leaves the others a simple loop.
             let first = (!facts.prologue.is_empty()).then_some(&iteration);
@@ -182,8 +190,8 @@ impl Emitter<'_> {
         whole
     }
 
-    /// Goes back through the iterations.
-    fn way_back(&self, frame: &Frame, run: &Ident, carries: Carries, ascent: Option<Ascent>) -> TokenStream {
+    /// Goes back through the iterations in `run`. If some are left out, each has its `number` in a record.
+    fn way_back(&self, frame: &Frame, (run, number): (&Ident, Option<Ident>), carries: Carries, ascent: Option<Ascent>) -> TokenStream {
         let Carries { before, descending, ascending } = carries;
         let [each, after] = [0, 1].map(|part| match (&ascent, &descending[part], &ascending[part]) {
             (Some(_), down, up) if down.to_string() != up.to_string() => code!(self.span => if ascends { #up } else { #down }),
@@ -193,7 +201,8 @@ impl Emitter<'_> {
         let order = if ascent.is_some() { code!(self.span => in_order(ascends)) } else { code!(self.span => backwards()) };
         let Ascent { before: choose, each: seek, after: rewind } = ascent.unwrap_or_default();
         let (records, backward) = (frame.tuple(), frame.backward(seek, each));
-        code!(self.span => #choose #before for (k, #records) in #run.get().#order { #backward } #after #rewind)
+        let number = number.into_iter();
+        code!(self.span => #choose #before for (k, #records) in #run.get().#order { #(let k = #number;)* #backward } #after #rewind)
     }
 
     /// Makes room for a loop's records and results, and plans its sources' way back.
@@ -282,7 +291,7 @@ impl Emitter<'_> {
                 let ::core::option::Option::Some(#pattern) = #drawn else {
                     #refresh
                     #unused
-                    #run = rt::Slot::new(#trace.finish());
+                    #run = rt::Slot::new(#trace.close(tape));
                     break #exit;
                 };
             );
@@ -300,6 +309,7 @@ impl Emitter<'_> {
         counted: bool,
     ) {
         let Some((_, plan, keep)) = &drawing.feed else { return };
+        self.occasions().into_iter().for_each(|it| it.steps.push(step.clone()));
         let (step, adjoint) = (self.record(step), self.adjoint(slot));
         reverse!(self, rt::Plan::give_back(#plan.get(), #step, k, #adjoint););
         self.define(source.item, slot);

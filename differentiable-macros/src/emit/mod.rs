@@ -13,6 +13,7 @@ mod checkpoint;
 mod closure;
 mod columns;
 mod frame;
+mod idle;
 mod invariance;
 mod looping;
 mod operand;
@@ -257,6 +258,7 @@ impl Emitter<'_> {
             usage
         };
         self.refuse_change_before_zip(expr);
+        self.note_occasion(expr);
         self.at(expr.span, |this| match &expr.kind {
             Kind::Constant => this.paste(expr),
             Kind::Place(place) => this.place(expr, place, usage),

@@ -84,6 +84,10 @@ impl<T: Scalar, S: Operand<T>> Pullback for Choice<T, S> {
         let (da, db) = if self.0 { (seed, T::zero()) } else { (T::zero(), seed) };
         (Real(da), Any(S::from_adjoint(db)))
     }
+    #[inline(always)]
+    fn sole_source(self) -> Option<usize> {
+        Some(usize::from(!self.0))
+    }
 }
 
 pub type Chosen<T, S> = (T, Real<T>, Choice<T, S>);

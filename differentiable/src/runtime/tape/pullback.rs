@@ -12,6 +12,12 @@ pub trait Pullback: Copy {
     /// Whether it is that of one of std's own operators on floats.
     const IS_ON_FLOATS: bool = false;
     fn run(self, seed: Self::Seed) -> Self::Back;
+
+    /// The position of the argument that gets the seed as it is, if the others get nothing.
+    #[inline(always)]
+    fn sole_source(self) -> Option<usize> {
+        None
+    }
 }
 
 /// Implements `Clone` and `Copy` without asking it of the type's parameters.

@@ -31,6 +31,8 @@ impl<R: Copy> Slot<R> {
 pub struct Trace<R: Copy> {
     run: Run<R>,
     capacity: usize,
+    /// How many iterations have left no record.
+    skipped: usize,
     /// Whether the loop is known to fit.
     exact: bool,
 }
@@ -49,7 +51,7 @@ impl<R: Copy> Trace<R> {
     #[inline(always)]
     pub fn new(tape: &impl Mode, trips: usize) -> Self {
         let capacity = if tape.is_forward() { 0 } else { trips };
-        Self { run: Run { start: tape.records(capacity), len: 0 }, capacity, exact: false }
+        Self { run: Run { start: tape.records(capacity), len: 0 }, capacity, skipped: 0, exact: false }
     }
 
     #[inline(always)]
@@ -60,7 +62,7 @@ impl<R: Copy> Trace<R> {
     /// The number of the current iteration.
     #[inline(always)]
     pub fn count(&self) -> usize {
-        self.run.len
+        self.run.len + self.skipped
     }
 
     /// Starts an iteration. Growing here, and not at its end, keeps the iteration's values in registers.
@@ -91,8 +93,29 @@ impl<R: Copy> Trace<R> {
         self.run.len += 1;
     }
 
+    /// A hook may make an adjoint even in an iteration whose results are not needed.
+    #[inline(always)]
+    pub fn may_skip(&self, tape: &impl Mode, is_needed: bool) -> bool {
+        !tape.is_forward() && !is_needed && tape.is_linear()
+    }
+
+    /// Ends an iteration that has no way back.
+    #[inline(always)]
+    pub fn skip_iteration(&mut self) {
+        self.skipped += 1;
+    }
+
     #[inline(always)]
     pub fn finish(&self) -> Run<R> {
+        self.run
+    }
+
+    /// Finishes a loop, and gives back the room of the iterations that were skipped.
+    #[inline(always)]
+    pub fn close(&self, tape: &Tape) -> Run<R> {
+        if self.skipped > 0 {
+            tape.records.shorten(self.run.start, self.capacity, self.run.len);
+        }
         self.run
     }
 }

@@ -1,0 +1,118 @@
+//! An iteration that has changed nothing outside itself has no way back, and so leaves no record.
+//!
+//! That is asked where it is likely: if all the changes are under one condition, as with a cut-off,
+//! or are like `least = least.min(x)`.
+
+use super::frame::Frame;
+use super::{Emitter, code, forward};
+use crate::ir::{Call, Callee, Expr, Kind, Lending, Path, Statement, Var};
+use crate::syntax;
+use proc_macro2::TokenStream;
+use syn::Ident;
+
+/// When an iteration changes something outside itself.
+#[derive(Default)]
+pub(super) struct Occasions {
+    always: bool,
+    /// The flags of the branches that do.
+    branches: Vec<Ident>,
+    /// Flags that say that `min` or `max` has found a new extreme.
+    extremes: Vec<Ident>,
+    /// Such calls that are yet to be emitted, with the position of the old extreme among their operands.
+    awaited: Vec<(*const Call, usize)>,
+    /// The records of the draws.
+    pub steps: Vec<Ident>,
+}
+
+impl Occasions {
+    pub fn note_always(&mut self) {
+        self.always = true;
+    }
+
+    /// Whether the iteration that is ending needs its record, unless all do.
+    pub fn condition(&self) -> Option<TokenStream> {
+        let Self { always, branches, extremes, awaited, steps } = self;
+        (!always && awaited.is_empty() && branches.len() <= 1).then(|| {
+            code!(proc_macro2::Span::call_site() =>
+                #(#branches ||)* #(#extremes ||)* ::core::mem::size_of_val(&(#(#steps,)*)) != 0
+            )
+        })
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn occasions(&mut self) -> Option<&mut Occasions> {
+        self.frame().iteration.as_mut().map(|facts| &mut facts.occasions)
+    }
+
+    /// Comes before `expr` is emitted. The parts of a block or a branch speak for themselves.
+    pub(super) fn note_occasion(&mut self, expr: &Expr) {
+        if matches!(expr.kind, Kind::Block { .. } | Kind::If { .. } | Kind::Match { .. })
+            || !self.changes_outside(expr)
+        {
+            return;
+        }
+        let Frame { iteration: Some(facts), reached, .. } = self.frame() else { return };
+        let occasions = &mut facts.occasions;
+        match (extreme(expr), reached) {
+            (Some((call, position)), _) => occasions.awaited.push((call, position)),
+            (None, Some(flag)) if occasions.branches.contains(flag) => {}
+            (None, Some(flag)) => occasions.branches.push(flag.clone()),
+            (None, None) => occasions.note_always(),
+        }
+    }
+
+    fn changes_outside(&self, expr: &Expr) -> bool {
+        let Some(facts) = self.iteration() else { return false };
+        let is_own = |var: Var| {
+            let variable = &self.program.variables[var.0];
+            facts.effects.declares.contains(&var)
+                && variable.assignable
+                && !variable.reference
+                && variable.lending == Lending::No
+        };
+        let (effects, activity) = (&expr.facts.effects, &self.program.activity);
+        effects.changes.iter().any(|path| activity.is_active(path.root) && !is_own(path.root))
+            || activity.any_active(&effects.escapes)
+            || matches!(&expr.kind, Kind::Call(Call { callee: Callee::Value, .. }))
+    }
+
+    /// Comes after a call, whose way back is in `pullback`.
+    pub(super) fn note_extreme(&mut self, call: &Call) {
+        let is_this = |(awaited, _): &mut (*const Call, usize)| std::ptr::eq(*awaited, call);
+        let Some((_, old)) = self.occasions().and_then(|it| it.awaited.pop_if(is_this)) else { return };
+        let flag = self.name("is_new");
+        self.frame().add_flag(&flag);
+        self.occasions().into_iter().for_each(|it| it.extremes.push(flag.clone()));
+        forward!(self, #flag = rt::Pullback::sole_source(pullback) != ::core::option::Option::Some(#old););
+    }
+}
+
+/// The call in `m = m.min(x)` or `m = x.max(m)`, and the position of `m`. A `fold` renames `m` first.
+fn extreme(expr: &Expr) -> Option<(*const Call, usize)> {
+    let Kind::Assign { place, op: None, value } = &expr.kind else { return None };
+    let variable = |expr: &Expr| expr.path().filter(|it| *it == Path::whole(it.root)).map(|it| it.root);
+    let (mut names, mut value) = (vec![variable(place)?], &**value);
+    if value.facts.effects.changes.iter().any(|path| !value.facts.effects.declares.contains(&path.root)) {
+        return None;
+    }
+    while let Kind::Block { label: None, statements, tail: Some(tail), .. } = &value.kind {
+        for statement in statements {
+            if let Statement::Let { pattern, value: Some(old), .. } = statement
+                && let ([binding], Some(old)) = (&pattern.bindings[..], variable(old))
+                && binding.route.is_empty()
+                && names.contains(&old)
+                && !value.facts.effects.changes_variable(binding.var)
+            {
+                names.push(binding.var);
+            }
+        }
+        value = tail;
+    }
+    let Kind::Call(call @ Call { callee: Callee::Method { name, .. }, operands, .. }) = &value.kind else {
+        return None;
+    };
+    let is_old = |operand: &Expr| variable(operand).is_some_and(|var| names.contains(&var));
+    let old = operands.iter().position(is_old)?;
+    matches!(&*syntax::name(name), "min" | "max").then_some((call, old))
+}
