@@ -31,6 +31,12 @@ pub(super) struct Carries {
 }
 
 impl Emitter<'_> {
+    /// Whether the way back sums over the loop, for an element that stays still.
+    pub(super) fn sums_adjoints(&self) -> bool {
+        let mut reads = self.iteration().into_iter().flat_map(|facts| &facts.reads);
+        reads.any(|it| it.operand.motion == Some(Motion::By(0)) && it.operand.is_indexed())
+    }
+
     pub(super) fn carries(&mut self, run: &Ident) -> Carries {
         let reads = self.frame().iteration.as_mut().map(|facts| std::mem::take(&mut facts.reads));
         let (reads, mut carries) = (reads.unwrap_or_default(), Carries::default());

@@ -27,6 +27,8 @@ pub(super) struct Frame {
     /// The flag that says whether the current statement is reached, unless it always is.
     pub reached: Option<Ident>,
     pub iteration: Option<LoopFacts>,
+    /// Whether it is unlikely to be vectorised, forward and back.
+    pub is_serial: (bool, bool),
     /// For each slot whose value is in a record: the flag that it was filled under, and its reader.
     pub recorded: HashMap<usize, (Option<Ident>, TokenStream)>,
 }

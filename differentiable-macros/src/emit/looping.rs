@@ -133,6 +133,10 @@ impl Emitter<'_> {
         self.reads.clear();
         self.frames.push(Frame::default());
         self.frame().iteration = Some(facts);
+        let is_serial = !is_simple || body.facts.effects.calls;
+        // A sum keeps its order, and so cannot be vectorised.
+        let sums = !refresh.is_empty() && matches!(expr.kind, Kind::Loop { gathers: None, .. });
+        self.frame().is_serial = (is_serial || sums, is_serial);
         let (draws, (items, abandoned)) =
             self.nested(|this| this.draw(sources, &drawings, &run, &target, &refresh));
         let (statements, ()) = self.nested(|this| {

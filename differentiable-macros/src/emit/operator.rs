@@ -77,6 +77,9 @@ impl Emitter<'_> {
         };
         let is_known = op.starts_with("Mul")
             && [&a, &b].iter().any(|it| matches!(it.origin, Origin::Constant(_)));
+        let is_guarded = op.starts_with(['M', 'D']) && !is_known;
+        let (forward, back) = self.frame().is_serial;
+        let (serial_forward, serial_back) = (is_guarded && forward, is_guarded && (back || self.sums_adjoints()));
         let mut operands = [(uses(&b), a.clone()), (uses(&a), b.clone())];
         let is_at_hand = |(is_kept, operand): &(bool, Operand)| {
             *is_kept
@@ -101,7 +104,7 @@ impl Emitter<'_> {
             } else {
                 let kind = rt::probe_operator(rt::op::#trait_name, &#left, &#right).operator();
                 #fill
-                rt::Operator::<rt::op::#trait_name, _>::apply(kind.left(rt::Factor::<#is_known>, #left), #right, tape, (#sa, #sb))
+                rt::Operator::<rt::op::#trait_name, _>::apply(kind.left(rt::Hinted::<#is_known, #serial_forward, #serial_back>, #left), #right, tape, (#sa, #sb))
             };
         );
         let [(uses_a, a), (uses_b, b)] = &operands;

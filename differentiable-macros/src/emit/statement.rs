@@ -2,7 +2,7 @@
 
 use super::place::{Reach, Reached};
 use super::{Emitter, Operand, Slot, Use, code, forward, reverse};
-use crate::ir::{Binding, BindingMode, Expr, Pattern, Statement, Turn, Var};
+use crate::ir::{Binding, BindingMode, Expr, Kind, Pattern, Statement, Turn, Var};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 
@@ -103,7 +103,12 @@ impl Emitter<'_> {
         let usage =
             if self.active_bindings(pattern).is_empty() { Use::Observed } else { Use::Value };
         let (syntax, annotation) = (&pattern.syntax, ty.map(|ty| code!(self.span => : #ty)));
+        let first = self.count;
         let mut operand = self.typed_expr(value, usage, ty);
+        // The temporaries of a call end with the statement.
+        if matches!(value.kind, Kind::Call(_)) && operand.temporary && value.facts.effects.jumps.is_empty() {
+            self.release_owners(first);
+        }
         let whole = pattern
             .bindings
             .first()

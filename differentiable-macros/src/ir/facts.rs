@@ -28,6 +28,8 @@ pub struct Effects {
     pub escapes: Vars,
     /// The labels outside the subtree that it jumps to.
     pub jumps: Vars,
+    /// Whether it calls what may be a lot of code.
+    pub calls: bool,
 }
 
 impl Effects {
@@ -37,6 +39,7 @@ impl Effects {
         self.changes.extend(other.changes.iter().cloned());
         self.escapes.extend(&other.escapes);
         self.jumps.extend(&other.jumps);
+        self.calls |= other.calls;
     }
 
     /// Notes that a value is stored in a variable, through which what it lends may then be changed.

@@ -244,6 +244,10 @@ impl Lowerer {
     ) -> (Kind, Facts) {
         let mut facts = combined(&operands);
         facts.effects.extend(&receiver.effects);
+        facts.effects.calls |= match &callee {
+            Callee::Method { name, .. } => name != "len",
+            callee => !matches!(callee, Callee::Builtin(_)),
+        };
         let mut changes = receiver.lends;
         let has_receiver = matches!(callee, Callee::Method { .. });
         let is_named =

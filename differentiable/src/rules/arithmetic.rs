@@ -2,7 +2,7 @@
 
 use crate::Scalar;
 use crate::runtime::{
-    Any, Apply, Constant, Flag, Mode, Nil, No, Number, Operator, Or, Pullback, Real, Ref, Scalars,
+    Any, Apply, Constant, Flag, Hinted, Hints, Mode, Nil, No, Number, Operator, Or, Pullback, Real, Ref, Scalars,
     Shadow, When, Yes, always_copy, op,
 };
 use crate::scalar::{Dual, Perturbation};
@@ -24,10 +24,30 @@ pub(crate) fn zero_if<T: Scalar>(condition: bool, otherwise: impl FnOnce() -> T)
     }
 }
 
-/// `partial(d)`. A product with a `KNOWN` factor drops its guard, once the compiler finds it finite.
+/// A `product` that is 0 or NaN whenever `condition` holds. If it is `GUARDED`, it is then 0.
 #[inline(always)]
-fn applied<T: Scalar, const KNOWN: bool>(d: T, partial: impl Fn(T) -> T) -> T {
-    if KNOWN && partial(T::one()).is_finite() { d * partial(T::one()) } else { partial(d) }
+fn guard<T: Scalar, const GUARDED: bool>(condition: bool, product: impl FnOnce() -> T) -> T {
+    if GUARDED { zero_if(condition, product) } else { product() }
+}
+
+/// The `guarded` value. Guards only ever change a NaN, so `serial` code, which is not vectorised
+/// anyway, first tries the `bare` one. The next operation then need not wait for any test.
+#[inline(always)]
+pub(crate) fn optimistic<T: Scalar>(serial: bool, bare: impl FnOnce() -> T, guarded: impl FnOnce() -> T) -> T {
+    if serial && !T::IS_DUAL {
+        let bare = bare();
+        if !bare.is_nan() {
+            return bare;
+        }
+        core::hint::cold_path();
+    }
+    guarded()
+}
+
+/// `partial(d)`. A product with a known factor drops its guard, once the compiler finds it finite.
+#[inline(always)]
+fn applied<T: Scalar, H: Hints>(d: T, partial: impl Fn(T) -> T) -> T {
+    if H::KNOWN && partial(T::one()).is_finite() { d * partial(T::one()) } else { partial(d) }
 }
 
 /// The shadow of a float operand: a constant's, its own, or a shared reference's.
@@ -98,8 +118,17 @@ pub trait Partials {
     /// Whether they use `a`, and `b`, given which operands are active.
     type UseLeft<A: Flag, B: Flag>: Flag;
     type UseRight<A: Flag, B: Flag>: Flag;
-    fn left<T: Scalar>(d: T, a: T, b: T) -> T;
-    fn right<T: Scalar>(d: T, a: T, b: T) -> T;
+    fn left_if<T: Scalar, const GUARDED: bool>(d: T, a: T, b: T) -> T;
+    fn right_if<T: Scalar, const GUARDED: bool>(d: T, a: T, b: T) -> T;
+
+    #[inline(always)]
+    fn left<T: Scalar>(d: T, a: T, b: T) -> T {
+        Self::left_if::<T, true>(d, a, b)
+    }
+    #[inline(always)]
+    fn right<T: Scalar>(d: T, a: T, b: T) -> T {
+        Self::right_if::<T, true>(d, a, b)
+    }
 }
 
 macro_rules! partials {
@@ -112,11 +141,11 @@ macro_rules! partials {
             type UseLeft<A: Flag, B: Flag> = $left;
             type UseRight<A: Flag, B: Flag> = $right;
             #[inline(always)]
-            fn left<T: Scalar>($d: T, $a: T, $b: T) -> T {
+            fn left_if<T: Scalar, const GUARDED: bool>($d: T, $a: T, $b: T) -> T {
                 $da
             }
             #[inline(always)]
-            fn right<T: Scalar>($d: T, $a: T, $b: T) -> T {
+            fn right_if<T: Scalar, const GUARDED: bool>($d: T, $a: T, $b: T) -> T {
                 $db
             }
         }
@@ -126,15 +155,14 @@ partials! {
     Add | AddAssign: uses No, No; |d, a, b| d, d;
     Sub | SubAssign: uses No, No; |d, a, b| d, -d;
     Neg: uses No, No; |d, a, b| -d, T::zero();
-    Mul | MulAssign: uses B, A; |d, a, b| scale(d, b), scale(d, a);
+    Mul | MulAssign: uses B, A; |d, a, b|
+        guard::<_, GUARDED>(T::vanishes(d), || d * b),
+        guard::<_, GUARDED>(T::vanishes(d), || d * a);
     // Dividing twice, as `b * b` could overflow.
-    Div | DivAssign: uses B, Yes; |d, a, b| divide(d, b), zero_if(T::vanishes(d) | T::vanishes(a / b), || d / b * -(a / b));
+    Div | DivAssign: uses B, Yes; |d, a, b|
+        guard::<_, GUARDED>(T::vanishes(d), || d / b),
+        guard::<_, GUARDED>(T::vanishes(d) | T::vanishes(a / b), || d / b * -(a / b));
     Rem | RemAssign: uses B, B; |d, a, b| d, scale(d, -((a - a % b) / b).round());
-}
-
-#[inline(always)]
-fn divide<T: Scalar>(seed: T, divisor: T) -> T {
-    zero_if(T::vanishes(seed), || seed / divisor)
 }
 
 type ActiveOf<S, T> = <S as Operand<T>>::Active;
@@ -142,11 +170,11 @@ type Left<Op, T, SA, SB> = When<<Op as Partials>::UseLeft<ActiveOf<SA, T>, Activ
 type Right<Op, T, SA, SB> = When<<Op as Partials>::UseRight<ActiveOf<SA, T>, ActiveOf<SB, T>>, T>;
 
 /// The pullback of an operator on floats. It is zero-sized: the operands come with the seed.
-pub struct Linear<Op, T, S, SA, SB, const KNOWN: bool>(PhantomData<(Op, T, S, SA, SB)>);
-always_copy!([Op, T, S, SA, SB, const KNOWN: bool] Linear<Op, T, S, SA, SB, KNOWN>);
+pub struct Linear<Op, T, S, SA, SB, H>(PhantomData<(Op, T, S, SA, SB, H)>);
+always_copy!([Op, T, S, SA, SB, H] Linear<Op, T, S, SA, SB, H>);
 
-impl<Op: Partials, T: Scalar, S: Operand<T>, SA: Operand<T>, SB: Operand<T>, const KNOWN: bool>
-    Pullback for Linear<Op, T, S, SA, SB, KNOWN>
+impl<Op: Partials, T: Scalar, S: Operand<T>, SA: Operand<T>, SB: Operand<T>, H: Hints>
+    Pullback for Linear<Op, T, S, SA, SB, H>
 {
     type Seed = (S, Left<Op, T, SA, SB>, Right<Op, T, SA, SB>);
     type Back = (Any<SA>, Any<SB>);
@@ -154,15 +182,15 @@ impl<Op: Partials, T: Scalar, S: Operand<T>, SA: Operand<T>, SB: Operand<T>, con
     #[inline(always)]
     fn run(self, (seed, a, b): Self::Seed) -> Self::Back {
         let (d, a, b) = (seed.tangent(), a.get().unwrap_or(T::one()), b.get().unwrap_or(T::one()));
-        let da = applied::<T, KNOWN>(d, |d| Op::left(d, a, b));
-        let db = applied::<T, KNOWN>(d, |d| Op::right(d, a, b));
+        let da = optimistic(H::SERIAL_BACK, || Op::left_if::<_, false>(d, a, b), || applied::<T, H>(d, |d| Op::left(d, a, b)));
+        let db = optimistic(H::SERIAL_BACK, || Op::right_if::<_, false>(d, a, b), || applied::<T, H>(d, |d| Op::right(d, a, b)));
         (Any(SA::from_adjoint(da)), Any(SB::from_adjoint(db)))
     }
 }
 
 #[allow(refining_impl_trait)]
 #[diagnostic::do_not_recommend]
-impl<Op, A, B, T, SA, SB, const KNOWN: bool> Operator<Op, B> for Scalars<A, T, (SA, SB), KNOWN>
+impl<Op, A, B, T, SA, SB, H: Hints> Operator<Op, B> for Scalars<A, T, (SA, SB), H>
 where
     Op: Apply<A, B> + Partials,
     A: Number<T>,
@@ -189,17 +217,23 @@ where
         Self::Shadow,
         Self::Left,
         Self::Right,
-        Linear<Op, T, Self::Shadow, SA, SB, KNOWN>,
+        Linear<Op, T, Self::Shadow, SA, SB, H>,
     ) {
         let (a, b) = (self.0.number(), rhs.number());
         let mut shadow = Self::Shadow::zero();
-        if tape.is_forward() && SA::Active::SET {
-            let term = applied::<T, KNOWN>(da.tangent(), |d| Op::left(d, a, b));
-            shadow.accumulate(Operand::from_adjoint(term));
-        }
-        if tape.is_forward() && SB::Active::SET {
-            let term = applied::<T, KNOWN>(db.tangent(), |d| Op::right(d, a, b));
-            shadow.accumulate(Operand::from_adjoint(term));
+        if tape.is_forward() {
+            let (da, db) = (da.tangent(), db.tangent());
+            let sum = |left: T, right: T| match (SA::Active::SET, SB::Active::SET) {
+                (true, true) => left + right,
+                (true, false) => left,
+                (false, _) => right,
+            };
+            let tangent = optimistic(
+                H::SERIAL_FORWARD,
+                || sum(Op::left_if::<_, false>(da, a, b), Op::right_if::<_, false>(db, a, b)),
+                || sum(applied::<T, H>(da, |d| Op::left(d, a, b)), applied::<T, H>(db, |d| Op::right(d, a, b))),
+            );
+            shadow.accumulate(Operand::from_adjoint(tangent));
         }
         (Op::apply(self.0, rhs), shadow, When::new(|| a), When::new(|| b), Linear(PhantomData))
     }
@@ -225,7 +259,7 @@ macro_rules! float_operators {
                 impl Pullback<Seed = (Real<Self>, (), ()), Back = Self::Shadows> + use<M $(, $t, $p)?>,
             ) {
                 let (value, shadow, a, b, linear) =
-                    Operator::<op::$op, _>::apply(Scalars::<_, _, _, false>::new(self), rhs, tape, (Any(da), Any(db)));
+                    Operator::<op::$op, _>::apply(Scalars::<_, _, _, Hinted<false, false, false>>::new(self), rhs, tape, (Any(da), Any(db)));
                 (value, shadow, (), (), crate::runtime::pullback(move |(seed, (), ())| {
                     let (Any(da), Any(db)) = linear.run((seed, a, b));
                     (da, db)

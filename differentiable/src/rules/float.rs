@@ -1,6 +1,6 @@
 //! The methods of `f32` and `f64`. One line gives a method's partial derivatives, for both modes.
 
-use super::arithmetic::{Operand, zero_if};
+use super::arithmetic::{Operand, optimistic, zero_if};
 use crate::Scalar;
 use crate::runtime::{Any, Mode, Mut, Number, Pullback, Real, Shadow, When, pullback};
 use core::marker::PhantomData;
@@ -24,7 +24,7 @@ impl<T: Scalar> Pullback for Slope<T> {
     type Back = (Real<T>,);
     #[inline(always)]
     fn run(self, seed: Real<T>) -> (Real<T>,) {
-        (Real(scale(seed.0, self.0)),)
+        (Real(optimistic(true, || seed.0 * self.0, || scale(seed.0, self.0))),)
     }
 }
 

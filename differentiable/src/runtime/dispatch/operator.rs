@@ -131,18 +131,31 @@ pub fn probe_operator<Op, A, B>(_: Op, _: &A, _: &B) -> Probe<(Op, A, B), 0> {
 }
 
 /// The left operand of an operator on floats, with the types of both operands' shadows.
-/// `KNOWN` says that it is a product with a literal or a `const`.
-pub struct Scalars<A, T, Shadows, const KNOWN: bool>(pub A, PhantomData<(T, Shadows)>);
+pub struct Scalars<A, T, Shadows, H>(pub A, PhantomData<(T, Shadows, H)>);
 
-impl<A, T, Shadows, const KNOWN: bool> Scalars<A, T, Shadows, KNOWN> {
+impl<A, T, Shadows, H> Scalars<A, T, Shadows, H> {
     #[inline(always)]
     pub(crate) fn new(left: A) -> Self {
         Self(left, PhantomData)
     }
 }
 
-/// Tells [`Scalars`] its `KNOWN`.
-pub struct Factor<const KNOWN: bool>;
+/// What the macro knows about an operator, which makes its guards against NaN cheaper.
+pub trait Hints {
+    /// It is a product with a literal or a `const`.
+    const KNOWN: bool;
+    /// Its derivative is unlikely to be vectorised, in forward mode and in reverse mode.
+    const SERIAL_FORWARD: bool;
+    const SERIAL_BACK: bool;
+}
+
+pub struct Hinted<const KNOWN: bool, const SERIAL_FORWARD: bool, const SERIAL_BACK: bool>;
+
+impl<const KNOWN: bool, const FORWARD: bool, const BACK: bool> Hints for Hinted<KNOWN, FORWARD, BACK> {
+    const KNOWN: bool = KNOWN;
+    const SERIAL_FORWARD: bool = FORWARD;
+    const SERIAL_BACK: bool = BACK;
+}
 
 /// The left operand of an operator that has no rule.
 pub struct Unruled<A, Shadows>(A, PhantomData<Shadows>);
@@ -166,11 +179,11 @@ impl<T> ScalarOperator<T> {
     }
 
     #[inline(always)]
-    pub fn left<const KNOWN: bool, A, SA, SB>(
+    pub fn left<H, A, SA, SB>(
         self,
-        _: Factor<KNOWN>,
+        _: H,
         a: A,
-    ) -> Scalars<A, T, (SA, SB), KNOWN> {
+    ) -> Scalars<A, T, (SA, SB), H> {
         Scalars::new(a)
     }
 }
