@@ -1,7 +1,8 @@
 //! Which of a loop's columns are kept. `x * p` needs `x` only for the adjoint of `p`, so that column
 //! is not copied if `p` is a parameter, and the caller says that it has passed a constant.
 
-use super::{Emitter, code};
+use super::frame::Frame;
+use super::{Emitter, Operand, code};
 use crate::ir::{Expr, Place, Step};
 use proc_macro2::TokenStream;
 use syn::Ident;
@@ -38,6 +39,16 @@ impl Emitter<'_> {
             position.filter(|_| in_body && stays && !factor.place().is_some_and(is_indexed))
         });
         position.map_or(Purpose::ANY, Purpose::of_parameter)
+    }
+
+    /// A loop that waits for its sum has time to record each element. A copy could not be used again
+    /// either, if the loop around it changes the slice.
+    pub(super) fn is_cheaper_to_record(&self, element: &Operand) -> bool {
+        let [.., Frame { iteration: Some(outer), .. }, Frame { iteration: Some(inner), is_serial: (true, _), .. }] = &self.frames[..] else {
+            return false;
+        };
+        let root = inner.places.iter().rfind(|(_, place)| place.key.is_some() && place.key == element.key);
+        root.is_some_and(|(var, _)| outer.effects.changes_variable(*var))
     }
 
     /// A variable that will say whether any operator has [asked](Self::ask_for_column) for a column.

@@ -177,8 +177,10 @@ impl Emitter<'_> {
                 hoisted: None,
             };
         };
-        let (hoisted, seen) =
-            (self.name("hoisted"), self.before_loop("seen", code!(self.span => false)));
+        // An item is at hand in every iteration. Any other place is walked to only in the first.
+        let (hoisted, unseen) = (self.name("hoisted"), code!(self.span => false));
+        let flag = (!matches!(motion, Motion::WithItems(_))).then(|| self.before_loop("seen", unseen.clone()));
+        let seen = flag.as_ref().map_or(unseen, ToTokens::to_token_stream);
         let step = match &motion {
             Motion::By(0) => code!(self.span => rt::Still),
             Motion::By(1) => code!(self.span => rt::Up),
@@ -198,12 +200,14 @@ impl Emitter<'_> {
             && operand.unchanged
             && is_element
             && self.runs_in_every_iteration()
+            && !self.is_cheaper_to_record(operand)
         {
             let (column, keep) = (self.empty_record(1), self.optional_column());
             forward!(self, if !#seen { #column = rt::Slot::new(rt::column(tape, #keep, &#place, #trips.most)); });
             origin = Origin::column(code!(self.span => #column.get()), keep);
         }
-        forward!(self, #seen = true;);
+        let flag = flag.iter();
+        forward!(self, #(#flag = true;)*);
         let earlier = self.earlier_use(operand, &hoisted).into_iter();
         let lens = code!(self.span => #hoisted #(.same_as(#earlier))*.lens(#own, k));
         Access { lens, place, value, origin, hoisted: Some((hoisted, own)) }

@@ -15,6 +15,12 @@ fn scale<T: Scalar>(seed: T, slope: T) -> T {
     zero_if(T::vanishes(seed) | T::vanishes(slope), || seed * slope)
 }
 
+/// [`scale`] beside a method's call, which mostly keeps a loop from being vectorised.
+#[inline(always)]
+fn chain<T: Scalar>(seed: T, slope: T) -> T {
+    optimistic(true, || seed * slope, || scale(seed, slope))
+}
+
 /// The pullback of a method of one float: its slope.
 #[derive(Clone, Copy)]
 pub struct Slope<T>(T);
@@ -24,7 +30,7 @@ impl<T: Scalar> Pullback for Slope<T> {
     type Back = (Real<T>,);
     #[inline(always)]
     fn run(self, seed: Real<T>) -> (Real<T>,) {
-        (Real(optimistic(true, || seed.0 * self.0, || scale(seed.0, self.0))),)
+        (Real(chain(seed.0, self.0)),)
     }
 }
 
@@ -50,7 +56,7 @@ pub type OfTwo<T, S> = (T, Real<T>, Slopes<T, S>);
 pub fn of_one<T: Scalar>(tape: &impl Mode, dx: Real<T>, y: T, slope: T) -> OfOne<T> {
     (
         y,
-        if tape.is_forward() { Real::watched(scale(dx.0, slope)) } else { Real::zero() },
+        if tape.is_forward() { Real::watched(chain(dx.0, slope)) } else { Real::zero() },
         Slope(slope),
     )
 }
