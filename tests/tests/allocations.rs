@@ -45,6 +45,11 @@ fn measure<T>(work: impl FnOnce() -> T) -> (T, Usage) {
     (result, USAGE.get())
 }
 
+/// The bytes that `work` takes on a thread that has no memory to reuse.
+fn bytes_afresh<T>(work: impl FnOnce() -> T + Send) -> usize {
+    thread::scope(|scope| scope.spawn(|| measure(work).1.bytes).join().unwrap())
+}
+
 #[differentiable]
 fn dot(a: &[f64], b: &[f64]) -> f64 {
     let mut s = 0.0;
@@ -98,10 +103,7 @@ fn a_long_sum_keeps_only_a_batch_of_records() {
     fn loss(weights: &[f64], count: usize) -> f64 {
         (0..count).map(|i| (dot(weights, weights) * i as f64).sin()).sum()
     }
-    let bytes = |count| {
-        let work = move || measure(|| gradient!(at: &[0.5; 4][..], in: |w| loss(w, count))).1.bytes;
-        thread::spawn(work).join().unwrap()
-    };
+    let bytes = |count| bytes_afresh(|| gradient!(at: &[0.5; 4][..], in: |w| loss(w, count)));
     assert_eq!(bytes(20_000), bytes(200_000));
 }
 
@@ -129,4 +131,60 @@ fn a_training_loop_into_one_gradient_allocates_nothing() {
     let (last, usage) = measure(|| (0..10).fold(first, |_, _| step()));
     assert_eq!(usage, NOTHING);
     assert!(last < first);
+}
+
+#[test]
+fn a_long_recursion_keeps_gradients_in_place_of_records() {
+    #[differentiable]
+    fn tree(x: &[f64], depth: usize) -> f64 {
+        if depth == 0 {
+            return x[0];
+        }
+        (tree(x, depth - 1) * x[1]).sin() + 0.5 * tree(x, depth - 1)
+    }
+    let (x, depth) = ([0.3, 0.8], 18);
+    let bytes = bytes_afresh(|| gradient!(at: &x[..], in: |x| tree(x, depth)));
+    assert!(bytes < 2 << depth, "{bytes} bytes are more than one for each call");
+}
+
+#[test]
+fn pairs_beyond_a_cut_off_leave_no_record() {
+    #[differentiable]
+    fn energy(x: &[f64]) -> f64 {
+        let mut energy = 0.0;
+        for i in 0..x.len() {
+            for j in 0..i {
+                let gap = x[i] - x[j];
+                if gap < 2.5 {
+                    energy += gap.exp();
+                }
+            }
+        }
+        energy
+    }
+    let x: Vec<f64> = (0..2000).map(f64::from).collect();
+    let bytes = bytes_afresh(|| pullback!(at: &x[..], in: energy)(1.0));
+    assert!(bytes < x.len() * x.len() / 2, "{bytes} bytes are more than one for each pair");
+}
+
+#[test]
+fn a_slice_is_not_copied_for_a_constant_factor() {
+    #[differentiable]
+    fn add_scaled(sum: &mut [f64], factor: f64, term: &[f64]) {
+        for i in 0..sum.len() {
+            sum[i] += factor * term[i];
+        }
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (mut position, mut velocity) = (x.to_vec(), x.to_vec());
+        for _ in 0..500 {
+            add_scaled(&mut position, 0.01, &velocity);
+            add_scaled(&mut velocity, -0.01, &position);
+        }
+        position[0]
+    }
+    let x = vec![1.0; 1000];
+    let bytes = bytes_afresh(|| gradient!(at: &x[..], in: f));
+    assert!(bytes < 100 * size_of_val(&x[..]), "{bytes} bytes");
 }

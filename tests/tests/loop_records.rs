@@ -149,3 +149,156 @@ fn long_blocks_pack_their_records_around_jumps() {
     }
     check!(f, POINT, POINT.map(|x| -x), POINT.map(f64::abs));
 }
+
+#[test]
+fn independent_iterations_go_back_in_either_order() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (mut y, mut sum) = (x.to_vec(), 0.0);
+        for i in 1..x.len() - 1 {
+            y[i] *= x[i - 1] * x[i + 1] - x[i] * x[0];
+        }
+        for i in (0..x.len()).rev() {
+            y[i] += y[i] * x[i];
+        }
+        for (y, x) in y.iter_mut().zip(x) {
+            *y -= *y * *y * x;
+        }
+        let z: Vec<f64> = y.windows(2).map(|w| w[0] * w[1]).collect();
+        for i in 0..z.len() - 2 {
+            sum += z[i] * z[i + 1] - z[i + 2] * y[i];
+        }
+        sum
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn dependent_iterations_keep_their_order() {
+    #[derive(Clone, Copy, Differentiable)]
+    struct Decayed(f64);
+    #[differentiable]
+    impl std::ops::AddAssign<Decayed> for f64 {
+        fn add_assign(&mut self, term: Decayed) {
+            *self = 0.5 * *self + term.0;
+        }
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (mut y, mut horner, mut last) = (x.to_vec(), 0.0, 0.0);
+        let mut decayed: f64 = 0.0;
+        for i in 1..x.len() {
+            y[i] = y[i] * 0.5 + 0.3 * y[i - 1];
+        }
+        for i in 1..x.len() {
+            y[i] += 0.25 * y[0];
+            y[0] *= 0.9;
+        }
+        for y in &y {
+            horner = horner * 0.7 + y;
+        }
+        for i in 0..x.len() {
+            last = x[i] * y[i];
+        }
+        for &x in x {
+            decayed += Decayed(x);
+        }
+        horner * last + decayed
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn iterations_that_change_nothing_are_left_out() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (mut energy, mut least, mut clipped) = (0.0, f64::INFINITY, x.to_vec());
+        for i in 0..x.len() {
+            for j in 0..i {
+                let gap = x[i] - x[j];
+                if gap.abs() > 1.05 {
+                    continue;
+                }
+                energy += gap * gap * x[j];
+            }
+        }
+        for (i, value) in x.iter().enumerate() {
+            least = least.min(value * x[(i + 1) % x.len()]);
+        }
+        for value in &mut clipped {
+            if *value < 0.5 {
+                *value *= *value;
+            }
+        }
+        let most = x.iter().fold(f64::MIN, |most, value| (value * least).max(most));
+        let kept: Vec<f64> =
+            x.iter().filter(|value| **value > 0.5).map(|value| value * most).collect();
+        energy * least + clipped[1] * clipped[3] + kept[0] * kept[2]
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn an_iteration_that_changes_something_in_passing_is_kept() {
+    #[differentiable]
+    fn bumped(count: &mut f64, by: f64) -> f64 {
+        *count += by * by;
+        by
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (mut most, mut count, mut sum, mut drawn) = (f64::MIN, 0.0, 0.0, 0.0);
+        for &value in x {
+            most = most.max(bumped(&mut count, value));
+        }
+        for &value in x {
+            most = (most * 0.9).max(value);
+        }
+        for i in 1..x.len() {
+            let product = x[i - 1] * x[i];
+            if product < -0.6 {
+                sum += product;
+            }
+        }
+        let counting = x.iter().map(|value| bumped(&mut drawn, *value));
+        for value in counting {
+            if value > 1.0 {
+                sum *= value;
+            }
+        }
+        most * count + sum * drawn
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn a_hook_may_make_an_adjoint_in_an_iteration_that_changes_nothing() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut most = f64::MIN;
+        for &value in x {
+            most = most.max(with_adjoint(value, |adjoint| *adjoint += 0.5));
+        }
+        most
+    }
+    assert_eq!(gradient!(at: &[1.0, 3.0, 2.0][..], in: f), [0.5, 1.5, 0.5]);
+}
+
+#[test]
+fn a_callee_keeps_a_column_only_for_a_factor_that_is_not_constant() {
+    #[differentiable]
+    fn stepped(y: &[f64], slope: &[f64], h: f64, k: f64) -> Vec<f64> {
+        let moved: Vec<f64> = y.iter().zip(slope).map(|(y, slope)| y + h * slope).collect();
+        (0..y.len()).map(|i| moved[i] * h + k * moved[i]).collect()
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let squares: Vec<f64> = x.iter().map(|x| x * x).collect();
+        let a = stepped(x, &squares, 0.3, 0.2);
+        let b = stepped(&a, &squares, x[0], 0.2);
+        let c = stepped(&b, &a, 0.3, x[1]);
+        let by_value = stepped;
+        by_value(&c, &b, x[2], x[3]).iter().map(|y| y.sin()).sum()
+    }
+    check!(f, POINT);
+}

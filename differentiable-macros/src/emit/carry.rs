@@ -60,8 +60,10 @@ impl Emitter<'_> {
         for window in windows.filter(|window| window.len() > 1) {
             // Each iteration hands something on.
             self.occasions().into_iter().for_each(Occasions::note_always);
-            let mut window: Vec<_> =
-                window.iter().map(|(_, reads)| (reads[0], self.carry(reads, &mut carries))).collect();
+            let mut window: Vec<_> = window
+                .iter()
+                .map(|(_, reads)| (reads[0], self.carry(reads, &mut carries)))
+                .collect();
             self.slide(&window, &code!(self.span => #run.get().len() - 1), &mut carries.ascending);
             window.reverse();
             self.slide(&window, &code!(self.span => 0), &mut carries.descending);
@@ -71,7 +73,12 @@ impl Emitter<'_> {
 
     /// After each iteration, the first place of `window` is done with, and each other takes the part of
     /// the one before it. `last` is the number of the iteration that the way back ends with.
-    fn slide(&self, window: &[(&SteadyRead, Ident)], last: &TokenStream, [each, after]: &mut [TokenStream; 2]) {
+    fn slide(
+        &self,
+        window: &[(&SteadyRead, Ident)],
+        last: &TokenStream,
+        [each, after]: &mut [TokenStream; 2],
+    ) {
         let [(first, done), .., (_, newest)] = window else { return };
         each.extend(self.flush(first, &code!(self.span => k), done));
         for ((_, behind), (read, carry)) in window.iter().zip(&window[1..]) {

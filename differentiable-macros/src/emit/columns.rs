@@ -44,10 +44,16 @@ impl Emitter<'_> {
     /// A loop that waits for its sum has time to record each element. A copy could not be used again
     /// either, if the loop around it changes the slice.
     pub(super) fn is_cheaper_to_record(&self, element: &Operand) -> bool {
-        let [.., Frame { iteration: Some(outer), .. }, Frame { iteration: Some(inner), is_serial: (true, _), .. }] = &self.frames[..] else {
+        let [
+            ..,
+            Frame { iteration: Some(outer), .. },
+            Frame { iteration: Some(inner), is_serial: (true, _), .. },
+        ] = &self.frames[..]
+        else {
             return false;
         };
-        let root = inner.places.iter().rfind(|(_, place)| place.key.is_some() && place.key == element.key);
+        let root =
+            inner.places.iter().rfind(|(_, place)| place.key.is_some() && place.key == element.key);
         root.is_some_and(|(var, _)| outer.effects.changes_variable(*var))
     }
 

@@ -96,7 +96,8 @@ impl Frame {
     pub fn tuple_without(&self, left_out: &[Ident]) -> TokenStream {
         let tested: HashSet<_> = self.steps.iter().filter_map(|(flag, _)| flag.as_ref()).collect();
         let flags = self.flags.iter().filter(|flag| tested.contains(flag));
-        let records = self.records.iter().map(|(name, _)| name).filter(|name| !left_out.contains(name));
+        let records =
+            self.records.iter().map(|(name, _)| name).filter(|name| !left_out.contains(name));
         code!(Span::call_site() => (#(#flags,)* #(#records,)*))
     }
 

@@ -80,7 +80,9 @@ impl Emitter<'_> {
     /// Comes after a call, whose way back is in `pullback`.
     pub(super) fn note_extreme(&mut self, call: &Call) {
         let is_this = |(awaited, _): &mut (*const Call, usize)| std::ptr::eq(*awaited, call);
-        let Some((_, old)) = self.occasions().and_then(|it| it.awaited.pop_if(is_this)) else { return };
+        let Some((_, old)) = self.occasions().and_then(|it| it.awaited.pop_if(is_this)) else {
+            return;
+        };
         let flag = self.name("is_new");
         self.frame().add_flag(&flag);
         self.occasions().into_iter().for_each(|it| it.extremes.push(flag.clone()));
@@ -91,9 +93,16 @@ impl Emitter<'_> {
 /// The call in `m = m.min(x)` or `m = x.max(m)`, and the position of `m`. A `fold` renames `m` first.
 fn extreme(expr: &Expr) -> Option<(*const Call, usize)> {
     let Kind::Assign { place, op: None, value } = &expr.kind else { return None };
-    let variable = |expr: &Expr| expr.path().filter(|it| *it == Path::whole(it.root)).map(|it| it.root);
+    let variable =
+        |expr: &Expr| expr.path().filter(|it| *it == Path::whole(it.root)).map(|it| it.root);
     let (mut names, mut value) = (vec![variable(place)?], &**value);
-    if value.facts.effects.changes.iter().any(|path| !value.facts.effects.declares.contains(&path.root)) {
+    if value
+        .facts
+        .effects
+        .changes
+        .iter()
+        .any(|path| !value.facts.effects.declares.contains(&path.root))
+    {
         return None;
     }
     while let Kind::Block { label: None, statements, tail: Some(tail), .. } = &value.kind {
@@ -109,7 +118,8 @@ fn extreme(expr: &Expr) -> Option<(*const Call, usize)> {
         }
         value = tail;
     }
-    let Kind::Call(call @ Call { callee: Callee::Method { name, .. }, operands, .. }) = &value.kind else {
+    let Kind::Call(call @ Call { callee: Callee::Method { name, .. }, operands, .. }) = &value.kind
+    else {
         return None;
     };
     let is_old = |operand: &Expr| variable(operand).is_some_and(|var| names.contains(&var));

@@ -195,14 +195,28 @@ impl Emitter<'_> {
     }
 
     /// Goes back through the iterations in `run`. If some are left out, each has its `number` in a record.
-    fn way_back(&self, frame: &Frame, (run, number): (&Ident, Option<Ident>), carries: Carries, ascent: Option<Ascent>) -> TokenStream {
+    fn way_back(
+        &self,
+        frame: &Frame,
+        (run, number): (&Ident, Option<Ident>),
+        carries: Carries,
+        ascent: Option<Ascent>,
+    ) -> TokenStream {
         let Carries { before, descending, ascending } = carries;
-        let [each, after] = [0, 1].map(|part| match (&ascent, &descending[part], &ascending[part]) {
-            (Some(_), down, up) if down.to_string() != up.to_string() => code!(self.span => if ascends { #up } else { #down }),
-            (_, down, _) => down.clone(),
-        });
-        let after = (!after.is_empty()).then(|| code!(self.span => if !#run.get().is_empty() { #after }));
-        let order = if ascent.is_some() { code!(self.span => in_order(ascends)) } else { code!(self.span => backwards()) };
+        let [each, after] =
+            [0, 1].map(|part| match (&ascent, &descending[part], &ascending[part]) {
+                (Some(_), down, up) if down.to_string() != up.to_string() => {
+                    code!(self.span => if ascends { #up } else { #down })
+                }
+                (_, down, _) => down.clone(),
+            });
+        let after =
+            (!after.is_empty()).then(|| code!(self.span => if !#run.get().is_empty() { #after }));
+        let order = if ascent.is_some() {
+            code!(self.span => in_order(ascends))
+        } else {
+            code!(self.span => backwards())
+        };
         let Ascent { before: choose, each: seek, after: rewind } = ascent.unwrap_or_default();
         let (records, backward) = (frame.tuple(), frame.backward(seek, each));
         let number = number.into_iter();

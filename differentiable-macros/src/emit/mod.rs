@@ -315,7 +315,8 @@ impl Emitter<'_> {
         let result = if in_hand { Some(code!(self.span => ())) } else { result };
         self.frames.push(Frame::default());
         // A plain formula may be inlined into a loop that is vectorised.
-        self.frame().is_serial = (function.body.facts.effects.calls, function.body.facts.effects.calls);
+        self.frame().is_serial =
+            (function.body.facts.effects.calls, function.body.facts.effects.calls);
         let (body, (parameters, outcome)) = self.nested(|this| {
             function.unclear_types.iter().for_each(|ty| this.require_no_hidden_borrow(ty));
             let parameters: Vec<Slot> = (function.parameters.iter().enumerate())

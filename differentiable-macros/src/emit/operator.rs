@@ -79,7 +79,8 @@ impl Emitter<'_> {
             && [&a, &b].iter().any(|it| matches!(it.origin, Origin::Constant(_)));
         let is_guarded = op.starts_with(['M', 'D']) && !is_known;
         let (forward, back) = self.frame().is_serial;
-        let (serial_forward, serial_back) = (is_guarded && forward, is_guarded && (back || self.sums_adjoints()));
+        let (serial_forward, serial_back) =
+            (is_guarded && forward, is_guarded && (back || self.sums_adjoints()));
         let mut operands = [(uses(&b), a.clone()), (uses(&a), b.clone())];
         let is_at_hand = |(is_kept, operand): &(bool, Operand)| {
             *is_kept

@@ -28,8 +28,9 @@ impl Emitter<'_> {
     pub(super) fn changed_by(&self, expr: &Expr, body: &Expr) -> Changed {
         let effects = &expr.facts.effects;
         let outer = body.facts.effects.mentions.difference(&effects.declares);
-        let changed = outer
-            .filter(|var| self.program.activity.is_active(**var) && effects.changes_variable(**var));
+        let changed = outer.filter(|var| {
+            self.program.activity.is_active(**var) && effects.changes_variable(**var)
+        });
         Changed(changed.map(|var| (*var, self.uses_of(*var))).collect())
     }
 
@@ -48,9 +49,12 @@ impl Emitter<'_> {
             let mut places = facts.places.iter().filter(|(root, _)| *root == var).map(|(_, it)| it);
             let Some(first) = places.clone().next() else { return false };
             let moves = |it: &Operand| {
-                matches!(it.motion, Some(Motion::By(1 | -1))) && it.key.is_some() && it.key == first.key
+                matches!(it.motion, Some(Motion::By(1 | -1)))
+                    && it.key.is_some()
+                    && it.key == first.key
             };
-            let is_variable = |it: &Operand| it.steps.is_empty() && it.slot.is_some_and(|slot| !slot.pinned);
+            let is_variable =
+                |it: &Operand| it.steps.is_empty() && it.slot.is_some_and(|slot| !slot.pinned);
             let is_sum = self.uses_of(var) == uses && places.clone().all(is_variable);
             *gathers == Some(var) || is_sum || places.all(moves)
         };
@@ -58,9 +62,10 @@ impl Emitter<'_> {
             return None;
         }
         let (records, others) = (frame.tuple(), frame.tuple_without(&facts.operands));
-        let additions = facts.additions.iter().try_fold(code!(self.span => ()), |rest, addition| {
-            frame.has_record(addition).then(|| code!(self.span => (#addition, #rest)))
-        })?;
+        let additions =
+            facts.additions.iter().try_fold(code!(self.span => ()), |rest, addition| {
+                frame.has_record(addition).then(|| code!(self.span => (#addition, #rest)))
+            })?;
         let mut ascent = Ascent {
             before: code!(self.span => let ascends = #run.get().may_ascend(|#records| (#others, #additions));),
             ..Ascent::default()

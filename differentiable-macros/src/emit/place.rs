@@ -68,7 +68,9 @@ impl Emitter<'_> {
             });
         }
         self.note_invariance(expr, &mut operand);
-        if let (Root::Variable(var), Some(facts), Use::Value) = (&place.root, &mut self.frame().iteration, usage) {
+        if let (Root::Variable(var), Some(facts), Use::Value) =
+            (&place.root, &mut self.frame().iteration, usage)
+        {
             facts.places.push((*var, operand.clone()));
         }
         Operand { span: self.span, fixed: operand.fixed && place.steps.is_empty(), ..operand }
@@ -179,7 +181,8 @@ impl Emitter<'_> {
         };
         // An item is at hand in every iteration. Any other place is walked to only in the first.
         let (hoisted, unseen) = (self.name("hoisted"), code!(self.span => false));
-        let flag = (!matches!(motion, Motion::WithItems(_))).then(|| self.before_loop("seen", unseen.clone()));
+        let flag = (!matches!(motion, Motion::WithItems(_)))
+            .then(|| self.before_loop("seen", unseen.clone()));
         let seen = flag.as_ref().map_or(unseen, ToTokens::to_token_stream);
         let step = match &motion {
             Motion::By(0) => code!(self.span => rt::Still),

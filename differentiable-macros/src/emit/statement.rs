@@ -106,7 +106,10 @@ impl Emitter<'_> {
         let first = self.count;
         let mut operand = self.typed_expr(value, usage, ty);
         // The temporaries of a call end with the statement.
-        if matches!(value.kind, Kind::Call(_)) && operand.temporary && value.facts.effects.jumps.is_empty() {
+        if matches!(value.kind, Kind::Call(_))
+            && operand.temporary
+            && value.facts.effects.jumps.is_empty()
+        {
             self.release_owners(first);
         }
         let whole = pattern

@@ -2,8 +2,8 @@
 
 use crate::Scalar;
 use crate::runtime::{
-    Any, Apply, Constant, Flag, Hinted, Hints, Mode, Nil, No, Number, Operator, Or, Pullback, Real, Ref, Scalars,
-    Shadow, When, Yes, always_copy, op,
+    Any, Apply, Constant, Flag, Hinted, Hints, Mode, Nil, No, Number, Operator, Or, Pullback, Real,
+    Ref, Scalars, Shadow, When, Yes, always_copy, op,
 };
 use crate::scalar::{Dual, Perturbation};
 use core::marker::PhantomData;
@@ -33,7 +33,11 @@ fn guard<T: Scalar, const GUARDED: bool>(condition: bool, product: impl FnOnce()
 /// The `guarded` value. Guards only ever change a NaN, so `serial` code, which is not vectorised
 /// anyway, first tries the `bare` one. The next operation then need not wait for any test.
 #[inline(always)]
-pub(crate) fn optimistic<T: Scalar>(serial: bool, bare: impl FnOnce() -> T, guarded: impl FnOnce() -> T) -> T {
+pub(crate) fn optimistic<T: Scalar>(
+    serial: bool,
+    bare: impl FnOnce() -> T,
+    guarded: impl FnOnce() -> T,
+) -> T {
     if serial && !T::IS_DUAL {
         let bare = bare();
         if !bare.is_nan() {
@@ -173,8 +177,8 @@ type Right<Op, T, SA, SB> = When<<Op as Partials>::UseRight<ActiveOf<SA, T>, Act
 pub struct Linear<Op, T, S, SA, SB, H>(PhantomData<(Op, T, S, SA, SB, H)>);
 always_copy!([Op, T, S, SA, SB, H] Linear<Op, T, S, SA, SB, H>);
 
-impl<Op: Partials, T: Scalar, S: Operand<T>, SA: Operand<T>, SB: Operand<T>, H: Hints>
-    Pullback for Linear<Op, T, S, SA, SB, H>
+impl<Op: Partials, T: Scalar, S: Operand<T>, SA: Operand<T>, SB: Operand<T>, H: Hints> Pullback
+    for Linear<Op, T, S, SA, SB, H>
 {
     type Seed = (S, Left<Op, T, SA, SB>, Right<Op, T, SA, SB>);
     type Back = (Any<SA>, Any<SB>);
@@ -182,8 +186,16 @@ impl<Op: Partials, T: Scalar, S: Operand<T>, SA: Operand<T>, SB: Operand<T>, H: 
     #[inline(always)]
     fn run(self, (seed, a, b): Self::Seed) -> Self::Back {
         let (d, a, b) = (seed.tangent(), a.get().unwrap_or(T::one()), b.get().unwrap_or(T::one()));
-        let da = optimistic(H::SERIAL_BACK, || Op::left_if::<_, false>(d, a, b), || applied::<T, H>(d, |d| Op::left(d, a, b)));
-        let db = optimistic(H::SERIAL_BACK, || Op::right_if::<_, false>(d, a, b), || applied::<T, H>(d, |d| Op::right(d, a, b)));
+        let da = optimistic(
+            H::SERIAL_BACK,
+            || Op::left_if::<_, false>(d, a, b),
+            || applied::<T, H>(d, |d| Op::left(d, a, b)),
+        );
+        let db = optimistic(
+            H::SERIAL_BACK,
+            || Op::right_if::<_, false>(d, a, b),
+            || applied::<T, H>(d, |d| Op::right(d, a, b)),
+        );
         (Any(SA::from_adjoint(da)), Any(SB::from_adjoint(db)))
     }
 }
@@ -212,13 +224,8 @@ where
         rhs: B,
         tape: &M,
         (Any(da), Any(db)): Self::Shadows,
-    ) -> (
-        Op::Output,
-        Self::Shadow,
-        Self::Left,
-        Self::Right,
-        Linear<Op, T, Self::Shadow, SA, SB, H>,
-    ) {
+    ) -> (Op::Output, Self::Shadow, Self::Left, Self::Right, Linear<Op, T, Self::Shadow, SA, SB, H>)
+    {
         let (a, b) = (self.0.number(), rhs.number());
         let mut shadow = Self::Shadow::zero();
         if tape.is_forward() {
@@ -231,7 +238,12 @@ where
             let tangent = optimistic(
                 H::SERIAL_FORWARD,
                 || sum(Op::left_if::<_, false>(da, a, b), Op::right_if::<_, false>(db, a, b)),
-                || sum(applied::<T, H>(da, |d| Op::left(d, a, b)), applied::<T, H>(db, |d| Op::right(d, a, b))),
+                || {
+                    sum(
+                        applied::<T, H>(da, |d| Op::left(d, a, b)),
+                        applied::<T, H>(db, |d| Op::right(d, a, b)),
+                    )
+                },
             );
             shadow.accumulate(Operand::from_adjoint(tangent));
         }

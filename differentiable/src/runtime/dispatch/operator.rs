@@ -151,7 +151,9 @@ pub trait Hints {
 
 pub struct Hinted<const KNOWN: bool, const SERIAL_FORWARD: bool, const SERIAL_BACK: bool>;
 
-impl<const KNOWN: bool, const FORWARD: bool, const BACK: bool> Hints for Hinted<KNOWN, FORWARD, BACK> {
+impl<const KNOWN: bool, const FORWARD: bool, const BACK: bool> Hints
+    for Hinted<KNOWN, FORWARD, BACK>
+{
     const KNOWN: bool = KNOWN;
     const SERIAL_FORWARD: bool = FORWARD;
     const SERIAL_BACK: bool = BACK;
@@ -179,11 +181,7 @@ impl<T> ScalarOperator<T> {
     }
 
     #[inline(always)]
-    pub fn left<H, A, SA, SB>(
-        self,
-        _: H,
-        a: A,
-    ) -> Scalars<A, T, (SA, SB), H> {
+    pub fn left<H, A, SA, SB>(self, _: H, a: A) -> Scalars<A, T, (SA, SB), H> {
         Scalars::new(a)
     }
 }

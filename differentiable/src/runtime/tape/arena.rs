@@ -120,7 +120,9 @@ impl Arena {
     /// Frees all but the first `kept` of `count` values, if nothing has been allocated since.
     #[inline(always)]
     pub fn shorten<T>(&self, start: *mut T, count: usize, kept: usize) {
-        let end = |count: usize| start.cast::<u8>().wrapping_add((count * size_of::<T>()).next_multiple_of(WORD));
+        let end = |count: usize| {
+            start.cast::<u8>().wrapping_add((count * size_of::<T>()).next_multiple_of(WORD))
+        };
         if self.next.get() == end(count) {
             self.next.set(end(kept));
         }

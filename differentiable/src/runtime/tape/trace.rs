@@ -51,7 +51,12 @@ impl<R: Copy> Trace<R> {
     #[inline(always)]
     pub fn new(tape: &impl Mode, trips: usize) -> Self {
         let capacity = if tape.is_forward() { 0 } else { trips };
-        Self { run: Run { start: tape.records(capacity), len: 0 }, capacity, skipped: 0, exact: false }
+        Self {
+            run: Run { start: tape.records(capacity), len: 0 },
+            capacity,
+            skipped: 0,
+            exact: false,
+        }
     }
 
     #[inline(always)]
@@ -142,7 +147,10 @@ impl<R: Copy> Run<R> {
     /// Whether the way back may begin with the first iteration. `pick` gives the records that are no
     /// operands, and the pullbacks of `+` and `-`.
     #[inline(always)]
-    pub fn may_ascend<Others, Additions: OnFloats>(self, _pick: impl Fn(R) -> (Others, Additions)) -> bool {
+    pub fn may_ascend<Others, Additions: OnFloats>(
+        self,
+        _pick: impl Fn(R) -> (Others, Additions),
+    ) -> bool {
         size_of::<Others>() == 0 && Additions::ALL
     }
 
@@ -154,7 +162,8 @@ impl<R: Copy> Run<R> {
 
     #[inline(always)]
     pub fn in_order(self, ascends: bool) -> impl Iterator<Item = (usize, R)> {
-        (0..self.len).map(move |j| self.iteration(if ascends { j } else { self.len - 1 - j }, ascends))
+        (0..self.len)
+            .map(move |j| self.iteration(if ascends { j } else { self.len - 1 - j }, ascends))
     }
 
     #[inline(always)]
