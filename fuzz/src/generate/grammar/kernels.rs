@@ -1,5 +1,6 @@
-//! The shapes that the transform optimises: stencils, cheap arithmetic that it recomputes, long
-//! blocks whose records it packs, and large temporaries whose cells it reuses.
+//! The shapes that the transform optimises: stencils, cheap arithmetic that it recomputes,
+//! iterations that change nothing, long blocks whose records it packs, and large temporaries whose
+//! cells it reuses.
 
 use super::{Table, table};
 
@@ -21,6 +22,7 @@ pub const TABLES: &[Table] = &[
              `let Tap *$o, $c[0], $c[1], $c[2]`*$o `op` `stencil`; `afterwards` }"),
         (1, "for $c in `slice`.chunks_exact(2)`stride` { `let Tap $c[0], $c[1]``kernel_body` }"),
         (1, "`write Float` += `slice`.windows(2)`stride`.map(|$c| `let Tap $c[0], $c[1]``stencil`).sum::<f64>();"),
+        (1, "`write Float` += `slice`.iter()`stride`.fold(`float`, |$m: f64, $a| `let Tap *$a`$m.`extreme`(`stencil`));"),
         (2, "for ($a, $b) in `slice_mut`.iter_mut()`stride`.zip(`slice`) { `let Tap *$a, *$b``var Float *$a``kernel_body` }"),
         (4, "for $r in `borrow Grid`.iter_mut()`stride` { `let Tap $r[0], $r[1], $r[2]``var Float $r[1], $r[2]``kernel_body` }"),
         (4, "for $q in `borrow Points`.iter_mut()`stride` { `let Tap $q.x, $q.y``var Float $q.x, $q.y``kernel_body` }"),
@@ -34,7 +36,12 @@ pub const TABLES: &[Table] = &[
         (1, "let ($a, $b) = (`read Tap` - `read Tap`, `stencil`); `let Tap $a, $b``write Float` += $a * $b; `afterwards`"),
         (1, "let mut $t = `read Tap`; `let Tap $t``write Float` += `stencil`; $t *= `read Tap`; `write Float` += `stencil`;"),
         (1, "if `condition` { `write Float` += `stencil`; } `write Float` += `stencil`;"),
+        (2, "let $t = `stencil`; `let Tap $t`if $t > `read Tap` { `write Float` `op` `stencil`; `afterwards` }"),
+        (1, "if `stencil` < `read Tap` { continue; } `write Float` `op` `stencil`; `afterwards`"),
+        (2, "`m = write Float`$m = $m.`extreme`(`stencil`); `afterwards`"),
+        (1, "`m = write Float`$m = (`float` * `term`).`extreme`($m);"),
     ]),
+    table("extreme", &[(1, "min"), (1, "max")]),
     table("afterwards", &[
         (4, ""),
         (2, "`write Float` `op` `stencil`;"),
