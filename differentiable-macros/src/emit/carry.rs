@@ -25,9 +25,16 @@ pub(super) struct SteadyRead {
 pub(super) struct Carries {
     /// Code for before the way back through the iterations.
     pub before: TokenStream,
-    /// For each [order](super::order): code for the end of an iteration, and for after the last.
-    pub descending: [TokenStream; 2],
-    pub ascending: [TokenStream; 2],
+    /// The rest, for each [order](super::order).
+    pub descending: Flushes,
+    pub ascending: Flushes,
+}
+
+/// Code for the end of each iteration on the way back, and for after the last.
+#[derive(Default)]
+pub(super) struct Flushes {
+    pub each: TokenStream,
+    pub after: TokenStream,
 }
 
 impl Emitter<'_> {
@@ -46,8 +53,8 @@ impl Emitter<'_> {
                 (Some(Motion::By(0)), _) => {
                     let sum = self.carry(&[read], &mut carries);
                     let flush = self.flush(read, &code!(self.span => 0), &sum);
-                    carries.descending[1].extend(flush.clone());
-                    carries.ascending[1].extend(flush);
+                    carries.descending.after.extend(flush.clone());
+                    carries.ascending.after.extend(flush);
                 }
                 (Some(Motion::By(1) | Motion::InItems(_)), Some((base, offset))) => {
                     by_place.entry((base, *offset)).or_default().push(read);
@@ -77,7 +84,7 @@ impl Emitter<'_> {
         &self,
         window: &[(&SteadyRead, Ident)],
         last: &TokenStream,
-        [each, after]: &mut [TokenStream; 2],
+        Flushes { each, after }: &mut Flushes,
     ) {
         let [(first, done), .., (_, newest)] = window else { return };
         each.extend(self.flush(first, &code!(self.span => k), done));

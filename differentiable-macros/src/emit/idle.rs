@@ -28,21 +28,32 @@ impl Occasions {
     pub fn note_always(&mut self) {
         self.always = true;
     }
+}
 
-    /// Whether the iteration that is ending needs its record, unless all do.
-    pub fn condition(&self) -> Option<TokenStream> {
-        let Self { always, branches, extremes, awaited, steps } = self;
-        (!always && awaited.is_empty() && branches.len() <= 1).then(|| {
-            code!(proc_macro2::Span::call_site() =>
-                #(#branches ||)* #(#extremes ||)* ::core::mem::size_of_val(&(#(#steps,)*)) != 0
-            )
-        })
-    }
+/// Generated code for a loop that leaves out idle iterations.
+pub(super) struct Idling {
+    /// The test at the end of an iteration.
+    pub is_idle: TokenStream,
+    /// The record of the number of one that is kept.
+    pub number: Ident,
 }
 
 impl Emitter<'_> {
     pub(super) fn occasions(&mut self) -> Option<&mut Occasions> {
         self.frame().iteration.as_mut().map(|facts| &mut facts.occasions)
+    }
+
+    /// Comes after the body of the loop that has this `trace`.
+    pub(super) fn idling(&mut self, trace: &Ident) -> Option<Idling> {
+        let Occasions { always, branches, extremes, awaited, steps } =
+            std::mem::take(self.occasions()?);
+        if always || !awaited.is_empty() || branches.len() > 1 {
+            return None;
+        }
+        let is_idle = code!(self.span => #trace.is_idle(tape, (#(#steps,)*), false #(|| #branches)* #(|| #extremes)*));
+        let (number, count) = (self.name("number"), code!(self.span => #trace.count()));
+        self.frame().keep(&number, count);
+        Some(Idling { is_idle, number })
     }
 
     /// Comes before `expr` is emitted. The parts of a block or a branch speak for themselves.

@@ -6,7 +6,7 @@ use super::idle::Occasions;
 use super::operand::Motion;
 use super::recall::Origin;
 use super::{Emitter, Operand};
-use crate::ir::{Effects, Expr, Kind, Place, Root, Step, Var};
+use crate::ir::{Effects, Expr, Kind, Place, Root, Source, Step, Var};
 use crate::syntax;
 use proc_macro2::TokenStream;
 use std::collections::HashMap;
@@ -39,6 +39,34 @@ pub(super) struct LoopFacts {
     pub additions: Vec<Ident>,
     /// The flag of each column that could be kept, and what for, if an operator has asked for it.
     pub columns: Vec<(Ident, Option<Purpose>)>,
+}
+
+impl LoopFacts {
+    pub fn new(
+        expr: &Expr,
+        sources: &[Source],
+        counted: bool,
+        trace: &Ident,
+        trips: &Ident,
+    ) -> Self {
+        Self {
+            effects: expr.facts.effects.clone(),
+            counted,
+            steps: sources.iter().filter_map(|source| Some((source.item, source.step?))).collect(),
+            origins: HashMap::new(),
+            items: HashMap::new(),
+            hoisted: HashMap::new(),
+            trace: trace.clone(),
+            trips: trips.clone(),
+            prologue: TokenStream::new(),
+            reads: Vec::new(),
+            occasions: Occasions::default(),
+            places: Vec::new(),
+            operands: Vec::new(),
+            additions: Vec::new(),
+            columns: Vec::new(),
+        }
+    }
 }
 
 impl Emitter<'_> {

@@ -24,6 +24,7 @@ mod place;
 mod plain;
 mod rayon;
 mod recall;
+mod sources;
 mod statement;
 mod zip;
 
@@ -165,7 +166,7 @@ struct Emitter<'a> {
     /// The slots in scope whose values are never moved, and may be vectors.
     owners: Vec<Slot>,
     /// The sources of the loops that come after the current statement, but are evaluated before it.
-    opened: HashMap<Label, Vec<looping::Drawing>>,
+    opened: HashMap<Label, Vec<sources::Drawing>>,
     /// How often each variable has been used, other than to add to it.
     uses: HashMap<Var, isize>,
     /// How many loops there have been, and calls of other than float methods.

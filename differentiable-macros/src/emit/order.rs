@@ -1,13 +1,15 @@
-//! A loop whose iterations are independent may go back through them from the first to the last.
+//! The order of a loop's way back. If its iterations are independent, it begins with the first, and
 //! LLVM then has no need to reverse the lanes of each vector.
 //!
 //! The syntax must show that each variable which the loop changes is a sum, a `collect`, or is used
 //! at one place that moves. The types must show that the iterations record nothing but operands. Then
 //! none of them skips a statement, finds a cell by an address of its own, or runs a callee that does.
 
+use super::carry::Carries;
+use super::frame::Frame;
+use super::idle::Idling;
 use super::operand::Motion;
 use super::{Emitter, Operand, code};
-use crate::emit::frame::Frame;
 use crate::ir::{Expr, Kind, Var};
 use proc_macro2::TokenStream;
 use syn::Ident;
@@ -19,9 +21,9 @@ pub(super) struct Changed(Vec<(Var, isize)>);
 #[derive(Default)]
 pub(super) struct Ascent {
     /// Declares `ascends`.
-    pub before: TokenStream,
-    pub each: TokenStream,
-    pub after: TokenStream,
+    before: TokenStream,
+    each: TokenStream,
+    after: TokenStream,
 }
 
 impl Emitter<'_> {
@@ -78,5 +80,41 @@ impl Emitter<'_> {
             ascent.after = without(code!(self.span => #run.get().len()));
         }
         Some(ascent)
+    }
+
+    /// Goes back through the iterations in `run`.
+    pub(super) fn way_back(
+        &self,
+        frame: &Frame,
+        run: &Ident,
+        Carries { before, descending, ascending }: Carries,
+        ascent: Option<Ascent>,
+        idling: Option<&Idling>,
+    ) -> TokenStream {
+        let either = |up: &TokenStream, down: &TokenStream| {
+            if ascent.is_some() && up.to_string() != down.to_string() {
+                code!(self.span => if ascends { #up } else { #down })
+            } else {
+                down.clone()
+            }
+        };
+        let each = either(&ascending.each, &descending.each);
+        let after = Some(either(&ascending.after, &descending.after))
+            .filter(|it| !it.is_empty())
+            .into_iter();
+        let order = match ascent {
+            Some(_) => code!(self.span => in_order(ascends)),
+            None => code!(self.span => backwards()),
+        };
+        let Ascent { before: choose, each: seek, after: rewind } = ascent.unwrap_or_default();
+        let (records, backward) = (frame.tuple(), frame.backward(seek, each));
+        let number = idling.map(|idling| &idling.number).into_iter();
+        code!(self.span =>
+            #choose
+            #before
+            for (k, #records) in #run.get().#order { #(let k = #number;)* #backward }
+            #(if !#run.get().is_empty() { #after })*
+            #rewind
+        )
     }
 }

@@ -1,5 +1,6 @@
 //! The signature of a derivative: the function's, with a tape and the shadows added.
 
+mod body;
 mod elision;
 mod generics;
 mod in_hand;
@@ -10,6 +11,7 @@ mod lending;
 mod rehearsal;
 mod shadows;
 
+pub use body::Body;
 pub use generics::{arguments_of, bounded};
 pub use lending::{lending, unclear_types};
 pub use rehearsal::declare_rehearsal;
@@ -17,8 +19,8 @@ pub use shadows::Types;
 
 use crate::attribute::Arguments;
 use crate::custom::{self, Custom};
-use crate::lower::{self, Context, Parameter};
-use crate::{emit, names, syntax, vocabulary};
+use crate::lower::{Context, Parameter};
+use crate::{emit, names, syntax};
 use emit::code;
 use iterators::{Flows, Iteration};
 use proc_macro2::{Span, TokenStream};
@@ -73,18 +75,6 @@ pub struct Rule {
     flows: Flows,
     custom: Option<Custom>,
     demand: emit::Demand,
-}
-
-/// A derivative's body, and the type of its pullback.
-pub struct Body {
-    /// Needs `tape`, `shadows` and the arguments, and leaves `value`, `shadow` and `pullback`.
-    pub statements: TokenStream,
-    pub erased: bool,
-    /// The attributes that say how eagerly to inline it.
-    pub inline: TokenStream,
-    /// See [`emit::Derivative::heeds_constants`].
-    pub heeds_constants: bool,
-    pub errors: TokenStream,
 }
 
 impl Rule {
@@ -276,110 +266,6 @@ impl Rule {
     pub fn shadow_tuple(&self) -> TokenStream {
         let shadows = &self.shadows;
         quote!((#(#shadows,)*))
-    }
-
-    fn lowered(&self, block: &syn::Block) -> lower::Program {
-        let mut block = block.clone();
-        crate::attribute::hide_companions(&mut block);
-        let source = syn::Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block });
-        lower::lower(&self.parameters, &source, Some(&self.result), &self.context)
-    }
-
-    /// Also says whether the function may be recursive.
-    fn transform(&self, block: &syn::Block) -> (syn::Result<emit::Derivative>, bool) {
-        let program = self.lowered(block);
-        let result = self.flows.result.is_none().then(|| self.result_shadow.clone());
-        let (derivative, callees) = emit::demanded(&program, result, &self.demand);
-        let is_conditional = |callee| program.conditional_calls.contains(&syntax::name(callee));
-        (derivative, callees.iter().any(is_conditional))
-    }
-
-    /// The calls in the body whose derivatives this one needs.
-    pub fn callees(&self, block: &syn::Block) -> Vec<Ident> {
-        match self.custom {
-            Some(_) => Vec::new(),
-            None => emit::demanded(&self.lowered(block), None, &self.demand).1,
-        }
-    }
-
-    /// See [`rehearsal`]. A hand-written rule does not repeat the body, so it needs none.
-    pub fn rehearse(
-        &self,
-        (signature, block): (&syn::Signature, &syn::Block),
-        owner: &Owner,
-        statements: TokenStream,
-    ) -> (Option<TokenStream>, TokenStream) {
-        match self.custom {
-            Some(_) => (None, statements),
-            None => rehearsal::rehearse(signature, block, owner, statements),
-        }
-    }
-
-    /// A body that cannot be differentiated still gets a derivative, so that its callers do not fail too.
-    pub fn body(&self, block: &syn::Block) -> Body {
-        let (derivative, may_recurse) = match &self.custom {
-            Some(custom) => (custom.derivative(), false),
-            None => self.transform(block),
-        };
-        let inline = inlining::attributes(block);
-        let (runtime, prologue, span) = (names::runtime(), &self.prologue, Span::call_site());
-        let emit::Derivative { statements, value, shadow, pullback, heeds_constants } =
-            match derivative {
-                Ok(derivative) => derivative,
-                Err(errors) => {
-                    let statements = code!(span => let (value, shadow, pullback): (_, _, #runtime::Erased<_, _>) = #runtime::conjure(););
-                    return Body {
-                        statements,
-                        erased: true,
-                        inline,
-                        heeds_constants: false,
-                        errors: errors.into_compile_error(),
-                    };
-                }
-            };
-        let erased = self.captures.is_none() || may_recurse;
-        let condenses = may_recurse && self.may_be_condensed();
-        let begin =
-            condenses.then(|| code!(span => let condenser = #runtime::Condenser::begin(tape);));
-        let pullback = match (erased, prologue.is_empty()) {
-            (false, _) => pullback,
-            (true, true) if condenses => code!(span => condenser.end(tape, shadows, #pullback)),
-            (true, true) => code!(span => #runtime::erase(tape, #pullback)),
-            (true, false) => {
-                let rest: Vec<_> = (1..self.shadows.len()).map(emit::shadow).collect();
-                code!(span => { let pullback = #pullback; #runtime::erased(tape, move |seed| {
-                    let (this, #(#rest,)*) = #runtime::Pullback::run(pullback, seed);
-                    #runtime::reflow(receiver, &mut #runtime::zero(), this);
-                    (#runtime::zero(), #(#rest,)*)
-                }) })
-            }
-        };
-        let names = (0..self.shadows.len()).map(emit::shadow);
-        let (entries, exits) = (self.flows.prologue(), self.flows.epilogue(self.shadows.len()));
-        let slices =
-            self.custom.is_none().then(|| indexing::prologue(&self.parameters, &self.types, block));
-        let statements = code!(span =>
-            let (#(#names,)*) = shadows;
-            #slices
-            #begin
-            #prologue
-            #entries
-            #statements
-            let (value, shadow, pullback) = (#value, #shadow, #pullback);
-            #exits
-        );
-        Body { statements, erased, inline, heeds_constants, errors: TokenStream::new() }
-    }
-
-    /// It returns a float, and its pullback gives a shadow of the very type of `shadows`.
-    fn may_be_condensed(&self) -> bool {
-        const LONGEST_TUPLE: usize = 12;
-        let name = self.result.to_token_stream().to_string();
-        (vocabulary::is_float_type(&name) || self.context.scalars.contains(&name))
-            && self.shadows.len() <= LONGEST_TUPLE
-            && self.prologue.is_empty()
-            && self.flows.parameters.is_empty()
-            && !self.context.receiver_in_hand
     }
 
     /// `impl Pullback<..>` for these types, or the erased pullback.

@@ -1,5 +1,6 @@
 //! Operators and casts on floats.
 
+use super::guards::{applied, guard, optimistic, scale};
 use crate::Scalar;
 use crate::runtime::{
     Any, Apply, Constant, Flag, Hinted, Hints, Mode, Nil, No, Number, Operator, Or, Pullback, Real,
@@ -7,52 +8,6 @@ use crate::runtime::{
 };
 use crate::scalar::{Dual, Perturbation};
 use core::marker::PhantomData;
-
-/// `seed * partial`, except that a value that does not reach the result cannot poison it.
-#[inline(always)]
-pub(crate) fn scale<T: Scalar>(seed: T, partial: T) -> T {
-    zero_if(T::vanishes(seed), || seed * partial)
-}
-
-/// On floats it has no branch, which would keep a loop from being vectorised.
-#[inline(always)]
-pub(crate) fn zero_if<T: Scalar>(condition: bool, otherwise: impl FnOnce() -> T) -> T {
-    match (T::IS_DUAL, condition) {
-        (false, _) => core::hint::select_unpredictable(condition, T::zero(), otherwise()),
-        (true, true) => T::zero(),
-        (true, false) => otherwise(),
-    }
-}
-
-/// A `product` that is 0 or NaN whenever `condition` holds. If it is `GUARDED`, it is then 0.
-#[inline(always)]
-fn guard<T: Scalar, const GUARDED: bool>(condition: bool, product: impl FnOnce() -> T) -> T {
-    if GUARDED { zero_if(condition, product) } else { product() }
-}
-
-/// The `guarded` value. Guards only ever change a NaN, so `serial` code, which is not vectorised
-/// anyway, first tries the `bare` one. The next operation then need not wait for any test.
-#[inline(always)]
-pub(crate) fn optimistic<T: Scalar>(
-    serial: bool,
-    bare: impl FnOnce() -> T,
-    guarded: impl FnOnce() -> T,
-) -> T {
-    if serial && !T::IS_DUAL {
-        let bare = bare();
-        if !bare.is_nan() {
-            return bare;
-        }
-        core::hint::cold_path();
-    }
-    guarded()
-}
-
-/// `partial(d)`. A product with a known factor drops its guard, once the compiler finds it finite.
-#[inline(always)]
-fn applied<T: Scalar, H: Hints>(d: T, partial: impl Fn(T) -> T) -> T {
-    if H::KNOWN && partial(T::one()).is_finite() { d * partial(T::one()) } else { partial(d) }
-}
 
 /// The shadow of a float operand: a constant's, its own, or a shared reference's.
 #[diagnostic::on_unimplemented(

@@ -1,6 +1,7 @@
 //! The methods of `f32` and `f64`. One line gives a method's partial derivatives, for both modes.
 
-use super::arithmetic::{Operand, optimistic, zero_if};
+use super::arithmetic::Operand;
+use super::guards::{optimistic, zero_if};
 use crate::Scalar;
 use crate::runtime::{Any, Mode, Mut, Number, Pullback, Real, Shadow, When, pullback};
 use core::marker::PhantomData;

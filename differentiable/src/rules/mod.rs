@@ -8,6 +8,7 @@ mod clone;
 mod conversion;
 mod float;
 pub mod functions;
+mod guards;
 mod iterator;
 mod length;
 mod lift;
@@ -20,6 +21,7 @@ pub use arithmetic::*;
 pub use conversion::bounds::{AsRefBound, IntoBound, OwnAsRef, Viewed};
 pub use conversion::from::{FromRule, Varying};
 pub use float::*;
+pub(crate) use guards::{scale, zero_if};
 #[cfg(feature = "nalgebra")]
 pub(crate) use iterator::draws::{Draws, Yields};
 pub use iterator::{FeedsItems, iter_functions};

@@ -2,7 +2,7 @@
 
 use super::draws::{Draws, Yields, expected, markers};
 use crate::Scalar;
-use crate::rules::arithmetic::scale;
+use crate::rules::scale;
 use crate::runtime::{
     Any, Constant, Erased, Maybe, Mode, Nil, Real, Ref, Shadow, Trace, Yes, erased,
 };

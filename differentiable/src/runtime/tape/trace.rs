@@ -98,10 +98,11 @@ impl<R: Copy> Trace<R> {
         self.run.len += 1;
     }
 
-    /// A hook may make an adjoint even in an iteration whose results are not needed.
+    /// Whether an iteration has no way back. Its draws may have one, and a hook may make an adjoint
+    /// out of nothing.
     #[inline(always)]
-    pub fn may_skip(&self, tape: &impl Mode, is_needed: bool) -> bool {
-        !tape.is_forward() && !is_needed && tape.is_linear()
+    pub fn is_idle<Steps>(&self, tape: &impl Mode, _draws: Steps, has_changed: bool) -> bool {
+        !tape.is_forward() && !has_changed && size_of::<Steps>() == 0 && tape.is_linear()
     }
 
     /// Ends an iteration that has no way back.
