@@ -29,7 +29,7 @@ impl<T: Mirror> VectorIterators<T> for Vec<T> {
         self.reserve(draws.size_hint().0);
         for (item, shadow) in &mut draws {
             filling.push(tape, shadow);
-            self.extend([item]);
+            self.extend(Some(item));
         }
         let (start, growth) =
             tape.collect(|| owner.cell(tape).with(|buffer| buffer.resize(tape, len, self.len())));

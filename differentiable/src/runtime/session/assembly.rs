@@ -27,8 +27,9 @@ impl Pattern for Everywhere {
         None
     }
     fn jacobian<S: Scalar>(assembly: &Assembly<S, Self>) -> Matrix<S> {
-        let rows = assembly.rows.unwrap_or(0);
-        Matrix::from_fn(rows, assembly.columns, |row, column| assembly.entry(row, column))
+        let (rows, columns) = (assembly.rows.unwrap_or(0), assembly.columns);
+        let (down, across) = if assembly.reverse { (columns, 1) } else { (1, rows) };
+        Matrix::from_fn(rows, columns, |row, column| assembly.products[row * down + column * across])
     }
 }
 

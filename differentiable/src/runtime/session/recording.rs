@@ -3,11 +3,14 @@
 use super::Inputs;
 use crate::runtime::{Image, Pullback, Reverse, Shadow};
 use crate::{Differentiable, Tangent};
+use core::cell::Cell;
 
 /// A finished way forward, which can be pulled back any number of times.
 pub struct Recording<P: Pullback, I, V> {
     tape: Reverse,
     cells: Image,
+    /// Whether the cells have changed since the way forward.
+    is_used: Cell<bool>,
     pullback: P,
     inputs: I,
     shadow: P::Seed,
@@ -28,6 +31,7 @@ where
     {
         Self {
             cells: tape.image(),
+            is_used: Cell::new(false),
             tape,
             pullback,
             inputs,
@@ -41,7 +45,9 @@ where
     #[track_caller]
     pub fn pull(&self, seed: V) -> I::Tangents {
         seed.assert_fits(&self.shape);
-        self.cells.restore(|_| true);
+        if self.is_used.replace(true) {
+            self.cells.restore(|_| true);
+        }
         let mut adjoint = self.shadow;
         (self.seed)(&mut adjoint, &seed);
         self.inputs.clone().into_tangents(&self.tape, self.pullback.run(adjoint))

@@ -14,7 +14,7 @@ use alloc::vec::Vec;
 use core::{any::Any, cell, ops::Range};
 
 /// A batch of this size stays in the processor's cache.
-pub(super) const BATCH_BYTES: usize = 64 << 10;
+pub(super) const BATCH_BYTES: usize = 16 << 10;
 /// A batch is also this many times what is copied for it, which keeps the cost linear.
 pub(super) const LEAST_GAIN: usize = 16;
 /// A shorter loop leaves the chance to those inside it.

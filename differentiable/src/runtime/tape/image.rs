@@ -60,10 +60,12 @@ impl Tape {
     }
 
     /// All cells as they are now.
+    #[inline]
     pub(crate) fn image(&self) -> Image {
         self.image_of(|add| self.each_region_of_cells(add))
     }
 
+    #[inline]
     fn each_region_of_cells(&self, visit: &mut dyn FnMut(Region)) {
         self.cells.each_region(Mark::START, &mut *visit);
         #[cfg(feature = "rayon")]

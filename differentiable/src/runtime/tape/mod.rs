@@ -97,6 +97,7 @@ impl DerefMut for Tape {
 }
 
 impl Tape {
+    #[inline]
     fn new(forward: bool) -> Self {
         #[cfg(feature = "std")]
         let mut memory = SPARE.try_with(cell::Cell::take).ok().flatten().unwrap_or_default();
