@@ -187,3 +187,15 @@ pub fn with_visible_groups(tokens: TokenStream) -> TokenStream {
 pub fn tail(expr: &syn::Expr) -> syn::Stmt {
     syn::Stmt::Expr(expr.clone(), None)
 }
+
+pub fn has_index(expr: &syn::Expr) -> bool {
+    struct Search(bool);
+    impl syn::visit::Visit<'_> for Search {
+        fn visit_expr_index(&mut self, _: &syn::ExprIndex) {
+            self.0 = true;
+        }
+    }
+    let mut search = Search(false);
+    syn::visit::Visit::visit_expr(&mut search, expr);
+    search.0
+}

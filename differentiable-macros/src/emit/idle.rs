@@ -88,8 +88,8 @@ impl Emitter<'_> {
             || matches!(&expr.kind, Kind::Call(Call { callee: Callee::Value, .. }))
     }
 
-    /// Comes after a call, whose way back is in `pullback`.
-    pub(super) fn note_extreme(&mut self, call: &Call) {
+    /// Comes after a call, whose result is in `value` and whose way back is in `pullback`.
+    pub(super) fn note_extreme(&mut self, call: &Call, value: &Ident) {
         let is_this = |(awaited, _): &mut (*const Call, usize)| std::ptr::eq(*awaited, call);
         let Some((_, old)) = self.occasions().and_then(|it| it.awaited.pop_if(is_this)) else {
             return;
@@ -97,7 +97,12 @@ impl Emitter<'_> {
         let flag = self.name("is_new");
         self.frame().add_flag(&flag);
         self.occasions().into_iter().for_each(|it| it.extremes.push(flag.clone()));
-        forward!(self, #flag = rt::Pullback::sole_source(pullback) != ::core::option::Option::Some(#old););
+        let previous = &call.operands[old].source;
+        forward!(self,
+            #flag = rt::Pullback::sole_source(pullback) != ::core::option::Option::Some(#old);
+            let gate = if false { rt::SHUT.enter(); rt::probe(&#previous).if_float() } else { rt::default() };
+            if gate.is_open() { gate.enter(); rt::expect_same(&mut #value, &#previous); }
+        );
     }
 }
 

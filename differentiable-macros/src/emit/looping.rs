@@ -85,7 +85,10 @@ impl Emitter<'_> {
         reverse!(self, #abandoned #back);
 
         let (exit, next, finish) = (&target.label, target.next(), finisher(&trace));
-        let push = code!(self.span => #trace.end_iteration(tape, #records););
+        // Where most iterations may be idle, only the others ask for room.
+        let room = Some(code!(self.span => #trace.make_room(tape);));
+        let (room, late_room) = if idling.is_some() { (None, room) } else { (room, None) };
+        let push = code!(self.span => #late_room #trace.end_iteration(tape, #records););
         let finish = (!body.facts.effects.jumps.is_empty()).then(|| {
             code!(self.span => macro_rules! #finish { () => { #push #run = rt::Slot::new(#trace.close(tape)); }; })
         });
@@ -98,7 +101,7 @@ impl Emitter<'_> {
             }
             None => push,
         };
-        let iteration = code!(self.span => { #pause #draws #trace.make_room(tape); #declarations #finish #next: { #statements } #end });
+        let iteration = code!(self.span => { #pause #draws #room #declarations #finish #next: { #statements } #end });
         let whole = if is_simple {
             // The first iteration finds the hoisted places. Apart, it leaves the others a simple loop.
             let first = (!facts.prologue.is_empty()).then_some(&iteration);

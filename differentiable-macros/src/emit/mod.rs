@@ -32,7 +32,7 @@ pub use plain::Demand;
 
 use crate::ir::{Expr, Function, Kind, Label, Var};
 use crate::lower::Program;
-use crate::{depth, names};
+use crate::{depth, names, syntax};
 pub use closure::companion;
 use frame::Frame;
 use operand::{Operand, Slot};
@@ -315,9 +315,9 @@ impl Emitter<'_> {
         let in_hand = self.program.receiver_in_hand && self.frames.is_empty();
         let result = if in_hand { Some(code!(self.span => ())) } else { result };
         self.frames.push(Frame::default());
-        // A plain formula may be inlined into a loop that is vectorised.
-        self.frame().is_serial =
-            (function.body.facts.effects.calls, function.body.facts.effects.calls);
+        // A plain formula may be inlined into a loop that is vectorised, but an index scatters.
+        let calls = function.body.facts.effects.calls;
+        self.frame().is_serial = (calls, calls || syntax::has_index(&function.body.source));
         let (body, (parameters, outcome)) = self.nested(|this| {
             function.unclear_types.iter().for_each(|ty| this.require_no_hidden_borrow(ty));
             let parameters: Vec<Slot> = (function.parameters.iter().enumerate())

@@ -65,7 +65,7 @@ impl Emitter<'_> {
         let text_check = self.text_check(&expr.source);
         let locator = self.locator();
         forward!(self, #locator let (mut #value, mut #shadow, pullback) = #outcome; #checks #text_check);
-        self.note_extreme(call);
+        self.note_extreme(call, &value);
         let (pullback, adjoint) =
             (self.record(code!(self.span => pullback)), self.root_adjoint(&result));
         reverse!(self, #locator let (#(#adjoints,)*) = rt::Pullback::run(#pullback, #adjoint); #back);

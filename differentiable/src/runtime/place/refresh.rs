@@ -1,4 +1,4 @@
-//! Keeps a loop's accumulator in a register.
+//! Keeps a loop's accumulator in a register, and its chain of dependences short.
 //!
 //! On x86-64 a call clobbers every float register. If one is near a loop, LLVM keeps the accumulator
 //! on the stack throughout, which doubles the latency of each iteration. A copy that it cannot see
@@ -6,6 +6,7 @@
 
 use crate::Scalar;
 use crate::runtime::{Mode, Open, Probe, SHUT, Shut};
+use core::ptr;
 
 /// Opens the gate of [`refresh`] for a float, which is sure not to have been moved out of.
 pub trait FloatVariable {
@@ -31,6 +32,33 @@ pub fn refresh<T, S>(tape: &impl Mode, value: &mut T, shadow: &mut S) {
     if tape.is_forward() {
         copy_opaquely(shadow);
     }
+}
+
+/// Takes `previous` in place of an `extreme` that has the same bits, as a running one mostly does. The
+/// next iteration then follows a predicted branch, and need not wait for this one's `min` or `max`.
+///
+/// Only for two floats of one type.
+#[inline(always)]
+pub fn expect_same<T, U>(extreme: &mut T, previous: &U) {
+    macro_rules! expect {
+        ($($float:ty),*) => {$(
+            if (size_of::<T>(), size_of::<U>()) == (size_of::<$float>(), size_of::<$float>()) {
+                let extreme = ptr::from_mut(extreme).cast::<$float>();
+                // SAFETY: a scalar has no padding, and the same bytes are written back.
+                unsafe {
+                    let (mut new, old) = (extreme.read_unaligned(), ptr::from_ref(previous).cast::<$float>().read_unaligned());
+                    if new.to_bits() == old.to_bits() {
+                        new = old;
+                    } else {
+                        core::hint::cold_path();
+                        copy_opaquely(&mut new);
+                    }
+                    extreme.write_unaligned(new);
+                }
+            }
+        )*};
+    }
+    expect!(f32, f64);
 }
 
 #[inline(always)]

@@ -29,7 +29,9 @@ impl Pattern for Everywhere {
     fn jacobian<S: Scalar>(assembly: &Assembly<S, Self>) -> Matrix<S> {
         let (rows, columns) = (assembly.rows.unwrap_or(0), assembly.columns);
         let (down, across) = if assembly.reverse { (columns, 1) } else { (1, rows) };
-        Matrix::from_fn(rows, columns, |row, column| assembly.products[row * down + column * across])
+        Matrix::from_fn(rows, columns, |row, column| {
+            assembly.products[row * down + column * across]
+        })
     }
 }
 

@@ -119,7 +119,7 @@ impl<R: Copy> Trace<R> {
     /// Finishes a loop, and gives back the room of the iterations that were skipped.
     #[inline(always)]
     pub fn close(&self, tape: &Tape) -> Run<R> {
-        if self.skipped > 0 {
+        if self.skipped > 0 && self.capacity > 0 {
             tape.records.shorten(self.run.start, self.capacity, self.run.len);
         }
         self.run
