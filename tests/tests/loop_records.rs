@@ -285,6 +285,17 @@ fn a_hook_may_make_an_adjoint_in_an_iteration_that_changes_nothing() {
 }
 
 #[test]
+fn an_empty_slice_may_be_lent_as_an_array() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let empty: Vec<f64> = x.iter().skip(x.len()).copied().collect();
+        let none: &[f64; 0] = empty[..].try_into().unwrap();
+        none.iter().sum::<f64>() + x[0].sin()
+    }
+    check!(f, POINT);
+}
+
+#[test]
 fn a_callee_keeps_a_column_only_for_a_factor_that_is_not_constant() {
     #[differentiable]
     fn stepped(y: &[f64], slope: &[f64], h: f64, k: f64) -> Vec<f64> {

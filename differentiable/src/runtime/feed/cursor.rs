@@ -1,8 +1,8 @@
 //! The shadow of std's own iterators over adjacent elements.
 
 use crate::runtime::{
-    Address, Cell, Either, Flag, Inert, Live, Mode, Mut, No, ReadOnly, Ref, Shadow, Slice, Tape,
-    Terminal, Values, Yes,
+    Cell, Either, Flag, Inert, Live, Mode, Mut, No, ReadOnly, Ref, Shadow, Slice, Tape, Terminal,
+    Values, Yes,
 };
 use core::marker::PhantomData;
 
@@ -48,10 +48,10 @@ macro_rules! stops {
     )*};
 }
 stops! {
-    EachRef: Ref<S>, Yes, Yes, No, Yes, No, |tape, at| Ref::to(at.start(), tape), |cell, adjoint| if S::Small::SET { cell.add(adjoint.floats()) };
+    EachRef: Ref<S>, Yes, Yes, No, Yes, No, |tape, at| Ref::to(at.start().existing(), tape), |cell, adjoint| if S::Small::SET { cell.add(adjoint.floats()) };
     EachCopy: S, Yes, No, No, No, No, |tape, at| at.start().load(tape), |cell, adjoint| cell.add(adjoint);
     EachValue: S, No, No, Yes, No, No, |tape, at| at.start().load(tape), |cell, adjoint| cell.add(adjoint);
-    EachMut: Mut<S>, No, No, No, Yes, No, |_, at| Mut::new(Address::from(at.start()).of_existing::<S>());
+    EachMut: Mut<S>, No, No, No, Yes, No, |_, at| Mut::new(at.start().existing());
     EachSlice: Ref<Slice<S>>, No, No, No, No, Yes, |_, at| at.shared();
     EachSliceMut: Mut<Slice<S>>, No, No, No, No, Yes, |_, at| at.unique();
 }

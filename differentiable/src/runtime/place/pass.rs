@@ -154,7 +154,7 @@ impl<L: Lens<Target = S, Writable = Yes>, S: Live, Last: MayLend> Reach<L, Mut<S
     #[inline(always)]
     fn reach(tape: &impl Mode, place: Place<L>) -> (Mut<S>, Self::Record) {
         let place = place.spill(tape);
-        (Mut::new(place.address.of_existing::<S>()), Pointed::new(&place))
+        (Mut::new(place.address), Pointed::new(&place))
     }
 }
 

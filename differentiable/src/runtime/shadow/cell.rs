@@ -37,6 +37,14 @@ impl<S: Shadow> Cell<S> {
         self.0.addr()
     }
 
+    /// The cell of an element that exists. A pointer made from it is never tested for a constant.
+    #[inline(always)]
+    pub(crate) fn existing(self) -> Self {
+        // SAFETY: a slice that has been filled has a cell for each element, and none is at address 0.
+        unsafe { core::hint::assert_unchecked(!self.is_null()) };
+        self
+    }
+
     /// Whichever of the two is not null. It costs nothing if that is known of either.
     #[inline(always)]
     pub(crate) fn or(self, other: Self) -> Self {
@@ -159,14 +167,6 @@ impl Address {
     #[inline(always)]
     pub(crate) fn is_null(self) -> bool {
         self.start.is_null()
-    }
-
-    /// The address of an `S` that exists. A pointer made from it is never tested for a constant.
-    #[inline(always)]
-    pub(crate) fn of_existing<S: Shadow>(self) -> Self {
-        // SAFETY: a sized shadow is in a cell, and no cell is at address 0.
-        unsafe { core::hint::assert_unchecked(!(S::SIZED && self.is_null())) };
-        self
     }
 }
 

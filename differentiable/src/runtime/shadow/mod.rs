@@ -43,7 +43,7 @@ pub trait Shadow: Copy + 'static {
     const BORROWED: bool = false;
     /// False if derivatives would go missing through a constant of this type.
     const MAY_BE_CONSTANT: bool = true;
-    /// Whether it has a cell of its own, as its value has a size. Its address is then never null.
+    /// Whether it has a cell of its own, as its value has a size. Only a constant's address is then null.
     const SIZED: bool = true;
     /// Whether it is inert, and neither it nor the cells that it points at take any room.
     const HOLLOW: bool = Self::INERT && size_of::<Self>() == 0;

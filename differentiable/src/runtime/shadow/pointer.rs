@@ -64,7 +64,7 @@ impl<S: Shadow> Ref<S> {
     /// A reference to what is in `cell`. The reverse is [`Cell::add`] of [`Ref::floats`].
     #[inline(always)]
     pub fn to(cell: Cell<S>, tape: &impl crate::runtime::Mode) -> Self {
-        Self::new(|| cell.load(tape), || Address::from(cell).of_existing::<S>())
+        Self::new(|| cell.load(tape), || cell.into())
     }
 
     /// The shadow of what is borrowed.
