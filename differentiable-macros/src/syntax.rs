@@ -188,14 +188,16 @@ pub fn tail(expr: &syn::Expr) -> syn::Stmt {
     syn::Stmt::Expr(expr.clone(), None)
 }
 
-pub fn has_index(expr: &syn::Expr) -> bool {
-    struct Search(bool);
+/// Whether `expr`, or any expression inside it, passes `test`.
+pub fn contains(expr: &syn::Expr, test: fn(&syn::Expr) -> bool) -> bool {
+    struct Search(fn(&syn::Expr) -> bool, bool);
     impl syn::visit::Visit<'_> for Search {
-        fn visit_expr_index(&mut self, _: &syn::ExprIndex) {
-            self.0 = true;
+        fn visit_expr(&mut self, expr: &syn::Expr) {
+            self.1 |= self.0(expr);
+            syn::visit::visit_expr(self, expr);
         }
     }
-    let mut search = Search(false);
+    let mut search = Search(test, false);
     syn::visit::Visit::visit_expr(&mut search, expr);
-    search.0
+    search.1
 }

@@ -7,7 +7,7 @@ use super::{Emitter, Slot, code, forward, reverse};
 use crate::ir::{Callee, Expr, Kind, Label, Path, Var};
 use crate::{syntax, vocabulary};
 use proc_macro2::TokenStream;
-use syn::{Ident, visit::Visit};
+use syn::Ident;
 
 /// A loop that may turn out to be a sum, before its body is emitted.
 pub(super) struct Candidate {
@@ -146,13 +146,5 @@ impl Emitter<'_> {
 
 /// What a body moves or initialises before a `break` would seem to be used again by the next batch.
 fn has_break(body: &Expr) -> bool {
-    struct Search(bool);
-    impl Visit<'_> for Search {
-        fn visit_expr_break(&mut self, _: &syn::ExprBreak) {
-            self.0 = true;
-        }
-    }
-    let mut search = Search(false);
-    search.visit_expr(&body.source);
-    search.0
+    syntax::contains(&body.source, |it| matches!(it, syn::Expr::Break(_)))
 }

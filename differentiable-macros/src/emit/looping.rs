@@ -1,4 +1,5 @@
-//! Loops. Each iteration pushes its frame's records, and the way back runs through them in reverse.
+//! Loops. Each iteration pushes its frame's records, unless it is [idle](super::idle), and the way
+//! back runs through them in some [order](super::order).
 
 use super::branch::Target;
 use super::frame::Frame;
@@ -7,9 +8,10 @@ use super::invariance::LoopFacts;
 use super::sources::Drawing;
 use super::{Emitter, code, forward, reverse};
 use crate::ir::{Expr, Kind, Label, Path, Source, Variable};
+use crate::syntax;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
-use syn::{Ident, visit::Visit};
+use syn::Ident;
 
 impl Emitter<'_> {
     /// A variable that is declared before the current loop.
@@ -185,15 +187,8 @@ fn finisher(trace: &Ident) -> Ident {
 /// Whether a body holds no loop, which would be written again too, and no closure, whose copy would
 /// be of another type. A fused chain has one or the other.
 fn is_innermost(body: &Expr) -> bool {
-    struct Search(bool);
-    impl Visit<'_> for Search {
-        fn visit_expr(&mut self, expr: &syn::Expr) {
-            use syn::Expr::{Closure, ForLoop, Loop, Macro, While};
-            self.0 |= matches!(expr, Closure(_) | ForLoop(_) | Loop(_) | While(_) | Macro(_));
-            syn::visit::visit_expr(self, expr);
-        }
-    }
-    let mut search = Search(false);
-    search.visit_expr(&body.source);
-    !search.0
+    use syn::Expr::{Closure, ForLoop, Loop, Macro, While};
+    !syntax::contains(&body.source, |it| {
+        matches!(it, Closure(_) | ForLoop(_) | Loop(_) | While(_) | Macro(_))
+    })
 }

@@ -317,7 +317,9 @@ impl Emitter<'_> {
         self.frames.push(Frame::default());
         // A plain formula may be inlined into a loop that is vectorised, but an index scatters.
         let calls = function.body.facts.effects.calls;
-        self.frame().is_serial = (calls, calls || syntax::has_index(&function.body.source));
+        let indexes =
+            syntax::contains(&function.body.source, |it| matches!(it, syn::Expr::Index(_)));
+        self.frame().is_serial = (calls, calls || indexes);
         let (body, (parameters, outcome)) = self.nested(|this| {
             function.unclear_types.iter().for_each(|ty| this.require_no_hidden_borrow(ty));
             let parameters: Vec<Slot> = (function.parameters.iter().enumerate())

@@ -70,7 +70,7 @@ impl<R: Copy> Trace<R> {
         self.run.len + self.skipped
     }
 
-    /// Starts an iteration. Growing here, and not at its end, keeps the iteration's values in registers.
+    /// Comes before an iteration ends. At its very start, growing leaves its values in registers.
     #[inline(always)]
     pub fn make_room(&mut self, tape: &impl Mode) {
         if size_of::<R>() != 0 && !tape.is_forward() && self.run.len == self.capacity {
@@ -92,7 +92,7 @@ impl<R: Copy> Trace<R> {
     pub fn end_iteration(&mut self, tape: &impl Mode, record: R) {
         if size_of::<R>() != 0 && !tape.is_forward() {
             debug_assert!(self.run.len < self.capacity);
-            // SAFETY: each iteration begins with `make_room`, and ends once.
+            // SAFETY: each iteration ends once, and after `make_room`.
             unsafe { self.run.start.add(self.run.len).write(record) };
         }
         self.run.len += 1;
