@@ -19,6 +19,11 @@ pub fn float_arity(name: &str) -> Option<usize> {
     lists.iter().position(|list| listed(list, name)).map(|position| position + 1)
 }
 
+/// A float method whose pullback can give its result back.
+pub fn keeps_result(name: &str) -> bool {
+    listed("exp sqrt tanh", name)
+}
+
 /// A method that does not change its receiver, so that the receiver need not be pinned.
 pub fn only_reads(name: &str) -> bool {
     float_arity(name).is_some()

@@ -2,6 +2,7 @@
 
 use super::{Arguments, arguments, generated, overload};
 use crate::emit::code;
+use crate::lower::Accessor;
 use crate::signature::{Body, Owner, OwnerKind, Rule, Types, bounded, declare_rehearsal};
 use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
@@ -151,10 +152,16 @@ pub(super) fn implementation(arguments: &Arguments, mut block: ItemImpl) -> Resu
         generics: block.generics.clone(),
         ..Owner::default()
     };
+    let scalars = Types::new(&syn::Generics::default(), &owner, &arguments.bounds).scalars;
     for item in &block.items {
         match item {
             ImplItem::Type(alias) => owner.associated.push((alias.ident.clone(), alias.ty.clone())),
-            ImplItem::Fn(function) => owner.siblings.push(syntax::name(&function.sig.ident)),
+            ImplItem::Fn(function) => {
+                owner.siblings.push(syntax::name(&function.sig.ident));
+                owner
+                    .accessors
+                    .extend(Accessor::of(function, &scalars).filter(|_| block.trait_.is_none()));
+            }
             _ => {}
         }
     }

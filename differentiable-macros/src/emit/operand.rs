@@ -57,6 +57,19 @@ pub(super) enum Motion {
     InItems(Ident),
 }
 
+impl Motion {
+    /// The runtime's `Motion`.
+    pub fn as_value(&self, span: Span) -> TokenStream {
+        match self {
+            Self::By(0) => code!(span => rt::Still),
+            Self::By(1) => code!(span => rt::Up),
+            Self::By(_) => code!(span => rt::Down),
+            Self::InItems(plan) => code!(span => rt::Plan::element_motion(#plan.get())),
+            Self::WithItems(plan) => code!(span => rt::Plan::motion(#plan.get())),
+        }
+    }
+}
+
 impl Operand {
     pub fn constant(base: TokenStream, span: Span) -> Self {
         Self {

@@ -184,13 +184,7 @@ impl Emitter<'_> {
         let flag = (!matches!(motion, Motion::WithItems(_)))
             .then(|| self.before_loop("seen", unseen.clone()));
         let seen = flag.as_ref().map_or(unseen, ToTokens::to_token_stream);
-        let step = match &motion {
-            Motion::By(0) => code!(self.span => rt::Still),
-            Motion::By(1) => code!(self.span => rt::Up),
-            Motion::By(_) => code!(self.span => rt::Down),
-            Motion::InItems(plan) => code!(self.span => rt::Plan::element_motion(#plan.get())),
-            Motion::WithItems(plan) => code!(self.span => rt::Plan::motion(#plan.get())),
-        };
+        let step = motion.as_value(self.span);
         self.frame_at(1).keep(&hoisted, code!(hoisted.span() => rt::Hoisted::EMPTY));
         let (place, value) =
             self.walk(operand, reach, code!(self.span => #hoisted.wanted(#step, tape, #seen)));
@@ -241,9 +235,22 @@ impl Emitter<'_> {
             if from.slot.is_none() {
                 return (shadow, TokenStream::new());
             }
-            let (record, root) = (this.record(code!(this.span => record)), this.root_adjoint(from));
+            let (record, root) = (this.record_of_pass(from), this.root_adjoint(from));
             (shadow, code!(this.span => rt::reflow(#record, &mut #root, #adjoint);))
         })
+    }
+
+    /// Keeps `record`, once for the whole loop if it is that of a place which moves evenly.
+    fn record_of_pass(&mut self, from: &Operand) -> TokenStream {
+        let moves = |motion: &&Motion| **motion != Motion::By(0) && !from.steps.is_empty();
+        let Some(motion) = from.motion.as_ref().filter(moves) else {
+            return self.record(code!(self.span => record));
+        };
+        let (hoisted, step, (trace, _)) =
+            (self.name("hoisted"), motion.as_value(self.span), self.loop_names());
+        self.frame_at(1).keep(&hoisted, code!(hoisted.span() => rt::HoistedPass::EMPTY));
+        let own = self.record(code!(self.span => #hoisted.note(#step, record, #trace.count())));
+        code!(self.span => #hoisted.record(#own, k))
     }
 
     /// Coerces an operand's shadow to the type that it will turn out to be wanted as.

@@ -2,8 +2,8 @@
 
 use super::columns::Purpose;
 use super::{Emitter, Operand, code, forward};
-use crate::ir::{Expr, Kind};
-use crate::syntax;
+use crate::ir::{Callee, Expr, Kind};
+use crate::{syntax, vocabulary};
 use proc_macro2::TokenStream;
 use quote::format_ident;
 use std::collections::BTreeSet;
@@ -149,11 +149,30 @@ impl Emitter<'_> {
         }
         let record = self.record(need);
         self.frame().list_latest_record(|facts| &mut facts.operands);
-        if let Some(slot) = operand.slot.filter(|_| likely && operand.fixed) {
-            let frame = self.frame();
-            frame.recorded.insert(slot.number, (frame.reached.clone(), record.clone()));
+        if likely && operand.fixed {
+            self.note_recorded(operand, record.clone());
         }
         record
+    }
+
+    /// Lets a later product take a call's `result` from the record of its `pullback`.
+    pub(super) fn note_kept_result(
+        &mut self,
+        callee: &Callee,
+        result: &Operand,
+        pullback: &TokenStream,
+    ) {
+        if matches!(callee, Callee::Method { name, .. } if vocabulary::keeps_result(&syntax::name(name)))
+        {
+            self.note_recorded(result, code!(self.span => #pullback.__result()));
+        }
+    }
+
+    fn note_recorded(&mut self, operand: &Operand, reader: TokenStream) {
+        let frame = self.frame();
+        frame
+            .recorded
+            .extend(operand.slot.map(|slot| (slot.number, (frame.reached.clone(), reader))));
     }
 
     /// A formula as code, for iteration `k`. It keeps the leaves that were not kept yet.

@@ -292,7 +292,8 @@ impl Emitter<'_> {
             BindingMode::Ref => code!(self.span => rt::lend(tape, #place, rt::ByRef)),
             BindingMode::RefMut => code!(self.span => rt::lend(tape, #place, rt::ByMut)),
         };
-        self.derived_slot(&scrutinee.operand, call)
+        // The pattern may have taken an index of its own, which does not move.
+        self.derived_slot(&Operand { motion: None, ..scrutinee.operand.clone() }, call)
     }
 
     /// Makes `slot` the shadow of a variable. One that changes needs a shadow that fits all its values.

@@ -331,6 +331,9 @@ impl Lowerer {
         if let Some(fused) = self.fuse_consumer(call, position.ty) {
             return self.instead(source, &fused);
         }
+        if let Some(inlined) = self.inline_accessor(call) {
+            return self.instead(source, &inlined);
+        }
         if let Some(typed) = super::fuse::typed_fold(call, position.ty) {
             return Expr { source: source.clone(), ..self.expr_at(&typed, position) };
         }

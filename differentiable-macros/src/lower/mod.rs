@@ -1,5 +1,6 @@
 //! From syntax to the [IR](crate::ir): resolves names, desugars, and notes how values flow.
 
+mod accessors;
 mod call;
 mod checkpoint;
 mod closure;
@@ -12,6 +13,8 @@ mod ndarray;
 mod nested;
 mod pattern;
 mod rayon;
+
+pub use accessors::{Accessor, shares_self};
 
 use crate::analysis::{Activity, Dependencies};
 use crate::ir::{Effects, Expr, Facts, Function, Kind, Label, Lending, Path, Var, Variable, Vars};
@@ -69,6 +72,8 @@ pub struct Context {
     pub generic_operators: bool,
     /// The functions of the same item.
     pub siblings: Vec<String>,
+    /// Those of them that a loop may inline.
+    pub accessors: Vec<Accessor>,
     /// Whether `Self::sibling` is one of a trait's functions.
     pub in_trait_impl: bool,
     /// Whether the derivative gives the last shadow of `self` in place of that of its result.

@@ -19,7 +19,7 @@ pub use shadows::Types;
 
 use crate::attribute::Arguments;
 use crate::custom::{self, Custom};
-use crate::lower::{Context, Parameter};
+use crate::lower::{Accessor, Context, Parameter, shares_self};
 use crate::{emit, names, syntax};
 use emit::code;
 use iterators::{Flows, Iteration};
@@ -38,6 +38,7 @@ pub struct Owner {
     /// The values of the associated types of an impl.
     pub associated: Vec<(Ident, Type)>,
     pub siblings: Vec<String>,
+    pub accessors: Vec<Accessor>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -131,6 +132,11 @@ impl Rule {
                     .cloned()
                     .chain([syntax::name(&signature.ident)])
                     .collect(),
+                accessors: if shares_self(&signature) {
+                    owner.accessors.clone()
+                } else {
+                    Vec::new()
+                },
                 in_trait_impl: owner.kind == OwnerKind::TraitImpl,
                 receiver_in_hand: false,
             },

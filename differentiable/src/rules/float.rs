@@ -2,6 +2,7 @@
 
 use super::arithmetic::Operand;
 use super::guards::{optimistic, zero_if};
+use super::recalled::{Exp, Recalled, Sqrt, Tanh};
 use crate::Scalar;
 use crate::runtime::{Any, Mode, Mut, Number, Pullback, Real, Shadow, When, pullback};
 use core::marker::PhantomData;
@@ -24,7 +25,7 @@ fn chain<T: Scalar>(seed: T, slope: T) -> T {
 
 /// The pullback of a method of one float: its slope.
 #[derive(Clone, Copy)]
-pub struct Slope<T>(T);
+pub struct Slope<T>(pub(super) T);
 
 impl<T: Scalar> Pullback for Slope<T> {
     type Seed = Real<T>;
@@ -112,7 +113,7 @@ fn chosen<T: Scalar, S: Operand<T>>(
 }
 
 #[inline(always)]
-fn constant<T: Scalar>(value: f64) -> T {
+pub(super) fn constant<T: Scalar>(value: f64) -> T {
     <T as num_traits::NumCast>::from(value).expect("every float converts to every other")
 }
 
@@ -125,16 +126,6 @@ fn one_if<T: Scalar>(condition: bool) -> T {
 #[inline(always)]
 fn sign<T: Scalar>(x: T) -> T {
     if x.is_zero() { T::zero() } else { x.signum() }
-}
-
-/// `1 - y²`, until that cancels: it would be 0 from `x = 20` on, or from 9 on in `f32`.
-#[inline(always)]
-fn tanh_slope<T: Scalar>(x: T, y: T) -> T {
-    if y.abs() < constant(0.999) {
-        (T::one() - y) * (T::one() + y)
-    } else {
-        x.cosh().recip().powi(2)
-    }
 }
 
 /// `a / r²`, and 0 at the origin and at infinity. It divides twice, as the square could overflow.
@@ -152,6 +143,7 @@ fn direction<T: Scalar>(a: T, r: T) -> T {
 macro_rules! float_rules {
     (
         of_one($x:ident, $y:ident) { $($unary:ident $(= $unary_value:expr)? => $slope:expr;)* }
+        recalled { $($recalled:ident => $recall:ident;)* }
         of_two($a:ident, $b:ident) { $($binary:ident $(= $binary_value:expr)? => $by_a:expr, $by_b:expr;)* }
         $($other:tt)*
     ) => {
@@ -164,6 +156,12 @@ macro_rules! float_rules {
             pub fn $unary<T: Scalar>($x: T) -> (T, T) {
                 let $y = float_rules!(@first $($unary_value,)? $x.$unary());
                 ($y, $slope)
+            })*
+
+            $(#[inline(always)]
+            pub fn $recalled<T: Scalar>(x: T) -> (T, T) {
+                let y = x.$recalled();
+                (y, Recalled::<T, $recall>::new(x, y).slope())
             })*
 
             $(#[inline(always)]
@@ -184,6 +182,12 @@ macro_rules! float_rules {
             $(fn $unary<M: Mode>(self, tape: &M, (dx,): (Real<T>,)) -> OfOne<T> {
                 let (y, slope) = slopes::$unary(self.0);
                 of_one(tape, dx, y, slope)
+            })*
+
+            $(fn $recalled<M: Mode>(self, tape: &M, (dx,): (Real<T>,)) -> (T, Real<T>, Recalled<T, $recall>) {
+                let y = self.0.$recalled();
+                let pullback = Recalled::new(self.0, y);
+                (y, of_one(tape, dx, y, pullback.slope()).1, pullback)
             })*
 
             $(fn $binary<M: Mode, S: Operand<T>>(self, tape: &M, shadows: (Real<T>, Any<S>), other: T) -> OfTwo<T, S> {
@@ -209,18 +213,15 @@ float_rules! {
         atan => (T::one() + x * x).recip();
         sinh => x.cosh();
         cosh => x.sinh();
-        tanh => tanh_slope(x, y);
         asinh => x.hypot(T::one()).recip();
         acosh => ((x - T::one()).sqrt() * (x + T::one()).sqrt()).recip();
         atanh => ((T::one() - x) * (T::one() + x)).recip();
-        exp => y;
         exp2 => y * constant(LN_2);
         exp_m1 => x.exp();
         ln => x.recip();
         ln_1p => (T::one() + x).recip();
         log2 => x.recip() / constant(LN_2);
         log10 => x.recip() / constant(LN_10);
-        sqrt => (y + y).abs().recip();
         cbrt => (constant::<T>(3.0) * y * y).recip();
         recip => -y * y;
         abs => sign(x);
@@ -237,6 +238,8 @@ float_rules! {
         signum => T::zero();
         round_ties_even = x.std_round_ties_even() => T::zero();
     }
+
+    recalled { exp => Exp; sqrt => Sqrt; tanh => Tanh; }
 
     of_two(a, b) {
         atan2 => turn(b, a.hypot(b)), turn(-a, a.hypot(b));

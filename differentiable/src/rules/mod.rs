@@ -15,6 +15,7 @@ mod lift;
 mod map;
 mod option;
 mod pointer;
+mod recalled;
 mod sequence;
 
 pub use arithmetic::*;
@@ -56,6 +57,7 @@ pub mod prelude {
     };
     pub use super::option::owned::{BoolRules as _, OptionRules as _, ResultRules as _};
     pub use super::pointer::{ArcRules as _, BoxRules as _, RcRules as _};
+    pub use super::recalled::RecallsNothing as _;
     pub use super::sequence::array::ArrayRules as _;
     pub use super::sequence::deque::{DequeEndRules as _, DequeRules as _};
     pub use super::sequence::slice::{FlattenRules as _, SliceRules as _};

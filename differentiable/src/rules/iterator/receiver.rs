@@ -27,6 +27,7 @@ impl<S: Shadow, As: 'static> Shadow for Borrow<S, As> {
 impl<R: Reflow, As: 'static> Reflow for Borrow<R, As> {
     type Root = R::Root;
     type Seed = Borrow<R::Seed, As>;
+    type Strided = No;
     #[inline(always)]
     fn reflow(self, root: Cell<R::Root>, seed: Self::Seed) {
         self.0.reflow(root, seed.0);

@@ -4,14 +4,15 @@
 //! element. The lens's type says whether that is also true of its record; if not, each iteration
 //! keeps its own after all.
 
-use super::{Lens, Place, Trimmed};
-use crate::runtime::{And, Cell, Flag, Mode, Not, Shadow, Slot, When};
+use super::{Lens, Place, Reflow, Trimmed};
+use crate::runtime::{And, Cell, Flag, Mode, No, Not, Shadow, Slot, When};
 use core::{any::Any, marker::PhantomData};
 
 /// How a place moves from one iteration to the next.
 pub trait Motion: Copy + 'static {
     const STEP: isize;
-    type Hoistable<L: Lens>: Flag;
+    /// Whether one record will do, given a lens's flags of these names.
+    type Hoistable<Pure: Flag, Strided: Flag>: Flag;
 }
 
 #[derive(Clone, Copy)]
@@ -23,15 +24,15 @@ pub struct Down;
 
 impl Motion for Still {
     const STEP: isize = 0;
-    type Hoistable<L: Lens> = L::Pure;
+    type Hoistable<Pure: Flag, Strided: Flag> = Pure;
 }
 impl Motion for Up {
     const STEP: isize = 1;
-    type Hoistable<L: Lens> = L::Strided;
+    type Hoistable<Pure: Flag, Strided: Flag> = Strided;
 }
 impl Motion for Down {
     const STEP: isize = -1;
-    type Hoistable<L: Lens> = L::Strided;
+    type Hoistable<Pure: Flag, Strided: Flag> = Strided;
 }
 
 /// The motion of a place behind a loop's item, if that is `Pointing` one element further each time.
@@ -44,15 +45,17 @@ impl<Pointing> WithItem<Pointing> {
 
 impl<Pointing: Flag> Motion for WithItem<Pointing> {
     const STEP: isize = 1;
-    type Hoistable<L: Lens> = And<Pointing, L::Strided>;
+    type Hoistable<Pure: Flag, Strided: Flag> = And<Pointing, Strided>;
 }
+
+type Hoistable<L, M> = <M as Motion>::Hoistable<<L as Lens>::Pure, <L as Lens>::Strided>;
 
 /// The lens of iteration 0.
 #[derive(Clone, Copy)]
-pub struct Hoisted<L: Lens, M: Motion>(Slot<When<M::Hoistable<L>, Trimmed<L>>>);
+pub struct Hoisted<L: Lens, M: Motion>(Slot<When<Hoistable<L, M>, Trimmed<L>>>);
 
 /// What an iteration still has to record.
-pub type Unhoisted<L, M> = When<Not<<M as Motion>::Hoistable<L>>, Trimmed<L>>;
+pub type Unhoisted<L, M> = When<Not<Hoistable<L, M>>, Trimmed<L>>;
 
 impl<L: Lens, M: Motion> Hoisted<L, M> {
     pub const EMPTY: Self = Self(Slot::empty());
@@ -62,7 +65,7 @@ impl<L: Lens, M: Motion> Hoisted<L, M> {
     pub fn wanted(&self, _: M, tape: &impl Mode, seen: bool) -> bool {
         let is_used = L::Target::POINTERS || tape.is_forward();
         let lens_finds_it = L::OnTape::SET && <L::Target as Shadow>::Floats::SET;
-        !seen || !<M::Hoistable<L>>::SET || (is_used && !lens_finds_it)
+        !seen || !<Hoistable<L, M>>::SET || (is_used && !lens_finds_it)
     }
 
     /// Notes the place of iteration `k`, or finds it if it was not walked to.
@@ -114,6 +117,32 @@ impl<L: Lens, M: Motion> Hoisted<L, M> {
             (Some(lens), _) => lens,
             (_, Some(first)) => first.shifted(M::STEP * k as isize),
             (None, None) => unreachable!("a lens is kept by the loop or by the iteration"),
+        }
+    }
+}
+
+/// Iteration 0's record of a [pass](super::Pass) from a place that moves.
+#[derive(Clone, Copy)]
+pub struct HoistedPass<R: Reflow, M: Motion>(Slot<When<Shifts<R, M>, R>>);
+
+type Shifts<R, M> = <M as Motion>::Hoistable<No, <R as Reflow>::Strided>;
+
+impl<R: Reflow, M: Motion> HoistedPass<R, M> {
+    pub const EMPTY: Self = Self(Slot::empty());
+
+    /// Notes the record of iteration `k`, and returns what the iteration still has to keep.
+    #[inline(always)]
+    pub fn note(&mut self, _: M, record: R, k: usize) -> When<Not<Shifts<R, M>>, R> {
+        self.0 = Slot::new(When::new(|| record.shifted(-M::STEP * k as isize)));
+        When::new(|| record)
+    }
+
+    #[inline(always)]
+    pub fn record(self, own: When<Not<Shifts<R, M>>, R>, k: usize) -> R {
+        match (own.get(), self.0.get().get()) {
+            (Some(record), _) => record,
+            (_, Some(first)) => first.shifted(M::STEP * k as isize),
+            (None, None) => unreachable!("a record is kept by the loop or by the iteration"),
         }
     }
 }

@@ -7,7 +7,7 @@
 use super::{Behind, Effects, InSlice, Lens, Place, Spilled, Trimmed};
 use crate::runtime::{
     Boxed, Buffer, ByMut, ByRef, ByValue, Cell, Constant, Cut, Encoded, Flag, Inert, Live, Mode,
-    Mut, Nil, Not, Pointer, Ref, Shadow, Slice, When, Yes, always_copy,
+    Mut, Nil, No, Not, Pointer, Ref, Shadow, Slice, When, Yes, always_copy,
 };
 use core::marker::PhantomData;
 
@@ -15,7 +15,14 @@ use core::marker::PhantomData;
 pub trait Reflow: Copy + 'static {
     type Root: Shadow;
     type Seed;
+    /// As [`Lens::Strided`].
+    type Strided: Flag;
     fn reflow(self, root: Cell<Self::Root>, seed: Self::Seed);
+
+    #[inline(always)]
+    fn shifted(self, _elements: isize) -> Self {
+        self
+    }
 }
 
 #[inline(always)]
@@ -76,9 +83,14 @@ pub struct Moved<L: Lens>(Trimmed<L>);
 impl<L: Lens> Reflow for Moved<L> {
     type Root = L::Root;
     type Seed = L::Target;
+    type Strided = L::Strided;
     #[inline(always)]
     fn reflow(self, root: Cell<L::Root>, seed: L::Target) {
         self.0.with(root, |cell| cell.add(seed));
+    }
+    #[inline(always)]
+    fn shifted(self, elements: isize) -> Self {
+        Self(self.0.shifted(elements))
     }
 }
 
@@ -100,6 +112,7 @@ pub struct Lent<L: Lens> {
 impl<L: Lens> Reflow for Lent<L> {
     type Root = L::Root;
     type Seed = Ref<L::Target>;
+    type Strided = No;
     #[inline(always)]
     fn reflow(self, root: Cell<L::Root>, seed: Self::Seed) {
         if let Some(lens) = self.copied.get() {
@@ -140,6 +153,7 @@ impl<L: Lens, Seed> Pointed<L, Seed> {
 impl<L: Lens, Seed: 'static> Reflow for Pointed<L, Seed> {
     type Root = L::Root;
     type Seed = Seed;
+    type Strided = No;
     #[inline(always)]
     fn reflow(self, root: Cell<L::Root>, _: Seed) {
         self.0.run(root);
@@ -249,7 +263,7 @@ pub struct Any<S>(pub S);
 impl<S: Shadow> Shadow for Any<S> {
     type Small = S::Small;
     type Floats = S::Floats;
-    type Real = crate::runtime::No;
+    type Real = No;
     const POINTERS: bool = S::POINTERS;
     #[inline(always)]
     fn zero() -> Self {
@@ -267,9 +281,14 @@ pub struct MovedAny<L: Lens>(Moved<L>);
 impl<L: Lens> Reflow for MovedAny<L> {
     type Root = L::Root;
     type Seed = Any<L::Target>;
+    type Strided = L::Strided;
     #[inline(always)]
     fn reflow(self, root: Cell<L::Root>, seed: Self::Seed) {
         self.0.reflow(root, seed.0);
+    }
+    #[inline(always)]
+    fn shifted(self, elements: isize) -> Self {
+        Self(self.0.shifted(elements))
     }
 }
 

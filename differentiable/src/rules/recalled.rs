@@ -1,0 +1,113 @@
+//! The float methods whose slope follows from their result. One float on the tape then serves both
+//! their own way back and that of a product which uses the result.
+
+use super::float::{Slope, constant};
+use crate::Scalar;
+use crate::runtime::{Pullback, Real, When, Yes};
+use core::marker::PhantomData;
+
+/// How `y = f(x)` and its slope are got back from one float.
+pub trait Recall: Copy {
+    #[inline(always)]
+    fn kept<T: Scalar>(_x: T, y: T) -> T {
+        y
+    }
+    #[inline(always)]
+    fn result<T: Scalar>(kept: T) -> T {
+        kept
+    }
+    fn slope<T: Scalar>(kept: T) -> T;
+}
+
+#[derive(Clone, Copy)]
+pub struct Exp;
+
+impl Recall for Exp {
+    #[inline(always)]
+    fn slope<T: Scalar>(y: T) -> T {
+        y
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Sqrt;
+
+impl Recall for Sqrt {
+    #[inline(always)]
+    fn slope<T: Scalar>(y: T) -> T {
+        (y + y).abs().recip()
+    }
+}
+
+/// The slope is `1 - y²`, until that cancels: it would be 0 from `x = 20` on, or from 9 on in `f32`.
+/// There it keeps `cosh(x)` in place of `y`, with the sign of `x`.
+#[derive(Clone, Copy)]
+pub struct Tanh;
+
+impl Tanh {
+    #[inline(always)]
+    fn is_steep<T: Scalar>(y: T) -> bool {
+        y.abs() < constant(0.999)
+    }
+}
+
+impl Recall for Tanh {
+    #[inline(always)]
+    fn kept<T: Scalar>(x: T, y: T) -> T {
+        if Self::is_steep(y) { y } else { x.cosh().copysign(x) }
+    }
+    #[inline(always)]
+    fn result<T: Scalar>(kept: T) -> T {
+        if Self::is_steep(kept) {
+            kept
+        } else {
+            (T::one() - Self::slope(kept)).sqrt().copysign(kept)
+        }
+    }
+    #[inline(always)]
+    fn slope<T: Scalar>(kept: T) -> T {
+        if Self::is_steep(kept) {
+            (T::one() - kept) * (T::one() + kept)
+        } else {
+            kept.recip().powi(2)
+        }
+    }
+}
+
+/// The pullback of such a method.
+#[derive(Clone, Copy)]
+pub struct Recalled<T, F>(T, PhantomData<F>);
+
+impl<T: Scalar, F: Recall> Recalled<T, F> {
+    #[inline(always)]
+    pub(super) fn new(x: T, y: T) -> Self {
+        Self(F::kept(x, y), PhantomData)
+    }
+
+    #[inline(always)]
+    pub(super) fn slope(self) -> T {
+        F::slope(self.0)
+    }
+
+    /// The method's result, as a [formula](crate::runtime::Formula).
+    #[inline(always)]
+    pub fn __result(self) -> When<Yes, T> {
+        When::new(|| F::result(self.0))
+    }
+}
+
+impl<T: Scalar, F: Recall> Pullback for Recalled<T, F> {
+    type Seed = Real<T>;
+    type Back = (Real<T>,);
+    #[inline(always)]
+    fn run(self, seed: Real<T>) -> (Real<T>,) {
+        Slope(self.slope()).run(seed)
+    }
+}
+
+/// Any other method of such a name keeps no result.
+pub trait RecallsNothing: Sized {
+    #[inline(always)]
+    fn __result(self) {}
+}
+impl<P: Pullback> RecallsNothing for P {}
