@@ -43,10 +43,15 @@ fn rename(rule: &mut ImplItemFn) -> syn::Ident {
     let marker = names::marker(&rule.sig.ident, arity);
     let name = if rule.sig.receiver().is_some() { names::rule } else { names::path_rule };
     rule.sig.ident = name(&rule.sig.ident, arity);
-    if !rule.attrs.iter().any(|attribute| attribute.path().is_ident("inline")) {
-        rule.attrs.push(parse_quote!(#[inline]));
-    }
+    let inline = take_inline(&mut rule.attrs);
+    rule.attrs.push(inline);
     marker
+}
+
+/// Takes a rule's `#[inline(..)]` off it, or else gives the default.
+fn take_inline(attributes: &mut Vec<syn::Attribute>) -> syn::Attribute {
+    let position = attributes.iter().position(|attribute| attribute.path().is_ident("inline"));
+    position.map_or_else(|| parse_quote!(#[inline]), |at| attributes.remove(at))
 }
 
 fn rules_of(block: &mut ItemImpl) -> impl Iterator<Item = &mut ImplItemFn> {
@@ -164,7 +169,7 @@ fn associated_functions(mut block: ItemImpl) -> TokenStream {
 }
 
 fn companion(mut function: ItemFn) -> TokenStream {
-    let result = take_result(&mut function.attrs);
+    let (result, inline) = (take_result(&mut function.attrs), take_inline(&mut function.attrs));
     let name = std::mem::replace(&mut function.sig.ident, parse_quote!(__rule));
     let attributes = std::mem::take(&mut function.attrs);
     function.sig.inputs.insert(0, parse_quote!(self));
@@ -178,7 +183,7 @@ fn companion(mut function: ItemFn) -> TokenStream {
             pub fn __marker(self) -> crate::runtime::Found<crate::runtime::ByRef, crate::runtime::#result> {
                 crate::runtime::Found::NEW
             }
-            #[inline]
+            #inline
             #[allow(clippy::type_complexity)]
             #function
         }

@@ -57,6 +57,8 @@ impl Emitter<'_> {
         // A sum keeps its order, and so cannot be vectorised.
         let sums = !refresh.is_empty() && matches!(expr.kind, Kind::Loop { gathers: None, .. });
         self.frame().is_serial = (is_serial || sums, is_serial);
+        self.has_vector_loop |= !is_serial && !sums;
+        self.has_serial_loop |= is_serial && is_innermost(body);
         let (draws, (items, abandoned)) =
             self.nested(|this| this.draw(sources, &drawings, &run, &target, &refresh));
         let (statements, ()) = self.nested(|this| {

@@ -48,6 +48,8 @@ pub struct Derivative {
     pub pullback: TokenStream,
     /// Whether it does less work if it is told which arguments are constants.
     pub heeds_constants: bool,
+    /// Whether it has a loop that may be vectorised, and no other innermost loop calls anything.
+    pub vectorises: bool,
 }
 
 /// The name of parameter number `position`.
@@ -88,6 +90,8 @@ pub fn demanded(
         heavy_steps: 0,
         has_loop: false,
         heeds_constants: false,
+        has_vector_loop: false,
+        has_serial_loop: false,
         count: 0,
         errors: program.errors.clone(),
     };
@@ -172,6 +176,9 @@ struct Emitter<'a> {
     /// How many loops there have been, and calls of other than float methods.
     heavy_steps: usize,
     has_loop: bool,
+    has_vector_loop: bool,
+    /// An innermost loop that calls or jumps. In two copies, its callees would be inlined in neither.
+    has_serial_loop: bool,
     heeds_constants: bool,
     count: usize,
     errors: Vec<syn::Error>,
@@ -342,6 +349,7 @@ impl Emitter<'_> {
             .then(|| code!(self.span => let constant_arguments = tape.take_constant_arguments();));
         Derivative {
             heeds_constants,
+            vectorises: self.has_vector_loop && !self.has_serial_loop,
             statements: code!(self.span => #constants #declarations #body #may_skip),
             value: self.numbered("v", outcome.number),
             shadow: self.numbered("s", given.number),

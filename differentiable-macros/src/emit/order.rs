@@ -106,15 +106,26 @@ impl Emitter<'_> {
             Some(_) => code!(self.span => in_order(ascends)),
             None => code!(self.span => backwards()),
         };
+        let may_widen = ascent.is_some() && !frame.is_serial.1;
         let Ascent { before: choose, each: seek, after: rewind } = ascent.unwrap_or_default();
         let (records, backward) = (frame.tuple(), frame.backward(seek, each));
         let number = idling.map(|idling| &idling.number).into_iter();
-        code!(self.span =>
-            #choose
+        let steps = code!(self.span =>
             #before
             for (k, #records) in #run.get().#order { #(let k = #number;)* #backward }
             #(if !#run.get().is_empty() { #after })*
             #rewind
+        );
+        if !may_widen {
+            return code!(self.span => #choose #steps);
+        }
+        let adjoints: Vec<_> = self.frames.iter().flat_map(|it| it.adjoints_in(&steps)).collect();
+        code!(self.span =>
+            #choose
+            (#(#adjoints,)*) = rt::widely(
+                if ascends { #run.get().len() } else { 0 },
+                #[inline(always)] move || { #steps (#(#adjoints,)*) },
+            );
         )
     }
 }

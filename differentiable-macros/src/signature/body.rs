@@ -65,7 +65,7 @@ impl Rule {
         };
         let inline = inlining::attributes(block);
         let (runtime, prologue, span) = (names::runtime(), &self.prologue, Span::call_site());
-        let emit::Derivative { statements, value, shadow, pullback, heeds_constants } =
+        let emit::Derivative { statements, value, shadow, pullback, heeds_constants, vectorises } =
             match derivative {
                 Ok(derivative) => derivative,
                 Err(errors) => {
@@ -110,6 +110,7 @@ impl Rule {
             let (value, shadow, pullback) = (#value, #shadow, #pullback);
             #exits
         );
+        let statements = if vectorises { self.widened(statements) } else { statements };
         Body { statements, erased, inline, heeds_constants, errors: TokenStream::new() }
     }
 

@@ -10,6 +10,7 @@ mod iterators;
 mod lending;
 mod rehearsal;
 mod shadows;
+mod widening;
 
 pub use body::Body;
 pub use generics::{arguments_of, bounded};

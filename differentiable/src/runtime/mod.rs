@@ -14,6 +14,7 @@ mod place;
 mod session;
 mod shadow;
 mod tape;
+mod wide;
 
 pub use crate::{Coordinates, Differentiable, Tangent, without_derivative};
 pub use crate::{integrations::foreign, rules::*, types::derived};
@@ -35,3 +36,4 @@ pub use place::*;
 pub use session::*;
 pub use shadow::*;
 pub use tape::*;
+pub use wide::*;

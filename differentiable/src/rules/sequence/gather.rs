@@ -159,6 +159,7 @@ impl<G: Gathers<Item>, Item> Pullback for TakeBack<G, Item> {
 }
 
 #[rules]
+#[inline(always)]
 fn gather<'a, T, M: Mode, G: Gathers<Item>, Item>(
     tape: &M,
     (Any(shadow), Any(item)): (Any<G>, Any<Item>),

@@ -1,0 +1,45 @@
+//! Which functions run their way forward with wider vectors, if their slices are long.
+//!
+//! The whole body is compiled twice, as a loop alone would have to borrow the variables around it.
+//! Its parameters must be numbers or slices of them: in the copy, LLVM no longer knows that a write
+//! leaves a vector's header alone.
+
+use super::Rule;
+use crate::emit::code;
+use crate::{names, syntax, vocabulary};
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
+use syn::Type;
+
+impl Rule {
+    /// `statements` have a loop that may be vectorised, and leave `value`, `shadow` and `pullback`.
+    pub(super) fn widened(&self, statements: TokenStream) -> TokenStream {
+        let slices: Vec<_> = (self.values().into_iter().zip(&self.types))
+            .filter(|(_, ty)| !self.is_number(ty))
+            .map(|(value, ty)| self.is_slice(ty).then_some(value))
+            .collect::<Option<_>>()
+            .unwrap_or_default();
+        if self.receiver.is_some() || slices.is_empty() {
+            return statements;
+        }
+        let runtime = names::runtime();
+        code!(Span::call_site() =>
+            let (value, shadow, pullback) = #runtime::widely(
+                0_usize #(.max(#slices.len()))*,
+                #[inline(always)] move || { #statements (value, shadow, pullback) },
+            );
+        )
+    }
+
+    fn is_number(&self, ty: &Type) -> bool {
+        let name = ty.to_token_stream().to_string();
+        vocabulary::is_float_type(&name)
+            || vocabulary::is_integer_type(&name)
+            || self.context.scalars.contains(&name)
+    }
+
+    fn is_slice(&self, ty: &Type) -> bool {
+        let Type::Reference(reference) = syntax::ungrouped_type(ty) else { return false };
+        matches!(&*reference.elem, Type::Slice(slice) if self.is_number(&slice.elem))
+    }
+}
