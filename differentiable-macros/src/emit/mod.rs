@@ -322,11 +322,12 @@ impl Emitter<'_> {
         let in_hand = self.program.receiver_in_hand && self.frames.is_empty();
         let result = if in_hand { Some(code!(self.span => ())) } else { result };
         self.frames.push(Frame::default());
-        // A plain formula may be inlined into a loop that is vectorised, but an index scatters.
+        // A plain formula may be inlined into a loop that is vectorised, but not one on parts of values.
         let calls = function.body.facts.effects.calls;
-        let indexes =
-            syntax::contains(&function.body.source, |it| matches!(it, syn::Expr::Index(_)));
-        self.frame().is_serial = (calls, calls || indexes);
+        let has_parts = syntax::contains(&function.body.source, |it| {
+            matches!(it, syn::Expr::Index(_) | syn::Expr::Field(_))
+        });
+        self.frame().is_serial = (calls, calls || has_parts);
         let (body, (parameters, outcome)) = self.nested(|this| {
             function.unclear_types.iter().for_each(|ty| this.require_no_hidden_borrow(ty));
             let parameters: Vec<Slot> = (function.parameters.iter().enumerate())
