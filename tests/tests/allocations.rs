@@ -188,3 +188,32 @@ fn a_slice_is_not_copied_for_a_constant_factor() {
     let bytes = bytes_afresh(|| gradient!(at: &x[..], in: f));
     assert!(bytes < 100 * size_of_val(&x[..]), "{bytes} bytes");
 }
+
+#[test]
+fn a_gate_through_an_accessor_records_one_float_for_each_unit() {
+    #[derive(Differentiable)]
+    struct Gates {
+        weights: Vec<f64>,
+        biases: Vec<f64>,
+    }
+    #[differentiable]
+    impl Gates {
+        fn affine(&self, unit: usize, x: f64) -> f64 {
+            x * self.weights[unit] + self.biases[unit]
+        }
+        fn total(&self, x: f64) -> f64 {
+            let mut sum = 0.0;
+            for unit in 0..self.weights.len() {
+                sum += 1.0 / (1.0 + self.affine(unit, x).exp());
+            }
+            sum
+        }
+    }
+    #[differentiable]
+    fn f(gates: &Gates) -> f64 {
+        (0..1000).fold(0.0, |x, _| 1e-3 * gates.total(x))
+    }
+    let gates = Gates { weights: vec![0.5; 500], biases: vec![0.1; 500] };
+    let bytes = bytes_afresh(|| gradient!(at: &gates, in: f));
+    assert!(bytes < 1000 * 500 * size_of::<[f64; 2]>(), "{bytes} bytes");
+}

@@ -313,3 +313,163 @@ fn a_callee_keeps_a_column_only_for_a_factor_that_is_not_constant() {
     }
     check!(f, POINT);
 }
+
+#[derive(Differentiable)]
+struct Grid {
+    cells: Vec<f64>,
+    offsets: [f64; 2],
+    #[no_derivative]
+    columns: usize,
+}
+
+#[differentiable]
+impl Grid {
+    fn at(&self, row: usize, column: usize) -> f64 {
+        self.cells[row * self.columns + column]
+    }
+
+    fn line(&self, i: usize, x: f64) -> f64 {
+        x * self.cells[i] - self.offsets[i % 2] / (2.0 + x * x)
+    }
+
+    #[differentiable(wrt(x), vjp = Self::straight_through)]
+    fn gated(&self, i: usize, x: f64) -> f64 {
+        x * self.cells[i]
+    }
+
+    #[no_derivative]
+    fn straight_through(&self, i: usize, x: f64) -> (f64, impl Fn(f64) -> f64 + use<>) {
+        (self.gated(i, x), |seed| seed)
+    }
+
+    fn total(&self, x: f64) -> f64 {
+        let (mut sum, mut next) = (0.0, 0);
+        for column in 0..self.columns {
+            // The callers' names are the callees', the other way round.
+            let (row, i) = (1, x * self.at(0, column));
+            sum += self.at(row, column) * self.at(column % 2, row) + self.line(column, i);
+            sum = self.line(next, {
+                next += 1;
+                self.line(next, sum)
+            });
+            if self.at(0, column) > 0.5 {
+                sum *= self.line(0, 0.5);
+            }
+        }
+        sum
+    }
+
+    #[differentiable(wrt(x))]
+    fn gated_total(&self, x: f64) -> f64 {
+        (0..self.columns).map(|i| self.gated(i, x)).sum()
+    }
+}
+
+#[test]
+fn an_accessor_means_the_same_in_its_callers_loop() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        Grid { cells: x.to_vec(), offsets: [x[1], 0.3], columns: 3 }.total(x[0])
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn an_accessor_keeps_its_custom_rule() {
+    let grid = Grid { cells: vec![2.0, 3.0], offsets: [0.0; 2], columns: 2 };
+    assert_eq!(value_with_gradient!(at: 1.0, in: |x| grid.gated_total(x)), (5.0, 2.0));
+}
+
+#[test]
+fn a_receiver_may_move_with_the_loop() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (mut v, mut sum) = (x.to_vec(), 0.0);
+        let (mut boxes, borrowed) = (vec![Box::new(x[0]), Box::new(x[1])], [&x[4], &x[2]]);
+        for i in 1..x.len() {
+            v[i] = v[i - 1].sin() * x[x.len() - i].cos();
+            if i % 2 == 0 {
+                sum += v[i].atan();
+            }
+        }
+        for i in 0..2 {
+            *boxes[i] *= boxes[1 - i].sin() + borrowed[i].cos();
+        }
+        for (value, pair) in v.iter_mut().zip(x.chunks(2)) {
+            let (old, other) = (*value, pair[1].sin());
+            *value = old * other;
+        }
+        let rows = [[x[0], x[1]], [x[2], x[3]]];
+        for i in 0..2 {
+            let [a, b] = rows[i];
+            sum += a * b.sin();
+        }
+        sum * *boxes[1] + v.iter().sum::<f64>()
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn a_product_takes_its_factor_from_the_method_that_made_it() {
+    #[differentiable]
+    fn f<T: Scalar>(x: T, y: T) -> T {
+        let (steep, flat) = (x.tanh(), (y * x).tanh());
+        let grown = y.exp();
+        steep * y + (y * x).tanh() * x + flat * steep + x / (T::one() + grown) + grown.sqrt() * x
+    }
+    let by_hand = |x: f64, y: f64| {
+        let (t, u, e) = (x.tanh(), (x * y).tanh(), y.exp());
+        let (dt, du) = (x.cosh().powi(-2), (x * y).cosh().powi(-2));
+        let by_x = dt * (y + u) + du * y * (x + t) + u + 1.0 / (1.0 + e) + e.sqrt();
+        [by_x, t + du * x * (x + t) - x * e / (1.0 + e).powi(2) + 0.5 * e.sqrt() * x]
+    };
+    for (x, y) in [(0.4, 0.7), (0.9, -6.0), (-5.0, -9.0), (800.0, -1.5)] {
+        let (by_x, by_y) = gradient!(at: x, y, in: f);
+        for (found, wanted) in [by_x, by_y].into_iter().zip(by_hand(x, y)) {
+            assert!((found - wanted).abs() <= 1e-13 * wanted.abs(), "{found} is not {wanted}");
+        }
+    }
+    for x in [0.3_f64, 5.0, -30.0] {
+        let curvature: f64 = derivative!(at: x, in: |x| gradient!(at: x, in: |x| x * x.tanh()));
+        let wanted = 2.0 * x.cosh().powi(-2) * (1.0 - x * x.tanh());
+        assert!((curvature - wanted).abs() <= 1e-12 * wanted.abs(), "{curvature} is not {wanted}");
+    }
+}
+
+#[test]
+fn a_method_of_the_users_may_have_such_a_name() {
+    #[derive(Clone, Copy, Differentiable)]
+    struct Decay(f64);
+    #[differentiable]
+    impl Decay {
+        fn exp(self) -> f64 {
+            (-self.0).exp() * self.0
+        }
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        x.iter().map(|&rate| Decay(rate).exp() * x[0]).sum()
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn long_slices_give_what_their_short_pieces_do() {
+    #[differentiable]
+    fn grown(sizes: &[f64], rate: f64) -> Vec<f64> {
+        let mut next: Vec<f64> = sizes.iter().map(|size| size * (1.0 - size)).collect();
+        for i in 0..next.len() {
+            next[i] = sizes[i] + rate * next[i] * sizes[i];
+        }
+        next
+    }
+    let sizes: Vec<f64> = (0..101).map(|i| f64::from(i).sin()).collect();
+    let both_modes = |sizes: &[f64]| {
+        let seed = sizes.to_vec();
+        let forward = derivative!(at: sizes, along: seed.clone(), in: |s| grown(s, 0.3));
+        let back = pullback!(at: sizes, in: |s| grown(s, 0.3))(seed);
+        forward.into_iter().zip(back).collect::<Vec<_>>()
+    };
+    assert_eq!(both_modes(&sizes), sizes.chunks(5).flat_map(both_modes).collect::<Vec<_>>());
+    check_gradient!(at: &sizes[..], 0.3, in: |sizes, rate| grown(sizes, rate).iter().sum::<f64>());
+}

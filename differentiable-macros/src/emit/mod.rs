@@ -61,6 +61,12 @@ pub fn shadow(position: usize) -> Ident {
     names::local("shadow", position)
 }
 
+/// Runs `body`, with wider vectors if its loops have enough `trips`. A debug build makes no second copy.
+pub fn widely(span: Span, trips: TokenStream, body: TokenStream) -> TokenStream {
+    let runtime = names::runtime();
+    code!(span => #runtime::widely(#trips, #[cfg_attr(not(debug_assertions), inline(always))] move || { #body }))
+}
+
 /// `result` is the type of the result's shadow, if the signature gives it.
 pub fn derivative(program: &Program, result: Option<TokenStream>) -> syn::Result<Derivative> {
     demanded(program, result, &Demand::default()).0

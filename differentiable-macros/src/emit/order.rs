@@ -82,7 +82,7 @@ impl Emitter<'_> {
         Some(ascent)
     }
 
-    /// Goes back through the iterations in `run`.
+    /// Goes back through the iterations in `run`, with wider vectors if they are independent.
     pub(super) fn way_back(
         &self,
         frame: &Frame,
@@ -120,12 +120,9 @@ impl Emitter<'_> {
             return code!(self.span => #choose #steps);
         }
         let adjoints: Vec<_> = self.frames.iter().flat_map(|it| it.adjoints_in(&steps)).collect();
-        code!(self.span =>
-            #choose
-            (#(#adjoints,)*) = rt::widely(
-                if ascends { #run.get().len() } else { 0 },
-                #[inline(always)] move || { #steps (#(#adjoints,)*) },
-            );
-        )
+        let trips = code!(self.span => if ascends { #run.get().len() } else { 0 });
+        let adjoints = code!(self.span => (#(#adjoints,)*));
+        let widely = super::widely(self.span, trips, code!(self.span => #steps #adjoints));
+        code!(self.span => #choose #adjoints = #widely;)
     }
 }

@@ -5,8 +5,8 @@
 //! leaves a vector's header alone.
 
 use super::Rule;
-use crate::emit::code;
-use crate::{names, syntax, vocabulary};
+use crate::emit::{self, code};
+use crate::{syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::Type;
@@ -22,13 +22,11 @@ impl Rule {
         if self.receiver.is_some() || slices.is_empty() {
             return statements;
         }
-        let runtime = names::runtime();
-        code!(Span::call_site() =>
-            let (value, shadow, pullback) = #runtime::widely(
-                0_usize #(.max(#slices.len()))*,
-                #[inline(always)] move || { #statements (value, shadow, pullback) },
-            );
-        )
+        let span = Span::call_site();
+        let trips = code!(span => 0_usize #(.max(#slices.len()))*);
+        let widely =
+            emit::widely(span, trips, code!(span => #statements (value, shadow, pullback)));
+        code!(span => let (value, shadow, pullback) = #widely;)
     }
 
     fn is_number(&self, ty: &Type) -> bool {

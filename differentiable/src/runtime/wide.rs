@@ -6,15 +6,15 @@
 /// A shorter loop does not pay for the call.
 const LEAST_TRIPS: usize = 32;
 
-/// Whether such code is compiled a second time. Without optimisation that would gain nothing.
+/// Whether such code is compiled a second time.
 const HAS_COPIES: bool = cfg!(all(
     feature = "std",
     target_arch = "x86_64",
     target_feature = "sse2",
-    not(any(target_feature = "avx2", debug_assertions, miri))
+    not(any(target_feature = "avx2", miri))
 ));
 
-/// Runs `work`, whose loops have about this many `trips`. It must be `#[inline(always)]`.
+/// Runs `work`, whose loops have about this many `trips`. Only what is inlined gets the wider vectors.
 #[inline(always)]
 pub fn widely<R>(trips: usize, work: impl FnOnce() -> R) -> R {
     if const { HAS_COPIES } && trips >= LEAST_TRIPS && has_avx2() {

@@ -60,6 +60,14 @@ impl Body {
         &mut self.mass
     }
 
+    pub fn scaled(&self, index: usize, factor: f64) -> f64 {
+        factor * self.trail[index] + self.at.x
+    }
+
+    pub fn folded(&self, start: f64) -> f64 {
+        (0..self.trail.len()).fold(start, |total, i| self.scaled(i, total).sin())
+    }
+
     pub fn advance(&mut self, step: f64) {
         self.trail.push(self.at.x);
         self.at.x = (self.at.y * step + self.mass).sin();
@@ -108,7 +116,7 @@ impl Measure for Point {
 #[differentiable]
 impl Measure for Body {
     fn measure(&self) -> f64 {
-        self.mass * digest(&self.trail) + self.at.measure()
+        self.mass * digest(&self.trail) + self.folded(self.at.measure())
     }
 }
 

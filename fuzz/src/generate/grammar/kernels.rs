@@ -59,6 +59,9 @@ pub const TABLES: &[Table] = &[
         (1, "(`term` + DATA[1])"),
         (1, "(`term` / 1.5)"),
         (1, "`term`.sin()"),
+        (1, "`term`.tanh()"),
+        (1, "`term`.cos().exp()"),
+        (1, "(1.5 + `term`.sin()).sqrt()"),
     ]),
     table("long_block", &[(1, "`brief` `brief` `brief` `brief` `step` `brief` `brief` `brief` `brief` `brief` `absorb`")]),
     table("brief", &[
