@@ -217,3 +217,29 @@ fn a_gate_through_an_accessor_records_one_float_for_each_unit() {
     let bytes = bytes_afresh(|| gradient!(at: &gates, in: f));
     assert!(bytes < 1000 * 500 * size_of::<[f64; 2]>(), "{bytes} bytes");
 }
+
+#[test]
+fn a_neighbour_that_is_not_the_nearest_leaves_no_record() {
+    #[differentiable]
+    fn distance(a: &[f64], b: &[f64]) -> f64 {
+        a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum()
+    }
+    #[differentiable]
+    fn spread(points: &[Vec<f64>]) -> f64 {
+        let mut product = 1.0;
+        for i in 1..points.len() {
+            let mut nearest = f64::INFINITY;
+            for other in points[..i].iter().rev() {
+                nearest = nearest.min(distance(&points[i], other));
+            }
+            product *= nearest;
+        }
+        product
+    }
+    let points: Vec<_> = (0..400).map(|i| vec![0.25 * f64::from(i); 16]).collect();
+    let bytes = bytes_afresh(|| {
+        let slopes = gradient!(at: &points[..], in: spread);
+        assert_eq!([slopes[0][0], slopes[1][0], slopes[399][0]], [-0.5, 0.0, 0.5]);
+    });
+    assert!(bytes < 400 * 400 / 2 * 16, "{bytes} bytes are more than one for each coordinate");
+}

@@ -38,6 +38,7 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let drawings = self.opened.remove(&label).unwrap_or_else(|| self.open_sources(sources));
         self.heavy_steps += 1;
+        let heavy_steps = self.heavy_steps;
         self.note_occasion(expr);
         let candidate = self.candidate(expr, label, body).filter(|_| !sources.is_empty());
         let (trace, trips, run) = (self.name("trace"), self.name("trips"), self.empty_record(0));
@@ -67,6 +68,7 @@ impl Emitter<'_> {
             }
             this.statement(body);
         });
+        let has_inner_records = self.heavy_steps > heavy_steps;
         let carries = self.carries(&run);
         let idling = self.idling(&trace);
         let frame = self.frames.pop().unwrap_or_default();
@@ -99,13 +101,16 @@ impl Emitter<'_> {
         let pause = batches.map(|batches| code!(self.span =>
             if #batches.must_end(tape, #trace.count()) { #refresh #run = rt::Slot::new(#trace.close(tape)); break #exit; }
         ));
-        let end = match idling {
-            Some(Idling { is_idle, .. }) => {
-                code!(self.span => if #is_idle { #trace.skip_iteration(); } else { #push })
-            }
-            None => push,
+        let (begin, end) = match idling {
+            Some(Idling { is_idle, .. }) => (
+                Some(
+                    code!(self.span => let attempt = (#has_inner_records).then(|| tape.attempt());),
+                ),
+                code!(self.span => if #is_idle { #trace.skip_iteration(tape, attempt); } else { #push }),
+            ),
+            None => (None, push),
         };
-        let iteration = code!(self.span => { #pause #draws #room #declarations #finish #next: { #statements } #end });
+        let iteration = code!(self.span => { #pause #draws #begin #room #declarations #finish #next: { #statements } #end });
         let whole = if is_simple {
             // The first iteration finds the hoisted places. Apart, it leaves the others a simple loop.
             let first = (!facts.prologue.is_empty()).then_some(&iteration);

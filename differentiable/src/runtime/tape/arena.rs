@@ -68,6 +68,15 @@ pub(crate) struct Arena {
     open: Cell<usize>,
     /// The size of them all.
     held: Cell<usize>,
+    /// Changes whenever an earlier [`Attempt`] can no longer be undone.
+    epoch: Cell<usize>,
+}
+
+/// The start of some allocations that may turn out to be of no use.
+#[derive(Clone, Copy)]
+pub struct Attempt {
+    next: *mut u8,
+    epoch: usize,
 }
 
 /// How far an arena was filled at one moment.
@@ -203,6 +212,25 @@ impl Arena {
         self.next.set(mark.next);
         self.end.set(mark.end);
         self.open.set(mark.open);
+        self.commit();
+    }
+
+    #[inline(always)]
+    pub fn attempt(&self) -> Attempt {
+        Attempt { next: self.next.get(), epoch: self.epoch.get() }
+    }
+
+    /// Keeps what has been allocated so far from being [undone](Self::undo).
+    #[inline(always)]
+    pub fn commit(&self) {
+        self.epoch.set(self.epoch.get().wrapping_add(1));
+    }
+
+    #[inline(always)]
+    pub fn undo(&self, attempt: Attempt) {
+        if attempt.epoch == self.epoch.get() {
+            self.next.set(attempt.next);
+        }
     }
 
     /// Forgets the contents, and keeps at most `limit` bytes for reuse.

@@ -27,7 +27,7 @@ pub use trips::*;
 
 use super::{Cell, Shadow};
 use alloc::{boxed::Box, vec::Vec};
-use arena::{Arena, Mark};
+use arena::{Arena, Attempt, Mark};
 use core::ops::{Deref, DerefMut};
 use core::{alloc::Layout, cell, mem::ManuallyDrop};
 pub(crate) use image::{Image, Region};
@@ -217,7 +217,22 @@ impl Tape {
     /// Uninitialised room for `count` records.
     #[inline(always)]
     pub(crate) fn records<R>(&self, count: usize) -> *mut R {
+        if size_of::<R>() != 0 && count != 0 {
+            self.records.commit();
+        }
+        self.own_records(count)
+    }
+
+    /// The same, for records that only a pullback points at. They are freed if an iteration drops it.
+    #[inline(always)]
+    fn own_records<R>(&self, count: usize) -> *mut R {
         self.records.allocate(count)
+    }
+
+    /// Comes before an iteration that may be idle.
+    #[inline(always)]
+    pub fn attempt(&self) -> Attempt {
+        self.records.attempt()
     }
 }
 

@@ -112,18 +112,21 @@ pub fn erase<P: Pullback>(tape: &impl Mode, pullback: P) -> Erased<P::Seed, P::B
     if tape.is_forward() {
         return Erased::NONE;
     }
-    let stored = tape.records::<P>(1);
+    let stored = tape.own_records::<P>(1);
     // SAFETY: `stored` is fresh room for one.
     unsafe { stored.write(pullback) };
     Erased(stored.expose_provenance(), Some(thunk::<P>))
 }
 
-/// Shorthand for rules: the erased pullback of a closure.
+/// The erased pullback of a closure, which a rule may also keep elsewhere.
 #[inline]
 pub fn erased<Seed, Back>(
     tape: &impl Mode,
     run: impl Fn(Seed) -> Back + Copy,
 ) -> Erased<Seed, Back> {
+    if !tape.is_forward() {
+        tape.records.commit();
+    }
     erase(tape, pullback(run))
 }
 

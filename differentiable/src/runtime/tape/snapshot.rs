@@ -51,6 +51,7 @@ impl Tape {
 
     #[inline(always)]
     unsafe fn copy(&self, values: *const u8, bytes: usize) -> *const u8 {
+        self.records.commit();
         let copy = self.records.allocate_run::<u64>(bytes.div_ceil(8)).cast::<u8>();
         // SAFETY: `copy` is fresh room for at least `bytes` bytes.
         unsafe { copy.copy_from_nonoverlapping(values, bytes) };

@@ -1,6 +1,6 @@
 //! What the way forward leaves for the way back: single records, and a loop's run of them.
 
-use super::{Mode, Pullback, Tape, Trips, arena::prefetch_before};
+use super::{Attempt, Mode, Pullback, Tape, Trips, arena::prefetch_before};
 use core::mem::MaybeUninit;
 
 /// A loop with smaller records may be vectorised, which a prefetch would prevent.
@@ -50,18 +50,23 @@ unsafe impl<R: Copy> Send for Run<R> {}
 impl<R: Copy> Trace<R> {
     #[inline(always)]
     pub fn new(tape: &impl Mode, trips: usize) -> Self {
-        let capacity = if tape.is_forward() { 0 } else { trips };
-        Self {
-            run: Run { start: tape.records(capacity), len: 0 },
-            capacity,
-            skipped: 0,
-            exact: false,
-        }
+        Self::with_room(tape, trips, Tape::records)
     }
 
     #[inline(always)]
     pub fn of_loop(tape: &impl Mode, trips: Trips) -> Self {
-        Self { exact: trips.are_exact(), ..Self::new(tape, trips.least) }
+        Self { exact: trips.are_exact(), ..Self::with_room(tape, trips.least, Tape::own_records) }
+    }
+
+    #[inline(always)]
+    fn with_room(tape: &impl Mode, trips: usize, room: impl Fn(&Tape, usize) -> *mut R) -> Self {
+        let capacity = if tape.is_forward() { 0 } else { trips };
+        Self {
+            run: Run { start: room(tape, capacity), len: 0 },
+            capacity,
+            skipped: 0,
+            exact: false,
+        }
     }
 
     /// The number of the current iteration.
@@ -105,9 +110,12 @@ impl<R: Copy> Trace<R> {
         !tape.is_forward() && !has_changed && size_of::<Steps>() == 0 && tape.is_linear()
     }
 
-    /// Ends an iteration that has no way back.
+    /// Ends an iteration that has no way back, and frees what its callees and loops have recorded.
     #[inline(always)]
-    pub fn skip_iteration(&mut self) {
+    pub fn skip_iteration(&mut self, tape: &Tape, attempt: Option<Attempt>) {
+        if let Some(attempt) = attempt {
+            tape.records.undo(attempt);
+        }
         self.skipped += 1;
     }
 
