@@ -71,7 +71,7 @@ impl Emitter<'_> {
                 .iter()
                 .map(|(_, reads)| (reads[0], self.carry(reads, &mut carries)))
                 .collect();
-            self.slide(&window, &code!(self.span => #run.get().len() - 1), &mut carries.ascending);
+            self.slide(&window, &code!(self.span => #run.len() - 1), &mut carries.ascending);
             window.reverse();
             self.slide(&window, &code!(self.span => 0), &mut carries.descending);
         }

@@ -88,7 +88,7 @@ impl Emitter<'_> {
         let (records, declarations) = (frame.tuple(), frame.declarations());
         let ascent = changed.and_then(|changed| self.ascent(expr, changed, &frame, &run));
         let back = self.way_back(&frame, &run, carries, ascent, idling.as_ref());
-        reverse!(self, #abandoned #back);
+        reverse!(self, #abandoned let #run = #run.get().open(); #back);
 
         let (exit, next, finish) = (&target.label, target.next(), finisher(&trace));
         // Where most iterations may be idle, only the others ask for room.

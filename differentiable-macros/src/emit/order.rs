@@ -69,15 +69,15 @@ impl Emitter<'_> {
                 frame.has_record(addition).then(|| code!(self.span => (#addition, #rest)))
             })?;
         let mut ascent = Ascent {
-            before: code!(self.span => let ascends = #run.get().may_ascend(|#records| (#others, #additions));),
+            before: code!(self.span => let ascends = #run.may_ascend(|#records| (#others, #additions));),
             ..Ascent::default()
         };
         if let Some(&slot) = gathers.as_ref().and_then(|var| self.slots.get(var)) {
             let (gathered, end) = (self.adjoint(slot), self.name("end"));
             let without = |count| code!(self.span => if ascends { #gathered = rt::Completes::without(#end, #count); });
             ascent.before.extend(code!(self.span => let #end = #gathered;));
-            ascent.each = without(code!(self.span => #run.get().len() - 1 - k));
-            ascent.after = without(code!(self.span => #run.get().len()));
+            ascent.each = without(code!(self.span => #run.len() - 1 - k));
+            ascent.after = without(code!(self.span => #run.len()));
         }
         Some(ascent)
     }
@@ -112,15 +112,15 @@ impl Emitter<'_> {
         let number = idling.map(|idling| &idling.number).into_iter();
         let steps = code!(self.span =>
             #before
-            for (k, #records) in #run.get().#order { #(let k = #number;)* #backward }
-            #(if !#run.get().is_empty() { #after })*
+            for (k, #records) in #run.#order { #(let k = #number;)* #backward }
+            #(if !#run.is_empty() { #after })*
             #rewind
         );
         if !may_widen {
             return code!(self.span => #choose #steps);
         }
         let adjoints: Vec<_> = self.frames.iter().flat_map(|it| it.adjoints_in(&steps)).collect();
-        let trips = code!(self.span => if ascends { #run.get().len() } else { 0 });
+        let trips = code!(self.span => if ascends { #run.len() } else { 0 });
         let adjoints = code!(self.span => (#(#adjoints,)*));
         let widely = super::widely(self.span, trips, code!(self.span => #steps #adjoints));
         code!(self.span => #choose #adjoints = #widely;)

@@ -1,7 +1,7 @@
 //! What the way forward leaves for the way back: single records, and a loop's run of them.
 
 use super::{Attempt, Mode, Pullback, Tape, Trips, arena::prefetch_before};
-use core::mem::MaybeUninit;
+use core::{alloc::Layout, mem::MaybeUninit, ptr};
 
 /// A loop with smaller records may be vectorised, which a prefetch would prevent.
 const LARGE_RECORD: usize = 40;
@@ -47,19 +47,52 @@ pub struct Run<R: Copy> {
 // SAFETY: it is only an address in a tape, and is used only together with that tape.
 unsafe impl<R: Copy> Send for Run<R> {}
 
+/// A [`Run`] in one word, for the record of an outer loop. Most loops record nothing, and then the
+/// word is the length. Otherwise it is the address of the records, which their length comes before.
+#[derive(Clone, Copy)]
+pub struct Closed<R: Copy>(*mut R);
+
+// SAFETY: as for `Run`.
+unsafe impl<R: Copy> Send for Closed<R> {}
+
+impl<R: Copy> Closed<R> {
+    #[inline(always)]
+    pub fn open(self) -> Run<R> {
+        if size_of::<R>() == 0 || self.0.is_null() {
+            return Run { start: ptr::dangling_mut(), len: self.0.addr() };
+        }
+        // SAFETY: `close` has written it.
+        Run { start: self.0, len: unsafe { self.0.cast::<u64>().sub(1).read() } as usize }
+    }
+}
+
+/// Room for `count` records, and for their number before them.
+#[inline(always)]
+fn room<R>(tape: &Tape, count: usize) -> *mut R {
+    if size_of::<R>() == 0 || count == 0 {
+        return ptr::dangling_mut();
+    }
+    let layout = Layout::array::<R>(count).and_then(|it| Layout::new::<u64>().extend(it));
+    let (layout, offset) = layout.expect("capacity overflow");
+    tape.records.allocate_layout(layout).wrapping_add(offset).cast()
+}
+
 impl<R: Copy> Trace<R> {
     #[inline(always)]
     pub fn new(tape: &impl Mode, trips: usize) -> Self {
-        Self::with_room(tape, trips, Tape::records)
+        if size_of::<R>() != 0 && !tape.is_forward() {
+            tape.records.commit();
+        }
+        Self::with_room(tape, trips)
     }
 
     #[inline(always)]
     pub fn of_loop(tape: &impl Mode, trips: Trips) -> Self {
-        Self { exact: trips.are_exact(), ..Self::with_room(tape, trips.least, Tape::own_records) }
+        Self { exact: trips.are_exact(), ..Self::with_room(tape, trips.least) }
     }
 
     #[inline(always)]
-    fn with_room(tape: &impl Mode, trips: usize, room: impl Fn(&Tape, usize) -> *mut R) -> Self {
+    fn with_room(tape: &impl Mode, trips: usize) -> Self {
         let capacity = if tape.is_forward() { 0 } else { trips };
         Self {
             run: Run { start: room(tape, capacity), len: 0 },
@@ -126,18 +159,28 @@ impl<R: Copy> Trace<R> {
 
     /// Finishes a loop, and gives back the room of the iterations that were skipped.
     #[inline(always)]
-    pub fn close(&self, tape: &Tape) -> Run<R> {
-        if self.skipped > 0 && self.capacity > 0 {
-            tape.records.shorten(self.run.start, self.capacity, self.run.len);
+    pub fn close(&self, tape: &Tape) -> Closed<R> {
+        let Run { start, len } = self.run;
+        if size_of::<R>() == 0 {
+            return Closed(ptr::without_provenance_mut(len));
         }
-        self.run
+        if self.capacity == 0 {
+            return Closed(ptr::null_mut());
+        }
+        if self.skipped > 0 {
+            tape.records.shorten(start, self.capacity, len);
+        }
+        // SAFETY: `room` has left that word.
+        unsafe { start.cast::<u64>().sub(1).write(len as u64) };
+        Closed(start)
     }
 }
 
 impl<R: Copy> Run<R> {
     #[cold]
     fn moved(self, tape: &Tape, capacity: usize) -> *mut R {
-        let start = tape.records::<R>(capacity);
+        tape.records.commit();
+        let start = room::<R>(tape, capacity);
         // SAFETY: the new room is separate, and larger than `len`.
         unsafe { start.copy_from_nonoverlapping(self.start, self.len) };
         start
