@@ -400,8 +400,8 @@ fn a_receiver_may_move_with_the_loop() {
             *value = old * other;
         }
         let rows = [[x[0], x[1]], [x[2], x[3]]];
-        for i in 0..2 {
-            let [a, b] = rows[i];
+        for i in 1..3 {
+            let [a, b] = rows[i - 1];
             sum += a * b.sin();
         }
         sum * *boxes[1] + v.iter().sum::<f64>()

@@ -32,8 +32,11 @@ impl Occasions {
 
 /// Generated code for a loop that leaves out idle iterations.
 pub(super) struct Idling {
-    /// The test at the end of an iteration.
-    pub is_idle: TokenStream,
+    /// Code for the start of an iteration, and the `if` that ends an idle one.
+    pub begin: TokenStream,
+    pub if_idle: TokenStream,
+    /// Whether it has a call or a loop. Their records keep the room of its own from being given back.
+    pub has_inner_records: bool,
     /// The record of the number of one that is kept.
     pub number: Ident,
 }
@@ -44,7 +47,7 @@ impl Emitter<'_> {
     }
 
     /// Comes after the body of the loop that has this `trace`.
-    pub(super) fn idling(&mut self, trace: &Ident) -> Option<Idling> {
+    pub(super) fn idling(&mut self, trace: &Ident, has_inner_records: bool) -> Option<Idling> {
         let Occasions { always, branches, extremes, awaited, steps } =
             std::mem::take(self.occasions()?);
         if always || !awaited.is_empty() || branches.len() > 1 {
@@ -53,7 +56,12 @@ impl Emitter<'_> {
         let is_idle = code!(self.span => #trace.is_idle(tape, (#(#steps,)*), false #(|| #branches)* #(|| #extremes)*));
         let (number, count) = (self.name("number"), code!(self.span => #trace.count()));
         self.frame().keep(&number, count);
-        Some(Idling { is_idle, number })
+        Some(Idling {
+            begin: code!(self.span => let attempt = (#has_inner_records).then(|| tape.attempt());),
+            if_idle: code!(self.span => if #is_idle { #trace.skip_iteration(tape, attempt); }),
+            has_inner_records,
+            number,
+        })
     }
 
     /// Comes before `expr` is emitted. The parts of a block or a branch speak for themselves.

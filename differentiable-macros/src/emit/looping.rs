@@ -68,9 +68,8 @@ impl Emitter<'_> {
             }
             this.statement(body);
         });
-        let has_inner_records = self.heavy_steps > heavy_steps;
         let carries = self.carries(&run);
-        let idling = self.idling(&trace);
+        let idling = self.idling(&trace, self.heavy_steps > heavy_steps);
         let frame = self.frames.pop().unwrap_or_default();
         let Some(facts) = &frame.iteration else { return statements };
 
@@ -81,9 +80,15 @@ impl Emitter<'_> {
         let batched =
             candidate.and_then(|it| self.batched(it, expr, body, active.collect(), &bounds));
         let batches = batched.as_ref().map(|batched| batched.name.clone());
+        let grows = !counted || idling.as_ref().is_some_and(|idling| idling.has_inner_records);
+        let recorded = match (grows, &batches) {
+            (true, _) => code!(self.span => #trips.or_fewer()),
+            (false, Some(batches)) => code!(self.span => #batches.of(#trips)),
+            (false, None) => trips.to_token_stream(),
+        };
         let (set_up, ()) = self.nested(|this| {
             forward!(this, let #trips = #bounds;);
-            this.set_up(expr, facts, &drawings, batches.as_ref());
+            this.set_up(expr, facts, &drawings, recorded);
         });
         let (records, declarations) = (frame.tuple(), frame.declarations());
         let ascent = changed.and_then(|changed| self.ascent(expr, changed, &frame, &run));
@@ -101,14 +106,10 @@ impl Emitter<'_> {
         let pause = batches.map(|batches| code!(self.span =>
             if #batches.must_end(tape, #trace.count()) { #refresh #run = rt::Slot::new(#trace.close(tape)); break #exit; }
         ));
-        let (begin, end) = match idling {
-            Some(Idling { is_idle, .. }) => (
-                Some(
-                    code!(self.span => let attempt = (#has_inner_records).then(|| tape.attempt());),
-                ),
-                code!(self.span => if #is_idle { #trace.skip_iteration(tape, attempt); } else { #push }),
-            ),
-            None => (None, push),
+        let begin = idling.as_ref().map(|idling| &idling.begin);
+        let end = match &idling {
+            Some(Idling { if_idle, .. }) => code!(self.span => #if_idle else { #push }),
+            None => push,
         };
         let iteration = code!(self.span => { #pause #draws #begin #room #declarations #finish #next: { #statements } #end });
         let whole = if is_simple {
@@ -125,22 +126,17 @@ impl Emitter<'_> {
         whole
     }
 
-    /// Makes room for a loop's records and results, and plans its sources' way back.
+    /// Makes room for the records of the `recorded` trips and for the results, and plans its sources' way back.
     fn set_up(
         &mut self,
         expr: &Expr,
         facts: &LoopFacts,
         drawings: &[Drawing],
-        batches: Option<&Ident>,
+        recorded: TokenStream,
     ) {
         let LoopFacts { trace, trips, prologue, columns, counted, .. } = facts;
         let (flags, asked): (Vec<_>, Vec<_>) =
             columns.iter().map(|(keep, asked)| (keep, self.keep(*asked))).unzip();
-        let recorded = match (counted, batches) {
-            (false, _) => code!(self.span => #trips.or_fewer()),
-            (true, Some(batches)) => code!(self.span => #batches.of(#trips)),
-            (true, None) => trips.to_token_stream(),
-        };
         forward!(self, #(let #flags = #asked;)* let mut #trace = rt::Trace::of_loop(tape, #recorded); #prologue);
         if let (Kind::Loop { gathers: Some(var), .. }, true) = (&expr.kind, counted) {
             let name = &self.program.variables[var.0].name;
