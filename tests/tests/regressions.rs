@@ -383,3 +383,46 @@ fn a_chosen_unique_reference_may_only_read_a_constant() {
     }
     check!(f, POINT);
 }
+
+#[test]
+fn a_shared_method_of_a_unique_reference_may_lend_the_result() {
+    #[derive(Differentiable)]
+    struct Buffer(Vec<f64>);
+    #[differentiable]
+    impl Buffer {
+        fn values(&self) -> &[f64] {
+            &self.0
+        }
+        fn scaled(&mut self, by: f64) -> &[f64] {
+            self.0[1] *= by;
+            self.values()
+        }
+    }
+    #[differentiable]
+    fn squared_first(values: &mut [f64]) -> &f64 {
+        values[0] *= values[0];
+        values.first().unwrap()
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut buffer = Buffer(x.to_vec());
+        let first = *squared_first(&mut buffer.0);
+        buffer.scaled(first).iter().product()
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn a_result_may_say_what_it_captures() {
+    #[differentiable]
+    fn scaling(values: &[f64]) -> impl Fn(f64) -> f64 + use<> {
+        let squares: Vec<f64> = values.iter().map(|value| value * value).collect();
+        move |t| t * squares[1]
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let scale = scaling(&[x[0], x[1] * x[2]]);
+        scale(x[0])
+    }
+    check!(f, POINT);
+}

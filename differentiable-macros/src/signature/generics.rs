@@ -88,3 +88,21 @@ pub fn bounded(generics: &Generics, bounds: impl IntoIterator<Item = WherePredic
     generics.make_where_clause().predicates.extend(bounds);
     generics
 }
+
+/// `ty` with the type parameters of `generics` added to each `use<..>`, which must name them all.
+pub(super) fn capturing(ty: &Type, generics: &Generics) -> Type {
+    struct Extend<'a>(&'a Generics);
+    impl VisitMut for Extend<'_> {
+        fn visit_precise_capture_mut(&mut self, capture: &mut syn::PreciseCapture) {
+            for parameter in self.0.type_params() {
+                let name = syn::CapturedParam::Ident(parameter.ident.clone());
+                if !capture.params.iter().any(|named| *named == name) {
+                    capture.params.push(name);
+                }
+            }
+        }
+    }
+    let mut ty = ty.clone();
+    Extend(generics).visit_type_mut(&mut ty);
+    ty
+}

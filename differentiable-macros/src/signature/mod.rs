@@ -312,7 +312,8 @@ impl Rule {
             self.values(),
             receiver.into_iter(),
         );
-        let (tape, mut result) = (self.tape_type(tape, &mut generics), result.to_token_stream());
+        let tape = self.tape_type(tape, &mut generics);
+        let mut result = generics::capturing(result, &generics).into_token_stream();
         if let (Some(iteration), Some(item_shadow)) =
             (Iteration::behind(&self.result), &self.flows.result)
         {

@@ -68,13 +68,16 @@ impl Emitter<'_> {
         )
     }
 
+    /// Whether `expr` is a variable that is declared as a `&mut`, or as a reference that leads to one.
+    pub(super) fn is_unique_reference(&self, expr: &Expr) -> bool {
+        let whole = expr.path().filter(|path| *path == Path::whole(path.root));
+        let variable = whole.map(|path| &self.program.variables[path.root.0]);
+        variable.is_some_and(|variable| variable.reference && variable.lending != Lending::No)
+    }
+
     /// A `&mut` that is active reaches a plain callee as a `&`, which is all that most of them want.
     pub(super) fn offer_read_only(&self, expr: &Expr, arguments: &mut Arguments) {
-        let variable = expr
-            .path()
-            .filter(|path| *path == Path::whole(path.root))
-            .map(|path| &self.program.variables[path.root.0]);
-        if variable.is_some_and(|variable| variable.reference && variable.lending != Lending::No)
+        if self.is_unique_reference(expr)
             && !arguments.discarded
             && let (Some(value), Some(kind)) =
                 (arguments.plain.last_mut(), arguments.kinds.last_mut())

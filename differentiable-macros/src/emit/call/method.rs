@@ -89,9 +89,15 @@ impl Emitter<'_> {
         forward!(self, let mut #held;);
         let reborrow =
             (name == "clone" || name == "to_owned").then(|| code!(self.span => .__reborrowed()));
+        // A borrow of the reference itself could not be returned.
+        let borrowed = if self.is_unique_reference(receiver) {
+            code!(self.span => (*#this))
+        } else {
+            this.clone()
+        };
         let ruled = code!(self.span =>
             #stand_in
-            #held = #moved #unique { shared.enter(); shared.give(#this.__shared() #reborrow, AbsentRule) };
+            #held = #moved #unique { shared.enter(); shared.give(#borrowed.__shared() #reborrow, AbsentRule) };
             #held.#rule #turbofish(tape, (#(#shadows,)*), #(#values),*)
         );
         self.at(name.span(), |this| {
