@@ -106,7 +106,11 @@ impl Emitter<'_> {
             Some(_) => code!(self.span => in_order(ascends)),
             None => code!(self.span => backwards()),
         };
-        let may_widen = ascent.is_some() && !frame.is_serial.1;
+        // The adjoint of a place that stays still is a serial sum. Only inlined can it be found unused.
+        let mut places = frame.iteration.iter().flat_map(|facts| &facts.places);
+        let sums = places
+            .any(|(_, it)| it.slot.is_some() && it.unchanged && it.motion == Some(Motion::By(0)));
+        let may_widen = ascent.is_some() && !frame.is_serial.1 && !sums;
         let Ascent { before: choose, each: seek, after: rewind } = ascent.unwrap_or_default();
         let (records, backward) = (frame.tuple(), frame.backward(seek, each));
         let number = idling.map(|idling| &idling.number).into_iter();

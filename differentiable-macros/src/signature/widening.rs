@@ -1,4 +1,4 @@
-//! Which functions run their way forward with wider vectors, if their slices are long.
+//! Which functions run their way forward with wider vectors, if all their slices are long.
 //!
 //! The whole body is compiled twice, as a loop alone would have to borrow the variables around it.
 //! Its parameters must be numbers or slices of them: in the copy, LLVM no longer knows that a write
@@ -23,7 +23,7 @@ impl Rule {
             return statements;
         }
         let span = Span::call_site();
-        let trips = code!(span => 0_usize #(.max(#slices.len()))*);
+        let trips = code!(span => ::core::primitive::usize::MAX #(.min(#slices.len()))*);
         let widely =
             emit::widely(span, trips, code!(span => #statements (value, shadow, pullback)));
         code!(span => let (value, shadow, pullback) = #widely;)
