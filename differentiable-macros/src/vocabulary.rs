@@ -41,6 +41,17 @@ pub fn only_reads(name: &str) -> bool {
         )
 }
 
+/// A method of numbers, or of slices and their iterators, that only computes its result.
+pub fn only_computes(name: &str) -> bool {
+    float_arity(name).is_some()
+        || listed("powi len iter zip enumerate copied rev skip take sum product unwrap", name)
+}
+
+/// A constant or a constructor of the floats.
+pub fn is_float_item(name: &str) -> bool {
+    listed("zero one from infinity neg_infinity INFINITY NEG_INFINITY MAX MIN EPSILON", name)
+}
+
 /// A method that only borrows its receiver, if that is a `Vec`.
 pub fn borrows_vector(name: &str) -> bool {
     listed("len is_empty iter iter_mut to_vec clone push windows chunks chunks_exact", name)

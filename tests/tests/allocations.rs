@@ -222,6 +222,8 @@ fn a_gate_through_an_accessor_records_one_float_for_each_unit() {
 fn a_neighbour_that_is_not_the_nearest_leaves_no_record() {
     #[differentiable]
     fn distance(a: &[f64], b: &[f64]) -> f64 {
+        // With a macro it may not be repeated, so each call is recorded at first.
+        assert_eq!(a.len(), b.len());
         a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum()
     }
     #[differentiable]
@@ -242,4 +244,25 @@ fn a_neighbour_that_is_not_the_nearest_leaves_no_record() {
         assert_eq!([slopes[0][0], slopes[1][0], slopes[399][0]], [-0.5, 0.0, 0.5]);
     });
     assert!(bytes < 400 * 400 / 2 * 16, "{bytes} bytes are more than one for each coordinate");
+}
+
+#[test]
+fn a_candidate_that_loses_is_never_recorded() {
+    #[differentiable]
+    fn grown(mut x: f64, rate: f64, steps: usize) -> f64 {
+        for _ in 0..steps {
+            x += rate * x.sin().powi(2);
+        }
+        x
+    }
+    #[differentiable]
+    fn least(x: f64) -> f64 {
+        let mut least = f64::MAX;
+        for steps in [0, 100_000] {
+            least = least.min(grown(x, 1e-3, steps));
+        }
+        least
+    }
+    let bytes = bytes_afresh(|| assert_eq!(gradient!(at: 0.5, in: least), 1.0));
+    assert!(bytes < 100_000, "{bytes} bytes are more than one for each step");
 }

@@ -6,6 +6,7 @@
 //! Rustc revisits every variable of unknown type at each call that it checks. To keep its time
 //! linear, records and adjoints are declared near their first use.
 
+use super::forecast::Forecast;
 use super::invariance::LoopFacts;
 use super::{Emitter, Slot, code, forward};
 use crate::names;
@@ -27,6 +28,7 @@ pub(super) struct Frame {
     /// The flag that says whether the current statement is reached, unless it always is.
     pub reached: Option<Ident>,
     pub iteration: Option<LoopFacts>,
+    pub forecast: Option<Forecast>,
     /// Whether it is unlikely to be vectorised, forward and back.
     pub is_serial: (bool, bool),
     /// For each slot whose value is in a record: the flag that it was filled under, and its reader.

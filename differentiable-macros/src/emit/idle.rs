@@ -22,6 +22,8 @@ pub(super) struct Occasions {
     awaited: Vec<(*const Call, usize)>,
     /// The records of the draws.
     pub steps: Vec<Ident>,
+    /// A flag that is false if a [forecast](super::forecast) has ended the iteration.
+    pub has_begun: Option<Ident>,
 }
 
 impl Occasions {
@@ -48,7 +50,7 @@ impl Emitter<'_> {
 
     /// Comes after the body of the loop that has this `trace`.
     pub(super) fn idling(&mut self, trace: &Ident, has_inner_records: bool) -> Option<Idling> {
-        let Occasions { always, branches, extremes, awaited, steps } =
+        let Occasions { always, branches, extremes, awaited, steps, has_begun } =
             std::mem::take(self.occasions()?);
         if always || !awaited.is_empty() || branches.len() > 1 {
             return None;
@@ -56,9 +58,10 @@ impl Emitter<'_> {
         let is_idle = code!(self.span => #trace.is_idle(tape, (#(#steps,)*), false #(|| #branches)* #(|| #extremes)*));
         let (number, count) = (self.name("number"), code!(self.span => #trace.count()));
         self.frame().keep(&number, count);
+        let has_begun = has_begun.iter();
         Some(Idling {
             begin: code!(self.span => let attempt = (#has_inner_records).then(|| tape.attempt());),
-            if_idle: code!(self.span => if #is_idle { #trace.skip_iteration(tape, attempt); }),
+            if_idle: code!(self.span => if #is_idle { #trace.skip_iteration(tape, attempt #(.filter(|_| #has_begun))*); }),
             has_inner_records,
             number,
         })

@@ -66,6 +66,7 @@ impl Emitter<'_> {
             for ((source, drawing), (slot, step)) in sources.iter().zip(&drawings).zip(items) {
                 this.take_item(source, drawing, slot, &step, counted);
             }
+            this.plan_forecast(body, target.next());
             this.statement(body);
         });
         let carries = self.carries(&run);

@@ -12,6 +12,7 @@ mod carry;
 mod checkpoint;
 mod closure;
 mod columns;
+mod forecast;
 mod frame;
 mod idle;
 mod invariance;
@@ -257,7 +258,7 @@ impl Emitter<'_> {
 
     /// `ty` is the type that the expression is known to have, which may call for a coercion.
     fn typed_expr(&mut self, expr: &Expr, usage: Use, ty: Option<&syn::Type>) -> Operand {
-        let operand = self.any_expr(expr, usage, ty);
+        let operand = self.after_forecast(expr, |this| this.any_expr(expr, usage, ty));
         self.forget_reads_changed_by(expr);
         operand
     }

@@ -2,9 +2,8 @@
 
 use super::{Owner, Rule, indexing, inlining, rehearsal};
 use crate::emit::{self, code};
-use crate::{lower, names, syntax, vocabulary};
+use crate::{lower, names, syntax};
 use proc_macro2::{Span, TokenStream};
-use quote::ToTokens;
 use syn::Ident;
 
 /// A derivative's body, and the type of its pullback.
@@ -117,8 +116,7 @@ impl Rule {
     /// It returns a float, and its pullback gives a shadow of the very type of `shadows`.
     fn may_be_condensed(&self) -> bool {
         const LONGEST_TUPLE: usize = 12;
-        let name = self.result.to_token_stream().to_string();
-        (vocabulary::is_float_type(&name) || self.context.scalars.contains(&name))
+        self.is_float(&self.result)
             && self.shadows.len() <= LONGEST_TUPLE
             && self.prologue.is_empty()
             && self.flows.parameters.is_empty()

@@ -9,6 +9,7 @@ mod inlining;
 mod iterators;
 mod lending;
 mod rehearsal;
+mod repetition;
 mod shadows;
 mod widening;
 
@@ -21,7 +22,7 @@ pub use shadows::Types;
 use crate::attribute::Arguments;
 use crate::custom::{self, Custom};
 use crate::lower::{Accessor, Context, Parameter, shares_self};
-use crate::{emit, names, syntax};
+use crate::{emit, names, syntax, vocabulary};
 use emit::code;
 use iterators::{Flows, Iteration};
 use proc_macro2::{Span, TokenStream};
@@ -341,6 +342,15 @@ impl Rule {
         let result =
             if can_annotate(&self.result) { quote!(SameResult) } else { quote!(OpaqueResult) };
         quote!(#runtime::Found<#runtime::#access, #runtime::#result>)
+    }
+
+    fn is_float(&self, ty: &impl ToTokens) -> bool {
+        let name = ty.to_token_stream().to_string();
+        vocabulary::is_float_type(&name) || self.context.scalars.contains(&name)
+    }
+
+    fn is_number(&self, ty: &Type) -> bool {
+        self.is_float(ty) || vocabulary::is_integer_type(&ty.to_token_stream().to_string())
     }
 }
 

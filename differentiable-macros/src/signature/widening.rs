@@ -6,9 +6,8 @@
 
 use super::Rule;
 use crate::emit::{self, code};
-use crate::{syntax, vocabulary};
+use crate::syntax;
 use proc_macro2::{Span, TokenStream};
-use quote::ToTokens;
 use syn::Type;
 
 impl Rule {
@@ -27,13 +26,6 @@ impl Rule {
         let widely =
             emit::widely(span, trips, code!(span => #statements (value, shadow, pullback)));
         code!(span => let (value, shadow, pullback) = #widely;)
-    }
-
-    fn is_number(&self, ty: &Type) -> bool {
-        let name = ty.to_token_stream().to_string();
-        vocabulary::is_float_type(&name)
-            || vocabulary::is_integer_type(&name)
-            || self.context.scalars.contains(&name)
     }
 
     fn is_slice(&self, ty: &Type) -> bool {

@@ -19,6 +19,7 @@ mod overloads;
 mod overwrites;
 mod plain_code;
 mod scalars;
+mod searches;
 mod structs;
 
 /// Two points at which most comparisons between coordinates come out differently.

@@ -5,6 +5,7 @@
 mod canonical;
 mod companion;
 mod dynamic;
+mod forecast;
 mod foreign;
 mod function;
 mod gate;
