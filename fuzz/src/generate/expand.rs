@@ -12,7 +12,7 @@ const JUMPS: [&str; 4] = ["Jump", "NearJump", "Exit", "Try"];
 pub struct Expander {
     random: Rng,
     /// Each seed favours a few rules and neglects others, so that rare ones meet.
-    tastes: HashMap<&'static str, u32>,
+    pub tastes: HashMap<&'static str, u32>,
     pub used: HashSet<&'static str>,
     scope: Scope,
     /// The tables that are being expanded.

@@ -54,6 +54,7 @@ fn every_rule_can_be_expanded() {
             break;
         }
         let mut expander = Expander::new(seed);
+        expander.tastes.extend(unused.iter().map(|template| (*template, 64)));
         expander.source("program");
         expander.source("odd_item");
         unused.retain(|template| !expander.used.contains(template));
