@@ -5,8 +5,9 @@
 //! `x` is a place, or a call that [may be repeated](crate::signature::Rule::is_repeatable).
 
 use super::{Emitter, Operand, Use, code, companion, forward};
-use crate::ir::{BindingMode, Call, Callee, Condition, Expr, Kind, Path, Pattern, Root};
-use crate::ir::{Statement, Step};
+use crate::ir::{
+    BindingMode, Call, Callee, Condition, Expr, Kind, Path, Pattern, Root, Statement, Step, Var,
+};
 use crate::syntax;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -135,11 +136,8 @@ impl Emitter<'_> {
         let (before, candidate, gate) = if let Some((path, arguments)) = free_call(meaning) {
             let companion = companion(path, self.span);
             let gate = code!(self.span => rt::probe(&#companion).if_repeatable());
-            (
-                meaning,
-                meaning,
-                arguments.iter().all(|it| self.is_only_read(it, &definitions)).then_some(gate)?,
-            )
+            let are_only_read = arguments.iter().all(|it| self.is_only_read(it, &definitions));
+            (meaning, meaning, are_only_read.then_some(gate)?)
         } else {
             let source = &candidate.source;
             let gate = code!(self.span => rt::probe(&(#source)).if_float());
@@ -217,7 +215,7 @@ impl Emitter<'_> {
 
     /// Whether a place is written the same, and is the same, anywhere in `body`.
     fn is_visible_throughout(&self, place: &Expr, body: &Expr) -> bool {
-        let name = |var: &crate::ir::Var| &self.program.variables[var.0].name;
+        let name = |var: &Var| &self.program.variables[var.0].name;
         place.path().is_some_and(|path| {
             path.parts.iter().all(Option::is_some)
                 && body.facts.effects.declares.iter().all(|own| name(own) != name(&path.root))
@@ -226,10 +224,11 @@ impl Emitter<'_> {
 }
 
 fn free_call(expr: &Expr) -> Option<(&syn::ExprPath, &[Expr])> {
-    match &expr.kind {
-        Kind::Call(Call { callee: Callee::Free(path), operands, .. }) => Some((path, operands)),
-        _ => None,
-    }
+    let Kind::Call(Call { callee: Callee::Free(path), operands, .. }) = &expr.kind else {
+        return None;
+    };
+    // A macro around it may do more.
+    matches!(syntax::ungrouped(&expr.source), syn::Expr::Call(_)).then_some((path, operands))
 }
 
 /// A variable or a part of one, or a shared borrow of it, whose indices are only arithmetic.

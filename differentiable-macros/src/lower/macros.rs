@@ -4,8 +4,8 @@ use super::{Lowerer, Position, desugar, node};
 use crate::ir::{Callee, Expr, Facts, Kind, Lending, Path, Refusal, Vars};
 use crate::operators::{Request, detach};
 use crate::{names, syntax, vocabulary};
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
 use syn::{Expr as E, Token, parse::ParseStream, punctuated::Punctuated, spanned::Spanned};
 
 /// The expressions that a macro's arguments start with. A name before one is left out.
@@ -79,8 +79,19 @@ impl Lowerer {
             return self.checkpoint(source, marked, position);
         }
         if let (true, "dbg", [value]) = (is_std, name.as_str(), &arguments[..]) {
-            let path = call.path.clone();
-            let (kind, facts) = self.transparent(value, Box::new(move |e| quote!(#path!(#(#e)*))));
+            // It prints its line and its argument's text, which should not be the generated code's.
+            let name = match value {
+                E::Path(path)
+                    if self.resolve_path(path).is_some() && !path.path.is_ident("self") =>
+                {
+                    quote!(#path)
+                }
+                _ => quote_spanned!(Span::mixed_site() => value),
+            };
+            let path = &call.path;
+            let print = quote_spanned!(path.span() => #path!(#name));
+            let rebuild = move |e: &[TokenStream]| quote!(({ let #name = #(#e)*; #print }));
+            let (kind, facts) = self.transparent(value, Box::new(rebuild));
             return node(source, kind, facts);
         }
         if is_std && (vocabulary::is_observer(&name) || name == "format") {

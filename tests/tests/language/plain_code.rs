@@ -185,3 +185,21 @@ fn a_clone_through_a_mutable_borrow() {
     }
     check!(case, A);
 }
+
+#[test]
+fn dbg_is_given_the_users_line_and_variable() {
+    thread_local!(static SEEN: std::cell::RefCell<Vec<(u32, &'static str)>> = Default::default());
+    macro_rules! dbg {
+        ($value:expr) => {{
+            SEEN.with_borrow_mut(|seen| seen.push((line!(), stringify!($value))));
+            $value
+        }};
+    }
+    const LINE: u32 = line!() + 3;
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        dbg!(x) * dbg!(x + 1.0)
+    }
+    assert_eq!(gradient!(at: 2.0, in: f), 5.0);
+    assert_eq!(SEEN.take(), [(LINE, "x"), (LINE, "value")]);
+}
