@@ -1,7 +1,7 @@
 //! What the macro expects of std's names.
 //!
 //! No derivative is chosen by a name. These lists only pick the shape of the generated code, and
-//! rustc checks each expectation against the types.
+//! rustc checks each expectation against the types. Only [`only_computes`] is taken on trust.
 
 fn listed(list: &str, name: &str) -> bool {
     list.split_whitespace().any(|word| word == name)
@@ -41,10 +41,14 @@ pub fn only_reads(name: &str) -> bool {
         )
 }
 
-/// A method of numbers, or of slices and their iterators, that only computes its result.
+/// A method of numbers, slices or options that only computes its result.
 pub fn only_computes(name: &str) -> bool {
-    float_arity(name).is_some()
-        || listed("powi len iter zip enumerate copied rev skip take sum product unwrap", name)
+    float_arity(name).is_some() || listed("powi len iter unwrap", name)
+}
+
+/// A method of `Iterator` that takes no function, and does nothing but draw items.
+pub fn only_draws(name: &str) -> bool {
+    listed("zip enumerate copied rev skip take sum product", name)
 }
 
 /// A constant or a constructor of the floats.

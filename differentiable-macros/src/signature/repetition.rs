@@ -69,7 +69,11 @@ impl Visit<'_> for Check<'_> {
             Expr::Path(path) => path.qself.is_none() && self.is_harmless(path),
             Expr::Call(call) => matches!(*call.func, Expr::Path(_)) && !is_variable(&call.func),
             Expr::MethodCall(call) => match &*syntax::name(&call.method) {
-                "map" | "fold" => matches!(call.args.last(), Some(Expr::Closure(_))),
+                "map" | "fold" => {
+                    is_iterator(&call.receiver)
+                        && matches!(call.args.last(), Some(Expr::Closure(_)))
+                }
+                name if vocabulary::only_draws(name) => is_iterator(&call.receiver),
                 name => vocabulary::only_computes(name),
             },
             Expr::Lit(_) | Expr::Binary(_) | Expr::Unary(_) | Expr::Cast(_) => true,
@@ -81,5 +85,17 @@ impl Visit<'_> for Check<'_> {
             _ => false,
         };
         visit::visit_expr(self, expr);
+    }
+}
+
+/// On anything else, an iterator's method could only be a namesake from one of the user's traits.
+fn is_iterator(expr: &Expr) -> bool {
+    match syntax::ungrouped(expr) {
+        Expr::Range(_) => true,
+        Expr::MethodCall(call) => {
+            let name = syntax::name(&call.method);
+            name == "iter" || (vocabulary::is_adaptor(&name) && is_iterator(&call.receiver))
+        }
+        _ => false,
     }
 }

@@ -136,3 +136,25 @@ fn a_second_derivative_goes_through_the_nearest() {
     let (slopes, column) = gradient_with_hessian_vector_product!(at: &x[..], along: along, in: f);
     assert_eq!((slopes, column), (vec![-2.0, 0.0, 2.0, 0.0], vec![2.0, 0.0, -2.0, 0.0]));
 }
+
+#[test]
+fn a_namesake_of_an_iterators_method_is_not_repeated() {
+    thread_local!(static DRAWS: Cell<f64> = const { Cell::new(0.0) });
+    trait Noise {
+        fn take(self) -> f64;
+    }
+    impl Noise for usize {
+        fn take(self) -> f64 {
+            DRAWS.replace(DRAWS.get() + 1.0) + self as f64
+        }
+    }
+    #[differentiable]
+    fn noisy(x: f64, start: usize) -> f64 {
+        x * start.take()
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        x.iter().fold(f64::MAX, |least, &value| least.min(noisy(value, 1)))
+    }
+    assert_eq!(gradient!(at: &[9.0, 2.0, 4.0][..], in: f), [0.0, 2.0, 0.0]);
+}
