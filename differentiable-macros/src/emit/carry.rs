@@ -44,7 +44,7 @@ impl Emitter<'_> {
         reads.any(|it| it.operand.motion == Some(Motion::By(0)) && it.operand.is_indexed())
     }
 
-    pub(super) fn carries(&mut self, run: &Ident) -> Carries {
+    pub(super) fn carries(&mut self) -> Carries {
         let reads = self.frame().iteration.as_mut().map(|facts| std::mem::take(&mut facts.reads));
         let (reads, mut carries) = (reads.unwrap_or_default(), Carries::default());
         let mut by_place: BTreeMap<(&str, i64), Vec<&SteadyRead>> = BTreeMap::new();
@@ -71,7 +71,7 @@ impl Emitter<'_> {
                 .iter()
                 .map(|(_, reads)| (reads[0], self.carry(reads, &mut carries)))
                 .collect();
-            self.slide(&window, &code!(self.span => #run.len() - 1), &mut carries.ascending);
+            self.slide(&window, &code!(self.span => seeded.end - 1), &mut carries.ascending);
             window.reverse();
             self.slide(&window, &code!(self.span => 0), &mut carries.descending);
         }

@@ -34,6 +34,9 @@ pub(super) struct LoopFacts {
     pub occasions: Occasions,
     /// The places whose derivatives it uses, with their variables.
     pub places: Vec<(Var, Operand)>,
+    /// The variables that it assigns to or into, but for those that are an iteration's own registers.
+    /// With each comes the loop's record of the place, if that moves evenly.
+    pub writes: Vec<(Option<Var>, Option<Ident>)>,
     /// The records that hold an operand's value, and those of the pullbacks of `+` and `-`.
     pub operands: Vec<Ident>,
     pub additions: Vec<Ident>,
@@ -62,6 +65,7 @@ impl LoopFacts {
             reads: Vec::new(),
             occasions: Occasions::default(),
             places: Vec::new(),
+            writes: Vec::new(),
             operands: Vec::new(),
             additions: Vec::new(),
             columns: Vec::new(),

@@ -69,7 +69,7 @@ impl Emitter<'_> {
             this.plan_forecast(body, target.next());
             this.statement(body);
         });
-        let carries = self.carries(&run);
+        let carries = self.carries();
         let idling = self.idling(&trace, self.heavy_steps > heavy_steps);
         let frame = self.frames.pop().unwrap_or_default();
         let Some(facts) = &frame.iteration else { return statements };

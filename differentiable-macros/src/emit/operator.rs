@@ -168,6 +168,7 @@ impl Emitter<'_> {
             return self.evaluated(code!(self.span => #left #symbol #right));
         }
         let access = self.access(&target, Reach::Unique);
+        self.note_write(root, &target, &access);
         let (at, left) = (&access.place, &access.value);
         let Some((op, _)) = op else {
             self.store(&target, &access, source);

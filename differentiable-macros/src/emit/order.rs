@@ -4,11 +4,15 @@
 //! The syntax must show that each variable which the loop changes is a sum, a `collect`, or is used
 //! at one place that moves. The types must show that the iterations record nothing but operands. Then
 //! none of them skips a statement, finds a cell by an address of its own, or runs a callee that does.
+//!
+//! Unless it has a sum, such a loop also leaves out the iterations at either end whose results have no
+//! adjoints.
 
 use super::carry::Carries;
 use super::frame::Frame;
 use super::idle::Idling;
 use super::operand::Motion;
+use super::place::Access;
 use super::{Emitter, Operand, code};
 use crate::ir::{Expr, Kind, Var};
 use proc_macro2::TokenStream;
@@ -20,7 +24,7 @@ pub(super) struct Changed(Vec<(Var, isize)>);
 /// Code for before the way back through the iterations, for the start of each, and for after them.
 #[derive(Default)]
 pub(super) struct Ascent {
-    /// Declares `ascends`.
+    /// Declares `ascends`, and the iterations that are `seeded`.
     before: TokenStream,
     each: TokenStream,
     after: TokenStream,
@@ -36,6 +40,15 @@ impl Emitter<'_> {
         Changed(changed.map(|var| (*var, self.uses_of(*var))).collect())
     }
 
+    pub(super) fn note_write(&mut self, root: Option<Var>, target: &Operand, access: &Access) {
+        let frame = self.frames.len() - 1;
+        let is_own = target.steps.is_empty()
+            && target.slot.is_some_and(|slot| slot.frame == frame && !slot.pinned);
+        if let (Some(facts), false) = (&mut self.frame().iteration, is_own) {
+            facts.writes.push((root, access.hoisted.as_ref().map(|(hoisted, _)| hoisted.clone())));
+        }
+    }
+
     /// For the loop whose `frame` has just ended, and whose records are in `run`.
     pub(super) fn ascent(
         &mut self,
@@ -44,7 +57,8 @@ impl Emitter<'_> {
         frame: &Frame,
         run: &Ident,
     ) -> Option<Ascent> {
-        let (facts, Kind::Loop { gathers, .. }) = (frame.iteration.as_ref()?, &expr.kind) else {
+        let (facts, Kind::Loop { gathers, body, .. }) = (frame.iteration.as_ref()?, &expr.kind)
+        else {
             return None;
         };
         let is_independent = |&(var, uses): &(Var, isize)| {
@@ -72,13 +86,28 @@ impl Emitter<'_> {
             before: code!(self.span => let ascends = #run.may_ascend(|#records| (#others, #additions));),
             ..Ascent::default()
         };
+        let mut gathered_cells = None;
         if let Some(&slot) = gathers.as_ref().and_then(|var| self.slots.get(var)) {
             let (gathered, end) = (self.adjoint(slot), self.name("end"));
             let without = |count| code!(self.span => if ascends { #gathered = rt::Completes::without(#end, #count); });
             ascent.before.extend(code!(self.span => let #end = #gathered;));
             ascent.each = without(code!(self.span => #run.len() - 1 - k));
             ascent.after = without(code!(self.span => #run.len()));
+            gathered_cells = Some(code!(self.span => rt::Completes::written(#end, #run.len())));
         }
+        let written = facts.writes.iter().map(|(root, hoisted)| match hoisted {
+            Some(hoisted) => Some(code!(self.span => #hoisted.written())),
+            None => gathered_cells.clone().filter(|_| root == gathers),
+        });
+        // A callee could change something else.
+        let seeded = match written.collect::<Option<Vec<_>>>().filter(|_| !body.facts.effects.calls)
+        {
+            Some(written) => {
+                code!(self.span => rt::seeded(ascends, #run.len(), || [#(#written),*]))
+            }
+            None => code!(self.span => 0..#run.len()),
+        };
+        ascent.before.extend(code!(self.span => let seeded = #seeded;));
         Some(ascent)
     }
 
@@ -102,9 +131,12 @@ impl Emitter<'_> {
         let after = Some(either(&ascending.after, &descending.after))
             .filter(|it| !it.is_empty())
             .into_iter();
-        let order = match ascent {
-            Some(_) => code!(self.span => in_order(ascends)),
-            None => code!(self.span => backwards()),
+        let (order, visited) = match ascent {
+            Some(_) => (
+                code!(self.span => in_order(ascends, seeded.start..seeded.end)),
+                code!(self.span => seeded),
+            ),
+            None => (code!(self.span => backwards()), code!(self.span => #run)),
         };
         // The adjoint of a place that stays still is a serial sum. Only inlined can it be found unused.
         let mut places = frame.iteration.iter().flat_map(|facts| &facts.places);
@@ -117,7 +149,7 @@ impl Emitter<'_> {
         let steps = code!(self.span =>
             #before
             for (k, #records) in #run.#order { #(let k = #number;)* #backward }
-            #(if !#run.is_empty() { #after })*
+            #(if !#visited.is_empty() { #after })*
             #rewind
         );
         if !may_widen {

@@ -5,8 +5,8 @@
 
 use crate::rules::cells::carried;
 use crate::runtime::{
-    Any, Buffer, Cell, Inert, Live, Mirror, Mode, Nil, No, Pullback, Shadow, Slice, Trips, Yes,
-    always_copy,
+    Any, Buffer, Cell, Inert, Live, Mirror, Mode, Nil, No, Pullback, Shadow, Slice, Trips, Written,
+    Yes, always_copy,
 };
 use alloc::vec::Vec;
 use core::marker::PhantomData;
@@ -179,6 +179,11 @@ pub trait Completes: Shadow {
     fn without(self, _count: usize) -> Self {
         self
     }
+    /// The cells of those items.
+    #[inline(always)]
+    fn written(self, _count: usize) -> Option<Written> {
+        None
+    }
     /// The vector's shadow, and the adjoint that the way back starts with.
     fn complete(self, tape: &impl Mode, len: usize) -> (Self::Vector, Self);
 }
@@ -194,6 +199,10 @@ impl<S: Shadow> Completes for Gather<S> {
     #[inline(always)]
     fn without(self, count: usize) -> Self {
         Self { cursor: self.cursor.offset(-(count as isize)), ..self }
+    }
+    #[inline(always)]
+    fn written(self, count: usize) -> Option<Written> {
+        Written::from(self.without(count).cursor)
     }
     #[inline(always)]
     fn complete(self, tape: &impl Mode, len: usize) -> (Buffer<S>, Self) {

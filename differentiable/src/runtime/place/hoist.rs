@@ -5,7 +5,7 @@
 //! keeps its own after all.
 
 use super::{Lens, Place, Reflow, Trimmed};
-use crate::runtime::{And, Cell, Flag, Mode, No, Not, Shadow, Slot, When};
+use crate::runtime::{And, Cell, Flag, Mode, No, Not, Shadow, Slot, When, Written};
 use core::{any::Any, marker::PhantomData};
 
 /// How a place moves from one iteration to the next.
@@ -109,6 +109,18 @@ impl<L: Lens, M: Motion> Hoisted<L, M> {
         if let Some(lens) = self.0.get().get() {
             super::add(lens.shifted(M::STEP * k as isize), root, sum);
         }
+    }
+
+    /// The cells of all iterations, if they are adjacent. The loop must have run.
+    #[inline(always)]
+    pub fn written(self) -> Option<Written> {
+        let first = self.0.get().get().filter(|_| L::OnTape::SET && L::Pure::SET)?;
+        let cell = |k: isize| {
+            let mut found = Cell::NULL;
+            first.shifted(M::STEP * k).with(Cell::NULL, |cell| found = cell);
+            found
+        };
+        Written::from(cell(0)).filter(|_| cell(0).at(1).address() == cell(1).address())
     }
 
     #[inline(always)]

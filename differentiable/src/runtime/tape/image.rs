@@ -2,6 +2,7 @@
 
 use super::arena::Mark;
 use super::{Run, Tape, Trace};
+use core::ops::Range;
 
 /// Adjacent bytes of cells.
 #[derive(Clone, Copy)]
@@ -21,6 +22,13 @@ impl Region {
     #[inline]
     pub fn contains(self, address: usize) -> bool {
         address.wrapping_sub(self.start.addr()) < self.len
+    }
+
+    /// Zeroes these of its bytes.
+    #[inline]
+    pub fn clear(self, bytes: Range<usize>) {
+        // SAFETY: these are cells of a live tape, and zero bytes are zero shadows.
+        unsafe { self.start.add(bytes.start).write_bytes(0, bytes.len()) };
     }
 }
 

@@ -12,6 +12,7 @@ mod mode;
 mod pullback;
 mod recycle;
 mod snapshot;
+mod support;
 mod trace;
 mod trips;
 #[cfg(feature = "rayon")]
@@ -22,6 +23,7 @@ pub use early::*;
 pub use mode::*;
 pub use pullback::*;
 pub use recycle::{ReleasesCells, ReleasesNothing};
+pub use support::{Written, seeded};
 pub use trace::*;
 pub use trips::*;
 
@@ -179,10 +181,7 @@ impl Tape {
 
     /// Undoes what an early way back has added to the constants' cells.
     fn clear_sinks(&self) {
-        for sink in self.sinks.borrow().iter() {
-            // SAFETY: these are cells of a live tape, and zero bytes are zero shadows.
-            unsafe { sink.start.write_bytes(0, sink.len) };
-        }
+        self.sinks.borrow().iter().for_each(|sink| sink.clear(0..sink.len));
     }
 
     /// Frees the cells and the records from these marks on.

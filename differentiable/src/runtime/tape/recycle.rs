@@ -1,29 +1,27 @@
 //! Reuses the cells of vectors that are gone, so that a loop's temporaries stay in the cache.
 
-use super::{Mode, Tape};
-use crate::runtime::{Buffer, Probe, Shadow};
-use core::{cell::Cell, ptr};
+use super::{Mode, Region, Tape};
+use crate::runtime::{Buffer, Flag, Probe, Shadow};
+use core::{cell::Cell, marker::PhantomData};
 
 const KEPT: usize = 16;
 /// Fewer cells than this are not worth the search.
 const LEAST_BYTES: usize = 256;
 
-/// A run of cells that hold only floats.
+/// A run of cells without pointers, whose owner is gone.
 #[derive(Clone, Copy)]
-pub struct Released(*mut u8, usize);
+pub struct Released<S>(Region, PhantomData<S>);
 
 // SAFETY: it is only an address in a tape, and is used only together with that tape.
-unsafe impl Send for Released {}
+unsafe impl<S> Send for Released<S> {}
 
-impl Released {
-    pub const NONE: Self = Self(ptr::null_mut(), 0);
-
-    /// The reverse of the release: the adjoints of the cells' later owner are done with.
+impl<S: Shadow> Released<S> {
+    /// The reverse of the release: the adjoints of the cells' later owner are done with. Most have
+    /// been taken, and reading a zero costs less than writing one.
     #[inline]
     pub fn clear(self) {
-        if self.1 > 0 {
-            // SAFETY: these are cells of a live tape, and zero bytes are zero shadows.
-            unsafe { self.0.write_bytes(0, self.1) };
+        if self.0.len > 0 {
+            self.0.clear(if S::Real::SET { self.0.support() } else { 0..self.0.len });
         }
     }
 }
@@ -31,8 +29,8 @@ impl Released {
 /// `probe(&shadow).release(tape, shadow)` gives up the cells of a vector that is about to be dropped,
 pub trait ReleasesCells<S: Shadow> {
     #[inline(always)]
-    fn release(&self, tape: &Tape, buffer: Buffer<S>) -> Released {
-        tape.release(buffer.start.raw(), buffer.capacity)
+    fn release(&self, tape: &Tape, buffer: Buffer<S>) -> Released<S> {
+        Released(tape.release(buffer.start.raw(), buffer.capacity), PhantomData)
     }
 }
 impl<S: Shadow> ReleasesCells<S> for Probe<Buffer<S>, 0> {}
@@ -54,13 +52,8 @@ impl NothingReleased {
     pub fn clear(self) {}
 }
 
-pub(super) struct Spares([Cell<Released>; KEPT], Cell<usize>);
-
-impl Default for Spares {
-    fn default() -> Self {
-        Self([const { Cell::new(Released::NONE) }; KEPT], Cell::new(0))
-    }
-}
+#[derive(Default)]
+pub(super) struct Spares([Cell<Region>; KEPT], Cell<usize>);
 
 impl Spares {
     pub fn forget(&self) {
@@ -70,12 +63,13 @@ impl Spares {
 
 impl Tape {
     #[inline]
-    fn release<S: Shadow>(&self, start: *mut S, count: usize) -> Released {
+    fn release<S: Shadow>(&self, start: *mut S, count: usize) -> Region {
         let bytes = count * size_of::<S>();
         if S::POINTERS || bytes < LEAST_BYTES {
-            return Released::NONE;
+            return Region::default();
         }
-        let (Spares(runs, len), released) = (&self.caches().spares, Released(start.cast(), bytes));
+        let (Spares(runs, len), released) =
+            (&self.caches().spares, Region { start: start.cast(), len: bytes });
         // When the list is full, any run may make way.
         let at = if len.get() == KEPT {
             start.addr() / LEAST_BYTES % KEPT
@@ -96,14 +90,14 @@ impl Tape {
 
     fn take_spare(&self, bytes: usize, alignment: usize) -> Option<*mut u8> {
         let Spares(runs, len) = &self.caches().spares;
-        let fits = |Released(start, size): Released| size == bytes && start.addr() % alignment == 0;
+        let fits = |run: Region| run.len == bytes && run.start.addr() % alignment == 0;
         let at = runs[..len.get()].iter().rposition(|run| fits(run.get()))?;
         len.set(len.get() - 1);
         let run = runs[at].replace(runs[len.get()].get());
         // In reverse mode nothing has been written to them yet.
         if self.either().is_forward() {
-            run.clear();
+            run.clear(0..bytes);
         }
-        Some(run.0)
+        Some(run.start)
     }
 }

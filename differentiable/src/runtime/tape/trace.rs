@@ -1,7 +1,7 @@
 //! What the way forward leaves for the way back: single records, and a loop's run of them.
 
 use super::{Attempt, Mode, Pullback, Tape, Trips, arena::prefetch_before};
-use core::{alloc::Layout, mem::MaybeUninit, ptr};
+use core::{alloc::Layout, mem::MaybeUninit, ops::Range, ptr};
 
 /// A loop with smaller records may be vectorised, which a prefetch would prevent.
 const LARGE_RECORD: usize = 40;
@@ -212,10 +212,10 @@ impl<R: Copy> Run<R> {
         (0..self.len).rev().map(move |k| self.iteration(k, false))
     }
 
+    /// The same, or else the iterations `among` those, first first.
     #[inline(always)]
-    pub fn in_order(self, ascends: bool) -> impl Iterator<Item = (usize, R)> {
-        (0..self.len)
-            .map(move |j| self.iteration(if ascends { j } else { self.len - 1 - j }, ascends))
+    pub fn in_order(self, ascends: bool, among: Range<usize>) -> impl Iterator<Item = (usize, R)> {
+        among.map(move |j| self.iteration(if ascends { j } else { self.len - 1 - j }, ascends))
     }
 
     #[inline(always)]
