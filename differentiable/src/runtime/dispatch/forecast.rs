@@ -23,7 +23,12 @@ impl Open {
     }
     #[inline(always)]
     pub fn is_below<T: PartialOrd>(self, low: &T, high: &T) -> bool {
-        low < high
+        let loses = low < high;
+        if !loses {
+            // Few candidates win, and the rules that they run would take the search's registers.
+            core::hint::cold_path();
+        }
+        loses
     }
 }
 
