@@ -4,10 +4,9 @@
 //! The iteration must do nothing but `least = least.min(x)`, or `if x < least { least = x; .. }`.
 //! `x` is a place, or a call that [may be repeated](crate::signature::Rule::is_repeatable).
 
+use super::definitions::Definitions;
 use super::{Emitter, Operand, Use, code, companion, forward};
-use crate::ir::{
-    BindingMode, Call, Callee, Condition, Expr, Kind, Path, Pattern, Root, Statement, Step, Var,
-};
+use crate::ir::{Call, Callee, Condition, Expr, Kind, Root, Step, Var};
 use crate::syntax;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -35,44 +34,7 @@ struct Search<'e> {
     seeks_least: bool,
 }
 
-/// The `let`s of an iteration, through all its blocks.
-#[derive(Default)]
-struct Definitions<'e>(Vec<(&'e Pattern, &'e Expr)>);
-
 impl<'e> Definitions<'e> {
-    /// The last thing that `expr` does, if only `let`s come before.
-    fn end_of(&mut self, expr: &'e Expr) -> Option<&'e Expr> {
-        let Kind::Block { label: None, statements, tail, unsafety: false } = &expr.kind else {
-            return Some(expr);
-        };
-        let (last, before) = match (tail, statements.split_last()) {
-            (Some(tail), _) => (&**tail, &statements[..]),
-            (None, Some((Statement::Expr(last), before))) => (last, before),
-            (None, _) => return None,
-        };
-        for statement in before {
-            let Statement::Let { pattern, value: Some(value), otherwise: None, .. } = statement
-            else {
-                return None;
-            };
-            let value = self.end_of(value)?;
-            self.0.push((pattern, value));
-        }
-        self.end_of(last)
-    }
-
-    /// What `expr` is only a name for.
-    fn meaning(&self, expr: &'e Expr) -> &'e Expr {
-        let defines = |pattern: &Pattern| match &pattern.bindings[..] {
-            [binding] if binding.route.is_empty() && binding.mode == BindingMode::Default => {
-                expr.path() == Some(Path::whole(binding.var))
-            }
-            _ => false,
-        };
-        let definition = self.0.iter().find(|(pattern, _)| defines(pattern));
-        definition.map_or(expr, |(_, value)| self.meaning(value))
-    }
-
     fn search(&mut self, body: &'e Expr) -> Option<Search<'e>> {
         let last = self.end_of(body)?;
         match &last.kind {
@@ -143,11 +105,8 @@ impl Emitter<'_> {
             let gate = code!(self.span => rt::probe(&(#source)).if_float());
             (comparison, candidate, self.is_only_read(candidate, &definitions).then_some(gate)?)
         };
-        let mut others = definitions.0.iter().filter(|(_, value)| !std::ptr::eq(*value, before));
-        if !is_worthwhile
-            || !others.all(|(_, value)| is_place(value))
-            || !self.is_visible_throughout(extreme, body)
-        {
+        let mut others = definitions.values().filter(|value| !std::ptr::eq(*value, before));
+        if !is_worthwhile || !others.all(is_place) || !self.is_visible_throughout(extreme, body) {
             return None;
         }
         self.mark_reached();

@@ -162,7 +162,7 @@ impl Emitter<'_> {
     }
 }
 
-fn indices(place: &Place) -> Vec<&Expr> {
+pub(super) fn indices(place: &Place) -> Vec<&Expr> {
     place
         .steps
         .iter()

@@ -6,7 +6,7 @@ use super::frame::Frame;
 use super::idle::Idling;
 use super::invariance::LoopFacts;
 use super::sources::Drawing;
-use super::{Emitter, code, forward, reverse};
+use super::{Emitter, Vectorises, code, forward, reverse};
 use crate::ir::{Expr, Kind, Label, Path, Source, Variable};
 use crate::syntax;
 use proc_macro2::TokenStream;
@@ -57,8 +57,13 @@ impl Emitter<'_> {
         let is_serial = !is_simple || body.facts.effects.calls;
         // A sum keeps its order, and so cannot be vectorised.
         let sums = !refresh.is_empty() && matches!(expr.kind, Kind::Loop { gathers: None, .. });
-        self.frame().is_serial = (is_serial || sums, is_serial);
-        self.has_vector_loop |= !is_serial && !sums;
+        let terms = if is_serial { None } else { self.terms(body) };
+        self.frame().is_serial = (is_serial || (sums && terms.is_none()), is_serial);
+        self.vectorises = self.vectorises.max(match (is_serial || sums, &terms) {
+            (false, _) => Vectorises::Always,
+            (true, Some(_)) => Vectorises::InForwardMode,
+            (true, None) => Vectorises::Never,
+        });
         self.has_serial_loop |= is_serial && is_innermost(body);
         let (draws, (items, abandoned)) =
             self.nested(|this| this.draw(sources, &drawings, &run, &target, &refresh));
@@ -73,6 +78,11 @@ impl Emitter<'_> {
         let idling = self.idling(&trace, self.heavy_steps > heavy_steps);
         let frame = self.frames.pop().unwrap_or_default();
         let Some(facts) = &frame.iteration else { return statements };
+        let terms = terms.zip(facts.additions.last());
+        let statements = match &terms {
+            Some((terms, addition)) => self.setting_aside(terms, &statements, addition),
+            None => statements,
+        };
 
         let iterators = drawings.iter().map(|drawing| &drawing.iterator);
         let bounds = code!(self.span => rt::Trips::ENDLESS #(.along(&#iterators))*);
@@ -113,12 +123,15 @@ impl Emitter<'_> {
             None => push,
         };
         let iteration = code!(self.span => { #pause #draws #begin #room #declarations #finish #next: { #statements } #end });
-        let whole = if is_simple {
-            // The first iteration finds the hoisted places. Apart, it leaves the others a simple loop.
+        // The first iteration finds the hoisted places. Apart, it leaves the others a simple loop.
+        let peeled = |repeated: &TokenStream| {
             let first = (!facts.prologue.is_empty()).then_some(&iteration);
-            code!(self.span => #exit: { #first #refresh loop #iteration })
-        } else {
-            code!(self.span => #exit: loop #iteration)
+            code!(self.span => #exit: { #first #refresh loop #repeated })
+        };
+        let whole = match &terms {
+            Some((terms, _)) => self.in_blocks(terms, &iteration, peeled),
+            None if is_simple => peeled(&iteration),
+            None => code!(self.span => #exit: loop #iteration),
         };
         if let Some(batched) = batched {
             return self.in_batches(batched, code!(self.span => #set_up #whole));

@@ -12,6 +12,7 @@ mod carry;
 mod checkpoint;
 mod closure;
 mod columns;
+mod definitions;
 mod forecast;
 mod frame;
 mod idle;
@@ -27,6 +28,7 @@ mod rayon;
 mod recall;
 mod sources;
 mod statement;
+mod terms;
 mod zip;
 
 pub use plain::Demand;
@@ -49,8 +51,8 @@ pub struct Derivative {
     pub pullback: TokenStream,
     /// Whether it does less work if it is told which arguments are constants.
     pub heeds_constants: bool,
-    /// Whether it has a loop that may be vectorised, and no other innermost loop calls anything.
-    pub vectorises: bool,
+    /// Never, if another innermost loop calls something.
+    pub vectorises: Vectorises,
 }
 
 /// The name of parameter number `position`.
@@ -60,6 +62,14 @@ pub fn value(position: usize) -> Ident {
 
 pub fn shadow(position: usize) -> Ident {
     names::local("shadow", position)
+}
+
+/// When a function's way forward has a loop that may be vectorised.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Vectorises {
+    Never,
+    InForwardMode,
+    Always,
 }
 
 /// Runs `body`, with wider vectors if its loops have enough `trips`. A debug build makes no second copy.
@@ -97,7 +107,7 @@ pub fn demanded(
         heavy_steps: 0,
         has_loop: false,
         heeds_constants: false,
-        has_vector_loop: false,
+        vectorises: Vectorises::Never,
         has_serial_loop: false,
         count: 0,
         errors: program.errors.clone(),
@@ -183,7 +193,7 @@ struct Emitter<'a> {
     /// How many loops there have been, and calls of other than float methods.
     heavy_steps: usize,
     has_loop: bool,
-    has_vector_loop: bool,
+    vectorises: Vectorises,
     /// An innermost loop that calls or jumps. In two copies, its callees would be inlined in neither.
     has_serial_loop: bool,
     heeds_constants: bool,
@@ -357,7 +367,7 @@ impl Emitter<'_> {
             .then(|| code!(self.span => let constant_arguments = tape.take_constant_arguments();));
         Derivative {
             heeds_constants,
-            vectorises: self.has_vector_loop && !self.has_serial_loop,
+            vectorises: if self.has_serial_loop { Vectorises::Never } else { self.vectorises },
             statements: code!(self.span => #constants #declarations #body #may_skip),
             value: self.numbered("v", outcome.number),
             shadow: self.numbered("s", given.number),

@@ -109,7 +109,7 @@ impl Rule {
             let (value, shadow, pullback) = (#value, #shadow, #pullback);
             #exits
         );
-        let statements = if vectorises { self.widened(statements) } else { statements };
+        let statements = self.widened(vectorises, statements);
         Body { statements, erased, inline, heeds_constants, errors: TokenStream::new() }
     }
 

@@ -5,24 +5,30 @@
 //! leaves a vector's header alone.
 
 use super::Rule;
-use crate::emit::{self, code};
-use crate::syntax;
+use crate::emit::{self, Vectorises, code};
+use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
 use syn::Type;
 
 impl Rule {
-    /// `statements` have a loop that may be vectorised, and leave `value`, `shadow` and `pullback`.
-    pub(super) fn widened(&self, statements: TokenStream) -> TokenStream {
+    /// `statements` leave `value`, `shadow` and `pullback`.
+    pub(super) fn widened(&self, vectorises: Vectorises, statements: TokenStream) -> TokenStream {
         let slices: Vec<_> = (self.values().into_iter().zip(&self.types))
             .filter(|(_, ty)| !self.is_number(ty))
             .map(|(value, ty)| self.is_slice(ty).then_some(value))
             .collect::<Option<_>>()
             .unwrap_or_default();
-        if self.receiver.is_some() || slices.is_empty() {
+        if vectorises == Vectorises::Never || self.receiver.is_some() || slices.is_empty() {
             return statements;
         }
-        let span = Span::call_site();
+        let (span, runtime) = (Span::call_site(), names::runtime());
         let trips = code!(span => ::core::primitive::usize::MAX #(.min(#slices.len()))*);
+        let trips = match vectorises {
+            Vectorises::InForwardMode => {
+                code!(span => if #runtime::Mode::is_forward(tape) { #trips } else { 0 })
+            }
+            _ => trips,
+        };
         let widely =
             emit::widely(span, trips, code!(span => #statements (value, shadow, pullback)));
         code!(span => let (value, shadow, pullback) = #widely;)

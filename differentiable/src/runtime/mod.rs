@@ -14,6 +14,7 @@ mod place;
 mod session;
 mod shadow;
 mod tape;
+mod terms;
 mod wide;
 
 pub use crate::{Coordinates, Differentiable, Tangent, without_derivative};
@@ -36,4 +37,5 @@ pub use place::*;
 pub use session::*;
 pub use shadow::*;
 pub use tape::*;
+pub use terms::*;
 pub use wide::*;

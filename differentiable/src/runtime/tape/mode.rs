@@ -27,7 +27,7 @@ macro_rules! modes {
         }
 
         impl Mode for $name {
- const SURELY_FORWARD: bool = $surely;
+            const SURELY_FORWARD: bool = $surely;
             #[inline(always)]
             fn is_forward(&self) -> bool {
                 let $tape = &self.0;
