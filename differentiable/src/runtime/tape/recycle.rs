@@ -90,7 +90,7 @@ impl Tape {
 
     fn take_spare(&self, bytes: usize, alignment: usize) -> Option<*mut u8> {
         let Spares(runs, len) = &self.caches().spares;
-        let fits = |run: Region| run.len == bytes && run.start.addr() % alignment == 0;
+        let fits = |run: Region| run.len == bytes && run.start.addr().is_multiple_of(alignment);
         let at = runs[..len.get()].iter().rposition(|run| fits(run.get()))?;
         len.set(len.get() - 1);
         let run = runs[at].replace(runs[len.get()].get());
