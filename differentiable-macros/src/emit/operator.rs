@@ -77,6 +77,7 @@ impl Emitter<'_> {
         };
         let is_known = op.starts_with("Mul")
             && [&a, &b].iter().any(|it| matches!(it.origin, Origin::Constant(_)));
+        let is_reciprocal = op == "Div" && matches!(&a.origin, Origin::Constant(it) if is_one(it));
         let is_guarded = op.starts_with(['M', 'D']) && !is_known;
         let (forward, back) = self.frame().is_serial;
         let (serial_forward, serial_back) =
@@ -105,7 +106,7 @@ impl Emitter<'_> {
             } else {
                 let kind = rt::probe_operator(rt::op::#trait_name, &#left, &#right).operator();
                 #fill
-                rt::Operator::<rt::op::#trait_name, _>::apply(kind.left(rt::Hinted::<#is_known, #serial_forward, #serial_back>, #left), #right, tape, (#sa, #sb))
+                rt::Operator::<rt::op::#trait_name, _>::apply(kind.left(rt::Hinted::<#is_known, #is_reciprocal, #serial_forward, #serial_back>, #left), #right, tape, (#sa, #sb))
             };
         );
         let [(uses_a, a), (uses_b, b)] = &operands;
@@ -321,4 +322,9 @@ impl Emitter<'_> {
         forward!(self, #checks);
         result
     }
+}
+
+fn is_one(constant: &TokenStream) -> bool {
+    syn::parse2::<syn::LitFloat>(constant.clone())
+        .is_ok_and(|it| it.base10_parse().ok() == Some(1.0))
 }

@@ -124,6 +124,16 @@ partials! {
     Rem | RemAssign: uses B, B; |d, a, b| d, scale(d, -((a - a % b) / b).round());
 }
 
+/// The right operand's partial. That of `y = 1 / b` is `-d * y * y`, which saves a division.
+#[inline(always)]
+fn right<Op: Partials, T: Scalar, H: Hints, const GUARDED: bool>(d: T, a: T, b: T) -> T {
+    if H::RECIPROCAL {
+        guard::<_, GUARDED>(T::vanishes(d) | T::vanishes(a / b), || d * (a / b) * -(a / b))
+    } else {
+        Op::right_if::<T, GUARDED>(d, a, b)
+    }
+}
+
 type ActiveOf<S, T> = <S as Operand<T>>::Active;
 type Left<Op, T, SA, SB> = When<<Op as Partials>::UseLeft<ActiveOf<SA, T>, ActiveOf<SB, T>>, T>;
 type Right<Op, T, SA, SB> = When<<Op as Partials>::UseRight<ActiveOf<SA, T>, ActiveOf<SB, T>>, T>;
@@ -148,8 +158,8 @@ impl<Op: Partials, T: Scalar, S: Operand<T>, SA: Operand<T>, SB: Operand<T>, H: 
         );
         let db = optimistic(
             H::SERIAL_BACK,
-            || Op::right_if::<_, false>(d, a, b),
-            || applied::<T, H>(d, |d| Op::right(d, a, b)),
+            || right::<Op, T, H, false>(d, a, b),
+            || applied::<T, H>(d, |d| right::<Op, T, H, true>(d, a, b)),
         );
         (Any(SA::from_adjoint(da)), Any(SB::from_adjoint(db)))
     }
@@ -192,11 +202,11 @@ where
             };
             let tangent = optimistic(
                 H::SERIAL_FORWARD,
-                || sum(Op::left_if::<_, false>(da, a, b), Op::right_if::<_, false>(db, a, b)),
+                || sum(Op::left_if::<_, false>(da, a, b), right::<Op, T, H, false>(db, a, b)),
                 || {
                     sum(
                         applied::<T, H>(da, |d| Op::left(d, a, b)),
-                        applied::<T, H>(db, |d| Op::right(d, a, b)),
+                        applied::<T, H>(db, |d| right::<Op, T, H, true>(d, a, b)),
                     )
                 },
             );
@@ -226,7 +236,7 @@ macro_rules! float_operators {
                 impl Pullback<Seed = (Real<Self>, (), ()), Back = Self::Shadows> + use<M $(, $t, $p)?>,
             ) {
                 let (value, shadow, a, b, linear) =
-                    Operator::<op::$op, _>::apply(Scalars::<_, _, _, Hinted<false, false, false>>::new(self), rhs, tape, (Any(da), Any(db)));
+                    Operator::<op::$op, _>::apply(Scalars::<_, _, _, Hinted<false, false, false, false>>::new(self), rhs, tape, (Any(da), Any(db)));
                 (value, shadow, (), (), crate::runtime::pullback(move |(seed, (), ())| {
                     let (Any(da), Any(db)) = linear.run((seed, a, b));
                     (da, db)

@@ -140,21 +140,24 @@ impl<A, T, Shadows, H> Scalars<A, T, Shadows, H> {
     }
 }
 
-/// What the macro knows about an operator, which makes its guards against NaN cheaper.
+/// What the macro knows about an operator, which makes its derivative cheaper.
 pub trait Hints {
     /// It is a product with a literal or a `const`.
     const KNOWN: bool;
+    /// It is `1.0 / b`.
+    const RECIPROCAL: bool;
     /// Its derivative is unlikely to be vectorised, in forward mode and in reverse mode.
     const SERIAL_FORWARD: bool;
     const SERIAL_BACK: bool;
 }
 
-pub struct Hinted<const KNOWN: bool, const SERIAL_FORWARD: bool, const SERIAL_BACK: bool>;
+pub struct Hinted<const KNOWN: bool, const RECIPROCAL: bool, const FORWARD: bool, const BACK: bool>;
 
-impl<const KNOWN: bool, const FORWARD: bool, const BACK: bool> Hints
-    for Hinted<KNOWN, FORWARD, BACK>
+impl<const KNOWN: bool, const RECIPROCAL: bool, const FORWARD: bool, const BACK: bool> Hints
+    for Hinted<KNOWN, RECIPROCAL, FORWARD, BACK>
 {
     const KNOWN: bool = KNOWN;
+    const RECIPROCAL: bool = RECIPROCAL;
     const SERIAL_FORWARD: bool = FORWARD;
     const SERIAL_BACK: bool = BACK;
 }
