@@ -28,7 +28,7 @@ fn spread(start: &[f64], rate: f64) -> Vec<f64> {
     }
     for i in 0..u.len() {
         total += u[i] * rate;
-        u[i] = v[i] * u[i];
+        u[i] *= v[i];
     }
     u.push(total);
     u
@@ -87,9 +87,9 @@ fn a_sum_in_blocks_keeps_its_bits() {
             let (gap, rest) = (x[i] - x[i - 1] * x[i - 1], 1.0 - x[i]);
             sum -= 100.0 * gap * gap + rest / (2.0 + x[i]);
         }
-        for i in 0..x.len() {
+        for x in x {
             // This term reads the sum, and so cannot be set aside.
-            sum += x[i] * x[i] * x[i] * sum * 0.01;
+            sum += x * x * x * sum * 0.01;
         }
         sum + x.iter().map(|x| x * x * (x * x - 1.0) * 3.0).sum::<f64>()
     }
@@ -117,8 +117,8 @@ fn an_addition_of_the_users_sees_the_whole_sum() {
     #[differentiable]
     fn f(x: &[f64]) -> f64 {
         let mut sum: f64 = 0.0;
-        for i in 0..x.len() {
-            sum += Halving { term: x[i] * x[i] * x[i] * x[i] * x[i] };
+        for x in x {
+            sum += Halving { term: x * x * x * x * x };
         }
         sum
     }
