@@ -138,6 +138,16 @@ fn subnormals() {
 }
 
 #[test]
+fn a_reciprocal_whose_square_is_out_of_range() {
+    const VAST: f64 = f64::from_bits((1023 + 600) << 52);
+    slopes! {
+        |x| 1.0 / (x * VAST) * VAST, at 2.0 => -0.25;
+        |x| 1.0 / (x / VAST) / VAST, at 2.0 => -0.25;
+        |x| x + (1.0 / x).min(3.0), at 0.0 => 1.0;
+    }
+}
+
+#[test]
 fn infinite_operands() {
     slopes! {
         |x| x / f64::INFINITY, at 1.0 => 0.0;
