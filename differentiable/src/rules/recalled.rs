@@ -35,7 +35,7 @@ pub struct Sqrt;
 impl Recall for Sqrt {
     #[inline(always)]
     fn slope<T: Scalar>(y: T) -> T {
-        (y + y).abs().recip()
+        constant::<T>(0.5) / y.abs()
     }
 }
 
