@@ -27,7 +27,7 @@ pub use support::{Written, seeded};
 pub use trace::*;
 pub use trips::*;
 
-use super::{Cell, Shadow};
+use super::{Cell, Shadow, rare};
 use alloc::{boxed::Box, vec::Vec};
 use arena::{Arena, Attempt, Mark};
 use core::ops::{Deref, DerefMut};
@@ -168,15 +168,16 @@ impl Tape {
         Cell::new(self.sink.get().start.cast())
     }
 
-    #[cold]
-    fn grow_sink(&self, needed: usize) {
-        let layout = Layout::from_size_align(needed.max(2 * self.sink.get().len), 64);
-        let layout = layout.expect("capacity overflow");
-        let raw = self.cells.allocate_layout(layout);
-        // SAFETY: `raw` is fresh room of that size.
-        unsafe { raw.write_bytes(0, layout.size()) };
-        self.sink.set(Region { start: raw, len: layout.size() });
-        self.sinks.borrow_mut().push(self.sink.get());
+    rare! {
+        fn grow_sink(&self, needed: usize) {
+            let layout = Layout::from_size_align(needed.max(2 * self.sink.get().len), 64);
+            let layout = layout.expect("capacity overflow");
+            let raw = self.cells.allocate_layout(layout);
+            // SAFETY: `raw` is fresh room of that size.
+            unsafe { raw.write_bytes(0, layout.size()) };
+            self.sink.set(Region { start: raw, len: layout.size() });
+            self.sinks.borrow_mut().push(self.sink.get());
+        }
     }
 
     /// Undoes what an early way back has added to the constants' cells.
