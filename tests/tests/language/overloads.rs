@@ -107,6 +107,55 @@ fn indexing() {
     check!(circulate, A, B);
 }
 
+#[derive(Clone, Copy, Default, Differentiable)]
+struct Square([f64; 4]);
+
+#[differentiable]
+impl Index<usize> for Square {
+    type Output = [f64];
+    fn index(&self, row: usize) -> &[f64] {
+        &self.0[2 * row..2 * row + 2]
+    }
+}
+
+#[differentiable]
+impl IndexMut<usize> for Square {
+    fn index_mut(&mut self, row: usize) -> &mut [f64] {
+        &mut self.0[2 * row..2 * row + 2]
+    }
+}
+
+#[test]
+fn an_assignment_through_an_index_reaches_floats_held_by_value() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut square = Square([x[0], x[1], x[2], 1.0]);
+        square[0][1] = x[2] * square[0][0];
+        let mut nested = (x[0], [Square::default(), square]);
+        for i in 0..2 {
+            nested.1[i][1][i] += x[i] * nested.1[1][0][1];
+            nested.1[1][0][0] *= x[1];
+        }
+        let mut array = [x[0], x[1], x[2]];
+        array[1..][0] = x[0] * x[1];
+        let [first, second] = nested.1;
+        first.0[2] * second.0[0] + second.0[1] * second.0[3] + array[1] * array[2] * nested.0
+    }
+    check!(f, A, B);
+}
+
+#[test]
+fn an_assignment_through_an_index_reaches_a_vector_of_constants() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut ring = Ring(vec![1.0; 2]);
+        ring[0] = x[0] * x[1];
+        ring[3] *= x[2];
+        ring[0] * ring[1]
+    }
+    check!(f, A, B);
+}
+
 #[test]
 fn an_index_impl_runs_as_often_as_in_the_plain_call() {
     circulate(&A);

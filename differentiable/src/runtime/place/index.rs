@@ -1,6 +1,6 @@
 //! `base[index]`: a step into std's sequences, or a call of the user's `Index`.
 
-use super::{Behind, InArray, InSlice, Lens, Place, Reflow, Spilled, Values};
+use super::{Behind, InArray, InSlice, Lens, Place, Reflow, Spilled, Values, Way};
 use crate::runtime::{
     Address, Buffer, Cell, Constant, Erased, Mirror, Mode, Mut, No, Open, Probe, Pullback, Ref,
     Shadow, ShadowOf, Shut, Slice, Tape, Yes,
@@ -189,6 +189,10 @@ impl<Receiver: Reflow<Seed: Copy>, R: Shadow> Lens for Returned<Receiver, R> {
         let mut adjoint = R::zero();
         work(Cell::new(&raw mut adjoint));
         self.0.reflow(root, self.1.run(adjoint));
+    }
+    #[inline(always)]
+    fn reconcile(self, root: Cell<Self::Root>, way: Way) {
+        self.0.reconcile(root, way);
     }
 }
 

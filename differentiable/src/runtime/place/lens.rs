@@ -26,10 +26,21 @@ pub trait Lens: Copy + 'static {
     /// Runs `work` on the adjoint of the place. It is called once for each use of the place.
     fn with(self, root: Cell<Self::Root>, work: impl FnOnce(Cell<Self::Target>));
 
+    /// Keeps the variable in step with a write to the place, if that is in a [copy](Spilled) of it.
+    fn reconcile(self, root: Cell<Self::Root>, way: Way);
+
     #[inline(always)]
     fn shifted(self, _elements: isize) -> Self {
         self
     }
+}
+
+#[derive(Clone, Copy)]
+pub enum Way {
+    /// After the write: `original = copy`.
+    Forward,
+    /// Before its reverse: `d(copy) += d(original); d(original) = 0`.
+    Back,
 }
 
 /// [`Lens::At`] for a lens that keeps no index.
@@ -69,6 +80,8 @@ impl<S: Shadow> Lens for Whole<S> {
     fn with(self, root: Cell<S>, work: impl FnOnce(Cell<S>)) {
         work(root);
     }
+    #[inline(always)]
+    fn reconcile(self, _: Cell<S>, _: Way) {}
 }
 
 /// `outer.field`
@@ -95,6 +108,10 @@ where
     #[inline(always)]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<Part>)) {
         self.0.with(root, |whole| work(whole.part(L::Target::OFFSET)));
+    }
+    #[inline(always)]
+    fn reconcile(self, root: Cell<L::Root>, way: Way) {
+        self.0.reconcile(root, way);
     }
     #[inline(always)]
     fn shifted(self, elements: isize) -> Self {
@@ -126,6 +143,10 @@ impl<L: Lens, S: Shadow> Lens for InArray<L, S> {
         self.0.with(root, |array| work(array.part::<S>(0).at(self.1)));
     }
     #[inline(always)]
+    fn reconcile(self, root: Cell<L::Root>, way: Way) {
+        self.0.reconcile(root, way);
+    }
+    #[inline(always)]
     fn shifted(self, elements: isize) -> Self {
         Self(self.0, self.1.wrapping_add_signed(elements), PhantomData)
     }
@@ -149,6 +170,10 @@ impl<L: Lens, S: Shadow, const AT: usize> Lens for AtIndex<L, S, AT> {
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<S>)) {
         self.0.with(root, |array| work(array.part::<S>(0).at(AT)));
     }
+    #[inline(always)]
+    fn reconcile(self, root: Cell<L::Root>, way: Way) {
+        self.0.reconcile(root, way);
+    }
 }
 
 /// The reverse step of an impure lens, and nothing of a pure one.
@@ -164,6 +189,12 @@ impl<L: Lens> Effects<L> {
     pub(super) fn run(self, root: Cell<L::Root>) {
         if let Some(lens) = self.0.get() {
             lens.with(root, |_| ());
+        }
+    }
+    #[inline(always)]
+    pub(super) fn reconcile(self, root: Cell<L::Root>, way: Way) {
+        if let Some(lens) = self.0.get() {
+            lens.reconcile(root, way);
         }
     }
 }
@@ -191,6 +222,10 @@ impl<L: Lens, S: Shadow, Adjacent: Flag> Lens for InSlice<L, S, Adjacent> {
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<S>)) {
         work(self.1);
         self.0.run(root);
+    }
+    #[inline(always)]
+    fn reconcile(self, root: Cell<L::Root>, way: Way) {
+        self.0.reconcile(root, way);
     }
     #[inline(always)]
     fn shifted(self, elements: isize) -> Self {
@@ -226,6 +261,12 @@ impl<L: Lens, P: Pointer> Lens for Behind<L, P> {
             }
             (None, Some(outer)) => outer.with(root, |pointer| work(pointer.part(P::INLINE_OFFSET))),
             (None, None) => unreachable!("a pointee is either inline or in a cell"),
+        }
+    }
+    #[inline(always)]
+    fn reconcile(self, root: Cell<L::Root>, way: Way) {
+        if let Some(lens) = self.outer.get() {
+            lens.reconcile(root, way);
         }
     }
     #[inline(always)]
@@ -267,6 +308,18 @@ impl<L: Lens> Lens for Spilled<L> {
             }
         }
     }
+    #[inline(always)]
+    fn reconcile(self, root: Cell<L::Root>, way: Way) {
+        match (self.copy.get(), way) {
+            (None, _) => self.original.reconcile(root, way),
+            (Some(copy), Way::Forward) => {
+                self.original.with(root, |original| original.set(copy.get()))
+            }
+            (Some(copy), Way::Back) => {
+                self.original.with(root, |original| copy.add(original.take()))
+            }
+        }
+    }
 }
 
 /// A lens for reading and writing, which is dropped if there are no floats at its place.
@@ -296,6 +349,12 @@ impl<L: Lens> Lens for Trimmed<L> {
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<L::Target>)) {
         if let Some(lens) = self.0.get() {
             lens.with(root, work);
+        }
+    }
+    #[inline(always)]
+    fn reconcile(self, root: Cell<L::Root>, way: Way) {
+        if let Some(lens) = self.0.get() {
+            lens.reconcile(root, way);
         }
     }
     #[inline(always)]

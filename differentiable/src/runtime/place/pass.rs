@@ -4,7 +4,7 @@
 //! The macro never knows which it was. The wanted type decides: exactly one impl of [`Reach`] leads
 //! there, and `How` is inferred as the name of that route.
 
-use super::{Behind, Effects, InSlice, Lens, Place, Spilled, Trimmed};
+use super::{Behind, Effects, InSlice, Lens, Place, Spilled, Trimmed, Way};
 use crate::runtime::{
     Boxed, Buffer, ByMut, ByRef, ByValue, Cell, Constant, Cut, Encoded, Flag, Inert, Live, Mode,
     Mut, Nil, No, Not, Pointer, Ref, Shadow, Slice, When, Yes, always_copy,
@@ -18,6 +18,10 @@ pub trait Reflow: Copy + 'static {
     /// As [`Lens::Strided`].
     type Strided: Flag;
     fn reflow(self, root: Cell<Self::Root>, seed: Self::Seed);
+
+    /// As [`Lens::reconcile`], if what was passed is a `&mut`.
+    #[inline(always)]
+    fn reconcile(self, _root: Cell<Self::Root>, _way: Way) {}
 
     #[inline(always)]
     fn shifted(self, _elements: isize) -> Self {
@@ -158,9 +162,14 @@ impl<L: Lens, Seed: 'static> Reflow for Pointed<L, Seed> {
     fn reflow(self, root: Cell<L::Root>, _: Seed) {
         self.0.run(root);
     }
+    #[inline(always)]
+    fn reconcile(self, root: Cell<L::Root>, way: Way) {
+        self.0.reconcile(root, way);
+    }
 }
 
-/// Only a temporary is ever spilled here: the macro pins each variable that may be borrowed mutably.
+/// The macro pins each variable that may be borrowed mutably. So what is spilled here is a temporary,
+/// or is assigned to through a user's `IndexMut`, and then [reconciled](Lens::reconcile).
 impl<L: Lens<Target = S, Writable = Yes>, S: Live, Last: MayLend> Reach<L, Mut<S>, ByMut, Last>
     for S
 {
