@@ -19,6 +19,11 @@ pub fn float_arity(name: &str) -> Option<usize> {
     lists.iter().position(|list| listed(list, name)).map(|position| position + 1)
 }
 
+/// A float method that takes a few instructions, and no call of a library.
+pub fn is_instruction(name: &str) -> bool {
+    listed("sqrt abs recip powi min max", name)
+}
+
 /// A float method whose pullback can give its result back.
 pub fn keeps_result(name: &str) -> bool {
     listed("exp sqrt tanh", name)

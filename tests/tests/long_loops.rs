@@ -1,7 +1,6 @@
-//! Loops that are long enough to leave out iterations without adjoints, or to add up in blocks.
+//! Loops that are long enough to leave out iterations without adjoints.
 
 use differentiable::prelude::*;
-use std::ops::AddAssign;
 
 fn wave(len: u16) -> Vec<f64> {
     (0..len).map(|i| 0.8 * f64::from(i).sin()).collect()
@@ -76,52 +75,4 @@ fn a_single_seed_arrives_in_any_type_of_float() {
         );
         assert_eq!(curvature, wanted);
     }
-}
-
-#[test]
-fn a_sum_in_blocks_keeps_its_bits() {
-    #[differentiable]
-    fn f(x: &[f64]) -> f64 {
-        let mut sum = -0.0;
-        for i in 1..x.len() {
-            let (gap, rest) = (x[i] - x[i - 1] * x[i - 1], 1.0 - x[i]);
-            sum -= 100.0 * gap * gap + rest / (2.0 + x[i]);
-        }
-        for x in x {
-            // This term reads the sum, and so cannot be set aside.
-            sum += x * x * x * sum * 0.01;
-        }
-        sum + x.iter().map(|x| x * x * (x * x - 1.0) * 3.0).sum::<f64>()
-    }
-    for len in [0, 1, 2, 127, 128, 129, 130, 256, 257, 300] {
-        let x = wave(len);
-        let (value, slope) = value_with_derivative!(at: &x[..], along: x.clone(), in: f);
-        assert_eq!(value.to_bits(), f(&x).to_bits());
-        let wanted: f64 = gradient!(at: &x[..], in: f).iter().zip(&x).map(|(d, x)| d * x).sum();
-        assert!((slope - wanted).abs() <= 1e-12 * wanted.abs(), "{slope} is not {wanted}");
-    }
-}
-
-#[test]
-fn an_addition_of_the_users_sees_the_whole_sum() {
-    #[derive(Clone, Copy, Differentiable)]
-    struct Halving {
-        term: f64,
-    }
-    #[differentiable]
-    impl AddAssign<Halving> for f64 {
-        fn add_assign(&mut self, Halving { term }: Halving) {
-            *self = 0.5 * *self + term;
-        }
-    }
-    #[differentiable]
-    fn f(x: &[f64]) -> f64 {
-        let mut sum: f64 = 0.0;
-        for x in x {
-            sum += Halving { term: x * x * x * x * x };
-        }
-        sum
-    }
-    let found = value_with_derivative!(at: &[1.0; 3][..], along: vec![1.0; 3], in: f);
-    assert_eq!(found, (1.75, 8.75));
 }

@@ -6,6 +6,10 @@ use crate::ir::{BindingMode, Expr, Kind, Path, Pattern, Statement};
 pub(super) struct Definitions<'e>(Vec<(&'e Pattern, &'e Expr)>);
 
 impl<'e> Definitions<'e> {
+    pub fn add(&mut self, pattern: &'e Pattern, value: &'e Expr) {
+        self.0.push((pattern, value));
+    }
+
     /// The last thing that `expr` does, if only `let`s come before.
     pub fn end_of(&mut self, expr: &'e Expr) -> Option<&'e Expr> {
         let Kind::Block { label: None, statements, tail, unsafety: false } = &expr.kind else {
@@ -22,7 +26,7 @@ impl<'e> Definitions<'e> {
                 return None;
             };
             let value = self.end_of(value)?;
-            self.0.push((pattern, value));
+            self.add(pattern, value);
         }
         self.end_of(last)
     }

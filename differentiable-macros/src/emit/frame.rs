@@ -6,6 +6,7 @@
 //! Rustc revisits every variable of unknown type at each call that it checks. To keep its time
 //! linear, records and adjoints are declared near their first use.
 
+use super::backlog::Backlog;
 use super::forecast::Forecast;
 use super::invariance::LoopFacts;
 use super::{Emitter, Slot, code, forward};
@@ -29,6 +30,9 @@ pub(super) struct Frame {
     pub reached: Option<Ident>,
     pub iteration: Option<LoopFacts>,
     pub forecast: Option<Forecast>,
+    pub backlog: Option<Backlog>,
+    /// If it is [straight](super::straight), the records of its operations' pullbacks.
+    pub operations: Option<Vec<Ident>>,
     /// Whether it is unlikely to be vectorised, forward and back.
     pub is_serial: (bool, bool),
     /// For each slot whose value is in a record: the flag that it was filled under, and its reader.
@@ -75,6 +79,13 @@ impl Frame {
     pub fn list_latest_record(&mut self, list: impl FnOnce(&mut LoopFacts) -> &mut Vec<Ident>) {
         if let (Some(facts), Some((name, _))) = (&mut self.iteration, self.records.last()) {
             list(facts).push(name.clone());
+        }
+    }
+
+    /// Comes after the record of an operation's pullback.
+    pub fn list_operation(&mut self) {
+        if let (Some(operations), Some((name, _))) = (&mut self.operations, self.records.last()) {
+            operations.push(name.clone());
         }
     }
 

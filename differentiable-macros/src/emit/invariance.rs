@@ -45,15 +45,23 @@ pub(super) struct LoopFacts {
 }
 
 impl LoopFacts {
+    /// For another loop that runs some of this one's statements, and whose `trace` counts them.
+    pub fn for_copy(&self, trace: &Ident) -> Self {
+        Self {
+            steps: self.steps.clone(),
+            ..Self::new(&self.effects, &[], false, trace, &self.trips)
+        }
+    }
+
     pub fn new(
-        expr: &Expr,
+        effects: &Effects,
         sources: &[Source],
         counted: bool,
         trace: &Ident,
         trips: &Ident,
     ) -> Self {
         Self {
-            effects: expr.facts.effects.clone(),
+            effects: effects.clone(),
             counted,
             steps: sources.iter().filter_map(|source| Some((source.item, source.step?))).collect(),
             origins: HashMap::new(),

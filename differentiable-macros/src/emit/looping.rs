@@ -6,7 +6,7 @@ use super::frame::Frame;
 use super::idle::Idling;
 use super::invariance::LoopFacts;
 use super::sources::Drawing;
-use super::{Emitter, Vectorises, code, forward, reverse};
+use super::{Emitter, code, forward, reverse};
 use crate::ir::{Expr, Kind, Label, Path, Source, Variable};
 use crate::syntax;
 use proc_macro2::TokenStream;
@@ -50,21 +50,20 @@ impl Emitter<'_> {
 
         let changed = is_simple.then(|| self.changed_by(expr, body));
         let columns = drawings.iter().filter_map(|it| Some((it.feed.clone()?.2, None))).collect();
-        let facts = LoopFacts { columns, ..LoopFacts::new(expr, sources, counted, &trace, &trips) };
+        let facts = LoopFacts {
+            columns,
+            ..LoopFacts::new(&expr.facts.effects, sources, counted, &trace, &trips)
+        };
         self.reads.clear();
         self.frames.push(Frame::default());
         self.frame().iteration = Some(facts);
         let is_serial = !is_simple || body.facts.effects.calls;
-        // A sum keeps its order, and so cannot be vectorised.
         let sums = !refresh.is_empty() && matches!(expr.kind, Kind::Loop { gathers: None, .. });
-        let terms = if is_serial { None } else { self.terms(body) };
-        self.frame().is_serial = (is_serial || (sums && terms.is_none()), is_serial);
-        self.vectorises = self.vectorises.max(match (is_serial || sums, &terms) {
-            (false, _) => Vectorises::Always,
-            (true, Some(_)) => Vectorises::InForwardMode,
-            (true, None) => Vectorises::Never,
-        });
-        self.has_serial_loop |= is_serial && is_innermost(body);
+        let has_backlog = is_simple && self.plan_backlog(body).is_some();
+        self.frame().is_serial = ((is_serial || sums) && !has_backlog, is_serial);
+        if is_innermost(body) {
+            self.note_loop(is_serial, sums);
+        }
         let (draws, (items, abandoned)) =
             self.nested(|this| this.draw(sources, &drawings, &run, &target, &refresh));
         let (statements, ()) = self.nested(|this| {
@@ -74,15 +73,11 @@ impl Emitter<'_> {
             this.plan_forecast(body, target.next());
             this.statement(body);
         });
+        let end_row = self.end_row();
         let carries = self.carries();
         let idling = self.idling(&trace, self.heavy_steps > heavy_steps);
         let frame = self.frames.pop().unwrap_or_default();
         let Some(facts) = &frame.iteration else { return statements };
-        let terms = terms.zip(facts.additions.last());
-        let statements = match &terms {
-            Some((terms, addition)) => self.setting_aside(terms, &statements, addition),
-            None => statements,
-        };
 
         let iterators = drawings.iter().map(|drawing| &drawing.iterator);
         let bounds = code!(self.span => rt::Trips::ENDLESS #(.along(&#iterators))*);
@@ -122,15 +117,13 @@ impl Emitter<'_> {
             Some(Idling { if_idle, .. }) => code!(self.span => #if_idle else { #push }),
             None => push,
         };
-        let iteration = code!(self.span => { #pause #draws #begin #room #declarations #finish #next: { #statements } #end });
+        let iteration = code!(self.span => { #pause #draws #begin #room #declarations #finish #next: { #statements } #end_row #end });
         // The first iteration finds the hoisted places. Apart, it leaves the others a simple loop.
-        let peeled = |repeated: &TokenStream| {
-            let first = (!facts.prologue.is_empty()).then_some(&iteration);
-            code!(self.span => #exit: { #first #refresh loop #repeated })
-        };
-        let whole = match &terms {
-            Some((terms, _)) => self.in_blocks(terms, &iteration, peeled),
-            None if is_simple => peeled(&iteration),
+        let first = (!facts.prologue.is_empty()).then_some(&iteration);
+        let first = code!(self.span => #first #refresh);
+        let whole = match &frame.backlog {
+            Some(backlog) => self.in_blocks(backlog, exit, &first, &iteration),
+            None if is_simple => code!(self.span => #exit: { #first loop #iteration }),
             None => code!(self.span => #exit: loop #iteration),
         };
         if let Some(batched) = batched {

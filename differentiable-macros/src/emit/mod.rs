@@ -5,6 +5,7 @@
 //! adjoints to the current [`Frame`]. In generated code `v3` is a value, `s3` its shadow, `d3` its
 //! adjoint, `p3` a place and `r3` a record. Forward mode runs the same code and ignores the closure.
 
+mod backlog;
 mod batches;
 mod branch;
 mod call;
@@ -28,10 +29,13 @@ mod rayon;
 mod recall;
 mod sources;
 mod statement;
-mod terms;
+mod straight;
+mod updates;
+mod widening;
 mod zip;
 
 pub use plain::Demand;
+pub use widening::{Vectorises, widely, widely_with_backlog};
 
 use crate::ir::{Expr, Function, Kind, Label, Var};
 use crate::lower::Program;
@@ -51,7 +55,6 @@ pub struct Derivative {
     pub pullback: TokenStream,
     /// Whether it does less work if it is told which arguments are constants.
     pub heeds_constants: bool,
-    /// Never, if another innermost loop calls something.
     pub vectorises: Vectorises,
 }
 
@@ -62,20 +65,6 @@ pub fn value(position: usize) -> Ident {
 
 pub fn shadow(position: usize) -> Ident {
     names::local("shadow", position)
-}
-
-/// When a function's way forward has a loop that may be vectorised.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Vectorises {
-    Never,
-    InForwardMode,
-    Always,
-}
-
-/// Runs `body`, with wider vectors if its loops have enough `trips`. A debug build makes no second copy.
-pub fn widely(span: Span, trips: TokenStream, body: TokenStream) -> TokenStream {
-    let runtime = names::runtime();
-    code!(span => #runtime::widely(#trips, #[cfg_attr(not(debug_assertions), inline(always))] move || { #body }))
 }
 
 /// `result` is the type of the result's shadow, if the signature gives it.
@@ -107,8 +96,8 @@ pub fn demanded(
         heavy_steps: 0,
         has_loop: false,
         heeds_constants: false,
-        vectorises: Vectorises::Never,
-        has_serial_loop: false,
+        loops: widening::Loops::default(),
+        given: HashMap::new(),
         count: 0,
         errors: program.errors.clone(),
     };
@@ -193,9 +182,9 @@ struct Emitter<'a> {
     /// How many loops there have been, and calls of other than float methods.
     heavy_steps: usize,
     has_loop: bool,
-    vectorises: Vectorises,
-    /// An innermost loop that calls or jumps. In two copies, its callees would be inlined in neither.
-    has_serial_loop: bool,
+    loops: widening::Loops,
+    /// The operands and indices of a [backlog]'s update that have been evaluated already.
+    given: HashMap<*const Expr, Operand>,
     heeds_constants: bool,
     count: usize,
     errors: Vec<syn::Error>,
@@ -291,7 +280,9 @@ impl Emitter<'_> {
             Kind::Operator { op, left, right, rebuild } => {
                 this.operator(op, left, right.as_deref(), rebuild, usage)
             }
-            Kind::Assign { place, op, value } => this.assign(place, op.as_ref(), value),
+            Kind::Assign { place, op, value } => {
+                this.now_or_later(expr, |this| this.assign(place, op.as_ref(), value))
+            }
             Kind::Cast { value, to } => this.cast(value, to, usage),
             Kind::Opaque { operands, rebuild, refusal } => {
                 this.opaque(expr, operands, rebuild, refusal.as_ref(), usage)
@@ -345,6 +336,8 @@ impl Emitter<'_> {
             matches!(it, syn::Expr::Index(_) | syn::Expr::Field(_))
         });
         self.frame().is_serial = (calls, calls || has_parts);
+        let operations = self.straight(&function.body).map(|it| it.operations);
+        self.frame().operations = operations.map(|_| Vec::new());
         let (body, (parameters, outcome)) = self.nested(|this| {
             function.unclear_types.iter().for_each(|ty| this.require_no_hidden_borrow(ty));
             let parameters: Vec<Slot> = (function.parameters.iter().enumerate())
@@ -355,6 +348,7 @@ impl Emitter<'_> {
         let given = parameters.first().copied().filter(|_| in_hand).unwrap_or(outcome);
         let seed = self.adjoint(given);
         let adjoints: Vec<_> = parameters.into_iter().map(|slot| self.adjoint(slot)).collect();
+        let cost = operations.map(|operations| self.cost(operations));
         let frame = self.frames.pop().unwrap_or_default();
         let declarations = frame.declarations();
         let (may_skip, skip) = self.skip_if_idle(adjoints.len(), &seed);
@@ -365,13 +359,19 @@ impl Emitter<'_> {
         let heeds_constants = self.heeds_constants && self.frames.is_empty();
         let constants = heeds_constants
             .then(|| code!(self.span => let constant_arguments = tape.take_constant_arguments();));
+        let costs = self.frames.is_empty().then(|| self.loops.declarations());
+        let pullback =
+            code!(self.span => rt::way_back(tape, #[inline(always)] move |seed| { #backward }));
         Derivative {
             heeds_constants,
-            vectorises: if self.has_serial_loop { Vectorises::Never } else { self.vectorises },
-            statements: code!(self.span => #constants #declarations #body #may_skip),
+            vectorises: self.loops.vectorises(),
+            statements: code!(self.span => #constants #costs #declarations #body #may_skip),
             value: self.numbered("v", outcome.number),
             shadow: self.numbered("s", given.number),
-            pullback: code!(self.span => rt::way_back(tape, #[inline(always)] move |seed| { #backward })),
+            pullback: match cost {
+                Some(cost) => code!(self.span => rt::costed(rt::type_of(&#cost), #pullback)),
+                None => pullback,
+            },
         }
     }
 }

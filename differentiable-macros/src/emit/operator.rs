@@ -11,7 +11,15 @@ use quote::{ToTokens, format_ident};
 
 impl Emitter<'_> {
     /// An operand of an operator, in a variable. `later` is evaluated before the operator is.
-    fn operator_operand(&mut self, expr: &Expr, usage: Use, later: Option<&Expr>) -> Operand {
+    pub(super) fn operator_operand(
+        &mut self,
+        expr: &Expr,
+        usage: Use,
+        later: Option<&Expr>,
+    ) -> Operand {
+        if let Some(given) = self.given.get(&std::ptr::from_ref(expr)) {
+            return given.clone();
+        }
         let key =
             expr.place().filter(|_| usage == Use::Value).and_then(|_| super::invariance::key(expr));
         if let Some((_, read)) = self.reads.iter().rfind(|(read, _)| Some(read) == key.as_ref()) {
@@ -119,6 +127,7 @@ impl Emitter<'_> {
         };
         let (pullback, adjoint) =
             (self.record(code!(self.span => pullback)), self.root_adjoint(&result));
+        self.frame().list_operation();
         if op.starts_with(['A', 'S']) {
             self.frame().list_latest_record(|facts| &mut facts.additions);
         }

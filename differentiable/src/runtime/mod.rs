@@ -4,9 +4,11 @@
 //! make them valid: a shadow travels with the value that it mirrors, and neither a shadow nor a
 //! record is used after its tape is gone. Code written by hand against this module must too.
 
+mod backlog;
 mod boundary;
 mod build;
 pub mod check;
+mod cost;
 mod dispatch;
 mod feed;
 mod flag;
@@ -15,7 +17,6 @@ mod rare;
 mod session;
 mod shadow;
 mod tape;
-mod terms;
 mod wide;
 
 pub use crate::{Coordinates, Differentiable, Tangent, without_derivative};
@@ -29,8 +30,10 @@ pub use crate::integrations::rayon;
 pub use crate::non_finite::now_at;
 pub use crate::scalar::Orders;
 pub use alloc::vec::Vec;
+pub use backlog::*;
 pub use boundary::*;
 pub use build::*;
+pub use cost::*;
 pub use dispatch::{prelude, *};
 pub use feed::*;
 pub use flag::*;
@@ -39,5 +42,4 @@ pub(crate) use rare::rare;
 pub use session::*;
 pub use shadow::*;
 pub use tape::*;
-pub use terms::*;
 pub use wide::*;

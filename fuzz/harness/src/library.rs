@@ -35,6 +35,28 @@ impl AddAssign for Point {
     }
 }
 
+#[differentiable]
+impl Index<usize> for Point {
+    type Output = f64;
+    fn index(&self, axis: usize) -> &f64 {
+        if axis == 0 { &self.x } else { &self.y }
+    }
+}
+
+#[differentiable]
+impl IndexMut<usize> for Point {
+    fn index_mut(&mut self, axis: usize) -> &mut f64 {
+        if axis == 0 { &mut self.x } else { &mut self.y }
+    }
+}
+
+#[differentiable]
+impl Point {
+    pub fn cross(self, other: Point) -> f64 {
+        self.x * other.y - self.y * other.x
+    }
+}
+
 #[derive(Clone, Differentiable)]
 pub struct Body {
     pub mass: f64,

@@ -11,6 +11,8 @@ pub trait Pullback: Copy {
     type Back;
     /// Whether it is that of one of std's own operators on floats.
     const IS_ON_FLOATS: bool = false;
+    /// How many products, quotients and roots the way forward takes, if it is nothing but arithmetic.
+    const PRODUCTS: Option<usize> = None;
     fn run(self, seed: Self::Seed) -> Self::Back;
 
     /// The position of the argument that gets the seed as it is, if the others get nothing.

@@ -1,6 +1,6 @@
 //! The shapes that the transform optimises: stencils, cheap arithmetic that it recomputes,
-//! iterations that change nothing, long blocks whose records it packs, and large temporaries whose
-//! cells it reuses.
+//! iterations that change nothing, updates that it puts off, long blocks whose records it packs, and
+//! large temporaries whose cells it reuses.
 
 use super::{Table, table};
 
@@ -26,6 +26,22 @@ pub const TABLES: &[Table] = &[
         (2, "for ($a, $b) in `slice_mut`.iter_mut()`stride`.zip(`slice`) { `let Tap *$a, *$b``var Float *$a``kernel_body` }"),
         (4, "for $r in `borrow Grid`.iter_mut()`stride` { `let Tap $r[0], $r[1], $r[2]``var Float $r[1], $r[2]``kernel_body` }"),
         (4, "for $q in `borrow Points`.iter_mut()`stride` { `let Tap $q.x, $q.y``var Float $q.x, $q.y``kernel_body` }"),
+        (6, "`a = read Long``pin $a`for $i in `rounds` { let $t = `literal` * $i as f64 + $a[1]; `let Tap $t, $a[0], $a[2]``updates` }"),
+        (6, "`q = write Points``a = read Long``pin $a``pin $q`for $i in 0..2 { for $j in 0..2 { `let Tap $a[$i], $a[$j], $a[$j + 1]`\
+             let $p = Point { x: `polynomial`, y: `polynomial` }; $q[$i] += $p * `polynomial`; $q[$j].x *= $p.cross($p * 0.5 + $p) + `polynomial`; } }"),
+        (4, "`b = write Long``a = read Long``pin $a``pin $b`for $i in 0..3 { `let Tap $a[$i], $a[1]`\
+             let $t = `polynomial`; `let Tap $t`$b[`digit`] `op` $t; $b[$i] `op` $t; `updates` }"),
+    ]),
+    table("rounds", &[(2, "0..3_usize"), (1, "0..16_usize"), (1, "(0..35_usize).rev()")]),
+    table("updates", &[
+        (4, "`write Float` += `polynomial`;"),
+        (2, "let $t = `polynomial`; `let Tap $t``write Float` -= $t; `write Float` `op` `polynomial`; `write Float` += $t;"),
+        (2, "`write Point` += Point { x: `polynomial`, y: `read Tap` } * `read Tap`;"),
+        (1, "`m = write Float`$m = $m - Point { x: `read Tap`, y: 0.5 }.cross(Point { x: `polynomial`, y: `read Tap` });"),
+    ]),
+    table("polynomial", &[
+        (2, "(0.1 * `read Tap` * `read Tap` * (`read Tap` - `read Tap` * `read Tap`))"),
+        (1, "(`read Tap` * `read Tap` / (`read Tap`.powi(2) + 1.5).sqrt())"),
     ]),
     table("interior", &[(4, "1.."), (1, "2.."), (1, "1 + `read Index` % 3..")]),
     table("stride", &[(8, ""), (1, ".rev()"), (1, ".skip(1)"), (1, ".step_by(2)"), (1, ".take(2)")]),

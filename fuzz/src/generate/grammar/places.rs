@@ -14,6 +14,8 @@ pub const TABLES: &[Table] = &[
         (2, "`of Part`[0]"),
         (4, "`of Point`.x"),
         (4, "`of Point`.y"),
+        (4, "`of Point`[`bit`]"),
+        (1, "`of Array`[1..][`bit`]"),
         (4, "`of Body`.mass"),
         (2, "`of Body`[`digit`]"),
         (4, "`of Pair`.0"),
