@@ -473,3 +473,22 @@ fn long_slices_give_what_their_short_pieces_do() {
     assert_eq!(both_modes(&sizes), sizes.chunks(5).flat_map(both_modes).collect::<Vec<_>>());
     check_gradient!(at: &sizes[..], 0.3, in: |sizes, rate| grown(sizes, rate).iter().sum::<f64>());
 }
+
+#[test]
+fn a_collection_does_not_take_the_cells_that_its_items_have_freed() {
+    #[differentiable]
+    fn item(x: f64) -> f64 {
+        let copies = vec![x; 40];
+        copies.iter().map(|copy| copy * x).sum()
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let fused: Vec<f64> = (0..40).map(|i| item(x[i % 6])).collect();
+        let filtered: Vec<f64> = (0..50).filter(|i| *i < 40).map(|i| item(x[i % 5])).collect();
+        let (unfused, _): (Vec<f64>, Vec<usize>) = (0..40).map(|i| (item(x[i % 4]), i)).unzip();
+        let mut extended = Vec::new();
+        extended.extend((0..40).map(|i| item(x[i % 3])).chain([]));
+        (0..40).map(|i| fused[i] + filtered[i] + unfused[i] + extended[i]).sum()
+    }
+    check!(f, POINT);
+}

@@ -167,8 +167,9 @@ impl<C: Collection<V, E>, V, E> Filling<C, V, E> {
     /// The shadow of a new collection.
     #[inline]
     pub fn finish(self, tape: &impl Mode) -> (C::Shadow, Filled<C, V, E>) {
-        let elements = Slice::new(tape.cells(self.count()), self.count(), false);
-        (C::holding(elements), self.write(tape, elements.start()))
+        let start = tape.in_hindsight(|| tape.cells(self.count()));
+        let elements = Slice::new(start, self.count(), false);
+        (C::holding(elements), self.write(tape, start))
     }
 }
 

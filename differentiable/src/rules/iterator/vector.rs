@@ -31,8 +31,8 @@ impl<T: Mirror> VectorIterators<T> for Vec<T> {
             filling.push(tape, shadow);
             self.extend(Some(item));
         }
-        let (start, growth) =
-            tape.collect(|| owner.cell(tape).with(|buffer| buffer.resize(tape, len, self.len())));
+        let resize = || owner.cell(tape).with(|buffer| buffer.resize(tape, len, self.len()));
+        let (start, growth) = tape.in_hindsight(|| tape.collect(resize));
         let (drawing, filled) = (draws.finish(), filling.write(tape, start.at(len)));
         let back = move |()| {
             growth.run();

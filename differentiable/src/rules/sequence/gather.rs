@@ -81,7 +81,7 @@ impl<T: Mirror> Mirror for Gathering<'_, T> {
 
 #[derive(Clone, Copy)]
 pub struct Gather<S: Shadow> {
-    /// Cells for the items so far and for more, if their shadows hold anything yet.
+    /// Cells for the items so far and for more, if their shadows hold anything yet or some were spare.
     room: Slice<S>,
     /// On the way back, the address after that of the latest item's cell.
     cursor: Cell<S>,
@@ -194,6 +194,8 @@ impl<S: Shadow> Completes for Gather<S> {
     fn reserve(&mut self, tape: &impl Mode, count: usize) {
         if carried::<S>(tape) {
             self.room = Slice::new(tape.cells(count), count, false);
+        } else if let Some(start) = tape.recycled(count) {
+            self.room = Slice::new(Cell::new(start), count, false);
         }
     }
     #[inline(always)]
@@ -206,7 +208,11 @@ impl<S: Shadow> Completes for Gather<S> {
     }
     #[inline(always)]
     fn complete(self, tape: &impl Mode, len: usize) -> (Buffer<S>, Self) {
-        let start = if self.room.count() == 0 { tape.cells::<S>(len) } else { self.room.start() };
+        let start = if self.room.count() < len.max(1) {
+            tape.in_hindsight(|| tape.cells::<S>(len))
+        } else {
+            self.room.start()
+        };
         (Buffer::new(Slice::new(start, len, false)), Self { cursor: start.at(len), ..Self::zero() })
     }
 }

@@ -82,10 +82,21 @@ impl Tape {
 
     /// Released cells, if there is a run of just this size.
     #[inline(always)]
-    pub(super) fn recycled<S: Shadow>(&self, count: usize) -> Option<*mut S> {
+    pub(crate) fn recycled<S: Shadow>(&self, count: usize) -> Option<*mut S> {
         let bytes = count.saturating_mul(size_of::<S>());
         let may_fit = !S::POINTERS && bytes >= LEAST_BYTES && self.caching.get();
         may_fit.then(|| self.take_spare(bytes, align_of::<S>()))?.map(<*mut u8>::cast)
+    }
+
+    /// Runs `work`, which makes cells for items that exist already. The way back reads those while it
+    /// goes through the code that made the items, and which clears there whatever it has released.
+    #[inline(always)]
+    pub(crate) fn in_hindsight<R>(&self, work: impl FnOnce() -> R) -> R {
+        let len = &self.caches.spares.1;
+        let hidden = if self.either().is_forward() { 0 } else { len.take() };
+        let result = work();
+        len.set(len.get() + hidden);
+        result
     }
 
     fn take_spare(&self, bytes: usize, alignment: usize) -> Option<*mut u8> {

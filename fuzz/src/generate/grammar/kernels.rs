@@ -26,7 +26,7 @@ pub const TABLES: &[Table] = &[
         (2, "for ($a, $b) in `slice_mut`.iter_mut()`stride`.zip(`slice`) { `let Tap *$a, *$b``var Float *$a``kernel_body` }"),
         (4, "for $r in `borrow Grid`.iter_mut()`stride` { `let Tap $r[0], $r[1], $r[2]``var Float $r[1], $r[2]``kernel_body` }"),
         (4, "for $q in `borrow Points`.iter_mut()`stride` { `let Tap $q.x, $q.y``var Float $q.x, $q.y``kernel_body` }"),
-        (6, "`a = read Long``pin $a`for $i in `rounds` { let $t = `literal` * $i as f64 + $a[1]; `let Tap $t, $a[0], $a[2]``updates` }"),
+        (8, "`a = read Long``pin $a`for $i in `rounds` { let $t = `literal` * $i as f64 + $a[1]; `let Tap $t, $a[0], $a[2]``updates` }"),
         (6, "`q = write Points``a = read Long``pin $a``pin $q`for $i in 0..2 { for $j in 0..2 { `let Tap $a[$i], $a[$j], $a[$j + 1]`\
              let $p = Point { x: `polynomial`, y: `polynomial` }; $q[$i] += $p * `polynomial`; $q[$j].x *= $p.cross($p * 0.5 + $p) + `polynomial`; } }"),
         (4, "`b = write Long``a = read Long``pin $a``pin $b`for $i in 0..3 { `let Tap $a[$i], $a[1]`\
@@ -96,6 +96,9 @@ pub const TABLES: &[Table] = &[
         (1, "vec![0.0_f64; 40]"),
         (1, "vec![`float`; 33]"),
         (3, "`s = read Long`(0..40_usize).map(|$i| $s[$i % 3] * `captured`).collect::<Vec<f64>>()"),
+        (2, "`s = read Long`(0..40_usize).map(|$i| digest(&vec![$s[$i % 3]; 40])).collect::<Vec<f64>>()"),
+        (1, "`s = read Long`(0..40_usize).map(|$i| (digest(&vec![$s[$i % 3]; 40]), $i)).unzip::<f64, usize, Vec<f64>, Vec<usize>>().0"),
+        (1, "`s = read Long`{ let mut $v: Vec<f64> = Vec::new(); $v.extend((0..40_usize).map(|$i| digest(&vec![$s[$i % 3]; 40]))); $v }"),
         (1, "`read Long`.iter().copied().cycle().take(40).collect::<Vec<f64>>()"),
         (6, "`read Large`.to_vec()"),
         (6, "`read Large`.iter().map(|$a| $a.sin()).collect::<Vec<f64>>()"),
