@@ -4,7 +4,6 @@
 
 use super::frame::Frame;
 use super::invariance::{self, Key};
-use super::straight::tree;
 use super::updates::Update;
 use super::{Emitter, Operand, Use, code, forward};
 use crate::ir::{Expr, Path, Var};
@@ -168,12 +167,13 @@ impl Emitter<'_> {
         iteration: &TokenStream,
     ) -> TokenStream {
         let piles: Vec<_> = piles.iter().map(|(_, pile)| pile).collect();
-        let kinds: Vec<_> = piles.iter().map(|it| code!(self.span => rt::type_of(&#it))).collect();
-        let (all_gates, all_piles) = (tree(self.span, gates), tree(self.span, &kinds));
+        let kinds = piles.iter().map(|it| code!(self.span => rt::type_of(&#it)));
+        let list = (gates.iter().map(Ident::to_token_stream).chain(kinds))
+            .fold(code!(self.span => ()), |rest, first| code!(self.span => (#first, #rest)));
         code!(self.span => {
             #(let #gates = rt::default();)*
             #(let mut #piles = rt::Pile::empty();)*
-            let mut #name = rt::Backlog::new(tape, #cost, (#all_gates, #all_piles));
+            let mut #name = rt::Backlog::new(tape, #cost, #list);
             let mut goes_on = false;
             #exit: { #first goes_on = true; }
             while goes_on {

@@ -47,14 +47,15 @@ impl Emitter<'_> {
         let [
             ..,
             Frame { iteration: Some(outer), .. },
-            Frame { iteration: Some(inner), is_serial: (true, _), .. },
+            Frame { iteration: Some(inner), is_serial, backlog, .. },
         ] = &self.frames[..]
         else {
             return false;
         };
         let root =
             inner.places.iter().rfind(|(_, place)| place.key.is_some() && place.key == element.key);
-        root.is_some_and(|(var, _)| outer.effects.changes_variable(*var))
+        (is_serial.0 || backlog.is_some())
+            && root.is_some_and(|(var, _)| outer.effects.changes_variable(*var))
     }
 
     /// A variable that will say whether any operator has [asked](Self::ask_for_column) for a column.

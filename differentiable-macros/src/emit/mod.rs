@@ -336,8 +336,7 @@ impl Emitter<'_> {
             matches!(it, syn::Expr::Index(_) | syn::Expr::Field(_))
         });
         self.frame().is_serial = (calls, calls || has_parts);
-        let operations = self.straight(&function.body).map(|it| it.operations);
-        self.frame().operations = operations.map(|_| Vec::new());
+        let operations = self.plan_cost(&function.body);
         let (body, (parameters, outcome)) = self.nested(|this| {
             function.unclear_types.iter().for_each(|ty| this.require_no_hidden_borrow(ty));
             let parameters: Vec<Slot> = (function.parameters.iter().enumerate())
@@ -369,7 +368,7 @@ impl Emitter<'_> {
             value: self.numbered("v", outcome.number),
             shadow: self.numbered("s", given.number),
             pullback: match cost {
-                Some(cost) => code!(self.span => rt::costed(rt::type_of(&#cost), #pullback)),
+                Some(cost) => code!(self.span => rt::costed(tape, rt::type_of(&#cost), #pullback)),
                 None => pullback,
             },
         }

@@ -7,6 +7,7 @@ use super::{Emitter, Use, code};
 use crate::ir::{Callee, Expr, Kind, Root, Statement};
 use crate::{syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
+use syn::Ident;
 
 const MOST_NODES: usize = 256;
 
@@ -27,7 +28,15 @@ pub(super) struct Straight<'e> {
 }
 
 impl Emitter<'_> {
-    /// Comes before `body` is emitted as the whole of the current frame.
+    /// Lists the operations of a function that can tell its cost, and returns their number. With
+    /// callees, a pullback's type would name theirs twice, and so double at each level of calls.
+    pub(super) fn plan_cost(&mut self, body: &Expr) -> Option<usize> {
+        let straight =
+            self.straight(body).filter(|it| self.frames.len() == 1 && !it.has_callees)?;
+        self.frame().operations = Some(Vec::new());
+        Some(straight.operations)
+    }
+
     pub(super) fn straight<'e>(&self, body: &'e Expr) -> Option<Straight<'e>> {
         let mut straight = Straight::default();
         self.add_node(body, &mut straight)?;
@@ -105,15 +114,12 @@ impl Emitter<'_> {
     }
 }
 
-/// Nested pairs, no deeper than need be.
-pub(super) fn tree(span: Span, leaves: &[impl quote::ToTokens]) -> TokenStream {
-    match leaves {
-        [] => code!(span => ()),
-        [leaf] => code!(span => #leaf),
-        _ => {
-            let (left, right) = leaves.split_at(leaves.len() / 2);
-            let (left, right) = (tree(span, left), tree(span, right));
-            code!(span => (#left, #right))
-        }
+/// Nested tuples. Each level takes one from rustc's recursion limit, so they are wide.
+pub(super) fn tree(span: Span, leaves: &[Ident]) -> TokenStream {
+    const WIDEST: usize = 8;
+    if leaves.len() <= WIDEST {
+        return code!(span => (#(#leaves,)*));
     }
+    let parts = leaves.chunks(leaves.len().div_ceil(WIDEST)).map(|part| tree(span, part));
+    code!(span => (#(#parts,)*))
 }

@@ -59,10 +59,14 @@ impl<T> Pile<T> {
     }
 }
 
-/// A tree of pairs, whose leaves are piles and the gates to them.
+/// A list of piles and of the gates to them, as `(first, (second, ()))`.
 pub trait Piles {
     /// How many rows they all have room for.
     const ROWS: usize;
+}
+
+impl Piles for () {
+    const ROWS: usize = MOST_ROWS;
 }
 
 impl<G: Gate> Piles for G {

@@ -1,17 +1,13 @@
-//! How much arithmetic some operations are, if they are nothing else. Their pullbacks' types tell,
-//! through any depth of the user's own operators and functions.
+//! How much arithmetic some operations are, if they are nothing else. In forward mode their pullbacks'
+//! types tell, through the user's own operators and functions.
 
-use super::{Pullback, Slot, always_copy};
+use super::{Mode, Pullback, Slot, always_copy};
 use core::marker::PhantomData;
 
-/// A tree of pairs, with the records of operations' pullbacks as its leaves.
+/// Nested tuples, with the records of operations' pullbacks as their leaves.
 pub trait Cost {
     /// See [`Pullback::PRODUCTS`].
     const PRODUCTS: Option<usize>;
-}
-
-impl Cost for () {
-    const PRODUCTS: Option<usize> = Some(0);
 }
 
 impl<P: Pullback> Cost for Slot<P> {
@@ -22,12 +18,23 @@ impl<C: Cost> Cost for PhantomData<C> {
     const PRODUCTS: Option<usize> = C::PRODUCTS;
 }
 
-impl<A: Cost, B: Cost> Cost for (A, B) {
-    const PRODUCTS: Option<usize> = match (A::PRODUCTS, B::PRODUCTS) {
-        (Some(a), Some(b)) => Some(a.saturating_add(b)),
-        _ => None,
+impl Cost for () {
+    const PRODUCTS: Option<usize> = Some(0);
+}
+
+macro_rules! tuples {
+    () => {};
+    ($first:ident $($rest:ident)*) => {
+        impl<$first: Cost, $($rest: Cost),*> Cost for ($first, $($rest,)*) {
+            const PRODUCTS: Option<usize> = match ($first::PRODUCTS, <($($rest,)*)>::PRODUCTS) {
+                (Some(first), Some(rest)) => Some(first.saturating_add(rest)),
+                _ => None,
+            };
+        }
+        tuples!($($rest)*);
     };
 }
+tuples!(A B C D E F G H);
 
 /// Stands for operations whose pullbacks are not known.
 pub struct UnknownCost;
@@ -36,21 +43,29 @@ impl Cost for UnknownCost {
     const PRODUCTS: Option<usize> = None;
 }
 
-/// The pullback of a function that runs the operations in `C`, and does nothing else.
-pub struct Costed<P, C>(P, PhantomData<C>);
-always_copy!([P: Copy, C] Costed<P, C>);
+/// What forward mode has for the pullback of a function that runs the operations `C`, and does
+/// nothing else.
+pub struct Costed<C, Seed, Back>(PhantomData<fn(C, Seed) -> Back>);
+always_copy!([C, Seed, Back] Costed<C, Seed, Back>);
 
-#[inline(always)]
-pub fn costed<P: Pullback, C: Cost>(_: PhantomData<C>, pullback: P) -> Costed<P, C> {
-    Costed(pullback, PhantomData)
+impl<C, Seed, Back> Costed<C, Seed, Back> {
+    pub(super) const NEW: Self = Self(PhantomData);
 }
 
-impl<P: Pullback, C: Cost> Pullback for Costed<P, C> {
-    type Seed = P::Seed;
-    type Back = P::Back;
+impl<C: Cost, Seed, Back> Pullback for Costed<C, Seed, Back> {
+    type Seed = Seed;
+    type Back = Back;
     const PRODUCTS: Option<usize> = C::PRODUCTS;
-    #[inline(always)]
-    fn run(self, seed: P::Seed) -> P::Back {
-        self.0.run(seed)
+    fn run(self, _: Seed) -> Back {
+        unreachable!("forward mode runs no pullback")
     }
+}
+
+#[inline(always)]
+pub fn costed<M: Mode, C: Cost, P: Pullback>(
+    _tape: &M,
+    _operations: PhantomData<C>,
+    pullback: P,
+) -> M::OfStraight<C, P> {
+    M::of_straight(pullback)
 }

@@ -1,6 +1,7 @@
 //! The direction of differentiation, as a type. One generated body serves every mode.
 
-use super::Tape;
+use super::{Pullback, Tape};
+use crate::runtime::{Cost, Costed};
 use core::ops::Deref;
 
 pub trait Mode: Deref<Target = Tape> + 'static {
@@ -10,10 +11,13 @@ pub trait Mode: Deref<Target = Tape> + 'static {
     const SURELY_FORWARD: bool;
     /// Another tape of the same derivative, in this mode.
     fn of(tape: &Tape) -> &Self;
+    /// What a function that only runs the operations `C` returns for its pullback.
+    type OfStraight<C: Cost, P: Pullback>: Pullback<Seed = P::Seed, Back = P::Back>;
+    fn of_straight<C: Cost, P: Pullback>(pullback: P) -> Self::OfStraight<C, P>;
 }
 
 macro_rules! modes {
-    ($($(#[$doc:meta])* $name:ident: $surely:literal, |$tape:pat_param| $is_forward:expr;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident: $surely:literal, |$tape:pat_param| $is_forward:expr, |$pullback:pat_param| $made:expr => $straight:ty;)*) => {$(
         $(#[$doc])*
         #[repr(transparent)]
         pub struct $name(Tape);
@@ -38,15 +42,20 @@ macro_rules! modes {
                 // SAFETY: a mode is a transparent wrapper.
                 unsafe { &*core::ptr::from_ref(tape).cast() }
             }
+            type OfStraight<C: Cost, P: Pullback> = $straight;
+            #[inline(always)]
+            fn of_straight<C: Cost, P: Pullback>($pullback: P) -> $straight {
+                $made
+            }
         }
     )*};
 }
 
 modes! {
-    Reverse: false, |_| false;
-    Forward: true, |_| true;
+    Reverse: false, |_| false, |pullback| pullback => P;
+    Forward: true, |_| true, |_| Costed::NEW => Costed<C, P::Seed, P::Back>;
     /// Asks the tape. For code that cannot be generic: `dyn` methods and function values.
-    Either: false, |tape| tape.forward;
+    Either: false, |tape| tape.forward, |pullback| pullback => P;
 }
 
 impl Reverse {
