@@ -426,3 +426,25 @@ fn a_result_may_say_what_it_captures() {
     }
     check!(f, POINT);
 }
+
+#[test]
+fn a_struct_literal_may_lead_a_watched_call_or_a_chain() {
+    #[derive(Differentiable)]
+    struct Sides {
+        lengths: [f64; 2],
+    }
+    impl Sides {
+        fn is_tall(&self) -> bool {
+            self.lengths[0] < self.lengths[1]
+        }
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let is_tall = without_derivative(Sides { lengths: [x[0], x[1]] }.is_tall());
+        let area: f64 = Sides { lengths: [x[0], x[1]] }.lengths.iter().product();
+        let squares: Vec<f64> =
+            Sides { lengths: [x[1], x[2]] }.lengths.iter().map(|side| side * side).collect();
+        if is_tall { area * squares[0] } else { area * squares[1] }
+    }
+    check!(f, POINT);
+}

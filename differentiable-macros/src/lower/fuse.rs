@@ -281,7 +281,7 @@ impl Lowerer {
                     let mut #items = #runtime::Vec #(::<#element>)*::new();
                     let mut #total = #runtime::Gathering::new(&mut #items);
                     #[gathers(#total)]
-                    for #item in #source {
+                    for #item in (#source) {
                         #total = #runtime::plain_functions::gather(#total, #item);
                     }
                     #runtime::plain_functions::gathered(#total)
@@ -299,7 +299,7 @@ impl Lowerer {
         let annotation = ty.map(|ty| quote!(: #ty));
         let mark = (call.method == "fold").then(|| quote!(#[folds]));
         Some(
-            desugar!(span => { let mut #total #annotation = #start; #mark for #item in #source { #step } #total }),
+            desugar!(span => { let mut #total #annotation = #start; #mark for #item in (#source) { #step } #total }),
         )
     }
 

@@ -17,7 +17,7 @@ pub fn marked(body: &Expr) -> Expr {
 /// What `detached!(value)` stands for.
 pub fn expand(value: &TokenStream) -> TokenStream {
     let runtime = names::runtime();
-    code!(Span::call_site() => match #value {
+    code!(Span::call_site() => match (#value) {
         value => {
             #[allow(unused_imports)]
             use #runtime::{DetachOther as _, DetachOwned as _};

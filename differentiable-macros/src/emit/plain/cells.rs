@@ -251,8 +251,9 @@ impl VisitMut for Watch<'_, '_> {
         visit_mut::visit_expr_mut(self, expr);
         if !checks.is_empty() {
             let call = expr.to_token_stream();
-            *expr =
-                Expr::Verbatim(code!(self.0.span => (match #call { value => { #checks value } })));
+            *expr = Expr::Verbatim(
+                code!(self.0.span => (match (#call) { value => { #checks value } })),
+            );
         }
     }
 
