@@ -191,8 +191,8 @@ impl<Receiver: Reflow<Seed: Copy>, R: Shadow> Lens for Returned<Receiver, R> {
         self.0.reflow(root, self.1.run(adjoint));
     }
     #[inline(always)]
-    fn reconcile(self, root: Cell<Self::Root>, way: Way) {
-        self.0.reconcile(root, way);
+    fn reconcile(self, way: Way<Self::Root>) {
+        self.0.reconcile(way);
     }
 }
 

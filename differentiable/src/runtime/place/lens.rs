@@ -27,7 +27,7 @@ pub trait Lens: Copy + 'static {
     fn with(self, root: Cell<Self::Root>, work: impl FnOnce(Cell<Self::Target>));
 
     /// Keeps the variable in step with a write to the place, if that is in a [copy](Spilled) of it.
-    fn reconcile(self, root: Cell<Self::Root>, way: Way);
+    fn reconcile(self, way: Way<Self::Root>);
 
     #[inline(always)]
     fn shifted(self, _elements: isize) -> Self {
@@ -35,12 +35,11 @@ pub trait Lens: Copy + 'static {
     }
 }
 
-#[derive(Clone, Copy)]
-pub enum Way {
+pub enum Way<Root> {
     /// After the write: `original = copy`.
     Forward,
-    /// Before its reverse: `d(copy) += d(original); d(original) = 0`.
-    Back,
+    /// Before its reverse, with the variable's adjoint: `d(copy) += d(original); d(original) = 0`.
+    Back(Cell<Root>),
 }
 
 /// [`Lens::At`] for a lens that keeps no index.
@@ -81,7 +80,7 @@ impl<S: Shadow> Lens for Whole<S> {
         work(root);
     }
     #[inline(always)]
-    fn reconcile(self, _: Cell<S>, _: Way) {}
+    fn reconcile(self, _: Way<S>) {}
 }
 
 /// `outer.field`
@@ -110,8 +109,8 @@ where
         self.0.with(root, |whole| work(whole.part(L::Target::OFFSET)));
     }
     #[inline(always)]
-    fn reconcile(self, root: Cell<L::Root>, way: Way) {
-        self.0.reconcile(root, way);
+    fn reconcile(self, way: Way<L::Root>) {
+        self.0.reconcile(way);
     }
     #[inline(always)]
     fn shifted(self, elements: isize) -> Self {
@@ -143,8 +142,8 @@ impl<L: Lens, S: Shadow> Lens for InArray<L, S> {
         self.0.with(root, |array| work(array.part::<S>(0).at(self.1)));
     }
     #[inline(always)]
-    fn reconcile(self, root: Cell<L::Root>, way: Way) {
-        self.0.reconcile(root, way);
+    fn reconcile(self, way: Way<L::Root>) {
+        self.0.reconcile(way);
     }
     #[inline(always)]
     fn shifted(self, elements: isize) -> Self {
@@ -171,8 +170,8 @@ impl<L: Lens, S: Shadow, const AT: usize> Lens for AtIndex<L, S, AT> {
         self.0.with(root, |array| work(array.part::<S>(0).at(AT)));
     }
     #[inline(always)]
-    fn reconcile(self, root: Cell<L::Root>, way: Way) {
-        self.0.reconcile(root, way);
+    fn reconcile(self, way: Way<L::Root>) {
+        self.0.reconcile(way);
     }
 }
 
@@ -192,9 +191,9 @@ impl<L: Lens> Effects<L> {
         }
     }
     #[inline(always)]
-    pub(super) fn reconcile(self, root: Cell<L::Root>, way: Way) {
+    pub(super) fn reconcile(self, way: Way<L::Root>) {
         if let Some(lens) = self.0.get() {
-            lens.reconcile(root, way);
+            lens.reconcile(way);
         }
     }
 }
@@ -224,8 +223,8 @@ impl<L: Lens, S: Shadow, Adjacent: Flag> Lens for InSlice<L, S, Adjacent> {
         self.0.run(root);
     }
     #[inline(always)]
-    fn reconcile(self, root: Cell<L::Root>, way: Way) {
-        self.0.reconcile(root, way);
+    fn reconcile(self, way: Way<L::Root>) {
+        self.0.reconcile(way);
     }
     #[inline(always)]
     fn shifted(self, elements: isize) -> Self {
@@ -264,9 +263,9 @@ impl<L: Lens, P: Pointer> Lens for Behind<L, P> {
         }
     }
     #[inline(always)]
-    fn reconcile(self, root: Cell<L::Root>, way: Way) {
+    fn reconcile(self, way: Way<L::Root>) {
         if let Some(lens) = self.outer.get() {
-            lens.reconcile(root, way);
+            lens.reconcile(way);
         }
     }
     #[inline(always)]
@@ -285,8 +284,11 @@ impl<L: Lens, P: Pointer> Lens for Behind<L, P> {
 #[derive(Clone, Copy)]
 pub struct Spilled<L: Lens> {
     pub(super) original: L,
-    pub(super) copy: When<Not<L::OnTape>, Cell<L::Target>>,
+    pub(super) copy: When<Not<L::OnTape>, CopyAndHome<L::Target>>,
 }
+
+/// The original's own address lasts only as long as the statement.
+type CopyAndHome<S> = (Cell<S>, Cell<S>);
 
 impl<L: Lens> Lens for Spilled<L> {
     type Root = L::Root;
@@ -302,20 +304,18 @@ impl<L: Lens> Lens for Spilled<L> {
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<L::Target>)) {
         match self.copy.get() {
             None => self.original.with(root, work),
-            Some(copy) => {
+            Some((copy, _)) => {
                 work(copy);
                 self.original.with(root, |original| original.add(copy.get()));
             }
         }
     }
     #[inline(always)]
-    fn reconcile(self, root: Cell<L::Root>, way: Way) {
+    fn reconcile(self, way: Way<L::Root>) {
         match (self.copy.get(), way) {
-            (None, _) => self.original.reconcile(root, way),
-            (Some(copy), Way::Forward) => {
-                self.original.with(root, |original| original.set(copy.get()))
-            }
-            (Some(copy), Way::Back) => {
+            (None, way) => self.original.reconcile(way),
+            (Some((copy, home)), Way::Forward) => home.set(copy.get()),
+            (Some((copy, _)), Way::Back(root)) => {
                 self.original.with(root, |original| copy.add(original.take()))
             }
         }
@@ -352,9 +352,9 @@ impl<L: Lens> Lens for Trimmed<L> {
         }
     }
     #[inline(always)]
-    fn reconcile(self, root: Cell<L::Root>, way: Way) {
+    fn reconcile(self, way: Way<L::Root>) {
         if let Some(lens) = self.0.get() {
-            lens.reconcile(root, way);
+            lens.reconcile(way);
         }
     }
     #[inline(always)]

@@ -31,8 +31,6 @@ use core::marker::PhantomData;
 pub struct Place<L, Binding = super::ByValue> {
     address: Address,
     lens: L,
-    /// The variable's shadow.
-    root: Cell<()>,
     /// False when a loop already knows the lens and the shadow is not needed: steps do nothing.
     wanted: bool,
     /// For an element of a slice, the values from that element on.
@@ -43,28 +41,14 @@ pub struct Place<L, Binding = super::ByValue> {
 /// The place of a variable's shadow.
 #[inline(always)]
 pub fn root<S: Shadow>(shadow: &mut S, wanted: bool) -> Place<Whole<S>> {
-    let address: Address = Cell::new(shadow).into();
-    Place {
-        address,
-        lens: Whole::new(),
-        root: address.cell(),
-        wanted,
-        values: Values::NONE,
-        binding: PhantomData,
-    }
+    let address = Cell::new(shadow).into();
+    Place { address, lens: Whole::new(), wanted, values: Values::NONE, binding: PhantomData }
 }
 
 impl<L: Lens, B> Place<L, B> {
     #[inline(always)]
     fn step<M, C>(&self, address: Address, lens: M) -> Place<M, C> {
-        Place {
-            address,
-            lens,
-            root: self.root,
-            wanted: self.wanted,
-            values: Values::NONE,
-            binding: PhantomData,
-        }
+        Place { address, lens, wanted: self.wanted, values: Values::NONE, binding: PhantomData }
     }
 
     #[inline(always)]
@@ -104,7 +88,7 @@ pub fn read<L: Lens, B>(tape: &impl Mode, place: &Place<L, B>) -> L::Target {
 pub fn write<L: Lens, B>(tape: &impl Mode, place: &Place<L, B>, shadow: L::Target) {
     place.cell().store(tape, shadow);
     if !L::Pure::SET {
-        place.lens.reconcile(place.root.part(0), Way::Forward);
+        place.lens.reconcile(Way::Forward);
     }
 }
 
@@ -124,7 +108,9 @@ pub fn add<L: Lens>(lens: L, root: &mut L::Root, adjoint: L::Target) {
 #[inline(always)]
 pub fn take<L: Lens>(lens: L, root: &mut L::Root) -> L::Target {
     let mut adjoint = Shadow::zero();
-    reconcile_back(lens, root);
+    if !L::Pure::SET {
+        lens.reconcile(Way::Back(Cell::new(root)));
+    }
     lens.with(Cell::new(root), |cell| adjoint = cell.take());
     adjoint
 }
@@ -132,7 +118,9 @@ pub fn take<L: Lens>(lens: L, root: &mut L::Root) -> L::Target {
 /// The reverse of a compound assignment: `d(place) = back(d(place))`.
 #[inline(always)]
 pub fn update<L: Lens>(lens: L, root: &mut L::Root, back: impl FnOnce(L::Target) -> L::Target) {
-    reconcile_back(lens, root);
+    if !L::Pure::SET {
+        lens.reconcile(Way::Back(Cell::new(root)));
+    }
     // The lens of a place without floats finds nothing, but the operator has adjoints in cells.
     if !<L::Target as Shadow>::Floats::SET {
         back(Shadow::zero());
@@ -142,13 +130,6 @@ pub fn update<L: Lens>(lens: L, root: &mut L::Root, back: impl FnOnce(L::Target)
         let before = back(cell.take());
         cell.add(before);
     });
-}
-
-#[inline(always)]
-fn reconcile_back<L: Lens>(lens: L, root: &mut L::Root) {
-    if !L::Pure::SET {
-        lens.reconcile(Cell::new(root), Way::Back);
-    }
 }
 
 /// The record of a variable that was [pinned](pin).

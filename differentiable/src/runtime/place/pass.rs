@@ -21,7 +21,7 @@ pub trait Reflow: Copy + 'static {
 
     /// As [`Lens::reconcile`], if what was passed is a `&mut`.
     #[inline(always)]
-    fn reconcile(self, _root: Cell<Self::Root>, _way: Way) {}
+    fn reconcile(self, _way: Way<Self::Root>) {}
 
     #[inline(always)]
     fn shifted(self, _elements: isize) -> Self {
@@ -163,8 +163,8 @@ impl<L: Lens, Seed: 'static> Reflow for Pointed<L, Seed> {
         self.0.run(root);
     }
     #[inline(always)]
-    fn reconcile(self, root: Cell<L::Root>, way: Way) {
-        self.0.reconcile(root, way);
+    fn reconcile(self, way: Way<L::Root>) {
+        self.0.reconcile(way);
     }
 }
 

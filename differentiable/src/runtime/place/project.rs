@@ -26,7 +26,10 @@ impl<L: Lens, B> Place<L, B> {
     #[inline(always)]
     pub(crate) fn spill(self, tape: &Tape) -> Place<Spilled<L>, B> {
         let address = if L::OnTape::SET { self.address } else { self.cell().get().settle(tape) };
-        self.step(address, Spilled { original: self.lens, copy: When::new(|| address.cell()) })
+        self.step(
+            address,
+            Spilled { original: self.lens, copy: When::new(|| (address.cell(), self.cell())) },
+        )
     }
 
     #[inline(always)]
