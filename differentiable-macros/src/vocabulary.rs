@@ -1,7 +1,7 @@
 //! What the macro expects of std's names.
 //!
 //! No derivative is chosen by a name. These lists only pick the shape of the generated code, and
-//! rustc checks each expectation against the types. Only [`only_computes`] is taken on trust.
+//! rustc checks each expectation against the types.
 
 fn listed(list: &str, name: &str) -> bool {
     list.split_whitespace().any(|word| word == name)
@@ -17,11 +17,6 @@ const FLOAT_OF_TWO: &str = "atan2 hypot powf log max min copysign midpoint rem_e
 pub fn float_arity(name: &str) -> Option<usize> {
     let lists = [FLOAT_OF_ONE, FLOAT_OF_TWO, "mul_add clamp"];
     lists.iter().position(|list| listed(list, name)).map(|position| position + 1)
-}
-
-/// A float method that takes a few instructions, and no call of a library.
-pub fn is_instruction(name: &str) -> bool {
-    listed("sqrt abs recip powi min max", name)
 }
 
 /// A float method whose pullback can give its result back.
@@ -44,21 +39,6 @@ pub fn only_reads(name: &str) -> bool {
             to_f32 to_f64 into try_into",
             name,
         )
-}
-
-/// A method of numbers, slices or options that only computes its result.
-pub fn only_computes(name: &str) -> bool {
-    float_arity(name).is_some() || listed("powi len iter unwrap", name)
-}
-
-/// A method of `Iterator` that takes no function, and does nothing but draw items.
-pub fn only_draws(name: &str) -> bool {
-    listed("zip enumerate copied rev skip take sum product", name)
-}
-
-/// A constant or a constructor of the floats.
-pub fn is_float_item(name: &str) -> bool {
-    listed("zero one from infinity neg_infinity INFINITY NEG_INFINITY MAX MIN EPSILON", name)
 }
 
 /// A method that only borrows its receiver, if that is a `Vec`.

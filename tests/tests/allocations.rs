@@ -98,16 +98,6 @@ fn the_derivative_of_dot_records_nothing() {
 }
 
 #[test]
-fn a_long_sum_keeps_only_a_batch_of_records() {
-    #[differentiable]
-    fn loss(weights: &[f64], count: usize) -> f64 {
-        (0..count).map(|i| (dot(weights, weights) * i as f64).sin()).sum()
-    }
-    let bytes = |count| bytes_afresh(|| gradient!(at: &[0.5; 4][..], in: |w| loss(w, count)));
-    assert_eq!(bytes(20_000), bytes(200_000));
-}
-
-#[test]
 fn a_training_loop_into_one_gradient_allocates_nothing() {
     #[derive(Differentiable)]
     struct Dense {
@@ -131,20 +121,6 @@ fn a_training_loop_into_one_gradient_allocates_nothing() {
     let (last, usage) = measure(|| (0..10).fold(first, |_, _| step()));
     assert_eq!(usage, NOTHING);
     assert!(last < first);
-}
-
-#[test]
-fn a_long_recursion_keeps_gradients_in_place_of_records() {
-    #[differentiable]
-    fn tree(x: &[f64], depth: usize) -> f64 {
-        if depth == 0 {
-            return x[0];
-        }
-        (tree(x, depth - 1) * x[1]).sin() + 0.5 * tree(x, depth - 1)
-    }
-    let (x, depth) = ([0.3, 0.8], 18);
-    let bytes = bytes_afresh(|| gradient!(at: &x[..], in: |x| tree(x, depth)));
-    assert!(bytes < 2 << depth, "{bytes} bytes are more than one for each call");
 }
 
 #[test]
@@ -244,25 +220,4 @@ fn a_neighbour_that_is_not_the_nearest_leaves_no_record() {
         assert_eq!([slopes[0][0], slopes[1][0], slopes[399][0]], [-0.5, 0.0, 0.5]);
     });
     assert!(bytes < 400 * 400 / 2 * 16, "{bytes} bytes are more than one for each coordinate");
-}
-
-#[test]
-fn a_candidate_that_loses_is_never_recorded() {
-    #[differentiable]
-    fn grown(mut x: f64, rate: f64, steps: usize) -> f64 {
-        for _ in 0..steps {
-            x += rate * x.sin().powi(2);
-        }
-        x
-    }
-    #[differentiable]
-    fn least(x: f64) -> f64 {
-        let mut least = f64::MAX;
-        for steps in [0, 100_000] {
-            least = least.min(grown(x, 1e-3, steps));
-        }
-        least
-    }
-    let bytes = bytes_afresh(|| assert_eq!(gradient!(at: 0.5, in: least), 1.0));
-    assert!(bytes < 100_000, "{bytes} bytes are more than one for each step");
 }

@@ -18,7 +18,6 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
     }
     let rule = Rule::new(&function.sig, arguments, &Owner::default())?;
     let Body { statements, erased, inline, heeds_constants, errors } = rule.body(&function.block);
-    let repeatable = if rule.is_repeatable(&function) { quote!(Open) } else { quote!(Shut) };
     arguments::unmark(&mut function.sig);
 
     let (runtime, attributes, found) = (names::runtime(), generated(&function.attrs), rule.found());
@@ -49,7 +48,6 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
         #attributes
         impl #runtime::Annotated for #name {
             type Arity = [(); #arity];
-            type Repeatable = #runtime::#repeatable;
             const HEEDS_CONSTANTS: bool = #heeds_constants;
         }
 

@@ -131,7 +131,7 @@ impl Custom {
         let (value, shadow) = (names::local("outcome", 0), names::local("outcome", 1));
         Ok(Derivative {
             heeds_constants: false,
-            vectorises: emit::Vectorises::Never,
+            vectorises: false,
             statements: code!(span =>
                 use #runtime as rt;
                 #(const { ::core::assert!(!<#scalars as rt::Orders>::IS_DUAL, #refusal) };)*

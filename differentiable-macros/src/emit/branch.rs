@@ -117,7 +117,6 @@ impl Emitter<'_> {
 
     fn tail(&mut self, expr: &Expr, target: &Target) -> TokenStream {
         if !self.is_involved(expr, target.usage) {
-            self.forget_reads_changed_by(expr);
             return self.paste(expr).value();
         }
         let reached = self.frame().reached.clone();

@@ -47,15 +47,14 @@ impl Emitter<'_> {
         let [
             ..,
             Frame { iteration: Some(outer), .. },
-            Frame { iteration: Some(inner), is_serial, backlog, .. },
+            Frame { iteration: Some(inner), is_serial, .. },
         ] = &self.frames[..]
         else {
             return false;
         };
         let root =
             inner.places.iter().rfind(|(_, place)| place.key.is_some() && place.key == element.key);
-        (is_serial.0 || backlog.is_some())
-            && root.is_some_and(|(var, _)| outer.effects.changes_variable(*var))
+        is_serial.0 && root.is_some_and(|(var, _)| outer.effects.changes_variable(*var))
     }
 
     /// A variable that will say whether any operator has [asked](Self::ask_for_column) for a column.

@@ -6,8 +6,6 @@
 //! Rustc revisits every variable of unknown type at each call that it checks. To keep its time
 //! linear, records and adjoints are declared near their first use.
 
-use super::backlog::Backlog;
-use super::forecast::Forecast;
 use super::invariance::LoopFacts;
 use super::{Emitter, Slot, code, forward};
 use crate::names;
@@ -29,10 +27,6 @@ pub(super) struct Frame {
     /// The flag that says whether the current statement is reached, unless it always is.
     pub reached: Option<Ident>,
     pub iteration: Option<LoopFacts>,
-    pub forecast: Option<Forecast>,
-    pub backlog: Option<Backlog>,
-    /// If it is [straight](super::straight), the records of its operations' pullbacks.
-    pub operations: Option<Vec<Ident>>,
     /// Whether it is unlikely to be vectorised, forward and back.
     pub is_serial: (bool, bool),
     /// For each slot whose value is in a record: the flag that it was filled under, and its reader.
@@ -67,10 +61,6 @@ impl Frame {
         self.records.push((name.clone(), initial));
     }
 
-    pub fn record_count(&self) -> usize {
-        self.records.len()
-    }
-
     pub fn has_record(&self, name: &Ident) -> bool {
         self.records.iter().any(|(record, _)| record == name)
     }
@@ -80,18 +70,6 @@ impl Frame {
         if let (Some(facts), Some((name, _))) = (&mut self.iteration, self.records.last()) {
             list(facts).push(name.clone());
         }
-    }
-
-    /// Comes after the record of an operation's pullback.
-    pub fn list_operation(&mut self) {
-        if let (Some(operations), Some((name, _))) = (&mut self.operations, self.records.last()) {
-            operations.push(name.clone());
-        }
-    }
-
-    /// Removes the records from number `first` on, and returns their declarations.
-    pub fn take_records(&mut self, first: usize) -> TokenStream {
-        declarations(&self.records.split_off(first))
     }
 
     /// This frame's adjoints that `steps` use.

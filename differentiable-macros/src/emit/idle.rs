@@ -6,7 +6,7 @@
 use super::frame::Frame;
 use super::{Emitter, code, forward};
 use crate::ir::{Call, Callee, Expr, Kind, Lending, Path, Statement, Var};
-use crate::syntax;
+use crate::{syntax, vocabulary};
 use proc_macro2::TokenStream;
 use syn::Ident;
 
@@ -22,8 +22,6 @@ pub(super) struct Occasions {
     awaited: Vec<(*const Call, usize)>,
     /// The records of the draws.
     pub steps: Vec<Ident>,
-    /// A flag that is false if a [forecast](super::forecast) has ended the iteration.
-    pub has_begun: Option<Ident>,
 }
 
 impl Occasions {
@@ -48,9 +46,16 @@ impl Emitter<'_> {
         self.frame().iteration.as_mut().map(|facts| &mut facts.occasions)
     }
 
+    pub(super) fn note_call(&mut self, callee: &Callee) {
+        let is_of_float = |name: &str| vocabulary::float_arity(name).is_some() || name == "powi";
+        let is_light =
+            matches!(callee, Callee::Method { name, .. } if is_of_float(&syntax::name(name)));
+        self.heavy_steps += usize::from(!is_light);
+    }
+
     /// Comes after the body of the loop that has this `trace`.
     pub(super) fn idling(&mut self, trace: &Ident, has_inner_records: bool) -> Option<Idling> {
-        let Occasions { always, branches, extremes, awaited, steps, has_begun } =
+        let Occasions { always, branches, extremes, awaited, steps } =
             std::mem::take(self.occasions()?);
         if always || !awaited.is_empty() || branches.len() > 1 {
             return None;
@@ -58,10 +63,9 @@ impl Emitter<'_> {
         let is_idle = code!(self.span => #trace.is_idle(tape, (#(#steps,)*), false #(|| #branches)* #(|| #extremes)*));
         let (number, count) = (self.name("number"), code!(self.span => #trace.count()));
         self.frame().keep(&number, count);
-        let has_begun = has_begun.iter();
         Some(Idling {
             begin: code!(self.span => let attempt = (#has_inner_records).then(|| tape.attempt());),
-            if_idle: code!(self.span => if #is_idle { #trace.skip_iteration(tape, attempt #(.filter(|_| #has_begun))*); }),
+            if_idle: code!(self.span => if #is_idle { #trace.skip_iteration(tape, attempt); }),
             has_inner_records,
             number,
         })

@@ -45,14 +45,6 @@ pub(super) struct LoopFacts {
 }
 
 impl LoopFacts {
-    /// For another loop that runs some of this one's statements, and whose `trace` counts them.
-    pub fn for_copy(&self, trace: &Ident) -> Self {
-        Self {
-            steps: self.steps.clone(),
-            ..Self::new(&self.effects, &[], false, trace, &self.trips)
-        }
-    }
-
     pub fn new(
         effects: &Effects,
         sources: &[Source],
@@ -160,12 +152,6 @@ impl Emitter<'_> {
         }
         if self.step_of(expr) == Some(0) {
             operand.origin = Origin::Invariant;
-        }
-    }
-
-    pub(super) fn forget_reads_changed_by(&mut self, expr: &Expr) {
-        if !expr.facts.effects.changes.is_empty() {
-            self.reads.clear();
         }
     }
 }

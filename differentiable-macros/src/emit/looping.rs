@@ -40,7 +40,6 @@ impl Emitter<'_> {
         self.heavy_steps += 1;
         let heavy_steps = self.heavy_steps;
         self.note_occasion(expr);
-        let candidate = self.candidate(expr, label, body).filter(|_| !sources.is_empty());
         let (trace, trips, run) = (self.name("trace"), self.name("trips"), self.empty_record(0));
         let counted = !sources.is_empty() && body.facts.effects.jumps.is_empty();
         let target = self.labelled(label, target);
@@ -54,13 +53,11 @@ impl Emitter<'_> {
             columns,
             ..LoopFacts::new(&expr.facts.effects, sources, counted, &trace, &trips)
         };
-        self.reads.clear();
         self.frames.push(Frame::default());
         self.frame().iteration = Some(facts);
         let is_serial = !is_simple || body.facts.effects.calls;
         let sums = !refresh.is_empty() && matches!(expr.kind, Kind::Loop { gathers: None, .. });
-        let has_backlog = is_simple && self.plan_backlog(body).is_some();
-        self.frame().is_serial = ((is_serial || sums) && !has_backlog, is_serial);
+        self.frame().is_serial = (is_serial || sums, is_serial);
         if is_innermost(body) {
             self.note_loop(is_serial, sums);
         }
@@ -70,10 +67,8 @@ impl Emitter<'_> {
             for ((source, drawing), (slot, step)) in sources.iter().zip(&drawings).zip(items) {
                 this.take_item(source, drawing, slot, &step, counted);
             }
-            this.plan_forecast(body, target.next());
             this.statement(body);
         });
-        let end_row = self.end_row();
         let carries = self.carries();
         let idling = self.idling(&trace, self.heavy_steps > heavy_steps);
         let frame = self.frames.pop().unwrap_or_default();
@@ -81,21 +76,11 @@ impl Emitter<'_> {
 
         let iterators = drawings.iter().map(|drawing| &drawing.iterator);
         let bounds = code!(self.span => rt::Trips::ENDLESS #(.along(&#iterators))*);
-        let active =
-            drawings.iter().filter(|it| it.feed.is_some()).filter_map(|it| it.operand.slot);
-        let batched =
-            candidate.and_then(|it| self.batched(it, expr, body, active.collect(), &bounds));
-        let batches = batched.as_ref().map(|batched| batched.name.clone());
         let grows = !counted || idling.as_ref().is_some_and(|idling| idling.has_inner_records);
-        let recorded = match (grows, &batches) {
-            (true, _) => code!(self.span => #trips.or_fewer()),
-            (false, Some(batches)) => code!(self.span => #batches.of(#trips)),
-            (false, None) => trips.to_token_stream(),
-        };
-        let (set_up, ()) = self.nested(|this| {
-            forward!(this, let #trips = #bounds;);
-            this.set_up(expr, facts, &drawings, recorded);
-        });
+        let recorded =
+            if grows { code!(self.span => #trips.or_fewer()) } else { trips.to_token_stream() };
+        forward!(self, let #trips = #bounds;);
+        self.set_up(expr, facts, &drawings, recorded);
         let (records, declarations) = (frame.tuple(), frame.declarations());
         let ascent = changed.and_then(|changed| self.ascent(expr, changed, &frame, &run));
         let back = self.way_back(&frame, &run, carries, ascent, idling.as_ref());
@@ -109,28 +94,19 @@ impl Emitter<'_> {
         let finish = (!body.facts.effects.jumps.is_empty()).then(|| {
             code!(self.span => macro_rules! #finish { () => { #push #run = rt::Slot::new(#trace.close(tape)); }; })
         });
-        let pause = batches.map(|batches| code!(self.span =>
-            if #batches.must_end(tape, #trace.count()) { #refresh #run = rt::Slot::new(#trace.close(tape)); break #exit; }
-        ));
         let begin = idling.as_ref().map(|idling| &idling.begin);
         let end = match &idling {
             Some(Idling { if_idle, .. }) => code!(self.span => #if_idle else { #push }),
             None => push,
         };
-        let iteration = code!(self.span => { #pause #draws #begin #room #declarations #finish #next: { #statements } #end_row #end });
+        let iteration = code!(self.span => { #draws #begin #room #declarations #finish #next: { #statements } #end });
         // The first iteration finds the hoisted places. Apart, it leaves the others a simple loop.
         let first = (!facts.prologue.is_empty()).then_some(&iteration);
-        let first = code!(self.span => #first #refresh);
-        let whole = match &frame.backlog {
-            Some(backlog) => self.in_blocks(backlog, exit, &first, &iteration),
-            None if is_simple => code!(self.span => #exit: { #first loop #iteration }),
-            None => code!(self.span => #exit: loop #iteration),
-        };
-        if let Some(batched) = batched {
-            return self.in_batches(batched, code!(self.span => #set_up #whole));
+        if is_simple {
+            code!(self.span => #exit: { #first #refresh loop #iteration })
+        } else {
+            code!(self.span => #exit: loop #iteration)
         }
-        forward!(self, #set_up);
-        whole
     }
 
     /// Makes room for the records of the `recorded` trips and for the results, and plans its sources' way back.

@@ -5,16 +5,12 @@
 //! adjoints to the current [`Frame`]. In generated code `v3` is a value, `s3` its shadow, `d3` its
 //! adjoint, `p3` a place and `r3` a record. Forward mode runs the same code and ignores the closure.
 
-mod backlog;
-mod batches;
 mod branch;
 mod call;
 mod carry;
 mod checkpoint;
 mod closure;
 mod columns;
-mod definitions;
-mod forecast;
 mod frame;
 mod idle;
 mod invariance;
@@ -29,13 +25,11 @@ mod rayon;
 mod recall;
 mod sources;
 mod statement;
-mod straight;
-mod updates;
 mod widening;
 mod zip;
 
 pub use plain::Demand;
-pub use widening::{Vectorises, widely, widely_with_backlog};
+pub use widening::widely;
 
 use crate::ir::{Expr, Function, Kind, Label, Var};
 use crate::lower::Program;
@@ -55,7 +49,8 @@ pub struct Derivative {
     pub pullback: TokenStream,
     /// Whether it does less work if it is told which arguments are constants.
     pub heeds_constants: bool,
-    pub vectorises: Vectorises,
+    /// Whether its way forward has a loop that may be vectorised.
+    pub vectorises: bool,
 }
 
 /// The name of parameter number `position`.
@@ -89,7 +84,6 @@ pub fn demanded(
         slots: HashMap::new(),
         targets: HashMap::new(),
         delivered: HashSet::new(),
-        reads: Vec::new(),
         owners: Vec::new(),
         opened: HashMap::new(),
         uses: HashMap::new(),
@@ -97,7 +91,6 @@ pub fn demanded(
         has_loop: false,
         heeds_constants: false,
         loops: widening::Loops::default(),
-        given: HashMap::new(),
         count: 0,
         errors: program.errors.clone(),
     };
@@ -171,8 +164,6 @@ struct Emitter<'a> {
     targets: HashMap<Label, branch::Target>,
     /// The slots of the branches that an arm has handed a shadow to.
     delivered: HashSet<usize>,
-    /// The temporaries in scope that hold a place which has not changed since, by the place's key.
-    reads: Vec<(invariance::Key, Operand)>,
     /// The slots in scope whose values are never moved, and may be vectors.
     owners: Vec<Slot>,
     /// The sources of the loops that come after the current statement, but are evaluated before it.
@@ -183,8 +174,6 @@ struct Emitter<'a> {
     heavy_steps: usize,
     has_loop: bool,
     loops: widening::Loops,
-    /// The operands and indices of a [backlog]'s update that have been evaluated already.
-    given: HashMap<*const Expr, Operand>,
     heeds_constants: bool,
     count: usize,
     errors: Vec<syn::Error>,
@@ -221,7 +210,6 @@ impl Emitter<'_> {
         let in_scope = self.count;
         let result = work(self);
         self.owners.retain(|slot| slot.number <= in_scope);
-        self.reads.retain(|(_, read)| read.slot.is_some_and(|slot| slot.number <= in_scope));
         (std::mem::replace(&mut self.code, outer), result)
     }
 
@@ -257,9 +245,7 @@ impl Emitter<'_> {
 
     /// `ty` is the type that the expression is known to have, which may call for a coercion.
     fn typed_expr(&mut self, expr: &Expr, usage: Use, ty: Option<&syn::Type>) -> Operand {
-        let operand = self.after_forecast(expr, |this| this.any_expr(expr, usage, ty));
-        self.forget_reads_changed_by(expr);
-        operand
+        self.any_expr(expr, usage, ty)
     }
 
     fn any_expr(&mut self, expr: &Expr, usage: Use, ty: Option<&syn::Type>) -> Operand {
@@ -280,9 +266,7 @@ impl Emitter<'_> {
             Kind::Operator { op, left, right, rebuild } => {
                 this.operator(op, left, right.as_deref(), rebuild, usage)
             }
-            Kind::Assign { place, op, value } => {
-                this.now_or_later(expr, |this| this.assign(place, op.as_ref(), value))
-            }
+            Kind::Assign { place, op, value } => this.assign(place, op.as_ref(), value),
             Kind::Cast { value, to } => this.cast(value, to, usage),
             Kind::Opaque { operands, rebuild, refusal } => {
                 this.opaque(expr, operands, rebuild, refusal.as_ref(), usage)
@@ -326,7 +310,6 @@ impl Emitter<'_> {
     }
 
     fn function(&mut self, function: &Function, result: Option<TokenStream>) -> Derivative {
-        self.reads.clear();
         let in_hand = self.program.receiver_in_hand && self.frames.is_empty();
         let result = if in_hand { Some(code!(self.span => ())) } else { result };
         self.frames.push(Frame::default());
@@ -336,7 +319,6 @@ impl Emitter<'_> {
             matches!(it, syn::Expr::Index(_) | syn::Expr::Field(_))
         });
         self.frame().is_serial = (calls, calls || has_parts);
-        let operations = self.plan_cost(&function.body);
         let (body, (parameters, outcome)) = self.nested(|this| {
             function.unclear_types.iter().for_each(|ty| this.require_no_hidden_borrow(ty));
             let parameters: Vec<Slot> = (function.parameters.iter().enumerate())
@@ -347,7 +329,6 @@ impl Emitter<'_> {
         let given = parameters.first().copied().filter(|_| in_hand).unwrap_or(outcome);
         let seed = self.adjoint(given);
         let adjoints: Vec<_> = parameters.into_iter().map(|slot| self.adjoint(slot)).collect();
-        let cost = operations.map(|operations| self.cost(operations));
         let frame = self.frames.pop().unwrap_or_default();
         let declarations = frame.declarations();
         let (may_skip, skip) = self.skip_if_idle(adjoints.len(), &seed);
@@ -358,19 +339,15 @@ impl Emitter<'_> {
         let heeds_constants = self.heeds_constants && self.frames.is_empty();
         let constants = heeds_constants
             .then(|| code!(self.span => let constant_arguments = tape.take_constant_arguments();));
-        let costs = self.frames.is_empty().then(|| self.loops.declarations());
         let pullback =
             code!(self.span => rt::way_back(tape, #[inline(always)] move |seed| { #backward }));
         Derivative {
             heeds_constants,
             vectorises: self.loops.vectorises(),
-            statements: code!(self.span => #constants #costs #declarations #body #may_skip),
+            statements: code!(self.span => #constants #declarations #body #may_skip),
             value: self.numbered("v", outcome.number),
             shadow: self.numbered("s", given.number),
-            pullback: match cost {
-                Some(cost) => code!(self.span => rt::costed(tape, rt::type_of(&#cost), #pullback)),
-                None => pullback,
-            },
+            pullback,
         }
     }
 }

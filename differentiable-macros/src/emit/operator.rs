@@ -11,20 +11,7 @@ use quote::{ToTokens, format_ident};
 
 impl Emitter<'_> {
     /// An operand of an operator, in a variable. `later` is evaluated before the operator is.
-    pub(super) fn operator_operand(
-        &mut self,
-        expr: &Expr,
-        usage: Use,
-        later: Option<&Expr>,
-    ) -> Operand {
-        if let Some(given) = self.given.get(&std::ptr::from_ref(expr)) {
-            return given.clone();
-        }
-        let key =
-            expr.place().filter(|_| usage == Use::Value).and_then(|_| super::invariance::key(expr));
-        if let Some((_, read)) = self.reads.iter().rfind(|(read, _)| Some(read) == key.as_ref()) {
-            return Operand { span: expr.span, ..read.clone() };
-        }
+    fn operator_operand(&mut self, expr: &Expr, usage: Use, later: Option<&Expr>) -> Operand {
         let mut operand = self.expr(expr, usage);
         if self.is_nameable_constant(expr) {
             operand.origin = Origin::Constant(operand.value());
@@ -38,10 +25,7 @@ impl Emitter<'_> {
         if stays && is_variable && operand.slot.is_none_or(|slot| !slot.pinned) {
             return operand;
         }
-        let held = self.hold(operand);
-        // Only what is `Copy` can be read twice.
-        self.reads.extend(key.filter(|_| held.slot.is_some()).map(|key| (key, held.clone())));
-        held
+        self.hold(operand)
     }
 
     pub(super) fn operator(
@@ -127,7 +111,6 @@ impl Emitter<'_> {
         };
         let (pullback, adjoint) =
             (self.record(code!(self.span => pullback)), self.root_adjoint(&result));
-        self.frame().list_operation();
         if op.starts_with(['A', 'S']) {
             self.frame().list_latest_record(|facts| &mut facts.additions);
         }

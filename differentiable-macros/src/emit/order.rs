@@ -14,7 +14,7 @@ use super::idle::Idling;
 use super::operand::Motion;
 use super::place::Access;
 use super::{Emitter, Operand, code};
-use crate::ir::{Expr, Kind, Var};
+use crate::ir::{Expr, Kind, Path, Var};
 use proc_macro2::TokenStream;
 use syn::Ident;
 
@@ -31,6 +31,31 @@ pub(super) struct Ascent {
 }
 
 impl Emitter<'_> {
+    /// Counts a use of a variable's value. Adding to it takes its uses back.
+    pub(super) fn count_use(&mut self, var: Var, count: isize) {
+        *self.uses.entry(var).or_default() += count;
+    }
+
+    fn uses_of(&self, var: Var) -> isize {
+        self.uses.get(&var).copied().unwrap_or(0)
+    }
+
+    /// Notes `sum += term` and `sum = sum + term`.
+    pub(super) fn note_addition(&mut self, place: &Expr, op: Option<&str>, value: &Expr) {
+        let whole = |expr: &Expr| expr.path().filter(|path| *path == Path::whole(path.root));
+        let Some(sum) = whole(place) else { return };
+        match (op, &value.kind) {
+            (Some("AddAssign" | "SubAssign"), _) => self.count_use(sum.root, -1),
+            (None, Kind::Operator { op: "Add" | "Sub", left, right: Some(right), .. })
+                if whole(left).as_ref() == Some(&sum)
+                    && !right.facts.effects.changes_variable(sum.root) =>
+            {
+                self.count_use(sum.root, -2);
+            }
+            _ => {}
+        }
+    }
+
     pub(super) fn changed_by(&self, expr: &Expr, body: &Expr) -> Changed {
         let effects = &expr.facts.effects;
         let outer = body.facts.effects.mentions.difference(&effects.declares);

@@ -60,8 +60,7 @@ impl Emitter<'_> {
                 ir::Step::Deref => Step::Deref,
                 ir::Step::Index(index) => {
                     let literal = syntax::integer(&index.source);
-                    let given = self.given.get(&std::ptr::from_ref(&**index)).cloned();
-                    let index = given.unwrap_or_else(|| self.expr(index, Use::Observed)).value();
+                    let index = self.expr(index, Use::Observed).value();
                     let name = self.name("index");
                     forward!(self, let #name = #index;);
                     Step::Index(name, literal)

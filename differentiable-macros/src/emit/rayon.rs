@@ -24,7 +24,6 @@ impl Emitter<'_> {
         let (slots, owners) = (self.slots.clone(), std::mem::take(&mut self.owners));
         let Derivative { statements, value, shadow, pullback, .. } = self.function(piece, None);
         (self.slots, self.owners) = (slots, owners);
-        self.reads.clear();
 
         let (values, shadows): (Vec<_>, Vec<_>) =
             (0..piece.parameters.len()).map(|i| (super::value(i), super::shadow(i))).unzip();

@@ -81,8 +81,7 @@ impl Emitter<'_> {
         target: &Target,
         refresh: &TokenStream,
     ) -> (Vec<(Slot, Ident)>, TokenStream) {
-        let ((trace, trips), exit) = (self.loop_names(), &target.label);
-        let outlook = code!(self.span => #trips.after(#trace.count()));
+        let ((trace, _), exit) = (self.loop_names(), &target.label);
         let (mut items, mut unused, mut abandoned) =
             (Vec::new(), TokenStream::new(), TokenStream::new());
         for (source, Drawing { iterator, feed, .. }) in sources.iter().zip(drawings) {
@@ -93,13 +92,16 @@ impl Emitter<'_> {
                     let (last, shadow) = (self.name("last"), self.numbered("s", slot.number));
                     self.frame_at(1)
                         .keep(&last, code!(last.span() => rt::Slot::new(rt::last_step())));
-                    forward!(self, let (drawn, #step) = rt::draw(tape, &mut #feed, &mut #iterator, #outlook););
+                    forward!(self, let (drawn, #step) = rt::draw(tape, &mut #feed, &mut #iterator););
                     unused.extend(code!(self.span => #last = rt::Slot::new(::core::option::Option::Some(#step));));
                     abandoned =
                         code!(self.span => rt::abandon(#plan.get(), #last.get()); #abandoned);
                     (code!(self.span => drawn), code!(self.span => (#item, mut #shadow)))
                 }
-                None => (code!(self.span => #outlook.next(&mut #iterator)), item.to_token_stream()),
+                None => (
+                    code!(self.span => ::core::iter::Iterator::next(&mut #iterator)),
+                    item.to_token_stream(),
+                ),
             };
             forward!(self,
                 let ::core::option::Option::Some(#pattern) = #drawn else {

@@ -9,9 +9,9 @@ use quote::ToTokens;
 const STATEMENTS_IN_A_PACK: usize = 8;
 
 impl Emitter<'_> {
-    /// Many statements are [packed](Self::packed) in parts, as a tree. A straight frame has few enough.
+    /// Many statements are [packed](Self::packed) in parts, as a tree.
     pub(super) fn statements(&mut self, statements: &[Statement]) {
-        if statements.len() <= STATEMENTS_IN_A_PACK || self.frame().operations.is_some() {
+        if statements.len() <= STATEMENTS_IN_A_PACK {
             return statements.iter().for_each(|statement| self.block_statement(statement));
         }
         let size = statements.len().div_ceil(STATEMENTS_IN_A_PACK).max(STATEMENTS_IN_A_PACK / 2);

@@ -39,7 +39,7 @@ fn of_free_function(request: &Request, path: &syn::ExprPath) -> TokenStream {
     let (span, tuple, shadows) = (path.span(), emit::value(0), emit::shadow(0));
     let derivative = Derivative {
         heeds_constants: false,
-        vectorises: emit::Vectorises::Never,
+        vectorises: false,
         statements: code!(span => let (value0, shadow1, pullback) = companion.__spread(function, tape, #shadows, #tuple);),
         value: names::local("value", 0),
         shadow: emit::shadow(1),

@@ -79,12 +79,8 @@ impl Rule {
                 }
             };
         let erased = self.captures.is_none() || may_recurse;
-        let condenses = may_recurse && self.may_be_condensed();
-        let begin =
-            condenses.then(|| code!(span => let condenser = #runtime::Condenser::begin(tape);));
         let pullback = match (erased, prologue.is_empty()) {
             (false, _) => pullback,
-            (true, true) if condenses => code!(span => condenser.end(tape, shadows, #pullback)),
             (true, true) => code!(span => #runtime::erase(tape, #pullback)),
             (true, false) => {
                 let rest: Vec<_> = (1..self.shadows.len()).map(emit::shadow).collect();
@@ -102,7 +98,6 @@ impl Rule {
         let statements = code!(span =>
             let (#(#names,)*) = shadows;
             #slices
-            #begin
             #prologue
             #entries
             #statements
@@ -111,15 +106,5 @@ impl Rule {
         );
         let statements = self.widened(vectorises, statements);
         Body { statements, erased, inline, heeds_constants, errors: TokenStream::new() }
-    }
-
-    /// It returns a float, and its pullback gives a shadow of the very type of `shadows`.
-    fn may_be_condensed(&self) -> bool {
-        const LONGEST_TUPLE: usize = 12;
-        self.is_float(&self.result)
-            && self.shadows.len() <= LONGEST_TUPLE
-            && self.prologue.is_empty()
-            && self.flows.parameters.is_empty()
-            && !self.context.receiver_in_hand
     }
 }

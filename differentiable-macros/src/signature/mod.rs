@@ -9,7 +9,6 @@ mod inlining;
 mod iterators;
 mod lending;
 mod rehearsal;
-mod repetition;
 mod shadows;
 mod widening;
 

@@ -74,8 +74,6 @@ impl Activity for No {
 
 /// The derivatives of `a op b`, each applied to a tangent or an adjoint `d`.
 pub trait Partials {
-    /// See [`Pullback::PRODUCTS`].
-    const PRODUCTS: Option<usize>;
     /// Whether they use `a`, and `b`, given which operands are active.
     type UseLeft<A: Flag, B: Flag>: Flag;
     type UseRight<A: Flag, B: Flag>: Flag;
@@ -93,13 +91,12 @@ pub trait Partials {
 }
 
 macro_rules! partials {
-    ($($($op:ident)|+: costs $products:expr; uses $left:ty, $right:ty; |$d:ident, $a:ident, $b:ident| $da:expr, $db:expr;)*) => {$(
-        partials!(@each [$($op)+] $products, $left, $right, $d $a $b, $da, $db);
+    ($($($op:ident)|+: uses $left:ty, $right:ty; |$d:ident, $a:ident, $b:ident| $da:expr, $db:expr;)*) => {$(
+        partials!(@each [$($op)+] $left, $right, $d $a $b, $da, $db);
     )*};
-    (@each [$($op:ident)+] $products:expr, $left:ty, $right:ty, $d:ident $a:ident $b:ident, $da:expr, $db:expr) => {$(
+    (@each [$($op:ident)+] $left:ty, $right:ty, $d:ident $a:ident $b:ident, $da:expr, $db:expr) => {$(
         #[allow(unused_variables)]
         impl Partials for op::$op {
-            const PRODUCTS: Option<usize> = $products;
             type UseLeft<A: Flag, B: Flag> = $left;
             type UseRight<A: Flag, B: Flag> = $right;
             #[inline(always)]
@@ -114,17 +111,17 @@ macro_rules! partials {
     )+};
 }
 partials! {
-    Add | AddAssign: costs Some(0); uses No, No; |d, a, b| d, d;
-    Sub | SubAssign: costs Some(0); uses No, No; |d, a, b| d, -d;
-    Neg: costs Some(0); uses No, No; |d, a, b| -d, T::zero();
-    Mul | MulAssign: costs Some(1); uses B, A; |d, a, b|
+    Add | AddAssign: uses No, No; |d, a, b| d, d;
+    Sub | SubAssign: uses No, No; |d, a, b| d, -d;
+    Neg: uses No, No; |d, a, b| -d, T::zero();
+    Mul | MulAssign: uses B, A; |d, a, b|
         guard::<_, GUARDED>(T::vanishes(d), || d * b),
         guard::<_, GUARDED>(T::vanishes(d), || d * a);
     // Dividing twice, as `b * b` could overflow.
-    Div | DivAssign: costs Some(1); uses B, Yes; |d, a, b|
+    Div | DivAssign: uses B, Yes; |d, a, b|
         guard::<_, GUARDED>(T::vanishes(d), || d / b),
         guard::<_, GUARDED>(T::vanishes(d) | T::vanishes(a / b), || d / b * -(a / b));
-    Rem | RemAssign: costs None; uses B, B; |d, a, b| d, scale(d, -((a - a % b) / b).round());
+    Rem | RemAssign: uses B, B; |d, a, b| d, scale(d, -((a - a % b) / b).round());
 }
 
 /// The right operand's partial. That of `y = 1 / b` is `-d * y * y`, which saves a division.
@@ -151,7 +148,6 @@ impl<Op: Partials, T: Scalar, S: Operand<T>, SA: Operand<T>, SB: Operand<T>, H: 
     type Seed = (S, Left<Op, T, SA, SB>, Right<Op, T, SA, SB>);
     type Back = (Any<SA>, Any<SB>);
     const IS_ON_FLOATS: bool = true;
-    const PRODUCTS: Option<usize> = Op::PRODUCTS;
     #[inline(always)]
     fn run(self, (seed, a, b): Self::Seed) -> Self::Back {
         let (d, a, b) = (seed.tangent(), a.get().unwrap_or(T::one()), b.get().unwrap_or(T::one()));

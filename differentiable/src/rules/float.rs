@@ -30,7 +30,6 @@ pub struct Slope<T>(pub(super) T);
 impl<T: Scalar> Pullback for Slope<T> {
     type Seed = Real<T>;
     type Back = (Real<T>,);
-    const PRODUCTS: Option<usize> = Some(1);
     #[inline(always)]
     fn run(self, seed: Real<T>) -> (Real<T>,) {
         (Real(chain(seed.0, self.0)),)
@@ -44,7 +43,6 @@ crate::runtime::always_copy!([T: Scalar, S: Operand<T>] Slopes<T, S>);
 impl<T: Scalar, S: Operand<T>> Pullback for Slopes<T, S> {
     type Seed = Real<T>;
     type Back = (Real<T>, Any<S>);
-    const PRODUCTS: Option<usize> = Some(1);
     #[inline(always)]
     fn run(self, Real(seed): Real<T>) -> Self::Back {
         let other = self.1.get().map_or_else(S::zero, |slope| S::from_adjoint(scale(seed, slope)));
@@ -89,7 +87,6 @@ crate::runtime::always_copy!([T, S] Choice<T, S>);
 impl<T: Scalar, S: Operand<T>> Pullback for Choice<T, S> {
     type Seed = Real<T>;
     type Back = (Real<T>, Any<S>);
-    const PRODUCTS: Option<usize> = Some(1);
     #[inline(always)]
     fn run(self, Real(seed): Real<T>) -> Self::Back {
         let (da, db) = if self.0 { (seed, T::zero()) } else { (T::zero(), seed) };

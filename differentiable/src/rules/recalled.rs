@@ -99,7 +99,6 @@ impl<T: Scalar, F: Recall> Recalled<T, F> {
 impl<T: Scalar, F: Recall> Pullback for Recalled<T, F> {
     type Seed = Real<T>;
     type Back = (Real<T>,);
-    const PRODUCTS: Option<usize> = Some(1);
     #[inline(always)]
     fn run(self, seed: Real<T>) -> (Real<T>,) {
         Slope(self.slope()).run(seed)

@@ -4,11 +4,9 @@
 //! make them valid: a shadow travels with the value that it mirrors, and neither a shadow nor a
 //! record is used after its tape is gone. Code written by hand against this module must too.
 
-mod backlog;
 mod boundary;
 mod build;
 pub mod check;
-mod cost;
 mod dispatch;
 mod feed;
 mod flag;
@@ -30,10 +28,8 @@ pub use crate::integrations::rayon;
 pub use crate::non_finite::now_at;
 pub use crate::scalar::Orders;
 pub use alloc::vec::Vec;
-pub use backlog::*;
 pub use boundary::*;
 pub use build::*;
-pub use cost::*;
 pub use dispatch::{prelude, *};
 pub use feed::*;
 pub use flag::*;

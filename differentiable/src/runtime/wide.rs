@@ -3,9 +3,6 @@
 //! A derivative does several times its function's arithmetic on the same data, so it gains the most
 //! from wider vectors. Results do not change, because nothing is fused or reordered.
 
-use super::{Cost, Mode, backlog::is_worthwhile};
-use core::marker::PhantomData;
-
 /// A shorter loop does not pay for the call.
 const LEAST_TRIPS: usize = 32;
 
@@ -27,17 +24,6 @@ pub fn widely<R>(trips: usize, work: impl FnOnce() -> R) -> R {
     } else {
         work()
     }
-}
-
-/// As [`widely`], for loops that are vectorised only with a [backlog](super::Backlog). `C` is their operations.
-#[inline(always)]
-pub fn widely_with_backlog<M: Mode, C: Cost, R>(
-    _: &M,
-    _: PhantomData<C>,
-    trips: usize,
-    work: impl FnOnce() -> R,
-) -> R {
-    if const { is_worthwhile::<M, C>() } { widely(trips, work) } else { work() }
 }
 
 #[inline(always)]

@@ -60,7 +60,6 @@ impl<T: Scalar, P: Perturbation<T>> Mirror for Dual<T, P> {
 }
 
 impl<T: Scalar, P: Perturbation<T>> Number<Self> for Dual<T, P> {
-    type IfOwn = crate::runtime::Open;
     #[inline(always)]
     fn number(&self) -> Self {
         *self

@@ -68,7 +68,6 @@ impl Emitter<'_> {
         self.note_extreme(call, &value);
         let (pullback, adjoint) =
             (self.record(code!(self.span => pullback)), self.root_adjoint(&result));
-        self.frame().list_operation();
         self.note_kept_result(&call.callee, &result, &pullback);
         reverse!(self, #locator let (#(#adjoints,)*) = rt::Pullback::run(#pullback, #adjoint); #back);
         result

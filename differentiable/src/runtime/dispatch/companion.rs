@@ -26,8 +26,6 @@ impl NoCompanion {
 pub trait Annotated {
     /// `[(); N]` for a function of `N` parameters.
     type Arity;
-    /// A gate that is open if the function may run once more without anyone being able to tell.
-    type Repeatable: Default;
     /// Whether its rule begins by [asking](Tape::take_constant_arguments) which arguments are constants.
     const HEEDS_CONSTANTS: bool;
 }

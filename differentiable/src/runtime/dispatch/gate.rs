@@ -16,29 +16,6 @@ pub struct Open;
 pub struct Shut<Result = SameResult>(PhantomData<Result>);
 pub const SHUT: Shut = Shut(PhantomData);
 
-/// A gate whose type may not be known yet where it is used.
-pub trait Gate: Copy + Default {
-    const IS_OPEN: bool;
-    type Beyond;
-    /// As `enter`.
-    fn pass(self) -> Self::Beyond;
-}
-
-impl Gate for Open {
-    const IS_OPEN: bool = true;
-    type Beyond = ();
-    #[inline(always)]
-    fn pass(self) {}
-}
-
-impl Gate for Shut {
-    const IS_OPEN: bool = false;
-    type Beyond = Infallible;
-    fn pass(self) -> Infallible {
-        self.enter()
-    }
-}
-
 /// The gate to a rule that does not exist. It gives the stand-in that the call site offers.
 #[derive(Clone, Copy, Default)]
 pub struct Vacant;

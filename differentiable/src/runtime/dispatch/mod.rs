@@ -5,7 +5,6 @@
 mod canonical;
 mod companion;
 mod dynamic;
-mod forecast;
 mod foreign;
 mod function;
 mod gate;
@@ -92,7 +91,7 @@ pub mod prelude {
     pub use crate::rules::prelude::*;
     pub use crate::runtime::{
         ChooseBuiltin as _, ChooseCustom as _, FloatVariable as _, KeepsItself as _,
-        KeepsReferent as _, MayWrite as _, NumericTerm as _, OnlyReads as _, OtherTerm as _,
-        OtherVariable as _, ReleasesCells as _, ReleasesNothing as _, TermLikePlace as _,
+        KeepsReferent as _, MayWrite as _, OnlyReads as _, OtherVariable as _, ReleasesCells as _,
+        ReleasesNothing as _,
     };
 }

@@ -1,6 +1,6 @@
 //! Finds the rule of an operator: that of the floats, a user's impl, or none.
 
-use super::{Gate, Open, Probe, Shut};
+use super::Probe;
 use crate::Scalar;
 use crate::runtime::{
     Any, InHand, Inert, Mode, NIL, Need, Nil, Nothing, Pullback, Shadow, When, Yes, nothing,
@@ -92,15 +92,12 @@ pub trait Operator<Op, Rhs> {
 
 /// A float, or a pointer to one.
 pub trait Number<T> {
-    /// Open unless it is a pointer.
-    type IfOwn: Gate;
     fn number(&self) -> T;
 }
 
 macro_rules! numbers {
-    ($([$($generics:tt)*] $type:ty => $scalar:ty, $gate:ty, |$this:pat_param| $number:expr;)*) => {$(
+    ($([$($generics:tt)*] $type:ty => $scalar:ty,  |$this:pat_param| $number:expr;)*) => {$(
         impl<$($generics)*> Number<$scalar> for $type {
-            type IfOwn = $gate;
             #[inline(always)]
             fn number(&self) -> $scalar {
                 let $this = self;
@@ -110,14 +107,14 @@ macro_rules! numbers {
     )*};
 }
 numbers! {
-    [] f32 => f32, Open, |this| *this;
-    [] f64 => f64, Open, |this| *this;
-    [T: Scalar] Unary => T, Open, |_| T::zero();
-    [T, N: Number<T>] &N => T, Shut, |this| N::number(this);
-    [T, N: Number<T>] &mut N => T, Shut, |this| N::number(this);
-    [T, N: Number<T>] Box<N> => T, Shut, |this| N::number(this);
-    [T, N: Number<T>] alloc::rc::Rc<N> => T, Shut, |this| N::number(this);
-    [T, N: Number<T>] alloc::sync::Arc<N> => T, Shut, |this| N::number(this);
+    [] f32 => f32,  |this| *this;
+    [] f64 => f64,  |this| *this;
+    [T: Scalar] Unary => T,  |_| T::zero();
+    [T, N: Number<T>] &N => T,  |this| N::number(this);
+    [T, N: Number<T>] &mut N => T,  |this| N::number(this);
+    [T, N: Number<T>] Box<N> => T,  |this| N::number(this);
+    [T, N: Number<T>] alloc::rc::Rc<N> => T,  |this| N::number(this);
+    [T, N: Number<T>] alloc::sync::Arc<N> => T,  |this| N::number(this);
 }
 
 pub trait Integer {}
@@ -256,7 +253,6 @@ pub struct Overloaded<P>(pub P);
 impl<P: Pullback> Pullback for Overloaded<P> {
     type Seed = (P::Seed, (), ());
     type Back = P::Back;
-    const PRODUCTS: Option<usize> = P::PRODUCTS;
     #[inline(always)]
     fn run(self, (seed, (), ()): Self::Seed) -> P::Back {
         self.0.run(seed)
@@ -287,7 +283,6 @@ pub struct AssignedInHand<P>(pub P);
 impl<S, R, P: Pullback<Seed = InHand<S>, Back = (InHand<S>, R)>> Pullback for AssignedInHand<P> {
     type Seed = (S, (), ());
     type Back = (S, R);
-    const PRODUCTS: Option<usize> = P::PRODUCTS;
     #[inline(always)]
     fn run(self, (seed, (), ()): Self::Seed) -> (S, R) {
         let (InHand(left), right) = self.0.run(InHand(seed));
@@ -302,7 +297,6 @@ pub struct OverloadedUnary<P>(pub P);
 impl<S, P: Pullback<Back = (S,)>> Pullback for OverloadedUnary<P> {
     type Seed = (P::Seed, (), ());
     type Back = (S, Nil);
-    const PRODUCTS: Option<usize> = P::PRODUCTS;
     #[inline(always)]
     fn run(self, (seed, (), ()): Self::Seed) -> (S, Nil) {
         (self.0.run(seed).0, NIL)

@@ -1,7 +1,7 @@
 //! Iterators whose items are all constants.
 
 use super::{Drawn, Feed, FeedBack, Feeds, Plan, Pulled};
-use crate::runtime::{Constant, Either, Keep, Mode, Nil, No, Outlook, Shadow};
+use crate::runtime::{Constant, Either, Keep, Mode, Nil, No, Shadow};
 use core::marker::PhantomData;
 
 /// The feed and the plan of constants.
@@ -31,17 +31,8 @@ impl<I: Iterator, Source: Shadow, Item: Shadow> Feed<I> for ConstantItems<Source
         *self
     }
     #[inline(always)]
-    fn next(&mut self, tape: &impl Mode, iterator: &mut I) -> Drawn<I::Item, Self> {
-        self.next_expecting(tape, iterator, Outlook::Unknown)
-    }
-    #[inline(always)]
-    fn next_expecting(
-        &mut self,
-        _: &impl Mode,
-        iterator: &mut I,
-        outlook: Outlook,
-    ) -> Drawn<I::Item, Self> {
-        (outlook.next(iterator).map(|item| (item, Item::zero())), ())
+    fn next(&mut self, _: &impl Mode, iterator: &mut I) -> Drawn<I::Item, Self> {
+        (iterator.next().map(|item| (item, Item::zero())), ())
     }
 }
 

@@ -181,10 +181,6 @@ impl<S: Shadow, Each: Stop<S>, Adjacent: Flag> Shadow for Cursor<S, Each, Adjace
             each: PhantomData,
         }
     }
-    #[inline]
-    fn only_leads_to_inputs(self, tape: &Tape, _: bool) -> bool {
-        tape.is_input(self.elements.start())
-    }
     fn duplicate(self, tape: &Either) -> Self {
         tape.note_entangled();
         if Each::Owns::SET && S::POINTERS {

@@ -15,7 +15,7 @@ pub use fed::*;
 pub use flow::*;
 pub use walk::*;
 
-use super::{Cell, Column, Either, Flag, Keep, Mode, Outlook, Shadow, WithItem, defer};
+use super::{Cell, Column, Either, Flag, Keep, Mode, Shadow, WithItem, defer};
 
 /// The shadow of something that iterates as `I`.
 #[diagnostic::on_unimplemented(
@@ -45,17 +45,6 @@ pub trait Feed<I: Iterator> {
     /// What the reverse needs about the whole loop. That may include up to `trips` values.
     fn plan(&self, tape: &impl Mode, iterator: &I, keep: Keep, trips: usize) -> Self::Plan;
     fn next(&mut self, tape: &impl Mode, iterator: &mut I) -> Drawn<I::Item, Self::Plan>;
-
-    /// [`Feed::next`] for a loop.
-    #[inline(always)]
-    fn next_expecting(
-        &mut self,
-        tape: &impl Mode,
-        iterator: &mut I,
-        _: Outlook,
-    ) -> Drawn<I::Item, Self::Plan> {
-        self.next(tape, iterator)
-    }
 
     /// Draws item `k` for a [`Flow`], and [defers](defer) the reverse.
     #[inline]
@@ -136,9 +125,8 @@ pub fn draw<I: Iterator, F: Feed<I>>(
     tape: &impl Mode,
     feed: &mut F,
     iterator: &mut I,
-    outlook: Outlook,
 ) -> Drawn<I::Item, F::Plan> {
-    feed.next_expecting(tape, iterator, outlook)
+    feed.next(tape, iterator)
 }
 
 /// The record of a draw that the loop did not use, before there is one.

@@ -1,9 +1,7 @@
 //! Draws from an iterator whose shadow is a [`Cursor`].
 
 use super::{Cursor, Drawn, Feed, FeedBack, Feeds, Plan, Pulled, Stop};
-use crate::runtime::{
-    And, Cell, Column, Either, Flag, Keep, Mode, Not, Outlook, Shadow, When, defer,
-};
+use crate::runtime::{And, Cell, Column, Either, Flag, Keep, Mode, Not, Shadow, When, defer};
 use core::marker::PhantomData;
 
 /// The feed of a [`Cursor`] that was made from a `Source`.
@@ -80,17 +78,7 @@ impl<I: Iterator, Source: Shadow, S: Shadow, Each: Stop<S>, Adjacent: Flag> Feed
 
     #[inline(always)]
     fn next(&mut self, tape: &impl Mode, iterator: &mut I) -> Drawn<I::Item, Self::Plan> {
-        self.next_expecting(tape, iterator, Outlook::Unknown)
-    }
-
-    #[inline(always)]
-    fn next_expecting(
-        &mut self,
-        tape: &impl Mode,
-        iterator: &mut I,
-        outlook: Outlook,
-    ) -> Drawn<I::Item, Self::Plan> {
-        let item = outlook.next(iterator).map(|item| {
+        let item = iterator.next().map(|item| {
             let at = self.position;
             self.position =
                 at.wrapping_add_signed(if Adjacent::SET { 1 } else { self.cursor.stride });

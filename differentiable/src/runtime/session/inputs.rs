@@ -1,14 +1,8 @@
 //! The arguments of a reverse-mode operator.
 
-use crate::runtime::{
-    Cell, Deferred, EarlySum, Memory, ReadOnly, Region, Reverse, Shadow, Tape, for_each_tuple,
-};
-use crate::tangent::Combine;
-use crate::{
-    Differentiable, Scalar, Tangent,
-    rules::{scale, zero_if},
-};
-use core::{borrow::BorrowMut, ops::Range};
+use crate::Differentiable;
+use crate::runtime::{Cell, Deferred, ReadOnly, Reverse, Shadow, for_each_tuple};
+use core::borrow::BorrowMut;
 
 /// The shadow of an operator's argument.
 #[diagnostic::on_unimplemented(
@@ -27,11 +21,7 @@ pub struct Input<S, V> {
     duplication: Deferred,
     zero: V,
     read: fn(&S, &mut V),
-    /// For a borrowed argument that lasts: its regions, and [`add_early_sums`].
-    borrowed: Option<(Range<usize>, AddEarlySums<S, V>)>,
 }
-
-type AddEarlySums<S, V> = fn(Input<S, V>, &Memory, Range<usize>) -> V;
 
 /// A tangent whose own floats are to be the cells of a borrowed argument.
 pub enum Backing<'a, V> {
@@ -50,22 +40,17 @@ impl<V> Backing<'_, V> {
         }
     }
 
-    /// The first of its `count` floats as a cell, given the tangent's `as_ptr` and `as_mut_ptr`.
+    /// The first of its floats as a cell, given the tangent's `as_ptr` and `as_mut_ptr`.
     #[inline]
     pub(crate) fn first<T, S: Shadow>(
         self,
-        tape: &Tape,
-        count: usize,
+
         read: impl Fn(&V) -> *const T,
         written: impl Fn(&mut V) -> *mut T,
     ) -> Cell<S> {
         match self {
             Self::Read(tangent) => Cell::new(read(tangent).cast_mut().cast()),
-            Self::Written(tangent) => {
-                let start = written(tangent);
-                tape.adopt(Region { start: start.cast(), len: count * size_of::<T>() });
-                Cell::new(start.cast())
-            }
+            Self::Written(tangent) => Cell::new(written(tangent).cast()),
         }
     }
 }
@@ -105,21 +90,15 @@ fn enter<T: Differentiable, V: BorrowMut<T::TangentVector>>(
     if !(lasting && T::Shadow::BORROWED) {
         let shadow = value.new_shadow(tape, false);
         let (duplicate, duplication) = tape.collect(|| shadow.duplicate(tape.either()));
-        return (
-            Input { shadow, duplication, zero, read: read::<T, V>, borrowed: None },
-            duplicate,
-        );
+        return (Input { shadow, duplication, zero, read: read::<T, V> }, duplicate);
     }
-    let ((shadow, is_tangent), regions) = tape.borrowed_input(|| {
-        match value.shadow_over(Backing::Written(zero.borrow_mut()), tape) {
-            Some(shadow) => (shadow, true),
-            None => (value.new_shadow(tape, true), false),
-        }
-    });
+    let (shadow, is_tangent) = match value.shadow_over(Backing::Written(zero.borrow_mut()), tape) {
+        Some(shadow) => (shadow, true),
+        None => (value.new_shadow(tape, true), false),
+    };
     // If the adjoints accumulate in the gradient itself, there is nothing to read afterwards.
     let read = if is_tangent { |_: &_, _: &mut _| () } else { read::<T, V> };
-    let borrowed = Some((regions, add_early_sums::<_, T::TangentVector, _> as _));
-    (Input { shadow, duplication: Deferred::NONE, zero, read, borrowed }, shadow)
+    (Input { shadow, duplication: Deferred::NONE, zero, read }, shadow)
 }
 
 #[inline]
@@ -127,52 +106,25 @@ fn read<T: Differentiable, V: BorrowMut<T::TangentVector>>(shadow: &T::Shadow, z
     T::read_shadow(shadow, zero.borrow_mut());
 }
 
-/// Adds what loops that were pulled back early have given these regions, each times its seed.
-#[cold]
-fn add_early_sums<S, G: Tangent, V: BorrowMut<G>>(
-    mut input: Input<S, V>,
-    tape: &Memory,
-    regions: Range<usize>,
-) -> V {
-    struct Seeded(EarlySum);
-    impl Combine for Seeded {
-        fn combine<F: Scalar>(&mut self, adjoint: F, so_far: F) -> F {
-            so_far + zero_if(F::vanishes(adjoint), || scale(self.0.seed(), adjoint))
-        }
-    }
-    for &sum in tape.early_sums().iter() {
-        let so_far = input.zero.borrow_mut().clone();
-        sum.adjoints.restore(|position| regions.contains(&position));
-        (input.read)(&input.shadow, &mut input.zero);
-        G::update_floats(input.zero.borrow_mut(), Some(&so_far), &mut Seeded(sum));
-    }
-    input.zero
-}
-
 /// An [`Input`], or a tuple of them. A tuple of one gives its tangent alone.
 pub trait Inputs {
     type Shadows;
     type Tangents;
-    fn into_tangents(self, tape: &Tape, adjoints: Self::Shadows) -> Self::Tangents;
+    fn into_tangents(self, adjoints: Self::Shadows) -> Self::Tangents;
 }
 
 impl<S: Shadow, V> Inputs for Input<S, V> {
     type Shadows = S;
     type Tangents = V;
     #[inline(always)]
-    fn into_tangents(self, tape: &Tape, adjoint: S) -> V {
+    fn into_tangents(self, adjoint: S) -> V {
         // Taken apart, it lets the optimiser see which function `read` is.
-        let Self { shadow, duplication, mut zero, read, borrowed } = self;
+        let Self { shadow, duplication, mut zero, read } = self;
         duplication.run();
         let mut whole = shadow;
         whole.accumulate(adjoint);
         read(&whole, &mut zero);
-        match borrowed {
-            Some((regions, add)) if !tape.early_sums().is_empty() => {
-                add(Self { shadow, duplication, zero, read, borrowed: None }, tape, regions)
-            }
-            _ => zero,
-        }
+        zero
     }
 }
 
@@ -223,8 +175,8 @@ macro_rules! inputs {
             type Shadows = ($($type::Shadows,)*);
             type Tangents = ($($type::Tangents),*);
             #[inline(always)]
-            fn into_tangents(self, tape: &Tape, adjoints: Self::Shadows) -> Self::Tangents {
-                ($(self.$index.into_tangents(tape, adjoints.$index)),*)
+            fn into_tangents(self, adjoints: Self::Shadows) -> Self::Tangents {
+                ($(self.$index.into_tangents( adjoints.$index)),*)
             }
         }
     };

@@ -56,7 +56,7 @@ objectives! {
 /// Runs the pullback, unless the function has failed. `finish` gets the value and the gradient.
 #[inline(always)]
 pub fn gradient<Form, O: Objective<Form>, S: Shadow, I: Inputs, X>(
-    tape: &Tape,
+    _tape: &Tape,
     (_, value, _shadow): (Form, O, S),
     pullback: impl Pullback<Seed = S, Back = I::Shadows>,
     inputs: I,
@@ -64,6 +64,6 @@ pub fn gradient<Form, O: Objective<Form>, S: Shadow, I: Inputs, X>(
 ) -> O::Wrapped<X> {
     value.map(
         #[inline(always)]
-        |value| finish(value, inputs.into_tangents(tape, pullback.run(recast(O::seed())))),
+        |value| finish(value, inputs.into_tangents(pullback.run(recast(O::seed())))),
     )
 }

@@ -3,14 +3,16 @@
 use super::Inputs;
 use crate::runtime::{Image, Pullback, Reverse, Shadow};
 use crate::{Differentiable, Tangent};
-use core::cell::Cell;
+use core::cell::{Cell, RefCell};
 
 /// A finished way forward, which can be pulled back any number of times.
 pub struct Recording<P: Pullback, I, V> {
-    tape: Reverse,
+    _tape: Reverse,
     cells: Image,
     /// Whether the cells have changed since the way forward.
     is_used: Cell<bool>,
+    /// Borrowed during a way back, whose adjoints another would overwrite.
+    running: RefCell<()>,
     pullback: P,
     inputs: I,
     shadow: P::Seed,
@@ -32,7 +34,8 @@ where
         Self {
             cells: tape.image(),
             is_used: Cell::new(false),
-            tape,
+            running: RefCell::new(()),
+            _tape: tape,
             pullback,
             inputs,
             shadow,
@@ -45,11 +48,16 @@ where
     #[track_caller]
     pub fn pull(&self, seed: V) -> I::Tangents {
         seed.assert_fits(&self.shape);
+        let Ok(_running) = self.running.try_borrow_mut() else {
+            panic!(
+                "a pullback was called while it runs, by a hook or a custom rule: take a second pullback for that call"
+            )
+        };
         if self.is_used.replace(true) {
-            self.cells.restore(|_| true);
+            self.cells.restore();
         }
         let mut adjoint = self.shadow;
         (self.seed)(&mut adjoint, &seed);
-        self.inputs.clone().into_tangents(&self.tape, self.pullback.run(adjoint))
+        self.inputs.clone().into_tangents(self.pullback.run(adjoint))
     }
 }

@@ -1,9 +1,6 @@
 //! The shadows of slices and vectors: a run of adjacent cells, one for each element.
 
-use super::{
-    Address, Cell, Inert, Live, Mut, Nil, Origin, ReadOnly, Ref, RunVisitor, Shadow, Terminal,
-};
-use crate::Scalar;
+use super::{Address, Cell, Inert, Live, Mut, Nil, Origin, ReadOnly, Ref, Shadow, Terminal};
 use crate::runtime::{Either, Flag, Mode, No, Tape, Yes, defer};
 use core::marker::PhantomData;
 
@@ -84,15 +81,9 @@ impl<S: Shadow> Shadow for Slice<S> {
     const POINTERS: bool = true;
     const INERT: bool = S::INERT;
     const SIZED: bool = false;
-    const HOLLOW: bool = S::INERT && size_of::<S>() == 0;
     #[inline(always)]
     fn zero() -> Self {
         Self::fetch(Address::NULL)
-    }
-    #[inline]
-    fn float_runs<T: Scalar>(this: Cell<Self>, visit: &mut RunVisitor<T>) -> bool {
-        let elements = this.get().current();
-        elements.start().float_run(elements.count(), visit)
     }
     fn duplicate(self, tape: &Either) -> Self {
         let original = self.current();
@@ -207,21 +198,12 @@ impl<S: Shadow> Shadow for Buffer<S> {
     type Real = No;
     const POINTERS: bool = true;
     const INERT: bool = S::INERT;
-    const HOLLOW: bool = S::INERT && size_of::<S>() == 0;
     #[inline(always)]
     fn zero() -> Self {
         Self::new(Slice::zero())
     }
-    #[inline]
-    fn float_runs<T: Scalar>(this: Cell<Self>, visit: &mut RunVisitor<T>) -> bool {
-        this.get().start.float_run(this.get().len, visit)
-    }
     fn duplicate(self, tape: &Either) -> Self {
         Self::new(self.elements().duplicate(tape))
-    }
-    #[inline]
-    fn only_leads_to_inputs(self, tape: &Tape, shared: bool) -> bool {
-        shared && tape.is_input(self.start)
     }
     /// A buffer's address doubles as that of the slice that it derefs to.
     #[inline(always)]

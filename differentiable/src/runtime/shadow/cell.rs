@@ -1,9 +1,7 @@
 //! Addresses on the tape.
 
-use super::{Real, RunVisitor, Shadow};
-use crate::Scalar;
+use super::Shadow;
 use crate::runtime::{Flag, Mode, always_copy};
-use core::any::TypeId;
 
 /// The address of one shadow.
 pub struct Cell<S>(*mut S);
@@ -95,16 +93,6 @@ impl<S: Shadow> Cell<S> {
         }
         // SAFETY: as for `get`; the caller took `count` from the buffer that the cells belong to.
         work(unsafe { core::slice::from_raw_parts_mut(self.0, count) })
-    }
-
-    /// [`Shadow::float_runs`] of `count` cells from this one on.
-    #[inline]
-    pub(super) fn float_run<T: Scalar>(self, count: usize, visit: &mut RunVisitor<T>) -> bool {
-        let are_floats = TypeId::of::<S>() == TypeId::of::<Real<T>>();
-        if are_floats {
-            visit(self.part(0), count);
-        }
-        are_floats || (S::INERT && size_of::<S>() == 0)
     }
 
     /// A read on the way forward. In reverse mode only pointers matter yet.

@@ -1,8 +1,8 @@
 //! The shadows of floats, and of the tuples, arrays and options that hold them by value.
 
-use super::{Address, Cell, Constant, Inert, Live, Nil, ReadOnly, RunVisitor, Shadow, Terminal};
+use super::{Address, Constant, Inert, Live, Nil, ReadOnly, Shadow, Terminal};
 use crate::Scalar;
-use crate::runtime::{And, AnyFloat, Either, No, Or, Tape, Yes};
+use crate::runtime::{And, Either, No, Or, Tape, Yes};
 use core::mem::offset_of;
 
 /// The shadow of a float.
@@ -39,14 +39,6 @@ impl<T: Scalar> Shadow for Real<T> {
     #[inline(always)]
     fn is_zero_float(self) -> bool {
         T::vanishes(self.0)
-    }
-    #[inline]
-    fn float_runs<U: Scalar>(this: Cell<Self>, visit: &mut RunVisitor<U>) -> bool {
-        this.float_run(1, visit)
-    }
-    #[inline(always)]
-    fn as_float(&mut self) -> Option<&mut dyn AnyFloat> {
-        Some(&mut self.0)
     }
 }
 impl<T: Scalar> Live for Real<T> {}
@@ -151,10 +143,6 @@ impl<S: Shadow, const N: usize> Shadow for [S; N] {
     fn duplicate(self, tape: &Either) -> Self {
         if S::POINTERS { self.map(|element| element.duplicate(tape)) } else { self }
     }
-    #[inline]
-    fn float_runs<T: Scalar>(this: Cell<Self>, visit: &mut RunVisitor<T>) -> bool {
-        this.part::<S>(0).float_run(N, visit)
-    }
     /// An array's address doubles as that of the slice that it coerces to.
     #[inline(always)]
     fn innermost(address: Address, _: bool, _: &Tape) -> Address {
@@ -212,10 +200,6 @@ macro_rules! tuple_shadow {
             #[inline(always)]
             fn duplicate(self, tape: &Either) -> Self {
                 ($(self.$index.duplicate(tape),)*)
-            }
-            #[inline]
-            fn float_runs<T: Scalar>(this: Cell<Self>, visit: &mut RunVisitor<T>) -> bool {
-                $($type::float_runs(this.part(offset_of!(Self, $index)), visit))&&*
             }
             #[inline(always)]
             fn element<To: Shadow>(self, index: usize) -> To {

@@ -21,11 +21,7 @@ pub use mirror::*;
 pub use pointer::*;
 pub use recast::recast;
 
-use super::{AnyFloat, Either, Flag, Mode, Tape};
-use crate::Scalar;
-
-/// Takes the first of some adjacent cells, and their number.
-pub type RunVisitor<'a, T> = dyn FnMut(Cell<Real<T>>, usize) + 'a;
+use super::{Either, Flag, Mode, Tape};
 
 /// All zero bytes must be a valid shadow, equal to [`Shadow::zero`].
 pub trait Shadow: Copy + 'static {
@@ -45,8 +41,6 @@ pub trait Shadow: Copy + 'static {
     const MAY_BE_CONSTANT: bool = true;
     /// Whether it has a cell of its own, as its value has a size. Only a constant's address is then null.
     const SIZED: bool = true;
-    /// Whether it is inert, and neither it nor the cells that it points at take any room.
-    const HOLLOW: bool = Self::INERT && size_of::<Self>() == 0;
 
     /// The shadow of a constant.
     fn zero() -> Self;
@@ -65,26 +59,6 @@ pub trait Shadow: Copy + 'static {
     #[inline(always)]
     fn is_zero_float(self) -> bool {
         false
-    }
-
-    /// The float, if it is the shadow of one.
-    #[inline(always)]
-    fn as_float(&mut self) -> Option<&mut dyn AnyFloat> {
-        None
-    }
-
-    /// Whether its adjoints are sure to go only to the cells of borrowed inputs or of constants, and
-    /// it cannot be given new cells. `shared` says that it is behind a `&`.
-    #[inline(always)]
-    fn only_leads_to_inputs(self, _tape: &Tape, _shared: bool) -> bool {
-        Self::INERT && !Self::POINTERS
-    }
-
-    /// Shows `visit` each run of floats that is in the shadow in `this`, or that it points at. It gives
-    /// false if there may be others, or if anything can be written through it.
-    #[inline]
-    fn float_runs<T: Scalar>(_this: Cell<Self>, _visit: &mut RunVisitor<T>) -> bool {
-        Self::HOLLOW
     }
 
     /// The shadow of a clone: what is owned gets new cells, and the way back to the old ones is

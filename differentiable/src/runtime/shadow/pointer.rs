@@ -3,8 +3,7 @@
 //! A null pointer stands for a constant. It gets cells when it is first followed, so that any
 //! constant, of any size, becomes a shadow in O(1).
 
-use super::{Address, Cell, Constant, Inert, Live, Nil, ReadOnly, RunVisitor, Shadow};
-use crate::Scalar;
+use super::{Address, Cell, Constant, Inert, Live, Nil, ReadOnly, Shadow};
 use crate::runtime::{And, Either, Flag, Mode, No, Not, Tape, When, Yes, defer};
 use core::marker::PhantomData;
 use core::mem::offset_of;
@@ -110,22 +109,6 @@ impl<S: Shadow> Shadow for Ref<S> {
             copy.accumulate(other.floats());
         }
     }
-    #[inline]
-    fn only_leads_to_inputs(self, tape: &Tape, _: bool) -> bool {
-        match self.address.get() {
-            Some(address) => S::INERT || tape.is_input(address.start),
-            None => self.floats().only_leads_to_inputs(tape, true),
-        }
-    }
-    #[inline]
-    fn float_runs<T: Scalar>(this: Cell<Self>, visit: &mut RunVisitor<T>) -> bool {
-        match this.get().address.get() {
-            None => S::float_runs(this.part(Self::INLINE_OFFSET), visit),
-            Some(address) if address.is_null() || S::INERT => true,
-            Some(address) if S::SIZED => S::float_runs(address.cell(), visit),
-            Some(address) => S::float_runs(Cell::new(&mut S::fetch(address)), visit),
-        }
-    }
     #[inline(always)]
     fn duplicate(self, tape: &Either) -> Self {
         if !Self::POINTERS || !tape.is_isolating() {
@@ -205,10 +188,6 @@ impl<S: Shadow> Shadow for Mut<S> {
     #[inline(always)]
     fn cut_off(tape: &Tape) -> Self {
         Self::new(S::zero().settle(tape))
-    }
-    #[inline]
-    fn float_runs<T: Scalar>(_: Cell<Self>, _: &mut RunVisitor<T>) -> bool {
-        S::HOLLOW
     }
     fn duplicate(self, tape: &Either) -> Self {
         if tape.is_isolating() { Self::new(duplicate_pointee::<S>(self.0, tape)) } else { self }

@@ -79,16 +79,16 @@ pub struct Attempt {
     epoch: usize,
 }
 
-/// How far an arena was filled at one moment.
+/// The free room of the chunk that is being filled.
 #[derive(Clone, Copy)]
-pub(crate) struct Mark {
+struct Mark {
     next: *mut u8,
     end: *mut u8,
     open: usize,
 }
 
 impl Mark {
-    pub const START: Self = Self { next: ptr::null_mut(), end: ptr::null_mut(), open: 0 };
+    const START: Self = Self { next: ptr::null_mut(), end: ptr::null_mut(), open: 0 };
 }
 
 impl Arena {
@@ -161,54 +161,18 @@ impl Arena {
         }
     }
 
+    /// Shows `visit` all that has been allocated.
     #[inline]
-    pub fn mark(&self) -> Mark {
-        Mark { next: self.next.get(), end: self.end.get(), open: self.open.get() }
-    }
-
-    /// Shows `visit` what has been allocated since `mark`.
-    #[inline]
-    pub fn each_region(&self, mark: Mark, mut visit: impl FnMut(Region)) {
-        let (chunks, open) = (self.chunks.borrow(), self.open.get());
-        for (chunk, number) in chunks[..open].iter().zip(1..).skip(mark.open.saturating_sub(1)) {
-            let start = if number == mark.open { mark.next } else { chunk.start() };
-            let end = if number == open {
-                self.next.get().addr()
-            } else {
-                chunk.start().addr() + chunk.used
-            };
-            if end > start.addr() {
-                visit(Region { start, len: end - start.addr() });
-            }
+    pub fn each_region(&self, mut visit: impl FnMut(Region)) {
+        self.note_use();
+        for chunk in self.chunks.borrow()[..self.open.get()].iter().filter(|chunk| chunk.used > 0) {
+            visit(Region { start: chunk.start(), len: chunk.used });
         }
     }
 
+    /// Goes on allocating at `mark`.
     #[inline]
-    pub fn bytes_since(&self, mark: Mark) -> usize {
-        if mark.open == self.open.get() {
-            return self.next.get().addr() - mark.next.addr();
-        }
-        let mut bytes = 0;
-        self.each_region(mark, |region| bytes += region.len);
-        bytes
-    }
-
-    /// False if fewer than `bytes` have been allocated since `mark`, all in one chunk.
-    #[inline(always)]
-    pub fn may_have_grown_by(&self, mark: Mark, bytes: usize) -> bool {
-        self.next.get().addr().wrapping_sub(mark.next.addr()) >= bytes
-    }
-
-    /// Whether `address` has been allocated since `mark`.
-    pub fn has_since(&self, mark: Mark, address: usize) -> bool {
-        let mut found = false;
-        self.each_region(mark, |region| found |= region.contains(address));
-        found
-    }
-
-    /// Frees what has been allocated since `mark`.
-    #[inline]
-    pub fn rewind(&self, mark: Mark) {
+    fn rewind(&self, mark: Mark) {
         self.next.set(mark.next);
         self.end.set(mark.end);
         self.open.set(mark.open);

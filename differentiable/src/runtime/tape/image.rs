@@ -1,6 +1,5 @@
 //! Copies of cells, from which a way back can start again.
 
-use super::arena::Mark;
 use super::{Run, Tape, Trace};
 use core::ops::Range;
 
@@ -19,11 +18,6 @@ impl Default for Region {
 }
 
 impl Region {
-    #[inline]
-    pub fn contains(self, address: usize) -> bool {
-        address.wrapping_sub(self.start.addr()) < self.len
-    }
-
     /// Zeroes these of its bytes.
     #[inline]
     pub fn clear(self, bytes: Range<usize>) {
@@ -37,45 +31,33 @@ impl Region {
 pub(crate) struct Image(Run<(Region, *mut u8)>);
 
 impl Image {
-    /// Puts back the regions that `is_wanted` picks by their position.
+    /// Puts the regions back.
     #[inline]
-    pub fn restore(self, is_wanted: impl Fn(usize) -> bool) {
-        for (_, (region, copy)) in self.0.backwards().filter(|(k, _)| is_wanted(*k)) {
+    pub fn restore(self) {
+        for (_, (region, copy)) in self.0.backwards() {
             // SAFETY: both last as long as the tape, and have this length.
             unsafe { region.start.copy_from_nonoverlapping(copy, region.len) };
-        }
-    }
-
-    /// Copies the regions as they are now.
-    #[inline]
-    pub fn retake(self) {
-        for (_, (region, copy)) in self.0.backwards() {
-            // SAFETY: as for `restore`.
-            unsafe { copy.copy_from_nonoverlapping(region.start, region.len) };
         }
     }
 }
 
 impl Tape {
-    /// An image of the regions that `list` names.
-    #[inline]
-    pub(super) fn image_of(&self, list: impl FnOnce(&mut dyn FnMut(Region))) -> Image {
-        let mut copies = Trace::new(self.either(), 1);
-        list(&mut |region| copies.push(self.either(), (region, self.records(region.len))));
-        let image = Image(copies.finish());
-        image.retake();
-        image
-    }
-
     /// All cells as they are now.
     #[inline]
     pub(crate) fn image(&self) -> Image {
-        self.image_of(|add| self.each_region_of_cells(add))
+        let mut copies = Trace::new(self.either(), 1);
+        self.each_region_of_cells(&mut |region| {
+            let copy = self.records::<u8>(region.len);
+            // SAFETY: `copy` is fresh room of this length.
+            unsafe { copy.copy_from_nonoverlapping(region.start, region.len) };
+            copies.push(self.either(), (region, copy));
+        });
+        Image(copies.finish())
     }
 
     #[inline]
     fn each_region_of_cells(&self, visit: &mut dyn FnMut(Region)) {
-        self.cells.each_region(Mark::START, &mut *visit);
+        self.cells.each_region(&mut *visit);
         #[cfg(feature = "rayon")]
         self.each_worker(|worker| worker.each_region_of_cells(visit));
     }

@@ -5,8 +5,6 @@
 //! leave for their reverse.
 
 mod arena;
-mod condense;
-mod early;
 mod image;
 mod mode;
 mod pullback;
@@ -18,8 +16,6 @@ mod trips;
 #[cfg(feature = "rayon")]
 mod workers;
 
-pub use condense::Condenser;
-pub use early::*;
 pub use mode::*;
 pub use pullback::*;
 pub use recycle::{ReleasesCells, ReleasesNothing};
@@ -28,8 +24,8 @@ pub use trace::*;
 pub use trips::*;
 
 use super::{Cell, Shadow, rare};
-use alloc::{boxed::Box, vec::Vec};
-use arena::{Arena, Attempt, Mark};
+use alloc::boxed::Box;
+use arena::{Arena, Attempt};
 use core::ops::{Deref, DerefMut};
 use core::{alloc::Layout, cell, mem::ManuallyDrop};
 pub(crate) use image::{Image, Region};
@@ -55,13 +51,11 @@ pub struct Memory {
     forward: bool,
     cells: Arena,
     records: Arena,
-    /// Where constants' adjoints go to be ignored: the last, and largest, of `sinks`.
+    /// Where constants' adjoints go to be ignored.
     sink: cell::Cell<Region>,
-    sinks: cell::RefCell<Vec<Region>>,
     caches: Caches,
     /// Whether the caches hold anything.
     caching: cell::Cell<bool>,
-    early: early::Sums,
     /// Whether a hook may make an adjoint out of nothing.
     hooked: cell::Cell<bool>,
     /// From a call to the first statement of its rule: a bit for each argument that is a constant.
@@ -117,7 +111,6 @@ impl Tape {
 
     pub(crate) fn note_hook(&self) {
         self.hooked.set(true);
-        self.record_whole();
     }
 
     /// Whether the way back so far does nothing with a zero seed.
@@ -176,28 +169,13 @@ impl Tape {
             // SAFETY: `raw` is fresh room of that size.
             unsafe { raw.write_bytes(0, layout.size()) };
             self.sink.set(Region { start: raw, len: layout.size() });
-            self.sinks.borrow_mut().push(self.sink.get());
         }
-    }
-
-    /// Undoes what an early way back has added to the constants' cells.
-    fn clear_sinks(&self) {
-        self.sinks.borrow().iter().for_each(|sink| sink.clear(0..sink.len));
-    }
-
-    /// Frees the cells and the records from these marks on.
-    fn forget_since(&self, cells: Mark, records: Mark) {
-        self.cells.rewind(cells);
-        self.records.rewind(records);
-        self.caches.snapshots.forget();
-        self.caches.spares.forget();
     }
 
     /// A [duplicate](Shadow::duplicate) that shares no cell, not even behind a reference, and the
     /// steps that take its adjoints back.
     #[inline]
     pub fn isolate<S: Shadow>(&self, shadow: S) -> (S, Deferred) {
-        self.record_whole();
         self.isolating.set(true);
         let isolated = self.collect(|| shadow.duplicate(self.either()));
         self.isolating.set(false);
@@ -254,8 +232,6 @@ impl Memory {
         memory.cells.reset(RETAINED_BYTES);
         memory.records.reset(RETAINED_BYTES);
         memory.sink.take();
-        memory.sinks.get_mut().clear();
-        memory.early.clear();
         memory.hooked.take();
         memory.constant_arguments.take();
         memory.deferred.take();

@@ -1,7 +1,6 @@
 //! The direction of differentiation, as a type. One generated body serves every mode.
 
-use super::{Pullback, Tape};
-use crate::runtime::{Cost, Costed};
+use super::Tape;
 use core::ops::Deref;
 
 pub trait Mode: Deref<Target = Tape> + 'static {
@@ -11,13 +10,10 @@ pub trait Mode: Deref<Target = Tape> + 'static {
     const SURELY_FORWARD: bool;
     /// Another tape of the same derivative, in this mode.
     fn of(tape: &Tape) -> &Self;
-    /// What a function that only runs the operations `C` returns for its pullback.
-    type OfStraight<C: Cost, P: Pullback>: Pullback<Seed = P::Seed, Back = P::Back>;
-    fn of_straight<C: Cost, P: Pullback>(pullback: P) -> Self::OfStraight<C, P>;
 }
 
 macro_rules! modes {
-    ($($(#[$doc:meta])* $name:ident: $surely:literal, |$tape:pat_param| $is_forward:expr, |$pullback:pat_param| $made:expr => $straight:ty;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident: $surely:literal, |$tape:pat_param| $is_forward:expr;)*) => {$(
         $(#[$doc])*
         #[repr(transparent)]
         pub struct $name(Tape);
@@ -42,20 +38,15 @@ macro_rules! modes {
                 // SAFETY: a mode is a transparent wrapper.
                 unsafe { &*core::ptr::from_ref(tape).cast() }
             }
-            type OfStraight<C: Cost, P: Pullback> = $straight;
-            #[inline(always)]
-            fn of_straight<C: Cost, P: Pullback>($pullback: P) -> $straight {
-                $made
-            }
         }
     )*};
 }
 
 modes! {
-    Reverse: false, |_| false, |pullback| pullback => P;
-    Forward: true, |_| true, |_| Costed::NEW => Costed<C, P::Seed, P::Back>;
+    Reverse: false, |_| false;
+    Forward: true, |_| true;
     /// Asks the tape. For code that cannot be generic: `dyn` methods and function values.
-    Either: false, |tape| tape.forward, |pullback| pullback => P;
+    Either: false, |tape| tape.forward;
 }
 
 impl Reverse {

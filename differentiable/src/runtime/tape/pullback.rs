@@ -11,8 +11,6 @@ pub trait Pullback: Copy {
     type Back;
     /// Whether it is that of one of std's own operators on floats.
     const IS_ON_FLOATS: bool = false;
-    /// How many products, quotients and roots the way forward takes, if it is nothing but arithmetic.
-    const PRODUCTS: Option<usize> = None;
     fn run(self, seed: Self::Seed) -> Self::Back;
 
     /// The position of the argument that gets the seed as it is, if the others get nothing.
@@ -185,27 +183,10 @@ impl Deferred {
     }
 
     #[inline]
-    pub fn run(self) {
-        self.run_until(Self::NONE);
-    }
-
-    /// Runs the steps that were added to `earlier`.
-    #[inline]
-    pub(super) fn run_until(mut self, earlier: Self) {
-        while !self.is(earlier) && !self.is(Self::NONE) {
+    pub fn run(mut self) {
+        while self.0.1.is_some() {
             self = self.0.run(());
         }
-    }
-
-    #[inline]
-    pub(super) fn is(self, other: Self) -> bool {
-        self.address() == other.address()
-    }
-
-    /// That of the latest step.
-    #[inline]
-    pub(super) fn address(self) -> usize {
-        self.0.0
     }
 }
 

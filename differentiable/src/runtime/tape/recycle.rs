@@ -55,12 +55,6 @@ impl NothingReleased {
 #[derive(Default)]
 pub(super) struct Spares([Cell<Region>; KEPT], Cell<usize>);
 
-impl Spares {
-    pub fn forget(&self) {
-        self.1.set(0);
-    }
-}
-
 impl Tape {
     #[inline]
     fn release<S: Shadow>(&self, start: *mut S, count: usize) -> Region {

@@ -26,12 +26,6 @@ impl Default for Snapshots {
     }
 }
 
-impl Snapshots {
-    pub fn forget(&self) {
-        self.0.iter().for_each(|way| way.set(NONE));
-    }
-}
-
 impl Tape {
     /// The address of a lasting copy of `bytes` bytes of floats.
     ///

@@ -46,7 +46,6 @@ impl Tape {
 
     /// A crew of `size` tapes with this one, which divide `threads` among them.
     pub(crate) fn crew(&self, size: usize, threads: usize) -> Crew<'_> {
-        self.record_whole();
         let (own, share) = (&self.caches().workers, Some(threads / size));
         let hire = |_| {
             let known = own.tapes.borrow_mut().pop();
