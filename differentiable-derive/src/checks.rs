@@ -10,7 +10,20 @@ use syn::{GenericArgument, PathArguments, Type};
 pub fn expand(input: &Input) -> TokenStream {
     let fields = input.fields().filter_map(|field| check_field(input, field));
     let no_drop = input.fields().any(|field| may_hold_mutable(&field.ty)).then(|| no_drop(input));
-    quote!(#(#fields)* #no_drop)
+    let hiders = hiders(input);
+    quote!(#(#fields)* #no_drop #hiders)
+}
+
+/// Looks for inherent methods that hide those of `Clone` and `ToOwned`, whose rules every type has.
+fn hiders(input: &Input) -> TokenStream {
+    let (generics, _, where_clause) = input.item.generics.split_for_impl();
+    let (runtime, self_type) = (paths::runtime(), input.self_type());
+    quote! {
+        #runtime::find_hiders! {
+            impl #generics #self_type #where_clause {}
+            clone 1 false, clone_from 2 false, to_owned 1 false
+        }
+    }
 }
 
 /// A constant block that says whether the field's type is differentiable, if that is in doubt.

@@ -56,6 +56,7 @@ pub fn expand(input: &Input) -> TokenStream {
         #[doc(hidden)]
         impl #generics #runtime::Mirror for #self_type #where_clause {
             type Shadow = #name #arguments;
+            const AUTHOR: #runtime::Author = #runtime::Author::User;
         }
         impl<#declared> ::core::marker::Copy for #shadow {}
         impl<#declared> ::core::clone::Clone for #shadow {

@@ -42,6 +42,12 @@ pub fn rules(arguments: TokenStream, item: TokenStream) -> TokenStream {
         .into()
 }
 
+#[doc(hidden)]
+#[proc_macro]
+pub fn find_hiders(tokens: TokenStream) -> TokenStream {
+    attribute::find_hiders(tokens.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
 /// Errors in a block, so that several of them are still one expression.
 fn expression(expanded: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
     let failed = |error: syn::Error| {

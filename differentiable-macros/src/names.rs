@@ -1,8 +1,9 @@
 //! The names that generated code gives to things, and by which it reaches the runtime.
 
 use proc_macro_crate::{FoundCrate, crate_name};
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Literal, Span, TokenStream};
 use quote::{format_ident, quote_spanned};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::{cell::RefCell, collections::HashMap, env, ffi::OsString};
 use syn::Ident;
 
@@ -29,6 +30,13 @@ pub fn path_marker(name: &Ident, arity: usize) -> Ident {
 /// The method that says that an associated function of another crate has a rule.
 pub fn foreign_marker(name: &Ident, arity: usize) -> Ident {
     format_ident!("__foreign{arity}_{}", name, span = generated(name.span()))
+}
+
+/// A function's name and arity as a number, for a const parameter.
+pub fn key(name: &Ident, arity: usize) -> Literal {
+    let mut hasher = DefaultHasher::new();
+    (crate::syntax::name(name), arity).hash(&mut hasher);
+    Literal::u64_unsuffixed(hasher.finish())
 }
 
 /// A span for generated code: errors point at `user`, but its variables are apart from the user's.

@@ -92,11 +92,35 @@ fn parameters(generics: &syn::Generics) -> Vec<syn::Ident> {
     types.chain(generics.const_params().map(|parameter| &parameter.ident)).cloned().collect()
 }
 
+/// Whether the rules of a type take their receivers just as its methods do. Those of an iterator or of
+/// any other type parameter do not, as a pointer to it has the methods too.
+fn is_exact(ty: &syn::Type) -> bool {
+    const TYPES: &str = "bool BTreeMap ChunksExact ChunksExactMut Entry HashMap Matrix Option Result Vec \
+        VecDeque Vector";
+    let is_listed = |(head, _): (String, _)| TYPES.split_whitespace().any(|name| head == name);
+    let ty = crate::syntax::ungrouped_type(ty);
+    matches!(ty, syn::Type::Slice(_) | syn::Type::Array(_))
+        || crate::syntax::type_head(ty).is_some_and(is_listed)
+}
+
+/// Where rustc finds the method that a rule stands for.
+fn place(rule: &Signature) -> TokenStream {
+    match rule.ident.to_string().as_str() {
+        "len" | "is_empty" => quote!(AlsoOnVec),
+        // References, boxes, vectors or arrays have these as their own.
+        "add" | "sub" | "mul" | "div" | "rem" | "neg" | "to_f32" | "to_f64" | "to_owned" | "try_into"
+        | "into_iter" | "into_vec" | "as_slice" | "as_mut_slice" => quote!(Anywhere),
+        _ => quote!(AsRule),
+    }
+}
+
 fn extension_trait(mut block: ItemImpl) -> TokenStream {
     let mut declarations = Vec::new();
     let outer = parameters(&block.generics);
     let in_trait = [&[format_ident!("Self")], &outer[..]].concat();
+    let is_exact = is_exact(&block.self_ty);
     for rule in rules_of(&mut block) {
+        let place = if is_exact { place(&rule.sig) } else { quote!(Anywhere) };
         let (result, marker) = (take_result(&mut rule.attrs), rename(rule));
         let mut signature = declaration(&rule.sig);
         capture(&mut signature, &in_trait);
@@ -105,8 +129,7 @@ fn extension_trait(mut block: ItemImpl) -> TokenStream {
         declarations.push(quote!(#(#docs)* #signature;));
         if let Some(receiver) = rule.sig.receiver() {
             let access = crate::signature::access(receiver);
-            let found =
-                quote!(crate::runtime::Found<crate::runtime::#access, crate::runtime::#result>);
+            let found = quote!(crate::runtime::Found<crate::runtime::#access, crate::runtime::#result, crate::runtime::#place>);
             declarations.push(quote!(fn #marker(&self) -> #found { crate::runtime::Found::NEW }));
         }
     }
@@ -130,15 +153,15 @@ fn extension_trait(mut block: ItemImpl) -> TokenStream {
 
 /// The markers take `self`, so that they win over those of a user's trait, as std's methods do.
 fn float_methods(markers: &syn::Expr, mut block: ItemImpl) -> TokenStream {
-    let names: Vec<_> = rules_of(&mut block)
+    let (places, names): (Vec<_>, Vec<_>) = rules_of(&mut block)
         .map(|rule| {
             rule.vis = parse_quote!(pub);
-            rename(rule)
+            (place(&rule.sig), rename(rule))
         })
-        .collect();
+        .unzip();
     quote! {
         pub trait #markers: Sized {
-            #(fn #names(self) -> crate::runtime::Found<crate::runtime::ByNumber> { crate::runtime::Found::NEW })*
+            #(fn #names(self) -> crate::runtime::Found<crate::runtime::ByNumber, crate::runtime::SameResult, crate::runtime::#places> { crate::runtime::Found::NEW })*
         }
         impl<T: crate::Scalar> #markers for T {}
         #[allow(clippy::type_complexity)]

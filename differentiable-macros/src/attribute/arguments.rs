@@ -1,9 +1,11 @@
 //! The arguments of `#[differentiable(..)]`, and the marks on a function's parts.
 
-use crate::{custom::Form, emit::Demand, syntax};
+use crate::{custom::Form, emit::Demand, names, signature::Types, syntax};
 use darling::{FromMeta, ast::NestedMeta, util::PathList};
 use proc_macro2::TokenStream;
+use quote::{ToTokens, quote_spanned};
 use syn::parse::{ParseStream, Parser};
+use syn::spanned::Spanned;
 use syn::{
     Attribute, Error, FnArg, Result, Signature, Token, WherePredicate, punctuated::Punctuated,
 };
@@ -103,20 +105,6 @@ impl Arguments {
 
     /// For each parameter, whether the function is differentiated with respect to it.
     pub fn differentiated(&self, signature: &Signature) -> Result<Vec<bool>> {
-        let names = |input: &FnArg| -> Vec<String> {
-            match input {
-                FnArg::Receiver(_) => vec!["self".to_owned()],
-                FnArg::Typed(typed) => {
-                    syntax::identifiers(quote::ToTokens::to_token_stream(&typed.pat))
-                        .iter()
-                        .map(syntax::name)
-                        .collect()
-                }
-            }
-        };
-        let is_named = |input: &FnArg, path: &syn::Path| {
-            path.get_ident().is_some_and(|name| names(input).contains(&syntax::name(name)))
-        };
         for path in self.wrt.iter().flat_map(|list| list.iter()) {
             if !signature.inputs.iter().any(|input| is_named(input, path)) {
                 let (name, function) =
@@ -140,6 +128,32 @@ impl Arguments {
         };
         Ok(signature.inputs.iter().map(chosen).collect())
     }
+
+    /// Refuses each parameter in `wrt` whose type can have no derivative. A generic one may have one.
+    pub fn check_named(&self, signature: &Signature, types: &Types) -> TokenStream {
+        let check = |path: &syn::Path| {
+            let input = signature.inputs.iter().find(|input| is_named(input, path))?;
+            let FnArg::Typed(syn::PatType { ty, .. }) = input else { return None };
+            let message = format!(
+                "cannot differentiate with respect to `{}`: its type has no derivative",
+                syntax::segment(path, 0)?
+            );
+            let (runtime, shadow) = (names::runtime(), types.shadow(ty));
+            (!types.is_generic(ty)).then(|| quote_spanned! {names::generated(path.span())=>
+                const _: () = ::core::assert!(!<#shadow as #runtime::Shadow>::INERT, #message);
+            })
+        };
+        self.wrt.iter().flat_map(|list| list.iter()).filter_map(check).collect()
+    }
+}
+
+fn is_named(input: &FnArg, path: &syn::Path) -> bool {
+    path.get_ident().is_some_and(|name| match input {
+        FnArg::Receiver(_) => name == "self",
+        FnArg::Typed(typed) => syntax::identifiers(typed.pat.to_token_stream())
+            .iter()
+            .any(|bound| syntax::name(bound) == syntax::name(name)),
+    })
 }
 
 pub(super) fn position(attributes: &[Attribute], name: &str) -> Option<usize> {

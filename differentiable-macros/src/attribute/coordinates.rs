@@ -26,6 +26,7 @@ pub(super) fn expand(block: &ItemImpl) -> TokenStream {
         #attributes
         impl #parameters #rt::Mirror for #this #bounds {
             type Shadow = #shadow;
+            const AUTHOR: #rt::Author = #rt::Author::User;
         }
         #attributes
         impl #parameters #rt::Differentiable for #this #bounds {

@@ -31,6 +31,7 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
     let fixed = rule.generics.type_params().next().is_none().then(
         || code!(span => pub fn __scalar(self) -> #runtime::FixedScalar { #runtime::FixedScalar }),
     );
+    let checks = &rule.checks;
     // A derive would leave the enum to a later expansion: see `inner.rs`.
     let companion = code!(span =>
         #attributes
@@ -54,7 +55,7 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
         #attributes
         impl #name {
             #[inline(always)]
-            pub fn __marker(self) -> #found { #runtime::Found::NEW }
+            pub fn __marker(self) -> #found { #checks #runtime::Found::NEW }
             #inline
             pub #safety #signature { #statements (value, shadow, pullback) }
             #rehearsal

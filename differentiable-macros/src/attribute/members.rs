@@ -1,6 +1,6 @@
 //! The functions of an impl or a trait get hidden siblings: a rule, and markers that announce it.
 
-use super::{Arguments, arguments, generated, overload};
+use super::{Arguments, arguments, generated, hiding, overload};
 use crate::emit::code;
 use crate::lower::Accessor;
 use crate::signature::{Body, Owner, OwnerKind, Rule, Types, bounded, declare_rehearsal};
@@ -89,8 +89,8 @@ fn rule_and_markers(
         return derivative;
     }
     let (found, marker, path_marker) =
-        (rule.found(), names::marker(name, arity), names::path_marker(name, arity));
-    let found_by_path = rule.found_by_path();
+        (rule.found_as_method(), names::marker(name, arity), names::path_marker(name, arity));
+    let (found_by_path, checks) = (rule.found_by_path(), &rule.checks);
     let sized = in_trait.then(|| quote!(where Self: ::core::marker::Sized));
     let marker = rule.receiver.as_ref().map(
         |_| quote!(#attributes #visibility fn #marker(&self) -> #found { #runtime::Found::NEW }),
@@ -122,6 +122,7 @@ fn rule_and_markers(
         #attributes
         #[inline(always)]
         #visibility fn #path_marker() -> (#found_by_path, ::core::marker::PhantomData<#this>) #sized {
+            #checks
             (#runtime::Found::NEW, ::core::marker::PhantomData)
         }
     }
@@ -190,7 +191,8 @@ pub(super) fn implementation(arguments: &Arguments, mut block: ItemImpl) -> Resu
         added.extend(attribute_proof(quote!({})));
     }
     block.items.push(ImplItem::Verbatim(added));
-    Ok(quote!(#errors #block))
+    let hiders = hiding::invoke(&block, &owner.generics);
+    Ok(quote!(#errors #block #hiders))
 }
 
 pub(super) fn declaration(
@@ -213,13 +215,21 @@ pub(super) fn declaration(
         let markers = [quote!(), send.clone(), sync.clone(), quote!(#send #sync)];
         let each = markers.map(|markers| quote! {
             #attributes
-            impl #parameters #runtime::Mirror for dyn #name #given #markers + '_ #bounds { type Shadow = #runtime::Object; }
+            impl #parameters #runtime::Mirror for dyn #name #given #markers + '_ #bounds {
+                type Shadow = #runtime::Object;
+                const AUTHOR: #runtime::Author = #runtime::Author::User;
+            }
         });
         quote!(#(#each)*)
     });
     let (mut added, mut errors) = (TokenStream::new(), TokenStream::new());
+    let mut ruled: Vec<hiding::Function> = Vec::new();
     for item in &mut declaration.items {
         if let TraitItem::Fn(syn::TraitItemFn { attrs, sig, default, .. }) = item {
+            let function = hiding::Function::of(sig, attrs);
+            if arguments::position(attrs, "no_derivative").is_none() && !ruled.contains(&function) {
+                ruled.push(function);
+            }
             let member = Member {
                 attributes: attrs,
                 visibility: &Visibility::Inherited,
@@ -231,7 +241,8 @@ pub(super) fn declaration(
     }
     added.extend(attribute_proof(quote!(;)));
     declaration.items.push(TraitItem::Verbatim(added));
-    Ok(quote!(#errors #declaration #object))
+    let functions = hiding::declare(&declaration, &ruled);
+    Ok(quote!(#errors #declaration #object #functions))
 }
 
 /// A method that only the attribute implements. Without the attribute, an impl could override a

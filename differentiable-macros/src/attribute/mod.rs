@@ -5,12 +5,14 @@ mod configure;
 mod coordinates;
 mod demand;
 mod function;
+mod hiding;
 mod inner;
 mod members;
 mod module;
 mod overload;
 
 pub use arguments::Arguments;
+pub use hiding::expand as find_hiders;
 pub use inner::hide_companions;
 
 use proc_macro2::{Span, TokenStream};

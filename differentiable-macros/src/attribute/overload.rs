@@ -1,23 +1,66 @@
 //! An impl of one of std's traits has no room for hidden methods, so its derivative is an impl of a
 //! trait of the runtime.
 
-use super::{Arguments, arguments, generated};
+use super::{Arguments, arguments, generated, hiding};
 use crate::emit::code;
 use crate::signature::{Body, Owner, Rule, Types, bounded};
-use crate::{names, syntax, vocabulary};
+use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 use syn::{Error, ImplItem, ItemImpl, Result, Type};
 
 pub(super) struct Overload {
     name: String,
+    module: &'static str,
     /// The trait's type argument.
     argument: Type,
 }
 
-pub(super) fn is_overload(name: &str) -> bool {
-    vocabulary::operator_of_trait(name).is_some()
-        || ["Index", "IndexMut", "From", "AsRef"].contains(&name)
+/// The traits of std whose impls have a derivative, each with its module and its method.
+const OVERLOADS: &[(&str, &str, &str)] = &[
+    ("Add", "ops", "add"),
+    ("Sub", "ops", "sub"),
+    ("Mul", "ops", "mul"),
+    ("Div", "ops", "div"),
+    ("Rem", "ops", "rem"),
+    ("Neg", "ops", "neg"),
+    ("AddAssign", "ops", "add_assign"),
+    ("SubAssign", "ops", "sub_assign"),
+    ("MulAssign", "ops", "mul_assign"),
+    ("DivAssign", "ops", "div_assign"),
+    ("RemAssign", "ops", "rem_assign"),
+    ("Index", "ops", "index"),
+    ("IndexMut", "ops", "index_mut"),
+    ("From", "convert", "from"),
+    ("AsRef", "convert", "as_ref"),
+];
+
+/// Those whose impls cannot have one, each with its required method.
+const REFUSED: &[(&str, &str)] = &[
+    ("Clone", "clone"),
+    ("Default", "default"),
+    ("Deref", "deref"),
+    ("DerefMut", "deref_mut"),
+    ("Drop", "drop"),
+    ("Into", "into"),
+    ("IntoIterator", "into_iter"),
+    ("Iterator", "next"),
+    ("Product", "product"),
+    ("Sum", "sum"),
+];
+
+fn functions(block: &ItemImpl) -> impl Iterator<Item = &syn::Ident> {
+    block.items.iter().filter_map(|item| if let ImplItem::Fn(it) = item { Some(&it.sig.ident) } else { None })
+}
+
+/// The module of std whose trait `block` seems to implement. [`Overload::confirm`] has rustc check that.
+pub(super) fn module_of(block: &ItemImpl) -> Option<&'static str> {
+    let last = block.trait_.as_ref()?.0.segments.last()?;
+    let (name, module, method) = OVERLOADS.iter().find(|(name, ..)| last.ident == name)?;
+    let most = usize::from(*name != "Neg");
+    (functions(block).all(|function| function == method)
+        && syntax::type_arguments(&last.arguments).count() <= most)
+        .then_some(module)
 }
 
 impl Overload {
@@ -26,20 +69,10 @@ impl Overload {
             return Ok(None);
         };
         let name = syntax::name(&last.ident);
-        if [
-            "Clone",
-            "Default",
-            "Deref",
-            "DerefMut",
-            "Drop",
-            "Into",
-            "IntoIterator",
-            "Iterator",
-            "Product",
-            "Sum",
-        ]
-        .contains(&name.as_str())
-        {
+        let is_refused = |(refused, method): &(&str, &str)| {
+            name == *refused && functions(block).any(|function| function == method)
+        };
+        if REFUSED.iter().any(is_refused) {
             let message = format!(
                 "an impl of `{name}` cannot be differentiated: move its work into an annotated method"
             );
@@ -48,8 +81,54 @@ impl Overload {
         let argument = syntax::type_arguments(&last.arguments)
             .next()
             .filter(|ty| **ty != syn::parse_quote!(Self));
-        Ok(is_overload(&name)
-            .then(|| Self { name, argument: argument.unwrap_or(&block.self_ty).clone() }))
+        let argument = argument.unwrap_or(&block.self_ty).clone();
+        Ok(module_of(block).map(|module| Self { name, module, argument }))
+    }
+
+    /// Refuses a trait that only has the name of std's: not every type that has the one has the other.
+    fn confirm(&self, block: &ItemImpl) -> Option<TokenStream> {
+        let (path, _) = block.trait_.as_ref()?;
+        let (written, last) = (hiding::bare(path), path.segments.last()?);
+        let (module, name) = (format_ident!("{}", self.module), format_ident!("{}", self.name));
+        let given = syntax::type_arguments(&last.arguments).next().map(|_| quote!(<Argument>));
+        let (attributes, span) = (generated(&block.attrs), names::generated(last.ident.span()));
+        let message = format!(
+            "cannot differentiate this impl: `{name}` is taken for `std::{module}::{name}`, and is another trait"
+        );
+        Some(quote_spanned! {span=>
+            #attributes
+            const _: () = {
+                #[diagnostic::on_unimplemented(
+                    message = #message,
+                    note = "give the trait another name, or import it under one"
+                )]
+                trait Written<Argument> {}
+                #[diagnostic::do_not_recommend]
+                impl<Implementor: #written #given, Argument> Written<Argument> for Implementor {}
+                trait InStd<Argument>: Written<Argument> {}
+                impl<Implementor: ::core::#module::#name #given, Argument> InStd<Argument> for Implementor {}
+            };
+        })
+    }
+
+    /// Looks for the inherent functions that hide a conversion.
+    fn hiders(&self, block: &ItemImpl) -> TokenStream {
+        let mut source = syntax::ungrouped_type(&self.argument);
+        while let Type::Reference(reference) = source {
+            source = &reference.elem;
+        }
+        let asked: &[(&Type, &str)] = match self.name.as_str() {
+            "From" => &[(&block.self_ty, "from"), (source, "into")],
+            "AsRef" => &[(&block.self_ty, "as_ref")],
+            _ => &[],
+        };
+        let conditions: Vec<_> = block.attrs.iter().filter(|it| it.path().is_ident("cfg")).collect();
+        let lookup = |(ty, name): &(&Type, &str)| {
+            let names_self = syntax::identifiers(quote!(#ty)).iter().any(|word| word == "Self");
+            let items = hiding::recorded(ty, &block.generics, &[hiding::Function::new(name, 1)]);
+            items.filter(|_| !names_self).map(|items| quote!(#(#conditions)* #items))
+        };
+        asked.iter().filter_map(lookup).collect()
     }
 
     pub fn expand(
@@ -103,7 +182,8 @@ impl Overload {
                 None => TokenStream::new(),
             },
         };
-        Ok(quote!(#errors #block #derivative))
+        let (confirmation, hiders) = (self.confirm(&block), self.hiders(&block));
+        Ok(quote!(#errors #confirmation #block #derivative #hiders))
     }
 }
 

@@ -64,6 +64,8 @@ pub struct Rule {
     pub shadows: Vec<TokenStream>,
     pub result: Type,
     pub result_shadow: TokenStream,
+    /// Items that refuse a `wrt` that names a parameter without a derivative.
+    pub checks: TokenStream,
     parameters: Vec<Parameter>,
     /// The generic parameters in scope, other than lifetimes.
     generic_names: Vec<Ident>,
@@ -117,6 +119,7 @@ impl Rule {
             shadows: Vec::new(),
             result_shadow: types.shadow(&result),
             result,
+            checks: arguments.check_named(&signature, &types),
             parameters: Vec::new(),
             generic_names: types.names.clone(),
             borrows_receiver: signature
@@ -328,19 +331,29 @@ impl Rule {
 
     /// The type of the marker that announces this rule.
     pub fn found(&self) -> TokenStream {
-        self.found_with(self.receiver.as_ref().map_or(quote!(ByRef), access))
+        self.found_with(self.receiver.as_ref().map_or(quote!(ByRef), access), quote!(Anywhere))
+    }
+
+    /// The same for a method, which another may hide.
+    pub fn found_as_method(&self) -> TokenStream {
+        match &self.receiver {
+            Some(receiver) if !matches!(receiver.kind, ReceiverKind::Typed(..)) => {
+                self.found_with(access(receiver), quote!(AsRule))
+            }
+            _ => self.found(),
+        }
     }
 
     /// The same for a call by path, where the receiver is one more argument.
     pub fn found_by_path(&self) -> TokenStream {
-        self.found_with(quote!(ByRef))
+        self.found_with(quote!(ByRef), quote!(Anywhere))
     }
 
-    fn found_with(&self, access: TokenStream) -> TokenStream {
+    fn found_with(&self, access: TokenStream, place: TokenStream) -> TokenStream {
         let runtime = names::runtime();
         let result =
             if can_annotate(&self.result) { quote!(SameResult) } else { quote!(OpaqueResult) };
-        quote!(#runtime::Found<#runtime::#access, #runtime::#result>)
+        quote!(#runtime::Found<#runtime::#access, #runtime::#result, #runtime::#place>)
     }
 
     fn is_float(&self, ty: &impl ToTokens) -> bool {

@@ -130,7 +130,7 @@ impl Types {
         ty
     }
 
-    fn is_generic(&self, ty: &Type) -> bool {
+    pub fn is_generic(&self, ty: &Type) -> bool {
         syntax::identifiers(ty.to_token_stream())
             .iter()
             .any(|name| name == "Self" || name == "impl" || self.names.contains(name))

@@ -30,6 +30,7 @@ pub use crate::scalar::Orders;
 pub use alloc::vec::Vec;
 pub use boundary::*;
 pub use build::*;
+pub use differentiable_macros::find_hiders;
 pub use dispatch::{prelude, *};
 pub use feed::*;
 pub use flag::*;

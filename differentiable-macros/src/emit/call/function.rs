@@ -132,10 +132,12 @@ impl Emitter<'_> {
             }
             _ => code!(self.span => rt::unknown::<()>()),
         };
+        let check = self.path_check(path, arity);
         let plain = code!(self.span => {
             let first = #first;
             let value = #path(#(#plain),*);
             rt::probe_self(owner, &value, first).infer_self();
+            #check
             value
         });
         let implementor =

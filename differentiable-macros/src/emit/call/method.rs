@@ -44,17 +44,14 @@ impl Emitter<'_> {
         self.add_arguments(rest, operands, true, arguments);
 
         let (this, arity) = (&reached.value, call.operands.len());
-        let (rule, marker) = (names::rule(name, arity), names::marker(name, arity));
+        let (rule, marker) = (names::rule(name, arity), self.method_marker(this, name, arity));
         let flag =
             |set: bool| if set { code!(self.span => rt::Yes) } else { code!(self.span => rt::No) };
         let (moves, lends) = (flag(access.moves), flag(access.lends));
         forward!(self,
             let (plain, moved, unique, shared) = if false {
-                trait NoMarker { fn #marker(&mut self) -> rt::Missing { rt::Missing } }
-                impl<T: ?::core::marker::Sized> NoMarker for T {}
                 rt::SHUT.enter();
-                let core = rt::probe(&#this).core(&#this);
-                rt::gates::<#moves, #lends, _>((*rt::conjure_like(core)).#marker().or((*rt::probe(core).elements()).#marker()))
+                rt::gates::<#moves, #lends, _>(#marker)
             } else {
                 rt::default()
             };

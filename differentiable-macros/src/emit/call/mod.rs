@@ -8,6 +8,7 @@ mod arguments;
 mod foreign;
 mod function;
 mod handover;
+mod marker;
 mod method;
 mod nested;
 

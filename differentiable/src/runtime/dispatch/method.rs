@@ -4,7 +4,7 @@
 //! call site adds a marker for all types that returns [`Missing`]; taking `&mut self`, it is tried
 //! last. The markers are called on a conjured receiver, in code that never runs.
 
-use super::{Numeric, Open, Probe, SameResult, Shut, Vacant};
+use super::{Anywhere, Numeric, Open, Probe, SameResult, Shut, Vacant};
 use crate::runtime::{No, Yes};
 use alloc::{boxed::Box, rc::Rc, sync::Arc, vec::Vec};
 use core::{marker::PhantomData, ops::Deref, ops::DerefMut};
@@ -19,10 +19,11 @@ pub struct ByMut;
 #[derive(Clone, Copy)]
 pub struct ByNumber;
 
-pub struct Found<Receiver, Result = SameResult>(PhantomData<(Receiver, Result)>);
+/// `Place` says where rustc finds the method itself, so that one that hides it can be told.
+pub struct Found<Receiver, Result = SameResult, Place = Anywhere>(PhantomData<(Receiver, Result, Place)>);
 pub struct Missing;
 
-impl<Receiver, Result> Found<Receiver, Result> {
+impl<Receiver, Result, Place> Found<Receiver, Result, Place> {
     pub const NEW: Self = Self(PhantomData);
     pub fn or<Other>(self, _: Other) -> Self {
         self
@@ -110,12 +111,19 @@ pub trait NotBehindUnique: Copy {
 impl<T: ?Sized> NotBehindUnique for &T {}
 
 /// The pointers that the shadows know.
-pub trait StdPointer: Deref {}
-impl<T: ?Sized> StdPointer for &T {}
-impl<T: ?Sized> StdPointer for &mut T {}
-impl<T: ?Sized> StdPointer for Box<T> {}
-impl<T: ?Sized> StdPointer for Rc<T> {}
-impl<T: ?Sized> StdPointer for Arc<T> {}
+pub trait StdPointer: Deref {
+    /// The receiver that it is, if it is a reference.
+    type Kind;
+}
+
+macro_rules! std_pointers {
+    ($($pointer:ty => $kind:ty),*) => {$(
+        impl<T: ?Sized> StdPointer for $pointer {
+            type Kind = $kind;
+        }
+    )*};
+}
+std_pointers!(&T => ByRef, &mut T => ByMut, Box<T> => ByValue, Rc<T> => ByValue, Arc<T> => ByValue);
 
 /// `probe(value).core(value)` strips as many pointers as the value has, up to four.
 macro_rules! core_behind {

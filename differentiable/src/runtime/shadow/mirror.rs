@@ -12,6 +12,15 @@ use core::marker::PhantomData;
 )]
 pub trait Mirror {
     type Shadow: Live;
+    /// Whose type it is.
+    const AUTHOR: Author = Author::Other;
+}
+
+#[derive(Clone, Copy)]
+pub enum Author {
+    Std,
+    User,
+    Other,
 }
 
 pub type ShadowOf<T> = <T as Mirror>::Shadow;
@@ -21,6 +30,7 @@ macro_rules! mirror {
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> Mirror for $type {
             type Shadow = $shadow;
+            const AUTHOR: Author = Author::Std;
         }
     )*};
     ($($type:ty),*) => { mirror! { $([] $type => ();)* } };
@@ -67,10 +77,14 @@ pub struct Mirrored<T: ?Sized>(PhantomData<T>);
 
 impl<T: Mirror + ?Sized> Mirrored<T> {
     pub const ANSWER: bool = true;
+    pub const IS_STD: bool = matches!(T::AUTHOR, Author::Std);
+    pub const IS_OWN: bool = matches!(T::AUTHOR, Author::User);
 }
 
 pub trait NotMirrored {
     const ANSWER: bool = false;
+    const IS_STD: bool = false;
+    const IS_OWN: bool = true;
 }
 impl<T: ?Sized> NotMirrored for Mirrored<T> {}
 

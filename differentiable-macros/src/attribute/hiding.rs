@@ -1,0 +1,290 @@
+//! Looks for the inherent functions that hide a trait's, and have no rule.
+//!
+//! That takes the type's name, which only an impl has, and the functions' names, which only the trait
+//! has. So a trait defines a macro of its own name, which every `use` brings along, and each impl
+//! invokes it. The answer is an impl of `HiddenIn`: see `runtime/dispatch/hiding.rs`.
+
+use super::generated;
+use crate::{names, signature, syntax};
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use syn::parse::{Parse, ParseStream};
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::{
+    GenericParam, Generics, Ident, ItemImpl, ItemTrait, Result, Signature, Token, Type,
+    TypeParamBound, Visibility, WherePredicate, parse_quote,
+};
+
+/// A function of a trait, written `name arity is_generic`.
+#[derive(PartialEq)]
+pub(super) struct Function {
+    name: Ident,
+    arity: usize,
+    is_generic: bool,
+}
+
+impl Function {
+    pub fn new(name: &str, arity: usize) -> Self {
+        Self { name: format_ident!("{name}"), arity, is_generic: false }
+    }
+
+    /// One that may be configured out counts as generic, as no path to it is sure to be valid.
+    pub fn of(signature: &Signature, attributes: &[syn::Attribute]) -> Self {
+        let has_impl = syntax::identifiers(signature.inputs.to_token_stream())
+            .iter()
+            .any(|word| word == "impl");
+        let is_generic = has_impl
+            || attributes.iter().any(|attribute| attribute.path().is_ident("cfg"))
+            || signature.generics.where_clause.is_some()
+            || !signature::arguments_of(&signature.generics).is_empty();
+        Self { name: signature.ident.clone(), arity: signature.inputs.len(), is_generic }
+    }
+
+    /// Whether an inherent function of this name is likely to have parameters that nothing infers.
+    fn may_be_generic(&self) -> bool {
+        const IN_STD: &str = "and and_then as_array binary_search_by concat dedup_by drain fill_with \
+            filter get get_mut join map map_or retain sort sort_by sort_unstable split zip";
+        self.is_generic || IN_STD.split_whitespace().any(|name| self.name == name)
+    }
+}
+
+impl ToTokens for Function {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let Self { name, arity, is_generic } = self;
+        tokens.extend(quote!(#name #arity #is_generic));
+    }
+}
+
+impl Parse for Function {
+    fn parse(input: ParseStream) -> Result<Self> {
+        let (name, arity) = (input.parse()?, input.parse::<syn::LitInt>()?.base10_parse()?);
+        Ok(Self { name, arity, is_generic: input.parse::<syn::LitBool>()?.value })
+    }
+}
+
+/// The macro of a trait's name, which passes its `functions` on to [`expand`].
+pub(super) fn declare(declaration: &ItemTrait, functions: &[Function]) -> TokenStream {
+    // Exported macros share the crate's root, and one span may stand for many traits.
+    static COUNT: AtomicUsize = AtomicUsize::new(0);
+    let (name, visibility) = (&declaration.ident, &declaration.vis);
+    let unique = format_ident!("__functions_of_{}_{}", name, COUNT.fetch_add(1, Ordering::Relaxed));
+    let export = matches!(visibility, Visibility::Public(_)).then(|| quote!(#[macro_export]));
+    let attributes = generated(&declaration.attrs);
+    quote! {
+        #attributes
+        #[allow(non_local_definitions)]
+        #export
+        macro_rules! #unique {
+            ([$($callback:tt)*] $($header:tt)*) => { $($callback)*! { $($header)* #(#functions),* } };
+        }
+        #attributes
+        #visibility use #unique as #name;
+    }
+}
+
+/// What an impl of an annotated trait needs. `generics` are those that the user wrote.
+pub(super) fn invoke(block: &ItemImpl, generics: &Generics) -> Option<TokenStream> {
+    let (path, _) = block.trait_.as_ref()?;
+    let (runtime, name, this) = (names::runtime(), bare(path), &block.self_ty);
+    let generics = if example(this, generics).is_some() { generics } else { &block.generics };
+    let (parameters, _, bounds) = generics.split_for_impl();
+    let conditions = block.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+    Some(quote! {
+        #(#conditions)*
+        #name! { [#runtime::find_hiders] impl #parameters #path for #this #bounds {} }
+    })
+}
+
+/// `find_hiders! { impl<..> Trait for Type {} functions }`. Without a trait, they are std's.
+pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
+    let parser = |input: ParseStream| {
+        Ok((input.parse::<ItemImpl>()?, Punctuated::<Function, Token![,]>::parse_terminated(input)?))
+    };
+    let (block, functions) = syn::parse::Parser::parse2(parser, syntax::with_visible_groups(tokens))?;
+    let functions: Vec<_> = functions.into_iter().collect();
+    Ok(recorded(&block.self_ty, &block.generics, &functions)
+        .or_else(|| refused(&block, &functions))
+        .unwrap_or_default())
+}
+
+/// Says for each function whether it is hidden, if the type has an [`example`].
+///
+/// In a module where no trait is in scope but a decoy, `Type::name` is the inherent function or else
+/// the decoy's constant, and their sizes differ.
+pub(super) fn recorded(ty: &Type, generics: &Generics, functions: &[Function]) -> Option<TokenStream> {
+    let (example, runtime, attributes) = (example(ty, generics)?, names::runtime(), generated(&[]));
+    let generics = used_by(ty, generics);
+    let (parameters, _, bounds) = generics.split_for_impl();
+    let (mut decoys, mut answers, mut impls) = (Vec::new(), TokenStream::new(), TokenStream::new());
+    for (number, function @ Function { name, arity, .. }) in functions.iter().enumerate() {
+        let (marker, key) = (names::path_marker(name, *arity), names::key(name, *arity));
+        let (answer, may_be_generic) = (format_ident!("HIDDEN{number}"), function.may_be_generic());
+        for decoy in [name.clone(), marker.clone()] {
+            decoys.extend((!decoys.contains(&decoy)).then_some(decoy));
+        }
+        answers.extend(quote! {
+            pub(super) const #answer: bool = ::core::mem::size_of_val(&<Asked<{
+                (IS_OWN || IS_STD && !#may_be_generic) && ::core::mem::size_of_val(&<Asked<true>>::#marker) > 0
+            }>>::#name) == 0;
+        });
+        impls.extend(quote! {
+            impl #parameters #runtime::HiddenIn<inherent::Impl, #ty, inherent::Std, { inherent::#answer }>
+            for #runtime::Name<#key> #bounds {}
+        });
+    }
+    Some(quote! {
+        #attributes
+        #[allow(non_upper_case_globals, non_local_definitions, deprecated)]
+        const _: () = {
+            #[no_implicit_prelude]
+            mod inherent {
+                use #runtime::NotMirrored as _;
+                pub(super) struct Impl;
+                pub(super) trait Example<const ASKED: bool> { type Type: ?::core::marker::Sized; }
+                impl Example<false> for Impl { type Type = Impl; }
+                type Asked<const ASKED: bool> = <Impl as Example<ASKED>>::Type;
+                trait Decoys { #(const #decoys: u8 = 0;)* }
+                impl<T: ?::core::marker::Sized> Decoys for T {}
+                const IS_OWN: bool = <#runtime::Mirrored<Asked<true>>>::IS_OWN;
+                const IS_STD: bool = <#runtime::Mirrored<Asked<true>>>::IS_STD;
+                pub(super) type Std = <#runtime::If<IS_STD> as #runtime::AsFlag>::Flag;
+                #answers
+            }
+            impl inherent::Example<true> for inherent::Impl { type Type = #example; }
+            #impls
+        };
+    })
+}
+
+/// A type without an example can only be asked in generic code, whose answer no call site can see. So
+/// the impl itself is refused.
+fn refused(block: &ItemImpl, functions: &[Function]) -> Option<TokenStream> {
+    let ((path, _), ty) = (block.trait_.as_ref()?, syntax::ungrouped_type(&block.self_ty));
+    let Type::Path(named) = ty else { return None };
+    if block.generics.type_params().any(|parameter| named.path.is_ident(&parameter.ident)) {
+        return None;
+    }
+    let (runtime, attributes, span) = (names::runtime(), generated(&[]), names::generated(ty.span()));
+    let checks = functions.iter().filter(|it| !it.is_generic).map(|Function { name, arity, .. }| {
+        let message = format!(
+            "cannot differentiate this impl: an inherent `{name}` without a derivative hides the trait's"
+        );
+        let is_same = |name: &Ident| {
+            quote!(#runtime::probe(&(<#ty>::#name, <#ty as #path>::#name)).__are_same())
+        };
+        let (function, marker) = (is_same(name), is_same(&names::path_marker(name, *arity)));
+        quote_spanned!(span=> {
+            #[diagnostic::on_unimplemented(
+                message = #message,
+                note = "add `#[differentiable]` to the inherent `impl`, or rename its function"
+            )]
+            trait Unhidden {}
+            #[diagnostic::do_not_recommend]
+            impl<Marker> Unhidden for (#runtime::Yes, Marker) {}
+            #[diagnostic::do_not_recommend]
+            impl Unhidden for (#runtime::No, #runtime::No) {}
+            let _: &dyn Unhidden = &(#function, #marker);
+        })
+    });
+    let import = (path.segments.len() > 1).then(|| bare(path)).into_iter();
+    let (parameters, _, bounds) = block.generics.split_for_impl();
+    Some(quote! {
+        #attributes
+        const _: () = {
+            #(use #import as _;)*
+            fn check #parameters() #bounds { #(#checks)* }
+        };
+    })
+}
+
+/// A path without its generic arguments.
+pub(super) fn bare(path: &syn::Path) -> syn::Path {
+    let mut path = path.clone();
+    path.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
+    path
+}
+
+fn name_of(parameter: &GenericParam) -> &Ident {
+    match parameter {
+        GenericParam::Type(it) => &it.ident,
+        GenericParam::Const(it) => &it.ident,
+        GenericParam::Lifetime(it) => &it.lifetime.ident,
+    }
+}
+
+/// The parameters that `ty` names, with the bounds that name no other.
+fn used_by(ty: &Type, generics: &Generics) -> Generics {
+    let named = syntax::identifiers(ty.to_token_stream());
+    let (used, unused): (Vec<_>, Vec<_>) =
+        generics.params.iter().cloned().partition(|it| named.contains(name_of(it)));
+    let is_free = |tokens: TokenStream| {
+        let is_unused = |word: &Ident| word == "Self" || unused.iter().any(|it| name_of(it) == word);
+        !syntax::identifiers(tokens).iter().any(is_unused)
+    };
+    let used = used.into_iter().map(|mut parameter| {
+        if let GenericParam::Type(it) = &mut parameter {
+            it.bounds = it.bounds.iter().filter(|it| is_free(quote!(#it))).cloned().collect();
+            it.default = None;
+        }
+        parameter
+    });
+    let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+    let predicates = predicates.filter(|it| is_free(quote!(#it))).cloned();
+    signature::bounded(&parse_quote!(<#(#used),*>), predicates)
+}
+
+/// `ty` with `f64` for its type parameters, if that meets their bounds.
+fn example(ty: &Type, generics: &Generics) -> Option<TokenStream> {
+    const OF_FLOATS: &str = "Clone Copy Debug Default Differentiable Display Float FloatConst FloatCore \
+        MoveBy PartialEq PartialOrd Real RealField Scalar Send Sized Sync Tangent";
+    let generics = used_by(ty, generics);
+    let is_parameter = |ty: &Type| generics.type_params().any(|it| it.ident == quote!(#ty).to_string());
+    let is_met = |bound: &TypeParamBound| {
+        let TypeParamBound::Trait(bound) = bound else { return true };
+        let is_listed = |last: &syn::PathSegment| {
+            last.arguments.is_none() && OF_FLOATS.split_whitespace().any(|name| last.ident == name)
+        };
+        bound.path.segments.last().is_some_and(is_listed)
+    };
+    let mut predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+    let all_are_met = generics.type_params().all(|it| it.bounds.iter().all(is_met))
+        && predicates.all(|predicate| match predicate {
+            WherePredicate::Type(it) => is_parameter(&it.bounded_ty) && it.bounds.iter().all(is_met),
+            _ => true,
+        });
+    match syntax::ungrouped_type(ty) {
+        ty if is_parameter(ty) => None,
+        ty if all_are_met => Some(substituted(ty.to_token_stream(), &generics)),
+        Type::Slice(_) => Some(quote!([f64])),
+        Type::Array(_) => Some(quote!([f64; 1])),
+        Type::Path(it) if it.path.segments.len() == 1 => {
+            let head = &it.path.segments[0].ident;
+            (head == "Vec" || head == "Option").then(|| quote!(#head<f64>))
+        }
+        _ => None,
+    }
+}
+
+fn substituted(tokens: TokenStream, generics: &Generics) -> TokenStream {
+    let mut is_lifetime = false;
+    let substitute = |tree: TokenTree| {
+        let follows_tick = is_lifetime;
+        is_lifetime = matches!(&tree, TokenTree::Punct(punct) if punct.as_char() == '\'');
+        match &tree {
+            TokenTree::Group(group) => {
+                Group::new(group.delimiter(), substituted(group.stream(), generics)).into_token_stream()
+            }
+            TokenTree::Ident(_) if follows_tick => Ident::new("static", Span::call_site()).into_token_stream(),
+            TokenTree::Ident(word) => match generics.params.iter().find(|it| name_of(it) == word) {
+                Some(GenericParam::Type(_)) => quote!(f64),
+                Some(GenericParam::Const(syn::ConstParam { ty, .. })) if quote!(#ty).to_string() == "bool" => quote!(true),
+                Some(GenericParam::Const(syn::ConstParam { ty, .. })) => quote!({ 1_u8 as #ty }),
+                _ => tree.into(),
+            },
+            _ => tree.into(),
+        }
+    };
+    tokens.into_iter().map(substitute).collect()
+}

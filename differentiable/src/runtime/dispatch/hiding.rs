@@ -1,0 +1,292 @@
+//! Finds out whether a method without a rule hides the one whose marker was found.
+//!
+//! Rustc tries a receiver's type and each that it derefs to: by value, then by `&`, then by `&mut`,
+//! and each time inherent methods before those of traits. So a method can hide another in two ways.
+//!
+//! - It takes an earlier type. The call site calls the plain name on each such [`Candidate`], beside a
+//!   decoy that returns [`Unhidden`]. One decoy takes `&mut self`, and yields to any method on `Y` or
+//!   `&Y`. The other takes `self`, as nothing lies between `Y` and `&Y`, and is ambiguous with a trait's.
+//! - It is inherent and takes the same type. No call site can tell, so the type's impl says [`HiddenIn`].
+
+use super::{BorrowedSelf, ByMut, ByNumber, ByRef, ByValue, Found, Missing, MovedSelf, Probe};
+use super::{StdPointer, conjure};
+use crate::runtime::{No, Yes};
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+
+/// The method takes its receiver just as the rule does.
+pub struct AsRule;
+/// The same, and a `Vec` has the slice's method as its own.
+pub struct AlsoOnVec;
+/// Pointers may have the method too, as they have `clone`, so that an earlier one proves nothing.
+pub struct Anywhere;
+
+/// A receiver's type that comes before the rule's.
+pub struct Candidate<Y: ?Sized>(PhantomData<Y>);
+pub struct NoCandidate;
+/// What a decoy returns.
+pub struct Unhidden;
+
+/// The [`Candidate`]s among a receiver's pointers: the `First`, the `Last`, and the first if it is not
+/// the last. `Kind` is that of the last.
+pub struct Pointers<First, Outer, Last, Kind>(PhantomData<(First, Outer, Last, Kind)>);
+
+macro_rules! pointers {
+    ($($rank:literal: $($pointer:ident -> $pointee:ident),* => $outer:ty, $last:ident;)*) => {$(
+        impl<A: ?Sized, $($pointee: ?Sized),*> Probe<A, $rank>
+        where
+            $($pointer: StdPointer<Target = $pointee>),*
+        {
+            pub fn __pointers(&self) -> Pointers<Candidate<A>, $outer, Candidate<$last>, <$last as StdPointer>::Kind> {
+                conjure()
+            }
+        }
+    )*};
+}
+pointers! {
+    0: A -> B, B -> C, C -> D, D -> E => Candidate<A>, D;
+    1: A -> B, B -> C, C -> D => Candidate<A>, C;
+    2: A -> B, B -> C => Candidate<A>, B;
+    3: A -> B => NoCandidate, A;
+}
+impl<A: ?Sized> Probe<A, 4> {
+    pub fn __pointers(&self) -> Pointers<NoCandidate, NoCandidate, NoCandidate, ByValue> {
+        conjure()
+    }
+}
+
+impl<T> Probe<T, 0> {
+    /// The type as a candidate by value, if it has a size.
+    pub fn __by_value(&self) -> Candidate<T> {
+        conjure()
+    }
+}
+impl<T: ?Sized> Probe<T, 1> {
+    pub fn __by_value(&self) -> NoCandidate {
+        NoCandidate
+    }
+}
+
+/// Three candidates for the decoy that takes `&mut self`, and one for that which takes `self`.
+type Four<A, B, C = NoCandidate, D = NoCandidate> = (A, (B, (C, (D, ()))));
+
+/// What comes before a method of `Core` that takes its receiver as `Self` says.
+pub trait Follows<'a, Core: ?Sized, Moved, Pointers> {
+    type Candidates;
+}
+
+macro_rules! follows {
+    ($($receiver:ident behind $($kind:ident)|+ => $candidates:ty;)*) => {$($(
+        impl<'a, Core: ?Sized + 'a, Moved, First, Outer, Last>
+            Follows<'a, Core, Moved, Pointers<First, Outer, Last, $kind>> for $receiver
+        {
+            type Candidates = $candidates;
+        }
+    )+)*};
+}
+follows! {
+    ByRef behind ByRef => (Outer, ());
+    ByMut behind ByMut => (Outer, ());
+    ByRef behind ByMut | ByValue => Four<Outer, Last, NoCandidate, Moved>;
+    ByMut behind ByRef | ByValue => Four<Outer, Last, Candidate<&'a Core>, Moved>;
+    ByValue behind ByRef | ByMut | ByValue => Four<Outer, Last>;
+    ByNumber behind ByRef | ByMut | ByValue => Four<Outer, Last>;
+}
+
+/// The markers of `Core` and of its `Elements`, and what may hide the first that was found.
+pub trait Markers<'a, Core: ?Sized, Elements: ?Sized, Moved, Pointers> {
+    type Marker;
+    /// The type whose inherent method would hide the marker's.
+    type Owner: ?Sized;
+    type Candidates;
+}
+
+macro_rules! markers {
+    ($([$($generics:tt)*] $markers:ty, $core:ty, $pointers:ty => $marker:ty, $owner:ty, $candidates:ty;)*) => {$(
+        impl<'a, $($generics)*, E: ?Sized, Moved> Markers<'a, $core, E, Moved, $pointers> for $markers {
+            type Marker = $marker;
+            type Owner = $owner;
+            type Candidates = $candidates;
+        }
+    )*};
+}
+markers! {
+    [C: ?Sized, P] (Missing, Missing), C, P => Missing, Unhidden, ();
+    [C: ?Sized, P, K, R, M] (Found<K, R>, M), C, P => Found<K, R>, C, ();
+    [C: ?Sized, P, K, R] (Missing, Found<K, R>), C, P => Found<K, R>, E, ();
+    [C: ?Sized, P, K: Follows<'a, C, Moved, P> + Owned<C>, R, M] (Found<K, R, AsRule>, M), C, P
+        => Found<K, R>, K::Owner, K::Candidates;
+    [C: ?Sized, P, K: Follows<'a, C, Moved, P>, R, M] (Found<K, R, AlsoOnVec>, M), C, P
+        => Found<K, R>, Unhidden, K::Candidates;
+    [T, P, K: Follows<'a, Vec<T>, Moved, P>, R] (Missing, Found<K, R, AlsoOnVec>), Vec<T>, P
+        => Found<K, R>, Unhidden, K::Candidates;
+    [T: 'a, const N: usize, F, O, L, Kind, K, R] (Missing, Found<K, R, AlsoOnVec>), [T; N], Pointers<F, O, L, Kind>
+        => Found<K, R>, Unhidden, Four<F, Candidate<&'a mut [T; N]>, Candidate<[T; N]>>;
+    [C: ?Sized + 'a, F, O, L, Kind, K, R] (Missing, Found<K, R, AsRule>), C, Pointers<F, O, L, Kind>
+        => Found<K, R>, E, Four<F, Candidate<&'a mut C>, Moved>;
+}
+
+/// The type whose inherent method would hide that of a marker on `Core`.
+pub trait Owned<Core: ?Sized> {
+    type Owner: ?Sized;
+}
+
+macro_rules! owned {
+    ($($receiver:ident => $owner:ty),*) => {$(
+        impl<Core: ?Sized> Owned<Core> for $receiver {
+            type Owner = $owner;
+        }
+    )*};
+}
+// A float's rule is that of its inherent method.
+owned!(ByRef => Core, ByMut => Core, ByValue => Core, ByNumber => Unhidden);
+
+/// A marker, and the `Candidates` that are yet to be tried. Where there is none, the plain name is
+/// called on a `Decoy`, which has it as an inherent method.
+pub struct Search<Marker, Owner: ?Sized, Candidates, Decoy>(
+    PhantomData<(Marker, *const Owner, Candidates, Decoy)>,
+);
+
+pub fn search<'a, Core: ?Sized, Elements: ?Sized, Moved, P, M, Decoy>(
+    _: (&Core, &mut Elements, Moved, P),
+    _: M,
+    _: Decoy,
+) -> Search<M::Marker, M::Owner, M::Candidates, Decoy>
+where
+    M: Markers<'a, Core, Elements, Moved, P>,
+{
+    conjure()
+}
+
+pub trait Candidates<Decoy> {
+    type First: ?Sized;
+    type Rest;
+}
+impl<Decoy> Candidates<Decoy> for () {
+    type First = Decoy;
+    type Rest = ();
+}
+impl<Decoy, Rest> Candidates<Decoy> for (NoCandidate, Rest) {
+    type First = Decoy;
+    type Rest = Rest;
+}
+impl<Decoy, Y: ?Sized, Rest> Candidates<Decoy> for (Candidate<Y>, Rest) {
+    type First = Y;
+    type Rest = Rest;
+}
+
+impl<M, Owner: ?Sized, C: Candidates<Decoy>, Decoy> Search<M, Owner, C, Decoy> {
+    pub fn __candidate<'a>(&self) -> &'a mut C::First {
+        unreachable!()
+    }
+
+    /// Goes on with `__next`, given what the call on the candidate returned.
+    pub fn __after<T>(&self, _: T) -> Probe<(T, Search<M, Owner, C::Rest, Decoy>), 0> {
+        Probe::new()
+    }
+
+    /// Ends with `__unless_hidden`.
+    pub fn __named<const KEY: u64, Impl, Std>(
+        &self,
+    ) -> Probe<(Name<KEY>, Impl, Std, *const Owner, M), 0> {
+        Probe::new()
+    }
+}
+
+impl<Rest> Probe<(Unhidden, Rest), 0> {
+    pub fn __next(&self) -> Rest {
+        conjure()
+    }
+}
+impl<T, M, Owner: ?Sized, C, Decoy> Probe<(T, Search<M, Owner, C, Decoy>), 1> {
+    pub fn __next(&self) -> Search<Missing, Unhidden, (), Decoy> {
+        conjure()
+    }
+}
+
+/// A function's name and arity, by their [`key`](crate::runtime::key).
+pub struct Name<const KEY: u64>;
+
+/// If `HIDDEN`, `Owner` has an inherent function of this name that has no rule. `Impl` is a type of
+/// the crate that says so, and `Std` a flag for whether `Owner` is std's.
+pub trait HiddenIn<Impl, Owner: ?Sized, Std, const HIDDEN: bool> {}
+
+/// `If::<B>::Flag` is `B` as a type.
+pub struct If<const B: bool>;
+pub trait AsFlag {
+    type Flag;
+}
+impl AsFlag for If<true> {
+    type Flag = Yes;
+}
+impl AsFlag for If<false> {
+    type Flag = No;
+}
+
+impl<N: HiddenIn<Impl, Owner, Std, true>, Impl, Std, Owner: ?Sized, M>
+    Probe<(N, Impl, Std, *const Owner, M), 0>
+{
+    pub fn __unless_hidden(&self) -> Missing {
+        Missing
+    }
+}
+impl<N, Owner: ?Sized, M> Probe<(N, (), (), *const Owner, M), 1> {
+    pub fn __unless_hidden(&self) -> M {
+        conjure()
+    }
+}
+
+/// For a call by path, once its owner has been inferred: `path_named(..).__hider()` is [`Hider`] if an
+/// inherent function may be what the path means.
+pub fn path_named<const KEY: u64, Impl, Owner: ?Sized>(
+    _: PhantomData<Owner>,
+) -> Probe<(Name<KEY>, Impl, *const Owner), 0> {
+    Probe::new()
+}
+
+pub struct Hider;
+
+macro_rules! hiders {
+    ($($rank:literal $owner:ty),*) => {$(
+        impl<N: HiddenIn<Impl, T, No, true>, Impl, T> Probe<(N, Impl, *const $owner), $rank> {
+            pub fn __hider(&self) -> Hider {
+                Hider
+            }
+        }
+    )*};
+}
+hiders!(0 BorrowedSelf<T>, 1 MovedSelf<T>, 2 T);
+
+impl<N, Owner: ?Sized> Probe<(N, (), *const Owner), 3> {
+    #[inline(always)]
+    pub fn __hider(&self) -> Unhidden {
+        Unhidden
+    }
+}
+
+/// Whether the call can go ahead, given the gate of its plain arm.
+#[diagnostic::on_unimplemented(
+    message = "cannot differentiate this call: an inherent function without a derivative has the name of a trait's",
+    label = "this may mean the inherent function",
+    note = "add `#[differentiable]` to the inherent `impl`, or call the trait's as `<Type as Trait>::name(..)`"
+)]
+pub trait Unambiguous<Gate> {}
+#[diagnostic::do_not_recommend]
+impl<Gate> Unambiguous<Gate> for Unhidden {}
+#[diagnostic::do_not_recommend]
+impl Unambiguous<super::Open> for Hider {}
+
+#[inline(always)]
+pub fn unambiguous<Gate>(_: Gate, _: impl Unambiguous<Gate>) {}
+
+impl<T> Probe<(T, T), 0> {
+    /// Whether two paths lead to one function.
+    pub fn __are_same(&self) -> Yes {
+        conjure()
+    }
+}
+impl<A, B> Probe<(A, B), 1> {
+    pub fn __are_same(&self) -> No {
+        conjure()
+    }
+}
