@@ -46,6 +46,8 @@ pub fn expand(input: &Input) -> TokenStream {
     );
     let (generics, _, where_clause) = generics.split_for_impl();
 
+    let visits = visits(input);
+
     // `end` lets rustc see that a recursive shadow is `Sized` without looking at the others.
     quote! {
         #[allow(dead_code, unnameable_types, unreachable_pub, missing_debug_implementations)]
@@ -57,6 +59,7 @@ pub fn expand(input: &Input) -> TokenStream {
         impl #generics #runtime::Mirror for #self_type #where_clause {
             type Shadow = #name #arguments;
             const AUTHOR: #runtime::Author = #runtime::Author::User;
+            #visits
         }
         impl<#declared> ::core::marker::Copy for #shadow {}
         impl<#declared> ::core::clone::Clone for #shadow {
@@ -70,6 +73,7 @@ pub fn expand(input: &Input) -> TokenStream {
             type Floats = #runtime::Yes;
             type Real = #runtime::No;
             const POINTERS: ::core::primitive::bool = #pointers;
+            const USER_DEFINED: ::core::primitive::bool = true;
             #[inline(always)]
             fn zero() -> Self {
                 Self { #(#slots: #runtime::Shadow::zero(),)* end: () }
@@ -88,6 +92,38 @@ pub fn expand(input: &Input) -> TokenStream {
         impl<#declared> #runtime::Varying for #shadow {}
         #read_only
         #(#fields)*
+    }
+}
+
+/// The methods of `Mirror` that go through the fields, with which a clone is checked.
+fn visits(input: &Input) -> TokenStream {
+    let runtime = paths::runtime();
+    let arms = |method: TokenStream, is_numbered: bool| -> TokenStream {
+        let arm = |(number, variant): (u64, &Variant)| {
+            let pattern = input.value_pattern(variant, "own");
+            let number = is_numbered.then(|| quote!(__visitor.word(#number);));
+            let calls = variant.fields.iter().map(|field| {
+                let (verdict, binding) = (checks::verdict(input, field), field.binding("own"));
+                quote!(#runtime::ShadowIf::<#verdict>::#method(#binding, __visitor);)
+            });
+            quote!(#pattern => { #number #(#calls)* })
+        };
+        (0..).zip(&input.variants).map(arm).collect()
+    };
+    if input.variants.is_empty() {
+        return TokenStream::new();
+    }
+    let digests = arms(quote!(digest_field), input.variants.len() > 1);
+    let tags = arms(quote!(tag_field), false);
+    quote! {
+        #[inline]
+        fn digest_into(__this: &Self, __visitor: &mut #runtime::Digest) {
+            match __this { #digests }
+        }
+        #[inline]
+        fn tag_floats(__this: &mut Self, __visitor: &mut #runtime::Tags) {
+            match __this { #tags }
+        }
     }
 }
 

@@ -57,7 +57,7 @@ fn a_hidden_method_is_still_reached_through_its_trait() {
     fn f(x: &[f64]) -> f64 {
         let disc = Disc(x[0]);
         let object: &dyn Figure = &disc;
-        generic(&disc) * object.area() + <Disc as Figure>::area(&disc) * Disc(2.0).area()
+        generic(&disc) * object.area() + Figure::area(&disc) * Disc(2.0).area()
     }
     check!(f, [0.7]);
 }
@@ -97,7 +97,9 @@ fn generic_types_are_searched_too() {
     }
     #[differentiable]
     fn f(x: &[f64]) -> f64 {
-        Ring(&[x[0], x[1]]).area() * Twice(Disc(x[0])).area()
+        Ring(&[x[0], x[1]]).area()
+            * Twice(Disc(x[0])).area()
+            * Twice(Disc(x[1])).scaled(|size| size)
     }
     check!(f, [0.7, 1.3]);
 }

@@ -131,18 +131,19 @@ impl Arguments {
 
     /// Refuses each parameter in `wrt` whose type can have no derivative. A generic one may have one.
     pub fn check_named(&self, signature: &Signature, types: &Types) -> TokenStream {
-        let check = |path: &syn::Path| {
-            let input = signature.inputs.iter().find(|input| is_named(input, path))?;
-            let FnArg::Typed(syn::PatType { ty, .. }) = input else { return None };
-            let message = format!(
-                "cannot differentiate with respect to `{}`: its type has no derivative",
-                syntax::segment(path, 0)?
-            );
-            let (runtime, shadow) = (names::runtime(), types.shadow(ty));
-            (!types.is_generic(ty)).then(|| quote_spanned! {names::generated(path.span())=>
+        let check =
+            |path: &syn::Path| {
+                let input = signature.inputs.iter().find(|input| is_named(input, path))?;
+                let FnArg::Typed(syn::PatType { ty, .. }) = input else { return None };
+                let message = format!(
+                    "cannot differentiate with respect to `{}`: its type has no derivative",
+                    syntax::segment(path, 0)?
+                );
+                let (runtime, shadow) = (names::runtime(), types.shadow(ty));
+                (!types.is_generic(ty)).then(|| quote_spanned! {names::generated(path.span())=>
                 const _: () = ::core::assert!(!<#shadow as #runtime::Shadow>::INERT, #message);
             })
-        };
+            };
         self.wrt.iter().flat_map(|list| list.iter()).filter_map(check).collect()
     }
 }

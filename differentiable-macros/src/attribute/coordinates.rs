@@ -27,6 +27,9 @@ pub(super) fn expand(block: &ItemImpl) -> TokenStream {
         impl #parameters #rt::Mirror for #this #bounds {
             type Shadow = #shadow;
             const AUTHOR: #rt::Author = #rt::Author::User;
+            fn digest_into(this: &Self, digest: &mut #rt::Digest) {
+                digest.part(&#rt::Coordinates::coordinates(this));
+            }
         }
         #attributes
         impl #parameters #rt::Differentiable for #this #bounds {

@@ -100,9 +100,13 @@ pub(super) fn invoke(block: &ItemImpl, generics: &Generics) -> Option<TokenStrea
 /// `find_hiders! { impl<..> Trait for Type {} functions }`. Without a trait, they are std's.
 pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
     let parser = |input: ParseStream| {
-        Ok((input.parse::<ItemImpl>()?, Punctuated::<Function, Token![,]>::parse_terminated(input)?))
+        Ok((
+            input.parse::<ItemImpl>()?,
+            Punctuated::<Function, Token![,]>::parse_terminated(input)?,
+        ))
     };
-    let (block, functions) = syn::parse::Parser::parse2(parser, syntax::with_visible_groups(tokens))?;
+    let (block, functions) =
+        syn::parse::Parser::parse2(parser, syntax::with_visible_groups(tokens))?;
     let functions: Vec<_> = functions.into_iter().collect();
     Ok(recorded(&block.self_ty, &block.generics, &functions)
         .or_else(|| refused(&block, &functions))
@@ -113,7 +117,11 @@ pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
 ///
 /// In a module where no trait is in scope but a decoy, `Type::name` is the inherent function or else
 /// the decoy's constant, and their sizes differ.
-pub(super) fn recorded(ty: &Type, generics: &Generics, functions: &[Function]) -> Option<TokenStream> {
+pub(super) fn recorded(
+    ty: &Type,
+    generics: &Generics,
+    functions: &[Function],
+) -> Option<TokenStream> {
     let (example, runtime, attributes) = (example(ty, generics)?, names::runtime(), generated(&[]));
     let generics = used_by(ty, generics);
     let (parameters, _, bounds) = generics.split_for_impl();
@@ -130,7 +138,7 @@ pub(super) fn recorded(ty: &Type, generics: &Generics, functions: &[Function]) -
             }>>::#name) == 0;
         });
         impls.extend(quote! {
-            impl #parameters #runtime::HiddenIn<inherent::Impl, #ty, inherent::Std, { inherent::#answer }>
+            impl #parameters #runtime::HiddenIn<inherent::Impl, #ty, { inherent::#answer }>
             for #runtime::Name<#key> #bounds {}
         });
     }
@@ -149,7 +157,6 @@ pub(super) fn recorded(ty: &Type, generics: &Generics, functions: &[Function]) -
                 impl<T: ?::core::marker::Sized> Decoys for T {}
                 const IS_OWN: bool = <#runtime::Mirrored<Asked<true>>>::IS_OWN;
                 const IS_STD: bool = <#runtime::Mirrored<Asked<true>>>::IS_STD;
-                pub(super) type Std = <#runtime::If<IS_STD> as #runtime::AsFlag>::Flag;
                 #answers
             }
             impl inherent::Example<true> for inherent::Impl { type Type = #example; }
@@ -166,7 +173,8 @@ fn refused(block: &ItemImpl, functions: &[Function]) -> Option<TokenStream> {
     if block.generics.type_params().any(|parameter| named.path.is_ident(&parameter.ident)) {
         return None;
     }
-    let (runtime, attributes, span) = (names::runtime(), generated(&[]), names::generated(ty.span()));
+    let (runtime, attributes, span) =
+        (names::runtime(), generated(&[]), names::generated(ty.span()));
     let checks = functions.iter().filter(|it| !it.is_generic).map(|Function { name, arity, .. }| {
         let message = format!(
             "cannot differentiate this impl: an inherent `{name}` without a derivative hides the trait's"
@@ -220,7 +228,8 @@ fn used_by(ty: &Type, generics: &Generics) -> Generics {
     let (used, unused): (Vec<_>, Vec<_>) =
         generics.params.iter().cloned().partition(|it| named.contains(name_of(it)));
     let is_free = |tokens: TokenStream| {
-        let is_unused = |word: &Ident| word == "Self" || unused.iter().any(|it| name_of(it) == word);
+        let is_unused =
+            |word: &Ident| word == "Self" || unused.iter().any(|it| name_of(it) == word);
         !syntax::identifiers(tokens).iter().any(is_unused)
     };
     let used = used.into_iter().map(|mut parameter| {
@@ -240,7 +249,8 @@ fn example(ty: &Type, generics: &Generics) -> Option<TokenStream> {
     const OF_FLOATS: &str = "Clone Copy Debug Default Differentiable Display Float FloatConst FloatCore \
         MoveBy PartialEq PartialOrd Real RealField Scalar Send Sized Sync Tangent";
     let generics = used_by(ty, generics);
-    let is_parameter = |ty: &Type| generics.type_params().any(|it| it.ident == quote!(#ty).to_string());
+    let is_parameter =
+        |ty: &Type| generics.type_params().any(|it| it.ident == quote!(#ty).to_string());
     let is_met = |bound: &TypeParamBound| {
         let TypeParamBound::Trait(bound) = bound else { return true };
         let is_listed = |last: &syn::PathSegment| {
@@ -251,7 +261,9 @@ fn example(ty: &Type, generics: &Generics) -> Option<TokenStream> {
     let mut predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
     let all_are_met = generics.type_params().all(|it| it.bounds.iter().all(is_met))
         && predicates.all(|predicate| match predicate {
-            WherePredicate::Type(it) => is_parameter(&it.bounded_ty) && it.bounds.iter().all(is_met),
+            WherePredicate::Type(it) => {
+                is_parameter(&it.bounded_ty) && it.bounds.iter().all(is_met)
+            }
             _ => true,
         });
     match syntax::ungrouped_type(ty) {
@@ -274,12 +286,19 @@ fn substituted(tokens: TokenStream, generics: &Generics) -> TokenStream {
         is_lifetime = matches!(&tree, TokenTree::Punct(punct) if punct.as_char() == '\'');
         match &tree {
             TokenTree::Group(group) => {
-                Group::new(group.delimiter(), substituted(group.stream(), generics)).into_token_stream()
+                Group::new(group.delimiter(), substituted(group.stream(), generics))
+                    .into_token_stream()
             }
-            TokenTree::Ident(_) if follows_tick => Ident::new("static", Span::call_site()).into_token_stream(),
+            TokenTree::Ident(_) if follows_tick => {
+                Ident::new("static", Span::call_site()).into_token_stream()
+            }
             TokenTree::Ident(word) => match generics.params.iter().find(|it| name_of(it) == word) {
                 Some(GenericParam::Type(_)) => quote!(f64),
-                Some(GenericParam::Const(syn::ConstParam { ty, .. })) if quote!(#ty).to_string() == "bool" => quote!(true),
+                Some(GenericParam::Const(syn::ConstParam { ty, .. }))
+                    if quote!(#ty).to_string() == "bool" =>
+                {
+                    quote!(true)
+                }
                 Some(GenericParam::Const(syn::ConstParam { ty, .. })) => quote!({ 1_u8 as #ty }),
                 _ => tree.into(),
             },

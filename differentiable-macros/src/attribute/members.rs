@@ -209,15 +209,18 @@ pub(super) fn declaration(
         ..Owner::default()
     };
     let object = is_dyn_compatible(&declaration).then(|| {
-        let (runtime, name, attributes) = (names::runtime(), &declaration.ident, generated(&declaration.attrs));
+        let (runtime, name, attributes) =
+            (names::runtime(), &declaration.ident, generated(&declaration.attrs));
         let (parameters, given, bounds) = declaration.generics.split_for_impl();
         let (send, sync) = (quote!(+ ::core::marker::Send), quote!(+ ::core::marker::Sync));
         let markers = [quote!(), send.clone(), sync.clone(), quote!(#send #sync)];
-        let each = markers.map(|markers| quote! {
-            #attributes
-            impl #parameters #runtime::Mirror for dyn #name #given #markers + '_ #bounds {
-                type Shadow = #runtime::Object;
-                const AUTHOR: #runtime::Author = #runtime::Author::User;
+        let each = markers.map(|markers| {
+            quote! {
+                #attributes
+                impl #parameters #runtime::Mirror for dyn #name #given #markers + '_ #bounds {
+                    type Shadow = #runtime::Object;
+                    const AUTHOR: #runtime::Author = #runtime::Author::User;
+                }
             }
         });
         quote!(#(#each)*)

@@ -50,7 +50,10 @@ const REFUSED: &[(&str, &str)] = &[
 ];
 
 fn functions(block: &ItemImpl) -> impl Iterator<Item = &syn::Ident> {
-    block.items.iter().filter_map(|item| if let ImplItem::Fn(it) = item { Some(&it.sig.ident) } else { None })
+    block
+        .items
+        .iter()
+        .filter_map(|item| if let ImplItem::Fn(it) = item { Some(&it.sig.ident) } else { None })
 }
 
 /// The module of std whose trait `block` seems to implement. [`Overload::confirm`] has rustc check that.
@@ -122,7 +125,8 @@ impl Overload {
             "AsRef" => &[(&block.self_ty, "as_ref")],
             _ => &[],
         };
-        let conditions: Vec<_> = block.attrs.iter().filter(|it| it.path().is_ident("cfg")).collect();
+        let conditions: Vec<_> =
+            block.attrs.iter().filter(|it| it.path().is_ident("cfg")).collect();
         let lookup = |(ty, name): &(&Type, &str)| {
             let names_self = syntax::identifiers(quote!(#ty)).iter().any(|word| word == "Self");
             let items = hiding::recorded(ty, &block.generics, &[hiding::Function::new(name, 1)]);

@@ -61,10 +61,12 @@ impl Emitter<'_> {
     ) -> Crossing<'c> {
         let (name, kept) = (&saved.name, self.name("kept"));
         if saved.how == Saving::Read {
-            self.at(
-                saved.borrow.span,
-                |this| forward!(this, let #kept = rt::probe(&#name).kept(&#name);),
-            );
+            self.at(saved.borrow.span, |this| {
+                forward!(this,
+                    let #kept = rt::probe(&#name).kept(&#name);
+                    rt::probe(#kept.original(&#name)).confirm_kept(&#kept, &#name);
+                )
+            });
         }
         let border = self.slots.contains_key(&saved.var).then(|| {
             let operand = self.expr(&saved.borrow, Use::Value);
@@ -95,7 +97,11 @@ impl Emitter<'_> {
             _ => (code!(self.span => &#name), code!(self.span => Itself)),
         };
         (
-            code!(self.span => rt::keep(#value, rt::#how)),
+            code!(self.span => {
+                let kept = rt::keep(#value, rt::#how);
+                rt::probe(#value).confirm_kept(&kept, #value);
+                kept
+            }),
             code!(self.span => #(let #border = #border.changed(tape, #value);)*),
         )
     }

@@ -1,6 +1,6 @@
 //! The first-order operators as plain functions over a [`DifferentiableFn`].
 
-use crate::runtime::{self, Argument, Assembly, Everywhere, LossAlone, Recording};
+use crate::runtime::{self, Argument, Assembly, Everywhere, LossAlone, Recording, Repeatable};
 use crate::{Differentiable, DifferentiableFn, Matrix, Scalar};
 use core::marker::PhantomData;
 
@@ -115,7 +115,7 @@ pub fn differential<I: Differentiable + Clone, O: Differentiable>(
     at: I,
     function: &(impl DifferentiableFn<I, O> + ?Sized),
 ) -> impl Fn(Of<I>) -> Of<O> {
-    move |direction| push_forward(at.clone(), &direction, function).1
+    move |direction| push_forward(Repeatable::again(&at), &direction, function).1
 }
 
 /// The function's value, with its [`differential()`].
@@ -123,7 +123,7 @@ pub fn value_with_differential<I: Differentiable + Clone, O: Differentiable>(
     at: I,
     function: &(impl DifferentiableFn<I, O> + ?Sized),
 ) -> (O, impl Fn(Of<I>) -> Of<O>) {
-    (function.call(at.clone()), differential(at, function))
+    (function.call(Repeatable::again(&at)), differential(at, function))
 }
 
 /// The Jacobian in `f64`, in the mode that takes fewer passes.
@@ -140,7 +140,9 @@ where
     let inputs = at.zero_tangent();
     let mut assembly = Assembly::new(PhantomData, Everywhere, &inputs);
     while !assembly.prefers_reverse() && !assembly.is_complete() {
-        assembly.add_column(&push_forward(at.clone(), &assembly.direction(&inputs), function).1);
+        assembly.add_column(
+            &push_forward(Repeatable::again(&at), &assembly.direction(&inputs), function).1,
+        );
     }
     if assembly.prefers_reverse() {
         let (value, pullback) = value_with_pullback(at, function);

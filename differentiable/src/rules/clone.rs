@@ -1,8 +1,9 @@
-//! `clone` and its relatives. A clone is taken on trust to be a copy, whoever wrote it.
+//! `clone` and its relatives. Each rule that clones checks that it got a copy.
 
 use super::cells::{Outcome, Undone, undoable};
 use crate::runtime::{
-    Address, Buffer, Deferred, Mirror, Mode, Mut, Not, Pullback, Ref, Shadow, Slice, When, erased,
+    Address, Buffer, Deferred, Mirror, Mode, Mut, Not, Original, Pullback, Ref, Shadow, Slice,
+    When, checked_clone, confirm_clones, erased,
 };
 use alloc::vec::Vec;
 use differentiable_macros::rules;
@@ -51,7 +52,7 @@ impl<T: Mirror + ?Sized> CloneRules<T> for T {
         T: Clone,
     {
         let (shadow, pullback) = clone_of(tape, this);
-        (self.clone(), shadow, pullback)
+        (checked_clone(self), shadow, pullback)
     }
 
     fn clone_from<M: Mode>(
@@ -64,6 +65,7 @@ impl<T: Mirror + ?Sized> CloneRules<T> for T {
         T: Clone,
     {
         self.clone_from(source);
+        Original::of(source).confirm(self);
         let (cell, (shadow, pullback)) = (this.cell(tape), clone_of(tape, original));
         cell.store(tape, shadow);
         ((), (), erased(tape, move |()| (Mut::zero(), pullback.run(cell.take()).0)))
@@ -90,7 +92,9 @@ impl<T: Mirror + Clone> ToVecRules<T> for [T] {
         tape: &M,
         (this,): (Ref<Slice<T::Shadow>>,),
     ) -> Copying<T, T::Shadow> {
-        undoable(tape, || (self.to_vec(), Buffer::new(this.get().duplicate(tape.either()))))
+        let clones = self.to_vec();
+        confirm_clones(self, &clones);
+        undoable(tape, || (clones, Buffer::new(this.get().duplicate(tape.either()))))
     }
 
     fn to_owned<M: Mode>(

@@ -5,8 +5,8 @@ use super::cells::{Filled, Outcome, Swapped, View, into_cells, swap_cells};
 use super::conversion::cast::{Recast, Recasting};
 use super::lift::Lift;
 use crate::runtime::{
-    Any, Buffer, Function, Mirror, Mode, Mut, Nil, Pullback, Shadow, ShadowOf, Slice, erased,
-    nothing,
+    Any, Buffer, Confirms, Function, Mirror, Mode, Mut, Nil, Pullback, Shadow, ShadowOf, Slice,
+    erased, nothing,
 };
 use alloc::vec::Vec;
 use core::mem;
@@ -17,13 +17,15 @@ use num_traits::{NumCast, ToPrimitive};
 
 /// `vec![value; n]`
 #[rules]
-fn repeat_vec<T: Clone, M: Mode, S: Lift>(
+fn repeat_vec<T: Clone, M: Mode, S: Lift + Confirms<T>>(
     tape: &M,
     (Any(shadow), _): (Any<S>, Nil),
     value: T,
     n: usize,
 ) -> Outcome<Vec<T>, S::Lifted<Buffer<S>>, (Any<S>, Nil)> {
+    let original = S::original(&value);
     let values = alloc::vec![value; n];
+    S::confirm_all(original, &values);
     let count = if S::INERT { 0 } else { n };
     let start = tape.cells(count);
     let filled = Filled::new(tape, start, count, shadow);

@@ -2,7 +2,9 @@
 
 use super::cells::{Outcome, Undone, undoable};
 use super::lift::Lift;
-use crate::runtime::{Any, Boxed, Flag, Mirror, Mode, Mut, No, Pointer, ShadowOf, Yes, erased};
+use crate::runtime::{
+    Any, Boxed, Flag, Mirror, Mode, Mut, No, Original, Pointer, ShadowOf, Yes, erased,
+};
 use alloc::{boxed::Box, rc::Rc, sync::Arc};
 use differentiable_macros::rules;
 
@@ -45,6 +47,7 @@ macro_rules! shared_pointers {
                 undoable(tape, move || {
                     let cell = owner.cell(tape);
                     if $pointer::strong_count(this) > 1 {
+                        Original::of::<T>(this).confirm($pointer::make_mut(this));
                         cell.set(cell.get().unshare(tape.either()));
                     }
                     ($pointer::make_mut(this), Mut::new(Pointer::follow(cell, true, tape)))

@@ -57,6 +57,14 @@ impl<T: Scalar, P: Perturbation<T>> Orders for Dual<T, P> {
 
 impl<T: Scalar, P: Perturbation<T>> Mirror for Dual<T, P> {
     type Shadow = Real<Self>;
+    #[inline]
+    fn digest_into(this: &Self, digest: &mut crate::runtime::Digest) {
+        digest.part(&this.value);
+    }
+    #[inline]
+    fn tag_floats(this: &mut Self, tags: &mut crate::runtime::Tags) {
+        T::tag_floats(&mut this.value, tags);
+    }
 }
 
 impl<T: Scalar, P: Perturbation<T>> Number<Self> for Dual<T, P> {

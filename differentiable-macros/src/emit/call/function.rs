@@ -104,7 +104,8 @@ impl Emitter<'_> {
                 self.arguments(&call.operands, false, arguments);
             }
             let Arguments { ruled: values, shadows, .. } = &*arguments;
-            return code!(self.span => #ruled(tape, (#(#shadows,)*), #(#values),*));
+            let outcome = code!(self.span => #ruled(tape, (#(#shadows,)*), #(#values),*));
+            return self.unless_hidden(path, arity, outcome);
         }
         self.arguments(&call.operands, true, arguments);
         let marker = names::path_marker(&last.ident, arity);
@@ -132,12 +133,10 @@ impl Emitter<'_> {
             }
             _ => code!(self.span => rt::unknown::<()>()),
         };
-        let check = self.path_check(path, arity);
         let plain = code!(self.span => {
             let first = #first;
             let value = #path(#(#plain),*);
             rt::probe_self(owner, &value, first).infer_self();
-            #check
             value
         });
         let implementor =

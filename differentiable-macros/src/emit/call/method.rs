@@ -44,7 +44,8 @@ impl Emitter<'_> {
         self.add_arguments(rest, operands, true, arguments);
 
         let (this, arity) = (&reached.value, call.operands.len());
-        let (rule, marker) = (names::rule(name, arity), self.method_marker(this, name, arity));
+        let (rule, marker) =
+            (names::rule(name, arity), self.method_marker(this, name, arity, access.lends));
         let flag =
             |set: bool| if set { code!(self.span => rt::Yes) } else { code!(self.span => rt::No) };
         let (moves, lends) = (flag(access.moves), flag(access.lends));

@@ -91,6 +91,17 @@ macro_rules! flat_type {
 
             impl<$($generics)*> Mirror for $type {
                 type Shadow = $shadow;
+                #[inline]
+                fn digest_into(this: &Self, digest: &mut crate::runtime::Digest) {
+                    <$shadow as Floats<$float>>::map(Flat::parts(this), |float: $float| digest.part(&float));
+                }
+                #[inline]
+                fn tag_floats(this: &mut Self, tags: &mut crate::runtime::Tags) {
+                    *this = Self::from_parts(<$shadow as Floats<$float>>::map(Flat::parts(&*this), |mut float: $float| {
+                        Mirror::tag_floats(&mut float, tags);
+                        float
+                    }));
+                }
             }
 
             impl<$($generics)*> Differentiable for $type {

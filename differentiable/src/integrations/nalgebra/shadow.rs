@@ -205,6 +205,9 @@ macro_rules! carriers {
     ($([$($generics:tt)*] $shadow:ty => $run:ty, |$this:pat_param| $get:expr $(, |$adjoint:ident| $back:expr)?;)*) => {$(
         impl<T: Scalar, $($generics)*> Carrier<T> for $shadow {
             type Run = $run;
+            $(fn owned_floats(this: &mut Self) -> &mut [T] {
+                Self::$floats(this)
+            })?
             #[inline(always)]
             fn run(self) -> $run {
                 let $this = self;
@@ -237,10 +240,14 @@ where
     T: nalgebra::Scalar,
 {
     type Run: Run<T> + Carrier<T, Run = Self::Run>;
+    /// None, for a view.
+    fn owned_floats(_this: &mut Self) -> &mut [T] {
+        &mut []
+    }
 }
 
 macro_rules! stored {
-    ($([$($generics:tt)*] $storage:ty, $rows:ty, $columns:ty => $run:ty;)*) => {$(
+    ($([$($generics:tt)*] $storage:ty, $rows:ty, $columns:ty => $run:ty $(, $floats:ident)?;)*) => {$(
         impl<T: Scalar, $($generics)*> Stored<T, $rows, $columns> for $storage
         where
             Self: Storage<T, $rows, $columns>,
@@ -250,8 +257,8 @@ macro_rules! stored {
     )*};
 }
 stored! {
-    [const R: usize, const C: usize] ArrayStorage<T, R, C>, Const<R>, Const<C> => Fixed<T, R, C>;
-    [R: Dim, C: Dim] VecStorage<T, R, C>, R, C => Dynamic<T>;
+    [const R: usize, const C: usize] ArrayStorage<T, R, C>, Const<R>, Const<C> => Fixed<T, R, C>, as_mut_slice;
+    [R: Dim, C: Dim] VecStorage<T, R, C>, R, C => Dynamic<T>, as_mut_slice;
     [const R: usize, const C: usize, A: Dim, B: Dim] ViewStorage<'_, T, Const<R>, Const<C>, A, B>, Const<R>, Const<C> => Fixed<T, R, C>;
     [const R: usize, A: Dim, B: Dim] ViewStorage<'_, T, Const<R>, Dyn, A, B>, Const<R>, Dyn => Dynamic<T>;
     [C: Dim, A: Dim, B: Dim] ViewStorage<'_, T, Dyn, C, A, B>, Dyn, C => Dynamic<T>;
@@ -260,6 +267,13 @@ stored! {
 #[diagnostic::do_not_recommend]
 impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> Mirror for Matrix<T, R, C, S> {
     type Shadow = S::Run;
+    fn digest_into(this: &Self, digest: &mut crate::runtime::Digest) {
+        digest.word(this.nrows() as u64);
+        digest.sequence(this.iter());
+    }
+    fn tag_floats(this: &mut Self, tags: &mut crate::runtime::Tags) {
+        crate::runtime::tag_each(S::owned_floats(&mut this.data), tags);
+    }
 }
 
 /// A value whose shadow is a run.

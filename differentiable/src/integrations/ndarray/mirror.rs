@@ -101,8 +101,12 @@ impl<T: Element> Storage<T> for ViewRepr<&mut T> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Element, S: Storage<T>, D> Mirror for ArrayBase<S, D, T> {
+impl<T: Element, S: Storage<T>, D: Dimension> Mirror for ArrayBase<S, D, T> {
     type Shadow = <S as Storage<T>>::Shadow;
+    fn digest_into(this: &Self, digest: &mut crate::runtime::Digest) {
+        this.shape().iter().for_each(|&len| digest.word(len as u64));
+        digest.sequence(this.iter());
+    }
 }
 
 #[diagnostic::do_not_recommend]

@@ -3,15 +3,16 @@
 use crate::rules::cells::{Outcome, Undone, View, clone_cells, readable, undoable};
 use crate::rules::sequence::slice::Shared;
 use crate::runtime::{
-    Boxed, Buffer, Flag, Maybe, Mirror, Mode, Real, Shadow, ShadowOf, Slice, Tape, erased,
-    for_each_tuple, nothing,
+    Boxed, Buffer, Flag, Maybe, Mirror, Mode, Real, Shadow, ShadowOf, Slice, Tape, confirm_clones,
+    erased, for_each_tuple, nothing,
 };
 use alloc::{boxed::Box, rc::Rc, sync::Arc, vec::Vec};
 use differentiable_macros::rules;
 
-/// Each line gives the new shadow and a closure from its adjoint to the old one's.
+/// Each line gives the new shadow and a closure from its adjoint to the old one's, and then a check
+/// of the result if it is made of clones.
 macro_rules! conversions {
-    ($([$($generics:tt)*] $from:ty => $to:ty, |$tape:pat_param, $shadow:pat_param| $rule:expr;)*) => {$(
+    ($([$($generics:tt)*] $from:ty => $to:ty, |$tape:pat_param, $shadow:pat_param| $rule:expr $(, $check:ident)?;)*) => {$(
         impl<$($generics)*> $crate::runtime::FromRule<$from> for $to {
             type From = $crate::runtime::ShadowOf<$from>;
             type Shadow = $crate::runtime::ShadowOf<$to>;
@@ -20,7 +21,9 @@ macro_rules! conversions {
             -> Outcome<Self, $crate::runtime::ShadowOf<$to>, ($crate::runtime::ShadowOf<$from>,)> {
                 let ($tape, $shadow) = (tape, shadow);
                 let (shadow, back) = $rule;
-                (value.into(), shadow, erased(tape, move |seed| (back(seed),)))
+                let converted: Self = value.into();
+                $($check(&value[..], &converted[..]);)?
+                (converted, shadow, erased(tape, move |seed| (back(seed),)))
             }
         }
     )*};
@@ -80,15 +83,15 @@ conversions! {
     [T: Mirror] T => Rc<T>, |tape, shadow| in_box(tape, shadow);
     [T: Mirror] T => Arc<T>, |tape, shadow| in_box(tape, shadow);
     [T: Mirror, const N: usize] [T; N] => Vec<T>, |tape, array| stored(tape, array, Buffer::new);
-    ['a, T: Mirror + Clone] &'a [T] => Vec<T>, |tape, slice| cloned(tape, slice.get(), Buffer::new);
-    ['a, T: Mirror + Clone, const N: usize] &'a [T; N] => Vec<T>, |tape, array| cloned(tape, array.elements(), Buffer::new);
+    ['a, T: Mirror + Clone] &'a [T] => Vec<T>, |tape, slice| cloned(tape, slice.get(), Buffer::new), confirm_clones;
+    ['a, T: Mirror + Clone, const N: usize] &'a [T; N] => Vec<T>, |tape, array| cloned(tape, array.elements(), Buffer::new), confirm_clones;
     [T: Mirror] Box<[T]> => Vec<T>, |_, slice| moved(Buffer::new(slice.get()));
     [T: Mirror] Vec<T> => Box<[T]>, |_, buffer| moved(boxed(buffer.elements()));
     [T: Mirror] Vec<T> => Rc<[T]>, |_, buffer| moved(boxed(buffer.elements()));
     [T: Mirror] Vec<T> => Arc<[T]>, |_, buffer| moved(boxed(buffer.elements()));
-    ['a, T: Mirror + Clone] &'a [T] => Box<[T]>, |tape, slice| cloned(tape, slice.get(), boxed);
-    ['a, T: Mirror + Clone] &'a [T] => Rc<[T]>, |tape, slice| cloned(tape, slice.get(), boxed);
-    ['a, T: Mirror + Clone] &'a [T] => Arc<[T]>, |tape, slice| cloned(tape, slice.get(), boxed);
+    ['a, T: Mirror + Clone] &'a [T] => Box<[T]>, |tape, slice| cloned(tape, slice.get(), boxed), confirm_clones;
+    ['a, T: Mirror + Clone] &'a [T] => Rc<[T]>, |tape, slice| cloned(tape, slice.get(), boxed), confirm_clones;
+    ['a, T: Mirror + Clone] &'a [T] => Arc<[T]>, |tape, slice| cloned(tape, slice.get(), boxed), confirm_clones;
     [T: Mirror, const N: usize] [T; N] => Box<[T]>, |tape, array| stored(tape, array, boxed);
 }
 
@@ -171,6 +174,7 @@ impl<R: Row> ConcatRules<R> for [R] {
                 let from = R::cells(rows.at(i));
                 clone_cells(tape, from.start(), to.at(values.len()), from.count().min(row.len()));
                 values.extend_from_slice(row);
+                confirm_clones(row, &values[values.len() - row.len()..]);
             }
             (values, Buffer::new(Slice::new(to, total, false)))
         })

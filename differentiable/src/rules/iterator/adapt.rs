@@ -8,7 +8,7 @@ use super::stage::{Mapping, Opening, Stage, Staged};
 use crate::rules::cells::into_cells;
 use crate::runtime::{
     Any, Cell, Erased, Fed, Feeds, Flow, Flowing, Function, ItemOf, Mirror, Mode, Mut, Nil,
-    Nothing, Shadow, erased, nothing,
+    Nothing, Shadow, confirm_iterator_clone, erased, nothing,
 };
 use core::iter;
 use differentiable_macros::rules;
@@ -154,6 +154,7 @@ impl<I: Iterator + Clone> Clones<I> for I {
         tape: &M,
         (Any(shadow),): (Any<S>,),
     ) -> (I, S, Erased<S, (Any<S>,)>) {
+        confirm_iterator_clone::<S>();
         let (shadow, steps) = tape.collect(|| shadow.duplicate(tape.either()));
         (self.clone(), shadow, into_cells(tape, move |_| steps.run()))
     }

@@ -2,7 +2,7 @@
 
 use super::route::{Lifted, OnCursor, Plain, Strided};
 use super::sieve::{Filtering, Skipping, Taking};
-use super::stage::{Cloning, Inspecting, Numbering, Opening, Refers, Stage, Staged};
+use super::stage::{Cloning, Copying, Inspecting, Numbering, Opening, Refers, Stage, Staged};
 use crate::runtime::{
     And, Cell, Cursor, EachCopy, Either, Feeds, Flag, ItemOf, No, Shadow, Stop, Yes,
 };
@@ -88,7 +88,7 @@ macro_rules! staged {
     )*};
 }
 staged! {
-    [E: Refers] Copied => E::Referent, Cloning, |_| Cloning;
+    [E: Refers] Copied => E::Referent, Copying, |_| Copying;
     [E: Refers] Cloned => E::Referent, Cloning, |_| Cloning;
     [E: Shadow, F] Filter<F> => E, Filtering<F>, |this| Filtering(this.0);
     [E: Shadow, F] SkipWhile<F> => E, Skipping<F>, |this| Skipping(Some(this.0));

@@ -68,7 +68,7 @@ by_value! {
 }
 
 /// A vector can be extended with references to what it copies.
-impl<T: Mirror, E: Shadow> Collection<&T, E> for Vec<T> {
+impl<T: Mirror + Copy, E: Shadow> Collection<&T, E> for Vec<T> {
     type Element = T::Shadow;
     type Shadow = Buffer<T::Shadow>;
     type Kept = When<Not<<T::Shadow as Shadow>::Small>, Address>;

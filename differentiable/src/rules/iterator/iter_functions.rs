@@ -6,8 +6,8 @@ use super::sieve::{Optional, transpose};
 use super::sources::Gathered;
 use super::stage::{Duplicating, Staged, call, recast_cell};
 use crate::runtime::{
-    Any, Cell, Cursor, EachValue, Either, Erased, Flow, Flowing, Function, Maybe, Mirror, Mode,
-    Nil, No, Ref, Shadow, erased,
+    Any, Cell, Confirms, Cursor, EachValue, Either, Erased, Flow, Flowing, Function, Maybe, Mirror,
+    Mode, Nil, No, Ref, Shadow, erased,
 };
 use core::iter;
 use differentiable_macros::rules;
@@ -29,26 +29,28 @@ type Repeating<'t, P, S, Back> =
 
 #[rules]
 #[result(SameItems)]
-fn repeat<'t, T: Clone, M: Mode, S: Shadow>(
+fn repeat<'t, T: Clone, M: Mode, S: Confirms<T>>(
     tape: &'t M,
     (Any(shadow),): (Any<S>,),
     value: T,
 ) -> Repeating<'t, iter::Repeat<(T, Cell<S>)>, S, (Any<S>,)> {
     let (tape, cell) = (tape.either(), tape.cell(shadow));
-    let pairs = Staged::new(tape, iter::repeat((value, cell)), Duplicating);
+    let stage = Duplicating(S::original(&value));
+    let pairs = Staged::new(tape, iter::repeat((value, cell)), stage);
     (Flow::new(tape, pairs), Shadow::zero(), erased(tape, move |_| (Any(cell.take()),)))
 }
 
 #[rules]
 #[result(SameItems)]
-fn repeat_n<'t, T: Clone, M: Mode, S: Shadow>(
+fn repeat_n<'t, T: Clone, M: Mode, S: Confirms<T>>(
     tape: &'t M,
     (Any(shadow), count_shadow): (Any<S>, Nil),
     value: T,
     count: usize,
 ) -> Repeating<'t, iter::RepeatN<(T, Cell<S>)>, S, (Any<S>, Nil)> {
     let (tape, cell) = (tape.either(), tape.cell(shadow));
-    let pairs = Staged::new(tape, iter::repeat_n((value, cell), count), Duplicating);
+    let stage = Duplicating(S::original(&value));
+    let pairs = Staged::new(tape, iter::repeat_n((value, cell), count), stage);
     (
         Flow::new(tape, pairs),
         Shadow::zero(),

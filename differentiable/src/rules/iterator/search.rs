@@ -7,7 +7,8 @@ use crate::rules::cells::into_cells;
 use crate::rules::lift::Lift;
 use crate::rules::option::shadow::{Wrapped, unwrap, wrap};
 use crate::runtime::{
-    Any, Erased, FeedBack, Feeds, Flow, Mode, Nil, Nothing, Plan, Pullback, Shadow, erased, nothing,
+    Any, Erased, FeedBack, Feeds, Flow, ItemOf, Mode, Nil, Nothing, Plan, Pullback, ReadOnly,
+    Shadow, erased, nothing,
 };
 use core::cmp::Ordering;
 use differentiable_macros::rules;
@@ -161,6 +162,16 @@ impl<I: Iterator> Searches<I> for I {
     }
 }
 
+/// The shadow of an item that a test is given by value.
+#[diagnostic::on_unimplemented(
+    message = "cannot differentiate a test that could write through its item",
+    label = "the items hold a `&mut` to a value with a derivative",
+    note = "iterate with `iter()` to look at them, or in a `for` loop to change them"
+)]
+pub trait Tested {}
+#[diagnostic::do_not_recommend]
+impl<S: ReadOnly> Tested for S {}
+
 macro_rules! comparisons {
     (extremes { $($plain:ident $by:ident $by_key:ident;)* } tests { $($test:ident -> $answer:ty;)* }) => {
         #[rules]
@@ -184,7 +195,7 @@ macro_rules! comparisons {
 
             $(fn $test<'a, M: Mode, S: Feeds<&'a mut I>>(
                 &'a mut self, tape: &M, shadows: (Any<S>, Nil), mut test: impl FnMut(I::Item) -> bool,
-            ) -> Answered<$answer, (Any<S>, Nil)> where I: 'a {
+            ) -> Answered<$answer, (Any<S>, Nil)> where I: 'a, ItemOf<S, &'a mut I>: Tested {
                 let mut draws = Draws::some(tape, shadows.0.0, self);
                 answer(tape, Iterator::$test(&mut draws, |(item, _)| test(item)), draws.finish())
             })*

@@ -4,10 +4,10 @@
 //! double-ended or `Clone` just when its source is.
 
 use crate::runtime::{
-    Cell, Either, Fed, Feeds, Flag, Function, Plan, Pullback, Ref, Shadow, defer, duplicated,
-    recast, relay,
+    Cell, Confirms, Either, Fed, Feeds, Flag, Function, Original, Plan, Pullback, Ref, Shadow,
+    defer, duplicated, recast, relay,
 };
-use core::marker::PhantomData;
+use core::{marker::PhantomData, slice};
 
 pub enum Verdict<T> {
     Yield(T),
@@ -128,13 +128,17 @@ pub struct Inspecting<F>(pub F);
 pub struct Pairing;
 #[derive(Clone)]
 pub struct Numbering;
+/// Gives each clone of one value a shadow of its own.
 #[derive(Clone)]
-pub struct Duplicating;
+pub struct Duplicating(pub Original);
 #[derive(Clone)]
 pub struct Recasting<To>(pub PhantomData<To>);
 /// Clones what the item refers to.
 #[derive(Clone)]
 pub struct Cloning;
+/// Copies it, which calls no `Clone`.
+#[derive(Clone)]
+pub struct Copying;
 /// Starts iterating over the item.
 #[derive(Clone)]
 pub struct Opening<'t>(pub &'t Either);
@@ -159,6 +163,14 @@ impl<Why: Copy + 'static> Refers for crate::runtime::Constant<Why> {
     }
 }
 
+/// The cell for a copy of what the reference in `cell` points at.
+#[inline]
+fn referent<E: Refers>(tape: &Either, cell: Cell<E>) -> Cell<E::Referent> {
+    let reference = cell.load(tape).reference();
+    let back = move |adjoint| cell.add(recast(reference.add(adjoint)));
+    relay(tape, reference.get().duplicate(tape), back)
+}
+
 conversions! {
     [F, E, R] Mapping<F, E, R>, [T, B, F: FnMut(T) -> B, E: Shadow, R: Shadow] (T, Cell<E>) => (B, Cell<R>),
     |self, tape, (item, cell)| call(tape, (self.0, (cell.load(tape),)), || self.1(item), move |(adjoint,)| cell.add(adjoint));
@@ -180,15 +192,20 @@ conversions! {
     [] Numbering, [T, E: Shadow] (usize, (T, Cell<E>)) => ((usize, T), Cell<((), E)>),
     |self, tape, (index, (item, cell))| ((index, item), relay(tape, ((), cell.load(tape)), move |((), adjoint)| cell.add(adjoint)));
 
-    [] Duplicating, [T, E: Shadow] (T, Cell<E>) => (T, Cell<E>), |self, tape, (item, cell)| (item, duplicated(tape, cell));
+    [] Duplicating, [T, E: Confirms<T>] (T, Cell<E>) => (T, Cell<E>), |self, tape, (item, cell)| {
+        E::confirm_all(self.0, slice::from_ref(&item));
+        (item, duplicated(tape, cell))
+    };
 
     [To] Recasting<To>, [T, E: Shadow, To: Shadow] (T, Cell<E>) => (T, Cell<To>), |self, tape, (item, cell)| (item, recast_cell(tape, cell));
 
-    [] Cloning, [T: Clone, E: Refers] (&T, Cell<E>) => (T, Cell<E::Referent>), |self, tape, (item, cell)| {
-        let reference = cell.load(tape).reference();
-        let back = move |adjoint| cell.add(recast(reference.add(adjoint)));
-        (item.clone(), relay(tape, reference.get().duplicate(tape), back))
+    [] Cloning, [T: Clone, E: Refers<Referent: Confirms<T>>] (&T, Cell<E>) => (T, Cell<E::Referent>), |self, tape, (item, cell)| {
+        let clone = item.clone();
+        E::Referent::confirm_all(E::Referent::original(item), slice::from_ref(&clone));
+        (clone, referent(tape, cell))
     };
+
+    [] Copying, [T: Copy, E: Refers] (&T, Cell<E>) => (T, Cell<E::Referent>), |self, tape, (item, cell)| (*item, referent(tape, cell));
 
     ['t] Opening<'t>, ['t, T: IntoIterator, E: Feeds<T::IntoIter>] (T, Cell<E>) => Fed<'t, T::IntoIter, E>,
     |self, tape, (item, cell)| {

@@ -18,21 +18,25 @@ pub struct Entries<S: Shadow, Each> {
     table: Table<S>,
     /// The table's own cell if the values may be written, and null if not.
     owner: Cell<Table<S>>,
+    /// Whether no key had a cell when the writing began, as in `for .. in &mut map` over constants.
+    is_first: bool,
     each: PhantomData<Each>,
 }
 
 impl<S: Shadow, Each> Entries<S, Each> {
     pub fn reading(table: Table<S>) -> Self {
-        Self { table, owner: Cell::NULL, each: PhantomData }
+        Self { table, owner: Cell::NULL, is_first: false, each: PhantomData }
     }
 
     pub fn writing(owner: Cell<Table<S>>) -> Self {
-        Self { owner, ..Self::reading(Table::zero()) }
+        Self { owner, is_first: owner.get().is_empty(), ..Self::reading(Table::zero()) }
     }
 
     fn cell(&self, tape: &Tape, key: &impl Hash) -> Cell<S> {
         if self.owner.is_null() {
             self.table.readable(tape, fingerprint(key))
+        } else if self.is_first {
+            self.owner.with(|table| table.add(tape, fingerprint(key)))
         } else {
             self.owner.with(|table| table.writable(tape, fingerprint(key)))
         }

@@ -9,9 +9,9 @@ use crate::rules::lift::Join;
 use crate::rules::sequence::slice::{Lookup, lookup, view_if};
 use crate::rules::sequence::vec::{Popping, popped};
 use crate::runtime::{
-    Cell, EachMut, EachRef, EachValue, Function, InSlice, Indexed, Inert, Lens, Live, Maybe,
-    Mirror, Mode, Mut, NIL, Nil, No, Place, Ref, Shadow, ShadowOf, Skip, Tape, Terminal, Yes,
-    erased, nothing,
+    Cell, Digest, EachMut, EachRef, EachValue, Function, InSlice, Indexed, Inert, Lens, Live,
+    Maybe, Mirror, Mode, Mut, NIL, Nil, No, Place, Ref, Shadow, ShadowOf, Skip, Tags, Tape,
+    Terminal, Yes, erased, nothing, tag_each,
 };
 use alloc::collections::{BTreeMap, btree_map};
 use core::borrow::Borrow;
@@ -58,6 +58,15 @@ impl<S: Shadow> Spot<S> {
     }
 }
 
+#[inline]
+fn complete<S: Shadow>(
+    tape: &Tape,
+    table: Mut<Table<S>>,
+    keys: impl ExactSizeIterator<Item: Hash>,
+) {
+    table.cell(tape).with(|table| table.complete(tape, keys));
+}
+
 type Filled<'a, V, Back> = Outcome<&'a mut V, Mut<ShadowOf<V>>, Back>;
 type Modifier<V, R> = (Spot<ShadowOf<V>>, Function<(Mut<ShadowOf<V>>,), R>);
 
@@ -65,6 +74,12 @@ macro_rules! maps {
     ($($map:ident $module:ident $rules:ident $entry_rules:ident [$($hasher:ident)?] [$($key:tt)*];)*) => {$(
         impl<K: Hash, V: Mirror $(, $hasher)?> Mirror for $map<K, V $(, $hasher)?> {
             type Shadow = Table<V::Shadow>;
+            fn digest_into(this: &Self, digest: &mut Digest) {
+                digest.unordered(this.iter().map(|(key, value)| (fingerprint(key) as u64, value)));
+            }
+            fn tag_floats(this: &mut Self, tags: &mut Tags) {
+                tag_each(this.values_mut(), tags);
+            }
         }
 
         impl<K: $($key)* + Borrow<Q>, Q: $($key)* + ?Sized, V, S: Shadow $(, $hasher: BuildHasher)?> Indexed<$map<K, V $(, $hasher)?>, &Q> for Table<S> {
@@ -100,12 +115,14 @@ macro_rules! maps {
 
             fn get_mut<Q: $($key)* + ?Sized, M: Mode>(&mut self, tape: &M, (table, _): (Unique<V>, Nil), key: &Q)
             -> View<Option<&mut V>, Maybe<Mut<V::Shadow>>, (Unique<V>, Nil)> where K: Borrow<Q> {
+                complete(tape, table, self.keys());
                 let stored = self.get_key_value(key).map_or(0, |(key, _)| fingerprint(key));
                 view_if(self.get_mut(key), || Mut::new(Spot { table, key: stored }.cell(tape, false)))
             }
 
             fn insert<M: Mode>(&mut self, tape: &M, (table, _, new): (Unique<V>, Nil, V::Shadow), key: K, value: V)
             -> Outcome<Option<V>, Maybe<V::Shadow>, (Unique<V>, Nil, V::Shadow)> {
+                complete(tape, table, self.keys());
                 let stored = fingerprint(self.get_key_value(&key).map_or(&key, |(key, _)| key));
                 let old = self.insert(key, value);
                 let cell = Spot { table, key: stored }.cell(tape, old.is_none());
@@ -124,8 +141,9 @@ macro_rules! maps {
                 (self.clear(), (), nothing())
             }
 
-            fn entry<M: Mode>(&mut self, _: &M, (table, _): (Unique<V>, Nil), key: K)
+            fn entry<M: Mode>(&mut self, tape: &M, (table, _): (Unique<V>, Nil), key: K)
             -> View<$module::Entry<'_, K, V>, Spot<V::Shadow>, (Unique<V>, Nil)> {
+                complete(tape, table, self.keys());
                 let entry = self.entry(key);
                 let key = fingerprint(entry.key());
                 (entry, Spot { table, key }, nothing())
@@ -137,6 +155,7 @@ macro_rules! maps {
 
             fn iter_mut<M: Mode>(&mut self, tape: &M, (this,): (Unique<V>,))
             -> View<$module::IterMut<'_, K, V>, Entries<V::Shadow, EachMut>, (Unique<V>,)> {
+                complete(tape, this, self.keys());
                 (self.iter_mut(), Entries::writing(this.cell(tape)), nothing())
             }
 
@@ -146,6 +165,7 @@ macro_rules! maps {
 
             fn values_mut<M: Mode>(&mut self, tape: &M, (this,): (Unique<V>,))
             -> View<$module::ValuesMut<'_, K, V>, MapValues<V::Shadow, EachMut>, (Unique<V>,)> {
+                complete(tape, this, self.keys());
                 let cursor = values(tape, Entries::writing(this.cell(tape)), self.keys());
                 (self.values_mut(), cursor, nothing())
             }

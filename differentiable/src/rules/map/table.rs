@@ -1,6 +1,7 @@
 //! The shadow of a map: a cell for each key, found by a 128-bit hash of the key.
 //!
 //! A shadow cannot hold keys, which may borrow or own memory. A key without a cell has a constant.
+//! Before a cell is written every key gets one, so that two which hash alike are found out.
 
 use crate::rules::conversion::from::Varying;
 use crate::runtime::{Cell, Either, Inert, Live, Mode, No, ReadOnly, Shadow, Tape, Terminal, Yes};
@@ -8,6 +9,9 @@ use core::hash::{Hash, Hasher};
 
 /// Never zero, which marks a free slot.
 pub type Fingerprint = u128;
+
+const COLLISION: &str =
+    "cannot differentiate a map whose distinct keys hash alike: `Hash` must cover all of a key";
 
 pub fn fingerprint(key: &(impl Hash + ?Sized)) -> Fingerprint {
     #[cfg(feature = "std")]
@@ -41,6 +45,8 @@ pub struct Table<S: Shadow> {
     slots: Cell<Slot<S>>,
     capacity: usize,
     used: usize,
+    /// The number of keys that have a cell.
+    len: usize,
 }
 
 impl<S: Shadow> Table<S> {
@@ -69,15 +75,28 @@ impl<S: Shadow> Table<S> {
         self.find(key).unwrap_or_else(|| self.add(tape, key))
     }
 
+    /// Gives each of the map's `keys` a cell.
+    #[inline]
+    pub fn complete(&mut self, tape: &Tape, keys: impl ExactSizeIterator<Item: Hash>) {
+        let count = keys.len();
+        if !S::INERT && self.len != count {
+            for key in keys {
+                self.writable(tape, fingerprint(&key));
+            }
+            assert!(self.len == count, "{COLLISION}");
+        }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.len == 0
+    }
+
     /// A cell for a key that is new to the map.
     pub fn add(&mut self, tape: &Tape, key: Fingerprint) -> Cell<S> {
         let cell = tape.cell(S::zero());
         // Plain code may change a map without derivatives, so nothing is remembered about one.
         if !S::INERT {
-            assert!(
-                self.find(key).is_none(),
-                "cannot differentiate a map whose distinct keys hash alike: `Hash` must cover all of a key"
-            );
+            assert!(self.find(key).is_none(), "{COLLISION}");
             self.put(tape, Slot(key, cell));
         }
         cell
@@ -87,17 +106,19 @@ impl<S: Shadow> Table<S> {
         if 2 * self.used >= self.capacity {
             let old = *self;
             let capacity = (4 * old.entries().count()).next_power_of_two().max(8);
-            *self = Self { slots: tape.cells(capacity), capacity, used: 0 };
+            *self = Self { slots: tape.cells(capacity), capacity, used: 0, len: 0 };
             old.entries().for_each(|entry| self.put(tape, entry));
         }
         let slot = self.slot(entry.0).expect("the table is at most half full");
         self.used += usize::from(slot.get().0 == 0);
+        self.len += 1;
         slot.set(entry);
     }
 
     pub fn remove(&mut self, key: Fingerprint) -> Option<Cell<S>> {
         let cell = self.find(key)?;
         self.slot(key)?.set(Slot(key, Cell::NULL));
+        self.len -= 1;
         Some(cell)
     }
 
@@ -122,9 +143,10 @@ impl<S: Shadow> Shadow for Table<S> {
     type Floats = No;
     type Real = No;
     const POINTERS: bool = true;
+    const USER_DEFINED: bool = S::USER_DEFINED;
     const INERT: bool = S::INERT;
     fn zero() -> Self {
-        Self { slots: Cell::NULL, capacity: 0, used: 0 }
+        Self { slots: Cell::NULL, capacity: 0, used: 0, len: 0 }
     }
     fn duplicate(self, tape: &Either) -> Self {
         let mut copy = Self::zero();

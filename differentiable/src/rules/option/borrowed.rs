@@ -8,8 +8,8 @@ use crate::rules::conversion::as_ref::{contents, item_of};
 use crate::rules::functions::replace_cell;
 use crate::rules::lift::{Join, Lift};
 use crate::runtime::{
-    Any, Boxed, Buffer, Constant, Flag, Function, Maybe, Mirror, Mode, Mut, Pointer, Pullback, Ref,
-    Shadow, ShadowOf, Slice, Tape, erased, nothing,
+    Any, Boxed, Buffer, Confirms, Constant, Flag, Function, Maybe, Mirror, Mode, Mut, Pointer,
+    Pullback, Ref, Shadow, ShadowOf, Slice, Tape, erased, nothing,
 };
 use core::ops::{Deref, DerefMut};
 use differentiable_macros::rules;
@@ -225,8 +225,13 @@ impl<T> OptionRefRules<T> for Option<&T> {
     ) -> Cloning<Option<T>, O>
     where
         T: Clone,
+        <O::Item as Clones>::Clone: Confirms<T>,
     {
-        cloning(tape, this, self.cloned())
+        let clone = self.cloned();
+        if let Some(original) = self.map(<O::Item as Clones>::Clone::original) {
+            <O::Item as Clones>::Clone::confirm_all(original, clone.as_slice());
+        }
+        cloning(tape, this, clone)
     }
 }
 

@@ -3,9 +3,9 @@
 use crate::rules::cells::move_cells;
 use crate::rules::conversion::from::Varying;
 use crate::runtime::{
-    Cell, Container, Cursor, EachMut, EachRef, EachValue, Either, Feeds, Flag, InSlice, Indexed,
-    Inert, Lens, Live, Mirror, Mode, Mut, No, Place, ReadOnly, Ref, Shadow, Slice, Stop, Tape,
-    Terminal, Walk, Yes,
+    Cell, Container, Cursor, Digest, EachMut, EachRef, EachValue, Either, Feeds, Flag, InSlice,
+    Indexed, Inert, Lens, Live, Mirror, Mode, Mut, No, Place, ReadOnly, Ref, Shadow, Slice, Stop,
+    Tags, Tape, Terminal, Walk, Yes, tag_each,
 };
 use alloc::collections::{VecDeque, vec_deque};
 
@@ -87,6 +87,7 @@ impl<S: Shadow> Shadow for Queue<S> {
     type Floats = No;
     type Real = No;
     const POINTERS: bool = true;
+    const USER_DEFINED: bool = S::USER_DEFINED;
     const INERT: bool = S::INERT;
     fn zero() -> Self {
         Self::new(Slice::zero())
@@ -103,6 +104,12 @@ impl<S: Inert> Inert for Queue<S> {}
 
 impl<T: Mirror> Mirror for VecDeque<T> {
     type Shadow = Queue<T::Shadow>;
+    fn digest_into(this: &Self, digest: &mut Digest) {
+        digest.sequence(this.iter());
+    }
+    fn tag_floats(this: &mut Self, tags: &mut Tags) {
+        tag_each(this, tags);
+    }
 }
 
 impl<T, S: Shadow> Indexed<VecDeque<T>, usize> for Queue<S> {

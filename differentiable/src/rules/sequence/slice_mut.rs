@@ -8,7 +8,8 @@ use crate::rules::cells::{
 };
 use crate::rules::lift::Join;
 use crate::runtime::{
-    Cell, Function, Mirror, Mode, Mut, Nil, Pullback, Shadow, defer, erased, start_of,
+    Cell, Function, Mirror, Mode, Mut, Nil, Original, Pullback, Shadow, confirm_clones, defer,
+    erased, start_of,
 };
 use core::ops::RangeBounds;
 use differentiable_macros::rules;
@@ -96,7 +97,9 @@ impl<T: Mirror> SliceMutRules<T> for [T] {
     where
         T: Clone,
     {
+        let original = Original::of(&value);
         self.fill(value);
+        original.confirm_all(self);
         let filled =
             Filled::new(tape, writable(tape, this, self.len()).start(), self.len(), shadow);
         ((), (), erased(tape, move |()| (Mut::zero(), filled.reverse())))
@@ -141,6 +144,7 @@ impl<T: Mirror> SliceMutRules<T> for [T] {
         T: Clone,
     {
         self.clone_from_slice(source);
+        confirm_clones(source, self);
         let (from, to) = (readable(tape, from, self.len()), writable(tape, this, self.len()));
         effect(tape, || clone_cells(tape, from.start(), to.start(), self.len()))
     }

@@ -36,6 +36,11 @@ fn arrange<T: Mirror, Back>(
     effect(tape, || defer_floats::<T::Shadow>(tape, undo))
 }
 
+/// Std sorts by `lt`, which a hand-written impl need not keep in line with `cmp`, and asks only for `Less`.
+fn by_less<T: Ord>(a: &T, b: &T) -> Ordering {
+    if a.lt(b) { Ordering::Less } else { Ordering::Greater }
+}
+
 fn stable_order<T>(values: &[T], mut compare: impl FnMut(&T, &T) -> Ordering) -> Vec<usize> {
     let mut order: Vec<_> = (0..values.len()).collect();
     order.sort_by(|&a, &b| compare(&values[a], &values[b]));
@@ -108,7 +113,7 @@ macro_rules! sorts {
         #[rules]
         impl<T: Mirror> SortRules<T> for [T] {
             $(fn $plain<M: Mode>(&mut self, tape: &M, (this,): (Unique<T>,)) -> Undone<(), (), (Unique<T>,)> where T: Ord {
-                let order = $order(self, T::cmp);
+                let order = $order(self, by_less);
                 arrange(tape, this, self, order)
             }
 
@@ -118,7 +123,7 @@ macro_rules! sorts {
             }
 
             fn $by_key<K: Ord, M: Mode>(&mut self, tape: &M, (this, _): (Unique<T>, Nil), mut key: impl FnMut(&T) -> K) -> Sorted<T> {
-                let order = $order(self, |a, b| key(a).cmp(&key(b)));
+                let order = $order(self, |a, b| by_less(&key(a), &key(b)));
                 arrange(tape, this, self, order)
             })*
 

@@ -9,8 +9,9 @@ use crate::rules::cells::{
 };
 use crate::rules::lift::Join;
 use crate::runtime::{
-    Buffer, Cell, Erased, Flag, Function, Maybe, Mirror, Mode, Mut, NIL, Nil, Pullback, Shadow,
-    ShadowOf, Skip, Slice, Tape, Trace, When, always_copy, erased, nothing,
+    Buffer, Cell, Digest, Erased, Flag, Function, Maybe, Mirror, Mode, Mut, NIL, Nil, Original,
+    Pullback, Shadow, ShadowOf, Skip, Slice, Tape, Trace, When, always_copy, confirm_clones,
+    erased, nothing,
 };
 use alloc::vec::Vec;
 use core::marker::PhantomData;
@@ -270,8 +271,9 @@ impl<T: Mirror> VecRules<T> for Vec<T> {
     where
         T: Clone,
     {
-        let len = self.len();
+        let (len, original) = (self.len(), Original::of(&value));
         self.resize(new_len, value);
+        original.confirm_all(&self[len.min(new_len)..]);
         let (start, growth) = tape.collect(|| resize(tape, this, len, new_len));
         let filled = Filled::new(tape, start.at(len), new_len.saturating_sub(len), shadow);
         let back = move |()| {
@@ -320,6 +322,14 @@ impl<T: Mirror> VecRules<T> for Vec<T> {
         (this, _): (Owner<T>, Nil),
         mut key: impl FnMut(&mut T) -> K,
     ) -> Undone<(), (), (Owner<T>, Nil)> {
+        let mut key = |element: &mut T| {
+            let (before, key) = (Digest::of(element), key(element));
+            assert!(
+                Digest::of(element) == before,
+                "cannot differentiate a `dedup_by_key` whose closure changes an element: change them in a loop before it"
+            );
+            key
+        };
         deduplicate(tape, this, self, |a, b| key(a) == key(b))
     }
 
@@ -348,6 +358,7 @@ impl<T: Mirror> VecRules<T> for Vec<T> {
     {
         let (len, count) = (self.len(), other.len());
         self.extend_from_slice(other);
+        confirm_clones(other, &self[len..]);
         effect(tape, || {
             let to = resize(tape, this, len, len + count).at(len);
             clone_cells(tape, readable(tape, from, count).start(), to, count);

@@ -2,7 +2,7 @@
 
 use super::{Crosses, Elements, Exit, Lends, Pointee};
 use crate::Differentiable;
-use crate::runtime::{Constant, Mode, Mut, Probe, Reverse, Shadow};
+use crate::runtime::{Constant, Mirror, Mode, Mut, Probe, Reverse, Shadow, confirm_equal};
 use alloc::{borrow::ToOwned, vec::Vec};
 use core::{borrow::Borrow, borrow::BorrowMut, marker::PhantomData, ops::Range};
 
@@ -40,6 +40,23 @@ impl<C, T: ?Sized, How> Kept<C, T, How> {
     #[must_use]
     pub fn again(&self) -> Self {
         Self(self.1(&self.0), self.1, PhantomData)
+    }
+}
+
+/// `probe(value).confirm_kept(&kept, value)` checks the copy, if the type is differentiable.
+impl<T: Mirror + ?Sized> Probe<T, 0> {
+    pub fn confirm_kept<C: Borrow<T>, How>(&self, kept: &Kept<C, T, How>, value: &T) {
+        confirm_equal(value, kept.0.borrow());
+    }
+}
+impl<T: ?Sized> Probe<T, 1> {
+    pub fn confirm_kept<C, How>(&self, _: &Kept<C, T, How>, _: &T) {}
+}
+
+impl<C, T: ?Sized, How> Kept<C, T, How> {
+    /// The value that was copied, given a borrow of its variable.
+    pub fn original<'a>(&self, value: &'a T) -> &'a T {
+        value
     }
 }
 

@@ -11,6 +11,7 @@ impl<S: Shadow> Shadow for Sealed<S> {
     type Floats = S::Floats;
     type Real = No;
     const POINTERS: bool = S::POINTERS;
+    const USER_DEFINED: bool = true;
     #[inline(always)]
     fn zero() -> Self {
         Self(S::zero())

@@ -3,12 +3,12 @@
 //! Rustc tries a receiver's type and each that it derefs to: by value, then by `&`, then by `&mut`,
 //! and each time inherent methods before those of traits. So a method can hide another in two ways.
 //!
-//! - It takes an earlier type. The call site calls the plain name on each such [`Candidate`], beside a
-//!   decoy that returns [`Unhidden`]. One decoy takes `&mut self`, and yields to any method on `Y` or
-//!   `&Y`. The other takes `self`, as nothing lies between `Y` and `&Y`, and is ambiguous with a trait's.
+//! - It takes an earlier type. The call site calls the plain name on each such [`Candidate`] `Y`, beside
+//!   a decoy that returns [`Unhidden`]. A decoy that takes `&mut self` yields to any method on `Y` or `&Y`.
+//!   Nothing lies between `Y` and `&Y`, so the last decoy takes `self`, and is ambiguous with a trait's.
 //! - It is inherent and takes the same type. No call site can tell, so the type's impl says [`HiddenIn`].
 
-use super::{BorrowedSelf, ByMut, ByNumber, ByRef, ByValue, Found, Missing, MovedSelf, Probe};
+use super::{ByMut, ByNumber, ByRef, ByValue, Found, Missing, Probe};
 use super::{StdPointer, conjure};
 use crate::runtime::{No, Yes};
 use alloc::vec::Vec;
@@ -67,8 +67,13 @@ impl<T: ?Sized> Probe<T, 1> {
     }
 }
 
-/// Three candidates for the decoy that takes `&mut self`, and one for that which takes `self`.
-type Four<A, B, C = NoCandidate, D = NoCandidate> = (A, (B, (C, (D, ()))));
+/// One candidate that is a reference, two of any type, and one for the decoy that takes `self`.
+type Four<Reference, A, B = NoCandidate, Moved = NoCandidate> = (Reference, (A, (B, (Moved, ()))));
+
+/// A decoy of these alone is not ambiguous with a method that takes a `&mut` candidate as it is.
+pub trait Reference {}
+impl<T: ?Sized> Reference for &T {}
+impl<T: ?Sized> Reference for &mut T {}
 
 /// What comes before a method of `Core` that takes its receiver as `Self` says.
 pub trait Follows<'a, Core: ?Sized, Moved, Pointers> {
@@ -85,12 +90,15 @@ macro_rules! follows {
     )+)*};
 }
 follows! {
-    ByRef behind ByRef => (Outer, ());
-    ByMut behind ByMut => (Outer, ());
-    ByRef behind ByMut | ByValue => Four<Outer, Last, NoCandidate, Moved>;
-    ByMut behind ByRef | ByValue => Four<Outer, Last, Candidate<&'a Core>, Moved>;
-    ByValue behind ByRef | ByMut | ByValue => Four<Outer, Last>;
-    ByNumber behind ByRef | ByMut | ByValue => Four<Outer, Last>;
+    ByRef behind ByRef => Four<NoCandidate, Outer>;
+    ByRef behind ByMut => Four<Last, Outer, NoCandidate, Moved>;
+    ByRef behind ByValue => Four<NoCandidate, Outer, Last, Moved>;
+    ByMut behind ByMut => Four<NoCandidate, Outer>;
+    ByMut behind ByRef | ByValue => Four<Candidate<&'a Core>, Outer, Last, Moved>;
+    ByValue behind ByMut => Four<Last, Outer>;
+    ByValue behind ByRef | ByValue => Four<NoCandidate, Outer, Last>;
+    ByNumber behind ByMut => Four<Last, Outer>;
+    ByNumber behind ByRef | ByValue => Four<NoCandidate, Outer, Last>;
 }
 
 /// The markers of `Core` and of its `Elements`, and what may hide the first that was found.
@@ -121,9 +129,9 @@ markers! {
     [T, P, K: Follows<'a, Vec<T>, Moved, P>, R] (Missing, Found<K, R, AlsoOnVec>), Vec<T>, P
         => Found<K, R>, Unhidden, K::Candidates;
     [T: 'a, const N: usize, F, O, L, Kind, K, R] (Missing, Found<K, R, AlsoOnVec>), [T; N], Pointers<F, O, L, Kind>
-        => Found<K, R>, Unhidden, Four<F, Candidate<&'a mut [T; N]>, Candidate<[T; N]>>;
+        => Found<K, R>, Unhidden, Four<Candidate<&'a mut [T; N]>, F, Moved>;
     [C: ?Sized + 'a, F, O, L, Kind, K, R] (Missing, Found<K, R, AsRule>), C, Pointers<F, O, L, Kind>
-        => Found<K, R>, E, Four<F, Candidate<&'a mut C>, Moved>;
+        => Found<K, R>, E, Four<Candidate<&'a mut C>, F, Moved>;
 }
 
 /// The type whose inherent method would hide that of a marker on `Core`.
@@ -186,9 +194,7 @@ impl<M, Owner: ?Sized, C: Candidates<Decoy>, Decoy> Search<M, Owner, C, Decoy> {
     }
 
     /// Ends with `__unless_hidden`.
-    pub fn __named<const KEY: u64, Impl, Std>(
-        &self,
-    ) -> Probe<(Name<KEY>, Impl, Std, *const Owner, M), 0> {
+    pub fn __named<const KEY: u64, Impl>(&self) -> Probe<(Name<KEY>, Impl, *const Owner, M), 0> {
         Probe::new()
     }
 }
@@ -208,76 +214,35 @@ impl<T, M, Owner: ?Sized, C, Decoy> Probe<(T, Search<M, Owner, C, Decoy>), 1> {
 pub struct Name<const KEY: u64>;
 
 /// If `HIDDEN`, `Owner` has an inherent function of this name that has no rule. `Impl` is a type of
-/// the crate that says so, and `Std` a flag for whether `Owner` is std's.
-pub trait HiddenIn<Impl, Owner: ?Sized, Std, const HIDDEN: bool> {}
+/// the crate that says so.
+pub trait HiddenIn<Impl, Owner: ?Sized, const HIDDEN: bool> {}
 
-/// `If::<B>::Flag` is `B` as a type.
-pub struct If<const B: bool>;
-pub trait AsFlag {
-    type Flag;
-}
-impl AsFlag for If<true> {
-    type Flag = Yes;
-}
-impl AsFlag for If<false> {
-    type Flag = No;
-}
-
-impl<N: HiddenIn<Impl, Owner, Std, true>, Impl, Std, Owner: ?Sized, M>
-    Probe<(N, Impl, Std, *const Owner, M), 0>
-{
+impl<N: HiddenIn<Impl, Owner, true>, Impl, Owner: ?Sized, M> Probe<(N, Impl, *const Owner, M), 0> {
     pub fn __unless_hidden(&self) -> Missing {
         Missing
     }
 }
-impl<N, Owner: ?Sized, M> Probe<(N, (), (), *const Owner, M), 1> {
+impl<N, Owner: ?Sized, M> Probe<(N, (), *const Owner, M), 1> {
     pub fn __unless_hidden(&self) -> M {
         conjure()
     }
 }
 
-/// For a call by path, once its owner has been inferred: `path_named(..).__hider()` is [`Hider`] if an
-/// inherent function may be what the path means.
-pub fn path_named<const KEY: u64, Impl, Owner: ?Sized>(
-    _: PhantomData<Owner>,
-) -> Probe<(Name<KEY>, Impl, *const Owner), 0> {
-    Probe::new()
+/// The search for a call by path, which has no candidates and counts on its rule.
+pub fn search_path<Owner: ?Sized>(_: PhantomData<Owner>) -> Search<Unhidden, Owner, (), ()> {
+    conjure()
 }
 
-pub struct Hider;
-
-macro_rules! hiders {
-    ($($rank:literal $owner:ty),*) => {$(
-        impl<N: HiddenIn<Impl, T, No, true>, Impl, T> Probe<(N, Impl, *const $owner), $rank> {
-            pub fn __hider(&self) -> Hider {
-                Hider
-            }
-        }
-    )*};
-}
-hiders!(0 BorrowedSelf<T>, 1 MovedSelf<T>, 2 T);
-
-impl<N, Owner: ?Sized> Probe<(N, (), *const Owner), 3> {
-    #[inline(always)]
-    pub fn __hider(&self) -> Unhidden {
-        Unhidden
-    }
-}
-
-/// Whether the call can go ahead, given the gate of its plain arm.
 #[diagnostic::on_unimplemented(
-    message = "cannot differentiate this call: an inherent function without a derivative has the name of a trait's",
-    label = "this may mean the inherent function",
-    note = "add `#[differentiable]` to the inherent `impl`, or call the trait's as `<Type as Trait>::name(..)`"
+    message = "cannot differentiate this call: an inherent function without a derivative hides the trait's",
+    label = "this means the inherent function",
+    note = "add `#[differentiable]` to the inherent `impl`, or rename its function"
 )]
-pub trait Unambiguous<Gate> {}
+pub trait Unambiguous {}
 #[diagnostic::do_not_recommend]
-impl<Gate> Unambiguous<Gate> for Unhidden {}
-#[diagnostic::do_not_recommend]
-impl Unambiguous<super::Open> for Hider {}
+impl Unambiguous for Unhidden {}
 
-#[inline(always)]
-pub fn unambiguous<Gate>(_: Gate, _: impl Unambiguous<Gate>) {}
+pub fn unambiguous(_: impl Unambiguous) {}
 
 impl<T> Probe<(T, T), 0> {
     /// Whether two paths lead to one function.

@@ -20,7 +20,9 @@ pub struct ByMut;
 pub struct ByNumber;
 
 /// `Place` says where rustc finds the method itself, so that one that hides it can be told.
-pub struct Found<Receiver, Result = SameResult, Place = Anywhere>(PhantomData<(Receiver, Result, Place)>);
+pub struct Found<Receiver, Result = SameResult, Place = Anywhere>(
+    PhantomData<(Receiver, Result, Place)>,
+);
 pub struct Missing;
 
 impl<Receiver, Result, Place> Found<Receiver, Result, Place> {

@@ -1,7 +1,7 @@
 //! Any iterator with a shadow, as an iterator of pairs: an item, and a cell with its shadow.
 
 use super::{Feed, FeedBack, Feeds, ItemOf, PlanOf};
-use crate::runtime::{Cell, Either, Flag, Keep, Shadow, defer};
+use crate::runtime::{Cell, Either, Flag, Keep, Shadow, confirm_iterator_clone, defer};
 
 /// A new cell that holds `shadow`. On the way back, `back` gets the adjoint that gathered there.
 #[inline]
@@ -91,6 +91,7 @@ impl<I: ExactSizeIterator, S: Feeds<I>> ExactSizeIterator for Fed<'_, I, S> {}
 
 impl<I: Iterator + Clone, S: Feeds<I, Feed: Clone>> Clone for Fed<'_, I, S> {
     fn clone(&self) -> Self {
+        confirm_iterator_clone::<S>();
         let (iterator, feed) = (self.iterator.clone(), self.feed.clone());
         Self { iterator, feed, twinned: self.twinned.clone(), ..*self }
     }

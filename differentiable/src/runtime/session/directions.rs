@@ -1,6 +1,6 @@
 //! The arguments and the result of a forward-mode operator.
 
-use crate::runtime::{Backing, Mode, Shadow};
+use crate::runtime::{Backing, Mirror, Mode, Shadow, confirm_equal};
 use crate::{Differentiable, Scalar, Tangent};
 
 /// The shadow of an argument. `direction` must stay borrowed while it is used.
@@ -63,10 +63,12 @@ pub trait Repeatable: Sized {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Clone> Repeatable for T {
+impl<T: Mirror + Clone> Repeatable for T {
     #[inline]
     fn again(this: &T) -> T {
-        this.clone()
+        let clone = this.clone();
+        confirm_equal(this, &clone);
+        clone
     }
 }
 

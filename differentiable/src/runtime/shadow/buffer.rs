@@ -79,6 +79,7 @@ impl<S: Shadow> Shadow for Slice<S> {
     type Floats = No;
     type Real = No;
     const POINTERS: bool = true;
+    const USER_DEFINED: bool = S::USER_DEFINED;
     const INERT: bool = S::INERT;
     const SIZED: bool = false;
     #[inline(always)]
@@ -197,6 +198,7 @@ impl<S: Shadow> Shadow for Buffer<S> {
     type Floats = No;
     type Real = No;
     const POINTERS: bool = true;
+    const USER_DEFINED: bool = S::USER_DEFINED;
     const INERT: bool = S::INERT;
     #[inline(always)]
     fn zero() -> Self {

@@ -86,6 +86,7 @@ impl<S: Shadow> Shadow for Maybe<S> {
     type Floats = S::Floats;
     type Real = No;
     const POINTERS: bool = S::POINTERS;
+    const USER_DEFINED: bool = S::USER_DEFINED;
     const INERT: bool = S::INERT;
     #[inline(always)]
     fn zero() -> Self {
@@ -128,6 +129,7 @@ impl<S: Shadow, const N: usize> Shadow for [S; N] {
     type Floats = S::Floats;
     type Real = No;
     const POINTERS: bool = S::POINTERS;
+    const USER_DEFINED: bool = S::USER_DEFINED;
     const INERT: bool = S::INERT;
     #[inline(always)]
     fn zero() -> Self {
@@ -188,6 +190,7 @@ macro_rules! tuple_shadow {
             type Floats = fold_flags!(Or, $($type::Floats),*);
             type Real = No;
             const POINTERS: bool = $($type::POINTERS)||*;
+            const USER_DEFINED: bool = $($type::USER_DEFINED)||*;
             const INERT: bool = $($type::INERT)&&*;
             #[inline(always)]
             fn zero() -> Self {

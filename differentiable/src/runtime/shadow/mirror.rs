@@ -1,6 +1,8 @@
 //! Which shadow goes with which type.
 
-use super::{Boxed, Buffer, Live, Maybe, Mut, Nil, Real, Ref, Shadow, Slice, for_each_tuple};
+use super::{
+    Boxed, Buffer, Digest, Live, Maybe, Mut, Nil, Real, Ref, Shadow, Slice, Tags, for_each_tuple,
+};
 use crate::runtime::Yes;
 use alloc::{boxed::Box, rc::Rc, string::String, sync::Arc, vec::Vec};
 use core::marker::PhantomData;
@@ -14,6 +16,12 @@ pub trait Mirror {
     type Shadow: Live;
     /// Whose type it is.
     const AUTHOR: Author = Author::Other;
+    /// Adds what it owns to a digest. What it shares counts by its address.
+    #[inline(always)]
+    fn digest_into(_this: &Self, _digest: &mut Digest) {}
+    /// Changes the lowest bits of the finite floats that it owns.
+    #[inline(always)]
+    fn tag_floats(_this: &mut Self, _tags: &mut Tags) {}
 }
 
 #[derive(Clone, Copy)]
@@ -25,33 +33,67 @@ pub enum Author {
 
 pub type ShadowOf<T> = <T as Mirror>::Shadow;
 
+/// After the shadow may come the bodies of `digest_into` and `tag_floats`.
 macro_rules! mirror {
-    ($([$($generics:tt)*] $type:ty => $shadow:ty;)*) => {$(
+    ($([$($generics:tt)*] $type:ty => $shadow:ty
+        $(, |$this:ident, $digest:ident| $digested:expr $(, |$tags:ident| $tagged:expr)?)?;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> Mirror for $type {
             type Shadow = $shadow;
             const AUTHOR: Author = Author::Std;
+            $(#[inline]
+            fn digest_into($this: &Self, $digest: &mut Digest) {
+                $digested
+            }
+            $(#[inline]
+            fn tag_floats($this: &mut Self, $tags: &mut Tags) {
+                $tagged
+            })?)?
         }
     )*};
+    (integers: $($type:ty),*) => { mirror! { $([] $type => (), |this, digest| digest.word(*this as u64);)* } };
+    (floats: $($type:ty: $bits:ty),*) => { mirror! {$(
+        [] $type => Real<$type>,
+        |this, digest| digest.float(this.to_bits().into(), *this == 0.0 || this.abs() == 1.0),
+        |tags| if this.is_finite() { *this = <$type>::from_bits(this.to_bits() ^ <$bits>::from(tags.next())) };
+    )*}};
     ($($type:ty),*) => { mirror! { $([] $type => ();)* } };
 }
 
-mirror!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
-mirror!((), bool, char, str, String, core::cmp::Ordering);
+#[inline]
+fn digest_shared<T: ?Sized>(shared: &T, digest: &mut Digest) {
+    digest.word(core::ptr::from_ref(shared).addr() as u64);
+    digest.word(size_of_val(shared) as u64);
+}
+
+#[inline]
+fn digest_option<T: Mirror>(option: Option<&T>, digest: &mut Digest) {
+    digest.sequence(option.into_iter());
+}
+
+#[inline]
+pub(crate) fn tag_each<'a, T: Mirror + 'a>(
+    parts: impl IntoIterator<Item = &'a mut T>,
+    tags: &mut Tags,
+) {
+    parts.into_iter().for_each(|part| T::tag_floats(part, tags));
+}
+
+mirror!(integers: u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, bool, char);
+mirror!(floats: f32: u32, f64: u64);
+mirror!((), str, String, core::cmp::Ordering);
 mirror! {
-    [] f32 => Real<f32>;
-    [] f64 => Real<f64>;
     [T: ?Sized] PhantomData<T> => ();
-    [T: Mirror] [T] => Slice<T::Shadow>;
-    [T: Mirror] Vec<T> => Buffer<T::Shadow>;
-    [T: Mirror, const N: usize] [T; N] => [T::Shadow; N];
-    [T: Mirror] Option<T> => Maybe<T::Shadow>;
-    [T: Mirror, E] Result<T, E> => Maybe<T::Shadow>;
-    [T: Mirror + ?Sized] &T => Ref<T::Shadow>;
-    [T: Mirror + ?Sized] &mut T => Mut<T::Shadow>;
-    [T: Mirror + ?Sized] Box<T> => Boxed<T::Shadow>;
-    [T: Mirror + ?Sized] Rc<T> => Boxed<T::Shadow, Yes>;
-    [T: Mirror + ?Sized] Arc<T> => Boxed<T::Shadow, Yes>;
+    [T: Mirror] [T] => Slice<T::Shadow>, |this, digest| digest.sequence(this.iter()), |tags| tag_each(this, tags);
+    [T: Mirror] Vec<T> => Buffer<T::Shadow>, |this, digest| digest.sequence(this.iter()), |tags| tag_each(this, tags);
+    [T: Mirror, const N: usize] [T; N] => [T::Shadow; N], |this, digest| digest.sequence(this.iter()), |tags| tag_each(this, tags);
+    [T: Mirror] Option<T> => Maybe<T::Shadow>, |this, digest| digest_option(this.as_ref(), digest), |tags| tag_each(this, tags);
+    [T: Mirror, E] Result<T, E> => Maybe<T::Shadow>, |this, digest| digest_option(this.as_ref().ok(), digest), |tags| tag_each(this, tags);
+    [T: Mirror + ?Sized] &T => Ref<T::Shadow>, |this, digest| digest_shared::<T>(this, digest);
+    [T: Mirror + ?Sized] &mut T => Mut<T::Shadow>, |this, digest| digest.part::<T>(this);
+    [T: Mirror + ?Sized] Box<T> => Boxed<T::Shadow>, |this, digest| digest.part::<T>(this), |tags| T::tag_floats(this, tags);
+    [T: Mirror + ?Sized] Rc<T> => Boxed<T::Shadow, Yes>, |this, digest| digest_shared::<T>(this, digest);
+    [T: Mirror + ?Sized] Arc<T> => Boxed<T::Shadow, Yes>, |this, digest| digest_shared::<T>(this, digest);
     [S: Live] Having<S> => S;
     [T: Mirror + ?Sized] RefTo<T> => Ref<T::Shadow>;
     [T: Mirror + ?Sized] MutTo<T> => Mut<T::Shadow>;
@@ -59,7 +101,11 @@ mirror! {
 
 macro_rules! mirror_tuple {
     ($($type:ident $index:tt)*) => {
-        mirror! { [$($type: Mirror),*] ($($type,)*) => ($($type::Shadow,)*); }
+        mirror! {
+            [$($type: Mirror),*] ($($type,)*) => ($($type::Shadow,)*),
+            |this, digest| { $(digest.part(&this.$index);)* },
+            |tags| { $($type::tag_floats(&mut this.$index, tags);)* };
+        }
     };
 }
 for_each_tuple!(mirror_tuple);
@@ -91,9 +137,19 @@ impl<T: ?Sized> NotMirrored for Mirrored<T> {}
 /// The shadow of a type, or [`Nil`] if `MIRRORED` says that it has none.
 pub trait ShadowIf<const MIRRORED: bool> {
     type Shadow: Shadow;
+    fn digest_field(_this: &Self, _digest: &mut Digest) {}
+    fn tag_field(_this: &mut Self, _tags: &mut Tags) {}
 }
 impl<T: Mirror + ?Sized> ShadowIf<true> for T {
     type Shadow = T::Shadow;
+    #[inline(always)]
+    fn digest_field(this: &T, digest: &mut Digest) {
+        digest.part(this);
+    }
+    #[inline(always)]
+    fn tag_field(this: &mut T, tags: &mut Tags) {
+        T::tag_floats(this, tags);
+    }
 }
 impl<T: ?Sized> ShadowIf<false> for T {
     type Shadow = Nil;

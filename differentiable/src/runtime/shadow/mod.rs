@@ -9,6 +9,7 @@ mod buffer;
 mod cell;
 mod compound;
 mod constant;
+mod digest;
 mod mirror;
 mod pointer;
 mod recast;
@@ -17,6 +18,7 @@ pub use buffer::*;
 pub use cell::*;
 pub use compound::*;
 pub use constant::*;
+pub use digest::*;
 pub use mirror::*;
 pub use pointer::*;
 pub use recast::recast;
@@ -35,6 +37,8 @@ pub trait Shadow: Copy + 'static {
     const POINTERS: bool;
     /// Whether no derivative can ever be reached from it.
     const INERT: bool = false;
+    /// Whether its value owns one of a user's type, whose `Clone` may be hand-written.
+    const USER_DEFINED: bool = false;
     /// Whether it is the shadow of a shared reference.
     const BORROWED: bool = false;
     /// False if derivatives would go missing through a constant of this type.

@@ -239,6 +239,7 @@ impl<S: Shadow, Shared: Flag> Shadow for Boxed<S, Shared> {
     type Floats = No;
     type Real = No;
     const POINTERS: bool = true;
+    const USER_DEFINED: bool = !Shared::SET && S::USER_DEFINED;
     const INERT: bool = S::INERT;
     #[inline(always)]
     fn zero() -> Self {

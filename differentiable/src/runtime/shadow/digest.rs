@@ -1,0 +1,183 @@
+//! Checks that a clone is a copy, as its shadow is. A hand-written `Clone` need not make one.
+
+use super::{Constant, Live, Mirror, Shadow};
+use core::any::type_name;
+
+/// A hash of a value's floats, bit for bit, and of its lengths and variants.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Digest {
+    hash: u64,
+    /// Whether what has no derivative counts too.
+    is_whole: bool,
+    /// Whether a float is 0 or 1, as one is that a `Clone` has reset.
+    may_be_reset: bool,
+}
+
+impl Digest {
+    #[inline(always)]
+    pub fn of<T: Mirror + ?Sized>(value: &T) -> Self {
+        Self::default().with(value)
+    }
+
+    #[inline(always)]
+    fn with<T: Mirror + ?Sized>(mut self, value: &T) -> Self {
+        self.part(value);
+        self
+    }
+
+    #[inline(always)]
+    pub fn part<T: Mirror + ?Sized>(&mut self, part: &T) {
+        if self.is_whole || !T::Shadow::INERT {
+            T::digest_into(part, self);
+        }
+    }
+
+    /// The step is a bijection, so a change of one word always shows.
+    #[inline(always)]
+    pub fn word(&mut self, word: u64) {
+        self.hash = (!self.hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+    }
+
+    #[inline(always)]
+    pub(super) fn float(&mut self, bits: u64, is_zero_or_one: bool) {
+        self.word(bits);
+        self.may_be_reset |= is_zero_or_one;
+    }
+
+    #[inline]
+    pub(crate) fn sequence<'a, T: Mirror + 'a>(
+        &mut self,
+        parts: impl ExactSizeIterator<Item = &'a T>,
+    ) {
+        self.word(parts.len() as u64);
+        parts.for_each(|part| self.part(part));
+    }
+
+    /// The parts of a map, in any order, each with a hash of its key.
+    pub(crate) fn unordered<'a, T: Mirror + 'a>(
+        &mut self,
+        parts: impl Iterator<Item = (u64, &'a T)>,
+    ) {
+        let mut sum = 0_u64;
+        for (hash, part) in parts {
+            let entry = Self { hash, ..*self }.with(part);
+            (sum, self.may_be_reset) = (sum.wrapping_add(entry.hash), entry.may_be_reset);
+        }
+        self.word(sum);
+    }
+}
+
+/// Numbers for the lowest bits of floats, which set each apart from the others and from any constant.
+#[derive(Default)]
+pub struct Tags(u16);
+
+impl Tags {
+    #[inline(always)]
+    pub(super) fn next(&mut self) -> u16 {
+        self.0 = self.0.checked_add(1).unwrap_or(1);
+        self.0
+    }
+}
+
+/// What the clones of a value must be. It is free for a type that owns none of the user's.
+#[derive(Clone, Copy)]
+pub struct Original(Digest);
+
+impl Original {
+    #[inline(always)]
+    pub fn of<T: Mirror + ?Sized>(value: &T) -> Self {
+        Self(if T::Shadow::USER_DEFINED { Digest::of(value) } else { Digest::default() })
+    }
+
+    #[inline(always)]
+    pub fn confirm<T: Mirror + Clone>(self, clone: &T) {
+        self.confirm_all(core::slice::from_ref(clone));
+    }
+
+    #[inline(always)]
+    pub fn confirm_all<T: Mirror + Clone>(self, clones: &[T]) {
+        if !T::Shadow::USER_DEFINED {
+            return;
+        }
+        if clones.iter().any(|clone| Digest::of(clone) != self.0) {
+            refuse::<T>();
+        }
+        // A float that is reset to the value that it had loses its derivative, and no bit shows it.
+        if let Some(clone) = clones.first().filter(|_| self.0.may_be_reset) {
+            let mut tagged = clone.clone();
+            T::tag_floats(&mut tagged, &mut Tags::default());
+            if Digest::of(&tagged.clone()) != Digest::of(&tagged) {
+                refuse::<T>();
+            }
+        }
+    }
+}
+
+#[inline(always)]
+pub fn checked_clone<T: Mirror + Clone>(value: &T) -> T {
+    let clone = value.clone();
+    Original::of(value).confirm(&clone);
+    clone
+}
+
+#[inline(always)]
+pub fn confirm_clones<T: Mirror + Clone>(originals: &[T], clones: &[T]) {
+    if T::Shadow::USER_DEFINED {
+        originals.iter().zip(clones).for_each(|(it, clone)| Original::of(it).confirm(clone));
+    }
+}
+
+/// For a clone that stands in for its original when code runs again. Its integers count, and it does
+/// not matter where its floats came from.
+#[inline(always)]
+pub fn confirm_equal<T: Mirror + ?Sized>(original: &T, clone: &T) {
+    let whole = Digest { is_whole: true, ..Digest::default() };
+    if T::Shadow::USER_DEFINED && whole.with(original) != whole.with(clone) {
+        refuse::<T>();
+    }
+}
+
+#[cold]
+fn refuse<T: ?Sized>() -> ! {
+    panic!(
+        "cannot differentiate the clone of a `{}`, which is no copy: derive `Clone`, and make the \
+         change in an annotated method",
+        type_name::<T>()
+    )
+}
+
+/// The shadow of a `T` that a rule clones. The type of a constant need not be differentiable.
+pub trait Confirms<T>: Shadow {
+    fn original(value: &T) -> Original;
+    fn confirm_all(original: Original, clones: &[T]);
+}
+
+impl<S: Live, T: Mirror + Clone> Confirms<T> for S {
+    #[inline(always)]
+    fn original(value: &T) -> Original {
+        Original::of(value)
+    }
+    #[inline(always)]
+    fn confirm_all(original: Original, clones: &[T]) {
+        original.confirm_all(clones);
+    }
+}
+
+impl<Why: Copy + 'static, T> Confirms<T> for Constant<Why> {
+    #[inline(always)]
+    fn original(_: &T) -> Original {
+        Original(Digest::default())
+    }
+    #[inline(always)]
+    fn confirm_all(_: Original, _: &[T]) {}
+}
+
+/// An iterator does not show the items that it holds, so their clones cannot be checked.
+#[inline(always)]
+pub fn confirm_iterator_clone<S: Shadow>() {
+    assert!(
+        !S::USER_DEFINED,
+        "cannot differentiate the clone or the `cycle` of an iterator that owns structs or enums: \
+         iterate over references, as in `.iter().cycle().cloned()`"
+    );
+}
