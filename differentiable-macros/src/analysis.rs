@@ -16,6 +16,8 @@ pub struct Dependencies {
     aliases: Vec<(Var, Var)>,
     pub inputs: Vars,
     pub outputs: Vars,
+    /// The outputs that have a derivative. The others only must not be given one.
+    pub results: Vars,
 }
 
 impl Dependencies {
@@ -31,11 +33,13 @@ impl Dependencies {
 pub struct Activity {
     varied: Vec<bool>,
     useful: Vec<bool>,
+    needed: Vec<bool>,
+    shares_with_needed: Vec<bool>,
 }
 
 impl Activity {
     pub fn of(variables: &[Variable], dependencies: &Dependencies) -> Self {
-        let Dependencies { flows, aliases, inputs, outputs } = dependencies;
+        let Dependencies { flows, aliases, inputs, outputs, results } = dependencies;
         let count = variables.len();
         // Holding a `&mut` matters only if something may be written through it.
         let writers = (0..count).filter(|&i| variables[i].changed).map(Var);
@@ -45,7 +49,15 @@ impl Activity {
             .filter(|(holder, _)| writes[holder.0])
             .map(|&(holder, target)| (target, holder));
         let edges = flows.iter().copied().chain(back);
+        let needed = reachable(count, results.iter().copied(), edges.clone());
+        let sources = (0..count).filter(|&i| needed[i]).map(Var);
         Self {
+            shares_with_needed: reachable(
+                count,
+                sources,
+                flows.iter().map(|&(to, from)| (from, to)),
+            ),
+            needed,
             varied: reachable(
                 count,
                 inputs.iter().copied(),
@@ -61,6 +73,16 @@ impl Activity {
 
     pub fn is_active(&self, var: Var) -> bool {
         self.varied[var.0] && self.useful[var.0]
+    }
+
+    /// Whether a float that got into it unseen could reach a result.
+    pub fn is_needed(&self, var: Var) -> bool {
+        self.needed[var.0]
+    }
+
+    /// The same for a float in a cell, which it may share with what it was made from.
+    pub fn may_share_with_needed(&self, var: Var) -> bool {
+        self.shares_with_needed[var.0]
     }
 
     pub fn any_active(&self, vars: &Vars) -> bool {

@@ -63,6 +63,14 @@ pub fn runtime() -> TokenStream {
     quote_spanned!(Span::mixed_site()=> #library::runtime)
 }
 
+/// Whether generated code wrote this path to something in the runtime.
+pub fn is_in_runtime(path: &syn::Path) -> bool {
+    let mut segments = path.segments.iter().map(|segment| &segment.ident);
+    path.leading_colon.is_some()
+        && segments.next().is_some_and(|first| *first == library_name())
+        && segments.next().is_some_and(|second| second == "runtime")
+}
+
 /// What the user's manifest calls the library. The library itself, its tests and its doctests all
 /// know it by its own name.
 fn library_name() -> String {

@@ -96,6 +96,20 @@ pub fn integer<N: std::str::FromStr<Err: std::fmt::Display>>(expr: &Expr) -> Opt
     }
 }
 
+pub fn is_assigning(op: syn::BinOp) -> bool {
+    ["+=", "-=", "*=", "/=", "%="].contains(&quote::quote!(#op).to_string().as_str())
+}
+
+/// Whether the value of `expr` is that of a comparison, `&&` or `||`.
+pub fn is_truth_value(expr: &Expr) -> bool {
+    use syn::BinOp::{And, Eq, Ge, Gt, Le, Lt, Ne, Or};
+    matches!(ungrouped(expr), Expr::Binary(it) if matches!(it.op, Eq(_) | Ne(_) | Lt(_) | Le(_) | Gt(_) | Ge(_) | And(_) | Or(_)))
+}
+
+pub fn is_integer_cast(cast: &syn::ExprCast) -> bool {
+    type_head(&cast.ty).is_some_and(|(name, _)| crate::vocabulary::is_integer_type(&name))
+}
+
 pub fn ungrouped_type(mut ty: &syn::Type) -> &syn::Type {
     loop {
         match ty {

@@ -1,7 +1,7 @@
 //! What the macro expects of std's names.
 //!
-//! No derivative is chosen by a name. These lists only pick the shape of the generated code, and
-//! rustc checks each expectation against the types.
+//! A name proves nothing. These lists only propose a shape of generated code, and rustc confirms each
+//! proposal by the types: `emit/plain` for code that is kept as it is, and `emit/proof.rs` in loops.
 
 fn listed(list: &str, name: &str) -> bool {
     list.split_whitespace().any(|word| word == name)
@@ -36,7 +36,7 @@ pub fn only_reads(name: &str) -> bool {
         || listed(
             "powi len iter get first windows chunks chunks_exact split_at split_first split_last to_vec
             to_owned to_string clone contains contains_key as_slice as_ref partial_cmp total_cmp cmp
-            to_f32 to_f64 into try_into",
+            to_f32 to_f64 into try_into clone_by_trait into_by_trait",
             name,
         )
 }
@@ -57,6 +57,21 @@ pub fn takes_predicate(name: &str) -> bool {
             map_err ok_or_else",
             name,
         )
+}
+
+/// Such a method whose closure gives a key, which only has to be ordered.
+pub fn takes_key(name: &str) -> bool {
+    takes_predicate(name) && name.ends_with("_key")
+}
+
+/// Such a method whose closure gives other than a truth value or an ordering.
+pub fn takes_any_result(name: &str) -> bool {
+    takes_key(name) || listed("map_err ok_or_else", name)
+}
+
+/// A method that takes its receiver by value.
+pub fn consumes(name: &str) -> bool {
+    name.starts_with("into") || name == "try_into" || is_adaptor(name)
 }
 
 /// How many arguments a method gives to the function that is its argument number `position`.
@@ -99,6 +114,15 @@ pub fn has_no_lifetime(name: &str) -> bool {
         || listed("Result Box Rc Arc VecDeque HashMap BTreeMap", name)
 }
 
+/// A type or a trait of std's or num-traits', or a variant, that a value is commonly made by.
+pub fn is_usual_type(name: &str) -> bool {
+    has_no_lifetime(name)
+        || listed(
+            "Some Ok Err Default From Into Clone Float NumCast Zero One Iterator IntoIterator",
+            name,
+        )
+}
+
 /// A name with the word by which types tell of a `&mut`, like `IterMut` or `ArrayViewMut1`.
 pub fn says_mut(name: &str) -> bool {
     name.split("Mut").skip(1).any(|rest| !rest.starts_with(char::is_lowercase))
@@ -118,6 +142,11 @@ pub fn is_method_path(qualifier: &str, name: &str) -> bool {
         "Vec" | "Option" => listed("len push pop clone unwrap", name),
         _ => false,
     }
+}
+
+/// A collection whose `with_capacity` gives an empty one.
+pub fn has_capacity(name: &str) -> bool {
+    listed("Vec VecDeque HashMap", name)
 }
 
 /// An associated function of std that has a rule.
@@ -164,13 +193,14 @@ pub fn operator_of_trait(name: &str) -> Option<(&'static str, &'static str)> {
     })
 }
 
-/// A macro that only looks at its arguments.
-pub fn is_observer(name: &str) -> bool {
+/// A macro that should only look at its arguments, but for the text that it writes to.
+pub fn is_observer(name: &str, call: &syn::Macro) -> bool {
+    let has_template = || call.tokens.to_string().contains(['"', '!']);
     listed(
-        "assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne print println eprint
-        eprintln write writeln panic unreachable todo unimplemented matches trace debug info warn error",
-        name,
-    )
+"assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne print println eprint
+         eprintln writeln format panic unreachable todo unimplemented matches trace debug info warn error",
+name,
+) || (name == "write" && has_template())
 }
 
 /// A method that starts a chain of iterator adaptors.

@@ -119,7 +119,11 @@ impl Emitter<'_> {
         if !self.is_involved(expr, target.usage) {
             return self.paste(expr).value();
         }
+        if expr.branches() {
+            self.confirm(expr);
+        }
         let reached = self.frame().reached.clone();
+        let outer = self.temporaries.may_last(true);
         let tail = self.at(expr.span, |this| match &expr.kind {
             Kind::Block { label, statements, tail, unsafety } => {
                 let label =
@@ -141,6 +145,7 @@ impl Emitter<'_> {
                 this.deliver(operand, target)
             }
         });
+        self.temporaries.may_last(outer);
         self.frame().reached = reached;
         tail
     }
@@ -159,12 +164,7 @@ impl Emitter<'_> {
         if may_jump || self.owners.iter().all(|slot| slot.number <= first) {
             return value;
         }
-        let is_pending = tail.is_some_and(|tail| {
-            matches!(
-                tail.kind,
-                Kind::Block { .. } | Kind::If { .. } | Kind::Match { .. } | Kind::Loop { .. }
-            )
-        });
+        let is_pending = tail.is_some_and(Expr::branches);
         let value =
             value.map(|value| if is_pending { self.evaluated(value).value() } else { value });
         self.release_owners(first);
@@ -219,7 +219,10 @@ impl Emitter<'_> {
         };
         let (statements, ()) = self.nested(|this| {
             let (test, matched) = match first {
-                Condition::Test(test) => (this.expr(test, Use::Observed).value(), None),
+                Condition::Test(test) => {
+                    this.temporaries.end_with(test);
+                    (this.expr(test, Use::Observed).value(), None)
+                }
                 Condition::Let(pattern, value) => {
                     let scrutinee = this.scrutinee(value, [&**pattern]);
                     let (syntax, value) = (&pattern.syntax, &scrutinee.value);

@@ -38,8 +38,10 @@ impl Emitter<'_> {
         let outer_slots = self.slots.clone();
         let captures = self.capture(expr, closure);
         let ((operand, _, shadow), kind) = (self.temporary(), self.name("kind"));
+        let new =
+            quote::format_ident!("{}", if self.changes_active(expr) { "CHANGING" } else { "NEW" });
         let signature = closure.signature.clone().unwrap_or(code!(self.span => _));
-        forward!(self, let mut #shadow: #signature = rt::Function::NEW; let #kind = rt::type_of(&#shadow););
+        forward!(self, let mut #shadow: #signature = rt::Function::#new; let #kind = rt::type_of(&#shadow););
         let kind = closure
             .signature
             .as_ref()

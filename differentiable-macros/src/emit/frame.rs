@@ -22,6 +22,8 @@ pub(super) struct Frame {
     /// The records with their first values: the frame's own, or those of the innermost open pack.
     records: Vec<(Ident, TokenStream)>,
     unpacking: Vec<TokenStream>,
+    /// Declarations of variables that outlast the statement that sets them.
+    pub locals: TokenStream,
     adjoints: HashMap<String, Ident>,
     steps: Vec<(Option<Ident>, TokenStream)>,
     /// The flag that says whether the current statement is reached, unless it always is.
@@ -93,8 +95,8 @@ impl Frame {
     }
 
     pub fn declarations(&self) -> TokenStream {
-        let (flags, records) = (&self.flags, declarations(&self.records));
-        code!(Span::call_site() => #(let mut #flags = false;)* #records)
+        let (flags, records, locals) = (&self.flags, declarations(&self.records), &self.locals);
+        code!(Span::call_site() => #(let mut #flags = false;)* #records #locals)
     }
 
     /// The way back, between `first` and `last`, which may use its adjoints.

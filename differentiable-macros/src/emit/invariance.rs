@@ -4,9 +4,10 @@ use super::carry::SteadyRead;
 use super::columns::Purpose;
 use super::idle::Occasions;
 use super::operand::Motion;
+use super::proof::Proof;
 use super::recall::Origin;
 use super::{Emitter, Operand};
-use crate::ir::{Effects, Expr, Kind, Place, Root, Source, Step, Var};
+use crate::ir::{Effects, Expr, Kind, Lending, Place, Root, Source, Step, Var};
 use crate::syntax;
 use proc_macro2::TokenStream;
 use std::collections::HashMap;
@@ -21,6 +22,8 @@ pub(super) struct LoopFacts {
     pub counted: bool,
     /// By how much some of its own variables change in each iteration.
     pub steps: HashMap<Var, i8>,
+    /// The proofs that those steps depend on.
+    pub proofs: HashMap<Var, Proof>,
     pub origins: HashMap<Var, Origin>,
     /// The plan of the source of each variable that is one of its items.
     pub items: HashMap<Var, Ident>,
@@ -56,6 +59,7 @@ impl LoopFacts {
             effects: effects.clone(),
             counted,
             steps: sources.iter().filter_map(|source| Some((source.item, source.step?))).collect(),
+            proofs: HashMap::new(),
             origins: HashMap::new(),
             items: HashMap::new(),
             hoisted: HashMap::new(),
@@ -82,7 +86,8 @@ impl Emitter<'_> {
         self.iteration().is_some_and(|facts| facts.counted) && self.frame().reached.is_none()
     }
 
-    /// By how much the value of `expr` changes in each iteration, if that is -1, 0 or 1.
+    /// By how much the value of `expr` changes in each iteration, if that is -1, 0 or 1. It holds
+    /// only with its [proof](Self::proof_of_value).
     pub(super) fn step_of(&self, expr: &Expr) -> Option<i8> {
         let facts = self.iteration()?;
         let still = |expr: &Expr| self.step_of(expr).filter(|&step| step == 0);
@@ -98,8 +103,15 @@ impl Emitter<'_> {
                 if facts.effects.declares.contains(&path.root) {
                     return facts.steps.get(&path.root).copied().filter(|_| place.steps.is_empty());
                 }
-                let unchanged =
-                    !facts.effects.changes.iter().any(|changed| changed.overlaps(&path));
+                let variable = &self.program.variables[path.root.0];
+                let may_be_changed = (variable.assignable || variable.lending != Lending::No)
+                    && facts.effects.exposes.iter().any(|exposed| exposed.overlaps(&path));
+                // To ask for the types on the way to a field would make a closure capture more of it.
+                let is_captured_field =
+                    self.is_captured(path.root) && path.parts.iter().any(Option::is_some);
+                let unchanged = !may_be_changed
+                    && !is_captured_field
+                    && !facts.effects.changes.iter().any(|changed| changed.overlaps(&path));
                 self.motion_of(expr).filter(|&motion| motion == 0 && unchanged)
             }
             Kind::Operator { op: op @ ("Add" | "Sub"), left, right: Some(right), .. } => {
@@ -113,6 +125,11 @@ impl Emitter<'_> {
             Kind::Cast { value, .. } => still(value),
             _ => None,
         }
+    }
+
+    fn is_captured(&self, var: Var) -> bool {
+        let depth = self.frames.iter().filter(|frame| frame.iteration.is_none()).count();
+        depth > 1 && self.program.variables[var.0].closure_depth < depth
     }
 
     /// By how many elements a place moves in each iteration.
@@ -138,21 +155,28 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn note_invariance(&self, expr: &Expr, operand: &mut Operand) {
+    pub(super) fn note_invariance(&mut self, expr: &Expr, operand: &mut Operand) {
+        operand.motion = self.motion_with_item(expr).or(self.motion_of(expr).map(Motion::By));
+        if operand.motion.is_some() && operand.slot.is_some() {
+            operand.proof = self.proof_of_motion(expr);
+        }
         let Some(facts) = self.iteration() else { return };
         operand.key = key(expr);
-        operand.motion = self.motion_with_item(expr).or(self.motion_of(expr).map(Motion::By));
         operand.unchanged = expr.path().is_some_and(|path| {
             !facts.effects.changes.iter().any(|changed| changed.overlaps(&path))
         });
         let only_derefs =
             expr.place().filter(|place| place.steps.iter().all(|step| matches!(step, Step::Deref)));
-        if let Some(Root::Variable(var)) = only_derefs.map(|place| &place.root) {
-            operand.origin = facts.origins.get(var).cloned().unwrap_or_default();
+        if let Some(Place { root: Root::Variable(var), steps }) = only_derefs {
+            // A formula is known only for floats and std's references, but an invariant may have any `Deref`.
+            let holds = |origin: &&Origin| steps.is_empty() || matches!(origin, Origin::Formula(_));
+            operand.origin = facts.origins.get(var).filter(holds).cloned().unwrap_or_default();
         }
-        if self.step_of(expr) == Some(0) {
-            operand.origin = Origin::Invariant;
-        }
+    }
+
+    /// The origin of a value that is the same in each iteration.
+    pub(super) fn invariant(&mut self, expr: &Expr) -> Option<Origin> {
+        (self.step_of(expr) == Some(0)).then(|| Origin::Invariant(self.proof_of_value(expr)))
     }
 }
 

@@ -7,7 +7,7 @@ use super::idle::Idling;
 use super::invariance::LoopFacts;
 use super::sources::Drawing;
 use super::{Emitter, code, forward, reverse};
-use crate::ir::{Expr, Kind, Label, Path, Source, Variable};
+use crate::ir::{Effects, Expr, Kind, Label, Path, Source, Variable};
 use crate::syntax;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -49,9 +49,15 @@ impl Emitter<'_> {
 
         let changed = is_simple.then(|| self.changed_by(expr, body));
         let columns = drawings.iter().filter_map(|it| Some((it.feed.clone()?.2, None))).collect();
+        // What the sources were given is out of the body's reach, or is done with.
+        let effects =
+            Effects { exposes: body.facts.effects.exposes.clone(), ..expr.facts.effects.clone() };
+        let proofs =
+            sources.iter().zip(&drawings).map(|(it, drawing)| (it.item, drawing.proof.clone()));
         let facts = LoopFacts {
             columns,
-            ..LoopFacts::new(&expr.facts.effects, sources, counted, &trace, &trips)
+            proofs: proofs.collect(),
+            ..LoopFacts::new(&effects, sources, counted, &trace, &trips)
         };
         self.frames.push(Frame::default());
         self.frame().iteration = Some(facts);
@@ -127,7 +133,7 @@ impl Emitter<'_> {
                 self.slots.get(var).map(|slot| self.numbered("s", slot.number)).into_iter();
             forward!(self, #name.expect(#trips); #(rt::Completes::reserve(&mut #shadow, tape, #trips.least);)*);
         }
-        for Drawing { iterator, feed, operand } in drawings {
+        for Drawing { iterator, feed, operand, .. } in drawings {
             let Some((feed, plan, keep)) = feed else { continue };
             forward!(self, #plan = rt::Slot::new(rt::Feed::plan(&#feed, tape, &#iterator, #keep, #trips.most)););
             let source = self.root_adjoint(operand);

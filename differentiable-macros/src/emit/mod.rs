@@ -18,13 +18,14 @@ mod looping;
 mod operand;
 mod operator;
 mod order;
-mod paste;
 mod place;
 mod plain;
+mod proof;
 mod rayon;
 mod recall;
 mod sources;
 mod statement;
+mod temporaries;
 mod widening;
 mod zip;
 
@@ -86,6 +87,7 @@ pub fn demanded(
         delivered: HashSet::new(),
         owners: Vec::new(),
         opened: HashMap::new(),
+        temporaries: temporaries::Temporaries::default(),
         uses: HashMap::new(),
         heavy_steps: 0,
         has_loop: false,
@@ -95,7 +97,8 @@ pub fn demanded(
         errors: program.errors.clone(),
     };
     let mut derivative = emitter.function(&program.function, result);
-    let (runtime, statements) = (names::runtime(), derivative.statements);
+    let (runtime, statements) =
+        (names::runtime(), emitter.temporaries.kept_in(derivative.statements));
     let errors: Vec<_> = emitter.errors.into_iter().map(|error| demand.relocate(error)).collect();
     if let Some(error) = errors.iter().find(|error| error.to_string().contains(depth::TOO_DEEP)) {
         return (Err(error.clone()), emitter.callees);
@@ -168,6 +171,7 @@ struct Emitter<'a> {
     owners: Vec<Slot>,
     /// The sources of the loops that come after the current statement, but are evaluated before it.
     opened: HashMap<Label, Vec<sources::Drawing>>,
+    temporaries: temporaries::Temporaries,
     /// How often each variable has been used, other than to add to it.
     uses: HashMap<Var, isize>,
     /// How many loops there have been, and calls of other than float methods.
@@ -245,7 +249,16 @@ impl Emitter<'_> {
 
     /// `ty` is the type that the expression is known to have, which may call for a coercion.
     fn typed_expr(&mut self, expr: &Expr, usage: Use, ty: Option<&syn::Type>) -> Operand {
-        self.any_expr(expr, usage, ty)
+        self.in_scope_of_its_own(expr, |this| this.any_expr(expr, usage, ty))
+    }
+
+    /// Has rustc confirm what lowering has made of the names in a node that is taken apart.
+    fn confirm(&mut self, expr: &Expr) {
+        self.refuse_effect_before_zip(expr);
+        if !matches!(expr.kind, Kind::Observer { .. }) {
+            let check = self.namesake_check(&expr.source);
+            forward!(self, #check);
+        }
     }
 
     fn any_expr(&mut self, expr: &Expr, usage: Use, ty: Option<&syn::Type>) -> Operand {
@@ -257,7 +270,9 @@ impl Emitter<'_> {
         } else {
             usage
         };
-        self.refuse_change_before_zip(expr);
+        if !expr.branches() {
+            self.confirm(expr);
+        }
         self.note_occasion(expr);
         self.at(expr.span, |this| match &expr.kind {
             Kind::Constant => this.paste(expr),
@@ -272,7 +287,7 @@ impl Emitter<'_> {
                 this.opaque(expr, operands, rebuild, refusal.as_ref(), usage)
             }
             Kind::Transparent { value, rebuild } => this.transparent(value, rebuild, usage),
-            Kind::Observer { encodes, passed } => this.observer(expr, *encodes, passed),
+            Kind::Observer { encodes, passed, .. } => this.observer(expr, *encodes, passed),
             Kind::Build { shape, operands, rebuild } => {
                 this.build(expr, shape, operands, rebuild, usage, ty)
             }

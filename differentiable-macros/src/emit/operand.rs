@@ -2,7 +2,9 @@
 
 use super::carry::SteadyRead;
 use super::invariance::Key;
+use super::proof::Proof;
 use super::recall::Origin;
+use super::temporaries::makes_temporaries;
 use super::{Emitter, Use, code, forward, reverse};
 use crate::ir::{Expr, Kind, Path, Root};
 use proc_macro2::{Span, TokenStream};
@@ -38,6 +40,8 @@ pub(super) struct Operand {
     pub span: Span,
     /// How the place moves in the current loop, if that is known and nothing else can move it.
     pub motion: Option<Motion>,
+    /// That the motion holds.
+    pub proof: Proof,
     /// Known only in a loop.
     pub key: Option<Key>,
     /// Whether the current loop leaves the values at the place alone.
@@ -59,14 +63,15 @@ pub(super) enum Motion {
 
 impl Motion {
     /// The runtime's `Motion`.
-    pub fn as_value(&self, span: Span) -> TokenStream {
-        match self {
+    pub fn as_value(&self, proof: &Proof, span: Span) -> TokenStream {
+        let motion = match self {
             Self::By(0) => code!(span => rt::Still),
             Self::By(1) => code!(span => rt::Up),
             Self::By(_) => code!(span => rt::Down),
             Self::InItems(plan) => code!(span => rt::Plan::element_motion(#plan.get())),
             Self::WithItems(plan) => code!(span => rt::Plan::motion(#plan.get())),
-        }
+        };
+        proof.as_ref().map_or(motion.clone(), |proof| code!(span => (#proof, #motion)))
     }
 }
 
@@ -79,6 +84,7 @@ impl Operand {
             temporary: false,
             span,
             motion: None,
+            proof: None,
             key: None,
             unchanged: false,
             origin: Origin::Unknown,
@@ -135,7 +141,7 @@ impl Emitter<'_> {
 
     pub(super) fn evaluated(&mut self, value: impl ToTokens) -> Operand {
         let name = self.name("v");
-        forward!(self, let mut #name = #value;);
+        self.keep_temporaries(code!(self.span => mut #name), value);
         Operand { temporary: true, ..Operand::constant(name.into_token_stream(), self.span) }
     }
 
@@ -188,7 +194,9 @@ impl Emitter<'_> {
         };
         let emits = |expr: &Expr| {
             !matches!(expr.kind, Kind::Closure(_) | Kind::Observer { .. })
-                && (touches(expr) || self.is_involved(expr, usage))
+                && (touches(expr)
+                    || self.is_involved(expr, usage)
+                    || makes_temporaries(&expr.source))
         };
         let last_emitting = exprs.iter().rposition(emits);
         let operand = |(i, expr): (usize, &Expr)| {

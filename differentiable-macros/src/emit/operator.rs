@@ -15,8 +15,8 @@ impl Emitter<'_> {
         let mut operand = self.expr(expr, usage);
         if self.is_nameable_constant(expr) {
             operand.origin = Origin::Constant(operand.value());
-        } else if self.step_of(expr) == Some(0) {
-            operand.origin = Origin::Invariant;
+        } else if let Some(origin) = (usage == Use::Value).then(|| self.invariant(expr)).flatten() {
+            operand.origin = origin;
         }
         let stays = expr.path().is_some_and(|path| {
             !later.is_some_and(|later| later.facts.effects.changes_variable(path.root))

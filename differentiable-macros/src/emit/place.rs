@@ -62,7 +62,7 @@ impl Emitter<'_> {
                     let literal = syntax::integer(&index.source);
                     let index = self.expr(index, Use::Observed).value();
                     let name = self.name("index");
-                    forward!(self, let #name = #index;);
+                    self.keep_temporaries(&name, index);
                     Step::Index(name, literal)
                 }
             });
@@ -184,7 +184,7 @@ impl Emitter<'_> {
         let flag = (!matches!(motion, Motion::WithItems(_)))
             .then(|| self.before_loop("seen", unseen.clone()));
         let seen = flag.as_ref().map_or(unseen, ToTokens::to_token_stream);
-        let step = motion.as_value(self.span);
+        let step = motion.as_value(&operand.proof, self.span);
         self.frame_at(1).keep(&hoisted, code!(hoisted.span() => rt::Hoisted::EMPTY));
         let (place, value) =
             self.walk(operand, reach, code!(self.span => #hoisted.wanted(#step, tape, #seen)));
@@ -200,7 +200,7 @@ impl Emitter<'_> {
             && !self.is_cheaper_to_record(operand)
         {
             let (column, keep) = (self.empty_record(1), self.optional_column());
-            forward!(self, if !#seen { #column = rt::Slot::new(rt::column(tape, #keep, &#place, #trips.most)); });
+            forward!(self, if !#seen { #column = rt::Slot::new(#hoisted.column(tape, #keep, &#place, #trips.most)); });
             origin = Origin::column(code!(self.span => #column.get()), keep);
         }
         let flag = flag.iter();
@@ -247,7 +247,7 @@ impl Emitter<'_> {
             return self.record(code!(self.span => record));
         };
         let (hoisted, step, (trace, _)) =
-            (self.name("hoisted"), motion.as_value(self.span), self.loop_names());
+            (self.name("hoisted"), motion.as_value(&from.proof, self.span), self.loop_names());
         self.frame_at(1).keep(&hoisted, code!(hoisted.span() => rt::HoistedPass::EMPTY));
         let own = self.record(code!(self.span => #hoisted.note(#step, record, #trace.count())));
         code!(self.span => #hoisted.record(#own, k))

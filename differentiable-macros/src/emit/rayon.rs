@@ -84,7 +84,7 @@ impl Emitter<'_> {
             _ => None,
         };
         if let Some(as_written) = as_written {
-            let items = self.outliving(as_written, Use::Observed).value();
+            let items = self.expr(as_written, Use::Observed).value();
             return (
                 self.evaluated(code!(self.span => rt::rayon::collected(#items))).value(),
                 constant,

@@ -1,7 +1,8 @@
 //! How the way back gets the operands of a product: from a record, or more cheaply.
 
 use super::columns::Purpose;
-use super::{Emitter, Operand, code, forward};
+use super::proof::Proof;
+use super::{Emitter, Operand, code};
 use crate::ir::{Callee, Expr, Kind};
 use crate::{syntax, vocabulary};
 use proc_macro2::TokenStream;
@@ -18,8 +19,8 @@ const MOST_OPERATIONS: usize = 4;
 pub(super) enum Origin {
     #[default]
     Unknown,
-    /// It is the same in each iteration.
-    Invariant,
+    /// It is the same in each iteration, if the proof holds.
+    Invariant(Proof),
     /// It is this literal or `const`, which the way back can simply name again.
     Constant(TokenStream),
     Formula(Rc<Formula>),
@@ -94,10 +95,13 @@ impl Emitter<'_> {
         fill: &mut TokenStream,
     ) -> Option<Rc<Formula>> {
         match &operand.origin {
-            Origin::Invariant if in_formula => {
-                let slot = self.name("leaf");
-                forward!(self, let mut #slot = rt::Slot::empty(););
-                fill.extend(code!(self.span => #slot = rt::Slot::new(kind.leaf(&#value));));
+            Origin::Invariant(proof) if in_formula => {
+                let (slot, proof) = (self.name("leaf"), proof.iter());
+                let declaration = code!(self.span => let mut #slot = rt::Slot::empty(););
+                self.frame().locals.extend(declaration);
+                fill.extend(
+                    code!(self.span => #slot = rt::Slot::new((#(#proof,)* kind.leaf(&#value)));),
+                );
                 Some(Rc::new(Formula::Invariant(slot)))
             }
             Origin::Constant(constant) if is_used || in_formula => {
@@ -134,8 +138,13 @@ impl Emitter<'_> {
         likely: bool,
         purpose: Purpose,
     ) -> TokenStream {
-        if let Origin::Invariant = operand.origin {
-            return self.record_at(1, need);
+        match &operand.origin {
+            Origin::Invariant(None) => return self.record_at(1, need),
+            Origin::Invariant(Some(proof)) => {
+                let formula = self.record_at(1, code!(self.span => (#proof, #need)));
+                return self.saved_unless(need, &formula);
+            }
+            _ => {}
         }
         // One more column takes as much room as the record that it replaces.
         let formula = self.formula(operand).filter(|formula| {
@@ -143,9 +152,7 @@ impl Emitter<'_> {
         });
         if let Some(formula) = formula {
             let formula = self.spelled(&formula, purpose);
-            let saved = self.record(code!(self.span => { let k = 0; rt::save(#need, #formula) }));
-            self.frame().list_latest_record(|facts| &mut facts.operands);
-            return code!(self.span => rt::recall(#saved, #formula));
+            return self.saved_unless(need, &formula);
         }
         let record = self.record(need);
         self.frame().list_latest_record(|facts| &mut facts.operands);
@@ -153,6 +160,13 @@ impl Emitter<'_> {
             self.note_recorded(operand, record.clone());
         }
         record
+    }
+
+    /// Keeps `need` only if the types do not bear out its `formula`.
+    fn saved_unless(&mut self, need: TokenStream, formula: &TokenStream) -> TokenStream {
+        let saved = self.record(code!(self.span => { let k = 0; rt::save(#need, #formula) }));
+        self.frame().list_latest_record(|facts| &mut facts.operands);
+        code!(self.span => rt::recall(#saved, #formula))
     }
 
     /// Lets a later product take a call's `result` from the record of its `pullback`.

@@ -1,9 +1,10 @@
 //! The iterators that a loop draws its items from.
 
 use super::branch::Target;
+use super::proof::Proof;
 use super::recall::Origin;
 use super::{Emitter, Operand, Slot, Use, code, forward, reverse};
-use crate::ir::{Expr, Kind, Source, Statement};
+use crate::ir::{Expr, Kind, LoopOrigin, Source, Statement};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::Ident;
@@ -14,6 +15,8 @@ pub(super) struct Drawing {
     /// For an active source: its feed, the record of its plan, and the flag that keeps its values.
     pub feed: Option<(Ident, Ident, Ident)>,
     pub operand: Operand,
+    /// That it counts by the source's step.
+    pub proof: Proof,
 }
 
 impl Emitter<'_> {
@@ -21,7 +24,10 @@ impl Emitter<'_> {
     pub(super) fn open_fold(&mut self, statements: &[Statement]) {
         if let [
             _,
-            Statement::Expr(Expr { kind: Kind::Loop { label, sources, folds: true, .. }, .. }),
+            Statement::Expr(Expr {
+                kind: Kind::Loop { label, sources, origin: LoopOrigin::Fold, .. },
+                ..
+            }),
         ] = statements
         {
             let drawings = self.open_sources(sources);
@@ -39,36 +45,25 @@ impl Emitter<'_> {
         let matters =
             activity.is_active(source.item) || activity.any_active(&source.iterable.facts.lends);
         let usage = if matters { Use::Value } else { Use::Observed };
-        let operand = self.outliving(&source.iterable, usage);
+        self.temporaries.note_any();
+        let operand = self.expr(&source.iterable, usage);
         let (operand, iterator) = (self.hold(operand), self.name("iterator"));
         let value = operand.value();
         self.at(source.iterable.span, |this| {
+            if source.is_receiver {
+                forward!(this, rt::has_iterator_methods(&#value););
+            }
             forward!(this, let mut #iterator = ::core::iter::IntoIterator::into_iter(#value););
+            let descends = (source.step == Some(-1))
+                .then(|| code!(this.span => rt::probe(&#iterator).counts_down()));
+            let proof = this.proof(descends.into_iter().collect());
             let feed = operand.slot.filter(|_| usage == Use::Value).map(|slot| {
                 let (feed, shadow) = (this.name("feed"), this.numbered("s", slot.number));
                 forward!(this, let mut #feed = rt::Feeds::feed(#shadow, tape, &#iterator););
                 (feed, this.empty_record(0), this.name("keep"))
             });
-            Drawing { iterator, feed, operand }
+            Drawing { iterator, feed, operand, proof }
         })
-    }
-
-    /// Evaluates a constant chain of calls link by link, so that its temporaries last.
-    pub(super) fn outliving(&mut self, expr: &Expr, usage: Use) -> Operand {
-        match (&expr.kind, crate::syntax::ungrouped(&expr.source)) {
-            (Kind::Call(call), syn::Expr::MethodCall(link))
-                if !self.is_involved(expr, usage) && call.operands[0].place().is_none() =>
-            {
-                let receiver = self.outliving(&call.operands[0], usage);
-                let receiver = syn::Expr::Verbatim(self.hold(receiver).value());
-                Operand::constant(
-                    syn::ExprMethodCall { receiver: Box::new(receiver), ..link.clone() }
-                        .into_token_stream(),
-                    expr.span,
-                )
-            }
-            _ => self.expr(expr, usage),
-        }
     }
 
     /// Draws each item, or leaves the loop. Returns each item's slot and step, and the reverse of the

@@ -53,9 +53,12 @@ impl Emitter<'_> {
                 }
             }
             Statement::Let { pattern, ty, value: Some(value), otherwise, .. } => {
+                let outer = self.temporaries.may_last(false);
+                self.temporaries.end_with_let(pattern, value);
                 self.at(value.span, |this| {
                     this.local(pattern, ty.as_ref(), value, otherwise.as_ref())
                 });
+                self.temporaries.may_last(outer);
             }
         }
         // After a bare jump nothing runs, not even the end of the scope, so nothing may run back.
@@ -67,7 +70,9 @@ impl Emitter<'_> {
     /// The statement's temporaries end with it.
     pub(super) fn statement(&mut self, expr: &Expr) {
         let (statements, value) = self.nested(|this| {
+            let outer = this.temporaries.may_last(true);
             let (first, operand) = (this.count, this.expr(expr, Use::Discarded));
+            this.temporaries.may_last(outer);
             if expr.facts.effects.jumps.is_empty() {
                 this.release_owners(first);
             }
@@ -133,7 +138,15 @@ impl Emitter<'_> {
             });
             code!(self.span => else { #statements ::core::unreachable!() })
         });
-        let primal = &scrutinee.value;
+        // What the pattern leaves of a value is dropped with the statement.
+        let (primal, moved) = (&scrutinee.value, &scrutinee.operand);
+        let has_parts = pattern
+            .bindings
+            .iter()
+            .all(|it| !it.route.is_empty() && it.mode == BindingMode::Default);
+        let is_value = moved.temporary && moved.steps.is_empty() && value.place().is_none();
+        let primal =
+            if has_parts && is_value { code!(self.span => { #primal }) } else { primal.clone() };
         match &otherwise {
             Some(_) => forward!(self, let #syntax #annotation = (#primal) #otherwise;),
             None => forward!(self, let #syntax #annotation = #primal;),
@@ -173,6 +186,7 @@ impl Emitter<'_> {
             && !variable.changed
             && route.iter().all(|turn| matches!(turn, Turn::Deref));
         let renames = route.is_empty() && !variable.assignable;
+        let proof = step.filter(|_| is_alias).and_then(|_| self.proof_of_value(value));
         let Some(facts) = &mut self.frame().iteration else { return };
         if let Some(plan) =
             whole.and_then(|place| facts.items.get(&place.path()?.root)).filter(|_| renames)
@@ -181,6 +195,7 @@ impl Emitter<'_> {
         }
         if is_alias {
             facts.steps.extend(step.map(|step| (*var, step)));
+            facts.proofs.insert(*var, proof);
             facts.origins.insert(*var, operand.origin.clone());
         }
     }

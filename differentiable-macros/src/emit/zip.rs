@@ -1,30 +1,109 @@
 //! When its second iterator ends, `zip` may or may not have drawn once more from the first: std does
-//! either, by their types. A closure's changes there could differ between a function and its derivative.
+//! either, by their types and by how the pairs are consumed. So that draw must leave no trace, or a
+//! function and its derivative could differ.
 
-use super::Emitter;
-use crate::ir::{Callee, Expr, Kind, Var};
-use crate::syntax;
+use super::plain::{Blame, Fault};
+use super::{Emitter, code, forward};
+use crate::ir::{Callee, Expr, Kind, LoopOrigin, PendingUse, Var};
+use crate::{syntax, vocabulary};
+use proc_macro2::Span;
+
+const CHANGE: &str = "cannot differentiate a change in a closure before `zip`, which may run it once more \
+                      than it has pairs: move the closure after `zip`";
+
+const BORROWED: &str = "cannot differentiate this `zip` of a borrowed iterator, which may lose one more item \
+                        than there are pairs: make it the second iterator, or write a `for` loop";
 
 impl Emitter<'_> {
-    pub(super) fn refuse_change_before_zip(&mut self, expr: &Expr) {
+    pub(super) fn refuse_effect_before_zip(&mut self, expr: &Expr) {
+        // A borrowed iterator has no random access, so a `for` loop always makes the draw.
+        let is_for = matches!(expr.kind, Kind::Loop { origin: LoopOrigin::Loop, .. });
+        self.check_lockstep(expr, is_for);
+        // A fused consumer draws in another way than std's, also from a `zip` of constants.
+        let Kind::Loop { sources, .. } = &expr.kind else { return };
+        for source in sources.iter().filter(|_| !is_for) {
+            links(&source.iterable).for_each(|link| self.check_lockstep(link, false));
+        }
+    }
+
+    fn check_lockstep(&mut self, expr: &Expr, is_for: bool) {
         let iterators = in_lockstep(expr);
         // An endless range, such as the counter of `enumerate`, never ends first.
         let last = iterators.iter().rposition(|it| !is_endless(it)).unwrap_or_default();
-        let mut pending = iterators[..last].iter().flat_map(|it| &it.facts.pending);
-        // Any other variable is most likely a number, which only might have been a `&mut`.
-        let matters = |var: Var| {
-            let variable = &self.program.variables[var.0];
-            variable.assignable || variable.reference || self.program.activity.is_active(var)
-        };
-        if let Some((_, &closure)) = pending.find(|(var, _)| matters(**var)) {
-            self.at(closure, |this| {
-                this.refuse(
-                    "cannot differentiate a change in a closure before `zip`, which may run it once more \
-                     than it has pairs: move the closure after `zip`",
-                );
-            });
+        for iterator in &iterators[..last] {
+            for (&(var, how), &span) in &iterator.facts.pending {
+                self.at(span, |this| match how {
+                    PendingUse::Changes if this.may_be_changed(var) => this.refuse(CHANGE),
+                    PendingUse::Draws if !is_for => this.refuse(BORROWED),
+                    PendingUse::Shares => this.require_no_cell(var),
+                    _ => {}
+                });
+            }
+            let exposed =
+                iterator.facts.pending.iter().find(|((_, how), _)| *how == PendingUse::Exposes);
+            if let Some((_, &closure)) = exposed {
+                self.require_no_unique_capture(iterator, closure);
+            }
+            if let Some(start) = links(iterator).last().filter(|_| !is_for) {
+                self.require_owned(start);
+            }
         }
     }
+
+    /// Any other variable is most likely a number, which only might have been a `&mut`.
+    fn may_be_changed(&self, var: Var) -> bool {
+        let variable = &self.program.variables[var.0];
+        variable.assignable || variable.reference || self.program.activity.is_active(var)
+    }
+
+    fn require_no_cell(&mut self, var: Var) {
+        let name = &self.program.variables[var.0].name;
+        let verdict = code!(self.span => rt::probe(rt::probe(&#name).core(&#name)).has_no_cell());
+        self.require(CHANGE, "may change a cell", Blame::at(self.span), verdict);
+    }
+
+    /// A closure with a `&mut` to a capture is not `Clone`.
+    fn require_no_unique_capture(&mut self, iterator: &Expr, closure: Span) {
+        let source = &iterator.source;
+        let verdict = code!(self.span => rt::probe(&(#source)).is_repeatable());
+        self.require(CHANGE, "may change what it captures", Blame::at(closure), verdict);
+    }
+
+    fn require_owned(&mut self, start: &Expr) {
+        if matches!(start.kind, Kind::Place(_) | Kind::Borrow { mutable: true, .. })
+            && !start.facts.lends.is_empty()
+        {
+            let source = &start.source;
+            let verdict = code!(self.span => rt::probe(&(#source)).is_no_borrowed_iterator());
+            self.require(BORROWED, "is borrowed", Blame::of(source), verdict);
+        }
+    }
+
+    fn require(
+        &mut self,
+        text: &str,
+        label: &str,
+        blame: Blame,
+        verdict: proc_macro2::TokenStream,
+    ) {
+        let (message, advice) = text.split_once(": ").unwrap_or_default();
+        let check =
+            self.check(&Fault { wanted: "Pure", message, label, advice, blame }, &[verdict]);
+        forward!(self, #check);
+    }
+}
+
+/// An iterator, and those that it adapts.
+fn links(iterator: &Expr) -> impl Iterator<Item = &Expr> {
+    std::iter::successors(Some(iterator), |link| match &link.kind {
+        Kind::Call(call) => match &call.callee {
+            Callee::Method { name, .. } if vocabulary::is_lazy(&syntax::name(name)) => {
+                call.operands.first()
+            }
+            _ => None,
+        },
+        _ => None,
+    })
 }
 
 /// The operands of a `zip`, whether it is still a call or has become a loop.

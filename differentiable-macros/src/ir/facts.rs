@@ -14,9 +14,23 @@ pub struct Facts {
     pub lending: Lending,
     /// It has to be lowered to be of use to a derivative, even if it is a constant.
     pub on_demand: bool,
-    /// For a closure or an iterator: the variables that running it may change, and in which closure.
-    pub pending: BTreeMap<Var, Span>,
+    /// For a closure or an iterator: what running it does to variables.
+    pub pending: Pending,
     pub effects: Effects,
+}
+
+/// The uses of variables that are yet to come, each with the code that makes it.
+pub type Pending = BTreeMap<(Var, PendingUse), Span>;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PendingUse {
+    /// A closure that has calls captures it, and so could change a cell in it.
+    Shares,
+    /// A closure [exposes](Effects::exposes) it, and it is mutable.
+    Exposes,
+    /// It is an iterator, which is drawn from through `by_ref`.
+    Draws,
+    Changes,
 }
 
 #[derive(Clone, Default)]
@@ -24,6 +38,9 @@ pub struct Effects {
     pub mentions: Vars,
     pub declares: Vars,
     pub changes: BTreeSet<Path>,
+    /// The other places that a call or a macro is given. It is expected to only read them, but rustc
+    /// confirms that just where a derivative is at stake.
+    pub exposes: BTreeSet<Path>,
     /// The variables that go into calls made only for their effects, and into writes to non-locals.
     pub escapes: Vars,
     /// The labels outside the subtree that it jumps to.
@@ -37,13 +54,14 @@ impl Effects {
         self.mentions.extend(&other.mentions);
         self.declares.extend(&other.declares);
         self.changes.extend(other.changes.iter().cloned());
+        self.exposes.extend(other.exposes.iter().cloned());
         self.escapes.extend(&other.escapes);
         self.jumps.extend(&other.jumps);
         self.calls |= other.calls;
     }
 
     /// Notes that a value is stored in a variable, through which what it lends may then be changed.
-    pub fn expose(&mut self, value: &Expr) {
+    pub fn note_stored(&mut self, value: &Expr) {
         if !matches!(value.kind, Kind::Borrow { .. }) {
             self.changes.extend(value.facts.lends.iter().copied().map(Path::whole));
         }
@@ -76,10 +94,12 @@ impl Path {
         self.root == other.root && fields.all(|(a, b)| a == b)
     }
 
-    /// Whether changing this place could make `other` be somewhere else, by std's indexing.
+    /// Whether changing this place could make `other` be somewhere else. An index in one where the
+    /// other has a field is a user's, and may lead to that field.
     pub fn encloses(&self, other: &Self) -> bool {
-        self.root == other.root
-            && self.parts.iter().zip(&other.parts).all(|(a, b)| a == b)
-            && (self.parts.len(), self.derefs) < (other.parts.len(), other.derefs)
+        let mut parts = self.parts.iter().zip(&other.parts);
+        self.overlaps(other)
+            && (parts.any(|(a, b)| a != b)
+                || (self.parts.len(), self.derefs) < (other.parts.len(), other.derefs))
     }
 }

@@ -5,10 +5,10 @@
 
 mod facts;
 
-pub use facts::{Effects, Facts, Path};
+pub use facts::{Effects, Facts, Path, Pending, PendingUse};
 
 use proc_macro2::{Span, TokenStream};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use syn::{Ident, Member, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,8 +29,11 @@ pub struct Variable {
     pub lending: Lending,
     /// Holds a closure or a function, which needs a derivative only if it meets an active value.
     pub callable: bool,
+    /// It is such a variable, and is given to a method as a predicate.
+    pub is_predicate: bool,
     /// See [`Facts::pending`].
-    pub pending: BTreeMap<Var, Span>,
+    pub pending: Pending,
+    pub kind: TypeKind,
     /// Assigned to, or borrowed mutably.
     pub changed: bool,
     /// Needs a lasting address: it may be borrowed mutably, by a closure, or again and again.
@@ -40,6 +43,17 @@ pub struct Variable {
     pub borrows: usize,
     pub closure_depth: usize,
     pub loop_depth: usize,
+}
+
+/// What the declaration of a variable shows of its type.
+#[derive(Clone, Copy, PartialEq, Default)]
+pub enum TypeKind {
+    #[default]
+    Unknown,
+    /// An integer or a float, and so no range.
+    Number,
+    /// Likely none of std's types, so that its methods' names mean nothing.
+    UserDefined,
 }
 
 /// Whether a value may give mutable access to something else.
@@ -104,6 +118,9 @@ pub enum Kind {
         encodes: bool,
         /// The variables that it changes only if they are a `&mut`, and a callee wants them as one.
         passed: Vars,
+        /// For a predicate: its own, and the method that it is given to.
+        parameters: Vars,
+        method: Option<Ident>,
     },
     Build {
         shape: Shape,
@@ -138,8 +155,7 @@ pub enum Kind {
         body: Box<Expr>,
         /// The vector of a fused `collect`, if each iteration adds one item to it.
         gathers: Option<Var>,
-        /// It is a fused `fold`, whose sources are evaluated before the `let` of its start.
-        folds: bool,
+        origin: LoopOrigin,
     },
     Break {
         label: Label,
@@ -151,10 +167,25 @@ pub enum Kind {
     Unsupported(&'static str),
 }
 
+/// What a loop was written as.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LoopOrigin {
+    Loop,
+    /// A fused `fold`, whose sources are evaluated before the `let` of its start.
+    Fold,
+    /// Any other fused consumer of an iterator.
+    Consumer,
+}
+
 #[derive(Clone)]
 pub struct Refusal {
     pub message: String,
     pub advice: &'static str,
+}
+
+impl Refusal {
+    pub const MACRO_ADVICE: &str =
+        "write out what it does, or give it a variable made with `without_derivative(..)`";
 }
 
 pub struct Place {
@@ -193,6 +224,14 @@ impl Expr {
 
     pub fn path(&self) -> Option<Path> {
         self.place()?.path()
+    }
+
+    /// Whether its value comes from the end of a block, an arm or a jump.
+    pub fn branches(&self) -> bool {
+        matches!(
+            self.kind,
+            Kind::Block { .. } | Kind::If { .. } | Kind::Match { .. } | Kind::Loop { .. }
+        )
     }
 
     pub fn may_make_vector(&self) -> bool {
@@ -264,6 +303,8 @@ pub struct Closure {
     pub returns_flow: bool,
     /// The `&` or `&mut` before it, if it is an argument.
     pub borrow: Option<TokenStream>,
+    /// The variable that it initialises.
+    pub holder: Option<Var>,
 }
 
 pub struct Checkpoint {
@@ -382,6 +423,8 @@ pub struct Source {
     pub iterable: Expr,
     /// By how much the item changes from one iteration to the next, if it is a counter.
     pub step: Option<i8>,
+    /// Whether methods of `Iterator` on it have been fused, which holds only if it is one.
+    pub is_receiver: bool,
 }
 
 pub struct Pattern {

@@ -97,7 +97,11 @@ impl Lowerer {
     /// A block with the callee's formula in place of `self.accessor(..)`.
     pub(super) fn inline_accessor(&mut self, call: &syn::ExprMethodCall) -> Option<E> {
         let is_on_self = matches!(&*call.receiver, E::Path(path) if path.path.is_ident("self"));
-        if !is_on_self || self.loop_depth == 0 || self.observing || call.turbofish.is_some() {
+        if !is_on_self
+            || self.loop_depth == 0
+            || self.observer_start.is_some()
+            || call.turbofish.is_some()
+        {
             return None;
         }
         let accessor = (self.context.accessors.iter())

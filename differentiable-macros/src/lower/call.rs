@@ -3,15 +3,14 @@
 use super::expression::CONSTANT_ADVICE;
 use super::{Lowerer, Position, combined, desugar, node};
 use crate::ir::{
-    Access, Call, Callee, Expr, Facts, Kind, Lending, Path, Rebuild, Refusal, Root, Shape, Step,
-    Vars,
+    Call, Callee, Expr, Facts, Kind, Lending, Path, PendingUse, Rebuild, Refusal, Shape,
 };
 use crate::{names, syntax, vocabulary};
 use quote::{format_ident, quote};
 use syn::{Expr as E, ExprPath, spanned::Spanned};
 
 /// The type or trait before a path's last segment, if that is no module.
-fn qualifier(path: &ExprPath) -> Option<String> {
+pub fn qualifier(path: &ExprPath) -> Option<String> {
     let before = syntax::segment(&path.path, 1);
     match &path.qself {
         Some(qself) => {
@@ -24,10 +23,6 @@ fn qualifier(path: &ExprPath) -> Option<String> {
                 || name == "str"
         }),
     }
-}
-
-fn is_runtime(path: &ExprPath) -> bool {
-    syntax::segment(&path.path, 2).is_some_and(|it| it == "runtime")
 }
 
 /// Whether a call gives an iterator that has yet to run its operands.
@@ -44,7 +39,7 @@ fn is_lazy(callee: &Callee) -> bool {
 }
 
 impl Lowerer {
-    fn is_scalar(&self, name: &str) -> bool {
+    pub(super) fn is_scalar(&self, name: &str) -> bool {
         vocabulary::is_float_type(name) || self.context.scalars.iter().any(|scalar| scalar == name)
     }
 
@@ -92,7 +87,7 @@ impl Lowerer {
         let function = path.clone();
         let rebuild: Rebuild = Box::new(move |e| quote!(#function(#(#e),*)));
         let (kind, facts) = match (qualifier.as_deref(), name.as_str(), &arguments[..]) {
-            (None, "gather" | "gathered", _) if is_runtime(path) => {
+            (None, "gather" | "gathered", _) if names::is_in_runtime(&path.path) => {
                 let (runtime, name) = (names::runtime(), &path.path.segments.last());
                 let rule = desugar!(source.span() => #runtime::functions::#name);
                 self.calling(Callee::Builtin(rule), &arguments, position)
@@ -106,12 +101,16 @@ impl Lowerer {
                 self.finish_call(Callee::Free(path.clone()), operands, Facts::default(), position)
             }
             // The vector behind it is out of sight until it is complete.
-            (Some("Gathering"), "new", _) if is_runtime(path) => (Kind::Constant, Facts::default()),
+            (Some("Gathering"), "new", _) if names::is_in_runtime(&path.path) => {
+                (Kind::Constant, Facts::default())
+            }
             (_, "without_derivative", _) => self.opaque(arguments, rebuild, None),
-            (Some("Vec" | "VecDeque" | "HashMap"), "with_capacity", [_]) => {
+            (Some(owner), "with_capacity", [_]) if vocabulary::has_capacity(owner) => {
                 self.opaque(arguments, rebuild, None)
             }
-            (Some("Try"), "branch", [value]) | (Some("Known"), "known", [value]) => {
+            (Some("Try"), "branch", [value]) | (Some("Known"), "known", [value])
+                if names::is_in_runtime(&path.path) =>
+            {
                 self.transparent(value, rebuild)
             }
             (_, "Some" | "Ok", [_]) => self.build(Shape::Present, arguments, rebuild),
@@ -201,6 +200,11 @@ impl Lowerer {
                 converted
             }));
         }
+        // The method of that name could be an inherent one.
+        if let ("Clone", "clone") | ("Into", "into") = (qualifier, &*name) {
+            let method = format_ident!("{name}_by_trait", span = last.ident.span());
+            return Some(desugar!(span => (#first).#method(#(#rest),*)));
+        }
         // A slice, an array or a tuple has few functions that are not methods.
         let is_method = name != "from";
         ((qualifier == "[]" && is_method) || vocabulary::is_method_path(qualifier, &name))
@@ -248,13 +252,15 @@ impl Lowerer {
             Callee::Method { name, .. } => name != "len",
             callee => !matches!(callee, Callee::Builtin(_)),
         };
+        facts.effects.exposes.extend(operands.iter().filter_map(Expr::path));
+        self.pass_items_to_predicates(&operands);
         let mut changes = receiver.lends;
         let has_receiver = matches!(callee, Callee::Method { .. });
         let is_named =
             has_receiver || matches!(callee, Callee::Free(_) | Callee::Associated { .. });
         for operand in operands.iter().skip(usize::from(has_receiver)) {
             changes.extend(&operand.facts.lends);
-            if self.observing && is_named && operand.path().is_some() {
+            if is_named && operand.path().is_some_and(|path| self.is_observed(path.root)) {
                 for &lent in &operand.facts.lends {
                     self.variables[lent.0].changed = true;
                     self.passed.insert(lent);
@@ -299,6 +305,12 @@ impl Lowerer {
         facts.lends = changes.clone();
         if !is_lazy(&callee) {
             facts.pending.clear();
+        } else if let Callee::Method { name, .. } = &callee
+            && name == "by_ref"
+        {
+            facts
+                .pending
+                .extend(changes.iter().map(|&var| ((var, PendingUse::Draws), name.span())));
         }
         (Kind::Call(Call { callee, operands, changes }), facts)
     }
@@ -338,7 +350,7 @@ impl Lowerer {
             return Expr { source: source.clone(), ..self.expr_at(&typed, position) };
         }
         let name = syntax::name(&call.method);
-        if vocabulary::exposes_bits(&name) {
+        if vocabulary::exposes_bits(&name) && call.args.is_empty() {
             let method = call.method.clone();
             let refusal = Refusal {
                 message: "the bits of a float have no derivative".to_owned(),
@@ -353,7 +365,7 @@ impl Lowerer {
         }
         let receiver = if vocabulary::is_adaptor(&name) {
             self.iterable(&call.receiver)
-        } else if name == "into" && call.args.is_empty() {
+        } else if ["into", "into_by_trait"].contains(&&*name) && call.args.is_empty() {
             // Every type has this method, so a borrow of the receiver would be converted instead.
             let (runtime, value) = (names::runtime(), &call.receiver);
             let is_slice = matches!(&**value, E::Index(part) if matches!(*part.index, E::Range(_)));
@@ -362,16 +374,13 @@ impl Lowerer {
         } else {
             self.expr(&call.receiver)
         };
-        if vocabulary::borrows_vector(&name) {
-            self.not_moved(&receiver);
-        }
-        let (access, lent) = self.receiver_access(&receiver, &name, position);
+        let (access, lent) = self.receiver_access(&receiver, call, position);
         let mut operands = vec![receiver];
         for (i, argument) in call.args.iter().enumerate() {
             let arity = vocabulary::callback_arity(&name, i, call.args.len());
             operands.push(match (syntax::ungrouped(argument), arity) {
-                (E::Closure(_) | E::Path(_), _) if vocabulary::takes_predicate(&name) => {
-                    self.observer(argument, [argument])
+                _ if self.is_predicate(&name, &operands[0], argument) => {
+                    self.predicate(&call.method, argument)
                 }
                 (E::Path(path), Some(arity)) if self.resolve_path(path).is_none() => {
                     let closure = self.closure_calling(argument, arity, None);
@@ -396,38 +405,6 @@ impl Lowerer {
         };
         let (kind, facts) = self.finish_call(callee, operands, lent, position);
         node(source, kind, facts)
-    }
-
-    fn receiver_access(
-        &mut self,
-        receiver: &Expr,
-        method: &str,
-        position: Position,
-    ) -> (Access, Facts) {
-        let mut lent = Facts::default();
-        let reads = vocabulary::only_reads(method) && !position.discarded;
-        let steps = receiver.place().map_or(&[][..], |place| &place.steps);
-        let movable = steps.iter().all(|step| matches!(step, Step::Field(_)));
-        let access = match receiver.place().map(|place| &place.root) {
-            Some(&Root::Variable(root)) => {
-                let captured = self.variables[root.0].closure_depth < self.closure_depth;
-                let is_shared = steps.is_empty() && self.shared.contains(&root);
-                let may_capture = (self.closure_mutates && !is_shared) || position.discarded;
-                let allowed = !self.observing && (!captured || may_capture);
-                let mutable = self.is_mutable(root);
-                Access { moves: movable && !captured, lends: mutable && allowed && !reads, mutable }
-            }
-            _ => Access { moves: movable, lends: true, mutable: false },
-        };
-        if access.lends && !reads {
-            lent.lends = self.lend(receiver, &mut lent.effects);
-            let borrowed: Vars =
-                if receiver.path().is_some() { Vars::new() } else { lent.lends.clone() };
-            borrowed.into_iter().for_each(|var| self.variables[var.0].changed = true);
-        } else if vocabulary::float_arity(method).is_none() && method != "powi" {
-            self.share(receiver);
-        }
-        (access, lent)
     }
 
     /// An expression that is iterated over.

@@ -93,6 +93,7 @@ fn replay_parameter(saved: &Saved, this: &Ident) -> Parameter {
         differentiated: true,
         lending: if is_reference { Lending::Itself } else { Lending::No },
         is_reference,
+        ty: None,
         unclear_types: Vec::new(),
     }
 }

@@ -1,7 +1,7 @@
 //! Closures: their parameters, and what they capture.
 
 use super::{Lowerer, Parameter, Position, desugar};
-use crate::ir::{Closure, Effects, Expr, Facts, Kind, Lending, Var, Vars};
+use crate::ir::{Closure, Effects, Expr, Facts, Kind, Lending, Pending, PendingUse, Var, Vars};
 use crate::syntax;
 use quote::{format_ident, quote};
 use std::mem::replace;
@@ -14,9 +14,10 @@ impl Lowerer {
             let lending = ty.map_or(Lending::Itself, crate::signature::lending);
             Parameter {
                 pattern: pattern.clone(),
-                differentiated: !self.observing,
+                differentiated: self.observer_start.is_none(),
                 lending,
                 is_reference: false,
+                ty: None,
                 unclear_types: ty.map(|ty| self.unclear_types(ty)).unwrap_or_default(),
             }
         };
@@ -42,18 +43,18 @@ impl Lowerer {
         effects
             .changes
             .extend(inner.changes.iter().filter(|path| path.root.0 < first_own).cloned());
+        effects
+            .exposes
+            .extend(inner.exposes.iter().filter(|path| path.root.0 < first_own).cloned());
         let lends: Vars = effects.changes.iter().map(|path| path.root).collect();
-        if closure.capture.is_none() && !self.observing {
+        if closure.capture.is_none() && self.observer_start.is_none() {
             captures.iter().for_each(|var| self.variables[var.0].pinned = true);
         }
         captures
             .iter()
             .for_each(|var| self.variables[var.0].moves += usize::from(closure.capture.is_some()));
         let lending = if lends.is_empty() { Lending::No } else { Lending::Parts };
-        // Nothing else sees what a `move` closure does to its own copies.
-        let is_shared =
-            |var: &&Var| closure.capture.is_none() || self.variables[var.0].lending != Lending::No;
-        let pending = lends.iter().filter(is_shared).map(|&var| (var, closure.span())).collect();
+        let pending = self.pending_uses(closure, &effects, inner.calls);
         let facts =
             Facts { flows: captures.clone(), lends, lending, on_demand: true, pending, effects };
         (
@@ -64,9 +65,27 @@ impl Lowerer {
                 signature: None,
                 returns_flow: false,
                 borrow: None,
+                holder: None,
             })),
             facts,
         )
+    }
+
+    /// What running a closure does to the variables around it, given its `effects` on them.
+    fn pending_uses(&self, closure: &syn::ExprClosure, effects: &Effects, calls: bool) -> Pending {
+        // Nothing else sees what a `move` closure does to its own copies.
+        let is_shared =
+            |var: &Var| closure.capture.is_none() || self.variables[var.0].lending != Lending::No;
+        let changed = effects.changes.iter().map(|path| path.root).filter(is_shared);
+        let exposed = effects.exposes.iter().map(|path| path.root);
+        let exposed = exposed.filter(|var| is_shared(var) && self.is_mutable(*var));
+        let shared = effects.mentions.iter().filter(|var| calls && !self.variables[var.0].callable);
+        let own = (changed.map(|var| (var, PendingUse::Changes)))
+            .chain(exposed.map(|var| (var, PendingUse::Exposes)))
+            .chain(shared.map(|&var| (var, PendingUse::Shares)));
+        let called = effects.mentions.iter().flat_map(|var| self.variables[var.0].pending.clone());
+        let span = closure.span();
+        own.map(|key| (key, span)).chain(called).collect()
     }
 
     /// An argument of a function. A borrowed closure stays in its place, where rustc infers its

@@ -1,13 +1,13 @@
 //! Blocks, branches, loops and jumps.
 
 use super::fuse::Leaf;
-use super::{Lowerer, Position, TargetKind, combined, desugar, lending, node, observed, pattern};
+use super::{Lowerer, Position, TargetKind, combined, desugar, lending, observed, pattern};
 use crate::ir::{
-    Arm, Condition, Effects, Expr, Facts, Guard, Kind, Label, Path, Source, Statement, Vars,
+    Arm, Condition, Effects, Expr, Facts, Kind, Label, LoopOrigin, Path, Source, Statement,
+    TypeKind, Vars,
 };
 use crate::{names, syntax, vocabulary};
 use quote::ToTokens;
-use std::mem::{replace, take};
 use syn::{Expr as E, Pat, Stmt, spanned::Spanned};
 
 pub(super) const DUPLICATED_STATIC: &str =
@@ -145,11 +145,15 @@ impl Lowerer {
         let unused = |binding: &syn::PatIdent| syntax::name(&binding.ident).starts_with('_');
         let discarded =
             matches!(pat, Pat::Wild(_)) || matches!(pat, Pat::Ident(binding) if unused(binding));
-        let value = self.expr_at(&init.expr, Position { discarded, ty, mutable });
+        let mut value = self.expr_at(&init.expr, Position { discarded, ty, mutable });
         let otherwise = init.diverge.as_ref().map(|(_, block)| self.expr_at(block, DISCARDED));
         effects.extend(&observed([&value].into_iter().chain(&otherwise)).effects);
         let is_chain = self.is_chain(&init.expr) && matches!(pat, Pat::Ident(_)) && !mutable;
         let pattern = self.pattern_on(pat, &value, effects);
+        self.note_type(&pattern, ty, Some(&value));
+        if let (Kind::Closure(closure), [binding]) = (&mut value.kind, &pattern.bindings[..]) {
+            closure.holder = Some(binding.var);
+        }
         self.chains.extend(pattern.bindings.iter().map(|binding| binding.var).filter(|_| is_chain));
         if let (Kind::Borrow { .. }, [binding]) = (&value.kind, &pattern.bindings[..]) {
             self.variables[binding.var.0].reference = binding.route.is_empty();
@@ -169,7 +173,12 @@ impl Lowerer {
         self.scoped(work)
     }
 
-    fn conditions(&mut self, source: &E, found: &mut Vec<Condition>, effects: &mut Effects) {
+    pub(super) fn conditions(
+        &mut self,
+        source: &E,
+        found: &mut Vec<Condition>,
+        effects: &mut Effects,
+    ) {
         match source {
             E::Binary(syn::ExprBinary { left, op: syn::BinOp::And(_), right, .. }) => {
                 self.conditions(left, found, effects);
@@ -256,49 +265,6 @@ impl Lowerer {
         }
     }
 
-    /// A guard is kept as it is, but an `if let` in it declares variables for its arm.
-    fn guard(&mut self, source: &E) -> Guard {
-        let mut conditions = Vec::new();
-        let test = self
-            .observing(source, |this, effects| this.conditions(source, &mut conditions, effects));
-        let patterns = conditions.into_iter().filter_map(|condition| match condition {
-            Condition::Let(pattern, _) => Some(pattern),
-            Condition::Test(_) => None,
-        });
-        let binds =
-            patterns.flat_map(|pattern| pattern.bindings).map(|binding| binding.var).collect();
-        Guard { test, binds }
-    }
-
-    /// Lowers `parts` only to learn what they touch, for a `source` that is kept as it is.
-    pub(super) fn observer<'e>(
-        &mut self,
-        source: &E,
-        parts: impl IntoIterator<Item = &'e E>,
-    ) -> Expr {
-        self.observing(source, |this, effects| {
-            parts.into_iter().for_each(|part| effects.extend(&this.expr(part).facts.effects));
-        })
-    }
-
-    fn observing(&mut self, source: &E, work: impl FnOnce(&mut Self, &mut Effects)) -> Expr {
-        let (first_own, outer) = (self.variables.len(), replace(&mut self.observing, true));
-        let mut effects = Effects::default();
-        work(self, &mut effects);
-        self.observing = outer;
-        let mut passed = if outer { Vars::new() } else { take(&mut self.passed) };
-        passed.retain(|&var| !effects.changes_variable(var));
-        effects.changes.extend(passed.iter().copied().map(Path::whole));
-        // Its own variables end with it, so it may do as it likes with them.
-        effects.changes.retain(|path| path.root.0 < first_own);
-        effects.mentions.retain(|var| var.0 < first_own);
-        node(
-            source,
-            Kind::Observer { encodes: false, passed },
-            Facts { effects, ..Facts::default() },
-        )
-    }
-
     /// `match branch(value) { Ok(v) => v, Err(residual) => return from_residual(residual) }`
     pub(super) fn question_mark(&mut self, source: &E, question: &syn::ExprTry) -> Expr {
         let (runtime, span) = (names::runtime(), question.question_token.span());
@@ -330,7 +296,10 @@ impl Lowerer {
                 let item = this.declare(&leaf.item, false);
                 this.assign(item, &Facts { pending: Default::default(), ..iterable.facts.clone() });
                 facts.effects.declares.insert(item);
-                Source { item, iterable, step: leaf.step }
+                if leaf.step.is_some() {
+                    this.variables[item.0].kind = TypeKind::Number;
+                }
+                Source { item, iterable, step: leaf.step, is_receiver: leaf.is_receiver }
             });
             (sources.collect::<Vec<_>>(), this.expr_at(&block_expr(body), DISCARDED))
         });
@@ -344,7 +313,8 @@ impl Lowerer {
             }
         }
         self.close_target(label, &mut facts);
-        (Kind::Loop { label, sources, body: Box::new(body), gathers: None, folds: false }, facts)
+        let (body, origin) = (Box::new(body), LoopOrigin::Loop);
+        (Kind::Loop { label, sources, body, gathers: None, origin }, facts)
     }
 
     pub(super) fn jump(

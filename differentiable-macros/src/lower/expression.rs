@@ -2,7 +2,7 @@
 
 use super::{Lowerer, Position, combined, computed, desugar, node, observed};
 use crate::ir::{Expr, Facts, Kind, Lending, Place, Rebuild, Refusal, Root, Shape, Step};
-use crate::{depth, syntax, vocabulary};
+use crate::{depth, syntax};
 use quote::{ToTokens, quote};
 use syn::{BinOp, Expr as E, UnOp, spanned::Spanned};
 
@@ -20,8 +20,9 @@ impl Lowerer {
             return node(source, kind, facts);
         }
         self.depth += 1;
-        let expr = self.any_expr(source, position);
+        let mut expr = self.any_expr(source, position);
         self.depth -= 1;
+        self.forget_hidden(&mut expr.facts);
         expr
     }
 
@@ -40,7 +41,11 @@ impl Lowerer {
                 UnOp::Neg(op) => {
                     self.operator("Neg", &unary.expr, None, Box::new(move |e| quote!(#op #(#e)*)))
                 }
-                op => self.opaque([&*unary.expr], Box::new(move |e| quote!(#op #(#e)*)), None),
+                op => {
+                    let message = "the operator `!` has no derivative".to_owned();
+                    let refusal = Some(Refusal { message, advice: CONSTANT_ADVICE });
+                    self.opaque([&*unary.expr], Box::new(move |e| quote!(#op #(#e)*)), refusal)
+                }
             },
             E::Binary(binary) => return self.binary(source, binary),
             E::Assign(assign) => return self.assignment(source, assign),
@@ -248,7 +253,7 @@ impl Lowerer {
 
     fn cast(&mut self, cast: &syn::ExprCast) -> (Kind, Facts) {
         let to = (*cast.ty).clone();
-        if syntax::type_head(&to).is_some_and(|(name, _)| vocabulary::is_integer_type(&name)) {
+        if syntax::is_integer_cast(cast) {
             return self.opaque([&*cast.expr], Box::new(move |e| quote!((#(#e)* as #to))), None);
         }
         let value = self.expr(&cast.expr);
@@ -314,7 +319,7 @@ impl Lowerer {
         let (value, place) = (self.expr(right), self.expr(left));
         let mut facts = observed([&value, &place]);
         let mut stored = if op.is_some() { computed([&value]) } else { value.facts.clone() };
-        if let Some(path) = place.path() {
+        if let Some(path) = self.written_path(&place) {
             if stored.lending != Lending::No && path != crate::ir::Path::whole(path.root) {
                 stored.lending = Lending::Parts;
             }
@@ -323,7 +328,7 @@ impl Lowerer {
                 self.dependencies.outputs.insert(path.root);
             }
             if op.is_none() {
-                facts.effects.expose(&value);
+                facts.effects.note_stored(&value);
             }
             self.assign(path.root, &stored);
             self.change(path, &mut facts.effects);

@@ -4,7 +4,7 @@
 //! source really is an iterator, so a user's own `map` or `sum` on anything else is never fused.
 
 use super::{Lowerer, desugar, node};
-use crate::ir::{Expr, Kind};
+use crate::ir::{Expr, Kind, LoopOrigin};
 use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -16,6 +16,7 @@ pub(super) struct Leaf {
     pub item: Ident,
     pub iterable: E,
     pub step: Option<i8>,
+    pub is_receiver: bool,
 }
 
 /// The current item, with the structure that `zip` and `enumerate` gave it.
@@ -82,11 +83,16 @@ pub(super) fn ends_in_adaptor(body: &E) -> bool {
     }
 }
 
+/// The attribute by which the loop of a fused consumer is known.
+fn is_consumer_mark(mark: &syn::Attribute) -> bool {
+    ["consumes", "folds", "gathers"].iter().any(|name| mark.path().is_ident(name))
+}
+
 fn counter_step(source: &E) -> Option<i8> {
     match syntax::ungrouped(source) {
         E::Range(_) => Some(1),
         E::MethodCall(call) if call.method == "rev" => {
-            counter_step(&call.receiver).map(|step| -step)
+            matches!(syntax::ungrouped(&call.receiver), E::Range(_)).then_some(-1)
         }
         _ => None,
     }
@@ -112,6 +118,7 @@ impl Lowerer {
             item: item.clone(),
             iterable: iterable.clone(),
             step: counter_step(iterable),
+            is_receiver: false,
         }];
         Chain { leaves, steps: Vec::new(), item: Item::One(item), computes: false, skips: false }
     }
@@ -134,6 +141,7 @@ impl Lowerer {
             return None;
         }
         let mut chain = self.chain(&call.receiver, nests);
+        chain.leaves[0].is_receiver = true;
         let (item, next) = (chain.item.clone(), self.fresh_name(span));
         match (name.as_str(), &arguments[..]) {
             ("zip", [other]) if !chain.computes => {
@@ -220,7 +228,9 @@ impl Lowerer {
         let breaks =
             syntax::identifiers(counted.body.to_token_stream()).iter().any(|name| name == "break");
         let nests = counted.label.is_none() && !breaks;
-        let Chain { leaves, steps, item, skips, .. } = self.chain(&counted.expr, nests);
+        let Chain { mut leaves, steps, item, skips, .. } = self.chain(&counted.expr, nests);
+        let consumer = counted.attrs.iter().find(|mark| is_consumer_mark(mark));
+        leaves[0].is_receiver |= consumer.is_some();
         let body = &counted.body;
         // Inside a loop that `fuse_consumer` made, the closure's own pattern gets the item.
         let body = match self.consumers.remove(&counted.pat) {
@@ -234,13 +244,11 @@ impl Lowerer {
         let body = nest(&steps, body);
         let body = desugar!(source.span() => { #body });
         let (mut kind, facts) = self.looping(counted.label.as_ref(), &leaves, &body);
-        if let (Kind::Loop { gathers, .. }, [mark], false) = (&mut kind, &counted.attrs[..], skips)
-            && mark.path().is_ident("gathers")
-        {
-            *gathers = mark.parse_args().ok().and_then(|name| self.resolve(&name));
-        }
-        if let (Kind::Loop { folds, .. }, [mark]) = (&mut kind, &counted.attrs[..]) {
-            *folds = mark.path().is_ident("folds");
+        if let (Kind::Loop { gathers, origin, .. }, Some(mark)) = (&mut kind, consumer) {
+            let folds = mark.path().is_ident("folds");
+            *origin = if folds { LoopOrigin::Fold } else { LoopOrigin::Consumer };
+            *gathers =
+                mark.parse_args().ok().and_then(|name| self.resolve(&name)).filter(|_| !skips);
         }
         node(source, kind, facts)
     }
@@ -252,7 +260,7 @@ impl Lowerer {
         ty: Option<&syn::Type>,
     ) -> Option<E> {
         let (source, span, runtime) = (&call.receiver, call.method.span(), names::runtime());
-        if !self.is_chain(source) || self.observing {
+        if !self.is_chain(source) || self.observer_start.is_some() {
             return None;
         }
         let turbofish =
@@ -297,7 +305,7 @@ impl Lowerer {
             _ => return None,
         };
         let annotation = ty.map(|ty| quote!(: #ty));
-        let mark = (call.method == "fold").then(|| quote!(#[folds]));
+        let mark = if call.method == "fold" { quote!(#[folds]) } else { quote!(#[consumes]) };
         Some(
             desugar!(span => { let mut #total #annotation = #start; #mark for #item in (#source) { #step } #total }),
         )

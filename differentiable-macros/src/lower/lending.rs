@@ -6,7 +6,7 @@ use crate::syntax;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::visit::{self, Visit};
-use syn::{BinOp, Expr, Ident, Local, Pat, Stmt};
+use syn::{Expr, Ident, Local, Pat, Stmt};
 
 /// A parameter that is written through without being `mut` must lend. What stays unclear is left for
 /// rustc to check.
@@ -78,7 +78,7 @@ impl Visit<'_> for Writes<'_> {
     fn visit_expr(&mut self, expr: &Expr) {
         let place = match expr {
             Expr::Assign(assign) => Some(&assign.left),
-            Expr::Binary(binary) if is_assigning(binary.op) => Some(&binary.left),
+            Expr::Binary(binary) if syntax::is_assigning(binary.op) => Some(&binary.left),
             Expr::Reference(borrow) if borrow.mutability.is_some() => Some(&borrow.expr),
             Expr::MethodCall(call) if syntax::name(&call.method).ends_with("_mut") => {
                 Some(&call.receiver)
@@ -90,8 +90,4 @@ impl Visit<'_> for Writes<'_> {
     }
 
     fn visit_item(&mut self, _: &syn::Item) {}
-}
-
-fn is_assigning(op: BinOp) -> bool {
-    ["+=", "-=", "*=", "/=", "%="].contains(&op.to_token_stream().to_string().as_str())
 }

@@ -1,7 +1,7 @@
 //! Macros in a body. A few of std's are understood; any other must not touch a derivative.
 
 use super::{Lowerer, Position, desugar, node};
-use crate::ir::{Callee, Expr, Facts, Kind, Lending, Path, Refusal, Vars};
+use crate::ir::{Callee, Expr, Facts, Kind, Lending, Path, Refusal, Var, Vars};
 use crate::operators::{Request, detach};
 use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
@@ -43,6 +43,7 @@ impl Lowerer {
             facts.lending = Lending::Parts;
         }
         mentions.iter().for_each(|var| self.variables[var.0].moves += 1);
+        facts.effects.exposes.extend(mentions.iter().copied().map(Path::whole));
         facts.effects.mentions = mentions;
         facts
     }
@@ -94,15 +95,20 @@ impl Lowerer {
             let (kind, facts) = self.transparent(value, Box::new(rebuild));
             return node(source, kind, facts);
         }
-        if is_std && (vocabulary::is_observer(&name) || name == "format") {
+        if is_std
+            && let Some(desugared) = super::as_match(call).or_else(|| self.assertion(&name, call))
+        {
+            return self.instead(source, &desugared);
+        }
+        if is_std && vocabulary::is_observer(&name, call) {
             let read = if name.starts_with("write") {
                 arguments.get(1..).unwrap_or_default()
             } else {
                 &arguments
             };
-            let mut observer = self
-                .observer(source, read.iter().take(if name == "matches" { 1 } else { usize::MAX }));
+            let mut observer = self.observer(source, read);
             observer.facts.effects.mentions.extend(&mentions);
+            observer.facts.effects.exposes.extend(mentions.iter().copied().map(Path::whole));
             if let ("format", Kind::Observer { encodes, .. }) = (&*name, &mut observer.kind) {
                 (*encodes, observer.facts.flows) = (true, mentions);
             }
@@ -144,6 +150,11 @@ impl Lowerer {
         position: Position,
     ) -> Expr {
         let mut facts = self.tangled(mentions.clone());
+        // Where it was defined, it may have seen the variables around an operator.
+        facts
+            .effects
+            .exposes
+            .extend((0..self.context.surrounding.len()).map(|i| Path::whole(Var(i))));
         if position.discarded {
             facts.effects.escapes.extend(&mentions);
             self.dependencies.outputs.extend(&mentions);
@@ -159,7 +170,7 @@ impl Lowerer {
         });
         let refusal = Refusal {
             message: format!("cannot differentiate inside the macro `{name}!`"),
-            advice: "write out what it does, or give it a variable made with `without_derivative(..)`",
+            advice: Refusal::MACRO_ADVICE,
         };
         let call = source.clone();
         let kind = Kind::Opaque {

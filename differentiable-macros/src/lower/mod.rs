@@ -1,6 +1,7 @@
 //! From syntax to the [IR](crate::ir): resolves names, desugars, and notes how values flow.
 
 mod accessors;
+mod assertion;
 mod call;
 mod checkpoint;
 mod closure;
@@ -11,16 +12,24 @@ mod lending;
 mod macros;
 mod ndarray;
 mod nested;
+mod observer;
 mod pattern;
 mod rayon;
+mod receiver;
+mod type_kind;
 
 pub use accessors::{Accessor, shares_self};
+pub use assertion::as_match;
+pub use call::qualifier;
 
 use crate::analysis::{Activity, Dependencies};
-use crate::ir::{Effects, Expr, Facts, Function, Kind, Label, Lending, Path, Var, Variable, Vars};
+use crate::ir::{
+    Effects, Expr, Facts, Function, Kind, Label, Lending, Path, PendingUse, Step, TypeKind, Var,
+    Variable, Vars,
+};
 use crate::{names, syntax};
 use proc_macro2::Span;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use syn::{Ident, spanned::Spanned};
 
 /// A lowered function with everything known about its variables.
@@ -55,6 +64,8 @@ pub struct Parameter {
     pub differentiated: bool,
     pub lending: Lending,
     pub is_reference: bool,
+    /// Its type, unless that is part of the pattern.
+    pub ty: Option<syn::Type>,
     /// The parts of its type that `lending` has taken to hold no `&mut`, without knowing.
     pub unclear_types: Vec<syn::Type>,
 }
@@ -86,15 +97,17 @@ pub fn lower(
     result: Option<&syn::Type>,
     context: &Context,
 ) -> Program {
-    let mut lowerer = Lowerer { context: context.clone(), ..Lowerer::default() };
-    for name in &context.surrounding {
-        let var = lowerer.declare(name, false);
-        lowerer.variables[var.0].lending = Lending::Itself;
-        lowerer.dependencies.outputs.insert(var);
+    let body = crate::operators::detach::marked(body);
+    let run = |distrusted: Vars| {
+        let mut lowerer = Lowerer { context: context.clone(), distrusted, ..Lowerer::default() };
+        let function = lowerer.outermost(parameters, &body, result);
+        (lowerer, function)
+    };
+    let (mut lowerer, mut function) = run(Vars::new());
+    let distrusted = lowerer.changed_by_a_reader();
+    if !distrusted.is_empty() {
+        (lowerer, function) = run(distrusted);
     }
-    // They are captures, which a method may change only if it is called for its effects.
-    lowerer.closure_depth += 1;
-    let function = lowerer.function(parameters, &crate::operators::detach::marked(body), result);
     let activity = Activity::of(&lowerer.variables, &lowerer.dependencies);
     Program {
         function,
@@ -144,8 +157,12 @@ struct Lowerer {
     /// Whether methods whose results are used may change what the current closure captures.
     closure_mutates: bool,
     loop_depth: usize,
-    /// Inside code that may only read.
-    observing: bool,
+    /// Inside code that may only read: the number of its own first variable.
+    observer_start: Option<usize>,
+    /// The variables whose methods have been taken to only read, by their names.
+    trusted: Vars,
+    /// Those for which an earlier pass has found that unlikely.
+    distrusted: Vars,
     /// What that code has passed to calls, which may be a `&mut`.
     passed: Vars,
     /// What the current closure cannot capture mutably, because other code uses it meanwhile.
@@ -171,6 +188,22 @@ struct Position<'a> {
 }
 
 impl Lowerer {
+    fn outermost(
+        &mut self,
+        parameters: &[Parameter],
+        body: &syn::Expr,
+        result: Option<&syn::Type>,
+    ) -> Function {
+        for name in self.context.surrounding.clone() {
+            let var = self.declare(&name, false);
+            self.variables[var.0].lending = Lending::Itself;
+            self.dependencies.outputs.insert(var);
+        }
+        // They are captures, which a method may change only if it is called for its effects.
+        self.closure_depth += 1;
+        self.function(parameters, body, result)
+    }
+
     fn function(
         &mut self,
         parameters: &[Parameter],
@@ -187,6 +220,7 @@ impl Lowerer {
             this.targets.pop();
             this.assign(exit, &body.facts);
             this.dependencies.outputs.insert(exit);
+            this.dependencies.results.extend(this.observer_start.is_none().then_some(exit));
             // The caller may write through a result that is a `&mut`.
             this.variables[exit.0].changed = true;
             body.facts.flows.insert(exit);
@@ -203,11 +237,17 @@ impl Lowerer {
             }
             if parameter.lending != Lending::No {
                 self.dependencies.outputs.insert(binding.var);
+                self.dependencies
+                    .results
+                    .extend(self.observer_start.is_none().then_some(binding.var));
             }
             if parameter.is_reference && binding.route.is_empty() {
                 self.variables[binding.var.0].reference = true;
             }
         }
+        let written =
+            if let syn::Pat::Type(typed) = &parameter.pattern { Some(&*typed.ty) } else { None };
+        self.note_type(&pattern, written.or(parameter.ty.as_ref()), None);
         pattern
     }
 
@@ -228,7 +268,9 @@ impl Lowerer {
             reference: false,
             lending: Lending::No,
             callable: false,
-            pending: BTreeMap::new(),
+            is_predicate: false,
+            pending: Default::default(),
+            kind: TypeKind::Unknown,
             changed: false,
             pinned: false,
             moves: 0,
@@ -312,9 +354,29 @@ impl Lowerer {
         effects.changes.insert(path);
     }
 
+    /// The path of a place that changes. An index that may be a range leads to no element, so the
+    /// indices after it say nothing of the depth.
+    fn written_path(&self, place: &Expr) -> Option<Path> {
+        let (mut path, steps) = (place.path()?, &place.place()?.steps);
+        let parts: Vec<_> = steps.iter().filter(|step| !matches!(step, Step::Deref)).collect();
+        let may_slice = |pair: &[&Step]| matches!(pair, [Step::Index(first), Step::Index(_)] if !self.is_number(first));
+        if let Some(at) = parts.windows(2).position(may_slice) {
+            path.parts.truncate(at + 1);
+            path.derefs = 0;
+        }
+        Some(path)
+    }
+
+    /// Forgets the pending uses that only a check by the variable's name could follow up.
+    fn forget_hidden(&self, facts: &mut Facts) {
+        facts.pending.retain(|&(var, how), _| {
+            how != PendingUse::Shares || self.resolve(&self.variables[var.0].name) == Some(var)
+        });
+    }
+
     /// Notes a mutable borrow of `place`, and returns the variables that it gives access to.
     fn lend(&mut self, place: &Expr, effects: &mut Effects) -> Vars {
-        if let Some(path) = place.path() {
+        if let Some(path) = self.written_path(place) {
             let variable = &mut self.variables[path.root.0];
             variable.pinned |= variable.assignable;
             let root = path.root;

@@ -16,9 +16,12 @@ impl Lowerer {
         let hidden = self.mentions(quote::quote!(#(#unlifted)*));
         nested.out_of_reach.clone_from(&hidden);
         let changed = nested.changed().into_iter().filter_map(|name| self.resolve(&name));
+        nested.changes = changed
+            .filter(|&var| self.variables[var.0].assignable || self.variables[var.0].reference)
+            .collect();
+        let changed = nested.changed().into_iter().filter_map(|name| self.resolve(&name));
         let changed: Vars =
             changed.chain(hidden.iter().copied()).filter(|&var| self.is_mutable(var)).collect();
-
         let callee = Callee::Operator(Box::new(nested));
         let (kind, mut facts) =
             self.calling(callee, &operands.iter().collect::<Vec<_>>(), position);

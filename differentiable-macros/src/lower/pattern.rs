@@ -31,7 +31,7 @@ impl Lowerer {
         let pattern = self.pattern(pattern, &value);
         effects.declares.extend(pattern.bindings.iter().map(|binding| binding.var));
         if !pattern.bindings.is_empty() {
-            effects.expose(scrutinee);
+            effects.note_stored(scrutinee);
         }
         pattern
     }

@@ -70,8 +70,8 @@ impl VisitMut for Names {
             self.visit_callee(&mut Expr::Path(path));
         }
         let is_understood = Operator::named(&name).is_some()
-            || vocabulary::is_observer(&name)
-            || ["vec", "format", "dbg", "checkpoint", "detached"].contains(&name.as_str());
+            || vocabulary::is_observer(&name, call)
+            || ["vec", "dbg", "checkpoint", "detached"].contains(&name.as_str());
         if !is_understood {
             self.in_macros.extend(syntax::identifiers(call.to_token_stream()));
         }
@@ -94,7 +94,14 @@ pub fn lowered(closure: &ExprClosure, varied: &[Ident]) -> Program {
             }
             _ => Default::default(),
         };
-        Parameter { pattern, differentiated: true, lending, is_reference: false, unclear_types }
+        Parameter {
+            pattern,
+            differentiated: true,
+            lending,
+            is_reference: false,
+            ty: None,
+            unclear_types,
+        }
     };
     let varied = varied.iter().map(|name| syn::parse_quote!(#name));
     let parameters: Vec<_> = closure.inputs.iter().cloned().chain(varied).map(parameter).collect();

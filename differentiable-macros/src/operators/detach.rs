@@ -27,8 +27,7 @@ pub fn expand(value: &TokenStream) -> TokenStream {
 }
 
 pub fn is_mark(path: &syn::Path) -> bool {
-    syntax::segment(path, 0).is_some_and(|name| name == "detached")
-        && syntax::segment(path, 1).is_some_and(|name| name == "runtime")
+    syntax::segment(path, 0).is_some_and(|name| name == "detached") && names::is_in_runtime(path)
 }
 
 fn is_without_derivative(expr: &Expr) -> bool {

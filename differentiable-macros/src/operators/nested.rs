@@ -15,6 +15,8 @@ pub struct Nested {
     span: Span,
     /// The variables among the [`Self::unlifted`] names.
     pub out_of_reach: Vars,
+    /// The variables that are [`Self::changed`].
+    pub changes: Vars,
 }
 
 /// An operand's value, with its shadow unless it is a constant.
@@ -23,7 +25,7 @@ pub type Given = (TokenStream, Option<Ident>);
 impl Nested {
     pub fn new(request: Request, scalars: &[String], span: Span) -> Self {
         let lifted = Lifted::new(&request.function, "Nested", None, scalars);
-        Self { request, lifted, span, out_of_reach: Vars::new() }
+        Self { request, lifted, span, out_of_reach: Vars::new(), changes: Vars::new() }
     }
 
     /// The first operands: the arguments and the directions.

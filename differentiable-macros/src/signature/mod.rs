@@ -217,6 +217,7 @@ impl Rule {
             lending: types.lending(&ty),
             unclear_types: unclear_types(&ty, &types.names),
             is_reference,
+            ty: Some(ty.clone()),
         });
         (differentiated && !is_erased).then(|| iteration.map_or(ty, |iteration| iteration.item))
     }

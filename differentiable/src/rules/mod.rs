@@ -2,6 +2,7 @@
 //! needs no change to the macros.
 
 mod arithmetic;
+mod by_trait;
 pub(crate) mod calls;
 pub(crate) mod cells;
 mod clone;
@@ -37,6 +38,7 @@ pub(crate) use {
 
 /// The traits that hold rules and their markers.
 pub mod prelude {
+    pub use super::by_trait::{ByTrait as _, TraitCloneRules as _, TraitIntoRules as _};
     pub use super::clone::{CloneRules as _, ToOwnedRules as _, ToVecRules as _};
     pub use super::conversion::as_ref::{
         AsMutRule as _, AsRefMarkers as _, AsRefRule as _, TextAsRef as _,

@@ -10,6 +10,7 @@ pub mod check;
 mod dispatch;
 mod feed;
 mod flag;
+pub mod macros;
 mod place;
 mod rare;
 mod session;
@@ -27,7 +28,7 @@ pub use crate::integrations::rayon;
 #[cfg(feature = "find-non-finite")]
 pub use crate::non_finite::now_at;
 pub use crate::scalar::Orders;
-pub use alloc::vec::Vec;
+pub use alloc::{rc::Rc, sync::Arc, vec::Vec};
 pub use boundary::*;
 pub use build::*;
 pub use dispatch::{prelude, *};

@@ -12,7 +12,7 @@ pub use map::*;
 pub use perturbation::*;
 pub use std_float::StdFloat;
 
-use crate::runtime::{Mirror, Number, Real, Total};
+use crate::runtime::{Mirror, Number, Primitive, Real, Total};
 use crate::{Differentiable, MoveBy, Tangent};
 
 /// A real number: `f32`, `f64`, or the dual numbers that second derivatives are taken with.
@@ -38,6 +38,8 @@ pub trait Scalar:
     + Tangent
     + Mirror<Shadow = Real<Self>>
     + Number<Self>
+    + Primitive
+    + core::panic::RefUnwindSafe
     + StdFloat
     + Total
     + Orders

@@ -7,7 +7,7 @@ use core::{any::Any, cell::RefCell};
 
 /// A vector over `T`. Zero bytes must be a valid zero, and it must have no padding, because the tape
 /// clears and compares scalars as bytes.
-pub trait Perturbation<T>: Copy + Send + Sync + 'static {
+pub trait Perturbation<T>: Copy + Send + Sync + core::panic::RefUnwindSafe + 'static {
     fn none() -> Self;
     fn is_none(this: Self) -> bool;
     /// Applies a linear function.

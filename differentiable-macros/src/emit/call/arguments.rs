@@ -28,7 +28,7 @@ pub(super) struct Arguments {
     /// The type of the result, if it is known and nothing else could be coerced to it.
     pub result: Option<syn::Type>,
     /// The operands that may be cells.
-    pub stores: Vec<syn::Expr>,
+    pub stores: Vec<crate::emit::plain::Exposure>,
     /// One for each operand, if they are to be checked.
     pub handovers: Option<Vec<Handover>>,
 }

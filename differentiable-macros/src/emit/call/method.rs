@@ -2,7 +2,7 @@
 
 use super::{Arguments, with_mode};
 use crate::emit::place::Reach;
-use crate::emit::{Emitter, Use, code, forward, paste};
+use crate::emit::{Emitter, Use, code, forward};
 use crate::ir::{Access, Call};
 use crate::{names, syntax, vocabulary};
 use proc_macro2::TokenStream;
@@ -71,8 +71,10 @@ impl Emitter<'_> {
         }
         if access.mutable && usage != Use::Discarded && !arguments.has_closure {
             arguments.gated = true;
-            let guarded = paste::read_only(this);
-            forward!(self, let #guard;);
+            let guarded = crate::emit::plain::read_only(this);
+            // The result may borrow from it.
+            let declaration = code!(self.span => let #guard;);
+            self.declare_outside_scope(declaration);
             plain = code!(self.span => if as_written.is_open() { as_written.enter(); #plain } else {
                 read_only.enter();
                 #guard = #guarded;
@@ -87,8 +89,10 @@ impl Emitter<'_> {
         let (turbofish, shadows, held) =
             (with_mode(turbofish), &arguments.shadows, self.name("receiver"));
         forward!(self, let mut #held;);
-        let reborrow =
-            (name == "clone" || name == "to_owned").then(|| code!(self.span => .__reborrowed()));
+        let reborrow = ["clone", "clone_by_trait", "to_owned"]
+            .iter()
+            .any(|it| name == it)
+            .then(|| code!(self.span => .__reborrowed()));
         // A borrow of the reference itself could not be returned.
         let borrowed = if self.is_unique_reference(receiver) {
             code!(self.span => (*#this))

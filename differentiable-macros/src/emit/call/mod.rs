@@ -31,7 +31,7 @@ impl Emitter<'_> {
         let has_effect = activity.any_active(&call.changes)
             || (usage == Use::Discarded && activity.any_active(&expr.facts.flows));
         if usage != Use::Value && !has_effect && !matches!(call.callee, Callee::Operator(_)) {
-            let (result, checks) = (self.plain_call(call), self.cell_check(&expr.source));
+            let (result, checks) = (self.plain_call(expr, call), self.cell_check(&expr.source));
             forward!(self, #checks);
             return result;
         }
@@ -41,7 +41,7 @@ impl Emitter<'_> {
             discarded: usage == Use::Discarded,
             callee: callee_name(call).map(Ident::span),
             result: ty.filter(|ty| is_plain_data(ty)).cloned(),
-            stores: if usage == Use::Discarded { Vec::new() } else { self.stores(&expr.source) },
+            stores: if usage == Use::Discarded { Vec::new() } else { self.exposures(&expr.source) },
             handovers: handover::are_checked(call).then(Vec::new),
             ..Arguments::default()
         };
@@ -62,9 +62,10 @@ impl Emitter<'_> {
         let ((result, value, shadow), Arguments { adjoints, back, handovers, .. }) =
             (self.temporary(), arguments);
         let checks = self.handover_checks(call, handovers.unwrap_or_default());
-        let text_check = self.text_check(&expr.source);
+        let (text_check, predicates) =
+            (self.text_check(&expr.source), self.predicate_variables_check(&expr.source));
         let locator = self.locator();
-        forward!(self, #locator let (mut #value, mut #shadow, pullback) = #outcome; #checks #text_check);
+        forward!(self, #predicates #locator let (mut #value, mut #shadow, pullback) = #outcome; #checks #text_check);
         self.note_extreme(call, &value);
         let (pullback, adjoint) =
             (self.record(code!(self.span => pullback)), self.root_adjoint(&result));
@@ -74,9 +75,11 @@ impl Emitter<'_> {
     }
 
     /// A call that is of no concern itself, but has an operand that is.
-    fn plain_call(&mut self, call: &Call) -> Operand {
+    fn plain_call(&mut self, expr: &Expr, call: &Call) -> Operand {
         let span = self.span;
-        self.rebuilt(&call.operands, |values| match (&call.callee, values) {
+        let values: Vec<_> =
+            self.operands(&call.operands, Use::Observed).iter().map(Operand::value).collect();
+        let rebuilt = match (&call.callee, &values[..]) {
             (Callee::Method { name, turbofish, .. }, [receiver, rest @ ..]) => {
                 code!(span => #receiver.#name #turbofish(#(#rest),*))
             }
@@ -89,7 +92,9 @@ impl Emitter<'_> {
                 code!(span => rt::plain_functions::#name(#(#values),*))
             }
             _ => TokenStream::new(),
-        })
+        };
+        let watched = self.watched_call(expr, rebuilt);
+        self.evaluated(watched)
     }
 
     /// Both arms of a call. It needs the gate `plain`, and `callee` must give the plain `value`.

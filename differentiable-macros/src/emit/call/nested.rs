@@ -22,7 +22,10 @@ impl Emitter<'_> {
                 self.needs_shadow(expr, Use::Value).then(|| self.nested_operand(expr, arguments))
             })
             .collect();
-        let checked = nested.check().and_then(|()| self.check_reach(nested));
+        let checked = nested
+            .check()
+            .and_then(|()| self.check_reach(nested))
+            .and_then(|()| self.check_changes(nested));
         checked
             .and_then(|()| nested.rule(&given, &captured))
             .unwrap_or_else(syn::Error::into_compile_error)
@@ -37,6 +40,16 @@ impl Emitter<'_> {
              with variables that have lower-case names, outside macros, and call generic \
              `#[differentiable]` functions and methods, but not a closure from outside",
             variables[var.0].name
+        );
+        Err(syn::Error::new(self.span, message))
+    }
+
+    /// The copy of the closure would change only a copy of the variable.
+    fn check_changes(&self, nested: &Nested) -> syn::Result<()> {
+        let Some(var) = nested.changes.first() else { return Ok(()) };
+        let message = format!(
+            "cannot differentiate an operator whose closure changes `{}`: return the new value, and assign it afterwards",
+            self.program.variables[var.0].name
         );
         Err(syn::Error::new(self.span, message))
     }

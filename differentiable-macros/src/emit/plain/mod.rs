@@ -1,10 +1,18 @@
 //! Checks that code without a derivative loses none.
 
+mod carriers;
 mod cells;
+mod frozen;
+mod namesakes;
+mod paste;
+mod predicates;
 mod text;
 mod verdict;
+mod watch;
 
-pub(super) use cells::Leaks;
+pub(super) use carriers::Leaks;
+pub(super) use cells::Exposure;
+pub(super) use frozen::read_only;
 pub use verdict::Demand;
 pub(super) use verdict::{Blame, Fault};
 
@@ -77,7 +85,7 @@ impl Emitter<'_> {
         name: &str,
         span: Span,
         usage: Use,
-        stores: &[syn::Expr],
+        stores: &[Exposure],
     ) -> TokenStream {
         let usage = match usage {
             Use::Value => code!(self.span => Used),
@@ -87,9 +95,8 @@ impl Emitter<'_> {
         let mut verdicts = vec![
             code!(self.span => rt::question((judge, rt::type_of(&value), rt::#usage)).verdict()),
         ];
-        verdicts.extend(stores.iter().map(|store| {
-            self.cell_verdict(code!(self.span => judge.beside(&#store)), code!(self.span => &0.0))
-        }));
+        verdicts
+            .extend(self.cell_verdicts(stores, |store| code!(self.span => judge.beside(&#store))));
         let fault = Fault {
             wanted: "Constant",
             message: &format!("`{name}` has no derivative"),

@@ -3,7 +3,7 @@
 //! Text that is only passed along has a shadow that says where it came from. A `String` that is
 //! changed or stored has none, so this follows its name.
 
-use super::cells::{as_call, is_cut_off, origin};
+use super::carriers::{as_call, is_cut_off, origin};
 use crate::syntax;
 use quote::ToTokens;
 use std::collections::{HashMap, HashSet};

@@ -20,7 +20,8 @@ impl Lowerer {
         call: &ExprMethodCall,
         position: Position,
     ) -> Option<Expr> {
-        if !cfg!(feature = "rayon") || self.observing || !is_parallel(&call.receiver) {
+        if !cfg!(feature = "rayon") || self.observer_start.is_some() || !is_parallel(&call.receiver)
+        {
             return None;
         }
         let turbofish =

@@ -14,6 +14,12 @@ use differences::Axis;
 /// How many faults a report lists.
 const LISTED: usize = 12;
 
+const USUAL_CAUSES: &str = "\
+The usual causes:
+  a derivative follows the branch taken, so it misses how a bisection or an `if x == 0.0` shortcut depends on its input
+  plain code passes a float on through a global, a file or foreign code, or as an integer or text
+  a custom rule is wrong, or `without_derivative` or `#[no_derivative]` cuts the derivative off";
+
 /// A function at a point, and the gradients that are claimed for it.
 pub struct Check<Point, Value, Function> {
     point: Point,
@@ -136,5 +142,5 @@ fn report(faults: &[String]) -> String {
     if faults.len() > LISTED {
         lines.push(format!("and {} more", faults.len() - LISTED));
     }
-    format!("the gradient check failed\n  {}", lines.join("\n  "))
+    format!("the gradient check failed\n  {}\n{USUAL_CAUSES}", lines.join("\n  "))
 }

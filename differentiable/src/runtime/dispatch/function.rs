@@ -6,8 +6,8 @@
 
 use crate::per_thread::{Hold, per_thread};
 use crate::runtime::{
-    Constant, Either, Erased, Lens, Live, Mirror, Mode, No, Nothing, Place, Pullback, Ref, Shadow,
-    ShadowOf, Terminal, Yes, erase, nothing, read,
+    Constant, Either, Erased, Inert, Lens, Live, Mirror, Mode, Nil, No, Nothing, Place, Pointed,
+    Pullback, Reach, ReadOnly, Ref, Shadow, ShadowOf, Terminal, Yes, erase, nothing, read,
 };
 use core::{any::TypeId, cell::Cell, marker::PhantomData, ptr};
 
@@ -15,11 +15,14 @@ use core::{any::TypeId, cell::Cell, marker::PhantomData, ptr};
 #[derive(Clone, Copy)]
 pub struct Function<Arguments, Result> {
     answers: bool,
+    /// Whether it changes a capture that has a derivative.
+    changes: bool,
     signature: PhantomData<(Arguments, Result)>,
 }
 
 impl<A: Shadow, R: Shadow> Function<A, R> {
-    pub const NEW: Self = Self { answers: true, signature: PhantomData };
+    pub const NEW: Self = Self { answers: true, changes: false, signature: PhantomData };
+    pub const CHANGING: Self = Self { changes: true, ..Self::NEW };
 
     /// Calls `value`, a call of this function's value, with these shadows. For rules.
     #[inline]
@@ -45,11 +48,26 @@ impl<A: Shadow, R: Shadow> Shadow for Function<A, R> {
     const MAY_BE_CONSTANT: bool = false;
     #[inline(always)]
     fn zero() -> Self {
-        Self { answers: false, signature: PhantomData }
+        Self { answers: false, changes: false, signature: PhantomData }
     }
 }
 impl<A: Shadow, R: Shadow> Live for Function<A, R> {}
 impl<A: Shadow, R: Shadow> Terminal for Function<A, R> {}
+
+/// A function that only decides, such as a predicate, loses nothing if it runs its plain body.
+impl<L: Lens<Target = Self>, A: ReadOnly, R: Inert, Last> Reach<L, Nil, Function<(), ()>, Last>
+    for Function<A, R>
+{
+    type Record = Pointed<L, Nil>;
+    #[inline(always)]
+    fn reach(tape: &impl Mode, place: Place<L>) -> (Nil, Self::Record) {
+        assert!(
+            !read(tape, &place).changes,
+            "cannot differentiate a predicate that changes a variable with a derivative: write a loop"
+        );
+        (Nil::zero(), Pointed::new(&place))
+    }
+}
 
 /// Captured by a closure that must be neither `Copy` nor `Clone`.
 pub struct ClosureWithDerivativeState;
@@ -162,7 +180,7 @@ impl<Nils, A: Shadow, R: Shadow> Callable<Nils> for Function<A, R> {
 pub struct PlainCall<Nils>(PhantomData<Nils>);
 
 impl<Nils: Shadow> Call for PlainCall<Nils> {
-    type Shadow = crate::runtime::Nil;
+    type Shadow = Nil;
     type Pullback = Nothing<Self::Shadow, Nils>;
     #[inline(always)]
     fn dial(&mut self) {}

@@ -8,6 +8,7 @@ mod dynamic;
 mod foreign;
 mod function;
 mod gate;
+mod leaks;
 mod method;
 mod operator;
 mod plain;
@@ -21,6 +22,7 @@ pub use dynamic::*;
 pub use foreign::*;
 pub use function::*;
 pub use gate::*;
+pub use leaks::*;
 pub use method::*;
 pub use operator::*;
 pub use plain::*;
@@ -79,6 +81,7 @@ pub fn tie<T: ?Sized>(_kind: PhantomData<T>, _value: &T) {}
 pub mod prelude {
     pub use super::canonical::{HasShadow as _, LacksShadow as _};
     pub use super::companion::{IsNamesake as _, IsStd as _};
+    pub use super::leaks::Answer as _;
     pub use super::method::{
         AsReceiver as _, BehindUnique as _, HasElements as _, LacksElements as _,
         NotBehindUnique as _, SelfOfFirst as _, SelfOfNone as _, SelfOfResult as _,

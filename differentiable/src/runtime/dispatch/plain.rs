@@ -151,10 +151,12 @@ discrete!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
 discrete!(bool, char, String, str, core::cmp::Ordering, core::num::FpCategory);
 for_each_tuple!(discrete);
 impl<T: Discrete + ?Sized> Discrete for &T {}
+impl<T: Discrete + ?Sized> Discrete for &mut T {}
 impl<T: Discrete> Discrete for Option<T> {}
 impl<T: Discrete, E> Discrete for Result<T, E> {}
 impl<T: Discrete> Discrete for core::ops::Range<T> {}
 impl<T: Discrete> Discrete for Vec<T> {}
+impl<T: Discrete> Discrete for [T] {}
 impl<T: Discrete, const N: usize> Discrete for [T; N] {}
 
 /// A receiver that plain code may read. Its name is the borrow checker's advice if it is changed.

@@ -7,7 +7,7 @@
 //! A probe takes the first rank that *may* apply. A type that is not inferred yet therefore meets the
 //! first rank's bounds, which is why each question starts with a rank that finds no fault.
 
-use super::{Allowed, Discrete, Function, Probe};
+use super::{Allowed, Function, Probe, Unique};
 use crate::Differentiable;
 use crate::runtime::{
     Boxed, Flag, Inert, Lens, Live, Mode, Mut, Nil, No, Pass, Place, Pointed, ReadOnly, Ref,
@@ -43,13 +43,37 @@ ranked! {
     [Q] 1: Q => verdict() lost;
 }
 
+// Whether two functions are the same.
+ranked! {
+[F] 0: (F, F) => is_same() kept;
+[F, G] 1: (F, G) => is_same() lost;
+}
+
+// Whether one more draw from an iterator, or one more call of its closure, would leave no trace.
+ranked! {
+[T: ?Sized + RefUnwindSafe] 0: T => has_no_cell() kept;
+[T: ?Sized + UnwindSafe] 1: T => has_no_cell() lost;
+[T: ?Sized] 2: T => has_no_cell() kept;
+[T: Clone] 0: T => is_repeatable() kept;
+[T] 1: T => is_repeatable() lost;
+[T: Unique<Target: Iterator>] 0: T => is_no_borrowed_iterator() lost;
+[T] 1: T => is_no_borrowed_iterator() kept;
+}
+
+/// A shadow that may be left out where a constant is wanted.
+pub trait Negligible {}
+impl<S: Inert> Negligible for S {}
+impl<A: ReadOnly, R: Inert> Negligible for Function<A, R> {}
+impl<A: ReadOnly, R: Inert> Negligible for Ref<Function<A, R>> {}
+impl<A: ReadOnly, R: Inert> Negligible for Mut<Function<A, R>> {}
+
 /// The types of an operand's shadow, and of the one that is wanted for it.
 type Handover<From, To> = (PhantomData<From>, PhantomData<To>);
 
 // Whether the wanted shadow has room for the operand's derivative. The argument settles an `admit`.
 ranked! {
     [From, To: Live] 0: Handover<From, To> => has_room(PhantomData<Yes>) kept;
-    [From: Inert] 1: Handover<From, Nil> => has_room(PhantomData<Yes>) kept;
+    [From: Negligible] 1: Handover<From, Nil> => has_room(PhantomData<Yes>) kept;
     [From] 2: Handover<From, Nil> => has_room(PhantomData<No>) lost;
     [From, To] 3: Handover<From, To> => has_room(PhantomData<Yes>) kept;
 }
@@ -144,47 +168,6 @@ ranked! {
     [F, T: ?Sized + UnwindSafe] 2: Spelt<F, T> => lends_nothing() kept;
     [F, T: ?Sized] 3: Spelt<F, T> => lends_nothing() lost;
 }
-
-/// A type of std that can be written to through a shared reference.
-pub trait Mailbox {
-    type Content: ?Sized;
-}
-
-macro_rules! mailboxes {
-    ($($mailbox:ty),*) => {$(impl<T> Mailbox for $mailbox { type Content = T; })*};
-}
-mailboxes!(core::cell::Cell<T>, core::cell::RefCell<T>, core::cell::OnceCell<T>);
-#[cfg(feature = "std")]
-mailboxes!(std::sync::Mutex<T>, std::sync::RwLock<T>, std::sync::OnceLock<T>);
-#[cfg(feature = "std")]
-mailboxes!(std::sync::mpsc::Sender<T>, std::sync::mpsc::SyncSender<T>);
-#[cfg(feature = "std")]
-impl<T: Mailbox> Mailbox for std::thread::LocalKey<T> {
-    type Content = T::Content;
-}
-
-/// `probe(value).keeps_floats()` says whether a float could be left in the value.
-macro_rules! keeps_floats {
-    ($($rank:literal: [$($bounds:tt)*] => $answer:ty;)*) => {$(
-        impl<T: ?Sized + $($bounds)*> Probe<T, $rank> {
-            pub fn keeps_floats(&self) -> PhantomData<$answer> {
-                PhantomData
-            }
-        }
-    )*};
-}
-keeps_floats! {
-    0: [Mailbox<Content: Discrete>] => No;
-    1: [Mailbox] => Yes;
-    2: [RefUnwindSafe] => No;
-    // It owns a cell. A trait object or a type parameter has neither trait.
-    3: [UnwindSafe] => Yes;
-    4: [] => No;
-}
-
-/// Whether something keeps floats, and the type of a value that is passed along with it.
-impl<T> Allowed for (PhantomData<No>, T) {}
-impl<T: Discrete + ?Sized> Allowed for (PhantomData<Yes>, &T) {}
 
 /// The shadow of an operand that must be a constant.
 #[diagnostic::do_not_recommend]

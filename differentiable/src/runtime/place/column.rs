@@ -1,6 +1,6 @@
 //! The values of a slice that a loop reads, kept as a whole for the way back.
 
-use super::{Element, Lens, Place};
+use super::Element;
 use crate::runtime::{Cell, Flag, Mode, Shadow};
 use core::marker::PhantomData;
 
@@ -87,15 +87,4 @@ impl<Available: Flag> Column<Available> {
     pub fn at(self, k: usize) -> Element<Available> {
         Element(self.0, k, PhantomData)
     }
-}
-
-/// The column that starts at this element.
-#[inline(always)]
-pub fn column<L: Lens, B>(
-    tape: &impl Mode,
-    keep: Keep,
-    place: &Place<L, B>,
-    trips: usize,
-) -> Column<L::Contiguous> {
-    Column::new(tape, keep, (place.values, place.cell()), trips)
 }

@@ -1,10 +1,10 @@
 //! Keeps one record for a whole loop, where the iterations' records would be alike.
 //!
-//! The macro proves from the syntax that a place is the same in each iteration, or moves by one
-//! element. The lens's type says whether that is also true of its record; if not, each iteration
-//! keeps its own after all.
+//! The macro sees in the syntax that a place is the same in each iteration, or moves by one element.
+//! The types of its indices and of its lens say whether that is so; if not, each iteration keeps its
+//! own record after all.
 
-use super::{Lens, Place, Reflow, Trimmed};
+use super::{Column, Keep, Lens, Place, Reflow, Trimmed};
 use crate::runtime::{And, Cell, Flag, Mode, No, Not, Shadow, Slot, When, Written};
 use core::{any::Any, marker::PhantomData};
 
@@ -79,6 +79,18 @@ impl<L: Lens, M: Motion> Hoisted<L, M> {
             self.lens(own, k).with(Cell::NULL, |cell| place.address = cell.into());
         }
         own
+    }
+
+    /// The column that starts at the place of iteration 0.
+    #[inline(always)]
+    pub fn column<B>(
+        &self,
+        tape: &impl Mode,
+        keep: Keep,
+        place: &Place<L, B>,
+        trips: usize,
+    ) -> Column<And<Hoistable<L, M>, L::Contiguous>> {
+        Column::new(tape, keep, (place.values, place.cell()), trips)
     }
 
     /// Takes the record of an earlier use of the same place, so that LLVM sees one address in both.

@@ -11,6 +11,7 @@ mod index;
 mod lens;
 mod pass;
 mod project;
+mod proof;
 mod refresh;
 
 pub use column::*;
@@ -20,6 +21,7 @@ pub use index::*;
 pub use lens::*;
 pub use pass::*;
 pub use project::*;
+pub use proof::*;
 pub use refresh::*;
 
 use super::{Address, Boxed, Cell, Flag, Mode, Shadow};

@@ -11,7 +11,7 @@ use core::marker::PhantomData;
 pub mod lifted {
     use crate::scalar::{Dual, Lanes, Node};
 
-    pub use num_traits::{Float, NumCast};
+    pub use num_traits::{Float, NumCast, ToPrimitive};
 
     pub type Along<T> = Dual<T, T>;
     pub type InLanes<T, const N: usize> = Dual<T, Lanes<T, N>>;

@@ -1,0 +1,217 @@
+//! Which places carry a derivative into plain code. The checks see syntax, so they go by name, and
+//! leave it to rustc whether a place holds floats.
+
+use super::text::Texts;
+use crate::emit::{Emitter, code};
+use crate::ir::{TypeKind, Var};
+use crate::lower::Program;
+use crate::syntax;
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use std::collections::HashSet;
+use syn::visit::{self, Visit};
+use syn::{Expr, Ident};
+
+#[derive(Default)]
+pub(super) struct Names(HashSet<String>);
+
+impl Names {
+    pub fn of(program: &Program, variables: impl IntoIterator<Item = Var>) -> Self {
+        Self(
+            variables.into_iter().map(|var| syntax::name(&program.variables[var.0].name)).collect(),
+        )
+    }
+
+    /// Those that the patterns in `expr` bind.
+    pub fn bound_in(expr: &Expr) -> Self {
+        let mut names = Self::default();
+        names.visit_expr(expr);
+        names
+    }
+
+    pub fn has(&self, name: &Ident) -> bool {
+        self.0.contains(&syntax::name(name))
+    }
+
+    /// Whether `place` is part of one of these variables.
+    pub fn own(&self, place: &Expr) -> bool {
+        syntax::root_name(place).is_some_and(|root| self.has(root))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl Visit<'_> for Names {
+    fn visit_pat_ident(&mut self, binding: &syn::PatIdent) {
+        self.0.insert(syntax::name(&binding.ident));
+        visit::visit_pat_ident(self, binding);
+    }
+}
+
+/// What the checks know of a function's variables.
+pub struct Leaks {
+    pub(super) varied: Names,
+    /// Those that could hold a cell. A closure's own code is checked where it is written.
+    pub(super) stores: Names,
+    /// Those whose contents could reach a result.
+    pub(super) needed: Names,
+    pub(super) shared_with_needed: Names,
+    /// The closures that are given to a method as predicates.
+    pub(super) predicates: Names,
+    pub(super) texts: Texts,
+}
+
+impl Leaks {
+    pub fn of(program: &Program) -> Self {
+        let Program { activity, variables, .. } = program;
+        let names = |chosen: &dyn Fn(Var) -> bool| {
+            Names::of(program, (0..variables.len()).map(Var).filter(|&var| chosen(var)))
+        };
+        Self {
+            varied: names(&|var| activity.is_varied(var)),
+            stores: names(&|var| {
+                variables[var.0].kind != TypeKind::Number && !variables[var.0].callable
+            }),
+            needed: names(&|var| activity.is_needed(var)),
+            shared_with_needed: names(&|var| activity.may_share_with_needed(var)),
+            predicates: names(&|var| variables[var.0].is_predicate),
+            texts: Texts::parsed_in(&program.function.body.source),
+        }
+    }
+
+    /// The varied places that the value of `operand` is computed from. A closure has none, as it
+    /// is checked by itself.
+    pub(super) fn carriers(&self, operand: &Expr) -> Vec<Expr> {
+        let mut search =
+            Carriers { varied: &self.varied, own: Names::bound_in(operand), found: Vec::new() };
+        search.visit_expr(operand);
+        search.found
+    }
+
+    /// Those of all `operands` but one.
+    pub(super) fn carriers_beside(&self, operands: &[&Expr], position: usize) -> Vec<Expr> {
+        let others = operands[..position].iter().chain(&operands[position + 1..]);
+        others.flat_map(|other| self.carriers(other)).collect()
+    }
+
+    pub(super) fn mentions_varied(&self, syntax: &impl ToTokens) -> bool {
+        syntax::identifiers(syntax.to_token_stream()).iter().any(|name| self.varied.has(name))
+    }
+}
+
+struct Carriers<'a> {
+    varied: &'a Names,
+    /// The variables that are out of scope outside the operand.
+    own: Names,
+    found: Vec<Expr>,
+}
+
+impl Carriers<'_> {
+    fn add(&mut self, carrier: &Expr, place: &Expr) {
+        if self.varied.own(place) && !self.own.own(place) && !self.found.contains(carrier) {
+            self.found.push(carrier.clone());
+        }
+    }
+}
+
+impl Visit<'_> for Carriers<'_> {
+    fn visit_expr(&mut self, expr: &Expr) {
+        match expr {
+            _ if is_field_path(expr) => self.add(expr, expr),
+            _ if is_cut_off(expr) => {}
+            Expr::Closure(_) => {}
+            _ if syntax::is_truth_value(expr) => {}
+            Expr::Cast(cast) if syntax::is_integer_cast(cast) => {}
+            Expr::Index(index) => self.visit_expr(&index.expr),
+            Expr::MethodCall(call) if call.method == "len" && is_field_path(&call.receiver) => {
+                self.add(expr, &call.receiver);
+            }
+            Expr::Call(call) => call.args.iter().for_each(|argument| self.visit_expr(argument)),
+            Expr::If(branch) => {
+                self.visit_block(&branch.then_branch);
+                branch.else_branch.iter().for_each(|(_, other)| self.visit_expr(other));
+                if let Expr::Let(binding) = &*branch.cond {
+                    self.visit_expr(&binding.expr);
+                }
+            }
+            _ => visit::visit_expr(self, expr),
+        }
+    }
+
+    /// One that starts with a string makes text.
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        if !call.tokens.to_string().starts_with('"') {
+            crate::operators::macro_arguments::rewrite(&mut call.clone(), |it| self.visit_expr(it));
+        }
+    }
+
+    fn visit_item(&mut self, _: &syn::Item) {}
+}
+
+pub(super) fn is_field_path(expr: &Expr) -> bool {
+    match expr {
+        Expr::Field(field) => is_field_path(&field.base),
+        Expr::Path(path) => path.qself.is_none() && path.path.get_ident().is_some(),
+        _ => false,
+    }
+}
+
+/// What an operand like `&cell` or `self.log.lock()?` is made from, one step further in.
+macro_rules! inner {
+    ($operand:expr) => {
+        match $operand {
+            Expr::Reference(syn::ExprReference { expr, .. })
+            | Expr::Paren(syn::ExprParen { expr, .. })
+            | Expr::Group(syn::ExprGroup { expr, .. })
+            | Expr::Unary(syn::ExprUnary { expr, op: syn::UnOp::Deref(_), .. })
+            | Expr::Index(syn::ExprIndex { expr, .. })
+            | Expr::Try(syn::ExprTry { expr, .. })
+            | Expr::Field(syn::ExprField { base: expr, .. })
+            | Expr::MethodCall(syn::ExprMethodCall { receiver: expr, .. }) => Some(expr),
+            _ => None,
+        }
+    };
+}
+
+/// The variable or field that an operand is reached from.
+pub(super) fn origin(operand: &Expr) -> Option<&Expr> {
+    if is_field_path(operand) { Some(operand) } else { origin(inner!(operand)?) }
+}
+
+/// The first place on the way there.
+pub(super) fn first_place(operand: &mut Expr) -> Option<&mut Expr> {
+    if syntax::root_name(operand).is_some() { Some(operand) } else { first_place(inner!(operand)?) }
+}
+
+/// The callee's name and the operands, if `expr` is a call that may do more than construct.
+pub(super) fn as_call(expr: &Expr) -> Option<(&Ident, Vec<&Expr>)> {
+    let (name, operands) = match syntax::ungrouped(expr) {
+        Expr::MethodCall(call) => {
+            (&call.method, [&*call.receiver].into_iter().chain(&call.args).collect())
+        }
+        Expr::Call(syn::ExprCall { func, args, .. }) => {
+            let Expr::Path(path) = syntax::ungrouped(func) else { return None };
+            (&path.path.segments.last()?.ident, args.iter().collect())
+        }
+        _ => return None,
+    };
+    (!syntax::is_capitalised(&syntax::name(name))).then_some((name, operands))
+}
+
+pub(super) fn is_cut_off(expr: &Expr) -> bool {
+    as_call(expr).is_some_and(|(name, _)| name == "without_derivative")
+}
+
+impl Emitter<'_> {
+    /// The verdict that `value` holds no float.
+    pub(super) fn float_free(&self, value: &impl ToTokens) -> TokenStream {
+        code!(self.span => rt::question((rt::unknown::<rt::Yes>(), &#value)).verdict())
+    }
+
+    /// A flag that says whether any of the `carriers` holds floats.
+    pub(super) fn any_floats(&self, carriers: &[Expr]) -> TokenStream {
+        code!(self.span => rt::unknown::<rt::No>() #(.or_floats(rt::probe(&#carriers).holds_floats()))*)
+    }
+}

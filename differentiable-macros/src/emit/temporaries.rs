@@ -1,0 +1,225 @@
+//! Drops temporaries when the function does: at the end of their statement or condition.
+//!
+//! An operand that is evaluated by a `let` of its own would lose its temporaries too early. So the rest
+//! of its block goes into `match operand { v => .. }`. A temporary that gets a variable would last too
+//! long, so the initialiser of a `let` gets a block.
+
+use super::{Emitter, Operand, code, forward};
+use crate::ir::{BindingMode, Expr, Kind, Pattern};
+use crate::syntax;
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use quote::ToTokens;
+use std::collections::HashSet;
+use syn::Expr as E;
+use syn::visit::{self, Visit};
+
+/// Stands before a pattern and a value, each in parentheses, until [`Temporaries::kept_in`].
+const MARK: &str = "keeping_temporaries";
+
+#[derive(Default)]
+pub(super) struct Temporaries {
+    /// The expressions whose temporaries end with them.
+    scopes: HashSet<*const Expr>,
+    /// Whether the current block ends with the current statement.
+    may_last: bool,
+    /// Whether code with temporaries has been pasted in this statement.
+    are_pending: bool,
+    has_marks: bool,
+    /// Declarations for before the innermost scope, if there is one.
+    outside: Option<TokenStream>,
+}
+
+impl Temporaries {
+    /// Begins or ends a statement, and returns the earlier setting.
+    pub fn may_last(&mut self, may_last: bool) -> bool {
+        std::mem::replace(&mut self.may_last, may_last)
+    }
+
+    pub fn note(&mut self, pasted: &E) {
+        self.are_pending |= makes_temporaries(pasted);
+    }
+
+    pub fn note_any(&mut self) {
+        self.are_pending = true;
+    }
+
+    pub fn end_with(&mut self, expr: &Expr) {
+        if makes_temporaries(&expr.source) && !expr.branches() {
+            self.scopes.insert(expr);
+        }
+    }
+
+    /// A `let` extends the life of what its value borrows directly, and of what its pattern does.
+    pub fn end_with_let(&mut self, pattern: &Pattern, value: &Expr) {
+        let is_whole = matches!(&pattern.bindings[..], [binding] if binding.route.is_empty());
+        if pattern.bindings.iter().all(|binding| binding.mode == BindingMode::Default)
+            && (is_whole || value.place().is_none())
+        {
+            self.end_with_unextended(value);
+        }
+    }
+
+    fn end_with_unextended(&mut self, value: &Expr) {
+        match &value.kind {
+            Kind::Borrow { place, .. } if place.place().is_none() => {
+                self.end_with_unextended(place)
+            }
+            Kind::Borrow { .. } => {}
+            Kind::Cast { value, .. } if is_extending(value) => self.end_with_unextended(value),
+            Kind::Build { operands, .. } if is_extending(value) => {
+                operands.iter().for_each(|operand| self.end_with_unextended(operand));
+            }
+            Kind::Operator { .. } | Kind::Opaque { .. } => self.end_with(value),
+            _ if syntax::contains(&value.source, may_be_borrowed_for_good) => {}
+            _ => self.end_with(value),
+        }
+    }
+
+    /// `statements`, with a `match` around what follows each mark in its block.
+    pub fn kept_in(&self, statements: TokenStream) -> TokenStream {
+        if self.has_marks { nested(&mut statements.into_iter()) } else { statements }
+    }
+}
+
+fn nested(tokens: &mut impl Iterator<Item = TokenTree>) -> TokenStream {
+    let mut done = TokenStream::new();
+    while let Some(token) = tokens.next() {
+        match token {
+            TokenTree::Ident(mark) if mark == MARK => {
+                let (pattern, value) = (tokens.next(), tokens.next().map(inside));
+                let rest = nested(tokens);
+                done.extend(code!(mark.span() => match #value { #pattern => { #rest } }));
+            }
+            other => done.extend([inside(other)]),
+        }
+    }
+    done
+}
+
+fn inside(token: TokenTree) -> TokenTree {
+    let TokenTree::Group(group) = &token else { return token };
+    let mut new = Group::new(group.delimiter(), nested(&mut group.stream().into_iter()));
+    new.set_span(group.span());
+    // Rustc knows a macro's fragment only by its very group.
+    if group.delimiter() == Delimiter::None { token } else { new.into() }
+}
+
+fn is_extending(value: &Expr) -> bool {
+    match &value.kind {
+        Kind::Borrow { .. } => true,
+        Kind::Cast { value, .. } => is_extending(value),
+        Kind::Build { operands, .. } => operands.iter().any(is_extending),
+        _ => false,
+    }
+}
+
+/// A closure borrows variables of the generated code, and a constant that is a receiver becomes one.
+/// Either would not outlast a block.
+fn may_be_borrowed_for_good(expr: &E) -> bool {
+    let is_constant = |receiver: &E| match syntax::root_name(receiver) {
+        Some(name) => syntax::is_capitalised(&syntax::name(name)),
+        None => !is_made(receiver),
+    };
+    match expr {
+        E::Closure(_) => true,
+        E::MethodCall(call) => is_constant(&call.receiver),
+        _ => false,
+    }
+}
+
+/// Whether `expr` gives a new value, which may have a destructor.
+fn is_made(expr: &E) -> bool {
+    match syntax::ungrouped(expr) {
+        E::Call(_) | E::MethodCall(_) | E::Struct(_) | E::Macro(_) | E::Binary(_) | E::Try(_) => {
+            true
+        }
+        E::Field(syn::ExprField { base, .. }) | E::Index(syn::ExprIndex { expr: base, .. }) => {
+            is_made(base)
+        }
+        _ => false,
+    }
+}
+
+/// Whether evaluating `expr` may leave a value that is dropped only with the statement around it.
+pub(super) fn makes_temporaries(expr: &E) -> bool {
+    struct Search(bool);
+    impl Visit<'_> for Search {
+        fn visit_expr(&mut self, expr: &E) {
+            let borrowed = match expr {
+                E::Closure(_)
+                | E::Block(_)
+                | E::If(_)
+                | E::ForLoop(_)
+                | E::While(_)
+                | E::Loop(_) => return,
+                E::MethodCall(call) => Some(&call.receiver),
+                E::Reference(syn::ExprReference { expr, .. })
+                | E::Match(syn::ExprMatch { expr, .. })
+                | E::Field(syn::ExprField { base: expr, .. })
+                | E::Index(syn::ExprIndex { expr, .. })
+                | E::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), expr, .. }) => Some(expr),
+                _ => None,
+            };
+            self.0 |= borrowed
+                .is_some_and(|it| is_made(it) && !matches!(syntax::ungrouped(it), E::Binary(_)));
+            if !self.0 {
+                visit::visit_expr(self, expr);
+            }
+        }
+    }
+    let mut search = Search(false);
+    search.visit_expr(expr);
+    search.0
+}
+
+impl Emitter<'_> {
+    /// `let pattern = value;`, whose temporaries last as long as the user's statement.
+    pub(super) fn keep_temporaries(&mut self, pattern: impl ToTokens, value: impl ToTokens) {
+        if std::mem::take(&mut self.temporaries.are_pending) && self.temporaries.may_last {
+            self.temporaries.has_marks = true;
+            let mark = syn::Ident::new(MARK, self.span);
+            forward!(self, #mark(#pattern)(#value));
+        } else {
+            forward!(self, let #pattern = #value;);
+        }
+    }
+
+    /// For a variable that the value of the current expression may borrow.
+    pub(super) fn declare_outside_scope(&mut self, declaration: TokenStream) {
+        self.temporaries.outside.as_mut().unwrap_or(&mut self.code).extend(declaration);
+    }
+
+    /// Emits `expr` with `work`, in a block if its temporaries end with it.
+    pub(super) fn in_scope_of_its_own(
+        &mut self,
+        expr: &Expr,
+        work: impl FnOnce(&mut Self) -> Operand,
+    ) -> Operand {
+        if !self.temporaries.scopes.remove(&std::ptr::from_ref(expr)) {
+            return work(self);
+        }
+        let outer =
+            (self.temporaries.may_last(true), self.temporaries.outside.replace(TokenStream::new()));
+        let (statements, operand) = self.nested(|this| {
+            let (first, mut operand) = (this.count, work(this));
+            if !this.code.is_empty() {
+                operand = this.hold(operand);
+            }
+            if expr.facts.effects.jumps.is_empty() {
+                this.release_owners(first);
+            }
+            operand
+        });
+        self.temporaries.may_last(outer.0);
+        let declarations = std::mem::replace(&mut self.temporaries.outside, outer.1);
+        if !statements.is_empty() {
+            let shadow = operand.slot.map(|slot| self.numbered("s", slot.number)).into_iter();
+            let names: Vec<_> = [operand.value()]
+                .into_iter()
+                .chain(shadow.map(|it| it.into_token_stream()))
+                .collect();
+            forward!(self, #declarations let (#(mut #names,)*) = { #statements (#(#names,)*) };);
+        }
+        operand
+    }
+}

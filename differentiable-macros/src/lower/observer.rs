@@ -1,0 +1,124 @@
+//! Code that is kept as it is, because it should only look: guards, predicates and printing.
+//!
+//! It is lowered only to learn what it touches. `emit/plain` has rustc confirm that it keeps no float.
+
+use super::{Lowerer, node};
+use crate::ir::{Condition, Effects, Expr, Facts, Guard, Kind, Path, Var, Vars};
+use crate::{syntax, vocabulary};
+use std::mem::take;
+use syn::{BinOp, Expr as E};
+
+impl Lowerer {
+    /// Whether `var` is from outside the observer that is being lowered.
+    pub(super) fn is_observed(&self, var: Var) -> bool {
+        self.observer_start.is_some_and(|first_own| var.0 < first_own)
+    }
+
+    /// An `if let` in a guard declares variables for its arm.
+    pub(super) fn guard(&mut self, source: &E) -> Guard {
+        let mut conditions = Vec::new();
+        let test = self
+            .observing(source, |this, effects| this.conditions(source, &mut conditions, effects));
+        let patterns = conditions.into_iter().filter_map(|condition| match condition {
+            Condition::Let(pattern, _) => Some(pattern),
+            Condition::Test(_) => None,
+        });
+        let binds =
+            patterns.flat_map(|pattern| pattern.bindings).map(|binding| binding.var).collect();
+        Guard { test, binds }
+    }
+
+    /// Whether an argument is likely to be a function that only decides, as that of std's `method` does.
+    pub(super) fn is_predicate(&self, method: &str, receiver: &Expr, argument: &E) -> bool {
+        let is_function = match syntax::ungrouped(argument) {
+            E::Closure(closure) => {
+                vocabulary::takes_any_result(method) || !is_arithmetic(&closure.body)
+            }
+            E::Path(path) => self.resolve_path(path).is_none_or(|var| {
+                let variable = &self.variables[var.0];
+                variable.callable || variable.closure_depth == 0
+            }),
+            _ => false,
+        };
+        is_function && vocabulary::takes_predicate(method) && !self.is_user_defined(receiver)
+    }
+
+    pub(super) fn predicate(&mut self, method: &syn::Ident, source: &E) -> Expr {
+        let mut parameters = Vars::new();
+        let mut predicate = self.observing(source, |this, effects| {
+            let function = this.expr(source);
+            effects.extend(&function.facts.effects);
+            match &function.kind {
+                Kind::Closure(closure) => {
+                    let bindings = closure.function.parameters.iter().flat_map(|it| &it.bindings);
+                    parameters.extend(bindings.map(|binding| binding.var));
+                }
+                _ => {
+                    let called = function
+                        .path()
+                        .map(|path| path.root)
+                        .filter(|var| this.variables[var.0].callable);
+                    called.iter().for_each(|var| this.variables[var.0].is_predicate = true);
+                    effects.changes.extend(
+                        called.filter(|_| !function.facts.lends.is_empty()).map(Path::whole),
+                    );
+                }
+            }
+        });
+        if let Kind::Observer { parameters: own, method: callee, .. } = &mut predicate.kind {
+            (*own, *callee) = (parameters, Some(method.clone()));
+        }
+        predicate
+    }
+
+    /// A predicate may be shown anything that its fellow operands hold.
+    pub(super) fn pass_items_to_predicates(&mut self, operands: &[Expr]) {
+        for operand in operands {
+            let Kind::Observer { parameters, .. } = &operand.kind else { continue };
+            for (&parameter, other) in
+                parameters.iter().flat_map(|it| operands.iter().map(move |other| (it, other)))
+            {
+                self.dependencies.flow(parameter, &other.facts.flows);
+            }
+        }
+    }
+
+    pub(super) fn observer<'e>(
+        &mut self,
+        source: &E,
+        parts: impl IntoIterator<Item = &'e E>,
+    ) -> Expr {
+        self.observing(source, |this, effects| {
+            parts.into_iter().for_each(|part| effects.extend(&this.expr(part).facts.effects));
+        })
+    }
+
+    fn observing(&mut self, source: &E, work: impl FnOnce(&mut Self, &mut Effects)) -> Expr {
+        let (first_own, outer) = (self.variables.len(), self.observer_start);
+        self.observer_start.get_or_insert(first_own);
+        let mut effects = Effects::default();
+        work(self, &mut effects);
+        self.observer_start = outer;
+        let mut passed = if outer.is_some() { Vars::new() } else { take(&mut self.passed) };
+        passed.retain(|&var| !effects.changes_variable(var));
+        effects.changes.extend(passed.iter().copied().map(Path::whole));
+        // Its own variables end with it, so it may do as it likes with them.
+        effects.changes.retain(|path| path.root.0 < first_own);
+        effects.mentions.retain(|var| var.0 < first_own);
+        let kind = Kind::Observer { encodes: false, passed, parameters: Vars::new(), method: None };
+        node(source, kind, Facts { effects, ..Facts::default() })
+    }
+}
+
+/// Whether the value of `body` is that of an arithmetic operator.
+fn is_arithmetic(body: &E) -> bool {
+    match syntax::ungrouped(body) {
+        E::Binary(binary) => {
+            matches!(binary.op, BinOp::Add(_) | BinOp::Sub(_) | BinOp::Mul(_) | BinOp::Div(_))
+        }
+        E::Block(block) => {
+            matches!(block.block.stmts.last(), Some(syn::Stmt::Expr(tail, None)) if is_arithmetic(tail))
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,77 @@
+//! What a method may do with its receiver.
+//!
+//! To take every method for one that changes a mutable receiver would put each `let mut` float on the
+//! tape. So a name like one of std's readers proposes that it only reads, and rustc confirms that.
+
+use super::{Lowerer, Position};
+use crate::ir::{Access, Expr, Facts, Path, Root, Step, TypeKind, Vars};
+use crate::{syntax, vocabulary};
+
+impl Lowerer {
+    /// Also gives what the call may do to the receiver, beyond what that lends anyway.
+    pub(super) fn receiver_access(
+        &mut self,
+        receiver: &Expr,
+        call: &syn::ExprMethodCall,
+        position: Position,
+    ) -> (Access, Facts) {
+        let (method, mut lent) = (syntax::name(&call.method), Facts::default());
+        let reads =
+            !position.discarded && self.is_likely_to_read(receiver, &method, call.args.len());
+        let steps = receiver.place().map_or(&[][..], |place| &place.steps);
+        let mut movable = steps.iter().all(|step| matches!(step, Step::Field(_)));
+        let access = match receiver.place().map(|place| &place.root) {
+            Some(&Root::Variable(root)) => {
+                if steps.is_empty()
+                    && vocabulary::borrows_vector(&method)
+                    && !self.is_user_defined(receiver)
+                {
+                    // The vector's cells may be used again, so it must stay here.
+                    self.not_moved(receiver);
+                    movable &= method == "push";
+                }
+                let captured = self.variables[root.0].closure_depth < self.closure_depth;
+                let is_shared = steps.is_empty() && self.shared.contains(&root);
+                let may_capture = (self.closure_mutates && !is_shared) || position.discarded;
+                let allowed = !self.is_observed(root) && (!captured || may_capture);
+                let mutable = self.is_mutable(root);
+                self.trusted.extend((allowed && reads).then_some(root));
+                Access { moves: movable && !captured, lends: mutable && allowed && !reads, mutable }
+            }
+            _ => Access { moves: movable, lends: true, mutable: false },
+        };
+        if access.lends && !reads {
+            lent.lends = self.lend(receiver, &mut lent.effects);
+            let borrowed: Vars =
+                if receiver.path().is_some() { Vars::new() } else { lent.lends.clone() };
+            borrowed.into_iter().for_each(|var| self.variables[var.0].changed = true);
+        } else if vocabulary::float_arity(&method).is_none() && method != "powi" {
+            self.share(receiver);
+        }
+        (access, lent)
+    }
+
+    fn is_likely_to_read(&self, receiver: &Expr, method: &str, arguments: usize) -> bool {
+        vocabulary::only_reads(method)
+            && vocabulary::float_arity(method).is_none_or(|arity| arity == arguments + 1)
+            && (arguments == 0 || !self.is_user_defined(receiver))
+            && receiver.path().is_none_or(|path| !self.distrusted.contains(&path.root))
+    }
+
+    /// Whether `value` is a whole variable or a literal that seems to be of none of std's types.
+    pub(super) fn is_user_defined(&self, value: &Expr) -> bool {
+        match value.path() {
+            Some(path) if path != Path::whole(path.root) => false,
+            _ => self.kind_of(value) == TypeKind::UserDefined,
+        }
+    }
+
+    /// The variables that are `mut`, though nothing changes them unless a supposed reader does.
+    pub(super) fn changed_by_a_reader(&self) -> Vars {
+        let is_unexplained = |var: &&crate::ir::Var| {
+            let variable = &self.variables[var.0];
+            variable.assignable && !variable.changed && variable.kind != TypeKind::Number
+        };
+        self.trusted.iter().filter(is_unexplained).copied().collect()
+    }
+}
