@@ -36,7 +36,7 @@ pub fn expand(input: &Input) -> TokenStream {
     }
 
     let (library, form) = (paths::library(), form(input, &variants));
-    let result = quote!(::core::result::Result);
+    let (result, null) = (quote!(::core::result::Result), null(input));
     let traits = (!input.is_own_tangent && !derives_serde(input)).then(|| traits(&generics, &ty));
     quote! {
         #library::__if_serde! {
@@ -44,6 +44,7 @@ pub fn expand(input: &Input) -> TokenStream {
             #[automatically_derived]
             #[doc(hidden)]
             impl #parameters #serde::Serial for #ty #bounds {
+                #null
                 fn write<__To: #serde::Serializer>(__this: &Self, __to: __To) -> #result<__To::Ok, __To::Error> {
                     let __form: __Form<#outs> = match __this { #write };
                     #serde::Serialize::serialize(&__form, __to)
@@ -61,6 +62,26 @@ pub fn expand(input: &Input) -> TokenStream {
 fn module() -> TokenStream {
     let derived = paths::derived();
     quote!(#derived::serde)
+}
+
+/// Serde writes a unit struct as `null`, and a struct of one unnamed field as that field.
+fn null(input: &Input) -> TokenStream {
+    let ([variant], None) = (&input.variants[..], input.zero_variant()) else { return quote!() };
+    match (variant.style, &variant.fields[..]) {
+        (Style::Unit, _) => quote!(
+            const NULLABLE: ::core::primitive::bool = true;
+        ),
+        (Style::Tuple, [field]) => {
+            let (serde, ty, member) = (module(), field_type(input, field), &field.tangent_member);
+            quote! {
+                const NULLABLE: ::core::primitive::bool = <#ty as #serde::Serial>::NULLABLE;
+                fn null_depth(__this: &Self) -> ::core::option::Option<::core::primitive::usize> {
+                    #serde::Serial::null_depth(&__this.#member)
+                }
+            }
+        }
+        _ => quote!(),
+    }
 }
 
 /// A copy of the tangent's definition with a parameter for each field, for serde to derive for.

@@ -1,8 +1,9 @@
 //! The `serde` feature. Saved tangents must stay readable, so the fixtures must never change.
 
 use differentiable::prelude::*;
-use serde_json::{Value, from_str, from_value, json, to_value};
+use serde_json::{Value, from_str, from_value, json, to_string, to_value};
 use std::collections::{BTreeMap, HashMap};
+use std::fmt::Debug;
 
 #[derive(Differentiable)]
 struct Layer<T, const N: usize> {
@@ -125,4 +126,75 @@ fn types_that_contain_each_other_derive_their_own() {
 
     let zero = Node(1.0, Forest(vec![Node(2.0, Forest(vec![]))])).zero_tangent();
     assert_eq!(from_value::<NodeTangentVector>(json!([0.0, [[0.0, []]]])).unwrap(), zero);
+}
+
+#[derive(Differentiable)]
+#[expect(dead_code, reason = "only its tangent is built")]
+struct Unit;
+
+#[derive(Differentiable)]
+#[expect(dead_code, reason = "only its tangent is built")]
+struct Wrapper<T>(T, #[no_derivative] usize);
+
+#[derive(Differentiable)]
+struct Chain(Option<Box<Chain>>);
+
+/// Checks that `content` comes back from either format, and gives its JSON.
+fn round_trip<T>(content: T) -> String
+where
+    T: Tangent,
+    WrapperTangentVector<T>: serde::Serialize + serde::de::DeserializeOwned + PartialEq + Debug,
+{
+    let tangent = WrapperTangentVector(content);
+    let (text, bytes) = (to_string(&tangent).unwrap(), postcard::to_allocvec(&tangent).unwrap());
+    assert_eq!(tangent, from_str(&text).unwrap(), "{text}");
+    assert_eq!(tangent, from_value(to_value(&tangent).unwrap()).unwrap());
+    assert_eq!(tangent, postcard::from_bytes(&bytes).unwrap());
+    text
+}
+
+#[test]
+fn an_option_around_null_comes_back() {
+    assert_eq!(round_trip(Some(())), r#""Some(null)""#);
+    assert_eq!(round_trip(Some(Some(None::<f64>))), r#""Some(Some(null))""#);
+    round_trip(vec![None, Some(None), Some(Some(Box::new(UnitTangentVector)))]);
+    round_trip(
+        [None, Some(0), Some(1)].map(|n| n.map(|n| WrapperTangentVector((n > 0).then_some(())))),
+    );
+    round_trip(BTreeMap::from([(1, Some(())), (2, None)]));
+    round_trip(
+        (0..3).fold(ChainTangentVector(None), |rest, _| ChainTangentVector(Some(Box::new(rest)))),
+    );
+    assert_eq!(postcard::to_allocvec(&WrapperTangentVector(Some(None::<f64>))).unwrap(), [1, 0]);
+}
+
+#[test]
+fn other_nested_options_are_written_as_their_content() {
+    assert_eq!(round_trip(None::<()>), "null");
+    assert_eq!(round_trip(Some(Some(WrapperTangentVector(0.1_f32)))), "0.1");
+    assert_eq!(round_trip(Some(Some(vec![()]))), "[null]");
+    assert_eq!(round_trip(Some(Some(BTreeMap::from([(7, 1.5)])))), r#"{"7":1.5}"#);
+    assert_eq!(round_trip(Some(Some(tangent()))), round_trip(tangent()));
+    for shape in tangent().shapes {
+        assert_eq!(round_trip(Some(Some(shape.clone()))), round_trip(shape));
+    }
+    for wrong in [r#""Some(Some(null))""#, r#""Some(null""#, "[1.0]", "true"] {
+        assert!(from_str::<WrapperTangentVector<Option<Option<f64>>>>(wrong).is_err(), "{wrong}");
+    }
+}
+
+#[test]
+fn only_a_binary_format_holds_a_float_that_is_not_finite() {
+    for float in [f64::INFINITY, f64::NEG_INFINITY, f64::NAN] {
+        let tangent = WrapperTangentVector(Some(float));
+        let error = to_string(&tangent).unwrap_err().to_string();
+        assert_eq!(
+            error,
+            format!("cannot write a tangent that holds {float} as text: use a binary format")
+        );
+        assert!(to_value(WrapperTangentVector(vec![float as f32])).is_err());
+        let read: WrapperTangentVector<Option<f64>> =
+            postcard::from_bytes(&postcard::to_allocvec(&tangent).unwrap()).unwrap();
+        assert_eq!(read.0.map(f64::to_bits), Some(float.to_bits()));
+    }
 }

@@ -3,8 +3,11 @@
 //! A tangent's fields go through [`Serial`] rather than serde's own traits, which long arrays and
 //! `#[tangent(Self)]` structs lack.
 
+mod option;
+
 pub use ::serde::{self as library, Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::Scalar;
 use crate::runtime::for_each_tuple;
 use ::serde::de::{DeserializeOwned, Error};
 use alloc::{boxed::Box, collections::BTreeMap, format, vec::Vec};
@@ -15,6 +18,12 @@ use alloc::{boxed::Box, collections::BTreeMap, format, vec::Vec};
     note = "the keys of its maps need `Serialize` and `Deserialize`"
 )]
 pub trait Serial: Sized {
+    /// Whether serde would write some value of the type as JSON's `null`.
+    const NULLABLE: bool = false;
+    /// If it would so write `this`, how many `Some` that would lose.
+    fn null_depth(_this: &Self) -> Option<usize> {
+        Self::NULLABLE.then_some(0)
+    }
     fn write<S: Serializer>(this: &Self, to: S) -> Result<S::Ok, S::Error>;
     fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error>;
 }
@@ -39,8 +48,9 @@ impl<'de, T: Serial> Deserialize<'de> for In<T> {
 
 /// Each entry says how to write the type, and how to make it from the type that is read.
 macro_rules! serial {
-    ($([$($generics:tt)*] $type:ty, |$this:ident, $to:ident| $write:expr, |$read:ident: $form:ty| $value:expr;)*) => {$(
+    ($([$($generics:tt)*] $type:ty, |$this:ident, $to:ident| $write:expr, |$read:ident: $form:ty| $value:expr $(, { $($items:tt)* })?;)*) => {$(
         impl<$($generics)*> Serial for $type {
+            $($($items)*)?
             fn write<To: Serializer>($this: &Self, $to: To) -> Result<To::Ok, To::Error> {
                 $write
             }
@@ -51,13 +61,15 @@ macro_rules! serial {
     )*};
 }
 serial! {
-    [] f32, |this, to| this.serialize(to), |read: Self| Ok(read);
-    [] f64, |this, to| this.serialize(to), |read: Self| Ok(read);
-    [] (), |this, to| this.serialize(to), |read: Self| Ok(read);
-    [T: Serial] Box<T>, |this, to| T::write(this, to), |read: In<T>| Ok(Self::new(read.0));
-    [T: Serial] Option<T>,
-        |this, to| this.as_ref().map(Out).serialize(to),
-        |read: Option<In<T>>| Ok(read.map(|content| content.0));
+    [] f32, |this, to| float(*this, to), |read: Self| Ok(read);
+    [] f64, |this, to| float(*this, to), |read: Self| Ok(read);
+    [] (), |this, to| this.serialize(to), |read: Self| Ok(read), { const NULLABLE: bool = true; };
+    [T: Serial] Box<T>, |this, to| T::write(this, to), |read: In<T>| Ok(Self::new(read.0)), {
+        const NULLABLE: bool = T::NULLABLE;
+        fn null_depth(this: &Self) -> Option<usize> {
+            T::null_depth(this)
+        }
+    };
     [T: Serial] Vec<T>,
         |this, to| to.collect_seq(this.iter().map(Out)),
         |read: Vec<In<T>>| Ok(read.into_iter().map(|element| element.0).collect());
@@ -67,6 +79,16 @@ serial! {
     [K: Serialize + DeserializeOwned + Ord, T: Serial] BTreeMap<K, T>,
         |this, to| to.collect_map(this.iter().map(|(key, value)| (key, Out(value)))),
         |read: BTreeMap<K, In<T>>| Ok(read.into_iter().map(|(key, value)| (key, value.0)).collect());
+}
+
+/// JSON would write `null` for a float that is not finite, and serde tells no text format from another.
+fn float<T: Scalar + Serialize, S: Serializer>(float: T, to: S) -> Result<S::Ok, S::Error> {
+    if to.is_human_readable() && !float.is_finite() {
+        return Err(::serde::ser::Error::custom(format_args!(
+            "cannot write a tangent that holds {float:?} as text: use a binary format"
+        )));
+    }
+    float.serialize(to)
 }
 
 fn wrong_length<E: Error>(found: usize, wanted: usize) -> E {
