@@ -2,6 +2,8 @@
 
 #[cfg(feature = "argmin")]
 pub mod argmin;
+#[cfg(any(feature = "nalgebra", feature = "ndarray"))]
+mod dense;
 #[cfg(any(feature = "glam", feature = "num-complex"))]
 mod flat;
 #[cfg(feature = "glam")]

@@ -4,6 +4,7 @@
 mod constructors;
 mod elements;
 mod methods;
+mod numerics;
 mod operators;
 mod systems;
 mod tangents;

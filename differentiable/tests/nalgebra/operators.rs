@@ -43,7 +43,9 @@ fn products(a: &DMatrix<f64>, b: &DMatrix<f64>) -> f64 {
 
 #[test]
 fn products_of_every_size() {
-    for (rows, inner, columns) in [(2, 3, 4), (6, 7, 8), (7, 6, 1), (1, 7, 6), (2, 3, 0)] {
+    for (rows, inner, columns) in
+        [(2, 3, 4), (6, 7, 8), (7, 6, 1), (1, 7, 6), (2, 3, 0), (2, 150, 1)]
+    {
         check_gradient!(at: &matrix(rows, inner), &matrix(inner, columns), in: products);
     }
 }
@@ -69,4 +71,21 @@ fn an_unused_result_does_not_poison_the_gradient() {
         if unit.x.is_nan() { v.sum() + v.norm() } else { unit.x }
     });
     assert_eq!(gradient, Vector3::repeat(1.0));
+}
+
+#[test]
+fn an_assigned_product_changes_the_shape() {
+    #[differentiable]
+    fn chained(a: &DMatrix<f64>, b: &DMatrix<f64>) -> f64 {
+        let mut c = a.clone();
+        for _ in 0..2 {
+            c *= b;
+            c[(1, 0)] *= a[(0, 0)];
+            c *= b.transpose();
+        }
+        digest(c.as_slice())
+    }
+    for columns in [1, 3] {
+        check_gradient!(at: &matrix(2, 2), &matrix(2, columns), in: chained);
+    }
 }

@@ -54,3 +54,15 @@ fn cholesky_reads_only_the_lower_triangle() {
 fn a_failed_decomposition_takes_the_other_branch() {
     assert_eq!(gradient!(at: -M, U, in: definite), (Matrix3::identity(), Vector3::zeros()));
 }
+
+#[test]
+fn triangular_solves_use_the_leading_square() {
+    #[differentiable]
+    fn solved(a: &DMatrix<f64>, b: &DMatrix<f64>) -> f64 {
+        digest(a.solve_upper_triangular(b).unwrap().as_slice())
+            + digest(a.solve_lower_triangular(&b.rows(0, a.nrows())).unwrap().as_slice())
+    }
+    for (rows, columns, height) in [(2, 3, 2), (2, 2, 3), (2, 4, 3), (0, 2, 2)] {
+        check_gradient!(at: &matrix(rows, columns).add_scalar(2.0), &matrix(height, 2), in: solved);
+    }
+}

@@ -2,7 +2,8 @@
 
 use super::shadow::{Carrier, Dense, Run};
 use crate::Scalar;
-use crate::rules::{cells::Outcome, scale};
+use crate::integrations::dense::{BLOCK, add_pairwise, guarded};
+use crate::rules::cells::Outcome;
 use crate::runtime::{Erased, Maybe, Mode, Not, Pullback, Real, Shadow, When, erased};
 
 /// One product with a Jacobian: `to += J from` in forward mode, `to += Jᵀ from` on the way back.
@@ -35,13 +36,23 @@ impl<T: Scalar> Product<'_, T> {
     /// `J[output, input] = partial`
     #[inline(always)]
     pub fn entry(&mut self, output: usize, input: usize, partial: T) {
-        self.apply(output, input, |d| scale(d, partial));
+        self.apply(output, input, |d| guarded(d, partial));
     }
 
     /// `J[output, input] = 1`
     #[inline(always)]
     pub fn copy(&mut self, output: usize, input: usize) {
         self.apply(output, input, |d| d);
+    }
+
+    /// Gives the entries `0..count`, of which many may be in one row or column.
+    #[inline(always)]
+    pub fn entries(&mut self, count: usize, entry: impl Fn(&mut Product<T>, usize) + Copy) {
+        let (forward, from, block) = (self.forward, self.from, BLOCK.max(4 * self.to.len()));
+        add_pairwise(self.to, count, block, move |terms, to| {
+            let mut product = Product { forward, from, to };
+            terms.for_each(|k| entry(&mut product, k));
+        });
     }
 }
 
@@ -80,25 +91,25 @@ pub fn diagonal<T: Scalar>(partial: impl Fn(usize) -> T + Copy) -> impl Jacobian
 /// The result is a scalar.
 #[inline(always)]
 pub fn gradient<T: Scalar>(partial: impl Fn(usize) -> T + Copy) -> impl Jacobian<T> {
-    jacobian(move |j| (0..j.inputs()).for_each(|k| j.entry(0, k, partial(k))))
+    jacobian(move |j| j.entries(j.inputs(), move |j, k| j.entry(0, k, partial(k))))
 }
 
 /// The operand is a scalar.
 #[inline(always)]
 pub fn velocity<T: Scalar>(partial: impl Fn(usize) -> T + Copy) -> impl Jacobian<T> {
-    jacobian(move |j| (0..j.outputs()).for_each(|k| j.entry(k, 0, partial(k))))
+    jacobian(move |j| j.entries(j.outputs(), move |j, k| j.entry(k, 0, partial(k))))
 }
 
 /// Element `k` of the result is element `input(k)` of the operand.
 #[inline(always)]
 pub fn gather<T: Scalar>(input: impl Fn(usize) -> usize + Copy) -> impl Jacobian<T> {
-    jacobian(move |j| (0..j.outputs()).for_each(|k| j.copy(k, input(k))))
+    jacobian(move |j| j.entries(j.outputs(), move |j, k| j.copy(k, input(k))))
 }
 
 /// Element `k` of the operand is added to element `output(k)` of the result.
 #[inline(always)]
 pub fn scatter<T: Scalar>(output: impl Fn(usize) -> usize + Copy) -> impl Jacobian<T> {
-    jacobian(move |j| (0..j.inputs()).for_each(|k| j.copy(output(k), k)))
+    jacobian(move |j| j.entries(j.inputs(), move |j, k| j.copy(output(k), k)))
 }
 
 #[inline(always)]

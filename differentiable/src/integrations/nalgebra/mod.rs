@@ -3,6 +3,7 @@
 //! The shadow of a matrix is its floats in column-major order (`shadow`). A rule calls nalgebra for
 //! the value and describes the Jacobian of each operand once, for both modes (`jacobian`).
 
+mod geometry;
 mod jacobian;
 mod kept;
 mod places;

@@ -4,7 +4,8 @@ use super::jacobian::{Jacobian, jacobian};
 use super::kept::Kept;
 use super::shadow::Run;
 use crate::Scalar;
-use core::any::TypeId;
+use crate::integrations::dense::{BLOCK, add_pairwise, guarded, needs_guards, total};
+use core::{any::TypeId, ops::Range};
 use nalgebra::{ClosedAddAssign, ClosedMulAssign, DMatrixView, DMatrixViewMut, Dim, Dyn};
 
 /// A scalar that nalgebra can multiply matrices of.
@@ -18,8 +19,8 @@ const SMALL: usize = 5;
 #[derive(Clone, Copy)]
 pub struct Factor<'a, T> {
     floats: &'a [T],
-    rows: usize,
-    columns: usize,
+    pub rows: usize,
+    pub columns: usize,
     transposed: bool,
 }
 
@@ -52,42 +53,66 @@ impl<'a, T: Ring> Factor<'a, T> {
         DMatrixView::from_slice_with_strides(self.floats, self.rows, self.columns, down, across)
     }
 
-    /// `sum += self * right`
+    /// `sum += self * right`, where the product of a zero and any other element is 0.
     #[inline(always)]
     pub fn add_product(self, right: Self, sum: &mut [T]) {
         let (rows, inner, columns) = (self.rows, self.columns, right.columns);
         let is_primitive = [TypeId::of::<f32>(), TypeId::of::<f64>()].contains(&TypeId::of::<T>());
-        if is_primitive && rows.min(inner).min(columns) > SMALL {
+        let is_large = is_primitive && rows.min(inner).min(columns) > SMALL;
+        if is_large && !needs_guards(self.floats) && !needs_guards(right.floats) {
             let mut sum = DMatrixViewMut::from_slice(sum, rows, columns);
             return sum.gemm(T::one(), &self.view(), &right.view(), T::one());
         }
         let (down, across) = right.strides();
+        let weight = move |k: usize, j: usize| right.floats[k * down + j * across];
+        if !self.transposed {
+            return add_pairwise(sum, inner, BLOCK, move |terms: Range<usize>, sum: &mut [T]| {
+                for j in 0..columns {
+                    for k in terms.clone() {
+                        add_scaled(
+                            &mut sum[j * rows..][..rows],
+                            &self.floats[k * rows..][..rows],
+                            weight(k, j),
+                        );
+                    }
+                }
+            });
+        }
         for j in 0..columns {
-            let sum = &mut sum[j * rows..][..rows];
-            let weight = |k: usize| right.floats[k * down + j * across];
-            if self.transposed {
-                for (i, sum) in sum.iter_mut().enumerate() {
-                    let row = &self.floats[i * inner..][..inner];
-                    *sum += if down == 1 {
-                        dot(row, &right.floats[j * across..][..inner])
-                    } else {
-                        (0..inner).fold(T::zero(), |total, k| total + row[k] * weight(k))
-                    };
-                }
-            } else {
-                for k in 0..inner {
-                    let (column, weight) = (&self.floats[k * rows..][..rows], weight(k));
-                    sum.iter_mut().zip(column).for_each(|(sum, a)| *sum += *a * weight);
-                }
+            for (i, sum) in sum[j * rows..][..rows].iter_mut().enumerate() {
+                let row = &self.floats[i * inner..][..inner];
+                *sum += if down == 1 {
+                    dot(row, &right.floats[j * across..][..inner])
+                } else {
+                    total(inner, |k| guarded(row[k], weight(k, j)))
+                };
             }
         }
     }
 }
 
+/// `sum += column * weight`. Only a weight that is 0 or not finite needs the guards.
 #[inline(always)]
-fn dot<T: Ring>(a: &[T], b: &[T]) -> T {
-    let column = |floats| nalgebra::DVectorView::from_slice(floats, a.len());
-    column(a).dot(&column(b))
+pub fn add_scaled<T: Ring>(sum: &mut [T], column: &[T], weight: T) {
+    let pairs = sum.iter_mut().zip(column);
+    if weight.is_zero() || needs_guards([&weight]) {
+        pairs.for_each(|(sum, a)| *sum += guarded(*a, weight));
+    } else {
+        pairs.for_each(|(sum, a)| *sum += *a * weight);
+    }
+}
+
+/// Guards only ever change a NaN, so nalgebra's product is tried first.
+#[inline(always)]
+pub fn dot<T: Ring>(a: &[T], b: &[T]) -> T {
+    const RUN: usize = 8 * BLOCK;
+    let bare = |run: usize| {
+        let (start, len) = (run * RUN, RUN.min(a.len() - run * RUN));
+        let column = |floats| nalgebra::DVectorView::from_slice(floats, len);
+        column(&a[start..]).dot(&column(&b[start..]))
+    };
+    let sum = total(a.len().div_ceil(RUN), bare);
+    if T::IS_DUAL || sum.is_nan() { total(a.len(), |k| guarded(a[k], b[k])) } else { sum }
 }
 
 /// The Jacobian of `X B` in `X`, which has `rows` rows: `dY = dX B`, `dX = dY Bᵀ`.

@@ -2,10 +2,13 @@
 
 use super::jacobian::{Jacobian, Product, jacobian};
 use super::kept::OnTape;
-use super::product::Factor;
+use super::product::{Factor, add_scaled, dot};
 use crate::Scalar;
+use crate::integrations::dense::needs_guards;
+use crate::runtime::{Partials, op};
 use alloc::vec;
-use nalgebra::{DMatrix, DMatrixView, DMatrixViewMut, RealField};
+use nalgebra::{DMatrix, DMatrixView, RealField};
+use num_traits::Float;
 
 /// A scalar that nalgebra can factor matrices of.
 pub trait Factorable: Scalar + RealField {}
@@ -40,32 +43,35 @@ impl<T: Factorable> Permuted<T> {
 }
 
 impl<T: Factorable> Solver<T> {
-    /// Overwrites `b` with `A⁻¹ b`, or with `A⁻ᵀ b`.
+    /// Overwrites the leading rows of `b`, as many as `A` has, with `A⁻¹ b` or with `A⁻ᵀ b`.
     pub fn solve(self, transposed: bool, b: &mut DMatrix<T>) {
-        let solved = match (self, transposed) {
-            (Self::Lower(l), false) => view(&l).solve_lower_triangular_mut(b),
-            (Self::Lower(l), true) => view(&l).tr_solve_lower_triangular_mut(b),
-            (Self::Upper(u), false) => view(&u).solve_upper_triangular_mut(b),
-            (Self::Upper(u), true) => view(&u).tr_solve_upper_triangular_mut(b),
+        match (self, transposed) {
+            (Self::Lower(l), _) => substitute(l, true, transposed, b),
+            (Self::Upper(u), _) => substitute(u, false, transposed, b),
             (Self::Cholesky(l), _) => {
                 Self::Lower(l).solve(false, b);
-                return Self::Lower(l).solve(true, b);
+                Self::Lower(l).solve(true, b);
             }
             (Self::Lu(Permuted { lower, upper, order }), false) => {
                 *b = permuted(&order, false, b);
                 Self::Lower(lower).solve(false, b);
-                return Self::Upper(upper).solve(false, b);
+                Self::Upper(upper).solve(false, b);
             }
             (Self::Lu(Permuted { lower, upper, order }), true) => {
                 Self::Upper(upper).solve(true, b);
                 Self::Lower(lower).solve(true, b);
-                return *b = permuted(&order, true, b);
+                *b = permuted(&order, true, b);
             }
-        };
-        // A zero on the diagonal: the derivative does not exist.
-        if !solved {
-            b.fill(T::nan());
         }
+    }
+
+    /// The number of equations.
+    fn size(self) -> usize {
+        let (Self::Lower(a)
+        | Self::Upper(a)
+        | Self::Cholesky(a)
+        | Self::Lu(Permuted { lower: a, .. })) = self;
+        a.rows()
     }
 
     /// Sets to zero the elements of a change of `A` that a solve does not read.
@@ -78,30 +84,66 @@ impl<T: Factorable> Solver<T> {
     }
 
     /// The Jacobians of `x = A⁻¹ b` in `A` and in `b`: `dx = A⁻¹ (db - dA x)`.
+    ///
+    /// A triangular solve reads only the leading square of a wide `A`, and copies to `x` the rows that
+    /// a longer `b` has to spare.
     pub fn solution(self, x: OnTape<T>) -> (impl Jacobian<T>, impl Jacobian<T>) {
-        let (n, columns) = (x.rows(), x.columns());
+        let (n, rows, columns) = (self.size(), x.rows(), x.columns());
         let in_a = jacobian(move |j: &mut Product<T>| {
+            let x = -view(&x).rows(0, n);
             if j.forward {
-                let mut change = DMatrix::from_column_slice(n, n, j.from);
+                let mut change = DMatrix::from_column_slice(n, n, &j.from[..n * n]);
                 self.restrict(&mut change);
-                let mut dx = -(change * view(&x));
+                let mut dx = product(factor(&change), factor(&x));
                 self.solve(false, &mut dx);
-                add(j.to, &dx);
+                add(j.to, &dx.resize_vertically(rows, T::zero()));
             } else {
-                let mut db = DMatrix::from_column_slice(n, columns, j.from);
+                let mut db = DMatrixView::from_slice(j.from, rows, columns).rows(0, n).into_owned();
                 self.solve(true, &mut db);
-                let mut change = -db * view(&x).transpose();
+                let mut change = product(factor(&db), factor(&x).transposed_if(true));
                 self.restrict(&mut change);
                 add(j.to, &change);
             }
         });
         let in_b = jacobian(move |j: &mut Product<T>| {
-            let mut change = DMatrix::from_column_slice(n, columns, j.from);
+            let mut change = DMatrix::from_column_slice(rows, columns, j.from);
             self.solve(!j.forward, &mut change);
             add(j.to, &change);
         });
         (in_a, in_b)
     }
+}
+
+/// Solves with the `lower` or the upper triangle of `a`. Unlike nalgebra's solves, it lets no infinite
+/// element of `b` through a zero of `a`.
+fn substitute<T: Factorable>(a: OnTape<T>, lower: bool, transposed: bool, b: &mut DMatrix<T>) {
+    let (n, rows) = (a.rows(), b.nrows());
+    for b in b.as_mut_slice().chunks_mut(rows.max(1)) {
+        for step in 0..n {
+            let i = if lower == transposed { n - 1 - step } else { step };
+            let (column, others) = (&a[i * n..][..n], if lower { i + 1..n } else { 0..i });
+            let known = if transposed {
+                dot(&column[others.clone()], &b[others.clone()])
+            } else {
+                T::zero()
+            };
+            let solved = op::Div::left(b[i] - known, T::one(), column[i]);
+            b[i] = solved;
+            if !transposed {
+                add_scaled(&mut b[others.clone()], &column[others], -solved);
+            }
+        }
+    }
+}
+
+fn factor<T: Factorable>(matrix: &DMatrix<T>) -> Factor<'_, T> {
+    Factor::new(matrix.as_slice(), matrix.nrows(), matrix.ncols())
+}
+
+fn product<T: Factorable>(a: Factor<T>, b: Factor<T>) -> DMatrix<T> {
+    let mut product = DMatrix::zeros(a.rows, b.columns);
+    a.add_product(b, product.as_mut_slice());
+    product
 }
 
 /// `P b`, or `Pᵀ b`.
@@ -114,9 +156,9 @@ fn permuted<T: Factorable>(order: &[T], transposed: bool, b: &DMatrix<T>) -> DMa
     result
 }
 
+/// Adds `term` to the leading columns of `sum`.
 fn add<T: Factorable>(sum: &mut [T], term: &DMatrix<T>) {
-    let mut sum = DMatrixViewMut::from_slice(sum, term.nrows(), term.ncols());
-    sum += term;
+    sum.iter_mut().zip(term.as_slice()).for_each(|(sum, term)| *sum += *term);
 }
 
 /// The Jacobian of `Y = A⁻¹`: `dY = -Y dA Y`, `dA = -Yᵀ dY Yᵀ`.
@@ -135,11 +177,7 @@ pub fn cofactors<T: Factorable>(a: OnTape<T>) -> impl Jacobian<T> {
     jacobian(move |j| {
         let n = a.rows();
         let at = |row: usize, column: usize| a[row % n + column % n * n];
-        let inverted = || {
-            let lu = view(&a).lu();
-            Some(lu.try_inverse()? * lu.determinant())
-        };
-        let adjugate = if n > 3 { inverted() } else { None };
+        let adjugate = if n > 3 { adjugate(view(&a)) } else { None };
         for (r, c) in (0..n * n).map(|k| (k % n, k / n)) {
             let sign = if (r + c) % 2 == 0 { T::one() } else { -T::one() };
             let cofactor = match (n, &adjugate) {
@@ -152,6 +190,18 @@ pub fn cofactors<T: Factorable>(a: OnTape<T>) -> impl Jacobian<T> {
             j.entry(0, r + c * n, cofactor);
         }
     })
+}
+
+/// `A⁻¹ det A`, if the inverse is finite.
+fn adjugate<T: Factorable>(a: DMatrixView<T>) -> Option<DMatrix<T>> {
+    let lu = a.lu();
+    let inverse = lu.try_inverse().filter(|inverse| !needs_guards(inverse.as_slice()))?;
+    if Float::is_normal(lu.determinant()) {
+        return Some(inverse * lu.determinant());
+    }
+    // The determinant is out of range, which a cofactor need not be.
+    let signed = inverse * lu.p().determinant::<T>();
+    Some(lu.u().diagonal().iter().fold(signed, |product, pivot| product * *pivot))
 }
 
 /// The Jacobian of the factor `L` in the symmetric `A = L Lᵀ`: `dL = L Φ(L⁻¹ dA L⁻ᵀ)`, where `Φ`
@@ -172,9 +222,9 @@ pub fn cholesky_factor<T: Factorable>(l: OnTape<T>) -> impl Jacobian<T> {
     jacobian(move |j| {
         let from = DMatrix::from_column_slice(l.rows(), l.rows(), j.from);
         let change = if j.forward {
-            view(&l) * phi(on_both_sides(false, from))
+            product(Factor::of(&l), factor(&phi(on_both_sides(false, from))))
         } else {
-            on_both_sides(true, phi(view(&l).transpose() * from))
+            on_both_sides(true, phi(product(Factor::of(&l).transposed_if(true), factor(&from))))
         };
         add(j.to, &change);
     })

@@ -39,7 +39,7 @@ macro_rules! constructors {
             -> Derived<$matrix, ($(constant!($size),)* Real<T>,)> {
                 let value = <$matrix>::from_diagonal_element($($size,)* element);
                 let (rows, columns) = value.shape();
-                let diagonal = jacobian::<T, _>(move |j| (0..rows.min(columns)).for_each(|i| j.copy(i * (rows + 1), 0)));
+                let diagonal = jacobian::<T, _>(move |j| j.entries(rows.min(columns), move |j, i| j.copy(i * (rows + 1), 0)));
                 derived(tape, value, shadows, ($(unit!($size),)* diagonal,))
             }
 

@@ -246,8 +246,9 @@ where
     }
 
     fn determinant<M: Mode>(&self, tape: &M, shadows: Factored<V>) -> Derived<T, Factored<V>> {
-        let (value, inverse) = (self.determinant(), on_tape(tape, &self.inverse()));
-        derived(tape, value, shadows, (gradient(move |k| value * inverse[k]),))
+        let l = self.l();
+        let matrix = on_tape(tape, &(&l * l.transpose()));
+        derived(tape, self.determinant(), shadows, (cofactors(matrix),))
     }
 
     fn ln_determinant<M: Mode>(&self, tape: &M, shadows: Factored<V>) -> Derived<T, Factored<V>> {

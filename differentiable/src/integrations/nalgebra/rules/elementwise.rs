@@ -8,7 +8,7 @@ use super::super::shadow::{Dense, Run, Stored};
 use super::super::solver::Factorable;
 use super::{Lent, Single};
 use crate::Scalar;
-use crate::rules::scale;
+use crate::integrations::dense::{Length, guarded, total};
 use crate::runtime::{Mode, Partials, Real, op, slopes};
 use differentiable_macros::rules;
 use nalgebra::allocator::{Allocator, SameShapeAllocator};
@@ -25,9 +25,13 @@ fn normalization<T: Scalar, V: Run<T>, R: Dim, C: Dim>(
     norm: T,
 ) -> impl Jacobian<T> {
     jacobian(move |j| {
-        let inverse = norm.recip();
-        let along = (0..x.len()).fold(T::zero(), |sum, k| sum + scale(j.from[k], x[k] * inverse));
-        (0..x.len()).for_each(|k| j.apply(k, k, |d| (d - along * (x[k] * inverse)) * inverse));
+        let (from, Length { factor, scaled }) = (j.from, Length::given(norm, x.len(), |k| x[k]));
+        let inverse = scaled.recip();
+        let unit = |k: usize| x[k] * factor * inverse;
+        let along = total(x.len(), |k| guarded(from[k], unit(k)));
+        for k in 0..x.len() {
+            j.apply(k, k, |d| (d - guarded(along, unit(k))) * inverse * factor);
+        }
     })
 }
 
@@ -54,6 +58,22 @@ fn pairwise<Op: Partials, T: Scalar>(
         }),
         jacobian(move |j| {
             (0..j.outputs()).for_each(|k| j.apply(k, k, |d| Op::right(d, a[k], b[k])))
+        }),
+    )
+}
+
+/// The Jacobians of an operator that is applied to each element and `b`.
+#[inline(always)]
+pub(super) fn with_scalar<Op: Partials, T: Scalar>(
+    a: Kept<T, impl Run<T>, impl Dim, impl Dim>,
+    b: T,
+) -> (impl Jacobian<T>, impl Jacobian<T>) {
+    (
+        jacobian(move |j| {
+            (0..j.outputs()).for_each(|k| j.apply(k, k, |d| Op::left(d, T::one(), b)))
+        }),
+        jacobian(move |j| {
+            j.entries(j.outputs(), move |j, k| j.apply(k, 0, |d| Op::right(d, a[k], b)))
         }),
     )
 }
@@ -114,15 +134,12 @@ elementwise_rules! {
 
     fn scale<M: Mode>(&self, tape: &M, shadows: WithScalar<T, R, C, S>, factor: T) -> Derived<OMatrix<T, R, C>, WithScalar<T, R, C, S>>
     where T: Factorable, DefaultAllocator: Allocator<R, C>, OMatrix<T, R, C>: Dense<T> {
-        let a = keep(tape, self, shadows.0);
-        derived(tape, self.scale(factor), shadows, (diagonal(move |_| factor), velocity(move |k| a[k])))
+        derived(tape, self.scale(factor), shadows, with_scalar::<op::Mul, T>(keep(tape, self, shadows.0), factor))
     }
 
     fn unscale<M: Mode>(&self, tape: &M, shadows: WithScalar<T, R, C, S>, divisor: T) -> Derived<OMatrix<T, R, C>, WithScalar<T, R, C, S>>
     where T: Factorable, DefaultAllocator: Allocator<R, C>, OMatrix<T, R, C>: Dense<T> {
-        let a = keep(tape, self, shadows.0);
-        let jacobians = (diagonal(move |_| T::one() / divisor), velocity(move |k| -(a[k] / divisor) / divisor));
-        derived(tape, self.unscale(divisor), shadows, jacobians)
+        derived(tape, self.unscale(divisor), shadows, with_scalar::<op::Div, T>(keep(tape, self, shadows.0), divisor))
     }
 }
 

@@ -1,27 +1,29 @@
 //! `+`, `-`, `*` and `/`, in their owned, borrowed and assigning forms.
 
-use super::super::jacobian::{diagonal, differentiate, identity, jacobian, velocity};
+use super::super::jacobian::{diagonal, differentiate, identity, velocity};
 use super::super::kept::keep;
 use super::super::product::{Ring, multiplied_by, times};
 use super::super::shadow::{Dense, Stored};
+use super::elementwise::with_scalar;
 use crate::Scalar;
 use crate::runtime::{
-    Apply, Erased, Mode, Nil, Operator, Overloaded, Partials, Real, Ref, ShadowOf, Unary, op,
+    Apply, Erased, Mode, Nil, Operator, Overloaded, Real, Ref, ShadowOf, Unary, op,
 };
 use nalgebra::{Dim, Matrix};
 
 /// One impl. The Jacobians are described before the operation, which may consume its operands.
+/// `$apply` gives the number of floats in the matrix that results, and the value.
 macro_rules! operator {
-    ([$($generics:tt)*] $t:ty, $op:ident($left:ty => $da:ty, $right:ty => $db:ty) -> $result:ty, [$($bounds:tt)*], $count:expr,
+    ([$($generics:tt)*] $t:ty, $op:ident($left:ty => $da:ty, $right:ty => $db:ty) -> $output:ty => $result:ty, [$($bounds:tt)*], $apply:expr,
         |$tape:ident, $a:ident, $b:ident, $shadows:ident| $jacobians:expr) => {
         #[allow(refining_impl_trait, unused_variables)]
         #[allow(clippy::needless_borrow, reason = "one body serves owned and borrowed operands")]
         #[diagnostic::do_not_recommend]
         impl<'a, 'b, $($generics)*> Operator<op::$op, $right> for $left
         where
-            op::$op: Apply<$left, $right, $($bounds)*>,
+            $($bounds)*
         {
-            type Output = <op::$op as Apply<$left, $right>>::Output;
+            type Output = $output;
             type Shadows = ($da, $db);
             type Shadow = $result;
             type Left = ();
@@ -30,9 +32,9 @@ macro_rules! operator {
             fn apply<M: Mode>(self, $b: $right, $tape: &M, $shadows: Self::Shadows)
             -> (Self::Output, $result, (), (), Overloaded<Erased<$result, Self::Shadows>>) {
                 let $a = self;
-                let (jacobians, count) = ($jacobians, $count(&$a));
-                let value = <op::$op as Apply<$left, $right>>::apply($a, $b);
-                let (shadow, pullback) = differentiate::<$t, _, _, _>($tape, count(&value), $shadows, jacobians);
+                let (jacobians, apply) = ($jacobians, $apply);
+                let (count, value) = apply($a, $b);
+                let (shadow, pullback) = differentiate::<$t, _, _, _>($tape, count, $shadows, jacobians);
                 (value, shadow, (), (), Overloaded(pullback))
             }
         }
@@ -42,54 +44,58 @@ macro_rules! operator {
 /// An operator that gives a new matrix.
 macro_rules! giving {
     ($generics:tt $t:ty, $op:ident($left:ty => $da:ty, $right:ty => $db:ty), $($rule:tt)*) => {
-        operator!($generics $t, $op($left => $da, $right => $db) -> ShadowOf<Self::Output>,
-            [Output: Dense<$t>], |_| <Self::Output as Dense<$t>>::count, $($rule)*);
+        operator!($generics $t, $op($left => $da, $right => $db) -> <op::$op as Apply<$left, $right>>::Output => ShadowOf<Self::Output>,
+            [op::$op: Apply<$left, $right, Output: Dense<$t>>],
+            |a, b| {
+                let value = <op::$op as Apply<$left, $right>>::apply(a, b);
+                (Dense::<$t>::count(&value), value)
+            }, $($rule)*);
     };
 }
 
-/// An operator that changes its left operand. Its rule gives the new shadow.
+/// An operator that changes its left operand, and `*=` even its shape. Its rule gives the new shadow.
 macro_rules! assigning {
-    ($generics:tt $op:ident($right:ty => $db:ty), $($rule:tt)*) => {
-        operator!($generics T, $op(&'a mut Matrix<T, R, C, S> => S::Run, $right => $db) -> S::Run,
-            [], |left: &Self| { let count = left.len(); move |_| count }, $($rule)*);
+    ($generics:tt [$op:ident $method:ident]($right:ty => $db:ty), $($rule:tt)*) => {
+        operator!($generics T, $op(&'a mut Matrix<T, R, C, S> => S::Run, $right => $db) -> () => S::Run,
+            [Matrix<T, R, C, S>: core::ops::$op<$right>],
+            |a: Self, b: $right| {
+                core::ops::$op::$method(&mut *a, b);
+                (a.len(), ())
+            }, $($rule)*);
     };
 }
 
 /// Every form of an operator on two matrices.
 macro_rules! on_matrices {
-    ($scalar:ident, $op:ident, $assign:ident, $($rule:tt)*) => {
+    ($scalar:ident, $op:ident, $assign:tt, $($rule:tt)*) => {
         on_matrices!(@right [T: $scalar, R: Dim, C: Dim, S: Stored<T, R, C>, R2: Dim, C2: Dim, S2: Stored<T, R2, C2>]
             $op, $assign, Matrix<T, R2, C2, S2> => S2::Run, $($rule)*);
         on_matrices!(@right [T: $scalar, R: Dim, C: Dim, S: Stored<T, R, C>, R2: Dim, C2: Dim, S2: Stored<T, R2, C2>]
             $op, $assign, &'b Matrix<T, R2, C2, S2> => Ref<S2::Run>, $($rule)*);
     };
-    (@right $generics:tt $op:ident, $assign:ident, $right:ty => $db:ty, $($rule:tt)*) => {
+    (@right $generics:tt $op:ident, $assign:tt, $right:ty => $db:ty, $($rule:tt)*) => {
         giving!($generics T, $op(Matrix<T, R, C, S> => S::Run, $right => $db), $($rule)*);
         giving!($generics T, $op(&'a Matrix<T, R, C, S> => Ref<S::Run>, $right => $db), $($rule)*);
         assigning!($generics $assign($right => $db), $($rule)*);
     };
 }
-on_matrices!(Scalar, Add, AddAssign, |tape, a, b, shadows| (identity(), identity()));
-on_matrices!(Scalar, Sub, SubAssign, |tape, a, b, shadows| (identity(), diagonal(|_| -T::one())));
-on_matrices!(Ring, Mul, MulAssign, |tape, a, b, shadows| (
+on_matrices!(Scalar, Add, [AddAssign add_assign], |tape, a, b, shadows| (identity(), identity()));
+on_matrices!(Scalar, Sub, [SubAssign sub_assign], |tape, a, b, shadows| (identity(), diagonal(|_| -T::one())));
+on_matrices!(Ring, Mul, [MulAssign mul_assign], |tape, a, b, shadows| (
     times(a.shape_generic().0, keep(tape, &b, shadows.1)),
     multiplied_by(keep(tape, &a, shadows.0), b.shape_generic().1),
 ));
 
 /// Every form of an operator with a scalar on the right.
 macro_rules! with_scalar {
-    ($op:ident, $assign:ident) => {
+    ($op:ident, $assign:tt) => {
         on_matrices!(@right [T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>] $op, $assign, T => Real<T>, |tape, a, b, shadows| {
-            let a = keep(tape, &a, shadows.0);
-            (
-                jacobian(move |j| (0..j.outputs()).for_each(|k| j.apply(k, k, |d| op::$op::left(d, T::one(), b)))),
-                jacobian(move |j| (0..j.outputs()).for_each(|k| j.apply(k, 0, |d| op::$op::right(d, a[k], b)))),
-            )
+            with_scalar::<op::$op, T>(keep(tape, &a, shadows.0), b)
         });
     };
 }
-with_scalar!(Mul, MulAssign);
-with_scalar!(Div, DivAssign);
+with_scalar!(Mul, [MulAssign mul_assign]);
+with_scalar!(Div, [DivAssign div_assign]);
 
 /// Nalgebra has these for the primitive floats only.
 macro_rules! scalar_on_the_left {

@@ -1,5 +1,6 @@
 //! The methods that give a scalar, or one for each row or column.
 
+use super::super::geometry::{angle, length, lp_length};
 use super::super::jacobian::{Derived, Jacobian, derived, gradient, jacobian, scatter};
 use super::super::kept::keep;
 use super::super::product::Ring;
@@ -7,18 +8,12 @@ use super::super::shadow::{Dense, Stored};
 use super::super::solver::Factorable;
 use super::{Lent, Single};
 use crate::Scalar;
+use crate::integrations::dense::{Length, Mean};
 use crate::runtime::{Mode, Nil, slopes};
 use core::ops::Deref;
 use differentiable_macros::rules;
 use nalgebra::constraint::{DimEq, SameNumberOfColumns, SameNumberOfRows, ShapeConstraint};
 use nalgebra::{DefaultAllocator, Dim, Matrix, OVector, RowOVector, U1, U2, allocator::Allocator};
-use num_traits::Float;
-
-/// The partial of a length in one of its components. At the origin it is 0, as for `hypot`.
-#[inline(always)]
-fn direction<T: Scalar>(component: T, length: T) -> T {
-    if length.is_zero() { T::zero() } else { component / length }
-}
 
 #[inline(always)]
 fn share<T: Scalar>(count: usize) -> T {
@@ -46,12 +41,13 @@ reductions! {
     sum -> T where [T: Ring] => scatter::<T>(|_| 0);
     mean -> T where [T: Factorable] => averaging::<T>(m.len(), |_| 0);
     variance -> T where [T: Factorable] => {
-        let (a, mean, share) = (kept(), m.mean(), share::<T>(m.len()));
-        gradient(move |k| (a[k] - mean) * (share + share))
+        let (a, share) = (kept(), share::<T>(m.len()));
+        let mean = Mean::of(a.len(), move |k| a[k]);
+        gradient(move |k| mean.deviation(a[k]) * (share + share))
     };
-    max -> T where [T: Factorable] => chosen(m.iter(), y, |x| (x, T::one()));
-    min -> T where [T: Factorable] => chosen(m.iter(), y, |x| (x, T::one()));
-    amax -> T where [T: Factorable] => chosen(m.iter(), y, slopes::abs);
+    max -> T where [T: Factorable] => chosen(m.iter(), kept, y, |x| (x, T::one()));
+    min -> T where [T: Factorable] => chosen(m.iter(), kept, y, |x| (x, T::one()));
+    amax -> T where [T: Factorable] => chosen(m.iter(), kept, y, slopes::abs);
     norm -> T where [T: Factorable] => length(kept(), y);
     magnitude -> T where [T: Factorable] => length(kept(), y);
     norm_squared -> T where [T: Factorable] => squares(kept());
@@ -79,11 +75,7 @@ impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> GeometryRules<T, R, C, S>
     where
         T: Factorable,
     {
-        let (a, norm) = (keep(tape, self, shadows.0), self.lp_norm(p));
-        let partial = move |k: usize| {
-            slopes::abs(a[k]).1 * Float::powi(direction(Float::abs(a[k]), norm), p - 1)
-        };
-        derived(tape, norm, shadows, (gradient(partial), ()))
+        derived(tape, self.lp_norm(p), shadows, (lp_length(keep(tape, self, shadows.0), p), ()))
     }
 
     fn dot<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
@@ -112,11 +104,11 @@ impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> GeometryRules<T, R, C, S>
     {
         let (a, b) = (keep(tape, self, shadows.0), keep(tape, other, shadows.1));
         let distance = self.metric_distance(other);
-        let partial = move |k: usize| direction(a[k] - b[k], distance);
+        let length = Length::given(distance, a.len(), |k| a[k] - b[k]);
+        let partial = move |k: usize| length.direction(a[k] - b[k]);
         derived(tape, distance, shadows, (gradient(partial), gradient(move |k| -partial(k))))
     }
 
-    /// `θ = acos(â·b̂)`, so `∂θ/∂a = (â cos θ - b̂) / (|a| sin θ)`. It is 0 where θ has a kink.
     fn angle<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
         &self,
         tape: &M,
@@ -128,13 +120,7 @@ impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> GeometryRules<T, R, C, S>
         ShapeConstraint: DimEq<R, R2> + DimEq<C, C2>,
     {
         let (a, b) = (keep(tape, self, shadows.0), keep(tape, other, shadows.1));
-        let (angle, norm_a, norm_b) = (self.angle(other), self.norm(), other.norm());
-        let (sin, cos) = (Float::sin(angle), Float::cos(angle));
-        let sin = if Float::abs(cos) == T::one() { T::zero() } else { sin };
-        let partial = move |own: T, norm: T, partner: T| direction(own * cos - partner, norm * sin);
-        let in_a = gradient(move |k| partial(a[k] / norm_a, norm_a, b[k] / norm_b));
-        let in_b = gradient(move |k| partial(b[k] / norm_b, norm_b, a[k] / norm_a));
-        derived(tape, angle, shadows, (in_a, in_b))
+        derived(tape, self.angle(other), shadows, (angle(a, b), angle(b, a)))
     }
 
     fn perp<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
@@ -172,12 +158,7 @@ fn column_of(rows: impl Dim) -> impl Fn(usize) -> usize + Copy {
 #[inline(always)]
 fn averaging<T: Scalar>(count: usize, output: impl Fn(usize) -> usize + Copy) -> impl Jacobian<T> {
     let share = share::<T>(count);
-    jacobian(move |j| (0..j.inputs()).for_each(|k| j.entry(output(k), k, share)))
-}
-
-#[inline(always)]
-fn length<T: Scalar>(a: impl Deref<Target = [T]> + Copy, norm: T) -> impl Jacobian<T> {
-    gradient(move |k| direction(a[k], norm))
+    jacobian(move |j| j.entries(j.inputs(), move |j, k| j.entry(output(k), k, share)))
 }
 
 #[inline(always)]
@@ -185,13 +166,27 @@ fn squares<T: Scalar>(a: impl Deref<Target = [T]> + Copy) -> impl Jacobian<T> {
     gradient(move |k| a[k] + a[k])
 }
 
-/// The Jacobian of choosing the first element whose key is `value`. `key` also gives its derivative.
-fn chosen<'a, T: Scalar>(
+/// The Jacobian of choosing the element whose key is `value`. Elements that tie share the slope
+/// equally, and only then are they `kept`. `key` also gives its derivative.
+fn chosen<'a, T: Scalar, K: Deref<Target = [T]> + Copy>(
     elements: impl Iterator<Item = &'a T>,
+    kept: impl FnOnce() -> K,
     value: T,
     key: fn(T) -> (T, T),
 ) -> impl Jacobian<T> {
-    let is_value = |key: T| key == value || (key.is_nan() && value.is_nan());
-    let found = elements.map(|x| key(*x)).enumerate().find(|(_, (key, _))| is_value(*key));
-    jacobian(move |j| found.into_iter().for_each(|(k, (_, partial))| j.entry(0, k, partial)))
+    let slope = move |x: &T| {
+        let (key, slope) = key(*x);
+        (key == value || (key.is_nan() && value.is_nan())).then_some(slope)
+    };
+    let mut found = elements.enumerate().filter_map(|(k, x)| Some((k, slope(x)?)));
+    let (first, others) = (found.next(), found.count());
+    let tied = (others > 0).then(kept);
+    jacobian(move |j| match (tied, first) {
+        (Some(a), _) => {
+            let share = share::<T>(others + 1);
+            gradient(move |k| slope(&a[k]).map_or(T::zero(), |slope| slope * share)).multiply(j);
+        }
+        (None, Some((k, slope))) => j.entry(0, k, slope),
+        (None, None) => {}
+    })
 }
