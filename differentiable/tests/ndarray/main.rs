@@ -3,6 +3,8 @@
 
 mod arithmetic;
 mod callbacks;
+mod copy_on_write;
+mod numerics;
 mod types;
 mod views;
 

@@ -41,6 +41,7 @@ pub(super) fn writer<T: Element, D: Dimension>(
 impl<S: Shadow, Writes: Flag> Anchor<S, Writes> {
     /// `first` is the value that the grid's origin mirrors.
     pub(super) fn new<T>(grid: Grid<S>, first: *const T) -> Self {
+        let grid = grid.laid_out_at(first);
         if grid.is_constant() {
             return Self::zero();
         }

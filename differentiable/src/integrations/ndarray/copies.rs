@@ -1,6 +1,6 @@
 //! The methods that copy elements into a new array or vector.
 
-use super::anchor::{Anchor, reader};
+use super::anchor::{Anchor, Reader, reader};
 use super::grid::Grid;
 use super::linear;
 use super::mirror::{AnyArray, Element, GridOf, Leads, Shared, Storage};
@@ -12,7 +12,8 @@ use alloc::vec::Vec;
 use core::{iter::zip, ptr};
 use differentiable_macros::rules;
 use ndarray::{
-    Array, ArrayBase, ArrayRef, Axis, CowArray, Dimension, Ix1, RemoveAxis, ShapeArg, ShapeError,
+    Array, ArrayBase, ArrayRef, Axis, CowArray, Dimension, Ix1, Order, RemoveAxis, ShapeArg,
+    ShapeError,
 };
 
 /// New cells for `array`, each a copy of the cell at the same index of `sources`.
@@ -60,6 +61,37 @@ pub(super) fn copied<T, S: Shadow, D: Dimension>(
     cells
 }
 
+/// The grid of `array`, given the `cells` that have its layout. One that only borrows its values until
+/// it is written gets a copy, so that the write leaves the lender's cells alone.
+pub(super) fn unshared<A: AnyArray>(
+    tape: &impl Mode,
+    cells: GridOf<A::Element>,
+    array: &A,
+) -> GridOf<A::Element> {
+    if cells.is_constant() || !array.copies_on_write() {
+        return cells;
+    }
+    let copy = Grid::for_copy(tape, array.array(), cells);
+    linear::add(tape, cells, copy);
+    copy
+}
+
+/// The grid of `result`, which shows the elements of `source`, or holds them in their row-major order.
+fn reshaped<T: Element, D: Dimension, E: Dimension>(
+    tape: &impl Mode,
+    anchor: Reader<T>,
+    source: &ArrayRef<T, D>,
+    result: &CowArray<T, E>,
+) -> GridOf<T> {
+    if result.is_view() {
+        return unshared(tape, anchor.grid(tape, result), result);
+    }
+    let from = anchor.grid(tape, source);
+    let cells = if from.is_constant() { from } else { Grid::fresh(tape, result) };
+    linear::add(tape, from, Grid::row_major(tape, cells.origin, source.shape()));
+    cells
+}
+
 type Reshaped<'a, T, D> = Result<CowArray<'a, T, D>, ShapeError>;
 
 #[rules]
@@ -93,14 +125,13 @@ impl<T: Element, D: Dimension, A: AnyArray<Element = T, Dim = D> + ?Sized> CopyR
         D: 'a,
     {
         let (shape, order) = shape.into_shape_and_order();
-        let shape = (shape, order.unwrap_or(ndarray::Order::RowMajor));
-        let reshaped = self.array().to_shape(shape.clone());
+        let (array, order) = (self.array(), order.unwrap_or(Order::RowMajor));
+        let (anchor, result) = (reader(tape, this, array), array.to_shape((shape, order)));
+        let source = if order.is_row_major() { array.view() } else { array.t() };
         undoable(tape, || {
-            let cells = match (&reshaped, cells_of(tape, this, self.array()).to_shape(shape)) {
-                (Ok(values), Ok(sources)) => gather(tape, values, &sources),
-                _ => Grid::zero(),
-            };
-            (reshaped, Maybe(cells))
+            let cells =
+                result.as_ref().map_or(Grid::zero(), |it| reshaped(tape, anchor, &source, it));
+            (result, Maybe(cells))
         })
     }
 
@@ -112,9 +143,9 @@ impl<T: Element, D: Dimension, A: AnyArray<Element = T, Dim = D> + ?Sized> CopyR
     where
         D: 'a,
     {
-        let flat = self.array().flatten();
+        let (anchor, flat) = (reader(tape, this, self.array()), self.array().flatten());
         undoable(tape, || {
-            let cells = gather(tape, &flat, &cells_of(tape, this, self.array()).flatten());
+            let cells = reshaped(tape, anchor, self.array(), &flat);
             (flat, cells)
         })
     }

@@ -34,5 +34,11 @@ elementwise! {
     pow2() => x + x;
     powi(n: i32) => slopes::powi(x, n).1;
     powf(n: T) => slopes::powf(x, n).1;
-    clamp(low: T, high: T) => if x < low || x > high { T::zero() } else { T::one() };
+    clamp(low: T, high: T) => clamping(x, low, high);
+}
+
+/// The mean of the slopes on either side of `x`.
+fn clamping<T: Scalar>(x: T, low: T, high: T) -> T {
+    let half = |is_flat: bool| if is_flat { T::zero() } else { (T::one() + T::one()).recip() };
+    half(x <= low || x > high) + half(x < low || x >= high)
 }

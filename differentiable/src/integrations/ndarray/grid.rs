@@ -42,6 +42,11 @@ pub struct Grid<S> {
     rank: usize,
     /// Whether the values stay borrowed, and so unchanged, until the pullback has run.
     pub(super) frozen: bool,
+    /// A `CowArray` changes its layout on the first write, unless it is contiguous. So its cells have
+    /// the layout to come, and those of the values that it still borrows are here.
+    borrowed: Cell<Self>,
+    /// The address of the first of those values.
+    borrowed_at: usize,
 }
 
 // SAFETY: as for `Cell`.
@@ -101,6 +106,31 @@ impl<S: Shadow> Grid<S> {
         Self::new(tape, start, (0..shape.len()).map(|axis| Extent::new(shape[axis], stride(axis))))
     }
 
+    /// New cells for the copy that `to_owned` would make of `array`, whose own cells are `borrowed`.
+    pub(super) fn for_copy<T, D: Dimension>(
+        tape: &Tape,
+        array: &ArrayRef<T, D>,
+        borrowed: Self,
+    ) -> Self {
+        if S::INERT || array.is_empty() || array.as_slice_memory_order().is_some() {
+            return Self::fresh(tape, array);
+        }
+        let copy = Self::row_major(tape, tape.cells(array.len()), array.shape());
+        Self { borrowed: tape.cell(borrowed), borrowed_at: array.as_ptr().addr(), ..copy }
+    }
+
+    /// Whether the array that starts at `first` is still to change to the layout of these cells.
+    #[inline]
+    pub(super) fn awaits_copy<T>(self, first: *const T) -> bool {
+        !self.borrowed.is_null() && self.borrowed_at == first.addr()
+    }
+
+    /// The cells that have the present layout of the array that starts at `first`.
+    #[inline]
+    pub(super) fn laid_out_at<T>(self, first: *const T) -> Self {
+        if self.awaits_copy(first) { self.borrowed.get() } else { self }
+    }
+
     fn with_new_cells(self, tape: &Tape) -> Self {
         let (before, count) = self.span();
         Self { origin: tape.cells::<S>(count).at(before), frozen: false, ..self }
@@ -155,7 +185,10 @@ impl<S: Shadow> Grid<S> {
     #[inline]
     pub(super) fn beside<T, D: Dimension>(self, array: &ArrayRef<T, D>) -> Self {
         let fits = || Extent::all(array).eq(self.axes().iter().copied());
-        assert!(self.is_constant() || fits(), "{CHANGED_LAYOUT}");
+        assert!(
+            self.is_constant() || fits() || self.awaits_copy(array.as_ptr()),
+            "{CHANGED_LAYOUT}"
+        );
         self
     }
 }
@@ -169,13 +202,17 @@ impl<S: Shadow> Shadow for Grid<S> {
     #[inline]
     fn zero() -> Self {
         let line = Extent { len: 0, stride: 0 };
-        Self { origin: Cell::NULL, line, axes: ptr::null(), rank: 0, frozen: false }
+        let (origin, borrowed) = (Cell::NULL, Cell::NULL);
+        Self { origin, line, axes: ptr::null(), rank: 0, frozen: false, borrowed, borrowed_at: 0 }
     }
     fn duplicate(self, tape: &Either) -> Self {
         if self.is_constant() {
             return self;
         }
-        let copy = self.with_new_cells(tape);
+        let mut copy = self.with_new_cells(tape);
+        if tape.is_isolating() && !self.borrowed.is_null() {
+            copy.borrowed = tape.cell(self.borrowed.get().duplicate(tape));
+        }
         if self.overlaps() {
             let (before, count) = self.span();
             let run = |grid: Self| {

@@ -2,55 +2,15 @@
 //! [defers](defer) its transpose. Grids broadcast against each other as arrays do, so a step from
 //! a larger grid to a smaller one sums.
 
-use super::grid::{Extent, Grid};
+use super::grid::Grid;
+use super::traversal::{add_terms, each};
 use crate::Scalar;
-use crate::runtime::{Cell, Mode, Real, Shadow, Tape, defer, scale};
-use core::array::from_fn;
+use crate::integrations::dense::guarded;
+use crate::runtime::{Cell, Mode, Real, Shadow, Tape, defer};
 use ndarray::{ArrayRef, Dimension};
 
 /// Tangents or adjoints, or values that a step reads.
 pub(super) type Floats<T> = Grid<Real<T>>;
-
-/// Calls `visit` with the cells at each index of the shape that the grids broadcast to.
-#[inline]
-pub(super) fn each<S: Shadow, const N: usize>(
-    grids: [Grid<S>; N],
-    mut visit: impl FnMut([Cell<S>; N]),
-) {
-    let rank = grids.iter().map(|grid| grid.axes().len()).max().unwrap_or(0);
-    // Axes count from the last, where broadcasting aligns them.
-    let axis = |back: usize| {
-        let all = grids.map(|it| it.axes().iter().nth_back(back).map_or(Extent::UNIT, |it| *it));
-        (all.iter().map(|it| it.len).max().unwrap_or(1), all.map(|it| it.stride))
-    };
-    let cost = |&back: &usize| match axis(back) {
-        (1, _) => usize::MAX,
-        (_, strides) => strides.iter().map(|stride| stride.unsigned_abs()).sum(),
-    };
-    let inner = (0..rank).min_by_key(cost).unwrap_or(0);
-    let (len, strides) = axis(inner);
-    let outer = |back| if back == inner { (1, strides) } else { axis(back) };
-    lanes(grids.map(|grid| grid.origin), rank, &outer, &mut |starts| {
-        if strides == [1; N] {
-            (0..len).for_each(|i| visit(starts.map(|start| start.at(i))));
-        } else {
-            (0..len as isize).for_each(|i| visit(from_fn(|k| starts[k].offset(i * strides[k]))));
-        }
-    });
-}
-
-fn lanes<S: Shadow, const N: usize>(
-    starts: [Cell<S>; N],
-    rank: usize,
-    axis: &dyn Fn(usize) -> (usize, [isize; N]),
-    lane: &mut dyn FnMut([Cell<S>; N]),
-) {
-    let Some(outermost) = rank.checked_sub(1) else { return lane(starts) };
-    let (len, strides) = axis(outermost);
-    for i in 0..len as isize {
-        lanes(from_fn(|k| starts[k].offset(i * strides[k])), outermost, axis, lane);
-    }
-}
 
 /// Runs `step(from, to)` in forward mode, and `step(to, from)` on the way back.
 #[inline]
@@ -68,7 +28,7 @@ fn both_ways<S: Shadow>(
 
 /// `to += from`
 pub(super) fn add<S: Shadow>(tape: &impl Mode, from: Grid<S>, to: Grid<S>) {
-    both_ways(tape, from, to, |from, to| each([from, to], |[from, to]| to.add(from.get())));
+    both_ways(tape, from, to, |from, to| add_terms([to, from], |[_, from]| from.get()));
 }
 
 /// `to += partial(from, a, b)`, where `partial` is linear in its first argument.
@@ -80,8 +40,8 @@ pub(super) fn add_with<T: Scalar>(
     partial: impl Fn(T, T, T) -> T + Copy,
 ) {
     both_ways(tape, from, to, move |from, to| {
-        each([from, to, a, b], |[from, to, a, b]| {
-            to.add(Real(partial(from.get().0, a.get().0, b.get().0)));
+        add_terms([to, from, a, b], |[_, from, a, b]| {
+            Real(partial(from.get().0, a.get().0, b.get().0))
         });
     });
 }
@@ -98,9 +58,8 @@ pub(super) fn add_weighted<T: Scalar>(
     }
     let weights = weights();
     both_ways(tape, from, to, move |from, to| {
-        each([from, to, weights], |[from, to, weight]| {
-            let weight = weight.get().0;
-            to.add(Real(if T::vanishes(weight) { weight } else { scale(from.get().0, weight) }));
+        add_terms([to, from, weights], |[_, from, weight]| {
+            Real(guarded(from.get().0, weight.get().0))
         });
     });
 }

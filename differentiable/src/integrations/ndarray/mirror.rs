@@ -85,6 +85,10 @@ impl<S: Shadow, L: Lends<S>> Lends<S> for Mut<L> {
 /// How an array holds its elements.
 pub trait Storage<T: Element>: Data<Elem = T> {
     type Shadow: Leads<T::Shadow>;
+    /// As [`AnyArray::copies_on_write`].
+    fn copies_on_write<D: Dimension>(_array: &ArrayBase<Self, D, T>) -> bool {
+        false
+    }
 }
 impl<T: Element> Storage<T> for OwnedRepr<T> {
     type Shadow = GridOf<T>;
@@ -92,6 +96,9 @@ impl<T: Element> Storage<T> for OwnedRepr<T> {
 /// It gets cells of its own even while it borrows its values, as it may come to own them.
 impl<T: Element> Storage<T> for CowRepr<'_, T> {
     type Shadow = GridOf<T>;
+    fn copies_on_write<D: Dimension>(array: &ArrayBase<Self, D, T>) -> bool {
+        array.is_view()
+    }
 }
 impl<T: Element> Storage<T> for ViewRepr<&T> {
     type Shadow = Shared<T>;
@@ -120,6 +127,10 @@ pub trait AnyArray {
     type Element: Element;
     type Dim: Dimension;
     fn array(&self) -> &ArrayRef<Self::Element, Self::Dim>;
+    /// Whether it borrows its values until the first write.
+    fn copies_on_write(&self) -> bool {
+        false
+    }
 }
 
 pub trait AnyArrayMut: AnyArray {
@@ -132,6 +143,10 @@ impl<T: Element, S: Storage<T>, D: Dimension> AnyArray for ArrayBase<S, D, T> {
     #[inline]
     fn array(&self) -> &ArrayRef<T, D> {
         self
+    }
+    #[inline]
+    fn copies_on_write(&self) -> bool {
+        S::copies_on_write(self)
     }
 }
 

@@ -19,6 +19,7 @@ mod reductions;
 #[cfg(feature = "serde")]
 mod serial;
 mod tangent;
+mod traversal;
 mod views;
 mod zip;
 

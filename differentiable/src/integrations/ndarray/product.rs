@@ -5,13 +5,13 @@ use super::linear::{self, Floats, lasting};
 use super::mirror::{AnyArray, Leads, Shared};
 use super::reductions::{Total, totalled};
 use crate::Scalar;
+use crate::integrations::dense::{guarded, needs_guards, total};
 use crate::rules::cells::Outcome;
 use crate::runtime::{Mode, Real, defer};
 use differentiable_macros::rules;
 use ndarray::linalg::{Dot, general_mat_mul};
 use ndarray::{
-    Array2, ArrayBase, ArrayRef, ArrayView, ArrayViewMut, Axis, Ix2, RawData, ShapeBuilder,
-    StrideShape,
+    ArrayBase, ArrayRef, ArrayView, ArrayViewMut, Axis, Ix2, RawData, ShapeBuilder, StrideShape,
 };
 
 type Factors<T> = (Shared<T>, Shared<T>);
@@ -58,6 +58,7 @@ fn matrices<T: Scalar>(
     (db, b): (Floats<T>, impl FnOnce() -> Floats<T>),
     dy: Floats<T>,
 ) {
+    let (da, db) = (separated(tape, da), separated(tape, db));
     let transposed = |it: Floats<T>| Grid::new(tape, it.origin, it.axes().iter().rev().copied());
     if !dy.is_constant() && !da.is_constant() {
         let b = b();
@@ -77,16 +78,30 @@ fn matrices<T: Scalar>(
     }
 }
 
-/// `sum += a b`, where `sum` shares no cell with a factor.
+/// A copy of `matrix` if it repeats cells, as a broadcast does.
+fn separated<T: Scalar>(tape: &impl Mode, matrix: Floats<T>) -> Floats<T> {
+    if !matrix.overlaps() {
+        return matrix;
+    }
+    let shape = axes(matrix).map(|axis| axis.len);
+    let copy = Grid::row_major(tape, tape.cells(shape[0] * shape[1]), &shape);
+    linear::add(tape, matrix, copy);
+    copy
+}
+
+/// `sum += a b`, where `sum` repeats no cell and shares none with a factor. The product of a zero and
+/// any other element is 0.
 fn add_product<T: Scalar>(a: Floats<T>, b: Floats<T>, sum: Floats<T>) {
     // SAFETY: a grid's indices lead to its floats, which nothing writes while these views last.
     let [a, b] =
         [a, b].map(|it| viewed(it, |shape, at| unsafe { ArrayView::from_shape_ptr(shape, at) }));
-    if sum.overlaps() {
-        let (product, [rows, columns]): (Array2<T>, _) = (a.dot(&b), axes(sum));
-        for ((i, j), &term) in product.indexed_iter() {
-            let offset = i as isize * rows.stride + j as isize * columns.stride;
-            sum.origin.offset(offset).add(Real(term));
+    if [a, b].iter().any(|it| it.fold(false, |found, float| found | needs_guards([float]))) {
+        let [rows, columns] = axes(sum);
+        for (i, j) in ndarray::indices((rows.len, columns.len)) {
+            let term = total(a.ncols(), |k| guarded(a[[i, k]], b[[k, j]]));
+            sum.origin
+                .offset(i as isize * rows.stride + j as isize * columns.stride)
+                .add(Real(term));
         }
     } else {
         // SAFETY: each index has a cell of its own, which nothing else refers to now.

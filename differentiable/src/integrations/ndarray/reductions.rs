@@ -5,11 +5,12 @@ use super::linear::{self, Floats, kept, number};
 use super::mirror::{AnyArray, Leads, Shared};
 use super::views::constant;
 use crate::Scalar;
+use crate::integrations::dense::{Length, Mean, guarded};
 use crate::rules::cells::{Outcome, into_cells};
 use crate::runtime::{Maybe, Mode, Nil, Real, Shadow, Tape};
 use alloc::vec::Vec;
 use differentiable_macros::rules;
-use ndarray::{Array, ArrayRef, Axis, Dimension, RemoveAxis};
+use ndarray::{Array, ArrayRef, ArrayViewMut1, Axis, Dimension, RemoveAxis};
 use num_traits::FromPrimitive;
 
 /// A result that linear steps add up: a float, an array, or an option of either.
@@ -80,55 +81,62 @@ fn count<T: Scalar, D: Dimension>(array: &ArrayRef<T, D>, axis: Option<Axis>) ->
     <T as num_traits::NumCast>::from(len).unwrap_or_else(T::nan)
 }
 
-/// For each element, the product of all the others. Nothing is divided, so a factor may be 0.
-fn cofactors<T: Scalar, D: Dimension>(array: &ArrayRef<T, D>) -> Array<T, D> {
+/// For each element, the product of all the others. It comes from the two partial products on either
+/// side, so a factor may be 0, and from the whole `product` where one of those is out of range.
+fn cofactors<T: Scalar, D: Dimension>(array: &ArrayRef<T, D>, product: T) -> Array<T, D> {
     let mut cofactors = Array::ones(array.raw_dim());
     let mut pairs: Vec<(&mut T, &T)> = cofactors.iter_mut().zip(array).collect();
     let step = |product: T, (cofactor, factor): &mut (&mut T, &T)| {
-        **cofactor = **cofactor * product;
-        product * **factor
+        **cofactor = guarded(**cofactor, product);
+        guarded(product, **factor)
     };
     pairs.iter_mut().fold(T::one(), step);
     pairs.iter_mut().rfold(T::one(), step);
+    for (cofactor, factor) in pairs {
+        if !cofactor.is_normal() && product.is_normal() {
+            *cofactor = product / *factor;
+        }
+    }
     cofactors
 }
 
-/// `d var = Σ 2 (x - mean) dx / (n - ddof)`, for each of `deviations = x - mean`.
-fn variance_slopes<T: Scalar, D: Dimension>(deviations: Array<T, D>, freedom: T) -> Array<T, D> {
-    deviations.mapv_into(|deviation| (deviation + deviation) / freedom)
+/// Replaces a sample by some statistic's slopes, given its degrees of freedom.
+type Slopes<T> = fn(ArrayViewMut1<T>, T);
+
+fn center<T: Scalar>(sample: &mut ArrayViewMut1<T>) {
+    let mean = Mean::of(sample.len(), |k| sample[k]);
+    sample.mapv_inplace(|x| mean.deviation(x));
 }
 
-fn deviations<T: Scalar, D: Dimension>(array: &ArrayRef<T, D>) -> Array<T, D> {
-    let mean = array.sum() / count(array, None);
-    array.mapv(|x| x - mean)
+/// `d var = Σ 2 (x - mean) dx / freedom`
+fn of_variance<T: Scalar>(mut sample: ArrayViewMut1<T>, freedom: T) {
+    center(&mut sample);
+    sample.mapv_inplace(|deviation| (deviation + deviation) / freedom);
 }
 
-/// `array` after `update(element, total)` for the one of the `totals` along `axis` that each is in.
-fn beside_totals<T: Scalar, D: RemoveAxis>(
-    mut array: Array<T, D>,
-    (axis, totals): (Axis, &Array<T, D::Smaller>),
-    update: impl Fn(T, T) -> T,
-) -> Array<T, D> {
-    for mut layer in array.axis_iter_mut(axis) {
-        layer.zip_mut_with(totals, |element, &total| *element = update(*element, total));
-    }
-    array
+/// `std = |x - mean| / sqrt(freedom)`. As for `hypot`, the slope is 0 at the kink where all are equal.
+fn of_deviation<T: Scalar>(mut sample: ArrayViewMut1<T>, freedom: T) {
+    center(&mut sample);
+    let (length, root) = (Length::of(sample.len(), |k| sample[k]), freedom.sqrt());
+    sample.mapv_inplace(|deviation| length.direction(deviation) / root);
 }
 
-fn axis_slopes<T: Scalar, D: RemoveAxis>(
+/// The slopes of a statistic of each lane along `axis`, or else of all the elements.
+fn slopes<T: Scalar, D: Dimension>(
     array: &ArrayRef<T, D>,
-    axis: Axis,
+    axis: Option<Axis>,
     ddof: T,
+    of_sample: Slopes<T>,
 ) -> Array<T, D> {
-    let n = count(array, Some(axis));
-    let deviations =
-        beside_totals(array.to_owned(), (axis, &array.sum_axis(axis)), |x, sum| x - sum / n);
-    variance_slopes(deviations, n - ddof)
-}
-
-/// `d sqrt(var) = d var / (2 std)`. As for `hypot`, it is 0 at the kink where all are equal.
-fn through_root<T: Scalar>(slope: T, std: T) -> T {
-    if T::vanishes(std) { T::zero() } else { slope / (std + std) }
+    let (mut slopes, freedom) = (array.to_owned(), count(array, axis) - ddof);
+    match axis {
+        Some(axis) => slopes.lanes_mut(axis).into_iter().for_each(|lane| of_sample(lane, freedom)),
+        None => {
+            let all = slopes.as_slice_memory_order_mut().expect("a copy is contiguous");
+            of_sample(all.into(), freedom);
+        }
+    }
+    slopes
 }
 
 /// Each line gives the partial derivatives of the result `y`, which broadcast to the shape of `x`.
@@ -151,16 +159,16 @@ reductions! {
     tape, x, y;
     sum() -> T => number(tape, T::one());
     mean() -> Option<T> where [T: FromPrimitive] => number(tape, count(x, None).recip());
-    product() -> T => kept(tape, &cofactors(x));
+    product() -> T => kept(tape, &cofactors(x, y));
     var(ddof: T) -> T where [T: FromPrimitive]
-        => kept(tape, &variance_slopes(deviations(x), count(x, None) - ddof));
+        => kept(tape, &slopes(x, None, ddof, of_variance));
     std(ddof: T) -> T where [T: FromPrimitive]
-        => kept(tape, &variance_slopes(deviations(x), count(x, None) - ddof).mapv_into(|slope| through_root(slope, y)));
+        => kept(tape, &slopes(x, None, ddof, of_deviation));
     sum_axis(axis: Axis) along axis -> Array<T, D::Smaller> where [D: RemoveAxis] => number(tape, T::one());
     mean_axis(axis: Axis) along axis -> Option<Array<T, D::Smaller>> where [D: RemoveAxis, T: FromPrimitive]
         => number(tape, count(x, Some(axis)).recip());
     var_axis(axis: Axis, ddof: T) along axis -> Array<T, D::Smaller> where [D: RemoveAxis, T: FromPrimitive]
-        => kept(tape, &axis_slopes(x, axis, ddof));
+        => kept(tape, &slopes(x, Some(axis), ddof, of_variance));
     std_axis(axis: Axis, ddof: T) along axis -> Array<T, D::Smaller> where [D: RemoveAxis, T: FromPrimitive]
-        => kept(tape, &beside_totals(axis_slopes(x, axis, ddof), (axis, &y), through_root));
+        => kept(tape, &slopes(x, Some(axis), ddof, of_deviation));
 }

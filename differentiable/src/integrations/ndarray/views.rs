@@ -1,12 +1,13 @@
 //! Indexing, and the methods that look at the same elements in another way.
 
 use super::anchor::{Part, reader, writer};
+use super::copies::unshared;
 use super::grid::Grid;
 use super::mirror::{AnyArray, AnyArrayMut, Element, Leads, Lends, Shared, Storage, Unique};
-use crate::rules::cells::{Outcome, View, into_cells};
+use crate::rules::cells::{Outcome, Undone, View, into_cells, undoable};
 use crate::runtime::{
-    Flag, InSlice, Indexed, Lens, Maybe, Mode, NIL, Nil, No, Place, Ref, Shadow, Skip, Slice, Tape,
-    nothing,
+    Cell, Flag, InSlice, Indexed, Lens, Maybe, Mode, NIL, Nil, No, Place, Ref, Shadow, Skip, Slice,
+    Tape, nothing,
 };
 use core::ptr;
 use differentiable_macros::rules;
@@ -33,13 +34,35 @@ where
         let offset = unsafe { ptr::from_ref(&array[index.clone()]).offset_from(array.as_ptr()) };
         place.at_cell(|cell| {
             let grid = if L::Writable::SET {
-                cell.with(|grid| grid.writable(tape, array))
+                cell.with(|grid| {
+                    if grid.is_constant() && base.copies_on_write() {
+                        *grid = Grid::for_copy(tape, array, *grid);
+                    }
+                    grid.writable(tape, array)
+                })
             } else {
                 cell.get().beside(array)
             };
-            if grid.is_constant() { tape.sink(1) } else { grid.origin.offset(offset) }
+            match grid.is_constant() {
+                true => tape.sink(1),
+                false if grid.awaits_copy(array.as_ptr()) => {
+                    in_copy(grid, array.raw_dim(), index.clone())
+                }
+                false => grid.origin.offset(offset),
+            }
         })
     }
+}
+
+/// The cell at `index` of a grid in row-major order. If the element is about to be written, that is
+/// where it will be, and if not, it is a copy of the borrowed element's cell.
+#[cold]
+fn in_copy<S: Shadow, D: Dimension>(grid: Grid<S>, shape: D, index: impl NdIndex<D>) -> Cell<S> {
+    let bytes = grid.origin.with_run(shape.size(), |cells| {
+        let cells = ArrayView::from_shape(shape, cells).expect("there is a cell for each index");
+        ptr::from_ref(&cells[index]).addr() - cells.as_ptr().addr()
+    });
+    grid.origin.at(bytes / size_of::<S>())
 }
 
 /// The shadow of an argument that only says where to look.
@@ -170,19 +193,23 @@ macro_rules! moves {
         impl<T: Element, S: Storage<T>, D: Dimension> MoveRules<T, S, D> for ArrayBase<S, D, T> {
             $(#[track_caller]
             fn $name<$($generics)* M: Mode>(self, tape: &M, shadows: (S::Shadow, $(constant!($argument),)*), $($argument: $type),*)
-            -> View<ArrayBase<S, $result, T>, S::Shadow, (S::Shadow, $(constant!($argument),)*)> $(where D: $bound)? {
+            -> Undone<ArrayBase<S, $result, T>, S::Shadow, (S::Shadow, $(constant!($argument),)*)> $(where D: $bound)? {
                 let anchor = reader(tape, shadows.0, &self);
                 let moved = self.$name($($argument),*);
-                let shadow = Leads::leading_to(tape, anchor.grid(tape, &moved));
-                (moved, shadow, nothing())
+                undoable(tape, || {
+                    let grid = unshared(tape, anchor.grid(tape, &moved), &moved);
+                    (moved, Leads::leading_to(tape, grid))
+                })
             })*
 
             $(fn $try_name<$($try_generics)* M: Mode>(self, tape: &M, shadows: (S::Shadow, $(constant!($try_argument),)*), $($try_argument: $try_type),*)
-            -> View<Result<ArrayBase<S, $try_result, T>, ShapeError>, Maybe<S::Shadow>, (S::Shadow, $(constant!($try_argument),)*)> {
+            -> Undone<Result<ArrayBase<S, $try_result, T>, ShapeError>, Maybe<S::Shadow>, (S::Shadow, $(constant!($try_argument),)*)> {
                 let anchor = reader(tape, shadows.0, &self);
                 let moved = self.$try_name($($try_argument),*);
-                let grid = moved.as_ref().map_or(Grid::zero(), |moved| anchor.grid(tape, moved));
-                (moved, Maybe(Leads::leading_to(tape, grid)), nothing())
+                undoable(tape, || {
+                    let grid = moved.as_ref().map_or(Grid::zero(), |it| unshared(tape, anchor.grid(tape, it), it));
+                    (moved, Maybe(Leads::leading_to(tape, grid)))
+                })
             })*
         }
     };
