@@ -2,7 +2,7 @@
 
 use crate::{digest, vector};
 use differentiable::prelude::*;
-use ndarray::{Array, Array1, Array2, Array3, Axis, array, s};
+use ndarray::{Array, Array1, Array2, Array3, Axis, Zip, array, s};
 
 /// The gradient of a function of one vector is `$want` in both modes.
 macro_rules! exact {
@@ -73,6 +73,25 @@ fn long_sums_in_single_precision() {
     let reverse = gradient!(at: 1.0_f32, in: |k| means(k, &ones));
     for slope in [reverse, derivative!(at: 1.0_f32, in: |k| means(k, &ones))] {
         assert!((slope - 6.0).abs() < 2e-5, "{slope}");
+    }
+}
+
+#[test]
+fn long_sums_of_elements_that_closures_share() {
+    #[differentiable(wrt(row))]
+    fn means(row: &Array1<f32>, ones: &Array2<f32>) -> f32 {
+        let mut sum = Zip::from(ones).and_broadcast(row).map_collect(|one, x| one * x);
+        Zip::from(&mut sum).and_broadcast(row).for_each(|sum, x| *sum += x);
+        sum.zip_mut_with(row, |sum, x| *sum += x);
+        sum += &row.broadcast(ones.dim()).unwrap().mapv(|x| 2.0 * x);
+        sum.mean().unwrap() + row.select(Axis(0), &vec![1; ones.nrows()]).mean().unwrap()
+    }
+    let (row, ones) = (array![1.0_f32, 1.0], Array2::ones((30_000, 2)));
+    let slopes = gradient!(at: &row, in: |row: &Array1<f32>| means(row, &ones));
+    let along =
+        derivative!(at: &row, along: array![0.0, 1.0], in: |row: &Array1<f32>| means(row, &ones));
+    for (slope, want) in [(slopes[0], 2.5), (slopes[1], 3.5), (along, 3.5)] {
+        assert!((slope - want).abs() < 1e-5, "{slope}");
     }
 }
 

@@ -1,7 +1,9 @@
 //! From the address of an element, or of a view, to its cells.
 
 use super::grid::{CHANGED_LAYOUT, Grid};
+use super::linear;
 use super::mirror::{Element, Leads, Lends, Shared, Unique};
+use crate::integrations::dense::BLOCK;
 use crate::runtime::{
     Cell, Flag, Inert, Live, Mode, Mut, NIL, Nil, No, ReadOnly, Ref, Shadow, ShadowOf, Tape,
     Terminal, Varying, Yes,
@@ -95,9 +97,41 @@ impl<S: Shadow, Writes: Flag> Terminal for Anchor<S, Writes> {}
 impl<S: Shadow> ReadOnly for Anchor<S, No> {}
 impl<S: Inert, Writes: Flag> Inert for Anchor<S, Writes> {}
 
+/// An anchor, or `()` in the place of one.
+pub trait Visited: Live {
+    /// The anchor for each of so many `visits` to the elements. If each is read many times, as in a
+    /// broadcast, the visits take turns among copies of the cells, whose adjoints are summed pairwise.
+    fn in_turn(self, tape: &impl Mode, visits: usize) -> impl FnMut() -> Self;
+}
+
+impl Visited for () {
+    fn in_turn(self, _: &impl Mode, _: usize) -> impl FnMut() {
+        || ()
+    }
+}
+
+impl<S: Shadow, Writes: Flag> Visited for Anchor<S, Writes> {
+    #[inline]
+    fn in_turn(self, tape: &impl Mode, visits: usize) -> impl FnMut() -> Self {
+        let (count, mut first, mut copies) = (self.count, self.lowest_cell, 1);
+        if !Writes::SET && !first.is_null() && visits / BLOCK > count {
+            // An odd number seldom keeps step with the length of a row.
+            copies = (visits / BLOCK / count) | 1;
+            first = tape.cells(copies * count);
+            let original = Grid::row_major(tape, self.lowest_cell, &[count]);
+            linear::add(tape, original, Grid::row_major(tape, first, &[copies, count]));
+        }
+        let mut turn = 0;
+        move || {
+            turn = if turn + 1 < copies { turn + 1 } else { 0 };
+            Self { lowest_cell: first.at(turn * count), ..self }
+        }
+    }
+}
+
 /// Something that points into an array.
 pub trait Part {
-    type Anchor: Live;
+    type Anchor: Visited;
     type Shadow: Live;
     type Way: WayBack<Self::Shadow>;
     fn locate(&self, tape: &impl Mode, anchor: Self::Anchor) -> (Self::Shadow, Self::Way);

@@ -1,7 +1,7 @@
 //! The methods that call a closure for each element or lane. `ndarray` decides the order of the
 //! calls, and each [defers](defer) its reverse.
 
-use super::anchor::{Part, WayBack, reader, writer};
+use super::anchor::{Part, Visited, WayBack, reader, writer};
 use super::copies::gather;
 use super::mirror::{AnyArray, AnyArrayMut, Element, GridOf, Shared, Unique};
 use crate::rules::Join;
@@ -105,12 +105,19 @@ impl<T: Element, D: Dimension, A: AnyArray<Element = T, Dim = D> + ?Sized> MapRu
         (this, function): Mapping<T, T::Shadow, R>,
         mut f: F,
     ) -> Undone<Array<U, D>, GridOf<U>, Mapping<T, T::Shadow, R>> {
-        let anchor = reader(tape, this, self.array());
-        let each = |element: &T| {
-            let cell = anchor.cell(tape, ptr::from_ref(element));
-            call(tape, (function, (cell.load(tape),)), || f(*element), move |(it,)| cell.add(it))
-        };
-        undoable(tape, || assemble(tape, &self.array().map(each)))
+        undoable(tape, || {
+            let mut anchor = reader(tape, this, self.array()).in_turn(tape, self.array().len());
+            let each = |element: &T| {
+                let cell = anchor().cell(tape, ptr::from_ref(element));
+                call(
+                    tape,
+                    (function, (cell.load(tape),)),
+                    || f(*element),
+                    move |(it,)| cell.add(it),
+                )
+            };
+            assemble(tape, &self.array().map(each))
+        })
     }
 
     fn map<'a, U: Element, F: FnMut(&'a T) -> U, M: Mode, R: Gives<U>>(
@@ -122,9 +129,11 @@ impl<T: Element, D: Dimension, A: AnyArray<Element = T, Dim = D> + ?Sized> MapRu
     where
         D: 'a,
     {
-        let anchor = reader(tape, this, self.array());
-        let each = |element: &'a T| call_with(tape, function, (anchor, element), &mut f);
-        undoable(tape, || assemble(tape, &self.array().map(each)))
+        undoable(tape, || {
+            let mut anchor = reader(tape, this, self.array()).in_turn(tape, self.array().len());
+            let each = |element: &'a T| call_with(tape, function, (anchor(), element), &mut f);
+            assemble(tape, &self.array().map(each))
+        })
     }
 
     fn for_each<'a, F: FnMut(&'a T), M: Mode, R: Gives<()>>(
@@ -255,12 +264,14 @@ impl<T: Element, A: AnyArrayMut<Element = T> + ?Sized> MapMutRules<T> for A {
     ) -> Undone<(), (), Zipping<T, U, R>> {
         let array = self.array_mut();
         let (this, that) = (writer(tape, this, array), reader(tape, that, rhs));
-        let each = |a: &mut T, b: &U| {
-            let ((da, ()), (db, way)) =
-                (Part::locate(&a, tape, this), Part::locate(&b, tape, that));
-            call(tape, (function, (da, db)), || f(a, b), move |(_, db)| way.give_back(db));
-        };
-        effect(tape, || array.zip_mut_with(rhs, each))
+        effect(tape, || {
+            let mut that = that.in_turn(tape, array.len());
+            array.zip_mut_with(rhs, |a: &mut T, b: &U| {
+                let ((da, ()), (db, way)) =
+                    (Part::locate(&a, tape, this), Part::locate(&b, tape, that()));
+                call(tape, (function, (da, db)), || f(a, b), move |(_, db)| way.give_back(db));
+            });
+        })
     }
 }
 

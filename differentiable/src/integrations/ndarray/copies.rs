@@ -1,6 +1,6 @@
 //! The methods that copy elements into a new array or vector.
 
-use super::anchor::{Anchor, Reader, reader};
+use super::anchor::{Anchor, Reader, Visited, reader};
 use super::grid::Grid;
 use super::linear;
 use super::mirror::{AnyArray, Element, GridOf, Leads, Shared, Storage};
@@ -109,7 +109,9 @@ impl<T: Element, D: Dimension, A: AnyArray<Element = T, Dim = D> + ?Sized> CopyR
     {
         let selected = self.array().select(axis, indices);
         undoable(tape, || {
-            let sources = cells_of(tape, this, self.array()).select(axis, indices);
+            let mut anchor = reader(tape, this, self.array()).in_turn(tape, selected.len());
+            let elements = self.array().map(ptr::from_ref).select(axis, indices);
+            let sources = elements.mapv(|element| anchor().cell(tape, element));
             let cells = gather(tape, &selected, &sources);
             (selected, cells)
         })

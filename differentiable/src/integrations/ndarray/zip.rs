@@ -1,6 +1,6 @@
 //! `Zip`, whose shadow is a tuple with an anchor for each producer.
 
-use super::anchor::{Part, Reader, WayBack, Writer, reader, writer};
+use super::anchor::{Part, Reader, Visited, WayBack, Writer, reader, writer};
 use super::callbacks::{Gives, assemble, call, folded};
 use super::mirror::{AnyArray, AnyArrayMut, Element, GridOf, Leads, Lends};
 use crate::rules::cells::{Outcome, Undone, View, effect, into_cells, undoable};
@@ -92,11 +92,14 @@ macro_rules! zips {
             fn for_each<F: FnMut($($p::Item),*), M: Mode, R: Gives<()>>(
                 self, tape: &M, (anchors, function): (($(AnchorOf<$p>,)*), Function<($(ItemOf<$p>,)*), R>), mut f: F,
             ) -> Undone<(), (), (($(AnchorOf<$p>,)*), Function<($(ItemOf<$p>,)*), R>)> {
-                effect(tape, || self.for_each(|$($item),*| {
-                    $(let $way = $item.locate(tape, anchors.$index);)*
-                    let back = move |adjoints: ($(ItemOf<$p>,)*)| { $($way.1.give_back(adjoints.$index);)* };
-                    call(tape, (function, ($($way.0,)*)), || f($($item),*), back);
-                }))
+                effect(tape, || {
+                    let mut anchors = ($(anchors.$index.in_turn(tape, self.size()),)*);
+                    self.for_each(|$($item),*| {
+                        $(let $way = $item.locate(tape, (anchors.$index)());)*
+                        let back = move |adjoints: ($(ItemOf<$p>,)*)| { $($way.1.give_back(adjoints.$index);)* };
+                        call(tape, (function, ($($way.0,)*)), || f($($item),*), back);
+                    });
+                })
             }
 
             fn fold<F: FnMut(B, $($p::Item),*) -> B, B: Mirror, M: Mode, R: Gives<B>>(
@@ -141,11 +144,14 @@ macro_rules! zips {
             fn map_collect<U: Element, M: Mode, R: Gives<U>>(
                 self, tape: &M, (anchors, function): (($(AnchorOf<$p>,)*), Function<($(ItemOf<$p>,)*), R>), mut f: impl FnMut($($p::Item),*) -> U,
             ) -> Undone<Array<U, D>, GridOf<U>, (($(AnchorOf<$p>,)*), Function<($(ItemOf<$p>,)*), R>)> {
-                undoable(tape, || assemble(tape, &self.map_collect(|$($p),*| {
-                    let located = ($($p.locate(tape, anchors.$index),)*);
-                    let back = move |adjoints: ($(ItemOf<$p>,)*)| { $(located.$index.1.give_back(adjoints.$index);)* };
-                    call(tape, (function, ($(located.$index.0,)*)), || f($($p),*), back)
-                })))
+                undoable(tape, || {
+                    let mut anchors = ($(anchors.$index.in_turn(tape, self.size()),)*);
+                    assemble(tape, &self.map_collect(|$($p),*| {
+                        let located = ($($p.locate(tape, (anchors.$index)()),)*);
+                        let back = move |adjoints: ($(ItemOf<$p>,)*)| { $(located.$index.1.give_back(adjoints.$index);)* };
+                        call(tape, (function, ($(located.$index.0,)*)), || f($($p),*), back)
+                    }))
+                })
             }
         }
     };
