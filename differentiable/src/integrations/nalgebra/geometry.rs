@@ -13,7 +13,7 @@ impl<T, E: Deref<Target = [T]> + Copy> Elements<T> for E {}
 
 #[inline(always)]
 pub fn length<T: Scalar>(a: impl Elements<T>, norm: T) -> impl Jacobian<T> {
-    let length = Length::given(norm, a.len(), |k| a[k]);
+    let length = Length::given(norm, a.len(), move |k| a[k]);
     gradient(move |k| length.direction(a[k]))
 }
 

@@ -49,6 +49,9 @@ impl<T: Scalar> Product<'_, T> {
     #[inline(always)]
     pub fn entries(&mut self, count: usize, entry: impl Fn(&mut Product<T>, usize) + Copy) {
         let (forward, from, block) = (self.forward, self.from, BLOCK.max(4 * self.to.len()));
+        if count <= block {
+            return (0..count).for_each(|k| entry(self, k));
+        }
         add_pairwise(self.to, count, block, move |terms, to| {
             let mut product = Product { forward, from, to };
             terms.for_each(|k| entry(&mut product, k));
@@ -91,30 +94,42 @@ pub fn diagonal<T: Scalar>(partial: impl Fn(usize) -> T + Copy) -> impl Jacobian
 /// The result is a scalar.
 #[inline(always)]
 pub fn gradient<T: Scalar>(partial: impl Fn(usize) -> T + Copy) -> impl Jacobian<T> {
-    jacobian(move |j| j.entries(j.inputs(), move |j, k| j.entry(0, k, partial(k))))
+    jacobian(
+        #[inline(always)]
+        move |j| j.entries(j.inputs(), move |j, k| j.entry(0, k, partial(k))),
+    )
 }
 
 /// The operand is a scalar.
 #[inline(always)]
 pub fn velocity<T: Scalar>(partial: impl Fn(usize) -> T + Copy) -> impl Jacobian<T> {
-    jacobian(move |j| j.entries(j.outputs(), move |j, k| j.entry(k, 0, partial(k))))
+    jacobian(
+        #[inline(always)]
+        move |j| j.entries(j.outputs(), move |j, k| j.entry(k, 0, partial(k))),
+    )
 }
 
 /// Element `k` of the result is element `input(k)` of the operand.
 #[inline(always)]
 pub fn gather<T: Scalar>(input: impl Fn(usize) -> usize + Copy) -> impl Jacobian<T> {
-    jacobian(move |j| j.entries(j.outputs(), move |j, k| j.copy(k, input(k))))
+    jacobian(
+        #[inline(always)]
+        move |j| j.entries(j.outputs(), move |j, k| j.copy(k, input(k))),
+    )
 }
 
 /// Element `k` of the operand is added to element `output(k)` of the result.
 #[inline(always)]
 pub fn scatter<T: Scalar>(output: impl Fn(usize) -> usize + Copy) -> impl Jacobian<T> {
-    jacobian(move |j| j.entries(j.inputs(), move |j, k| j.copy(output(k), k)))
+    jacobian(
+        #[inline(always)]
+        move |j| j.entries(j.inputs(), move |j, k| j.copy(output(k), k)),
+    )
 }
 
 #[inline(always)]
 pub fn identity<T: Scalar>() -> impl Jacobian<T> {
-    gather(|k| k)
+    jacobian(|j| (0..j.outputs()).for_each(|k| j.copy(k, k)))
 }
 
 /// Skips a constant, and a zero `from`, which an infinite partial must not turn into NaN.

@@ -66,17 +66,23 @@ impl<'a, T: Ring> Factor<'a, T> {
         let (down, across) = right.strides();
         let weight = move |k: usize, j: usize| right.floats[k * down + j * across];
         if !self.transposed {
-            return add_pairwise(sum, inner, BLOCK, move |terms: Range<usize>, sum: &mut [T]| {
-                for j in 0..columns {
-                    for k in terms.clone() {
-                        add_scaled(
-                            &mut sum[j * rows..][..rows],
-                            &self.floats[k * rows..][..rows],
-                            weight(k, j),
-                        );
+            return add_pairwise(
+                sum,
+                inner,
+                BLOCK,
+                #[inline(always)]
+                move |terms: Range<usize>, sum: &mut [T]| {
+                    for j in 0..columns {
+                        for k in terms.clone() {
+                            add_scaled(
+                                &mut sum[j * rows..][..rows],
+                                &self.floats[k * rows..][..rows],
+                                weight(k, j),
+                            );
+                        }
                     }
-                }
-            });
+                },
+            );
         }
         for j in 0..columns {
             for (i, sum) in sum[j * rows..][..rows].iter_mut().enumerate() {
@@ -102,7 +108,7 @@ pub fn add_scaled<T: Ring>(sum: &mut [T], column: &[T], weight: T) {
     }
 }
 
-/// Guards only ever change a NaN, so nalgebra's product is tried first.
+/// Guards only ever change a NaN, so the bare product is tried first.
 #[inline(always)]
 pub fn dot<T: Ring>(a: &[T], b: &[T]) -> T {
     const RUN: usize = 8 * BLOCK;
@@ -111,7 +117,10 @@ pub fn dot<T: Ring>(a: &[T], b: &[T]) -> T {
         let column = |floats| nalgebra::DVectorView::from_slice(floats, len);
         column(&a[start..]).dot(&column(&b[start..]))
     };
-    let sum = total(a.len().div_ceil(RUN), bare);
+    let sum = match a.len() {
+        ..=SMALL => total(a.len(), |k| a[k] * b[k]),
+        len => total(len.div_ceil(RUN), bare),
+    };
     if T::IS_DUAL || sum.is_nan() { total(a.len(), |k| guarded(a[k], b[k])) } else { sum }
 }
 

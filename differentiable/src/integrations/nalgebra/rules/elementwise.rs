@@ -25,7 +25,8 @@ fn normalization<T: Scalar, V: Run<T>, R: Dim, C: Dim>(
     norm: T,
 ) -> impl Jacobian<T> {
     jacobian(move |j| {
-        let (from, Length { factor, scaled }) = (j.from, Length::given(norm, x.len(), |k| x[k]));
+        let (from, Length { factor, scaled }) =
+            (j.from, Length::given(norm, x.len(), move |k| x[k]));
         let inverse = scaled.recip();
         let unit = |k: usize| x[k] * factor * inverse;
         let along = total(x.len(), |k| guarded(from[k], unit(k)));
