@@ -39,6 +39,49 @@ fn vectors() {
     assert_eq!(gradient!(at: DVec3::ZERO, in: |a| a.length()), DVec3::ZERO);
 }
 
+/// Asserts the exact gradient at each point, in both modes.
+macro_rules! slopes {
+    ($(|$v:ident| $body:expr, at $point:expr => $want:expr;)*) => {$({
+        let (point, want) = (DVec3::from($point), DVec3::from($want));
+        assert_eq!(gradient!(at: point, in: |$v| $body), want, stringify!($body));
+        let forward = DVec3::AXES.map(|axis| derivative!(at: point, along: axis, in: |$v| $body));
+        assert_eq!(DVec3::from(forward), want, stringify!($body));
+    })*};
+}
+
+#[test]
+fn ties_share_the_slope() {
+    const THIRD: f64 = 1.0 / 3.0;
+    slopes! {
+        |v| v.max(DVec3::ONE).element_sum(), at [0.0, 1.0, 2.0] => [0.0, 0.5, 1.0];
+        |v| v.min(DVec3::ONE).element_sum(), at [0.0, 1.0, 2.0] => [1.0, 0.5, 0.0];
+        |v| v.clamp(DVec3::ZERO, dvec3(1.0, 1.0, 0.0)).element_sum(), at [0.0, 1.0, 0.0] => [0.5, 0.5, 0.0];
+        |v| v.max_element(), at [2.0, 1.0, 2.0] => [0.5, 0.0, 0.5];
+        |v| v.min_element(), at [2.0; 3] => [THIRD; 3];
+        |v| v.clamp_length_max(2.0).element_sum(), at [2.0, 0.0, 0.0] => [0.5, 1.0, 1.0];
+        |v| v.clamp_length_min(2.0).element_sum(), at [2.0, 0.0, 0.0] => [0.5, 1.0, 1.0];
+        |v| v.clamp_length(2.0, 2.0).element_sum(), at [2.0, 0.0, 0.0] => [0.0, 1.0, 1.0];
+        |v| v.clamp_length(0.0, 2.0).element_sum(), at [0.0; 3] => [1.0; 3];
+        |v| v.clamp_length_max(0.0).element_sum(), at [0.0; 3] => [0.0; 3];
+    }
+}
+
+#[test]
+fn a_zero_factor_stops_an_infinite_slope() {
+    slopes! {
+        |v| v.length_squared().sqrt(), at [0.0; 3] => [0.0; 3];
+        |v| v.dot(DVec3::X).sqrt(), at [0.0, 1.0, 2.0] => [f64::INFINITY, 0.0, 0.0];
+        |v| v.cross(DVec3::ZERO).x.sqrt() + v.y, at [3.0, 1.0, 2.0] => [0.0, 1.0, 0.0];
+    }
+}
+
+/// Half a turn apart, either way round is as near.
+#[test]
+fn an_interpolation_goes_the_way_that_glam_goes() {
+    let (start, end) = (Quat::IDENTITY, -Quat::from_xyzw(1.0, 0.0, 0.0, 0.0));
+    check_gradient!(at: 0.3, in: |s: f32| start.lerp(end, s).x + 2.0 * start.slerp(end, s).x);
+}
+
 #[test]
 fn components() {
     check!(at: A, B; |a, b| {

@@ -56,3 +56,17 @@ fn a_function_is_known_by_identity_and_not_by_name() {
     }
     check_gradient!(at: 0.7, in: |x| erf(x) * exp(x) + libm::exp(x));
 }
+
+#[test]
+fn a_tie_gives_each_side_half() {
+    assert_eq!(gradient!(at: 2.0, 2.0, in: |a, b| libm::fmax(a, b)), (0.5, 0.5));
+    assert_eq!(gradient!(at: 2.0, 2.0, in: |a, b| libm::fminf(a, b)), (0.5, 0.5));
+    assert_eq!(gradient!(at: 2.0, 2.0, in: |a, b| libm::fdim(a, b)), (0.5, -0.5));
+    assert_eq!(gradient!(at: 2.0, f64::NAN, in: |a, b| libm::fmax(a, b)), (1.0, 0.0));
+}
+
+#[test]
+fn a_power_of_two_may_be_out_of_range() {
+    let slope: f32 = gradient!(at: 1e-30, in: |x| libm::ldexpf(x, 200) * libm::ldexpf(1.0, -100));
+    assert_eq!(slope, libm::ldexpf(1.0, 100));
+}

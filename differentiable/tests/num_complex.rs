@@ -65,3 +65,36 @@ fn generic_code_has_second_derivatives() {
     let product = hessian_vector_product!(at: &[1.0, 2.0][..], along: &vec![1.0, 0.0], in: cube);
     assert_eq!(product, [6.0, -12.0]);
 }
+
+/// The sign of a zero picks the side, where the crate's formula lets it.
+#[test]
+fn on_a_cut_the_slope_is_that_of_the_side_that_gave_the_value() {
+    #[differentiable]
+    fn branch(z: Complex64, rule: usize) -> Complex64 {
+        [z.sqrt(), z.cbrt(), z.powf(0.3), z.asin(), z.acos(), z.asinh(), z.acosh()][rule]
+    }
+    let (on_real, on_imaginary) = (|x, y| Complex::new(x, y), |x, y| Complex::new(y, x));
+    for place in [on_real, on_imaginary] {
+        for (x, zero) in
+            [(2.0, 0.0), (2.0, -0.0), (-2.0, 0.0), (-2.0, -0.0), (0.5, 0.0), (-0.5, -0.0)]
+        {
+            for rule in 0..7 {
+                let (z, step) = (place(x, zero), place(1e-6, 0.0));
+                let (above, below) = (place(x + 1e-6, zero), place(x - 1e-6, zero));
+                let want = (branch(above, rule) - branch(below, rule)) / 2.0;
+                let got = derivative!(at: z, along: step, in: |z| branch(z, rule));
+                assert!((got - want).norm() < 1e-13, "rule {rule} at {z}: {got}, not {want}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_power_has_second_derivatives_at_the_exponent_zero() {
+    #[differentiable]
+    fn power<T: Scalar>(x: &[T]) -> T {
+        Complex::new(x[0], T::zero()).powf(x[1]).re
+    }
+    let hessian = hessian!(at: &[2.0, 0.0], in: power);
+    assert_eq!(hessian.as_slice(), [0.0, 0.5, 0.5, 2.0_f64.ln().powi(2)]);
+}

@@ -1,6 +1,8 @@
 //! Operators and casts on floats.
 
-use super::guards::{applied, guard, optimistic, scale};
+use super::formulas::modulus_slope;
+use super::guards::{applied, guard, optimistic, zero_if};
+use super::slope::{Divisor, NegatedSquare, Slope, product_over};
 use crate::Scalar;
 use crate::runtime::{
     Any, Apply, Constant, Flag, Hinted, Hints, Mode, Nil, No, Number, Operator, Or, Pullback, Real,
@@ -117,21 +119,27 @@ partials! {
     Add | AddAssign: costs Some(0); uses No, No; |d, a, b| d, d;
     Sub | SubAssign: costs Some(0); uses No, No; |d, a, b| d, -d;
     Neg: costs Some(0); uses No, No; |d, a, b| -d, T::zero();
-    Mul | MulAssign: costs Some(1); uses B, A; |d, a, b|
-        guard::<_, GUARDED>(T::vanishes(d), || d * b),
-        guard::<_, GUARDED>(T::vanishes(d), || d * a);
-    // Dividing twice, as `b * b` could overflow.
+    Mul | MulAssign: costs Some(1); uses B, A; |d, a, b| guard::<_, GUARDED>(d, b), guard::<_, GUARDED>(d, a);
     Div | DivAssign: costs Some(1); uses B, Yes; |d, a, b|
-        guard::<_, GUARDED>(T::vanishes(d), || d / b),
-        guard::<_, GUARDED>(T::vanishes(d) | T::vanishes(a / b), || d / b * -(a / b));
-    Rem | RemAssign: costs None; uses B, B; |d, a, b| d, scale(d, -((a - a % b) / b).round());
+        guard::<_, GUARDED>(d, Divisor(b)), by_divisor::<_, GUARDED>(d, a / b, b);
+    Rem | RemAssign: costs None; uses B, B; |d, a, b| d, modulus_slope(a, b, a % b).times(d);
+}
+
+/// `-d y / b`, for `y = a / b`. Only code that is not vectorised goes without the guard.
+#[inline(always)]
+fn by_divisor<T: Scalar, const GUARDED: bool>(d: T, y: T, b: T) -> T {
+    if GUARDED {
+        zero_if(T::vanishes(d) | T::vanishes(y), || product_over::<T, false>(d, -y, b))
+    } else {
+        product_over::<T, true>(d, -y, b)
+    }
 }
 
 /// The right operand's partial. That of `y = 1 / b` is `-d * y * y`, which saves a division.
 #[inline(always)]
 fn right<Op: Partials, T: Scalar, H: Hints, const GUARDED: bool>(d: T, a: T, b: T) -> T {
     if H::RECIPROCAL {
-        guard::<_, GUARDED>(T::vanishes(d) | T::vanishes(a / b), || d * (a / b) * -(a / b))
+        guard::<_, GUARDED>(d, NegatedSquare(a / b))
     } else {
         Op::right_if::<T, GUARDED>(d, a, b)
     }

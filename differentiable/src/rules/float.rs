@@ -1,8 +1,11 @@
 //! The methods of `f32` and `f64`. One line gives a method's partial derivatives, for both modes.
 
 use super::arithmetic::Operand;
-use super::guards::{optimistic, zero_if};
+use super::formulas::*;
+use super::guards::{optimistic, scale};
 use super::recalled::{Exp, Recalled, Sqrt, Tanh};
+use super::slope::{Divisor, Factored, NegatedSquare, Slope};
+use super::ties::{Chosen, chosen, clamp_slopes};
 use crate::Scalar;
 use crate::runtime::{Any, Mode, Mut, Number, Pullback, Real, Shadow, When, pullback};
 use core::marker::PhantomData;
@@ -11,23 +14,24 @@ use differentiable_macros::rules;
 /// A float as the receiver of a rule. Wrapped, it is not mistaken for a user's `impl Trait for f64`.
 pub struct Float<T>(pub T);
 
-/// `seed * slope`, and 0 if either is: what `max` did not choose has no say, even if it is NaN.
+/// [`Slope::times`] beside a method's call, which mostly keeps a loop from being vectorised.
 #[inline(always)]
-fn scale<T: Scalar>(seed: T, slope: T) -> T {
-    zero_if(T::vanishes(seed) | T::vanishes(slope), || seed * slope)
-}
-
-/// [`scale`] beside a method's call, which mostly keeps a loop from being vectorised.
-#[inline(always)]
-fn chain<T: Scalar>(seed: T, slope: T) -> T {
-    optimistic(true, || seed * slope, || scale(seed, slope))
+fn chain<T: Scalar>(seed: T, slope: impl Slope<T>) -> T {
+    optimistic(true, || slope.unguarded(seed), || slope.times(seed))
 }
 
 /// The pullback of a method of one float: its slope.
 #[derive(Clone, Copy)]
-pub struct Slope<T>(pub(super) T);
+pub struct Chain<T, A>(A, PhantomData<T>);
 
-impl<T: Scalar> Pullback for Slope<T> {
+impl<T, A> Chain<T, A> {
+    #[inline(always)]
+    pub(super) fn new(slope: A) -> Self {
+        Self(slope, PhantomData)
+    }
+}
+
+impl<T: Scalar, A: Slope<T>> Pullback for Chain<T, A> {
     type Seed = Real<T>;
     type Back = (Real<T>,);
     const PRODUCTS: Option<usize> = Some(1);
@@ -38,116 +42,73 @@ impl<T: Scalar> Pullback for Slope<T> {
 }
 
 /// The pullback of a method with one more argument, whose slope is kept only if it is active.
-pub struct Slopes<T: Scalar, S: Operand<T>>(T, When<S::Active, T>);
-crate::runtime::always_copy!([T: Scalar, S: Operand<T>] Slopes<T, S>);
+pub struct Slopes<T, S: Operand<T>, A, B: Copy>(A, When<S::Active, B>);
+crate::runtime::always_copy!([T, S: Operand<T>, A: Copy, B: Copy] Slopes<T, S, A, B>);
 
-impl<T: Scalar, S: Operand<T>> Pullback for Slopes<T, S> {
+impl<T: Scalar, S: Operand<T>, A: Slope<T>, B: Slope<T>> Pullback for Slopes<T, S, A, B> {
     type Seed = Real<T>;
     type Back = (Real<T>, Any<S>);
     const PRODUCTS: Option<usize> = Some(1);
     #[inline(always)]
     fn run(self, Real(seed): Real<T>) -> Self::Back {
-        let other = self.1.get().map_or_else(S::zero, |slope| S::from_adjoint(scale(seed, slope)));
-        (Real(scale(seed, self.0)), Any(other))
+        let other = self.1.get().map_or_else(S::zero, |slope| S::from_adjoint(slope.times(seed)));
+        (Real(self.0.times(seed)), Any(other))
     }
 }
 
-pub type OfOne<T> = (T, Real<T>, Slope<T>);
-pub type OfTwo<T, S> = (T, Real<T>, Slopes<T, S>);
+pub type OfOne<T, A = T> = (T, Real<T>, Chain<T, A>);
+pub type OfTwo<T, S, A = T, B = A> = (T, Real<T>, Slopes<T, S, A, B>);
 
 /// The outcome of `y = f(x)`, given `f'(x)`.
 #[inline(always)]
-pub fn of_one<T: Scalar>(tape: &impl Mode, dx: Real<T>, y: T, slope: T) -> OfOne<T> {
+pub fn of_one<T: Scalar, A: Slope<T>>(
+    tape: &impl Mode,
+    dx: Real<T>,
+    y: T,
+    slope: A,
+) -> OfOne<T, A> {
     (
         y,
         if tape.is_forward() { Real::watched(chain(dx.0, slope)) } else { Real::zero() },
-        Slope(slope),
+        Chain::new(slope),
     )
 }
 
 /// The outcome of `y = f(a, b)`, given its two partial derivatives.
 #[inline(always)]
-pub fn of_two<T: Scalar, S: Operand<T>>(
+pub fn of_two<T: Scalar, S: Operand<T>, A: Slope<T>, B: Slope<T>>(
     tape: &impl Mode,
     (da, Any(db)): (Real<T>, Any<S>),
     y: T,
-    by_a: T,
-    by_b: impl FnOnce() -> T,
-) -> OfTwo<T, S> {
+    by_a: A,
+    by_b: impl FnOnce() -> B,
+) -> OfTwo<T, S, A, B> {
     let by_b = When::new(by_b);
     let (_, mut dy, _) = of_one(tape, da, y, by_a);
     if let Some(by_b) = by_b.get().filter(|_| tape.is_forward()) {
-        dy.accumulate(Real(scale(db.tangent(), by_b)));
+        dy.accumulate(Real(by_b.times(db.tangent())));
     }
     (y, dy, Slopes(by_a, by_b))
 }
 
-/// The pullback of `max` and `min`: whether they chose the receiver.
-pub struct Choice<T, S>(bool, PhantomData<(T, S)>);
-crate::runtime::always_copy!([T, S] Choice<T, S>);
-
-impl<T: Scalar, S: Operand<T>> Pullback for Choice<T, S> {
-    type Seed = Real<T>;
-    type Back = (Real<T>, Any<S>);
-    const PRODUCTS: Option<usize> = Some(1);
-    #[inline(always)]
-    fn run(self, Real(seed): Real<T>) -> Self::Back {
-        let (da, db) = if self.0 { (seed, T::zero()) } else { (T::zero(), seed) };
-        (Real(da), Any(S::from_adjoint(db)))
-    }
-    #[inline(always)]
-    fn sole_source(self) -> Option<usize> {
-        Some(usize::from(!self.0))
-    }
-}
-
-pub type Chosen<T, S> = (T, Real<T>, Choice<T, S>);
-
-/// The outcome of a `y` that is `a` or else the other operand.
 #[inline(always)]
-fn chosen<T: Scalar, S: Operand<T>>(
-    tape: &impl Mode,
-    (da, Any(db)): (Real<T>, Any<S>),
-    a: T,
-    y: T,
-) -> Chosen<T, S> {
-    let dy = if y == a { da } else { Real(db.tangent()) };
-    (y, if tape.is_forward() { dy } else { Real::zero() }, Choice(y == a, PhantomData))
-}
-
-#[inline(always)]
-pub(super) fn constant<T: Scalar>(value: f64) -> T {
+pub(crate) fn constant<T: Scalar>(value: f64) -> T {
     <T as num_traits::NumCast>::from(value).expect("every float converts to every other")
 }
 
-#[inline(always)]
-fn one_if<T: Scalar>(condition: bool) -> T {
-    if condition { T::one() } else { T::zero() }
+/// The type of a slope in a table: a float, unless its line names another [`Slope`].
+macro_rules! form {
+    ($float:ty) => { $float };
+    ($float:ty, $form:ident) => { $form<$float> };
 }
-
-/// -1, 0 or 1.
-#[inline(always)]
-fn sign<T: Scalar>(x: T) -> T {
-    if x.is_zero() { T::zero() } else { x.signum() }
-}
-
-/// `a / r²`, and 0 at the origin and at infinity. It divides twice, as the square could overflow.
-#[inline(always)]
-fn turn<T: Scalar>(a: T, r: T) -> T {
-    if r.is_infinite() { T::zero() } else { direction(direction(a, r), r) }
-}
-
-/// `a / r`, and 0 at the origin.
-#[inline(always)]
-fn direction<T: Scalar>(a: T, r: T) -> T {
-    if r.is_zero() { T::zero() } else { a / r }
-}
+#[cfg(feature = "libm")]
+pub(crate) use form;
 
 macro_rules! float_rules {
     (
-        of_one($x:ident, $y:ident) { $($unary:ident $(= $unary_value:expr)? => $slope:expr;)* }
+        of_one($x:ident, $y:ident) { $($unary:ident $(: $form:ident)? $(= $unary_value:expr)? => $slope:expr;)* }
         recalled { $($recalled:ident => $recall:ident;)* }
-        of_two($a:ident, $b:ident) { $($binary:ident $(= $binary_value:expr)? => $by_a:expr, $by_b:expr;)* }
+        of_two($a:ident, $b:ident) { $($binary:ident $(: $forms:ident)? $(= $binary_value:expr)? => $by_a:expr, $by_b:expr;)* }
         $($other:tt)*
     ) => {
         /// Each method's value with its partial derivatives, for the rules and for dual numbers.
@@ -156,7 +117,7 @@ macro_rules! float_rules {
             use super::*;
 
             $(#[inline(always)]
-            pub fn $unary<T: Scalar>($x: T) -> (T, T) {
+            pub fn $unary<T: Scalar>($x: T) -> (T, form!(T $(, $form)?)) {
                 let $y = float_rules!(@first $($unary_value,)? $x.$unary());
                 ($y, $slope)
             })*
@@ -168,21 +129,22 @@ macro_rules! float_rules {
             })*
 
             $(#[inline(always)]
-            pub fn $binary<T: Scalar>($a: T, $b: T) -> (T, T, impl FnOnce() -> T) {
+            pub fn $binary<T: Scalar>($a: T, $b: T)
+            -> (T, form!(T $(, $forms)?), impl FnOnce() -> form!(T $(, $forms)?)) {
                 let $y = float_rules!(@first $($binary_value,)? $a.$binary($b));
                 ($y, $by_a, move || $by_b)
             })*
 
             #[inline(always)]
-            pub fn powi<T: Scalar>(x: T, n: i32) -> (T, T) {
-                let lower = n.checked_sub(1).map_or_else(|| x.powi(n) / x, |m| x.powi(m));
-                (x.powi(n), scale(constant(n.into()), lower))
+            pub fn powi<T: Scalar>(x: T, n: i32) -> (T, Factored<T>) {
+                let y = x.powi(n);
+                (y, powi_slope(x, n, y))
             }
         }
 
         #[rules(markers = FloatMarkers)]
         impl<T: Scalar> Float<T> {
-            $(fn $unary<M: Mode>(self, tape: &M, (dx,): (Real<T>,)) -> OfOne<T> {
+            $(fn $unary<M: Mode>(self, tape: &M, (dx,): (Real<T>,)) -> OfOne<T, form!(T $(, $form)?)> {
                 let (y, slope) = slopes::$unary(self.0);
                 of_one(tape, dx, y, slope)
             })*
@@ -193,7 +155,8 @@ macro_rules! float_rules {
                 (y, of_one(tape, dx, y, pullback.slope()).1, pullback)
             })*
 
-            $(fn $binary<M: Mode, S: Operand<T>>(self, tape: &M, shadows: (Real<T>, Any<S>), other: T) -> OfTwo<T, S> {
+            $(fn $binary<M: Mode, S: Operand<T>>(self, tape: &M, shadows: (Real<T>, Any<S>), other: T)
+            -> OfTwo<T, S, form!(T $(, $forms)?)> {
                 let (y, by_a, by_b) = slopes::$binary(self.0, other);
                 of_two(tape, shadows, y, by_a, by_b)
             })*
@@ -204,29 +167,29 @@ macro_rules! float_rules {
     (@first $value:expr $(, $ignored:expr)?) => { $value };
 }
 
-use core::f64::consts::{LN_2, LN_10};
+use core::f64::consts::{LN_2, LOG2_E, LOG10_E};
 
 float_rules! {
     of_one(x, y) {
         sin => x.cos();
         cos => -x.sin();
         tan => T::one() + y * y;
-        asin => ((T::one() - x) * (T::one() + x)).sqrt().recip();
-        acos => -((T::one() - x) * (T::one() + x)).sqrt().recip();
-        atan => (T::one() + x * x).recip();
+        asin => one_minus_square(x).sqrt().recip();
+        acos => -one_minus_square(x).sqrt().recip();
+        atan: Factored => atan_slope(x);
         sinh => x.cosh();
         cosh => x.sinh();
         asinh => x.hypot(T::one()).recip();
         acosh => ((x - T::one()).sqrt() * (x + T::one()).sqrt()).recip();
-        atanh => ((T::one() - x) * (T::one() + x)).recip();
+        atanh => one_minus_square(x).recip();
         exp2 => y * constant(LN_2);
         exp_m1 => x.exp();
-        ln => x.recip();
-        ln_1p => (T::one() + x).recip();
-        log2 => x.recip() / constant(LN_2);
-        log10 => x.recip() / constant(LN_10);
+        ln: Divisor => Divisor(x);
+        ln_1p: Divisor => Divisor(T::one() + x);
+        log2: Factored => Factored::quotient(constant(LOG2_E), x);
+        log10: Factored => Factored::quotient(constant(LOG10_E), x);
         cbrt => (constant::<T>(3.0) * y * y).recip();
-        recip => -y * y;
+        recip: NegatedSquare => NegatedSquare(y);
         abs => sign(x);
         neg = -x => -T::one();
         fract => T::one();
@@ -245,27 +208,27 @@ float_rules! {
     recalled { exp => Exp; sqrt => Sqrt; tanh => Tanh; }
 
     of_two(a, b) {
-        atan2 => turn(b, a.hypot(b)), turn(-a, a.hypot(b));
-        hypot => direction(a, y), direction(b, y);
-        powf => scale(b, a.powf(b - T::one())), if a.is_zero() && b >= T::zero() { T::zero() } else { scale(y, a.ln()) };
-        log => (a * b.ln()).recip(), -y / b.ln() / b;
+        atan2: Factored => over_squares(b, a), over_squares(-a, b);
+        hypot => cosine(a, b, y), cosine(b, a, y);
+        powf: Factored => base_slope(a, b, y), exponent_slope(a, b, y);
+        log: Factored => Factored::quotient(b.ln().recip(), a), Factored::quotient(-y / b.ln(), b);
         copysign => sign(a) * T::one().copysign(b), T::zero();
         midpoint = a.std_midpoint(b) => constant(0.5), constant(0.5);
-        rem_euclid = a.std_rem_euclid(b) => T::one(), -a.std_div_euclid(b);
+        rem_euclid: Factored = a.std_rem_euclid(b) => Factored::whole(T::one()), modulus_slope(a, b, y);
         div_euclid = a.std_div_euclid(b) => T::zero(), T::zero();
     }
 
-    fn powi<M: Mode, S: Operand<T>>(self, tape: &M, shadows: (Real<T>, Any<S>), n: i32) -> OfTwo<T, S> {
+    fn powi<M: Mode, S: Operand<T>>(self, tape: &M, shadows: (Real<T>, Any<S>), n: i32) -> OfTwo<T, S, Factored<T>, T> {
         let (y, slope) = slopes::powi(self.0, n);
         of_two(tape, shadows, y, slope, T::zero)
     }
 
     fn max<M: Mode, S: Operand<T>>(self, tape: &M, shadows: (Real<T>, Any<S>), b: T) -> Chosen<T, S> {
-        chosen(tape, shadows, self.0, self.0.max(b))
+        chosen(tape, shadows, (self.0, b), self.0.max(b))
     }
 
     fn min<M: Mode, S: Operand<T>>(self, tape: &M, shadows: (Real<T>, Any<S>), b: T) -> Chosen<T, S> {
-        chosen(tape, shadows, self.0, self.0.min(b))
+        chosen(tape, shadows, (self.0, b), self.0.min(b))
     }
 
     fn sin_cos<M: Mode>(self, tape: &M, (dx,): (Real<T>,))
@@ -281,8 +244,7 @@ float_rules! {
     }
 
     fn clamp<M: Mode>(self, tape: &M, shadows: Three<T>, low: T, high: T) -> OfThree<T> {
-        let (below, above) = (self.0 < low, self.0 > high);
-        of_three(tape, shadows, self.0.clamp(low, high), [!below && !above, below, above].map(one_if))
+        of_three(tape, shadows, self.0.clamp(low, high), clamp_slopes(self.0, low, high))
     }
 
     fn add<M: Mode, S: Operand<T>>(self, tape: &M, shadows: (Real<T>, Any<S>), b: impl Number<T>) -> OfTwo<T, S> {
@@ -297,9 +259,10 @@ float_rules! {
         of_two(tape, shadows, self.0 * b.number(), b.number(), || self.0)
     }
 
-    fn div<M: Mode, S: Operand<T>>(self, tape: &M, shadows: (Real<T>, Any<S>), b: impl Number<T>) -> OfTwo<T, S> {
+    fn div<M: Mode, S: Operand<T>>(self, tape: &M, shadows: (Real<T>, Any<S>), b: impl Number<T>)
+    -> OfTwo<T, S, Divisor<T>, Factored<T>> {
         let (y, b) = (self.0 / b.number(), b.number());
-        of_two(tape, shadows, y, b.recip(), || -y / b)
+        of_two(tape, shadows, y, Divisor(b), || Factored::quotient(-y, b))
     }
 }
 
@@ -331,10 +294,13 @@ fn of_three<T: Scalar>(
 }
 
 /// The pullback of `a.mul_assign(b)` and its like: `a`'s cell, and the slopes of its new value.
-pub struct InPlace<T: Scalar, S: Operand<T>>(crate::runtime::Cell<Real<T>>, Slopes<T, S>);
-crate::runtime::always_copy!([T: Scalar, S: Operand<T>] InPlace<T, S>);
+pub struct InPlace<T: Scalar, S: Operand<T>, A, B: Copy>(
+    crate::runtime::Cell<Real<T>>,
+    Slopes<T, S, A, B>,
+);
+crate::runtime::always_copy!([T: Scalar, S: Operand<T>, A: Copy, B: Copy] InPlace<T, S, A, B>);
 
-impl<T: Scalar, S: Operand<T>> Pullback for InPlace<T, S> {
+impl<T: Scalar, S: Operand<T>, A: Slope<T>, B: Slope<T>> Pullback for InPlace<T, S, A, B> {
     type Seed = ();
     type Back = (Mut<Real<T>>, Any<S>);
     #[inline(always)]
@@ -346,11 +312,11 @@ impl<T: Scalar, S: Operand<T>> Pullback for InPlace<T, S> {
 }
 
 macro_rules! assign_rules {
-    ($($name:ident $rule:ident),*) => {
+    ($($name:ident $rule:ident: $by_a:ty, $by_b:ty;)*) => {
         #[rules]
         impl<T: Scalar> FloatAssignRules<T> for T {
             $(fn $name<M: Mode, S: Operand<T>>(&mut self, tape: &M, (da, db): (Mut<Real<T>>, Any<S>), b: impl Number<T>)
-            -> ((), (), InPlace<T, S>) {
+            -> ((), (), InPlace<T, S, $by_a, $by_b>) {
                 let cell = da.cell(tape);
                 let (value, shadow, slopes) = Float(*self).$rule(tape, (cell.load(tape), db), b);
                 *self = value;
@@ -360,4 +326,9 @@ macro_rules! assign_rules {
         }
     };
 }
-assign_rules!(add_assign __rule2_add, sub_assign __rule2_sub, mul_assign __rule2_mul, div_assign __rule2_div);
+assign_rules! {
+    add_assign __rule2_add: T, T;
+    sub_assign __rule2_sub: T, T;
+    mul_assign __rule2_mul: T, T;
+    div_assign __rule2_div: Divisor<T>, Factored<T>;
+}

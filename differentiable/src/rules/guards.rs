@@ -1,12 +1,14 @@
 //! Keeps an infinity or a NaN that does not reach the result out of the derivative.
 
+use super::slope::{Slope, is_in_range};
 use crate::Scalar;
 use crate::runtime::Hints;
 
-/// `seed * partial`, except that a value that does not reach the result cannot poison it.
+/// `seed * partial`, and 0 if either is. So a value that does not reach the result cannot poison it,
+/// nor can the infinite slope of a root whose argument has underflowed.
 #[inline(always)]
 pub(crate) fn scale<T: Scalar>(seed: T, partial: T) -> T {
-    zero_if(T::vanishes(seed), || seed * partial)
+    zero_if(T::vanishes(seed) | T::vanishes(partial), || seed * partial)
 }
 
 /// On floats it has no branch, which would keep a loop from being vectorised.
@@ -19,13 +21,10 @@ pub(crate) fn zero_if<T: Scalar>(condition: bool, otherwise: impl FnOnce() -> T)
     }
 }
 
-/// A `product` that is 0 or NaN whenever `condition` holds. If it is `GUARDED`, it is then 0.
+/// `d` times `slope`, with its guard only if it is `GUARDED`.
 #[inline(always)]
-pub(super) fn guard<T: Scalar, const GUARDED: bool>(
-    condition: bool,
-    product: impl FnOnce() -> T,
-) -> T {
-    if GUARDED { zero_if(condition, product) } else { product() }
+pub(super) fn guard<T: Scalar, const GUARDED: bool>(d: T, slope: impl Slope<T>) -> T {
+    if GUARDED { slope.times(d) } else { slope.unguarded(d) }
 }
 
 /// The `guarded` value. Guards only ever change a NaN, so `serial` code, which is not vectorised
@@ -46,8 +45,9 @@ pub(super) fn optimistic<T: Scalar>(
     guarded()
 }
 
-/// `partial(d)`. A product with a known factor drops its guard, once the compiler finds it finite.
+/// `partial(d)`. A product with a known factor drops its guard, once the compiler finds that it
+/// is neither zero nor infinite.
 #[inline(always)]
 pub(super) fn applied<T: Scalar, H: Hints>(d: T, partial: impl Fn(T) -> T) -> T {
-    if H::KNOWN && partial(T::one()).is_finite() { d * partial(T::one()) } else { partial(d) }
+    if H::KNOWN && is_in_range(partial(T::one())) { d * partial(T::one()) } else { partial(d) }
 }

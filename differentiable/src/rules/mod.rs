@@ -7,6 +7,7 @@ pub(crate) mod cells;
 mod clone;
 mod conversion;
 mod float;
+pub(crate) mod formulas;
 pub mod functions;
 mod guards;
 mod iterator;
@@ -17,6 +18,8 @@ mod option;
 mod pointer;
 mod recalled;
 mod sequence;
+pub(crate) mod slope;
+pub(crate) mod ties;
 
 pub use arithmetic::*;
 pub use conversion::bounds::{AsRefBound, IntoBound, OwnAsRef, Viewed};

@@ -1,7 +1,8 @@
 //! The float methods whose slope follows from their result. One float on the tape then serves both
 //! their own way back and that of a product which uses the result.
 
-use super::float::{Slope, constant};
+use super::float::{Chain, constant};
+use super::formulas::one_minus_square;
 use crate::Scalar;
 use crate::runtime::{Pullback, Real, When, Yes};
 use core::marker::PhantomData;
@@ -35,7 +36,8 @@ pub struct Sqrt;
 impl Recall for Sqrt {
     #[inline(always)]
     fn slope<T: Scalar>(y: T) -> T {
-        constant::<T>(0.5) / y.abs()
+        // The sum turns the root of -0.0 into 0.0.
+        constant::<T>(0.5) / (y + T::zero())
     }
 }
 
@@ -47,7 +49,7 @@ pub struct Tanh;
 impl Tanh {
     #[inline(always)]
     fn is_steep<T: Scalar>(y: T) -> bool {
-        y.abs() < constant(0.999)
+        y.abs() < constant(0.99)
     }
 }
 
@@ -66,11 +68,7 @@ impl Recall for Tanh {
     }
     #[inline(always)]
     fn slope<T: Scalar>(kept: T) -> T {
-        if Self::is_steep(kept) {
-            (T::one() - kept) * (T::one() + kept)
-        } else {
-            kept.recip().powi(2)
-        }
+        if Self::is_steep(kept) { one_minus_square(kept) } else { kept.recip().powi(2) }
     }
 }
 
@@ -102,7 +100,7 @@ impl<T: Scalar, F: Recall> Pullback for Recalled<T, F> {
     const PRODUCTS: Option<usize> = Some(1);
     #[inline(always)]
     fn run(self, seed: Real<T>) -> (Real<T>,) {
-        Slope(self.slope()).run(seed)
+        Chain::new(self.slope()).run(seed)
     }
 }
 

@@ -39,10 +39,19 @@ impl<T: Scalar, P: Perturbation<T>> Dual<T, P> {
 impl<T: Scalar, P: Perturbation<T>> Scalar for Dual<T, P> {}
 
 impl<T: Scalar, P: Perturbation<T>> Orders for Dual<T, P> {
+    type LowerOrder = T;
     const IS_DUAL: bool = true;
     #[inline(always)]
+    fn lower_order(this: Self) -> T {
+        this.value
+    }
+    #[inline(always)]
+    fn with_lower_order(this: Self, value: T) -> Self {
+        Self { value, ..this }
+    }
+    #[inline(always)]
     fn vanishes(this: Self) -> bool {
-        T::vanishes(this.value) & P::is_none(this.perturbation)
+        T::vanishes(this.value) && P::is_zero_throughout(this.perturbation)
     }
     #[inline(always)]
     fn unperturbed(this: Self) -> Self {

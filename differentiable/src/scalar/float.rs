@@ -2,34 +2,45 @@
 
 use super::StdFloat;
 use super::{Dual, Orders, Perturbation, Scalar};
+use crate::rules::slope::{Slope, is_in_range};
 use crate::rules::slopes;
+use crate::rules::ties::{Winner, clamp_slopes};
 use core::{cmp::Ordering, num::FpCategory};
 use num_traits::{Float, FloatConst, FromPrimitive, Num, NumCast, One, Signed, ToPrimitive, Zero};
 
 impl<T: Scalar, P: Perturbation<T>> Dual<T, P> {
     /// The perturbation times `slope`. As in the rules, a zero of either wins over a NaN.
     #[inline(always)]
-    fn scaled(self, slope: T) -> P {
-        if T::vanishes(slope) {
+    fn scaled(self, slope: impl Slope<T>) -> P {
+        if slope.is_flat() {
             return P::none();
         }
-        P::mapped(self.perturbation, |d| if T::vanishes(d) { T::zero() } else { d * slope })
+        // One division then serves every direction.
+        let whole: T = slope.unguarded(T::one());
+        if !T::IS_DUAL && is_in_range(whole) {
+            return P::mapped(self.perturbation, |d| d * whole);
+        }
+        P::mapped(self.perturbation, |d| slope.times(d))
     }
 
     /// The chain rule.
     #[inline(always)]
-    fn chain(self, (value, slope): (T, T)) -> Self {
+    fn chain(self, (value, slope): (T, impl Slope<T>)) -> Self {
         Self { value, perturbation: self.scaled(slope) }
     }
 
-    /// Whichever of the two has this value.
+    /// Whichever of the two has this value, or their mean if both have.
     #[inline(always)]
     fn or(self, other: Self, value: T) -> Self {
-        Self { value, ..if value == self.value { self } else { other } }
+        Self { value, ..Winner::of(self.value, other.value, value).mean(self, other) }
     }
 
     #[inline(always)]
-    fn chain_two(self, other: Self, (value, by_a, by_b): (T, T, impl FnOnce() -> T)) -> Self {
+    fn chain_two<B: Slope<T>>(
+        self,
+        other: Self,
+        (value, by_a, by_b): (T, impl Slope<T>, impl FnOnce() -> B),
+    ) -> Self {
         let mut result = self.chain((value, by_a));
         if !P::is_none(other.perturbation) {
             result.perturbation = P::plus(result.perturbation, other.scaled(by_b()));
@@ -84,6 +95,13 @@ impl<T: Scalar, P: Perturbation<T>> Float for Dual<T, P> {
         self.or(other, self.value.min(other.value))
     }
     #[inline]
+    fn clamp(self, low: Self, high: Self) -> Self {
+        let [by_self, by_low, by_high] = clamp_slopes(self.value, low.value, high.value);
+        let by_bounds: P = P::plus(low.scaled(by_low), high.scaled(by_high));
+        let value: T = self.value.clamp(low.value, high.value);
+        Self { value, perturbation: P::plus(self.scaled(by_self), by_bounds) }
+    }
+    #[inline]
     fn powi(self, n: i32) -> Self {
         self.chain(slopes::powi(self.value, n))
     }
@@ -98,7 +116,7 @@ impl<T: Scalar, P: Perturbation<T>> Float for Dual<T, P> {
     }
     #[inline]
     fn abs_sub(self, other: Self) -> Self {
-        if self <= other { Self::zero() } else { self - other }
+        (self - other).or(Self::zero(), self.value.abs_sub(other.value))
     }
     #[track_caller]
     fn integer_decode(self) -> (u64, i16, i8) {

@@ -49,7 +49,12 @@ pub trait Scalar:
 
 /// What sets a dual number apart from its value, which is all that `==` and `is_zero` look at.
 pub trait Orders: Copy {
+    /// The scalar without its outermost perturbation. That of a float is the float.
+    type LowerOrder: Scalar;
     const IS_DUAL: bool = false;
+    fn lower_order(this: Self) -> Self::LowerOrder;
+    /// The outermost perturbation of `this`, beside another value.
+    fn with_lower_order(this: Self, value: Self::LowerOrder) -> Self;
     /// Whether it is zero to every order. Only then may a product with it be skipped.
     fn vanishes(this: Self) -> bool;
     /// The value alone: a constant to every order.
@@ -63,6 +68,15 @@ macro_rules! floats {
         impl Scalar for $float {}
 
         impl Orders for $float {
+            type LowerOrder = Self;
+            #[inline(always)]
+            fn lower_order(this: Self) -> Self {
+                this
+            }
+            #[inline(always)]
+            fn with_lower_order(_: Self, value: Self) -> Self {
+                value
+            }
             #[inline(always)]
             fn vanishes(this: Self) -> bool {
                 this == 0.0

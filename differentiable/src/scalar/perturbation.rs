@@ -10,6 +10,11 @@ use core::{any::Any, cell::RefCell};
 pub trait Perturbation<T>: Copy + Send + Sync + 'static {
     fn none() -> Self;
     fn is_none(this: Self) -> bool;
+    /// Whether it is zero, also where [`Self::is_none`] only knows that it is not a constant's.
+    #[inline(always)]
+    fn is_zero_throughout(this: Self) -> bool {
+        Self::is_none(this)
+    }
     /// Applies a linear function.
     fn mapped(this: Self, linear: impl Fn(T) -> T) -> Self;
     fn plus(this: Self, other: Self) -> Self;
@@ -64,6 +69,10 @@ impl<T: Scalar, const N: usize> Perturbation<T> for Lanes<T, N> {
     #[inline(always)]
     fn is_none(this: Self) -> bool {
         this.varies.is_zero()
+    }
+    #[inline(always)]
+    fn is_zero_throughout(this: Self) -> bool {
+        Self::is_none(this) || this.slopes.iter().all(|&slope| T::vanishes(slope))
     }
     #[inline(always)]
     fn mapped(mut this: Self, linear: impl Fn(T) -> T) -> Self {

@@ -13,17 +13,55 @@ macro_rules! slopes {
 }
 
 #[test]
-fn a_tie_goes_to_the_receiver() {
+fn a_tie_gives_each_side_half() {
     slopes! {
-        |x| x.max(2.0), at 2.0 => 1.0;
-        |x| 2.0_f64.max(x), at 2.0 => 0.0;
-        |x| x.min(2.0), at 2.0 => 1.0;
-        |x| 2.0_f64.min(x), at 2.0 => 0.0;
-        |x| x.clamp(0.0, 1.0), at 0.0 => 1.0;
-        |x| x.clamp(0.0, 1.0), at 1.0 => 1.0;
-        |x| 1.0_f64.clamp(x, 2.0), at 1.0 => 0.0;
-        |x| 1.0_f64.clamp(0.0, x), at 1.0 => 0.0;
+        |x| x.max(2.0), at 2.0 => 0.5;
+        |x| 2.0_f64.max(x), at 2.0 => 0.5;
+        |x| x.min(2.0), at 2.0 => 0.5;
+        |x| x.min(-0.0), at 0.0 => 0.5;
+        |x| x.max(3.0 * x), at 0.0 => 2.0;
+        |x| [x, 2.0].into_iter().reduce(f64::max).unwrap(), at 2.0 => 0.5;
+        |x| x.clamp(0.0, 1.0), at 0.0 => 0.5;
+        |x| x.clamp(0.0, 1.0), at 1.0 => 0.5;
+        |x| 1.0_f64.clamp(x, 2.0), at 1.0 => 0.5;
+        |x| 1.0_f64.clamp(0.0, x), at 1.0 => 0.5;
+        |x| x.clamp(1.0, 1.0), at 1.0 => 0.0;
+        |x| 1.0_f64.clamp(x, x), at 1.0 => 1.0;
+        |x| 0.0_f64.clamp(x, x), at 1.0 => 1.0;
     }
+}
+
+#[test]
+fn kinks_that_cancel_leave_the_true_slope() {
+    slopes! {
+        |x| x.max(0.0) + x.min(0.0), at 0.0 => 1.0;
+        |x| x.max(0.0) + (-x.abs()).exp().ln_1p(), at 0.0 => 0.5;
+        |x| x.clamp(0.0, 9.0) + x.clamp(-9.0, 0.0), at 0.0 => 1.0;
+    }
+}
+
+#[test]
+fn a_running_extreme_shares_each_tie_in_turn() {
+    #[differentiable]
+    fn greatest(x: &[f64]) -> f64 {
+        x.iter().copied().fold(f64::MIN, f64::max)
+    }
+    let point = [3.0, 1.0, 3.0, 3.0, 2.0];
+    assert_eq!(gradient!(at: &point[..], in: greatest), [0.25, 0.0, 0.25, 0.5, 0.0]);
+    assert_eq!(
+        derivative!(at: &point[..], along: vec![4.0, 1.0, 8.0, 16.0, 1.0], in: greatest),
+        11.0
+    );
+}
+
+#[test]
+fn dual_numbers_share_a_tie_too() {
+    #[differentiable]
+    fn ramps<T: Scalar>(x: &[T]) -> T {
+        let (zero, one) = (T::zero(), T::one());
+        x[0] * (x[0].max(zero) + x[0].min(zero)) + x[1] * x[1].clamp(zero, one)
+    }
+    assert_eq!(hessian!(at: &[0.0, 0.0], in: ramps).as_slice(), [2.0, 0.0, 0.0, 1.0]);
 }
 
 #[test]
@@ -31,7 +69,6 @@ fn a_tie_among_items_goes_to_the_one_that_std_picks() {
     slopes! {
         |x| [x, 2.0].into_iter().min_by(f64::total_cmp).unwrap(), at 2.0 => 1.0;
         |x| [x, 2.0].into_iter().max_by(f64::total_cmp).unwrap(), at 2.0 => 0.0;
-        |x| [x, 2.0].into_iter().reduce(f64::max).unwrap(), at 2.0 => 1.0;
         |x| { let mut v = [2.0, x]; v.sort_by(f64::total_cmp); v[1] }, at 2.0 => 1.0;
     }
 }
@@ -89,6 +126,37 @@ fn a_value_that_does_not_reach_the_result_cannot_poison_it() {
     assert_eq!(gradient!(at: 0.0, in: |x: f64| x.cbrt().powi(3)), 0.0);
 }
 
+#[test]
+fn a_zero_factor_stops_an_infinite_slope() {
+    slopes! {
+        |x| x + (x * (-900.0 * x).exp()).sqrt(), at 1.0 => 1.0;
+        |x| x + (0.0 * x).sqrt(), at 1.0 => 1.0;
+        |x| x + (x / (900.0 * x).exp()).sqrt(), at 1.0 => 1.0;
+        |x| x + x.sqrt() * 0.0, at 0.0 => 1.0;
+        |x| x * x.sqrt(), at 0.0 => 0.0;
+        |x| x + [x, 0.0].into_iter().product::<f64>().sqrt(), at 1.0 => 1.0;
+        |x| x + (x % 1.0 * 0.0).sqrt(), at 0.5 => 1.0;
+    }
+
+    #[differentiable]
+    fn amplitude<T: Scalar>(x: &[T]) -> T {
+        x[0] * x[1] + (x[0] * (-x[1] * x[1]).exp() * x[1]).sqrt()
+    }
+    assert_eq!(hessian!(at: &[2.0, 30.0], in: amplitude).as_slice(), [0.0, 1.0, 1.0, 0.0]);
+}
+
+/// `1.0 / 0.1` rounds to 10, but 0.1 goes into 1.0 only 9 times.
+#[test]
+fn a_remainder_counts_the_multiples_that_it_took_away() {
+    slopes! {
+        |x| 1.0 % x, at 0.1 => -9.0;
+        |x| 1.0_f64.rem_euclid(x), at 0.1 => -9.0;
+        |x| 1.0_f64.rem_euclid(x), at -0.1 => 9.0;
+        |x| (-1.0_f64).rem_euclid(x), at 0.1 => 10.0;
+        |x| (-1e-30_f64).rem_euclid(x), at 1.0 => 1.0;
+    }
+}
+
 /// A textbook formula would overflow, underflow or cancel in most of these.
 #[test]
 fn extreme_magnitudes() {
@@ -143,6 +211,9 @@ fn a_reciprocal_whose_square_is_out_of_range() {
     slopes! {
         |x| 1.0 / (x * VAST) * VAST, at 2.0 => -0.25;
         |x| 1.0 / (x / VAST) / VAST, at 2.0 => -0.25;
+        |x| (x * VAST).recip() * VAST, at 2.0 => -0.25;
+        |x| (x * VAST).powi(-1) * VAST, at 2.0 => -0.25;
+        |x| (x / VAST).powf(-1.0) / VAST, at 2.0 => -0.25;
         |x| x + (1.0 / x).min(3.0), at 0.0 => 1.0;
     }
 }

@@ -1,6 +1,6 @@
 //! Both modes of a rule, from a formula on dual numbers and perhaps its adjoint.
 
-use super::Floats;
+use super::{Floats, Whole};
 use crate::Scalar;
 use crate::runtime::{Mode, Pullback, always_copy, scale};
 use crate::scalar::Dual;
@@ -21,6 +21,12 @@ pub fn along<F: Scalar, In: Floats<F>, Out: Floats<F>>(
     let duals =
         In::zip(at, tangents, &mut |value: F, perturbation: F| Dual { value, perturbation });
     Out::map(formula(duals), |dual: Dual<F, F>| dual.perturbation)
+}
+
+/// The value at which a formula runs, for a question that only its own crate can answer.
+#[inline(always)]
+pub fn value_of<V: Whole<Parts = [F; N]>, F: Scalar, const N: usize>(duals: [Dual<F, F>; N]) -> V {
+    V::from_parts(duals.map(|dual| dual.value))
 }
 
 /// The adjoint of a formula that has none written out: one pass for each float of the arguments.

@@ -1,9 +1,27 @@
 //! Linear algebra on arrays, for formulas. A matrix is an array of columns, as in glam.
 
 use crate::Scalar;
+use crate::rules::slope::{Slope, is_in_range};
+use crate::runtime::{Partials, op, scale};
 use core::array::from_fn;
 
 type Columns<T, const ROWS: usize, const COLUMNS: usize> = [[T; ROWS]; COLUMNS];
+
+/// A product in which a zero wins over an infinity. Dual numbers guard their perturbations themselves.
+#[inline(always)]
+pub fn times<T: Scalar>(a: T, b: T) -> T {
+    if T::IS_DUAL { a * b } else { scale(a, b) }
+}
+
+/// The adjoint of a float method on each component, given the method's value and slope.
+#[inline(always)]
+pub fn chained<T: Scalar, S: Slope<T>, const N: usize>(
+    a: [T; N],
+    d: [T; N],
+    method: impl Fn(T) -> (T, S),
+) -> ([T; N],) {
+    (each(a, d, |a, d| method(a).1.times(d)),)
+}
 
 #[inline(always)]
 pub fn each<T: Copy, const N: usize>(a: [T; N], b: [T; N], f: impl Fn(T, T) -> T) -> [T; N] {
@@ -22,7 +40,7 @@ pub fn minus<T: Scalar, const N: usize>(a: [T; N], b: [T; N]) -> [T; N] {
 
 #[inline(always)]
 pub fn scaled<T: Scalar, const N: usize>(a: [T; N], factor: T) -> [T; N] {
-    a.map(|a| a * factor)
+    a.map(|a| times(a, factor))
 }
 
 #[inline(always)]
@@ -37,41 +55,76 @@ pub fn sum<T: Scalar, const N: usize>(a: [T; N]) -> T {
 
 #[inline(always)]
 pub fn dot<T: Scalar, const N: usize>(a: [T; N], b: [T; N]) -> T {
-    sum(each(a, b, T::mul))
+    sum(each(a, b, times))
 }
 
 #[inline(always)]
 pub fn cross<T: Scalar>(a: [T; 3], b: [T; 3]) -> [T; 3] {
-    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+    [(1, 2), (2, 0), (0, 1)].map(|(i, j)| times(a[i], b[j]) - times(a[j], b[i]))
+}
+
+/// The angle between two vectors. Their cross product keeps its digits if they are nearly parallel.
+#[inline]
+pub fn angle_between<T: Scalar>(a: [T; 3], b: [T; 3]) -> T {
+    let (p, q): ([T; 3], [T; 3]) = (a.map(T::unperturbed), b.map(T::unperturbed));
+    let rounding = |i: usize, j: usize| p[i].mul_add(q[j], -(p[i] * q[j]));
+    let lost: [T; 3] = [(1, 2), (2, 0), (0, 1)].map(|(i, j)| rounding(i, j) - rounding(j, i));
+    length(plus(cross(a, b), lost)).atan2(dot(a, b))
 }
 
 #[inline(always)]
+fn square<T: Scalar, const N: usize>(a: [T; N]) -> T {
+    sum(a.map(|a| a * a))
+}
+
+/// The length and its gradient, which is zero at the origin. Both are constants.
+#[inline(always)]
+fn polar<T: Scalar, const N: usize>(a: [T; N]) -> (T, [T; N]) {
+    let a: [T; N] = a.map(T::unperturbed);
+    if is_in_range(square(a)) {
+        let length: T = square(a).sqrt();
+        let factor: T = length.recip();
+        return (length, a.map(|a| a * factor));
+    }
+    core::hint::cold_path();
+    if a.iter().all(T::is_zero) {
+        return (T::zero(), a);
+    }
+    let largest: T = a.into_iter().map(T::abs).fold(T::zero(), T::max);
+    let a: [T; N] = a.map(|a| a / largest);
+    let length: T = square(a).sqrt();
+    (length * largest, a.map(|a| a / length))
+}
+
+/// It is right to first order, which is all that glam's types have.
+#[inline(always)]
 pub fn length<T: Scalar, const N: usize>(a: [T; N]) -> T {
-    dot(a, a).sqrt()
+    let (length, direction) = polar(a);
+    T::with_lower_order(dot(a, direction), T::lower_order(length))
+}
+
+/// The gradient of `length`.
+#[inline(always)]
+pub fn direction<T: Scalar, const N: usize>(a: [T; N]) -> [T; N] {
+    polar(a).1
 }
 
 #[inline(always)]
 pub fn normalized<T: Scalar, const N: usize>(a: [T; N]) -> [T; N] {
-    scaled(a, length(a).recip())
+    let length: T = length(a);
+    a.map(|a| a / length)
 }
 
 #[inline(always)]
 pub fn normalized_or<T: Scalar, const N: usize>(a: [T; N], fallback: [T; N]) -> [T; N] {
-    let factor = length(a).recip();
-    if factor.is_finite() && factor > T::zero() { scaled(a, factor) } else { fallback }
-}
-
-/// The gradient of `length`, which is zero at the origin.
-#[inline(always)]
-pub fn direction<T: Scalar, const N: usize>(a: [T; N]) -> [T; N] {
-    if length(a).is_zero() { [T::zero(); N] } else { normalized(a) }
+    if square(a).is_finite() && square(a) > T::zero() { normalized(a) } else { fallback }
 }
 
 /// The adjoint of `normalized`: the part of `d` across `a`, over the length.
 #[inline(always)]
 pub fn across<T: Scalar, const N: usize>(a: [T; N], d: [T; N]) -> [T; N] {
-    let unit = normalized(a);
-    scaled(minus(d, scaled(unit, dot(unit, d))), length(a).recip())
+    let (length, unit) = polar(a);
+    scaled(minus(d, scaled(unit, dot(unit, d))), length.recip())
 }
 
 /// The adjoints of `a - b`.
@@ -82,22 +135,13 @@ pub fn opposed<T: Scalar, const N: usize>(d: [T; N]) -> ([T; N], [T; N]) {
 
 #[inline(always)]
 pub fn projected<T: Scalar, const N: usize>(a: [T; N], onto: [T; N]) -> [T; N] {
-    scaled(onto, dot(a, onto) / dot(onto, onto))
+    let unit: [T; N] = normalized(onto);
+    scaled(unit, dot(a, unit))
 }
 
 #[inline(always)]
 pub fn lerp<T: Scalar, const N: usize>(a: [T; N], b: [T; N], s: T) -> [T; N] {
     plus(scaled(a, T::one() - s), scaled(b, s))
-}
-
-/// `a` with the length `bound` if it is `beyond` that.
-#[inline(always)]
-pub fn limited<T: Scalar, const N: usize>(
-    a: [T; N],
-    bound: T,
-    beyond: fn(&T, &T) -> bool,
-) -> [T; N] {
-    if beyond(&dot(a, a), &(bound * bound)) { scaled(normalized(a), bound) } else { a }
 }
 
 #[inline(always)]
@@ -264,4 +308,11 @@ pub fn untransformed<T: Scalar, const N: usize, const R: usize, const C: usize>(
 #[inline(always)]
 pub fn dehomogenized<T: Scalar>([x, y, z, w]: [T; 4]) -> [T; 3] {
     [x / w, y / w, z / w]
+}
+
+/// The adjoint of [`dehomogenized`].
+#[inline(always)]
+pub fn undehomogenized<T: Scalar>(a: [T; 4], d: [T; 3]) -> [T; 4] {
+    let by_weight: T = sum(each(cut(a), d, |part, d| op::Div::right(d, part, a[3])));
+    padded(each(cut(a), d, |part, d| op::Div::left(d, part, a[3])), by_weight)
 }

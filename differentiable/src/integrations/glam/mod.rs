@@ -2,6 +2,7 @@
 
 mod algebra;
 pub mod free;
+mod limits;
 mod matrix;
 mod operators;
 mod quaternion;
@@ -34,7 +35,8 @@ macro_rules! tables {
         mod $group {
             $(mod $type {
                 use super::super::*;
-                use crate::integrations::{flat::*, glam::{algebra::*, rotation::*, types::$type::*}};
+                use crate::integrations::{flat::*, glam::{algebra::*, limits::*, rotation::*, types::$type::*}};
+                use crate::{rules::slope::Slope, runtime::slopes};
                 use num_traits::Float;
 
                 tables!(@type $rules);

@@ -22,8 +22,13 @@ tables! {
             mul_quat(rhs: This) -> This = |(p, q)| composed(p, q), |d| decomposed(p, q, d);
             mul_vec3(rhs: V3) -> V3 = |(q, v)| rotated(q, v), |d| unrotated(q, v, d);
             to_scaled_axis() -> V3 = |(q,)| to_scaled_axis(q);
-            lerp(end: This, share: F) -> This = |(p, q, s)| normalized(lerp(p, nearer(p, q), s));
-            slerp(end: This, share: F) -> This = |(p, q, s)| slerp(p, q, s);
+            lerp(end: This, share: F) -> This = |(p, q, s)| {
+                // Targets differ in the sign that they give a cosine of -0.0.
+                let (start, end): (This, This) = (value_of(p), value_of(q));
+                let side: F = if start.dot(end) == 0.0 { start.lerp(end, 1.0) } else { start }.dot(end);
+                normalized(lerp(p, if side < 0.0 { negated(q) } else { q }, s))
+            };
+            slerp(end: This, share: F) -> This = |(p, q, s)| slerp(p, q, s, value_of::<This, F, N>(p).dot(value_of(q)));
         }
         items {
             conversion!(for This => V4, |this| this.to_array(), |q| q);

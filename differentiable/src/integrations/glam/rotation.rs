@@ -5,6 +5,7 @@
 
 use super::algebra::*;
 use crate::Scalar;
+use crate::rules::constant;
 use glam::EulerRot;
 
 #[inline(always)]
@@ -48,7 +49,7 @@ pub fn quaternion<T: Scalar>(axis: [T; 3], angle: T) -> [T; 4] {
 #[inline(always)]
 pub fn from_scaled_axis<T: Scalar>(v: [T; 3]) -> [T; 4] {
     if length(v) < T::epsilon() {
-        padded(v.map(half), T::one())
+        padded(v.map(half), T::one() - dot(v, v) / constant(8.0))
     } else {
         quaternion(normalized(v), length(v))
     }
@@ -58,7 +59,14 @@ pub fn from_scaled_axis<T: Scalar>(v: [T; 3]) -> [T; 4] {
 #[inline(always)]
 pub fn to_scaled_axis<T: Scalar>([x, y, z, w]: [T; 4]) -> [T; 3] {
     let sine = length([x, y, z]);
-    let ratio = if sine < T::epsilon() { w.recip() } else { sine.atan2(w) / sine };
+    let ratio: T = if sine < T::epsilon() * w {
+        w.recip()
+    } else if w <= T::zero() && sine < constant(1e-8) {
+        // Around a whole turn, glam's result is zero.
+        T::zero()
+    } else {
+        sine.atan2(w) / sine
+    };
     scaled([x, y, z], ratio + ratio)
 }
 
@@ -106,21 +114,29 @@ pub fn rotation_matrix<T: Scalar>([x, y, z, w]: [T; 4]) -> [[T; 3]; 3] {
     })
 }
 
-/// `q` or `-q`, whichever is nearer to `p`.
-#[inline(always)]
-pub fn nearer<T: Scalar>(p: [T; 4], q: [T; 4]) -> [T; 4] {
-    if dot(p, q) < T::zero() { negated(q) } else { q }
+/// `sin(s θ) / sin(θ)`. For a small angle the derivative of that quotient cancels, so there it is
+/// the hypergeometric series in `1 - cos(θ)`, whose terms fall by a factor of 20 or more.
+#[inline]
+fn arc_weight<T: Scalar>(s: T, cosine: T) -> T {
+    let gap: T = T::one() - cosine;
+    if gap * (T::one() + s * s) > constant(0.1) {
+        let angle: T = cosine.acos();
+        return (angle * s).sin() / angle.sin();
+    }
+    (1..=13_u8).rev().map(f64::from).fold(s, |tail, k| {
+        s + tail * gap * (constant::<T>(k * k) - s * s) / constant(k * (2.0 * k + 1.0))
+    })
 }
 
-#[inline(always)]
-pub fn slerp<T: Scalar>(p: [T; 4], q: [T; 4], s: T) -> [T; 4] {
-    let q = nearer(p, q);
-    if dot(p, q) > T::one() - T::epsilon() {
+/// `cosine` is glam's own product of `p` and `q`, whose rounding decides the branches.
+#[inline]
+pub fn slerp<T: Scalar>(p: [T; 4], q: [T; 4], s: T, cosine: T::LowerOrder) -> [T; 4] {
+    let cosine: T = T::with_lower_order(dot(p, q), cosine);
+    let (q, cosine) = if cosine < T::zero() { (negated(q), -cosine) } else { (q, cosine) };
+    if cosine > T::one() - T::epsilon() {
         return normalized(lerp(p, q, s));
     }
-    let angle = dot(p, q).acos();
-    let sum = plus(scaled(p, (angle * (T::one() - s)).sin()), scaled(q, (angle * s).sin()));
-    scaled(sum, angle.sin().recip())
+    plus(scaled(p, arc_weight(T::one() - s, cosine)), scaled(q, arc_weight(s, cosine)))
 }
 
 #[inline]
@@ -154,11 +170,18 @@ pub fn view<T: Scalar, const R: usize>(eye: [T; 3], forward: [T; 3], up: [T; 3])
 /// The left-handed projection onto depths from zero to one.
 #[inline]
 pub fn perspective<T: Scalar>(field: T, aspect: T, near: T, far: T) -> [[T; 4]; 4] {
-    let (height, depth, zero) = (half(field).tan().recip(), far / (far - near), T::zero());
+    let (height, zero): (T, T) = (half(field).tan().recip(), T::zero());
+    // The derivative of `large / (large - small)` would cancel.
+    let stretch = |large: T, small: T| T::one() + small / (large - small);
+    let (depth, offset): (T, T) = if far.abs() >= near.abs() {
+        (stretch(far, near), -stretch(far, near) * near)
+    } else {
+        (far / (far - near), stretch(near, far) * far)
+    };
     [
         [height / aspect, zero, zero, zero],
         [zero, height, zero, zero],
         [zero, zero, depth, T::one()],
-        [zero, zero, -depth * near, zero],
+        [zero, zero, offset, zero],
     ]
 }

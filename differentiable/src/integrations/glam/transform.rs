@@ -66,7 +66,10 @@ tables! {
             };
         }
         methods {
-            project_point3(rhs: V3) -> V3 = |(m, v)| dehomogenized(apply(m, padded(v, one())));
+            project_point3(rhs: V3) -> V3 = |(m, v)| dehomogenized(apply(m, padded(v, one()))), |d| {
+                let (by_m, by_v) = unapply(m, padded(v, 1.0), undehomogenized(apply(m, padded(v, 1.0)), d));
+                (by_m, cut(by_v))
+            };
         }
     }
 

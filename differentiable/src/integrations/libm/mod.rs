@@ -2,19 +2,22 @@
 
 mod digamma;
 
+use crate::Scalar;
+use crate::rules::formulas::modulus_slope;
+use crate::rules::slope::{Divisor, Factored};
+use crate::rules::ties::Winner;
+use crate::rules::{constant, form, scale};
 use crate::runtime::{
     Any, Float, Mode, OfOne, OfThree, OfTwo, Operand, Pullback, Real, of_one, of_two, slopes,
 };
-use core::f64::consts::{FRAC_2_SQRT_PI, LN_10};
+use core::f64::consts::{FRAC_2_PI, FRAC_2_SQRT_PI, LN_10};
 use digamma::digamma;
-#[allow(unused_imports, reason = "it is needed only where no crate links std")]
-use num_traits::Float as _;
 
-/// Each line names a function and its twin for `f32`. Slopes are computed in `f64`.
+/// Each line names a function and its twin for `f32`.
 macro_rules! functions {
     (
-        of_one($x:ident, $y:ident) { $($unary:ident $unary_f:ident => $slope:expr;)* }
-        of_two($a:ident, $b:ident) { $($binary:ident $binary_f:ident => $slopes:expr;)* }
+        of_one($x:ident, $y:ident) { $($unary:ident $unary_f:ident $(: $form:ident)? => $slope:expr;)* }
+        of_two($a:ident, $b:ident) { $($binary:ident $binary_f:ident $(: $forms:ident)? => $slopes:expr;)* }
         scalings { $($scaling:ident $scaling_f:ident;)* }
     ) => {
         pub mod functions {
@@ -22,39 +25,39 @@ macro_rules! functions {
             pub use libm::{$($unary, $unary_f,)* $($binary, $binary_f,)* $($scaling, $scaling_f,)*};
         }
 
-        #[allow(unused_variables, clippy::unnecessary_cast, clippy::useless_conversion)]
+        #[allow(unused_variables)]
         pub mod rules {
             use super::*;
 
-            functions!(@precision f64, fma sincos, ($x, $y) [$($unary $slope;)*] ($a, $b) [$($binary $slopes;)*] $($scaling)*);
-            functions!(@precision f32, fmaf sincosf, ($x, $y) [$($unary_f $slope;)*] ($a, $b) [$($binary_f $slopes;)*] $($scaling_f)*);
+            functions!(@precision f64, fma sincos, ($x, $y) [$($unary [$($form)?] $slope;)*] ($a, $b) [$($binary [$($forms)?] $slopes;)*] $($scaling)*);
+            functions!(@precision f32, fmaf sincosf, ($x, $y) [$($unary_f [$($form)?] $slope;)*] ($a, $b) [$($binary_f [$($forms)?] $slopes;)*] $($scaling_f)*);
         }
     };
     (
         @precision $float:ty, $fma:ident $sincos:ident,
-        ($x:ident, $y:ident) [$($unary:ident $slope:expr;)*]
-        ($a:ident, $b:ident) [$($binary:ident $slopes:expr;)*]
+        ($x:ident, $y:ident) [$($unary:ident [$($form:ident)?] $slope:expr;)*]
+        ($a:ident, $b:ident) [$($binary:ident [$($forms:ident)?] $slopes:expr;)*]
         $($scaling:ident)*
     ) => {
         $(#[differentiable_macros::rules]
-        fn $unary<M: Mode>(tape: &M, (dx,): (Real<$float>,), x: $float) -> OfOne<$float> {
-            let value = libm::$unary(x);
-            let ($x, $y) = (f64::from(x), f64::from(value));
-            let slope: f64 = $slope;
-            of_one(tape, dx, value, slope as $float)
+        fn $unary<M: Mode>(tape: &M, (dx,): (Real<$float>,), x: $float) -> OfOne<$float, form!($float $(, $form)?)> {
+            let ($x, $y) = (x, libm::$unary(x));
+            of_one(tape, dx, $y, $slope)
         })*
 
         $(#[differentiable_macros::rules]
-        fn $binary<M: Mode, S: Operand<$float>>(tape: &M, shadows: (Real<$float>, Any<S>), a: $float, b: $float) -> OfTwo<$float, S> {
-            let value = libm::$binary(a, b);
-            let ($a, $b, $y) = (f64::from(a), f64::from(b), f64::from(value));
+        fn $binary<M: Mode, S: Operand<$float>>(tape: &M, shadows: (Real<$float>, Any<S>), a: $float, b: $float)
+        -> OfTwo<$float, S, form!($float $(, $forms)?)> {
+            let ($a, $b, $y) = (a, b, libm::$binary(a, b));
             let (_, by_a, by_b) = $slopes;
-            of_two(tape, shadows, value, by_a as $float, || by_b() as $float)
+            of_two(tape, shadows, $y, by_a, by_b)
         })*
 
         $(#[differentiable_macros::rules]
-        fn $scaling<M: Mode, S: Operand<$float>>(tape: &M, shadows: (Real<$float>, Any<S>), x: $float, n: i32) -> OfTwo<$float, S> {
-            of_two(tape, shadows, libm::$scaling(x, n), libm::$scaling(1.0, n), || 0.0)
+        fn $scaling<M: Mode, S: Operand<$float>>(tape: &M, shadows: (Real<$float>, Any<S>), x: $float, n: i32)
+        -> OfTwo<$float, S, Factored<$float>, $float> {
+            let slope = Factored::product(libm::$scaling(1.0, n / 2), libm::$scaling(1.0, n - n / 2));
+            of_two(tape, shadows, libm::$scaling(x, n), slope, || 0.0)
         })*
 
         #[differentiable_macros::rules]
@@ -75,13 +78,40 @@ macro_rules! functions {
 type Pair<T> = (Real<T>, Real<T>);
 
 /// The slopes of `y = a - n b`, for a whole number `n`.
-fn remainder_slopes(a: f64, b: f64, y: f64) -> (f64, f64, impl FnOnce() -> f64) {
-    (y, 1.0, move || -((a - y) / b).round())
+fn remainder_slopes<T: Scalar>(a: T, b: T, y: T) -> (T, Factored<T>, impl FnOnce() -> Factored<T>) {
+    (y, Factored::whole(T::one()), move || modulus_slope(a, b, y))
 }
 
-/// The slopes of a `y` that is `a` or else the other operand.
-fn choice_slopes(a: f64, y: f64) -> (f64, f64, impl FnOnce() -> f64) {
-    (y, f64::from(y == a), move || f64::from(y != a))
+/// The slopes of a `y` that is `a` or `b`.
+fn choice_slopes<T: Scalar>(a: T, b: T, y: T) -> (T, T, impl FnOnce() -> T) {
+    let [by_a, by_b] = Winner::of(a, b, y).shares(T::one());
+    (y, by_a, move || by_b)
+}
+
+/// The slopes of `y = max(a - b, 0)`.
+fn excess_slopes<T: Scalar>(a: T, b: T, y: T) -> (T, T, impl FnOnce() -> T) {
+    let [slope, _] = Winner::of(a - b, T::zero(), y).shares(T::one());
+    (y, slope, move || -slope)
+}
+
+fn in_double<T: Scalar>(x: T, function: impl FnOnce(f64) -> f64) -> T {
+    constant(function(crate::scalar::Orders::from_scalar(x)))
+}
+
+/// The slope of `erf`. The exponential would magnify the rounding of `x²`, so that is taken out.
+fn gaussian(x: f64) -> f64 {
+    let square: f64 = x * x;
+    let rounding: f64 = if square.is_finite() { libm::fma(x, x, -square) } else { 0.0 };
+    FRAC_2_SQRT_PI * libm::exp(-square) * (1.0 - rounding.min(1.0))
+}
+
+/// A `slope` that tends to `residue / x` at 0, where it overflows before the function does.
+fn with_pole<T: Scalar>(x: T, residue: f64, slope: impl FnOnce(f64) -> f64) -> Factored<T> {
+    if x.abs() < T::min_positive_value() {
+        Factored::quotient(constant(residue), x)
+    } else {
+        Factored::whole(in_double(x, slope))
+    }
 }
 
 functions! {
@@ -91,7 +121,7 @@ functions! {
         tan tanf => 1.0 + y * y;
         asin asinf => slopes::asin(x).1;
         acos acosf => slopes::acos(x).1;
-        atan atanf => slopes::atan(x).1;
+        atan atanf: Factored => slopes::atan(x).1;
         sinh sinhf => slopes::sinh(x).1;
         cosh coshf => slopes::cosh(x).1;
         tanh tanhf => slopes::tanh(x).1;
@@ -100,12 +130,12 @@ functions! {
         atanh atanhf => slopes::atanh(x).1;
         exp expf => y;
         exp2 exp2f => slopes::exp2(x).1;
-        exp10 exp10f => y * LN_10;
+        exp10 exp10f: Factored => Factored::product(y, constant(LN_10));
         expm1 expm1f => slopes::exp_m1(x).1;
-        log logf => slopes::ln(x).1;
-        log1p log1pf => slopes::ln_1p(x).1;
-        log2 log2f => slopes::log2(x).1;
-        log10 log10f => slopes::log10(x).1;
+        log logf: Divisor => slopes::ln(x).1;
+        log1p log1pf: Divisor => slopes::ln_1p(x).1;
+        log2 log2f: Factored => slopes::log2(x).1;
+        log10 log10f: Factored => slopes::log10(x).1;
         sqrt sqrtf => slopes::sqrt(x).1;
         cbrt cbrtf => slopes::cbrt(x).1;
         fabs fabsf => slopes::abs(x).1;
@@ -114,26 +144,26 @@ functions! {
         round roundf => 0.0;
         rint rintf => 0.0;
         trunc truncf => 0.0;
-        erf erff => FRAC_2_SQRT_PI * (-x * x).exp();
-        erfc erfcf => -FRAC_2_SQRT_PI * (-x * x).exp();
-        lgamma lgammaf => digamma(x);
-        tgamma tgammaf => y * digamma(x);
-        j0 j0f => -libm::j1(x);
-        j1 j1f => 0.5 * (libm::j0(x) - libm::jn(2, x));
-        y0 y0f => -libm::y1(x);
-        y1 y1f => libm::y0(x) - y / x;
+        erf erff => in_double(x, gaussian);
+        erfc erfcf => -in_double(x, gaussian);
+        lgamma lgammaf: Factored => with_pole(x, -1.0, digamma);
+        tgamma tgammaf: Factored => Factored::product(y, in_double(x, digamma));
+        j0 j0f => -in_double(x, libm::j1);
+        j1 j1f => in_double(x, |x| 0.5 * (libm::j0(x) - libm::jn(2, x)));
+        y0 y0f: Factored => with_pole(x, FRAC_2_PI, |x| -libm::y1(x));
+        y1 y1f: Factored => Factored::quotient(in_double(x, |x| scale(x, libm::y0(x)) - libm::y1(x)), x);
     }
 
     of_two(a, b) {
-        atan2 atan2f => slopes::atan2(a, b);
+        atan2 atan2f: Factored => slopes::atan2(a, b);
         hypot hypotf => slopes::hypot(a, b);
-        pow powf => slopes::powf(a, b);
-        fmax fmaxf => choice_slopes(a, y);
-        fmin fminf => choice_slopes(a, y);
+        pow powf: Factored => slopes::powf(a, b);
+        fmax fmaxf => choice_slopes(a, b, y);
+        fmin fminf => choice_slopes(a, b, y);
         copysign copysignf => slopes::copysign(a, b);
-        fdim fdimf => (y, f64::from(a > b), || -f64::from(a > b));
-        fmod fmodf => remainder_slopes(a, b, y);
-        remainder remainderf => remainder_slopes(a, b, y);
+        fdim fdimf => excess_slopes(a, b, y);
+        fmod fmodf: Factored => remainder_slopes(a, b, y);
+        remainder remainderf: Factored => remainder_slopes(a, b, y);
     }
 
     scalings {

@@ -1,36 +1,144 @@
 //! The functions that have a complex derivative. The crate's own formulas treat the axes apart, so
-//! differentiating them would lose the slope across an axis.
+//! differentiating them would lose the slope across an axis. They give only the value, and never
+//! see a perturbation.
 
-use super::{Parts, back, complex, parts, times};
+use super::slope::{Slope, has_normal_size, inverse};
+use super::{Parts, complex, parts};
 use crate::Scalar;
 use crate::integrations::flat::linear;
-use crate::runtime::{Mode, Nil, Pullback, Real};
-use core::f64::consts::{LN_2, LN_10};
+use crate::rules::constant;
+use crate::runtime::{Mode, Nil, Pullback, Real, scale, slopes};
+use core::f64::consts::{LN_2, LOG2_E, LOG10_E};
 use differentiable_macros::rules;
 use num_complex::Complex;
-use num_traits::{FloatConst, NumCast, Signed, Zero};
+use num_traits::{FloatConst, One, Signed, Zero};
 
-#[inline(always)]
-fn real<F: Scalar>(number: f64) -> F {
-    NumCast::from(number).expect("every float converts to every other")
+/// A function `y` of `z`, and perhaps of `w`.
+trait Analytic {
+    /// Its derivatives along both.
+    fn slopes<F: Scalar>(z: Complex<F>, w: Complex<F>, y: Complex<F>) -> [Slope<F>; 2];
+
+    /// Gives the function's `value` the perturbations that follow from those of `z` and `w`.
+    #[inline]
+    fn perturbed<F: Scalar>(z: Complex<F>, w: Complex<F>, value: Complex<F>) -> Complex<F> {
+        if !F::IS_DUAL {
+            return value;
+        }
+        let lower = |z: Complex<F>| complex(parts(z).map(F::lower_order));
+        let change = |z: Complex<F>| parts(z).map(|part| F::with_lower_order(part, Zero::zero()));
+        let y: Complex<F::LowerOrder> = Self::perturbed(lower(z), lower(w), lower(value));
+        let [by_z, by_w] = Self::slopes(lower(z), lower(w), y)
+            .map(|slope| slope.map(|part| F::with_lower_order(F::zero(), part)));
+        let dy: Complex<F> = complex(by_z.times(change(z))) + complex(by_w.times(change(w)));
+        Complex::new(F::with_lower_order(dy.re, y.re), F::with_lower_order(dy.im, y.im))
+    }
 }
 
-/// `factor * rest()`, and 0 if `factor` is, even where the rest is infinite.
 #[inline(always)]
-fn unless_zero<F: Scalar>(factor: Complex<F>, rest: impl FnOnce() -> Complex<F>) -> Complex<F> {
-    if F::vanishes(factor.re) && F::vanishes(factor.im) { Complex::zero() } else { factor * rest() }
+fn unperturbed<F: Scalar>(z: Complex<F>) -> Complex<F> {
+    complex(parts(z).map(F::unperturbed))
 }
 
-/// `z^(w - 1)` on the branch of `y = z^w`.
 #[inline(always)]
-fn lower_power<F: Scalar>(z: Complex<F>, w: Complex<F>, y: Complex<F>) -> Complex<F> {
-    if z.is_zero() { z.powc(w - F::one()) } else { y.fdiv(z) }
+fn real<F: Scalar>(number: f64) -> Complex<F> {
+    constant::<F>(number).into()
+}
+
+/// `i z`
+#[inline(always)]
+fn turned<F: Scalar>(z: Complex<F>) -> Complex<F> {
+    Complex::new(-z.im, z.re)
+}
+
+#[inline(always)]
+fn root<F: Scalar>(z: Complex<F>) -> Complex<F> {
+    function::sqrt::perturbed(z, Complex::zero(), unperturbed(z).sqrt())
+}
+
+/// Factors of `1 - z²`. Near ±1 the difference cancels, and near 0 the derivative of `(1 - z)(1 + z)`.
+#[inline(always)]
+fn one_minus_square<F: Scalar>(z: Complex<F>) -> [Complex<F>; 2] {
+    let one: Complex<F> = Complex::one();
+    if z.norm_sqr() < constant(0.25) { [one - z * z, one] } else { [one - z, one + z] }
+}
+
+/// `1 / (1 - z²)`
+#[inline(always)]
+fn over_one_minus_square<F: Scalar>(z: Complex<F>) -> Slope<F> {
+    let [p, q] = one_minus_square(z);
+    Slope::product(inverse(p), inverse(q))
+}
+
+/// `1 / sqrt(1 - z²)`. The root that the crate has `taken` lacks digits, but tells the side of the cut.
+#[inline(always)]
+fn over_root<F: Scalar>(z: Complex<F>, taken: Complex<F>) -> Complex<F> {
+    let [p, q] = one_minus_square(z);
+    let slope: Complex<F> = inverse(root(p) * root(q));
+    if (slope * taken).re < F::zero() { -slope } else { slope }
+}
+
+/// `p / q`. On dual numbers, the perturbation of `1 / q` could leave the range on its own.
+#[inline(always)]
+fn over<F: Scalar>(p: Complex<F>, q: Complex<F>) -> Slope<F> {
+    if F::IS_DUAL && has_normal_size(unperturbed(p) * inverse(unperturbed(q))) {
+        Slope::whole(quotient(p, q))
+    } else {
+        Slope::product(p, inverse(q))
+    }
+}
+
+/// `w y / z`, the slope of `y = z^w`.
+#[inline(always)]
+fn from_power<F: Scalar>(z: Complex<F>, w: Complex<F>, y: Complex<F>) -> Slope<F> {
+    if has_normal_size(w * y) || w.is_zero() {
+        over(w * y, z)
+    } else {
+        Slope::product(y, w * inverse(z))
+    }
+}
+
+/// The slope of `y = z^w` along `z`.
+#[inline(always)]
+fn by_base<F: Scalar>(z: Complex<F>, w: Complex<F>, y: Complex<F>) -> Slope<F> {
+    let lower: Complex<F> = w - F::one();
+    // Near `w = 1`, the derivative of `y / z` would cancel.
+    if has_normal_size(y) && !z.is_zero() && lower.norm_sqr() > constant(0.25) {
+        return from_power(z, w, y);
+    }
+    let (base, exponent): (Complex<F>, Complex<F>) = (unperturbed(z), unperturbed(lower));
+    let power = if exponent.im.is_zero() { base.powf(exponent.re) } else { base.powc(exponent) };
+    Slope::product(w, function::powc::perturbed(z, lower, power))
 }
 
 /// The slope of `y = z^w` along `w`.
 #[inline(always)]
-fn by_exponent<F: Scalar>(z: Complex<F>, y: Complex<F>) -> Complex<F> {
-    if z.is_zero() { z } else { y * z.ln() }
+fn by_exponent<F: Scalar>(z: Complex<F>, y: Complex<F>) -> Slope<F> {
+    if z.is_zero() { Slope::flat() } else { Slope::product(y, z.ln()) }
+}
+
+/// The slope of `y = z^n` for a whole `n`, which the crate computes by products alone.
+#[inline(always)]
+fn by_whole_power<F: Scalar>(z: Complex<F>, n: i64, y: Complex<F>) -> Slope<F> {
+    let exponent: Complex<F> = real(n as f64);
+    match u32::try_from(n - 1) {
+        Ok(lower) => Slope::product(exponent, z.powu(lower)),
+        Err(_) if n == 0 => Slope::flat(),
+        Err(_) => from_power(z, exponent, y),
+    }
+}
+
+/// `a / b`, for a formula.
+#[inline(always)]
+pub(super) fn quotient<F: Scalar>(a: Complex<F>, b: Complex<F>) -> Complex<F> {
+    let [p, q] = [a, b].map(|z| complex(parts(z).map(F::lower_order)));
+    let value: [F; 2] = parts(p * inverse(q)).map(|part| F::with_lower_order(F::zero(), part));
+    function::fdiv::perturbed(a, b, complex(value))
+}
+
+/// The adjoints of `a / b`.
+#[inline(always)]
+pub(super) fn unquotient<F: Scalar>(a: Complex<F>, b: Complex<F>, d: [F; 2]) -> ([F; 2], [F; 2]) {
+    function::fdiv::slopes(a, b, a * inverse(b)).map(|slope| slope.back(d)).into()
 }
 
 /// The second operand of a function, as a complex number.
@@ -58,88 +166,127 @@ impl<F: Scalar> Embedded<F> for [F; 2] {
     }
 }
 
-impl<F: Scalar> Embedded<F> for () {
+impl<F: Scalar> Embedded<F> for Complex<F> {
     fn embed(self) -> [F; 2] {
-        [F::zero(); 2]
+        parts(self)
     }
-    fn project(_: [F; 2]) {}
+    fn project(parts: [F; 2]) -> Self {
+        complex(parts)
+    }
 }
 
 macro_rules! analytic {
     (
         of_one($z:ident, $y:ident, $one:ident) { $($unary:ident $(where $bound:path)? => $slope:expr;)* }
         of_two($w:ident) { $($binary:ident($type:ty, $shadow:ty) => $by_z:expr, $by_w:expr;)* }
+        whole_powers { $($power:ident($integer:ty);)* }
     ) => {
+        #[allow(non_camel_case_types, unused_variables)]
+        mod function {
+            use super::*;
+
+            $(pub struct $unary;
+            impl Analytic for $unary {
+                #[inline(always)]
+                fn slopes<F: Scalar>($z: Complex<F>, _: Complex<F>, $y: Complex<F>) -> [Slope<F>; 2] {
+                    let $one: Complex<F> = Complex::one();
+                    [$slope, Slope::flat()]
+                }
+            })*
+
+            $(pub struct $binary;
+            impl Analytic for $binary {
+                #[inline(always)]
+                fn slopes<F: Scalar>($z: Complex<F>, $w: Complex<F>, $y: Complex<F>) -> [Slope<F>; 2] {
+                    [$by_z, $by_w]
+                }
+            })*
+        }
+
         #[rules]
-        #[allow(unused_variables)]
         impl<F: Scalar> AnalyticRules<F> for Complex<F> {
             $(fn $unary<M: Mode>(&self, tape: &M, shadows: (Parts<F>,))
             -> (Complex<F>, Parts<F>, impl Pullback<Seed = Parts<F>, Back = (Parts<F>,)> + use<>)
             where $(F: $bound)?
             {
-                let ($z, $y, $one) = (*self, (*self).$unary(), Complex::new(F::one(), F::zero()));
-                let slope: Complex<F> = $slope;
-                linear::<F, _, Parts<F>, _, _>(tape, shadows, $y, |(dz,)| times(dz, slope), move |d| (back(d, slope),))
+                let y = function::$unary::perturbed(*self, Complex::zero(), unperturbed(*self).$unary());
+                let [slope, _] = function::$unary::slopes(*self, Complex::zero(), y);
+                linear::<F, _, Parts<F>, _, _>(tape, shadows, y, |(dz,)| slope.times(dz), move |d| (slope.back(d),))
             })*
 
-            $(fn $binary<M: Mode>(&self, tape: &M, shadows: (Parts<F>, $shadow), $w: $type)
+            $(fn $binary<M: Mode>(&self, tape: &M, shadows: (Parts<F>, $shadow), operand: $type)
             -> (Complex<F>, Parts<F>, impl Pullback<Seed = Parts<F>, Back = (Parts<F>, $shadow)> + use<>) {
-                let ($z, $y) = (*self, (*self).$binary($w));
-                let (by_z, by_w): (Complex<F>, Complex<F>) = ($by_z, $by_w);
+                let w: Complex<F> = complex(Embedded::<F>::embed(operand));
+                let value = unperturbed(*self).$binary(Embedded::<F>::project(parts(unperturbed(w))));
+                let y = function::$binary::perturbed(*self, w, value);
+                let [by_z, by_w] = function::$binary::slopes(*self, w, y);
                 linear::<F, _, Parts<F>, _, _>(
                     tape,
                     shadows,
-                    $y,
-                    |(dz, dw)| parts(complex(times(dz, by_z)) + complex(times(Embedded::<F>::embed(dw), by_w))),
-                    move |d| (back(d, by_z), Embedded::<F>::project(back(d, by_w))),
+                    y,
+                    |(dz, dw)| parts(complex(by_z.times(dz)) + complex(by_w.times(Embedded::<F>::embed(dw)))),
+                    move |d| (by_z.back(d), Embedded::<F>::project(by_w.back(d))),
                 )
+            })*
+
+            $(fn $power<M: Mode>(&self, tape: &M, shadows: (Parts<F>, Nil), n: $integer)
+            -> (Complex<F>, Parts<F>, impl Pullback<Seed = Parts<F>, Back = (Parts<F>, Nil)> + use<>) {
+                let y: Complex<F> = (*self).$power(n);
+                let slope: Slope<F> = by_whole_power(*self, n.into(), y);
+                linear::<F, _, Parts<F>, _, _>(tape, shadows, y, |(dz, ())| slope.times(dz), move |d| (slope.back(d), ()))
             })*
 
             fn l1_norm<M: Mode>(&self, tape: &M, shadows: (Parts<F>,))
             -> (F, Real<F>, impl Pullback<Seed = Real<F>, Back = (Parts<F>,)> + use<>)
             where F: Signed
             {
-                let signs = parts(*self).map(|part| crate::runtime::slopes::abs(part).1);
-                let tangent = |([re, im],): ([F; 2],)| re * signs[0] + im * signs[1];
-                linear::<F, _, Real<F>, _, _>(tape, shadows, self.l1_norm(), tangent, move |d| (signs.map(|sign| sign * d),))
+                let signs = parts(*self).map(|part| slopes::abs(part).1);
+                let tangent = |([re, im],): ([F; 2],)| scale(re, signs[0]) + scale(im, signs[1]);
+                linear::<F, _, Real<F>, _, _>(tape, shadows, self.l1_norm(), tangent, move |d| (signs.map(|sign| scale(d, sign)),))
             }
         }
     };
 }
 
-// The slopes of the inverse functions come from `y`, which is on the right side of a branch cut.
 analytic! {
     of_one(z, y, one) {
-        inv => -y * y;
-        finv => -y * y;
-        exp => y;
-        exp2 where FloatConst => y * real::<F>(LN_2);
-        ln => z.finv();
-        log2 where FloatConst => z.finv() / real::<F>(LN_2);
-        log10 where FloatConst => z.finv() / real::<F>(LN_10);
-        sqrt => (y + y).finv();
-        cbrt => (y * y * real::<F>(3.0)).finv();
-        sin => z.cos();
-        cos => -z.sin();
-        tan => z.cos().finv().powu(2);
-        sinh => z.cosh();
-        cosh => z.sinh();
-        tanh => z.cosh().finv().powu(2);
-        asin => y.cos().finv();
-        acos => -y.sin().finv();
-        atan => (one + z * z).finv();
-        asinh => y.cosh().finv();
-        acosh => y.sinh().finv();
-        atanh => ((one - z) * (one + z)).finv();
+        inv => Slope::product(-y, y);
+        finv => Slope::product(-y, y);
+        exp => Slope::whole(y);
+        exp2 where FloatConst => Slope::whole(y * constant::<F>(LN_2));
+        ln => Slope::whole(inverse(z));
+        log2 where FloatConst => Slope::product(inverse(z), real(LOG2_E));
+        log10 where FloatConst => Slope::product(inverse(z), real(LOG10_E));
+        sqrt => Slope::whole(inverse(y + y));
+        cbrt => Slope::whole(inverse(y * y * constant::<F>(3.0)));
+        sin => Slope::whole(z.cos());
+        cos => Slope::whole(-z.sin());
+        tan => Slope::product(inverse(z.cos()), inverse(z.cos()));
+        sinh => Slope::whole(z.cosh());
+        cosh => Slope::whole(z.sinh());
+        tanh => Slope::product(inverse(z.cosh()), inverse(z.cosh()));
+        asin => Slope::whole(over_root(z, unperturbed(one - z * z).sqrt()));
+        acos => Slope::whole(-over_root(z, unperturbed(one - z * z).sqrt()));
+        atan => over_one_minus_square(turned(z));
+        asinh => Slope::whole(over_root(turned(z), unperturbed(one + z * z).sqrt()));
+        acosh => {
+            // The division is the crate's too, and changes the sign of some zeros.
+            let [above, below] = [z + one, z - one].map(|it| unperturbed(it / (one + one)).sqrt());
+            Slope::whole(turned(over_root(z, turned(above * below))))
+        };
+        atanh => over_one_minus_square(z);
     }
 
     of_two(w) {
-        powi(i32, Nil) => unless_zero(real::<F>(w.into()).into(), || w.checked_sub(1).map_or_else(|| y / z, |n| z.powi(n))), Complex::zero();
-        powu(u32, Nil) => unless_zero(real::<F>(w.into()).into(), || z.powu(w - 1)), Complex::zero();
-        powf(F, Real<F>) => unless_zero(w.into(), || z.powf(w - F::one())), by_exponent(z, y);
-        powc(Complex<F>, Parts<F>) => unless_zero(w, || lower_power(z, w, y)), by_exponent(z, y);
-        expf(F, Real<F>) => unless_zero(y, || w.ln().into()), y * z / w;
-        log(F, Real<F>) => z.finv() / w.ln(), -y / w.ln() / w;
-        fdiv(Complex<F>, Parts<F>) => w.finv(), -y.fdiv(w);
+        powf(F, Real<F>) => by_base(z, w, y), by_exponent(z, y);
+        powc(Complex<F>, Parts<F>) => by_base(z, w, y), by_exponent(z, y);
+        expf(F, Real<F>) => Slope::product(y, w.re.ln().into()), over(y * z, w);
+        log(F, Real<F>) => over(w.re.ln().recip().into(), z), over(-y / w.re.ln(), w);
+        fdiv(Complex<F>, Parts<F>) => Slope::whole(inverse(w)), over(-y, w);
+    }
+
+    whole_powers {
+        powi(i32);
+        powu(u32);
     }
 }

@@ -2,11 +2,13 @@
 //! `f` is `∂f/∂re + i ∂f/∂im`.
 
 mod analytic;
+mod slope;
 
 use super::flat::*;
 use crate::Scalar;
-use crate::runtime::{No, Real, Yes, scale};
+use crate::runtime::{No, Partials, Real, Yes, op, scale};
 use crate::scalar::{Keeper, MapAs};
+use analytic::{quotient, unquotient};
 use num_complex::Complex;
 
 pub mod prelude {
@@ -41,7 +43,7 @@ fn parts<T>(Complex { re, im }: Complex<T>) -> [T; 2] {
     [re, im]
 }
 
-/// `d * slope`, where a part of `d` that is zero cannot meet an infinity.
+/// `d * slope`, where a part that is zero cannot meet an infinity.
 #[inline(always)]
 fn times<T: Scalar>([re, im]: [T; 2], slope: Complex<T>) -> [T; 2] {
     [scale(re, slope.re) - scale(im, slope.im), scale(re, slope.im) + scale(im, slope.re)]
@@ -61,11 +63,12 @@ kernels! {
     [] Sub(Real<F>, Parts<F>) -> Parts<F>, No = |(x, [re, im])| [x - re, -im], |d| (d[0], [-d[0], -d[1]]);
     [] Mul(Parts<F>, Parts<F>) -> Parts<F>, Yes = |(a, b)| parts(complex(a) * complex(b)),
         |d| (back(d, complex(b)), back(d, complex(a)));
-    [] Div(Parts<F>, Parts<F>) -> Parts<F>, Yes = |(a, b)| parts(complex(a) / complex(b)), |d| {
-        let by_a = back(d, complex(b).inv());
-        (by_a, back(by_a, -complex(a) / complex(b)))
+    [] Div(Parts<F>, Parts<F>) -> Parts<F>, Yes = |(a, b)| parts(quotient(complex(a), complex(b))),
+        |d| unquotient(complex(a), complex(b), d);
+    [] Div(Real<F>, Parts<F>) -> Parts<F>, Yes = |(x, b)| parts(quotient(x.into(), complex(b))), |d| {
+        let ([by_x, _], by_b) = unquotient(x.into(), complex(b), d);
+        (by_x, by_b)
     };
-    [] Div(Real<F>, Parts<F>) -> Parts<F>, Yes = |(x, b)| parts(complex(b).inv().scale(x));
 }
 
 functions!(<F> for Complex<F> {
@@ -80,8 +83,11 @@ functions!(<F> for Complex<F> {
 methods!(ComplexRules<F> for Complex<F> {
     conj() -> Complex<F> = |([re, im],)| [re, -im], |d| ([d[0], -d[1]],);
     scale(factor: F) -> Complex<F> = |(z, t)| parts(complex(z).scale(t));
-    unscale(divisor: F) -> Complex<F> = |(z, t)| parts(complex(z).unscale(t));
-    norm_sqr() -> F = |(z,)| complex(z).norm_sqr(), |d| (parts(complex(z).scale(d + d)),);
+    unscale(divisor: F) -> Complex<F> = |(z, t)| parts(complex(z).unscale(t)), |d| {
+        let by_z = [0, 1].map(|i| op::Div::left(d[i], z[i], t));
+        (by_z, op::Div::right(d[0], z[0], t) + op::Div::right(d[1], z[1], t))
+    };
+    norm_sqr() -> F = |(z,)| complex(z).norm_sqr(), |d| (z.map(|part| scale(d, part + part)),);
     norm() -> F = |(z,)| complex(z).norm();
     arg() -> F = |(z,)| complex(z).arg();
     to_polar() -> (F, F) = |(z,)| complex(z).to_polar();

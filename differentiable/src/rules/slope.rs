@@ -1,0 +1,133 @@
+//! The forms of a slope. That of `1 / x` or `ln(x)` may be out of the range of floats where its
+//! product with a tangent or an adjoint is not, so it is not always multiplied out.
+
+use super::guards::zero_if;
+use crate::Scalar;
+use core::hint::{cold_path, select_unpredictable};
+
+/// A partial derivative. The simplest is a float.
+pub trait Slope<T: Scalar>: Copy {
+    /// Whether it is zero to every order.
+    fn is_flat(self) -> bool;
+    /// `d` times the slope, which may be NaN if either is zero.
+    fn unguarded(self, d: T) -> T;
+
+    /// `d` times the slope. A zero of either wins over an infinity or a NaN.
+    #[inline(always)]
+    fn times(self, d: T) -> T {
+        zero_if(T::vanishes(d) | self.is_flat(), || self.unguarded(d))
+    }
+}
+
+impl<T: Scalar> Slope<T> for T {
+    #[inline(always)]
+    fn is_flat(self) -> bool {
+        T::vanishes(self)
+    }
+    #[inline(always)]
+    fn unguarded(self, d: T) -> T {
+        d * self
+    }
+}
+
+/// The slope `1 / x`.
+#[derive(Clone, Copy)]
+pub struct Divisor<T>(pub T);
+
+impl<T: Scalar> Slope<T> for Divisor<T> {
+    #[inline(always)]
+    fn is_flat(self) -> bool {
+        self.0.is_infinite()
+    }
+    #[inline(always)]
+    fn unguarded(self, d: T) -> T {
+        d / self.0
+    }
+}
+
+/// The slope `-y²`.
+#[derive(Clone, Copy)]
+pub struct NegatedSquare<T>(pub T);
+
+impl<T: Scalar> Slope<T> for NegatedSquare<T> {
+    #[inline(always)]
+    fn is_flat(self) -> bool {
+        T::vanishes(self.0)
+    }
+    #[inline(always)]
+    fn unguarded(self, d: T) -> T {
+        d * self.0 * -self.0
+    }
+}
+
+/// A slope with twice the range of a float.
+///
+/// Of floats it is the product of two factors. Either the second is 1, or both are on the same side
+/// of 1, so `d` times the first is in range if the result is. Of dual numbers it is a quotient,
+/// because the perturbation of a reciprocal could leave the range on its own.
+#[derive(Clone, Copy)]
+pub struct Factored<T>(T, T);
+
+impl<T: Scalar> Factored<T> {
+    #[inline(always)]
+    pub fn whole(slope: T) -> Self {
+        Self(slope, T::one())
+    }
+
+    /// `p * q`, and 0 if either is.
+    #[inline(always)]
+    pub fn product(p: T, q: T) -> Self {
+        if T::IS_DUAL {
+            return Self::whole(p.times(q));
+        }
+        let fits: bool = is_in_range(p * q);
+        Self(select_unpredictable(fits, p * q, p), select_unpredictable(fits, T::one(), q))
+    }
+
+    /// `p / q`, and 0 if `p` is 0 or `q` is infinite.
+    #[inline(always)]
+    pub fn quotient(p: T, q: T) -> Self {
+        if T::IS_DUAL {
+            return Self(p, q);
+        }
+        if is_in_range(p / q) {
+            return Self::whole(p / q);
+        }
+        cold_path();
+        // The reciprocal of a subnormal number may overflow.
+        let unit: T = if q.abs() < T::min_positive_value() { T::epsilon() } else { T::one() };
+        Self(p / unit, unit / q)
+    }
+}
+
+impl<T: Scalar> Slope<T> for Factored<T> {
+    #[inline(always)]
+    fn is_flat(self) -> bool {
+        self.0.is_flat() | if T::IS_DUAL { Divisor(self.1).is_flat() } else { self.1.is_flat() }
+    }
+    #[inline(always)]
+    fn unguarded(self, d: T) -> T {
+        if T::IS_DUAL { product_over::<T, true>(d, self.0, self.1) } else { d * self.0 * self.1 }
+    }
+}
+
+/// `is_normal`, by comparisons that vectorise.
+#[inline(always)]
+pub(crate) fn is_in_range<T: Scalar>(x: T) -> bool {
+    (x.abs() >= T::min_positive_value()) & (x.abs() <= T::max_value())
+}
+
+/// `d * p / q`. If `d * p` is out of range and the result is not, then `d / q` is in range.
+#[inline(always)]
+pub(super) fn product_over<T: Scalar, const BRANCHES: bool>(d: T, p: T, q: T) -> T {
+    let product: T = d * p;
+    let fits: bool = is_in_range(product);
+    if BRANCHES || T::IS_DUAL {
+        if fits | T::vanishes(d) {
+            return product / q;
+        }
+        cold_path();
+        return d / q * p;
+    }
+    select_unpredictable(fits, product, d) / q * select_unpredictable(fits, T::one(), p)
+}
