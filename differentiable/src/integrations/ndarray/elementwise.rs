@@ -6,6 +6,7 @@ use super::reductions::totalled;
 use super::views::constant;
 use crate::Scalar;
 use crate::rules::cells::Outcome;
+use crate::rules::slope::Slope;
 use crate::runtime::{Mode, Nil, slopes};
 use differentiable_macros::rules;
 use ndarray::{Array, Dimension};
@@ -21,8 +22,12 @@ macro_rules! elementwise {
             $(fn $name<M: Mode>(&self, tape: &M, shadows: (Shared<T>, $(constant!($argument),)*), $($argument: $type),*)
             -> Outcome<Array<T, D>, Floats<T>, (Shared<T>, $(constant!($argument),)*)> {
                 let array = self.array();
-                let (dx, slopes) = (shadows.0.readable(tape, array), || kept(tape, &array.mapv(|$x| $slope)));
-                totalled(tape, array.$name($($argument),*), |dy| linear::add_weighted(tape, dx, dy, slopes))
+                let dx = shadows.0.readable(tape, array);
+                totalled(tape, array.$name($($argument),*), |dy| {
+                    if !dx.is_constant() {
+                        linear::add_with(tape, dx, dy, [kept(tape, array); 2], move |d, $x, _| ($slope).times(d));
+                    }
+                })
             })*
         }
     };
