@@ -2,8 +2,9 @@
 
 use super::shadow::{Carrier, Dense, Run};
 use crate::Scalar;
-use crate::integrations::dense::{BLOCK, add_pairwise, guarded};
+use crate::integrations::dense::{BLOCK, add_pairwise};
 use crate::rules::cells::Outcome;
+use crate::rules::scale;
 use crate::runtime::{Erased, Maybe, Mode, Not, Pullback, Real, Shadow, When, erased};
 
 /// One product with a Jacobian: `to += J from` in forward mode, `to += Jᵀ from` on the way back.
@@ -36,7 +37,7 @@ impl<T: Scalar> Product<'_, T> {
     /// `J[output, input] = partial`
     #[inline(always)]
     pub fn entry(&mut self, output: usize, input: usize, partial: T) {
-        self.apply(output, input, |d| guarded(d, partial));
+        self.apply(output, input, |d| scale(d, partial));
     }
 
     /// `J[output, input] = 1`

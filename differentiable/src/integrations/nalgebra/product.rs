@@ -4,7 +4,8 @@ use super::jacobian::{Jacobian, jacobian};
 use super::kept::Kept;
 use super::shadow::Run;
 use crate::Scalar;
-use crate::integrations::dense::{BLOCK, add_pairwise, guarded, needs_guards, total};
+use crate::integrations::dense::{BLOCK, add_pairwise, needs_guards, total};
+use crate::rules::scale;
 use core::{any::TypeId, ops::Range};
 use nalgebra::{ClosedAddAssign, ClosedMulAssign, DMatrixView, DMatrixViewMut, Dim, Dyn};
 
@@ -90,7 +91,7 @@ impl<'a, T: Ring> Factor<'a, T> {
                 *sum += if down == 1 {
                     dot(row, &right.floats[j * across..][..inner])
                 } else {
-                    total(inner, |k| guarded(row[k], weight(k, j)))
+                    total(inner, |k| scale(row[k], weight(k, j)))
                 };
             }
         }
@@ -102,7 +103,7 @@ impl<'a, T: Ring> Factor<'a, T> {
 pub fn add_scaled<T: Ring>(sum: &mut [T], column: &[T], weight: T) {
     let pairs = sum.iter_mut().zip(column);
     if weight.is_zero() || needs_guards([&weight]) {
-        pairs.for_each(|(sum, a)| *sum += guarded(*a, weight));
+        pairs.for_each(|(sum, a)| *sum += scale(*a, weight));
     } else {
         pairs.for_each(|(sum, a)| *sum += *a * weight);
     }
@@ -121,7 +122,7 @@ pub fn dot<T: Ring>(a: &[T], b: &[T]) -> T {
         ..=SMALL => total(a.len(), |k| a[k] * b[k]),
         len => total(len.div_ceil(RUN), bare),
     };
-    if T::IS_DUAL || sum.is_nan() { total(a.len(), |k| guarded(a[k], b[k])) } else { sum }
+    if T::IS_DUAL || sum.is_nan() { total(a.len(), |k| scale(a[k], b[k])) } else { sum }
 }
 
 /// The Jacobian of `X B` in `X`, which has `rows` rows: `dY = dX B`, `dX = dY Bᵀ`.

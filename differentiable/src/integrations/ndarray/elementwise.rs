@@ -6,7 +6,7 @@ use super::reductions::totalled;
 use super::views::constant;
 use crate::Scalar;
 use crate::rules::cells::Outcome;
-use crate::rules::slope::Slope;
+use crate::rules::{slope::Slope, ties::clamp_slopes};
 use crate::runtime::{Mode, Nil, slopes};
 use differentiable_macros::rules;
 use ndarray::{Array, Dimension};
@@ -39,11 +39,5 @@ elementwise! {
     pow2() => x + x;
     powi(n: i32) => slopes::powi(x, n).1;
     powf(n: T) => slopes::powf(x, n).1;
-    clamp(low: T, high: T) => clamping(x, low, high);
-}
-
-/// The mean of the slopes on either side of `x`.
-fn clamping<T: Scalar>(x: T, low: T, high: T) -> T {
-    let half = |is_flat: bool| if is_flat { T::zero() } else { (T::one() + T::one()).recip() };
-    half(x <= low || x > high) + half(x < low || x >= high)
+    clamp(low: T, high: T) => clamp_slopes(x, low, high)[0];
 }

@@ -5,7 +5,7 @@
 use super::grid::Grid;
 use super::traversal::{add_terms, each};
 use crate::Scalar;
-use crate::integrations::dense::guarded;
+use crate::rules::scale;
 use crate::runtime::{Cell, Mode, Real, Shadow, Tape, defer};
 use ndarray::{ArrayRef, Dimension};
 
@@ -59,7 +59,7 @@ pub(super) fn add_weighted<T: Scalar>(
     let weights = weights();
     both_ways(tape, from, to, move |from, to| {
         add_terms([to, from, weights], |[_, from, weight]| {
-            Real(guarded(from.get().0, weight.get().0))
+            Real(scale(from.get().0, weight.get().0))
         });
     });
 }

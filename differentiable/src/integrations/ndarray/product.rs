@@ -5,8 +5,9 @@ use super::linear::{self, Floats, lasting};
 use super::mirror::{AnyArray, Leads, Shared};
 use super::reductions::{Total, totalled};
 use crate::Scalar;
-use crate::integrations::dense::{guarded, needs_guards, total};
+use crate::integrations::dense::{needs_guards, total};
 use crate::rules::cells::Outcome;
+use crate::rules::scale;
 use crate::runtime::{Mode, Real, defer};
 use differentiable_macros::rules;
 use ndarray::linalg::{Dot, general_mat_mul};
@@ -98,7 +99,7 @@ fn add_product<T: Scalar>(a: Floats<T>, b: Floats<T>, sum: Floats<T>) {
     if [a, b].iter().any(|it| it.fold(false, |found, float| found | needs_guards([float]))) {
         let [rows, columns] = axes(sum);
         for (i, j) in ndarray::indices((rows.len, columns.len)) {
-            let term = total(a.ncols(), |k| guarded(a[[i, k]], b[[k, j]]));
+            let term = total(a.ncols(), |k| scale(a[[i, k]], b[[k, j]]));
             sum.origin
                 .offset(i as isize * rows.stride + j as isize * columns.stride)
                 .add(Real(term));

@@ -5,8 +5,9 @@ use super::linear::{self, Floats, kept, number};
 use super::mirror::{AnyArray, Leads, Shared};
 use super::views::constant;
 use crate::Scalar;
-use crate::integrations::dense::{Length, Mean, guarded};
+use crate::integrations::dense::{Length, Mean};
 use crate::rules::cells::{Outcome, into_cells};
+use crate::rules::scale;
 use crate::runtime::{Maybe, Mode, Nil, Real, Shadow, Tape};
 use alloc::vec::Vec;
 use differentiable_macros::rules;
@@ -87,8 +88,8 @@ fn cofactors<T: Scalar, D: Dimension>(array: &ArrayRef<T, D>, product: T) -> Arr
     let mut cofactors = Array::ones(array.raw_dim());
     let mut pairs: Vec<(&mut T, &T)> = cofactors.iter_mut().zip(array).collect();
     let step = |product: T, (cofactor, factor): &mut (&mut T, &T)| {
-        **cofactor = guarded(**cofactor, product);
-        guarded(product, **factor)
+        **cofactor = scale(**cofactor, product);
+        scale(product, **factor)
     };
     pairs.iter_mut().fold(T::one(), step);
     pairs.iter_mut().rfold(T::one(), step);

@@ -8,7 +8,8 @@ use super::super::shadow::{Dense, Run, Stored};
 use super::super::solver::Factorable;
 use super::{Lent, Single};
 use crate::Scalar;
-use crate::integrations::dense::{Length, guarded, total};
+use crate::integrations::dense::{Length, total};
+use crate::rules::scale;
 use crate::runtime::{Mode, Partials, Real, op, slopes};
 use differentiable_macros::rules;
 use nalgebra::allocator::{Allocator, SameShapeAllocator};
@@ -29,9 +30,9 @@ fn normalization<T: Scalar, V: Run<T>, R: Dim, C: Dim>(
             (j.from, Length::given(norm, x.len(), move |k| x[k]));
         let inverse = scaled.recip();
         let unit = |k: usize| x[k] * factor * inverse;
-        let along = total(x.len(), |k| guarded(from[k], unit(k)));
+        let along = total(x.len(), |k| scale(from[k], unit(k)));
         for k in 0..x.len() {
-            j.apply(k, k, |d| (d - guarded(along, unit(k))) * inverse * factor);
+            j.apply(k, k, |d| (d - scale(along, unit(k))) * inverse * factor);
         }
     })
 }
