@@ -8,6 +8,7 @@ pub(crate) mod cells;
 mod clone;
 mod conversion;
 mod float;
+pub(crate) mod formulas;
 pub mod functions;
 mod guards;
 mod iterator;
@@ -18,12 +19,14 @@ mod option;
 mod pointer;
 mod recalled;
 mod sequence;
+pub(crate) mod slope;
+pub(crate) mod ties;
 
 pub use arithmetic::*;
 pub use conversion::bounds::{AsRefBound, IntoBound, OwnAsRef, Viewed};
 pub use conversion::from::{FromRule, Varying};
 pub use float::*;
-pub(crate) use guards::scale;
+pub(crate) use guards::{scale, zero_if};
 #[cfg(feature = "nalgebra")]
 pub(crate) use iterator::draws::{Draws, Yields};
 pub use iterator::{FeedsItems, iter_functions};
