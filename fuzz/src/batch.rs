@@ -1,17 +1,30 @@
 //! Compiles many programs into one executable, and gives a verdict on each.
 
-use crate::compiler::Compiler;
-use crate::program::Program;
+use crate::compiler::{Compiler, DIED};
+use crate::program::{MAY_BE_REFUSED, MAY_PANIC, PRECISIONS, Program};
 use std::io::{Error, Result};
 use std::process::Command;
 use std::{fmt, fs};
 
 const POINTS: usize = 6;
-const LIBRARY: &str = include_str!("../harness/src/library.rs");
+const LIBRARIES: [(&str, &str); 2] = [
+    ("library", include_str!("../harness/src/library.rs")),
+    ("hostile", include_str!("../harness/src/hostile.rs")),
+];
+/// Larger batches share more compiled code, and lose more work to a program that is refused.
+const LARGEST_BATCH: usize = 50;
 
-/// Without landing pads and forced inlining, a batch compiles in half the time.
-const QUICK: &[&str] = &["-Cpanic=abort", "-Cno-prepopulate-passes", "-Ccodegen-units=1"];
-const OPTIMISED: &[&str] = &["-Cpanic=abort", "-Copt-level=3", "-Ccodegen-units=1"];
+/// Without forced inlining, and without landing pads where nothing panics, a batch compiles in half
+/// the time.
+const QUICK: &[&str] = &["-Cno-prepopulate-passes", "-Ccodegen-units=1"];
+const OPTIMISED: &[&str] = &["-Copt-level=3", "-Ccodegen-units=1"];
+
+/// A panic with one of these in its message is the library's refusal at run time.
+const REFUSALS: &[&str] = &["cannot differentiate", "has no derivative"];
+/// An error with one of these is never a refusal.
+const BREAKDOWNS: &[&str] = &[DIED, "panicked", "internal compiler error"];
+/// The exit code that valgrind is told to give.
+const MEMORY_ERROR: i32 = 97;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
@@ -19,12 +32,16 @@ pub enum Outcome {
     Right,
     /// No point gave a reference that was worth comparing with.
     Skipped,
+    /// It says that it may be refused, and was: by a compile error, or by the library's own panic.
+    RightlyRefused,
     /// It does not compile even without the attribute, or its twin does not: the generator's fault.
     Invalid,
     /// It compiles only without the attribute.
     Refused,
     /// A derivative panicked, died or hung where the function itself did not.
     Crashed,
+    /// Valgrind found one.
+    MemoryError,
     Wrong,
 }
 
@@ -36,7 +53,7 @@ pub struct Verdict {
 
 impl Verdict {
     pub fn is_failure(&self) -> bool {
-        self.outcome > Outcome::Skipped
+        self.outcome > Outcome::RightlyRefused
     }
 }
 
@@ -46,27 +63,53 @@ impl fmt::Display for Verdict {
     }
 }
 
-pub struct Judge {
-    compiler: Compiler,
-    flags: &'static [&'static str],
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    pub optimised: bool,
+    pub valgrind: bool,
 }
 
+pub struct Judge {
+    compiler: Compiler,
+    options: Options,
+}
+
+/// A program, and the number in the names of its files.
+type Entry<'p> = (usize, &'p Program);
+
 impl Judge {
-    pub fn new(optimised: bool) -> Result<Judge> {
+    pub fn new(options: Options) -> Result<Judge> {
         let compiler = Compiler::new("programs")?;
-        let library = Program::parse(LIBRARY).map_err(Error::other)?.twin();
-        let library = format!("{library} use fuzz_harness::dual::*;");
-        fs::write(compiler.path("twin_library.rs"), library)?;
+        let mut twins: String = String::new();
+        for (precision, float) in PRECISIONS.into_iter().zip(["f64", "f32"]) {
+            for (name, source) in LIBRARIES {
+                let library =
+                    Program::parse(&source.replace("f64", float)).map_err(Error::other)?;
+                let import: String = format!("use fuzz_harness::{precision}::dual::*;");
+                twins += &format!("pub mod {precision}_{name} {{\n{}{import} }}", library.twin());
+            }
+        }
+        fs::write(compiler.path("twins.rs"), twins)?;
         if let Some(error) = compiler.errors(&main_source(&[]), QUICK)?.into_iter().next() {
             return Err(Error::other(format!("even an empty batch does not compile: {error}")));
         }
-        Ok(Judge { compiler, flags: if optimised { OPTIMISED } else { QUICK } })
+        Ok(Judge { compiler, options })
     }
 
     pub fn verdicts(&self, programs: &[Program]) -> Result<Vec<Verdict>> {
         self.write(programs)?;
+        // Unwinding and refusals make a whole batch slower, and one precision shares more code.
+        let kind = |(_, program): &Entry| {
+            [MAY_PANIC, MAY_BE_REFUSED].iter().position(|it| program.says(it))
+        };
+        let mut entries: Vec<Entry> = programs.iter().enumerate().collect();
+        entries.sort_by_cached_key(|entry| (kind(entry), entry.1.precision()));
         let mut verdicts = Vec::new();
-        self.settle((0..programs.len()).collect(), &mut verdicts)?;
+        for alike in entries.chunk_by(|a, b| kind(a) == kind(b)) {
+            for batch in alike.chunks(alike.len().div_ceil(alike.len().div_ceil(LARGEST_BATCH))) {
+                self.settle(batch.to_vec(), &mut verdicts)?;
+            }
+        }
         verdicts.sort_by_key(|(number, _)| *number);
         Ok(verdicts.into_iter().map(|(_, verdict)| verdict).collect())
     }
@@ -79,14 +122,20 @@ impl Judge {
 
     fn vet(&self, numbers: impl IntoIterator<Item = usize>) -> Result<Vec<String>> {
         let modules = numbers.into_iter().map(|n| format!("mod plain_{n}; mod twin_{n};"));
-        let source = format!("mod twin_library; {}", modules.collect::<String>());
+        let source = format!("mod twins; {}", modules.collect::<String>());
         self.compiler.errors(&source, &["--crate-type=lib", "--emit=metadata"])
     }
 
     fn write(&self, programs: &[Program]) -> Result<()> {
         for (number, program) in programs.iter().enumerate() {
-            let annotated = "use {differentiable::prelude::*, fuzz_harness::library::*};";
-            let twin = "use {crate::twin_library::*, fuzz_harness::dual::*};";
+            let precision: &str = program.precision();
+            let annotated: &str = &format!(
+                "use differentiable::prelude::*; use fuzz_harness::{precision}::{{hostile::*, library::*}};"
+            );
+            let twin: &str = &format!(
+                "use crate::twins::{{{precision}_hostile::*, {precision}_library::*}}; \
+                 use fuzz_harness::{precision}::dual::*;"
+            );
             for (form, source, imports) in [
                 ("program", program, annotated),
                 ("plain", &program.plain(), annotated),
@@ -100,24 +149,28 @@ impl Judge {
     }
 
     /// Errors that name a program's file are put down to it. Any other error is found by bisection.
-    fn settle(&self, mut batch: Vec<usize>, verdicts: &mut Vec<(usize, Verdict)>) -> Result<()> {
+    fn settle(&self, mut batch: Vec<Entry>, verdicts: &mut Vec<(usize, Verdict)>) -> Result<()> {
         if batch.is_empty() {
             return Ok(());
         }
-        let errors = self.compiler.errors(&main_source(&batch), self.flags)?;
+        let mut flags: Vec<&str> = if self.options.optimised { OPTIMISED } else { QUICK }.to_vec();
+        if !batch.iter().any(|(_, program)| program.says(MAY_PANIC)) {
+            flags.push("-Cpanic=abort");
+        }
+        let errors = self.compiler.errors(&main_source(&batch), &flags)?;
         if errors.is_empty() {
-            for (position, &number) in batch.iter().enumerate() {
-                verdicts.push((number, self.run(position)?));
+            for (position, &(number, program)) in batch.iter().enumerate() {
+                verdicts.push((number, self.run(position, program)?));
             }
             return Ok(());
         }
         let mut innocent = Vec::new();
-        for &number in &batch {
+        for &entry @ (number, _) in &batch {
             let files = [format!("program_{number}.rs"), format!("twin_{number}.rs")];
             let named = errors.iter().find(|error| files.iter().any(|file| error.contains(file)));
             match named.or(errors.first().filter(|_| batch.len() == 1)) {
-                Some(error) => verdicts.push((number, self.blame(number, error)?)),
-                None => innocent.push(number),
+                Some(error) => verdicts.push((number, self.blame(entry, error)?)),
+                None => innocent.push(entry),
             }
         }
         if innocent.len() == batch.len() {
@@ -127,34 +180,57 @@ impl Judge {
         self.settle(innocent, verdicts)
     }
 
-    fn blame(&self, number: usize, error: &str) -> Result<Verdict> {
-        Ok(match self.vet([number])?.into_iter().next() {
-            Some(detail) => Verdict { outcome: Outcome::Invalid, detail },
-            None => Verdict { outcome: Outcome::Refused, detail: error.to_owned() },
-        })
+    fn blame(&self, (number, program): Entry, error: &str) -> Result<Verdict> {
+        if let Some(detail) = self.vet([number])?.into_iter().next() {
+            return Ok(Verdict { outcome: Outcome::Invalid, detail });
+        }
+        let is_allowed: bool =
+            program.says(MAY_BE_REFUSED) && !BREAKDOWNS.iter().any(|words| error.contains(words));
+        let outcome: Outcome = if is_allowed { Outcome::RightlyRefused } else { Outcome::Refused };
+        Ok(Verdict { outcome, detail: error.to_owned() })
+    }
+
+    /// The command that checks the program at this position of the batch, at one point.
+    fn command(&self, position: usize, point: usize) -> Command {
+        let (mut command, mut seconds) = (Command::new(self.compiler.path("main")), 20);
+        if self.options.valgrind {
+            (command, seconds) = (Command::new("valgrind"), 200);
+            command.args(["--quiet", "--exit-on-first-error=yes", "--read-inline-info=no"]);
+            command.arg(format!("--error-exitcode={MEMORY_ERROR}")).arg(self.compiler.path("main"));
+        }
+        command
+            .args([position, point, seconds].map(|it| it.to_string()))
+            .env("RUST_BACKTRACE", "0");
+        command
     }
 
     /// Each point has a process of its own, so that a crash harms no other.
-    fn run(&self, position: usize) -> Result<Verdict> {
+    fn run(&self, position: usize, program: &Program) -> Result<Verdict> {
         let mut verdict = Verdict { outcome: Outcome::Skipped, detail: String::new() };
         for point in 0..POINTS {
-            let output = Command::new(self.compiler.path("main"))
-                .args([position.to_string(), point.to_string()])
-                .env("RUST_BACKTRACE", "0")
-                .output()?;
+            let output = self.command(position, point).output()?;
             let printed = String::from_utf8_lossy(&output.stdout);
+            let message = String::from_utf8_lossy(&output.stderr);
+            if output.status.code() == Some(MEMORY_ERROR) {
+                let detail: String = format!("valgrind reports\nat point {point}\n{message}");
+                return Ok(Verdict { outcome: Outcome::MemoryError, detail });
+            }
+            let refusal = message.lines().find(|line| REFUSALS.iter().any(|it| line.contains(it)));
             let last = printed.lines().last().unwrap_or_default();
-            match last.split_once(": ").unwrap_or((last, "")) {
-                ("right", _) => {
+            match (last.split_once(": ").unwrap_or((last, "")), refusal) {
+                (("right", _), _) => {
                     verdict = Verdict { outcome: Outcome::Right, detail: String::new() }
                 }
-                ("skipped", _) if verdict.outcome == Outcome::Right => {}
-                ("skipped", reason) => verdict.detail = reason.to_owned(),
-                ("wrong", detail) => {
+                (("skipped", _), _) if verdict.outcome == Outcome::Right => {}
+                (("skipped", reason), _) => verdict.detail = reason.to_owned(),
+                (("wrong", detail), _) => {
                     return Ok(Verdict { outcome: Outcome::Wrong, detail: detail.to_owned() });
                 }
+                (_, Some(refusal)) if program.says(MAY_BE_REFUSED) => {
+                    let detail: String = refusal.to_owned();
+                    return Ok(Verdict { outcome: Outcome::RightlyRefused, detail });
+                }
                 _ => {
-                    let message = String::from_utf8_lossy(&output.stderr);
                     let detail = format!("{}\nat point {point}{message}", output.status);
                     return Ok(Verdict { outcome: Outcome::Crashed, detail });
                 }
@@ -164,15 +240,21 @@ impl Judge {
     }
 }
 
-fn main_source(batch: &[usize]) -> String {
-    let each = |line: fn(&usize) -> String| batch.iter().map(line).collect::<String>();
-    let modules = each(|n| format!("mod program_{n};\nmod twin_{n};\n"));
-    let subjects = each(|n| format!("subject!(program_{n}::program, twin_{n}::program),\n"));
+fn main_source(batch: &[Entry]) -> String {
+    let each = |line: fn(&Entry) -> String| batch.iter().map(line).collect::<String>();
+    let modules = each(|(n, _)| format!("mod program_{n};\nmod twin_{n};\n"));
+    let checks = each(|(n, program)| {
+        format!(
+            "|point| {{ use fuzz_harness::{}::check::*; \
+             check(&subject!(program_{n}::program, twin_{n}::program), point) }},\n",
+            program.precision()
+        )
+    });
     format!(
         "use {{differentiable::prelude::*, fuzz_harness::subject}};
-        mod twin_library;
+        mod twins;
         {modules}
-        static SUBJECTS: &[fuzz_harness::check::Subject] = &[{subjects}];
-        fn main() {{ fuzz_harness::check::main(SUBJECTS) }}"
+        fn main() {{ fuzz_harness::report::main(CHECKS) }}
+        static CHECKS: &[fn(usize)] = &[{checks}];"
     )
 }

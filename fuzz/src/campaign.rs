@@ -7,13 +7,15 @@ use std::fmt;
 use std::io::Result;
 use std::ops::Range;
 
-/// Larger batches share more compiled code, and lose more work to a program that is refused.
-const BATCH: usize = 40;
+/// The judge gets this many programs at once, so that it can fill a batch with each kind.
+const ROUND: usize = 200;
 
 #[derive(Default)]
 pub struct Tally {
     pub outcomes: BTreeMap<Outcome, usize>,
     pub failed_seeds: Vec<u64>,
+    /// The seeds that were rightly refused, by the first line of the message.
+    pub refusals: BTreeMap<String, Vec<u64>>,
     statements: usize,
     lines: usize,
 }
@@ -30,24 +32,28 @@ impl fmt::Display for Tally {
     }
 }
 
-/// Prints each failure with its seed, and after each batch the seeds that are done.
+/// Prints each failure with its seed, and after each round the seeds that are done.
 pub fn run(judge: &Judge, seeds: Range<u64>) -> Result<Tally> {
     let mut tally = Tally::default();
-    for first in seeds.clone().step_by(BATCH) {
-        let batch = first..seeds.end.min(first.saturating_add(BATCH as u64));
-        let programs: Vec<_> = batch.clone().map(generate::program).collect();
+    for first in seeds.clone().step_by(ROUND) {
+        let round = first..seeds.end.min(first.saturating_add(ROUND as u64));
+        let programs: Vec<_> = round.clone().map(generate::program).collect();
         for ((seed, program), verdict) in
-            batch.clone().zip(&programs).zip(judge.verdicts(&programs)?)
+            round.clone().zip(&programs).zip(judge.verdicts(&programs)?)
         {
             *tally.outcomes.entry(verdict.outcome).or_default() += 1;
             tally.statements += program.statements();
             tally.lines += program.to_string().lines().count();
+            if verdict.outcome == Outcome::RightlyRefused {
+                let message: &str = verdict.detail.lines().next().unwrap_or_default();
+                tally.refusals.entry(message.to_owned()).or_default().push(seed);
+            }
             if verdict.is_failure() {
                 println!("\n// Seed {seed}\n{program}\n{verdict}\n");
                 tally.failed_seeds.push(seed);
             }
         }
-        println!("{}..{}: {tally}", seeds.start, batch.end);
+        println!("{}..{}: {tally}", seeds.start, round.end);
     }
     Ok(tally)
 }

@@ -50,6 +50,8 @@ impl Compiler {
             let library = self.artifacts.join(Path::new(&format!("lib{name}.rlib")));
             rustc.arg(format!("--extern={name}={}", library.display()));
         }
+        // Huge pages make rustc nearly a tenth faster.
+        rustc.env("MALLOC_CONF", "thp:always,metadata_thp:always");
         let output = rustc.current_dir(&self.scratch).output()?;
         if output.status.success() {
             return Ok(Vec::new());

@@ -1,6 +1,6 @@
 //! The fuzzer's command line.
 
-use fuzz::batch::Judge;
+use fuzz::batch::{Judge, Options};
 use fuzz::compiler::Compiler;
 use fuzz::program::Program;
 use fuzz::{campaign, expansion, generate, shrink};
@@ -8,7 +8,7 @@ use std::error::Error;
 use std::ops::Range;
 use std::process::ExitCode;
 
-const USAGE: &str = "usage: fuzz [--optimised] COMMAND
+const USAGE: &str = "usage: fuzz [--optimised] [--valgrind] COMMAND
   run FIRST..END  check the programs of these seeds
   vet FIRST..END  only check that those programs are valid Rust
   odd FIRST..END  feed the macros odd syntax, and report their panics
@@ -19,9 +19,15 @@ const USAGE: &str = "usage: fuzz [--optimised] COMMAND
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let (flags, words): (Vec<_>, Vec<_>) =
-        arguments.iter().map(String::as_str).partition(|word| *word == "--optimised");
-    match execute(&words, !flags.is_empty()) {
+    let (mut options, mut words) = (Options::default(), Vec::new());
+    for argument in &arguments {
+        match argument.as_str() {
+            "--optimised" => options.optimised = true,
+            "--valgrind" => options.valgrind = true,
+            word => words.push(word),
+        }
+    }
+    match execute(&words, options) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {
@@ -32,17 +38,20 @@ fn main() -> ExitCode {
 }
 
 /// Returns whether no program failed.
-fn execute(words: &[&str], optimised: bool) -> Result<bool, Box<dyn Error>> {
+fn execute(words: &[&str], options: Options) -> Result<bool, Box<dyn Error>> {
     match *words {
         ["run", seeds] => {
             let seeds = range(seeds)?;
-            let failed = campaign::run(&Judge::new(optimised)?, seeds)?.failed_seeds;
-            println!("Failed seeds: {failed:?}");
-            Ok(failed.is_empty())
+            let tally = campaign::run(&Judge::new(options)?, seeds)?;
+            for (message, seeds) in &tally.refusals {
+                println!("Rightly refused {seeds:?}: {message}");
+            }
+            println!("Failed seeds: {:?}", tally.failed_seeds);
+            Ok(tally.failed_seeds.is_empty())
         }
         ["vet", seeds] => {
             let programs: Vec<_> = range(seeds)?.map(generate::program).collect();
-            let errors = Judge::new(false)?.own_errors(&programs)?;
+            let errors = Judge::new(options)?.own_errors(&programs)?;
             errors.iter().for_each(|error| println!("{error}"));
             Ok(errors.is_empty())
         }
@@ -53,7 +62,7 @@ fn execute(words: &[&str], optimised: bool) -> Result<bool, Box<dyn Error>> {
             Ok(true)
         }
         [command @ ("check" | "shrink"), program] => {
-            let (mut program, judge) = (load(program)?, Judge::new(optimised)?);
+            let (mut program, judge) = (load(program)?, Judge::new(options)?);
             let mut verdict = judge.verdicts(std::slice::from_ref(&program))?.remove(0);
             if command == "shrink" && verdict.is_failure() {
                 (program, verdict) = shrink::shrink(&judge, program, verdict)?;

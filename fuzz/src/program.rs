@@ -3,10 +3,17 @@
 use std::fmt;
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, File, Stmt};
+use syn::{Expr, File, Item, Stmt, parse_quote};
 
-/// Items that include `fn program(x: &[f64], w: Vec<f64>, p: f64, k: usize) -> f64`, and may use the
-/// harness's library.
+/// Lines of a program's `//!` documentation that tell the judge what to expect.
+pub(crate) const MAY_BE_REFUSED: &str = " It may be refused.";
+pub(crate) const MAY_PANIC: &str = " It may panic.";
+
+/// The harness's modules for programs in `f64` and in `f32`.
+pub(crate) const PRECISIONS: [&str; 2] = ["double", "single"];
+
+/// Items that include `fn program(x: &[f64], w: Vec<f64>, p: f64, k: usize) -> f64`, or the same in
+/// `f32`, and may use the harness's libraries.
 #[derive(Clone, PartialEq)]
 pub struct Program(pub(crate) File);
 
@@ -25,6 +32,16 @@ impl Program {
         let mut file = syn::parse_file(source)?;
         Ungroup.visit_file_mut(&mut file);
         Ok(Program(file))
+    }
+
+    pub(crate) fn says(&self, remark: &str) -> bool {
+        self.0.attrs.iter().any(|attribute| attribute.meta == parse_quote!(doc = #remark))
+    }
+
+    /// One of [`PRECISIONS`].
+    pub(crate) fn precision(&self) -> &'static str {
+        let is_single = |item: &Item| matches!(item, Item::Fn(it) if it.sig.ident == "program" && it.sig.output == parse_quote!(-> f32));
+        PRECISIONS[usize::from(self.0.items.iter().any(is_single))]
     }
 
     /// The number of statements at any depth, with the expressions that end blocks.

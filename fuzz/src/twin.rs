@@ -3,8 +3,11 @@
 
 use crate::program::Program;
 use quote::{ToTokens, quote};
+use syn::parse::ParseStream;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, BinOp, Expr, Ident, Item, Lit, parse_quote};
+use syn::{
+    Attribute, BinOp, Expr, GenericParam, Generics, Ident, Item, Lit, Pat, Token, parse_quote,
+};
 
 impl Program {
     pub(crate) fn twin(&self) -> Program {
@@ -27,7 +30,10 @@ struct Unannotate;
 
 impl VisitMut for Unannotate {
     fn visit_attributes_mut(&mut self, attributes: &mut Vec<Attribute>) {
-        attributes.retain(|attribute| !attribute.path().is_ident("differentiable"));
+        let is_ours = |it: &Attribute| {
+            it.path().is_ident("differentiable") || it.path().is_ident("no_derivative")
+        };
+        attributes.retain(|attribute| !is_ours(attribute));
         for attribute in attributes {
             if let syn::Meta::List(list) = &mut attribute.meta {
                 let tokens = list.tokens.clone().into_iter();
@@ -42,15 +48,23 @@ struct ToDual;
 
 impl VisitMut for ToDual {
     fn visit_ident_mut(&mut self, name: &mut Ident) {
-        if name == "f64" {
+        if name == "f64" || name == "f32" || name == "T" {
             *name = parse_quote!(Dual);
         }
+    }
+
+    /// A generic float is named `T`, and nothing else has a `where` clause.
+    fn visit_generics_mut(&mut self, generics: &mut Generics) {
+        let is_float = |it: &GenericParam| matches!(it, GenericParam::Type(it) if it.ident == "T");
+        generics.params = generics.params.iter().filter(|it| !is_float(it)).cloned().collect();
+        generics.where_clause = None;
+        visit_mut::visit_generics_mut(self, generics);
     }
 
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         match expr {
             _ if is_float_literal(expr) => *expr = parse_quote!(constant(#expr)),
-            Expr::Cast(cast) if *cast.ty == parse_quote!(f64) => {
+            Expr::Cast(cast) if *cast.ty == parse_quote!(f64) || *cast.ty == parse_quote!(f32) => {
                 self.visit_expr_mut(&mut cast.expr);
                 *expr = parse_quote!(constant(#expr));
             }
@@ -75,8 +89,14 @@ impl VisitMut for ToDual {
         }
     }
 
-    /// The arguments of `vec!` read as those of an array.
+    /// A macro's arguments read as those of an array, but for a guard. Its definition is left alone.
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
+        if let Ok((mut value, pattern, mut guard)) = call.parse_body_with(guarded_match) {
+            self.visit_expr_mut(&mut value);
+            self.visit_expr_mut(&mut guard);
+            call.tokens = quote!(#value, #pattern if #guard);
+            return;
+        }
         let arguments = &call.tokens;
         let Ok(mut array) = syn::parse2::<Expr>(quote!([#arguments])) else { return };
         self.visit_expr_mut(&mut array);
@@ -86,6 +106,13 @@ impl VisitMut for ToDual {
             call.tokens = group.stream();
         }
     }
+}
+
+/// The arguments of `matches!(value, pattern if guard)`.
+fn guarded_match(input: ParseStream) -> syn::Result<(Expr, Pat, Expr)> {
+    let (value, _) = (input.parse()?, input.parse::<Token![,]>()?);
+    let (pattern, _) = (Pat::parse_multi(input)?, input.parse::<Token![if]>()?);
+    Ok((value, pattern, input.parse()?))
 }
 
 /// With its sign, as a `const` cannot negate a dual number.

@@ -1,12 +1,12 @@
 //! A fixed batch of programs. `README.md` has the command for a long campaign.
 
-use fuzz::batch::{Judge, Outcome};
+use fuzz::batch::{Judge, Options, Outcome};
 use fuzz::campaign;
 use fuzz::program::Program;
 
 #[test]
 fn derivatives_are_right() {
-    let judge = Judge::new(false).unwrap();
+    let judge = Judge::new(Options::default()).unwrap();
     let tally = campaign::run(&judge, 0..24).unwrap();
     assert_eq!(tally.failed_seeds, [0; 0]);
     assert!(tally.outcomes[&Outcome::Right] >= 20, "too many were skipped: {tally}");

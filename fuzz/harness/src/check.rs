@@ -1,173 +1,228 @@
-//! Compares one program with its twin at one point, and gives the verdict as the last line printed.
+//! Compares one program with its twin at one point.
 
-use crate::dual::Dual;
-use std::process::exit;
-use std::time::Duration;
+use super::Float;
+use super::dual::{self, Dual, wide};
+use crate::effects::{self, Effect};
+use crate::report::{finish, give_up};
+use std::panic::{self, AssertUnwindSafe};
+use std::rc::Rc;
 
-/// How far a slope may be from the reference, relative to its [scale](Dual::scale).
-const ROUNDING: f64 = 1e-12;
-/// Beyond this scale, rounding could hide a wrong term.
+/// Beyond this scale or this tolerance, rounding could hide a wrong term.
 const LARGEST_SCALE: f64 = 1e5;
+const LARGEST_TOLERANCE: f64 = 0.25;
+/// At this point the sequences are long enough for the shortcuts of long loops.
+const LONG_POINT: usize = 5;
+/// Of more inputs than this, only some are checked one by one.
+const MOST_AXES: usize = 16;
 
-pub type Signature<Float, Output> = fn(&[Float], Vec<Float>, Float, usize) -> Output;
+pub type Signature<Number, Output> = fn(&[Number], Vec<Number>, Number, usize) -> Output;
 /// The tangents of the arguments in a [`Signature`].
-pub type Tangents = (Vec<f64>, Vec<f64>, f64, ());
+pub type Tangents = (Vec<Float>, Vec<Float>, Float, ());
+pub type Pullback = Rc<dyn Fn(Float) -> Tangents>;
 /// A [`Signature`] with a direction, which gives the value and the slope.
-pub type Directed = fn(&[f64], Vec<f64>, f64, usize, Tangents) -> (f64, f64);
+pub type Directed = fn(&[Float], Vec<Float>, Float, usize, Tangents) -> (Float, Float);
 
 /// A program in all its forms.
 pub struct Subject {
-    pub plain: Signature<f64, f64>,
+    pub plain: Signature<Float, Float>,
     pub twin: Signature<Dual, Dual>,
-    pub gradient: Signature<f64, (f64, Tangents)>,
-    /// The value, and what one pullback gives for the seeds -2 and then 1.
-    pub pullback: Signature<f64, (f64, Tangents, Tangents)>,
+    pub gradient: Signature<Float, (Float, Tangents)>,
+    pub pullback: Signature<Float, (Float, Pullback)>,
     pub derivative: Directed,
-}
-
-/// The [`Subject`] for a function and its twin.
-#[macro_export]
-macro_rules! subject {
-    ($program:path, $twin:path) => {
-        $crate::check::Subject {
-            plain: $program,
-            twin: $twin,
-            gradient: |x, w, p, k| value_with_gradient!(at: x, w, p, k, in: $program),
-            pullback: |x, w, p, k| {
-                let (value, pullback) = value_with_pullback!(at: x, w, p, k, in: $program);
-                (value, pullback(-2.0), pullback(1.0))
-            },
-            derivative: |x, w, p, k, (dx, dw, dp, dk)| {
-                value_with_derivative!(at: x, w, p, k, along: dx, dw, dp, dk, in: $program)
-            },
-        }
-    };
 }
 
 /// The arguments of a program, with all floats in a row.
 struct Point {
-    floats: Vec<f64>,
+    floats: Vec<Float>,
     slice_length: usize,
     integer: usize,
+    direction: Vec<Float>,
+}
+
+/// What the twin gives along one direction.
+#[derive(Clone, Copy)]
+struct Reference {
+    dual: Dual,
+    /// How far rounding may take a slope from the twin's.
+    tolerance: f64,
+}
+
+/// What each derivative must give.
+struct Expectation {
+    value: Float,
+    axes: Vec<(usize, Reference)>,
+    along: Reference,
 }
 
 impl Point {
+    fn new(number: usize) -> Point {
+        let mut random = fastrand::Rng::with_seed(number as u64);
+        let least: usize = if number == LONG_POINT { 135 } else { 3 };
+        let slice_length: usize = least + random.usize(0..5);
+        let length: usize = slice_length + least + random.usize(0..4) + 1;
+        let mut row = || (0..length).map(|_| (random.f64() * 3.0 - 1.5) as Float).collect();
+        Point { floats: row(), direction: row(), slice_length, integer: number }
+    }
+
     fn split<T: Copy>(&self, row: &[T]) -> (Vec<T>, Vec<T>, T) {
         let (x, w) = row[1..].split_at(self.slice_length);
         (x.to_vec(), w.to_vec(), row[0])
     }
 
-    fn call<R>(&self, function: impl Fn(&[f64], Vec<f64>, f64, usize) -> R) -> R {
+    fn call<R>(&self, function: impl Fn(&[Float], Vec<Float>, Float, usize) -> R) -> R {
         let (x, w, p) = self.split(&self.floats);
         function(&x, w, p, self.integer)
     }
 
-    fn reference(&self, subject: &Subject, axis: usize) -> Dual {
-        let seeded = |(i, &value): (usize, &f64)| Dual::new(value, f64::from(i == axis));
+    fn axes(&self) -> Vec<usize> {
+        let (last_of_x, length) = (self.slice_length, self.floats.len());
+        if length <= MOST_AXES {
+            return (0..length).collect();
+        }
+        vec![0, 1, 2, last_of_x / 2, last_of_x, last_of_x + 1, length - 1]
+    }
+
+    fn reference(&self, subject: &Subject, step: impl Fn(usize) -> f64) -> Reference {
+        let seeded = |(i, &value): (usize, &Float)| Dual::new(value, step(i));
         let (x, w, p) = self.split(&self.floats.iter().enumerate().map(seeded).collect::<Vec<_>>());
-        (subject.twin)(&x, w, p, self.integer)
+        let (dual, operations) = dual::counted(|| (subject.twin)(&x, w, p, self.integer));
+        // A term of the slope is rounded a few times in each operation at most, and may underflow.
+        let rounding: f64 = (4096 + 4 * operations) as f64 * wide(Float::EPSILON);
+        Reference { dual, tolerance: rounding * dual.scale + wide(Float::MIN_POSITIVE).sqrt() }
+    }
+
+    fn expectation(&self, subject: &Subject) -> Expectation {
+        let along: Reference = self.reference(subject, |i| wide(self.direction[i]));
+        let on_axis = |axis: usize| (axis, self.reference(subject, |i| f64::from(i == axis)));
+        let axes: Vec<(usize, Reference)> = self.axes().into_iter().map(on_axis).collect();
+        Expectation { value: along.dual.value, axes, along }
     }
 }
 
-fn in_a_row((x, w, p, ()): Tangents) -> Vec<f64> {
-    [vec![p], x, w].concat()
+impl Reference {
+    fn allows(self, slope: f64) -> bool {
+        (slope - self.dual.slope).abs() <= self.tolerance
+    }
+
+    fn is_too_steep(self) -> bool {
+        self.dual.scale > LARGEST_SCALE || self.tolerance > LARGEST_TOLERANCE
+    }
 }
 
-fn finish(verdict: &str) -> ! {
-    println!("{verdict}");
-    exit(0)
-}
-
-/// Ends the check of a point at which there is no reference.
-pub(crate) fn give_up(reason: &str) -> ! {
-    finish(&format!("skipped: {reason}"))
-}
-
-/// The `main` of a batch, whose arguments are the number of a subject and that of a point.
-pub fn main(subjects: &[Subject]) {
-    let numbers: Vec<usize> = std::env::args().skip(1).flat_map(|word| word.parse()).collect();
-    let [subject, point] = numbers[..] else { panic!("expected a subject and a point") };
-    std::thread::spawn(|| {
-        std::thread::sleep(Duration::from_secs(20));
-        exit(1)
-    });
-
-    let mut random = fastrand::Rng::with_seed(point as u64);
-    let slice_length = random.usize(3..8);
-    let length = slice_length + random.usize(3..7) + 1;
-    let mut row = || (0..length).map(|_| random.f64() * 3.0 - 1.5).collect::<Vec<_>>();
-    let (floats, direction) = (row(), row());
-    let point = Point { floats, slice_length, integer: point };
+/// Checks `subject` at the point with this number, and ends the process.
+pub fn check(subject: &Subject, point: usize) {
+    let point: Point = Point::new(point);
 
     // The last line printed stands if the process dies.
     println!("skipped: the program itself does not finish");
-    let subject = &subjects[subject];
-    let reference: Vec<_> = (0..length).map(|axis| point.reference(subject, axis)).collect();
-    if reference.iter().any(|dual| dual.scale > LARGEST_SCALE) {
-        give_up("the slopes are too steep");
-    }
-    if point.call(subject.plain) != reference[0].value {
+    let expectation: Option<Expectation> = quietly(|| point.expectation(subject));
+    let (value, log) = effects::logged(|| quietly(|| point.call(subject.plain)));
+    if value != expectation.as_ref().map(|expectation| expectation.value) {
         give_up("the twin has another value");
     }
     println!("crashed");
-    match compare(subject, &point, &direction, &reference) {
-        Err(difference) => point.call(|x, w, p, k| {
-            finish(&format!("wrong: at (&{x:?}, vec!{w:?}, {p:?}, {k}), {difference}"))
-        }),
-        Ok(()) if reference.iter().all(|dual| dual.slope == 0.0) => give_up("the gradient is zero"),
+    let comparison: Result<(), String> = match (value, &expectation) {
+        (Some(value), Some(expectation)) => compare(subject, &point, value, expectation, &log),
+        _ => compare_panics(subject, &point, &log),
+    };
+    let axes = || expectation.iter().flat_map(|it| &it.axes).map(|(_, reference)| reference);
+    match comparison {
+        Err(difference) => finish(&format!("wrong: at point {}, {difference}", point.integer)),
+        Ok(()) if axes().any(|it| it.is_too_steep()) => give_up("the slopes are too steep"),
+        Ok(()) if value.is_some() && axes().all(|it| it.dual.slope == 0.0) => {
+            give_up("the gradient is zero")
+        }
         Ok(()) => finish("right"),
     }
+}
+
+/// Catches a panic that is the program's own, and prints nothing of it.
+fn quietly<R>(work: impl FnOnce() -> R) -> Option<R> {
+    panic::set_hook(Box::new(|_| {}));
+    let result: Option<R> = panic::catch_unwind(AssertUnwindSafe(work)).ok();
+    drop(panic::take_hook());
+    result
+}
+
+fn derivative(subject: &Subject, point: &Point) -> (Float, Float) {
+    point.call(|x, w, p, k| {
+        let (dx, dw, dp) = point.split(&point.direction);
+        (subject.derivative)(x, w, p, k, (dx, dw, dp, ()))
+    })
+}
+
+/// The result of `work`, if its effects are those in `log`.
+fn with_effects<R>(what: &str, log: &[Effect], work: impl FnOnce() -> R) -> Result<R, String> {
+    let (result, effects) = effects::logged(work);
+    match effects::difference(&effects, log) {
+        Some(difference) => Err(format!("{what} has {difference}")),
+        None => Ok(result),
+    }
+}
+
+/// Where the function panics, each derivative does, after the same effects and with the same drops.
+fn compare_panics(subject: &Subject, point: &Point, log: &[Effect]) -> Result<(), String> {
+    let runs: [(&str, &dyn Fn() -> Float); 3] = [
+        ("`gradient!`", &|| point.call(subject.gradient).0),
+        ("`pullback!`", &|| point.call(subject.pullback).0),
+        ("`derivative!`", &|| derivative(subject, point).0),
+    ];
+    runs.into_iter().try_for_each(|(what, run)| {
+        let value: Option<Float> =
+            with_effects(&format!("in a panic, {what}"), log, || quietly(run))?;
+        require(value.is_none(), || format!("{what} returns where the function panics"))
+    })
 }
 
 fn compare(
     subject: &Subject,
     point: &Point,
-    direction: &[f64],
-    reference: &[Dual],
+    plain: Float,
+    expectation: &Expectation,
+    log: &[Effect],
 ) -> Result<(), String> {
-    let plain = point.call(subject.plain);
-    let same_value = |what: &str, value: f64| {
-        require(
-            value.to_bits() == plain.to_bits(),
-            format!("{what} has the value {value}, not {plain}"),
-        )
+    let same_value = |what: &str, value: Float| {
+        require(value.to_bits() == plain.to_bits(), || {
+            format!("{what} has the value {value}, not {plain}")
+        })
     };
-    let same_gradient = |what: &str, got: &[f64], seed: f64| {
-        let want: Vec<_> = reference.iter().map(|dual| seed * dual.slope).collect();
-        let agrees = |i: usize| is_close(got[i], want[i], reference[i].scale);
-        let holds = got.len() == want.len() && (0..want.len()).all(agrees);
-        require(holds, format!("{what} in (p, x, w) is {got:?}, not {want:?}"))
+    let same_slope = |what: &str, slope: f64, reference: Reference| {
+        require(reference.is_too_steep() || reference.allows(slope), || {
+            format!("{what} is {slope}, not {}", reference.dual.slope)
+        })
+    };
+    let same_gradient = |what: &str, (x, w, p, ()): Tangents, seed: f64| {
+        let row: Vec<f64> =
+            [vec![p], x, w].concat().into_iter().map(|it| wide(it) / seed).collect();
+        require(row.len() == point.floats.len(), || format!("{what} has another shape"))?;
+        for &(axis, reference) in &expectation.axes {
+            same_slope(&format!("{what} in input {axis} of (p, x, w)"), row[axis], reference)?;
+        }
+        let product: f64 = row.iter().zip(&point.direction).map(|(a, &b)| a * wide(b)).sum();
+        same_slope(&format!("{what} times the direction"), product, expectation.along)
     };
 
-    let (value, gradient) = point.call(subject.gradient);
-    let gradient = in_a_row(gradient);
+    let (value, gradient) = with_effects("`gradient!`", log, || point.call(subject.gradient))?;
     same_value("`gradient!`", value)?;
-    same_gradient("the gradient", &gradient, 1.0)?;
+    same_gradient("the gradient", gradient, 1.0)?;
 
-    let (value, first, second) = point.call(subject.pullback);
+    let (value, pullback) = with_effects("`pullback!`", log, || point.call(subject.pullback))?;
     same_value("`pullback!`", value)?;
-    same_gradient("the pullback of -2", &in_a_row(first), -2.0)?;
-    same_gradient("the second pullback", &in_a_row(second), 1.0)?;
+    let first: Tangents = with_effects("the pullback", &[], || pullback(-2.0))?;
+    same_gradient("the pullback of -2", first, -2.0)?;
+    let (again, inner) = (pullback.clone(), Rc::new(std::cell::Cell::new(None)));
+    let slot = inner.clone();
+    let second: Tangents = effects::offering(move || slot.set(Some(again(4.0))), || pullback(1.0));
+    same_gradient("the second pullback", second, 1.0)?;
+    if let Some(inner) = inner.take() {
+        same_gradient("the pullback within a pullback", inner, 4.0)?;
+    }
 
-    let (value, slope) = point.call(|x, w, p, k| {
-        let (dx, dw, dp) = point.split(direction);
-        (subject.derivative)(x, w, p, k, (dx, dw, dp, ()))
-    });
+    let (value, slope) = with_effects("`derivative!`", log, || derivative(subject, point))?;
     same_value("`derivative!`", value)?;
-    let scale = reference.iter().map(|dual| dual.scale).sum();
-    let want = reference.iter().zip(direction).map(|(dual, step)| dual.slope * step).sum();
-    require(is_close(slope, want, scale), format!("forward mode gives {slope}, not {want}"))?;
-    let product = gradient.iter().zip(direction).map(|(slope, step)| slope * step).sum();
-    require(
-        is_close(slope, product, scale),
-        format!("forward mode gives {slope}, but the gradient times the direction is {product}"),
-    )
+    same_slope("the slope in forward mode", wide(slope), expectation.along)
 }
 
-fn is_close(got: f64, want: f64, scale: f64) -> bool {
-    (got - want).abs() <= ROUNDING * scale
-}
-
-fn require(holds: bool, complaint: String) -> Result<(), String> {
-    if holds { Ok(()) } else { Err(complaint) }
+fn require(holds: bool, complaint: impl FnOnce() -> String) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(complaint()) }
 }

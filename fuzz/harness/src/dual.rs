@@ -3,25 +3,27 @@
 //! A twin computes the same values as its program, so it takes the same branches however close a
 //! kink is. Exactly on a kink, these numbers follow the documented conventions.
 
-use crate::check::give_up;
+use super::Float;
+use crate::report::give_up;
 use std::cmp::Ordering;
 use std::iter::{Product, Sum};
 use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const LARGEST: f64 = 1e8;
-const MOST_OPERATIONS: usize = 500_000;
+const MOST_OPERATIONS: usize = 60_000;
 static OPERATIONS: AtomicUsize = AtomicUsize::new(0);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Dual {
-    pub value: f64,
+    pub value: Float,
+    /// In `f64`, whatever the program's precision is.
     pub slope: f64,
     /// What the slope would be if nothing cancelled. Its rounding error is in proportion to this.
     pub scale: f64,
 }
 
-pub const fn constant(value: f64) -> Dual {
+pub const fn constant(value: Float) -> Dual {
     Dual::new(value, 0.0)
 }
 
@@ -29,15 +31,29 @@ pub fn without_derivative(number: Dual) -> Dual {
     constant(number.value)
 }
 
+pub fn with_adjoint(number: Dual, _hook: impl Fn(&mut Dual)) -> Dual {
+    number
+}
+
+pub(super) fn wide(value: impl Into<f64>) -> f64 {
+    value.into()
+}
+
+/// The result of `work`, and the number of its operations.
+pub(super) fn counted(work: impl FnOnce() -> Dual) -> (Dual, usize) {
+    OPERATIONS.store(0, Relaxed);
+    (work(), OPERATIONS.load(Relaxed))
+}
+
 /// The chain rule, from each operand and the partial derivative in it.
-fn chain<const N: usize>(value: f64, partials: [(Dual, f64); N]) -> Dual {
+fn chain<const N: usize>(value: Float, partials: [(Dual, f64); N]) -> Dual {
     let mut result = constant(value);
     for (operand, partial) in partials {
         result.slope += partial * operand.slope;
         // A partial near zero may be a difference of larger numbers, as in `1 - tanh²`.
-        result.scale += (partial.abs() + 1e-3) * operand.scale;
+        result.scale += partial.abs().max(1e-3) * operand.scale;
     }
-    if !(value.abs() < LARGEST && result.scale < LARGEST) {
+    if !(wide(value).abs() < LARGEST && result.scale < LARGEST) {
         give_up("the numbers grow too large");
     }
     if OPERATIONS.fetch_add(1, Relaxed) > MOST_OPERATIONS {
@@ -49,15 +65,28 @@ fn chain<const N: usize>(value: f64, partials: [(Dual, f64); N]) -> Dual {
 macro_rules! functions {
     ($x:ident; $($name:ident => $slope:expr;)*) => {$(
         pub fn $name(self) -> Dual {
-            let $x = self.value;
-            chain($x.$name(), [(self, $slope)])
+            let $x = wide(self.value);
+            chain(self.value.$name(), [(self, $slope)])
         }
     )*};
 }
 
 impl Dual {
-    pub const fn new(value: f64, slope: f64) -> Dual {
+    pub const fn new(value: Float, slope: f64) -> Dual {
         Dual { value, slope, scale: slope.abs() }
+    }
+
+    /// As `num_traits::NumCast` has it.
+    pub fn from(number: Dual) -> Option<Dual> {
+        Some(number)
+    }
+
+    pub fn zero() -> Dual {
+        constant(0.0)
+    }
+
+    pub fn one() -> Dual {
+        constant(1.0)
     }
 
     functions! {
@@ -71,7 +100,14 @@ impl Dual {
         sqrt => 0.5 / x.sqrt();
         recip => -1.0 / (x * x);
         abs => if x == 0.0 { 0.0 } else { x.signum() };
-        floor => 0.0;
+    }
+
+    pub fn floor(self) -> Dual {
+        chain(self.value.floor(), [(self, 0.0)])
+    }
+
+    pub fn is_finite(self) -> bool {
+        self.value.is_finite()
     }
 
     pub fn sin_cos(self) -> (Dual, Dual) {
@@ -79,25 +115,34 @@ impl Dual {
     }
 
     pub fn powi(self, n: i32) -> Dual {
-        chain(self.value.powi(n), [(self, f64::from(n) * self.value.powi(n - 1))])
+        chain(self.value.powi(n), [(self, f64::from(n) * wide(self.value).powi(n - 1))])
     }
 
     pub fn powf(self, exponent: Dual) -> Dual {
-        let (x, y) = (self.value, exponent.value);
-        chain(x.powf(y), [(self, y * x.powf(y - 1.0)), (exponent, x.powf(y) * x.ln())])
+        let (x, y) = (wide(self.value), wide(exponent.value));
+        let value: Float = self.value.powf(exponent.value);
+        chain(value, [(self, y * x.powf(y - 1.0)), (exponent, x.powf(y) * x.ln())])
     }
 
     pub fn mul_add(self, a: Dual, b: Dual) -> Dual {
         let value = self.value.mul_add(a.value, b.value);
-        chain(value, [(self, a.value), (a, self.value), (b, 1.0)])
+        chain(value, [(self, wide(a.value)), (a, wide(self.value)), (b, 1.0)])
     }
 
     pub fn max(self, other: Dual) -> Dual {
-        if other > self { other } else { self }
+        if other > self { other } else { self.or_tied(other, Float::max) }
     }
 
     pub fn min(self, other: Dual) -> Dual {
-        if other < self { other } else { self }
+        if other < self { other } else { self.or_tied(other, Float::min) }
+    }
+
+    /// On a tie, each side has half of the slope.
+    fn or_tied(self, other: Dual, extreme: fn(Float, Float) -> Float) -> Dual {
+        if self != other {
+            return self;
+        }
+        chain(extreme(self.value, other.value), [(self, 0.5), (other, 0.5)])
     }
 
     pub fn clamp(self, low: Dual, high: Dual) -> Dual {
@@ -142,15 +187,16 @@ macro_rules! operator {
         impl $Op<$Right> for $Left {
             type Output = Dual;
             fn $op(self, other: $Right) -> Dual {
-                let ($a, $b) = (self.value, other.value);
+                let ($a, $b) = (wide(self.value), wide(other.value));
                 let (left, right) = $partials;
-                chain($Op::$op($a, $b), [(self.to_owned(), left), (other.to_owned(), right)])
+                let value: Float = $Op::$op(self.value, other.value);
+                chain(value, [(self.to_owned(), left), (other.to_owned(), right)])
             }
         }
     )*};
 }
-operator!(Add add, AddAssign add_assign, |a, b| (1.0, 1.0));
-operator!(Sub sub, SubAssign sub_assign, |a, b| (1.0, -1.0));
+operator!(Add add, AddAssign add_assign, |_a, _b| (1.0, 1.0));
+operator!(Sub sub, SubAssign sub_assign, |_a, _b| (1.0, -1.0));
 operator!(Mul mul, MulAssign mul_assign, |a, b| (b, a));
 operator!(Div div, DivAssign div_assign, |a, b| (1.0 / b, -a / (b * b)));
 

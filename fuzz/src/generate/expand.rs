@@ -2,6 +2,7 @@
 
 use super::grammar::{self, Rule, Table};
 use super::scope::{Access, Scope, root, words};
+use crate::program::{MAY_BE_REFUSED, MAY_PANIC};
 use fastrand::Rng;
 use std::collections::{HashMap, HashSet};
 
@@ -10,16 +11,35 @@ const FUEL: usize = 120;
 const JUMPS: [&str; 4] = ["Jump", "NearJump", "Exit", "Try"];
 
 pub struct Expander {
-    random: Rng,
+    pub random: Rng,
+    /// Whether the program may have a rule that the library may refuse.
+    pub allows_refusal: bool,
     /// Each seed favours a few rules and neglects others, so that rare ones meet.
     pub tastes: HashMap<&'static str, u32>,
     pub used: HashSet<&'static str>,
     scope: Scope,
     /// The tables that are being expanded.
     stack: Vec<&'static str>,
-    functions: Vec<String>,
+    items: Vec<Item>,
+    /// What `fresh` has given.
+    taken: HashSet<String>,
     names: usize,
     fuel: usize,
+}
+
+/// Text that goes before the program's function.
+#[derive(PartialEq)]
+enum Item {
+    /// A line of the file's documentation, which tells the judge what to expect.
+    Remark(&'static str),
+    Function(String),
+    Other(String),
+}
+
+pub struct Source {
+    pub text: String,
+    /// The words of the functions, which take nearly all the time to compile.
+    pub size: usize,
 }
 
 /// One template while it is being expanded.
@@ -29,8 +49,8 @@ struct Expansion {
     bindings: HashMap<char, String>,
     /// The scope at the start, and at each `begin` that has not ended.
     scopes: Vec<Scope>,
-    /// Where in `text` a function of its own starts.
-    function: Option<usize>,
+    /// Where in `text` an item of its own starts, and whether that is a `function`.
+    item: Option<(usize, bool)>,
 }
 
 impl Expansion {
@@ -48,21 +68,35 @@ impl Expander {
     pub fn new(seed: u64) -> Expander {
         Expander {
             random: Rng::with_seed(seed),
+            allows_refusal: true,
             tastes: HashMap::new(),
             used: HashSet::new(),
             scope: Scope::default(),
             stack: Vec::new(),
-            functions: Vec::new(),
+            items: Vec::new(),
+            taken: HashSet::new(),
             names: 0,
             fuel: 0,
         }
     }
 
-    /// The expansion of a table, after the functions that it calls.
-    pub fn source(&mut self, table: &str) -> Option<String> {
-        (self.functions, self.names, self.fuel) = (Vec::new(), 0, FUEL);
-        let program = self.expand(table, Access::Read)?;
-        Some(self.functions.concat() + &program)
+    /// The expansion of a table, after the items that it uses.
+    pub fn source(&mut self, table: &str) -> Option<Source> {
+        (self.items, self.taken, self.names, self.fuel) = (Vec::new(), HashSet::new(), 0, FUEL);
+        let program: String = self.expand(table, Access::Read)?;
+        let (mut remarks, mut items, mut size) = (String::new(), String::new(), 0);
+        self.items.push(Item::Function(program));
+        for item in &self.items {
+            match item {
+                Item::Remark(remark) => remarks += &format!("//!{remark}\n"),
+                Item::Other(text) => items += text,
+                Item::Function(text) => {
+                    items += text;
+                    size += words(text).count();
+                }
+            }
+        }
+        Some(Source { text: remarks + &items, size })
     }
 
     /// Expands a table, or picks a variable if there is no table of that name.
@@ -91,12 +125,12 @@ impl Expander {
         }
         order.sort_by(|a, b| b.0.total_cmp(&a.0));
         order.into_iter().find_map(|(_, template)| {
-            let (scope, functions, fuel) = (self.scope.clone(), self.functions.len(), self.fuel);
+            let (scope, items, fuel) = (self.scope.clone(), self.items.len(), self.fuel);
             let text = self.template(template, access);
             if text.is_some() {
                 self.used.insert(template);
             } else {
-                self.functions.truncate(functions);
+                self.items.truncate(items);
                 self.fuel = fuel;
             }
             if text.is_none() || !table.is_open {
@@ -141,7 +175,11 @@ impl Expander {
             text: pieces.next().unwrap_or_default().to_owned(),
             ..Expansion::default()
         };
-        for piece in pieces {
+        while let Some(piece) = pieces.next() {
+            if piece.is_empty() {
+                result.text += &format!("${}", pieces.next().unwrap_or_default());
+                continue;
+            }
             let (name, following) = (char::from(piece.as_bytes()[0]), &piece[1..]);
             let bound = rule.bindings.entry(name).or_insert_with(|| {
                 self.names += 1;
@@ -157,6 +195,17 @@ impl Expander {
         let (command, argument) = hole.split_once(' ').unwrap_or((hole, ""));
         match command {
             "variable" => self.variable(argument, access),
+            "any" => {
+                let choices: Vec<&str> = argument.split_whitespace().collect();
+                self.random.choice(choices).map(str::to_owned)
+            }
+            "fresh" => {
+                self.expand(argument, Access::Read).filter(|text| self.taken.insert(text.clone()))
+            }
+            "refusable" => {
+                (self.allows_refusal && self.add(Item::Remark(MAY_BE_REFUSED))).then(String::new)
+            }
+            "panics" => self.add(Item::Remark(MAY_PANIC)).then(String::new),
             "of" => self.expand(argument, access),
             "read" => self.expand(argument, Access::Read),
             "write" => self.expand(argument, Access::Write),
@@ -169,6 +218,15 @@ impl Expander {
             _ if self.change_scope(command, argument, rule) => Some(String::new()),
             _ => self.expand(hole, Access::Read),
         }
+    }
+
+    /// Returns whether the item is new.
+    fn add(&mut self, item: Item) -> bool {
+        let is_new: bool = !self.items.contains(&item);
+        if is_new {
+            self.items.push(item);
+        }
+        is_new
     }
 
     /// Picks a place that allows `needed`, and leaves only `remaining` of its variable to others.
@@ -198,14 +256,20 @@ impl Expander {
                 rule.scopes.push(scope.clone());
                 scope.restrict_where(Access::None, |_| true);
             }
-            "function" => {
+            "function" | "item" => {
                 self.change_scope("isolate", "", rule);
-                rule.function = Some(rule.text.len());
-                rule.text += "#[differentiable] ";
+                rule.item = Some((rule.text.len(), command == "function"));
             }
             "end" => {
                 *scope = rule.scopes.pop().expect("`end` follows `begin`");
-                self.functions.extend(rule.function.take().map(|start| rule.text.split_off(start)));
+                if let Some((start, is_function)) = rule.item.take() {
+                    let text: String = rule.text.split_off(start);
+                    self.add(if is_function {
+                        Item::Function(format!("#[differentiable] {text}"))
+                    } else {
+                        Item::Other(text)
+                    });
+                }
             }
             _ => return false,
         }

@@ -4,13 +4,14 @@ mod expand;
 mod grammar;
 mod scope;
 
-use crate::program::Program;
+use crate::program::{MAY_BE_REFUSED, Program};
 use expand::Expander;
-use scope::words;
 use std::ops::Range;
 
 /// The size of a program, in names, keywords and numbers.
 const WORDS: Range<usize> = 70..190;
+/// One program in this many is in `f32`, and one has a rule that the library may refuse.
+const RARITY: u8 = 5;
 
 /// The same seed gives the same program, until the grammar changes.
 pub fn program(seed: u64) -> Program {
@@ -22,13 +23,18 @@ pub fn program(seed: u64) -> Program {
 pub fn odd_item(seed: u64) -> String {
     let mut expander = Expander::new(seed);
     let mut attempts = std::iter::repeat_with(|| expander.source("odd_item")).flatten();
-    attempts.find(|item| syn::parse_file(item).is_ok()).expect("the attempts never end")
+    attempts.find(|item| syn::parse_file(&item.text).is_ok()).expect("the attempts never end").text
 }
 
 fn source(expander: &mut Expander) -> String {
+    let [is_single, is_refusable] = [(); 2].map(|()| expander.random.u8(0..RARITY) == 0);
+    expander.allows_refusal = is_refusable;
     let mut attempts = std::iter::repeat_with(|| expander.source("program")).flatten();
-    let source = attempts.find(|source| WORDS.contains(&words(source).count()));
-    without_unused_labels(source.expect("the attempts never end"))
+    let source = attempts.find(|source| {
+        WORDS.contains(&source.size) && source.text.contains(MAY_BE_REFUSED) == is_refusable
+    });
+    let source: String = without_unused_labels(source.expect("the attempts never end").text);
+    if is_single { source.replace("f64", "f32") } else { source }
 }
 
 /// A label alone can change the shape of the generated code.

@@ -25,6 +25,8 @@ pub const TABLES: &[Table] = &[
         (8, "`choice`"),
         (4, "`effect`"),
         (14, "`call`"),
+        (3, "`generic_call`"),
+        (14, "`hostile_float`"),
         (14, "`reduction`"),
         (4, "`through_reference`"),
         (40, "`read Function`(`float`)"),
@@ -87,6 +89,8 @@ pub const TABLES: &[Table] = &[
         (1, "(DATA[0] > 0.0)"),
     ]).branch(&[25, 10], &[
         (4, "(`float` >= `float`)"),
+        (5, "`logged_condition`"),
+        (8, "`gauge_test`"),
         (2, "(`condition` && `condition`)"),
         (2, "(`condition` || `float` > 0.2)"),
         (1, "(`condition` && stir(`float_mut`, `float`) > 0.0)"),

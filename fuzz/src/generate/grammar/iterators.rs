@@ -23,6 +23,7 @@ pub const TABLES: &[Table] = &[
         (1, "std::iter::successors(Some(`float`), |$a| Some($a.cos())).take(3)"),
     ]).branch(&[55, 35, 20], &[
         (6, "`chain`.map(|$a| `begin``let Float $a``b = captured``end``freeze $b`$a * $b)"),
+        (12, "`logged_chain`"),
         (1, "`chain`.map(f64::sin)"),
         (1, "`chain`.map(|$a| { if $a < 0.0 { return `captured`; } $a * $a })"),
         (3, "`chain`.filter(|$a| *$a > `captured`)"),

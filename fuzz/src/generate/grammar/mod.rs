@@ -1,11 +1,14 @@
 //! The language of the programs, as tables of weighted templates.
 //!
-//! A template is Rust with holes in backticks. `$a` is a new name, or what the hole `a = ..` gave.
+//! A template is Rust with holes in backticks. `$a` is a new name, or what the hole `a = ..` gave, and
+//! `$$` is a dollar sign.
 //! Types are capitalised, and name a table of [places] or else only variables.
 //!
 //! | Hole | Gives |
 //! |---|---|
 //! | `table` | An expansion of that table |
+//! | `fresh table` | One that the program has not had yet |
+//! | `any a b c` | One of these words |
 //! | `read T`, `write T`, `resize T` | A place of the type `T` that allows this |
 //! | `share T`, `borrow T`, `own T` | The same three, and the place stays borrowed |
 //! | `of T`, `variable T` | A place, or a variable, that allows what is asked of the whole |
@@ -22,15 +25,24 @@
 //! | `freeze text`, `pure` | The variables in the text, or all, become read-only |
 //! | `forget T`, `seal` | Hides the places of a type, or all jumps |
 //! | `begin`, `isolate` .. `end` | An inner scope, or an empty one |
-//! | `function` .. `end` | An empty scope, whose text becomes an annotated function |
+//! | `function` .. `end` | An empty scope, whose text becomes an annotated function or impl |
+//! | `item` .. `end` | The same without the attribute. Equal items are written once |
+//! | `refusable` | The library may refuse the program. Few programs get such a rule, and only one |
+//! | `panics` | The program may panic, and is compiled to unwind |
 
 mod borrows;
 mod calls;
 mod collections;
+mod effects;
 mod expressions;
+mod generics;
+mod invariants;
 mod iterators;
 mod kernels;
+mod long_loops;
 mod loops;
+mod names;
+mod observers;
 mod odd_syntax;
 mod places;
 mod statements;
@@ -73,6 +85,12 @@ pub fn tables() -> impl Iterator<Item = &'static Table> {
         collections::TABLES,
         iterators::TABLES,
         calls::TABLES,
+        generics::TABLES,
+        long_loops::TABLES,
+        names::TABLES,
+        observers::TABLES,
+        invariants::TABLES,
+        effects::TABLES,
         odd_syntax::TABLES,
     ];
     topics.into_iter().flatten()
@@ -82,11 +100,12 @@ pub fn tables() -> impl Iterator<Item = &'static Table> {
 pub fn digest(ty: &str, place: &str) -> Option<String> {
     Some(match ty {
         "Float" => place.to_owned(),
-        "Vector" | "Array" | "Slice" | "Part" => format!("digest(&{place})"),
+        "Vector" | "Array" | "Slice" | "Part" | "Stack" => format!("digest(&{place})"),
         "Grid" => format!("digest_rows(&{place})"),
         "Points" => format!("digest_points(&{place})"),
         "Point" | "Body" | "Shape" => format!("({place}).measure()"),
         "Pair" => format!("({place}).0 * ({place}).1"),
+        "Map" => format!("{place}[&0] * {place}.get(&1).copied().unwrap_or(0.3)"),
         "Maybe" => format!("({place}).unwrap_or(0.3)"),
         _ => return None,
     })

@@ -11,6 +11,7 @@ pub const TABLES: &[Table] = &[
         (48, "`f = read Family``of Member$f`[`read Cursor$f`]"),
         (6, "`of Long`[`digit`]"),
         (3, "`of Long`[`read Index` % 3]"),
+        (1, "`of Long`[noted(`digit`)]"),
         (2, "`of Part`[0]"),
         (4, "`of Point`.x"),
         (4, "`of Point`.y"),

@@ -13,6 +13,11 @@ pub const TABLES: &[Table] = &[
         (3, "`declaration` `statement` `step`"),
         (3, "`declaration` `declaration` `statement` `step`"),
         (1, "`statement` `step` `step`"),
+        (7, "`declaration` `hostile_statement`"),
+        (7, "`hostile_statement` `step`"),
+        (2, "let $t = `generic_call`; `let Float $t``step`"),
+        (2, "`long_loop` `step`"),
+        (2, "`panics``with_panic`"),
     ]).open(),
     table("block", &[(1, "`statement`")]).branch(&[65, 40, 25], &[
         (7, "`step` `statement` `absorb`"),
@@ -60,6 +65,8 @@ pub const TABLES: &[Table] = &[
         (7, "`branch`"),
         (8, "`with_reference`"),
         (3, "`with_closure`"),
+        (1, "`long_loop`"),
+        (14, "`hostile_statement`"),
     ]),
     table("assignment", &[
         (6, "`write Float` = `float`;"),
