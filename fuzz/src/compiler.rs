@@ -3,6 +3,7 @@
 use std::io::{Error, Result};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::{env, fs};
 
 /// How the last error starts if rustc did not end by itself, as after an overflow of its stack.
@@ -11,7 +12,7 @@ pub const DIED: &str = "rustc died";
 pub struct Compiler {
     /// Cargo's output for the profile that the fuzzer itself was built with.
     artifacts: PathBuf,
-    /// A folder of this process's own.
+    /// A folder of this compiler's own.
     scratch: PathBuf,
 }
 
@@ -31,7 +32,9 @@ impl Compiler {
         if !built.success() {
             return Err(Error::other("the library does not build"));
         }
-        let scratch = artifacts.join(format!("fuzz-{name}-{}", std::process::id()));
+        static COMPILERS: AtomicUsize = AtomicUsize::new(0);
+        let number: usize = COMPILERS.fetch_add(1, Relaxed);
+        let scratch = artifacts.join(format!("fuzz-{name}-{}-{number}", std::process::id()));
         fs::create_dir_all(&scratch)?;
         Ok(Compiler { artifacts: artifacts.to_owned(), scratch })
     }

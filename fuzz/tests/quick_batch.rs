@@ -9,27 +9,40 @@ fn derivatives_are_right() {
     let judge = Judge::new(Options::default()).unwrap();
     let tally = campaign::run(&judge, 0..24).unwrap();
     assert_eq!(tally.failed_seeds, [0; 0]);
-    assert!(tally.outcomes[&Outcome::Right] >= 20, "too many were skipped: {tally}");
+    assert!(tally.outcomes[&Outcome::Right] >= 16, "too many were skipped or refused: {tally}");
+}
 
-    // The judge must be able to say no, and to the right one.
-    let bodies = [
-        (Outcome::Right, "p * x[0]"),
-        (Outcome::Skipped, "x[99]"),
-        (Outcome::Invalid, "p * k"),
-        (Outcome::Refused, "fn plain(p: f64) -> f64 { p } plain(p)"),
-        (Outcome::Wrong, "halved(p)"),
+#[test]
+fn the_judge_tells_the_outcomes_apart() {
+    let judge = Judge::new(Options::default()).unwrap();
+    let plain_call = "fn plain(p: f64) -> f64 { p } plain(p)";
+    let cases = [
+        (Outcome::Right, "", "f64", "p * x[0] * weight(\"once\")"),
+        (Outcome::Right, "//! It may panic.", "f64", "Tracked::new(p).get() * x[99]"),
+        (Outcome::Skipped, "", "f64", "x[99]"),
+        (Outcome::Invalid, "", "f64", "p * k"),
+        (Outcome::Refused, "", "f64", plain_call),
+        (Outcome::RightlyRefused, "//! It may be refused.", "f64", plain_call),
+        (Outcome::Wrong, "", "f64", "halved(p)"),
+        (Outcome::Wrong, "", "f32", "halved(p)"),
+        (Outcome::Wrong, "", "f64", "reordered(p)"),
+        (Outcome::Wrong, "//! It may panic.", "f64", "reordered(p) * x[99]"),
     ];
-    let programs = bodies.map(|(_, body)| {
+    let programs = cases.map(|(_, remark, float, body)| {
         let source = format!(
-            "#[differentiable(jvp = wrong_rule)]
+            r#"{remark}
+            #[differentiable(jvp = wrong_slope)]
             fn halved(p: f64) -> f64 {{ p / 2.0 }}
-            fn wrong_rule(p: f64) -> (f64, impl Fn(f64) -> f64) {{ (p / 2.0, |step| step) }}
+            fn wrong_slope(p: f64) -> (f64, impl Fn(f64) -> f64) {{ (p / 2.0, |step| step * 0.505) }}
+            #[differentiable(jvp = wrong_order)]
+            fn reordered(p: f64) -> f64 {{ note("a"); note("b"); p }}
+            fn wrong_order(p: f64) -> (f64, impl Fn(f64) -> f64) {{ note("b"); note("a"); (p, |step| step) }}
             #[differentiable]
-            pub fn program(x: &[f64], w: Vec<f64>, p: f64, k: usize) -> f64 {{ {body} }}"
+            pub fn program(x: &[f64], w: Vec<f64>, p: f64, k: usize) -> f64 {{ {body} }}"#
         );
-        Program::parse(&source).unwrap()
+        Program::parse(&source.replace("f64", float)).unwrap()
     });
-    for ((outcome, body), verdict) in bodies.iter().zip(judge.verdicts(&programs).unwrap()) {
+    for ((outcome, .., body), verdict) in cases.iter().zip(judge.verdicts(&programs).unwrap()) {
         assert_eq!(verdict.outcome, *outcome, "{body}: {verdict}");
     }
 }

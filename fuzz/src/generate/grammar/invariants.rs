@@ -1,6 +1,7 @@
 //! Values that seem not to change in a loop, and indices that seem to move by one.
 //!
 //! A `Varying` is a float that a `Change` alters, or that alters itself. Neither has a comma and a space.
+//! A `Constant` is in scope if they have no derivative, and then the library must allow any change.
 
 use super::{Table, table};
 
@@ -13,10 +14,10 @@ pub const TABLES: &[Table] = &[
         (2, "`a = share Long`for $i in 0..$a.len() `let Float $a[$i]``let Index $i`"),
     ]).open(),
     table("drift", &[
-        (8, "`forget Varying``forget Change``varying` `repeat` { `forget NearJump``drifting` }"),
-        (1, "`forget Varying``forget Change``varying` for _ in 0..2 { `forget NearJump``change` `repeat` { `use_of_varying` } }"),
-        (1, "`forget Varying``forget Change``varying` let mut $i = 0; while $i < 3 { `forget NearJump`$i += 1; `drifting` }"),
-        (1, "`forget Varying``forget Change``varying` let $t = `slice`.iter().map(|$a| { let $b = $a * `read Varying`; \
+        (8, "`varying` `repeat` { `forget NearJump``drifting` }"),
+        (1, "`varying` for _ in 0..2 { `forget NearJump``change` `repeat` { `use_of_varying` } }"),
+        (1, "`varying` let mut $i = 0; while $i < 3 { `forget NearJump`$i += 1; `drifting` }"),
+        (1, "`varying` let $t = `slice`.iter().map(|$a| { let $b = $a * `read Varying`; \
              `read Change`; $b }).sum::<f64>(); `write Float` += $t;"),
     ]),
     table("drifting", &[
@@ -37,13 +38,17 @@ pub const TABLES: &[Table] = &[
         (2, "if `condition` { `read Change`; }"),
         (3, "`any assert debug_assert`!({ `read Change`; true });"),
         (1, "if { `read Change`; false } {}"),
-        (1, "let _ = matches!({ `read Change`; 1 }, 1);"),
-        (1, "match 0 { 0 if { `read Change`; false } => {} _ => {} }"),
-        (2, "let _ = (0..2).`any any all position`(|_| { `read Change`; false });"),
+        (1, "`c = read Constant`let _ = matches!({ `read Change`; 1 }, 1);"),
+        (1, "`c = read Constant`match 0 { 0 if { `read Change`; false } => {} _ => {} }"),
+        (2, "`c = read Constant`let _ = (0..2).`any any all position`(|_| { `read Change`; false });"),
         (1, "(0..1).for_each(|_| { `read Change`; });"),
         (1, "{ let mut $f = || { `read Change`; }; $f(); }"),
     ]),
     table("varying", &[
+        (4, "`forget Varying``forget Change``let Constant yes``varying_constant`"),
+        (1, "`forget Varying``forget Change``forget Constant``varying_active`"),
+    ]).open(),
+    table("varying_constant", &[
         (4, "let $c = Coin::new(false); `let Varying $c.x, $c[0], $c[1], (*$c).y, (&$c * 0.5), (-&$c)``let Change $c.turn()`"),
         (4, "let $c = Coin::new(true); `let Varying $c.x, $c[0], $c[1], (*$c).y, (&$c * 0.5), (-&$c)``let Change note(\"$n\")`"),
         (6, "let mut $c = Alias::START; `let Varying $c.x, $c[1], $c.pose.x`\
@@ -66,7 +71,8 @@ pub const TABLES: &[Table] = &[
              `let Varying $a[$d.$m()]``let Change note(\"$n\")`"),
         (2, "`dial``d = read Dial``m = fresh method_name``item`impl Dial { fn $m(&mut self) -> &mut f64 { &mut self.at } }`end`\
              `let Varying $d.at``let Change *$d.$m() *= -0.75`"),
-        // Active values.
+    ]).open(),
+    table("varying_active", &[
         (6, "let $t = `float`; let mut $r = Rows { rows: vec![`read Long`.to_vec(); 2] }; `let Varying $r.rows[0][1], $r[1][1], $r.rows[0][1]`\
              `let Change $r[1] = vec![$t * $r.rows[0][1]; 2], *$r.top() = vec![$r.rows[0][1].sin(); 2], $r[1][1] *= $t, $r.rows[0][1] *= $t`"),
         (3, "let $t = `float`; let mut $b = Body::new($t, &`read Long`); `let Varying $b.trail[1], $b[1], $b.mass, $b.at.x`\
