@@ -20,7 +20,7 @@ const QUICK: &[&str] = &["-Cno-prepopulate-passes", "-Ccodegen-units=1"];
 const OPTIMISED: &[&str] = &["-Copt-level=3", "-Ccodegen-units=1"];
 
 /// A panic with one of these in its message is the library's refusal at run time.
-const REFUSALS: &[&str] = &["cannot differentiate", "has no derivative"];
+const REFUSALS: &[&str] = &["cannot differentiate", "has no derivative", "`size_hint`"];
 /// An error with one of these is never a refusal.
 const BREAKDOWNS: &[&str] = &[DIED, "panicked", "internal compiler error"];
 /// The exit code that valgrind is told to give.

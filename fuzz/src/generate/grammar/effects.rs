@@ -32,6 +32,10 @@ pub const TABLES: &[Table] = &[
         (6, "`refusable``with_cell`"),
         (5, "`refusable``write Float` += `copy`;"),
         (4, "`refusable``with_change_before_zip`"),
+        (2, "`refusable``item`struct $T(usize); impl Iterator for $T { type Item = usize; \
+             fn next(&mut self) -> Option<usize> { self.0 = self.0.checked_sub(1)?; Some(self.0) } \
+             fn size_hint(&self) -> (usize, Option<usize>) { (2, Some(2)) } }`end`\
+             for ($i, $a) in $T(`any 1 3 40`).zip(`slice`) { `let Index $i``let Float *$a``iteration` }"),
     ]),
     table("odd", &[(1, "Odd(`read Float`)")]).branch(&[100, 30], &[
         (2, "(`odd` + `odd`)"),

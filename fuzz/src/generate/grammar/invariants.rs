@@ -16,6 +16,8 @@ pub const TABLES: &[Table] = &[
     table("drift", &[
         (8, "`varying` `repeat` { `forget NearJump``drifting` }"),
         (1, "`varying` for _ in 0..2 { `forget NearJump``change` `repeat` { `use_of_varying` } }"),
+        (1, "`varying` let mut $s = `float`; { let mut $f = |$a: f64| { for _ in 0..3 { $s += $a * $s.cos() * `read Varying`; `c = read Constant``read Change`; } }; \
+             $f(0.5); } `write Float` += $s;"),
         (1, "`varying` let mut $i = 0; while $i < 3 { `forget NearJump`$i += 1; `drifting` }"),
         (1, "`varying` let $t = `slice`.iter().map(|$a| { let $b = $a * `read Varying`; \
              `read Change`; $b }).sum::<f64>(); `write Float` += $t;"),

@@ -116,9 +116,9 @@ pub const TABLES: &[Table] = &[
         (3, "`n = macro_name``item`mod $m { macro_rules! $o { ($$a:expr) => { $$a.sin() }; } pub(crate) use $o as $n; }`end`\
              $m::$n!(`read Float`)"),
         // A user's type or trait with the name of std's.
-        (5, "`std_path``t = read Owner``f = read Member``item`mod $m { use super::*; pub struct $t; #[differentiable] \
+        (12, "`std_path``t = read Owner``f = read Member``item`mod $m { use super::*; pub struct $t; #[differentiable] \
              impl $t { pub fn $f(a: f64) -> f64 { note(\"$f\"); a * a } } }`end`$m::$t::$f(`read Float`)"),
-        (2, "`operator_path``t = read Owner``f = read Member``item`mod $m { use super::*; pub struct $t; #[differentiable] \
+        (5, "`operator_path``t = read Owner``f = read Member``item`mod $m { use super::*; pub struct $t; #[differentiable] \
              impl $t { pub fn $f(a: f64, b: f64) -> f64 { a.sin() * b.cos() } } }`end`$m::$t::$f(`read Float`, `read Float`)"),
         (2, "`f = any sin exp abs sqrt``item`mod $m { pub mod f64 { use super::super::*; #[differentiable] \
              pub fn $f(a: f64) -> f64 { a * a } } }`end`$m::f64::$f(`float`)"),
