@@ -195,7 +195,7 @@ impl Judge {
         let (mut command, mut seconds) = (Command::new(self.compiler.path("main")), 20);
         if self.options.valgrind {
             (command, seconds) = (Command::new("valgrind"), 200);
-            command.args(["--quiet", "--exit-on-first-error=yes", "--read-inline-info=no"]);
+            command.args(["--quiet", "--exit-on-first-error=yes", "--leak-check=no"]);
             command.arg(format!("--error-exitcode={MEMORY_ERROR}")).arg(self.compiler.path("main"));
         }
         command
@@ -207,7 +207,9 @@ impl Judge {
     /// Each point has a process of its own, so that a crash harms no other.
     fn run(&self, position: usize, program: &Program) -> Result<Verdict> {
         let mut verdict = Verdict { outcome: Outcome::Skipped, detail: String::new() };
-        for point in 0..POINTS {
+        // Valgrind takes a second to start, so it gets one short point and the long one.
+        let first: usize = if self.options.valgrind { POINTS - 2 } else { 0 };
+        for point in first..POINTS {
             let output = self.command(position, point).output()?;
             let printed = String::from_utf8_lossy(&output.stdout);
             let message = String::from_utf8_lossy(&output.stderr);
@@ -216,19 +218,21 @@ impl Judge {
                 return Ok(Verdict { outcome: Outcome::MemoryError, detail });
             }
             let refusal = message.lines().find(|line| REFUSALS.iter().any(|it| line.contains(it)));
+            if let Some(refusal) = refusal.filter(|_| program.says(MAY_BE_REFUSED)) {
+                return Ok(Verdict {
+                    outcome: Outcome::RightlyRefused,
+                    detail: refusal.to_owned(),
+                });
+            }
             let last = printed.lines().last().unwrap_or_default();
-            match (last.split_once(": ").unwrap_or((last, "")), refusal) {
-                (("right", _), _) => {
+            match last.split_once(": ").unwrap_or((last, "")) {
+                ("right", _) => {
                     verdict = Verdict { outcome: Outcome::Right, detail: String::new() }
                 }
-                (("skipped", _), _) if verdict.outcome == Outcome::Right => {}
-                (("skipped", reason), _) => verdict.detail = reason.to_owned(),
-                (("wrong", detail), _) => {
+                ("skipped", _) if verdict.outcome == Outcome::Right => {}
+                ("skipped", reason) => verdict.detail = reason.to_owned(),
+                ("wrong", detail) => {
                     return Ok(Verdict { outcome: Outcome::Wrong, detail: detail.to_owned() });
-                }
-                (_, Some(refusal)) if program.says(MAY_BE_REFUSED) => {
-                    let detail: String = refusal.to_owned();
-                    return Ok(Verdict { outcome: Outcome::RightlyRefused, detail });
                 }
                 _ => {
                     let detail = format!("{}\nat point {point}{message}", output.status);

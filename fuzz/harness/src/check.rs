@@ -136,10 +136,14 @@ pub fn check(subject: &Subject, point: usize) {
     }
 }
 
+fn caught<R>(work: impl FnOnce() -> R) -> Option<R> {
+    panic::catch_unwind(AssertUnwindSafe(work)).ok()
+}
+
 /// Catches a panic that is the program's own, and prints nothing of it.
 fn quietly<R>(work: impl FnOnce() -> R) -> Option<R> {
     panic::set_hook(Box::new(|_| {}));
-    let result: Option<R> = panic::catch_unwind(AssertUnwindSafe(work)).ok();
+    let result: Option<R> = caught(work);
     drop(panic::take_hook());
     result
 }
@@ -169,7 +173,7 @@ fn compare_panics(subject: &Subject, point: &Point, log: &[Effect]) -> Result<()
     ];
     runs.into_iter().try_for_each(|(what, run)| {
         let value: Option<Float> =
-            with_effects(&format!("in a panic, {what}"), log, || quietly(run))?;
+            with_effects(&format!("in a panic, {what}"), log, || caught(run))?;
         require(value.is_none(), || format!("{what} returns where the function panics"))
     })
 }

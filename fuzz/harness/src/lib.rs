@@ -1,6 +1,7 @@
 //! What the fuzzer's programs are linked with: things to call, dual numbers, and the comparison.
 
 #![expect(clippy::duplicate_mod, reason = "each precision has its own copy")]
+#![expect(clippy::suspicious_arithmetic_impl, reason = "hostile operators are meant to surprise")]
 
 // The libraries' twins are compiled in another crate, and name this one in the same way.
 extern crate self as fuzz_harness;
