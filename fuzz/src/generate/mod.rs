@@ -55,12 +55,18 @@ fn every_rule_can_be_expanded() {
         .flat_map(|table| table.leaves.iter().chain(table.branches))
         .map(|(_, template)| *template)
         .collect();
+    let refusable: Vec<_> =
+        unused.iter().copied().filter(|it| it.contains("`refusable`")).collect();
     for seed in 0..20_000 {
         if unused.is_empty() {
             break;
         }
         let mut expander = Expander::new(seed);
         expander.tastes.extend(unused.iter().map(|template| (*template, 64)));
+        // Half of the seeds spend the program's one refusable rule as soon as they can.
+        if seed % 2 == 0 {
+            expander.tastes.extend(refusable.iter().map(|template| (*template, 64)));
+        }
         expander.source("program");
         expander.source("odd_item");
         unused.retain(|template| !expander.used.contains(template));
