@@ -12,7 +12,7 @@ pub use map::*;
 pub use perturbation::*;
 pub use std_float::StdFloat;
 
-use crate::runtime::{Mirror, Number, Real, Total};
+use crate::runtime::{Mirror, Number, Primitive, Real, Total};
 use crate::{Differentiable, MoveBy, Tangent};
 
 /// A real number: `f32`, `f64`, or the dual numbers that second derivatives are taken with.
@@ -38,6 +38,8 @@ pub trait Scalar:
     + Tangent
     + Mirror<Shadow = Real<Self>>
     + Number<Self>
+    + Primitive
+    + core::panic::RefUnwindSafe
     + StdFloat
     + Total
     + Orders
@@ -49,7 +51,12 @@ pub trait Scalar:
 
 /// What sets a dual number apart from its value, which is all that `==` and `is_zero` look at.
 pub trait Orders: Copy {
+    /// The scalar without its outermost perturbation. That of a float is the float.
+    type LowerOrder: Scalar;
     const IS_DUAL: bool = false;
+    fn lower_order(this: Self) -> Self::LowerOrder;
+    /// The outermost perturbation of `this`, beside another value.
+    fn with_lower_order(this: Self, value: Self::LowerOrder) -> Self;
     /// Whether it is zero to every order. Only then may a product with it be skipped.
     fn vanishes(this: Self) -> bool;
     /// The value alone: a constant to every order.
@@ -63,6 +70,15 @@ macro_rules! floats {
         impl Scalar for $float {}
 
         impl Orders for $float {
+            type LowerOrder = Self;
+            #[inline(always)]
+            fn lower_order(this: Self) -> Self {
+                this
+            }
+            #[inline(always)]
+            fn with_lower_order(_: Self, value: Self) -> Self {
+                value
+            }
             #[inline(always)]
             fn vanishes(this: Self) -> bool {
                 this == 0.0
