@@ -158,6 +158,24 @@ fn only_an_iterator_over_references_to_structs_cycles() {
 }
 
 #[test]
+fn a_vector_repeats_what_is_not_differentiable_as_a_whole() {
+    #[derive(Clone)]
+    struct Label;
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (pairs, lines) = (vec![(x[0], Label); 2], vec![|y: f64| y * x[1]; 2]);
+        lines[1](pairs[0].0)
+    }
+    #[differentiable]
+    fn unchecked(x: f64) -> f64 {
+        let pairs = vec![(Body { mass: x, force: x, resets: true }, Label); 2];
+        pairs[0].0.force
+    }
+    check!(f, [0.5, 0.7]);
+    assert_panics("for each of its parts", || gradient!(at: 0.5, in: unchecked));
+}
+
+#[test]
 fn copied_calls_no_clone() {
     #[derive(Differentiable, Copy)]
     struct Mass(f64);

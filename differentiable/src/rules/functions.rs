@@ -5,8 +5,8 @@ use super::cells::{Filled, Outcome, Swapped, View, into_cells, swap_cells};
 use super::conversion::cast::{Recast, Recasting};
 use super::lift::Lift;
 use crate::runtime::{
-    Any, Buffer, Confirms, Function, Mirror, Mode, Mut, Nil, Pullback, Shadow, ShadowOf, Slice,
-    erased, nothing,
+    Any, Buffer, Function, Mirror, Mode, Mut, Nil, Original, Probe, Pullback, Shadow, ShadowOf,
+    Slice, erased, nothing,
 };
 use alloc::vec::Vec;
 use core::mem;
@@ -15,18 +15,57 @@ use differentiable_macros::rules;
 pub use super::sequence::gather::{gather, gathered};
 use num_traits::{NumCast, ToPrimitive};
 
+type Repeated<T, S> = Outcome<Vec<T>, <S as Lift>::Lifted<Buffer<S>>, (Any<S>, Nil)>;
+
 /// `vec![value; n]`
 #[rules]
-fn repeat_vec<T: Clone, M: Mode, S: Lift + Confirms<T>>(
+fn repeat_vec<T: Mirror + Clone, M: Mode, S: Lift>(
     tape: &M,
     (Any(shadow), _): (Any<S>, Nil),
     value: T,
     n: usize,
-) -> Outcome<Vec<T>, S::Lifted<Buffer<S>>, (Any<S>, Nil)> {
-    let original = S::original(&value);
+) -> Repeated<T, S> {
+    let original = Original::of(&value);
     let values = alloc::vec![value; n];
-    S::confirm_all(original, &values);
-    let count = if S::INERT { 0 } else { n };
+    if !S::INERT {
+        original.confirm_all(&values);
+    }
+    repeated(tape, shadow, values)
+}
+
+/// The same for a type that is not differentiable as a whole, as a closure or a tuple with a plain enum is not.
+#[rules]
+fn repeat_unchecked<T: Clone, M: Mode, S: Lift>(
+    tape: &M,
+    (Any(shadow), _): (Any<S>, Nil),
+    value: T,
+    n: usize,
+) -> Repeated<T, S> {
+    assert!(
+        !S::USER_DEFINED,
+        "cannot differentiate the clones of a `{}`: derive `Differentiable` for each of its parts",
+        core::any::type_name::<T>()
+    );
+    repeated(tape, shadow, alloc::vec![value; n])
+}
+
+/// `probe(&value).repeating(repeat_vec)` is the rule for the value's type.
+impl<T: Mirror> Probe<T, 0> {
+    #[inline(always)]
+    pub fn repeating(&self, rule: repeat_vec) -> repeat_vec {
+        rule
+    }
+}
+impl<T> Probe<T, 1> {
+    #[inline(always)]
+    pub fn repeating(&self, _: repeat_vec) -> repeat_unchecked {
+        repeat_unchecked
+    }
+}
+
+#[inline]
+fn repeated<T, S: Lift>(tape: &impl Mode, shadow: S, values: Vec<T>) -> Repeated<T, S> {
+    let count = if S::INERT { 0 } else { values.len() };
     let start = tape.cells(count);
     let filled = Filled::new(tape, start, count, shadow);
     let buffer = S::lift(|| Buffer::new(Slice::new(start, count, false)));

@@ -183,6 +183,10 @@ impl Emitter<'_> {
             .last_mut()
             .map(|last| with_mode(&std::mem::take(&mut last.arguments)));
         let Arguments { ruled: values, shadows, .. } = &*arguments;
+        let companion = match values.first().filter(|_| name == "repeat_vec") {
+            Some(value) => code!(self.span => rt::probe(&#value).repeating(#companion)),
+            None => code!(self.span => #companion),
+        };
         code!(self.span => #companion.__rule #turbofish(tape, (#(#shadows,)*), #(#values),*))
     }
 
