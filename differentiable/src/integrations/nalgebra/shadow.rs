@@ -205,9 +205,6 @@ macro_rules! carriers {
     ($([$($generics:tt)*] $shadow:ty => $run:ty, |$this:pat_param| $get:expr $(, |$adjoint:ident| $back:expr)?;)*) => {$(
         impl<T: Scalar, $($generics)*> Carrier<T> for $shadow {
             type Run = $run;
-            $(fn owned_floats(this: &mut Self) -> &mut [T] {
-                Self::$floats(this)
-            })?
             #[inline(always)]
             fn run(self) -> $run {
                 let $this = self;
@@ -253,6 +250,9 @@ macro_rules! stored {
             Self: Storage<T, $rows, $columns>,
         {
             type Run = $run;
+            $(fn owned_floats(this: &mut Self) -> &mut [T] {
+                Self::$floats(this)
+            })?
         }
     )*};
 }

@@ -159,7 +159,7 @@ fn mapped<T, U, D: Dimension>(array: &ArrayRef<T, D>, map: impl FnMut(&T) -> U) 
 /// An array of integers has nothing to differentiate, like an integer.
 macro_rules! inert {
     ($($type:ty)*) => {$(
-        impl<D> Differentiable for Array<$type, D> {
+        impl<D: Dimension> Differentiable for Array<$type, D> {
             type TangentVector = ();
             fn tangent_like<const ZERO: bool>(_: &Self) {}
             fn new_shadow(&self, _: &Tape, _: bool) -> Grid<()> {
