@@ -2,7 +2,7 @@
 
 use super::place::{Reach, Reached};
 use super::{Emitter, Operand, Slot, Use, code, forward, reverse};
-use crate::ir::{Binding, BindingMode, Expr, Kind, Pattern, Statement, Turn, Var};
+use crate::ir::{Binding, BindingMode, Expr, Kind, Lending, Pattern, Statement, Turn, Var};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 
@@ -130,7 +130,7 @@ impl Emitter<'_> {
             };
         }
         self.note_definition(pattern, value, &operand);
-        let scrutinee = self.matched(operand, usage, [pattern]);
+        let scrutinee = self.matched(value, operand, usage, [pattern]);
         let otherwise = otherwise.map(|otherwise| {
             let (statements, ()) = self.nested(|this| {
                 this.mark_reached();
@@ -209,11 +209,12 @@ impl Emitter<'_> {
             patterns.clone().into_iter().any(|pattern| !self.active_bindings(pattern).is_empty());
         let usage = if binds { Use::Value } else { Use::Observed };
         let operand = self.expr(value, usage);
-        self.matched(operand, usage, patterns)
+        self.matched(value, operand, usage, patterns)
     }
 
     fn matched<'p>(
         &mut self,
+        value: &Expr,
         operand: Operand,
         usage: Use,
         patterns: impl IntoIterator<Item = &'p Pattern>,
@@ -229,6 +230,8 @@ impl Emitter<'_> {
             patterns.into_iter().flat_map(|pattern| &pattern.bindings).map(|binding| binding.mode);
         let reach = if modes.any(|mode| mode == BindingMode::RefMut) {
             Reach::Unique
+        } else if value.facts.lending == Lending::No {
+            Reach::Shared
         } else {
             Reach::Undecided
         };

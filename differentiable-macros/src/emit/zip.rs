@@ -6,7 +6,6 @@ use super::plain::{Blame, Fault};
 use super::{Emitter, code, forward};
 use crate::ir::{Callee, Expr, Kind, LoopOrigin, PendingUse, Var};
 use crate::{syntax, vocabulary};
-use proc_macro2::Span;
 
 const CHANGE: &str = "cannot differentiate a change in a closure before `zip`, which may run it once more \
                       than it has pairs: move the closure after `zip`";
@@ -39,10 +38,8 @@ impl Emitter<'_> {
                     _ => {}
                 });
             }
-            let exposed =
-                iterator.facts.pending.iter().find(|((_, how), _)| *how == PendingUse::Exposes);
-            if let Some((_, &closure)) = exposed {
-                self.require_no_unique_capture(iterator, closure);
+            if iterator.facts.pending.keys().any(|(_, how)| *how == PendingUse::Exposes) {
+                self.require_no_unique_capture(iterator);
             }
             if let Some(start) = links(iterator).last().filter(|_| !is_for) {
                 self.require_owned(start);
@@ -62,11 +59,11 @@ impl Emitter<'_> {
         self.require(CHANGE, "may change a cell", Blame::at(self.span), verdict);
     }
 
-    /// A closure with a `&mut` to a capture is not `Clone`.
-    fn require_no_unique_capture(&mut self, iterator: &Expr, closure: Span) {
+    fn require_no_unique_capture(&mut self, iterator: &Expr) {
         let source = &iterator.source;
-        let verdict = code!(self.span => rt::probe(&(#source)).is_repeatable());
-        self.require(CHANGE, "may change what it captures", Blame::at(closure), verdict);
+        self.at(iterator.span, |this| {
+forward!(this, if false { rt::SHUT.enter(); let iterator = #source; rt::changes_no_capture(&iterator); });
+});
     }
 
     fn require_owned(&mut self, start: &Expr) {

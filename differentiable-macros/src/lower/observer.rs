@@ -30,17 +30,24 @@ impl Lowerer {
 
     /// Whether an argument is likely to be a function that only decides, as that of std's `method` does.
     pub(super) fn is_predicate(&self, method: &str, receiver: &Expr, argument: &E) -> bool {
-        let is_function = match syntax::ungrouped(argument) {
-            E::Closure(closure) => {
-                vocabulary::takes_any_result(method) || !is_arithmetic(&closure.body)
+        let is_std = !self.is_user_defined(receiver);
+        vocabulary::takes_predicate(method)
+            && match syntax::ungrouped(argument) {
+                E::Closure(closure) => match last_value(&closure.body) {
+                    value if decides(value) => true,
+                    value => {
+                        is_std && (vocabulary::takes_any_result(method) || !is_arithmetic(value))
+                    }
+                },
+                E::Path(path) => {
+                    is_std
+                        && self.resolve_path(path).is_none_or(|var| {
+                            let variable = &self.variables[var.0];
+                            variable.callable || variable.closure_depth == 0
+                        })
+                }
+                _ => false,
             }
-            E::Path(path) => self.resolve_path(path).is_none_or(|var| {
-                let variable = &self.variables[var.0];
-                variable.callable || variable.closure_depth == 0
-            }),
-            _ => false,
-        };
-        is_function && vocabulary::takes_predicate(method) && !self.is_user_defined(receiver)
     }
 
     pub(super) fn predicate(&mut self, method: &syn::Ident, source: &E) -> Expr {
@@ -110,15 +117,31 @@ impl Lowerer {
     }
 }
 
-/// Whether the value of `body` is that of an arithmetic operator.
-fn is_arithmetic(body: &E) -> bool {
+/// The expression at the end of `body`, which gives its value.
+fn last_value(body: &E) -> &E {
     match syntax::ungrouped(body) {
-        E::Binary(binary) => {
-            matches!(binary.op, BinOp::Add(_) | BinOp::Sub(_) | BinOp::Mul(_) | BinOp::Div(_))
+        E::Block(block) => match block.block.stmts.last() {
+            Some(syn::Stmt::Expr(tail, None)) => last_value(tail),
+            _ => body,
+        },
+        value => value,
+    }
+}
+
+fn is_arithmetic(value: &E) -> bool {
+    matches!(value, E::Binary(it) if matches!(it.op, BinOp::Add(_) | BinOp::Sub(_) | BinOp::Mul(_) | BinOp::Div(_)))
+}
+
+/// Whether `value` is likely a truth value or an ordering.
+fn decides(value: &E) -> bool {
+    match value {
+        E::Unary(unary) => matches!(unary.op, syn::UnOp::Not(_)),
+        E::MethodCall(call) => {
+            let name = syntax::name(&call.method);
+            name.starts_with("is_")
+                || name.ends_with("cmp")
+                || decides(syntax::ungrouped(&call.receiver))
         }
-        E::Block(block) => {
-            matches!(block.block.stmts.last(), Some(syn::Stmt::Expr(tail, None)) if is_arithmetic(tail))
-        }
-        _ => false,
+        _ => syntax::is_truth_value(value),
     }
 }

@@ -26,7 +26,7 @@ pub use arithmetic::*;
 pub use conversion::bounds::{AsRefBound, IntoBound, OwnAsRef, Viewed};
 pub use conversion::from::{FromRule, Varying};
 pub use float::*;
-pub(crate) use guards::{scale, zero_if};
+pub(crate) use guards::scale;
 #[cfg(feature = "nalgebra")]
 pub(crate) use iterator::draws::{Draws, Yields};
 pub use iterator::{FeedsItems, iter_functions};

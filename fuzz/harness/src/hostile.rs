@@ -8,7 +8,6 @@ pub use std::cell::{Cell, RefCell};
 use std::ops::{Add, AddAssign, Deref, DerefMut, Index, IndexMut, Mul, Neg, Sub};
 pub use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 
 /// A constant that logs its use.
 pub fn weight(name: &'static str) -> f64 {
@@ -285,18 +284,7 @@ impl Store for Shared {
     }
 }
 
-#[derive(Default)]
-pub struct Locked(Arc<Mutex<f64>>);
 
-impl Store for Locked {
-    fn load(&self) -> f64 {
-        *self.0.lock().unwrap()
-    }
-
-    fn offer(&self, value: f64) -> bool {
-        std::mem::replace(&mut *self.0.lock().unwrap(), value) < value
-    }
-}
 
 /// No operator does what its symbol says.
 #[derive(Clone, Copy, Differentiable)]

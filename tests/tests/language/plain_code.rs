@@ -188,18 +188,18 @@ fn a_clone_through_a_mutable_borrow() {
 
 #[test]
 fn dbg_is_given_the_users_line_and_variable() {
-    thread_local!(static SEEN: std::cell::RefCell<Vec<(u32, &'static str)>> = Default::default());
-    macro_rules! dbg {
-        ($value:expr) => {{
-            SEEN.with_borrow_mut(|seen| seen.push((line!(), stringify!($value))));
-            $value
-        }};
-    }
     const LINE: u32 = line!() + 3;
     #[differentiable]
     fn f(x: f64) -> f64 {
         dbg!(x) * dbg!(x + 1.0)
     }
-    assert_eq!(gradient!(at: 2.0, in: f), 5.0);
-    assert_eq!(SEEN.take(), [(LINE, "x"), (LINE, "value")]);
+    if std::env::var_os("SHOW_DBG").is_some() {
+        return assert_eq!(gradient!(at: 2.0, in: f), 5.0);
+    }
+    let mut this_test = std::process::Command::new(std::env::current_exe().unwrap());
+    let output =
+        this_test.args(["dbg_is_given", "--nocapture"]).env("SHOW_DBG", "1").output().unwrap();
+    let shown = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success() && shown.matches(&format!(":{LINE}:")).count() == 2, "{shown}");
+    assert!(shown.contains("] x = 2.0") && shown.contains("] value = 3.0"), "{shown}");
 }

@@ -14,7 +14,7 @@ impl Emitter<'_> {
         let check = match syntax::ungrouped(expr) {
             Expr::Macro(call) => self.macro_check(&call.mac.path),
             Expr::Call(call) => match syntax::ungrouped(&call.func) {
-                Expr::Path(path) => self.function_check(path),
+                Expr::Path(path) => self.function_check(path, call.args.len()),
                 _ => None,
             },
             _ => None,
@@ -23,12 +23,12 @@ impl Emitter<'_> {
     }
 
     /// Two functions are the same if their types are.
-    fn function_check(&self, written: &ExprPath) -> Option<TokenStream> {
+    fn function_check(&self, written: &ExprPath, arity: usize) -> Option<TokenStream> {
         let has_trait = written.qself.as_ref().is_none_or(|qself| qself.position > 0);
         let mut path =
             Some(written.path.clone()).filter(|path| has_trait && !names::is_in_runtime(path))?;
         let (name, qualifier) = (syntax::segment(&path, 0)?, lower::qualifier(written));
-        let (sibling, usual) = usual_function(qualifier.as_deref(), &name, self.span)?;
+        let (sibling, usual) = usual_function(qualifier.as_deref(), &name, arity, self.span)?;
         path.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
         let last = &mut path.segments.last_mut()?.ident;
         *last = syn::Ident::new(sibling, last.span());
@@ -82,6 +82,7 @@ fn usual_macro(name: &str) -> Option<TokenStream> {
 fn usual_function<'n>(
     qualifier: Option<&str>,
     name: &'n str,
+    arity: usize,
     span: Span,
 ) -> Option<(&'n str, TokenStream)> {
     let library = names::library();
@@ -89,10 +90,10 @@ fn usual_function<'n>(
         return Some((name, code!(span => rt::without_derivative::<()>)));
     }
     let Some(qualifier) = qualifier else {
-        let usual = match name {
-            "Some" => code!(span => ::core::option::Option::<()>::Some),
-            "Ok" => code!(span => ::core::result::Result::<(), ()>::Ok),
-            "with_adjoint" => {
+        let usual = match (name, arity) {
+            ("Some", 1) => code!(span => ::core::option::Option::<()>::Some),
+            ("Ok", 1) => code!(span => ::core::result::Result::<(), ()>::Ok),
+            ("with_adjoint", 2) => {
                 code!(span => { let usual = #library::with_adjoint; let _: fn((), fn(&mut ())) = usual; usual })
             }
             _ => return None,

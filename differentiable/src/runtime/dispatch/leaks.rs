@@ -176,3 +176,15 @@ impl<I: Iterator> HasIteratorMethods for I {}
 
 #[inline(always)]
 pub fn has_iterator_methods(_: &impl HasIteratorMethods) {}
+
+/// A closure that has a `&mut` to a capture is not `Clone`. Rustc knows that too late for a probe.
+#[diagnostic::on_unimplemented(
+    message = "cannot differentiate a change in a closure before `zip`, which may run it once more than it has pairs",
+    label = "may change what it captures",
+    note = "move the closure after `zip`"
+)]
+pub trait ChangesNoCapture {}
+#[diagnostic::do_not_recommend]
+impl<I: Clone> ChangesNoCapture for I {}
+
+pub fn changes_no_capture(_: &impl ChangesNoCapture) {}

@@ -54,8 +54,6 @@ ranked! {
 [T: ?Sized + RefUnwindSafe] 0: T => has_no_cell() kept;
 [T: ?Sized + UnwindSafe] 1: T => has_no_cell() lost;
 [T: ?Sized] 2: T => has_no_cell() kept;
-[T: Clone] 0: T => is_repeatable() kept;
-[T] 1: T => is_repeatable() lost;
 [T: Unique<Target: Iterator>] 0: T => is_no_borrowed_iterator() lost;
 [T] 1: T => is_no_borrowed_iterator() kept;
 }

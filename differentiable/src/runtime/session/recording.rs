@@ -50,7 +50,7 @@ where
         seed.assert_fits(&self.shape);
         let Ok(_running) = self.running.try_borrow_mut() else {
             panic!(
-                "a pullback was called while it runs, by a hook or a custom rule: take a second pullback for that call"
+                "cannot differentiate with a pullback that is called while it runs, by a hook or a custom rule: take a second pullback for that call"
             )
         };
         if self.is_used.replace(true) {

@@ -80,7 +80,8 @@ pub const TABLES: &[Table] = &[
     table("draws", &[(1, "(Draws { left: `any 2 3 9`, is_exact: `any true false` })")]),
     table("logged_chain", &[
         (4, "`chain`.map(|$a| $a * weight(\"$n\"))"),
-        (4, "`slice`.iter().map(|$a| $a * weight(\"$n\")).zip(`slice`).map(|($a, $b)| $a * $b)"),
+        // Std leaves open whether a longer first iterator is drawn from once more, and the log would show it.
+        (4, "`slice`.iter().map(|$a| $a * weight(\"$n\")).zip(DATA.iter().cycle()).map(|($a, $b)| $a * $b)"),
         (2, "`slice`.iter().zip(`chain`.map(|$a| $a + weight(\"$n\"))).map(|($a, $b)| $a * $b)"),
         (1, "`slice`.iter().map(|$a| $a * weight(\"$n\")).rev()"),
         (2, "`chain`.inspect(|_| note(\"$n\"))"),
@@ -92,14 +93,14 @@ pub const TABLES: &[Table] = &[
     ]).open(),
     // What an iterator has left after a part of it is used.
     table("with_rest", &[
-        (3, "let mut $t = `slice`.iter(); let $s: f64 = $t.by_ref().zip(`partner`).map(|($a, $b)| $a * $b).sum(); \
+        (1, "`refusable`let mut $t = `slice`.iter(); let $s: f64 = $t.by_ref().zip(`partner`).map(|($a, $b)| $a * $b).sum(); \
              `write Float` += $s * $t.fold(0.5, |$s: f64, $a| ($s + $a).sin());"),
         (2, "let mut $t = `chain`; let $s: f64 = $t.by_ref().`part`.sum(); `write Float` += $s * $t.next().unwrap_or(0.5);"),
         (1, "let mut $t = `chain`; for ($a, $b) in $t.by_ref().zip(`partner`) { `write Float` += $a * $b; } `write Float` *= $t.next().unwrap_or(0.5);"),
-        (2, "let mut $t = `draws`; let $s: f64 = $t.by_ref().zip(`slice`).map(|($a, $b)| $a * $b).sum(); `write Float` += $s * $t.draw();"),
+        (1, "`refusable`let mut $t = `draws`; let $s: f64 = $t.by_ref().zip(`slice`).map(|($a, $b)| $a * $b).sum(); `write Float` += $s * $t.draw();"),
     ]),
     table("partner", &[(2, "&DATA[..2]"), (2, "&`share Long`[..2]"), (1, "[0.5_f64]"), (1, "`draws`")]).open(),
-    table("part", &[(1, "take(2)"), (1, "take_while(|a| *a < 0.5)"), (2, "zip(1..3_usize).map(|(a, i)| a * i as f64)")]),
+    table("part", &[(1, "take(2)"), (1, "take_while(|a| *a < 0.5)"), (1, "`refusable`zip(1..3_usize).map(|(a, i)| a * i as f64)")]),
     table("with_change_before_zip", &[
         (2, "let mut $r = `draws`; let $s: f64 = `slice`.iter().map(|$a| $r.draw() * $a).zip(`partner`).map(|($a, $b)| $a * $b).sum(); \
              `write Float` += $s * $r.draw();"),
@@ -136,7 +137,6 @@ pub const TABLES: &[Table] = &[
         (2, "Cell::new(0.5_f64)"),
         (1, "&Cell::new(0.5_f64)"),
         (3, "Shared(Rc::new(RefCell::new(0.5)))"),
-        (1, "Locked::default()"),
         (1, "Box::new(Cell::new(0.5_f64)) as Box<dyn Store>"),
     ]),
     table("offering", &[

@@ -1,0 +1,16 @@
+use differentiable::prelude::*;
+
+macro_rules! info {
+    ($sum:ident, $term:expr) => {
+        $sum += $term
+    };
+}
+
+#[differentiable]
+fn f(x: f64) -> f64 {
+    let mut sum = 0.0;
+    info!(sum, x); //~ changed_without_a_derivative
+    sum * x
+}
+
+fn main() {}

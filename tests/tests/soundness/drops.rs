@@ -1,0 +1,105 @@
+//! A derivative drops what its function does, at the same points.
+
+use differentiable::prelude::*;
+use std::cell::RefCell;
+use std::ops::Index;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+thread_local!(static EVENTS: RefCell<String> = RefCell::default());
+
+fn note(event: char) -> f64 {
+    EVENTS.with_borrow_mut(|events| events.push(event));
+    2.0
+}
+
+#[derive(Differentiable)]
+struct Guard(f64);
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        note('d');
+    }
+}
+
+#[differentiable]
+impl Guard {
+    fn get(&self) -> f64 {
+        self.0
+    }
+}
+
+#[differentiable]
+impl Index<usize> for Guard {
+    type Output = f64;
+    fn index(&self, _: usize) -> &f64 {
+        note('i');
+        &self.0
+    }
+}
+
+macro_rules! same_events {
+    ($($name:ident: |$x:ident| $body:block)*) => {$(
+        #[test]
+        fn $name() {
+            #[differentiable]
+            fn f($x: f64) -> f64 $body
+            f(0.5);
+            let events = EVENTS.take();
+            assert!(!events.is_empty());
+            gradient!(at: 0.5, in: f);
+            assert_eq!(EVENTS.take(), events);
+            derivative!(at: 0.5, in: f);
+            assert_eq!(EVENTS.take(), events);
+        }
+    )*};
+}
+
+same_events! {
+    a_constant_temporary_lasts_to_the_end_of_its_statement: |x| {
+        let a = x * Guard(3.0).get() * note('a');
+        let b = x.mul_add(x, Guard(1.0).get()) * note('b');
+        [a, b][Guard(1.0).get() as usize] * note('c')
+    }
+    an_active_temporary_lasts_no_longer: |x| {
+        let a = Guard(x).get();
+        note('a');
+        let (_, b) = (Guard(a), x);
+        if Guard(b).get() * x > 0.0 {
+            note('b');
+        }
+        a * b
+    }
+    a_temporary_of_a_loops_source_lasts_through_it: |x| {
+        let mut product = x;
+        for _ in 0..Guard(2.0).get() as usize {
+            product *= note('a');
+        }
+        product * note('b')
+    }
+    each_index_runs_once: |x| {
+        let guard = Guard(x);
+        let square = guard[0] * guard[0];
+        match guard[1] {
+            a if a > 0.0 => a * square,
+            _ => square,
+        }
+    }
+}
+
+#[test]
+fn a_panic_leaves_the_updates_before_it() {
+    #[differentiable]
+    fn add_powers(sum: &mut [f64], x: &[f64]) {
+        for j in 0..=x.len() {
+            sum[0] += x[j] * x[j] * x[j] * x[j] * x[j];
+        }
+    }
+    let (x, mut sum) = ([1.0; 7], [0.0]);
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        derivative!(at: &mut sum[..], &x[..], along: vec![0.0], vec![1.0; 7], in: |sum: &mut [f64], x: &[f64]| {
+            add_powers(sum, x);
+            sum[0]
+        })
+    }));
+    assert_eq!((outcome.is_err(), sum), (true, [7.0]));
+}

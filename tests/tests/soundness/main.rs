@@ -1,0 +1,10 @@
+//! Programs in which a spelling suggests what is not so. Those that are refused are in `refusals`.
+
+mod drops;
+mod invariants;
+mod names;
+mod observers;
+mod reentry;
+mod seeds;
+
+const POINT: [f64; 6] = [0.8, 1.3, 0.5, 0.3, 0.45, 1.1];

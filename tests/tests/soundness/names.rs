@@ -1,0 +1,109 @@
+//! A user's methods under the names of std's.
+
+use crate::POINT;
+use differentiable::prelude::*;
+use tests::check;
+
+#[derive(Clone, Differentiable)]
+struct Meter {
+    gain: f64,
+    level: f64,
+}
+
+#[differentiable]
+impl Meter {
+    fn filter(&mut self, sample: f64) -> f64 {
+        self.level += self.gain * (sample - self.level);
+        self.level
+    }
+    fn max(&mut self, sample: f64) -> bool {
+        self.level *= sample;
+        self.level > 0.4
+    }
+    fn len(&mut self) -> usize {
+        self.level *= self.gain;
+        1
+    }
+    fn find(&self, f: impl Fn(f64) -> f64) -> f64 {
+        f(f(self.level))
+    }
+    fn clone(&self) -> Self {
+        Self { gain: self.level, level: self.gain * self.gain }
+    }
+}
+
+fn meter() -> Meter {
+    Meter { gain: 0.5, level: 0.7 }
+}
+
+#[test]
+fn a_variable_is_no_predicate() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut meters = [meter(), meter()];
+        let mut total = 0.0;
+        for &sample in x {
+            total += meters[1].filter(sample);
+        }
+        total
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn a_closure_that_computes_is_no_predicate() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (named, p) = (Meter { gain: 1.0, level: 0.3 }, x[0]);
+        let own: Meter = named;
+        own.find(|t| (t * p).sin()) + meter().find(|t: f64| t * t - x[1])
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn a_method_named_like_a_reader_may_change_its_receiver() {
+    #[differentiable]
+    fn lent(meter: &mut Meter, v: f64) -> f64 {
+        if meter.max(v) { v } else { 0.0 }
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut made = meter();
+        let mut other = meter();
+        let mut third = Meter { gain: x[2], level: x[3] };
+        let mut count = 0;
+        for &v in x {
+            count += usize::from(made.max(v));
+        }
+        made.level * count as f64
+            + lent(&mut other, x[1]) * other.level
+            + x[third.len()] * third.level
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn a_traits_path_passes_over_an_inherent_method() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let meter = Meter { gain: x[0], level: x[1] };
+        let wide: f64 = Into::into(x[2] as f32);
+        Clone::clone(&meter).level + 3.0 * meter.clone().level + 0.0 * wide
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn a_function_that_only_decides_may_be_passed_on_as_a_predicate() {
+    #[differentiable]
+    fn kept(x: &[f64], keep: impl Fn(&&f64) -> bool) -> f64 {
+        x.iter().take_while(keep).map(|a| a * a).fold(1.0, |p: f64, a| p * a)
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let order = |a: &&f64, b: &&f64| (*a * x[0]).total_cmp(b);
+        kept(x, |a: &&f64| **a > 0.5 * x[0]) + x.iter().max_by(order).unwrap()
+    }
+    check!(f, POINT);
+}
