@@ -284,8 +284,6 @@ impl Store for Shared {
     }
 }
 
-
-
 /// No operator does what its symbol says.
 #[derive(Clone, Copy, Differentiable)]
 pub struct Odd(pub f64);

@@ -3,7 +3,7 @@
 
 use super::grid::Grid;
 use crate::Scalar;
-use crate::runtime::{Live, Mirror, Mut, Ref, Shadow, ShadowOf, Tape};
+use crate::runtime::{Digest, Live, Mirror, Mut, Ref, Shadow, ShadowOf, Tags, Tape, tag_each};
 use ndarray::{ArrayBase, ArrayRef, CowRepr, Data, DataMut, Dimension, OwnedRepr, ViewRepr};
 
 /// What an array with a shadow may hold.
@@ -89,9 +89,14 @@ pub trait Storage<T: Element>: Data<Elem = T> {
     fn copies_on_write<D: Dimension>(_array: &ArrayBase<Self, D, T>) -> bool {
         false
     }
+    /// [`Mirror::tag_floats`], if it owns the elements.
+    fn tag_elements<D: Dimension>(_array: &mut ArrayBase<Self, D, T>, _tags: &mut Tags) {}
 }
 impl<T: Element> Storage<T> for OwnedRepr<T> {
     type Shadow = GridOf<T>;
+    fn tag_elements<D: Dimension>(array: &mut ArrayBase<Self, D, T>, tags: &mut Tags) {
+        tag_each(array.iter_mut(), tags);
+    }
 }
 /// It gets cells of its own even while it borrows its values, as it may come to own them.
 impl<T: Element> Storage<T> for CowRepr<'_, T> {
@@ -110,9 +115,12 @@ impl<T: Element> Storage<T> for ViewRepr<&mut T> {
 #[diagnostic::do_not_recommend]
 impl<T: Element, S: Storage<T>, D: Dimension> Mirror for ArrayBase<S, D, T> {
     type Shadow = <S as Storage<T>>::Shadow;
-    fn digest_into(this: &Self, digest: &mut crate::runtime::Digest) {
+    fn digest_into(this: &Self, digest: &mut Digest) {
         this.shape().iter().for_each(|&len| digest.word(len as u64));
         digest.sequence(this.iter());
+    }
+    fn tag_floats(this: &mut Self, tags: &mut Tags) {
+        S::tag_elements(this, tags);
     }
 }
 
