@@ -131,19 +131,30 @@ impl Arguments {
 
     /// Refuses each parameter in `wrt` whose type can have no derivative. A generic one may have one.
     pub fn check_named(&self, signature: &Signature, types: &Types) -> TokenStream {
-        let check =
-            |path: &syn::Path| {
-                let input = signature.inputs.iter().find(|input| is_named(input, path))?;
-                let FnArg::Typed(syn::PatType { ty, .. }) = input else { return None };
-                let message = format!(
-                    "cannot differentiate with respect to `{}`: its type has no derivative",
-                    syntax::segment(path, 0)?
-                );
-                let (runtime, shadow) = (names::runtime(), types.shadow(ty));
-                (!types.is_generic(ty)).then(|| quote_spanned! {names::generated(path.span())=>
-                const _: () = ::core::assert!(!<#shadow as #runtime::Shadow>::INERT, #message);
-            })
-            };
+        let check = |path: &syn::Path| {
+            let input = signature.inputs.iter().find(|input| is_named(input, path))?;
+            let FnArg::Typed(syn::PatType { ty, .. }) = input else { return None };
+            let message = format!(
+                "cannot differentiate with respect to `{}`: its type has no derivative",
+                syntax::segment(path, 0)?
+            );
+            let (runtime, shadow) = (names::runtime(), types.shadow(ty));
+            let span = names::generated(path.span());
+            let (bound, parameter) =
+                (names::located("Varies", span), names::located("Parameter", span));
+            (!types.is_generic(ty)).then(|| quote_spanned!(span=> {
+                #[diagnostic::on_unimplemented(
+                    message = #message,
+                    label = "this parameter is a constant",
+                    note = "leave it out of `wrt`, or give it a type with floats that is `Differentiable`"
+                )]
+                trait #bound {}
+                struct #parameter<const IS_CONSTANT: bool>;
+                #[diagnostic::do_not_recommend]
+                impl #bound for #parameter<false> {}
+                let _: &dyn #bound = &#parameter::<{ <#shadow as #runtime::Shadow>::INERT }>;
+            }))
+        };
         self.wrt.iter().flat_map(|list| list.iter()).filter_map(check).collect()
     }
 }

@@ -64,7 +64,7 @@ pub struct Rule {
     pub shadows: Vec<TokenStream>,
     pub result: Type,
     pub result_shadow: TokenStream,
-    /// Items that refuse a `wrt` that names a parameter without a derivative.
+    /// Statements that refuse a `wrt` that names a parameter without a derivative.
     pub checks: TokenStream,
     parameters: Vec<Parameter>,
     /// The generic parameters in scope, other than lifetimes.
