@@ -280,7 +280,7 @@ analytic! {
     of_two(w) {
         powf(F, Real<F>) => by_base(z, w, y), by_exponent(z, y);
         powc(Complex<F>, Parts<F>) => by_base(z, w, y), by_exponent(z, y);
-        expf(F, Real<F>) => Slope::product(y, w.re.ln().into()), over(y * z, w);
+        expf(F, Real<F>) => Slope::product(y, w.re.ln().into()), by_base(w, z, y);
         log(F, Real<F>) => over(w.re.ln().recip().into(), z), over(-y / w.re.ln(), w);
         fdiv(Complex<F>, Parts<F>) => Slope::whole(inverse(w)), over(-y, w);
     }
