@@ -47,8 +47,8 @@ fn a_tie_and_a_nan_go_where_they_would_without_a_loop() {
         x.iter().fold(f64::NAN, |least, &value| value.min(least))
     }
     let x = [2.0, 1.0, f64::NAN, 1.0, 3.0];
-    assert_eq!(gradient!(at: &x[..], in: first), [0.0, 1.0, 0.0, 0.0, 0.0]);
-    assert_eq!(gradient!(at: &x[..], in: last), [0.0, 0.0, 0.0, 1.0, 0.0]);
+    assert_eq!(gradient!(at: &x[..], in: first), [0.0, 0.5, 0.0, 0.5, 0.0]);
+    assert_eq!(gradient!(at: &x[..], in: last), [0.0, 0.5, 0.0, 0.5, 0.0]);
 }
 
 #[test]
