@@ -69,7 +69,7 @@ fn from_power<T: Scalar>(x: T, n: T, y: T) -> Factored<T> {
 #[inline(always)]
 pub(super) fn powi_slope<T: Scalar>(x: T, n: i32, y: T) -> Factored<T> {
     let exponent: T = constant(n.into());
-    if n < 0 { from_power(x, exponent, y) } else { Factored::product(x.powi(n - 1), exponent) }
+    if n < 0 { from_power(x, exponent, y) } else { Factored::multiple(x.powi(n - 1), exponent) }
 }
 
 /// The slope of `y = a.powf(b)` along `a`.

@@ -62,9 +62,10 @@ impl<T: Scalar> Slope<T> for NegatedSquare<T> {
 
 /// A slope with twice the range of a float.
 ///
-/// Of floats it is the product of two factors. Either the second is 1, or both are on the same side
-/// of 1, so `d` times the first is in range if the result is. Of dual numbers it is a quotient,
-/// because the perturbation of a reciprocal could leave the range on its own.
+/// Of floats it is the product of two factors. Either the second is 1 or a small whole number, or
+/// both are on the same side of 1. So `d` times the first is in range if the result is. Of dual
+/// numbers it is a quotient, because the perturbation of a reciprocal could leave the range on its
+/// own.
 #[derive(Clone, Copy)]
 pub struct Factored<T>(T, T);
 
@@ -82,6 +83,12 @@ impl<T: Scalar> Factored<T> {
         }
         let fits: bool = is_in_range(p * q);
         Self(select_unpredictable(fits, p * q, p), select_unpredictable(fits, T::one(), q))
+    }
+
+    /// `p * n` for a whole `n`, which is too small to need a test.
+    #[inline(always)]
+    pub fn multiple(p: T, n: T) -> Self {
+        if T::IS_DUAL { Self::product(p, n) } else { Self(p, n) }
     }
 
     /// `p / q`, and 0 if `p` is 0 or `q` is infinite.
