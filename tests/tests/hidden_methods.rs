@@ -145,6 +145,16 @@ fn an_annotated_extension_method_may_hide_a_slices() {
 }
 
 #[test]
+fn signed_hides_abs_with_the_same_function() {
+    use num_traits::Signed;
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        x.iter().map(|value| value.abs() * value.signum()).sum()
+    }
+    check!(f, [-0.7, 1.3]);
+}
+
+#[test]
 fn a_length_that_hides_stds_is_the_one_called() {
     trait Padded {
         fn len(&self) -> usize {

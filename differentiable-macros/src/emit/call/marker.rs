@@ -28,11 +28,15 @@ impl Emitter<'_> {
         let next = code!(self.span =>
             let search = search.__after((*search.__candidate()).#name(#(#values),*)).__next();
         );
+        let signed = (arity == 1 && (name == "abs" || name == "signum")).then(|| code!(self.span =>
+            let search = rt::probe(&(rt::conjure::<&rt::SignedNumber>().#name(), search)).__unless_signed();
+        ));
         let start = code!(self.span =>
             trait NoMarker { fn #marker(&mut self) -> rt::Missing { rt::Missing } #by_unique }
             impl<T: ?::core::marker::Sized> NoMarker for T {}
             let markers = ((*rt::conjure_like(core)).#marker(), (*elements).#marker());
             let search = rt::search(steps, markers, rt::conjure::<&mut dyn NoMarker>());
+            #signed
         );
         // A method that takes `&mut self` would be ambiguous with the decoy of `NoMarker`.
         let searches = match lends {

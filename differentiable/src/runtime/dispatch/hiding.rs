@@ -166,6 +166,8 @@ where
     conjure()
 }
 
+type Outcome<Returned, Rest> = Probe<(Returned, Rest), 0>;
+
 pub trait Candidates<Decoy> {
     type First: ?Sized;
     type Rest;
@@ -189,7 +191,7 @@ impl<M, Owner: ?Sized, C: Candidates<Decoy>, Decoy> Search<M, Owner, C, Decoy> {
     }
 
     /// Goes on with `__next`, given what the call on the candidate returned.
-    pub fn __after<T>(&self, _: T) -> Probe<(T, Search<M, Owner, C::Rest, Decoy>), 0> {
+    pub fn __after<T>(&self, _: T) -> Outcome<T, Search<M, Owner, C::Rest, Decoy>> {
         Probe::new()
     }
 
@@ -206,6 +208,23 @@ impl<Rest> Probe<(Unhidden, Rest), 0> {
 }
 impl<T, M, Owner: ?Sized, C, Decoy> Probe<(T, Search<M, Owner, C, Decoy>), 1> {
     pub fn __next(&self) -> Search<Missing, Unhidden, (), Decoy> {
+        conjure()
+    }
+}
+
+/// Has the methods of `num_traits::Signed` if that trait is in scope. Those hide `abs` and `signum` of
+/// a `&f64` and do the same, and any other that hides them would be ambiguous with them.
+pub type SignedNumber = core::num::Wrapping<i8>;
+
+impl<R, Owner: ?Sized, C, Decoy>
+    Probe<(SignedNumber, Search<Found<ByNumber, R>, Owner, C, Decoy>), 0>
+{
+    pub fn __unless_signed(&self) -> Search<Found<ByNumber, R>, Owner, (), Decoy> {
+        conjure()
+    }
+}
+impl<T, Same> Probe<(T, Same), 1> {
+    pub fn __unless_signed(&self) -> Same {
         conjure()
     }
 }
