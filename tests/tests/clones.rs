@@ -1,5 +1,7 @@
 //! The user's impls that std's rules run: a derivative is right, or it panics and says why.
 
+#![allow(clippy::for_kv_map, clippy::iter_cloned_collect, clippy::iter_overeager_cloned)]
+
 use differentiable::prelude::*;
 use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
