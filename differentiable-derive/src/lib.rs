@@ -1,5 +1,7 @@
 //! The derive macro of the `differentiable` crate. Use it through that crate.
 
+#![forbid(unsafe_code)]
+
 mod arithmetic;
 mod checks;
 mod differentiable;

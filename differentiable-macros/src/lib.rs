@@ -4,6 +4,8 @@
 //! not (`analysis`), and from there to its derivative (`emit`). `signature` and `attribute` put that
 //! into items, and `operators` into expressions.
 
+#![forbid(unsafe_code)]
+
 mod analysis;
 mod attribute;
 mod check;

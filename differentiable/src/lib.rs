@@ -39,8 +39,10 @@
 //! | `argmin` | A function as a problem for its solvers |
 //! | `serde` | Tangents that can be saved and sent |
 //! | `find-non-finite` | The line where a NaN enters a derivative |
+//! | `checked` | A test of each of the library's own memory accesses, to find faults in it. Slow |
 
 #![cfg_attr(not(feature = "std"), no_std)]
+#![deny(unsafe_code)]
 
 #[cfg(not(any(feature = "std", feature = "libm")))]
 compile_error!("`differentiable` needs float functions: turn on its feature `std` or `libm`");
@@ -57,6 +59,8 @@ mod integrations;
 mod non_finite;
 mod operators;
 mod per_thread;
+#[allow(unsafe_code)]
+mod raw;
 mod rules;
 #[doc(hidden)]
 pub mod runtime;

@@ -167,7 +167,7 @@ impl Custom {
                     None => code!(span => #tangent = adjoints.#i;),
                 }
             });
-            shapes = code!(span => let shapes = rt::Sent((#(#before,)*)););
+            shapes = code!(span => let shapes = rt::Sent::new(tape, (#(#before,)*)););
             back = code!(span =>
                 let adjoints = rt::transposed(shapes.get(), &(seed, #(#after.to_vec(),)*), |(#(mut #tangents,)*)| (#forth, #(#after,)*));
                 #(#store)*

@@ -90,6 +90,13 @@ impl Emitter<'_> {
         } else {
             (original.clone(), Some(&tie_output))
         };
+        let tape = if closure.returns_flow {
+            let lifetime = self.name("lifetime");
+            forward!(self, let #lifetime = rt::lifetime_of(tape););
+            code!(self.span => line.tape_for(#lifetime))
+        } else {
+            code!(self.span => line.tape())
+        };
         // Copies of a closure would have states of their own, but one shadow. So it cannot be copied.
         let changes =
             |&var: &Var| self.slots.contains_key(&var) && expr.facts.effects.changes_variable(var);
@@ -104,7 +111,7 @@ impl Emitter<'_> {
             let result = match rt::answer(#kind) {
                 ::core::option::Option::None => #unanswered,
                 ::core::option::Option::Some(line) => {
-                    let (tape, (#(#shadows,)*)) = (line.tape(), line.arguments());
+                    let (tape, (#(#shadows,)*)) = (#tape, line.arguments());
                     #own_shadows
                     #statements
                     line.reply(#shadow, #pullback);

@@ -174,8 +174,9 @@ impl Emitter<'_> {
         if !own.is_empty() {
             let names = own.iter().map(|(name, _)| name);
             let tuple = code!(self.span => (#(#names,)*));
-            let pack = self.record(&tuple);
-            let unpack = code!(self.span => let #tuple = #pack;);
+            let pack = self.empty_record(0);
+            forward!(self, #pack = rt::Slot::new(#tuple););
+            let unpack = code!(self.span => let #tuple = #pack.unpack(););
             self.frame().unpacking.push(unpack);
         }
     }

@@ -99,13 +99,12 @@ pub fn move_cells<S: Shadow>(tape: &impl Mode, from: Cell<S>, to: Cell<S>, count
         return;
     }
     if carried::<S>(tape) {
-        // SAFETY: both runs are `count` cells of a live tape, to which no reference is held.
-        unsafe { to.raw().copy_from(from.raw(), count) };
+        to.copy_from(from, count);
     }
     defer_floats::<S>(tape, move || {
         let give_back = |i| from.at(i).add(to.at(i).take());
         // A cell in both runs must be taken before it is added to.
-        if to.raw() > from.raw() {
+        if to.address() > from.address() {
             (0..count).for_each(give_back);
         } else {
             (0..count).rev().for_each(give_back);

@@ -2,7 +2,8 @@
 //!
 //! Shadows and records hold raw pointers into a [`Tape`]. Generated code keeps two promises that
 //! make them valid: a shadow travels with the value that it mirrors, and neither a shadow nor a
-//! record is used after its tape is gone. Code written by hand against this module must too.
+//! record is used after its tape is gone. Code written by hand against this module must too. The
+//! feature `checked` tests both at each access.
 
 mod boundary;
 mod build;
@@ -15,7 +16,6 @@ mod rare;
 mod session;
 mod shadow;
 mod tape;
-mod wide;
 
 pub use crate::{Coordinates, Differentiable, Tangent, without_derivative};
 pub use crate::{integrations::foreign, rules::*, types::derived};
@@ -26,6 +26,7 @@ pub use crate::integrations::ndarray;
 pub use crate::integrations::rayon;
 #[cfg(feature = "find-non-finite")]
 pub use crate::non_finite::now_at;
+pub use crate::raw::widely;
 pub use crate::scalar::Orders;
 pub use alloc::vec::Vec;
 pub use boundary::*;
@@ -38,4 +39,3 @@ pub(crate) use rare::rare;
 pub use session::*;
 pub use shadow::*;
 pub use tape::*;
-pub use wide::*;

@@ -4,38 +4,9 @@
 use super::Scalar;
 use crate::runtime::{Mirror, No, Shadow, Yes, for_each_tuple};
 use alloc::{boxed::Box, collections::VecDeque, rc::Rc, string::String, sync::Arc, vec::Vec};
-use core::{cell::RefCell, marker::PhantomData, ptr::NonNull};
+use core::marker::PhantomData;
 
-/// Owns what the references in mapped values point at.
-#[derive(Default)]
-pub struct Keeper(RefCell<Vec<Kept>>);
-
-/// Each trait object is a leaked box.
-struct Kept(NonNull<dyn Erased>);
-trait Erased {}
-impl<T> Erased for T {}
-
-impl Keeper {
-    pub(crate) fn keep<'s, T: ?Sized + 's>(&'s self, value: Box<T>) -> &'s T {
-        let owner = NonNull::from(Box::leak(Box::new(value)));
-        // SAFETY: only the lifetime changes. A mapped value borrows from nothing but what the keeper
-        // kept before it, and from its original, which outlives the keeper.
-        let erased =
-            unsafe { core::mem::transmute::<NonNull<dyn Erased + 's>, NonNull<dyn Erased>>(owner) };
-        self.0.borrow_mut().push(Kept(erased));
-        // SAFETY: the box is freed only when the keeper is dropped.
-        unsafe { owner.as_ref() }
-    }
-}
-
-impl Drop for Keeper {
-    fn drop(&mut self) {
-        while let Some(Kept(owner)) = self.0.get_mut().pop() {
-            // SAFETY: `keep` leaked this box, and whatever borrowed from it is gone.
-            drop(unsafe { Box::from_raw(owner.as_ptr()) });
-        }
-    }
-}
+pub use crate::raw::Keeper;
 
 #[diagnostic::on_unimplemented(
     message = "cannot take a higher derivative through a value of type `{Self}`",

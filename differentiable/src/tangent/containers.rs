@@ -113,6 +113,9 @@ impl<K: Clone + Debug + Ord + 'static, T: Tangent> Tangent for BTreeMap<K, T> {
         if let Some(other) = other.filter(|_| this.is_empty()) {
             take_shape(this, other);
         }
+        if !this.is_empty() {
+            how.note_keys::<K>();
+        }
         let mut partners = other.into_iter().flat_map(Self::values);
         this.values_mut().for_each(|value| T::update_floats(value, partners.next(), how));
     }

@@ -8,6 +8,10 @@ use core::{any::Any, marker::PhantomData};
 /// precision.
 pub trait Combine {
     fn combine<F: Scalar>(&mut self, this: F, other: F) -> F;
+
+    /// Comes before the floats of a map that has keys.
+    #[inline(always)]
+    fn note_keys<K: 'static>(&mut self) {}
 }
 
 macro_rules! combinations {

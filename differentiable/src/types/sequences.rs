@@ -57,13 +57,18 @@ impl<T: Differentiable> Differentiable for [T] {
     fn shadow_over(
         &self,
         backing: Backing<Self::TangentVector>,
-        _tape: &Tape,
+        tape: &Tape,
     ) -> Option<Self::Shadow> {
         // A float is its own tangent, and its shadow is a transparent wrapper.
         let fits = <T::Shadow as Shadow>::Real::SET
             && size_of::<T::TangentVector>() == size_of::<T::Shadow>();
-        (fits && backing.tangent().len() == self.len())
-            .then(|| Slice::new(backing.first(Vec::as_ptr, Vec::as_mut_ptr), self.len(), true))
+        (fits && backing.tangent().len() == self.len()).then(|| {
+            Slice::new(
+                backing.first(tape, self.len(), Vec::as_ptr, Vec::as_mut_ptr),
+                self.len(),
+                true,
+            )
+        })
     }
     #[inline]
     fn seed_shadow(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
@@ -73,7 +78,7 @@ impl<T: Differentiable> Differentiable for [T] {
     #[inline]
     fn read_shadow(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
         let cells = shadow.current();
-        cells.start().with_run(cells.count(), |shadows| read_each::<T>(shadows, tangent));
+        read_each::<T>(cells.start().slice(cells.count()), tangent);
     }
 }
 

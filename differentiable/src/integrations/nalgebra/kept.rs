@@ -2,8 +2,9 @@
 
 use super::shadow::{Carrier, Dynamic, Run, Stored};
 use crate::Scalar;
+use crate::raw::Ptr;
 use crate::runtime::Tape;
-use core::{marker::PhantomData, ops::Deref, slice};
+use core::{marker::PhantomData, ops::Deref};
 use nalgebra::{Dim, Dyn, Matrix, RawStorage};
 
 /// It derefs to the elements in column-major order.
@@ -40,8 +41,7 @@ fn hold<T: Scalar, V: Run<T>, R: Dim, C: Dim>(
     frozen: bool,
 ) -> V {
     if matrix.data.is_contiguous() && !matrix.is_empty() {
-        // SAFETY: the elements are adjacent.
-        let values = unsafe { slice::from_raw_parts(matrix.as_ptr(), matrix.len()) };
+        let values = Ptr::spanning(matrix.as_ptr(), matrix.len()).slice(matrix.len());
         return V::holding(tape, values, frozen);
     }
     let mut run = V::fresh(tape, matrix.len());

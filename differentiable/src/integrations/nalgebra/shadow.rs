@@ -122,13 +122,12 @@ macro_rules! runs_by_value {
             }
             #[inline(always)]
             fn floats(&self) -> &[T] {
-                // SAFETY: it is a transparent wrapper of so many floats.
-                unsafe { slice::from_raw_parts((&raw const *self).cast(), $count) }
+                // It is a transparent wrapper of so many floats.
+                Cell::of(slice::from_ref(self)).part(0).slice($count)
             }
             #[inline(always)]
             fn floats_mut(&mut self) -> &mut [T] {
-                // SAFETY: as for `floats`.
-                unsafe { slice::from_raw_parts_mut((&raw mut *self).cast(), $count) }
+                Cell::new(self).part(0).slice_mut($count)
             }
             #[inline(always)]
             fn spill(self, tape: &Tape) -> Slice<Real<T>> {
@@ -153,19 +152,11 @@ impl<T: Scalar> Run<T> for Dynamic<T> {
     }
     #[inline(always)]
     fn floats(&self) -> &[T] {
-        match self.0.len {
-            0 => &[],
-            // SAFETY: these are cells of a live tape, or values that last as long.
-            count => unsafe { slice::from_raw_parts(self.0.start.raw().cast(), count) },
-        }
+        self.0.start.part(0).slice(self.0.len)
     }
     #[inline(always)]
     fn floats_mut(&mut self) -> &mut [T] {
-        match self.0.len {
-            0 => &mut [],
-            // SAFETY: these are cells of a live tape, which the caller reaches in no other way.
-            count => unsafe { slice::from_raw_parts_mut(self.0.start.raw().cast(), count) },
-        }
+        self.0.start.part(0).slice_mut(self.0.len)
     }
     #[inline(always)]
     fn spill(self, _: &Tape) -> Slice<Real<T>> {
@@ -177,12 +168,9 @@ impl<T: Scalar> Run<T> for Dynamic<T> {
     }
     #[inline]
     fn holding(tape: &Tape, values: &[T], frozen: bool) -> Self {
-        let mut start = values.as_ptr().cast::<u8>();
-        if !frozen {
-            // SAFETY: a scalar has no padding, so all these bytes are initialised.
-            start = unsafe { tape.snapshot(start, size_of_val(values)) };
-        }
-        Self::over(Cell::new(start.cast_mut().cast()), values.len(), false)
+        let start = Cell::of(values).during(tape.life());
+        let start = if frozen { start } else { tape.snapshot(start, values.len()) };
+        Self::over(start.part(0), values.len(), false)
     }
     #[inline(always)]
     fn is_frozen(&self) -> bool {

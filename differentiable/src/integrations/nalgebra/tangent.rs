@@ -63,9 +63,13 @@ impl<T: Scalar, R: Dim, C: Dim, S: Owning<T, R, C>> Differentiable for Matrix<T,
         S::input(self.len(), frozen, || tape.cells(self.len()))
     }
     #[inline]
-    fn shadow_over(&self, backing: Backing<Self>, _tape: &Tape) -> Option<S::Run> {
+    fn shadow_over(&self, backing: Backing<Self>, tape: &Tape) -> Option<S::Run> {
         let fits = S::Run::POINTERS && backing.tangent().shape() == self.shape();
-        fits.then(|| S::input(self.len(), true, || backing.first(Self::as_ptr, Self::as_mut_ptr)))
+        fits.then(|| {
+            S::input(self.len(), true, || {
+                backing.first(tape, self.len(), Self::as_ptr, Self::as_mut_ptr)
+            })
+        })
     }
     #[inline]
     fn seed_shadow(shadow: &mut S::Run, tangent: &Self) {

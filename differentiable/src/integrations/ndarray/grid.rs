@@ -1,10 +1,11 @@
 //! The shadow of an array: cells with the shape and the strides of its values.
 
 use super::linear;
+use crate::raw::Ptr;
 use crate::runtime::{
     Cell, Either, Inert, Live, No, ReadOnly, Shadow, Tape, Terminal, Varying, Yes,
 };
-use core::{iter::zip, ptr, slice};
+use core::{iter::zip, slice};
 use ndarray::{ArrayRef, Dimension};
 
 pub(super) const CHANGED_LAYOUT: &str =
@@ -38,16 +39,11 @@ pub struct Grid<S> {
     pub(super) origin: Cell<S>,
     /// The axes are on the tape, unless there is only this one.
     line: Extent,
-    axes: *const Extent,
+    axes: Ptr<Extent>,
     rank: usize,
     /// Whether the values stay borrowed, and so unchanged, until the pullback has run.
     pub(super) frozen: bool,
 }
-
-// SAFETY: as for `Cell`.
-unsafe impl<S> Send for Grid<S> {}
-// SAFETY: as for `Cell`.
-unsafe impl<S> Sync for Grid<S> {}
 
 impl<S: Shadow> Grid<S> {
     pub(super) fn new(
@@ -60,8 +56,7 @@ impl<S: Shadow> Grid<S> {
         }
         let (rank, stored) = (axes.len(), tape.records::<Extent>(axes.len()));
         for (index, axis) in zip(0..rank, axes) {
-            // SAFETY: `stored` is fresh room for `rank` extents.
-            unsafe { stored.add(index).write(axis) };
+            stored.set_at(index, axis);
         }
         Self { origin, axes: stored, rank, ..Self::zero() }
     }
@@ -116,8 +111,7 @@ impl<S: Shadow> Grid<S> {
         match self.rank {
             0 => &[],
             1 => slice::from_ref(&self.line),
-            // SAFETY: `new` wrote them to the tape, and nothing changes them.
-            rank => unsafe { slice::from_raw_parts(self.axes, rank) },
+            rank => self.axes.slice(rank),
         }
     }
 
@@ -169,7 +163,7 @@ impl<S: Shadow> Shadow for Grid<S> {
     #[inline]
     fn zero() -> Self {
         let line = Extent { len: 0, stride: 0 };
-        Self { origin: Cell::NULL, line, axes: ptr::null(), rank: 0, frozen: false }
+        Self { origin: Cell::NULL, line, axes: Ptr::NULL, rank: 0, frozen: false }
     }
     fn duplicate(self, tape: &Either) -> Self {
         if self.is_constant() {

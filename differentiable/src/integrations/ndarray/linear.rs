@@ -127,7 +127,13 @@ pub(super) fn overwrite<S: Shadow>(tape: &impl Mode, from: Grid<S>, to: Grid<S>)
 
 /// A grid over the values themselves, which is only to be read while they are borrowed.
 pub(super) fn borrowed<T: Scalar, D: Dimension>(tape: &Tape, array: &ArrayRef<T, D>) -> Floats<T> {
-    Grid::like(tape, Cell::new(array.as_ptr().cast_mut().cast()), array)
+    let mut values = Grid::like(tape, Cell::DANGLING, array);
+    if !values.is_constant() {
+        let (before, count) = values.span();
+        let lowest = Cell::spanning(array.as_ptr().wrapping_sub(before), count);
+        values.origin = lowest.during(tape.life()).at(before).part(0);
+    }
+    values
 }
 
 /// The values of `array` as they are now, for as long as the tape lasts.
@@ -137,11 +143,10 @@ pub(super) fn kept<T: Scalar, D: Dimension>(tape: &Tape, array: &ArrayRef<T, D>)
     }
     let values = borrowed(tape, array);
     if let Some(all) = array.as_slice_memory_order() {
-        // SAFETY: these bytes are the floats of a slice.
-        let copy = unsafe { tape.snapshot(all.as_ptr().cast(), size_of_val(all)) };
-        return Grid::like(tape, Cell::new(copy.cast_mut().cast()).at(values.span().0), array);
+        let copy = tape.snapshot(Cell::of(all), all.len());
+        return Grid::like(tape, copy.at(values.span().0).part(0), array);
     }
-    let copy = Grid::row_major(tape, Cell::new(tape.records(array.len())), array.shape());
+    let copy = Grid::row_major(tape, tape.records(array.len()), array.shape());
     each([values, copy], |[value, copy]| copy.set(value.get()));
     copy
 }

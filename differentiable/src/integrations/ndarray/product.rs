@@ -5,14 +5,12 @@ use super::linear::{self, Floats, lasting};
 use super::mirror::{AnyArray, Leads, Shared};
 use super::reductions::{Total, totalled};
 use crate::Scalar;
+use crate::raw::{self, Ptr};
 use crate::rules::cells::Outcome;
 use crate::runtime::{Mode, Real, defer};
 use differentiable_macros::rules;
 use ndarray::linalg::{Dot, general_mat_mul};
-use ndarray::{
-    Array2, ArrayBase, ArrayRef, ArrayView, ArrayViewMut, Axis, Ix2, RawData, ShapeBuilder,
-    StrideShape,
-};
+use ndarray::{Array2, ArrayBase, ArrayRef, Axis, Ix2, RawData};
 
 type Factors<T> = (Shared<T>, Shared<T>);
 type Product<T, D, B> = <ArrayRef<T, D> as Dot<ArrayRef<T, <B as AnyArray>::Dim>>>::Output;
@@ -79,9 +77,7 @@ fn matrices<T: Scalar>(
 
 /// `sum += a b`, where `sum` shares no cell with a factor.
 fn add_product<T: Scalar>(a: Floats<T>, b: Floats<T>, sum: Floats<T>) {
-    // SAFETY: a grid's indices lead to its floats, which nothing writes while these views last.
-    let [a, b] =
-        [a, b].map(|it| viewed(it, |shape, at| unsafe { ArrayView::from_shape_ptr(shape, at) }));
+    let [a, b] = [a, b].map(|it| viewed(it, raw::matrix));
     if sum.overlaps() {
         let (product, [rows, columns]): (Array2<T>, _) = (a.dot(&b), axes(sum));
         for ((i, j), &term) in product.indexed_iter() {
@@ -89,8 +85,7 @@ fn add_product<T: Scalar>(a: Floats<T>, b: Floats<T>, sum: Floats<T>) {
             sum.origin.offset(offset).add(Real(term));
         }
     } else {
-        // SAFETY: each index has a cell of its own, which nothing else refers to now.
-        let mut sum = viewed(sum, |shape, at| unsafe { ArrayViewMut::from_shape_ptr(shape, at) });
+        let mut sum = viewed(sum, raw::matrix_mut);
         general_mat_mul(T::one(), &a, &b, T::one(), &mut sum);
     }
 }
@@ -102,11 +97,11 @@ fn axes<T: Scalar>(matrix: Floats<T>) -> [Extent; 2] {
 /// `view` takes only strides that are not negative, so the other axes are turned round afterwards.
 fn viewed<T: Scalar, S: RawData<Elem = T>>(
     matrix: Floats<T>,
-    view: impl FnOnce(StrideShape<Ix2>, *mut T) -> ArrayBase<S, Ix2>,
+    view: impl FnOnce(Ptr<T>, [usize; 2], [usize; 2]) -> ArrayBase<S, Ix2>,
 ) -> ArrayBase<S, Ix2> {
     let (axes, lowest) = (axes(matrix), matrix.origin.offset(-(matrix.span().0 as isize)));
-    let shape = axes.map(|it| it.len).strides(axes.map(|it| it.stride.unsigned_abs()));
-    let mut view = view(shape, lowest.raw().cast());
+    let strides = axes.map(|it| it.stride.unsigned_abs());
+    let mut view = view(lowest.part(0), axes.map(|it| it.len), strides);
     (0..2).filter(|&axis| axes[axis].stride < 0).for_each(|axis| view.invert_axis(Axis(axis)));
     view
 }

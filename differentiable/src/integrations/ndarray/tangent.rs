@@ -114,7 +114,7 @@ macro_rules! differentiable {
                 let tangent = backing.tangent();
                 let ascends = tangent.as_slice_memory_order().is_some_and(|all| all.as_ptr() == tangent.as_ptr());
                 (ascends && tangent.shape() == self.shape() && tangent.strides() == self.strides()).then(|| {
-                    let first = backing.first(|it| it.as_ptr(), |it| it.as_mut_ptr());
+                    let first = backing.first(tape, self.len(), |it| it.as_ptr(), |it| it.as_mut_ptr());
                     let mut grid = Grid::like(tape, first, self);
                     grid.frozen = true;
                     Leads::leading_to(tape, grid)

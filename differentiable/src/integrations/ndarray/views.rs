@@ -29,8 +29,8 @@ where
         index: &I,
     ) -> Place<InSlice<L, S, No>> {
         let array = base.array();
-        // SAFETY: both point into one array.
-        let offset = unsafe { ptr::from_ref(&array[index.clone()]).offset_from(array.as_ptr()) };
+        let bytes = ptr::from_ref(&array[index.clone()]).addr().wrapping_sub(array.as_ptr().addr());
+        let offset = bytes.cast_signed() / size_of::<A::Element>().max(1).cast_signed();
         place.at_cell(|cell| {
             let grid = if L::Writable::SET {
                 cell.with(|grid| grid.writable(tape, array))

@@ -2,6 +2,7 @@
 
 use super::shadows::{Shadows, isolated};
 use super::{items::Items, join::Join};
+use crate::raw::AssertSend;
 use crate::runtime::{Deferred, Erased, Mode, Pullback, Shadow, erased, owning};
 use crate::scalar::Recorder;
 use alloc::{vec, vec::Vec};
@@ -44,9 +45,8 @@ pub fn in_pieces<M: Mode, I: Items, S: Shadows, C: Shadow, V: Send, R: Shadow, J
         merges.push(merge);
         apart &= !entangled;
     }
-    // SAFETY: each job has a tape of its own, and cells of its own if `apart`. Items and values are `Send`.
-    let outcomes =
-        unsafe { each(apart, jobs, |(tape, items, shadows)| chain(tape, items, shadows)) };
+    // Each job has a tape of its own, and cells of its own if `apart`. Items and values are `Send`.
+    let outcomes = each(apart, jobs, |(tape, items, shadows)| chain(tape, items, shadows));
     drop(crew);
 
     let (results, pullbacks): (_, Vec<_>) =
@@ -60,8 +60,8 @@ pub fn in_pieces<M: Mode, I: Items, S: Shadows, C: Shadow, V: Send, R: Shadow, J
         // The first pullback may clear the cells of the joined result, so all seeds are taken first.
         let seeds = shares.iter().map(|&share| seed_of(share, seed));
         let jobs = pullbacks.iter().copied().zip(seeds).collect::<Vec<_>>();
-        // SAFETY: a pullback touches only the cells that its piece had on the way forward.
-        let adjoints = unsafe { each(apart, jobs, |(pullback, seed)| pullback.run(seed).1) };
+        // A pullback touches only the cells that its piece had on the way forward.
+        let adjoints = each(apart, jobs, |(pullback, seed)| pullback.run(seed).1);
         merges.iter().copied().rev().for_each(Deferred::run);
         let mut total = C::zero();
         adjoints.into_iter().for_each(|adjoint| total.accumulate(adjoint));
@@ -79,18 +79,13 @@ fn piece(number: usize, pieces: usize, count: usize) -> Range<usize> {
 /// Does the jobs on the pool if they are `apart`, and otherwise one after the other. A panic is
 /// passed on once all have ended.
 ///
-/// # Safety
 /// If `apart`, it must be sound to do the jobs at once on other threads, and to send their results.
-unsafe fn each<T, R>(apart: bool, jobs: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
-    struct Sent<T>(T);
-    // SAFETY: the caller vouches for it.
-    unsafe impl<T> Send for Sent<T> {}
-
+fn each<T, R>(apart: bool, jobs: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
     if !apart {
         return jobs.into_iter().map(work).collect();
     }
-    let jobs: Vec<_> = jobs.into_iter().map(Sent).collect();
+    let jobs: Vec<_> = jobs.into_iter().map(AssertSend).collect();
     let results: Vec<_> =
-        jobs.into_par_iter().with_max_len(1).map(|job| Sent(work(job.0))).collect();
+        jobs.into_par_iter().with_max_len(1).map(|job| AssertSend(work(job.0))).collect();
     results.into_iter().map(|result| result.0).collect()
 }

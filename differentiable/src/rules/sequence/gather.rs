@@ -3,6 +3,7 @@
 //! Nothing can see it until it is complete, so its cells may move freely while it grows, and the way
 //! back needs no record: a cursor runs down the cells in place of the vector's adjoint.
 
+use crate::raw::Appender;
 use crate::rules::cells::carried;
 use crate::runtime::{
     Any, Buffer, Cell, Inert, Live, Mirror, Mode, Nil, No, Pullback, Shadow, Slice, Trips, Written,
@@ -14,10 +15,7 @@ use differentiable_macros::rules;
 
 /// Fills a vector. Having no destructor, it can stay in registers.
 pub struct Gathering<'a, T> {
-    items: &'a mut Vec<T>,
-    start: *mut T,
-    len: usize,
-    capacity: usize,
+    items: Appender<'a, T>,
     /// Whether there is room for all that will come.
     exact: bool,
 }
@@ -25,53 +23,34 @@ pub struct Gathering<'a, T> {
 impl<'a, T> Gathering<'a, T> {
     #[inline(always)]
     pub fn new(items: &'a mut Vec<T>) -> Self {
-        Self {
-            start: items.as_mut_ptr(),
-            len: items.len(),
-            capacity: items.len(),
-            exact: false,
-            items,
-        }
+        Self { items: Appender::new(items), exact: false }
     }
 
     /// Makes room, before the loop begins.
     #[inline(always)]
     pub fn expect(&mut self, trips: Trips) {
         self.items.reserve_exact(trips.least);
-        (self.start, self.capacity) = (self.items.as_mut_ptr(), self.len + trips.least);
         self.exact = trips.are_exact();
     }
 
     #[inline(always)]
-    fn count_items(&mut self) {
-        // SAFETY: `with` has written that many.
-        unsafe { self.items.set_len(self.len) };
-    }
-
-    #[inline(always)]
     pub(crate) fn with(mut self, item: T) -> Self {
-        if self.len == self.capacity {
-            if self.exact {
-                Trips::exceeded();
-            }
-            self.count_items();
-            self.items.reserve(1);
-            (self.start, self.capacity) = (self.items.as_mut_ptr(), self.items.capacity());
-        }
-        // SAFETY: there is room for one more.
-        unsafe { self.start.add(self.len).write(item) };
-        self.len += 1;
-        // A panic must drop the items so far.
-        if core::mem::needs_drop::<T>() {
-            self.count_items();
-        }
+        let exact = self.exact;
+        self.items.push(
+            item,
+            #[inline(always)]
+            move || {
+                if exact {
+                    Trips::exceeded()
+                }
+            },
+        );
         self
     }
 
     #[inline(always)]
-    pub(crate) fn into_vec(mut self) -> Vec<T> {
-        self.count_items();
-        core::mem::take(self.items)
+    pub(crate) fn into_vec(self) -> Vec<T> {
+        self.items.finish()
     }
 }
 
@@ -166,7 +145,7 @@ fn gather<'a, T, M: Mode, G: Gathers<Item>, Item>(
     items: Gathering<'a, T>,
     value: T,
 ) -> (Gathering<'a, T>, G, TakeBack<G, Item>) {
-    let shadow = shadow.put(tape, items.len, items.exact, item);
+    let shadow = shadow.put(tape, items.items.len(), items.exact, item);
     (items.with(value), shadow, TakeBack(PhantomData))
 }
 
@@ -195,7 +174,7 @@ impl<S: Shadow> Completes for Gather<S> {
         if carried::<S>(tape) {
             self.room = Slice::new(tape.cells(count), count, false);
         } else if let Some(start) = tape.recycled(count) {
-            self.room = Slice::new(Cell::new(start), count, false);
+            self.room = Slice::new(start, count, false);
         }
     }
     #[inline(always)]
@@ -243,6 +222,6 @@ fn gathered<T, M: Mode, G: Completes>(
     (Any(shadow),): (Any<G>,),
     items: Gathering<'_, T>,
 ) -> (Vec<T>, G::Vector, StartBack<G>) {
-    let (vector, start) = shadow.complete(tape, items.len);
+    let (vector, start) = shadow.complete(tape, items.items.len());
     (items.into_vec(), vector, StartBack(start))
 }

@@ -95,17 +95,14 @@ fn grow<S: Shadow>(
         return to.at(len);
     }
     let growth = tape.records::<Growth<S>>(1);
-    // SAFETY: `growth` is fresh room for one.
-    unsafe { growth.write(Growth { from, to, count }) };
-    Cell::new(growth.wrapping_byte_add(1).cast())
+    growth.set(Growth { from, to, count });
+    growth.part(1)
 }
 
 impl<S: Shadow> Pushed<S> {
     #[cold]
     fn shrink(record: Cell<S>) -> Cell<S> {
-        // SAFETY: `grow` made the odd address from that of a `Growth` on the tape.
-        let Growth { from, to, count } =
-            unsafe { record.raw().wrapping_byte_sub(1).cast::<Growth<S>>().read() };
+        let Growth { from, to, count } = record.part::<u8>(0).offset(-1).part::<Growth<S>>(0).get();
         (0..count).for_each(|i| from.at(i).add(to.at(i).get()));
         to.at(count)
     }
@@ -117,7 +114,7 @@ impl<S: Shadow> Pullback for Pushed<S> {
     #[inline(always)]
     fn run(self, (): ()) -> Self::Back {
         let adjoint = match self.0.get().filter(|_| !S::INERT) {
-            Some(record) if record.raw().addr() & 1 == 1 => Self::shrink(record).take(),
+            Some(record) if record.address() & 1 == 1 => Self::shrink(record).take(),
             Some(cell) => cell.take(),
             None => S::zero(),
         };

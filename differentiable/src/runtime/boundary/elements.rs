@@ -3,6 +3,7 @@
 
 use super::{Crosses, Entry, Exit, shadow_with, tangent_in};
 use crate::Tangent;
+use crate::raw::{AssertSend, Ptr};
 use crate::rules::cells::move_cells;
 use crate::runtime::{Deferred, Flag, Mode, Mut, Ref, Shadow, Slice};
 use alloc::vec::Vec;
@@ -88,7 +89,7 @@ impl Claims {
 }
 
 pub struct Elements<S: Shadow, V> {
-    cells: Slice<S>,
+    cells: AssertSend<Slice<S>>,
     /// `None` if the cells are floats, which are lent as they are.
     before: Option<Entry<Slice<S>, Vec<V>>>,
     after: Option<Renewed<S, V>>,
@@ -104,7 +105,11 @@ impl<S: Shadow, V: Tangent> Elements<S, V> {
         Slice<S>: Crosses<[T], Tangent = Vec<V>>,
     {
         let in_place = S::Real::SET && size_of::<S>() == size_of::<V>() && claims.claim(cells);
-        Self { cells, before: (!in_place).then(|| Entry::new(tape, values, cells)), after: None }
+        Self {
+            cells: AssertSend(cells),
+            before: (!in_place).then(|| Entry::new(tape, values, cells)),
+            after: None,
+        }
     }
 
     pub fn shared<T>(
@@ -137,7 +142,7 @@ impl<S: Shadow, V: Tangent> Elements<S, V> {
     {
         if self.before.is_some() {
             let (exit, new) = Exit::<Slice<S>, _>::new(tape, value.elements());
-            let write = || move_cells(tape, new.start(), self.cells.start(), new.count());
+            let write = || move_cells(tape, new.start(), self.cells.0.start(), new.count());
             self.after = Some((exit, tape.collect(write).1));
         }
         self
@@ -146,7 +151,7 @@ impl<S: Shadow, V: Tangent> Elements<S, V> {
     /// The adjoints so far, or zeros that will be added to them.
     pub fn open(&self) -> Adjoints<V> {
         match (&self.before, &self.after) {
-            (None, _) => Adjoints::InPlace(self.cells.start().raw().cast(), self.cells.count()),
+            (None, _) => Adjoints::InPlace(self.cells.0.start().part(0), self.cells.0.count()),
             (Some(before), None) => Adjoints::Apart(before.open()),
             (_, Some((exit, writes))) => {
                 writes.run();
@@ -172,11 +177,9 @@ impl<S: Shadow, V: Tangent> Elements<S, V> {
     }
 }
 
-// SAFETY: as for `Entry`.
-unsafe impl<S: Shadow, V> Send for Elements<S, V> {}
-
 pub enum Adjoints<V> {
-    InPlace(*mut V, usize),
+    /// Claimed cells of floats, which are their own tangents.
+    InPlace(Ptr<V>, usize),
     Apart(Vec<V>),
 }
 
@@ -184,9 +187,7 @@ impl<V> Deref for Adjoints<V> {
     type Target = [V];
     fn deref(&self) -> &[V] {
         match self {
-            Self::InPlace(_, 0) => &[],
-            // SAFETY: these cells are floats, which are their own tangents, and they were claimed.
-            Self::InPlace(start, len) => unsafe { core::slice::from_raw_parts(*start, *len) },
+            Self::InPlace(start, len) => start.slice(*len),
             Self::Apart(adjoints) => adjoints,
         }
     }
@@ -195,9 +196,7 @@ impl<V> Deref for Adjoints<V> {
 impl<V> DerefMut for Adjoints<V> {
     fn deref_mut(&mut self) -> &mut [V] {
         match self {
-            Self::InPlace(_, 0) => &mut [],
-            // SAFETY: as for `deref`.
-            Self::InPlace(start, len) => unsafe { core::slice::from_raw_parts_mut(*start, *len) },
+            Self::InPlace(start, len) => start.slice_mut(*len),
             Self::Apart(adjoints) => adjoints,
         }
     }

@@ -7,13 +7,16 @@ mod checkpoint;
 mod elements;
 mod one_mode;
 mod sealed;
+mod sent;
 
 pub use checkpoint::*;
 pub use elements::*;
 pub use one_mode::*;
 pub use sealed::*;
+pub use sent::*;
 
 use super::{Constant, Deferred, Live, Mode, Shadow, Tape};
+use crate::raw::AssertSend;
 use crate::{Differentiable, Tangent};
 use core::marker::PhantomData;
 
@@ -87,9 +90,10 @@ pub fn shadow_kind_of<T: Differentiable<Shadow: super::ReadOnly>>(_: &T) -> Phan
 /// An argument in reverse mode. It works on an isolated copy of the shadow, because the pointers in
 /// the original's cells may have changed by the way back.
 pub struct Entry<S, V> {
-    copy: S,
+    /// A shadow is floats, and addresses in the tape that it moves with.
+    copy: AssertSend<S>,
     isolation: Deferred,
-    shape: V,
+    shape: Sent<V>,
     add: fn(&mut S, &V),
 }
 
@@ -100,21 +104,26 @@ impl<S: Shadow, V: Tangent> Entry<S, V> {
         S: Crosses<T, Tangent = V>,
     {
         let (copy, isolation) = tape.isolate(shadow);
-        Self { copy, isolation, shape: S::shape(value), add: S::add }
+        Self {
+            copy: AssertSend(copy),
+            isolation,
+            shape: Sent::new(tape, S::shape(value)),
+            add: S::add,
+        }
     }
 
     /// A zero to accumulate the argument's adjoint in.
     #[inline]
     pub fn open(&self) -> V {
-        self.shape.clone()
+        self.shape.get().clone()
     }
 
     /// Adds `adjoint` to the argument's cells, and returns the part that it holds by value.
     #[inline]
     #[track_caller]
     pub fn close(&self, adjoint: V) -> S {
-        adjoint.assert_fits(&self.shape);
-        let mut shadow = self.copy;
+        adjoint.assert_fits(self.shape.get());
+        let mut shadow = self.copy.0;
         (self.add)(&mut shadow, &adjoint);
         self.isolation.run();
         shadow
@@ -124,9 +133,9 @@ impl<S: Shadow, V: Tangent> Entry<S, V> {
 /// A result in reverse mode. The derivative goes on with an isolated copy of its new shadow, so
 /// that this one keeps its shape.
 pub struct Exit<S, V> {
-    original: S,
+    original: AssertSend<S>,
     isolation: Deferred,
-    shape: V,
+    shape: Sent<V>,
     copy_to: fn(&S, &mut V),
 }
 
@@ -138,21 +147,17 @@ impl<S: Shadow, V: Tangent> Exit<S, V> {
     {
         let original = S::fresh(value, tape);
         let (copy, isolation) = tape.isolate(original);
-        (Self { original, isolation, shape: S::shape(value), copy_to: S::copy_to }, copy)
+        let (original, shape) = (AssertSend(original), Sent::new(tape, S::shape(value)));
+        (Self { original, isolation, shape, copy_to: S::copy_to }, copy)
     }
 
     /// The result's whole adjoint, given the part that it holds by value.
     #[inline]
     pub fn adjoint(&self, seed: S) -> V {
         self.isolation.run();
-        let (mut shadow, mut adjoint) = (self.original, self.shape.clone());
+        let (mut shadow, mut adjoint) = (self.original.0, self.shape.get().clone());
         shadow.accumulate(seed);
         (self.copy_to)(&shadow, &mut adjoint);
         adjoint
     }
 }
-
-// SAFETY: a shadow is floats and addresses in a tape, and a tangent is floats in owned containers.
-unsafe impl<S, V> Send for Entry<S, V> {}
-// SAFETY: as for `Entry`.
-unsafe impl<S, V> Send for Exit<S, V> {}

@@ -58,15 +58,3 @@ pub fn zero_like<V: Tangent>(tangent: &V) -> V {
     crate::tangent::take_shape(&mut zero, tangent);
     zero
 }
-
-/// A tangent that a pullback owns.
-pub struct Sent<V>(pub V);
-
-impl<V> Sent<V> {
-    pub fn get(&self) -> &V {
-        &self.0
-    }
-}
-
-// SAFETY: a tangent is floats in owned containers.
-unsafe impl<V: Tangent> Send for Sent<V> {}

@@ -5,11 +5,12 @@
 //! closure *answers*, and runs its derivative. Called in any other way it runs its plain body.
 
 use crate::per_thread::{Hold, per_thread};
+use crate::raw::Ptr;
 use crate::runtime::{
     Constant, Either, Erased, Lens, Live, Mirror, Mode, No, Nothing, Place, Pullback, Ref, Shadow,
     ShadowOf, Terminal, Yes, erase, nothing, read,
 };
-use core::{any::TypeId, cell::Cell, marker::PhantomData, ptr};
+use core::{any::TypeId, cell::Cell, marker::PhantomData};
 
 /// The shadow of a function value. What it captures is pinned, and reached from inside it.
 #[derive(Clone, Copy)]
@@ -56,7 +57,7 @@ pub struct ClosureWithDerivativeState;
 
 per_thread! {
     /// The call that has been dialled and not yet answered.
-    static RINGING: Cell<Option<(*mut (), TypeId)>> = const { Cell::new(None) };
+    static RINGING: Cell<Option<(Ptr<()>, TypeId)>> = const { Cell::new(None) };
 }
 
 pub struct Line<'t, A, R> {
@@ -74,37 +75,57 @@ impl<A, R> Drop for Line<'_, A, R> {
     }
 }
 
-impl<'t, A: Shadow, R: Shadow> Line<'t, A, R> {
+/// One call of a function value, from the callee's side. It is dropped before the callee returns.
+pub struct Answer<'t, A, R> {
+    tape: &'t Either,
+    /// The caller leaves it alone during the call.
+    line: Ptr<Line<'t, A, R>>,
+}
+
+impl<'t, A: Shadow, R: Shadow> Answer<'t, A, R> {
+    /// Nothing bounds `'t`, so the borrow of `self` is what keeps a flow from outliving the tape.
     #[inline(always)]
-    pub fn tape(&self) -> &'t Either {
+    pub fn tape(&self) -> &Either {
+        self.tape
+    }
+
+    /// The tape for a closure that returns a flow. It is called only on the tape that it was made on.
+    #[inline(always)]
+    pub fn tape_for(&self, _: PhantomData<&'t ()>) -> &'t Either {
         self.tape
     }
 
     #[inline(always)]
     pub fn arguments(&self) -> A {
-        self.arguments
+        self.line.shared().arguments
     }
 
     #[inline(always)]
-    pub fn reply(&mut self, shadow: R, pullback: impl Pullback<Seed = R, Back = A>) {
-        self.reply = Some((shadow, erase(self.tape, pullback)));
+    pub fn reply(&self, shadow: R, pullback: impl Pullback<Seed = R, Back = A>) {
+        let reply = Some((shadow, erase(self.tape, pullback)));
+        self.line.unique().reply = reply;
     }
 }
 
-/// The first thing that a closure does. The reference is valid until the closure returns.
+/// How long `tape` is borrowed.
 #[inline(always)]
-pub fn answer<'a, A: Shadow, R: Shadow>(
+pub fn lifetime_of(_tape: &crate::runtime::Tape) -> PhantomData<&()> {
+    PhantomData
+}
+
+/// The first thing that a closure does.
+#[inline(always)]
+pub fn answer<'t, A: Shadow, R: Shadow>(
     _: PhantomData<Function<A, R>>,
-) -> Option<&'a mut Line<'a, A, R>> {
+) -> Option<Answer<'t, A, R>> {
     let (line, signature) = RINGING.with(Cell::take)?;
     assert!(
         signature == TypeId::of::<(A, R)>(),
         "a closure was called with shadows of other types"
     );
-    // SAFETY: the caller dialled with a line of this type, which it leaves alone during the call.
-    let line: &mut Line<A, R> = unsafe { &mut *line.cast() };
-    line.hold = None;
-    Some(line)
+    let line: Ptr<Line<A, R>> = line.part(0);
+    line.unique().hold = None;
+    Some(Answer { tape: line.shared().tape, line })
 }
 
 /// One call of a function value, from the caller's side.
@@ -121,7 +142,7 @@ impl<A: Shadow, R: Shadow> Call for Line<'_, A, R> {
     #[inline(always)]
     fn dial(&mut self) {
         self.hold = Some(Hold::new::<A>());
-        let call = (ptr::from_mut(self).cast(), TypeId::of::<(A, R)>());
+        let call = (Ptr::new(self).part(0), TypeId::of::<(A, R)>());
         RINGING.with(|ringing| ringing.set(Some(call)));
     }
     #[inline(always)]

@@ -47,8 +47,7 @@ macro_rules! ranks {
             type Target = Probe<T, { $rank + 1 }>;
             #[inline(always)]
             fn deref(&self) -> &Self::Target {
-                // SAFETY: any aligned address that is not null holds a zero-sized value.
-                unsafe { core::ptr::NonNull::dangling().as_ref() }
+                &Probe(PhantomData)
             }
         }
     )*};

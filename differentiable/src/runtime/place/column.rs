@@ -1,6 +1,7 @@
 //! The values of a slice that a loop reads, kept as a whole for the way back.
 
 use super::{Element, Lens, Place};
+use crate::raw::Ptr;
 use crate::runtime::{Cell, Flag, Mode, Shadow};
 use core::marker::PhantomData;
 
@@ -25,43 +26,35 @@ impl Keep {
 /// The elements of a slice, while it is borrowed.
 #[derive(Clone, Copy)]
 pub struct Values {
-    start: *const u8,
+    start: Ptr<u8>,
     len: usize,
     frozen: bool,
 }
 
 impl Values {
-    pub(crate) const NONE: Self = Self { start: core::ptr::null(), len: 0, frozen: false };
+    pub(crate) const NONE: Self = Self { start: Ptr::NULL, len: 0, frozen: false };
 
     #[inline(always)]
     pub(crate) fn of<T>(values: &[T], frozen: bool) -> Self {
-        Self { start: values.as_ptr().cast(), len: values.len(), frozen }
+        Self { start: Ptr::of(values).part(0), len: values.len(), frozen }
     }
 
     /// Without the first `count` elements, each of them a float with the shadow `S`.
     #[inline(always)]
     pub(crate) fn skip<S>(self, count: usize) -> Self {
         // An empty slice in reverse starts at -1.
-        let start = self.start.wrapping_add(count.wrapping_mul(size_of::<S>()));
+        let start = self.start.at(count.wrapping_mul(size_of::<S>()));
         Self { start, len: self.len.saturating_sub(count), ..self }
     }
 }
 
-// SAFETY: it is only an address, which is followed while the slice is borrowed by the same thread.
-unsafe impl Send for Values {}
-// SAFETY: as for `Send`.
-unsafe impl Sync for Values {}
-
 /// The floats that a loop reads from a slice, one in each iteration, if `Available`. A product
 /// reloads its operand from here, and records nothing.
 #[derive(Clone, Copy)]
-pub struct Column<Available: Flag>(*const u8, PhantomData<Available>);
-
-// SAFETY: it is only an address in a tape or an input, and is used only together with that tape.
-unsafe impl<Available: Flag> Send for Column<Available> {}
+pub struct Column<Available: Flag>(Ptr<u8>, PhantomData<fn() -> Available>);
 
 impl<Available: Flag> Column<Available> {
-    pub const EMPTY: Self = Self(core::ptr::null(), PhantomData);
+    pub const EMPTY: Self = Self(Ptr::NULL, PhantomData);
 
     /// Keeps the first `trips` values. They are copied unless they are sure to stay as they are.
     #[inline(always)]
@@ -73,12 +66,12 @@ impl<Available: Flag> Column<Available> {
     ) -> Self {
         let start = match keep {
             Keep::Nothing => return Self::EMPTY,
-            _ if !Available::SET || values.frozen || tape.is_forward() => values.start,
-            Keep::Anything => cells.raw().cast_const().cast(),
-            // SAFETY: `Available` says that the elements are floats, which are as large as their shadows.
-            Keep::Values => unsafe {
-                tape.snapshot(values.start, values.len.min(trips) * size_of::<S>())
-            },
+            _ if !Available::SET || values.frozen || tape.is_forward() => {
+                values.start.during(tape.life())
+            }
+            Keep::Anything => cells.part(0),
+            // `Available` says that the elements are floats, which are as large as their shadows.
+            Keep::Values => tape.snapshot(values.start.part::<S>(0), values.len.min(trips)).part(0),
         };
         Self(start, PhantomData)
     }

@@ -4,6 +4,7 @@
 //! float that is at hand; if not, the operand is recorded after all.
 
 use crate::Scalar;
+use crate::raw::Ptr;
 use crate::runtime::{And, Flag, No, Not, When, op};
 use core::{any::Any, marker::PhantomData};
 
@@ -51,14 +52,14 @@ impl<F: Flag, T: Scalar> Need for When<F, T> {
 
 /// One float of a [`Column`](super::Column).
 #[derive(Clone, Copy)]
-pub struct Element<Known>(pub(super) *const u8, pub(super) usize, pub(super) PhantomData<Known>);
+pub struct Element<Known>(pub(super) Ptr<u8>, pub(super) usize, pub(super) PhantomData<Known>);
 
 impl<Known: Flag> Formula for Element<Known> {
     type Known = Known;
     #[inline(always)]
     fn value<T: Scalar>(self) -> T {
-        // SAFETY: iteration `k` read element `k` as a `T`, and a column has one for each iteration.
-        unsafe { self.0.cast::<T>().add(self.1).read() }
+        // Iteration `k` read element `k` as a `T`, and a column has one for each iteration.
+        self.0.part::<T>(0).get_at(self.1)
     }
 }
 

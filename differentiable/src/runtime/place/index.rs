@@ -187,7 +187,7 @@ impl<Receiver: Reflow<Seed: Copy>, R: Shadow> Lens for Returned<Receiver, R> {
     #[inline(always)]
     fn with(self, root: Cell<Self::Root>, work: impl FnOnce(Cell<R>)) {
         let mut adjoint = R::zero();
-        work(Cell::new(&raw mut adjoint));
+        work(Cell::new(&mut adjoint));
         self.0.reflow(root, self.1.run(adjoint));
     }
     #[inline(always)]

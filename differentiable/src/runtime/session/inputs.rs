@@ -1,7 +1,7 @@
 //! The arguments of a reverse-mode operator.
 
 use crate::Differentiable;
-use crate::runtime::{Cell, Deferred, ReadOnly, Reverse, Shadow, for_each_tuple};
+use crate::runtime::{Cell, Deferred, ReadOnly, Reverse, Shadow, Tape, for_each_tuple};
 use core::borrow::BorrowMut;
 
 /// The shadow of an operator's argument.
@@ -40,18 +40,20 @@ impl<V> Backing<'_, V> {
         }
     }
 
-    /// The first of its floats as a cell, given the tangent's `as_ptr` and `as_mut_ptr`.
+    /// The first of its `count` floats as a cell, given the tangent's `as_ptr` and `as_mut_ptr`.
     #[inline]
     pub(crate) fn first<T, S: Shadow>(
         self,
-
+        tape: &Tape,
+        count: usize,
         read: impl Fn(&V) -> *const T,
         written: impl Fn(&mut V) -> *mut T,
     ) -> Cell<S> {
-        match self {
-            Self::Read(tangent) => Cell::new(read(tangent).cast_mut().cast()),
-            Self::Written(tangent) => Cell::new(written(tangent).cast()),
-        }
+        let first: *const T = match self {
+            Self::Read(tangent) => read(tangent),
+            Self::Written(tangent) => written(tangent),
+        };
+        Cell::spanning(first, count).during(tape.life()).part(0)
     }
 }
 

@@ -1,45 +1,19 @@
 //! Addresses on the tape.
 
 use super::Shadow;
-use crate::runtime::{Flag, Mode, always_copy};
+use crate::raw::{Ptr, assume};
+use crate::runtime::{Flag, Mode};
 
-/// The address of one shadow.
-pub struct Cell<S>(*mut S);
-always_copy!([S] Cell<S>);
-
-// SAFETY: an address alone gives no access. It is followed only by the thread that has its tape.
-unsafe impl<S> Send for Cell<S> {}
-// SAFETY: as for `Send`.
-unsafe impl<S> Sync for Cell<S> {}
+/// The address of one shadow. It is followed only by the thread that has its tape, and no reference
+/// to the shadow is held between operations.
+pub type Cell<S> = Ptr<S>;
 
 impl<S: Shadow> Cell<S> {
-    pub const NULL: Self = Self(core::ptr::null_mut());
-
-    #[inline(always)]
-    pub(crate) fn new(raw: *mut S) -> Self {
-        Self(raw)
-    }
-
-    #[inline(always)]
-    pub(crate) fn raw(self) -> *mut S {
-        self.0
-    }
-
-    #[inline(always)]
-    pub(crate) fn is_null(self) -> bool {
-        self.0.is_null()
-    }
-
-    #[inline(always)]
-    pub(crate) fn address(self) -> usize {
-        self.0.addr()
-    }
-
     /// The cell of an element that exists. A pointer made from it is never tested for a constant.
     #[inline(always)]
     pub(crate) fn existing(self) -> Self {
-        // SAFETY: a slice that has been filled has a cell for each element, and none is at address 0.
-        unsafe { core::hint::assert_unchecked(!self.is_null()) };
+        // A slice that has been filled has a cell for each element.
+        assume(!self.is_null(), "an element has no cell");
         self
     }
 
@@ -49,50 +23,10 @@ impl<S: Shadow> Cell<S> {
         if self.is_null() { other } else { self }
     }
 
-    /// The cell `count` places further on.
-    #[inline(always)]
-    pub fn at(self, count: usize) -> Self {
-        Self(self.0.wrapping_add(count))
-    }
-
-    #[inline(always)]
-    pub fn offset(self, count: isize) -> Self {
-        Self(self.0.wrapping_offset(count))
-    }
-
-    /// The part of this cell that starts `bytes` bytes in.
-    #[inline(always)]
-    pub(crate) fn part<P>(self, bytes: usize) -> Cell<P> {
-        Cell(self.0.wrapping_byte_add(bytes).cast())
-    }
-
-    #[inline(always)]
-    pub fn get(self) -> S {
-        // SAFETY: a cell is in a live tape, and no reference to it is held between operations.
-        unsafe { self.0.read() }
-    }
-
-    #[inline(always)]
-    pub fn set(self, shadow: S) {
-        // SAFETY: as for `get`.
-        unsafe { self.0.write(shadow) }
-    }
-
-    /// Lends the shadow to `work`, which must not reach the same cell in another way.
-    #[inline(always)]
-    pub fn with<R>(self, work: impl FnOnce(&mut S) -> R) -> R {
-        // SAFETY: as for `get`.
-        work(unsafe { &mut *self.0 })
-    }
-
     /// Lends this cell and those after it to `work`, under the same condition as [`Cell::with`].
     #[inline(always)]
     pub fn with_run<R>(self, count: usize, work: impl FnOnce(&mut [S]) -> R) -> R {
-        if count == 0 {
-            return work(&mut []);
-        }
-        // SAFETY: as for `get`; the caller took `count` from the buffer that the cells belong to.
-        work(unsafe { core::slice::from_raw_parts_mut(self.0, count) })
+        work(self.slice_mut(count))
     }
 
     /// A read on the way forward. In reverse mode only pointers matter yet.

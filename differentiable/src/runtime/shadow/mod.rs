@@ -102,7 +102,7 @@ pub trait Shadow: Copy + 'static {
             && size_of::<Self>() <= size_of_val(ZEROS)
             && align_of::<Self>() <= align_of_val(ZEROS)
         {
-            return Cell::<Self>::new(ZEROS.as_ptr().cast_mut().cast()).into();
+            return Cell::of(ZEROS).part::<Self>(0).into();
         }
         tape.sink::<Self>(1).into()
     }

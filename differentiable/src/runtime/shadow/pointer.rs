@@ -136,7 +136,7 @@ impl<S: Shadow> Pointer for Ref<S> {
     const INLINE_OFFSET: usize = offset_of!(Self, copy);
     #[inline(always)]
     fn follow(cell: Cell<Self>, _: bool, tape: &impl Mode) -> Address {
-        match cell.with(|this| this.address.get()) {
+        match cell.shared().address.get() {
             Some(address) if S::SIZED && address.is_null() => S::nowhere(tape),
             Some(address) => address,
             None => cell.part::<S>(Self::INLINE_OFFSET).into(),

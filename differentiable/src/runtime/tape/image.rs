@@ -1,19 +1,20 @@
 //! Copies of cells, from which a way back can start again.
 
 use super::{Run, Tape, Trace};
+use crate::raw::Ptr;
 use core::ops::Range;
 
 /// Adjacent bytes of cells.
 #[derive(Clone, Copy)]
 pub(crate) struct Region {
-    pub start: *mut u8,
+    pub start: Ptr<u8>,
     pub len: usize,
 }
 
 impl Default for Region {
     #[inline]
     fn default() -> Self {
-        Self { start: core::ptr::dangling_mut::<u128>().cast(), len: 0 }
+        Self { start: Ptr::<u128>::DANGLING.part(0), len: 0 }
     }
 }
 
@@ -21,22 +22,20 @@ impl Region {
     /// Zeroes these of its bytes.
     #[inline]
     pub fn clear(self, bytes: Range<usize>) {
-        // SAFETY: these are cells of a live tape, and zero bytes are zero shadows.
-        unsafe { self.start.add(bytes.start).write_bytes(0, bytes.len()) };
+        self.start.at(bytes.start).clear(bytes.len());
     }
 }
 
 /// Some regions, each with a copy among the tape's records.
 #[derive(Clone, Copy)]
-pub(crate) struct Image(Run<(Region, *mut u8)>);
+pub(crate) struct Image(Run<(Region, Ptr<u8>)>);
 
 impl Image {
     /// Puts the regions back.
     #[inline]
     pub fn restore(self) {
         for (_, (region, copy)) in self.0.backwards() {
-            // SAFETY: both last as long as the tape, and have this length.
-            unsafe { region.start.copy_from_nonoverlapping(copy, region.len) };
+            region.start.copy_from_disjoint(copy, region.len);
         }
     }
 }
@@ -48,8 +47,7 @@ impl Tape {
         let mut copies = Trace::new(self.either(), 1);
         self.each_region_of_cells(&mut |region| {
             let copy = self.records::<u8>(region.len);
-            // SAFETY: `copy` is fresh room of this length.
-            unsafe { copy.copy_from_nonoverlapping(region.start, region.len) };
+            copy.copy_from_disjoint(region.start, region.len);
             copies.push(self.either(), (region, copy));
         });
         Image(copies.finish())

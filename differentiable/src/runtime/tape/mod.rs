@@ -16,6 +16,7 @@ mod trips;
 #[cfg(feature = "rayon")]
 mod workers;
 
+pub use crate::raw::Slot;
 pub use mode::*;
 pub use pullback::*;
 pub use recycle::{ReleasesCells, ReleasesNothing};
@@ -24,10 +25,11 @@ pub use trace::*;
 pub use trips::*;
 
 use super::{Cell, Shadow, rare};
+use crate::raw::{Life, Ptr, Recycle, Recycled};
 use alloc::boxed::Box;
 use arena::{Arena, Attempt};
 use core::ops::{Deref, DerefMut};
-use core::{alloc::Layout, cell, mem::ManuallyDrop};
+use core::{alloc::Layout, cell};
 pub(crate) use image::{Image, Region};
 use recycle::Spares;
 use snapshot::Snapshots;
@@ -41,10 +43,7 @@ std::thread_local! {
 }
 
 /// One pointer, so that a small derivative does not pay for moving it.
-pub struct Tape(ManuallyDrop<Box<Memory>>);
-
-// SAFETY: a tape owns all the memory that its pointers reach.
-unsafe impl Send for Tape {}
+pub struct Tape(Recycled<Memory>);
 
 #[derive(Default)]
 pub struct Memory {
@@ -81,14 +80,14 @@ impl Deref for Tape {
     type Target = Memory;
     #[inline(always)]
     fn deref(&self) -> &Memory {
-        &self.0
+        self.0.get()
     }
 }
 
 impl DerefMut for Tape {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut Memory {
-        &mut self.0
+        self.0.get_mut()
     }
 }
 
@@ -100,13 +99,19 @@ impl Tape {
         #[cfg(not(feature = "std"))]
         let mut memory = Box::<Memory>::default();
         memory.forward = forward;
-        Self(ManuallyDrop::new(memory))
+        Self(Recycled::new(memory))
     }
 
     #[inline]
     fn caches(&self) -> &Caches {
         self.caching.set(true);
         &self.caches
+    }
+
+    /// For a pointer to other memory that is used together with this tape.
+    #[inline(always)]
+    pub(crate) fn life(&self) -> Life {
+        self.cells.life()
     }
 
     pub(crate) fn note_hook(&self) {
@@ -133,22 +138,20 @@ impl Tape {
     /// A new cell that holds `shadow`.
     #[inline(always)]
     pub fn cell<S: Shadow>(&self, shadow: S) -> Cell<S> {
-        let raw = self.cells.allocate::<S>(1);
-        // SAFETY: `raw` is fresh room for one `S`.
-        unsafe { raw.write(shadow) };
-        Cell::new(raw)
+        let cell = self.cells.allocate::<S>(1);
+        cell.set(shadow);
+        cell
     }
 
     /// The first of `count` new adjacent cells, all zero.
     #[inline]
     pub fn cells<S: Shadow>(&self, count: usize) -> Cell<S> {
-        if let Some(raw) = self.recycled(count) {
-            return Cell::new(raw);
+        if let Some(start) = self.recycled(count) {
+            return start;
         }
-        let raw = self.cells.allocate_run::<S>(count);
-        // SAFETY: `raw` is fresh room for `count` shadows, and zero bytes are a zero shadow.
-        unsafe { raw.write_bytes(0, count) };
-        Cell::new(raw)
+        let start = self.cells.allocate_run::<S>(count);
+        start.clear(count);
+        start
     }
 
     /// Cells for `count` constants that are only read. All constants share them, so this is O(1)
@@ -158,17 +161,16 @@ impl Tape {
         if size_of::<S>() * count > self.sink.get().len {
             self.grow_sink(size_of::<S>() * count);
         }
-        Cell::new(self.sink.get().start.cast())
+        self.sink.get().start.part::<S>(0).limited(count)
     }
 
     rare! {
         fn grow_sink(&self, needed: usize) {
             let layout = Layout::from_size_align(needed.max(2 * self.sink.get().len), 64);
             let layout = layout.expect("capacity overflow");
-            let raw = self.cells.allocate_layout(layout);
-            // SAFETY: `raw` is fresh room of that size.
-            unsafe { raw.write_bytes(0, layout.size()) };
-            self.sink.set(Region { start: raw, len: layout.size() });
+            let start = self.cells.allocate_layout(layout);
+            start.clear(layout.size());
+            self.sink.set(Region { start, len: layout.size() });
         }
     }
 
@@ -194,7 +196,7 @@ impl Tape {
 
     /// Uninitialised room for `count` records.
     #[inline(always)]
-    pub(crate) fn records<R>(&self, count: usize) -> *mut R {
+    pub(crate) fn records<R>(&self, count: usize) -> Ptr<R> {
         if size_of::<R>() != 0 && count != 0 {
             self.records.commit();
         }
@@ -203,7 +205,7 @@ impl Tape {
 
     /// The same, for records that only a pullback points at. They are freed if an iteration drops it.
     #[inline(always)]
-    fn own_records<R>(&self, count: usize) -> *mut R {
+    fn own_records<R>(&self, count: usize) -> Ptr<R> {
         self.records.allocate(count)
     }
 
@@ -214,17 +216,9 @@ impl Tape {
     }
 }
 
-impl Drop for Tape {
-    /// No call gets the tape's address, so whatever holds the tape can stay in registers.
-    #[inline(always)]
-    fn drop(&mut self) {
-        // SAFETY: the field is not used again.
-        Memory::put_away(unsafe { ManuallyDrop::take(&mut self.0) });
-    }
-}
-
-impl Memory {
-    fn put_away(mut memory: Box<Self>) {
+impl Recycle for Memory {
+    fn recycle(self: Box<Self>) {
+        let mut memory = self;
         memory.destructors.take().run();
         if memory.caching.take() {
             memory.caches = Caches::default();
@@ -241,3 +235,6 @@ impl Memory {
         let _ = SPARE.try_with(|spare| spare.set(Some(memory)));
     }
 }
+
+#[cfg(all(test, any(feature = "checked", debug_assertions)))]
+mod tests;

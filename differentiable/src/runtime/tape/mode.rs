@@ -35,8 +35,7 @@ macro_rules! modes {
             }
             #[inline(always)]
             fn of(tape: &Tape) -> &Self {
-                // SAFETY: a mode is a transparent wrapper.
-                unsafe { &*core::ptr::from_ref(tape).cast() }
+                crate::raw::wrap(tape)
             }
         }
     )*};

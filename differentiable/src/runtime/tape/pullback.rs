@@ -1,8 +1,9 @@
 //! The way back through one call. A pullback is `Copy` and borrows nothing.
 
 use super::{Mode, Slot, Tape, arena::prefetch_before};
+use crate::raw::{Exposed, Ptr, assume};
 use crate::runtime::Shadow;
-use core::{marker::PhantomData, ptr};
+use core::marker::PhantomData;
 
 /// Takes the adjoint of a result to the adjoints of the arguments. Only floats held by value travel
 /// this way: what a shadow points at is updated in its cells.
@@ -87,35 +88,33 @@ impl<Seed, Back: Shadow> Pullback for Nothing<Seed, Back> {
     }
 }
 
-type Thunk<Seed, Back> = unsafe fn(*const (), Seed) -> Back;
+type Thunk<Seed, Back> = fn(Ptr<()>, Seed) -> Back;
 
 /// A pullback that was moved to the tape, so that its type says nothing about how it works. This
 /// ends the infinite type of a recursion, and drops the borrows that hide in type parameters.
 ///
 /// The thunk is kept outside the tape, where the optimiser can often see which it is. The address is an
 /// integer: two pointers would be copied as one vector, which stalls just after they were written.
-pub struct Erased<Seed, Back>(usize, Option<Thunk<Seed, Back>>);
+pub struct Erased<Seed, Back>(Exposed, Option<Thunk<Seed, Back>>);
 always_copy!([Seed, Back] Erased<Seed, Back>);
 
 impl<Seed, Back> Erased<Seed, Back> {
     /// The pullback of forward mode, which never runs.
-    pub const NONE: Self = Self(0, None);
+    pub const NONE: Self = Self(Exposed::NULL, None);
 }
 
 #[inline]
 pub fn erase<P: Pullback>(tape: &impl Mode, pullback: P) -> Erased<P::Seed, P::Back> {
     #[inline(always)]
-    unsafe fn thunk<P: Pullback>(stored: *const (), seed: P::Seed) -> P::Back {
-        // SAFETY: this thunk is only ever paired with the address of a `P`.
-        unsafe { *stored.cast::<P>() }.run(seed)
+    fn thunk<P: Pullback>(stored: Ptr<()>, seed: P::Seed) -> P::Back {
+        stored.part::<P>(0).get().run(seed)
     }
     if tape.is_forward() {
         return Erased::NONE;
     }
     let stored = tape.own_records::<P>(1);
-    // SAFETY: `stored` is fresh room for one.
-    unsafe { stored.write(pullback) };
-    Erased(stored.expose_provenance(), Some(thunk::<P>))
+    stored.set(pullback);
+    Erased(stored.expose(), Some(thunk::<P>))
 }
 
 /// The erased pullback of a closure, which a rule may also keep elsewhere.
@@ -130,22 +129,27 @@ pub fn erased<Seed, Back>(
     erase(tape, pullback(run))
 }
 
+/// Moves `value` to the tape, which drops it. For reverse mode only.
+#[inline]
+pub(crate) fn keep_on<T: Send + 'static>(tape: &impl Mode, value: T) -> Ptr<T> {
+    let kept = tape.records::<T>(1);
+    kept.set(value);
+    if core::mem::needs_drop::<T>() {
+        // The tape runs each destructor once, after the last pullback.
+        let drop = move || kept.drop_in_place();
+        tape.destructors.set(tape.destructors.get().then(tape, drop));
+    }
+    kept
+}
+
 /// The pullback of a closure that owns something, which the tape drops. For reverse mode only.
 #[inline]
 pub fn owning<Seed, Back, F: Fn(Seed) -> Back + Send + 'static>(
     tape: &impl Mode,
     run: F,
 ) -> Erased<Seed, Back> {
-    let kept = tape.records::<F>(1);
-    // SAFETY: `kept` is fresh room for one.
-    unsafe { kept.write(run) };
-    if core::mem::needs_drop::<F>() {
-        // SAFETY: the tape runs each destructor once, after the last pullback.
-        let drop = move || unsafe { kept.drop_in_place() };
-        tape.destructors.set(tape.destructors.get().then(tape, drop));
-    }
-    // SAFETY: the closure lasts as long as the tape.
-    erased(tape, move |seed| unsafe { (*kept)(seed) })
+    let kept = keep_on(tape, run);
+    erased(tape, move |seed| kept.shared()(seed))
 }
 
 impl<Seed, Back> Pullback for Erased<Seed, Back> {
@@ -153,10 +157,11 @@ impl<Seed, Back> Pullback for Erased<Seed, Back> {
     type Back = Back;
     #[inline(always)]
     fn run(self, seed: Seed) -> Back {
-        let stored = ptr::with_exposed_provenance(self.0);
+        let stored = self.0.pointer();
         prefetch_before(stored);
-        // SAFETY: pullbacks run only in reverse mode, where `erase` made this pair.
-        unsafe { self.1.unwrap_unchecked()(stored, seed) }
+        assume(self.1.is_some(), "a pullback of forward mode was run");
+        let Some(thunk) = self.1 else { unreachable!() };
+        thunk(stored, seed)
     }
 }
 

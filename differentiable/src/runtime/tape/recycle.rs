@@ -1,6 +1,7 @@
 //! Reuses the cells of vectors that are gone, so that a loop's temporaries stay in the cache.
 
 use super::{Mode, Region, Tape};
+use crate::raw::Ptr;
 use crate::runtime::{Buffer, Flag, Probe, Shadow};
 use core::{cell::Cell, marker::PhantomData};
 
@@ -10,10 +11,7 @@ const LEAST_BYTES: usize = 256;
 
 /// A run of cells without pointers, whose owner is gone.
 #[derive(Clone, Copy)]
-pub struct Released<S>(Region, PhantomData<S>);
-
-// SAFETY: it is only an address in a tape, and is used only together with that tape.
-unsafe impl<S> Send for Released<S> {}
+pub struct Released<S>(Region, PhantomData<fn() -> S>);
 
 impl<S: Shadow> Released<S> {
     /// The reverse of the release: the adjoints of the cells' later owner are done with. Most have
@@ -30,7 +28,7 @@ impl<S: Shadow> Released<S> {
 pub trait ReleasesCells<S: Shadow> {
     #[inline(always)]
     fn release(&self, tape: &Tape, buffer: Buffer<S>) -> Released<S> {
-        Released(tape.release(buffer.start.raw(), buffer.capacity), PhantomData)
+        Released(tape.release(buffer.start, buffer.capacity), PhantomData)
     }
 }
 impl<S: Shadow> ReleasesCells<S> for Probe<Buffer<S>, 0> {}
@@ -57,16 +55,16 @@ pub(super) struct Spares([Cell<Region>; KEPT], Cell<usize>);
 
 impl Tape {
     #[inline]
-    fn release<S: Shadow>(&self, start: *mut S, count: usize) -> Region {
+    fn release<S: Shadow>(&self, start: Ptr<S>, count: usize) -> Region {
         let bytes = count * size_of::<S>();
         if S::POINTERS || bytes < LEAST_BYTES {
             return Region::default();
         }
         let (Spares(runs, len), released) =
-            (&self.caches().spares, Region { start: start.cast(), len: bytes });
+            (&self.caches().spares, Region { start: start.part(0), len: bytes });
         // When the list is full, any run may make way.
         let at = if len.get() == KEPT {
-            start.addr() / LEAST_BYTES % KEPT
+            start.address() / LEAST_BYTES % KEPT
         } else {
             len.replace(len.get() + 1)
         };
@@ -76,10 +74,10 @@ impl Tape {
 
     /// Released cells, if there is a run of just this size.
     #[inline(always)]
-    pub(crate) fn recycled<S: Shadow>(&self, count: usize) -> Option<*mut S> {
+    pub(crate) fn recycled<S: Shadow>(&self, count: usize) -> Option<Ptr<S>> {
         let bytes = count.saturating_mul(size_of::<S>());
         let may_fit = !S::POINTERS && bytes >= LEAST_BYTES && self.caching.get();
-        may_fit.then(|| self.take_spare(bytes, align_of::<S>()))?.map(<*mut u8>::cast)
+        may_fit.then(|| self.take_spare(bytes, align_of::<S>()))?.map(|start| start.part(0))
     }
 
     /// Runs `work`, which makes cells for items that exist already. The way back reads those while it
@@ -93,9 +91,9 @@ impl Tape {
         result
     }
 
-    fn take_spare(&self, bytes: usize, alignment: usize) -> Option<*mut u8> {
+    fn take_spare(&self, bytes: usize, alignment: usize) -> Option<Ptr<u8>> {
         let Spares(runs, len) = &self.caches().spares;
-        let fits = |run: Region| run.len == bytes && run.start.addr().is_multiple_of(alignment);
+        let fits = |run: Region| run.len == bytes && run.start.address().is_multiple_of(alignment);
         let at = runs[..len.get()].iter().rposition(|run| fits(run.get()))?;
         len.set(len.get() - 1);
         let run = runs[at].replace(runs[len.get()].get());

@@ -1,7 +1,8 @@
 //! Copies of the slices that a loop multiplies by, taken once in place of a record per element.
 
 use super::Tape;
-use core::{cell::Cell, ptr, slice};
+use crate::raw::Ptr;
+use core::cell::Cell;
 
 const WAYS: usize = 16;
 /// A slice up to this size is copied faster than an earlier copy is found.
@@ -14,11 +15,11 @@ pub(super) struct Snapshots([Cell<Snapshot>; WAYS]);
 #[derive(Clone, Copy)]
 struct Snapshot {
     original: usize,
-    copy: *const u8,
+    copy: Ptr<u8>,
     bytes: usize,
 }
 
-const NONE: Snapshot = Snapshot { original: 0, copy: ptr::null(), bytes: 0 };
+const NONE: Snapshot = Snapshot { original: 0, copy: Ptr::NULL, bytes: 0 };
 
 impl Default for Snapshots {
     fn default() -> Self {
@@ -27,46 +28,37 @@ impl Default for Snapshots {
 }
 
 impl Tape {
-    /// The address of a lasting copy of `bytes` bytes of floats.
-    ///
-    /// # Safety
-    /// `values` must point at that many initialised bytes.
+    /// A lasting copy of `count` floats. They have no padding, so their bytes can be compared.
     #[inline(always)]
-    pub(crate) unsafe fn snapshot(&self, values: *const u8, bytes: usize) -> *const u8 {
-        // SAFETY: the caller vouches for `values`.
-        unsafe {
-            if bytes <= SHORT_BYTES {
-                self.copy(values, bytes)
-            } else {
-                self.shared_copy(values, bytes)
-            }
-        }
+    pub(crate) fn snapshot<T>(&self, values: Ptr<T>, count: usize) -> Ptr<T> {
+        let (values, bytes) = (values.part(0), count * size_of::<T>());
+        let copy = if bytes <= SHORT_BYTES {
+            self.copy(values, bytes)
+        } else {
+            self.shared_copy(values, bytes)
+        };
+        copy.limited(bytes).part(0)
     }
 
     #[inline(always)]
-    unsafe fn copy(&self, values: *const u8, bytes: usize) -> *const u8 {
+    fn copy(&self, values: Ptr<u8>, bytes: usize) -> Ptr<u8> {
         self.records.commit();
-        let copy = self.records.allocate_run::<u64>(bytes.div_ceil(8)).cast::<u8>();
-        // SAFETY: `copy` is fresh room for at least `bytes` bytes.
-        unsafe { copy.copy_from_nonoverlapping(values, bytes) };
+        let copy = self.records.allocate_run::<u64>(bytes.div_ceil(8)).part::<u8>(0);
+        copy.copy_from_disjoint(values, bytes);
         copy
     }
 
     #[inline(never)]
-    unsafe fn shared_copy(&self, values: *const u8, bytes: usize) -> *const u8 {
-        let hash = (values.addr() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 60;
+    fn shared_copy(&self, values: Ptr<u8>, bytes: usize) -> Ptr<u8> {
+        let hash = (values.address() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 60;
         let way = &self.caches().snapshots.0[hash as usize];
         let known = way.get();
-        // SAFETY: the caller vouches for `values`, and `known.copy` holds `known.bytes` bytes.
-        let unchanged = || unsafe {
-            slice::from_raw_parts(values, bytes) == slice::from_raw_parts(known.copy, bytes)
-        };
-        if known.original == values.addr() && known.bytes >= bytes && unchanged() {
+        let unchanged = || values.slice(bytes) == known.copy.slice(bytes);
+        if known.original == values.address() && known.bytes >= bytes && unchanged() {
             return known.copy;
         }
-        // SAFETY: the caller vouches for `values`.
-        let copy = unsafe { self.copy(values, bytes) };
-        way.set(Snapshot { original: values.addr(), copy, bytes });
+        let copy = self.copy(values, bytes);
+        way.set(Snapshot { original: values.address(), copy, bytes });
         copy
     }
 }

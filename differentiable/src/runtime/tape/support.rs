@@ -2,8 +2,9 @@
 //! stencil, so the way back can leave out both ends of each loop.
 
 use super::Region;
+use crate::raw::Ptr;
 use crate::runtime::{Cell, Flag, Shadow};
-use core::{ops::Range, slice};
+use core::ops::Range;
 
 /// Zeros are found a block at a time.
 const BLOCK_BYTES: usize = 256;
@@ -13,7 +14,7 @@ const LEAST_TRIPS: usize = 128;
 /// The adjacent cells, each of one float, that a loop has written one after another.
 #[derive(Clone, Copy)]
 pub struct Written {
-    start: *mut u8,
+    start: Ptr<u8>,
     float_bytes: usize,
 }
 
@@ -21,7 +22,7 @@ impl Written {
     /// None unless they are floats. Any other shadow may have padding, which must not be read.
     #[inline(always)]
     pub(crate) fn from<S: Shadow>(first: Cell<S>) -> Option<Self> {
-        S::Real::SET.then_some(Self { start: first.raw().cast(), float_bytes: size_of::<S>() })
+        S::Real::SET.then_some(Self { start: first.part(0), float_bytes: size_of::<S>() })
     }
 }
 
@@ -56,8 +57,7 @@ impl Region {
     /// The bytes outside this range are zero. The cells must be floats. If neither end is zero, it
     /// takes constant time.
     pub(super) fn support(self) -> Range<usize> {
-        // SAFETY: these are cells of a live tape, and a float has no padding.
-        let bytes = unsafe { slice::from_raw_parts(self.start, self.len) };
+        let bytes = self.start.slice(self.len);
         let is_zero = |bytes: &[u8]| bytes.iter().fold(0, |any, byte| any | byte) == 0;
         let (blocks, rest) = bytes.as_chunks::<BLOCK_BYTES>();
         let before = blocks.iter().take_while(|block| is_zero(*block)).count();

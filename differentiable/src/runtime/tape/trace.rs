@@ -1,31 +1,11 @@
 //! What the way forward leaves for the way back: single records, and a loop's run of them.
 
-use super::{Attempt, Mode, Pullback, Tape, Trips, arena::prefetch_before};
-use core::{alloc::Layout, mem::MaybeUninit, ops::Range, ptr};
+use super::{Attempt, Mode, Pullback, Slot, Tape, Trips, arena::prefetch_before};
+use crate::raw::{Ptr, check};
+use core::{alloc::Layout, ops::Range};
 
 /// A loop with smaller records may be vectorised, which a prefetch would prevent.
 const LARGE_RECORD: usize = 40;
-
-/// A record that is filled only if its statement is reached. The reverse reads it under the same
-/// condition.
-#[derive(Clone, Copy)]
-pub struct Slot<R: Copy>(MaybeUninit<R>);
-
-impl<R: Copy> Slot<R> {
-    #[inline(always)]
-    pub const fn empty() -> Self {
-        Self(MaybeUninit::uninit())
-    }
-    #[inline(always)]
-    pub const fn new(record: R) -> Self {
-        Self(MaybeUninit::new(record))
-    }
-    #[inline(always)]
-    pub fn get(self) -> R {
-        // SAFETY: a statement's reverse runs only if the statement did, and a tuple of slots is always valid.
-        unsafe { self.0.assume_init() }
-    }
-}
 
 /// The records of a loop that is still running, one for each iteration.
 pub struct Trace<R: Copy> {
@@ -40,41 +20,40 @@ pub struct Trace<R: Copy> {
 /// The records of a finished loop.
 #[derive(Clone, Copy)]
 pub struct Run<R: Copy> {
-    start: *mut R,
+    start: Ptr<R>,
     len: usize,
 }
-
-// SAFETY: it is only an address in a tape, and is used only together with that tape.
-unsafe impl<R: Copy> Send for Run<R> {}
 
 /// A [`Run`] in one word, for the record of an outer loop. Most loops record nothing, and then the
 /// word is the length. Otherwise it is the address of the records, which their length comes before.
 #[derive(Clone, Copy)]
-pub struct Closed<R: Copy>(*mut R);
-
-// SAFETY: as for `Run`.
-unsafe impl<R: Copy> Send for Closed<R> {}
+pub struct Closed<R: Copy>(Ptr<R>);
 
 impl<R: Copy> Closed<R> {
     #[inline(always)]
     pub fn open(self) -> Run<R> {
         if size_of::<R>() == 0 || self.0.is_null() {
-            return Run { start: ptr::dangling_mut(), len: self.0.addr() };
+            return Run { start: Ptr::DANGLING, len: self.0.address() };
         }
-        // SAFETY: `close` has written it.
-        Run { start: self.0, len: unsafe { self.0.cast::<u64>().sub(1).read() } as usize }
+        Run { start: self.0, len: length_of(self.0).get() as usize }
     }
+}
+
+/// The word that [`room`] leaves before the records.
+#[inline(always)]
+fn length_of<R>(start: Ptr<R>) -> Ptr<u64> {
+    start.part::<u64>(0).offset(-1)
 }
 
 /// Room for `count` records, and for their number before them.
 #[inline(always)]
-fn room<R>(tape: &Tape, count: usize) -> *mut R {
+fn room<R>(tape: &Tape, count: usize) -> Ptr<R> {
     if size_of::<R>() == 0 || count == 0 {
-        return ptr::dangling_mut();
+        return Ptr::DANGLING;
     }
     let layout = Layout::array::<R>(count).and_then(|it| Layout::new::<u64>().extend(it));
     let (layout, offset) = layout.expect("capacity overflow");
-    tape.records.allocate_layout(layout).wrapping_add(offset).cast()
+    tape.records.allocate_layout(layout).part(offset)
 }
 
 impl<R: Copy> Trace<R> {
@@ -129,9 +108,8 @@ impl<R: Copy> Trace<R> {
     #[inline(always)]
     pub fn end_iteration(&mut self, tape: &impl Mode, record: R) {
         if size_of::<R>() != 0 && !tape.is_forward() {
-            debug_assert!(self.run.len < self.capacity);
-            // SAFETY: each iteration ends once, and after `make_room`.
-            unsafe { self.run.start.add(self.run.len).write(record) };
+            // Each iteration ends once, and after `make_room`.
+            self.run.start.set_at(self.run.len, record);
         }
         self.run.len += 1;
     }
@@ -162,27 +140,25 @@ impl<R: Copy> Trace<R> {
     pub fn close(&self, tape: &Tape) -> Closed<R> {
         let Run { start, len } = self.run;
         if size_of::<R>() == 0 {
-            return Closed(ptr::without_provenance_mut(len));
+            return Closed(Ptr::<R>::NULL.part(len));
         }
         if self.capacity == 0 {
-            return Closed(ptr::null_mut());
+            return Closed(Ptr::NULL);
         }
         if self.skipped > 0 {
             tape.records.shorten(start, self.capacity, len);
         }
-        // SAFETY: `room` has left that word.
-        unsafe { start.cast::<u64>().sub(1).write(len as u64) };
+        length_of(start).set(len as u64);
         Closed(start)
     }
 }
 
 impl<R: Copy> Run<R> {
     #[cold]
-    fn moved(self, tape: &Tape, capacity: usize) -> *mut R {
+    fn moved(self, tape: &Tape, capacity: usize) -> Ptr<R> {
         tape.records.commit();
         let start = room::<R>(tape, capacity);
-        // SAFETY: the new room is separate, and larger than `len`.
-        unsafe { start.copy_from_nonoverlapping(self.start, self.len) };
+        start.copy_from_disjoint(self.start, self.len);
         start
     }
 
@@ -221,10 +197,10 @@ impl<R: Copy> Run<R> {
     #[inline(always)]
     fn iteration(self, k: usize, ascends: bool) -> (usize, R) {
         if size_of::<R>() >= LARGE_RECORD && !ascends {
-            prefetch_before(self.start.wrapping_add(k));
+            prefetch_before(self.start.at(k));
         }
-        // SAFETY: in reverse mode `push` wrote every record below `len`.
-        (k, unsafe { self.start.add(k).read() })
+        check(k < self.len, "a read of an iteration that did not run");
+        (k, self.start.get_at(k))
     }
 }
 

@@ -1,0 +1,71 @@
+//! The ordinary build: a pointer is only an address, and a slot only its record.
+
+use core::{alloc::Layout, mem::MaybeUninit};
+
+pub(super) const CHECKED: bool = false;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Life;
+
+#[derive(Default)]
+pub(crate) struct Lease(());
+
+impl Lease {
+    #[inline(always)]
+    pub fn life(&self) -> Life {
+        Life
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Bounds;
+
+impl Bounds {
+    pub const EMPTY: Self = Self;
+
+    pub fn new(_: usize, _: usize) -> Self {
+        Self
+    }
+
+    pub fn limited(self, _: usize, _: usize, _: usize) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    pub fn during(self, _: Life) -> Self {
+        self
+    }
+
+    pub fn check(self, _: usize, _: Layout, _: usize) {}
+}
+
+/// A record that is filled only if its statement is reached. The reverse reads it under the same
+/// condition.
+#[derive(Clone, Copy)]
+pub struct Slot<R: Copy>(MaybeUninit<R>);
+
+impl<R: Copy> Slot<R> {
+    #[inline(always)]
+    pub const fn empty() -> Self {
+        Self(MaybeUninit::uninit())
+    }
+
+    #[inline(always)]
+    pub const fn new(record: R) -> Self {
+        Self(MaybeUninit::new(record))
+    }
+
+    /// Contract: it was filled.
+    #[inline(always)]
+    pub fn get(self) -> R {
+        // SAFETY: the contract.
+        unsafe { self.0.assume_init() }
+    }
+
+    /// Contract: the record is a tuple of slots. They are empty if this one is.
+    #[inline(always)]
+    pub fn unpack(self) -> R {
+        // SAFETY: any bytes are a tuple of slots.
+        unsafe { self.0.assume_init() }
+    }
+}
