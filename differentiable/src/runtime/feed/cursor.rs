@@ -104,7 +104,9 @@ impl<S: Shadow, Each, Adjacent> Cursor<S, Each, Adjacent> {
     /// The element at the next stop, when `left` stops are left.
     #[inline(always)]
     pub(super) fn position(&self, left: usize) -> usize {
-        self.first.wrapping_add_signed(self.stride.wrapping_mul((self.stops - left) as isize))
+        let passed = self.stops.checked_sub(left);
+        let passed = passed.expect("an iterator grew in code that has no derivative");
+        self.first.wrapping_add_signed(self.stride.wrapping_mul(passed as isize))
     }
 
     /// The cursor of an adaptor. Of the `left` stops it begins at number `skip`, moves by `step`

@@ -35,6 +35,8 @@ impl<S: Shadow> Slice<S> {
             fill(self.0.cell::<Buffer<S>>(), len, tape);
             self.current()
         } else if self.0.len < len {
+            // A write to the sink would show in every constant.
+            assert!(self.0.len == 0 || S::INERT, "a vector grew in code that has no derivative");
             Slice::new(tape.sink(len), len, false)
         } else {
             self

@@ -15,6 +15,8 @@ pub struct Trace<R: Copy> {
     skipped: usize,
     /// Whether the loop is known to fit.
     exact: bool,
+    /// How many iterations its columns have values for.
+    most: usize,
 }
 
 /// The records of a finished loop.
@@ -67,7 +69,7 @@ impl<R: Copy> Trace<R> {
 
     #[inline(always)]
     pub fn of_loop(tape: &impl Mode, trips: Trips) -> Self {
-        Self { exact: trips.are_exact(), ..Self::with_room(tape, trips.least) }
+        Self { exact: trips.are_exact(), most: trips.most, ..Self::with_room(tape, trips.least) }
     }
 
     #[inline(always)]
@@ -78,6 +80,7 @@ impl<R: Copy> Trace<R> {
             capacity,
             skipped: 0,
             exact: false,
+            most: usize::MAX,
         }
     }
 
@@ -138,6 +141,10 @@ impl<R: Copy> Trace<R> {
     /// Finishes a loop, and gives back the room of the iterations that were skipped.
     #[inline(always)]
     pub fn close(&self, tape: &Tape) -> Closed<R> {
+        // Only the way back reads a column, so this is early enough.
+        if self.count() > self.most {
+            Trips::exceeded();
+        }
         let Run { start, len } = self.run;
         if size_of::<R>() == 0 {
             return Closed(Ptr::<R>::NULL.part(len));

@@ -1,6 +1,6 @@
 //! What is known of a loop's length before it begins.
 
-/// How many iterations a loop will make at least, and at most.
+/// How many iterations a loop will make at least, and at most, if its iterators' hints are true.
 #[derive(Clone, Copy)]
 pub struct Trips {
     pub least: usize,
@@ -22,7 +22,7 @@ impl Trips {
     #[inline(always)]
     #[must_use]
     pub fn or_fewer(self) -> Self {
-        Self { least: 0, most: usize::MAX }
+        Self { least: 0, ..self }
     }
 
     /// The optimiser can tell this of slices and ranges. Their loops then have no call that grows
