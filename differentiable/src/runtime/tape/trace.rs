@@ -69,7 +69,8 @@ impl<R: Copy> Trace<R> {
 
     #[inline(always)]
     pub fn of_loop(tape: &impl Mode, trips: Trips) -> Self {
-        Self { exact: trips.are_exact(), most: trips.most, ..Self::with_room(tape, trips.least) }
+        let most = if tape.is_forward() { usize::MAX } else { trips.most };
+        Self { exact: trips.are_exact(), most, ..Self::with_room(tape, trips.least) }
     }
 
     #[inline(always)]
