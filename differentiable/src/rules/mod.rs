@@ -2,11 +2,13 @@
 //! needs no change to the macros.
 
 mod arithmetic;
+mod by_trait;
 pub(crate) mod calls;
 pub(crate) mod cells;
 mod clone;
 mod conversion;
 mod float;
+pub(crate) mod formulas;
 pub mod functions;
 mod guards;
 mod iterator;
@@ -17,12 +19,14 @@ mod option;
 mod pointer;
 mod recalled;
 mod sequence;
+pub(crate) mod slope;
+pub(crate) mod ties;
 
 pub use arithmetic::*;
 pub use conversion::bounds::{AsRefBound, IntoBound, OwnAsRef, Viewed};
 pub use conversion::from::{FromRule, Varying};
 pub use float::*;
-pub(crate) use guards::scale;
+pub(crate) use guards::{scale, zero_if};
 #[cfg(feature = "nalgebra")]
 pub(crate) use iterator::draws::{Draws, Yields};
 pub use iterator::{FeedsItems, iter_functions};
@@ -37,6 +41,7 @@ pub(crate) use {
 
 /// The traits that hold rules and their markers.
 pub mod prelude {
+    pub use super::by_trait::{ByTrait as _, TraitCloneRules as _, TraitIntoRules as _};
     pub use super::clone::{CloneRules as _, ToOwnedRules as _, ToVecRules as _};
     pub use super::conversion::as_ref::{
         AsMutRule as _, AsRefMarkers as _, AsRefRule as _, TextAsRef as _,
