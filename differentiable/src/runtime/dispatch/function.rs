@@ -94,13 +94,13 @@ impl<A, R> Drop for Line<'_, A, R> {
 }
 
 /// One call of a function value, from the callee's side. It is dropped before the callee returns.
-pub struct Answer<'t, A, R> {
+pub struct Callee<'t, A, R> {
     tape: &'t Either,
     /// The caller leaves it alone during the call.
     line: Ptr<Line<'t, A, R>>,
 }
 
-impl<'t, A: Shadow, R: Shadow> Answer<'t, A, R> {
+impl<'t, A: Shadow, R: Shadow> Callee<'t, A, R> {
     /// Nothing bounds `'t`, so the borrow of `self` is what keeps a flow from outliving the tape.
     #[inline(always)]
     pub fn tape(&self) -> &Either {
@@ -135,7 +135,7 @@ pub fn lifetime_of(_tape: &crate::runtime::Tape) -> PhantomData<&()> {
 #[inline(always)]
 pub fn answer<'t, A: Shadow, R: Shadow>(
     _: PhantomData<Function<A, R>>,
-) -> Option<Answer<'t, A, R>> {
+) -> Option<Callee<'t, A, R>> {
     let (line, signature) = RINGING.with(Cell::take)?;
     assert!(
         signature == TypeId::of::<(A, R)>(),
@@ -143,7 +143,7 @@ pub fn answer<'t, A: Shadow, R: Shadow>(
     );
     let line: Ptr<Line<A, R>> = line.part(0);
     line.unique().hold = None;
-    Some(Answer { tape: line.shared().tape, line })
+    Some(Callee { tape: line.shared().tape, line })
 }
 
 /// One call of a function value, from the caller's side.
