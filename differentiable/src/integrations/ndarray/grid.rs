@@ -1,10 +1,11 @@
 //! The shadow of an array: cells with the shape and the strides of its values.
 
 use super::linear;
+use crate::raw::Ptr;
 use crate::runtime::{
     Cell, Either, Inert, Live, No, ReadOnly, Shadow, Tape, Terminal, Varying, Yes,
 };
-use core::{iter::zip, ptr, slice};
+use core::{iter::zip, slice};
 use ndarray::{ArrayRef, Dimension};
 
 pub(super) const CHANGED_LAYOUT: &str =
@@ -38,7 +39,7 @@ pub struct Grid<S> {
     pub(super) origin: Cell<S>,
     /// The axes are on the tape, unless there is only this one.
     line: Extent,
-    axes: *const Extent,
+    axes: Ptr<Extent>,
     rank: usize,
     /// Whether the values stay borrowed, and so unchanged, until the pullback has run.
     pub(super) frozen: bool,
@@ -48,11 +49,6 @@ pub struct Grid<S> {
     /// The address of the first of those values.
     borrowed_at: usize,
 }
-
-// SAFETY: as for `Cell`.
-unsafe impl<S> Send for Grid<S> {}
-// SAFETY: as for `Cell`.
-unsafe impl<S> Sync for Grid<S> {}
 
 impl<S: Shadow> Grid<S> {
     pub(super) fn new(
@@ -65,8 +61,7 @@ impl<S: Shadow> Grid<S> {
         }
         let (rank, stored) = (axes.len(), tape.records::<Extent>(axes.len()));
         for (index, axis) in zip(0..rank, axes) {
-            // SAFETY: `stored` is fresh room for `rank` extents.
-            unsafe { stored.add(index).write(axis) };
+            stored.set_at(index, axis);
         }
         Self { origin, axes: stored, rank, ..Self::zero() }
     }
@@ -146,8 +141,7 @@ impl<S: Shadow> Grid<S> {
         match self.rank {
             0 => &[],
             1 => slice::from_ref(&self.line),
-            // SAFETY: `new` wrote them to the tape, and nothing changes them.
-            rank => unsafe { slice::from_raw_parts(self.axes, rank) },
+            rank => self.axes.slice(rank),
         }
     }
 
@@ -203,7 +197,7 @@ impl<S: Shadow> Shadow for Grid<S> {
     fn zero() -> Self {
         let line = Extent { len: 0, stride: 0 };
         let (origin, borrowed) = (Cell::NULL, Cell::NULL);
-        Self { origin, line, axes: ptr::null(), rank: 0, frozen: false, borrowed, borrowed_at: 0 }
+        Self { origin, line, axes: Ptr::NULL, rank: 0, frozen: false, borrowed, borrowed_at: 0 }
     }
     fn duplicate(self, tape: &Either) -> Self {
         if self.is_constant() {
