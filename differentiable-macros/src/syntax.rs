@@ -203,9 +203,9 @@ pub fn tail(expr: &syn::Expr) -> syn::Stmt {
 }
 
 /// Whether `expr`, or any expression inside it, passes `test`.
-pub fn contains(expr: &syn::Expr, test: fn(&syn::Expr) -> bool) -> bool {
-    struct Search(fn(&syn::Expr) -> bool, bool);
-    impl syn::visit::Visit<'_> for Search {
+pub fn contains(expr: &syn::Expr, test: impl Fn(&syn::Expr) -> bool) -> bool {
+    struct Search<F>(F, bool);
+    impl<F: Fn(&syn::Expr) -> bool> syn::visit::Visit<'_> for Search<F> {
         fn visit_expr(&mut self, expr: &syn::Expr) {
             self.1 |= self.0(expr);
             syn::visit::visit_expr(self, expr);

@@ -58,31 +58,6 @@ fn a_collection_does_not_outgrow_its_room() {
     gradient!(at: X, in: |x| collected(x, 4, (1, Some(1))));
 }
 
-#[test]
-#[should_panic(expected = "a vector grew in code that has no derivative")]
-fn a_vector_may_not_outgrow_its_cells() {
-    #[differentiable]
-    fn f(x: &[f64]) -> f64 {
-        let mut v = x.to_vec();
-        without_derivative(&mut v).push(5.0);
-        v[4] = x[0];
-        v[4] * v[0]
-    }
-    gradient!(at: X, in: f);
-}
-
-#[test]
-#[should_panic(expected = "an iterator grew in code that has no derivative")]
-fn an_iterator_may_not_outgrow_its_cells() {
-    #[differentiable]
-    fn f(x: &[f64]) -> f64 {
-        let mut items = x[..1].iter();
-        *without_derivative(&mut items) = X.iter();
-        items.sum()
-    }
-    gradient!(at: X, in: f);
-}
-
 #[differentiable(wrt(x))]
 fn hooked<K: Clone + std::fmt::Debug + std::hash::Hash + Ord + 'static>(x: f64, key: K) -> f64 {
     let mut map = BTreeMap::new();

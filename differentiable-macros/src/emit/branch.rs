@@ -138,7 +138,7 @@ impl Emitter<'_> {
             }
             Kind::Match { scrutinee, arms } => this.matching(scrutinee, arms, target),
             Kind::Loop { label, sources, body, .. } => {
-                this.looping(expr, *label, sources, body, target.clone())
+                this.repeatable(|this| this.looping(expr, *label, sources, body, target.clone()))
             }
             _ => {
                 let operand = this.typed_expr(expr, target.usage, target.ty.as_ref());

@@ -85,7 +85,7 @@ impl Emitter<'_> {
         );
 
         let Derivative { statements, value, shadow, pullback, .. } =
-            self.function(&closure.function, None);
+            self.repeatable(|this| this.function(&closure.function, None));
         self.slots = outer_slots;
         let (unanswered, tie_own_output) = if closure.returns_flow {
             (code!(self.span => ::core::unreachable!("`flat_map` asks for the derivative")), None)

@@ -87,6 +87,7 @@ pub fn demanded(
         delivered: HashSet::new(),
         owners: Vec::new(),
         opened: HashMap::new(),
+        for_sources: HashSet::new(),
         temporaries: temporaries::Temporaries::default(),
         uses: HashMap::new(),
         heavy_steps: 0,
@@ -171,6 +172,8 @@ struct Emitter<'a> {
     owners: Vec<Slot>,
     /// The sources of the loops that come after the current statement, but are evaluated before it.
     opened: HashMap<Label, Vec<sources::Drawing>>,
+    /// The iterators that a `for` loop draws from itself.
+    for_sources: HashSet<*const Expr>,
     temporaries: temporaries::Temporaries,
     /// How often each variable has been used, other than to add to it.
     uses: HashMap<Var, isize>,
@@ -256,8 +259,8 @@ impl Emitter<'_> {
     fn confirm(&mut self, expr: &Expr) {
         self.refuse_effect_before_zip(expr);
         if !matches!(expr.kind, Kind::Observer { .. }) {
-            let check = self.namesake_check(&expr.source);
-            forward!(self, #check);
+            let checks = [self.namesake_check(&expr.source), self.cut_off_check(&expr.source)];
+            forward!(self, #(#checks)*);
         }
     }
 

@@ -22,7 +22,8 @@ impl Emitter<'_> {
             captures.iter().map(|&var| self.captured(var)).unzip();
 
         let (slots, owners) = (self.slots.clone(), std::mem::take(&mut self.owners));
-        let Derivative { statements, value, shadow, pullback, .. } = self.function(piece, None);
+        let Derivative { statements, value, shadow, pullback, .. } =
+            self.repeatable(|this| this.function(piece, None));
         (self.slots, self.owners) = (slots, owners);
 
         let (values, shadows): (Vec<_>, Vec<_>) =

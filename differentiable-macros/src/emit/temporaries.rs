@@ -70,7 +70,7 @@ impl Temporaries {
                 operands.iter().for_each(|operand| self.end_with_unextended(operand));
             }
             Kind::Operator { .. } | Kind::Opaque { .. } => self.end_with(value),
-            _ if syntax::contains(&value.source, may_be_borrowed_for_good) => {}
+            _ if may_keep_borrowing(&value.source) => {}
             _ => self.end_with(value),
         }
     }
@@ -111,6 +111,26 @@ fn is_extending(value: &Expr) -> bool {
         Kind::Build { operands, .. } => operands.iter().any(is_extending),
         _ => false,
     }
+}
+
+/// Whether the value of `expr` may hold on to a part that would not outlast a block.
+fn may_keep_borrowing(expr: &E) -> bool {
+    struct Search(bool);
+    impl Visit<'_> for Search {
+        fn visit_expr(&mut self, expr: &E) {
+            let is_number = match expr {
+                E::MethodCall(call) => call.method == "sum" || call.method == "product",
+                _ => matches!(expr, E::Binary(_)),
+            };
+            if !is_number {
+                self.0 |= may_be_borrowed_for_good(expr);
+                visit::visit_expr(self, expr);
+            }
+        }
+    }
+    let mut search = Search(false);
+    search.visit_expr(expr);
+    search.0
 }
 
 /// A closure borrows variables of the generated code, and a constant that is a receiver becomes one.
@@ -187,6 +207,14 @@ impl Emitter<'_> {
     /// For a variable that the value of the current expression may borrow.
     pub(super) fn declare_outside_scope(&mut self, declaration: TokenStream) {
         self.temporaries.outside.as_mut().unwrap_or(&mut self.code).extend(declaration);
+    }
+
+    /// Emits code that may run many times or later, and so declares its own variables.
+    pub(super) fn repeatable<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outside = self.temporaries.outside.take();
+        let result = work(self);
+        self.temporaries.outside = outside;
+        result
     }
 
     /// Emits `expr` with `work`, in a block if its temporaries end with it.

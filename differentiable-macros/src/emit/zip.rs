@@ -17,11 +17,16 @@ impl Emitter<'_> {
     pub(super) fn refuse_effect_before_zip(&mut self, expr: &Expr) {
         // A borrowed iterator has no random access, so a `for` loop always makes the draw.
         let is_for = matches!(expr.kind, Kind::Loop { origin: LoopOrigin::Loop, .. });
-        self.check_lockstep(expr, is_for);
+        self.check_lockstep(expr, is_for || self.for_sources.contains(&std::ptr::from_ref(expr)));
+
         // A fused consumer draws in another way than std's, also from a `zip` of constants.
         let Kind::Loop { sources, .. } = &expr.kind else { return };
-        for source in sources.iter().filter(|_| !is_for) {
-            links(&source.iterable).for_each(|link| self.check_lockstep(link, false));
+        for source in sources {
+            if is_for {
+                self.for_sources.insert(&source.iterable);
+            } else {
+                links(&source.iterable).for_each(|link| self.check_lockstep(link, false));
+            }
         }
     }
 

@@ -77,6 +77,8 @@ pub struct Context {
     pub scalars: Vec<String>,
     /// The names from an enclosing function that the body may use.
     pub surrounding: Vec<Ident>,
+    /// Those of them that are known to be no `&mut`.
+    pub owned: Vec<Ident>,
     /// The const parameters.
     pub constants: Vec<String>,
     /// Whether an operator's rule may be known only from a bound.
@@ -196,7 +198,11 @@ impl Lowerer {
     ) -> Function {
         for name in self.context.surrounding.clone() {
             let var = self.declare(&name, false);
-            self.variables[var.0].lending = Lending::Itself;
+            if self.context.owned.contains(&name) {
+                self.variables[var.0].assignable = true;
+            } else {
+                self.variables[var.0].lending = Lending::Itself;
+            }
             self.dependencies.outputs.insert(var);
         }
         // They are captures, which a method may change only if it is called for its effects.

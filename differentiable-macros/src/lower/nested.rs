@@ -1,7 +1,7 @@
 //! An operator in a body, as a call whose operands are its arguments and what its closure captures.
 
 use super::{Lowerer, Position, desugar, node};
-use crate::ir::{Callee, Expr, Path, Vars};
+use crate::ir::{Callee, Expr, Lending, Path, Vars};
 use crate::operators::{Request, nested::Nested};
 use syn::{Expr as E, spanned::Spanned};
 
@@ -15,13 +15,13 @@ impl Lowerer {
         let unlifted = nested.unlifted();
         let hidden = self.mentions(quote::quote!(#(#unlifted)*));
         nested.out_of_reach.clone_from(&hidden);
-        let changed = nested.changed().into_iter().filter_map(|name| self.resolve(&name));
-        nested.changes = changed
-            .filter(|&var| self.variables[var.0].assignable || self.variables[var.0].reference)
-            .collect();
-        let changed = nested.changed().into_iter().filter_map(|name| self.resolve(&name));
-        let changed: Vars =
-            changed.chain(hidden.iter().copied()).filter(|&var| self.is_mutable(var)).collect();
+        let is_owned = |name: &syn::Ident| {
+            self.resolve(name).is_none_or(|var| self.variables[var.0].lending == Lending::No)
+        };
+        let changed = nested.changed(is_owned).into_iter().filter_map(|name| self.resolve(&name));
+        nested.changes = changed.filter(|&var| self.is_mutable(var)).collect();
+        let hidden_changes = hidden.iter().filter(|&&var| self.is_mutable(var));
+        let changed: Vars = hidden_changes.chain(&nested.changes).copied().collect();
         let callee = Callee::Operator(Box::new(nested));
         let (kind, mut facts) =
             self.calling(callee, &operands.iter().collect::<Vec<_>>(), position);

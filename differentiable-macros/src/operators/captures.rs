@@ -87,6 +87,10 @@ impl VisitMut for Names {
 
 /// The closure as a function. The `varied` captures are its last parameters.
 pub fn lowered(closure: &ExprClosure, varied: &[Ident]) -> Program {
+    lowered_knowing(closure, varied, Vec::new())
+}
+
+fn lowered_knowing(closure: &ExprClosure, varied: &[Ident], owned: Vec<Ident>) -> Program {
     let parameter = |pattern: Pat| {
         let (lending, unclear_types) = match &pattern {
             Pat::Type(typed) => {
@@ -107,18 +111,24 @@ pub fn lowered(closure: &ExprClosure, varied: &[Ident]) -> Program {
     let parameters: Vec<_> = closure.inputs.iter().cloned().chain(varied).map(parameter).collect();
     let result =
         if let syn::ReturnType::Type(_, ty) = &closure.output { Some(&**ty) } else { None };
-    let context = Context { surrounding: Names::of(closure).read, ..Context::default() };
+    let context = Context { surrounding: Names::of(closure).read, owned, ..Context::default() };
     lower::lower(&parameters, &closure.body, result, &context)
 }
 
-/// The variables from outside that the closure uses, each with whether it may change it.
-pub fn free_variables(closure: &ExprClosure) -> Vec<(Ident, bool)> {
-    let program = lowered(closure, &[]);
-    let effects = &program.function.body.facts.effects;
-    // The surrounding names are the first variables.
+/// The variables from outside that the closure uses.
+pub fn free_variables(closure: &ExprClosure) -> Vec<Ident> {
+    let effects = lowered(closure, &[]).function.body.facts.effects;
+    surrounding(closure, |var| effects.mentions.contains(&var))
+}
+
+/// Those that it may change, given the ones that are no `&mut`.
+pub fn changed_variables(closure: &ExprClosure, owned: Vec<Ident>) -> Vec<Ident> {
+    let effects = lowered_knowing(closure, &[], owned).function.body.facts.effects;
+    surrounding(closure, |var| effects.changes_variable(var))
+}
+
+/// The surrounding names are the first variables.
+fn surrounding(closure: &ExprClosure, is_chosen: impl Fn(Var) -> bool) -> Vec<Ident> {
     let names = Names::of(closure).read.into_iter().enumerate();
-    names
-        .filter(|(i, _)| effects.mentions.contains(&Var(*i)))
-        .map(|(i, name)| (name, effects.changes_variable(Var(i))))
-        .collect()
+    names.filter(|(i, _)| is_chosen(Var(*i))).map(|(_, name)| name).collect()
 }

@@ -30,6 +30,12 @@ pub fn is_mark(path: &syn::Path) -> bool {
     syntax::segment(path, 0).is_some_and(|name| name == "detached") && names::is_in_runtime(path)
 }
 
+/// The `value` of `detached!(value)`.
+pub fn unmarked(expr: &Expr) -> Option<Expr> {
+    let Expr::Macro(call) = expr else { return None };
+    is_mark(&call.mac.path).then(|| call.mac.parse_body().ok())?
+}
+
 fn is_without_derivative(expr: &Expr) -> bool {
     matches!(syntax::ungrouped(expr), Expr::Path(it) if syntax::segment(&it.path, 0).is_some_and(|name| name == "without_derivative"))
 }

@@ -37,7 +37,7 @@ impl Lifted {
     ) -> Self {
         let scalar = Scalar::of(closure, scalars, dual, lanes);
         let mut finder = Finder {
-            free: captures::free_variables(closure).into_iter().map(|(name, _)| name).collect(),
+            free: captures::free_variables(closure),
             bound: Names::of(closure).bound,
             captures: Vec::new(),
             in_argument: false,

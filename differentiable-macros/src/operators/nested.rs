@@ -45,7 +45,7 @@ impl Nested {
         let Names { called, in_macros, .. } = Names::of(function);
         let is_captured =
             |name: &Ident| self.captures().any(|it| syntax::root_name(it) == Some(name));
-        let free = captures::free_variables(function).into_iter().map(|(name, _)| name);
+        let free = captures::free_variables(function).into_iter();
         let options = syntax::identifiers(quote::quote!(#(#into)* #sparsity));
         free.filter(|name| !is_captured(name))
             .chain(called)
@@ -55,9 +55,10 @@ impl Nested {
     }
 
     /// The captured variables that it may change.
-    pub fn changed(&self) -> Vec<Ident> {
-        let free = captures::free_variables(&self.request.function);
-        free.into_iter().filter_map(|(name, changed)| changed.then_some(name)).collect()
+    pub fn changed(&self, is_owned: impl FnMut(&Ident) -> bool) -> Vec<Ident> {
+        let function = &self.request.function;
+        let owned = Names::of(function).read.into_iter().filter(is_owned).collect();
+        captures::changed_variables(function, owned)
     }
 
     pub fn check(&self) -> Result<()> {

@@ -126,6 +126,7 @@ impl Rule {
                 .receiver()
                 .is_some_and(|it| matches!(it.kind, ReceiverKind::Reference(..))),
             context: Context {
+                owned: Vec::new(),
                 surrounding: Vec::new(),
                 scalars: types.scalars.clone(),
                 constants: types.constants(),

@@ -1,10 +1,10 @@
 use differentiable::prelude::*;
 
 #[differentiable]
-fn f(x: f64) -> f64 {
-    let mut gain = x;
-    let slope = derivative!(at: 3.0, in: |y: f64| { gain *= y; gain }); //~ changes `gain`
-    slope * gain
+fn counted<T: Scalar>(x: T) -> T {
+    let mut calls = 0;
+    let slope = gradient!(at: x, in: |y: T| { calls += 1; y * y }); //~ closure changes `calls`
+    slope * T::from(calls).unwrap()
 }
 
 fn main() {}

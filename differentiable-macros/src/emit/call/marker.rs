@@ -8,7 +8,7 @@ use syn::{ExprPath, Ident};
 
 impl Emitter<'_> {
     /// An expression whose type is the marker's. `arity` counts the receiver too.
-    pub(super) fn method_marker(
+    pub(in crate::emit) fn method_marker(
         &self,
         this: &TokenStream,
         name: &Ident,

@@ -3,7 +3,7 @@
 
 use super::text::Texts;
 use crate::emit::{Emitter, code};
-use crate::ir::{TypeKind, Var};
+use crate::ir::{Lending, TypeKind, Var};
 use crate::lower::Program;
 use crate::syntax;
 use proc_macro2::TokenStream;
@@ -58,6 +58,9 @@ pub struct Leaks {
     /// Those whose contents could reach a result.
     pub(super) needed: Names,
     pub(super) shared_with_needed: Names,
+    /// Those with a shadow that are declared `mut`, and those that may be a `&mut`.
+    pub(super) assignable: Names,
+    pub(super) lending: Names,
     /// The closures that are given to a method as predicates.
     pub(super) predicates: Names,
     pub(super) texts: Texts,
@@ -76,6 +79,10 @@ impl Leaks {
             }),
             needed: names(&|var| activity.is_needed(var)),
             shared_with_needed: names(&|var| activity.may_share_with_needed(var)),
+            assignable: names(&|var| activity.is_active(var) && variables[var.0].assignable),
+            lending: names(&|var| {
+                activity.is_active(var) && variables[var.0].lending != Lending::No
+            }),
             predicates: names(&|var| variables[var.0].is_predicate),
             texts: Texts::parsed_in(&program.function.body.source),
         }

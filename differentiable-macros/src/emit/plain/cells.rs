@@ -1,12 +1,13 @@
 //! A call whose result needs no derivative can still pass a float on: through a cell or a channel
 //! among its operands, or a `&mut` to a value without a shadow. These checks go by the values' types.
 
-use super::carriers::{as_call, origin};
+use super::carriers::{as_call, is_field_path, origin};
 use super::text;
 use super::{ACTIVE, Blame, Fault};
 use crate::emit::{Emitter, code};
-use crate::{syntax, vocabulary};
+use crate::{lower, syntax, vocabulary};
 use proc_macro2::TokenStream;
+use quote::ToTokens;
 use syn::Expr;
 
 /// A place among a call's operands in which the callee might leave a float, and where that would be from.
@@ -15,6 +16,8 @@ pub struct Exposure {
     carriers: Vec<Expr>,
     /// The runtime's question about the type of the store.
     question: &'static str,
+    /// The marker of the callee's rule, if that would clear a type that only may hide a cell.
+    marker: Option<TokenStream>,
 }
 
 impl Emitter<'_> {
@@ -24,12 +27,18 @@ impl Emitter<'_> {
         exposures: &[Exposure],
         through: impl Fn(&Expr) -> TokenStream,
     ) -> Vec<TokenStream> {
-        let verdict = |Exposure { store, carriers, question }: &Exposure| {
+        let verdict = |Exposure { store, carriers, question, marker }: &Exposure| {
             let (store, question) = (through(store), quote::format_ident!("{question}"));
             let carried = self.any_floats(carriers);
+            let mut answer = code!(self.span => core.#question());
+            // The body of a function that has a rule has had these checks itself.
+            if let Some(marker) = marker {
+                answer = code!(self.span => #marker.if_found(core.keeps_floats(), #answer));
+            }
             code!(self.span => {
                 let store = #store;
-                rt::question((rt::probe(rt::probe(store).core(store)).#question(), #carried)).verdict()
+                let core = rt::probe(rt::probe(store).core(store));
+                rt::question((#answer, #carried)).verdict()
             })
         };
         exposures.iter().map(verdict).collect()
@@ -50,9 +59,34 @@ impl Emitter<'_> {
                 (false, false) => "keeps_floats",
             };
             let carriers = self.leaks.carriers_beside(&operands, i);
-            (!carriers.is_empty()).then(|| Exposure { store: store.clone(), carriers, question })
+            (!carriers.is_empty()).then(|| Exposure {
+                store: store.clone(),
+                carriers,
+                question,
+                marker: self.marker_of(call).filter(|_| question == "may_keep_floats"),
+            })
         };
         operands.iter().enumerate().filter_map(exposure).collect()
+    }
+
+    fn marker_of(&self, call: &Expr) -> Option<TokenStream> {
+        match syntax::ungrouped(call) {
+            Expr::MethodCall(call) if is_field_path(&call.receiver) => {
+                let receiver = call.receiver.to_token_stream();
+                let marker =
+                    self.method_marker(&receiver, &call.method, call.args.len() + 1, false);
+                Some(code!(self.span => (#marker)))
+            }
+            Expr::Call(syn::ExprCall { func, .. }) => {
+                let Expr::Path(path) = syntax::ungrouped(func) else { return None };
+                let companion = crate::emit::companion(path, self.span);
+                let is_variable =
+                    self.program.variables.iter().any(|it| path.path.is_ident(&it.name));
+                (lower::qualifier(path).is_none() && !is_variable)
+                    .then(|| code!(self.span => #companion.__marker()))
+            }
+            _ => None,
+        }
     }
 
     fn may_be_store(&self, place: &Expr) -> bool {
@@ -76,6 +110,7 @@ impl Emitter<'_> {
                 store: it.clone(),
                 carriers: vec![it.clone()],
                 question: "keeps_floats",
+                marker: None,
             })
             .collect()
     }

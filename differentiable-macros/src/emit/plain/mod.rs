@@ -2,6 +2,7 @@
 
 mod carriers;
 mod cells;
+mod cut_off;
 mod frozen;
 mod namesakes;
 mod paste;

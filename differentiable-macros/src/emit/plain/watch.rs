@@ -121,7 +121,9 @@ impl Watch<'_, '_> {
             if name == "vec" || crate::operators::detach::is_mark(&call.path) {
                 macro_arguments::rewrite(&mut copy, |argument| self.visit_expr_mut(argument));
             }
-            let checks = is_given_floats.then(|| emitter.namesake_check(expr)).unwrap_or_default();
+            if is_given_floats {
+                checks.extend([emitter.namesake_check(expr), emitter.cut_off_check(expr)]);
+            }
             *expr = Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac: copy });
             if let Some(checked) = emitter.between(&checks, &[], expr, &TokenStream::new()) {
                 *expr = Expr::Verbatim(checked);

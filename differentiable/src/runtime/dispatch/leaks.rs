@@ -85,6 +85,12 @@ questions! {
         3: [UnwindSafe] => Yes;
         4: [] => No;
     }
+        // A `&mut` has neither trait.
+    may_lend {
+        0: [Clone] => No;
+        1: [UnwindSafe] => No;
+        2: [] => Yes;
+    }
     may_keep_floats {
         0: [Mailbox<Content: Discrete>] => No;
         1: [Mailbox] => Yes;

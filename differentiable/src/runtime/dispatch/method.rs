@@ -30,9 +30,15 @@ impl<Receiver, Result, Place> Found<Receiver, Result, Place> {
     pub fn or<Other>(self, _: Other) -> Self {
         self
     }
+    pub fn if_found<A, B>(self, then: A, _: B) -> A {
+        then
+    }
 }
 
 impl Missing {
+    pub fn if_found<A, B>(self, _: A, otherwise: B) -> B {
+        otherwise
+    }
     pub fn or<Other>(self, other: Other) -> Other {
         other
     }
