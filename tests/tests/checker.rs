@@ -72,7 +72,7 @@ fn names_the_float_and_both_values() {
     });
     let report = report.unwrap();
     let lines: Vec<_> = report.lines().map(|line| line.split(" ±").next().unwrap()).collect();
-    assert_eq!(lines.len(), 3, "{report}");
+    assert_eq!(lines[3], "The usual causes:");
     let (start, estimate) = lines[1].rsplit_once(' ').unwrap();
     assert_eq!(start, "  model.layers[1].bias[0]: each mode gives 0.0, finite differences give");
     assert!((estimate.parse::<f64>().unwrap() - 8.0).abs() < 1e-9);
@@ -112,7 +112,7 @@ fn a_long_report_is_cut_short() {
     let report = failure(|| {
         check_gradient!(at: [1.0; 20], in: |x: [f64; 20]| without_derivative(x.iter().sum::<f64>()));
     });
-    assert!(report.unwrap().ends_with("and 8 more"));
+    assert!(report.unwrap().contains("and 8 more\n"));
 }
 
 #[test]

@@ -191,7 +191,8 @@ pub(super) fn implementation(arguments: &Arguments, mut block: ItemImpl) -> Resu
         added.extend(attribute_proof(quote!({})));
     }
     block.items.push(ImplItem::Verbatim(added));
-    let hiders = hiding::invoke(&block, &owner.generics);
+    let hiders =
+        (!syntax::is_pointer(&block.self_ty)).then(|| hiding::invoke(&block, &owner.generics));
     Ok(quote!(#errors #block #hiders))
 }
 

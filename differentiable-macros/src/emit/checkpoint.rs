@@ -2,6 +2,7 @@
 //! replays it from them, a stretch at a time, each on a tape of its own.
 
 use super::place::Reach;
+use super::plain::{Blame, Fault};
 use super::{Derivative, Emitter, Operand, Use, code, forward, reverse};
 use crate::ir::{Checkpoint, Saved, Saving};
 use crate::{lower, names, syntax};
@@ -64,8 +65,10 @@ impl Emitter<'_> {
             self.at(saved.borrow.span, |this| {
                 forward!(this,
                     let #kept = rt::probe(&#name).kept(&#name);
-                    rt::probe(#kept.original(&#name)).confirm_kept(&#kept, &#name);
-                )
+                                        rt::probe(#kept.original(&#name)).confirm_kept(&#kept, &#name);
+                );
+                this.require_unchanging(name);
+
             });
         }
         let border = self.slots.contains_key(&saved.var).then(|| {
@@ -85,6 +88,23 @@ impl Emitter<'_> {
             (border, tangent)
         });
         Crossing { saved, kept, border }
+    }
+
+    /// One copy of a variable that is only read serves all stretches, so no cell in it may change.
+    fn require_unchanging(&mut self, name: &Ident) {
+        let fault = Fault {
+            wanted: "Unchanging",
+            message: &format!(
+                "`checkpoint!` cannot replay a change to a cell or a lock in `{name}`"
+            ),
+            label: "may change it",
+            advice: "keep that state in a `let mut` variable",
+            blame: Blame::at(self.span),
+        };
+        let core = code!(self.span => rt::probe(rt::probe(&#name).core(&#name)));
+        let verdict = code!(self.span => rt::question((#core.has_cell(), rt::unknown::<rt::Yes>())).verdict());
+        let check = self.check(&fault, &[verdict]);
+        forward!(self, #check);
     }
 
     /// A copy of a variable that the code changes, and the statement that renews its shadow.

@@ -23,6 +23,7 @@ mod plain;
 mod proof;
 mod rayon;
 mod recall;
+mod sequencing;
 mod sources;
 mod statement;
 mod temporaries;
@@ -266,7 +267,7 @@ impl Emitter<'_> {
 
     fn any_expr(&mut self, expr: &Expr, usage: Use, ty: Option<&syn::Type>) -> Operand {
         if !self.is_involved(expr, usage) {
-            return self.paste(expr);
+            return self.paste_for(expr, usage);
         }
         let usage = if usage == Use::Value && !self.needs_shadow(expr, usage) {
             Use::Observed
@@ -290,7 +291,7 @@ impl Emitter<'_> {
                 this.opaque(expr, operands, rebuild, refusal.as_ref(), usage)
             }
             Kind::Transparent { value, rebuild } => this.transparent(value, rebuild, usage),
-            Kind::Observer { encodes, passed, .. } => this.observer(expr, *encodes, passed),
+            Kind::Observer { encodes, passed, .. } => this.observer(expr, *encodes, passed, usage),
             Kind::Build { shape, operands, rebuild } => {
                 this.build(expr, shape, operands, rebuild, usage, ty)
             }

@@ -145,6 +145,9 @@ impl Emitter<'_> {
         };
         let (right, symbol) =
             (source.value(), op.map_or(code!(self.span => =), |(_, op)| op.to_token_stream()));
+        if op.is_some() {
+            self.require_same_order((place, &target.value()), (value, &right));
+        }
         if target.slot.is_none() {
             let (left, name) = (
                 target.value(),

@@ -154,7 +154,7 @@ impl Emitter<'_> {
         if otherwise.is_some() {
             self.mark_reached();
         }
-        self.bind(pattern, &scrutinee);
+        self.bind_as(pattern, &scrutinee, otherwise.is_some());
         if let Some(Binding { var, .. }) =
             whole.filter(|_| value.may_make_vector() && pattern.bindings.len() == 1)
         {
@@ -243,8 +243,13 @@ impl Emitter<'_> {
         let (given, value, syntax) =
             (super::shadow(position), super::value(position), &pattern.syntax);
         forward!(self, let mut #shadow = #given;);
-        if !matches!(syntax, syn::Pat::Ident(binding) if binding.ident == "self") {
-            forward!(self, let #syntax = #value;);
+        match syntax {
+            syn::Pat::Ident(binding) if binding.ident == "self" => {}
+            syn::Pat::Ident(binding) if binding.by_ref.is_none() => {
+                forward!(self, let #syntax = #value;)
+            }
+            // What the pattern leaves is dropped in the parameter's turn.
+            _ => forward!(self, let mut #value = #value; let #syntax = #value;),
         }
         let operand = Operand {
             slot: Some(slot),
@@ -252,12 +257,16 @@ impl Emitter<'_> {
             ..Operand::constant(TokenStream::new(), self.span)
         };
         let scrutinee = self.reach(operand, Reach::Shared);
-        self.bind(pattern, &scrutinee);
+        self.bind_as(pattern, &scrutinee, false);
         slot
     }
 
-    /// Gives shadows to the variables that a pattern has just bound.
+    /// Gives shadows to the variables that a refutable pattern has just bound.
     pub(super) fn bind(&mut self, pattern: &Pattern, scrutinee: &Reached) {
+        self.bind_as(pattern, scrutinee, true);
+    }
+
+    fn bind_as(&mut self, pattern: &Pattern, scrutinee: &Reached, is_refutable: bool) {
         for binding in self.active_bindings(pattern) {
             let span = self.program.variables[binding.var.0].name.span();
             let slot = match scrutinee.operand.slot {
@@ -277,8 +286,31 @@ impl Emitter<'_> {
                 }
                 Some(_) => self.at(span, |this| this.part(binding, scrutinee)),
             };
-            self.at(span, |this| this.define(binding.var, slot));
+            self.at(span, |this| {
+                let slot =
+                    if is_refutable { this.unless_constant(binding.var, slot) } else { slot };
+                this.define(binding.var, slot);
+            });
         }
+    }
+
+    /// A capitalised name in a pattern may be a constant's, which gets no derivative from what it
+    /// equals. A closure captures only a variable.
+    fn unless_constant(&mut self, var: Var, from: Slot) -> Slot {
+        let name = &self.program.variables[var.0].name;
+        if !crate::syntax::is_capitalised(&crate::syntax::name(name)) {
+            return from;
+        }
+        let ((slot, shadow), given) = (self.slot_with_name(), self.numbered("s", from.number));
+        let is_bound = self.name("is_bound");
+        forward!(self,
+            let #is_bound = ::core::mem::size_of_val(&|| { rt::probe(&#name); }) != 0;
+            let mut #shadow = if #is_bound { #given } else { rt::zero() };
+        );
+        let (is_bound, to, adjoint) =
+            (self.record(&is_bound), self.adjoint(from), self.adjoint(slot));
+        reverse!(self, if #is_bound { rt::accumulate(&mut #to, #adjoint); });
+        slot
     }
 
     fn part(&mut self, binding: &Binding, scrutinee: &Reached) -> Slot {

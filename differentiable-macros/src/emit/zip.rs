@@ -35,6 +35,8 @@ impl Emitter<'_> {
         // An endless range, such as the counter of `enumerate`, never ends first.
         let last = iterators.iter().rposition(|it| !is_endless(it)).unwrap_or_default();
         for iterator in &iterators[..last] {
+            let is_for = is_for && is_borrowed_directly(iterator);
+
             for (&(var, how), &span) in &iterator.facts.pending {
                 self.at(span, |this| match how {
                     PendingUse::Changes if this.may_be_changed(var) => this.refuse(CHANGE),
@@ -126,4 +128,11 @@ fn in_lockstep(expr: &Expr) -> Vec<&Expr> {
 
 fn is_endless(iterator: &Expr) -> bool {
     matches!(syntax::ungrouped(&iterator.source), syn::Expr::Range(range) if range.end.is_none())
+}
+
+fn is_borrowed_directly(iterator: &Expr) -> bool {
+    match syntax::ungrouped(&iterator.source) {
+        syn::Expr::MethodCall(call) => call.method == "by_ref",
+        _ => true,
+    }
 }

@@ -113,7 +113,9 @@ impl Lowerer {
             {
                 self.transparent(value, rebuild)
             }
-            (_, "Some" | "Ok", [_]) => self.build(Shape::Present, arguments, rebuild),
+            (None | Some("Option" | "Result"), "Some" | "Ok", [_]) => {
+                self.build(Shape::Present, arguments, rebuild)
+            }
             _ if syntax::is_capitalised(&name) => {
                 let names = (0..arguments.len()).map(|i| i.to_string()).collect();
                 let (function, runtime) = (path.clone(), names::runtime());
@@ -311,6 +313,10 @@ impl Lowerer {
             facts
                 .pending
                 .extend(changes.iter().map(|&var| ((var, PendingUse::Draws), name.span())));
+        }
+        // Only the types can tell that a reader leaves alone what a temporary lends it.
+        if let Some(receiver) = operands.first().filter(|it| has_receiver && it.path().is_none()) {
+            changes.extend(super::receiver::lent_by(receiver));
         }
         (Kind::Call(Call { callee, operands, changes }), facts)
     }

@@ -26,6 +26,10 @@ impl Lowerer {
         self.has_unsafe |= unsafety;
         self.scoped(|this| {
             let label = name.map(|name| this.push_target(TargetKind::Block, Some(name)));
+            for statement in &block.stmts {
+                let Stmt::Item(item) = statement else { continue };
+                value_names(item).iter().for_each(|name| this.enter_name(name, None));
+            }
             let (mut statements, mut tail, mut effects) = (Vec::new(), None, Effects::default());
             for (i, statement) in block.stmts.iter().enumerate() {
                 let is_last = i + 1 == block.stmts.len();
@@ -149,12 +153,15 @@ impl Lowerer {
         let otherwise = init.diverge.as_ref().map(|(_, block)| self.expr_at(block, DISCARDED));
         effects.extend(&observed([&value].into_iter().chain(&otherwise)).effects);
         let is_chain = self.is_chain(&init.expr) && matches!(pat, Pat::Ident(_)) && !mutable;
+        let runs_code = self.may_run_code(&init.expr);
         let pattern = self.pattern_on(pat, &value, effects);
         self.note_type(&pattern, ty, Some(&value));
         if let (Kind::Closure(closure), [binding]) = (&mut value.kind, &pattern.bindings[..]) {
             closure.holder = Some(binding.var);
         }
-        self.chains.extend(pattern.bindings.iter().map(|binding| binding.var).filter(|_| is_chain));
+        self.chains.extend(
+            pattern.bindings.iter().map(|binding| (binding.var, runs_code)).filter(|_| is_chain),
+        );
         if let (Kind::Borrow { .. }, [binding]) = (&value.kind, &pattern.bindings[..]) {
             self.variables[binding.var.0].reference = binding.route.is_empty();
         }
@@ -373,5 +380,21 @@ fn holds_state(item: &syn::Item) -> bool {
                 || !syntax::identifiers(item.ty.to_token_stream()).iter().all(is_data)
         }
         _ => false,
+    }
+}
+
+/// The names that an item gives to values, throughout its block.
+fn value_names(item: &syn::Item) -> Vec<syn::Ident> {
+    match item {
+        syn::Item::Fn(function) => vec![function.sig.ident.clone()],
+        syn::Item::Const(constant) => vec![constant.ident.clone()],
+        syn::Item::Static(constant) => vec![constant.ident.clone()],
+        // An annotated function has been expanded already.
+        syn::Item::Verbatim(items) => syn::parse2::<syn::File>(items.clone())
+            .iter()
+            .flat_map(|file| file.items.iter().filter(|it| matches!(it, syn::Item::Fn(_))))
+            .flat_map(value_names)
+            .collect(),
+        _ => Vec::new(),
     }
 }

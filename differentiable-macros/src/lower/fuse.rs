@@ -4,7 +4,7 @@
 //! source really is an iterator, so a user's own `map` or `sum` on anything else is never fused.
 
 use super::{Lowerer, desugar, node};
-use crate::ir::{Expr, Kind, LoopOrigin};
+use crate::ir::{Expr, Kind, LoopOrigin, TypeKind, Var};
 use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -71,6 +71,8 @@ struct Chain {
     /// Whether the steps do more than copy, or may skip an item.
     computes: bool,
     skips: bool,
+    /// Whether a draw from a leaf may run the user's code, so that one too many would show.
+    runs_code: bool,
 }
 
 pub(super) fn ends_in_adaptor(body: &E) -> bool {
@@ -102,7 +104,9 @@ impl Lowerer {
     pub(super) fn is_chain(&self, source: &E) -> bool {
         match syntax::ungrouped(source) {
             E::Range(_) => true,
-            E::Path(path) => self.resolve_path(path).is_some_and(|var| self.chains.contains(&var)),
+            E::Path(path) => {
+                self.resolve_path(path).is_some_and(|var| self.chains.contains_key(&var))
+            }
             E::MethodCall(call) => {
                 let name = syntax::name(&call.method);
                 vocabulary::starts_iteration(&name)
@@ -120,7 +124,31 @@ impl Lowerer {
             step: counter_step(iterable),
             is_receiver: false,
         }];
-        Chain { leaves, steps: Vec::new(), item: Item::One(item), computes: false, skips: false }
+        let runs_code = self.may_run_code(iterable);
+        Chain {
+            leaves,
+            steps: Vec::new(),
+            item: Item::One(item),
+            computes: false,
+            skips: false,
+            runs_code,
+        }
+    }
+
+    pub(super) fn may_run_code(&self, iterable: &E) -> bool {
+        match syntax::ungrouped(iterable) {
+            E::Path(path) => {
+                self.resolve_path(path).is_some_and(|var| self.chains.get(&var) == Some(&true))
+            }
+            E::MethodCall(call) if vocabulary::is_adaptor(&syntax::name(&call.method)) => {
+                call.method == "map"
+                    || call.args.iter().any(|it| matches!(it, E::Closure(_)))
+                    || self.may_run_code(&call.receiver)
+            }
+            E::MethodCall(call) if call.method == "into_iter" => self.may_run_code(&call.receiver),
+            E::MethodCall(call) => !vocabulary::starts_iteration(&syntax::name(&call.method)),
+            other => matches!(other, E::Call(_)),
+        }
     }
 
     /// `nests` says that the body may go into an inner loop.
@@ -144,10 +172,11 @@ impl Lowerer {
         chain.leaves[0].is_receiver = true;
         let (item, next) = (chain.item.clone(), self.fresh_name(span));
         match (name.as_str(), &arguments[..]) {
-            ("zip", [other]) if !chain.computes => {
+            ("zip", [other]) if !chain.computes && !chain.runs_code => {
                 let other = Some(self.chain(other, false))
                     .filter(|other| !other.computes)
                     .unwrap_or_else(|| self.leaf(other));
+                chain.runs_code = other.runs_code;
                 chain.leaves.extend(other.leaves);
                 chain.steps.extend(other.steps);
                 chain.item = Item::Pair(Box::new(item), Box::new(other.item));
@@ -189,6 +218,8 @@ impl Lowerer {
     fn apply(&mut self, function: &E, arguments: &[Item]) -> Option<TokenStream> {
         let closure = match syntax::ungrouped(function) {
             E::Closure(closure) if closure.inputs.len() == arguments.len() => closure,
+            // The adaptor would get a copy of its own, or drop it.
+            E::Path(path) if self.resolve_path(path).is_some() => return None,
             E::Path(_) | E::Reference(_) => {
                 let function =
                     if let E::Reference(borrow) = function { &borrow.expr } else { function };
@@ -196,10 +227,14 @@ impl Lowerer {
             }
             _ => return None,
         };
-        // A `move` closure has copies of its own, which differ from the originals once either changes.
+        // A `move` closure has copies of its own, which differ from the originals once either
+        // changes, and it drops what is not `Copy`.
         let mentions = self.mentions(closure.body.to_token_stream());
-        if closure.capture.is_some() && mentions.iter().any(|var| self.variables[var.0].assignable)
-        {
+        let is_mere_copy = |var: &Var| {
+            let variable = &self.variables[var.0];
+            !variable.assignable && (variable.reference || variable.kind == TypeKind::Number)
+        };
+        if closure.capture.is_some() && !mentions.iter().all(is_mere_copy) {
             return None;
         }
         let label = syn::Lifetime::new(

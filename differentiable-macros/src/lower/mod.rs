@@ -143,8 +143,9 @@ struct Lowerer {
     context: Context,
     variables: Vec<Variable>,
     dependencies: Dependencies,
-    /// For each name the variables in scope, innermost last, each with its hygiene.
-    scope: HashMap<String, Vec<(String, Var)>>,
+    /// For each name the variables in scope, innermost last, each with its hygiene. An item
+    /// that hides them is `None`.
+    scope: HashMap<String, Vec<(String, Option<Var>)>>,
     declared: Vec<String>,
 
     targets: Vec<JumpTarget>,
@@ -153,8 +154,8 @@ struct Lowerer {
     /// For the item pattern of each fused consumer's loop: its function, the arguments before the
     /// item, and what the result is assigned to.
     consumers: HashMap<syn::Pat, (syn::Expr, Vec<fuse::Item>, proc_macro2::TokenStream)>,
-    /// The variables that hold the start of a chain of adaptors.
-    chains: Vars,
+    /// The variables that hold the start of a chain of adaptors, each with whether that may run code.
+    chains: HashMap<Var, bool>,
     closure_depth: usize,
     /// Whether methods whose results are used may change what the current closure captures.
     closure_mutates: bool,
@@ -289,9 +290,13 @@ impl Lowerer {
 
     fn declare(&mut self, name: &Ident, assignable: bool) -> Var {
         let var = self.variable(name.clone(), assignable);
+        self.enter_name(name, Some(var));
+        var
+    }
+
+    fn enter_name(&mut self, name: &Ident, var: Option<Var>) {
         self.scope.entry(syntax::name(name)).or_default().push((syntax::hygiene(name.span()), var));
         self.declared.push(syntax::name(name));
-        var
     }
 
     fn resolve(&self, name: &Ident) -> Option<Var> {
@@ -299,7 +304,7 @@ impl Lowerer {
         let hygiene = syntax::hygiene(name.span());
         let same = candidates.iter().rfind(|(context, _)| *context == hygiene);
         // A macro's body also sees the variables that were in scope where it was defined.
-        same.or(candidates.last()).map(|&(_, var)| var)
+        same.or(candidates.last()).and_then(|&(_, var)| var)
     }
 
     fn resolve_path(&self, path: &syn::ExprPath) -> Option<Var> {
@@ -389,10 +394,7 @@ impl Lowerer {
             self.change(path, effects);
             return Vars::from([root]);
         }
-        match place.place().map(|place| &place.root) {
-            Some(crate::ir::Root::Value(value)) => value.facts.lends.clone(),
-            _ => place.facts.lends.clone(),
-        }
+        receiver::lent_by(place).clone()
     }
 
     /// Notes a shared borrow. One that a loop repeats must not copy a large shadow each time.

@@ -39,7 +39,7 @@ impl Lowerer {
     fn bindings(&mut self, pattern: &Pat, route: &mut Vec<Turn>, found: &mut Vec<Binding>) {
         let mut parts: Vec<(Turn, &Pat)> = Vec::new();
         match pattern {
-            // Another constant or unit variant is taken for a variable, which does no harm.
+            // Another constant or unit variant is taken for a variable, until it is given its shadow.
             Pat::Ident(binding) if binding.ident != "None" => {
                 let mode = match (binding.by_ref, binding.mutability) {
                     (None, _) => BindingMode::Default,

@@ -38,7 +38,12 @@ impl Lowerer {
                 self.trusted.extend((allowed && reads).then_some(root));
                 Access { moves: movable && !captured, lends: mutable && allowed && !reads, mutable }
             }
-            _ => Access { moves: movable, lends: true, mutable: false },
+            // A supposed reader is given a temporary `&mut` only as a `&`.
+            _ => Access {
+                moves: movable,
+                lends: true,
+                mutable: reads && !lent_by(receiver).is_empty(),
+            },
         };
         if access.lends && !reads {
             lent.lends = self.lend(receiver, &mut lent.effects);
@@ -73,5 +78,13 @@ impl Lowerer {
             variable.assignable && !variable.changed && variable.kind != TypeKind::Number
         };
         self.trusted.iter().filter(is_unexplained).copied().collect()
+    }
+}
+
+/// The variables that an expression other than a variable's part may give mutable access to.
+pub(super) fn lent_by(value: &Expr) -> &Vars {
+    match value.place().map(|place| &place.root) {
+        Some(Root::Value(root)) => &root.facts.lends,
+        _ => &value.facts.lends,
     }
 }

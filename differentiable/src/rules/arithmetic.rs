@@ -5,8 +5,8 @@ use super::guards::{applied, guard, optimistic, zero_if};
 use super::slope::{Divisor, NegatedSquare, Slope, product_over};
 use crate::Scalar;
 use crate::runtime::{
-    Any, Apply, Constant, Flag, Hinted, Hints, Mode, Nil, No, Number, Operator, Or, Pullback, Real,
-    Ref, Scalars, Shadow, When, Yes, always_copy, op,
+    Admits, Any, Apply, Constant, Flag, Hinted, Hints, Mode, Nil, No, Number, Operator, Or,
+    Pullback, Real, Ref, Scalars, Shadow, When, Yes, always_copy, op,
 };
 use crate::scalar::{Dual, Perturbation};
 use core::marker::PhantomData;
@@ -61,7 +61,7 @@ macro_rules! constant_operands {
         }
     )*};
 }
-constant_operands!([Why: Copy + 'static] Constant<Why>, [] ());
+constant_operands!([Why: Admits<Yes>] Constant<Why>, [] ());
 
 /// The shadow of a float that is a constant unless the flag is set.
 pub trait Activity: Flag {

@@ -1,6 +1,6 @@
 //! Rules that take any shadow, and keep a constant a constant.
 
-use crate::runtime::{Constant, Live, Shadow};
+use crate::runtime::{Admits, Constant, Live, Shadow};
 
 /// The shadow of the operand that a result is made from.
 pub trait Lift: Shadow {
@@ -70,8 +70,8 @@ macro_rules! joins {
 }
 joins! {
     [S: Live] S, S => S, |shadow| shadow, shadow;
-    [S: Live, Why: Copy + 'static] S, Constant<Why> => S, |shadow| shadow, Shadow::zero();
-    [S: Live, Why: Copy + 'static] Constant<Why>, S => S, |shadow| Shadow::zero(), shadow;
+    [S: Live, Why: Admits<S::Floats>] S, Constant<Why> => S, |shadow| shadow, Shadow::zero();
+    [S: Live, Why: Admits<S::Floats>] Constant<Why>, S => S, |shadow| Shadow::zero(), shadow;
     [A: Copy + 'static, B: Copy + 'static] Constant<A>, Constant<B> => Constant<A>, |shadow| shadow, Shadow::zero();
 }
 

@@ -7,7 +7,7 @@ fn halve(values: &mut [f64]) -> bool {
 
 #[differentiable]
 fn first(values: &mut [f64]) -> f64 {
-    assert!(halve(values)); //~ cannot borrow data in a `&` reference as mutable
+    assert!(halve(values)); //~ types differ in mutability
     values[0]
 }
 

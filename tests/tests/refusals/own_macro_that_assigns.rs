@@ -2,14 +2,15 @@ use differentiable::prelude::*;
 
 macro_rules! info {
     ($sum:ident, $term:expr) => {
-        $sum += $term
+        $sum += $term //~ changed_without_a_derivative
+
     };
 }
 
 #[differentiable]
 fn f(x: f64) -> f64 {
     let mut sum = 0.0;
-    info!(sum, x); //~ changed_without_a_derivative
+    info!(sum, x);
     sum * x
 }
 

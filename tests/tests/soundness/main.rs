@@ -4,6 +4,7 @@ mod drops;
 mod invariants;
 mod names;
 mod observers;
+mod ownership;
 mod reentry;
 mod seeds;
 

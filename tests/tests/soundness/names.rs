@@ -107,3 +107,52 @@ fn a_function_that_only_decides_may_be_passed_on_as_a_predicate() {
     }
     check!(f, POINT);
 }
+
+#[test]
+#[allow(non_snake_case)]
+fn a_constant_in_a_pattern_is_no_variable() {
+    const CAP: f64 = 1.0;
+    #[differentiable]
+    fn f(x: f64, y: f64) -> f64 {
+        match x {
+            CAP => CAP * y,
+            X => X * y,
+        }
+    }
+    assert_eq!(gradient!(at: 1.0, 2.0, in: f), (0.0, 1.0));
+    assert_eq!(gradient!(at: 3.0, 2.0, in: f), (2.0, 3.0));
+}
+
+#[test]
+fn a_variant_may_be_called_ok() {
+    #[derive(Differentiable)]
+    enum Status {
+        Ok(f64),
+        Clipped,
+    }
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        match if x < 9.0 { Status::Ok(x * x) } else { Status::Clipped } {
+            Status::Ok(value) => value,
+            Status::Clipped => 81.0,
+        }
+    }
+    assert_eq!(gradient!(at: 2.0, in: f), 4.0);
+}
+
+#[test]
+fn an_error_from_plain_code_can_be_passed_on() {
+    #[derive(Debug, PartialEq)]
+    struct TooLarge(f64);
+    fn bin(x: f64) -> Result<usize, TooLarge> {
+        if x < 9.0 { Ok(x as usize) } else { Err(TooLarge(x)) }
+    }
+    #[differentiable]
+    fn f(x: f64) -> Result<f64, Box<TooLarge>> {
+        match bin(x) {
+            Ok(bin) => Ok(x * bin as f64),
+            Err(error) => Err(Box::new(error)),
+        }
+    }
+    assert_eq!(gradient!(at: 2.5, in: |x| f(x).unwrap()), 2.0);
+}

@@ -81,7 +81,7 @@ impl Leaks {
             shared_with_needed: names(&|var| activity.may_share_with_needed(var)),
             assignable: names(&|var| activity.is_active(var) && variables[var.0].assignable),
             lending: names(&|var| {
-                activity.is_active(var) && variables[var.0].lending != Lending::No
+                activity.is_varied(var) && variables[var.0].lending != Lending::No
             }),
             predicates: names(&|var| variables[var.0].is_predicate),
             texts: Texts::parsed_in(&program.function.body.source),
@@ -219,6 +219,6 @@ impl Emitter<'_> {
 
     /// A flag that says whether any of the `carriers` holds floats.
     pub(super) fn any_floats(&self, carriers: &[Expr]) -> TokenStream {
-        code!(self.span => rt::unknown::<rt::No>() #(.or_floats(rt::probe(&#carriers).holds_floats()))*)
+        code!(self.span => rt::unknown::<rt::No>() #(.or_flag(rt::probe(&#carriers).holds_floats()))*)
     }
 }

@@ -177,7 +177,9 @@ impl Emitter<'_> {
                 watched.active.has(name) || (is_given_floats && watched.constant.has(name));
             if is_watched && commas >= skipped && starts_place(&tokens, i) {
                 freezing.count += 1;
-                let frozen = frozen_name(freezing.count, name.span());
+                // The error would not show a name of the macro's hygiene.
+                let mut frozen = frozen_name(freezing.count, name.span());
+                frozen.set_span(name.span());
                 freezing.bindings.extend(code!(name.span() =>
                     let #frozen = rt::frozen_like(if false { rt::SHUT.enter(); rt::probe(&#name).frozen_kind() } else { rt::unknown() });
                 ));
@@ -185,6 +187,8 @@ impl Emitter<'_> {
             }
         }
         let copy = syn::Macro { tokens: tokens.into_iter().collect(), ..call.clone() };
+        let copy = code!(self.span => { #copy; });
+
         (freezing.count > 0).then(|| self.unrun(&freezing, &copy))
     }
 }

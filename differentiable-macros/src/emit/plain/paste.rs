@@ -1,7 +1,7 @@
 //! Code that stays as the user wrote it.
 
 use super::{Blame, Fault};
-use crate::emit::{Emitter, Operand, code, forward};
+use crate::emit::{Emitter, Operand, Use, code, forward};
 use crate::ir::{Expr, Kind, Vars};
 use quote::ToTokens;
 
@@ -11,8 +11,12 @@ const EFFECT_ADVICE: &str = "move it to a statement of its own";
 
 impl Emitter<'_> {
     pub(in crate::emit) fn paste(&mut self, expr: &Expr) -> Operand {
+        self.paste_for(expr, Use::Observed)
+    }
+
+    pub(in crate::emit) fn paste_for(&mut self, expr: &Expr, usage: Use) -> Operand {
         self.temporaries.note(&expr.source);
-        let source = self.watched(expr);
+        let source = self.watched(expr, usage);
         let is_atom = matches!(expr.kind, Kind::Constant | Kind::Function(_))
             || matches!(source, syn::Expr::Path(_) | syn::Expr::Closure(_) | syn::Expr::Macro(_));
         let tokens =
@@ -25,12 +29,13 @@ impl Emitter<'_> {
         expr: &Expr,
         encodes: bool,
         passed: &Vars,
+        usage: Use,
     ) -> Operand {
         if !expr.facts.effects.jumps.is_empty() {
             self.refuse(&format!("{EFFECT}: {EFFECT_ADVICE}"));
         }
         self.require_no_change_of_floats(expr, passed);
-        let pasted = self.paste(expr);
+        let pasted = self.paste_for(expr, usage);
         if !encodes {
             return pasted;
         }

@@ -59,6 +59,10 @@ impl Emitter<'_> {
             advice: "wrap that value in `without_derivative(..)`; if the method is your own, call it by its path",
             blame,
         };
-        self.check(&fault, &[code!(self.span => rt::question((#has_floats, #result)).verdict())])
+        let parts = [result, code!(self.span => rt::probe(&result).error(&result))];
+        self.check(
+            &fault,
+            &parts.map(|part| code!(self.span => rt::question((#has_floats, #part)).verdict())),
+        )
     }
 }

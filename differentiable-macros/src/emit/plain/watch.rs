@@ -3,7 +3,7 @@
 use super::carriers::{as_call, is_cut_off};
 use super::frozen::Watched;
 use super::{ACTIVE, Blame, Fault};
-use crate::emit::{Emitter, code};
+use crate::emit::{Emitter, Use, code};
 use crate::ir::{self, Kind};
 use crate::operators::macro_arguments;
 use crate::{lower, syntax, vocabulary};
@@ -14,7 +14,7 @@ use syn::visit_mut::{self, VisitMut};
 
 impl Emitter<'_> {
     /// The syntax of `expr`, with checks if it meets a varied value.
-    pub(super) fn watched(&self, expr: &ir::Expr) -> Expr {
+    pub(super) fn watched(&self, expr: &ir::Expr, usage: Use) -> Expr {
         let is_varied = |&var| self.program.activity.is_varied(var);
         let is_given_floats = match &expr.kind {
             Kind::Observer { parameters, .. } => parameters.iter().any(is_varied),
@@ -23,8 +23,13 @@ impl Emitter<'_> {
         };
         let mut source = expr.source.clone();
         if is_given_floats || expr.facts.effects.mentions.iter().any(is_varied) {
-            Watch { emitter: self, watched: Watched::in_code(self, expr) }
-                .visit_expr_mut(&mut source);
+            let mut watch = Watch { emitter: self, watched: Watched::in_code(self, expr) };
+            match &expr.source {
+                Expr::Macro(call) => {
+                    watch.macro_call(&mut source, &call.mac, usage != Use::Discarded)
+                }
+                _ => watch.visit_expr_mut(&mut source),
+            }
         }
         if let (
             Kind::Observer { method: Some(method), .. },
@@ -146,17 +151,19 @@ impl Watch<'_, '_> {
                 (copy != *call).then(|| copy.into_token_stream())
             }
         };
-        checks
-            .extend(inner.map(
-                |inner| code!(emitter.span => if false { let _ = #inner; rt::SHUT.enter(); }),
-            ));
+        checks.extend(
+            inner.map(|inner| code!(emitter.span => if false { #inner; rt::SHUT.enter(); })),
+        );
         checks.extend(emitter.text_check(expr));
         let after = if is_used && is_given_floats {
             emitter.macro_result_check(&name, call)
         } else {
             TokenStream::new()
         };
-        if let Some(checked) = emitter.between(&checks, &[], expr, &after) {
+        // As a statement it may expand to nothing.
+        let called =
+            if is_used { expr.clone() } else { Expr::Verbatim(code!(emitter.span => { #expr; })) };
+        if let Some(checked) = emitter.between(&checks, &[], &called, &after) {
             *expr = Expr::Verbatim(checked);
         }
     }

@@ -2,8 +2,8 @@
 
 use super::stage::{Pairing, Recasting, Staged};
 use crate::runtime::{
-    Any, Constant, Either, Erased, Fed, Feeds, Flag, Flow, Flowing, ItemOf, Live, Mirror, Mode,
-    Nil, No, Or, Plan, Shadow, Yes, erased,
+    Any, Constant, Either, Erased, Fed, Feeds, Flag, Flow, Flowing, ItemOf, Live, Lockstep, Mirror,
+    Mode, Nil, No, Or, Plan, Shadow, Yes, erased,
 };
 use core::{iter, marker::PhantomData};
 use differentiable_macros::rules;
@@ -79,7 +79,7 @@ fn flow<'t, I: Iterator, A: Feeds<I>, J: Iterator, B: Feeds<J>, P, E: Shadow>(
 }
 
 impl<'t, I: Iterator, A: Feeds<I>, J: Iterator, B: Feeds<J>> Join<'t, Yes, I, A, J, B> for Zip {
-    type Iterator = Flow<'t, Staged<'t, iter::Zip<Fed<'t, I, A>, Fed<'t, J, B>>, Pairing>>;
+    type Iterator = Flow<'t, Staged<'t, Lockstep<Fed<'t, I, A>, Fed<'t, J, B>>, Pairing>>;
     type Shadow = Flowing<(ItemOf<A, I>, ItemOf<B, J>)>;
     #[inline]
     fn join(
@@ -87,7 +87,9 @@ impl<'t, I: Iterator, A: Feeds<I>, J: Iterator, B: Feeds<J>> Join<'t, Yes, I, A,
         first: (I, A),
         second: (J, B),
     ) -> Outcome<Self::Iterator, Self::Shadow, A, B> {
-        flow(tape, first, second, |first, second| Staged::new(tape, first.zip(second), Pairing))
+        flow(tape, first, second, |first, second| {
+            Staged::new(tape, Lockstep::new(first, second), Pairing)
+        })
     }
 }
 

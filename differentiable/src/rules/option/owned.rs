@@ -4,7 +4,9 @@ use super::shadow::{Opened, OpenedWith, Optional, Wrapped, open, unwrap, wrap};
 use crate::rules::calls::Once;
 use crate::rules::cells::{Outcome, into_cells};
 use crate::rules::lift::{Join, Lift, chosen};
-use crate::runtime::{Any, Function, Mode, NIL, Nil, Pullback, ReadOnly, Shadow, erased};
+use crate::runtime::{
+    Any, Function, Mode, NIL, Nil, Pullback, ReadOnly, Shadow, Untracked, erased,
+};
 use core::fmt::Debug;
 use differentiable_macros::rules;
 
@@ -235,7 +237,7 @@ shared_rules! {
 type Tested<O> = crate::rules::cells::View<bool, (), (Any<O>, Nil)>;
 
 shared_rules! {
-    ResultRules [E] Result, is_ok, [E: Debug], (error: E => Nil),
+    ResultRules [E] Result, is_ok, [E: Debug], (error: E => Untracked),
 
     fn or<F, M: Mode, O: Optional<Item: Join<P::Item, Joined: Lift>>, P: Optional>(self, tape: &M, shadows: (Any<O>, Any<P>), other: Result<T, F>)
     -> Outcome<Result<T, F>, Either<O, P>, (Any<O>, Any<P>)> {
@@ -244,10 +246,10 @@ shared_rules! {
     }
 
     fn or_else<F, M: Mode, O: Optional<Item: Join<P::Item, Joined: Lift>>, P: Optional>(
-        self, tape: &M, (this, function): (Any<O>, Function<(Nil,), P>), f: impl FnOnce(E) -> Result<T, F>,
-    ) -> Outcome<Result<T, F>, Either<O, P>, (Any<O>, Function<(Nil,), P>)> {
+        self, tape: &M, (this, function): (Any<O>, Function<(Untracked,), P>), f: impl FnOnce(E) -> Result<T, F>,
+    ) -> Outcome<Result<T, F>, Either<O, P>, (Any<O>, Function<(Untracked,), P>)> {
         let mut once = Once::new(function);
-        let value = self.or_else(|error| once.call(tape, (NIL,), || f(error)));
+        let value = self.or_else(|error| once.call(tape, Shadow::zero(), || f(error)));
         or_called(tape, value, this, once)
     }
 

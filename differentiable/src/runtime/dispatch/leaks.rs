@@ -21,6 +21,14 @@ impl<T: Discrete, H> FloatFree for std::collections::HashSet<T, H> {}
 #[cfg(feature = "std")]
 impl<K: Discrete, V: Discrete, H> FloatFree for std::collections::HashMap<K, V, H> {}
 
+/// A type whose operators are the compiler's own.
+pub trait BuiltIn {}
+
+macro_rules! built_in {
+    ($($type:ty)*) => {$(impl BuiltIn for $type {})*};
+}
+built_in!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 bool);
+
 /// `!`, which stable Rust names only as a result.
 type Never = <fn() -> ! as Returns<()>>::Result;
 
@@ -85,7 +93,18 @@ questions! {
         3: [UnwindSafe] => Yes;
         4: [] => No;
     }
-        // A `&mut` has neither trait.
+                is_overloaded {
+        0: [BuiltIn] => No;
+        1: [] => Yes;
+    }
+    has_cell {
+        0: [FloatFree] => No;
+        1: [Mailbox] => Yes;
+        2: [RefUnwindSafe] => No;
+        3: [UnwindSafe] => Yes;
+        4: [] => No;
+    }
+    // A `&mut` has neither trait.
     may_lend {
         0: [Clone] => No;
         1: [UnwindSafe] => No;
@@ -101,7 +120,7 @@ questions! {
 
 /// What generated code does with such a flag.
 pub trait Answer<A: Flag>: Sized {
-    fn or_floats<B: Flag>(self, _: PhantomData<B>) -> PhantomData<Or<A, B>> {
+    fn or_flag<B: Flag>(self, _: PhantomData<B>) -> PhantomData<Or<A, B>> {
         PhantomData
     }
     /// Unless the flag is set, the borrow checker skips what follows.
@@ -141,7 +160,21 @@ impl<T> Probe<T, 1> {
     }
 }
 
+/// A `Result` counts as free of floats whatever its error is, which is checked where it is used. That
+/// of a predicate has no shadow to be checked by.
+impl<T, E> Probe<Result<T, E>, 0> {
+    pub fn error<'a>(&self, _: &'a Result<T, E>) -> &'a E {
+        unreachable!()
+    }
+}
+impl<T> Probe<T, 1> {
+    pub fn error(&self, _: &T) -> &() {
+        &()
+    }
+}
+
 /// A `&mut`.
+
 pub trait Unique {
     type Target: ?Sized;
 }

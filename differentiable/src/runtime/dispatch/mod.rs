@@ -56,7 +56,7 @@ macro_rules! ranks {
         }
     )*};
 }
-ranks!(0 1 2 3);
+ranks!(0 1 2 3 4);
 
 #[inline(always)]
 pub fn probe<T: ?Sized>(_: &T) -> Probe<T, 0> {
@@ -90,7 +90,8 @@ pub mod prelude {
     };
     pub use super::operator::{OnIntegers as _, OnOverloads as _, OnPlain as _, OnScalars as _};
     pub use super::plain::{
-        AllConstant as _, ClearResult as _, EncodedResult as _, RefusedResult as _, SomeActive as _,
+        AllConstant as _, ClearResult as _, EncodedResult as _, FallibleResult as _,
+        RefusedResult as _, SomeActive as _, SomeErrors as _,
     };
     pub use crate::rules::prelude::*;
     pub use crate::runtime::{

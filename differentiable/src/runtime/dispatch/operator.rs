@@ -65,7 +65,8 @@ pub mod op {
 #[diagnostic::on_unimplemented(
     message = "this operator has no derivative",
     label = "an operand depends on a differentiated parameter",
-    note = "add `#[differentiable]` to the operator's `impl`, or wrap the operand in `without_derivative(..)`"
+    note = "add `#[differentiable]` to the operator's `impl`, or wrap the operand in `without_derivative(..)`",
+    note = "a float in the error of a `Result` has none either: return it in `Ok`"
 )]
 pub trait Operator<Op, Rhs> {
     type Output;

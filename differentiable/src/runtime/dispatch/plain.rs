@@ -1,7 +1,9 @@
 //! Whether a call without a rule loses a derivative.
 
 use super::{Open, Probe, SHUT, Shut};
-use crate::runtime::{Cut, Encoded, Inert, Live, NIL, Nil, ReadOnly, Shadow, for_each_tuple};
+use crate::runtime::{
+    Cut, Encoded, Erroneous, Inert, Live, NIL, Nil, ReadOnly, Shadow, Untracked, for_each_tuple,
+};
 use alloc::{string::String, vec::Vec};
 use core::{marker::PhantomData, ops::Deref};
 
@@ -25,6 +27,15 @@ impl<S, Rest: Operands> Operands for (PhantomData<S>, Rest) {
 pub trait AllHarmless {}
 impl AllHarmless for () {}
 impl<S: Harmless, Rest: AllHarmless> AllHarmless for (PhantomData<S>, Rest) {}
+
+/// The same, but some may be errors, which plain code may turn into other errors.
+pub trait AllErrors {}
+impl AllErrors for () {}
+impl<S: MayBeError, Rest: AllErrors> AllErrors for (PhantomData<S>, Rest) {}
+
+pub trait MayBeError {}
+impl<S: Harmless> MayBeError for S {}
+impl MayBeError for Untracked {}
 
 impl Open {
     #[inline(always)]
@@ -53,6 +64,12 @@ impl Constants {
     }
 }
 
+impl Erroneous {
+    pub fn beside<T: ?Sized>(self, _operand: &T) -> &() {
+        &()
+    }
+}
+
 impl<Shadows> Active<Shadows> {
     pub fn beside<T: ?Sized>(self, operand: &T) -> &T {
         operand
@@ -68,6 +85,14 @@ pub trait AllConstant {
 }
 impl<T: AllHarmless> AllConstant for Probe<T, 0> {}
 
+pub trait SomeErrors {
+    #[inline(always)]
+    fn judge(&self) -> (Erroneous, Open, Shut) {
+        (Erroneous, Open, SHUT)
+    }
+}
+impl<T: AllErrors> SomeErrors for Probe<T, 1> {}
+
 pub trait SomeActive {
     type Shadows;
     #[inline(always)]
@@ -75,7 +100,7 @@ pub trait SomeActive {
         (Active(PhantomData), SHUT, Open)
     }
 }
-impl<T: Operands> SomeActive for Probe<T, 1> {
+impl<T: Operands> SomeActive for Probe<T, 2> {
     type Shadows = T::Shadows;
 }
 
@@ -96,6 +121,7 @@ pub trait Allowed {}
 
 // A plain call, as its operands, its result and the use of that.
 impl<R, Use> Allowed for (Constants, PhantomData<R>, Use) {}
+impl<R, Use> Allowed for (Erroneous, PhantomData<R>, Use) {}
 #[diagnostic::do_not_recommend]
 impl<S: ReadOnly, R: Discrete> Allowed for (Active<S>, PhantomData<R>, Used) {}
 impl<S: ReadOnly, R> Allowed for (Active<S>, PhantomData<R>, Observed) {}
@@ -123,13 +149,22 @@ impl<S> ClearResult for Probe<(Active<S>, usize), 0> {}
 impl<S> ClearResult for Probe<(Active<S>, Option<usize>), 0> {}
 impl<S> ClearResult for Probe<(Active<S>, bool), 0> {}
 
+pub trait FallibleResult {
+    #[inline(always)]
+    fn shadow(&self) -> Untracked {
+        Shadow::zero()
+    }
+}
+impl<S, T: Discrete, E> FallibleResult for Probe<(Active<S>, Result<T, E>), 1> {}
+impl<R> FallibleResult for Probe<(Erroneous, R), 1> {}
+
 pub trait EncodedResult {
     #[inline(always)]
     fn shadow(&self) -> Encoded {
         Shadow::zero()
     }
 }
-impl<Judge, R: Discrete> EncodedResult for Probe<(Judge, R), 1> {}
+impl<Judge, R: Discrete> EncodedResult for Probe<(Judge, R), 2> {}
 
 /// Any other result is not used, or is refused already.
 pub trait RefusedResult {
@@ -138,7 +173,7 @@ pub trait RefusedResult {
         NIL
     }
 }
-impl<T> RefusedResult for Probe<T, 2> {}
+impl<T> RefusedResult for Probe<T, 3> {}
 
 /// A type whose values are piecewise constant functions of any float.
 pub trait Discrete {}

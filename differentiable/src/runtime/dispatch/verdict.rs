@@ -11,7 +11,7 @@ use super::{Allowed, Function, Probe, Unique};
 use crate::Differentiable;
 use crate::runtime::{
     Boxed, Flag, Inert, Lens, Live, Mode, Mut, Nil, No, Pass, Place, Pointed, ReadOnly, Ref,
-    Reflow, Shadow, Terminal, Yes,
+    Reflow, Shadow, Terminal, Untracked, Yes,
 };
 use core::marker::PhantomData;
 use core::panic::{RefUnwindSafe, UnwindSafe};
@@ -73,7 +73,9 @@ ranked! {
     [From, To: Live] 0: Handover<From, To> => has_room(PhantomData<Yes>) kept;
     [From: Negligible] 1: Handover<From, Nil> => has_room(PhantomData<Yes>) kept;
     [From] 2: Handover<From, Nil> => has_room(PhantomData<No>) lost;
-    [From, To] 3: Handover<From, To> => has_room(PhantomData<Yes>) kept;
+        [From: Negligible] 3: Handover<From, Untracked> => has_room(PhantomData<Yes>) kept;
+    [From] 4: Handover<From, Untracked> => has_room(PhantomData<No>) lost;
+    [From, To] 5: Handover<From, To> => has_room(PhantomData<Yes>) kept;
 }
 
 // The same for a constant, which has a shadow only in case the callee writes to it.

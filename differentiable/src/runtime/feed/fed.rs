@@ -60,6 +60,11 @@ impl<'t, I: Iterator, S: Feeds<I>> Fed<'t, I, S> {
     }
 
     #[inline]
+    pub(super) fn into_inner(self) -> I {
+        self.iterator
+    }
+
+    #[inline]
     pub fn plan(&self) -> PlanOf<S, I> {
         self.plan
     }

@@ -111,6 +111,7 @@ impl<S: Shadow> Live for Flowing<S> {}
 impl<S: Shadow> Terminal for Flowing<S> {}
 
 impl<S: Shadow, I: Carries<S>> Feeds<I> for Flowing<S> {
+    const IS_FLOW: bool = true;
     type Feed = Self;
     #[inline(always)]
     fn feed(self, _: &impl Mode, _: &I) -> Self {

@@ -6,6 +6,7 @@ mod container;
 mod cursor;
 mod fed;
 mod flow;
+mod lockstep;
 mod walk;
 
 pub use constant::*;
@@ -13,6 +14,7 @@ pub use container::*;
 pub use cursor::*;
 pub use fed::*;
 pub use flow::*;
+pub use lockstep::*;
 pub use walk::*;
 
 use super::{Cell, Column, Either, Flag, Keep, Mode, Shadow, WithItem, defer};
@@ -23,6 +25,8 @@ use super::{Cell, Column, Either, Flag, Keep, Mode, Shadow, WithItem, defer};
     note = "collect it into a `Vec` first, or wrap it in `without_derivative(..)`"
 )]
 pub trait Feeds<I: Iterator>: Shadow {
+    /// Whether the iterator is a [`Flow`], in place of the one that the function has.
+    const IS_FLOW: bool = false;
     type Feed: Feed<I, Plan: Plan<Source = Self>>;
     fn feed(self, tape: &impl Mode, iterator: &I) -> Self::Feed;
 

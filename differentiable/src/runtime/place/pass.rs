@@ -7,7 +7,7 @@
 use super::{Behind, Effects, InSlice, Lens, Place, Spilled, Trimmed, Way};
 use crate::runtime::{
     Boxed, Buffer, ByMut, ByRef, ByValue, Cell, Constant, Cut, Encoded, Flag, Inert, Live, Mode,
-    Mut, Nil, No, Not, Pointer, Ref, Shadow, Slice, When, Yes, always_copy,
+    Mut, Nil, No, Not, Pointer, Ref, Shadow, Slice, Untracked, When, Yes, always_copy,
 };
 use core::marker::PhantomData;
 
@@ -38,6 +38,7 @@ pub fn reflow<R: Reflow>(record: R, root: &mut R::Root, seed: R::Seed) {
     message = "the derivative of this value would be lost",
     label = "depends on a differentiated parameter, but goes where no derivative is tracked",
     note = "a parameter must be listed in `wrt`, and a type needs `#[derive(Differentiable)]`",
+    note = "a float in the error of a `Result` has no derivative: return it in `Ok`",
     note = "or wrap the value in `without_derivative(..)` to treat it as a constant"
 )]
 pub trait Pass<To, How> {
@@ -258,9 +259,11 @@ constant_routes! {
         To::zero()
     };
     [To: Live] Encoded => To as Zero, |_| To::zero();
+        [To: Live<Floats = No>] Untracked => To as Zero, |_| To::zero();
     [To: Live] Cut => To as Zero, |tape| To::cut_off(tape);
     [S: Inert] S => Nil as Discard, |_| Shadow::zero();
     [S: Inert] S => Encoded as Discard, |_| Shadow::zero();
+        [S: Inert] S => Untracked as Discard, |_| Shadow::zero();
     [S: Shadow] S => Cut as Discard, |_| Shadow::zero();
     [S: Shadow] S => Skip as Discard, |_| Shadow::zero();
 }

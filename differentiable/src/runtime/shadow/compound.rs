@@ -120,7 +120,7 @@ impl<S> Field<{ key("Some") }, { key("0") }, S> for Maybe<S> {
 impl<S> Field<{ key("Ok") }, { key("0") }, S> for Maybe<S> {
     const OFFSET: usize = 0;
 }
-impl<S> Field<{ key("Err") }, { key("0") }, Nil> for Maybe<S> {
+impl<S> Field<{ key("Err") }, { key("0") }, super::Untracked> for Maybe<S> {
     const OFFSET: usize = 0;
 }
 

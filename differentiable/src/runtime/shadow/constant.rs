@@ -15,12 +15,30 @@ pub type Cut = Constant<Marked>;
 /// Bits or text that plain code made from a value with a derivative. It must not become a float.
 pub type Encoded = Constant<Encoding>;
 
+/// The error of a `Result`, where plain code may have put a float with a derivative. It can be passed
+/// on, but its floats cannot be used.
+pub type Untracked = Constant<Erroneous>;
+
+#[derive(Clone, Copy)]
+pub struct Erroneous;
 #[derive(Clone, Copy)]
 pub struct Plain;
 #[derive(Clone, Copy)]
 pub struct Marked;
 #[derive(Clone, Copy)]
 pub struct Encoding;
+
+/// Why a constant may stand for a value that has floats, if the flag says so.
+#[diagnostic::on_unimplemented(
+    message = "a float in the error of a `Result` has no derivative",
+    note = "return it in `Ok`, or wrap it in `without_derivative(..)` to treat it as a constant"
+)]
+pub trait Admits<Floats>: Copy + 'static {}
+impl<Floats> Admits<Floats> for Plain {}
+impl<Floats> Admits<Floats> for Marked {}
+impl<Floats> Admits<Floats> for Encoding {}
+#[diagnostic::do_not_recommend]
+impl Admits<No> for Erroneous {}
 
 pub const NIL: Nil = Constant(PhantomData);
 

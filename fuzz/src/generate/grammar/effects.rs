@@ -81,7 +81,7 @@ pub const TABLES: &[Table] = &[
     table("logged_chain", &[
         (4, "`chain`.map(|$a| $a * weight(\"$n\"))"),
         // Std leaves open whether a longer first iterator is drawn from once more, and the log would show it.
-        (4, "`slice`.iter().map(|$a| $a * weight(\"$n\")).zip(DATA.iter().cycle()).map(|($a, $b)| $a * $b)"),
+        (4, "`slice`.iter().map(|$a| $a * weight(\"$n\")).zip(DATA.iter()).map(|($a, $b)| $a * $b)"),
         (2, "`slice`.iter().zip(`chain`.map(|$a| $a + weight(\"$n\"))).map(|($a, $b)| $a * $b)"),
         (1, "`slice`.iter().map(|$a| $a * weight(\"$n\")).rev()"),
         (2, "`chain`.inspect(|_| note(\"$n\"))"),
