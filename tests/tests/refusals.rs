@@ -17,14 +17,24 @@ const RECORDED_WITH: &str = "rustc 1.95.";
 /// The cases whose errors come from the runtime's own bounds, so that rustc's notes name its types.
 const SHOW_THE_RUNTIME: &[&str] = &[
     "checkpoint_without_clone",
+    "error_made_from_a_float",
+    "float_in_an_error",
     "gradient_at_a_plain_type",
     "gradient_of_a_non_scalar",
     "hidden_by_an_inherent_method",
     "hidden_in_a_generic_impl",
+    "method_changes_before_zip",
+    "ordinary_errors_in_a_trait",
+    "ordinary_type_errors",
+    "own_chain_named_like_an_iterator",
+    "predicate_pushes_its_items",
+    "reader_that_changes_a_temporary",
     "store_outside_wrt",
     "test_of_mutable_items",
+    "through_written_text",
     "trait_function_without_its_trait",
     "unannotated_mutating_method",
+    "unannotated_mutating_method_in_a_macro",
     "unannotated_operator",
 ];
 
