@@ -7,6 +7,7 @@ use super::{Derivative, Emitter, Operand, Use, code, forward, reverse};
 use crate::ir::{Checkpoint, Saved, Saving};
 use crate::{lower, names, syntax};
 use proc_macro2::TokenStream;
+use quote::ToTokens;
 use syn::{Expr as E, Ident};
 
 /// The names that stand for one variable.
@@ -35,14 +36,17 @@ impl Emitter<'_> {
         let (borders, tangents): (Vec<_>, Vec<_>) =
             crossings.iter().filter_map(|it| it.border.clone()).unzip();
         let ((result, value, shadow), kept) = (self.temporary(), state.iter().map(|it| &it.kept));
+        let names = state.iter().map(|it| it.saved.name.to_token_stream());
+        let last = self.digest(names.chain([value.to_token_stream()]));
         forward!(self,
             let mut checkpoints = <rt::Checkpoints<_> as ::core::default::Default>::default();
             let mut #value = #plain;
-            #(#leave)*
+                        #(#leave)*
+            let last = #last;
             let (exit, mut #shadow) = rt::Exit::new(tape, &#value);
             rt::tie(rt::probe(&#value).shadow_kind(), &#shadow);
             let pullback = rt::owning(tape, move |seed| {
-                let seed = exit.adjoint(seed);
+                                let (seed, mut expected) = (exit.adjoint(seed), last);
                 #(let mut #tangents = #borders.open();)*
                 for ((#(#kept,)*), iterations0) in checkpoints.backwards() { #replay }
                 (#(#borders.close(#tangents),)*)
@@ -126,6 +130,14 @@ impl Emitter<'_> {
         )
     }
 
+    fn digest(&self, values: impl Iterator<Item = TokenStream>) -> TokenStream {
+        let start = code!(self.span => rt::Digest::rough());
+        values.fold(
+            start,
+            |digest, value| code!(self.span => rt::probe(&#value).digest(&#value, #digest)),
+        )
+    }
+
     /// Takes the adjoints back through one stretch.
     fn replay(&mut self, checkpoint: &Checkpoint, crossings: &[Crossing]) -> TokenStream {
         let parameters = checkpoint.parameters.iter().zip(crossings);
@@ -165,11 +177,22 @@ impl Emitter<'_> {
             }
         }
         let shadows = (0..crossings.len()).map(super::shadow);
+        let state: Vec<_> =
+            (0..crossings.len()).filter(|&i| crossings[i].saved.how != Saving::Read).collect();
+        let first = self.digest(state.iter().map(|&i| super::value(i).into_token_stream()));
+        let last = self.digest(
+            (1..=state.len())
+                .chain([0])
+                .map(syn::Index::from)
+                .map(|i| code!(self.span => #value.#i)),
+        );
         code!(self.span =>
             let owner = rt::scratch();
             let tape = &owner;
             #(#enter)*
+                        let wanted = ::core::mem::replace(&mut expected, #first);
             #statements
+            wanted.confirm_replay(#last);
             let mut adjoint = #shadow;
             rt::replay_seed(&#value.0, &mut adjoint.0, &seed);
             #(#seed)*

@@ -4,7 +4,7 @@ use super::columns::Purpose;
 use super::place::{Reach, Reached};
 use super::recall::{self, Origin};
 use super::{Emitter, Operand, Use, code, forward, reverse};
-use crate::ir::{Expr, Rebuild, Refusal, Root, Shape};
+use crate::ir::{Expr, Kind, Rebuild, Refusal, Root, Shape};
 use crate::syntax;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident};
@@ -36,7 +36,12 @@ impl Emitter<'_> {
         rebuild: &Rebuild,
         usage: Use,
     ) -> Operand {
-        let usage = if usage == Use::Value { usage } else { Use::Observed };
+        let may_write = [left].into_iter().chain(right).any(|operand| {
+            let is_reference =
+                self.is_unique_reference(operand) || matches!(operand.kind, Kind::Borrow { .. });
+            is_reference && self.program.activity.any_active(&operand.facts.lends)
+        });
+        let usage = if usage == Use::Value || may_write { Use::Value } else { Use::Observed };
         let a = self.operator_operand(left, usage, right);
         let b = right.map(|right| self.operator_operand(right, usage, None));
         let values: Vec<_> = [&a].into_iter().chain(&b).map(Operand::value).collect();

@@ -6,7 +6,7 @@
 
 use super::invariance::indices;
 use super::{Emitter, code, forward};
-use crate::ir::{Expr, Kind, Step, TypeKind};
+use crate::ir::{Expr, Kind, Lending, Step, TypeKind};
 use crate::syntax;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -78,10 +78,12 @@ impl Emitter<'_> {
             facts.proofs.get(&path.root).into_iter().flatten().map(ToTokens::to_token_stream),
         );
         // It may hold a `&mut` that came from plain code.
-        if variable.kind != TypeKind::Number
-            && facts.effects.exposes.iter().any(|it| it.overlaps(&path))
-        {
-            found.push(code!(self.span => rt::probe(&#base).is_copy()));
+        if variable.kind != TypeKind::Number {
+            if facts.effects.exposes.iter().any(|it| it.overlaps(&path)) {
+                found.push(code!(self.span => rt::probe(&#base).is_copy()));
+            } else if variable.lending == Lending::No && !variable.reference {
+                found.push(code!(self.span => rt::probe(&#base).holds_no_unique_borrow()));
+            }
         }
         for step in &place.steps {
             let core = code!(self.span => rt::probe(rt::probe(&#base).core(&#base)));

@@ -35,12 +35,14 @@ impl Emitter<'_> {
         // An endless range, such as the counter of `enumerate`, never ends first.
         let last = iterators.iter().rposition(|it| !is_endless(it)).unwrap_or_default();
         for iterator in &iterators[..last] {
-            let is_for = is_for && is_borrowed_directly(iterator);
+            if is_for && is_borrowed(iterator) {
+                continue;
+            }
 
             for (&(var, how), &span) in &iterator.facts.pending {
                 self.at(span, |this| match how {
                     PendingUse::Changes if this.may_be_changed(var) => this.refuse(CHANGE),
-                    PendingUse::Draws if !is_for => this.refuse(BORROWED),
+                    PendingUse::Draws => this.refuse(BORROWED),
                     PendingUse::Shares => this.require_no_cell(var),
                     _ => {}
                 });
@@ -48,7 +50,9 @@ impl Emitter<'_> {
             if iterator.facts.pending.keys().any(|(_, how)| *how == PendingUse::Exposes) {
                 self.require_no_unique_capture(iterator);
             }
-            if let Some(start) = links(iterator).last().filter(|_| !is_for) {
+            if let Some(start) =
+                links(iterator).last().filter(|start| !is_for || !std::ptr::eq(*start, *iterator))
+            {
                 self.require_owned(start);
             }
         }
@@ -130,9 +134,9 @@ fn is_endless(iterator: &Expr) -> bool {
     matches!(syntax::ungrouped(&iterator.source), syn::Expr::Range(range) if range.end.is_none())
 }
 
-fn is_borrowed_directly(iterator: &Expr) -> bool {
+fn is_borrowed(iterator: &Expr) -> bool {
     match syntax::ungrouped(&iterator.source) {
         syn::Expr::MethodCall(call) => call.method == "by_ref",
-        _ => true,
+        other => matches!(other, syn::Expr::Reference(_)),
     }
 }

@@ -184,7 +184,10 @@ impl Lowerer {
             let op: proc_macro2::TokenStream = symbol.parse().ok()?;
             return Some(match rest {
                 [] => desugar!(span => -(#first)),
-                [right] if symbol.ends_with('=') => desugar!(span => *(#first) #op (#right)),
+                [right] if symbol.ends_with('=') => {
+                    let (target, value) = (names::local("target", 0), names::local("operand", 0));
+                    desugar!(span => { let #target: &mut _ = #first; let #value = #right; *#target #op #value })
+                }
                 [right] => desugar!(span => (#first) #op (#right)),
                 _ => return None,
             });
@@ -294,14 +297,7 @@ impl Lowerer {
             facts.effects.escapes.extend(&facts.flows);
             self.dependencies.outputs.extend(&facts.flows);
         }
-        let parts =
-            matches!(&callee, Callee::Method { name, .. } if syntax::name(name).contains("mut"));
-        facts.lending =
-            match (changes.is_empty(), parts || !has_receiver || facts.lending == Lending::Parts) {
-                (true, _) => Lending::No,
-                (false, true) => Lending::Parts,
-                (false, false) => Lending::Itself,
-            };
+        facts.lending = if changes.is_empty() { Lending::No } else { Lending::Parts };
         // The items of a collection of closures are closures.
         facts.on_demand &= matches!(&callee, Callee::Method { name, .. } if vocabulary::starts_iteration(&syntax::name(name)));
         facts.lends = changes.clone();

@@ -3,8 +3,8 @@
 use super::fuse::Leaf;
 use super::{Lowerer, Position, TargetKind, combined, desugar, lending, observed, pattern};
 use crate::ir::{
-    Arm, Condition, Effects, Expr, Facts, Kind, Label, LoopOrigin, Path, Source, Statement,
-    TypeKind, Vars,
+    Arm, Condition, Effects, Expr, Facts, Kind, Label, Lending, LoopOrigin, Path, Source,
+    Statement, TypeKind, Vars,
 };
 use crate::{names, syntax, vocabulary};
 use quote::ToTokens;
@@ -301,7 +301,16 @@ impl Lowerer {
         let (sources, body) = self.conditionally(|this| {
             let sources = leaves.iter().zip(iterables).map(|(leaf, iterable)| {
                 let item = this.declare(&leaf.item, false);
-                this.assign(item, &Facts { pending: Default::default(), ..iterable.facts.clone() });
+                // The items of a `&mut` to a map are pairs.
+                let lending = if iterable.facts.lending == Lending::No {
+                    Lending::No
+                } else {
+                    Lending::Parts
+                };
+                this.assign(
+                    item,
+                    &Facts { pending: Default::default(), lending, ..iterable.facts.clone() },
+                );
                 facts.effects.declares.insert(item);
                 if leaf.step.is_some() {
                     this.variables[item.0].kind = TypeKind::Number;

@@ -1,7 +1,7 @@
 //! Places, operators and constructors.
 
 use super::{Lowerer, Position, combined, computed, desugar, node, observed};
-use crate::ir::{Expr, Facts, Kind, Lending, Place, Rebuild, Refusal, Root, Shape, Step};
+use crate::ir::{Expr, Facts, Kind, Lending, Path, Place, Rebuild, Refusal, Root, Shape, Step};
 use crate::{depth, syntax};
 use quote::{ToTokens, quote};
 use syn::{BinOp, Expr as E, UnOp, spanned::Spanned};
@@ -220,7 +220,20 @@ impl Lowerer {
         rebuild: Rebuild,
     ) -> (Kind, Facts) {
         let (left, right) = (self.expr(left), right.map(|right| self.expr(right)));
-        let facts = computed([&left].into_iter().chain(&right));
+        let mut facts = computed([&left].into_iter().chain(&right));
+        // A user's operator may write through a `&mut`.
+        for operand in [&left].into_iter().chain(&right) {
+            let is_reference = operand.path().is_some_and(|path| {
+                self.variables[path.root.0].reference && path == Path::whole(path.root)
+            });
+            if is_reference || matches!(operand.kind, Kind::Borrow { .. }) {
+                for &lent in &operand.facts.lends {
+                    self.dependencies.flow(lent, &facts.flows);
+                    self.change(Path::whole(lent), &mut facts.effects);
+                }
+            }
+        }
+
         (Kind::Operator { op, left: Box::new(left), right: right.map(Box::new), rebuild }, facts)
     }
 

@@ -8,6 +8,7 @@ mod closure;
 mod control;
 mod expression;
 mod fuse;
+mod hindsight;
 mod lending;
 mod macros;
 mod ndarray;
@@ -28,6 +29,7 @@ use crate::ir::{
     Variable, Vars,
 };
 use crate::{names, syntax};
+use hindsight::Hindsight;
 use proc_macro2::Span;
 use std::collections::{HashMap, HashSet};
 use syn::{Ident, spanned::Spanned};
@@ -100,15 +102,14 @@ pub fn lower(
     context: &Context,
 ) -> Program {
     let body = crate::operators::detach::marked(body);
-    let run = |distrusted: Vars| {
-        let mut lowerer = Lowerer { context: context.clone(), distrusted, ..Lowerer::default() };
+    let run = |hindsight: Hindsight| {
+        let mut lowerer = Lowerer { context: context.clone(), hindsight, ..Lowerer::default() };
         let function = lowerer.outermost(parameters, &body, result);
         (lowerer, function)
     };
-    let (mut lowerer, mut function) = run(Vars::new());
-    let distrusted = lowerer.changed_by_a_reader();
-    if !distrusted.is_empty() {
-        (lowerer, function) = run(distrusted);
+    let (mut lowerer, mut function) = run(Hindsight::default());
+    while let Some(hindsight) = lowerer.new_hindsight() {
+        (lowerer, function) = run(hindsight);
     }
     let activity = Activity::of(&lowerer.variables, &lowerer.dependencies);
     Program {
@@ -164,8 +165,10 @@ struct Lowerer {
     observer_start: Option<usize>,
     /// The variables whose methods have been taken to only read, by their names.
     trusted: Vars,
-    /// Those for which an earlier pass has found that unlikely.
-    distrusted: Vars,
+    /// The variables that have been given a `&mut` by code that may run again, after their uses.
+    lending_late: Vars,
+    hindsight: Hindsight,
+
     /// What that code has passed to calls, which may be a `&mut`.
     passed: Vars,
     /// What the current closure cannot capture mutably, because other code uses it meanwhile.
@@ -268,12 +271,13 @@ impl Lowerer {
     }
 
     fn variable(&mut self, name: Ident, assignable: bool) -> Var {
+        let lending = self.hindsight.lending(Var(self.variables.len()), assignable);
         self.variables.push(Variable {
             name,
             assignable,
             deferred: false,
             reference: false,
-            lending: Lending::No,
+            lending,
             callable: false,
             is_predicate: false,
             pending: Default::default(),
@@ -338,6 +342,11 @@ impl Lowerer {
             self.dependencies.flow(callable, &Vars::from([var]));
         }
         let variable = &mut self.variables[var.0];
+        let is_repeated =
+            variable.loop_depth < self.loop_depth || variable.closure_depth < self.closure_depth;
+        if is_repeated && variable.assignable && variable.lending < value.lending {
+            self.lending_late.insert(var);
+        }
         variable.lending = variable.lending.max(value.lending);
         variable.callable |= value.on_demand;
         variable.pending.extend(&value.pending);

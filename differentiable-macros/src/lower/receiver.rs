@@ -60,7 +60,7 @@ impl Lowerer {
         vocabulary::only_reads(method)
             && vocabulary::float_arity(method).is_none_or(|arity| arity == arguments + 1)
             && (arguments == 0 || !self.is_user_defined(receiver))
-            && receiver.path().is_none_or(|path| !self.distrusted.contains(&path.root))
+            && receiver.path().is_none_or(|path| !self.hindsight.distrusted.contains(&path.root))
     }
 
     /// Whether `value` is a whole variable or a literal that seems to be of none of std's types.

@@ -69,7 +69,7 @@ impl Emitter<'_> {
     }
 
     /// Whether `expr` is a variable that is declared as a `&mut`, or as a reference that leads to one.
-    pub(super) fn is_unique_reference(&self, expr: &Expr) -> bool {
+    pub(in crate::emit) fn is_unique_reference(&self, expr: &Expr) -> bool {
         let whole = expr.path().filter(|path| *path == Path::whole(path.root));
         let variable = whole.map(|path| &self.program.variables[path.root.0]);
         variable.is_some_and(|variable| variable.reference && variable.lending != Lending::No)

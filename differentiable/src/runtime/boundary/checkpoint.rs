@@ -2,7 +2,7 @@
 
 use super::{Crosses, Elements, Exit, Lends, Pointee};
 use crate::Differentiable;
-use crate::runtime::{Constant, Mirror, Mode, Mut, Probe, Reverse, Shadow, confirm_equal};
+use crate::runtime::{Constant, Digest, Mirror, Mode, Mut, Probe, Reverse, Shadow, confirm_equal};
 use alloc::{borrow::ToOwned, vec::Vec};
 use core::{borrow::Borrow, borrow::BorrowMut, marker::PhantomData, ops::Range};
 
@@ -48,9 +48,15 @@ impl<T: Mirror + ?Sized> Probe<T, 0> {
     pub fn confirm_kept<C: Borrow<T>, How>(&self, kept: &Kept<C, T, How>, value: &T) {
         confirm_equal(value, kept.0.borrow());
     }
+    pub fn digest(&self, value: &T, digest: Digest) -> Digest {
+        digest.with(value)
+    }
 }
 impl<T: ?Sized> Probe<T, 1> {
     pub fn confirm_kept<C, How>(&self, _: &Kept<C, T, How>, _: &T) {}
+    pub fn digest(&self, _: &T, digest: Digest) -> Digest {
+        digest
+    }
 }
 
 impl<C, T: ?Sized, How> Kept<C, T, How> {

@@ -6,14 +6,20 @@
 use super::{Fed, Feeds};
 use crate::runtime::Shadow;
 
-/// Empty once it has ended in that way.
 #[derive(Clone)]
-pub struct Lockstep<A, B>(Option<(A, B)>);
+pub struct Lockstep<A, B> {
+    /// `None` once std has had them.
+    iterators: Option<(A, B)>,
+    /// Whether both knew their lengths, without which there is no random access.
+    are_exact: bool,
+}
 
-impl<A, B> Lockstep<A, B> {
+impl<A: Iterator, B: Iterator> Lockstep<A, B> {
     #[inline]
     pub fn new(first: A, second: B) -> Self {
-        Self(Some((first, second)))
+        let is_exact = |(least, most)| most == Some(least);
+        let are_exact = is_exact(first.size_hint()) && is_exact(second.size_hint());
+        Self { iterators: Some((first, second)), are_exact }
     }
 }
 
@@ -24,13 +30,12 @@ impl<'t, I: Iterator, A: Feeds<I>, J: Iterator, B: Feeds<J>> Iterator
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let (first, second) = self.0.as_mut()?;
-        let is_exact = |(least, most)| most == Some(least);
-        let may_skip = (<A as Shadow>::INERT || A::IS_FLOW) && is_exact(first.size_hint());
+        let (first, second) = self.iterators.as_mut()?;
+        let may_skip = (<A as Shadow>::INERT || A::IS_FLOW) && self.are_exact;
         if !may_skip || second.size_hint().1 != Some(0) {
             return Some((first.next()?, second.next()?));
         }
-        let (first, second) = self.0.take()?;
+        let (first, second) = self.iterators.take()?;
         // A flow stands for adaptors of std's that most likely had random access.
         match (A::IS_FLOW, B::IS_FLOW) {
             (true, _) => {}
@@ -42,7 +47,7 @@ impl<'t, I: Iterator, A: Feeds<I>, J: Iterator, B: Feeds<J>> Iterator
 
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let Some((first, second)) = &self.0 else { return (0, Some(0)) };
+        let Some((first, second)) = &self.iterators else { return (0, Some(0)) };
         let ((a, most_a), (b, most_b)) = (first.size_hint(), second.size_hint());
         (a.min(b), most_a.into_iter().chain(most_b).min())
     }
@@ -56,7 +61,7 @@ where
 {
     #[inline]
     fn next_back(&mut self) -> Option<Self::Item> {
-        let (first, second) = self.0.as_mut()?;
+        let (first, second) = self.iterators.as_mut()?;
         first.zip(second).next_back()
     }
 }

@@ -7,7 +7,7 @@ use super::{Formula, Motion};
 use crate::Scalar;
 use crate::runtime::{And, Flag, No, Probe, StdPointer, Yes};
 use alloc::vec::Vec;
-use core::{iter::Rev, marker::PhantomData, ops};
+use core::{iter::Rev, marker::PhantomData, ops, panic::UnwindSafe};
 
 #[derive(Clone, Copy)]
 pub struct Proof<Holds>(PhantomData<Holds>);
@@ -79,4 +79,21 @@ questions! {
     is_std_sequence: StdSequence => Yes, No;
     has_own_fields: ops::Deref => No, Yes;
     counts_down: Descending => Yes, No;
+}
+
+// A `&mut` has neither trait.
+impl<T: Clone> Probe<T, 0> {
+    pub fn holds_no_unique_borrow(&self) -> Proof<Yes> {
+        Proof(PhantomData)
+    }
+}
+impl<T: UnwindSafe + ?Sized> Probe<T, 1> {
+    pub fn holds_no_unique_borrow(&self) -> Proof<Yes> {
+        Proof(PhantomData)
+    }
+}
+impl<T: ?Sized> Probe<T, 2> {
+    pub fn holds_no_unique_borrow(&self) -> Proof<No> {
+        Proof(PhantomData)
+    }
 }

@@ -3,6 +3,8 @@
 use super::{Constant, Live, Mirror, Shadow};
 use core::any::type_name;
 
+const REPLAY_TOLERANCE: f64 = 1e-5;
+
 /// A hash of a value's floats, bit for bit, and of its lengths and variants.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Digest {
@@ -11,6 +13,8 @@ pub struct Digest {
     is_whole: bool,
     /// Whether a float is 0 or 1, as one is that a `Clone` has reset.
     may_be_reset: bool,
+    /// If floats only have to agree roughly: a sum with arbitrary weights, and that of their sizes.
+    rough: Option<(f64, f64)>,
 }
 
 impl Digest {
@@ -20,7 +24,7 @@ impl Digest {
     }
 
     #[inline(always)]
-    fn with<T: Mirror + ?Sized>(mut self, value: &T) -> Self {
+    pub fn with<T: Mirror + ?Sized>(mut self, value: &T) -> Self {
         self.part(value);
         self
     }
@@ -39,9 +43,33 @@ impl Digest {
     }
 
     #[inline(always)]
-    pub(super) fn float(&mut self, bits: u64, is_zero_or_one: bool) {
-        self.word(bits);
-        self.may_be_reset |= is_zero_or_one;
+    pub(super) fn float(&mut self, value: f64) {
+        let size = if value < 0.0 { -value } else { value };
+        if let Some((sum, sizes)) = &mut self.rough {
+            *sum += value * (self.hash as f64 / u64::MAX as f64);
+            *sizes += size;
+            self.word(0);
+        } else {
+            self.word(value.to_bits());
+            self.may_be_reset |= size == 0.0 || size == 1.0;
+        }
+    }
+
+    /// For what a checkpoint's code leaves. A custom rule or rayon may round it differently in a replay.
+    pub fn rough() -> Self {
+        Self { is_whole: true, rough: Some((0.0, 0.0)), ..Self::default() }
+    }
+
+    #[track_caller]
+    pub fn confirm_replay(self, replay: Self) {
+        let ((sum, sizes), (other, _)) =
+            (self.rough.unwrap_or_default(), replay.rough.unwrap_or_default());
+        let differs = (sum - other).max(other - sum) > REPLAY_TOLERANCE * sizes;
+        assert!(
+            self.hash == replay.hash && !differs,
+            "cannot differentiate this `checkpoint!`, whose code gave another result when it ran again: \
+             it must not depend on a global, on a capacity or on the order of a `HashMap` that it makes"
+        );
     }
 
     #[inline]
@@ -61,7 +89,8 @@ impl Digest {
         let mut sum = 0_u64;
         for (hash, part) in parts {
             let entry = Self { hash, ..*self }.with(part);
-            (sum, self.may_be_reset) = (sum.wrapping_add(entry.hash), entry.may_be_reset);
+            sum = sum.wrapping_add(entry.hash);
+            *self = Self { hash: self.hash, ..entry };
         }
         self.word(sum);
     }

@@ -54,7 +54,7 @@ macro_rules! mirror {
     (integers: $($type:ty),*) => { mirror! { $([] $type => (), |this, digest| digest.word(*this as u64);)* } };
     (floats: $($type:ty: $bits:ty),*) => { mirror! {$(
         [] $type => Real<$type>,
-        |this, digest| digest.float(this.to_bits().into(), *this == 0.0 || this.abs() == 1.0),
+        |this, digest| digest.float(f64::from(*this)),
         |tags| if this.is_finite() { *this = <$type>::from_bits(this.to_bits() ^ <$bits>::from(tags.next())) };
     )*}};
     ($($type:ty),*) => { mirror! { $([] $type => ();)* } };

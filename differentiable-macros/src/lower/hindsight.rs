@@ -1,0 +1,36 @@
+//! What a pass over a body learns too late, and the next one starts from.
+
+use super::Lowerer;
+use crate::ir::{Lending, Var, Vars};
+
+/// From this pass on, any variable that is assigned to may lend. So a chain of them takes no longer.
+const LAST_CAREFUL_PASS: usize = 3;
+
+#[derive(Clone, Default)]
+pub(super) struct Hindsight {
+    passes: usize,
+    /// The variables whose methods are unlikely to only read, whatever their names.
+    pub distrusted: Vars,
+    /// Those that hold a `&mut` from an earlier iteration of a loop.
+    lending: Vars,
+}
+
+impl Hindsight {
+    pub fn lending(&self, var: Var, is_assignable: bool) -> Lending {
+        let is_presumed = is_assignable && self.passes > LAST_CAREFUL_PASS;
+        if is_presumed || self.lending.contains(&var) { Lending::Parts } else { Lending::No }
+    }
+}
+
+impl Lowerer {
+    /// `None` if this pass will do.
+    pub(super) fn new_hindsight(&self) -> Option<Hindsight> {
+        let (old, mut new) = (&self.hindsight, self.hindsight.clone());
+        if old.passes == 0 {
+            new.distrusted = self.changed_by_a_reader();
+        }
+        new.lending.extend(&self.lending_late);
+        new.passes += 1;
+        (new.distrusted != old.distrusted || new.lending != old.lending).then_some(new)
+    }
+}
