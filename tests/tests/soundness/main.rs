@@ -2,6 +2,7 @@
 
 mod drops;
 mod invariants;
+mod lending;
 mod names;
 mod observers;
 mod ownership;

@@ -33,3 +33,14 @@ fn a_function_that_keeps_floats_is_no_predicate() {
     }
     gradient!(at: &[0.6, 0.7][..], in: f);
 }
+
+#[test]
+#[should_panic(expected = "gave another result when it ran again")]
+fn a_checkpoint_must_repeat_itself() {
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        let spare: Vec<u8> = Vec::with_capacity(4);
+        checkpoint!(x * spare.capacity() as f64)
+    }
+    gradient!(at: 1.0, in: f);
+}
