@@ -69,6 +69,11 @@ pub fn takes_any_result(name: &str) -> bool {
     takes_key(name) || listed("map_err ok_or_else", name)
 }
 
+/// A method of `Result` whose first closure is given the error.
+pub fn takes_error(name: &str) -> bool {
+    listed("unwrap_or_else map_or_else or_else", name)
+}
+
 /// A method that takes its receiver by value.
 pub fn consumes(name: &str) -> bool {
     name.starts_with("into") || name == "try_into" || is_adaptor(name)

@@ -14,7 +14,6 @@ struct Layer<T, const N: usize> {
 }
 
 #[derive(Differentiable)]
-#[expect(dead_code, reason = "only its tangent is built")]
 enum Shape {
     Circle(f64),
     Box { width: f64, height: f64 },
@@ -32,7 +31,6 @@ struct Tree<T> {
 }
 
 #[derive(Differentiable)]
-#[expect(dead_code, reason = "only its tangent is built")]
 struct Model {
     layers: Vec<Layer<f64, 2>>,
     shapes: Vec<Shape>,
@@ -129,11 +127,9 @@ fn types_that_contain_each_other_derive_their_own() {
 }
 
 #[derive(Differentiable)]
-#[expect(dead_code, reason = "only its tangent is built")]
 struct Unit;
 
 #[derive(Differentiable)]
-#[expect(dead_code, reason = "only its tangent is built")]
 struct Wrapper<T>(T, #[no_derivative] usize);
 
 #[derive(Differentiable)]

@@ -5,6 +5,7 @@
 //! adjoints to the current [`Frame`]. In generated code `v3` is a value, `s3` its shadow, `d3` its
 //! adjoint, `p3` a place and `r3` a record. Forward mode runs the same code and ignores the closure.
 
+mod bindings;
 mod branch;
 mod call;
 mod carry;
@@ -88,6 +89,7 @@ pub fn demanded(
         delivered: HashSet::new(),
         owners: Vec::new(),
         opened: HashMap::new(),
+        error_parameters: HashSet::new(),
         for_sources: HashSet::new(),
         temporaries: temporaries::Temporaries::default(),
         uses: HashMap::new(),
@@ -173,6 +175,8 @@ struct Emitter<'a> {
     owners: Vec<Slot>,
     /// The sources of the loops that come after the current statement, but are evaluated before it.
     opened: HashMap<Label, Vec<sources::Drawing>>,
+    /// The parameters of closures that are likely to be given the error of a `Result`.
+    error_parameters: HashSet<Var>,
     /// The iterators that a `for` loop draws from itself.
     for_sources: HashSet<*const Expr>,
     temporaries: temporaries::Temporaries,

@@ -85,7 +85,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn slot_with_name(&mut self) -> (Slot, syn::Ident) {
+    pub(super) fn slot_with_name(&mut self) -> (Slot, syn::Ident) {
         let slot = self.slot();
         (slot, self.numbered("s", slot.number))
     }
@@ -289,28 +289,10 @@ impl Emitter<'_> {
             self.at(span, |this| {
                 let slot =
                     if is_refutable { this.unless_constant(binding.var, slot) } else { slot };
+                let slot = this.cleared(binding, slot);
                 this.define(binding.var, slot);
             });
         }
-    }
-
-    /// A capitalised name in a pattern may be a constant's, which gets no derivative from what it
-    /// equals. A closure captures only a variable.
-    fn unless_constant(&mut self, var: Var, from: Slot) -> Slot {
-        let name = &self.program.variables[var.0].name;
-        if !crate::syntax::is_capitalised(&crate::syntax::name(name)) {
-            return from;
-        }
-        let ((slot, shadow), given) = (self.slot_with_name(), self.numbered("s", from.number));
-        let is_bound = self.name("is_bound");
-        forward!(self,
-            let #is_bound = ::core::mem::size_of_val(&|| { rt::probe(&#name); }) != 0;
-            let mut #shadow = if #is_bound { #given } else { rt::zero() };
-        );
-        let (is_bound, to, adjoint) =
-            (self.record(&is_bound), self.adjoint(from), self.adjoint(slot));
-        reverse!(self, if #is_bound { rt::accumulate(&mut #to, #adjoint); });
-        slot
     }
 
     fn part(&mut self, binding: &Binding, scrutinee: &Reached) -> Slot {

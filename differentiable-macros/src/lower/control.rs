@@ -154,10 +154,13 @@ impl Lowerer {
         effects.extend(&observed([&value].into_iter().chain(&otherwise)).effects);
         let is_chain = self.is_chain(&init.expr) && matches!(pat, Pat::Ident(_)) && !mutable;
         let runs_code = self.may_run_code(&init.expr);
+        let owns_state =
+            matches!(syntax::ungrouped(&init.expr), E::Closure(it) if self.owns_state(it));
         let pattern = self.pattern_on(pat, &value, effects);
         self.note_type(&pattern, ty, Some(&value));
         if let (Kind::Closure(closure), [binding]) = (&mut value.kind, &pattern.bindings[..]) {
             closure.holder = Some(binding.var);
+            self.owning.extend(owns_state.then_some(binding.var));
         }
         self.chains.extend(
             pattern.bindings.iter().map(|binding| (binding.var, runs_code)).filter(|_| is_chain),

@@ -214,12 +214,29 @@ impl Lowerer {
         Some(chain)
     }
 
+    /// A `move` closure has copies of its own, which differ from the originals once either changes,
+    /// and it drops what is not `Copy`.
+    pub(super) fn owns_state(&self, closure: &syn::ExprClosure) -> bool {
+        let is_mere_copy = |var: &Var| {
+            let variable = &self.variables[var.0];
+            !variable.assignable && (variable.reference || variable.kind == TypeKind::Number)
+        };
+        closure.capture.is_some()
+            && !self.mentions(closure.body.to_token_stream()).iter().all(is_mere_copy)
+    }
+
     /// The call of a closure, inlined, or of a named function.
     fn apply(&mut self, function: &E, arguments: &[Item]) -> Option<TokenStream> {
         let closure = match syntax::ungrouped(function) {
             E::Closure(closure) if closure.inputs.len() == arguments.len() => closure,
             // The adaptor would get a copy of its own, or drop it.
-            E::Path(path) if self.resolve_path(path).is_some() => return None,
+            E::Path(path)
+                if self.resolve_path(path).is_some_and(|var| {
+                    self.variables[var.0].assignable || self.owning.contains(&var)
+                }) =>
+            {
+                return None;
+            }
             E::Path(_) | E::Reference(_) => {
                 let function =
                     if let E::Reference(borrow) = function { &borrow.expr } else { function };
@@ -227,14 +244,7 @@ impl Lowerer {
             }
             _ => return None,
         };
-        // A `move` closure has copies of its own, which differ from the originals once either
-        // changes, and it drops what is not `Copy`.
-        let mentions = self.mentions(closure.body.to_token_stream());
-        let is_mere_copy = |var: &Var| {
-            let variable = &self.variables[var.0];
-            !variable.assignable && (variable.reference || variable.kind == TypeKind::Number)
-        };
-        if closure.capture.is_some() && !mentions.iter().all(is_mere_copy) {
+        if self.owns_state(closure) {
             return None;
         }
         let label = syn::Lifetime::new(

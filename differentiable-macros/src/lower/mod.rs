@@ -157,6 +157,8 @@ struct Lowerer {
     consumers: HashMap<syn::Pat, (syn::Expr, Vec<fuse::Item>, proc_macro2::TokenStream)>,
     /// The variables that hold the start of a chain of adaptors, each with whether that may run code.
     chains: HashMap<Var, bool>,
+    /// The variables that hold a closure with state of its own.
+    owning: Vars,
     closure_depth: usize,
     /// Whether methods whose results are used may change what the current closure captures.
     closure_mutates: bool,

@@ -1,5 +1,12 @@
 //! Programs in which a spelling suggests what is not so. Those that are refused are in `refusals`.
 
+#![allow(
+    clippy::identity_op,
+    clippy::needless_range_loop,
+    clippy::unnecessary_lazy_evaluations,
+    reason = "the spellings are the point"
+)]
+
 mod drops;
 mod invariants;
 mod lending;

@@ -3,7 +3,7 @@
 use super::{Arguments, with_mode};
 use crate::emit::place::Reach;
 use crate::emit::{Emitter, Use, code, forward};
-use crate::ir::{Access, Call};
+use crate::ir::{Access, Call, Expr, Kind};
 use crate::{names, syntax, vocabulary};
 use proc_macro2::TokenStream;
 use syn::{Ident, PathArguments};
@@ -19,6 +19,12 @@ impl Emitter<'_> {
         arguments: &mut Arguments,
     ) -> TokenStream {
         let Some((receiver, rest)) = call.operands.split_first() else { return TokenStream::new() };
+        if let Some(Expr { kind: Kind::Closure(closure), .. }) = rest.first()
+            && vocabulary::takes_error(&syntax::name(name))
+        {
+            let bindings = closure.function.parameters.iter().flat_map(|it| &it.bindings);
+            self.error_parameters.extend(bindings.map(|binding| binding.var));
+        }
         let mut operand = self.expr(receiver, Use::Value);
         let changed_later = receiver.path().is_some_and(|path| {
             rest.iter().any(|later| later.facts.effects.changes_variable(path.root))

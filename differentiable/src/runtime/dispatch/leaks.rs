@@ -174,7 +174,6 @@ impl<T> Probe<T, 1> {
 }
 
 /// A `&mut`.
-
 pub trait Unique {
     type Target: ?Sized;
 }

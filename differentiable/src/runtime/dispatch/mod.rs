@@ -5,6 +5,7 @@
 mod canonical;
 mod companion;
 mod dynamic;
+mod errors;
 mod foreign;
 mod function;
 mod gate;
@@ -20,6 +21,7 @@ mod verdict;
 pub use canonical::*;
 pub use companion::*;
 pub use dynamic::*;
+pub use errors::*;
 pub use foreign::*;
 pub use function::*;
 pub use gate::*;
