@@ -215,3 +215,52 @@ pub fn contains(expr: &syn::Expr, test: impl Fn(&syn::Expr) -> bool) -> bool {
     syn::visit::Visit::visit_expr(&mut search, expr);
     search.1
 }
+
+/// Whether `expr` gives a new value, which may have a destructor.
+pub fn is_made(expr: &syn::Expr) -> bool {
+    match ungrouped(expr) {
+        syn::Expr::Call(_)
+        | syn::Expr::MethodCall(_)
+        | syn::Expr::Struct(_)
+        | syn::Expr::Macro(_)
+        | syn::Expr::Binary(_)
+        | syn::Expr::Try(_) => true,
+        syn::Expr::Field(syn::ExprField { base, .. })
+        | syn::Expr::Index(syn::ExprIndex { expr: base, .. }) => is_made(base),
+        _ => false,
+    }
+}
+
+/// Whether evaluating `expr` may leave a value that is dropped only with the statement around it.
+pub fn makes_temporaries(expr: &syn::Expr) -> bool {
+    struct Search(bool);
+    impl syn::visit::Visit<'_> for Search {
+        fn visit_expr(&mut self, expr: &syn::Expr) {
+            let borrowed = match expr {
+                syn::Expr::Closure(_)
+                | syn::Expr::Block(_)
+                | syn::Expr::If(_)
+                | syn::Expr::ForLoop(_)
+                | syn::Expr::While(_)
+                | syn::Expr::Loop(_) => return,
+                syn::Expr::MethodCall(call) => Some(&call.receiver),
+                syn::Expr::Reference(syn::ExprReference { expr, .. })
+                | syn::Expr::Match(syn::ExprMatch { expr, .. })
+                | syn::Expr::Field(syn::ExprField { base: expr, .. })
+                | syn::Expr::Index(syn::ExprIndex { expr, .. })
+                | syn::Expr::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), expr, .. }) => {
+                    Some(expr)
+                }
+                _ => None,
+            };
+            self.0 |= borrowed
+                .is_some_and(|it| is_made(it) && !matches!(ungrouped(it), syn::Expr::Binary(_)));
+            if !self.0 {
+                syn::visit::visit_expr(self, expr);
+            }
+        }
+    }
+    let mut search = Search(false);
+    syn::visit::Visit::visit_expr(&mut search, expr);
+    search.0
+}

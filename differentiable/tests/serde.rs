@@ -14,6 +14,7 @@ struct Layer<T, const N: usize> {
 }
 
 #[derive(Differentiable)]
+#[expect(dead_code, reason = "only its tangent is built")]
 enum Shape {
     Circle(f64),
     Box { width: f64, height: f64 },

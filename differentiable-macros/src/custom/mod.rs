@@ -180,6 +180,12 @@ impl Custom {
             }
         });
         let call = self.call(rule, arguments).1;
+        // A result that is not used must not bring in an infinite slope.
+        let is_idle = if changed.is_empty() {
+            code!(span => rt::Shadow::is_zero_float(seed))
+        } else {
+            code!(span => false)
+        };
         code!(span =>
             let mut claims = <rt::Claims as ::core::default::Default>::default();
             #(#enter)*
@@ -189,9 +195,10 @@ impl Custom {
             let (exit, shadow) = rt::Exit::new(tape, &value);
             rt::tie(rt::shadow_kind_of(&value), &shadow);
             (value, shadow, rt::owning(tape, move |seed| {
-                let seed = exit.adjoint(seed);
+                                let (is_idle, seed) = (#is_idle, exit.adjoint(seed));
                 #(let mut #tangents = #borders.open();)*
-                #back
+                if !is_idle { #back }
+
                 (#(#adjoints,)*)
             }))
         )
@@ -208,7 +215,11 @@ impl Custom {
         let leave = changed.iter().map(|Argument { value, border, tangent, .. }| code!(span => #border.store(tape, &*#value, &#tangent);));
         let forth = if *form == Form::Jvp {
             let forth = self.forward_call(arguments);
-            code!(span => let tangent = #forth;)
+            let shadows = each().map(|it| &it.shadow);
+            code!(span =>
+                let is_idle = true #(&& rt::Shadow::is_zero_float(#shadows))*;
+                let tangent = if is_idle { rt::Differentiable::zero_tangent(&value) } else { #forth };
+            )
         } else {
             let (shapes, back) =
                 (changed.iter().map(|it| it.shape()), self.backward_call(*form, arguments));

@@ -281,6 +281,10 @@ impl Emitter<'_> {
         if !expr.branches() {
             self.confirm(expr);
         }
+        if matches!(expr.kind, Kind::Opaque { .. }) {
+            let check = self.operator_check(&expr.source);
+            forward!(self, #check);
+        }
         self.note_occasion(expr);
         self.at(expr.span, |this| match &expr.kind {
             Kind::Constant => this.paste(expr),

@@ -36,7 +36,7 @@ impl Temporaries {
     }
 
     pub fn note(&mut self, pasted: &E) {
-        self.are_pending |= makes_temporaries(pasted);
+        self.are_pending |= syntax::makes_temporaries(pasted);
     }
 
     pub fn note_any(&mut self) {
@@ -44,7 +44,7 @@ impl Temporaries {
     }
 
     pub fn end_with(&mut self, expr: &Expr) {
-        if makes_temporaries(&expr.source) && !expr.branches() {
+        if syntax::makes_temporaries(&expr.source) && !expr.branches() {
             self.scopes.insert(expr);
         }
     }
@@ -138,58 +138,13 @@ fn may_keep_borrowing(expr: &E) -> bool {
 fn may_be_borrowed_for_good(expr: &E) -> bool {
     let is_constant = |receiver: &E| match syntax::root_name(receiver) {
         Some(name) => syntax::is_capitalised(&syntax::name(name)),
-        None => !is_made(receiver),
+        None => !syntax::is_made(receiver),
     };
     match expr {
         E::Closure(_) => true,
         E::MethodCall(call) => is_constant(&call.receiver),
         _ => false,
     }
-}
-
-/// Whether `expr` gives a new value, which may have a destructor.
-fn is_made(expr: &E) -> bool {
-    match syntax::ungrouped(expr) {
-        E::Call(_) | E::MethodCall(_) | E::Struct(_) | E::Macro(_) | E::Binary(_) | E::Try(_) => {
-            true
-        }
-        E::Field(syn::ExprField { base, .. }) | E::Index(syn::ExprIndex { expr: base, .. }) => {
-            is_made(base)
-        }
-        _ => false,
-    }
-}
-
-/// Whether evaluating `expr` may leave a value that is dropped only with the statement around it.
-pub(super) fn makes_temporaries(expr: &E) -> bool {
-    struct Search(bool);
-    impl Visit<'_> for Search {
-        fn visit_expr(&mut self, expr: &E) {
-            let borrowed = match expr {
-                E::Closure(_)
-                | E::Block(_)
-                | E::If(_)
-                | E::ForLoop(_)
-                | E::While(_)
-                | E::Loop(_) => return,
-                E::MethodCall(call) => Some(&call.receiver),
-                E::Reference(syn::ExprReference { expr, .. })
-                | E::Match(syn::ExprMatch { expr, .. })
-                | E::Field(syn::ExprField { base: expr, .. })
-                | E::Index(syn::ExprIndex { expr, .. })
-                | E::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), expr, .. }) => Some(expr),
-                _ => None,
-            };
-            self.0 |= borrowed
-                .is_some_and(|it| is_made(it) && !matches!(syntax::ungrouped(it), E::Binary(_)));
-            if !self.0 {
-                visit::visit_expr(self, expr);
-            }
-        }
-    }
-    let mut search = Search(false);
-    search.visit_expr(expr);
-    search.0
 }
 
 impl Emitter<'_> {

@@ -25,6 +25,32 @@ pub fn qualifier(path: &ExprPath) -> Option<String> {
     }
 }
 
+/// The type by which a method of std's that is called by its path borrows its receiver.
+fn receiver_type(
+    path: &ExprPath,
+    qualifier: &str,
+    name: &str,
+    first: &E,
+) -> Option<proc_macro2::TokenStream> {
+    let runtime = names::runtime();
+    let owner = match (path.qself.as_ref().map(|it| &*it.ty), qualifier, name) {
+        (Some(slice @ syn::Type::Slice(_)), _, _) if name != "from" => quote!(#slice),
+        (_, "Vec", "len" | "clone" | "push" | "pop") => quote!(#runtime::Vec<_>),
+        (_, "Rc" | "Arc", "clone") => {
+            let pointer = format_ident!("{qualifier}");
+            quote!(#runtime::#pointer<_>)
+        }
+        (_, "Option", "clone") => quote!(::core::option::Option<_>),
+        _ => return None,
+    };
+    match syntax::ungrouped(first) {
+        _ if vocabulary::only_reads(name) => Some(quote!(&#owner)),
+        E::Reference(borrow) if borrow.mutability.is_none() => Some(quote!(&#owner)),
+        E::Reference(_) => Some(quote!(&mut #owner)),
+        _ => (qualifier == "Vec").then(|| quote!(&mut #owner)),
+    }
+}
+
 /// Whether a call gives an iterator that has yet to run its operands.
 fn is_lazy(callee: &Callee) -> bool {
     match callee {
@@ -209,6 +235,13 @@ impl Lowerer {
         if let ("Clone", "clone") | ("Into", "into") = (qualifier, &*name) {
             let method = format_ident!("{name}_by_trait", span = last.ident.span());
             return Some(desugar!(span => (#first).#method(#(#rest),*)));
+        }
+        // The path coerces its first argument, where a method could be that of what refers to it.
+        if let Some(ty) = receiver_type(path, qualifier, &name, first) {
+            let receiver = names::local("coerced", 0);
+            return Some(
+                desugar!(span => { let #receiver: #ty = #first; #receiver.#last(#(#rest),*) }),
+            );
         }
         // A slice, an array or a tuple has few functions that are not methods.
         let is_method = name != "from";

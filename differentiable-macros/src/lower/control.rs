@@ -87,7 +87,9 @@ impl Lowerer {
         self.has_items = true;
         if let syn::Item::Macro(syn::ItemMacro { ident: Some(name), mac, .. }) = item {
             let mentions = self.mentions(mac.tokens.clone());
-            self.local_macros.insert(syntax::name(name), mentions);
+            let (variables, names) = self.local_macros.entry(syntax::name(name)).or_default();
+            variables.extend(mentions);
+            names.extend(syntax::identifiers(mac.tokens.clone()).iter().map(syntax::name));
         }
         if holds_state(item) {
             self.errors.push(syn::Error::new_spanned(item, DUPLICATED_STATIC));
@@ -100,6 +102,14 @@ impl Lowerer {
         let is_name = |part: &Pat| matches!(part, Pat::Ident(it) if it.by_ref.is_none() && it.subpat.is_none());
         let is_arithmetic =
             |part: &E| matches!(syntax::ungrouped(part), E::Binary(_) | E::Index(_) | E::Lit(_));
+        // A temporary has to outlast the calls that come after it.
+        let drops_early = |values: &syn::ExprTuple| {
+            let mut later =
+                values.elems.iter().skip_while(|it| !syntax::makes_temporaries(it)).skip(1);
+            later.any(|it| {
+                syntax::contains(it, |part| matches!(part, E::Call(_) | E::MethodCall(_)))
+            })
+        };
         let (Pat::Tuple(names), Some(syn::LocalInit { expr, diverge: None, .. })) =
             (&local.pat, &local.init)
         else {
@@ -109,7 +119,8 @@ impl Lowerer {
             E::Tuple(values)
                 if values.elems.len() == names.elems.len()
                     && names.elems.iter().all(is_name)
-                    && values.elems.iter().all(is_arithmetic) =>
+                    && values.elems.iter().all(is_arithmetic)
+                    && !drops_early(values) =>
             {
                 let parts: Vec<_> =
                     values.elems.iter().map(|it| self.fresh_name(it.span())).collect();

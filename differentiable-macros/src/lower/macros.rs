@@ -6,6 +6,7 @@ use crate::operators::{Request, detach};
 use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
+use std::collections::HashSet;
 use syn::{Expr as E, Token, parse::ParseStream, punctuated::Punctuated, spanned::Spanned};
 
 /// The expressions that a macro's arguments start with. A name before one is left out.
@@ -25,10 +26,18 @@ fn leading_arguments(call: &syn::Macro) -> Vec<E> {
 
 impl Lowerer {
     pub(super) fn mentions(&self, tokens: TokenStream) -> Vars {
-        let mut mentions = Vars::new();
-        for name in syntax::identifiers(tokens) {
-            mentions.extend(self.resolve(&name));
-            mentions.extend(self.local_macros.get(&syntax::name(&name)).into_iter().flatten());
+        let names = syntax::identifiers(tokens);
+        let mut mentions: Vars = names.iter().filter_map(|name| self.resolve(name)).collect();
+        // A macro may use one that is defined after it.
+        let (mut pending, mut seen): (Vec<_>, _) =
+            (names.iter().map(syntax::name).collect(), HashSet::new());
+        while let Some(name) = pending.pop() {
+            if let Some((variables, names)) =
+                self.local_macros.get(&name).filter(|_| seen.insert(name))
+            {
+                mentions.extend(variables);
+                pending.extend(names.iter().cloned());
+            }
         }
         mentions
     }

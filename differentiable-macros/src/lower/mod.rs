@@ -150,8 +150,8 @@ struct Lowerer {
     declared: Vec<String>,
 
     targets: Vec<JumpTarget>,
-    /// The variables that each of the body's own `macro_rules!` mentions.
-    local_macros: HashMap<String, Vars>,
+    /// The variables and the names that the body's own `macro_rules!` of each name mention.
+    local_macros: HashMap<String, (Vars, Vec<String>)>,
     /// For the item pattern of each fused consumer's loop: its function, the arguments before the
     /// item, and what the result is assigned to.
     consumers: HashMap<syn::Pat, (syn::Expr, Vec<fuse::Item>, proc_macro2::TokenStream)>,

@@ -156,3 +156,16 @@ fn an_error_from_plain_code_can_be_passed_on() {
     }
     assert_eq!(gradient!(at: 2.5, in: |x| f(x).unwrap()), 2.0);
 }
+
+#[test]
+fn a_path_picks_its_own_clone() {
+    use std::rc::Rc;
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        let shared = Rc::new(vec![x]);
+        let mut copy = Vec::clone(&shared);
+        copy[0] *= x;
+        copy[0] * Rc::strong_count(&shared) as f64
+    }
+    assert_eq!(value_with_gradient!(at: 3.0, in: f), (9.0, 6.0));
+}

@@ -5,14 +5,14 @@ use super::text::Texts;
 use crate::emit::{Emitter, code};
 use crate::ir::{Lending, TypeKind, Var};
 use crate::lower::Program;
-use crate::syntax;
+use crate::{syntax, vocabulary};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use std::collections::HashSet;
 use syn::visit::{self, Visit};
 use syn::{Expr, Ident};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Names(HashSet<String>);
 
 impl Names {
@@ -61,6 +61,9 @@ pub struct Leaks {
     /// Those with a shadow that are declared `mut`, and those that may be a `&mut`.
     pub(super) assignable: Names,
     pub(super) lending: Names,
+    /// All that may be a `&mut` or hold one.
+    pub(super) may_lend: Names,
+
     /// The closures that are given to a method as predicates.
     pub(super) predicates: Names,
     pub(super) texts: Texts,
@@ -83,24 +86,33 @@ impl Leaks {
             lending: names(&|var| {
                 activity.is_varied(var) && variables[var.0].lending != Lending::No
             }),
+            may_lend: names(&|var| variables[var.0].lending != Lending::No),
             predicates: names(&|var| variables[var.0].is_predicate),
             texts: Texts::parsed_in(&program.function.body.source),
         }
     }
 
-    /// The varied places that the value of `operand` is computed from. A closure has none, as it
-    /// is checked by itself.
+    /// The varied places that the value of `operand` is computed from.
     pub(super) fn carriers(&self, operand: &Expr) -> Vec<Expr> {
         let mut search =
-            Carriers { varied: &self.varied, own: Names::bound_in(operand), found: Vec::new() };
+            Carriers { varied: &self.varied, own: Names::default(), found: Vec::new() };
         search.visit_expr(operand);
         search.found
     }
 
-    /// Those of all `operands` but one.
-    pub(super) fn carriers_beside(&self, operands: &[&Expr], position: usize) -> Vec<Expr> {
+    /// Those of all `operands` of `call` but one. A predicate is checked by itself.
+    pub(super) fn carriers_beside(
+        &self,
+        call: &Expr,
+        operands: &[&Expr],
+        position: usize,
+    ) -> Vec<Expr> {
+        let only_decides = matches!(syntax::ungrouped(call), Expr::MethodCall(it) if vocabulary::takes_predicate(&syntax::name(&it.method)));
         let others = operands[..position].iter().chain(&operands[position + 1..]);
-        others.flat_map(|other| self.carriers(other)).collect()
+        others
+            .filter(|it| !(only_decides && matches!(it, Expr::Closure(_))))
+            .flat_map(|other| self.carriers(other))
+            .collect()
     }
 
     pub(super) fn mentions_varied(&self, syntax: &impl ToTokens) -> bool {
@@ -110,7 +122,7 @@ impl Leaks {
 
 struct Carriers<'a> {
     varied: &'a Names,
-    /// The variables that are out of scope outside the operand.
+    /// The operand's own variables that are in scope here.
     own: Names,
     found: Vec<Expr>,
 }
@@ -121,6 +133,26 @@ impl Carriers<'_> {
             self.found.push(carrier.clone());
         }
     }
+
+    /// Only the `let`s of a condition pass anything on.
+    fn visit_bindings(&mut self, condition: &Expr) {
+        match condition {
+            Expr::Let(binding) => {
+                self.visit_expr(&binding.expr);
+                self.own.visit_pat(&binding.pat);
+            }
+            Expr::Binary(both) => {
+                [&both.left, &both.right].into_iter().for_each(|it| self.visit_bindings(it))
+            }
+            _ => {}
+        }
+    }
+
+    fn scoped(&mut self, work: impl FnOnce(&mut Self)) {
+        let outer = self.own.clone();
+        work(self);
+        self.own = outer;
+    }
 }
 
 impl Visit<'_> for Carriers<'_> {
@@ -128,7 +160,30 @@ impl Visit<'_> for Carriers<'_> {
         match expr {
             _ if is_field_path(expr) => self.add(expr, expr),
             _ if is_cut_off(expr) => {}
-            Expr::Closure(_) => {}
+            // A callee may keep what a closure gives it.
+            Expr::Closure(closure) => self.scoped(|this| {
+                closure.inputs.iter().for_each(|input| this.own.visit_pat(input));
+                if gives_value(&closure.body) {
+                    this.visit_expr(&closure.body);
+                }
+            }),
+            Expr::MethodCall(call) if vocabulary::takes_predicate(&syntax::name(&call.method)) => {
+                self.visit_expr(&call.receiver);
+                call.args
+                    .iter()
+                    .filter(|it| !matches!(it, Expr::Closure(_)))
+                    .for_each(|it| self.visit_expr(it));
+            }
+            Expr::While(repeated) => self.scoped(|this| {
+                this.visit_bindings(&repeated.cond);
+                this.visit_block(&repeated.body);
+            }),
+            Expr::ForLoop(counted) => self.scoped(|this| {
+                this.visit_expr(&counted.expr);
+                this.own.visit_pat(&counted.pat);
+                this.visit_block(&counted.body);
+            }),
+
             _ if syntax::is_truth_value(expr) => {}
             Expr::Cast(cast) if syntax::is_integer_cast(cast) => {}
             Expr::Index(index) => self.visit_expr(&index.expr),
@@ -137,14 +192,30 @@ impl Visit<'_> for Carriers<'_> {
             }
             Expr::Call(call) => call.args.iter().for_each(|argument| self.visit_expr(argument)),
             Expr::If(branch) => {
-                self.visit_block(&branch.then_branch);
+                self.scoped(|this| {
+                    this.visit_bindings(&branch.cond);
+                    this.visit_block(&branch.then_branch);
+                });
                 branch.else_branch.iter().for_each(|(_, other)| self.visit_expr(other));
-                if let Expr::Let(binding) = &*branch.cond {
-                    self.visit_expr(&binding.expr);
-                }
             }
             _ => visit::visit_expr(self, expr),
         }
+    }
+
+    fn visit_block(&mut self, block: &syn::Block) {
+        self.scoped(|this| visit::visit_block(this, block));
+    }
+
+    fn visit_local(&mut self, local: &syn::Local) {
+        local.init.iter().for_each(|init| self.visit_local_init(init));
+        self.own.visit_pat(&local.pat);
+    }
+
+    fn visit_arm(&mut self, arm: &syn::Arm) {
+        self.scoped(|this| {
+            this.own.visit_pat(&arm.pat);
+            this.visit_expr(&arm.body);
+        });
     }
 
     /// One that starts with a string makes text.
@@ -155,6 +226,17 @@ impl Visit<'_> for Carriers<'_> {
     }
 
     fn visit_item(&mut self, _: &syn::Item) {}
+}
+
+fn gives_value(body: &Expr) -> bool {
+    match syntax::ungrouped(body) {
+        Expr::Block(block) => {
+            matches!(block.block.stmts.last(), Some(syn::Stmt::Expr(tail, None)) if gives_value(tail))
+        }
+        Expr::Assign(_) | Expr::ForLoop(_) | Expr::While(_) => false,
+        Expr::Binary(binary) if syntax::is_assigning(binary.op) => false,
+        other => !syntax::is_truth_value(other),
+    }
 }
 
 pub(super) fn is_field_path(expr: &Expr) -> bool {
@@ -187,7 +269,37 @@ pub(super) fn origin(operand: &Expr) -> Option<&Expr> {
     if is_field_path(operand) { Some(operand) } else { origin(inner!(operand)?) }
 }
 
-/// The first place on the way there.
+/// A variable or a field that an operand may give access to.
+pub(super) struct Store<'e> {
+    pub place: &'e Expr,
+    pub is_lent: bool,
+    /// It only goes into a call, whose result may have nothing of it.
+    pub is_indirect: bool,
+}
+
+/// The [`origin`] of an operand, or those of what it is built or computed from.
+pub(super) fn stores(operand: &Expr) -> Vec<Store<'_>> {
+    if let Some(place) = origin(operand) {
+        let is_lent =
+            matches!(syntax::ungrouped(operand), Expr::Reference(it) if it.mutability.is_some());
+        return vec![Store { place, is_lent, is_indirect: false }];
+    }
+    let parts: Vec<&Expr> = match operand {
+        Expr::Call(_) if is_cut_off(operand) => Vec::new(),
+        Expr::Call(call) => call.args.iter().collect(),
+        Expr::Tuple(syn::ExprTuple { elems, .. }) | Expr::Array(syn::ExprArray { elems, .. }) => {
+            elems.iter().collect()
+        }
+        Expr::Struct(literal) => literal.fields.iter().map(|field| &field.expr).collect(),
+        Expr::Cast(cast) if !syntax::is_integer_cast(cast) => vec![&cast.expr],
+        _ => inner!(operand).into_iter().map(|it| &**it).collect(),
+    };
+    let is_call = matches!(operand, Expr::Call(_)) && as_call(operand).is_some();
+    let found = parts.into_iter().flat_map(stores);
+    found.map(|it| Store { is_indirect: it.is_indirect || is_call, ..it }).collect()
+}
+
+/// The first place on the way to an operand's [`origin`].
 pub(super) fn first_place(operand: &mut Expr) -> Option<&mut Expr> {
     if syntax::root_name(operand).is_some() { Some(operand) } else { first_place(inner!(operand)?) }
 }

@@ -1,7 +1,7 @@
 //! A call whose result needs no derivative can still pass a float on: through a cell or a channel
 //! among its operands, or a `&mut` to a value without a shadow. These checks go by the values' types.
 
-use super::carriers::{as_call, is_field_path, origin};
+use super::carriers::{Store, as_call, is_field_path, origin, stores};
 use super::text;
 use super::{ACTIVE, Blame, Fault};
 use crate::emit::{Emitter, code};
@@ -46,27 +46,29 @@ impl Emitter<'_> {
 
     pub(in crate::emit) fn exposures(&self, call: &Expr) -> Vec<Exposure> {
         let Some((_, operands)) = as_call(call) else { return Vec::new() };
-        let exposure = |(i, operand): (usize, &&Expr)| {
-            let store = origin(operand).filter(|place| self.may_be_store(place))?;
-            let is_lent = matches!(syntax::ungrouped(operand), Expr::Reference(it) if it.mutability.is_some());
+        let exposure = |(i, Store { place, is_lent, is_indirect }): (usize, Store)| {
             // A type that may hide a cell is given the benefit of the doubt if nothing reads it back.
-            let question = match (
-                is_lent && self.leaks.needed.own(store),
-                self.leaks.shared_with_needed.own(store),
-            ) {
-                (true, _) => "holds_floats",
-                (false, true) => "may_keep_floats",
-                (false, false) => "keeps_floats",
+            let question = if is_lent && self.leaks.needed.own(place) {
+                "holds_floats"
+            } else if !is_indirect && self.leaks.shared_with_needed.own(place) {
+                "may_keep_floats"
+            } else {
+                "keeps_floats"
             };
-            let carriers = self.leaks.carriers_beside(&operands, i);
+            let is_doubtful = question == "may_keep_floats" || (is_indirect && is_lent);
+            let carriers = self.leaks.carriers_beside(call, &operands, i);
             (!carriers.is_empty()).then(|| Exposure {
-                store: store.clone(),
+                store: place.clone(),
                 carriers,
                 question,
-                marker: self.marker_of(call).filter(|_| question == "may_keep_floats"),
+                marker: is_doubtful.then(|| self.marker_of(call)).flatten(),
             })
         };
-        operands.iter().enumerate().filter_map(exposure).collect()
+        let stores = operands
+            .iter()
+            .enumerate()
+            .flat_map(|(i, it)| stores(it).into_iter().map(move |store| (i, store)));
+        stores.filter(|(_, store)| self.may_be_store(store.place)).filter_map(exposure).collect()
     }
 
     fn marker_of(&self, call: &Expr) -> Option<TokenStream> {
@@ -133,6 +135,34 @@ impl Emitter<'_> {
             blame: Blame::at(name.span()),
         };
         self.check(&fault, &self.cell_verdicts(&exposures, |store| code!(self.span => &#store)))
+    }
+
+    /// The check of an operator that runs without its derivative, and so must not write through an operand.
+    pub(in crate::emit) fn operator_check(&self, expr: &Expr) -> TokenStream {
+        let Expr::Binary(binary) = syntax::ungrouped(expr) else { return TokenStream::new() };
+        if syntax::is_truth_value(expr)
+            || syntax::is_assigning(binary.op)
+            || !self.leaks.mentions_varied(expr)
+        {
+            return TokenStream::new();
+        }
+        let may_lend = |operand: &&Expr| match operand {
+            Expr::Reference(borrow) => borrow.mutability.is_some() && is_field_path(&borrow.expr),
+            Expr::Call(_) | Expr::Struct(_) => {
+                stores(operand).iter().any(|it| it.is_lent && !it.is_indirect)
+            }
+            _ => matches!(operand, Expr::Path(_)) && self.leaks.may_lend.own(operand),
+        };
+        let verdict = |operand: &Expr| code!(self.span => rt::question((rt::probe(&#operand).may_lend(), rt::unknown::<rt::Yes>())).verdict());
+        let fault = Fault {
+            wanted: "Constant",
+            message: "cannot differentiate an operator that may write through a `&mut` in its operand",
+            label: &format!("meets a value that {ACTIVE}"),
+            advice: "call an annotated method in its place",
+            blame: Blame::of(&binary.op),
+        };
+        let operands = [&binary.left, &binary.right].map(|it| syntax::ungrouped(it));
+        self.check(&fault, &operands.into_iter().filter(may_lend).map(verdict).collect::<Vec<_>>())
     }
 
     /// The check of an expression that writes text, if the function goes on to parse that.

@@ -108,6 +108,7 @@ impl Emitter<'_> {
     ) -> Vec<TokenStream> {
         let is_method = matches!(call, Expr::MethodCall(_));
         let has_receiver = !matches!(call, Expr::Call(_));
+        let original = written;
         let written =
             operands(&mut written.clone()).0.into_iter().map(|it| it.clone()).collect::<Vec<_>>();
         let written: Vec<_> = written.iter().collect();
@@ -127,7 +128,7 @@ impl Emitter<'_> {
                         freezing.freeze(place, is_receiver && borrows, false);
                     }
                 } else if is_own || watched.constant.own(place) {
-                    let carriers = self.leaks.carriers_beside(&written, i);
+                    let carriers = self.leaks.carriers_beside(original, &written, i);
                     if !carriers.is_empty() {
                         freezing.carriers.extend(carriers);
                         freezing.freeze(place, is_place && is_receiver && borrows, is_own);

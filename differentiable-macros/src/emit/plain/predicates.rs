@@ -15,10 +15,8 @@ impl Emitter<'_> {
         closure: &mut ExprClosure,
         written: &ExprClosure,
     ) {
-        let own = super::carriers::Names::bound_in(&Expr::Closure(written.clone()));
-        let mut carriers = self.leaks.carriers(&written.body);
-        carriers.retain(|it| super::carriers::origin(it).is_some_and(|place| !own.own(place)));
-        if carriers.is_empty() || syntax::is_truth_value(&written.body) {
+        let carriers = self.leaks.carriers(&Expr::Closure(written.clone()));
+        if carriers.is_empty() {
             return;
         }
         let check = self.result_check(method, &self.any_floats(&carriers), Blame::of(written));

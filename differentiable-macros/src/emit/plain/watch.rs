@@ -209,7 +209,14 @@ impl VisitMut for Watch<'_, '_> {
             }
             Expr::Call(_) | Expr::MethodCall(_) | Expr::Assign(_) => self.call(expr),
             Expr::Binary(binary) if syntax::is_assigning(binary.op) => self.call(expr),
-            _ => visit_mut::visit_expr_mut(self, expr),
+            _ => {
+                let check = self.emitter.operator_check(expr);
+                visit_mut::visit_expr_mut(self, expr);
+                if let Some(checked) = self.emitter.between(&check, &[], expr, &TokenStream::new())
+                {
+                    *expr = Expr::Verbatim(checked);
+                }
+            }
         }
     }
 
