@@ -68,7 +68,21 @@ impl Emitter<'_> {
             .iter()
             .enumerate()
             .flat_map(|(i, it)| stores(it).into_iter().map(move |store| (i, store)));
+        let stores = stores.chain(self.receiver_beside_closure(call).map(|store| (0, store)));
         stores.filter(|(_, store)| self.may_be_store(store.place)).filter_map(exposure).collect()
+    }
+
+    /// Beside a closure, a mutable receiver cannot be put behind a `&`.
+    fn receiver_beside_closure<'e>(&self, call: &'e Expr) -> Option<Store<'e>> {
+        let Expr::MethodCall(call) = syntax::ungrouped(call) else { return None };
+        let place = &*call.receiver;
+        let is_mutable = self.leaks.assignable.own(place) || self.leaks.lending.own(place);
+        let has_closure = call.args.iter().any(|it| matches!(it, Expr::Closure(_)));
+        (is_field_path(place) && is_mutable && has_closure).then_some(Store {
+            place,
+            is_lent: true,
+            is_indirect: true,
+        })
     }
 
     fn marker_of(&self, call: &Expr) -> Option<TokenStream> {

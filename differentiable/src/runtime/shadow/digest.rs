@@ -45,10 +45,10 @@ impl Digest {
     #[inline(always)]
     pub(super) fn float(&mut self, value: f64) {
         let size = if value < 0.0 { -value } else { value };
-        if let Some((sum, sizes)) = &mut self.rough {
-            *sum += value * (self.hash as f64 / u64::MAX as f64);
-            *sizes += size;
+        if let Some((sum, sizes)) = self.rough {
             self.word(0);
+            let weight = 1.0 + self.hash as f64 / u64::MAX as f64;
+            self.rough = Some((sum + value * weight, sizes + size));
         } else {
             self.word(value.to_bits());
             self.may_be_reset |= size == 0.0 || size == 1.0;
