@@ -5,13 +5,49 @@ use crate::{paths, syntax};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{GenericArgument, PathArguments, Type};
+use syn::{GenericArgument, PathArguments, Type, Visibility};
 
 pub fn expand(input: &Input) -> TokenStream {
     let fields = input.fields().filter_map(|field| check_field(input, field));
     let no_drop = input.fields().any(|field| may_hold_mutable(&field.ty)).then(|| no_drop(input));
-    let hiders = hiders(input);
-    quote!(#(#fields)* #no_drop #hiders)
+    let (hiders, private_fields) = (hiders(input), private_fields(input));
+    quote!(#(#fields)* #no_drop #hiders #private_fields)
+}
+
+/// Where a field is private, `value.field` may mean that of the type that `value` derefs to.
+fn private_fields(input: &Input) -> Option<TokenStream> {
+    let (runtime, derived, self_type) = (paths::runtime(), paths::derived(), input.self_type());
+    let check = |field: &Field| {
+        let (name, ty, verdict) = (member_name(&field.member), &field.ty, verdict(input, field));
+        let shadow = quote!(<#ty as #runtime::ShadowIf<#verdict>>::Shadow);
+        let span = Span::call_site().located_at(field.member.span());
+        quote_spanned! {span=>
+            let hides = #derived::InTarget::<#self_type, { #runtime::key(#name) }, #shadow>::NEW.is_there();
+            OwnField::check(hides);
+        }
+    };
+    let private = input.fields().filter(|field| !matches!(field.visibility, Visibility::Public(_)));
+    let checks: Vec<_> = private.map(check).collect();
+    let (mirror, live) = (quote!(#runtime::Mirror), quote!(#runtime::Live));
+    let generics = input.shadow_parameters.bind(&mirror, &quote!(Shadow), &live).generics;
+    let (generics, _, where_clause) = generics.split_for_impl();
+    (input.zero_variant().is_none() && !checks.is_empty()).then(|| {
+        quote! {
+            #[allow(dead_code, unused_imports)]
+            fn __private_fields #generics(_: &#self_type) #where_clause {
+                use #derived::NotInTarget as _;
+                #[diagnostic::on_unimplemented(
+                    message = "cannot differentiate a private field whose struct derefs to a field of the same name",
+                    label = "in another module, this name means the other field",
+                    note = "rename the field, or make it `pub`"
+                )]
+                trait OwnField: ::core::marker::Sized { fn check(_: Self) {} }
+                #[diagnostic::do_not_recommend]
+                impl OwnField for () {}
+                #(#checks)*
+            }
+        }
+    })
 }
 
 /// Looks for inherent methods that hide those of `Clone` and `ToOwned`, whose rules every type has.

@@ -31,6 +31,9 @@ pub struct Variant {
 pub struct Field {
     /// Its position among those of all variants.
     pub index: usize,
+    /// That of the first field with the same name and type, which has the same place in the shadow. So
+    /// it does not matter under which variant's name a pattern looks for it.
+    pub slot_index: usize,
     pub member: Member,
     /// It differs from `member` in a tuple struct, after a field that is left out.
     pub tangent_member: Member,
@@ -148,7 +151,16 @@ impl Field {
         };
         let tangent_member = field.ident.clone().map_or(place.in_variant.into(), Member::Named);
         let (index, visibility) = (place.in_type, field.vis.clone());
-        Ok(Self { index, member, tangent_member, visibility, ty, storage, is_recursive })
+        Ok(Self {
+            index,
+            slot_index: index,
+            member,
+            tangent_member,
+            visibility,
+            ty,
+            storage,
+            is_recursive,
+        })
     }
 
     pub fn binding(&self, prefix: &str) -> Ident {
@@ -157,7 +169,7 @@ impl Field {
 
     /// Its name in the shadow.
     pub fn slot(&self) -> Ident {
-        format_ident!("field_{}", self.index)
+        format_ident!("field_{}", self.slot_index)
     }
 }
 
@@ -214,6 +226,11 @@ fn variants(item: &DeriveInput) -> Result<Vec<Variant>> {
                 fields.extend(errors.handle(Field::new(item, field, member, place)));
                 in_type += 1;
             }
+        }
+        for field in &mut fields {
+            let earlier = variants.iter().flat_map(|variant: &Variant| &variant.fields);
+            let mut alike = earlier.filter(|it| it.member == field.member && it.ty == field.ty);
+            field.slot_index = alike.next().map_or(field.index, |it| it.index);
         }
         variants.push(Variant { name, style: all.into(), fields, constants });
     }

@@ -20,8 +20,9 @@ pub fn expand(input: &Input) -> TokenStream {
     let declared = input.shadow_parameters.declared(&quote!(#runtime::Live));
     let own_arguments = input.shadow_parameters.arguments();
     let shadow = quote!(#name #own_arguments);
-    let slots: Vec<_> = input.fields().map(Field::slot).collect();
-    let types: Vec<_> = input.fields().map(|field| slot_type(input, field)).collect();
+    let owners = || input.fields().filter(|field| field.slot_index == field.index);
+    let slots: Vec<_> = owners().map(Field::slot).collect();
+    let types: Vec<_> = owners().map(|field| slot_type(input, field)).collect();
 
     let is_small = input.zero_variant().is_none()
         && slots.len() <= SMALL_FIELDS

@@ -64,6 +64,12 @@ fn is_lazy(callee: &Callee) -> bool {
     }
 }
 
+/// Any other range may be of floats, and have a method of the user's that is named like an adaptor.
+fn has_integer_end(range: &E) -> bool {
+    let E::Range(range) = syntax::ungrouped(range) else { return false };
+    range.start.iter().chain(&range.end).any(|end| syntax::integer::<u128>(end).is_some())
+}
+
 impl Lowerer {
     pub(super) fn is_scalar(&self, name: &str) -> bool {
         vocabulary::is_float_type(name) || self.context.scalars.iter().any(|scalar| scalar == name)
@@ -398,7 +404,7 @@ impl Lowerer {
             );
             return node(source, kind, facts);
         }
-        let receiver = if vocabulary::is_adaptor(&name) {
+        let receiver = if vocabulary::is_adaptor(&name) && has_integer_end(&call.receiver) {
             self.iterable(&call.receiver)
         } else if ["into", "into_by_trait"].contains(&&*name) && call.args.is_empty() {
             // Every type has this method, so a borrow of the receiver would be converted instead.

@@ -6,9 +6,9 @@ pub use crate::integrations::serde;
 pub use crate::tangent::{Combine, Shape, take_shape};
 pub use alloc::{boxed::Box, vec::Vec};
 
-use crate::runtime::{Maybe, Mirror, NIL, Nil, Shadow, Tape};
+use crate::runtime::{Field, Maybe, Mirror, NIL, Nil, Peel, Shadow, Tape, Yes, key};
 use crate::{Differentiable, Tangent};
-use core::{convert::Infallible, marker::PhantomData};
+use core::{convert::Infallible, marker::PhantomData, ops::Deref};
 
 /// A field's tangent is stored as it is.
 pub struct Inline;
@@ -29,6 +29,28 @@ pub trait ProbeFallback {
     const IS_DIFFERENTIABLE: bool = false;
 }
 impl<T: ?Sized> ProbeFallback for Probe<T> {}
+
+/// Asks whether what `T` derefs to has a field of this name, with the shadow `S`.
+pub struct InTarget<T: ?Sized, const NAME: u64, S>(PhantomData<(S, T)>);
+
+impl<T: ?Sized, const NAME: u64, S> InTarget<T, NAME, S> {
+    pub const NEW: Self = Self(PhantomData);
+}
+
+impl<T: ?Sized, const NAME: u64, S> InTarget<T, NAME, S>
+where
+    T: Deref<Target: Mirror<Shadow: Peel<Core: Field<{ key("") }, NAME, S>>>>,
+    S: Shadow<Floats = Yes>,
+{
+    pub fn is_there(&self) -> f64 {
+        0.0
+    }
+}
+
+pub trait NotInTarget {
+    fn is_there(&self) {}
+}
+impl<T: ?Sized, const NAME: u64, S> NotInTarget for InTarget<T, NAME, S> {}
 
 /// The tangent of a field's type.
 pub type TangentOf<T, const DIFFERENTIABLE: bool = true> = <T as Part<DIFFERENTIABLE>>::Tangent;

@@ -169,3 +169,27 @@ fn a_path_picks_its_own_clone() {
     }
     assert_eq!(value_with_gradient!(at: 3.0, in: f), (9.0, 6.0));
 }
+
+#[derive(Clone, Differentiable)]
+enum Angle {
+    Degrees(f64),
+    Radians(f64),
+}
+
+#[test]
+fn a_variant_may_have_the_name_of_another() {
+    #[differentiable]
+    fn radians(angle: &Angle) -> f64 {
+        use Angle::{Degrees as Radians, Radians as Degrees};
+        match angle {
+            Radians(degrees) => degrees.to_radians(),
+            Degrees(radians) => *radians,
+        }
+    }
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        radians(&Angle::Degrees(x * 90.0)) * radians(&Angle::Radians(x))
+    }
+    let slope = gradient!(at: 2.0, in: f);
+    assert!((slope - 2.0 * std::f64::consts::PI).abs() < 1e-12, "{slope}");
+}

@@ -139,6 +139,10 @@ impl Emitter<'_> {
         };
         let exposures: Vec<_> =
             self.exposures(call).into_iter().chain(self.own_exposures(call)).collect();
+        self.check_of_cells(&name.to_string(), Blame::at(name.span()), &exposures)
+    }
+
+    fn check_of_cells(&self, name: &str, blame: Blame, exposures: &[Exposure]) -> TokenStream {
         let fault = Fault {
             wanted: "Constant",
             message: &format!(
@@ -146,9 +150,9 @@ impl Emitter<'_> {
             ),
             label: &format!("is given what may hold one, and a value that {ACTIVE}"),
             advice: "keep the value in a local variable, or wrap it in `without_derivative(..)`",
-            blame: Blame::at(name.span()),
+            blame,
         };
-        self.check(&fault, &self.cell_verdicts(&exposures, |store| code!(self.span => &#store)))
+        self.check(&fault, &self.cell_verdicts(exposures, |store| code!(self.span => &#store)))
     }
 
     /// The check of an operator that runs without its derivative, and so must not write through an operand.
@@ -176,7 +180,30 @@ impl Emitter<'_> {
             blame: Blame::of(&binary.op),
         };
         let operands = [&binary.left, &binary.right].map(|it| syntax::ungrouped(it));
-        self.check(&fault, &operands.into_iter().filter(may_lend).map(verdict).collect::<Vec<_>>())
+        let verdicts: Vec<_> = operands.into_iter().filter(may_lend).map(verdict).collect();
+        let checks = [self.check(&fault, &verdicts), self.operator_cell_check(binary)];
+        code!(self.span => #(#checks)*)
+    }
+
+    /// Nor may it put one operand into a cell of the other.
+    fn operator_cell_check(&self, binary: &syn::ExprBinary) -> TokenStream {
+        let exposures = |(operand, other): (&Expr, &Expr)| {
+            let carriers = self.leaks.carriers(other);
+            let exposed = stores(operand).into_iter().filter(|store| {
+                !store.is_indirect && !carriers.is_empty() && self.may_be_store(store.place)
+            });
+            let exposure = |store: Store| Exposure {
+                store: store.place.clone(),
+                carriers: carriers.clone(),
+                question: "keeps_floats",
+                marker: None,
+            };
+            exposed.map(exposure).collect::<Vec<_>>()
+        };
+        let (left, right) = (&*binary.left, &*binary.right);
+        let exposures = [(left, right), (right, left)].map(exposures).into_iter().flatten();
+        let name = binary.op.to_token_stream().to_string();
+        self.check_of_cells(&name, Blame::of(&binary.op), &exposures.collect::<Vec<_>>())
     }
 
     /// The check of an expression that writes text, if the function goes on to parse that.
