@@ -92,6 +92,12 @@ impl Operand {
         }
     }
 
+    /// Whether both are one place. Their spellings do not tell: a macro's `x` is not its caller's.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let identity = |it: &Self| Some((it.slot?.number, it.value().to_string()));
+        identity(self).is_some_and(|own| Some(own) == identity(other))
+    }
+
     pub fn is_indexed(&self) -> bool {
         self.steps.iter().any(|step| matches!(step, Step::Index(..)))
     }
@@ -178,16 +184,17 @@ impl Emitter<'_> {
     /// The operands of a call or a constructor, in order. Each is left in its place where that means
     /// the same, so that rustc still reborrows and coerces it.
     pub(super) fn operands(&mut self, exprs: &[Expr], usage: Use) -> Vec<Operand> {
-        self.operands_with(None, exprs, usage, |this, expr| this.expr(expr, usage))
+        self.operands_with(None, exprs, usage, |this, expr, later| this.before(expr, usage, later))
     }
 
-    /// `borrowed` is borrowed before the operands are evaluated.
+    /// `borrowed` is borrowed before the operands are evaluated. `emit` also gets the later operands,
+    /// if one of them is evaluated in a statement of its own.
     pub(super) fn operands_with(
         &mut self,
         borrowed: Option<&Path>,
         exprs: &[Expr],
         usage: Use,
-        emit: impl Fn(&mut Self, &Expr) -> Operand,
+        emit: impl Fn(&mut Self, &Expr, &[Expr]) -> Operand,
     ) -> Vec<Operand> {
         let touches = |expr: &Expr| {
             borrowed.is_some_and(|path| expr.facts.effects.mentions.contains(&path.root))
@@ -200,7 +207,8 @@ impl Emitter<'_> {
         };
         let last_emitting = exprs.iter().rposition(emits);
         let operand = |(i, expr): (usize, &Expr)| {
-            let operand = emit(self, expr);
+            let emits_later = if Some(i) < last_emitting { &exprs[i + 1..] } else { &[] };
+            let operand = emit(self, expr, emits_later);
             let changed_later = |root| {
                 exprs[i + 1..].iter().any(|later| later.facts.effects.changes_variable(root))
             };

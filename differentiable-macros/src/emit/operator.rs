@@ -67,8 +67,7 @@ impl Emitter<'_> {
         natural: TokenStream,
     ) -> Operand {
         let ((result, value, shadow), right) = (self.temporary(), b.value());
-        let (trait_name, same) =
-            (format_ident!("{op}"), a.slot.is_some() && a.value().to_string() == right.to_string());
+        let (trait_name, same) = (format_ident!("{op}"), a.is_same_as(&b));
         let uses = |partner: &Operand| {
             op.starts_with(['M', 'D', 'R']) && (partner.slot.is_some() || op.starts_with('D'))
         };
@@ -243,8 +242,9 @@ impl Emitter<'_> {
         let usage = Use::Value;
         let element =
             if let Some(syn::Type::Array(array)) = ty { Some(&*array.elem) } else { None };
-        let operands = self
-            .operands_with(None, exprs, usage, |this, expr| this.typed_expr(expr, usage, element));
+        let operands = self.operands_with(None, exprs, usage, |this, expr, _| {
+            this.typed_expr(expr, usage, element)
+        });
         let parts: Vec<_> =
             operands.into_iter().map(|operand| self.reach(operand, Reach::Shared)).collect();
         let built = rebuild(&parts.iter().map(|part| part.value.clone()).collect::<Vec<_>>());

@@ -36,7 +36,12 @@ impl Emitter<'_> {
     }
 
     pub(super) fn open_sources(&mut self, sources: &[Source]) -> Vec<Drawing> {
-        sources.iter().map(|source| self.open_source(source)).collect()
+        let drawings: Vec<_> = sources.iter().map(|source| self.open_source(source)).collect();
+        // A `zip` drops its first iterator first.
+        for Drawing { iterator, .. } in drawings.iter().rev().skip(1) {
+            forward!(self, let mut #iterator = #iterator;);
+        }
+        drawings
     }
 
     fn open_source(&mut self, source: &Source) -> Drawing {

@@ -353,13 +353,17 @@ impl Lowerer {
         value: Option<&E>,
         continues: bool,
     ) -> (Kind, Facts) {
-        let name = name.map(|name| name.ident.to_string());
-        let mut in_reach =
+        let name = name.map(|name| &name.ident);
+        let in_reach =
             self.targets.iter().rev().take_while(|target| target.kind != TargetKind::Function);
-        let target = in_reach.find(|target| match name {
-            Some(_) => target.name == name,
+        let candidates = in_reach.filter(|target| match name {
+            Some(_) => target.name.as_ref() == name,
             None => target.kind == TargetKind::Loop,
         });
+        // As for a variable, a label from the same macro expansion comes first.
+        let hygiene = |name: Option<&syn::Ident>| name.map(|name| syntax::hygiene(name.span()));
+        let target = candidates
+            .min_by_key(|it| name.is_some() && hygiene(it.name.as_ref()) != hygiene(name));
         // Rustc reports a jump that has no target.
         let Some(label) = target.map(|target| target.label) else {
             return (Kind::Constant, Facts::default());

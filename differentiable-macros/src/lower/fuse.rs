@@ -35,16 +35,29 @@ impl ToTokens for Item {
     }
 }
 
-/// `let pattern = item`, without building the pairs that the pattern takes apart.
-fn bind(pattern: &Pat, item: &Item) -> TokenStream {
+/// The parts of `pattern` with their items, without building the pairs that it takes apart.
+fn parts<'a>(pattern: &'a Pat, item: &'a Item) -> Vec<(&'a Pat, &'a Item)> {
     match (pattern, item) {
         (Pat::Tuple(tuple), Item::Pair(left, right))
             if tuple.elems.len() == 2
                 && !tuple.elems.iter().any(|part| matches!(part, Pat::Rest(_))) =>
         {
-            [bind(&tuple.elems[0], left), bind(&tuple.elems[1], right)].into_iter().collect()
+            [parts(&tuple.elems[0], left), parts(&tuple.elems[1], right)].concat()
         }
-        _ => quote!(let #pattern = #item;),
+        _ => vec![(pattern, item)],
+    }
+}
+
+/// Whether a value that is matched against `pattern` surely has nothing left to drop.
+fn leaves_nothing(pattern: &Pat) -> bool {
+    match pattern {
+        Pat::Ident(binding) => binding.by_ref.is_none(),
+        Pat::Reference(_) => true,
+        Pat::Type(syn::PatType { pat, .. }) | Pat::Paren(syn::PatParen { pat, .. }) => {
+            leaves_nothing(pat)
+        }
+        Pat::Tuple(tuple) => tuple.elems.iter().all(leaves_nothing),
+        _ => false,
     }
 }
 
@@ -225,6 +238,22 @@ impl Lowerer {
             && !self.mentions(closure.body.to_token_stream()).iter().all(is_mere_copy)
     }
 
+    /// Binds items as a function does its arguments: what a pattern leaves of one is dropped after the
+    /// pattern's variables, at the end of the block.
+    fn bind(&mut self, pattern: &Pat, item: &Item) -> TokenStream {
+        let (mut rests, mut bindings) = (TokenStream::new(), TokenStream::new());
+        for (pattern, item) in parts(pattern, item) {
+            if leaves_nothing(pattern) {
+                bindings.extend(quote!(let #pattern = #item;));
+            } else {
+                let rest = self.fresh_name(pattern.span());
+                rests = quote!(let #rest = #item; #rests);
+                bindings.extend(quote!(let #pattern = #rest;));
+            }
+        }
+        quote!(#rests #bindings)
+    }
+
     /// The call of a closure, inlined, or of a named function.
     fn apply(&mut self, function: &E, arguments: &[Item]) -> Option<TokenStream> {
         let closure = match syntax::ungrouped(function) {
@@ -256,7 +285,7 @@ impl Lowerer {
         returns.visit_expr_mut(&mut body);
         let label = returns.found.then(|| quote!(#label:));
         let bindings =
-            closure.inputs.iter().zip(arguments).map(|(pattern, item)| bind(pattern, item));
+            closure.inputs.iter().zip(arguments).map(|(pattern, item)| self.bind(pattern, item));
         let body = syntax::tail(&body);
         let block = quote!(#label { #(#bindings)* #body });
         returns.inlinable.then(|| match &closure.output {
@@ -284,7 +313,7 @@ impl Lowerer {
                 let applied = self.apply(&function, &arguments);
                 quote!(#target #applied;)
             }
-            None => [bind(&counted.pat, &item), quote!(#body)].into_iter().collect(),
+            None => [self.bind(&counted.pat, &item), quote!(#body)].into_iter().collect(),
         };
         let body = nest(&steps, body);
         let body = desugar!(source.span() => { #body });

@@ -128,7 +128,7 @@ pub fn lower(
 
 struct JumpTarget {
     label: Label,
-    name: Option<String>,
+    name: Option<Ident>,
     kind: TargetKind,
 }
 
@@ -329,7 +329,7 @@ impl Lowerer {
         let label = self.variable(names::local("exit", 0), false);
         self.targets.push(JumpTarget {
             label,
-            name: name.map(|name| name.name.ident.to_string()),
+            name: name.map(|name| name.name.ident.clone()),
             kind,
         });
         label

@@ -160,7 +160,10 @@ impl VisitMut for Finder {
         let is_argument = self.in_argument;
         if let Some(name) = self.name(expr) {
             // A variable that is bound again inside keeps its name, so either may be meant here.
-            let known = self.captures.iter().position(|capture| capture.place == *expr);
+            let hygiene =
+                |it: &Expr| syntax::root_name(it).map(|root| syntax::hygiene(root.span()));
+            let is_same = |it: &Capture| it.place == *expr && hygiene(&it.place) == hygiene(expr);
+            let known = self.captures.iter().position(is_same);
             let position = known.unwrap_or_else(|| {
                 self.captures.push(Capture { place: expr.clone(), name, is_argument });
                 self.captures.len() - 1

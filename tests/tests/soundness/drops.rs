@@ -54,7 +54,32 @@ macro_rules! same_events {
     )*};
 }
 
+struct Named(char);
+
+impl Drop for Named {
+    fn drop(&mut self) {
+        note(self.0);
+    }
+}
+
 same_events! {
+    what_a_closure_ignores_of_an_item_ends_with_the_closure: |x| {
+        [x, x].iter().zip([Named('p'), Named('q')]).map(|(a, _)| a * a).map(|a| a * note('m')).sum()
+    }
+    a_zip_drops_its_first_side_first: |x| {
+        let mut sum = 0.0;
+        for (_, _) in [Named('a'), Named('b')].into_iter().zip([Named('p'), Named('q')]) {
+            sum += x;
+            if sum > 0.0 {
+                break;
+            }
+        }
+        sum
+    }
+    an_element_is_found_before_the_arguments_run: |x| {
+        let guard = Guard(x);
+        guard[0].max(x * note('a'))
+    }
     a_constant_temporary_lasts_to_the_end_of_its_statement: |x| {
         let a = x * Guard(3.0).get() * note('a');
         let b = x.mul_add(x, Guard(1.0).get()) * note('b');

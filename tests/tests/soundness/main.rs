@@ -12,6 +12,7 @@ mod invariants;
 mod lending;
 mod names;
 mod observers;
+mod order;
 mod ownership;
 mod reentry;
 mod seeds;

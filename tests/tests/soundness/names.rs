@@ -193,3 +193,50 @@ fn a_variant_may_have_the_name_of_another() {
     let slope = gradient!(at: 2.0, in: f);
     assert!((slope - 2.0 * std::f64::consts::PI).abs() < 1e-12, "{slope}");
 }
+
+#[test]
+fn a_macros_variable_is_not_its_callers() {
+    macro_rules! slope_of_scaled {
+        ($factor:expr) => {
+            gradient!(at: 2.0, in: |x: f64| { let x = x + 1.0; x * $factor })
+        };
+    }
+    macro_rules! times_sine {
+        ($name:ident, $parameter:ident) => {
+            #[differentiable]
+            fn $name($parameter: f64) -> f64 {
+                let x = $parameter.sin();
+                x * $parameter
+            }
+        };
+    }
+    times_sine!(f, x);
+    let x = 5.0_f64;
+    assert_eq!(slope_of_scaled!(x), 5.0);
+    assert!((gradient!(at: x, in: f) - (x.sin() + x * x.cos())).abs() < 1e-12);
+}
+
+#[test]
+fn a_macros_label_is_not_its_callers() {
+    macro_rules! sweep {
+        ($label:lifetime, $leave:expr) => {
+            #[differentiable]
+            fn f(x: f64) -> f64 {
+                let mut sum = 0.0;
+                $label: for _ in 0..3 {
+                    'outer: for j in 0..4 {
+                        sum += x;
+                        match j {
+                            0 => continue 'outer,
+                            1 => $leave,
+                            _ => {}
+                        }
+                    }
+                }
+                sum
+            }
+        };
+    }
+    sweep!('outer, break 'outer);
+    assert_eq!(value_with_gradient!(at: 1.5, in: f), (3.0, 2.0));
+}

@@ -61,7 +61,7 @@ impl Emitter<'_> {
             receiver.and_then(Expr::path).as_ref(),
             exprs,
             Use::Value,
-            |this, expr| match expr.kind {
+            |this, expr, _| match expr.kind {
                 Kind::Closure(_) => Operand::constant(TokenStream::new(), expr.span),
                 _ => this.expr(expr, Use::Value),
             },

@@ -192,7 +192,7 @@ impl Emitter<'_> {
 
     pub(super) fn function_call(&mut self, call: &Call, arguments: &mut Arguments) -> TokenStream {
         let Some((function, rest)) = call.operands.split_first() else { return TokenStream::new() };
-        let mut operand = self.expr(function, Use::Value);
+        let mut operand = self.before(function, Use::Value, rest);
         if function.place().is_none() {
             operand = self.hold(operand);
         }

@@ -25,7 +25,7 @@ impl Emitter<'_> {
             let bindings = closure.function.parameters.iter().flat_map(|it| &it.bindings);
             self.error_parameters.extend(bindings.map(|binding| binding.var));
         }
-        let mut operand = self.expr(receiver, Use::Value);
+        let mut operand = self.before(receiver, Use::Value, rest);
         let changed_later = receiver.path().is_some_and(|path| {
             rest.iter().any(|later| later.facts.effects.changes_variable(path.root))
         });
@@ -37,6 +37,9 @@ impl Emitter<'_> {
         let (witness, guard, before) = (self.name("witness"), self.name("guard"), operand.value());
         // The borrow shows that the arguments do not change a receiver that is copied before them.
         let watch = changed_later && !operand.temporary && !operand.is_indexed();
+        // An element that is only read is found before the arguments run, as its bounds may fail.
+        let is_found_first = operand.is_indexed() && !access.lends && !changed_later;
+        let found = is_found_first.then(|| self.reach(operand.clone(), Reach::Shared));
         if watch {
             forward!(self, let #witness = &#before;);
         }
@@ -44,8 +47,8 @@ impl Emitter<'_> {
         if watch {
             forward!(self, rt::probe(#witness););
         }
-        let reached =
-            self.reach(operand, if access.lends { Reach::Undecided } else { Reach::Shared });
+        let reach = if access.lends { Reach::Undecided } else { Reach::Shared };
+        let reached = found.unwrap_or_else(|| self.reach(operand, reach));
         self.add_argument(&reached, arguments);
         self.add_arguments(rest, operands, true, arguments);
 

@@ -165,7 +165,9 @@ impl<A: Shadow, R: Shadow> Call for Line<'_, A, R> {
     }
     #[inline(always)]
     fn hang_up(&mut self) -> (R, Erased<R, A>) {
-        self.reply.take().expect("a function with a derivative answers")
+        self.reply.take().expect(
+            "cannot differentiate a closure that a macro returns from: write the `return` in the closure",
+        )
     }
 }
 
