@@ -46,7 +46,7 @@ macro_rules! checkpoint {
 ///
 /// assert_eq!(gradient!(at: 5.0, in: clipped_square), 1.0);
 /// ```
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn with_adjoint<T: Differentiable>(
     value: T,
     hook: impl Fn(&mut T::TangentVector) + Send + 'static,

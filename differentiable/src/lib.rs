@@ -196,7 +196,7 @@ pub mod prelude {
 /// # use differentiable::prelude::*;
 /// assert_eq!(gradient!(at: 3.0, in: |x: f64| x * without_derivative(x)), 3.0);
 /// ```
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub const fn without_derivative<T>(value: T) -> T {
     value
 }

@@ -366,8 +366,7 @@ impl Emitter<'_> {
         let heeds_constants = self.heeds_constants && self.frames.is_empty();
         let constants = heeds_constants
             .then(|| code!(self.span => let constant_arguments = tape.take_constant_arguments();));
-        let pullback =
-            code!(self.span => rt::way_back(tape, #[inline(always)] move |seed| { #backward }));
+        let pullback = code!(self.span => rt::way_back(tape, #[cfg_attr(not(debug_assertions), inline(always))] move |seed| { #backward }));
         Derivative {
             heeds_constants,
             vectorises: self.loops.vectorises(),

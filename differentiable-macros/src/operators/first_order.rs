@@ -35,7 +35,7 @@ pub(super) fn around(request: &Request, derivative: Derivative) -> TokenStream {
         Operator::Gradient => {
             let (form, finish) = gradient_outcome(request);
             let run = code!(body => #runtime::gradient(
-                tape, (#runtime::#form, #value, #shadow), #pullback, (#(#inputs,)*), #[inline(always)] #finish
+                tape, (#runtime::#form, #value, #shadow), #pullback, (#(#inputs,)*), #[cfg_attr(not(debug_assertions), inline(always))] #finish
             ));
             (code!(span => reverse), run)
         }

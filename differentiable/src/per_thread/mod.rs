@@ -12,7 +12,7 @@ core::cfg_select! {
         pub(crate) struct Hold;
 
         impl Hold {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub fn new<Caller>() -> Self {
                 Self
             }

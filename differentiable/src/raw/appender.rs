@@ -12,32 +12,32 @@ pub(crate) struct Appender<'a, T> {
 }
 
 impl<'a, T> Appender<'a, T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(items: &'a mut Vec<T>) -> Self {
         Self { start: items.as_mut_ptr(), len: items.len(), capacity: items.len(), items }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn len(&self) -> usize {
         self.len
     }
 
     /// After just this many more items, it is full.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn reserve_exact(&mut self, count: usize) {
         self.count_items();
         self.items.reserve_exact(count);
         (self.start, self.capacity) = (self.items.as_mut_ptr(), self.len + count);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn count_items(&mut self) {
         // SAFETY: `push` has written that many.
         unsafe { self.items.set_len(self.len) };
     }
 
     /// `before_growth` runs if it is full. If that never returns, the optimiser drops the growth.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push(&mut self, item: T, before_growth: impl FnOnce()) {
         if self.len == self.capacity {
             before_growth();
@@ -55,7 +55,7 @@ impl<'a, T> Appender<'a, T> {
     }
 
     /// Takes the vector.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn finish(mut self) -> Vec<T> {
         self.count_items();
         core::mem::take(self.items)

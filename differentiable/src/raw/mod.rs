@@ -45,7 +45,7 @@ use build::{Bounds, CHECKED};
 pub(crate) use build::{Lease, Life};
 
 /// Tests a condition in the checked build only.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 #[track_caller]
 pub(crate) fn check(holds: bool, breach: &'static str) {
     if CHECKED && !holds {
@@ -54,7 +54,7 @@ pub(crate) fn check(holds: bool, breach: &'static str) {
 }
 
 /// Tells the optimiser of a condition. Contract: it holds.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn assume(holds: bool, breach: &'static str) {
     if CHECKED {
         check(holds, breach);
@@ -65,7 +65,7 @@ pub(crate) fn assume(holds: bool, breach: &'static str) {
 }
 
 /// Contract: `Outer` is a `#[repr(transparent)]` wrapper of `Inner`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn wrap<Inner, Outer>(inner: &Inner) -> &Outer {
     const { assert!(size_of::<Inner>() == size_of::<Outer>()) };
     // SAFETY: the contract.

@@ -18,7 +18,7 @@ pub struct Ptr<T> {
 }
 
 impl<T> Clone for Ptr<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn clone(&self) -> Self {
         *self
     }
@@ -31,7 +31,7 @@ unsafe impl<T> Send for Ptr<T> {}
 unsafe impl<T> Sync for Ptr<T> {}
 
 impl<T> Default for Ptr<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn default() -> Self {
         Self::NULL
     }
@@ -44,7 +44,7 @@ impl<T> Ptr<T> {
     pub(crate) const DANGLING: Self = Self { raw: ptr::dangling_mut(), bounds: Bounds::EMPTY };
 
     /// A buffer of one variable.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new(variable: &mut T) -> Self {
         let raw: *mut T = variable;
         let bounds = if CHECKED { Bounds::new(raw.addr(), size_of::<T>()) } else { Bounds::EMPTY };
@@ -52,13 +52,13 @@ impl<T> Ptr<T> {
     }
 
     /// A buffer that is only to be read.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn of(values: &[T]) -> Self {
         Self::spanning(values.as_ptr(), values.len())
     }
 
     /// Contract: `count` values from `first` on are in one allocation.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn spanning(first: *const T, count: usize) -> Self {
         let bounds =
             if CHECKED { Bounds::new(first.addr(), count * size_of::<T>()) } else { Bounds::EMPTY };
@@ -66,7 +66,7 @@ impl<T> Ptr<T> {
     }
 
     /// The first `count` values as a buffer of their own.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn limited(mut self, count: usize) -> Self {
         if CHECKED {
             self.bounds = self.bounds.limited(self.raw.addr(), size_of::<T>(), count);
@@ -75,7 +75,7 @@ impl<T> Ptr<T> {
     }
 
     /// The same buffer, which may be reached only while a tape has this `life`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn during(self, life: Life) -> Self {
         Self { raw: self.raw, bounds: self.bounds.during(life) }
     }
@@ -83,34 +83,34 @@ impl<T> Ptr<T> {
 
 /// Arithmetic, which stays with the buffer.
 impl<T> Ptr<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_null(self) -> bool {
         self.raw.is_null()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn address(self) -> usize {
         self.raw.addr()
     }
 
     /// The value `count` places further on.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn at(self, count: usize) -> Self {
         Self { raw: self.raw.wrapping_add(count), bounds: self.bounds }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn offset(self, count: isize) -> Self {
         Self { raw: self.raw.wrapping_offset(count), bounds: self.bounds }
     }
 
     /// The part that starts `bytes` bytes in.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn part<P>(self, bytes: usize) -> Ptr<P> {
         Ptr { raw: self.raw.wrapping_byte_add(bytes).cast(), bounds: self.bounds }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn expose(self) -> Exposed {
         Exposed { address: self.raw.expose_provenance(), bounds: self.bounds }
     }
@@ -132,7 +132,7 @@ macro_rules! access {
 
 /// Accesses, each under the type's contract.
 impl<T> Ptr<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get(self) -> T
     where
         T: Copy,
@@ -143,7 +143,7 @@ impl<T> Ptr<T> {
 
     /// `at(index).get()`, for a pointer that is itself in its buffer. The optimiser then knows that
     /// the addresses of a loop do not wrap around.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn get_at(self, index: usize) -> T
     where
         T: Copy,
@@ -153,7 +153,7 @@ impl<T> Ptr<T> {
     }
 
     /// The same for [`Ptr::set`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn set_at(self, index: usize, value: T) {
         // SAFETY: the contract.
         if CHECKED {
@@ -164,42 +164,42 @@ impl<T> Ptr<T> {
     }
 
     /// What was there is not dropped.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn set(self, value: T) {
         // SAFETY: the contract.
         unsafe { access!(self, 1).write(value) }
     }
 
     /// Lends the value to `work`, which must not reach it in another way.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn with<R>(self, work: impl FnOnce(&mut T) -> R) -> R {
         // SAFETY: the contract.
         work(unsafe { &mut *access!(self, 1) })
     }
 
     /// An access that lasts for `'a`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn shared<'a>(self) -> &'a T {
         // SAFETY: the contract.
         unsafe { &*access!(self, 1) }
     }
 
     /// As [`Ptr::shared`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn unique<'a>(self) -> &'a mut T {
         // SAFETY: the contract.
         unsafe { &mut *access!(self, 1) }
     }
 
     /// An access that lasts for `'a`. The pointer may be null if `count` is 0.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn slice<'a>(self, count: usize) -> &'a [T] {
         // SAFETY: the contract.
         if count == 0 { &[] } else { unsafe { slice::from_raw_parts(access!(self, count), count) } }
     }
 
     /// As [`Ptr::slice`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn slice_mut<'a>(self, count: usize) -> &'a mut [T] {
         if count == 0 {
             return &mut [];
@@ -209,28 +209,28 @@ impl<T> Ptr<T> {
     }
 
     /// All zero bytes must be a `T`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn clear(self, count: usize) {
         // SAFETY: the contract.
         unsafe { access!(self, count).write_bytes(0, count) }
     }
 
     /// Copies bytes, initialised or not. The two runs may overlap.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn copy_from(self, source: Self, count: usize) {
         // SAFETY: the contract.
         unsafe { access!(self, count).copy_from(access!(source, count), count) }
     }
 
     /// The same for runs that must not.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn copy_from_disjoint(self, source: Self, count: usize) {
         // SAFETY: the contract.
         unsafe { access!(self, count).copy_from_nonoverlapping(access!(source, count), count) }
     }
 
     /// The value must not be used again.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn drop_in_place(self) {
         // SAFETY: the contract.
         unsafe { access!(self, 1).drop_in_place() }
@@ -238,7 +238,7 @@ impl<T> Ptr<T> {
 
     /// The raw pointer, for an access to `count` values by another crate.
     #[cfg(feature = "ndarray")]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn for_access(self, count: usize) -> *mut T {
         access!(self, count)
     }
@@ -254,7 +254,7 @@ pub(crate) struct Exposed {
 impl Exposed {
     pub const NULL: Self = Self { address: 0, bounds: Bounds::EMPTY };
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn pointer(self) -> Ptr<()> {
         Ptr { raw: ptr::with_exposed_provenance_mut(self.address), bounds: self.bounds }
     }

@@ -4,7 +4,7 @@ use super::Ptr;
 use core::ptr;
 
 /// Asks for the cache line at any address.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn prefetch(_line: Ptr<u8>) {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse", not(miri)))]
     {
@@ -18,7 +18,7 @@ pub(crate) fn prefetch(_line: Ptr<u8>) {
 /// next iteration then follows a predicted branch, and need not wait for this one's `min` or `max`.
 ///
 /// Contract: both are scalars of one type.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn expect_same<T, U>(extreme: &mut T, previous: &U) {
     macro_rules! expect {
         ($($float:ty),*) => {$(
@@ -42,7 +42,7 @@ pub fn expect_same<T, U>(extreme: &mut T, previous: &U) {
 }
 
 /// A copy that the optimiser cannot see through. Contract: it is a scalar or its shadow.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn copy_opaquely<T>(_float: &mut T) {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
     {

@@ -11,17 +11,17 @@ pub(crate) trait Recycle {
 pub(crate) struct Recycled<T: Recycle>(ManuallyDrop<Box<T>>);
 
 impl<T: Recycle> Recycled<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(contents: Box<T>) -> Self {
         Self(ManuallyDrop::new(contents))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get(&self) -> &T {
         &self.0
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get_mut(&mut self) -> &mut T {
         &mut self.0
     }
@@ -29,7 +29,7 @@ impl<T: Recycle> Recycled<T> {
 
 impl<T: Recycle> Drop for Recycled<T> {
     /// No call gets the owner's address, so whatever holds the owner can stay in registers.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn drop(&mut self) {
         // SAFETY: the field is not used again.
         T::recycle(unsafe { ManuallyDrop::take(&mut self.0) });

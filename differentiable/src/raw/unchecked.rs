@@ -11,7 +11,7 @@ pub(crate) struct Life;
 pub(crate) struct Lease(());
 
 impl Lease {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn life(&self) -> Life {
         Life
     }
@@ -31,7 +31,7 @@ impl Bounds {
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn during(self, _: Life) -> Self {
         self
     }
@@ -45,25 +45,25 @@ impl Bounds {
 pub struct Slot<R: Copy>(MaybeUninit<R>);
 
 impl<R: Copy> Slot<R> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn empty() -> Self {
         Self(MaybeUninit::uninit())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn new(record: R) -> Self {
         Self(MaybeUninit::new(record))
     }
 
     /// Contract: it was filled.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get(self) -> R {
         // SAFETY: the contract.
         unsafe { self.0.assume_init() }
     }
 
     /// Contract: the record is a tuple of slots. They are empty if this one is.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn unpack(self) -> R {
         // SAFETY: any bytes are a tuple of slots.
         unsafe { self.0.assume_init() }

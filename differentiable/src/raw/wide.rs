@@ -15,7 +15,7 @@ const HAS_COPIES: bool = cfg!(all(
 ));
 
 /// Runs `work`, whose loops have about this many `trips`. Only what is inlined gets the wider vectors.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn widely<R>(trips: usize, work: impl FnOnce() -> R) -> R {
     if const { HAS_COPIES } && trips >= LEAST_TRIPS && has_avx2() {
         // A new tuple is put in memory only here. Otherwise `work` would be, also for a short loop.
@@ -26,7 +26,7 @@ pub fn widely<R>(trips: usize, work: impl FnOnce() -> R) -> R {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn has_avx2() -> bool {
     core::cfg_select! {
         all(feature = "std", target_arch = "x86_64") => std::is_x86_feature_detected!("avx2"),

@@ -24,11 +24,11 @@ pub trait Operand<T>: Shadow {
 
 impl<T: Scalar> Operand<T> for Real<T> {
     type Active = Yes;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn tangent(self) -> T {
         self.0
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from_adjoint(adjoint: T) -> Self {
         Self(adjoint)
     }
@@ -36,11 +36,11 @@ impl<T: Scalar> Operand<T> for Real<T> {
 
 impl<T, S: Operand<T, Small = Yes>> Operand<T> for Ref<S> {
     type Active = S::Active;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn tangent(self) -> T {
         self.get().tangent()
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from_adjoint(adjoint: T) -> Self {
         Self::zero().add(S::from_adjoint(adjoint))
     }
@@ -50,11 +50,11 @@ macro_rules! constant_operands {
     ($([$($generics:tt)*] $shadow:ty),*) => {$(
         impl<T: Scalar, $($generics)*> Operand<T> for $shadow {
             type Active = No;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn tangent(self) -> T {
                 T::neg_zero()
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn from_adjoint(_: T) -> Self {
                 Self::zero()
             }
@@ -82,11 +82,11 @@ pub trait Partials {
     fn left_if<T: Scalar, const GUARDED: bool>(d: T, a: T, b: T) -> T;
     fn right_if<T: Scalar, const GUARDED: bool>(d: T, a: T, b: T) -> T;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn left<T: Scalar>(d: T, a: T, b: T) -> T {
         Self::left_if::<T, true>(d, a, b)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn right<T: Scalar>(d: T, a: T, b: T) -> T {
         Self::right_if::<T, true>(d, a, b)
     }
@@ -101,11 +101,11 @@ macro_rules! partials {
         impl Partials for op::$op {
             type UseLeft<A: Flag, B: Flag> = $left;
             type UseRight<A: Flag, B: Flag> = $right;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn left_if<T: Scalar, const GUARDED: bool>($d: T, $a: T, $b: T) -> T {
                 $da
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn right_if<T: Scalar, const GUARDED: bool>($d: T, $a: T, $b: T) -> T {
                 $db
             }
@@ -123,7 +123,7 @@ partials! {
 }
 
 /// `-d y / b`, for `y = a / b`. Only code that is not vectorised goes without the guard.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn by_divisor<T: Scalar, const GUARDED: bool>(d: T, y: T, b: T) -> T {
     if GUARDED {
         zero_if(T::vanishes(d) | T::vanishes(y), || product_over::<T, false>(d, -y, b))
@@ -133,7 +133,7 @@ fn by_divisor<T: Scalar, const GUARDED: bool>(d: T, y: T, b: T) -> T {
 }
 
 /// The right operand's partial. That of `y = 1 / b` is `-d * y * y`, which saves a division.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn right<Op: Partials, T: Scalar, H: Hints, const GUARDED: bool>(d: T, a: T, b: T) -> T {
     if H::RECIPROCAL {
         guard::<_, GUARDED>(d, NegatedSquare(a / b))
@@ -156,7 +156,7 @@ impl<Op: Partials, T: Scalar, S: Operand<T>, SA: Operand<T>, SB: Operand<T>, H: 
     type Seed = (S, Left<Op, T, SA, SB>, Right<Op, T, SA, SB>);
     type Back = (Any<SA>, Any<SB>);
     const IS_ON_FLOATS: bool = true;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, (seed, a, b): Self::Seed) -> Self::Back {
         let (d, a, b) = (seed.tangent(), a.get().unwrap_or(T::one()), b.get().unwrap_or(T::one()));
         let da = optimistic(
@@ -191,7 +191,7 @@ where
     type Left = Left<Op, T, SA, SB>;
     type Right = Right<Op, T, SA, SB>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn apply<M: Mode>(
         self,
         rhs: B,
@@ -238,7 +238,7 @@ macro_rules! float_operators {
             type Shadow = Real<Self>;
             type Left = ();
             type Right = ();
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn apply<M: Mode>(self, rhs: $rhs, tape: &M, (da, db): Self::Shadows) -> (
                 Self, Real<Self>, (), (),
                 impl Pullback<Seed = (Real<Self>, (), ()), Back = Self::Shadows> + use<M $(, $t, $p)?>,
@@ -277,11 +277,11 @@ macro_rules! casts {
     ($($from:ident => $to:ident),*) => {$(
         impl Cast<$to> for Real<$from> {
             type Shadow = Real<$to>;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn cast(self) -> Real<$to> {
                 Real(self.0 as $to)
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn cast_back(adjoint: Real<$to>) -> Self {
                 Real(adjoint.0 as $from)
             }
@@ -290,11 +290,11 @@ macro_rules! casts {
     ($([$($generics:tt)*] $from:ty => $to:ty;)*) => {$(
         impl<$($generics)*> Cast<$to> for $from {
             type Shadow = Nil;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn cast(self) -> Nil {
                 Nil::zero()
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn cast_back(_: Nil) -> Self {
                 Self::zero()
             }
@@ -314,13 +314,13 @@ always_copy!([S, To] CastBack<S, To>);
 impl<S: Cast<To>, To> Pullback for CastBack<S, To> {
     type Seed = S::Shadow;
     type Back = S;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, seed: S::Shadow) -> S {
         S::cast_back(seed)
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn cast<To, S: Cast<To>>(_: &To, shadow: S) -> (S::Shadow, CastBack<S, To>) {
     (shadow.cast(), CastBack(PhantomData))
 }
@@ -338,11 +338,11 @@ pub trait Total: Sized {
 macro_rules! totals {
     ($($type:ty)*) => {$(
         impl Total for $type {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn empty_sum() -> Self {
                 core::iter::empty::<Self>().sum()
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn empty_product() -> Self {
                 core::iter::empty::<Self>().product()
             }

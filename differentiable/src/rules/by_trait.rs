@@ -24,7 +24,7 @@ impl<T> ByTrait for T {}
 
 #[rules]
 impl<T: Mirror + ?Sized> TraitCloneRules<T> for T {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn clone_by_trait<M: Mode>(
         &self,
         tape: &M,
@@ -39,7 +39,7 @@ impl<T: Mirror + ?Sized> TraitCloneRules<T> for T {
 
 #[rules]
 impl<A: ?Sized> TraitIntoRules<A> for A {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn into_by_trait<B, M: Mode, S: Convert<A, B>>(
         self,
         tape: &M,

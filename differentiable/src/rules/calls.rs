@@ -10,25 +10,25 @@ pub struct Once<A, R> {
 }
 
 impl<A: Shadow, R: Shadow> Once<A, R> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(function: Function<A, R>) -> Self {
         Self { function, shadow: R::zero(), pullback: None }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn call<V>(&mut self, tape: &impl Mode, arguments: A, value: impl FnOnce() -> V) -> V {
         let (value, shadow, pullback) = self.function.call(tape, arguments, value);
         (self.shadow, self.pullback) = (shadow, Some(pullback));
         value
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn was_called(&self) -> bool {
         self.pullback.is_some()
     }
 
     /// The result's shadow and the call's reverse. Both give zero if there was no call.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn finish(self) -> (R, impl Fn(R) -> A + Copy) {
         let pullback = self.pullback;
         (self.shadow, move |seed| pullback.map_or_else(A::zero, |pullback| pullback.run(seed)))

@@ -21,7 +21,7 @@ always_copy!([Seed, Back] Undo<Seed, Back>);
 impl<Seed, Back: Shadow> Pullback for Undo<Seed, Back> {
     type Seed = Seed;
     type Back = Back;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, _: Seed) -> Back {
         self.0.run();
         Back::zero()
@@ -68,13 +68,13 @@ pub fn fill_if<S: Shadow>(
 }
 
 /// Whether cells of this shadow hold anything on the way forward.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn carried<S: Shadow>(tape: &impl Mode) -> bool {
     S::POINTERS || tape.is_forward()
 }
 
 /// Defers a step that moves only floats, if there are any.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn defer_floats<S: Shadow>(tape: &impl Mode, step: impl Fn() + Copy) {
     if S::Floats::SET {
         defer(tape, step);
@@ -82,12 +82,12 @@ pub fn defer_floats<S: Shadow>(tape: &impl Mode, step: impl Fn() + Copy) {
 }
 
 /// The cells of `len` elements. They may be the sink, so they must not be written.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn readable<S: Shadow>(tape: &Tape, slice: Ref<Slice<S>>, len: usize) -> Slice<S> {
     slice.get().filled(len, tape).part(0, len)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn writable<S: Shadow>(tape: &Tape, slice: Mut<Slice<S>>, len: usize) -> Slice<S> {
     Slice::fetch(slice.address(tape)).filled(len, tape).part(0, len)
 }
@@ -137,7 +137,7 @@ pub fn permute<S: Shadow>(
 }
 
 /// Exchanges two shadows. This is its own reverse.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn exchange<S: Shadow>(a: Cell<S>, b: Cell<S>) {
     let first = a.get();
     a.set(b.get());
@@ -151,7 +151,7 @@ pub struct Swapped<S: Shadow, Back>(
 );
 always_copy!([S: Shadow, Back] Swapped<S, Back>);
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn swap_cells<S: Shadow, Back>(tape: &impl Mode, a: Cell<S>, b: Cell<S>) -> Swapped<S, Back> {
     if carried::<S>(tape) {
         exchange(a, b);
@@ -162,7 +162,7 @@ pub fn swap_cells<S: Shadow, Back>(tape: &impl Mode, a: Cell<S>, b: Cell<S>) -> 
 impl<S: Shadow, Back: Shadow> Pullback for Swapped<S, Back> {
     type Seed = ();
     type Back = Back;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, (): ()) -> Back {
         if let Some((a, b)) = self.0.get() {
             exchange(a, b);

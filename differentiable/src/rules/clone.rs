@@ -15,7 +15,7 @@ pub struct Cloned<S: Shadow> {
     owned: When<Not<S::Real>, Deferred>,
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn clone_of<S: Shadow>(tape: &impl Mode, original: Ref<S>) -> (S, Cloned<S>) {
     let (shadow, owned) = if S::POINTERS {
         tape.collect(|| original.get().duplicate(tape.either()))
@@ -28,7 +28,7 @@ pub fn clone_of<S: Shadow>(tape: &impl Mode, original: Ref<S>) -> (S, Cloned<S>)
 impl<S: Shadow> Pullback for Cloned<S> {
     type Seed = S;
     type Back = (Ref<S>,);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, seed: S) -> (Ref<S>,) {
         if let Some(owned) = self.owned.get().filter(|_| S::POINTERS) {
             owned.run();
@@ -42,7 +42,7 @@ type Assigning<S> = (Mut<S>, Ref<S>);
 /// The markers are on types that are not `Clone` too, as those may be behind an `Rc`.
 #[rules]
 impl<T: Mirror + ?Sized> CloneRules<T> for T {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn clone<M: Mode>(
         &self,
         tape: &M,

@@ -15,7 +15,7 @@ use differentiable_macros::rules;
 pub struct Float<T>(pub T);
 
 /// [`Slope::times`] beside a method's call, which mostly keeps a loop from being vectorised.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn chain<T: Scalar>(seed: T, slope: impl Slope<T>) -> T {
     optimistic(true, || slope.unguarded(seed), || slope.times(seed))
 }
@@ -25,7 +25,7 @@ fn chain<T: Scalar>(seed: T, slope: impl Slope<T>) -> T {
 pub struct Chain<T, A>(A, PhantomData<T>);
 
 impl<T, A> Chain<T, A> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(slope: A) -> Self {
         Self(slope, PhantomData)
     }
@@ -34,7 +34,7 @@ impl<T, A> Chain<T, A> {
 impl<T: Scalar, A: Slope<T>> Pullback for Chain<T, A> {
     type Seed = Real<T>;
     type Back = (Real<T>,);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, seed: Real<T>) -> (Real<T>,) {
         (Real(chain(seed.0, self.0)),)
     }
@@ -47,7 +47,7 @@ crate::runtime::always_copy!([T, S: Operand<T>, A: Copy, B: Copy] Slopes<T, S, A
 impl<T: Scalar, S: Operand<T>, A: Slope<T>, B: Slope<T>> Pullback for Slopes<T, S, A, B> {
     type Seed = Real<T>;
     type Back = (Real<T>, Any<S>);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, Real(seed): Real<T>) -> Self::Back {
         let other = self.1.get().map_or_else(S::zero, |slope| S::from_adjoint(slope.times(seed)));
         (Real(self.0.times(seed)), Any(other))
@@ -58,7 +58,7 @@ pub type OfOne<T, A = T> = (T, Real<T>, Chain<T, A>);
 pub type OfTwo<T, S, A = T, B = A> = (T, Real<T>, Slopes<T, S, A, B>);
 
 /// The outcome of `y = f(x)`, given `f'(x)`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn of_one<T: Scalar, A: Slope<T>>(
     tape: &impl Mode,
     dx: Real<T>,
@@ -73,7 +73,7 @@ pub fn of_one<T: Scalar, A: Slope<T>>(
 }
 
 /// The outcome of `y = f(a, b)`, given its two partial derivatives.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn of_two<T: Scalar, S: Operand<T>, A: Slope<T>, B: Slope<T>>(
     tape: &impl Mode,
     (da, Any(db)): (Real<T>, Any<S>),
@@ -89,7 +89,7 @@ pub fn of_two<T: Scalar, S: Operand<T>, A: Slope<T>, B: Slope<T>>(
     (y, dy, Slopes(by_a, by_b))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn constant<T: Scalar>(value: f64) -> T {
     <T as num_traits::NumCast>::from(value).expect("every float converts to every other")
 }
@@ -114,26 +114,26 @@ macro_rules! float_rules {
         pub(crate) mod slopes {
             use super::*;
 
-            $(#[inline(always)]
+            $(#[cfg_attr(not(debug_assertions), inline(always))]
             pub fn $unary<T: Scalar>($x: T) -> (T, form!(T $(, $form)?)) {
                 let $y = float_rules!(@first $($unary_value,)? $x.$unary());
                 ($y, $slope)
             })*
 
-            $(#[inline(always)]
+            $(#[cfg_attr(not(debug_assertions), inline(always))]
             pub fn $recalled<T: Scalar>(x: T) -> (T, T) {
                 let y = x.$recalled();
                 (y, Recalled::<T, $recall>::new(x, y).slope())
             })*
 
-            $(#[inline(always)]
+            $(#[cfg_attr(not(debug_assertions), inline(always))]
             pub fn $binary<T: Scalar>($a: T, $b: T)
             -> (T, form!(T $(, $forms)?), impl FnOnce() -> form!(T $(, $forms)?)) {
                 let $y = float_rules!(@first $($binary_value,)? $a.$binary($b));
                 ($y, $by_a, move || $by_b)
             })*
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub fn powi<T: Scalar>(x: T, n: i32) -> (T, Factored<T>) {
                 let y = x.powi(n);
                 (y, powi_slope(x, n, y))
@@ -274,13 +274,13 @@ pub struct Gradient<T>([T; 3]);
 impl<T: Scalar> Pullback for Gradient<T> {
     type Seed = Real<T>;
     type Back = Three<T>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, seed: Real<T>) -> Three<T> {
         self.0.map(|slope| Real(scale(seed.0, slope))).into()
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn of_three<T: Scalar>(
     tape: &impl Mode,
     (da, db, dc): Three<T>,
@@ -301,7 +301,7 @@ crate::runtime::always_copy!([T: Scalar, S: Operand<T>, A: Copy, B: Copy] InPlac
 impl<T: Scalar, S: Operand<T>, A: Slope<T>, B: Slope<T>> Pullback for InPlace<T, S, A, B> {
     type Seed = ();
     type Back = (Mut<Real<T>>, Any<S>);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, (): ()) -> Self::Back {
         let (da, db) = self.1.run(self.0.take());
         self.0.add(da);

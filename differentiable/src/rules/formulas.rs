@@ -6,13 +6,13 @@ use super::slope::{Factored, is_in_range};
 use crate::Scalar;
 
 /// -1, 0 or 1.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn sign<T: Scalar>(x: T) -> T {
     if x.is_zero() { T::zero() } else { x.signum() }
 }
 
 /// `1 - x²`. Near 1 the difference cancels, and near 0 the derivative of its factors does.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn one_minus_square<T: Scalar>(x: T) -> T {
     if T::IS_DUAL && x.abs() < constant(0.5) {
         T::one() - x * x
@@ -22,7 +22,7 @@ pub(super) fn one_minus_square<T: Scalar>(x: T) -> T {
 }
 
 /// `1 / (1 + x²)`
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn atan_slope<T: Scalar>(x: T) -> Factored<T> {
     if x.abs() > T::epsilon().recip() {
         Factored::quotient(x.recip(), x)
@@ -32,7 +32,7 @@ pub(super) fn atan_slope<T: Scalar>(x: T) -> Factored<T> {
 }
 
 /// `a / (a² + b²)`, and 0 at the origin and at infinity.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn over_squares<T: Scalar>(a: T, b: T) -> Factored<T> {
     if (a.is_zero() && b.is_zero()) || a.is_infinite() || b.is_infinite() {
         return Factored::whole(T::zero());
@@ -45,7 +45,7 @@ pub(super) fn over_squares<T: Scalar>(a: T, b: T) -> Factored<T> {
 }
 
 /// `a / r` for `r = a.hypot(b)`, and 0 at the origin.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn cosine<T: Scalar>(a: T, b: T, r: T) -> T {
     let is_larger: bool = a.abs() > b.abs();
     if is_in_range(r) && !(T::IS_DUAL && is_larger) {
@@ -60,20 +60,20 @@ pub(super) fn cosine<T: Scalar>(a: T, b: T, r: T) -> T {
 }
 
 /// `n y / x`, the slope of `y = xⁿ`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn from_power<T: Scalar>(x: T, n: T, y: T) -> Factored<T> {
     if (n * y).is_finite() { Factored::quotient(n * y, x) } else { Factored::quotient(y, x / n) }
 }
 
 /// The slope of `y = x.powi(n)`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn powi_slope<T: Scalar>(x: T, n: i32, y: T) -> Factored<T> {
     let exponent: T = constant(n.into());
     if n < 0 { from_power(x, exponent, y) } else { Factored::multiple(x.powi(n - 1), exponent) }
 }
 
 /// The slope of `y = a.powf(b)` along `a`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn base_slope<T: Scalar>(a: T, b: T, y: T) -> Factored<T> {
     // Here `b - 1` is exact, and the lower power is in range if `y` is.
     let is_moderate: bool = b >= constant(0.5) && b < T::epsilon().recip();
@@ -85,7 +85,7 @@ pub(super) fn base_slope<T: Scalar>(a: T, b: T, y: T) -> Factored<T> {
 }
 
 /// The slope of `y = a.powf(b)` along `b`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn exponent_slope<T: Scalar>(a: T, b: T, y: T) -> Factored<T> {
     if a.is_zero() && b >= T::zero() {
         Factored::whole(T::zero())
@@ -96,7 +96,7 @@ pub(super) fn exponent_slope<T: Scalar>(a: T, b: T, y: T) -> Factored<T> {
 
 /// The slope of `y = a - n b` along `b`, for a whole `n`. The remainder tells `n`, which rounding
 /// `a / b` does not: `1.0 / 0.1` is 10, and `1.0 % 0.1` has taken away 9 times.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn modulus_slope<T: Scalar>(a: T, b: T, y: T) -> Factored<T> {
     let [a, b, y]: [T; 3] = [a, b, y].map(T::unperturbed);
     let n: T = (a / b - y / b).round();

@@ -51,13 +51,13 @@ fn repeat_unchecked<T: Clone, M: Mode, S: Lift>(
 
 /// `probe(&value).repeating(repeat_vec)` is the rule for the value's type.
 impl<T: Mirror> Probe<T, 0> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn repeating(&self, rule: repeat_vec) -> repeat_vec {
         rule
     }
 }
 impl<T> Probe<T, 1> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn repeating(&self, _: repeat_vec) -> repeat_unchecked {
         repeat_unchecked
     }
@@ -98,7 +98,7 @@ fn swap<T: Mirror, M: Mode>(
 }
 
 /// Puts `new` in the cell, and returns what was there with the reverse of that.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn replace_cell<S: Shadow>(
     tape: &impl Mode,
     place: Mut<S>,

@@ -9,12 +9,12 @@ macro_rules! lengths {
     ($($rules:ident [$($generics:ident)*] $collection:ty;)*) => {$(
         #[rules]
         impl<$($generics),*> $rules for $collection {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn len<M: Mode>(&self, _: &M, _: (Skip,)) -> View<usize, (), (Skip,)> {
                 (self.len(), (), nothing())
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn is_empty<M: Mode>(&self, _: &M, _: (Skip,)) -> View<bool, (), (Skip,)> {
                 (self.is_empty(), (), nothing())
             }

@@ -12,11 +12,11 @@ pub trait Lift: Shadow {
 
 impl<S: Live> Lift for S {
     type Lifted<R: Shadow> = R;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lift<R: Shadow>(result: impl FnOnce() -> R) -> R {
         result()
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lower<R: Shadow>(adjoint: R) -> R {
         adjoint
     }
@@ -24,11 +24,11 @@ impl<S: Live> Lift for S {
 
 impl<Why: Copy + 'static> Lift for Constant<Why> {
     type Lifted<R: Shadow> = Self;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lift<R: Shadow>(_: impl FnOnce() -> R) -> Self {
         Self::zero()
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lower<R: Shadow>(_: Self) -> R {
         R::zero()
     }
@@ -52,16 +52,16 @@ macro_rules! joins {
         #[allow(unused_variables)]
         impl<$($generics)*> Join<$right> for $left {
             type Joined = $joined;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn left(self) -> $joined {
                 let $s = self;
                 $from_left
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn right($s: $right) -> $joined {
                 $from_right
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn split($s: $joined) -> (Self, $right) {
                 ($from_left, $from_right)
             }
@@ -76,7 +76,7 @@ joins! {
 }
 
 /// The adjoints of two values, of which the left one was chosen if `left`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn chosen<A: Join<B>, B: Shadow>(left: bool, adjoint: A::Joined) -> (A, B) {
     let (a, b) = A::split(adjoint);
     if left { (a, B::zero()) } else { (A::zero(), b) }

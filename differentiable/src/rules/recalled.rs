@@ -9,11 +9,11 @@ use core::marker::PhantomData;
 
 /// How `y = f(x)` and its slope are got back from one float.
 pub trait Recall: Copy {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn kept<T: Scalar>(_x: T, y: T) -> T {
         y
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn result<T: Scalar>(kept: T) -> T {
         kept
     }
@@ -24,7 +24,7 @@ pub trait Recall: Copy {
 pub struct Exp;
 
 impl Recall for Exp {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn slope<T: Scalar>(y: T) -> T {
         y
     }
@@ -34,7 +34,7 @@ impl Recall for Exp {
 pub struct Sqrt;
 
 impl Recall for Sqrt {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn slope<T: Scalar>(y: T) -> T {
         // The sum turns the root of -0.0 into 0.0.
         constant::<T>(0.5) / (y + T::zero())
@@ -47,18 +47,18 @@ impl Recall for Sqrt {
 pub struct Tanh;
 
 impl Tanh {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_steep<T: Scalar>(y: T) -> bool {
         y.abs() < constant(0.99)
     }
 }
 
 impl Recall for Tanh {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn kept<T: Scalar>(x: T, y: T) -> T {
         if Self::is_steep(y) { y } else { x.cosh().copysign(x) }
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn result<T: Scalar>(kept: T) -> T {
         if Self::is_steep(kept) {
             kept
@@ -66,7 +66,7 @@ impl Recall for Tanh {
             (T::one() - Self::slope(kept)).sqrt().copysign(kept)
         }
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn slope<T: Scalar>(kept: T) -> T {
         if Self::is_steep(kept) { one_minus_square(kept) } else { kept.recip().powi(2) }
     }
@@ -77,18 +77,18 @@ impl Recall for Tanh {
 pub struct Recalled<T, F>(T, PhantomData<F>);
 
 impl<T: Scalar, F: Recall> Recalled<T, F> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(x: T, y: T) -> Self {
         Self(F::kept(x, y), PhantomData)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn slope(self) -> T {
         F::slope(self.0)
     }
 
     /// The method's result, as a [formula](crate::runtime::Formula).
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn __result(self) -> When<Yes, T> {
         When::new(|| F::result(self.0))
     }
@@ -97,7 +97,7 @@ impl<T: Scalar, F: Recall> Recalled<T, F> {
 impl<T: Scalar, F: Recall> Pullback for Recalled<T, F> {
     type Seed = Real<T>;
     type Back = (Real<T>,);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, seed: Real<T>) -> (Real<T>,) {
         Chain::new(self.slope()).run(seed)
     }
@@ -105,7 +105,7 @@ impl<T: Scalar, F: Recall> Pullback for Recalled<T, F> {
 
 /// Any other method of such a name keeps no result.
 pub trait RecallsNothing: Sized {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn __result(self) {}
 }
 impl<P: Pullback> RecallsNothing for P {}

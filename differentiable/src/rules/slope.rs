@@ -13,18 +13,18 @@ pub trait Slope<T: Scalar>: Copy {
     fn unguarded(self, d: T) -> T;
 
     /// `d` times the slope. A zero of either wins over an infinity or a NaN.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn times(self, d: T) -> T {
         zero_if(T::vanishes(d) | self.is_flat(), || self.unguarded(d))
     }
 }
 
 impl<T: Scalar> Slope<T> for T {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_flat(self) -> bool {
         T::vanishes(self)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn unguarded(self, d: T) -> T {
         d * self
     }
@@ -35,11 +35,11 @@ impl<T: Scalar> Slope<T> for T {
 pub struct Divisor<T>(pub T);
 
 impl<T: Scalar> Slope<T> for Divisor<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_flat(self) -> bool {
         self.0.is_infinite()
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn unguarded(self, d: T) -> T {
         d / self.0
     }
@@ -50,11 +50,11 @@ impl<T: Scalar> Slope<T> for Divisor<T> {
 pub struct NegatedSquare<T>(pub T);
 
 impl<T: Scalar> Slope<T> for NegatedSquare<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_flat(self) -> bool {
         T::vanishes(self.0)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn unguarded(self, d: T) -> T {
         d * self.0 * -self.0
     }
@@ -70,13 +70,13 @@ impl<T: Scalar> Slope<T> for NegatedSquare<T> {
 pub struct Factored<T>(T, T);
 
 impl<T: Scalar> Factored<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn whole(slope: T) -> Self {
         Self(slope, T::one())
     }
 
     /// `p * q`, and 0 if either is.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn product(p: T, q: T) -> Self {
         if T::IS_DUAL {
             return Self::whole(p.times(q));
@@ -86,13 +86,13 @@ impl<T: Scalar> Factored<T> {
     }
 
     /// `p * n` for a whole `n`, which is too small to need a test.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn multiple(p: T, n: T) -> Self {
         if T::IS_DUAL { Self::product(p, n) } else { Self(p, n) }
     }
 
     /// `p / q`, and 0 if `p` is 0 or `q` is infinite.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn quotient(p: T, q: T) -> Self {
         if T::IS_DUAL {
             return Self(p, q);
@@ -108,24 +108,24 @@ impl<T: Scalar> Factored<T> {
 }
 
 impl<T: Scalar> Slope<T> for Factored<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_flat(self) -> bool {
         self.0.is_flat() | if T::IS_DUAL { Divisor(self.1).is_flat() } else { self.1.is_flat() }
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn unguarded(self, d: T) -> T {
         if T::IS_DUAL { product_over::<T, true>(d, self.0, self.1) } else { d * self.0 * self.1 }
     }
 }
 
 /// `is_normal`, by comparisons that vectorise.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn is_in_range<T: Scalar>(x: T) -> bool {
     (x.abs() >= T::min_positive_value()) & (x.abs() <= T::max_value())
 }
 
 /// `d * p / q`. If `d * p` is out of range and the result is not, then `d / q` is in range.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn product_over<T: Scalar, const BRANCHES: bool>(d: T, p: T, q: T) -> T {
     let product: T = d * p;
     let fits: bool = is_in_range(product);

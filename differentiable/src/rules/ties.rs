@@ -17,7 +17,7 @@ pub(crate) enum Winner {
 
 impl Winner {
     /// `y` is `a` or `b`. It is not a NaN that the other operand has won against.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn of<T: Scalar>(a: T, b: T, y: T) -> Self {
         match (y == a, a == b) {
             (false, _) => Self::Second,
@@ -27,7 +27,7 @@ impl Winner {
     }
 
     /// Each operand's share of `d`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn shares<T: Scalar>(self, d: T) -> [T; 2] {
         let share: T = if self == Self::Both { d * constant(0.5) } else { d };
         let unless = |other: Self| if self == other { T::zero() } else { share };
@@ -35,7 +35,7 @@ impl Winner {
     }
 
     /// The transpose of [`Self::shares`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn mean<T: Scalar>(self, a: T, b: T) -> T {
         match self {
             Self::First => a,
@@ -46,7 +46,7 @@ impl Winner {
 }
 
 /// The slopes of `x.clamp(low, high)`. Between equal bounds it does not depend on `x`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn clamp_slopes<T: Scalar>(x: T, low: T, high: T) -> [T; 3] {
     let share = |is_beyond: bool, is_tied: bool| -> T {
         constant(f64::from(is_beyond) + 0.5 * f64::from(is_tied))
@@ -62,12 +62,12 @@ always_copy!([T, S] Choice<T, S>);
 impl<T: Scalar, S: Operand<T>> Pullback for Choice<T, S> {
     type Seed = Real<T>;
     type Back = (Real<T>, Any<S>);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, Real(seed): Real<T>) -> Self::Back {
         let [da, db] = self.0.shares(seed);
         (Real(da), Any(S::from_adjoint(db)))
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn sole_source(self) -> Option<usize> {
         match self.0 {
             Winner::First => Some(0),
@@ -80,7 +80,7 @@ impl<T: Scalar, S: Operand<T>> Pullback for Choice<T, S> {
 pub type Chosen<T, S> = (T, Real<T>, Choice<T, S>);
 
 /// The outcome of a `y` that is `a` or `b`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn chosen<T: Scalar, S: Operand<T>>(
     tape: &impl Mode,
     (da, Any(db)): (Real<T>, Any<S>),

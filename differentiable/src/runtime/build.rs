@@ -17,19 +17,19 @@ impl<T, E> Holds for Result<T, E> {
     type Held = T;
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn probe_held<H: Holds>(_: &H) -> Probe<H::Held, 0> {
     Probe::new()
 }
 
 /// The shadow of `[x; N]`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn repeat<T, S: Shadow, const N: usize>(_: &[T; N], shadow: S) -> [S; N] {
     [shadow; N]
 }
 
 /// The reverse of [`repeat`].
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn total<S: Shadow, const N: usize>(adjoints: &[S; N]) -> S {
     let mut total = S::zero();
     adjoints.iter().for_each(|&adjoint| total.accumulate(adjoint));
@@ -40,7 +40,7 @@ pub fn total<S: Shadow, const N: usize>(adjoints: &[S; N]) -> S {
 pub struct Known<T>(PhantomData<T>);
 
 impl<T> Known<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn known(value: T) -> T {
         value
     }

@@ -26,15 +26,15 @@ impl Flag for Yes {
     type And<B: Flag> = B;
     type Or<B: Flag> = Yes;
     type Storage<T: Copy> = T;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn store<T: Copy>(value: impl FnOnce() -> T) -> T {
         value()
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn stored<T: Copy>(storage: &T) -> Option<&T> {
         Some(storage)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn stored_mut<T: Copy>(storage: &mut T) -> Option<&mut T> {
         Some(storage)
     }
@@ -46,13 +46,13 @@ impl Flag for No {
     type And<B: Flag> = No;
     type Or<B: Flag> = B;
     type Storage<T: Copy> = ();
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn store<T: Copy>(_: impl FnOnce() -> T) {}
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn stored<T: Copy>((): &()) -> Option<&T> {
         None
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn stored_mut<T: Copy>((): &mut ()) -> Option<&mut T> {
         None
     }
@@ -64,15 +64,15 @@ impl Flag for No {
 pub struct When<F: Flag, T: Copy>(F::Storage<T>);
 
 impl<F: Flag, T: Copy> When<F, T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(value: impl FnOnce() -> T) -> Self {
         Self(F::store(value))
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get(self) -> Option<T> {
         F::stored(&self.0).copied()
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get_mut(&mut self) -> Option<&mut T> {
         F::stored_mut(&mut self.0)
     }

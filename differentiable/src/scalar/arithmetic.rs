@@ -9,7 +9,7 @@ macro_rules! operators {
     ($($op:ident $method:ident $assign:ident $assign_method:ident;)*) => {$(
         impl<T: Scalar, P: Perturbation<T>> ops::$op for Dual<T, P> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn $method(self, other: Self) -> Self {
                 let (a, b) = (self.value, other.value);
                 let left = P::mapped(self.perturbation, |d| op::$op::left(d, a, b));
@@ -27,7 +27,7 @@ macro_rules! operators {
     (@borrowed $op:ident $method:ident: $left:ty, $right:ty) => {
         impl<T: Scalar, P: Perturbation<T>> ops::$op<$right> for $left {
             type Output = Dual<T, P>;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn $method(self, other: $right) -> Dual<T, P> {
                 ops::$op::$method(self.to_owned(), other.to_owned())
             }
@@ -35,7 +35,7 @@ macro_rules! operators {
     };
     (@assign $assign:ident $assign_method:ident $op:ident $method:ident: $right:ty) => {
         impl<T: Scalar, P: Perturbation<T>> ops::$assign<$right> for Dual<T, P> {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn $assign_method(&mut self, other: $right) {
                 *self = ops::$op::$method(*self, other);
             }
@@ -52,7 +52,7 @@ operators! {
 
 impl<T: Scalar, P: Perturbation<T>> ops::Neg for Dual<T, P> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn neg(self) -> Self {
         Self { value: -self.value, perturbation: P::mapped(self.perturbation, |d| -d) }
     }
@@ -60,7 +60,7 @@ impl<T: Scalar, P: Perturbation<T>> ops::Neg for Dual<T, P> {
 
 impl<T: Scalar, P: Perturbation<T>> ops::Neg for &Dual<T, P> {
     type Output = Dual<T, P>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn neg(self) -> Dual<T, P> {
         -*self
     }

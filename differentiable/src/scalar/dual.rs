@@ -18,7 +18,7 @@ pub struct DualNeedsGenericScalar<T, P> {
 }
 
 impl<T: Scalar, P: Perturbation<T>> Dual<T, P> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn constant(value: T) -> Self {
         Self { value, perturbation: P::none() }
     }
@@ -41,23 +41,23 @@ impl<T: Scalar, P: Perturbation<T>> Scalar for Dual<T, P> {}
 impl<T: Scalar, P: Perturbation<T>> Orders for Dual<T, P> {
     type LowerOrder = T;
     const IS_DUAL: bool = true;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lower_order(this: Self) -> T {
         this.value
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn with_lower_order(this: Self, value: T) -> Self {
         Self { value, ..this }
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn vanishes(this: Self) -> bool {
         T::vanishes(this.value) && P::is_zero_throughout(this.perturbation)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn unperturbed(this: Self) -> Self {
         Self::constant(T::unperturbed(this.value))
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from_scalar<S: Scalar>(scalar: S) -> Self {
         let same = (&scalar as &dyn Any).downcast_ref();
         same.copied().unwrap_or_else(|| Self::constant(T::from_scalar(scalar)))
@@ -77,18 +77,18 @@ impl<T: Scalar, P: Perturbation<T>> Mirror for Dual<T, P> {
 }
 
 impl<T: Scalar, P: Perturbation<T>> Number<Self> for Dual<T, P> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn number(&self) -> Self {
         *self
     }
 }
 
 impl<T: Scalar, P: Perturbation<T>> Total for Dual<T, P> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty_sum() -> Self {
         Self::constant(T::empty_sum())
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn empty_product() -> Self {
         Self::constant(T::empty_product())
     }
@@ -101,7 +101,7 @@ impl<T: Scalar, P: Perturbation<T>> Default for Dual<T, P> {
 }
 
 impl<T: Scalar, P> PartialEq for Dual<T, P> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn eq(&self, other: &Self) -> bool {
         self.value == other.value
     }
@@ -110,7 +110,7 @@ impl<T: Scalar, P> PartialEq for Dual<T, P> {
 macro_rules! comparisons {
     ($($name:ident -> $result:ty),*) => {
         impl<T: Scalar, P> PartialOrd for Dual<T, P> {
-            $(#[inline(always)]
+            $(#[cfg_attr(not(debug_assertions), inline(always))]
             fn $name(&self, other: &Self) -> $result {
                 self.value.$name(&other.value)
             })*

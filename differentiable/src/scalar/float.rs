@@ -10,7 +10,7 @@ use num_traits::{Float, FloatConst, FromPrimitive, Num, NumCast, One, Signed, To
 
 impl<T: Scalar, P: Perturbation<T>> Dual<T, P> {
     /// The perturbation times `slope`. As in the rules, a zero of either wins over a NaN.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn scaled(self, slope: impl Slope<T>) -> P {
         if slope.is_flat() {
             return P::none();
@@ -24,18 +24,18 @@ impl<T: Scalar, P: Perturbation<T>> Dual<T, P> {
     }
 
     /// The chain rule.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn chain(self, (value, slope): (T, impl Slope<T>)) -> Self {
         Self { value, perturbation: self.scaled(slope) }
     }
 
     /// Whichever of the two has this value, or their mean if both have.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn or(self, other: Self, value: T) -> Self {
         Self { value, ..Winner::of(self.value, other.value, value).mean(self, other) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn chain_two<B: Slope<T>>(
         self,
         other: Self,
@@ -51,13 +51,13 @@ impl<T: Scalar, P: Perturbation<T>> Dual<T, P> {
 
 macro_rules! methods {
     (constants $($name:ident)*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $name() -> Self {
             Self::constant(T::$name())
         }
     )*};
     (questions $($name:ident -> $answer:ty),*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $name(self) -> $answer {
             self.value.$name()
         }
@@ -151,7 +151,7 @@ impl<T: Scalar, P: Perturbation<T>> Dual<T, P> {
 
 impl<T: Scalar, P: Perturbation<T>> Zero for Dual<T, P> {
     methods!(constants zero);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero(&self) -> bool {
         self.value.is_zero()
     }
@@ -192,7 +192,7 @@ impl<T: Scalar, P: Perturbation<T>> Signed for Dual<T, P> {
 }
 
 impl<T: Scalar, P: Perturbation<T>> NumCast for Dual<T, P> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from<N: ToPrimitive>(number: N) -> Option<Self> {
         // Data is mostly subtracted, and only `- 0.0` costs nothing.
         let perturbation = P::mapped(P::none(), |zero| -zero);

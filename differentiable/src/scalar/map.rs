@@ -57,7 +57,7 @@ pub trait MappedFrom<Mapped> {
 
 #[diagnostic::do_not_recommend]
 impl<X> MappedFrom<X> for X {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn mapped_from(mapped: X) -> X {
         mapped
     }

@@ -71,23 +71,23 @@ macro_rules! floats {
 
         impl Orders for $float {
             type LowerOrder = Self;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn lower_order(this: Self) -> Self {
                 this
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn with_lower_order(_: Self, value: Self) -> Self {
                 value
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn vanishes(this: Self) -> bool {
                 this == 0.0
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn unperturbed(this: Self) -> Self {
                 this
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn from_scalar<S: Scalar>(scalar: S) -> Self {
                 scalar.$convert().unwrap_or(Self::NAN)
             }

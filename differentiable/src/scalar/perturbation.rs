@@ -11,7 +11,7 @@ pub trait Perturbation<T>: Copy + Send + Sync + core::panic::RefUnwindSafe + 'st
     fn none() -> Self;
     fn is_none(this: Self) -> bool;
     /// Whether it is zero, also where [`Self::is_none`] only knows that it is not a constant's.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero_throughout(this: Self) -> bool {
         Self::is_none(this)
     }
@@ -22,19 +22,19 @@ pub trait Perturbation<T>: Copy + Send + Sync + core::panic::RefUnwindSafe + 'st
 
 /// The derivative along one direction.
 impl<T: Scalar> Perturbation<T> for T {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn none() -> T {
         T::neg_zero()
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_none(this: T) -> bool {
         T::vanishes(this)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn mapped(this: T, linear: impl Fn(T) -> T) -> T {
         linear(this)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn plus(this: T, other: T) -> T {
         this + other
     }
@@ -62,26 +62,26 @@ impl<T: Scalar, const N: usize> Lanes<T, N> {
 }
 
 impl<T: Scalar, const N: usize> Perturbation<T> for Lanes<T, N> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn none() -> Self {
         Self { varies: T::zero(), slopes: [T::zero(); N] }
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_none(this: Self) -> bool {
         this.varies.is_zero()
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero_throughout(this: Self) -> bool {
         Self::is_none(this) || this.slopes.iter().all(|&slope| T::vanishes(slope))
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn mapped(mut this: Self, linear: impl Fn(T) -> T) -> Self {
         if !Self::is_none(this) {
             this.slopes.iter_mut().for_each(|slope| *slope = linear(*slope));
         }
         this
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn plus(mut this: Self, other: Self) -> Self {
         if !Self::is_none(other) {
             this.varies = other.varies;
@@ -101,27 +101,27 @@ pub struct Node<T> {
 }
 
 impl<T> Node<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new(index: usize, slope: T) -> Self {
         Self { slope, index: (index as u64).to_ne_bytes() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn index(&self) -> usize {
         u64::from_ne_bytes(self.index) as usize
     }
 }
 
 impl<T: Scalar> Perturbation<T> for Node<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn none() -> Self {
         Self::new(0, T::neg_zero())
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_none(this: Self) -> bool {
         T::vanishes(this.slope)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn mapped(this: Self, linear: impl Fn(T) -> T) -> Self {
         Self { slope: linear(this.slope), ..this }
     }

@@ -17,7 +17,7 @@ macro_rules! std_floats {
         }
     )*};
     (@methods $($name:ident $std:ident $($other:ident)?),*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $name(self $(, $other: Self)?) -> Self {
             self.$std($($other)?)
         }

@@ -10,7 +10,7 @@ pub trait Combine {
     fn combine<F: Scalar>(&mut self, this: F, other: F) -> F;
 
     /// Comes before the floats of a map that has keys.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn note_keys<K: 'static>(&mut self) {}
 }
 

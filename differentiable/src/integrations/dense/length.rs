@@ -18,7 +18,7 @@ impl<T: Scalar> Length<T> {
     }
 
     /// The same, given the `norm` that a plain sum of squares leads to.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn given(norm: T, count: usize, component: impl Fn(usize) -> T + Copy) -> Self {
         if norm.is_finite() && square(norm) * T::epsilon() > T::min_positive_value() {
             return Self { factor: T::one(), scaled: norm };
@@ -35,7 +35,7 @@ impl<T: Scalar> Length<T> {
 
     /// `component / length`, which is the length's partial derivative. At the origin it is 0, as for
     /// `hypot`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn direction(self, component: T) -> T {
         if self.scaled.is_zero() { T::zero() } else { component * self.factor / self.scaled }
     }
@@ -49,7 +49,7 @@ pub fn normalizer<T: Scalar>(size: T) -> T {
     (-size.max(T::min_positive_value()).log2().floor()).exp2()
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn square<T: Scalar>(x: T) -> T {
     x * x
 }

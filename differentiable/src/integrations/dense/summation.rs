@@ -17,18 +17,18 @@ pub trait Summand: Copy {
 }
 
 impl<T: Scalar> Summand for T {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn nothing() -> T {
         T::zero()
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn plus(self, other: T) -> T {
         self + other
     }
 }
 
 /// `Σ term(k)` for `k` in `0..count`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn total<S: Summand>(count: usize, term: impl Fn(usize) -> S + Copy) -> S {
     if count > 2 * LANES {
         return halved(0..count, term);
@@ -50,7 +50,7 @@ fn halved<S: Summand>(Range { start, end }: Range<usize>, term: impl Fn(usize) -
 }
 
 /// Adds the terms `0..count` to several `sums` at once. `add_terms` does so for at most `block` terms.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn add_pairwise<S: Summand>(
     sums: &mut [S],
     count: usize,
@@ -100,7 +100,7 @@ impl<T: Scalar> Mean<T> {
     }
 
     /// `x - mean`
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn deviation(self, x: T) -> T {
         (x - self.first) - self.excess
     }

@@ -12,7 +12,7 @@ pub type Plain<S, F> = <S as Floats<F>>::Of<F>;
 pub type Duals<S, F> = <S as Floats<F>>::Of<Dual<F, F>>;
 
 /// The derivative of `formula` at a point, along `tangents`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn along<F: Scalar, In: Floats<F>, Out: Floats<F>>(
     at: Plain<In, F>,
     tangents: Plain<In, F>,
@@ -24,7 +24,7 @@ pub fn along<F: Scalar, In: Floats<F>, Out: Floats<F>>(
 }
 
 /// The value at which a formula runs, for a question that only its own crate can answer.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn value_of<V: Whole<Parts = [F; N]>, F: Scalar, const N: usize>(duals: [Dual<F, F>; N]) -> V {
     V::from_parts(duals.map(|dual| dual.value))
 }
@@ -48,7 +48,7 @@ pub fn transposed<F: Scalar, In: Floats<F>, Out: Floats<F>>(
 }
 
 /// Whether a result has no influence. Its slopes have no say then, even if they are NaN.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn vanishes<F: Scalar, S: Floats<F>>(floats: Plain<S, F>) -> bool {
     let mut all = true;
     S::map(floats, |float: F| all &= F::vanishes(float));
@@ -65,7 +65,7 @@ where
 {
     type Seed = Out;
     type Back = In;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, seed: Out) -> In {
         let seed = seed.read();
         let has_slopes = size_of::<Adjoint>() > 0;
@@ -74,7 +74,7 @@ where
 }
 
 /// The outcome of a rule whose derivative is the linear map `tangent`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn linear<F: Scalar, In: Floats<F>, Out: Floats<F>, Value, Adjoint>(
     tape: &impl Mode,
     shadows: In,

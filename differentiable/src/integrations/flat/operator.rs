@@ -46,7 +46,7 @@ always_copy!([K: Kernel<F, A, B>, F: Copy, A: Floats<F>, B: Floats<F>] Operands<
 
 impl<K: Kernel<F, A, B>, F: Scalar, A: Floats<F>, B: Floats<F>> Operands<K, F, A, B> {
     /// The shadow of the result, and the pullback.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn apply(tape: &impl Mode, (a, b): (A, B), at: Pair<A, B, F>) -> (K::Shadow, Self) {
         let tangents = (a.read(), b.read());
         let varies = tape.is_forward() && !vanishes::<F, (A, B)>(tangents);
@@ -58,7 +58,7 @@ impl<K: Kernel<F, A, B>, F: Scalar, A: Floats<F>, B: Floats<F>> Operands<K, F, A
 impl<K: Kernel<F, A, B>, F: Scalar, A: Floats<F>, B: Floats<F>> Pullback for Operands<K, F, A, B> {
     type Seed = (K::Shadow, (), ());
     type Back = (A, B);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, (seed, (), ()): Self::Seed) -> (A, B) {
         let seed = seed.read();
         if K::Curved::SET && vanishes::<F, K::Shadow>(seed) {
@@ -93,7 +93,7 @@ macro_rules! operators {
             type Shadow = <<Op as Based<Self, $right>>::Base as Kernel<$float, Passed<Self>, Passed<$right>>>::Shadow;
             type Left = ();
             type Right = ();
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn apply<M: crate::runtime::Mode>(self, rhs: $right, tape: &M, shadows: Self::Shadows) -> (
                 Op::Output,
                 <Self as crate::runtime::Operator<Op, $right>>::Shadow,
@@ -125,11 +125,11 @@ macro_rules! kernels {
         impl<F: crate::Scalar, $($generics)*> Kernel<F, $a, $b> for crate::runtime::op::$op {
             type Shadow = $out;
             type Curved = $curved;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn tangent(at: Pair<$a, $b, F>, tangents: Pair<$a, $b, F>) -> Plain<$out, F> {
                 along::<F, ($a, $b), $out>(at, tangents, |$at| $formula)
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn adjoint(at: Pair<$a, $b, F>, seed: Plain<$out, F>) -> Pair<$a, $b, F> {
                 let formula = |$at: Duals<($a, $b), F>| -> Duals<$out, F> { $formula };
                 by_formula!(@adjoint adjoint, at, formula, ($a, $b), $out, $at $(, $seed, $adjoint)?);
@@ -152,13 +152,13 @@ macro_rules! componentwise {
         impl<F: crate::Scalar, S: Floats<F>, const N: usize> Kernel<F, $a, $b> for crate::runtime::op::$op {
             type Shadow = $out;
             type Curved = <Self as crate::runtime::Partials>::UseRight<crate::runtime::Yes, crate::runtime::Yes>;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn tangent(at: Pair<$a, $b, F>, tangents: Pair<$a, $b, F>) -> Plain<$out, F> {
                 use crate::runtime::Partials;
                 let (at, tangents) = (paired::<F, $a, $b, $out>(at), paired::<F, $a, $b, $out>(tangents));
                 <$out>::zip(at, tangents, &mut |(a, b): (F, F), (da, db): (F, F)| Self::left(da, a, b) + Self::right(db, a, b))
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn adjoint(at: Pair<$a, $b, F>, seed: Plain<$out, F>) -> Pair<$a, $b, F> {
                 use crate::runtime::Partials;
                 let at = paired::<F, $a, $b, $out>(at);
@@ -182,22 +182,22 @@ pub trait Spread<F: Copy, Out: Floats<F>>: Floats<F> {
 impl<F: Scalar, Kind: 'static, S: Floats<F>, const N: usize> Spread<F, Self>
     for Packed<Kind, S, N>
 {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn spread(floats: Plain<Self, F>) -> Plain<Self, F> {
         floats
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn gather(floats: Plain<Self, F>) -> Plain<Self, F> {
         floats
     }
 }
 
 impl<F: Scalar, Out: Floats<F>> Spread<F, Out> for crate::runtime::Real<F> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn spread(float: F) -> Plain<Out, F> {
         Out::map(Out::zero().read(), |_: F| float)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn gather(floats: Plain<Out, F>) -> F {
         let mut sum = F::neg_zero();
         Out::map(floats, |float: F| sum = sum + float);
@@ -206,7 +206,7 @@ impl<F: Scalar, Out: Floats<F>> Spread<F, Out> for crate::runtime::Real<F> {
 }
 
 /// Both operands' floats for each float of the result.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn paired<F: Scalar, A: Spread<F, Out>, B: Spread<F, Out>, Out: Floats<F>>(
     (a, b): Pair<A, B, F>,
 ) -> Out::Of<(F, F)> {
@@ -216,11 +216,11 @@ pub fn paired<F: Scalar, A: Spread<F, Out>, B: Spread<F, Out>, Out: Floats<F>>(
 impl<F: Scalar, S: Floats<F>> Kernel<F, S, Nil> for op::Neg {
     type Shadow = S;
     type Curved = No;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn tangent(_: Pair<S, Nil, F>, (tangent, ()): Pair<S, Nil, F>) -> Plain<S, F> {
         S::map(tangent, F::neg)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn adjoint(_: Pair<S, Nil, F>, seed: Plain<S, F>) -> Pair<S, Nil, F> {
         (S::map(seed, F::neg), ())
     }

@@ -13,7 +13,7 @@ pub struct Packed<Kind, S, const N: usize>(pub [S; N], PhantomData<Kind>);
 always_copy!([Kind, S: Copy, const N: usize] Packed<Kind, S, N>);
 
 impl<Kind, S, const N: usize> Packed<Kind, S, N> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(parts: [S; N]) -> Self {
         Self(parts, PhantomData)
     }
@@ -24,11 +24,11 @@ impl<Kind: 'static, S: Shadow, const N: usize> Shadow for Packed<Kind, S, N> {
     type Floats = Yes;
     type Real = No;
     const POINTERS: bool = false;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self::new(Shadow::zero())
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn accumulate(&mut self, other: Self) {
         self.0.accumulate(other.0);
     }
@@ -64,7 +64,7 @@ where
     V: super::Whole + Index<usize>,
 {
     type Lens<L: Lens<Target = Self>> = InArray<Member<L, [S; N], ALL, ALL>, S>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn index<L: Lens<Target = Self>>(
         tape: &Tape,
         place: Place<L>,
@@ -89,7 +89,7 @@ pub trait Floats<F: Copy>: Shadow {
         f: &mut impl FnMut(A, B) -> C,
     ) -> Self::Of<C>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn map<A: Copy, C: Copy>(a: Self::Of<A>, mut f: impl FnMut(A) -> C) -> Self::Of<C> {
         Self::zip(a, a, &mut |a: A, _: A| f(a))
     }
@@ -101,16 +101,16 @@ macro_rules! floats {
         #[allow(unused_variables, clippy::unused_unit)]
         impl<Float: Scalar, $($generics)*> Floats<Float> for $shadow {
             type Of<T: Copy> = $shape;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn read(self) -> Self::Of<Float> {
                 let $a = self;
                 $read
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn write($a: Self::Of<Float>) -> Self {
                 $write
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn zip<X: Copy, Y: Copy, Z: Copy>($a: Self::Of<X>, $b: Self::Of<Y>, $f: &mut impl FnMut(X, Y) -> Z) -> Self::Of<Z> {
                 $zip
             }

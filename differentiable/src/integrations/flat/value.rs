@@ -19,7 +19,7 @@ pub trait Whole: Flat {
 impl<T: Scalar> Flat for T {
     type Shadow = Real<T>;
     type Parts = T;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn parts(this: &T) -> T {
         *this
     }
@@ -28,7 +28,7 @@ impl<T: Scalar> Flat for T {
 impl<V: Flat, const N: usize> Flat for [V; N] {
     type Shadow = [V::Shadow; N];
     type Parts = [V::Parts; N];
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn parts(this: &Self) -> Self::Parts {
         this.each_ref().map(V::parts)
     }
@@ -40,7 +40,7 @@ macro_rules! borrowed {
         impl<$($generics)*> Flat for $pointer {
             type Shadow = <$type as Flat>::Shadow;
             type Parts = <$type as Flat>::Parts;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn parts(this: &Self) -> Self::Parts {
                 <$type as Flat>::parts(this)
             }
@@ -56,7 +56,7 @@ macro_rules! discrete {
         impl Flat for $type {
             type Shadow = crate::runtime::Nil;
             type Parts = ();
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn parts(_: &Self) {}
         }
     )*};
@@ -75,7 +75,7 @@ macro_rules! flat_type {
             impl<$($generics)*> Flat for $type {
                 type Shadow = $shadow;
                 type Parts = <$shadow as Floats<$float>>::Of<$float>;
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn parts($this: &Self) -> Self::Parts {
                     $parts
                 }
@@ -83,7 +83,7 @@ macro_rules! flat_type {
             borrowed!([$($generics)*] &$type => $type, [$($generics)*] &mut $type => $type);
 
             impl<$($generics)*> Whole for $type {
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn from_parts($floats: Self::Parts) -> Self {
                     $whole
                 }
@@ -185,11 +185,11 @@ pub(crate) use flat_type;
 macro_rules! total {
     ([$($generics:tt)*] $type:ty) => {
         impl<$($generics)*> crate::runtime::Total for $type {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn empty_sum() -> Self {
                 core::iter::empty::<Self>().sum()
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn empty_product() -> Self {
                 core::iter::empty::<Self>().product()
             }

@@ -8,13 +8,13 @@ use core::array::from_fn;
 type Columns<T, const ROWS: usize, const COLUMNS: usize> = [[T; ROWS]; COLUMNS];
 
 /// A product in which a zero wins over an infinity. Dual numbers guard their perturbations themselves.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn times<T: Scalar>(a: T, b: T) -> T {
     if T::IS_DUAL { a * b } else { scale(a, b) }
 }
 
 /// The adjoint of a float method on each component, given the method's value and slope.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn chained<T: Scalar, S: Slope<T>, const N: usize>(
     a: [T; N],
     d: [T; N],
@@ -23,42 +23,42 @@ pub fn chained<T: Scalar, S: Slope<T>, const N: usize>(
     (each(a, d, |a, d| method(a).1.times(d)),)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn each<T: Copy, const N: usize>(a: [T; N], b: [T; N], f: impl Fn(T, T) -> T) -> [T; N] {
     from_fn(|i| f(a[i], b[i]))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn plus<T: Scalar, const N: usize>(a: [T; N], b: [T; N]) -> [T; N] {
     each(a, b, T::add)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn minus<T: Scalar, const N: usize>(a: [T; N], b: [T; N]) -> [T; N] {
     each(a, b, T::sub)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn scaled<T: Scalar, const N: usize>(a: [T; N], factor: T) -> [T; N] {
     a.map(|a| times(a, factor))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn negated<T: Scalar, const N: usize>(a: [T; N]) -> [T; N] {
     a.map(T::neg)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn sum<T: Scalar, const N: usize>(a: [T; N]) -> T {
     a.into_iter().fold(T::neg_zero(), T::add)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn dot<T: Scalar, const N: usize>(a: [T; N], b: [T; N]) -> T {
     sum(each(a, b, times))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn cross<T: Scalar>(a: [T; 3], b: [T; 3]) -> [T; 3] {
     [(1, 2), (2, 0), (0, 1)].map(|(i, j)| times(a[i], b[j]) - times(a[j], b[i]))
 }
@@ -72,13 +72,13 @@ pub fn angle_between<T: Scalar>(a: [T; 3], b: [T; 3]) -> T {
     length(plus(cross(a, b), lost)).atan2(dot(a, b))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn square<T: Scalar, const N: usize>(a: [T; N]) -> T {
     sum(a.map(|a| a * a))
 }
 
 /// The length and its gradient, which is zero at the origin. Both are constants.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn polar<T: Scalar, const N: usize>(a: [T; N]) -> (T, [T; N]) {
     let a: [T; N] = a.map(T::unperturbed);
     if is_in_range(square(a)) {
@@ -97,98 +97,98 @@ fn polar<T: Scalar, const N: usize>(a: [T; N]) -> (T, [T; N]) {
 }
 
 /// It is right to first order, which is all that glam's types have.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn length<T: Scalar, const N: usize>(a: [T; N]) -> T {
     let (length, direction) = polar(a);
     T::with_lower_order(dot(a, direction), T::lower_order(length))
 }
 
 /// The gradient of `length`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn direction<T: Scalar, const N: usize>(a: [T; N]) -> [T; N] {
     polar(a).1
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn normalized<T: Scalar, const N: usize>(a: [T; N]) -> [T; N] {
     let length: T = length(a);
     a.map(|a| a / length)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn normalized_or<T: Scalar, const N: usize>(a: [T; N], fallback: [T; N]) -> [T; N] {
     if square(a).is_finite() && square(a) > T::zero() { normalized(a) } else { fallback }
 }
 
 /// The adjoint of `normalized`: the part of `d` across `a`, over the length.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn across<T: Scalar, const N: usize>(a: [T; N], d: [T; N]) -> [T; N] {
     let (length, unit) = polar(a);
     scaled(minus(d, scaled(unit, dot(unit, d))), length.recip())
 }
 
 /// The adjoints of `a - b`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn opposed<T: Scalar, const N: usize>(d: [T; N]) -> ([T; N], [T; N]) {
     (d, negated(d))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn projected<T: Scalar, const N: usize>(a: [T; N], onto: [T; N]) -> [T; N] {
     let unit: [T; N] = normalized(onto);
     scaled(unit, dot(a, unit))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn lerp<T: Scalar, const N: usize>(a: [T; N], b: [T; N], s: T) -> [T; N] {
     plus(scaled(a, T::one() - s), scaled(b, s))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn replaced<T, const N: usize>(mut a: [T; N], index: usize, part: T) -> [T; N] {
     a[index] = part;
     a
 }
 
 /// The first `M` components of `a` followed by any number of `filler`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn padded<T: Copy, const N: usize, const M: usize>(a: [T; N], filler: T) -> [T; M] {
     from_fn(|i| if i < N { a[i] } else { filler })
 }
 
 /// [`padded`] with zeros, which is its own adjoint.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn cut<T: Scalar, const N: usize, const M: usize>(a: [T; N]) -> [T; M] {
     padded(a, T::zero())
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn flattened<T: Copy, const R: usize, const C: usize, const N: usize>(
     m: Columns<T, R, C>,
 ) -> [T; N] {
     from_fn(|i| m[i / R][i % R])
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn in_columns<T: Copy, const R: usize, const C: usize, const N: usize>(
     a: [T; N],
 ) -> Columns<T, R, C> {
     from_fn(|column| from_fn(|row| a[column * R + row]))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn transpose<T: Copy, const R: usize, const C: usize>(m: Columns<T, R, C>) -> Columns<T, C, R> {
     from_fn(|row| from_fn(|column| m[column][row]))
 }
 
 /// `m * v`
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn apply<T: Scalar, const R: usize, const C: usize>(m: Columns<T, R, C>, v: [T; C]) -> [T; R] {
     transpose(m).map(|row| dot(row, v))
 }
 
 /// The adjoints of `m * v`: `d vᵀ` and `mᵀ d`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn unapply<T: Scalar, const R: usize, const C: usize>(
     m: Columns<T, R, C>,
     v: [T; C],
@@ -198,7 +198,7 @@ pub fn unapply<T: Scalar, const R: usize, const C: usize>(
 }
 
 /// `a * b`
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn product<T: Scalar, const R: usize, const C: usize>(
     a: Columns<T, R, C>,
     b: Columns<T, C, C>,
@@ -207,7 +207,7 @@ pub fn product<T: Scalar, const R: usize, const C: usize>(
 }
 
 /// The adjoints of `a * b`: `d bᵀ` and `aᵀ d`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn factors<T: Scalar, const R: usize, const C: usize>(
     a: Columns<T, R, C>,
     b: Columns<T, C, C>,
@@ -217,7 +217,7 @@ pub fn factors<T: Scalar, const R: usize, const C: usize>(
 }
 
 /// The top left of `m`, or `m` in the top left of the identity.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn resized<T: Scalar, const R: usize, const C: usize, const S: usize, const D: usize>(
     m: Columns<T, R, C>,
 ) -> Columns<T, S, D> {
@@ -227,7 +227,7 @@ pub fn resized<T: Scalar, const R: usize, const C: usize, const S: usize, const 
     })
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn diagonal<T: Scalar, const N: usize>(a: [T; N]) -> Columns<T, N, N> {
     from_fn(|i| replaced([T::zero(); N], i, a[i]))
 }
@@ -274,7 +274,7 @@ pub fn uninvert<T: Scalar, const N: usize>(
 }
 
 /// The transform that applies `linear` and then adds `translation`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn placed<T: Scalar, const N: usize, const R: usize, const C: usize>(
     linear: Columns<T, N, N>,
     translation: [T; N],
@@ -283,7 +283,7 @@ pub fn placed<T: Scalar, const N: usize, const R: usize, const C: usize>(
 }
 
 /// A transform of a point, whose `weight` is one, or of a direction, whose `weight` is zero.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn transformed<T: Scalar, const N: usize, const R: usize, const C: usize>(
     m: Columns<T, R, C>,
     v: [T; N],
@@ -293,7 +293,7 @@ pub fn transformed<T: Scalar, const N: usize, const R: usize, const C: usize>(
 }
 
 /// The adjoints of [`transformed`].
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn untransformed<T: Scalar, const N: usize, const R: usize, const C: usize>(
     m: Columns<T, R, C>,
     v: [T; N],
@@ -305,13 +305,13 @@ pub fn untransformed<T: Scalar, const N: usize, const R: usize, const C: usize>(
 }
 
 /// A point in homogeneous coordinates, as an ordinary one.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn dehomogenized<T: Scalar>([x, y, z, w]: [T; 4]) -> [T; 3] {
     [x / w, y / w, z / w]
 }
 
 /// The adjoint of [`dehomogenized`].
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn undehomogenized<T: Scalar>(a: [T; 4], d: [T; 3]) -> [T; 4] {
     let by_weight: T = sum(each(cut(a), d, |part, d| op::Div::right(d, part, a[3])));
     padded(each(cut(a), d, |part, d| op::Div::left(d, part, a[3])), by_weight)

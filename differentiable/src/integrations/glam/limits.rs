@@ -8,25 +8,25 @@ use crate::rules::{constant, scale, ties::clamp_slopes};
 use core::array::from_fn;
 use num_traits::Float;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn least<T: Scalar>(a: T, b: T) -> T {
     if a <= b { a.min(b) } else { b }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn greatest<T: Scalar>(a: T, b: T) -> T {
     if a >= b { a.max(b) } else { b }
 }
 
 /// The mean of the components that are equal to `extreme`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn mean_of_tied<T: Scalar, const N: usize>(a: [T; N], extreme: T::LowerOrder) -> T {
     let is_tied = |a: T| T::lower_order(a) == extreme || (a.is_nan() && extreme.is_nan());
     let count: T = sum(a.map(|a| constant(f64::from(is_tied(a)))));
     sum(a.map(|a| if is_tied(a) { a / count } else { T::zero() }))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn clamped<T: Scalar, const N: usize>(a: [T; N], low: [T; N], high: [T; N]) -> [T; N] {
     from_fn(|i| {
         if low[i] <= high[i] && !a[i].is_nan() {
@@ -38,7 +38,7 @@ pub fn clamped<T: Scalar, const N: usize>(a: [T; N], low: [T; N], high: [T; N]) 
 }
 
 /// `a` with its length between the bounds, which glam compares by their squares.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn clamped_length<T: Scalar, const N: usize>(a: [T; N], low: T, high: T) -> [T; N] {
     let (square, floor, ceiling): (T, T, T) = (dot(a, a), low * low, high * high);
     if square < floor {

@@ -8,29 +8,29 @@ use crate::Scalar;
 use crate::rules::constant;
 use glam::EulerRot;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn half<T: Scalar>(x: T) -> T {
     x / (T::one() + T::one())
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn unit<T: Scalar>(axis: usize) -> [T; 3] {
     replaced([T::zero(); 3], axis, T::one())
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn plane_rotation<T: Scalar>(angle: T) -> [[T; 2]; 2] {
     let (sin, cos) = angle.sin_cos();
     [[cos, sin], [-sin, cos]]
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn perp_dot<T: Scalar>(a: [T; 2], b: [T; 2]) -> T {
     a[0] * b[1] - a[1] * b[0]
 }
 
 /// Rodrigues' formula.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn axis_rotation<T: Scalar>(axis: [T; 3], angle: T) -> [[T; 3]; 3] {
     let (sin, cos) = angle.sin_cos();
     [0, 1, 2].map(|i| {
@@ -39,14 +39,14 @@ pub fn axis_rotation<T: Scalar>(axis: [T; 3], angle: T) -> [[T; 3]; 3] {
     })
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn quaternion<T: Scalar>(axis: [T; 3], angle: T) -> [T; 4] {
     let (sin, cos) = half(angle).sin_cos();
     padded(scaled(axis, sin), cos)
 }
 
 /// It is smooth at zero, though its axis and its angle are not.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn from_scaled_axis<T: Scalar>(v: [T; 3]) -> [T; 4] {
     if length(v) < T::epsilon() {
         padded(v.map(half), T::one() - dot(v, v) / constant(8.0))
@@ -56,7 +56,7 @@ pub fn from_scaled_axis<T: Scalar>(v: [T; 3]) -> [T; 4] {
 }
 
 /// It is smooth at the identity, though its axis and its angle are not.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn to_scaled_axis<T: Scalar>([x, y, z, w]: [T; 4]) -> [T; 3] {
     let sine = length([x, y, z]);
     let ratio: T = if sine < T::epsilon() * w {
@@ -70,26 +70,26 @@ pub fn to_scaled_axis<T: Scalar>([x, y, z, w]: [T; 4]) -> [T; 3] {
     scaled([x, y, z], ratio + ratio)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn conjugate<T: Scalar>([x, y, z, w]: [T; 4]) -> [T; 4] {
     [-x, -y, -z, w]
 }
 
 /// The product of two quaternions.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn composed<T: Scalar>(p: [T; 4], q: [T; 4]) -> [T; 4] {
     let (u, v): ([T; 3], [T; 3]) = (cut(p), cut(q));
     padded(plus(plus(scaled(v, p[3]), scaled(u, q[3])), cross(u, v)), p[3] * q[3] - dot(u, v))
 }
 
 /// The adjoints of [`composed`].
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn decomposed<T: Scalar>(p: [T; 4], q: [T; 4], d: [T; 4]) -> ([T; 4], [T; 4]) {
     (composed(d, conjugate(q)), composed(conjugate(p), d))
 }
 
 /// `q v q*`
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn rotated<T: Scalar>(q: [T; 4], v: [T; 3]) -> [T; 3] {
     let ([x, y, z, w], two) = (q, T::one() + T::one());
     let u = [x, y, z];
@@ -100,13 +100,13 @@ pub fn rotated<T: Scalar>(q: [T; 4], v: [T; 3]) -> [T; 3] {
 }
 
 /// The adjoints of [`rotated`]: `-2 d q v` and `q* d q`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn unrotated<T: Scalar>(q: [T; 4], v: [T; 3], d: [T; 3]) -> ([T; 4], [T; 3]) {
     (scaled(composed(composed(cut(d), q), cut(v)), -T::one() - T::one()), rotated(conjugate(q), d))
 }
 
 /// The matrix of `q`: the identity, plus twice `w u× + u× u×`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn rotation_matrix<T: Scalar>([x, y, z, w]: [T; 4]) -> [[T; 3]; 3] {
     [0, 1, 2].map(|i| {
         let turned = cross([x + x, y + y, z + z], unit(i));

@@ -18,7 +18,7 @@ const fn indices<const M: usize>(name: &str) -> [usize; M] {
     indices
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn scatter<F: Scalar, const N: usize, const M: usize>(
     indices: [usize; M],
     seed: Vector<F, M>,

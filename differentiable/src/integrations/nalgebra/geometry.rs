@@ -11,7 +11,7 @@ use core::ops::Deref;
 pub trait Elements<T>: Deref<Target = [T]> + Copy {}
 impl<T, E: Deref<Target = [T]> + Copy> Elements<T> for E {}
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn length<T: Scalar>(a: impl Elements<T>, norm: T) -> impl Jacobian<T> {
     let length = Length::given(norm, a.len(), move |k| a[k]);
     gradient(move |k| length.direction(a[k]))

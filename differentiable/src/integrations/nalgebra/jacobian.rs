@@ -16,38 +16,38 @@ pub struct Product<'a, T> {
 
 impl<T: Scalar> Product<'_, T> {
     /// The number of floats in the operand.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn inputs(&self) -> usize {
         if self.forward { self.from.len() } else { self.to.len() }
     }
 
     /// The number of floats in the result.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn outputs(&self) -> usize {
         if self.forward { self.to.len() } else { self.from.len() }
     }
 
     /// `J[output, input]` is the linear function `entry`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn apply(&mut self, output: usize, input: usize, entry: impl FnOnce(T) -> T) {
         let (from, to) = if self.forward { (input, output) } else { (output, input) };
         self.to[to] = Real::watched(self.to[to] + entry(self.from[from])).0;
     }
 
     /// `J[output, input] = partial`
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn entry(&mut self, output: usize, input: usize, partial: T) {
         self.apply(output, input, |d| scale(d, partial));
     }
 
     /// `J[output, input] = 1`
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn copy(&mut self, output: usize, input: usize) {
         self.apply(output, input, |d| d);
     }
 
     /// Gives the entries `0..count`, of which many may be in one row or column.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn entries(&mut self, count: usize, entry: impl Fn(&mut Product<T>, usize) + Copy) {
         let (forward, from, block) = (self.forward, self.from, BLOCK.max(4 * self.to.len()));
         if count <= block {
@@ -67,7 +67,7 @@ pub trait Jacobian<T>: Copy {
 
 /// That of a size or an index.
 impl<T> Jacobian<T> for () {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn multiply(self, _: &mut Product<T>) {}
 }
 
@@ -75,66 +75,66 @@ impl<T> Jacobian<T> for () {
 pub struct Described<F>(F);
 
 impl<T, F: Fn(&mut Product<T>) + Copy> Jacobian<T> for Described<F> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn multiply(self, product: &mut Product<T>) {
         self.0(product);
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn jacobian<T, F: Fn(&mut Product<T>) + Copy>(multiply: F) -> Described<F> {
     Described(multiply)
 }
 
 /// Element `k` of the result depends on element `k` of the operand alone.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn diagonal<T: Scalar>(partial: impl Fn(usize) -> T + Copy) -> impl Jacobian<T> {
     jacobian(move |j| (0..j.outputs()).for_each(|k| j.entry(k, k, partial(k))))
 }
 
 /// The result is a scalar.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn gradient<T: Scalar>(partial: impl Fn(usize) -> T + Copy) -> impl Jacobian<T> {
     jacobian(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         move |j| j.entries(j.inputs(), move |j, k| j.entry(0, k, partial(k))),
     )
 }
 
 /// The operand is a scalar.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn velocity<T: Scalar>(partial: impl Fn(usize) -> T + Copy) -> impl Jacobian<T> {
     jacobian(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         move |j| j.entries(j.outputs(), move |j, k| j.entry(k, 0, partial(k))),
     )
 }
 
 /// Element `k` of the result is element `input(k)` of the operand.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn gather<T: Scalar>(input: impl Fn(usize) -> usize + Copy) -> impl Jacobian<T> {
     jacobian(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         move |j| j.entries(j.outputs(), move |j, k| j.copy(k, input(k))),
     )
 }
 
 /// Element `k` of the operand is added to element `output(k)` of the result.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn scatter<T: Scalar>(output: impl Fn(usize) -> usize + Copy) -> impl Jacobian<T> {
     jacobian(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         move |j| j.entries(j.inputs(), move |j, k| j.copy(output(k), k)),
     )
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn identity<T: Scalar>() -> impl Jacobian<T> {
     jacobian(|j| (0..j.outputs()).for_each(|k| j.copy(k, k)))
 }
 
 /// Skips a constant, and a zero `from`, which an infinite partial must not turn into NaN.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn multiply<T: Scalar>(jacobian: impl Jacobian<T>, forward: bool, from: &[T], to: &mut [T]) {
     if !to.is_empty() && !from.iter().all(|d| T::vanishes(*d)) {
         jacobian.multiply(&mut Product { forward, from, to });
@@ -156,15 +156,15 @@ macro_rules! jacobians {
     ($($shadow:ident $jacobian:ident $index:tt)*) => {
         impl<T: Scalar, $($shadow: Carrier<T>, $jacobian: Jacobian<T>),*> Jacobians<T, ($($shadow,)*)> for ($($jacobian,)*) {
             type Anchors = ($(Anchor<$shadow::Run>,)*);
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn anchors(shadows: ($($shadow,)*)) -> Self::Anchors {
                 ($(When::new(|| shadows.$index.run()),)*)
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn push(self, shadows: ($($shadow,)*), tangent: &mut [T]) {
                 $(multiply(self.$index, true, shadows.$index.run().floats(), tangent);)*
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn pull(self, anchors: Self::Anchors, seed: &[T]) -> ($($shadow,)*) {
                 ($({
                     let mut adjoint = anchors.$index.get().unwrap_or_else(Shadow::zero);
@@ -180,7 +180,7 @@ jacobians!(A JA 0 B JB 1);
 jacobians!(A JA 0 B JB 1 C JC 2);
 
 /// The shadow of a result with `count` floats, and the way back from it.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn differentiate<T: Scalar, V: Run<T>, S: Copy, J: Jacobians<T, S>>(
     tape: &impl Mode,
     count: usize,
@@ -199,7 +199,7 @@ pub fn differentiate<T: Scalar, V: Run<T>, S: Copy, J: Jacobians<T, S>>(
 /// The outcome of a rule with the result `Y` and the shadows `S`.
 pub type Derived<Y, S> = Outcome<Y, crate::runtime::ShadowOf<Y>, S>;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn derived<T: Scalar, Y: Dense<T>, S: Copy>(
     tape: &impl Mode,
     value: Y,

@@ -16,25 +16,25 @@ pub type OnTape<T> = Kept<T, Dynamic<T>, Dyn, Dyn>;
 
 impl<T, V: Run<T>, R, C> Deref for Kept<T, V, R, C> {
     type Target = [T];
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deref(&self) -> &[T] {
         self.0.floats()
     }
 }
 
 impl<T, V, R: Dim, C: Dim> Kept<T, V, R, C> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn rows(&self) -> usize {
         self.1.value()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn columns(&self) -> usize {
         self.2.value()
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn hold<T: Scalar, V: Run<T>, R: Dim, C: Dim>(
     tape: &Tape,
     matrix: &Matrix<T, R, C, impl RawStorage<T, R, C>>,
@@ -50,7 +50,7 @@ fn hold<T: Scalar, V: Run<T>, R: Dim, C: Dim>(
 }
 
 /// Keeps an operand. Its shadow tells whether it is an input that needs no copy.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn keep<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>>(
     tape: &Tape,
     matrix: &Matrix<T, R, C, S>,

@@ -48,7 +48,7 @@ pub trait Position {
 }
 
 impl Position for usize {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn position<T, R: Dim, C: Dim>(
         &self,
         base: &Matrix<T, R, C, impl RawStorage<T, R, C>>,
@@ -59,7 +59,7 @@ impl Position for usize {
 }
 
 impl Position for (usize, usize) {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn position<T, R: Dim, C: Dim>(
         &self,
         base: &Matrix<T, R, C, impl RawStorage<T, R, C>>,
@@ -79,7 +79,7 @@ where
     type Lens<L: Lens<Target = Self>> =
         InArray<InArray<Content<L, [[Real<T>; R]; C]>, [Real<T>; R]>, Real<T>>;
     /// The columns are adjacent, so any element is found by counting on from the first column.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn index<L: Lens<Target = Self>>(
         _: &Tape,
         place: Place<L>,
@@ -99,7 +99,7 @@ where
 {
     type Lens<L: Lens<Target = Self>> =
         <Buffer<Real<T>> as Indexed<Vec<T>, usize>>::Lens<Content<L, Buffer<Real<T>>>>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn index<L: Lens<Target = Self>>(
         tape: &Tape,
         place: Place<L>,
@@ -115,7 +115,7 @@ impl<'a, T: Scalar, R: Dim, C: Dim, A: Dim, B: Dim, I: Position>
     Indexed<Matrix<T, R, C, ViewStorage<'a, T, R, C, A, B>>, I> for Dynamic<T>
 {
     type Lens<L: Lens<Target = Self>> = InSlice<L, Real<T>, No>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn index<L: Lens<Target = Self>>(
         tape: &Tape,
         place: Place<L>,
@@ -131,7 +131,7 @@ impl<'a, T: Scalar, R: Dim, C: Dim, A: Dim, B: Dim, I: Position>
     Indexed<MatrixViewMut<'a, T, R, C, A, B>, I> for Window<T>
 {
     type Lens<L: Lens<Target = Self>> = InSlice<L, Real<T>, No>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn index<L: Lens<Target = Self>>(
         _: &Tape,
         place: Place<L>,

@@ -26,17 +26,17 @@ pub struct Factor<'a, T> {
 }
 
 impl<'a, T: Ring> Factor<'a, T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(floats: &'a [T], rows: usize, columns: usize) -> Self {
         Self { floats, rows, columns, transposed: false }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn of<V: Run<T>, R: Dim, C: Dim>(kept: &'a Kept<T, V, R, C>) -> Self {
         Self::new(kept, kept.rows(), kept.columns())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn transposed_if(self, wanted: bool) -> Self {
         if !wanted {
             return self;
@@ -44,7 +44,7 @@ impl<'a, T: Ring> Factor<'a, T> {
         Self { rows: self.columns, columns: self.rows, transposed: !self.transposed, ..self }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn strides(self) -> (usize, usize) {
         if self.transposed { (self.columns, 1) } else { (1, self.rows) }
     }
@@ -55,7 +55,7 @@ impl<'a, T: Ring> Factor<'a, T> {
     }
 
     /// `sum += self * right`, where the product of a zero and any other element is 0.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn add_product(self, right: Self, sum: &mut [T]) {
         let (rows, inner, columns) = (self.rows, self.columns, right.columns);
         let is_primitive = [TypeId::of::<f32>(), TypeId::of::<f64>()].contains(&TypeId::of::<T>());
@@ -71,7 +71,7 @@ impl<'a, T: Ring> Factor<'a, T> {
                 sum,
                 inner,
                 BLOCK,
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 move |terms: Range<usize>, sum: &mut [T]| {
                     for j in 0..columns {
                         for k in terms.clone() {
@@ -99,7 +99,7 @@ impl<'a, T: Ring> Factor<'a, T> {
 }
 
 /// `sum += column * weight`. Only a weight that is 0 or not finite needs the guards.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn add_scaled<T: Ring>(sum: &mut [T], column: &[T], weight: T) {
     let pairs = sum.iter_mut().zip(column);
     if weight.is_zero() || needs_guards([&weight]) {
@@ -110,7 +110,7 @@ pub fn add_scaled<T: Ring>(sum: &mut [T], column: &[T], weight: T) {
 }
 
 /// Guards only ever change a NaN, so the bare product is tried first.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn dot<T: Ring>(a: &[T], b: &[T]) -> T {
     const RUN: usize = 8 * BLOCK;
     let bare = |run: usize| {
@@ -126,7 +126,7 @@ pub fn dot<T: Ring>(a: &[T], b: &[T]) -> T {
 }
 
 /// The Jacobian of `X B` in `X`, which has `rows` rows: `dY = dX B`, `dX = dY Bᵀ`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn times<T: Ring, V: Run<T>, R: Dim, C: Dim>(
     rows: impl Dim,
     b: Kept<T, V, R, C>,
@@ -138,7 +138,7 @@ pub fn times<T: Ring, V: Run<T>, R: Dim, C: Dim>(
 }
 
 /// The Jacobian of `A X` in `X`, which has `columns` columns: `dY = A dX`, `dX = Aᵀ dY`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn multiplied_by<T: Ring, V: Run<T>, R: Dim, C: Dim>(
     a: Kept<T, V, R, C>,
     columns: impl Dim,

@@ -16,12 +16,12 @@ use nalgebra::{ArrayStorage, Const, Dim, Dyn, Matrix, Storage, VecStorage, ViewS
 pub struct Fixed<T, const R: usize, const C: usize>(pub(super) [[Real<T>; R]; C]);
 
 impl<T: Scalar, const R: usize, const C: usize> Fixed<T, R, C> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn from_row_major<const N: usize>(elements: [Real<T>; N]) -> Self {
         Self(array::from_fn(|column| array::from_fn(|row| elements[row * C + column])))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn row_major<const N: usize>(self) -> [Real<T>; N] {
         array::from_fn(|k| self.0[k % C][k / C])
     }
@@ -32,11 +32,11 @@ impl<T: Scalar, const R: usize, const C: usize> Shadow for Fixed<T, R, C> {
     type Floats = Yes;
     type Real = No;
     const POINTERS: bool = false;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self(Shadow::zero())
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn accumulate(&mut self, other: Self) {
         self.0.accumulate(other.0);
     }
@@ -55,7 +55,7 @@ impl<T: Scalar> Shadow for Dynamic<T> {
     type Floats = No;
     type Real = No;
     const POINTERS: bool = true;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self(Buffer::zero())
     }
@@ -68,7 +68,7 @@ impl<T: Scalar> Terminal for Dynamic<T> {}
 impl<T: Scalar> ReadOnly for Dynamic<T> {}
 
 impl<T: Scalar> Dynamic<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn over(start: Cell<Real<T>>, count: usize, frozen: bool) -> Self {
         Self(Buffer::new(Slice::new(start, count, frozen)))
     }
@@ -91,7 +91,7 @@ pub trait Run<T>: Live + Shadow<Small = Yes> {
         T: Scalar;
 
     /// A run that holds `values` until the way back. `frozen` says that they stay where they are.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn holding(tape: &Tape, values: &[T], _frozen: bool) -> Self
     where
         T: Copy,
@@ -102,12 +102,12 @@ pub trait Run<T>: Live + Shadow<Small = Yes> {
     }
 
     /// The adjoint of this result: its own cells, or else the seed that came back by value.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn adjoint(self, seed: Self) -> Self {
         if Self::POINTERS { self } else { seed }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_frozen(&self) -> bool {
         false
     }
@@ -116,24 +116,24 @@ pub trait Run<T>: Live + Shadow<Small = Yes> {
 macro_rules! runs_by_value {
     ($([$($generics:tt)*] $run:ty, $count:expr;)*) => {$(
         impl<T: Scalar, $($generics)*> Run<T> for $run {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn fresh(_: &Tape, _: usize) -> Self {
                 Self::zero()
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn floats(&self) -> &[T] {
                 // It is a transparent wrapper of so many floats.
                 Cell::of(slice::from_ref(self)).part(0).slice($count)
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn floats_mut(&mut self) -> &mut [T] {
                 Cell::new(self).part(0).slice_mut($count)
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn spill(self, tape: &Tape) -> Slice<Real<T>> {
                 Self::writable(tape.cell(self), $count, tape)
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn writable(cell: Cell<Self>, _: usize, _: &Tape) -> Slice<Real<T>> {
                 Slice::new(cell.part(0), $count, false)
             }
@@ -150,15 +150,15 @@ impl<T: Scalar> Run<T> for Dynamic<T> {
     fn fresh(tape: &Tape, count: usize) -> Self {
         Self::over(tape.cells(count), count, false)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn floats(&self) -> &[T] {
         self.0.start.part(0).slice(self.0.len)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn floats_mut(&mut self) -> &mut [T] {
         self.0.start.part(0).slice_mut(self.0.len)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn spill(self, _: &Tape) -> Slice<Real<T>> {
         self.0.elements()
     }
@@ -172,7 +172,7 @@ impl<T: Scalar> Run<T> for Dynamic<T> {
         let start = if frozen { start } else { tape.snapshot(start, values.len()) };
         Self::over(start.part(0), values.len(), false)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_frozen(&self) -> bool {
         self.0.frozen
     }
@@ -183,7 +183,7 @@ pub trait Carrier<T>: Shadow {
     type Run: Run<T>;
     fn run(self) -> Self::Run;
     /// The adjoint of the operand, from that of its run.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from_adjoint(_adjoint: Self::Run) -> Self {
         Self::zero()
     }
@@ -193,12 +193,12 @@ macro_rules! carriers {
     ($([$($generics:tt)*] $shadow:ty => $run:ty, |$this:pat_param| $get:expr $(, |$adjoint:ident| $back:expr)?;)*) => {$(
         impl<T: Scalar, $($generics)*> Carrier<T> for $shadow {
             type Run = $run;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn run(self) -> $run {
                 let $this = self;
                 $get
             }
-            $(#[inline(always)]
+            $(#[cfg_attr(not(debug_assertions), inline(always))]
             fn from_adjoint($adjoint: $run) -> Self {
                 $back
             })?
@@ -270,14 +270,14 @@ pub trait Dense<T>: Mirror<Shadow: Run<T>> {
 }
 
 impl<T: Scalar> Dense<T> for T {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn count(&self) -> usize {
         1
     }
 }
 
 impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> Dense<T> for Matrix<T, R, C, S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn count(&self) -> usize {
         self.len()
     }

@@ -18,7 +18,7 @@ impl<T: Scalar> Shadow for Window<T> {
     type Real = No;
     const POINTERS: bool = true;
     const MAY_BE_CONSTANT: bool = false;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self { start: Cell::NULL, stride: 0 }
     }
@@ -32,7 +32,7 @@ impl<T: Scalar> Window<T> {
         Self { start: V::writable(matrix.cell(tape), rows * columns, tape).start(), stride: rows }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn cell(self, (row, column): (usize, usize)) -> Cell<Real<T>> {
         self.start.at(row + column * self.stride)
     }

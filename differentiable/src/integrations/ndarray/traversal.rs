@@ -26,7 +26,7 @@ impl<const N: usize> Axis<N> {
     }
 
     /// The cells `index` steps on from `starts`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn step<S: Shadow>(self, starts: [Cell<S>; N], index: usize) -> [Cell<S>; N] {
         from_fn(|k| starts[k].offset(index as isize * self.strides[k]))
     }
@@ -84,11 +84,11 @@ fn lanes<S: Shadow, const N: usize>(
 struct Term<S>(S);
 
 impl<S: Shadow> Summand for Term<S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn nothing() -> Self {
         Self(S::zero())
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn plus(mut self, other: Self) -> Self {
         self.0.accumulate(other.0);
         self

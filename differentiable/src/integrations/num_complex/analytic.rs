@@ -34,43 +34,43 @@ trait Analytic {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn unperturbed<F: Scalar>(z: Complex<F>) -> Complex<F> {
     complex(parts(z).map(F::unperturbed))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn real<F: Scalar>(number: f64) -> Complex<F> {
     constant::<F>(number).into()
 }
 
 /// `i z`
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn turned<F: Scalar>(z: Complex<F>) -> Complex<F> {
     Complex::new(-z.im, z.re)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn root<F: Scalar>(z: Complex<F>) -> Complex<F> {
     function::sqrt::perturbed(z, Complex::zero(), unperturbed(z).sqrt())
 }
 
 /// Factors of `1 - z²`. Near ±1 the difference cancels, and near 0 the derivative of `(1 - z)(1 + z)`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn one_minus_square<F: Scalar>(z: Complex<F>) -> [Complex<F>; 2] {
     let one: Complex<F> = Complex::one();
     if z.norm_sqr() < constant(0.25) { [one - z * z, one] } else { [one - z, one + z] }
 }
 
 /// `1 / (1 - z²)`
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn over_one_minus_square<F: Scalar>(z: Complex<F>) -> Slope<F> {
     let [p, q] = one_minus_square(z);
     Slope::product(inverse(p), inverse(q))
 }
 
 /// `1 / sqrt(1 - z²)`. The root that the crate has `taken` lacks digits, but tells the side of the cut.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn over_root<F: Scalar>(z: Complex<F>, taken: Complex<F>) -> Complex<F> {
     let [p, q] = one_minus_square(z);
     let slope: Complex<F> = inverse(root(p) * root(q));
@@ -78,7 +78,7 @@ fn over_root<F: Scalar>(z: Complex<F>, taken: Complex<F>) -> Complex<F> {
 }
 
 /// `p / q`. On dual numbers, the perturbation of `1 / q` could leave the range on its own.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn over<F: Scalar>(p: Complex<F>, q: Complex<F>) -> Slope<F> {
     if F::IS_DUAL && has_normal_size(unperturbed(p) * inverse(unperturbed(q))) {
         Slope::whole(quotient(p, q))
@@ -88,7 +88,7 @@ fn over<F: Scalar>(p: Complex<F>, q: Complex<F>) -> Slope<F> {
 }
 
 /// `w y / z`, the slope of `y = z^w`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn from_power<F: Scalar>(z: Complex<F>, w: Complex<F>, y: Complex<F>) -> Slope<F> {
     if has_normal_size(w * y) || w.is_zero() {
         over(w * y, z)
@@ -98,7 +98,7 @@ fn from_power<F: Scalar>(z: Complex<F>, w: Complex<F>, y: Complex<F>) -> Slope<F
 }
 
 /// The slope of `y = z^w` along `z`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn by_base<F: Scalar>(z: Complex<F>, w: Complex<F>, y: Complex<F>) -> Slope<F> {
     let lower: Complex<F> = w - F::one();
     // Near `w = 1`, the derivative of `y / z` would cancel.
@@ -111,13 +111,13 @@ fn by_base<F: Scalar>(z: Complex<F>, w: Complex<F>, y: Complex<F>) -> Slope<F> {
 }
 
 /// The slope of `y = z^w` along `w`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn by_exponent<F: Scalar>(z: Complex<F>, y: Complex<F>) -> Slope<F> {
     if z.is_zero() { Slope::flat() } else { Slope::product(y, z.ln()) }
 }
 
 /// The slope of `y = z^n` for a whole `n`, which the crate computes by products alone.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn by_whole_power<F: Scalar>(z: Complex<F>, n: i64, y: Complex<F>) -> Slope<F> {
     let exponent: Complex<F> = real(n as f64);
     match u32::try_from(n - 1) {
@@ -128,7 +128,7 @@ fn by_whole_power<F: Scalar>(z: Complex<F>, n: i64, y: Complex<F>) -> Slope<F> {
 }
 
 /// `a / b`, for a formula.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn quotient<F: Scalar>(a: Complex<F>, b: Complex<F>) -> Complex<F> {
     let [p, q] = [a, b].map(|z| complex(parts(z).map(F::lower_order)));
     let value: [F; 2] = parts(p * inverse(q)).map(|part| F::with_lower_order(F::zero(), part));
@@ -136,7 +136,7 @@ pub(super) fn quotient<F: Scalar>(a: Complex<F>, b: Complex<F>) -> Complex<F> {
 }
 
 /// The adjoints of `a / b`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn unquotient<F: Scalar>(a: Complex<F>, b: Complex<F>, d: [F; 2]) -> ([F; 2], [F; 2]) {
     function::fdiv::slopes(a, b, a * inverse(b)).map(|slope| slope.back(d)).into()
 }
@@ -187,7 +187,7 @@ macro_rules! analytic {
 
             $(pub struct $unary;
             impl Analytic for $unary {
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn slopes<F: Scalar>($z: Complex<F>, _: Complex<F>, $y: Complex<F>) -> [Slope<F>; 2] {
                     let $one: Complex<F> = Complex::one();
                     [$slope, Slope::flat()]
@@ -196,7 +196,7 @@ macro_rules! analytic {
 
             $(pub struct $binary;
             impl Analytic for $binary {
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn slopes<F: Scalar>($z: Complex<F>, $w: Complex<F>, $y: Complex<F>) -> [Slope<F>; 2] {
                     [$by_z, $by_w]
                 }

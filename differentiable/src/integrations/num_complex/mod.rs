@@ -33,24 +33,24 @@ impl<'s, S: Scalar, L: 's> MapAs<'s, S, L> for Complex<S> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn complex<T>([re, im]: [T; 2]) -> Complex<T> {
     Complex { re, im }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn parts<T>(Complex { re, im }: Complex<T>) -> [T; 2] {
     [re, im]
 }
 
 /// `d * slope`, where a part that is zero cannot meet an infinity.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn times<T: Scalar>([re, im]: [T; 2], slope: Complex<T>) -> [T; 2] {
     [scale(re, slope.re) - scale(im, slope.im), scale(re, slope.im) + scale(im, slope.re)]
 }
 
 /// The adjoint of [`times`].
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn back<T: Scalar>(d: [T; 2], slope: Complex<T>) -> [T; 2] {
     times(d, slope.conj())
 }

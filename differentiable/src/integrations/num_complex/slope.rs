@@ -11,55 +11,55 @@ use num_traits::{One, Zero};
 pub(super) struct Slope<F>(Complex<F>, Complex<F>);
 
 impl<F: Scalar> Slope<F> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn whole(slope: Complex<F>) -> Self {
         Self(slope, Complex::one())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn flat() -> Self {
         Self::whole(Complex::zero())
     }
 
     /// `p * q`, and 0 if either is.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn product(p: Complex<F>, q: Complex<F>) -> Self {
         if has_normal_size(p * q) { Self::whole(p * q) } else { Self(p, q) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn times(self, tangent: [F; 2]) -> [F; 2] {
         let first: [F; 2] = times(tangent, self.0);
         if self.is_whole() { first } else { times(first, self.1) }
     }
 
     /// The adjoint of [`Self::times`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn back(self, adjoint: [F; 2]) -> [F; 2] {
         let first: [F; 2] = back(adjoint, self.0);
         if self.is_whole() { first } else { back(first, self.1) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_whole(self) -> bool {
         F::vanishes(self.1.re - F::one()) && F::vanishes(self.1.im)
     }
 
     /// The same factors over another scalar.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn map<G>(self, f: impl Fn(F) -> G) -> Slope<G> {
         let [p, q] = [self.0, self.1].map(|z| Complex::new(f(z.re), f(z.im)));
         Slope(p, q)
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn has_normal_size<F: Scalar>(z: Complex<F>) -> bool {
     is_in_range(z.re.abs() + z.im.abs())
 }
 
 /// `1 / z`, at any size.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn inverse<F: Scalar>(z: Complex<F>) -> Complex<F> {
     if !F::IS_DUAL && is_in_range(z.norm_sqr()) { z.inv() } else { z.finv() }
 }

@@ -47,12 +47,12 @@ impl<R: Copy> Slot<R> {
     // SAFETY: any bytes are a slot.
     const EMPTY: Self = unsafe { mem::zeroed() };
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn empty() -> Self {
         Self::EMPTY
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn new(record: R) -> Self {
         let view = match Self::HAS_FLAG {
             true => View { flagged: Flagged { is_filled: true, record } },
@@ -63,7 +63,7 @@ impl<R: Copy> Slot<R> {
     }
 
     /// Contract: it was filled.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get(self) -> R {
         let view = View { slot: self };
         // SAFETY: `new` wrote this view, and `EMPTY` its flag. A record without one has no bytes.
@@ -77,7 +77,7 @@ impl<R: Copy> Slot<R> {
     }
 
     /// Contract: the record is a tuple of slots. They are empty if this one is.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn unpack(self) -> R {
         let view = View { slot: self };
         // SAFETY: any bytes are a tuple of slots.

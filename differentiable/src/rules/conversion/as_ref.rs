@@ -121,7 +121,7 @@ impl<T: Mirror> AsMutRule for [T] {
 }
 
 /// `Maybe` is transparent, so a reference to it serves as one to its item.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn item_of<S: Shadow>(option: Ref<Maybe<S>>) -> Ref<S> {
     Ref::new(
         || option.floats().0,

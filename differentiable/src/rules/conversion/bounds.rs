@@ -16,22 +16,22 @@ pub trait Becomes<To>: Shadow {
 }
 
 impl<S: Live> Becomes<S> for S {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn widen(self) -> S {
         self
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn narrow(adjoint: S) -> S {
         adjoint
     }
 }
 
 impl<To: Shadow> Becomes<To> for Nil {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn widen(self) -> To {
         To::zero()
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn narrow(_: To) -> Self {
         Self::zero()
     }

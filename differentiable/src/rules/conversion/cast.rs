@@ -14,18 +14,18 @@ pub trait Recast<T>: Shadow {
     fn back(adjoint: Self::Shadow) -> Self;
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn recast<A: Scalar, T: Scalar>(Real(derivative): Real<A>) -> Real<T> {
     Real(T::from_scalar(derivative))
 }
 
 impl<A: Scalar, T: Scalar> Recast<T> for Real<A> {
     type Shadow = Maybe<Real<T>>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn recast(self, tape: &impl Mode) -> Self::Shadow {
         Maybe(if tape.is_forward() { recast(self) } else { Real::zero() })
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn back(adjoint: Self::Shadow) -> Self {
         recast(adjoint.0)
     }
@@ -41,7 +41,7 @@ impl<S, T> Recasting<S, T> {
 impl<S: Recast<T>, T> Pullback for Recasting<S, T> {
     type Seed = S::Shadow;
     type Back = (Any<S>,);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, seed: S::Shadow) -> (Any<S>,) {
         (Any(S::back(seed)),)
     }
@@ -54,7 +54,7 @@ pub struct ToFloat<A, T>(PhantomData<(A, T)>);
 impl<A: Scalar, T: Scalar> Pullback for ToFloat<A, T> {
     type Seed = Maybe<Real<T>>;
     type Back = (Real<A>,);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, seed: Self::Seed) -> (Real<A>,) {
         (recast(seed.0),)
     }

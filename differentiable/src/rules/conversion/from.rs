@@ -54,7 +54,7 @@ pub struct Converted<Seed, From>(Erased<Seed, (From,)>);
 impl<Seed: Copy, From: Copy> Pullback for Converted<Seed, From> {
     type Seed = Seed;
     type Back = (Any<From>,);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, seed: Seed) -> Self::Back {
         (Any(self.0.run(seed).0),)
     }
@@ -63,7 +63,7 @@ impl<Seed: Copy, From: Copy> Pullback for Converted<Seed, From> {
 impl<A, B: FromRule<A, From = S>, S: Varying> Convert<A, B> for S {
     type Shadow = B::Shadow;
     type Pullback = Converted<B::Shadow, S>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn convert(self, tape: &impl Mode, value: A) -> (B, B::Shadow, Self::Pullback) {
         let (value, shadow, pullback) = B::from_rule(tape, self, value);
         (value, shadow, Converted(pullback))
@@ -75,7 +75,7 @@ macro_rules! constant_conversions {
         impl<A: Into<B>, B, $($generics)*> Convert<A, B> for $from {
             type Shadow = $to;
             type Pullback = crate::runtime::Nothing<$to, (Any<Self>,)>;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn convert(self, _: &impl Mode, value: A) -> View<B, $to, (Any<Self>,)> {
                 (value.into(), Shadow::zero(), nothing())
             }
@@ -83,11 +83,11 @@ macro_rules! constant_conversions {
 
         impl<T, $($generics)*> Recast<T> for $from {
             type Shadow = $to;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn recast(self, _: &impl Mode) -> $to {
                 Shadow::zero()
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn back(_: $to) -> Self {
                 Shadow::zero()
             }
@@ -102,7 +102,7 @@ constant_conversions! {
 
 #[rules]
 impl<B> FromRules<B> for B {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from<A, M: Mode, S: Convert<A, B>>(
         tape: &M,
         (Any(shadow),): (Any<S>,),
@@ -115,7 +115,7 @@ impl<B> FromRules<B> for B {
 /// The marker is on unsized types too, as those are what is behind a `&[T]` or a `&str`.
 #[rules]
 impl<A: ?Sized> IntoRules<A> for A {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn into<B, M: Mode, S: Convert<A, B>>(
         self,
         tape: &M,

@@ -32,7 +32,7 @@ macro_rules! conversions {
 pub(crate) use conversions;
 
 /// The rule of a conversion that only moves pointers.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn moved<To, From: Shadow>(shadow: To) -> (To, impl Fn(To) -> From + Copy) {
     (shadow, |_| From::zero())
 }

@@ -23,14 +23,14 @@ macro_rules! adaptor_rules {
         #[rules]
         impl<I: Iterator> Adaptors<I> for I {
             $(#[result(SameItems)]
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn $bare<'t, M: Mode, S: Adapts<'t, adaptor::$Bare, I>>(self, tape: &'t M, shadows: (Any<S>,))
             -> Adapted<'t, adaptor::$Bare, I, S, (Any<S>,)> {
                 shadows.0.0.adapt(tape, self, adaptor::$Bare)
             })*
 
             $(#[result(SameItems)]
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn $counted<'t, M: Mode, S: Adapts<'t, adaptor::$Counted, I>>(self, tape: &'t M, shadows: (Any<S>, Nil), n: usize)
             -> Adapted<'t, adaptor::$Counted, I, S, (Any<S>, Nil)> {
                 shadows.0.0.adapt(tape, self, adaptor::$Counted(n))

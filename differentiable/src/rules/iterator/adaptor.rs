@@ -28,7 +28,7 @@ macro_rules! plain {
     ($($name:ident $(<$closure:ident>)?: [$($generics:tt)*] $method:ident($($field:tt)?);)*) => {$(
         impl<$($generics)*> Plain<I> for $name $(<$closure>)? {
             type Output = iter::$name<I $(, $closure)?>;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn plain(self, iterator: I) -> Self::Output {
                 iterator.$method($(self.$field)?)
             }
@@ -135,7 +135,7 @@ macro_rules! strided {
     ($($name:ident => $each:ty, $adjacent:ty, |$this:pat_param, $left:ident| $skip:expr, $step:expr, $stops:expr;)*) => {$(
         impl<S: Shadow, Each: Stop<S>, A: Flag> Strided<S, Each, A> for $name {
             type Cursor = Cursor<S, $each, $adjacent>;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn strided(&self, cursor: Cursor<S, Each, A>, $left: usize) -> Self::Cursor {
                 let $this = self;
                 cursor.adapted($left, $skip, $step, $stops)

@@ -15,11 +15,11 @@ pub trait Halves: Shadow {
 impl<A: Shadow, B: Shadow> Halves for (A, B) {
     type First = A;
     type Second = B;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn split(self) -> Self {
         self
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn join(first: A, second: B) -> Self {
         (first, second)
     }
@@ -28,11 +28,11 @@ impl<A: Shadow, B: Shadow> Halves for (A, B) {
 impl<Why: Copy + 'static> Halves for Constant<Why> {
     type First = Self;
     type Second = Self;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn split(self) -> (Self, Self) {
         (self, self)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn join(first: Self, _: Self) -> Self {
         first
     }

@@ -33,15 +33,15 @@ macro_rules! by_value {
             type Element = $element;
             type Shadow = $shadow;
             type Kept = ();
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn enter(item: E) -> ($element, ()) {
                 (recast(item), ())
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn leave((): (), adjoint: $element) -> E {
                 recast(adjoint)
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn holding($elements: Slice<$element>) -> $shadow {
                 $holding
             }
@@ -72,16 +72,16 @@ impl<T: Mirror + Copy, E: Shadow> Collection<&T, E> for Vec<T> {
     type Element = T::Shadow;
     type Shadow = Buffer<T::Shadow>;
     type Kept = When<Not<<T::Shadow as Shadow>::Small>, Address>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn enter(item: E) -> (T::Shadow, Self::Kept) {
         let reference: Ref<T::Shadow> = recast(item);
         (reference.get(), reference.address)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn leave(address: Self::Kept, adjoint: T::Shadow) -> E {
         recast(Ref { address, ..Ref::<T::Shadow>::zero() }.add(adjoint))
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn holding(elements: Slice<T::Shadow>) -> Self::Shadow {
         Buffer::new(elements)
     }
@@ -93,15 +93,15 @@ macro_rules! fallible {
             type Element = C::Element;
             type Shadow = Wrapped<C::Shadow>;
             type Kept = C::Kept;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn enter(item: Maybe<E>) -> (C::Element, C::Kept) {
                 C::enter(item.0)
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn leave(kept: C::Kept, adjoint: C::Element) -> Maybe<E> {
                 Maybe(C::leave(kept, adjoint))
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn holding(elements: Slice<C::Element>) -> Self::Shadow {
                 wrap(C::holding(elements))
             }
@@ -134,12 +134,12 @@ pub struct Filling<C: Collection<V, E>, V, E> {
 }
 
 impl<C: Collection<V, E>, V, E> Filling<C, V, E> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(tape: &impl Mode) -> Self {
         Self { first: Shadow::zero(), rest: Vec::new(), kept: Trace::new(tape, 0) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push(&mut self, tape: &impl Mode, item: E) {
         let (element, kept) = C::enter(item);
         if C::Element::POINTERS || tape.is_forward() {
@@ -151,13 +151,13 @@ impl<C: Collection<V, E>, V, E> Filling<C, V, E> {
         self.kept.push(tape, kept);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn count(&self) -> usize {
         self.kept.count()
     }
 
     /// Writes the shadows to the cells from `start` on.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn write(self, tape: &impl Mode, start: Cell<C::Element>) -> Filled<C, V, E> {
         let elements = self.first.iter().chain(&self.rest).take(self.count());
         elements.enumerate().for_each(|(k, element)| start.at(k).store(tape, *element));
@@ -182,7 +182,7 @@ always_copy!([C: Collection<V, E>, V, E] Filled<C, V, E>);
 
 impl<C: Collection<V, E>, V, E> Filled<C, V, E> {
     /// Takes the items' adjoints, last first.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn adjoints(self) -> impl Iterator<Item = E> {
         self.kept.backwards().map(move |(k, kept)| C::leave(kept, self.start.at(k).take()))
     }

@@ -21,32 +21,32 @@ pub struct Draws<'t, M, I: Iterator, S: Feeds<I>> {
 }
 
 /// How many records to make room for, when all of `iterator` will be drawn.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn expected(iterator: &impl Iterator) -> usize {
     iterator.size_hint().0.min(EAGER_RECORDS)
 }
 
 impl<'t, M: Mode, I: Iterator, S: Feeds<I>> Draws<'t, M, I, S> {
     /// For a consumer that means to draw every item.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn all(tape: &'t M, shadow: S, iterator: I) -> Self {
         Self::new(tape, shadow, expected(&iterator), iterator)
     }
 
     /// For a consumer that may stop at the first.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn some(tape: &'t M, shadow: S, iterator: I) -> Self {
         Self::new(tape, shadow, 1, iterator)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new(tape: &'t M, shadow: S, trips: usize, iterator: I) -> Self {
         let feed = shadow.feed(tape, &iterator);
         let plan = feed.plan(tape, &iterator, Keep::Nothing, 0);
         Self { tape, iterator, feed, plan, steps: Trace::new(tape, trips), end: None }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn finish(self) -> Drawing<PlanOf<S, I>> {
         Drawing { plan: self.plan, steps: self.steps.finish(), end: self.end }
     }
@@ -54,7 +54,7 @@ impl<'t, M: Mode, I: Iterator, S: Feeds<I>> Draws<'t, M, I, S> {
 
 impl<M: Mode, I: Iterator, S: Feeds<I>> Iterator for Draws<'_, M, I, S> {
     type Item = (I::Item, ItemOf<S, I>);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<Self::Item> {
         if self.end.is_some() {
             return None;
@@ -66,7 +66,7 @@ impl<M: Mode, I: Iterator, S: Feeds<I>> Iterator for Draws<'_, M, I, S> {
         }
         item
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn size_hint(&self) -> (usize, Option<usize>) {
         if self.end.is_some() { (0, Some(0)) } else { self.iterator.size_hint() }
     }
@@ -83,7 +83,7 @@ pub struct Drawing<P: Plan> {
 impl<P: Plan> Drawing<P> {
     /// Gives back each item, last first. `adjoint` has the item's number, and says `None` if it was
     /// not used. Returns the adjoint of what was iterated over.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn reverse(self, mut adjoint: impl FnMut(usize) -> Option<P::Item>) -> Any<P::Source> {
         if let Some(step) = self.end {
             self.plan.abandon(step);
@@ -104,14 +104,14 @@ pub trait Leading<First> {
 }
 
 impl<First> Leading<First> for (First,) {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn led_by(first: First) -> Self {
         (first,)
     }
 }
 
 impl<First, Second: Shadow> Leading<First> for (First, Second) {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn led_by(first: First) -> Self {
         (first, Second::zero())
     }

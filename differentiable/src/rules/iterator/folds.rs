@@ -29,7 +29,7 @@ fn accumulate<B, T, A: Shadow, E: Shadow, R: Shadow>(
 type Calls<R, Arguments> = Run<Erased<R, Arguments>>;
 
 /// The reverse of one call of [`accumulate`], if any is left: the item's adjoint.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn unfold<A: Shadow, E, R: Shadow>(
     calls: &mut impl Iterator<Item = (usize, Erased<R, (A, E)>)>,
     total: &mut A,

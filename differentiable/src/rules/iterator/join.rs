@@ -145,7 +145,7 @@ where
 {
     type Iterator = How::Iterator;
     type Shadow = How::Shadow;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn joined(self, tape: &'t impl Mode, first: I, second: (J, B)) -> Joined<'t, How, I, A, J, B> {
         How::join(tape.either(), (first, self), second)
     }

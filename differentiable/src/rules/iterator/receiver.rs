@@ -18,7 +18,7 @@ impl<S: Shadow, As: 'static> Shadow for Borrow<S, As> {
     type Floats = No;
     type Real = No;
     const POINTERS: bool = S::POINTERS;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self(S::zero(), PhantomData)
     }
@@ -28,7 +28,7 @@ impl<R: Reflow, As: 'static> Reflow for Borrow<R, As> {
     type Root = R::Root;
     type Seed = Borrow<R::Seed, As>;
     type Strided = No;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reflow(self, root: Cell<R::Root>, seed: Self::Seed) {
         self.0.reflow(root, seed.0);
     }
@@ -41,7 +41,7 @@ macro_rules! borrows {
             Self: Reach<L, $to, $how, Start>,
         {
             type Record = Borrow<<Self as Reach<L, $to, $how, Start>>::Record, $as>;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn reach(tape: &impl Mode, place: Place<L>) -> (Borrow<$to, $as>, Self::Record) {
                 let (shadow, record) = <Self as Reach<L, $to, $how, Start>>::reach(tape, place);
                 (Borrow(shadow, PhantomData), Borrow(record, PhantomData))
@@ -61,7 +61,7 @@ impl<L: Lens, Why: Copy + 'static, As: 'static> Reach<L, Borrow<Self, As>, Borro
     for Constant<Why>
 {
     type Record = Pointed<L, Borrow<Self, As>>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reach(_: &impl Mode, place: Place<L>) -> (Borrow<Self, As>, Self::Record) {
         (Shadow::zero(), Pointed::new(&place))
     }

@@ -78,7 +78,7 @@ pub trait Way<'t, Adaptor, I, S> {
 impl<Adaptor: Plain<I>, I, S: Shadow> Way<'_, Adaptor, I, S> for Constantly {
     type Iterator = Adaptor::Output;
     type Shadow = S;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn adapt(_: &Either, shadow: S, iterator: I, adaptor: Adaptor) -> (Self::Iterator, S) {
         (adaptor.plain(iterator), shadow)
     }
@@ -91,7 +91,7 @@ where
 {
     type Iterator = Adaptor::Output;
     type Shadow = Adaptor::Cursor;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn adapt(
         _: &Either,
         cursor: Cursor<S, Each, A>,
@@ -145,7 +145,7 @@ pub type Adapted<'t, Adaptor, I, S, Back> = (
 impl<'t, Adaptor, I, S: Routed<Adaptor, Way: Way<'t, Adaptor, I, S>>> Adapts<'t, Adaptor, I> for S {
     type Iterator = <S::Way as Way<'t, Adaptor, I, S>>::Iterator;
     type Shadow = <S::Way as Way<'t, Adaptor, I, S>>::Shadow;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn adapt<Back>(
         self,
         tape: &'t impl Mode,

@@ -14,7 +14,7 @@ impl<Why: Copy + 'static> Optional for Constant<Why> {
     type Some = Self;
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn transpose<T, R: Optional>((item, cell): (Option<T>, Cell<R>)) -> Option<(T, Cell<R::Some>)> {
     Some((item?, cell.part(0)))
 }

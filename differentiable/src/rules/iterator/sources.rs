@@ -26,7 +26,7 @@ pub trait Elements<Each, Adjacent>: Shadow {
 
 impl<Why: Copy + 'static, Each, Adjacent> Elements<Each, Adjacent> for Constant<Why> {
     type Cursor = Self;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn cursor<T>(self, _: &Tape, _: &[T], _: usize, _: usize, _: usize) -> Self {
         self
     }
@@ -36,7 +36,7 @@ macro_rules! elements {
     ($($pointer:ident: |$this:ident, $tape:ident| $slice:expr;)*) => {$(
         impl<S: Shadow, Each: Stop<S>, Adjacent: Flag> Elements<Each, Adjacent> for $pointer<Slice<S>> {
             type Cursor = Cursor<S, Each, Adjacent>;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn cursor<T>(self, $tape: &Tape, values: &[T], step: usize, width: usize, stops: usize) -> Self::Cursor {
                 let $this = self;
                 let all = Cursor::<S, Each>::over($tape, $slice, values);
@@ -54,7 +54,7 @@ elements! {
 type Started<I, S, Back> = (I, S, Nothing<S, Back>);
 
 /// The number of chunks. A size of 0 is left for std to refuse.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn chunks(len: usize, size: usize, exact: bool) -> usize {
     if exact { len / size.max(1) } else { len.div_ceil(size.max(1)) }
 }
@@ -63,20 +63,20 @@ macro_rules! slice_sources {
     ($($name:ident(&$($mut:ident)?, $as:ty) -> $iterator:ident of $each:ty, $adjacent:ty, |$len:ident, $size:ident| $step:expr, $stops:expr;)*) => {
         #[rules]
         impl<T> SliceSources<T> for [T] {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn iter<'a, M: Mode, S: Elements<EachRef, Yes>>(&'a self, tape: &M, shadows: (Borrow<S, AsSlice>,))
             -> Started<Iter<'a, T>, S::Cursor, (Borrow<S, AsSlice>,)> {
                 (self.iter(), shadows.0.0.cursor(tape, self, 1, 1, self.len()), nothing())
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn iter_mut<'a, M: Mode, S: Elements<EachMut, Yes>>(&'a mut self, tape: &M, shadows: (Borrow<S, AsSliceMut>,))
             -> Started<IterMut<'a, T>, S::Cursor, (Borrow<S, AsSliceMut>,)> {
                 let cursor = shadows.0.0.cursor(tape, self, 1, 1, self.len());
                 (self.iter_mut(), cursor, nothing())
             }
 
-            $(#[inline(always)]
+            $(#[cfg_attr(not(debug_assertions), inline(always))]
             fn $name<'a, M: Mode, S: Elements<$each, $adjacent>>(&'a $($mut)? self, tape: &M, shadows: (Borrow<S, $as>, Nil), $size: usize)
             -> Started<$iterator<'a, T>, S::Cursor, (Borrow<S, $as>, Nil)> {
                 let $len = self.len();
@@ -102,7 +102,7 @@ pub trait Chunked: Shadow {
 
 impl<Why: Copy + 'static> Chunked for Constant<Why> {
     type Remainder = Self;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn remainder(self, _: usize) -> Self {
         self
     }
@@ -112,7 +112,7 @@ macro_rules! chunked {
     ($($each:ident $pointer:ident $borrow:ident),*) => {$(
         impl<S: Shadow> Chunked for Cursor<S, $each, No> {
             type Remainder = $pointer<Slice<S>>;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn remainder(self, len: usize) -> Self::Remainder {
                 self.elements().part(self.elements().count() - len, len).$borrow()
             }
@@ -150,7 +150,7 @@ impl<'a, T: 'a> IntoRemainder<'a, T> for ChunksExactMut<'a, T> {
 pub struct Gathered<S: Shadow, Seed>(When<S::Floats, Cell<S>>, Nothing<Seed, ()>);
 
 impl<S: Shadow, Seed: Shadow> Gathered<S, Seed> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(cell: Cell<S>) -> Self {
         Self(When::new(|| cell), nothing())
     }
@@ -159,7 +159,7 @@ impl<S: Shadow, Seed: Shadow> Gathered<S, Seed> {
 impl<S: Shadow, Seed: Shadow> Pullback for Gathered<S, Seed> {
     type Seed = Seed;
     type Back = (Any<S>,);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, _: Seed) -> Self::Back {
         (Any(self.0.get().map_or_else(S::zero, Cell::get)),)
     }
@@ -167,7 +167,7 @@ impl<S: Shadow, Seed: Shadow> Pullback for Gathered<S, Seed> {
 
 #[rules]
 impl<C: IntoIterator> IntoIter<C> for C {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn into_iter<M: Mode, S: Container<C::IntoIter>>(
         self,
         tape: &M,

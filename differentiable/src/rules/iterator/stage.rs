@@ -21,7 +21,7 @@ pub trait Stage<Input> {
     const EXACT: bool = true;
     fn step(&mut self, tape: &Either, input: Input) -> Verdict<Self::Output>;
     /// Whether nothing more may be drawn from the source.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_over(&self) -> bool {
         false
     }
@@ -150,14 +150,14 @@ pub trait Refers: Shadow {
 }
 impl<S: Shadow> Refers for Ref<S> {
     type Referent = S;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reference(self) -> Self {
         self
     }
 }
 impl<Why: Copy + 'static> Refers for crate::runtime::Constant<Why> {
     type Referent = Self;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reference(self) -> Ref<Self> {
         Ref::zero()
     }

@@ -33,24 +33,24 @@ macro_rules! terms {
         impl<$($generics)*> Term<$item, $result> for $shadow {
             type Float = $float;
             type Total = $total;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn value($x: &$item) -> $float {
                 $value
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn tangent(self) -> $float {
                 let $x = self;
                 $tangent
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn from_adjoint($x: $float) -> Self {
                 $from_adjoint
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn total($x: $float) -> $total {
                 $to_total
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn seed($x: $total) -> $float {
                 $seed
             }

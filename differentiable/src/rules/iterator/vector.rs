@@ -14,7 +14,7 @@ type Owner<T> = Mut<Buffer<ShadowOf<T>>>;
 
 #[rules]
 impl<T: Mirror> VectorIterators<T> for Vec<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn extend<J: IntoIterator, M: Mode, S: Yields<J::IntoIter, E>, E: Shadow>(
         &mut self,
         tape: &M,

@@ -176,7 +176,7 @@ pub trait Clones: Shadow {
 
 impl<S: Lift> Clones for Ref<S> {
     type Clone = S;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn clone_target(self, tape: &impl Mode) -> (S, impl Fn(S) -> Self + Copy) {
         let (shadow, pullback) = clone_of(tape, self);
         (shadow, move |seed| pullback.run(seed).0)
@@ -185,7 +185,7 @@ impl<S: Lift> Clones for Ref<S> {
 
 impl<Why: Copy + 'static> Clones for Constant<Why> {
     type Clone = Self;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn clone_target(self, _: &impl Mode) -> (Self, impl Fn(Self) -> Self + Copy) {
         (self, |seed| seed)
     }

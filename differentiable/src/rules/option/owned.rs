@@ -15,7 +15,7 @@ type Joined<A, B> = <A as Join<B>>::Joined;
 /// A closure that is given the item of `O`.
 type OfItem<O, R> = Function<(Item<O>,), R>;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn choose<A: Join<B>, B>(left: bool, a: A, b: B) -> A::Joined {
     if left { a.left() } else { A::right(b) }
 }
@@ -36,14 +36,14 @@ macro_rules! shared_rules {
     ($name:ident [$($generics:ident)*] $of:ident, $present:ident, [$($debug:tt)*], ($($error:ident: $type:ty => $nil:ty)?), $($own:tt)*) => {
         #[rules]
         impl<T, $($generics)*> $name<T, $($generics)*> for $of<T, $($generics)*> {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             #[track_caller]
             fn unwrap<M: Mode, O: Optional>(self, tape: &M, (this,): (Any<O>,)) -> (T, O::Item, Opened<O>) where $($debug)* {
                 let (item, opened) = open(tape, this);
                 (self.unwrap(), item, opened)
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             #[track_caller]
             fn expect<M: Mode, O: Optional>(self, tape: &M, (this, _): (Any<O>, Nil), message: &str) -> (T, O::Item, OpenedWith<O>) where $($debug)* {
                 let (item, opened) = open(tape, this);
@@ -146,7 +146,7 @@ type Either<O, P> = Wrapped<Joined<Item<O>, Item<P>>>;
 type Chosen<V, O, P, Second> = Outcome<V, Either<O, P>, (Any<O>, Second)>;
 
 /// The outcome of a choice between two options. `then` is given the adjoint of the second.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn either<V, O: Optional<Item: Join<P::Item, Joined: Lift>>, P: Optional, B>(
     tape: &impl Mode,
     value: V,
@@ -164,7 +164,7 @@ fn either<V, O: Optional<Item: Join<P::Item, Joined: Lift>>, P: Optional, B>(
 }
 
 /// The outcome of `or_else`, whose closure is in `once`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn or_called<V, O: Optional<Item: Join<P::Item, Joined: Lift>>, A: Shadow, P: Optional>(
     tape: &impl Mode,
     value: V,

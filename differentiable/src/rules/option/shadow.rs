@@ -17,12 +17,12 @@ pub trait Optional: Shadow {
 /// The shadow of an `Option` of an item with the shadow `S`.
 pub type Wrapped<S> = <S as Lift>::Lifted<Maybe<S>>;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn wrap<S: Lift>(item: S) -> Wrapped<S> {
     S::lift(|| Maybe(item))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn unwrap<S: Lift>(adjoint: Wrapped<S>) -> S {
     S::lower::<Maybe<S>>(adjoint).0
 }
@@ -31,14 +31,14 @@ pub fn unwrap<S: Lift>(adjoint: Wrapped<S>) -> S {
 #[derive(Clone, Copy)]
 pub struct Opened<O: Optional>(O::Record);
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn open<O: Optional>(tape: &impl Mode, Any(option): Any<O>) -> (O::Item, Opened<O>) {
     let (item, record) = option.open(tape);
     (item, Opened(record))
 }
 
 impl<O: Optional> Opened<O> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn close(self, adjoint: O::Item) -> Any<O> {
         Any(O::close(self.0, adjoint))
     }
@@ -47,7 +47,7 @@ impl<O: Optional> Opened<O> {
 impl<O: Optional> Pullback for Opened<O> {
     type Seed = O::Item;
     type Back = (Any<O>,);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, seed: O::Item) -> Self::Back {
         (self.close(seed),)
     }
@@ -60,7 +60,7 @@ pub struct OpenedWith<O: Optional>(pub Opened<O>);
 impl<O: Optional> Pullback for OpenedWith<O> {
     type Seed = O::Item;
     type Back = (Any<O>, Nil);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, seed: O::Item) -> Self::Back {
         (self.0.close(seed), Nil::zero())
     }
@@ -72,12 +72,12 @@ macro_rules! optionals {
         impl<$($generics)*> Optional for $shadow {
             type Item = $item;
             type Record = $record;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn open(self, $tape: &impl Mode) -> ($item, $record) {
                 let $this = self;
                 $open
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn close($kept: $record, $adjoint: $item) -> Self {
                 $close
             }
@@ -100,13 +100,13 @@ optionals! {
         |this, tape| open_cell(tape, this.0.cell()), |kept, adjoint| close_cell(kept, adjoint);
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn open_cell<O: Optional>(tape: &impl Mode, cell: Cell<O>) -> (O::Item, (Cell<O>, O::Record)) {
     let (item, record) = if cell.is_null() { O::zero() } else { cell.load(tape) }.open(tape);
     (item, (cell, record))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn close_cell<O: Optional, P: Shadow>((cell, record): (Cell<O>, O::Record), adjoint: O::Item) -> P {
     if !cell.is_null() {
         cell.add(O::close(record, adjoint));

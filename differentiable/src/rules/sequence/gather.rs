@@ -21,24 +21,24 @@ pub struct Gathering<'a, T> {
 }
 
 impl<'a, T> Gathering<'a, T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(items: &'a mut Vec<T>) -> Self {
         Self { items: Appender::new(items), exact: false }
     }
 
     /// Makes room, before the loop begins.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn expect(&mut self, trips: Trips) {
         self.items.reserve_exact(trips.least);
         self.exact = trips.are_exact();
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn with(mut self, item: T) -> Self {
         let exact = self.exact;
         self.items.push(
             item,
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             move || {
                 if exact {
                     Trips::exceeded()
@@ -48,7 +48,7 @@ impl<'a, T> Gathering<'a, T> {
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn into_vec(self) -> Vec<T> {
         self.items.finish()
     }
@@ -71,12 +71,12 @@ impl<S: Shadow> Shadow for Gather<S> {
     type Floats = Yes;
     type Real = No;
     const POINTERS: bool = true;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self { room: Slice::zero(), cursor: Cell::NULL }
     }
     /// Only one of the two is ever not zero.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn accumulate(&mut self, other: Self) {
         self.cursor = self.cursor.or(other.cursor);
     }
@@ -93,7 +93,7 @@ pub trait Gathers<Item>: Shadow {
 }
 
 impl<S: Shadow> Gathers<S> for Gather<S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(mut self, tape: &impl Mode, at: usize, exact: bool, item: S) -> Self {
         if carried::<S>(tape) {
             if at == self.room.count() {
@@ -106,7 +106,7 @@ impl<S: Shadow> Gathers<S> for Gather<S> {
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn take_back(self) -> (Self, S) {
         let cursor = self.cursor.offset(-1);
         (Self { cursor, ..Self::zero() }, cursor.get())
@@ -114,11 +114,11 @@ impl<S: Shadow> Gathers<S> for Gather<S> {
 }
 
 impl<Item: Inert> Gathers<Item> for Nil {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(self, _: &impl Mode, _: usize, _: bool, _: Item) -> Self {
         self
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn take_back(self) -> (Self, Item) {
         (self, Item::zero())
     }
@@ -130,7 +130,7 @@ always_copy!([G, Item] TakeBack<G, Item>);
 impl<G: Gathers<Item>, Item> Pullback for TakeBack<G, Item> {
     type Seed = G;
     type Back = (Any<G>, Any<Item>);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, seed: G) -> Self::Back {
         let (before, item) = seed.take_back();
         (Any(before), Any(item))
@@ -138,7 +138,7 @@ impl<G: Gathers<Item>, Item> Pullback for TakeBack<G, Item> {
 }
 
 #[rules]
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn gather<'a, T, M: Mode, G: Gathers<Item>, Item>(
     tape: &M,
     (Any(shadow), Any(item)): (Any<G>, Any<Item>),
@@ -151,15 +151,15 @@ fn gather<'a, T, M: Mode, G: Gathers<Item>, Item>(
 
 pub trait Completes: Shadow {
     type Vector: Shadow;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reserve(&mut self, _tape: &impl Mode, _count: usize) {}
     /// The adjoint once the last `count` items have been taken back.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn without(self, _count: usize) -> Self {
         self
     }
     /// The cells of those items.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn written(self, _count: usize) -> Option<Written> {
         None
     }
@@ -169,7 +169,7 @@ pub trait Completes: Shadow {
 
 impl<S: Shadow> Completes for Gather<S> {
     type Vector = Buffer<S>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reserve(&mut self, tape: &impl Mode, count: usize) {
         if carried::<S>(tape) {
             self.room = Slice::new(tape.cells(count), count, false);
@@ -177,15 +177,15 @@ impl<S: Shadow> Completes for Gather<S> {
             self.room = Slice::new(start, count, false);
         }
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn without(self, count: usize) -> Self {
         Self { cursor: self.cursor.offset(-(count as isize)), ..self }
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn written(self, count: usize) -> Option<Written> {
         Written::from(self.without(count).cursor)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn complete(self, tape: &impl Mode, len: usize) -> (Buffer<S>, Self) {
         let start = if self.room.count() < len.max(1) {
             tape.in_hindsight(|| tape.cells::<S>(len))
@@ -198,7 +198,7 @@ impl<S: Shadow> Completes for Gather<S> {
 
 impl Completes for Nil {
     type Vector = Nil;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn complete(self, _: &impl Mode, _: usize) -> (Nil, Nil) {
         (self, self)
     }
@@ -210,7 +210,7 @@ pub struct StartBack<G>(G);
 impl<G: Completes> Pullback for StartBack<G> {
     type Seed = G::Vector;
     type Back = (Any<G>,);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, _: G::Vector) -> (Any<G>,) {
         (Any(self.0),)
     }

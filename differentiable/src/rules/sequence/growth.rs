@@ -12,7 +12,7 @@ const EAGER_CELLS: usize = 1 << 20;
 impl<S: Shadow> Buffer<S> {
     /// Gives a cell to each of the vector's `len` elements, and returns the first. Plain code may
     /// have shortened a vector without derivatives.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn track(&mut self, tape: &Tape, len: usize) -> Cell<S> {
         self.filled(len, tape);
         self.len = len;
@@ -48,7 +48,7 @@ struct Growth<S> {
 pub struct Pushed<S: Shadow>(When<S::Floats, Cell<S>>);
 
 /// Appends `shadow` to the buffer of a vector that had `len` elements and now has `capacity`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn push<S: Shadow>(
     tape: &impl Mode,
     owner: Cell<Buffer<S>>,
@@ -111,7 +111,7 @@ impl<S: Shadow> Pushed<S> {
 impl<S: Shadow> Pullback for Pushed<S> {
     type Seed = ();
     type Back = (Mut<Buffer<S>>, S);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, (): ()) -> Self::Back {
         let adjoint = match self.0.get().filter(|_| !S::INERT) {
             Some(record) if record.address() & 1 == 1 => Self::shrink(record).take(),

@@ -21,13 +21,13 @@ pub trait Selector: Clone {
 
 impl Selector for usize {
     type Part<S: Shadow> = S;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn select<S: Shadow>(&self, cells: Slice<S>) -> Mut<S> {
         Mut::new(cells.start().at(*self))
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn end_of(range: &impl ops::RangeBounds<usize>, len: usize) -> usize {
     match range.end_bound() {
         ops::Bound::Included(&last) => last + 1,
@@ -40,7 +40,7 @@ macro_rules! ranges {
     ($($range:ty),*) => {$(
         impl Selector for $range {
             type Part<S: Shadow> = Slice<S>;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn select<S: Shadow>(&self, cells: Slice<S>) -> Mut<Slice<S>> {
                 cells.part(start_of(self), end_of(self, cells.count()) - start_of(self)).unique()
             }
@@ -61,13 +61,13 @@ pub trait Holds<S: Shadow> {
     fn element(self) -> Ref<S>;
 }
 impl<S: Shadow> Holds<S> for Maybe<Ref<S>> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn element(self) -> Ref<S> {
         self.0
     }
 }
 impl<S: Shadow> Holds<S> for Maybe<(Ref<S>, Ref<Slice<S>>)> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn element(self) -> Ref<S> {
         self.0.0
     }
@@ -83,7 +83,7 @@ always_copy!([S: Shadow, Seed, Back] Borrowed<S, Seed, Back>);
 impl<S: Shadow, Seed: Holds<S>, Back: Shadow> Pullback for Borrowed<S, Seed, Back> {
     type Seed = Seed;
     type Back = Back;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, seed: Seed) -> Back {
         if let Some(cell) = self.0.get().filter(|cell| !cell.is_null()) {
             cell.add(seed.element().floats());
@@ -93,7 +93,7 @@ impl<S: Shadow, Seed: Holds<S>, Back: Shadow> Pullback for Borrowed<S, Seed, Bac
 }
 
 /// A shared reference to the part at `place`, if there is one.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn borrow<S: Shadow, Seed, Back>(
     tape: &impl Mode,
     place: Option<Mut<S>>,
@@ -106,7 +106,7 @@ pub fn borrow<S: Shadow, Seed, Back>(
 /// The outcome of a lookup that gives an `Option<&T>`.
 pub type Lookup<Value, S, Back> = (Option<Value>, Maybe<Ref<S>>, Borrowed<S, Maybe<Ref<S>>, Back>);
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn lookup<V, S: Shadow, Back>(
     tape: &impl Mode,
     value: Option<V>,
@@ -117,7 +117,7 @@ pub fn lookup<V, S: Shadow, Back>(
 }
 
 /// The outcome of a method that gives an `Option` of pointers.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn view_if<V, S: Shadow, Back>(
     value: Option<V>,
     shadow: impl FnOnce() -> S,
@@ -132,14 +132,14 @@ type Split<'a, T> =
 type SplitMut<'a, T> =
     View<Option<(&'a mut T, &'a mut [T])>, Maybe<(Mut<ShadowOf<T>>, Unique<T>)>, (Unique<T>,)>;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn halves<S: Shadow>(cells: Slice<S>, mid: usize) -> (Slice<S>, Slice<S>) {
     (cells.part(0, mid), cells.part(mid, cells.count() - mid))
 }
 
 #[rules]
 impl<T: Mirror> SliceRules<T> for [T] {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn get<I: Selector + SliceIndex<[T]>, M: Mode>(
         &self,
         tape: &M,
@@ -149,7 +149,7 @@ impl<T: Mirror> SliceRules<T> for [T] {
         lookup(tape, self.get(index.clone()), || index.select(readable(tape, this, self.len())))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn get_mut<I: Selector + SliceIndex<[T]>, M: Mode>(
         &mut self,
         tape: &M,
@@ -272,7 +272,7 @@ impl<T: Mirror> SliceRules<T> for [T] {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn flattened<S: Shadow, const N: usize>(rows: Slice<[S; N]>) -> Slice<S> {
     Slice::new(rows.start().part(0), rows.count() * N, rows.is_frozen())
 }

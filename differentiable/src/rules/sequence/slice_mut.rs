@@ -37,7 +37,7 @@ pub(super) fn generate<T, S: Join<R, Joined = S>, R: Shadow>(
 
 #[rules]
 impl<T: Mirror> SliceMutRules<T> for [T] {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     fn swap<M: Mode>(
         &mut self,

@@ -25,7 +25,7 @@ always_copy!([S: Shadow, Back] Popped<S, Back>);
 
 pub type Popping<T, Back> = (Option<T>, Maybe<ShadowOf<T>>, Popped<ShadowOf<T>, Back>);
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn popped<T: Mirror, Back>(
     tape: &impl Mode,
     value: Option<T>,
@@ -39,7 +39,7 @@ pub fn popped<T: Mirror, Back>(
 impl<S: Shadow, Back: Shadow> Pullback for Popped<S, Back> {
     type Seed = Maybe<S>;
     type Back = Back;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, seed: Maybe<S>) -> Back {
         if let Some(cell) = self.0.get().filter(|cell| !cell.is_null()) {
             cell.add(seed.0);
@@ -70,7 +70,7 @@ always_copy!([Floats: Flag, Seed, Back] Shift<Floats, Seed, Back>);
 type Shifted<Value, S, T, Back> = (Value, S, Shift<<ShadowOf<T> as Shadow>::Floats, S, Back>);
 
 impl<Floats: Flag, Seed, Back> Shift<Floats, Seed, Back> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new(pullback: Erased<Seed, Back>) -> Self {
         Self(When::new(|| pullback))
     }
@@ -79,7 +79,7 @@ impl<Floats: Flag, Seed, Back> Shift<Floats, Seed, Back> {
 impl<Floats: Flag, Seed, Back: Shadow> Pullback for Shift<Floats, Seed, Back> {
     type Seed = Seed;
     type Back = Back;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, seed: Seed) -> Back {
         self.0.get().map_or_else(Back::zero, |pullback| pullback.run(seed))
     }
@@ -180,7 +180,7 @@ impl<T> CapacityRules<T> for Vec<T> {
 
 #[rules]
 impl<T: Mirror> VecRules<T> for Vec<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn push<M: Mode>(
         &mut self,
         tape: &M,

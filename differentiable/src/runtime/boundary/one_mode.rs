@@ -47,7 +47,7 @@ pub trait Is<T> {
 }
 
 impl<T> Is<T> for T {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn same(self) -> T {
         self
     }

@@ -12,15 +12,15 @@ impl<S: Shadow> Shadow for Sealed<S> {
     type Real = No;
     const POINTERS: bool = S::POINTERS;
     const USER_DEFINED: bool = true;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self(S::zero())
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn accumulate(&mut self, other: Self) {
         self.0.accumulate(other.0);
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn duplicate(self, tape: &Either) -> Self {
         Self(self.0.duplicate(tape))
     }

@@ -49,7 +49,7 @@ struct Keys {
 }
 
 impl Combine for Keys {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn combine<F: Scalar>(&mut self, float: F, _: F) -> F {
         float
     }

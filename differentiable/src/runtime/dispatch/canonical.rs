@@ -12,12 +12,12 @@ pub struct AsItIs;
 
 pub trait HasShadow {
     type Shadow;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn wanted(&self) -> PhantomData<Exactly<Self::Shadow>> {
         PhantomData
     }
     /// The shadow of a constant of the type.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shadow_kind(&self) -> PhantomData<Self::Shadow> {
         PhantomData
     }
@@ -27,11 +27,11 @@ impl<T: Mirror + ?Sized> HasShadow for Probe<T, 0> {
 }
 
 pub trait LacksShadow {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn wanted(&self) -> PhantomData<AsItIs> {
         PhantomData
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shadow_kind(&self) -> PhantomData<Nil> {
         PhantomData
     }
@@ -51,7 +51,7 @@ impl<Why> Wants<Constant<Why>> for AsItIs {
     type To = Nil;
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn merge<W: Wants<L::Target>, L: Lens, How>(
     tape: &impl Mode,
     _: PhantomData<W>,
@@ -63,14 +63,14 @@ where
     place.pass(tape)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn zero_of<S: Shadow>(_: PhantomData<S>) -> S {
     S::zero()
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn same<T>(_: T, _: T) {}
 
 /// Settles what the arms of a branch wanted, now that the type of its value is known.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn wants<W, S>(_: PhantomData<W>, _: PhantomData<W>, _: &S) {}

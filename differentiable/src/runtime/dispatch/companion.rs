@@ -12,11 +12,11 @@ pub enum NoCompanion {
 }
 
 impl NoCompanion {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn __marker(self) -> Missing {
         Missing
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn __value<F>(self, function: F) -> (F, Nil) {
         (function, NIL)
     }
@@ -45,7 +45,7 @@ impl<Moves, Lends> Site<Moves, Lends> for Miscounted {
 }
 
 impl<C: Annotated<Arity = Arity>, Arity> Probe<(C, Arity), 0> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn counted(&self, companion: C) -> C {
         companion
     }
@@ -58,7 +58,7 @@ impl<C: Annotated, Arity> Probe<(C, Arity), 1> {
 }
 
 impl<C, Arity> Probe<(C, Arity), 2> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn counted(&self, companion: C) -> C {
         companion
     }
@@ -82,7 +82,7 @@ impl<C: Annotated> Probe<C, 0> {
     /// Types and functions are hidden apart, so a plain function that hides an annotated one of its
     /// name leaves that one's companion in sight. No bound tells the two apart, but their paths do.
     /// An optimised build compares them at compile time.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     pub fn confirm<F>(&self, _function: &F) {
         let (function, companion) = (type_name::<F>(), type_name::<C>());
@@ -93,7 +93,7 @@ impl<C: Annotated> Probe<C, 0> {
     }
 
     /// Comes just before the call of the rule.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn announce<K: Kinds>(&self, tape: &Tape, _arguments: K) {
         if C::HEEDS_CONSTANTS {
             tape.note_constant_arguments(K::CONSTANTS);
@@ -102,9 +102,9 @@ impl<C: Annotated> Probe<C, 0> {
 }
 
 impl<C> Probe<C, 1> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn confirm<F>(&self, _function: &F) {}
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn announce<K>(&self, _: &Tape, _arguments: K) {}
 }
 
@@ -119,13 +119,13 @@ fn refuse_namesake(function: &str, companion: &str) -> ! {
 
 /// `probe_std(&f, std_f).choose(std_f::<..>, rule, companion)` gives the rule if `f` is that very
 /// function of std, and the companion if it only has the same name.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn probe_std<F, Std>(_: &F, _: Std) -> Probe<(F, Std), 0> {
     Probe::new()
 }
 
 pub trait IsStd<F> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn choose<Std, Rule, Companion>(&self, _: Std, rule: Rule, _: Companion) -> Rule {
         rule
     }
@@ -134,7 +134,7 @@ impl<F> IsStd<F> for Probe<(F, F), 0> {}
 
 pub trait IsNamesake<Std> {
     /// The first argument settles the generic parameters that nothing else would.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn choose<Rule, Companion>(&self, _: Std, _: Rule, companion: Companion) -> Companion {
         companion
     }

@@ -52,7 +52,7 @@ impl Shadow for Receiver {
     type Floats = No;
     type Real = No;
     const POINTERS: bool = true;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self(Address::NULL)
     }
@@ -61,7 +61,7 @@ impl Shadow for Receiver {
 impl Receiver {
     /// The shadow of `self` in a method's body: a borrow of an `S`, which in a default method is
     /// an [`Object`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn typed<S: Lend<Behind<Whole<Mut<S>>, Mut<S>>, How>, How>(
         self,
         tape: &impl Mode,
@@ -78,7 +78,7 @@ impl Receiver {
 
 impl<L: Lens<Target = S>, S: Shadow> Reach<L, Receiver, Receiver, Start> for S {
     type Record = Pointed<Spilled<L>, Receiver>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reach(tape: &impl Mode, place: Place<L>) -> (Receiver, Self::Record) {
         let place = place.spill(tape);
         let address = if S::INERT {
@@ -95,7 +95,7 @@ macro_rules! objects {
     ($([$($generics:tt)*] $from:ty => $to:ty, $wrap:expr;)*) => {$(
         impl<L: Lens<Target = Self>, S: Terminal, $($generics)*> Reach<L, $to, Unsize<Object>, Start> for $from {
             type Record = Pointed<Spilled<L>, $to>;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn reach(tape: &impl Mode, place: Place<L>) -> ($to, Self::Record) {
                 let place = place.spill(tape);
                 ($wrap(Self::innermost(place.address(), true, tape)), Pointed::new(&place))

@@ -10,7 +10,7 @@ pub struct Cleared;
 #[derive(Clone, Copy)]
 pub struct Uncleared;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn probe_error<T, S>(_: &T, _: &S) -> Probe<(PhantomData<T>, S), 0> {
     Probe::new()
 }
@@ -36,11 +36,11 @@ impl Cleared {
 }
 
 impl Uncleared {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn shadow<S>(self, shadow: S) -> S {
         shadow
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn adjoint<S>(self, adjoint: S) -> S {
         adjoint
     }

@@ -12,7 +12,7 @@ pub struct Associated<Owner: ?Sized>(PhantomData<Owner>);
 crate::runtime::always_copy!([Owner: ?Sized] Associated<Owner>);
 
 impl Missing {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn associated<Owner: ?Sized>(&self, owner: PhantomData<Owner>) -> Associated<Owner> {
         Associated(owner)
     }
@@ -20,7 +20,7 @@ impl Missing {
 
 impl<Receiver, Result> Found<Receiver, Result> {
     /// A function with a rule of its own may be a trait's, whose owner is not known yet.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn associated<Owner: ?Sized>(&self, _: PhantomData<Owner>) -> Associated<()> {
         Associated(PhantomData)
     }
@@ -58,15 +58,15 @@ impl Bypassed {
 }
 
 impl Open {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn companion<C, Absent>(self, companion: C, _: Absent) -> C {
         companion
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn shadows<S>(self, shadows: S) -> S {
         shadows
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn called<T>(self, outcome: T) -> T {
         outcome
     }

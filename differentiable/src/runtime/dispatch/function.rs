@@ -47,7 +47,7 @@ impl<A: Shadow, R: Shadow> Shadow for Function<A, R> {
     type Real = No;
     const POINTERS: bool = true;
     const MAY_BE_CONSTANT: bool = false;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self { answers: false, changes: false, signature: PhantomData }
     }
@@ -60,7 +60,7 @@ impl<L: Lens<Target = Self>, A: ReadOnly, R: Inert, Last> Reach<L, Nil, Function
     for Function<A, R>
 {
     type Record = Pointed<L, Nil>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reach(tape: &impl Mode, place: Place<L>) -> (Nil, Self::Record) {
         assert!(
             !read(tape, &place).changes,
@@ -87,7 +87,7 @@ pub struct Line<'t, A, R> {
 }
 
 impl<A, R> Drop for Line<'_, A, R> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn drop(&mut self) {
         RINGING.with(Cell::take);
     }
@@ -102,23 +102,23 @@ pub struct Callee<'t, A, R> {
 
 impl<'t, A: Shadow, R: Shadow> Callee<'t, A, R> {
     /// Nothing bounds `'t`, so the borrow of `self` is what keeps a flow from outliving the tape.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn tape(&self) -> &Either {
         self.tape
     }
 
     /// The tape for a closure that returns a flow. It is called only on the tape that it was made on.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn tape_for(&self, _: PhantomData<&'t ()>) -> &'t Either {
         self.tape
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn arguments(&self) -> A {
         self.line.shared().arguments
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn reply(&self, shadow: R, pullback: impl Pullback<Seed = R, Back = A>) {
         let reply = Some((shadow, erase(self.tape, pullback)));
         self.line.unique().reply = reply;
@@ -126,13 +126,13 @@ impl<'t, A: Shadow, R: Shadow> Callee<'t, A, R> {
 }
 
 /// How long `tape` is borrowed.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn lifetime_of(_tape: &crate::runtime::Tape) -> PhantomData<&()> {
     PhantomData
 }
 
 /// The first thing that a closure does.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn answer<'t, A: Shadow, R: Shadow>(
     _: PhantomData<Function<A, R>>,
 ) -> Option<Callee<'t, A, R>> {
@@ -157,13 +157,13 @@ pub trait Call {
 impl<A: Shadow, R: Shadow> Call for Line<'_, A, R> {
     type Shadow = R;
     type Pullback = Erased<R, A>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn dial(&mut self) {
         self.hold = Some(Hold::new::<A>());
         let call = (Ptr::new(self).part(0), TypeId::of::<(A, R)>());
         RINGING.with(|ringing| ringing.set(Some(call)));
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn hang_up(&mut self) -> (R, Erased<R, A>) {
         self.reply.take().expect(
             "cannot differentiate a closure that a macro returns from: write the `return` in the closure",
@@ -180,7 +180,7 @@ pub trait Callable<Nils>: Shadow {
 }
 
 impl<A: Shadow, R: Shadow> Function<A, R> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn open(self, tape: &impl Mode, arguments: A) -> Line<'_, A, R> {
         assert!(
             self.answers,
@@ -193,7 +193,7 @@ impl<A: Shadow, R: Shadow> Function<A, R> {
 impl<Nils, A: Shadow, R: Shadow> Callable<Nils> for Function<A, R> {
     type Arguments = A;
     type Call<'t> = Line<'t, A, R>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn open_line(self, tape: &impl Mode, arguments: A) -> Line<'_, A, R> {
         self.open(tape, arguments)
     }
@@ -205,9 +205,9 @@ pub struct PlainCall<Nils>(PhantomData<Nils>);
 impl<Nils: Shadow> Call for PlainCall<Nils> {
     type Shadow = Nil;
     type Pullback = Nothing<Self::Shadow, Nils>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn dial(&mut self) {}
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn hang_up(&mut self) -> (Self::Shadow, Self::Pullback) {
         (Shadow::zero(), nothing())
     }
@@ -216,13 +216,13 @@ impl<Nils: Shadow> Call for PlainCall<Nils> {
 impl<Nils: Shadow, Why: Copy + 'static> Callable<Nils> for Constant<Why> {
     type Arguments = Nils;
     type Call<'t> = PlainCall<Nils>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn open_line(self, _: &impl Mode, _: Nils) -> PlainCall<Nils> {
         PlainCall(PhantomData)
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn open_line<'t, Nils, L: Lens<Target: Callable<Nils>>, B>(
     tape: &'t impl Mode,
     function: &Place<L, B>,

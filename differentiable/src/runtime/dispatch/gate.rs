@@ -40,39 +40,39 @@ impl<A: Iterator, B: Iterator<Item = A::Item>> Matches<A, B> for SameItems {}
 impl<A, B> Matches<A, B> for OpaqueResult {}
 
 impl Open {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_open(self) -> bool {
         true
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn enter(self) {}
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn give<T, Absent>(self, value: T, _: Absent) -> T {
         value
     }
     /// As `give`, but a `&mut` is reborrowed, because its type is known beforehand.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn give_as<T>(self, _: PhantomData<T>, value: T) -> T {
         value
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn called_on<Owner: ?Sized, T>(self, _: PhantomData<Owner>, outcome: T) -> T {
         outcome
     }
     /// An argument of a plain call that may only read.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn lend<T: ?Sized>(self, argument: &mut T) -> &T {
         argument
     }
     /// The outcome of a plain call, in the shape of a rule's.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn outcome<V, S, Back>(self, value: V, shadow: S) -> (V, S, Nothing<S, Back>) {
         (value, shadow, nothing())
     }
 }
 
 impl<Result> Shut<Result> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_open(self) -> bool {
         false
     }
@@ -82,7 +82,7 @@ impl<Result> Shut<Result> {
     pub fn give<T, Absent, U>(self, _: T, _: Absent) -> U {
         unreachable!()
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn lend<T: ?Sized>(self, argument: &mut T) -> &mut T {
         argument
     }
@@ -115,9 +115,9 @@ impl Vacant {
 }
 
 impl Numeric {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn enter(self) {}
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn give<T, Absent>(
         self,
         receiver: &(impl Number<T> + ?Sized),

@@ -212,7 +212,7 @@ pub trait HasIteratorMethods {}
 #[diagnostic::do_not_recommend]
 impl<I: Iterator> HasIteratorMethods for I {}
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn has_iterator_methods(_: &impl HasIteratorMethods) {}
 
 /// A closure that has a `&mut` to a capture is not `Clone`. Rustc knows that too late for a probe.

@@ -80,18 +80,18 @@ pub fn gates<Moves, Lends, S: Site<Moves, Lends>>(_marker: S) -> S::Gates {
     S::Gates::default()
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn default<T: Default>() -> T {
     T::default()
 }
 
 /// Borrows a receiver as a method call would: a reference is reborrowed, not borrowed again.
 pub trait AsReceiver {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn __shared(&self) -> &Self {
         self
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn __unique(&mut self) -> &mut Self {
         self
     }
@@ -103,7 +103,7 @@ pub trait BehindUnique<'a, T: ?Sized> {
     fn __reborrowed(self) -> &'a T;
 }
 impl<'a, T: ?Sized> BehindUnique<'a, T> for &'a &mut T {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn __reborrowed(self) -> &'a T {
         self
     }
@@ -111,7 +111,7 @@ impl<'a, T: ?Sized> BehindUnique<'a, T> for &'a &mut T {
 
 /// Taking `&mut self`, this is tried last.
 pub trait NotBehindUnique: Copy {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn __reborrowed(&mut self) -> Self {
         *self
     }
@@ -140,11 +140,11 @@ macro_rules! core_behind {
         where
             $($pointer: StdPointer<Target = $pointee>),*
         {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub fn core<'a>(&self, value: &'a A) -> &'a $core where $($pointer: 'a),* {
                 value
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub fn core_mut<'a>(&self, value: &'a mut A) -> &'a mut $core where $($pointer: DerefMut + 'a),* {
                 value
             }
@@ -204,7 +204,7 @@ pub struct MovedSelf<T>(PhantomData<T>);
 macro_rules! self_of_receiver {
     ($($marker:ident $receiver:ty),*) => {$(
         impl<T, R> Probe<(*const $marker<T>, R, $receiver), 0> {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub fn infer_self(&self) {}
         }
     )*};
@@ -214,7 +214,7 @@ self_of_receiver!(BorrowedSelf &T, BorrowedSelf &mut T, MovedSelf T);
 macro_rules! self_of {
     ($($name:ident $rank:literal { $([$($generics:tt)*] $types:ty),* })*) => {$(
         pub trait $name {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn infer_self(&self) {}
         }
         $(impl<$($generics)*> $name for Probe<$types, $rank> {})*

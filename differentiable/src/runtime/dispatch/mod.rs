@@ -41,7 +41,7 @@ use core::{marker::PhantomData, ops::Deref};
 pub struct Probe<T: ?Sized, const RANK: u8>(PhantomData<fn() -> PhantomData<T>>);
 
 impl<T: ?Sized, const RANK: u8> Probe<T, RANK> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) const fn new() -> Self {
         Self(PhantomData)
     }
@@ -51,7 +51,7 @@ macro_rules! ranks {
     ($($rank:literal)*) => {$(
         impl<T: ?Sized> Deref for Probe<T, $rank> {
             type Target = Probe<T, { $rank + 1 }>;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn deref(&self) -> &Self::Target {
                 &Probe(PhantomData)
             }
@@ -60,7 +60,7 @@ macro_rules! ranks {
 }
 ranks!(0 1 2 3 4);
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn probe<T: ?Sized>(_: &T) -> Probe<T, 0> {
     Probe::new()
 }
@@ -71,13 +71,13 @@ pub fn conjure<T>() -> T {
 }
 
 /// A type that is inferred from later code.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub const fn unknown<T>() -> PhantomData<T> {
     PhantomData
 }
 
 /// Makes `value` have the type of `kind`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn tie<T: ?Sized>(_kind: PhantomData<T>, _value: &T) {}
 
 /// The traits whose methods generated code calls.

@@ -28,7 +28,7 @@ pub mod op {
             pub struct $op;
             impl<A: ops::$op<B>, B> Apply<A, B> for $op {
                 type Output = A::Output;
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn apply(a: A, b: B) -> A::Output {
                     ops::$op::$method(a, b)
                 }
@@ -37,7 +37,7 @@ pub mod op {
             pub struct $assign;
             impl<A: ops::$assign<B>, B> Apply<&mut A, B> for $assign {
                 type Output = ();
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn apply(a: &mut A, b: B) {
                     ops::$assign::$assign_method(a, b);
                 }
@@ -55,7 +55,7 @@ pub mod op {
     pub struct Neg;
     impl<A: ops::Neg> Apply<A, Unary> for Neg {
         type Output = A::Output;
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn apply(a: A, _: Unary) -> A::Output {
             -a
         }
@@ -99,7 +99,7 @@ pub trait Number<T> {
 macro_rules! numbers {
     ($([$($generics:tt)*] $type:ty => $scalar:ty,  |$this:pat_param| $number:expr;)*) => {$(
         impl<$($generics)*> Number<$scalar> for $type {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn number(&self) -> $scalar {
                 let $this = self;
                 $number
@@ -126,7 +126,7 @@ integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize Unary);
 impl<I: Integer> Integer for &I {}
 impl<I: Integer> Integer for &mut I {}
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn probe_operator<Op, A, B>(_: Op, _: &A, _: &B) -> Probe<(Op, A, B), 0> {
     Probe::new()
 }
@@ -135,7 +135,7 @@ pub fn probe_operator<Op, A, B>(_: Op, _: &A, _: &B) -> Probe<(Op, A, B), 0> {
 pub struct Scalars<A, T, Shadows, H>(pub A, PhantomData<(T, Shadows, H)>);
 
 impl<A, T, Shadows, H> Scalars<A, T, Shadows, H> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new(left: A) -> Self {
         Self(left, PhantomData)
     }
@@ -176,7 +176,7 @@ pub struct PlainOperator;
 
 impl<T> ScalarOperator<T> {
     /// An operand as the leaf of a [`Formula`](crate::runtime::Formula).
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn leaf(&self, operand: &impl Number<T>) -> When<Yes, T>
     where
         T: Copy,
@@ -184,27 +184,27 @@ impl<T> ScalarOperator<T> {
         When::new(|| operand.number())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn left<H, A, SA, SB>(self, _: H, a: A) -> Scalars<A, T, (SA, SB), H> {
         Scalars::new(a)
     }
 }
 
 impl OverloadedOperator {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn leaf<A>(&self, _: &A) {}
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn left<A>(self, _: impl Sized, a: A) -> A {
         a
     }
 }
 
 impl PlainOperator {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn leaf<A>(&self, _: &A) {}
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn left<A, SA, SB>(self, _: impl Sized, a: A) -> Unruled<A, (SA, SB)> {
         Unruled(a, PhantomData)
     }
@@ -213,7 +213,7 @@ impl PlainOperator {
 macro_rules! answers {
     ($($name:ident $(<$scalar:ident>)? [$($bounds:tt)*] $rank:literal => $kind:ty = $answer:expr;)*) => {$(
         pub trait $name$(<$scalar>)? {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn operator(&self) -> $kind {
                 $answer
             }
@@ -236,7 +236,7 @@ impl<Op: Apply<A, B>, A, B, SA: Inert, SB: Inert> Operator<Op, B> for Unruled<A,
     type Shadow = Nil;
     type Left = ();
     type Right = ();
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn apply<M: Mode>(
         self,
         b: B,
@@ -254,7 +254,7 @@ pub struct Overloaded<P>(pub P);
 impl<P: Pullback> Pullback for Overloaded<P> {
     type Seed = (P::Seed, (), ());
     type Back = P::Back;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, (seed, (), ()): Self::Seed) -> P::Back {
         self.0.run(seed)
     }
@@ -269,7 +269,7 @@ impl<S: Shadow, R, P: Pullback<Seed: Shadow, Back = (crate::runtime::Mut<S>, R)>
 {
     type Seed = (S, (), ());
     type Back = (S, R);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, (seed, (), ()): Self::Seed) -> (S, R) {
         self.0.add(seed);
         let (_, right) = self.1.run(Shadow::zero());
@@ -284,7 +284,7 @@ pub struct AssignedInHand<P>(pub P);
 impl<S, R, P: Pullback<Seed = InHand<S>, Back = (InHand<S>, R)>> Pullback for AssignedInHand<P> {
     type Seed = (S, (), ());
     type Back = (S, R);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, (seed, (), ()): Self::Seed) -> (S, R) {
         let (InHand(left), right) = self.0.run(InHand(seed));
         (left, right)
@@ -298,7 +298,7 @@ pub struct OverloadedUnary<P>(pub P);
 impl<S, P: Pullback<Back = (S,)>> Pullback for OverloadedUnary<P> {
     type Seed = (P::Seed, (), ());
     type Back = (S, Nil);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, (seed, (), ()): Self::Seed) -> (S, Nil) {
         (self.0.run(seed).0, NIL)
     }

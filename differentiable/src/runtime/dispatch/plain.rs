@@ -38,7 +38,7 @@ impl<S: Harmless> MayBeError for S {}
 impl MayBeError for Untracked {}
 
 impl Open {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn operands<T>(self, _: T) -> Probe<T, 0> {
         Probe::new()
     }
@@ -46,7 +46,7 @@ impl Open {
 
 impl<R> Shut<R> {
     /// The call has a rule, so there is nothing to check.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn operands<T>(self, _: T) -> Probe<(), 0> {
         Probe::new()
     }
@@ -78,7 +78,7 @@ impl<Shadows> Active<Shadows> {
 
 pub trait AllConstant {
     /// Also gives the gates of the call as it was written, and with a read-only receiver.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn judge(&self) -> (Constants, Open, Shut) {
         (Constants, Open, SHUT)
     }
@@ -86,7 +86,7 @@ pub trait AllConstant {
 impl<T: AllHarmless> AllConstant for Probe<T, 0> {}
 
 pub trait SomeErrors {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn judge(&self) -> (Erroneous, Open, Shut) {
         (Erroneous, Open, SHUT)
     }
@@ -95,7 +95,7 @@ impl<T: AllErrors> SomeErrors for Probe<T, 1> {}
 
 pub trait SomeActive {
     type Shadows;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn judge(&self) -> (Active<Self::Shadows>, Shut, Open) {
         (Active(PhantomData), SHUT, Open)
     }
@@ -129,7 +129,7 @@ impl<S: Inert, R> Allowed for (Active<S>, PhantomData<R>, Discarded) {}
 
 /// `probe_result(judge, &value).shadow()` is a plain call's shadow. What is made from active
 /// operands could be a float in disguise, unless it is an index or a truth value.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn probe_result<Judge, R>(_: Judge, _: &R) -> Probe<(Judge, R), 0> {
     Probe::new()
 }
@@ -139,7 +139,7 @@ pub fn probe_result<Judge, R>(_: Judge, _: &R) -> Probe<(Judge, R), 0> {
     note = "wrap its arguments in `without_derivative(..)` to treat them as constants"
 )]
 pub trait ClearResult {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shadow(&self) -> Nil {
         NIL
     }
@@ -150,7 +150,7 @@ impl<S> ClearResult for Probe<(Active<S>, Option<usize>), 0> {}
 impl<S> ClearResult for Probe<(Active<S>, bool), 0> {}
 
 pub trait FallibleResult {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shadow(&self) -> Untracked {
         Shadow::zero()
     }
@@ -159,7 +159,7 @@ impl<S, T: Discrete, E> FallibleResult for Probe<(Active<S>, Result<T, E>), 1> {
 impl<R> FallibleResult for Probe<(Erroneous, R), 1> {}
 
 pub trait EncodedResult {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shadow(&self) -> Encoded {
         Shadow::zero()
     }
@@ -168,7 +168,7 @@ impl<Judge, R: Discrete> EncodedResult for Probe<(Judge, R), 2> {}
 
 /// Any other result is not used, or is refused already.
 pub trait RefusedResult {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shadow(&self) -> Nil {
         NIL
     }
@@ -199,7 +199,7 @@ pub struct MethodNeedsDifferentiableAttribute<'a, T: ?Sized>(pub &'a T);
 
 impl<T: ?Sized> Deref for MethodNeedsDifferentiableAttribute<'_, T> {
     type Target = T;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deref(&self) -> &T {
         self.0
     }
@@ -216,26 +216,26 @@ impl<Why> Shared for crate::runtime::Constant<Why> {
     type Shadow = Self;
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn shared_kind<S: Shared>(_: PhantomData<S>) -> PhantomData<S::Shadow> {
     PhantomData
 }
 
 /// The shadow of an operand that may be changed.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn unique_kind<S: Shadow>(_: PhantomData<S>) -> PhantomData<crate::runtime::Mut<S>> {
     PhantomData
 }
 
 /// Checks that the operand of an operation without any rule is a constant.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn inert<S: Inert>(_: PhantomData<S>) -> Nil {
     NIL
 }
 
 /// `probe(&shadows).only_reads()` says whether nothing can be changed through them.
 pub trait OnlyReads {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn only_reads(&self) -> bool {
         true
     }
@@ -243,7 +243,7 @@ pub trait OnlyReads {
 impl<S: ReadOnly> OnlyReads for Probe<S, 0> {}
 
 pub trait MayWrite {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn only_reads(&self) -> bool {
         false
     }

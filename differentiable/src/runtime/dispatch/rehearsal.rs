@@ -25,7 +25,7 @@ impl<T> Probe<T, 1> {
 pub struct Compiled;
 
 impl Compiled {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn keep<T>(self, arguments: T) -> T {
         arguments
     }

@@ -15,7 +15,7 @@ pub trait Try {
 impl<T> Try for Option<T> {
     type Output = T;
     type Residual = Option<Infallible>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn branch(self) -> Result<T, Self::Residual> {
         self.ok_or(None)
     }
@@ -24,7 +24,7 @@ impl<T> Try for Option<T> {
 impl<T, E> Try for Result<T, E> {
     type Output = T;
     type Residual = Result<Infallible, E>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn branch(self) -> Result<T, Self::Residual> {
         self.map_err(Err)
     }
@@ -35,14 +35,14 @@ pub trait FromResidual<Residual> {
 }
 
 impl<T> FromResidual<Option<Infallible>> for Option<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from_residual(_: Option<Infallible>) -> Self {
         None
     }
 }
 
 impl<T, E, F: From<E>> FromResidual<Result<Infallible, E>> for Result<T, F> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from_residual(Err(error): Result<Infallible, E>) -> Self {
         Err(error.into())
     }

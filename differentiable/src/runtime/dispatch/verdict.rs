@@ -16,7 +16,7 @@ use crate::runtime::{
 use core::marker::PhantomData;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn question<Q>(_: Q) -> Probe<Q, 0> {
     Probe::new()
 }
@@ -104,7 +104,7 @@ where
     Place<L>: Pass<To, How>,
 {
     type Record = <Place<L> as Pass<To, How>>::Record;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn admit(tape: &impl Mode, place: Place<L>) -> (To, Self::Record) {
         place.pass(tape)
     }
@@ -112,7 +112,7 @@ where
 
 impl<L: Lens> Admit<L, Nil, ()> for Nil {
     type Record = Pointed<L, Nil>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn admit(_: &impl Mode, place: Place<L>) -> (Nil, Self::Record) {
         (Nil::zero(), Pointed::new(&place))
     }
@@ -125,7 +125,7 @@ impl<L: Lens, To: 'static> Admit<L, To, ()> for No {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn admit<HasRoom: Admit<L, To, How>, L: Lens, To, How>(
     tape: &impl Mode,
     place: Place<L>,

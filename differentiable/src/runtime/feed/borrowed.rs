@@ -11,7 +11,7 @@ pub struct BorrowedPlan<P>(P);
 
 impl<I: Iterator, S: Feeds<I>> Feeds<&mut I> for Mut<S> {
     type Feed = BorrowedFeed<S, S::Feed>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn feed(self, tape: &impl Mode, iterator: &&mut I) -> Self::Feed {
         let cell = self.cell(tape);
         BorrowedFeed(cell, cell.get().feed(tape, iterator))
@@ -20,11 +20,11 @@ impl<I: Iterator, S: Feeds<I>> Feeds<&mut I> for Mut<S> {
 
 impl<I: Iterator, S: Feeds<I, Feed = F>, F: Feed<I>> Feed<&mut I> for BorrowedFeed<S, F> {
     type Plan = BorrowedPlan<PlanOf<S, I>>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn plan(&self, tape: &impl Mode, iterator: &&mut I, keep: Keep, trips: usize) -> Self::Plan {
         BorrowedPlan(self.1.plan(tape, iterator, keep, trips))
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self, tape: &impl Mode, iterator: &mut &mut I) -> Drawn<I::Item, Self::Plan> {
         self.1.next(tape, iterator)
     }
@@ -56,15 +56,15 @@ impl<P: Plan> Plan for BorrowedPlan<P> {
     type Contiguous = P::Contiguous;
     type Pointing = P::Pointing;
     type Sliding = P::Sliding;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn give_back(self, step: P::Step, k: usize, adjoint: P::Item) {
         self.0.give_back(step, k, adjoint);
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn abandon(self, step: P::Step) {
         self.0.abandon(step);
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn column(self) -> Column<P::Contiguous> {
         self.0.column()
     }

@@ -10,7 +10,7 @@ pub struct ConstantItems<Source, Item>(PhantomData<(Source, Item)>);
 
 impl<I: Iterator, Why: Copy + 'static> Feeds<I> for Constant<Why> {
     type Feed = ConstantItems<Self, Self>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn feed(self, _: &impl Mode, _: &I) -> Self::Feed {
         ConstantItems(PhantomData)
     }
@@ -18,7 +18,7 @@ impl<I: Iterator, Why: Copy + 'static> Feeds<I> for Constant<Why> {
 
 impl<I: Iterator> Feeds<I> for () {
     type Feed = ConstantItems<(), Nil>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn feed(self, _: &impl Mode, _: &I) -> Self::Feed {
         ConstantItems(PhantomData)
     }
@@ -26,11 +26,11 @@ impl<I: Iterator> Feeds<I> for () {
 
 impl<I: Iterator, Source: Shadow, Item: Shadow> Feed<I> for ConstantItems<Source, Item> {
     type Plan = Self;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn plan(&self, _: &impl Mode, _: &I, _: Keep, _: usize) -> Self {
         *self
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self, _: &impl Mode, iterator: &mut I) -> Drawn<I::Item, Self> {
         (iterator.next().map(|item| (item, Item::zero())), ())
     }
@@ -43,7 +43,7 @@ impl<Source: Shadow, Item: Shadow> Plan for ConstantItems<Source, Item> {
     type Contiguous = No;
     type Pointing = No;
     type Sliding = No;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn give_back(self, (): (), _: usize, _: Item) {}
 }
 

@@ -25,7 +25,7 @@ macro_rules! containers {
     ($([$($generics:tt)*] $shadow:ty, $iterator:ty, $each:ty, $adjacent:ty, |$this:ident, $tape:ident, $it:ident| $cursor:expr;)*) => {$(
         impl<T, S: Shadow, $($generics)*> Container<$iterator> for $shadow {
             type Iterator = Cursor<S, $each, $adjacent>;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn start(self, $tape: &Tape, $it: &$iterator) -> (Self::Iterator, Cell<Self>) {
                 let $this = self;
                 let cursor = $cursor;
@@ -35,7 +35,7 @@ macro_rules! containers {
 
         impl<T, S: Shadow, $($generics)*> Feeds<$iterator> for $shadow {
             type Feed = Walk<Self, S, $each, $adjacent>;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn feed(self, tape: &impl Mode, iterator: &$iterator) -> Self::Feed {
                 Container::start(self, tape, iterator).0.walk(iterator.len())
             }
@@ -78,7 +78,7 @@ macro_rules! iterators {
     ($([$($generics:tt)*] $shadow:ty, $iterator:ty;)*) => {$(
         impl<I, $($generics)*> Container<$iterator> for $shadow {
             type Iterator = Self;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn start(self, _: &Tape, _: &$iterator) -> (Self, Cell<Self>) {
                 (self, Cell::NULL)
             }
@@ -94,7 +94,7 @@ iterators! {
 }
 
 impl<S: Shadow, const N: usize> Ref<[S; N]> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn elements(self) -> Slice<S> {
         match self.address.get().filter(|address| !address.is_null()) {
             Some(address) => Slice::new(address.cell(), N, false),

@@ -21,7 +21,7 @@ pub trait Stop<S: Shadow>: Copy + 'static {
     type Slices: Flag;
     /// `elements` runs from the stop for as long as the item does.
     fn item(tape: &impl Mode, elements: Slice<S>) -> Self::Item;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn give_back(_element: Cell<S>, _adjoint: Self::Item) {}
 }
 
@@ -36,11 +36,11 @@ macro_rules! stops {
             type Owns = $owns;
             type Points = $points;
             type Slices = $slices;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn item($tape: &impl Mode, $elements: Slice<S>) -> $item {
                 $make
             }
-            $(#[inline(always)]
+            $(#[cfg_attr(not(debug_assertions), inline(always))]
             fn give_back($cell: Cell<S>, $adjoint: $item) {
                 $back
             })?
@@ -75,7 +75,7 @@ pub struct Cursor<S: Shadow, Each, Adjacent = Yes> {
 
 impl<S: Shadow, Each> Cursor<S, Each> {
     /// Stops at each of the `values`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn over<T>(tape: &Tape, elements: Slice<S>, values: &[T]) -> Self {
         let elements = elements.filled(values.len(), tape).part(0, values.len());
         let (stops, values) = (values.len(), Values::of(values, elements.is_frozen()));
@@ -85,7 +85,7 @@ impl<S: Shadow, Each> Cursor<S, Each> {
 
 impl<S: Shadow, Each> Cursor<S, Each, No> {
     /// Stops at `element`, if `stops` is 1.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn single(element: Cell<S>, stops: usize) -> Self {
         let elements = Slice::new(element, 1, false);
         Self {
@@ -102,7 +102,7 @@ impl<S: Shadow, Each> Cursor<S, Each, No> {
 
 impl<S: Shadow, Each, Adjacent> Cursor<S, Each, Adjacent> {
     /// The element at the next stop, when `left` stops are left.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn position(&self, left: usize) -> usize {
         let passed = self.stops.checked_sub(left);
         let passed = passed.expect("an iterator grew in code that has no derivative");
@@ -111,7 +111,7 @@ impl<S: Shadow, Each, Adjacent> Cursor<S, Each, Adjacent> {
 
     /// The cursor of an adaptor. Of the `left` stops it begins at number `skip`, moves by `step`
     /// and makes `stops`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn adapted<E, A>(
         self,
         left: usize,
@@ -134,7 +134,7 @@ impl<S: Shadow, Each, Adjacent> Cursor<S, Each, Adjacent> {
     }
 
     /// The same stops, with items that are slices of up to `width` elements.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn with_width(self, width: usize) -> Self {
         Self { width, ..self }
     }
@@ -158,7 +158,7 @@ impl<S: Shadow, Each, Adjacent> Cursor<S, Each, Adjacent> {
     }
 
     /// All the elements, also those that it has passed or will never stop at.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn elements(self) -> Slice<S> {
         self.elements
     }
@@ -172,7 +172,7 @@ impl<S: Shadow, Each: Stop<S>, Adjacent: Flag> Shadow for Cursor<S, Each, Adjace
     const USER_DEFINED: bool = Each::Owns::SET && S::USER_DEFINED;
     const INERT: bool = S::INERT;
     const MAY_BE_CONSTANT: bool = false;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self {
             elements: Slice::zero(),

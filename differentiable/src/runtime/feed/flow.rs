@@ -102,7 +102,7 @@ impl<S: Shadow> Shadow for Flowing<S> {
     type Real = No;
     const POINTERS: bool = false;
     const MAY_BE_CONSTANT: bool = false;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self(PhantomData)
     }
@@ -113,7 +113,7 @@ impl<S: Shadow> Terminal for Flowing<S> {}
 impl<S: Shadow, I: Carries<S>> Feeds<I> for Flowing<S> {
     const IS_FLOW: bool = true;
     type Feed = Self;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn feed(self, _: &impl Mode, _: &I) -> Self {
         self
     }
@@ -121,7 +121,7 @@ impl<S: Shadow, I: Carries<S>> Feeds<I> for Flowing<S> {
 
 impl<S: Shadow, I: Carries<S>> Feed<I> for Flowing<S> {
     type Plan = Self;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn plan(&self, _: &impl Mode, _: &I, _: Keep, _: usize) -> Self {
         *self
     }

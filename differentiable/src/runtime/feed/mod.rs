@@ -31,7 +31,7 @@ pub trait Feeds<I: Iterator>: Shadow {
     fn feed(self, tape: &impl Mode, iterator: &I) -> Self::Feed;
 
     /// The shadow of the iterator once an item has been taken from its back.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shortened(self) -> Self {
         self
     }
@@ -96,35 +96,35 @@ pub trait Plan: Copy {
     fn give_back(self, step: Self::Step, k: usize, adjoint: Self::Item);
 
     /// The reverse of a draw that gave no item, or one that the loop did not use.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn abandon(self, _step: Self::Step) {}
 
     /// The adjoint of what was iterated over, once every item has been given back.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn source(self) -> Self::Source {
         Shadow::zero()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn column(self) -> Column<Self::Contiguous> {
         Column::EMPTY
     }
 
     /// How an element of an item moves.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn element_motion(self) -> WithItem<Self::Sliding> {
         WithItem::NEW
     }
 
     /// How a place behind an item moves.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn motion(self) -> WithItem<Self::Pointing> {
         WithItem::NEW
     }
 }
 
 /// [`Feed::next`], with the item's type known before the shadow's is.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn draw<I: Iterator, F: Feed<I>>(
     tape: &impl Mode,
     feed: &mut F,
@@ -134,12 +134,12 @@ pub fn draw<I: Iterator, F: Feed<I>>(
 }
 
 /// The record of a draw that the loop did not use, before there is one.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn last_step<Step>() -> Option<Step> {
     None
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn abandon<P: Plan>(plan: P, last: Option<P::Step>) {
     if let Some(step) = last {
         plan.abandon(step);

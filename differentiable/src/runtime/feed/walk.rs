@@ -25,14 +25,14 @@ type Contiguous<S, Each, Adjacent> =
     And<And<Adjacent, <Each as Stop<S>>::Reads>, <S as Shadow>::Real>;
 
 impl<S: Shadow, Each, Adjacent> Cursor<S, Each, Adjacent> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn walk<Source>(self, left: usize) -> Walk<Source, S, Each, Adjacent> {
         Walk { position: self.position(left), cursor: self, source: PhantomData }
     }
 }
 
 impl<S: Shadow, Each: Stop<S>, Adjacent> Cursor<S, Each, Adjacent> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn item(&self, tape: &impl Mode, at: usize) -> Each::Item {
         let width = self.width.min(self.elements.count().wrapping_sub(at));
         Each::item(tape, self.elements.part(at, width))
@@ -64,7 +64,7 @@ impl<I: Iterator, Source: Shadow, S: Shadow, Each: Stop<S>, Adjacent: Flag> Feed
 {
     type Plan = Walked<Source, S, Each, Adjacent>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn plan(&self, tape: &impl Mode, _: &I, keep: Keep, trips: usize) -> Self::Plan {
         let values = self.cursor.values.skip::<S>(self.position);
         let first = self.cursor.elements.start().at(self.position);
@@ -76,7 +76,7 @@ impl<I: Iterator, Source: Shadow, S: Shadow, Each: Stop<S>, Adjacent: Flag> Feed
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self, tape: &impl Mode, iterator: &mut I) -> Drawn<I::Item, Self::Plan> {
         let item = iterator.next().map(|item| {
             let at = self.position;
@@ -98,18 +98,18 @@ impl<Source: Shadow, S: Shadow, Each: Stop<S>, Adjacent: Flag> Plan
     type Pointing = And<Adjacent, Each::Points>;
     type Sliding = And<Adjacent, Each::Slices>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn give_back(self, (): (), k: usize, adjoint: Each::Item) {
         Each::give_back(self.first.offset(self.stride.get().unwrap_or(1) * k as isize), adjoint);
     }
 
     /// An array or an option holds its elements by value. It was copied to the cells that start at `first`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn source(self) -> Source {
         if Source::Floats::SET { self.first.part::<Source>(0).get() } else { Source::zero() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn column(self) -> Column<Self::Contiguous> {
         self.column
     }
@@ -119,11 +119,11 @@ impl<I: ExactSizeIterator, S: Shadow, Each: Stop<S>, Adjacent: Flag> Feeds<I>
     for Cursor<S, Each, Adjacent>
 {
     type Feed = Walk<Self, S, Each, Adjacent>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn feed(self, _: &impl Mode, iterator: &I) -> Self::Feed {
         self.walk(iterator.len())
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shortened(mut self) -> Self {
         self.stops -= 1;
         self

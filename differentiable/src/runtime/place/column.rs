@@ -16,7 +16,7 @@ pub enum Keep {
 
 impl Keep {
     /// For the adjoints of these `parameters`. Both have a bit for each position.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn for_adjoints(parameters: u32, constants: u32) -> Self {
         let are_dropped = parameters & !constants == 0 && !cfg!(feature = "find-non-finite");
         if are_dropped { Self::Anything } else { Self::Values }
@@ -34,13 +34,13 @@ pub struct Values {
 impl Values {
     pub(crate) const NONE: Self = Self { start: Ptr::NULL, len: 0, frozen: false };
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn of<T>(values: &[T], frozen: bool) -> Self {
         Self { start: Ptr::of(values).part(0), len: values.len(), frozen }
     }
 
     /// Without the first `count` elements, each of them a float with the shadow `S`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn skip<S>(self, count: usize) -> Self {
         // An empty slice in reverse starts at -1.
         let start = self.start.at(count.wrapping_mul(size_of::<S>()));
@@ -57,7 +57,7 @@ impl<Available: Flag> Column<Available> {
     pub const EMPTY: Self = Self(Ptr::NULL, PhantomData);
 
     /// Keeps the first `trips` values. They are copied unless they are sure to stay as they are.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new<S: Shadow>(
         tape: &impl Mode,
         keep: Keep,
@@ -76,7 +76,7 @@ impl<Available: Flag> Column<Available> {
         Self(start, PhantomData)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn at(self, k: usize) -> Element<Available> {
         Element(self.0, k, PhantomData)
     }

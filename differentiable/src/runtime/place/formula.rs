@@ -28,13 +28,13 @@ impl Formula for () {
 }
 
 impl Need for () {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn computed(_: impl Formula) {}
 }
 
 impl<F: Flag, U: Scalar> Formula for When<F, U> {
     type Known = F;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn value<T: Scalar>(self) -> T {
         match (&self.get() as &dyn Any).downcast_ref() {
             Some(Some(value)) => *value,
@@ -44,7 +44,7 @@ impl<F: Flag, U: Scalar> Formula for When<F, U> {
 }
 
 impl<F: Flag, T: Scalar> Need for When<F, T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn computed(formula: impl Formula) -> Self {
         When::new(|| formula.value())
     }
@@ -56,7 +56,7 @@ pub struct Element<Known>(pub(super) Ptr<u8>, pub(super) usize, pub(super) Phant
 
 impl<Known: Flag> Formula for Element<Known> {
     type Known = Known;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn value<T: Scalar>(self) -> T {
         // Iteration `k` read element `k` as a `T`, and a column has one for each iteration.
         self.0.part::<T>(0).get_at(self.1)
@@ -67,7 +67,7 @@ macro_rules! cheap_operators {
     ($($op:ident: |$a:pat_param, $b:pat_param| $value:expr;)*) => {$(
         impl<A: Formula, B: Formula> Formula for (op::$op, A, B) {
             type Known = And<A::Known, B::Known>;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn value<T: Scalar>(self) -> T {
                 let ($a, $b) = (self.1.value::<T>(), self.2.value::<T>());
                 $value
@@ -81,12 +81,12 @@ cheap_operators! {
     Mul: |a, b| a * b;
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn save<N: Need, F: Formula>(need: N, _: F) -> When<Not<F::Known>, N> {
     When::new(|| need)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn recall<N: Need, F: Formula>(saved: When<Not<F::Known>, N>, formula: F) -> N {
     saved.get().unwrap_or_else(|| N::computed(formula))
 }

@@ -61,7 +61,7 @@ impl<L: Lens, M: Motion> Hoisted<L, M> {
     pub const EMPTY: Self = Self(Slot::empty());
 
     /// Whether an iteration has to walk to the place. `seen` says that an earlier one has.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn wanted(&self, _: M, tape: &impl Mode, seen: bool) -> bool {
         let is_used = L::Target::POINTERS || tape.is_forward();
         let lens_finds_it = L::OnTape::SET && <L::Target as Shadow>::Floats::SET;
@@ -69,7 +69,7 @@ impl<L: Lens, M: Motion> Hoisted<L, M> {
     }
 
     /// Notes the place of iteration `k`, or finds it if it was not walked to.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn record<B>(&mut self, place: &mut Place<L, B>, seen: bool, k: usize) -> Unhoisted<L, M> {
         let lens = Trimmed::new(place.lens);
         let own = When::new(|| lens);
@@ -82,7 +82,7 @@ impl<L: Lens, M: Motion> Hoisted<L, M> {
     }
 
     /// The column that starts at the place of iteration 0.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn column<B>(
         &self,
         tape: &impl Mode,
@@ -94,14 +94,14 @@ impl<L: Lens, M: Motion> Hoisted<L, M> {
     }
 
     /// Takes the record of an earlier use of the same place, so that LLVM sees one address in both.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn same_as(self, earlier: impl Any) -> Self {
         (&earlier as &dyn Any).downcast_ref().copied().unwrap_or(self)
     }
 
     /// The reverse of reading a place that stays as it is. The adjoints add up in `sum`, a register.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn add(
         self,
         own: Unhoisted<L, M>,
@@ -116,7 +116,7 @@ impl<L: Lens, M: Motion> Hoisted<L, M> {
     }
 
     /// Hands a sum to the place of iteration `k`, which must have run.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn flush(self, k: usize, root: &mut L::Root, sum: L::Target) {
         if let Some(lens) = self.0.get().get() {
             super::add(lens.shifted(M::STEP * k as isize), root, sum);
@@ -124,7 +124,7 @@ impl<L: Lens, M: Motion> Hoisted<L, M> {
     }
 
     /// The cells of all iterations, if they are adjacent. The loop must have run.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn written(self) -> Option<Written> {
         let first = self.0.get().get().filter(|_| L::OnTape::SET && L::Pure::SET)?;
         let cell = |k: isize| {
@@ -135,7 +135,7 @@ impl<L: Lens, M: Motion> Hoisted<L, M> {
         Written::from(cell(0)).filter(|_| cell(0).at(1).address() == cell(1).address())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn lens(self, own: Unhoisted<L, M>, k: usize) -> Trimmed<L> {
         match (own.get(), self.0.get().get()) {
             (Some(lens), _) => lens,
@@ -155,13 +155,13 @@ impl<R: Reflow, M: Motion> HoistedPass<R, M> {
     pub const EMPTY: Self = Self(Slot::empty());
 
     /// Notes the record of iteration `k`, and returns what the iteration still has to keep.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn note(&mut self, _: M, record: R, k: usize) -> When<Not<Shifts<R, M>>, R> {
         self.0 = Slot::new(When::new(|| record.shifted(-M::STEP * k as isize)));
         When::new(|| record)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn record(self, own: When<Not<Shifts<R, M>>, R>, k: usize) -> R {
         match (own.get(), self.0.get().get()) {
             (Some(record), _) => record,

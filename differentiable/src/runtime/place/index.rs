@@ -25,7 +25,7 @@ pub trait Indexed<V: ?Sized, I>: Shadow {
 }
 
 impl<L: Lens<Target = Slice<S>>, S: Shadow> Place<L> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn filled(&self, len: usize, tape: &Tape) -> Slice<S> {
         if self.wanted { Slice::fetch(self.address).filled(len, tape) } else { Slice::zero() }
     }
@@ -33,7 +33,7 @@ impl<L: Lens<Target = Slice<S>>, S: Shadow> Place<L> {
 
 impl<L: Lens> Place<L> {
     /// A step to a cell that was found some other way, as in a map.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn at_cell<S: Shadow>(
         self,
         find: impl FnOnce(Cell<L::Target>) -> Cell<S>,
@@ -44,7 +44,7 @@ impl<L: Lens> Place<L> {
 
 impl<T, S: Shadow> Indexed<[T], usize> for Slice<S> {
     type Lens<L: Lens<Target = Self>> = InSlice<L, S>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn index<L: Lens<Target = Self>>(
         tape: &Tape,
         place: Place<L>,
@@ -62,7 +62,7 @@ impl<T, S: Shadow> Indexed<[T], usize> for Slice<S> {
 
 impl<T, S: Shadow, const N: usize> Indexed<[T; N], usize> for [S; N] {
     type Lens<L: Lens<Target = Self>> = InArray<L, S>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn index<L: Lens<Target = Self>>(
         _: &Tape,
         place: Place<L>,
@@ -78,7 +78,7 @@ macro_rules! ranges {
     ($($range:ty),*) => {$(
         impl<T, S: Shadow> Indexed<[T], $range> for Slice<S> {
             type Lens<L: Lens<Target = Self>> = InSlice<L, Self>;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn index<L: Lens<Target = Self>>(tape: &Tape, place: Place<L>, base: &[T], range: &$range) -> Place<Self::Lens<L>> {
                 let len = base[range.clone()].len();
                 place.view(place.filled(base.len(), tape).part(start_of(range), len).0)
@@ -87,7 +87,7 @@ macro_rules! ranges {
 
         impl<T, S: Shadow, const N: usize> Indexed<[T; N], $range> for [S; N] {
             type Lens<L: Lens<Target = Self>> = InSlice<Spilled<L>, Slice<S>>;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn index<L: Lens<Target = Self>>(tape: &Tape, place: Place<L>, base: &[T; N], range: &$range) -> Place<Self::Lens<L>> {
                 let len = base[range.clone()].len();
                 let place = if place.wanted { place } else { Place { address: Self::nowhere(tape.either()), ..place } };
@@ -107,7 +107,7 @@ ranges!(
 );
 
 /// Where a range that has been found to be in bounds starts.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn start_of(range: &impl ops::RangeBounds<usize>) -> usize {
     match range.start_bound() {
         ops::Bound::Included(&start) => start,
@@ -121,7 +121,7 @@ where
     Slice<S>: Indexed<[T], I>,
 {
     type Lens<L: Lens<Target = Self>> = <Slice<S> as Indexed<[T], I>>::Lens<InSlice<L, Slice<S>>>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn index<L: Lens<Target = Self>>(
         tape: &Tape,
         place: Place<L>,
@@ -136,7 +136,7 @@ macro_rules! constants {
     ($([$($generics:tt)*] $shadow:ty),*) => {$(
         impl<V: ?Sized, I, $($generics)*> Indexed<V, I> for $shadow {
             type Lens<L: Lens<Target = Self>> = L;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn index<L: Lens<Target = Self>>(_: &Tape, place: Place<L>, _: &V, _: &I) -> Place<L> {
                 place
             }
@@ -184,13 +184,13 @@ impl<Receiver: Reflow<Seed: Copy>, R: Shadow> Lens for Returned<Receiver, R> {
     type Contiguous = No;
     type Bare = No;
     super::lens::keeps_no_index!();
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn with(self, root: Cell<Self::Root>, work: impl FnOnce(Cell<R>)) {
         let mut adjoint = R::zero();
         work(Cell::new(&mut adjoint));
         self.0.reflow(root, self.1.run(adjoint));
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reconcile(self, way: Way<Self::Root>) {
         self.0.reconcile(way);
     }
@@ -201,7 +201,7 @@ pub struct Custom;
 
 /// `probe(..).indexer()` finds this first, if the base has a rule,
 pub trait ChooseCustom {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn indexer(&self) -> Custom {
         Custom
     }
@@ -210,20 +210,20 @@ impl<V: IndexRule<I> + ?Sized, I> ChooseCustom for Probe<(*const V, I), 0> {}
 
 /// and otherwise this.
 pub trait ChooseBuiltin {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn indexer(&self) -> Builtin {
         Builtin
     }
 }
 impl<T> ChooseBuiltin for Probe<T, 1> {}
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn probe_index<V: ?Sized, I>(_: &V, _: &I) -> Probe<(*const V, I), 0> {
     Probe::new()
 }
 
 impl Builtin {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn shared<L: Lens<Target: Indexed<V, I>>, B, V: ?Sized, I>(
         self,
         tape: &Tape,
@@ -234,7 +234,7 @@ impl Builtin {
         (Indexed::index(tape, super::scrutinee(place), base, index), Natural)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn unique<L: Lens<Target: Indexed<V, I>>, B, V: ?Sized, I>(
         self,
         tape: &Tape,
@@ -248,7 +248,7 @@ impl Builtin {
 
 macro_rules! custom_index {
     ($name:ident, $rule:ident, $pointer:ident, $($mutability:tt)?) => {
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         #[allow(clippy::type_complexity)]
         pub fn $name<'a, L: Lens, B, V: $rule<I> + ?Sized, I: Clone, How>(
             self,
@@ -283,7 +283,7 @@ pub struct Natural;
 pub struct Computed<R>(R);
 
 impl Natural {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn gate(&self) -> Open {
         Open
     }
@@ -293,11 +293,11 @@ impl Natural {
 }
 
 impl<R> Computed<R> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn gate(&self) -> Shut {
         crate::runtime::SHUT
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn computed(self) -> R {
         self.0
     }

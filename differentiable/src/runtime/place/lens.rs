@@ -29,7 +29,7 @@ pub trait Lens: Copy + 'static {
     /// Keeps the variable in step with a write to the place, if that is in a [copy](Spilled) of it.
     fn reconcile(self, way: Way<Self::Root>);
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shifted(self, _elements: isize) -> Self {
         self
     }
@@ -46,7 +46,7 @@ pub enum Way<Root> {
 macro_rules! keeps_no_index {
     () => {
         type At<const INDEX: usize> = Self;
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn at<const INDEX: usize>(self) -> Self {
             self
         }
@@ -59,7 +59,7 @@ pub(super) use keeps_no_index;
 pub struct Whole<S>(PhantomData<S>);
 
 impl<S> Whole<S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new() -> Self {
         Self(PhantomData)
     }
@@ -75,11 +75,11 @@ impl<S: Shadow> Lens for Whole<S> {
     type Contiguous = No;
     type Bare = Yes;
     keeps_no_index!();
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn with(self, root: Cell<S>, work: impl FnOnce(Cell<S>)) {
         work(root);
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reconcile(self, _: Way<S>) {}
 }
 
@@ -104,15 +104,15 @@ where
     type Contiguous = No;
     type Bare = No;
     keeps_no_index!();
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<Part>)) {
         self.0.with(root, |whole| work(whole.part(L::Target::OFFSET)));
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reconcile(self, way: Way<L::Root>) {
         self.0.reconcile(way);
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shifted(self, elements: isize) -> Self {
         Self(self.0.shifted(elements), PhantomData)
     }
@@ -132,20 +132,20 @@ impl<L: Lens, S: Shadow> Lens for InArray<L, S> {
     type Contiguous = No;
     type Bare = No;
     type At<const INDEX: usize> = AtIndex<L, S, INDEX>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn at<const INDEX: usize>(self) -> Self::At<INDEX> {
         debug_assert!(self.1 == INDEX || S::INERT);
         AtIndex(self.0, PhantomData)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<S>)) {
         self.0.with(root, |array| work(array.part::<S>(0).at(self.1)));
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reconcile(self, way: Way<L::Root>) {
         self.0.reconcile(way);
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shifted(self, elements: isize) -> Self {
         Self(self.0, self.1.wrapping_add_signed(elements), PhantomData)
     }
@@ -165,11 +165,11 @@ impl<L: Lens, S: Shadow, const AT: usize> Lens for AtIndex<L, S, AT> {
     type Contiguous = No;
     type Bare = No;
     keeps_no_index!();
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<S>)) {
         self.0.with(root, |array| work(array.part::<S>(0).at(AT)));
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reconcile(self, way: Way<L::Root>) {
         self.0.reconcile(way);
     }
@@ -180,17 +180,17 @@ impl<L: Lens, S: Shadow, const AT: usize> Lens for AtIndex<L, S, AT> {
 pub struct Effects<L: Lens>(When<Not<L::Pure>, L>);
 
 impl<L: Lens> Effects<L> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn of(lens: L) -> Self {
         Self(When::new(|| lens))
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn run(self, root: Cell<L::Root>) {
         if let Some(lens) = self.0.get() {
             lens.with(root, |_| ());
         }
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn reconcile(self, way: Way<L::Root>) {
         if let Some(lens) = self.0.get() {
             lens.reconcile(way);
@@ -217,16 +217,16 @@ impl<L: Lens, S: Shadow, Adjacent: Flag> Lens for InSlice<L, S, Adjacent> {
     type Contiguous = And<S::Real, Self::Strided>;
     type Bare = No;
     keeps_no_index!();
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<S>)) {
         work(self.1);
         self.0.run(root);
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reconcile(self, way: Way<L::Root>) {
         self.0.reconcile(way);
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shifted(self, elements: isize) -> Self {
         Self(self.0, self.1.offset(elements), PhantomData)
     }
@@ -249,7 +249,7 @@ impl<L: Lens, P: Pointer> Lens for Behind<L, P> {
     type Contiguous = No;
     type Bare = No;
     keeps_no_index!();
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<P::Pointee>)) {
         match (self.cell.get(), self.outer.get()) {
             (Some(cell), outer) => {
@@ -262,13 +262,13 @@ impl<L: Lens, P: Pointer> Lens for Behind<L, P> {
             (None, None) => unreachable!("a pointee is either inline or in a cell"),
         }
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reconcile(self, way: Way<L::Root>) {
         if let Some(lens) = self.outer.get() {
             lens.reconcile(way);
         }
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shifted(mut self, elements: isize) -> Self {
         if let Some(outer) = self.outer.get_mut() {
             *outer = outer.shifted(elements);
@@ -300,7 +300,7 @@ impl<L: Lens> Lens for Spilled<L> {
     type Contiguous = No;
     type Bare = No;
     keeps_no_index!();
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<L::Target>)) {
         match self.copy.get() {
             None => self.original.with(root, work),
@@ -310,7 +310,7 @@ impl<L: Lens> Lens for Spilled<L> {
             }
         }
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reconcile(self, way: Way<L::Root>) {
         match (self.copy.get(), way) {
             (None, way) => self.original.reconcile(way),
@@ -329,7 +329,7 @@ pub struct Trimmed<L: Lens>(When<Matters<L>, L>);
 type Matters<L> = Or<<<L as Lens>::Target as Shadow>::Floats, Not<<L as Lens>::Pure>>;
 
 impl<L: Lens> Trimmed<L> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(lens: L) -> Self {
         Self(When::new(|| lens))
     }
@@ -345,19 +345,19 @@ impl<L: Lens> Lens for Trimmed<L> {
     type Contiguous = L::Contiguous;
     type Bare = No;
     keeps_no_index!();
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<L::Target>)) {
         if let Some(lens) = self.0.get() {
             lens.with(root, work);
         }
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reconcile(self, way: Way<L::Root>) {
         if let Some(lens) = self.0.get() {
             lens.reconcile(way);
         }
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shifted(mut self, elements: isize) -> Self {
         if let Some(lens) = self.0.get_mut() {
             *lens = lens.shifted(elements);

@@ -41,29 +41,29 @@ pub struct Place<L, Binding = super::ByValue> {
 }
 
 /// The place of a variable's shadow.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn root<S: Shadow>(shadow: &mut S, wanted: bool) -> Place<Whole<S>> {
     let address = Cell::new(shadow).into();
     Place { address, lens: Whole::new(), wanted, values: Values::NONE, binding: PhantomData }
 }
 
 impl<L: Lens, B> Place<L, B> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn step<M, C>(&self, address: Address, lens: M) -> Place<M, C> {
         Place { address, lens, wanted: self.wanted, values: Values::NONE, binding: PhantomData }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn address(&self) -> Address {
         self.address
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn cell(&self) -> Cell<L::Target> {
         self.address.cell()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn load(&self, tape: &impl Mode) -> L::Target {
         if L::Target::POINTERS || tape.is_forward() {
             Shadow::fetch(self.address)
@@ -74,19 +74,19 @@ impl<L: Lens, B> Place<L, B> {
 }
 
 /// The type of the shadow at a place.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn kind<L: Lens, B>(_: &Place<L, B>) -> PhantomData<L::Target> {
     PhantomData
 }
 
 /// `y = place`
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn read<L: Lens, B>(tape: &impl Mode, place: &Place<L, B>) -> L::Target {
     place.load(tape)
 }
 
 /// `place = x`
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn write<L: Lens, B>(tape: &impl Mode, place: &Place<L, B>, shadow: L::Target) {
     place.cell().store(tape, shadow);
     if !L::Pure::SET {
@@ -95,19 +95,19 @@ pub fn write<L: Lens, B>(tape: &impl Mode, place: &Place<L, B>, shadow: L::Targe
 }
 
 /// The record of a read or a write.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn lens<L: Lens, B>(place: &Place<L, B>) -> Trimmed<L> {
     Trimmed::new(place.lens)
 }
 
 /// The reverse of a read: `d(place) += dy`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn add<L: Lens>(lens: L, root: &mut L::Root, adjoint: L::Target) {
     lens.with(Cell::new(root), |cell| cell.add(adjoint));
 }
 
 /// The reverse of a write: `dx = d(place); d(place) = 0`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn take<L: Lens>(lens: L, root: &mut L::Root) -> L::Target {
     let mut adjoint = Shadow::zero();
     if !L::Pure::SET {
@@ -118,7 +118,7 @@ pub fn take<L: Lens>(lens: L, root: &mut L::Root) -> L::Target {
 }
 
 /// The reverse of a compound assignment: `d(place) = back(d(place))`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn update<L: Lens>(lens: L, root: &mut L::Root, back: impl FnOnce(L::Target) -> L::Target) {
     if !L::Pure::SET {
         lens.reconcile(Way::Back(Cell::new(root)));
@@ -139,14 +139,14 @@ pub fn update<L: Lens>(lens: L, root: &mut L::Root, back: impl FnOnce(L::Target)
 pub struct Pinned<S: Shadow>(super::When<S::Floats, Cell<S>>);
 
 /// Moves a variable's shadow to the tape, where a `&mut` or a closure can point at it.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn pin<S: Shadow>(tape: &impl Mode, shadow: S) -> (Boxed<S>, Pinned<S>) {
     let cell = tape.cell(shadow);
     (Boxed::new(cell), Pinned(super::When::new(|| cell)))
 }
 
 /// The adjoint of a pinned variable's first value.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn unpin<S: Shadow>(pinned: Pinned<S>) -> S {
     if S::Floats::SET { pinned.0.get().map_or_else(S::zero, Cell::get) } else { S::zero() }
 }

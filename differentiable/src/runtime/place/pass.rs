@@ -20,16 +20,16 @@ pub trait Reflow: Copy + 'static {
     fn reflow(self, root: Cell<Self::Root>, seed: Self::Seed);
 
     /// As [`Lens::reconcile`], if what was passed is a `&mut`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reconcile(self, _way: Way<Self::Root>) {}
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shifted(self, _elements: isize) -> Self {
         self
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn reflow<R: Reflow>(record: R, root: &mut R::Root, seed: R::Seed) {
     record.reflow(Cell::new(root), seed);
 }
@@ -49,13 +49,13 @@ pub trait Pass<To, How> {
 #[diagnostic::do_not_recommend]
 impl<L: Lens<Target: Reach<L, To, How, Start>>, To, How> Pass<To, How> for Place<L> {
     type Record = <L::Target as Reach<L, To, How, Start>>::Record;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn pass(self, tape: &impl Mode) -> (To, Self::Record) {
         L::Target::reach(tape, self)
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn pass<P: Pass<To, How>, To, How>(tape: &impl Mode, place: P) -> (To, P::Record) {
     place.pass(tape)
 }
@@ -89,11 +89,11 @@ impl<L: Lens> Reflow for Moved<L> {
     type Root = L::Root;
     type Seed = L::Target;
     type Strided = L::Strided;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reflow(self, root: Cell<L::Root>, seed: L::Target) {
         self.0.with(root, |cell| cell.add(seed));
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shifted(self, elements: isize) -> Self {
         Self(self.0.shifted(elements))
     }
@@ -101,7 +101,7 @@ impl<L: Lens> Reflow for Moved<L> {
 
 impl<L: Lens<Target = S>, S: Live, Last> Reach<L, S, ByValue, Last> for S {
     type Record = Moved<L>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reach(tape: &impl Mode, place: Place<L>) -> (S, Moved<L>) {
         (place.load(tape), Moved(Trimmed::new(place.lens)))
     }
@@ -118,7 +118,7 @@ impl<L: Lens> Reflow for Lent<L> {
     type Root = L::Root;
     type Seed = Ref<L::Target>;
     type Strided = No;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reflow(self, root: Cell<L::Root>, seed: Self::Seed) {
         if let Some(lens) = self.copied.get() {
             lens.with(root, |cell| cell.add(seed.floats()));
@@ -131,7 +131,7 @@ impl<L: Lens> Reflow for Lent<L> {
 
 impl<L: Lens<Target = S>, S: Live, Last: MayShare> Reach<L, Ref<S>, ByRef, Last> for S {
     type Record = Lent<L>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reach(tape: &impl Mode, place: Place<L>) -> (Ref<S>, Lent<L>) {
         let mut address = place.address;
         let pointed_at = When::new(|| {
@@ -149,7 +149,7 @@ pub struct Pointed<L: Lens, Seed>(Effects<L>, PhantomData<Seed>);
 always_copy!([L: Lens, Seed] Pointed<L, Seed>);
 
 impl<L: Lens, Seed> Pointed<L, Seed> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new(place: &Place<L>) -> Self {
         Self(Effects::of(place.lens), PhantomData)
     }
@@ -159,11 +159,11 @@ impl<L: Lens, Seed: 'static> Reflow for Pointed<L, Seed> {
     type Root = L::Root;
     type Seed = Seed;
     type Strided = No;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reflow(self, root: Cell<L::Root>, _: Seed) {
         self.0.run(root);
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reconcile(self, way: Way<L::Root>) {
         self.0.reconcile(way);
     }
@@ -175,7 +175,7 @@ impl<L: Lens<Target = S, Writable = Yes>, S: Live, Last: MayLend> Reach<L, Mut<S
     for S
 {
     type Record = Pointed<Spilled<L>, Mut<S>>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reach(tape: &impl Mode, place: Place<L>) -> (Mut<S>, Self::Record) {
         let place = place.spill(tape);
         (Mut::new(place.address), Pointed::new(&place))
@@ -189,7 +189,7 @@ macro_rules! through {
             S: Shadow + Reach<Behind<L, Self>, To, How, $last>,
         {
             type Record = S::Record;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn reach(tape: &impl Mode, place: Place<L>) -> (To, S::Record) {
                 S::reach(tape, place.follow(tape))
             }
@@ -206,7 +206,7 @@ macro_rules! to_slice {
     ($($pointer:ident $how:ident [$($writable:tt)*]),*) => {$(
         impl<L: Lens<Target = Self, $($writable)*>, S: Shadow, Last> Reach<L, $pointer<Slice<S>>, Unsize<$how>, Last> for Buffer<S> {
             type Record = <Slice<S> as Reach<InSlice<L, Slice<S>>, $pointer<Slice<S>>, $how, Start>>::Record;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn reach(tape: &impl Mode, place: Place<L>) -> ($pointer<Slice<S>>, Self::Record) {
                 <Slice<S> as Reach<_, _, $how, Start>>::reach(tape, place.elements())
             }
@@ -214,7 +214,7 @@ macro_rules! to_slice {
 
         impl<L: Lens<Target = Self, $($writable)*>, S: Shadow, Last, const N: usize> Reach<L, $pointer<Slice<S>>, Unsize<$how>, Last> for [S; N] {
             type Record = <Slice<S> as Reach<InSlice<Spilled<L>, Slice<S>>, $pointer<Slice<S>>, $how, Start>>::Record;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn reach(tape: &impl Mode, place: Place<L>) -> ($pointer<Slice<S>>, Self::Record) {
                 let place = place.spill(tape);
                 let slice = Slice::<S>::new(place.address.cell(), N, false);
@@ -229,7 +229,7 @@ impl<L: Lens<Target = Self>, S: Shadow, Shared: Flag, const N: usize>
     Reach<L, Boxed<Slice<S>, Shared>, Unsize<ByValue>, Start> for Boxed<[S; N], Shared>
 {
     type Record = Pointed<L, Boxed<Slice<S>, Shared>>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reach(tape: &impl Mode, place: Place<L>) -> (Boxed<Slice<S>, Shared>, Self::Record) {
         let array = Pointer::follow(place.cell(), true, tape);
         (Boxed::new(Slice::<S>::new(array.cell(), N, false).0), Pointed::new(&place))
@@ -246,7 +246,7 @@ macro_rules! constant_routes {
     ($([$($generics:tt)*] $from:ty => $to:ty as $how:ident, |$tape:pat_param| $shadow:expr;)*) => {$(
         impl<L: Lens, $($generics)*> Reach<L, $to, $how, Start> for $from {
             type Record = Pointed<L, $to>;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn reach($tape: &impl Mode, place: Place<L>) -> ($to, Self::Record) {
                 ($shadow, Pointed::new(&place))
             }
@@ -277,11 +277,11 @@ impl<S: Shadow> Shadow for Any<S> {
     type Floats = S::Floats;
     type Real = No;
     const POINTERS: bool = S::POINTERS;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self(S::zero())
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn accumulate(&mut self, other: Self) {
         self.0.accumulate(other.0);
     }
@@ -294,11 +294,11 @@ impl<L: Lens> Reflow for MovedAny<L> {
     type Root = L::Root;
     type Seed = Any<L::Target>;
     type Strided = L::Strided;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reflow(self, root: Cell<L::Root>, seed: Self::Seed) {
         self.0.reflow(root, seed.0);
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shifted(self, elements: isize) -> Self {
         Self(self.0.shifted(elements))
     }
@@ -306,7 +306,7 @@ impl<L: Lens> Reflow for MovedAny<L> {
 
 impl<L: Lens<Target = S>, S: Shadow> Reach<L, Any<S>, Any<()>, Start> for S {
     type Record = MovedAny<L>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reach(tape: &impl Mode, place: Place<L>) -> (Any<S>, MovedAny<L>) {
         (Any(place.load(tape)), MovedAny(Moved(Trimmed::new(place.lens))))
     }
@@ -325,7 +325,7 @@ macro_rules! lend {
         impl<L: Lens, S: Live + Reach<L, $lent, $how, Start>> Lend<L, $how> for S {
             type Lent = $lent;
             type Record = S::Record;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn lend(tape: &impl Mode, place: Place<L>) -> ($lent, S::Record) {
                 S::reach(tape, place)
             }
@@ -334,7 +334,7 @@ macro_rules! lend {
         impl<L: Lens, Why: Copy + 'static> Lend<L, $how> for Constant<Why> {
             type Lent = Self;
             type Record = Pointed<L, Self>;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn lend(_: &impl Mode, place: Place<L>) -> (Self, Self::Record) {
                 (Self::zero(), Pointed::new(&place))
             }
@@ -346,7 +346,7 @@ lend!(ByValue => S, ByRef => Ref<S>, ByMut => Mut<S>);
 pub type Lending<L, How> =
     (<<L as Lens>::Target as Lend<L, How>>::Lent, <<L as Lens>::Target as Lend<L, How>>::Record);
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn lend<L: Lens<Target: Lend<L, How>>, How, B>(
     tape: &impl Mode,
     place: Place<L, B>,
@@ -356,7 +356,7 @@ pub fn lend<L: Lens<Target: Lend<L, How>>, How, B>(
 }
 
 /// A pattern's binding in its default mode.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn bind<L: Lens<Target: Lend<L, B>>, B>(tape: &impl Mode, place: Place<L, B>) -> Lending<L, B> {
     L::Target::lend(tape, super::scrutinee(place))
 }

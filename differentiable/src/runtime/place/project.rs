@@ -8,7 +8,7 @@ use crate::runtime::{
 use core::marker::PhantomData;
 
 impl<L: Lens, B> Place<L, B> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn follow<C>(self, tape: &impl Mode) -> Place<Behind<L, L::Target>, C>
     where
         L::Target: Pointer,
@@ -23,7 +23,7 @@ impl<L: Lens, B> Place<L, B> {
     }
 
     /// The same place with an address that lasts.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn spill(self, tape: &Tape) -> Place<Spilled<L>, B> {
         let address = if L::OnTape::SET { self.address } else { self.cell().get().settle(tape) };
         self.step(
@@ -32,7 +32,7 @@ impl<L: Lens, B> Place<L, B> {
         )
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn view<S: Shadow, Adjacent>(
         self,
         address: Address,
@@ -42,7 +42,7 @@ impl<L: Lens, B> Place<L, B> {
 }
 
 /// `*place`, and the pattern `&inner`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn deref<L: Lens<Target: Pointer>, B>(
     tape: &impl Mode,
     place: Place<L, B>,
@@ -87,7 +87,7 @@ impl<S: Terminal> Peel for S {
     type Core = S;
     type Lens<L: Lens<Target = S>> = L;
     type Binding<B: Binding> = B;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn peel<L: Lens<Target = S>, B: Binding>(_: &impl Mode, place: Place<L, B>) -> Place<L, B> {
         place
     }
@@ -99,7 +99,7 @@ macro_rules! peel_pointer {
             type Core = S::Core;
             type Lens<L: Lens<Target = Self>> = S::Lens<Behind<L, Self>>;
             type Binding<B: Binding> = S::Binding<B::$behind>;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn peel<L: Lens<Target = Self>, B: Binding>(
                 tape: &impl Mode,
                 place: Place<L, B>,
@@ -118,7 +118,7 @@ peel_pointer! {
 
 pub type Peeled<L> = <<L as Lens>::Target as Peel>::Lens<L>;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn peel<L: Lens<Target: Peel>, B: Binding>(
     tape: &impl Mode,
     place: Place<L, B>,
@@ -127,19 +127,19 @@ pub fn peel<L: Lens<Target: Peel>, B: Binding>(
 }
 
 /// Starts a pattern: whatever the place was reached through, it binds by value.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn scrutinee<L: Lens, B>(place: Place<L, B>) -> Place<L> {
     Place { values: place.values, ..place.step(place.address, place.lens) }
 }
 
 /// A place that was just reached by the literal `INDEX`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn at_literal<const INDEX: usize, L: Lens, B>(place: Place<L, B>) -> Place<L::At<INDEX>, B> {
     Place { values: place.values, ..place.step(place.address, place.lens.at()) }
 }
 
 /// `place.field`, of a place that has been peeled.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn field<const VARIANT: u64, const NAME: u64, Part: Shadow, L: Lens, B>(
     place: Place<L, B>,
 ) -> Place<Member<L, Part, VARIANT, NAME>, B>
@@ -167,7 +167,7 @@ pub enum End {
 }
 
 impl End {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn index(self, len: usize) -> usize {
         match self {
             End::Front(i) => i,
@@ -178,7 +178,7 @@ impl End {
 
 impl<S: Shadow, const N: usize> Sequence for [S; N] {
     type Element<L: Lens<Target = Self>> = InArray<L, S>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn element<L: Lens<Target = Self>, B>(
         _: &Tape,
         place: Place<L, B>,
@@ -189,14 +189,14 @@ impl<S: Shadow, const N: usize> Sequence for [S; N] {
 }
 
 impl<S: Shadow, const N: usize, L: Lens<Target = [S; N]>, B> Place<L, B> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn in_array(self, index: usize) -> Place<InArray<L, S>, B> {
         self.step(self.cell().part::<S>(0).at(index).into(), InArray(self.lens, index, PhantomData))
     }
 }
 
 /// A pattern does not tell the length of a slice, so cells cannot be made for one that has none.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn matched_slice<S: Shadow>(address: Address, writable: bool) -> Slice<S> {
     let slice = Slice::<S>::fetch(address).current();
     assert!(
@@ -208,7 +208,7 @@ fn matched_slice<S: Shadow>(address: Address, writable: bool) -> Slice<S> {
 
 impl<S: Shadow> Sequence for Slice<S> {
     type Element<L: Lens<Target = Self>> = InSlice<L, S>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn element<L: Lens<Target = Self>, B>(
         tape: &Tape,
         place: Place<L, B>,
@@ -226,13 +226,13 @@ impl<S: Shadow> Sequence for Slice<S> {
 
 impl<Why: Copy + 'static> Sequence for Constant<Why> {
     type Element<L: Lens<Target = Self>> = L;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn element<L: Lens<Target = Self>, B>(_: &Tape, place: Place<L, B>, _: End) -> Place<L, B> {
         place
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn element<L: Lens<Target: Sequence>, B>(
     tape: &Tape,
     place: Place<L, B>,
@@ -257,7 +257,7 @@ pub trait Middle: Shadow {
 
 impl<S: Shadow> Middle for Slice<S> {
     type Rest<L: Lens<Target = Self>> = InSlice<L, Self>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn rest<L: Lens<Target = Self>, B>(
         place: Place<L, B>,
         front: usize,
@@ -275,13 +275,13 @@ impl<S: Shadow> Middle for Slice<S> {
 
 impl<Why: Copy + 'static> Middle for Constant<Why> {
     type Rest<L: Lens<Target = Self>> = L;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn rest<L: Lens<Target = Self>, B>(place: Place<L, B>, _: usize, _: usize) -> Place<L, B> {
         place
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn rest<L: Lens<Target: Middle>, B>(
     place: Place<L, B>,
     front: usize,
@@ -292,7 +292,7 @@ pub fn rest<L: Lens<Target: Middle>, B>(
 
 impl<S: Shadow, L: Lens<Target = Buffer<S>>, B> Place<L, B> {
     /// The elements of a vector, which may have no cells yet.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn elements(self) -> Place<InSlice<L, Slice<S>>, B> {
         let slice = match (self.wanted, L::Writable::SET) {
             (false, _) => Slice::zero(),

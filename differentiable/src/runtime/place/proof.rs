@@ -13,7 +13,7 @@ use core::{iter::Rev, marker::PhantomData, ops, panic::UnwindSafe};
 pub struct Proof<Holds>(PhantomData<Holds>);
 
 impl<Holds> Default for Proof<Holds> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn default() -> Self {
         Self(PhantomData)
     }
@@ -32,7 +32,7 @@ impl<Holds: Flag, M: Motion> Motion for (Proof<Holds>, M) {
 
 impl<Holds: Flag, F: Formula> Formula for (Proof<Holds>, F) {
     type Known = And<Holds, F::Known>;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn value<T: Scalar>(self) -> T {
         self.1.value()
     }

@@ -12,7 +12,7 @@ pub use crate::raw::expect_same;
 
 /// Opens the gate of [`refresh`] for a float, which is sure not to have been moved out of.
 pub trait FloatVariable {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn if_float(&self) -> Open {
         Open
     }
@@ -20,7 +20,7 @@ pub trait FloatVariable {
 impl<T: Scalar> FloatVariable for Probe<T, 0> {}
 
 pub trait OtherVariable {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn if_float(&self) -> Shut {
         SHUT
     }
@@ -28,7 +28,7 @@ pub trait OtherVariable {
 impl<T> OtherVariable for Probe<T, 1> {}
 
 /// Only for a float and its shadow.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn refresh<T, S>(tape: &impl Mode, value: &mut T, shadow: &mut S) {
     copy_opaquely(value);
     if tape.is_forward() {

@@ -9,7 +9,7 @@ use core::any::type_name;
 pub use differentiable_macros::detached;
 
 /// Whether a type is made of dual numbers. This has to work without bounds, so it goes by the name.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn holds_duals<X>() -> bool {
     let dual = type_name::<Dual<(), ()>>();
     let (name, dual) = (type_name::<X>(), &dual[..dual.len() - "(), ()>".len()]);
@@ -19,7 +19,7 @@ fn holds_duals<X>() -> bool {
 struct Unperturb;
 
 impl Combine for Unperturb {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn combine<F: Scalar>(&mut self, this: F, _: F) -> F {
         F::unperturbed(this)
     }
@@ -30,7 +30,7 @@ pub trait DetachOwned<X> {
 }
 
 impl<X: MoveBy + Mirror<Shadow: ReadOnly>> DetachOwned<X> for Probe<X, 0> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn detach(&self, mut value: X) -> X {
         if holds_duals::<X>() {
             let shape = value.zero_tangent();
@@ -45,7 +45,7 @@ pub trait DetachOther<X> {
 }
 
 impl<X> DetachOther<X> for Probe<X, 1> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     fn detach(&self, value: X) -> X {
         assert!(

@@ -62,7 +62,7 @@ type Entered<T, V> = (Input<crate::runtime::ShadowOf<T>, V>, crate::runtime::Sha
 
 /// `lasting` says that a borrowed argument stays borrowed until the pullback has run, once.
 /// `S` and `V` stay unknown for a `T` without the derive, so that its error is not repeated.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn input<T: Differentiable<Shadow = S, TangentVector = V>, S: Argument, V>(
     tape: &Reverse,
     value: &T,
@@ -82,7 +82,7 @@ pub fn input_into<'g, T: Differentiable<Shadow = S, TangentVector = V>, S: Argum
     enter(tape, value, true, gradient)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn enter<T: Differentiable, V: BorrowMut<T::TangentVector>>(
     tape: &Reverse,
     value: &T,
@@ -118,7 +118,7 @@ pub trait Inputs {
 impl<S: Shadow, V> Inputs for Input<S, V> {
     type Shadows = S;
     type Tangents = V;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn into_tangents(self, adjoint: S) -> V {
         // Taken apart, it lets the optimiser see which function `read` is.
         let Self { shadow, duplication, mut zero, read } = self;
@@ -176,7 +176,7 @@ macro_rules! inputs {
         impl<$($type: Inputs),*> Inputs for ($($type,)*) {
             type Shadows = ($($type::Shadows,)*);
             type Tangents = ($($type::Tangents),*);
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn into_tangents(self, adjoints: Self::Shadows) -> Self::Tangents {
                 ($(self.$index.into_tangents( adjoints.$index)),*)
             }

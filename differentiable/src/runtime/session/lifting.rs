@@ -18,7 +18,7 @@ pub mod lifted {
     pub type Nested<T> = Dual<T, Node<T>>;
 
     /// A constant argument of a function, which may take it as a float or as a dual number.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn adapted<L: crate::Scalar>(constant: impl crate::Scalar) -> L {
         L::from_scalar(constant)
     }
@@ -34,7 +34,7 @@ pub mod lifted {
 
 impl<T: Scalar, P: Perturbation<T>> Dual<T, P> {
     /// [`Dual::constant`] under a name that the macros know.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn lifted_constant(value: T) -> Self {
         Self::constant(value)
     }
@@ -116,7 +116,7 @@ pub struct Borrowed;
 macro_rules! captures {
     ($($name:ident $rank:literal [$($bounds:tt)*] => $kind:ty = $answer:expr;)*) => {$(
         pub trait $name {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn capture(&self) -> $kind {
                 $answer
             }
@@ -209,14 +209,14 @@ pub trait TakesDuals<X, Same> {
 
 #[diagnostic::do_not_recommend]
 impl<X> TakesDuals<X, X> for AnyScalar {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn give_duals(self, argument: X) -> X {
         argument
     }
 }
 
 /// The identity. If it fails, the argument is left without a type, and so meets no second error.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn give_duals<X, Same>(function: impl TakesDuals<X, Same>, argument: X) -> Same {
     function.give_duals(argument)
 }

@@ -32,11 +32,11 @@ macro_rules! objectives {
             type Value = $value;
             type Wrapped<X> = $wrapped;
             type Seed = $shadow;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn seed() -> $shadow {
                 $seed
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn map<X>(self, $finish: impl FnOnce($value) -> X) -> $wrapped {
                 let $this = self;
                 $map
@@ -54,7 +54,7 @@ objectives! {
 }
 
 /// Runs the pullback, unless the function has failed. `finish` gets the value and the gradient.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn gradient<Form, O: Objective<Form>, S: Shadow, I: Inputs, X>(
     _tape: &Tape,
     (_, value, _shadow): (Form, O, S),
@@ -63,7 +63,7 @@ pub fn gradient<Form, O: Objective<Form>, S: Shadow, I: Inputs, X>(
     finish: impl FnOnce(O::Value, I::Tangents) -> X,
 ) -> O::Wrapped<X> {
     value.map(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         |value| finish(value, inputs.into_tangents(pullback.run(recast(O::seed())))),
     )
 }

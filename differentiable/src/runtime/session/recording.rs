@@ -26,7 +26,7 @@ where
     I: Inputs + Clone,
     V: Tangent,
 {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new<T>(tape: Reverse, value: &T, shadow: P::Seed, pullback: P, inputs: I) -> Self
     where
         T: Differentiable<Shadow = P::Seed, TangentVector = V>,
@@ -44,7 +44,7 @@ where
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     pub fn pull(&self, seed: V) -> I::Tangents {
         seed.assert_fits(&self.shape);

@@ -9,14 +9,14 @@ use core::marker::PhantomData;
 pub struct Slice<S: Shadow>(pub(crate) Address, PhantomData<S>);
 
 impl<S: Shadow> Slice<S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(start: Cell<S>, len: usize, frozen: bool) -> Self {
         let origin = if frozen { Origin::Frozen } else { Origin::Cells };
         Self::fetch(Address { start: start.part(0), len, origin })
     }
 
     /// The cells as they are now: none at all if the elements are still constants.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn current(self) -> Self {
         match self.0.origin {
             Origin::Buffer => self.0.cell::<Buffer<S>>().get().elements(),
@@ -25,7 +25,7 @@ impl<S: Shadow> Slice<S> {
     }
 
     /// The same slice with a cell for each of its value's `len` elements.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn filled(self, len: usize, tape: &Tape) -> Self {
         #[cold]
         fn fill<S: Shadow>(owner: Cell<Buffer<S>>, len: usize, tape: &Tape) {
@@ -43,34 +43,34 @@ impl<S: Shadow> Slice<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn start(self) -> Cell<S> {
         self.0.cell()
     }
 
     /// The number of cells.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn count(self) -> usize {
         self.0.len
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_frozen(self) -> bool {
         self.0.origin == Origin::Frozen
     }
 
     /// `len` elements from `start` on, of a slice that has been [filled](Slice::filled).
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn part(self, start: usize, len: usize) -> Self {
         Self::new(self.start().at(start), len, self.is_frozen())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn shared(self) -> Ref<Self> {
         Ref::new(|| self, || self.current().0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn unique(self) -> Mut<Self> {
         Mut::new(self.0)
     }
@@ -84,7 +84,7 @@ impl<S: Shadow> Shadow for Slice<S> {
     const USER_DEFINED: bool = S::USER_DEFINED;
     const INERT: bool = S::INERT;
     const SIZED: bool = false;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self::fetch(Address::NULL)
     }
@@ -105,19 +105,19 @@ impl<S: Shadow> Shadow for Slice<S> {
         Self::new(to, count, original.is_frozen() && tape.is_isolating())
     }
     /// A constant gets an empty buffer, which is filled once its length is known.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn settle(self, tape: &Tape) -> Address {
         if self.0.is_null() { Buffer::<S>::lend(tape.cell(Buffer::zero())).0 } else { self.0 }
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn fetch(address: Address) -> Self {
         Self(address, PhantomData)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn nowhere<M: Mode>(_: &M) -> Address {
         Address::NULL
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shared_address(address: Address) -> Address {
         Self::fetch(address).current().0
     }
@@ -129,7 +129,7 @@ impl<S: Inert> Inert for Slice<S> {}
 
 impl<S: Shadow> Ref<Slice<S>> {
     /// The shadow of a parameter that is going to be indexed. Each index then knows that it has cells.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn indexable<T>(self, tape: &Tape, values: &[T]) -> Self {
         self.get().filled(values.len(), tape).part(0, values.len()).shared()
     }
@@ -137,7 +137,7 @@ impl<S: Shadow> Ref<Slice<S>> {
 
 impl<S: Shadow> Mut<Slice<S>> {
     /// As [`Ref::indexable`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn indexable<T>(self, tape: &Tape, values: &[T]) -> Self {
         let elements = Slice::<S>::fetch(self.address(tape));
         elements.filled(values.len(), tape).part(0, values.len()).unique()
@@ -146,7 +146,7 @@ impl<S: Shadow> Mut<Slice<S>> {
 
 impl Nil {
     /// For a slice of a type that has no derivatives.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn indexable<T>(self, _: &Tape, _: &[T]) -> Self {
         self
     }
@@ -163,20 +163,20 @@ pub struct Buffer<S: Shadow> {
 
 impl<S: Shadow> Buffer<S> {
     /// The owner of these cells.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(elements: Slice<S>) -> Self {
         let elements = elements.current();
         let (start, len) = (elements.start(), elements.count());
         Self { start, len, capacity: len, frozen: elements.is_frozen() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn elements(self) -> Slice<S> {
         Slice::new(self.start, self.len, self.frozen)
     }
 
     /// The elements, after giving cells to the `len` of them if they had none.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn filled(&mut self, len: usize, tape: &Tape) -> Slice<S> {
         if self.len < len {
             assert!(self.len == 0 || S::INERT, "a vector grew in code that has no derivative");
@@ -186,7 +186,7 @@ impl<S: Shadow> Buffer<S> {
     }
 
     /// The elements of the buffer in `cell`, as a slice that can still be filled.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn lend(cell: Cell<Self>) -> Slice<S> {
         match cell.get() {
             Self { len: 0, .. } => Slice::fetch(Address { origin: Origin::Buffer, ..cell.into() }),
@@ -202,7 +202,7 @@ impl<S: Shadow> Shadow for Buffer<S> {
     const POINTERS: bool = true;
     const USER_DEFINED: bool = S::USER_DEFINED;
     const INERT: bool = S::INERT;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self::new(Slice::zero())
     }
@@ -210,7 +210,7 @@ impl<S: Shadow> Shadow for Buffer<S> {
         Self::new(self.elements().duplicate(tape))
     }
     /// A buffer's address doubles as that of the slice that it derefs to.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn innermost(address: Address, _: bool, _: &Tape) -> Address {
         Address { origin: Origin::Buffer, ..address }
     }

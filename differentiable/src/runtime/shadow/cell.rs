@@ -10,7 +10,7 @@ pub type Cell<S> = Ptr<S>;
 
 impl<S: Shadow> Cell<S> {
     /// The cell of an element that exists. A pointer made from it is never tested for a constant.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn existing(self) -> Self {
         // A slice that has been filled has a cell for each element.
         assume(!self.is_null(), "an element has no cell");
@@ -18,25 +18,25 @@ impl<S: Shadow> Cell<S> {
     }
 
     /// Whichever of the two is not null. It costs nothing if that is known of either.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn or(self, other: Self) -> Self {
         if self.is_null() { other } else { self }
     }
 
     /// Lends this cell and those after it to `work`, under the same condition as [`Cell::with`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn with_run<R>(self, count: usize, work: impl FnOnce(&mut [S]) -> R) -> R {
         work(self.slice_mut(count))
     }
 
     /// A read on the way forward. In reverse mode only pointers matter yet.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn load(self, tape: &impl Mode) -> S {
         if S::POINTERS || tape.is_forward() { self.get() } else { S::zero() }
     }
 
     /// A write on the way forward.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn store(self, tape: &impl Mode, shadow: S) {
         if S::POINTERS || tape.is_forward() {
             self.set(shadow);
@@ -44,7 +44,7 @@ impl<S: Shadow> Cell<S> {
     }
 
     /// The reverse of a read.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn add(self, adjoint: S) {
         if S::Floats::SET {
             self.with(|sum| sum.accumulate(adjoint));
@@ -52,7 +52,7 @@ impl<S: Shadow> Cell<S> {
     }
 
     /// The reverse of a write: what was overwritten has no influence.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn take(self) -> S {
         if S::Floats::SET { self.with(|sum| core::mem::replace(sum, S::zero())) } else { S::zero() }
     }
@@ -81,19 +81,19 @@ pub(crate) enum Origin {
 impl Address {
     pub(crate) const NULL: Self = Self { start: Cell::NULL, len: 0, origin: Origin::Cells };
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn cell<S: Shadow>(self) -> Cell<S> {
         self.start.part(0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_null(self) -> bool {
         self.start.is_null()
     }
 }
 
 impl<S: Shadow> From<Cell<S>> for Address {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from(cell: Cell<S>) -> Self {
         Self { start: cell.part(0), ..Self::NULL }
     }

@@ -12,7 +12,7 @@ pub struct Real<T>(pub T);
 
 impl<T: Scalar> Real<T> {
     /// A tangent or an adjoint that has just been computed.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn watched(float: T) -> Self {
         #[cfg(feature = "find-non-finite")]
         if !float.is_finite() {
@@ -28,15 +28,15 @@ impl<T: Scalar> Shadow for Real<T> {
     type Real = Yes;
     const POINTERS: bool = false;
     /// Negative, because `x + -0.0` is exactly `x` and so costs nothing.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self(T::neg_zero())
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn accumulate(&mut self, other: Self) {
         *self = Self::watched(self.0 + other.0);
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero_float(self) -> bool {
         T::vanishes(self.0)
     }
@@ -88,23 +88,23 @@ impl<S: Shadow> Shadow for Maybe<S> {
     const POINTERS: bool = S::POINTERS;
     const USER_DEFINED: bool = S::USER_DEFINED;
     const INERT: bool = S::INERT;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self(S::zero())
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn accumulate(&mut self, other: Self) {
         self.0.accumulate(other.0);
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn duplicate(self, tape: &Either) -> Self {
         Self(self.0.duplicate(tape))
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn element<To: Shadow>(self, _: usize) -> To {
         super::recast(self.0)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn assemble<From: Shadow>(from: From) -> Self {
         Self(from.element(0))
     }
@@ -131,22 +131,22 @@ impl<S: Shadow, const N: usize> Shadow for [S; N] {
     const POINTERS: bool = S::POINTERS;
     const USER_DEFINED: bool = S::USER_DEFINED;
     const INERT: bool = S::INERT;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         [S::zero(); N]
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn accumulate(&mut self, other: Self) {
         for (sum, term) in self.iter_mut().zip(&other) {
             sum.accumulate(*term);
         }
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn duplicate(self, tape: &Either) -> Self {
         if S::POINTERS { self.map(|element| element.duplicate(tape)) } else { self }
     }
     /// An array's address doubles as that of the slice that it coerces to.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn innermost(address: Address, _: bool, _: &Tape) -> Address {
         Address { len: N, ..address }
     }
@@ -192,26 +192,26 @@ macro_rules! tuple_shadow {
             const POINTERS: bool = $($type::POINTERS)||*;
             const USER_DEFINED: bool = $($type::USER_DEFINED)||*;
             const INERT: bool = $($type::INERT)&&*;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn zero() -> Self {
                 ($($type::zero(),)*)
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn accumulate(&mut self, other: Self) {
                 $(self.$index.accumulate(other.$index);)*
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn duplicate(self, tape: &Either) -> Self {
                 ($(self.$index.duplicate(tape),)*)
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn element<To: Shadow>(self, index: usize) -> To {
                 match index {
                     $($index => super::recast(self.$index),)*
                     _ => super::recast::refuse(),
                 }
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn assemble<From: Shadow>(from: From) -> Self {
                 ($(from.element::<$type>($index),)*)
             }

@@ -48,7 +48,7 @@ impl<Why: Copy + 'static> Shadow for Constant<Why> {
     type Real = No;
     const POINTERS: bool = false;
     const INERT: bool = true;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self(PhantomData)
     }
@@ -64,7 +64,7 @@ impl Shadow for () {
     type Real = No;
     const POINTERS: bool = false;
     const INERT: bool = true;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() {}
 }
 impl Live for () {}

@@ -18,18 +18,18 @@ pub struct Digest {
 }
 
 impl Digest {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn of<T: Mirror + ?Sized>(value: &T) -> Self {
         Self::default().with(value)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn with<T: Mirror + ?Sized>(mut self, value: &T) -> Self {
         self.part(value);
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn part<T: Mirror + ?Sized>(&mut self, part: &T) {
         if self.is_whole || !T::Shadow::INERT {
             T::digest_into(part, self);
@@ -37,12 +37,12 @@ impl Digest {
     }
 
     /// The step is a bijection, so a change of one word always shows.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn word(&mut self, word: u64) {
         self.hash = (!self.hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn float(&mut self, value: f64) {
         let size = if value < 0.0 { -value } else { value };
         if let Some((sum, sizes)) = self.rough {
@@ -101,7 +101,7 @@ impl Digest {
 pub struct Tags(u16);
 
 impl Tags {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn next(&mut self) -> u16 {
         self.0 = self.0.checked_add(1).unwrap_or(1);
         self.0
@@ -113,17 +113,17 @@ impl Tags {
 pub struct Original(Digest);
 
 impl Original {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn of<T: Mirror + ?Sized>(value: &T) -> Self {
         Self(if T::Shadow::USER_DEFINED { Digest::of(value) } else { Digest::default() })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn confirm<T: Mirror + Clone>(self, clone: &T) {
         self.confirm_all(core::slice::from_ref(clone));
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn confirm_all<T: Mirror + Clone>(self, clones: &[T]) {
         if !T::Shadow::USER_DEFINED {
             return;
@@ -142,14 +142,14 @@ impl Original {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn checked_clone<T: Mirror + Clone>(value: &T) -> T {
     let clone = value.clone();
     Original::of(value).confirm(&clone);
     clone
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn confirm_clones<T: Mirror + Clone>(originals: &[T], clones: &[T]) {
     if T::Shadow::USER_DEFINED {
         originals.iter().zip(clones).for_each(|(it, clone)| Original::of(it).confirm(clone));
@@ -158,7 +158,7 @@ pub fn confirm_clones<T: Mirror + Clone>(originals: &[T], clones: &[T]) {
 
 /// For a clone that stands in for its original when code runs again. Its integers count, and it does
 /// not matter where its floats came from.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn confirm_equal<T: Mirror + ?Sized>(original: &T, clone: &T) {
     let whole = Digest { is_whole: true, ..Digest::default() };
     if T::Shadow::USER_DEFINED && whole.with(original) != whole.with(clone) {
@@ -182,27 +182,27 @@ pub trait Confirms<T>: Shadow {
 }
 
 impl<S: Live, T: Mirror + Clone> Confirms<T> for S {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn original(value: &T) -> Original {
         Original::of(value)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn confirm_all(original: Original, clones: &[T]) {
         original.confirm_all(clones);
     }
 }
 
 impl<Why: Copy + 'static, T> Confirms<T> for Constant<Why> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn original(_: &T) -> Original {
         Original(Digest::default())
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn confirm_all(_: Original, _: &[T]) {}
 }
 
 /// An iterator does not show the items that it holds, so their clones cannot be checked.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn confirm_iterator_clone<S: Shadow>() {
     assert!(
         !S::USER_DEFINED,

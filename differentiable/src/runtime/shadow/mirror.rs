@@ -17,10 +17,10 @@ pub trait Mirror {
     /// Whose type it is.
     const AUTHOR: Author = Author::Other;
     /// Adds what it owns to a digest. What it shares counts by its address.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn digest_into(_this: &Self, _digest: &mut Digest) {}
     /// Changes the lowest bits of the finite floats that it owns.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn tag_floats(_this: &mut Self, _tags: &mut Tags) {}
 }
 
@@ -142,11 +142,11 @@ pub trait ShadowIf<const MIRRORED: bool> {
 }
 impl<T: Mirror + ?Sized> ShadowIf<true> for T {
     type Shadow = T::Shadow;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn digest_field(this: &T, digest: &mut Digest) {
         digest.part(this);
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn tag_field(this: &mut T, tags: &mut Tags) {
         T::tag_floats(this, tags);
     }

@@ -50,24 +50,24 @@ pub trait Shadow: Copy + 'static {
     fn zero() -> Self;
 
     /// The shadow of a `#[no_derivative]` field, or of a borrow of one.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn cut_off(_tape: &Tape) -> Self {
         Self::zero()
     }
 
     /// Adds the floats that `other` holds by value.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn accumulate(&mut self, _other: Self) {}
 
     /// Whether it is the shadow of a float, and is zero.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_zero_float(self) -> bool {
         false
     }
 
     /// The shadow of a clone: what is owned gets new cells, and the way back to the old ones is
     /// [deferred](super::defer).
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn duplicate(self, tape: &Either) -> Self {
         if Self::POINTERS {
             tape.note_entangled();
@@ -86,19 +86,19 @@ pub trait Shadow: Copy + 'static {
     }
 
     /// Puts the shadow on the tape.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn settle(self, tape: &Tape) -> Address {
         tape.cell(self).into()
     }
 
     /// The shadow that was put at `address`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn fetch(address: Address) -> Self {
         address.cell().get()
     }
 
     /// Where a shared reference to a constant points.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn nowhere<M: Mode>(tape: &M) -> Address {
         // Forward mode only reads it, so it can be zeros that the optimiser knows of.
         const ZEROS: &[u128; 32] = &[0; 32];
@@ -112,13 +112,13 @@ pub trait Shadow: Copy + 'static {
     }
 
     /// What a shared reference to the shadow at `address` holds. It must never allow a write.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shared_address(address: Address) -> Address {
         address
     }
 
     /// Follows every pointer from the shadow at `address`, to the value that methods are called on.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn innermost(address: Address, _writable: bool, _tape: &Tape) -> Address {
         address
     }
@@ -141,12 +141,12 @@ pub trait Inert: Shadow {}
 /// A shadow through which nothing with a derivative can be changed.
 pub trait ReadOnly: Shadow {}
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn zero<S: Shadow>() -> S {
     S::zero()
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn accumulate<S: Shadow>(sum: &mut S, term: S) {
     sum.accumulate(term);
 }

@@ -20,13 +20,13 @@ pub trait Pointer: Shadow {
     const INLINE_OFFSET: usize = 0;
 
     /// Where the pointer in `cell` leads. `writable` says whether `cell` itself may be changed.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn follow(cell: Cell<Self>, _writable: bool, _tape: &impl Mode) -> Address {
         cell.part::<Self::Pointee>(Self::INLINE_OFFSET).into()
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn innermost<P: Pointer>(address: Address, writable: bool, tape: &Tape) -> Address {
     let pointee = P::follow(address.cell(), writable, tape.either());
     P::Pointee::innermost(pointee, writable && P::Writable::SET, tape)
@@ -55,19 +55,19 @@ pub struct Ref<S: Shadow> {
 
 impl<S: Shadow> Ref<S> {
     /// Only one of the two closures runs.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(copy: impl FnOnce() -> S, address: impl FnOnce() -> Address) -> Self {
         Self { copy: When::new(copy), address: When::new(address) }
     }
 
     /// A reference to what is in `cell`. The reverse is [`Cell::add`] of [`Ref::floats`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn to(cell: Cell<S>, tape: &impl crate::runtime::Mode) -> Self {
         Self::new(|| cell.load(tape), || cell.into())
     }
 
     /// The shadow of what is borrowed.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get(self) -> S {
         match self.address.get() {
             Some(address) if S::SIZED && address.is_null() => S::zero(),
@@ -77,13 +77,13 @@ impl<S: Shadow> Ref<S> {
     }
 
     /// On the way back, the part of the adjoint that was not added to cells.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn floats(self) -> S {
         self.copy.get().unwrap_or_else(S::zero)
     }
 
     /// The reverse of [`Ref::get`]: adds `adjoint` to the cell, or returns it as this reference's.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn add(self, adjoint: S) -> Self {
         if let Some(address) = self.address.get().filter(|address| !address.is_null()) {
             address.cell().add(adjoint);
@@ -99,17 +99,17 @@ impl<S: Shadow> Shadow for Ref<S> {
     const POINTERS: bool = !S::Small::SET || S::POINTERS;
     const BORROWED: bool = true;
     const INERT: bool = S::INERT;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self::new(S::zero, || Address::NULL)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn accumulate(&mut self, other: Self) {
         if let Some(copy) = self.copy.get_mut() {
             copy.accumulate(other.floats());
         }
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn duplicate(self, tape: &Either) -> Self {
         if !Self::POINTERS || !tape.is_isolating() {
             return self;
@@ -120,7 +120,7 @@ impl<S: Shadow> Shadow for Ref<S> {
             || S::shared_address(duplicate_pointee::<S>(address, tape)),
         )
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn innermost(address: Address, writable: bool, tape: &Tape) -> Address {
         innermost::<Self>(address, writable, tape)
     }
@@ -134,7 +134,7 @@ impl<S: Shadow> Pointer for Ref<S> {
     type Inline = S::Small;
     type Writable = No;
     const INLINE_OFFSET: usize = offset_of!(Self, copy);
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn follow(cell: Cell<Self>, _: bool, tape: &impl Mode) -> Address {
         match cell.shared().address.get() {
             Some(address) if S::SIZED && address.is_null() => S::nowhere(tape),
@@ -149,12 +149,12 @@ impl<S: Shadow> Pointer for Ref<S> {
 pub struct Mut<S: Shadow>(pub(crate) Address, PhantomData<S>);
 
 impl<S: Shadow> Mut<S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(address: impl Into<Address>) -> Self {
         Self(address.into(), PhantomData)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn address(self, tape: &Tape) -> Address {
         #[cold]
         fn untracked<S: Shadow>(tape: &Tape) -> Address {
@@ -168,7 +168,7 @@ impl<S: Shadow> Mut<S> {
         if self.0.is_null() { untracked::<S>(tape) } else { self.0 }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn cell(self, tape: &Tape) -> Cell<S> {
         self.address(tape).cell()
     }
@@ -181,18 +181,18 @@ impl<S: Shadow> Shadow for Mut<S> {
     const POINTERS: bool = true;
     const INERT: bool = S::INERT;
     const MAY_BE_CONSTANT: bool = S::INERT;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self::new(Address::NULL)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn cut_off(tape: &Tape) -> Self {
         Self::new(S::zero().settle(tape))
     }
     fn duplicate(self, tape: &Either) -> Self {
         if tape.is_isolating() { Self::new(duplicate_pointee::<S>(self.0, tape)) } else { self }
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn innermost(address: Address, writable: bool, tape: &Tape) -> Address {
         innermost::<Self>(address, writable, tape)
     }
@@ -205,7 +205,7 @@ impl<S: Shadow> Pointer for Mut<S> {
     type Pointee = S;
     type Inline = No;
     type Writable = Yes;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn follow(cell: Cell<Self>, writable: bool, tape: &impl Mode) -> Address {
         let this = cell.get();
         if !writable && this.0.is_null() { S::nowhere(tape) } else { this.address(tape) }
@@ -217,13 +217,13 @@ impl<S: Shadow> Pointer for Mut<S> {
 pub struct Boxed<S: Shadow, Shared: Flag = No>(pub(crate) Address, PhantomData<(S, Shared)>);
 
 impl<S: Shadow, Shared: Flag> Boxed<S, Shared> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(address: impl Into<Address>) -> Self {
         Self(address.into(), PhantomData)
     }
 
     /// The shadow of the contents.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get(self) -> S {
         if self.0.is_null() { S::zero() } else { S::fetch(self.0) }
     }
@@ -241,14 +241,14 @@ impl<S: Shadow, Shared: Flag> Shadow for Boxed<S, Shared> {
     const POINTERS: bool = true;
     const USER_DEFINED: bool = !Shared::SET && S::USER_DEFINED;
     const INERT: bool = S::INERT;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self::new(Address::NULL)
     }
     fn duplicate(self, tape: &Either) -> Self {
         if Shared::SET && !tape.is_isolating() { self } else { self.unshare(tape) }
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn innermost(address: Address, writable: bool, tape: &Tape) -> Address {
         innermost::<Self>(address, writable, tape)
     }
@@ -261,7 +261,7 @@ impl<S: Shadow, Shared: Flag> Pointer for Boxed<S, Shared> {
     type Pointee = S;
     type Inline = No;
     type Writable = Yes;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn follow(cell: Cell<Self>, writable: bool, tape: &impl Mode) -> Address {
         #[cold]
         fn fill<S: Shadow, Shared: Flag>(cell: Cell<Boxed<S, Shared>>, tape: &Tape) -> Address {
@@ -300,11 +300,11 @@ impl<S: Shadow> Shadow for InHand<S> {
     type Floats = S::Floats;
     type Real = No;
     const POINTERS: bool = S::POINTERS;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self(S::zero())
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn accumulate(&mut self, other: Self) {
         self.0.accumulate(other.0);
     }

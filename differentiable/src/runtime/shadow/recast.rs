@@ -6,7 +6,7 @@ use core::any::Any;
 /// For example from `(Real<f64>, Nil)` to `(Real<f64>, Real<f64>)`. It is its own reverse.
 ///
 /// A trait could not say this: "the same shadow" and "element by element" would overlap.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn recast<From: Shadow, To: Shadow>(from: From) -> To {
     match (&from as &dyn Any).downcast_ref() {
         Some(same) => *same,

@@ -14,7 +14,7 @@ const WORD: usize = size_of::<u64>();
 
 /// Asks for the records that the way back will soon come to. The processor does not foresee them,
 /// because their addresses fall unevenly.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn prefetch_before<T>(record: Ptr<T>) {
     const DISTANCE: usize = 2048;
     for offset in 0..size_of::<T>().div_ceil(LINE).max(1) {
@@ -83,13 +83,13 @@ impl Mark {
 }
 
 impl Arena {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn life(&self) -> Life {
         self.lease.life()
     }
 
     /// Uninitialised room for `count` values.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn allocate<T>(&self, count: usize) -> Ptr<T> {
         if size_of::<T>() == 0 || count == 0 {
             return Ptr::DANGLING;
@@ -98,7 +98,7 @@ impl Arena {
     }
 
     /// As [`Arena::allocate`], but a long run starts on a cache line, so that no vector straddles two.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn allocate_run<T>(&self, count: usize) -> Ptr<T> {
         match Layout::array::<T>(count).and_then(|layout| layout.align_to(LINE)) {
             Ok(layout) if layout.size() >= 8 * LINE => self.allocate_layout(layout).part(0),
@@ -106,7 +106,7 @@ impl Arena {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn allocate_layout(&self, layout: Layout) -> Ptr<u8> {
         let next = self.next.get();
         let padding = if layout.align() <= WORD {
@@ -123,7 +123,7 @@ impl Arena {
     }
 
     /// Frees all but the first `kept` of `count` values, if nothing has been allocated since.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn shorten<T>(&self, start: Ptr<T>, count: usize, kept: usize) {
         let bytes = |count: usize| (count * size_of::<T>()).next_multiple_of(WORD);
         let next = self.next.get();
@@ -174,18 +174,18 @@ impl Arena {
         self.commit();
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn attempt(&self) -> Attempt {
         Attempt { next: self.next.get(), epoch: self.epoch.get() }
     }
 
     /// Keeps what has been allocated so far from being [undone](Self::undo).
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn commit(&self) {
         self.epoch.set(self.epoch.get().wrapping_add(1));
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn undo(&self, attempt: Attempt) {
         if attempt.epoch == self.epoch.get() {
             self.next.set(attempt.next);

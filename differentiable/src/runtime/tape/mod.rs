@@ -78,14 +78,14 @@ struct Caches {
 
 impl Deref for Tape {
     type Target = Memory;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deref(&self) -> &Memory {
         self.0.get()
     }
 }
 
 impl DerefMut for Tape {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deref_mut(&mut self) -> &mut Memory {
         self.0.get_mut()
     }
@@ -109,7 +109,7 @@ impl Tape {
     }
 
     /// For a pointer to other memory that is used together with this tape.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn life(&self) -> Life {
         self.cells.life()
     }
@@ -119,24 +119,24 @@ impl Tape {
     }
 
     /// Whether the way back so far does nothing with a zero seed.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_linear(&self) -> bool {
         !self.hooked.get()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn note_constant_arguments(&self, constants: u32) {
         self.constant_arguments.set(constants);
     }
 
     /// None, unless the caller has named them.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn take_constant_arguments(&self) -> u32 {
         self.constant_arguments.take()
     }
 
     /// A new cell that holds `shadow`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn cell<S: Shadow>(&self, shadow: S) -> Cell<S> {
         let cell = self.cells.allocate::<S>(1);
         cell.set(shadow);
@@ -156,7 +156,7 @@ impl Tape {
 
     /// Cells for `count` constants that are only read. All constants share them, so this is O(1)
     /// amortised: they read as zero on the way forward, and nothing reads them on the way back.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn sink<S: Shadow>(&self, count: usize) -> Cell<S> {
         if size_of::<S>() * count > self.sink.get().len {
             self.grow_sink(size_of::<S>() * count);
@@ -184,18 +184,18 @@ impl Tape {
         isolated
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_isolating(&self) -> bool {
         self.isolating.get()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn note_entangled(&self) {
         self.entangled.set(true);
     }
 
     /// Uninitialised room for `count` records.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn records<R>(&self, count: usize) -> Ptr<R> {
         if size_of::<R>() != 0 && count != 0 {
             self.records.commit();
@@ -204,13 +204,13 @@ impl Tape {
     }
 
     /// The same, for records that only a pullback points at. They are freed if an iteration drops it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn own_records<R>(&self, count: usize) -> Ptr<R> {
         self.records.allocate(count)
     }
 
     /// Comes before an iteration that may be idle.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn attempt(&self) -> Attempt {
         self.records.attempt()
     }

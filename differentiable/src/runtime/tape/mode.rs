@@ -20,7 +20,7 @@ macro_rules! modes {
 
         impl Deref for $name {
             type Target = Tape;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn deref(&self) -> &Tape {
                 &self.0
             }
@@ -28,12 +28,12 @@ macro_rules! modes {
 
         impl Mode for $name {
             const SURELY_FORWARD: bool = $surely;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn is_forward(&self) -> bool {
                 let $tape = &self.0;
                 $is_forward
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn of(tape: &Tape) -> &Self {
                 crate::raw::wrap(tape)
             }
@@ -61,7 +61,7 @@ impl Forward {
 }
 
 impl Tape {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn either(&self) -> &Either {
         Either::of(self)
     }

@@ -15,7 +15,7 @@ pub trait Pullback: Copy {
     fn run(self, seed: Self::Seed) -> Self::Back;
 
     /// The position of the argument that gets the seed as it is, if the others get nothing.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn sole_source(self) -> Option<usize> {
         None
     }
@@ -25,7 +25,7 @@ pub trait Pullback: Copy {
 macro_rules! always_copy {
     ([$($generics:tt)*] $type:ty) => {
         impl<$($generics)*> Clone for $type {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn clone(&self) -> Self {
                 *self
             }
@@ -38,7 +38,7 @@ pub(crate) use always_copy;
 pub struct Closure<F, Seed, Back>(F, PhantomData<fn(Seed) -> Back>);
 always_copy!([F: Copy, Seed, Back] Closure<F, Seed, Back>);
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn pullback<Seed, Back, F: Fn(Seed) -> Back + Copy>(run: F) -> Closure<F, Seed, Back> {
     Closure(run, PhantomData)
 }
@@ -46,14 +46,14 @@ pub fn pullback<Seed, Back, F: Fn(Seed) -> Back + Copy>(run: F) -> Closure<F, Se
 impl<Seed, Back, F: Fn(Seed) -> Back + Copy> Pullback for Closure<F, Seed, Back> {
     type Seed = Seed;
     type Back = Back;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, seed: Seed) -> Back {
         (self.0)(seed)
     }
 }
 
 /// The pullback of a function. It is left empty in forward mode, so that nothing is stored for it.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn way_back<M: Mode, Seed, Back, F: Fn(Seed) -> Back + Copy>(
     _: &M,
     run: F,
@@ -64,7 +64,7 @@ pub fn way_back<M: Mode, Seed, Back, F: Fn(Seed) -> Back + Copy>(
 impl<P: Pullback> Pullback for Slot<P> {
     type Seed = P::Seed;
     type Back = P::Back;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, seed: P::Seed) -> P::Back {
         self.get().run(seed)
     }
@@ -74,7 +74,7 @@ impl<P: Pullback> Pullback for Slot<P> {
 pub struct Nothing<Seed, Back>(PhantomData<fn(Seed) -> Back>);
 always_copy!([Seed, Back] Nothing<Seed, Back>);
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn nothing<Seed, Back>() -> Nothing<Seed, Back> {
     Nothing(PhantomData)
 }
@@ -82,7 +82,7 @@ pub fn nothing<Seed, Back>() -> Nothing<Seed, Back> {
 impl<Seed, Back: Shadow> Pullback for Nothing<Seed, Back> {
     type Seed = Seed;
     type Back = Back;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, _: Seed) -> Back {
         Back::zero()
     }
@@ -105,7 +105,7 @@ impl<Seed, Back> Erased<Seed, Back> {
 
 #[inline]
 pub fn erase<P: Pullback>(tape: &impl Mode, pullback: P) -> Erased<P::Seed, P::Back> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn thunk<P: Pullback>(stored: Ptr<()>, seed: P::Seed) -> P::Back {
         stored.part::<P>(0).get().run(seed)
     }
@@ -155,7 +155,7 @@ pub fn owning<Seed, Back, F: Fn(Seed) -> Back + Send + 'static>(
 impl<Seed, Back> Pullback for Erased<Seed, Back> {
     type Seed = Seed;
     type Back = Back;
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, seed: Seed) -> Back {
         let stored = self.0.pointer();
         prefetch_before(stored);

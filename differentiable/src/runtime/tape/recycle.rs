@@ -26,7 +26,7 @@ impl<S: Shadow> Released<S> {
 
 /// `probe(&shadow).release(tape, shadow)` gives up the cells of a vector that is about to be dropped,
 pub trait ReleasesCells<S: Shadow> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn release(&self, tape: &Tape, buffer: Buffer<S>) -> Released<S> {
         Released(tape.release(buffer.start, buffer.capacity), PhantomData)
     }
@@ -35,7 +35,7 @@ impl<S: Shadow> ReleasesCells<S> for Probe<Buffer<S>, 0> {}
 
 /// and does nothing for any other value.
 pub trait ReleasesNothing<S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn release(&self, _: &Tape, _: S) -> NothingReleased {
         NothingReleased
     }
@@ -46,7 +46,7 @@ impl<S> ReleasesNothing<S> for Probe<S, 1> {}
 pub struct NothingReleased;
 
 impl NothingReleased {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn clear(self) {}
 }
 
@@ -73,7 +73,7 @@ impl Tape {
     }
 
     /// Released cells, if there is a run of just this size.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn recycled<S: Shadow>(&self, count: usize) -> Option<Ptr<S>> {
         let bytes = count.saturating_mul(size_of::<S>());
         let may_fit = !S::POINTERS && bytes >= LEAST_BYTES && self.caching.get();
@@ -82,7 +82,7 @@ impl Tape {
 
     /// Runs `work`, which makes cells for items that exist already. The way back reads those while it
     /// goes through the code that made the items, and which clears there whatever it has released.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn in_hindsight<R>(&self, work: impl FnOnce() -> R) -> R {
         let len = &self.caches.spares.1;
         let hidden = if self.either().is_forward() { 0 } else { len.take() };

@@ -29,7 +29,7 @@ impl Default for Snapshots {
 
 impl Tape {
     /// A lasting copy of `count` floats. They have no padding, so their bytes can be compared.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn snapshot<T>(&self, values: Ptr<T>, count: usize) -> Ptr<T> {
         let (values, bytes) = (values.part(0), count * size_of::<T>());
         let copy = if bytes <= SHORT_BYTES {
@@ -40,7 +40,7 @@ impl Tape {
         copy.limited(bytes).part(0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn copy(&self, values: Ptr<u8>, bytes: usize) -> Ptr<u8> {
         self.records.commit();
         let copy = self.records.allocate_run::<u64>(bytes.div_ceil(8)).part::<u8>(0);

@@ -20,7 +20,7 @@ pub struct Written {
 
 impl Written {
     /// None unless they are floats. Any other shadow may have padding, which must not be read.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn from<S: Shadow>(first: Cell<S>) -> Option<Self> {
         S::Real::SET.then_some(Self { start: first.part(0), float_bytes: size_of::<S>() })
     }
@@ -28,7 +28,7 @@ impl Written {
 
 /// Those of a loop's `trips` that have anything to hand back, if they are independent and have
 /// changed nothing but the `written` cells.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn seeded<const N: usize>(
     are_independent: bool,
     trips: usize,

@@ -32,7 +32,7 @@ pub struct Run<R: Copy> {
 pub struct Closed<R: Copy>(Ptr<R>);
 
 impl<R: Copy> Closed<R> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn open(self) -> Run<R> {
         if size_of::<R>() == 0 || self.0.is_null() {
             return Run { start: Ptr::DANGLING, len: self.0.address() };
@@ -42,13 +42,13 @@ impl<R: Copy> Closed<R> {
 }
 
 /// The word that [`room`] leaves before the records.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn length_of<R>(start: Ptr<R>) -> Ptr<u64> {
     start.part::<u64>(0).offset(-1)
 }
 
 /// Room for `count` records, and for their number before them.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn room<R>(tape: &Tape, count: usize) -> Ptr<R> {
     if size_of::<R>() == 0 || count == 0 {
         return Ptr::DANGLING;
@@ -59,7 +59,7 @@ fn room<R>(tape: &Tape, count: usize) -> Ptr<R> {
 }
 
 impl<R: Copy> Trace<R> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(tape: &impl Mode, trips: usize) -> Self {
         if size_of::<R>() != 0 && !tape.is_forward() {
             tape.records.commit();
@@ -67,13 +67,13 @@ impl<R: Copy> Trace<R> {
         Self::with_room(tape, trips)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn of_loop(tape: &impl Mode, trips: Trips) -> Self {
         let most = if tape.is_forward() { usize::MAX } else { trips.most };
         Self { exact: trips.are_exact(), most, ..Self::with_room(tape, trips.least) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn with_room(tape: &impl Mode, trips: usize) -> Self {
         let capacity = if tape.is_forward() { 0 } else { trips };
         Self {
@@ -86,13 +86,13 @@ impl<R: Copy> Trace<R> {
     }
 
     /// The number of the current iteration.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn count(&self) -> usize {
         self.run.len + self.skipped
     }
 
     /// Comes before an iteration ends. At its very start, growing leaves its values in registers.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn make_room(&mut self, tape: &impl Mode) {
         if size_of::<R>() != 0 && !tape.is_forward() && self.run.len == self.capacity {
             if self.exact {
@@ -103,13 +103,13 @@ impl<R: Copy> Trace<R> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn push(&mut self, tape: &impl Mode, record: R) {
         self.make_room(tape);
         self.end_iteration(tape, record);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn end_iteration(&mut self, tape: &impl Mode, record: R) {
         if size_of::<R>() != 0 && !tape.is_forward() {
             // Each iteration ends once, and after `make_room`.
@@ -120,13 +120,13 @@ impl<R: Copy> Trace<R> {
 
     /// Whether an iteration has no way back. Its draws may have one, and a hook may make an adjoint
     /// out of nothing.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_idle<Steps>(&self, tape: &impl Mode, _draws: Steps, has_changed: bool) -> bool {
         !tape.is_forward() && !has_changed && size_of::<Steps>() == 0 && tape.is_linear()
     }
 
     /// Ends an iteration that has no way back, and frees what its callees and loops have recorded.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn skip_iteration(&mut self, tape: &Tape, attempt: Option<Attempt>) {
         if let Some(attempt) = attempt {
             tape.records.undo(attempt);
@@ -134,13 +134,13 @@ impl<R: Copy> Trace<R> {
         self.skipped += 1;
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn finish(&self) -> Run<R> {
         self.run
     }
 
     /// Finishes a loop, and gives back the room of the iterations that were skipped.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn close(&self, tape: &Tape) -> Closed<R> {
         // Only the way back reads a column, so this is early enough.
         if self.count() > self.most {
@@ -170,19 +170,19 @@ impl<R: Copy> Run<R> {
         start
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_empty(self) -> bool {
         self.len == 0
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn len(self) -> usize {
         self.len
     }
 
     /// Whether the way back may begin with the first iteration. `pick` gives the records that are no
     /// operands, and the pullbacks of `+` and `-`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn may_ascend<Others, Additions: OnFloats>(
         self,
         _pick: impl Fn(R) -> (Others, Additions),
@@ -191,18 +191,18 @@ impl<R: Copy> Run<R> {
     }
 
     /// Each iteration's number and record, last first.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn backwards(self) -> impl Iterator<Item = (usize, R)> {
         (0..self.len).rev().map(move |k| self.iteration(k, false))
     }
 
     /// The same, or else the iterations `among` those, first first.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn in_order(self, ascends: bool, among: Range<usize>) -> impl Iterator<Item = (usize, R)> {
         among.map(move |j| self.iteration(if ascends { j } else { self.len - 1 - j }, ascends))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn iteration(self, k: usize, ascends: bool) -> (usize, R) {
         if size_of::<R>() >= LARGE_RECORD && !ascends {
             prefetch_before(self.start.at(k));

@@ -11,7 +11,7 @@ impl Trips {
     pub const ENDLESS: Self = Self { least: usize::MAX, most: usize::MAX };
 
     /// The trips of a loop that also draws from `iterator`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn along<I: Iterator>(self, iterator: &I) -> Self {
         let (lower, upper) = iterator.size_hint();
@@ -19,7 +19,7 @@ impl Trips {
     }
 
     /// The trips of a loop that may be left at any time.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn or_fewer(self) -> Self {
         Self { least: 0, ..self }
@@ -27,7 +27,7 @@ impl Trips {
 
     /// The optimiser can tell this of slices and ranges. Their loops then have no call that grows
     /// something, which would keep them from being vectorised.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn are_exact(self) -> bool {
         self.least == self.most
     }

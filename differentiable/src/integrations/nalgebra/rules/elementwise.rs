@@ -20,7 +20,7 @@ use nalgebra::{
 };
 
 /// The Jacobian of `y = x / |x|`, which is symmetric: `(I - y yᵀ) / |x|`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn normalization<T: Scalar, V: Run<T>, R: Dim, C: Dim>(
     x: Kept<T, V, R, C>,
     norm: T,
@@ -38,7 +38,7 @@ fn normalization<T: Scalar, V: Run<T>, R: Dim, C: Dim>(
 }
 
 /// The Jacobian of `x × b` in `x`, times `sign`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn crossing<T: Scalar>(b: [T; 3], sign: T) -> impl Jacobian<T> {
     jacobian(move |j| {
         for (i, next, last) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
@@ -49,7 +49,7 @@ fn crossing<T: Scalar>(b: [T; 3], sign: T) -> impl Jacobian<T> {
 }
 
 /// The Jacobians of an operator that is applied to each pair of elements.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn pairwise<Op: Partials, T: Scalar>(
     a: Kept<T, impl Run<T>, impl Dim, impl Dim>,
     b: Kept<T, impl Run<T>, impl Dim, impl Dim>,
@@ -65,7 +65,7 @@ fn pairwise<Op: Partials, T: Scalar>(
 }
 
 /// The Jacobians of an operator that is applied to each element and `b`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn with_scalar<Op: Partials, T: Scalar>(
     a: Kept<T, impl Run<T>, impl Dim, impl Dim>,
     b: T,

@@ -61,13 +61,13 @@ impl<'t, M: Mode, V, A: Shadow, Y: Shadow> Elements<'t, M, V, A, Y> {
 }
 
 /// The shadow of element `k`, on the way forward.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn element<T: Scalar>(tape: &impl Mode, run: &impl Run<T>, k: usize) -> Real<T> {
     run.floats().get(k).filter(|_| tape.is_forward()).map_or_else(Real::zero, |float| Real(*float))
 }
 
 /// The reverse of [`element`].
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn give_back<T: Scalar>(run: &mut impl Run<T>, k: usize, adjoint: Real<T>) {
     if let Some(sum) = run.floats_mut().get_mut(k) {
         *sum = *sum + adjoint.0;

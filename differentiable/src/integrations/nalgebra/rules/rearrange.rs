@@ -15,7 +15,7 @@ use nalgebra::{
 };
 
 /// The Jacobian of the block at `(row, column)` of a matrix with `rows` rows.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn block<T: Scalar>(
     rows: impl Dim,
     (row, column): (usize, usize),
@@ -37,7 +37,7 @@ fn masked<T: Scalar>(rows: usize, kept: impl Fn(usize, usize) -> bool + Copy) ->
 }
 
 /// The Jacobian of the transpose of a matrix of this shape.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn transposition<T: Scalar>((rows, columns): (impl Dim, impl Dim)) -> impl Jacobian<T> {
     jacobian(move |j| {
         let (rows, columns) = (rows.value(), columns.value());

@@ -15,7 +15,7 @@ use differentiable_macros::rules;
 use nalgebra::constraint::{DimEq, SameNumberOfColumns, SameNumberOfRows, ShapeConstraint};
 use nalgebra::{DefaultAllocator, Dim, Matrix, OVector, RowOVector, U1, U2, allocator::Allocator};
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn share<T: Scalar>(count: usize) -> T {
     num_traits::cast(count).map_or_else(T::nan, T::recip)
 }
@@ -143,25 +143,25 @@ impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> GeometryRules<T, R, C, S>
 }
 
 /// The row of each element of a matrix with so many `rows`,
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn row_of(rows: impl Dim) -> impl Fn(usize) -> usize + Copy {
     move |k| k % rows.value()
 }
 
 /// and its column.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn column_of(rows: impl Dim) -> impl Fn(usize) -> usize + Copy {
     move |k| k / rows.value()
 }
 
 /// Element `k` is one of the `count` whose mean is element `output(k)` of the result.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn averaging<T: Scalar>(count: usize, output: impl Fn(usize) -> usize + Copy) -> impl Jacobian<T> {
     let share = share::<T>(count);
     jacobian(move |j| j.entries(j.inputs(), move |j, k| j.entry(output(k), k, share)))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn squares<T: Scalar>(a: impl Deref<Target = [T]> + Copy) -> impl Jacobian<T> {
     gradient(move |k| a[k] + a[k])
 }
