@@ -3,7 +3,6 @@
 use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{format_ident, quote_spanned};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::{cell::RefCell, collections::HashMap, env, ffi::OsString};
 use syn::Ident;
 
@@ -32,11 +31,14 @@ pub fn foreign_marker(name: &Ident, arity: usize) -> Ident {
     format_ident!("__foreign{arity}_{}", name, span = generated(name.span()))
 }
 
-/// A function's name and arity as a number, for a const parameter.
-pub fn key(name: &Ident, arity: usize) -> Literal {
-    let mut hasher = DefaultHasher::new();
-    (crate::syntax::name(name), arity).hash(&mut hasher);
-    Literal::u64_unsuffixed(hasher.finish())
+/// The runtime's `key` of a name. As a literal it costs rustc no evaluation.
+pub fn key(name: &str) -> Literal {
+    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    Literal::u64_unsuffixed(name.bytes().fold(0xcbf2_9ce4_8422_2325, step))
+}
+
+pub fn function_key(name: &Ident, arity: usize) -> Literal {
+    key(&format!("{}/{arity}", crate::syntax::name(name)))
 }
 
 /// A span for generated code: errors point at `user`, but its variables are apart from the user's.

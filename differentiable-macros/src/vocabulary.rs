@@ -198,14 +198,16 @@ pub fn operator_of_trait(name: &str) -> Option<(&'static str, &'static str)> {
     })
 }
 
+pub fn is_assertion(name: &str) -> bool {
+    listed("assert assert_eq assert_ne", name.strip_prefix("debug_").unwrap_or(name))
+}
+
 /// A macro that should only look at its arguments, but for the text that it writes to.
 pub fn is_observer(name: &str, call: &syn::Macro) -> bool {
     let has_template = || call.tokens.to_string().contains(['"', '!']);
-    listed(
-"assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne print println eprint
-         eprintln writeln format panic unreachable todo unimplemented matches trace debug info warn error",
-name,
-) || (name == "write" && has_template())
+    let others = "print println eprint eprintln writeln format panic unreachable todo unimplemented
+        matches trace debug info warn error";
+    is_assertion(name) || listed(others, name) || (name == "write" && has_template())
 }
 
 /// A method that starts a chain of iterator adaptors.

@@ -127,7 +127,7 @@ pub(super) fn recorded(
     let (parameters, _, bounds) = generics.split_for_impl();
     let (mut decoys, mut answers, mut impls) = (Vec::new(), TokenStream::new(), TokenStream::new());
     for (number, function @ Function { name, arity, .. }) in functions.iter().enumerate() {
-        let (marker, key) = (names::path_marker(name, *arity), names::key(name, *arity));
+        let (marker, key) = (names::path_marker(name, *arity), names::function_key(name, *arity));
         let (answer, may_be_generic) = (format_ident!("HIDDEN{number}"), function.may_be_generic());
         for decoy in [name.clone(), marker.clone()] {
             decoys.extend((!decoys.contains(&decoy)).then_some(decoy));

@@ -224,22 +224,26 @@ impl Parts<'_> {
                 }
                 _ => (quote!(#runtime::Unary), quote!(_: #runtime::Unary), quote!(#runtime::Nil)),
             };
-        let (wrapper, narrow) = match rule.shadows.len() {
-            1 => (quote!(OverloadedUnary), code!(span => let shadows = (shadows.0,);)),
-            _ => (quote!(Overloaded), quote!()),
+        let (pullback, narrow, given) = match rule.shadows.len() {
+            1 => (
+                self.pullback(quote!(OverloadedUnary<), shadow),
+                code!(span => let shadows = (shadows.0,);),
+                code!(span => #runtime::OverloadedUnary(pullback)),
+            ),
+            _ => {
+                let pullback = rule.pullback_type(self.erased, shadow, &rule.shadow_tuple());
+                (pullback, quote!(), code!(span => pullback))
+            }
         };
-        let pullback = self.pullback(quote!(#wrapper<), shadow);
         let items = code!(span =>
             type Output = #output;
             type Shadows = (#left, #right);
             type Shadow = #shadow;
-            type Left = ();
-            type Right = ();
             #inline
-            fn apply<#mode: #runtime::Mode>(#receiver, #parameter, tape: &#mode, shadows: (#left, #right)) -> (#output, #shadow, (), (), #pullback) {
+            fn apply<#mode: #runtime::Mode>(#receiver, #parameter, tape: &#mode, shadows: (#left, #right)) -> (#output, #shadow, #pullback) {
                 #narrow
                 #statements
-                (value, shadow, (), (), #runtime::#wrapper(pullback))
+                (value, shadow, #given)
             }
         );
         (self.implement)(quote!(Operator<#runtime::op::#op, #rhs>), quote!(#this), items)
@@ -269,7 +273,7 @@ impl Parts<'_> {
                 quote!(AssignedInHand<),
                 code!(span =>
                     let (_, left, pullback) = #assign(self, tape, (#runtime::InHand(left), right), rhs);
-                    ((), left.0, (), (), #runtime::AssignedInHand(pullback))
+                    ((), left.0, #runtime::AssignedInHand(pullback))
                 ),
             ),
             false => (
@@ -277,7 +281,7 @@ impl Parts<'_> {
                 code!(span =>
                     let cell = tape.cell(left);
                     let (_, _, pullback) = #assign(self, tape, (#runtime::Mut::new(cell), right), rhs);
-                    ((), cell.load(tape), (), (), #runtime::Assigned(cell, pullback))
+                    ((), cell.load(tape), #runtime::Assigned(cell, pullback))
                 ),
             ),
         };
@@ -286,10 +290,8 @@ impl Parts<'_> {
             type Output = ();
             type Shadows = (#left, #right);
             type Shadow = #left;
-            type Left = ();
-            type Right = ();
             #[inline(always)]
-            fn apply<#mode: #runtime::Mode>(self, rhs: #argument, tape: &#mode, (left, right): (#left, #right)) -> ((), #left, (), (), #pullback) {
+            fn apply<#mode: #runtime::Mode>(self, rhs: #argument, tape: &#mode, (left, right): (#left, #right)) -> ((), #left, #pullback) {
                 #call
             }
         );

@@ -125,13 +125,14 @@ impl Emitter<'_> {
         let reached = self.frame().reached.clone();
         let outer = self.temporaries.may_last(true);
         let tail = self.at(expr.span, |this| match &expr.kind {
-            Kind::Block { label, statements, tail, unsafety } => {
+            Kind::Block { label, statements, tail, unsafety, hidden } => {
+                let checks = this.import_checks(hidden);
                 let label =
                     label.map(|label| this.labelled(label, target.clone()).label).into_iter();
                 let (statements, tail) =
                     this.nested(|this| this.block(statements, tail.as_deref(), target));
                 let unsafety = unsafety.then(|| quote::quote_spanned!(this.span=> unsafe));
-                code!(this.span => #(#label:)* #unsafety { #statements #tail })
+                code!(this.span => #(#label:)* #unsafety { #checks #statements #tail })
             }
             Kind::If { conditions, then, otherwise } => {
                 this.branch(conditions, then, otherwise.as_deref(), target)

@@ -58,7 +58,8 @@ impl Frame {
         self.steps.drain(first..).rev().map(|(_, statements)| statements).collect()
     }
 
-    /// Adds a variable that the way back can read. Any bytes must be valid for its type.
+    /// Adds a variable that the way back can read. Any bytes must be valid for its type, unless it has
+    /// no `initial` value because every path fills it.
     pub fn keep(&mut self, name: &Ident, initial: TokenStream) {
         self.records.push((name.clone(), initial));
     }
@@ -121,7 +122,11 @@ impl Frame {
 }
 
 fn declarations(records: &[(Ident, TokenStream)]) -> TokenStream {
-    records.iter().map(|(name, initial)| code!(name.span() => let mut #name = #initial;)).collect()
+    let declaration = |(name, initial): &(Ident, TokenStream)| match initial.is_empty() {
+        true => code!(name.span() => let #name;),
+        false => code!(name.span() => let mut #name = #initial;),
+    };
+    records.iter().map(declaration).collect()
 }
 
 fn take_mentioned(tokens: TokenStream, names: &mut HashMap<String, Ident>, taken: &mut Vec<Ident>) {
@@ -154,7 +159,14 @@ impl Emitter<'_> {
 
     /// Keeps `value` for the way back, and returns the code that reads it there.
     pub(super) fn record(&mut self, value: impl quote::ToTokens) -> TokenStream {
-        self.record_at(0, value)
+        if self.frame().reached.is_some() {
+            return self.record_at(0, value);
+        }
+        // One that is always filled needs no slot.
+        let record = self.name("r");
+        self.frame().keep(&record, TokenStream::new());
+        forward!(self, #record = #value;);
+        quote::ToTokens::into_token_stream(record)
     }
 
     pub(super) fn record_at(&mut self, outward: usize, value: impl quote::ToTokens) -> TokenStream {

@@ -91,7 +91,9 @@ impl Emitter<'_> {
     pub(super) fn step_of(&self, expr: &Expr) -> Option<i8> {
         let facts = self.iteration()?;
         let still = |expr: &Expr| self.step_of(expr).filter(|&step| step == 0);
+        let is_redeclared = |name: &Ident| self.program.redeclared.contains(&syntax::name(name));
         match &expr.kind {
+            _ if syntax::root_name(&expr.source).is_some_and(is_redeclared) => None,
             Kind::Constant
                 if self.program.has_unsafe && !matches!(expr.source, syn::Expr::Lit(_)) =>
             {

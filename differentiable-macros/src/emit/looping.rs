@@ -107,7 +107,7 @@ impl Emitter<'_> {
         };
         let iteration = code!(self.span => { #draws #begin #room #declarations #finish #next: { #statements } #end });
         // The first iteration finds the hoisted places. Apart, it leaves the others a simple loop.
-        let first = (!facts.prologue.is_empty()).then_some(&iteration);
+        let first = (!facts.prologue.is_empty()).then(|| self.if_optimised(&iteration));
         if is_simple {
             code!(self.span => #exit: { #first #refresh loop #iteration })
         } else {
@@ -159,7 +159,13 @@ impl Emitter<'_> {
                 if gate.is_open() { gate.enter(); rt::refresh(tape, &mut #name, &mut #shadow); }
             ))
         });
-        refresh.collect()
+        let refresh: TokenStream = refresh.collect();
+        if refresh.is_empty() { refresh } else { self.if_optimised(&refresh) }
+    }
+
+    /// Statements that only help the optimiser, and that a debug build need not compile.
+    fn if_optimised(&self, statements: &TokenStream) -> TokenStream {
+        code!(self.span => #[cfg(not(debug_assertions))] { #statements })
     }
 
     /// Ends the iterations of the loops from frame number `outermost` inward, before a jump out of them.

@@ -91,6 +91,7 @@ pub fn demanded(
         opened: HashMap::new(),
         error_parameters: HashSet::new(),
         for_sources: HashSet::new(),
+        early: HashMap::new(),
         temporaries: temporaries::Temporaries::default(),
         uses: HashMap::new(),
         heavy_steps: 0,
@@ -102,7 +103,7 @@ pub fn demanded(
     };
     let mut derivative = emitter.function(&program.function, result);
     let (runtime, statements) =
-        (names::runtime(), emitter.temporaries.kept_in(derivative.statements));
+        (names::runtime(), emitter.temporaries.kept_in(derivative.statements, false));
     let errors: Vec<_> = emitter.errors.into_iter().map(|error| demand.relocate(error)).collect();
     if let Some(error) = errors.iter().find(|error| error.to_string().contains(depth::TOO_DEEP)) {
         return (Err(error.clone()), emitter.callees);
@@ -179,6 +180,8 @@ struct Emitter<'a> {
     error_parameters: HashSet<Var>,
     /// The iterators that a `for` loop draws from itself.
     for_sources: HashSet<*const Expr>,
+    /// The variables of the indices that may have been evaluated before their turn.
+    early: HashMap<*const Expr, Ident>,
     temporaries: temporaries::Temporaries,
     /// How often each variable has been used, other than to add to it.
     uses: HashMap<Var, isize>,

@@ -206,12 +206,13 @@ impl Emitter<'_> {
                     || makes_temporaries(&expr.source))
         };
         let last_emitting = exprs.iter().rposition(emits);
+        let mut witnesses = Vec::new();
         let operand = |(i, expr): (usize, &Expr)| {
             let emits_later = if Some(i) < last_emitting { &exprs[i + 1..] } else { &[] };
             let operand = emit(self, expr, emits_later);
-            let changed_later = |root| {
-                exprs[i + 1..].iter().any(|later| later.facts.effects.changes_variable(root))
-            };
+            witnesses.extend(self.watch_captures(expr, emits_later));
+            let changed_later =
+                |root| exprs[i + 1..].iter().any(|later| self.may_change(later, root));
             let hold = match (&expr.kind, expr.place().map(|place| &place.root)) {
                 (
                     Kind::Constant
@@ -238,7 +239,9 @@ impl Emitter<'_> {
             };
             if hold { self.hold(operand) } else { operand }
         };
-        exprs.iter().enumerate().map(operand).collect()
+        let operands = exprs.iter().enumerate().map(operand).collect();
+        self.end_watch(&witnesses);
+        operands
     }
 
     /// Emits what the operands need, for an operation that is itself of no concern.

@@ -18,9 +18,9 @@ impl Emitter<'_> {
         } else if let Some(origin) = (usage == Use::Value).then(|| self.invariant(expr)).flatten() {
             operand.origin = origin;
         }
-        let stays = expr.path().is_some_and(|path| {
-            !later.is_some_and(|later| later.facts.effects.changes_variable(path.root))
-        });
+        let stays = expr
+            .path()
+            .is_some_and(|path| !later.is_some_and(|later| self.may_change(later, path.root)));
         let is_variable = expr.place().is_some_and(|place| place.steps.is_empty());
         if stays && is_variable && operand.slot.is_none_or(|slot| !slot.pinned) {
             return operand;
@@ -68,8 +68,9 @@ impl Emitter<'_> {
     ) -> Operand {
         let ((result, value, shadow), right) = (self.temporary(), b.value());
         let (trait_name, same) = (format_ident!("{op}"), a.is_same_as(&b));
+        // Whether the way back may need an operand: a factor only for its partner's sake.
         let uses = |partner: &Operand| {
-            op.starts_with(['M', 'D', 'R']) && (partner.slot.is_some() || op.starts_with('D'))
+            op.starts_with(['D', 'R']) || (op.starts_with('M') && partner.slot.is_some())
         };
         let is_known = op.starts_with("Mul")
             && [&a, &b].iter().any(|it| matches!(it.origin, Origin::Constant(_)));
@@ -86,42 +87,61 @@ impl Emitter<'_> {
         };
         let has_formula = operands.iter().all(is_at_hand) && recall::is_recomputed(op);
         let (mut leaves, mut fill) = ([None, None], TokenStream::new());
-        for ((leaf, (is_used, operand)), value) in
-            leaves.iter_mut().zip(&mut operands).zip([left, &right])
-        {
-            *leaf = self.leaf(operand, value, (*is_used, has_formula), &mut fill);
+        for ((leaf, (_, operand)), value) in leaves.iter_mut().zip(&operands).zip([left, &right]) {
+            *leaf = has_formula.then(|| self.invariant_leaf(operand, value, &mut fill)).flatten();
         }
-        let (a, b) = (self.reach(a, Reach::Shared), self.reach(b, Reach::Shared));
-        let (sa, back_a) = self.pass(&a, code!(self.span => da));
-        let (sb, back_b) = self.pass(&b, code!(self.span => db));
-        let locator = self.locator();
+        let (sa, sb, locator) = (self.shadow_of(&a), self.shadow_of(&b), self.locator());
+        let mut kind =
+            code!(self.span => rt::probe_operator(rt::op::#trait_name, &#left, &#right).operator());
+        if !fill.is_empty() {
+            kind = code!(self.span => let kind = #kind; #fill kind);
+        }
+        let hints = code!(self.span => rt::Hinted::<#is_known, #is_reciprocal, #serial_forward, #serial_back>);
         forward!(self,
             #locator
-            let (mut #value, mut #shadow, left, right, pullback) = if false {
-                (#natural, rt::conjure(), rt::conjure(), rt::conjure(), rt::conjure())
+            let (mut #value, (mut #shadow, pullback, left, right)) = if false {
+                rt::applied_as(#natural)
             } else {
-                let kind = rt::probe_operator(rt::op::#trait_name, &#left, &#right).operator();
-                #fill
-                rt::Operator::<rt::op::#trait_name, _>::apply(kind.left(rt::Hinted::<#is_known, #is_reciprocal, #serial_forward, #serial_back>, #left), #right, tape, (#sa, #sb))
+                #kind.apply(tape, (rt::op::#trait_name, #hints), rt::Operator::<rt::op::#trait_name, _>::apply, #left, #right, (#sa, #sb))
             };
         );
-        let [(uses_a, a), (uses_b, b)] = &operands;
-        let need_a = self.need(code!(self.span => left), a, *uses_a, for_a);
-        // A square keeps its operand once, but a bound does not say that both needs have one type.
-        let need_b = if same && op == "Mul" && !self.program.generic_operators {
-            need_a.clone()
-        } else {
-            self.need(code!(self.span => right), b, *uses_b, for_b)
-        };
-        let (pullback, adjoint) =
-            (self.record(code!(self.span => pullback)), self.root_adjoint(&result));
+        let pullback = self.record(code!(self.span => pullback));
         if op.starts_with(['A', 'S']) {
             self.frame().list_latest_record(|facts| &mut facts.additions);
         }
-        reverse!(self, #locator let (da, db) = rt::Pullback::run(#pullback, (#adjoint, #need_a, #need_b)); #back_a #back_b);
+        let [(uses_a, a), (uses_b, b)] = &mut operands;
+        let need_a = self.need(code!(self.span => left), a, *uses_a, for_a, &pullback);
+        // A square keeps its operand once.
+        let need_b = if same && op == "Mul" {
+            need_a.clone()
+        } else {
+            self.need(code!(self.span => right), b, *uses_b, for_b, &pullback)
+        };
+        let (seed, da, db) = (self.root_adjoint(&result), self.adjoint_of(a), self.adjoint_of(b));
+        let pull = code!(self.span => #locator #pullback.pull);
+        if same {
+            reverse!(self,
+                let mut other = rt::zero();
+                #pull(#seed, (#need_a, #need_b), &mut #da, &mut other);
+                rt::accumulate(&mut #db, other);
+            );
+        } else {
+            reverse!(self, #pull(#seed, (#need_a, #need_b), &mut #da, &mut #db););
+        }
         let [leaf_a, leaf_b] = leaves;
         let (a, b) = (leaf_a.or_else(|| self.formula(a)), leaf_b.or_else(|| self.formula(b)));
         Operand { origin: Origin::of_operation(op, a, b), ..result }
+    }
+
+    /// The shadow of an operand that is a constant or a variable.
+    fn shadow_of(&self, operand: &Operand) -> TokenStream {
+        let shadow = operand.slot.map(|slot| self.numbered("s", slot.number).into_token_stream());
+        shadow.unwrap_or_else(|| code!(self.span => rt::NIL))
+    }
+
+    fn adjoint_of(&mut self, operand: &Operand) -> TokenStream {
+        let adjoint = operand.slot.map(|slot| self.adjoint(slot).into_token_stream());
+        adjoint.unwrap_or_else(|| code!(self.span => rt::NIL))
     }
 
     pub(super) fn assign(
@@ -139,6 +159,7 @@ impl Emitter<'_> {
         if usage == Use::Value {
             self.note_addition(place, op.map(|(name, _)| *name), value);
         }
+        let early = op.and_then(|_| self.early_indices(place, value));
         let mut source = self.operator_operand(value, usage, Some(place));
         if root.is_some_and(|root| value.facts.effects.mentions.contains(&root)) {
             source = self.hold(source);
@@ -150,7 +171,7 @@ impl Emitter<'_> {
         let (right, symbol) =
             (source.value(), op.map_or(code!(self.span => =), |(_, op)| op.to_token_stream()));
         if op.is_some() {
-            self.require_same_order((place, &target.value()), (value, &right));
+            self.require_same_order((place, &target.value()), (value, &right), early);
         }
         if target.slot.is_none() {
             let (left, name) = (

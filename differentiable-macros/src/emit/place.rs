@@ -60,7 +60,7 @@ impl Emitter<'_> {
                 ir::Step::Deref => Step::Deref,
                 ir::Step::Index(index) => {
                     let literal = syntax::integer(&index.source);
-                    let index = self.expr(index, Use::Observed).value();
+                    let index = self.index_value(index);
                     let name = self.name("index");
                     self.keep_temporaries(&name, index);
                     Step::Index(name, literal)
@@ -121,11 +121,21 @@ impl Emitter<'_> {
         if !operand.steps.is_empty() {
             forward!(self, let #place = rt::scrutinee(#place););
         }
+        let has_variable_index = operand.steps.iter().any(|it| matches!(it, Step::Index(_, None)));
+        if let (Some(motion @ Motion::By(_)), (Some(trace), _), true) =
+            (&operand.motion, self.loop_names(), has_variable_index)
+        {
+            let course =
+                self.before_loop("course", code!(self.span => rt::default::<rt::Course>()));
+            let motion = motion.as_value(&operand.proof, self.span);
+            forward!(self, #course.confirm(#motion, &#place, #trace.count()););
+        }
         (place, value)
     }
 
     pub(super) fn field(&mut self, place: &Ident, variant: &str, name: &str) {
-        forward!(self, let #place = rt::field::<{ rt::key(#variant) }, { rt::key(#name) }, _, _, _>(rt::peel(tape, #place)););
+        let [variant, name] = [variant, name].map(crate::names::key);
+        forward!(self, let #place = rt::field::<#variant, #name, _, _, _>(rt::peel(tape, #place)););
     }
 
     /// A user's `index` runs once: its rule gives the element, and the user's expression is dead.

@@ -85,35 +85,20 @@ impl Emitter<'_> {
         }
     }
 
-    /// The formula of an operand that is an invariant or a constant, if the operator uses it or its
-    /// result could be recomputed. It adds to `fill`, the code that runs where the operator's `kind` is known.
-    pub(super) fn leaf(
+    /// The formula of an operand that is an invariant. It adds to `fill`, the code that runs where the
+    /// operator's `kind` is known.
+    pub(super) fn invariant_leaf(
         &mut self,
-        operand: &mut Operand,
+        operand: &Operand,
         value: &TokenStream,
-        (is_used, in_formula): (bool, bool),
         fill: &mut TokenStream,
     ) -> Option<Rc<Formula>> {
-        match &operand.origin {
-            Origin::Invariant(proof) if in_formula => {
-                let (slot, proof) = (self.name("leaf"), proof.iter());
-                let declaration = code!(self.span => let mut #slot = rt::Slot::empty(););
-                self.frame().locals.extend(declaration);
-                fill.extend(
-                    code!(self.span => #slot = rt::Slot::new((#(#proof,)* kind.leaf(&#value)));),
-                );
-                Some(Rc::new(Formula::Invariant(slot)))
-            }
-            Origin::Constant(constant) if is_used || in_formula => {
-                let record = self.empty_record(0);
-                fill.extend(code!(self.span => #record = rt::Slot::new(kind);));
-                operand.origin = Origin::Formula(Rc::new(Formula::Recorded(
-                    code!(self.span => #record.get().leaf(&#constant)),
-                )));
-                None
-            }
-            _ => None,
-        }
+        let Origin::Invariant(proof) = &operand.origin else { return None };
+        let (slot, proof) = (self.name("leaf"), proof.iter());
+        let declaration = code!(self.span => let mut #slot = rt::Slot::empty(););
+        self.frame().locals.extend(declaration);
+        fill.extend(code!(self.span => #slot = rt::Slot::new((#(#proof,)* kind.leaf(&#value)));));
+        Some(Rc::new(Formula::Invariant(slot)))
     }
 
     /// The formula of an operand that is not invariant.
@@ -129,16 +114,25 @@ impl Emitter<'_> {
         }
     }
 
-    /// Keeps `need`, the value of `operand`, and returns the code that gets it back. Unless it is
-    /// `likely` to be needed, it is expected to take no room.
+    /// Keeps `need`, the value of `operand`, if the operator's `pullback` may use it. Returns the code
+    /// that gets it back.
     pub(super) fn need(
         &mut self,
         need: TokenStream,
-        operand: &Operand,
-        likely: bool,
+        operand: &mut Operand,
+        is_used: bool,
         purpose: Purpose,
+        pullback: &TokenStream,
     ) -> TokenStream {
+        if let Origin::Constant(constant) = &operand.origin {
+            let named = code!(self.span => #pullback.leaf(&#constant));
+            operand.origin = Origin::Formula(Rc::new(Formula::Recorded(named.clone())));
+            if is_used {
+                return named;
+            }
+        }
         match &operand.origin {
+            _ if !is_used => return code!(self.span => ()),
             Origin::Invariant(None) => return self.record_at(1, need),
             Origin::Invariant(Some(proof)) => {
                 let formula = self.record_at(1, code!(self.span => (#proof, #need)));
@@ -148,7 +142,7 @@ impl Emitter<'_> {
         }
         // One more column takes as much room as the record that it replaces.
         let formula = self.formula(operand).filter(|formula| {
-            likely && formula.columns().iter().filter(|keep| !self.is_asked_for(keep)).count() <= 1
+            formula.columns().iter().filter(|keep| !self.is_asked_for(keep)).count() <= 1
         });
         if let Some(formula) = formula {
             let formula = self.spelled(&formula, purpose);
@@ -156,7 +150,7 @@ impl Emitter<'_> {
         }
         let record = self.record(need);
         self.frame().list_latest_record(|facts| &mut facts.operands);
-        if likely && operand.fixed {
+        if operand.fixed {
             self.note_recorded(operand, record.clone());
         }
         record

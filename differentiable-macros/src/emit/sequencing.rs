@@ -1,9 +1,14 @@
 //! Keeps the order in which Rust evaluates operands.
 
+use super::invariance::indices;
 use super::plain::{Blame, Fault};
 use super::{Emitter, Operand, Use, code, forward};
 use crate::ir::{Expr, Kind, Lending, Place, Root, Step, Var, Vars};
 use proc_macro2::TokenStream;
+use syn::Ident;
+
+const CHANGED_CAPTURE: &str = "cannot differentiate a `move` closure that copies what a later argument \
+                               changes: bind it with `let` first";
 
 impl Emitter<'_> {
     /// Emits an operand that comes before the `later` ones. A place stays a place, so that rustc still
@@ -32,32 +37,102 @@ impl Emitter<'_> {
         Operand::constant(code!(span => (*#reference)), span)
     }
 
+    /// Rustc confirms that a call only reads what it is given, but just where that has a derivative.
+    pub(super) fn may_change(&self, expr: &Expr, var: Var) -> bool {
+        let effects = &expr.facts.effects;
+        effects.changes_variable(var)
+            || (!self.program.activity.is_active(var)
+                && !self.is_read_only(var)
+                && effects.exposes.iter().any(|path| path.root == var))
+    }
+
+    /// A closure literal is made after the `later` operands. If it copies a variable that they change,
+    /// the borrow checker objects to these borrows, which last until [`Self::end_watch`].
+    pub(super) fn watch_captures(&mut self, expr: &Expr, later: &[Expr]) -> Vec<Ident> {
+        let Kind::Closure(closure) = &expr.kind else { return Vec::new() };
+        let mut witnesses = Vec::new();
+        for &var in closure.captures.iter().filter(|_| closure.syntax.capture.is_some()) {
+            if later.iter().any(|it| it.facts.effects.changes_variable(var)) {
+                self.at(expr.span, |this| this.refuse(CHANGED_CAPTURE));
+            } else if later.iter().any(|it| self.may_change(it, var)) {
+                let (witness, name) = (self.name("witness"), &self.program.variables[var.0].name);
+                forward!(self, let #witness = &#name;);
+                witnesses.push(witness);
+            }
+        }
+        witnesses
+    }
+
+    pub(super) fn end_watch(&mut self, witnesses: &[Ident]) {
+        forward!(self, #(rt::probe(#witnesses);)*);
+    }
+
+    /// Rust evaluates the right side of `a[i] += b` first if both are numbers, and the left side
+    /// otherwise. Where the order could show, each plain index is written in both positions.
+    pub(super) fn early_indices(&mut self, place: &Expr, value: &Expr) -> Option<Ident> {
+        let indices = place.place().map(indices).unwrap_or_default();
+        let (shows, is_plain) = (
+            indices.iter().any(|index| self.interfere(index, value) || both_call(index, value)),
+            indices.iter().all(|index| !self.is_involved(index, Use::Observed)),
+        );
+        if !shows || !is_plain || place.path().is_none() {
+            return None;
+        }
+        let is_overloaded = self.name("is_overloaded");
+        forward!(self, let #is_overloaded = rt::unknown(););
+        for index in indices {
+            let (early, source) = (self.name("early"), self.paste(index).value());
+            let some = code!(self.span => ::core::option::Option::Some(#source));
+            self.keep_temporaries(
+                &early,
+                code!(self.span => if rt::is_set(#is_overloaded) { #some } else { ::core::option::Option::None }),
+            );
+            self.early.insert(index, early);
+        }
+        Some(is_overloaded)
+    }
+
+    /// The value of an index, which may have been evaluated [early](Self::early_indices).
+    pub(super) fn index_value(&mut self, index: &Expr) -> TokenStream {
+        let value = self.expr(index, Use::Observed).value();
+        let Some(early) = self.early.remove(&std::ptr::from_ref(index)) else { return value };
+        code!(self.span => match #early {
+            ::core::option::Option::Some(index) => index,
+            ::core::option::Option::None => #value,
+        })
+    }
+
+    fn interfere(&self, a: &Expr, b: &Expr) -> bool {
+        let mut shared = a.facts.effects.mentions.intersection(&b.facts.effects.mentions);
+        shared.any(|&var| self.may_change(a, var) || self.may_change(b, var))
+    }
+
     fn is_read_only(&self, var: Var) -> bool {
         let variable = &self.program.variables[var.0];
         !variable.assignable && !variable.changed && variable.lending == Lending::No
     }
 
-    /// Rust evaluates the right side of `a += b` first if both are numbers, and the left side otherwise.
-    /// A derivative always does the first, so any other types are refused where the order would show.
-    ///
-    /// `left` and `right` are the values of `place` and `value`.
+    /// Settles the order of the sides of `place += value`, whose values are `left` and `right`. Without
+    /// `early` indices the right side has come first, so overloads are refused where that would show.
     pub(super) fn require_same_order(
         &mut self,
         (place, left): (&Expr, &TokenStream),
         (value, right): (&Expr, &TokenStream),
+        early: Option<Ident>,
     ) {
-        let steps = place.place().map_or(&[][..], |place| &place.steps);
-        let indices = steps.iter().filter_map(|step| match step {
-            Step::Index(index) => Some(&**index),
-            _ => None,
-        });
+        let overloaded = code!(self.span => rt::probe(&#left).is_overloaded().or_flag(rt::probe(&#right).is_overloaded()));
+        if let Some(is_overloaded) = early {
+            return forward!(self, if false { rt::SHUT.enter(); rt::same(#is_overloaded, #overloaded); });
+        }
+        let indices = place.place().map(indices).unwrap_or_default();
         let computed = place.path().is_none().then_some(place);
         let (mut is_changed, mut shared) = (false, Vars::new());
-        for part in indices.chain(computed).map(|part| &part.facts.effects) {
-            let other = &value.facts.effects;
-            for &var in part.mentions.intersection(&other.mentions) {
-                is_changed |= part.changes_variable(var) || other.changes_variable(var);
-                shared.extend((part.calls && other.calls).then_some(var));
+        for part in indices.into_iter().chain(computed) {
+            is_changed |= self.interfere(part, value);
+            if both_call(part, value) {
+                shared.extend(
+                    part.facts.effects.mentions.intersection(&value.facts.effects.mentions),
+                );
             }
         }
         if !is_changed && shared.is_empty() {
@@ -70,7 +145,6 @@ impl Emitter<'_> {
                 rt::unknown::<rt::No>() #(.or_flag(rt::probe(rt::probe(&#cells).core(&#cells)).has_cell()))*
             ),
         };
-        let overloaded = code!(self.span => rt::probe(&#left).is_overloaded().or_flag(rt::probe(&#right).is_overloaded()));
         let fault = Fault {
             wanted: "Ordered",
             message: "cannot differentiate this assignment, as one side changes what the other uses",
@@ -82,4 +156,8 @@ impl Emitter<'_> {
             .check(&fault, &[code!(self.span => rt::question((#overloaded, #shows)).verdict())]);
         forward!(self, #check);
     }
+}
+
+fn both_call(a: &Expr, b: &Expr) -> bool {
+    a.facts.effects.calls && b.facts.effects.calls
 }

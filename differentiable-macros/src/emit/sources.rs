@@ -50,7 +50,7 @@ impl Emitter<'_> {
         let matters =
             activity.is_active(source.item) || activity.any_active(&source.iterable.facts.lends);
         let usage = if matters { Use::Value } else { Use::Observed };
-        self.temporaries.note_any();
+        self.temporaries.note_source(&source.iterable.source);
         let operand = self.expr(&source.iterable, usage);
         let (operand, iterator) = (self.hold(operand), self.name("iterator"));
         let value = operand.value();

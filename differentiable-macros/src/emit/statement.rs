@@ -69,6 +69,7 @@ impl Emitter<'_> {
 
     /// The statement's temporaries end with it.
     pub(super) fn statement(&mut self, expr: &Expr) {
+        let begun = self.temporaries.begin();
         let (statements, value) = self.nested(|this| {
             let outer = this.temporaries.may_last(true);
             let (first, operand) = (this.count, this.expr(expr, Use::Discarded));
@@ -78,11 +79,12 @@ impl Emitter<'_> {
             }
             operand.value()
         });
-        if statements.is_empty() {
-            forward!(self, #value;);
-        } else {
-            forward!(self, { #statements #value; };);
-        }
+        let statement = match statements.is_empty() {
+            true => code!(self.span => #value;),
+            false => code!(self.span => { #statements #value; };),
+        };
+        let statement = self.temporaries.kept_in(statement, begun);
+        forward!(self, #statement);
     }
 
     pub(super) fn slot_with_name(&mut self) -> (Slot, syn::Ident) {

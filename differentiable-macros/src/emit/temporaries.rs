@@ -39,8 +39,16 @@ impl Temporaries {
         self.are_pending |= syntax::makes_temporaries(pasted);
     }
 
-    pub fn note_any(&mut self) {
-        self.are_pending = true;
+    /// An iterator may borrow any value, such as an array, that is made for it.
+    pub fn note_source(&mut self, iterable: &E) {
+        let is_variable = |it: &E| syntax::root_name(it).is_some();
+        let borrows_variables = match syntax::ungrouped(iterable) {
+            E::Range(_) => true,
+            E::MethodCall(call) => is_variable(&call.receiver) && call.args.is_empty(),
+            E::Reference(borrow) => is_variable(&borrow.expr),
+            other => is_variable(other),
+        };
+        self.are_pending |= !borrows_variables;
     }
 
     pub fn end_with(&mut self, expr: &Expr) {
@@ -75,9 +83,15 @@ impl Temporaries {
         }
     }
 
+    /// Begins a block that [`Self::kept_in`] ends, and returns what that needs.
+    pub fn begin(&mut self) -> bool {
+        std::mem::take(&mut self.has_marks)
+    }
+
     /// `statements`, with a `match` around what follows each mark in its block.
-    pub fn kept_in(&self, statements: TokenStream) -> TokenStream {
-        if self.has_marks { nested(&mut statements.into_iter()) } else { statements }
+    pub fn kept_in(&mut self, statements: TokenStream, begun: bool) -> TokenStream {
+        let has_marks = std::mem::replace(&mut self.has_marks, begun);
+        if has_marks { nested(&mut statements.into_iter()) } else { statements }
     }
 }
 
@@ -98,10 +112,13 @@ fn nested(tokens: &mut impl Iterator<Item = TokenTree>) -> TokenStream {
 
 fn inside(token: TokenTree) -> TokenTree {
     let TokenTree::Group(group) = &token else { return token };
+    // Rustc knows a macro's fragment only by its very group.
+    if group.delimiter() == Delimiter::None {
+        return token;
+    }
     let mut new = Group::new(group.delimiter(), nested(&mut group.stream().into_iter()));
     new.set_span(group.span());
-    // Rustc knows a macro's fragment only by its very group.
-    if group.delimiter() == Delimiter::None { token } else { new.into() }
+    new.into()
 }
 
 fn is_extending(value: &Expr) -> bool {

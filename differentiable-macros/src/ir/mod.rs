@@ -138,6 +138,8 @@ pub enum Kind {
         statements: Vec<Statement>,
         tail: Option<Box<Expr>>,
         unsafety: bool,
+        /// The variables that it seems to use, though one of its imports may have that name.
+        hidden: Vars,
     },
     If {
         conditions: Vec<Condition>,

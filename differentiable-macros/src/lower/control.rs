@@ -24,6 +24,7 @@ impl Lowerer {
         position: Position,
     ) -> (Kind, Facts) {
         self.has_unsafe |= unsafety;
+        let first_own = self.variables.len();
         self.scoped(|this| {
             let label = name.map(|name| this.push_target(TargetKind::Block, Some(name)));
             for statement in &block.stmts {
@@ -54,6 +55,9 @@ impl Lowerer {
                         &call.semi_token,
                     ),
                 };
+                if let E::Macro(call) = syntax::ungrouped(&expr) {
+                    this.note_declarations(&call.mac);
+                }
                 if is_last && semicolon.is_none() {
                     tail = Some(Box::new(
                         this.expr_at(&expr, Position { mutable: false, ..position }),
@@ -69,7 +73,8 @@ impl Lowerer {
             if let Some(label) = label {
                 this.close_target(label, &mut facts);
             }
-            (Kind::Block { label, statements, tail, unsafety }, facts)
+            let hidden = this.hidden_by_imports(block, first_own, &facts.effects.mentions);
+            (Kind::Block { label, statements, tail, unsafety, hidden }, facts)
         })
     }
 

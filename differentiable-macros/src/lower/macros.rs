@@ -57,6 +57,16 @@ impl Lowerer {
         facts
     }
 
+    /// A macro that is a statement may declare items, and variables of the names that it is given.
+    pub(super) fn note_declarations(&mut self, call: &syn::Macro) {
+        let name = syntax::segment(&call.path, 0).unwrap_or_default();
+        if !vocabulary::is_assertion(&name) && name != "checkpoint" {
+            self.has_items |= !vocabulary::is_observer(&name, call);
+            self.redeclared
+                .extend(syntax::identifiers(call.tokens.clone()).iter().map(syntax::name));
+        }
+    }
+
     pub(super) fn macro_call(&mut self, source: &E, call: &syn::Macro, position: Position) -> Expr {
         let name = syntax::segment(&call.path, 0).unwrap_or_default();
         if call.path == syn::parse_quote!(::core::stringify) {

@@ -9,6 +9,7 @@ mod control;
 mod expression;
 mod fuse;
 mod hindsight;
+mod imports;
 mod lending;
 mod macros;
 mod ndarray;
@@ -44,9 +45,9 @@ pub struct Program {
     /// Whether it has an `unsafe` block, where a path may name a `static mut`.
     pub has_unsafe: bool,
     pub has_items: bool,
+    /// The names that a macro is given in a statement, and so may declare anew.
+    pub redeclared: HashSet<String>,
     pub errors: Vec<syn::Error>,
-    /// See [`Context::generic_operators`].
-    pub generic_operators: bool,
     /// See [`Context::receiver_in_hand`].
     pub receiver_in_hand: bool,
     constants: Vec<String>,
@@ -83,8 +84,6 @@ pub struct Context {
     pub owned: Vec<Ident>,
     /// The const parameters.
     pub constants: Vec<String>,
-    /// Whether an operator's rule may be known only from a bound.
-    pub generic_operators: bool,
     /// The functions of the same item.
     pub siblings: Vec<String>,
     /// Those of them that a loop may inline.
@@ -119,8 +118,8 @@ pub fn lower(
         conditional_calls: lowerer.conditional_calls,
         has_unsafe: lowerer.has_unsafe,
         has_items: lowerer.has_items,
+        redeclared: lowerer.redeclared,
         errors: lowerer.errors,
-        generic_operators: lowerer.context.generic_operators,
         receiver_in_hand: lowerer.context.receiver_in_hand,
         constants: lowerer.context.constants,
     }
@@ -180,6 +179,7 @@ struct Lowerer {
     conditional_calls: HashSet<String>,
     has_unsafe: bool,
     has_items: bool,
+    redeclared: HashSet<String>,
     fresh_names: usize,
     errors: Vec<syn::Error>,
     depth: usize,

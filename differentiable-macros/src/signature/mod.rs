@@ -130,7 +130,6 @@ impl Rule {
                 surrounding: Vec::new(),
                 scalars: types.scalars.clone(),
                 constants: types.constants(),
-                generic_operators: types.has_generic_product(),
                 siblings: owner
                     .siblings
                     .iter()

@@ -77,13 +77,6 @@ impl Types {
             .collect()
     }
 
-    /// Whether a type other than a float is bound to have `*`.
-    pub(super) fn has_generic_product(&self) -> bool {
-        let parameters = self.parameters.iter().filter(|(name, _)| !self.is_scalar(name));
-        let mut types = parameters.map(|(name, _)| parse_quote!(#name)).chain([parse_quote!(Self)]);
-        types.any(|ty: Type| self.written_bounds(&ty).any(|bound| bound.ident == "Mul"))
-    }
-
     pub(super) fn captures(&self) -> Option<Vec<Ident>> {
         self.parameters.iter().all(|(name, _)| self.is_scalar(name)).then(|| self.names.clone())
     }
@@ -167,6 +160,12 @@ impl Types {
                 return quote!((#(#parts,)*));
             }
             Type::Never(_) | Type::ImplTrait(_) => return quote!(#runtime::Nil),
+            // These need no constant to tell that they have a shadow.
+            ty if is_made_of_floats(ty) => {
+                let mut ty = ty.clone();
+                Lasting(self).visit_type_mut(&mut ty);
+                return quote_spanned!(span=> <#ty as #runtime::Mirror>::Shadow);
+            }
             _ => {}
         }
         if let Some((name, Some(inner @ Type::Tuple(parts)))) = syntax::type_head(&ty)
@@ -253,6 +252,17 @@ impl Types {
         Some(
             parse_quote!(#ty: #runtime::Operator<#runtime::op::#op, #rhs, Output = #output, Shadows = (#left, #right), Shadow = #shadow>),
         )
+    }
+}
+
+fn is_made_of_floats(ty: &Type) -> bool {
+    match syntax::ungrouped_type(ty) {
+        Type::Reference(syn::TypeReference { elem, .. })
+        | Type::Slice(syn::TypeSlice { elem, .. }) => is_made_of_floats(elem),
+        Type::Path(syn::TypePath { qself: None, path, .. }) => {
+            path.get_ident().is_some_and(|name| vocabulary::is_float_type(&syntax::name(name)))
+        }
+        _ => false,
     }
 }
 

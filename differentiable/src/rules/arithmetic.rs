@@ -5,8 +5,8 @@ use super::guards::{applied, guard, optimistic, zero_if};
 use super::slope::{Divisor, NegatedSquare, Slope, product_over};
 use crate::Scalar;
 use crate::runtime::{
-    Admits, Any, Apply, Constant, Flag, Hinted, Hints, Mode, Nil, No, Number, Operator, Or,
-    Pullback, Real, Ref, Scalars, Shadow, When, Yes, always_copy, op,
+    Admits, Apply, Constant, Flag, Formula, Hinted, Hints, Mode, Nil, No, NoRule, Number, OnFloats,
+    Operator, Or, Pullback, Real, Ref, ScalarOperator, Shadow, When, Yes, always_copy, op,
 };
 use crate::scalar::{Dual, Perturbation};
 use core::marker::PhantomData;
@@ -150,15 +150,30 @@ type Right<Op, T, SA, SB> = When<<Op as Partials>::UseRight<ActiveOf<SA, T>, Act
 pub struct Linear<Op, T, S, SA, SB, H>(PhantomData<(Op, T, S, SA, SB, H)>);
 always_copy!([Op, T, S, SA, SB, H] Linear<Op, T, S, SA, SB, H>);
 
-impl<Op: Partials, T: Scalar, S: Operand<T>, SA: Operand<T>, SB: Operand<T>, H: Hints> Pullback
-    for Linear<Op, T, S, SA, SB, H>
-{
-    type Seed = (S, Left<Op, T, SA, SB>, Right<Op, T, SA, SB>);
-    type Back = (Any<SA>, Any<SB>);
-    const IS_ON_FLOATS: bool = true;
+impl<Op, T, S, SA, SB, H> OnFloats for Linear<Op, T, S, SA, SB, H> {
+    const ALL: bool = true;
+}
+
+impl<Op, T: Copy, S, SA, SB, H> Linear<Op, T, S, SA, SB, H> {
+    /// A constant operand, named again on the way back.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn run(self, (seed, a, b): Self::Seed) -> Self::Back {
-        let (d, a, b) = (seed.tangent(), a.get().unwrap_or(T::one()), b.get().unwrap_or(T::one()));
+    pub fn leaf(&self, operand: &impl Number<T>) -> When<Yes, T> {
+        When::new(|| operand.number())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn pull(self, seed: S, (a, b): (impl Formula, impl Formula), to_a: &mut SA, to_b: &mut SB)
+    where
+        Op: Partials,
+        T: Scalar,
+        S: Operand<T>,
+        SA: Operand<T>,
+        SB: Operand<T>,
+        H: Hints,
+    {
+        let a: T = if Op::UseLeft::<SA::Active, SB::Active>::SET { a.value() } else { T::one() };
+        let b: T = if Op::UseRight::<SA::Active, SB::Active>::SET { b.value() } else { T::one() };
+        let d: T = seed.tangent();
         let da = optimistic(
             H::SERIAL_BACK,
             || Op::left_if::<_, false>(d, a, b),
@@ -169,38 +184,41 @@ impl<Op: Partials, T: Scalar, S: Operand<T>, SA: Operand<T>, SB: Operand<T>, H: 
             || right::<Op, T, H, false>(d, a, b),
             || applied::<T, H>(d, |d| right::<Op, T, H, true>(d, a, b)),
         );
-        (Any(SA::from_adjoint(da)), Any(SB::from_adjoint(db)))
+        to_a.accumulate(SA::from_adjoint(da));
+        to_b.accumulate(SB::from_adjoint(db));
     }
 }
 
-#[allow(refining_impl_trait)]
-#[diagnostic::do_not_recommend]
-impl<Op, A, B, T, SA, SB, H: Hints> Operator<Op, B> for Scalars<A, T, (SA, SB), H>
-where
-    Op: Apply<A, B> + Partials,
-    A: Number<T>,
-    B: Number<T>,
-    T: Scalar,
-    SA: Operand<T>,
-    SB: Operand<T>,
-    Or<SA::Active, SB::Active>: Activity,
-{
-    type Output = Op::Output;
-    type Shadows = (Any<SA>, Any<SB>);
-    type Shadow = <Or<SA::Active, SB::Active> as Activity>::Shadow<T>;
-    type Left = Left<Op, T, SA, SB>;
-    type Right = Right<Op, T, SA, SB>;
+type ResultOf<T, SA, SB> = <Or<ActiveOf<SA, T>, ActiveOf<SB, T>> as Activity>::Shadow<T>;
 
+impl<T: Scalar> ScalarOperator<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn apply<M: Mode>(
+    #[expect(clippy::type_complexity, reason = "the form of every operator")]
+    pub fn apply<'t, M: Mode, Op, H: Hints, A: Number<T>, B: Number<T>, SA, SB>(
         self,
+        tape: &'t M,
+        _: (Op, H),
+        _: NoRule<'t, M>,
+        lhs: A,
         rhs: B,
-        tape: &M,
-        (Any(da), Any(db)): Self::Shadows,
-    ) -> (Op::Output, Self::Shadow, Self::Left, Self::Right, Linear<Op, T, Self::Shadow, SA, SB, H>)
+        (da, db): (SA, SB),
+    ) -> (
+        Op::Output,
+        (
+            ResultOf<T, SA, SB>,
+            Linear<Op, T, ResultOf<T, SA, SB>, SA, SB, H>,
+            Left<Op, T, SA, SB>,
+            Right<Op, T, SA, SB>,
+        ),
+    )
+    where
+        Op: Apply<A, B> + Partials,
+        SA: Operand<T>,
+        SB: Operand<T>,
+        Or<SA::Active, SB::Active>: Activity,
     {
-        let (a, b) = (self.0.number(), rhs.number());
-        let mut shadow = Self::Shadow::zero();
+        let (a, b) = (lhs.number(), rhs.number());
+        let mut shadow = ResultOf::<T, SA, SB>::zero();
         if tape.is_forward() {
             let (da, db) = (da.tangent(), db.tangent());
             let sum = |left: T, right: T| match (SA::Active::SET, SB::Active::SET) {
@@ -220,7 +238,7 @@ where
             );
             shadow.accumulate(Operand::from_adjoint(tangent));
         }
-        (Op::apply(self.0, rhs), shadow, When::new(|| a), When::new(|| b), Linear(PhantomData))
+        (Op::apply(lhs, rhs), (shadow, Linear(PhantomData), When::new(|| a), When::new(|| b)))
     }
 }
 
@@ -236,17 +254,17 @@ macro_rules! float_operators {
             type Output = Self;
             type Shadows = (Real<Self>, $shadow);
             type Shadow = Real<Self>;
-            type Left = ();
-            type Right = ();
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn apply<M: Mode>(self, rhs: $rhs, tape: &M, (da, db): Self::Shadows) -> (
-                Self, Real<Self>, (), (),
-                impl Pullback<Seed = (Real<Self>, (), ()), Back = Self::Shadows> + use<M $(, $t, $p)?>,
+                Self, Real<Self>,
+                impl Pullback<Seed = Real<Self>, Back = Self::Shadows> + use<M $(, $t, $p)?>,
             ) {
-                let (value, shadow, a, b, linear) =
-                    Operator::<op::$op, _>::apply(Scalars::<_, _, _, Hinted<false, false, false, false>>::new(self), rhs, tape, (Any(da), Any(db)));
-                (value, shadow, (), (), crate::runtime::pullback(move |(seed, (), ())| {
-                    let (Any(da), Any(db)) = linear.run((seed, a, b));
+                let operator = (op::$op, Hinted::<false, false, false, false>);
+                let (value, (shadow, linear, a, b)) =
+                    ScalarOperator::<Self>(PhantomData).apply(tape, operator, Operator::<op::$op, _>::apply, self, rhs, (da, db));
+                (value, shadow, crate::runtime::pullback(move |seed| {
+                    let (mut da, mut db) = Shadow::zero();
+                    linear.pull(seed, (a, b), &mut da, &mut db);
                     (da, db)
                 }))
             }

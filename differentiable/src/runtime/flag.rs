@@ -11,6 +11,12 @@ pub trait Flag: Copy + 'static {
     fn stored_mut<T: Copy>(storage: &mut Self::Storage<T>) -> Option<&mut T>;
 }
 
+/// The value of a flag that is inferred from later code.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn is_set<F: Flag>(_: core::marker::PhantomData<F>) -> bool {
+    F::SET
+}
+
 pub type Not<A> = <A as Flag>::Not;
 pub type And<A, B> = <A as Flag>::And<B>;
 pub type Or<A, B> = <A as Flag>::Or<B>;

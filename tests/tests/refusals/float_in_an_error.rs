@@ -9,7 +9,7 @@ fn locate(x: f64) -> Result<usize, (usize, f64)> {
 fn interpolate(y: &[f64], x: f64) -> f64 {
     match locate(x) {
         Ok(i) => y[i],
-        Err((i, t)) => y[i] + (y[i + 1] - y[i]) * t, //~ this operator has no derivative
+        Err((i, t)) => y[i] + (y[i + 1] - y[i]) * t, //~ a float in the error
     }
 }
 

@@ -8,7 +8,7 @@ fn next(count: &mut usize) -> usize {
 #[differentiable]
 fn scatter<T: Scalar + std::ops::AddAssign>(x: &mut [T], y: &[T]) {
     let mut count = 0;
-    x[next(&mut count)] += y[next(&mut count)]; //~ one side changes what the other uses
+    *x.get_mut(next(&mut count)).unwrap() += y[next(&mut count)]; //~ one side changes what the other uses
 }
 
 fn main() {}

@@ -148,3 +148,28 @@ fn a_row_may_be_replaced_by_another_way() {
     }
     check!(f, POINT);
 }
+
+#[test]
+fn a_macro_may_declare_a_name_anew() {
+    macro_rules! mirror {
+        ($index:ident, $count:expr) => {
+            let $index = $count - 1 - $index;
+        };
+    }
+    macro_rules! load {
+        ($name:ident = $value:expr) => {
+            let $name = $value;
+        };
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (weights, weight, mut sum) = ([2.0, 3.0], 1.0, 0.0);
+        for i in 0..2 {
+            load!(weight = weights[i]);
+            mirror!(i, 4);
+            sum += weight * x[i];
+        }
+        sum * weight
+    }
+    assert_eq!(gradient!(at: &[1.0; 4][..], in: f), [0.0, 0.0, 3.0, 2.0]);
+}

@@ -240,3 +240,14 @@ fn a_macros_label_is_not_its_callers() {
     sweep!('outer, break 'outer);
     assert_eq!(value_with_gradient!(at: 1.5, in: f), (3.0, 2.0));
 }
+
+#[test]
+#[expect(non_snake_case)]
+fn an_import_that_hides_no_variable_is_harmless() {
+    #[differentiable]
+    fn f(T: f64, time: f64) -> f64 {
+        use std::{f64::consts::*, time};
+        T * PI * time * time::Duration::from_secs(2).as_secs_f64()
+    }
+    assert_eq!(gradient!(at: 1.0, 0.5, in: f).0, std::f64::consts::PI);
+}

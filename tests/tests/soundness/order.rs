@@ -50,3 +50,50 @@ fn the_start_of_a_range_is_indexed_first() {
     }
     assert_eq!(value_with_gradient!(at: 2.0, in: f), (16.0, 16.0));
 }
+
+struct Clock(f64);
+
+impl Clock {
+    fn get(&mut self) -> f64 {
+        self.0 += 1.0;
+        self.0
+    }
+}
+
+#[test]
+fn a_constant_is_read_before_a_later_call_changes_it() {
+    #[differentiable]
+    fn product(a: f64, b: f64) -> f64 {
+        a * b
+    }
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        let mut clock = Clock(2.0);
+        product(clock.0, x * clock.get())
+    }
+    assert_eq!(value_with_gradient!(at: 2.0, in: f), (12.0, 6.0));
+}
+
+#[test]
+fn the_sides_of_an_assignment_come_in_the_order_that_their_types_give() {
+    thread_local!(static COUNT: std::cell::Cell<usize> = const { std::cell::Cell::new(0) });
+    fn next() -> usize {
+        COUNT.replace(1 - COUNT.get())
+    }
+    #[differentiable]
+    fn overloaded<T: Scalar + std::ops::AddAssign>(x: [T; 2]) -> T {
+        let mut sums = [T::zero(); 2];
+        sums[next()] += x[next()];
+        sums[0]
+    }
+    #[differentiable]
+    fn built_in(x: [f64; 2]) -> f64 {
+        let mut sums = [0.0; 2];
+        sums[next()] += x[next()];
+        sums[1]
+    }
+    let x = [2.0, 3.0];
+    assert_eq!((overloaded(x), built_in(x)), (3.0, 2.0));
+    assert_eq!(value_with_gradient!(at: x, in: overloaded), (3.0, [0.0, 1.0]));
+    assert_eq!(value_with_gradient!(at: x, in: built_in), (2.0, [1.0, 0.0]));
+}

@@ -15,7 +15,7 @@ impl Emitter<'_> {
         arity: usize,
         lends: bool,
     ) -> TokenStream {
-        let (marker, key) = (names::marker(name, arity), names::key(name, arity));
+        let (marker, key) = (names::marker(name, arity), names::function_key(name, arity));
         let (parameters, values) = (
             vec![code!(self.span => _: ()); arity - 1],
             vec![code!(self.span => rt::conjure()); arity - 1],
@@ -74,7 +74,7 @@ impl Emitter<'_> {
         else {
             return outcome;
         };
-        let (key, span) = (names::key(name, arity), names::generated(name.span()));
+        let (key, span) = (names::function_key(name, arity), names::generated(name.span()));
         let owner = match syntax::segment(&path.path, 1).as_deref() {
             Some("Self") => code!(self.span => ::core::marker::PhantomData::<Self>),
             Some("From") => return outcome,

@@ -26,9 +26,9 @@ impl Emitter<'_> {
             self.error_parameters.extend(bindings.map(|binding| binding.var));
         }
         let mut operand = self.before(receiver, Use::Value, rest);
-        let changed_later = receiver.path().is_some_and(|path| {
-            rest.iter().any(|later| later.facts.effects.changes_variable(path.root))
-        });
+        let changed_later = receiver
+            .path()
+            .is_some_and(|path| rest.iter().any(|later| self.may_change(later, path.root)));
         let is_float_method =
             vocabulary::float_arity(&syntax::name(name)).is_some() || name == "powi";
         if receiver.place().is_none() || (changed_later && is_float_method && !access.lends) {

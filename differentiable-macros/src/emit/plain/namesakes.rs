@@ -3,6 +3,7 @@
 
 use super::{Blame, Fault};
 use crate::emit::{Emitter, code};
+use crate::ir::{Var, Vars};
 use crate::operators::Operator;
 use crate::{lower, names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
@@ -20,6 +21,18 @@ impl Emitter<'_> {
             _ => None,
         };
         check.unwrap_or_default()
+    }
+
+    /// For the start of a block: that these names are still variables, which a closure would capture.
+    pub(in crate::emit) fn import_checks(&self, hidden: &Vars) -> TokenStream {
+        let active = hidden.iter().filter(|&&var| self.program.activity.is_active(var));
+        let check = |var: &Var| {
+            let name = &self.program.variables[var.0].name;
+            code!(name.span() => rt::is_captured(
+                if false { rt::SHUT.enter(); rt::type_of(&|| { rt::probe(&#name); }) } else { rt::default() }
+            );)
+        };
+        active.map(check).collect()
     }
 
     /// Two functions are the same if their types are.

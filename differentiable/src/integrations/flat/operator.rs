@@ -56,10 +56,10 @@ impl<K: Kernel<F, A, B>, F: Scalar, A: Floats<F>, B: Floats<F>> Operands<K, F, A
 }
 
 impl<K: Kernel<F, A, B>, F: Scalar, A: Floats<F>, B: Floats<F>> Pullback for Operands<K, F, A, B> {
-    type Seed = (K::Shadow, (), ());
+    type Seed = K::Shadow;
     type Back = (A, B);
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn run(self, (seed, (), ()): Self::Seed) -> (A, B) {
+    fn run(self, seed: Self::Seed) -> (A, B) {
         let seed = seed.read();
         if K::Curved::SET && vanishes::<F, K::Shadow>(seed) {
             return Shadow::zero();
@@ -91,18 +91,14 @@ macro_rules! operators {
             type Output = Op::Output;
             type Shadows = (Passed<Self>, Passed<$right>);
             type Shadow = <<Op as Based<Self, $right>>::Base as Kernel<$float, Passed<Self>, Passed<$right>>>::Shadow;
-            type Left = ();
-            type Right = ();
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn apply<M: crate::runtime::Mode>(self, rhs: $right, tape: &M, shadows: Self::Shadows) -> (
                 Op::Output,
                 <Self as crate::runtime::Operator<Op, $right>>::Shadow,
-                (),
-                (),
                 Operands<<Op as Based<Self, $right>>::Base, $float, Passed<Self>, Passed<$right>>,
             ) {
                 let (shadow, pullback) = Operands::apply(tape, shadows, (Flat::parts(&self), Flat::parts(&rhs)));
-                (Op::apply(self, rhs), shadow, (), (), pullback)
+                (Op::apply(self, rhs), shadow, pullback)
             }
         }
     };

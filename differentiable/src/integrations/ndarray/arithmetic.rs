@@ -6,8 +6,8 @@ use super::mirror::{AnyArrayMut, Element, Leads, Lends, Shared, Storage, Unique}
 use crate::Scalar;
 use crate::rules::cells::{Outcome, Undone, effect};
 use crate::runtime::{
-    Apply, Erased, Flag, Mode, Nil, No, Operator, Overloaded, Partials, Real, Shadow, ShadowOf,
-    Tape, Unary, Yes, erased, op,
+    Apply, Erased, Flag, Mode, Nil, No, Operator, Partials, Real, Shadow, ShadowOf, Tape, Unary,
+    Yes, erased, op,
 };
 use differentiable_macros::rules;
 use ndarray::{Array, ArrayBase, ArrayRef, DataMut, Dimension};
@@ -82,7 +82,7 @@ fn operands<Op: Partials, T: Scalar>(
 }
 
 /// The outcome of an operator, which needs no operand back.
-type Applied<V, S, Back> = (V, S, (), (), Overloaded<Erased<S, Back>>);
+type Applied<V, S, Back> = (V, S, Erased<S, Back>);
 
 macro_rules! operators {
     ($([$($generics:tt)*] $left:ty, $right:ty;)*) => {$(
@@ -95,8 +95,6 @@ macro_rules! operators {
             type Output = Array<T, E>;
             type Shadows = (<Self as Side<T>>::Shadow, <$right as Side<T>>::Shadow);
             type Shadow = Floats<T>;
-            type Left = ();
-            type Right = ();
             #[track_caller]
             fn apply<M: Mode>(self, rhs: $right, tape: &M, shadows: Self::Shadows) -> Applied<Array<T, E>, Floats<T>, Self::Shadows> {
                 binary::<Op, T, E, _, _>(tape, self, rhs, shadows)
@@ -136,7 +134,7 @@ where
         steps.run();
         (A::adjoint(da), B::adjoint(db))
     };
-    (result, cells, (), (), Overloaded(erased(tape, back)))
+    (result, cells, erased(tape, back))
 }
 
 /// `array op= b`, where `apply` does it to the values.
@@ -202,11 +200,9 @@ macro_rules! assignments {
             type Output = ();
             type Shadows = (ShadowOf<$array>, B::Shadow);
             type Shadow = ShadowOf<$array>;
-            type Left = ();
-            type Right = ();
             fn apply<M: Mode>(self, rhs: B, tape: &M, (left, right): Self::Shadows) -> Applied<(), Self::Shadow, Self::Shadows> {
                 let (left, back) = assign::<op::$op, T, _, _, _>(tape, (self, left), (rhs, right), core::ops::$op::$method);
-                ((), left, (), (), Overloaded(erased(tape, move |_| (Shadow::zero(), back()))))
+                ((), left, erased(tape, move |_| (Shadow::zero(), back())))
             }
         }
     };

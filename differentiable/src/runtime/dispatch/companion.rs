@@ -140,3 +140,14 @@ pub trait IsNamesake<Std> {
     }
 }
 impl<F, Std> IsNamesake<Std> for Probe<(F, Std), 1> {}
+
+/// `F` is a closure that names what seems to be a variable.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn is_captured<F>(_: PhantomData<F>) {
+    const {
+        assert!(
+            size_of::<F>() != 0,
+            "cannot differentiate a variable that a `use` hides: rename it"
+        );
+    }
+}

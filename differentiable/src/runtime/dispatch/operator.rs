@@ -3,7 +3,8 @@
 use super::Probe;
 use crate::Scalar;
 use crate::runtime::{
-    Any, InHand, Inert, Mode, NIL, Need, Nil, Nothing, Pullback, Shadow, When, Yes, nothing,
+    Inert, Mode, NIL, Nil, Nothing, OnFloats, Pass, Place, Pullback, Reflow, Shadow, When, Yes,
+    always_copy, reflow, root,
 };
 use alloc::boxed::Box;
 use core::marker::PhantomData;
@@ -72,8 +73,6 @@ pub trait Operator<Op, Rhs> {
     type Output;
     type Shadows: Shadow;
     type Shadow: Shadow;
-    type Left: Need;
-    type Right: Need;
 
     #[allow(clippy::type_complexity)]
     fn apply<M: Mode>(
@@ -84,10 +83,7 @@ pub trait Operator<Op, Rhs> {
     ) -> (
         Self::Output,
         Self::Shadow,
-        Self::Left,
-        Self::Right,
-        impl Pullback<Seed = (Self::Shadow, Self::Left, Self::Right), Back = Self::Shadows>
-        + use<Self, Op, Rhs, M>,
+        impl Pullback<Seed = Self::Shadow, Back = Self::Shadows> + use<Self, Op, Rhs, M>,
     );
 }
 
@@ -131,16 +127,6 @@ pub fn probe_operator<Op, A, B>(_: Op, _: &A, _: &B) -> Probe<(Op, A, B), 0> {
     Probe::new()
 }
 
-/// The left operand of an operator on floats, with the types of both operands' shadows.
-pub struct Scalars<A, T, Shadows, H>(pub A, PhantomData<(T, Shadows, H)>);
-
-impl<A, T, Shadows, H> Scalars<A, T, Shadows, H> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn new(left: A) -> Self {
-        Self(left, PhantomData)
-    }
-}
-
 /// What the macro knows about an operator, which makes its derivative cheaper.
 pub trait Hints {
     /// It is a product with a literal or a `const`.
@@ -163,16 +149,17 @@ impl<const KNOWN: bool, const RECIPROCAL: bool, const FORWARD: bool, const BACK:
     const SERIAL_BACK: bool = BACK;
 }
 
-/// The left operand of an operator that has no rule.
-pub struct Unruled<A, Shadows>(A, PhantomData<Shadows>);
-
-/// The answers to [`probe_operator`]. Each wraps the left operand in the type that has the rule.
-#[derive(Clone, Copy)]
-pub struct ScalarOperator<T>(PhantomData<T>);
-#[derive(Clone, Copy)]
+/// The answers to [`probe_operator`]. Each has `apply`, which gives the value, its shadow, the pullback
+/// and the operands that this needs. The pullback has `pull`, which adds to the operands' adjoints.
+pub struct ScalarOperator<T>(pub(crate) PhantomData<T>);
 pub struct OverloadedOperator;
-#[derive(Clone, Copy)]
 pub struct PlainOperator;
+
+/// Stands beside `apply` in code that never runs, so that literals get the types that they have in
+/// the user's own expression.
+pub fn applied_as<V, Rest>(_: V) -> (V, Rest) {
+    unreachable!()
+}
 
 impl<T> ScalarOperator<T> {
     /// An operand as the leaf of a [`Formula`](crate::runtime::Formula).
@@ -183,31 +170,125 @@ impl<T> ScalarOperator<T> {
     {
         When::new(|| operand.number())
     }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn left<H, A, SA, SB>(self, _: H, a: A) -> Scalars<A, T, (SA, SB), H> {
-        Scalars::new(a)
-    }
 }
+
+type Whole<S> = Place<crate::runtime::Whole<S>>;
+type RecordOf<S, To, How> = <Whole<S> as Pass<To, How>>::Record;
 
 impl OverloadedOperator {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn leaf<A>(&self, _: &A) {}
 
+    /// `rule` is [`Operator::apply`]. Only where that is named does its pullback have the impl's own
+    /// type, which borrows nothing.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn left<A>(self, _: impl Sized, a: A) -> A {
-        a
+    #[expect(clippy::type_complexity, reason = "the form of every operator")]
+    pub fn apply<'t, M: Mode, A, B, V, S, P, SA: Shadow, SB: Shadow, ToA, ToB, HowA, HowB>(
+        self,
+        tape: &'t M,
+        _: impl Sized,
+        rule: impl FnOnce(A, B, &'t M, (ToA, ToB)) -> (V, S, P),
+        a: A,
+        b: B,
+        (mut sa, mut sb): (SA, SB),
+    ) -> (V, (S, Coerced<P, RecordOf<SA, ToA, HowA>, RecordOf<SB, ToB, HowB>>, (), ()))
+    where
+        Whole<SA>: Pass<ToA, HowA>,
+        Whole<SB>: Pass<ToB, HowB>,
+    {
+        let (sa, to_a) = root(&mut sa, true).pass(tape);
+        let (sb, to_b) = root(&mut sb, true).pass(tape);
+        let (value, shadow, pullback) = rule(a, b, tape, (sa, sb));
+        (value, (shadow, Coerced(pullback, to_a, to_b), (), ()))
     }
 }
+
+/// [`Operator::apply`] where the operands have no use for it.
+pub type NoRule<'t, M> = fn(Unary, Unary, &'t M, ()) -> ((), (), Nothing<(), ()>);
+
+#[allow(refining_impl_trait)]
+#[diagnostic::do_not_recommend]
+impl<Op> Operator<Op, Unary> for Unary {
+    type Output = ();
+    type Shadows = ();
+    type Shadow = ();
+    fn apply<M: Mode>(self, _: Unary, _: &M, (): ()) -> ((), (), Nothing<(), ()>) {
+        unreachable!()
+    }
+}
+
+/// The pullback of a user's operator, and of the coercions of its operands' shadows.
+#[derive(Clone, Copy)]
+pub struct Coerced<P, A, B>(P, A, B);
+
+impl<P, A, B> Coerced<P, A, B> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn leaf<T>(&self, _: &T) {}
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn pull<S>(self, seed: S, _: impl Sized, da: &mut A::Root, db: &mut B::Root)
+    where
+        P: Pullback<Seed = S, Back = (A::Seed, B::Seed)>,
+        A: Reflow,
+        B: Reflow,
+    {
+        let (a, b) = self.0.run(seed);
+        reflow(self.1, da, a);
+        reflow(self.2, db, b);
+    }
+}
+
+impl<P, A, B> OnFloats for Coerced<P, A, B> {
+    const ALL: bool = false;
+}
+
+/// The shadows of the operands of an operator that has no rule.
+#[diagnostic::on_unimplemented(
+    message = "this operator has no derivative",
+    label = "an operand depends on a differentiated parameter",
+    note = "add `#[differentiable]` to the operator's `impl`, or wrap the operand in `without_derivative(..)`",
+    note = "a float in the error of a `Result` has none either: return it in `Ok`"
+)]
+pub trait ConstantOperands {}
+#[diagnostic::do_not_recommend]
+impl<A: Inert, B: Inert> ConstantOperands for (A, B) {}
 
 impl PlainOperator {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn leaf<A>(&self, _: &A) {}
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn left<A, SA, SB>(self, _: impl Sized, a: A) -> Unruled<A, (SA, SB)> {
-        Unruled(a, PhantomData)
+    #[expect(clippy::type_complexity, reason = "the form of every operator")]
+    pub fn apply<'t, M, Op: Apply<A, B>, H, A, B, SA, SB>(
+        self,
+        _: &'t M,
+        _: (Op, H),
+        _: NoRule<'t, M>,
+        a: A,
+        b: B,
+        _: (SA, SB),
+    ) -> (Op::Output, (Nil, Unruled<SA, SB>, (), ()))
+    where
+        (SA, SB): ConstantOperands,
+    {
+        (Op::apply(a, b), (NIL, Unruled(PhantomData), (), ()))
     }
+}
+
+/// The pullback of an operator on constants.
+pub struct Unruled<SA, SB>(PhantomData<(SA, SB)>);
+always_copy!([SA, SB] Unruled<SA, SB>);
+
+impl<SA, SB> Unruled<SA, SB> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn leaf<T>(&self, _: &T) {}
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn pull(self, _: Nil, _: impl Sized, _: &mut SA, _: &mut SB) {}
+}
+
+impl<SA, SB> OnFloats for Unruled<SA, SB> {
+    const ALL: bool = false;
 }
 
 macro_rules! answers {
@@ -226,98 +307,4 @@ answers! {
     OnIntegers [A: Integer, B: Integer] 1 => PlainOperator = PlainOperator;
     OnOverloads [A: Operator<Op, B>] 2 => OverloadedOperator = OverloadedOperator;
     OnPlain [] 3 => PlainOperator = PlainOperator;
-}
-
-#[allow(refining_impl_trait)]
-#[diagnostic::do_not_recommend]
-impl<Op: Apply<A, B>, A, B, SA: Inert, SB: Inert> Operator<Op, B> for Unruled<A, (SA, SB)> {
-    type Output = Op::Output;
-    type Shadows = (Any<SA>, Any<SB>);
-    type Shadow = Nil;
-    type Left = ();
-    type Right = ();
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn apply<M: Mode>(
-        self,
-        b: B,
-        _: &M,
-        _: Self::Shadows,
-    ) -> (Op::Output, Nil, (), (), Nothing<(Nil, (), ()), Self::Shadows>) {
-        (Op::apply(self.0, b), NIL, (), (), nothing())
-    }
-}
-
-/// The pullback of a user's operator, which needs no operand back.
-#[derive(Clone, Copy)]
-pub struct Overloaded<P>(pub P);
-
-impl<P: Pullback> Pullback for Overloaded<P> {
-    type Seed = (P::Seed, (), ());
-    type Back = P::Back;
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn run(self, (seed, (), ()): Self::Seed) -> P::Back {
-        self.0.run(seed)
-    }
-}
-
-/// The pullback of a user's compound assignment, whose left shadow was lent from this cell.
-#[derive(Clone, Copy)]
-pub struct Assigned<S, P>(pub crate::runtime::Cell<S>, pub P);
-
-impl<S: Shadow, R, P: Pullback<Seed: Shadow, Back = (crate::runtime::Mut<S>, R)>> Pullback
-    for Assigned<S, P>
-{
-    type Seed = (S, (), ());
-    type Back = (S, R);
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn run(self, (seed, (), ()): Self::Seed) -> (S, R) {
-        self.0.add(seed);
-        let (_, right) = self.1.run(Shadow::zero());
-        (self.0.take(), right)
-    }
-}
-
-/// As [`Assigned`], if the left shadow was [in hand](InHand).
-#[derive(Clone, Copy)]
-pub struct AssignedInHand<P>(pub P);
-
-impl<S, R, P: Pullback<Seed = InHand<S>, Back = (InHand<S>, R)>> Pullback for AssignedInHand<P> {
-    type Seed = (S, (), ());
-    type Back = (S, R);
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn run(self, (seed, (), ()): Self::Seed) -> (S, R) {
-        let (InHand(left), right) = self.0.run(InHand(seed));
-        (left, right)
-    }
-}
-
-/// As [`Overloaded`], for an operator with one operand.
-#[derive(Clone, Copy)]
-pub struct OverloadedUnary<P>(pub P);
-
-impl<S, P: Pullback<Back = (S,)>> Pullback for OverloadedUnary<P> {
-    type Seed = (P::Seed, (), ());
-    type Back = (S, Nil);
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn run(self, (seed, (), ()): Self::Seed) -> (S, Nil) {
-        (self.0.run(seed).0, NIL)
-    }
-}
-
-/// The derivative of a user's compound assignment, as that of a method.
-pub trait AssignRule<Op, Rhs> {
-    type Shadows;
-    /// The left shadow if it is in hand, and otherwise `()`.
-    type Shadow;
-    #[allow(clippy::type_complexity)]
-    fn assign<M: Mode>(
-        &mut self,
-        tape: &M,
-        shadows: Self::Shadows,
-        rhs: Rhs,
-    ) -> (
-        (),
-        Self::Shadow,
-        impl Pullback<Seed = Self::Shadow, Back = Self::Shadows> + use<Self, Op, Rhs, M>,
-    );
 }

@@ -50,6 +50,25 @@ impl<Pointing: Flag> Motion for WithItem<Pointing> {
 
 type Hoistable<L, M> = <M as Motion>::Hoistable<<L as Lens>::Pure, <L as Lens>::Strided>;
 
+/// The indices that a place has, or would have had, in iteration 0.
+#[derive(Default)]
+pub struct Course(Option<usize>);
+
+impl Course {
+    /// Comes before iteration `k` uses a cell that it finds by the place's motion alone. Where the
+    /// indices plainly move so, the optimiser removes the test.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[track_caller]
+    pub fn confirm<L: Lens, M: Motion, B>(&mut self, _: M, place: &Place<L, B>, k: usize) {
+        let first: usize = place.indices.wrapping_add_signed(-M::STEP * k as isize);
+        assert!(
+            !<Hoistable<L, M>>::SET || *self.0.get_or_insert(first) == first,
+            "cannot differentiate this loop, as an index does not move as its spelling suggests: \
+             compute it in a function"
+        );
+    }
+}
+
 /// The lens of iteration 0.
 #[derive(Clone, Copy)]
 pub struct Hoisted<L: Lens, M: Motion>(Slot<When<Hoistable<L, M>, Trimmed<L>>>);

@@ -55,7 +55,7 @@ impl<T, S: Shadow> Indexed<[T], usize> for Slice<S> {
         let slice = place.filled(base.len(), tape);
         Place {
             values: Values::of(&base[i..], slice.is_frozen()),
-            ..place.view(slice.start().at(i).into())
+            ..place.after_index(i).view(slice.start().at(i).into())
         }
     }
 }
@@ -70,7 +70,7 @@ impl<T, S: Shadow, const N: usize> Indexed<[T; N], usize> for [S; N] {
         &i: &usize,
     ) -> Place<InArray<L, S>> {
         let _ = &base[i];
-        place.in_array(i)
+        place.after_index(i).in_array(i)
     }
 }
 

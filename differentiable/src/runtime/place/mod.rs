@@ -37,6 +37,8 @@ pub struct Place<L, Binding = super::ByValue> {
     wanted: bool,
     /// For an element of a slice, the values from that element on.
     values: Values,
+    /// A hash of the indices on the way here, to which the last is added as it is.
+    indices: usize,
     binding: PhantomData<Binding>,
 }
 
@@ -44,13 +46,32 @@ pub struct Place<L, Binding = super::ByValue> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn root<S: Shadow>(shadow: &mut S, wanted: bool) -> Place<Whole<S>> {
     let address = Cell::new(shadow).into();
-    Place { address, lens: Whole::new(), wanted, values: Values::NONE, binding: PhantomData }
+    Place {
+        address,
+        lens: Whole::new(),
+        wanted,
+        values: Values::NONE,
+        indices: 0,
+        binding: PhantomData,
+    }
 }
 
 impl<L: Lens, B> Place<L, B> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn step<M, C>(&self, address: Address, lens: M) -> Place<M, C> {
-        Place { address, lens, wanted: self.wanted, values: Values::NONE, binding: PhantomData }
+        Place {
+            address,
+            lens,
+            wanted: self.wanted,
+            values: Values::NONE,
+            indices: self.indices,
+            binding: PhantomData,
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn after_index(self, index: usize) -> Self {
+        Self { indices: self.indices.wrapping_mul(0x9e37_79b9).wrapping_add(index), ..self }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

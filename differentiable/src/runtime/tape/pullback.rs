@@ -10,8 +10,6 @@ use core::marker::PhantomData;
 pub trait Pullback: Copy {
     type Seed;
     type Back;
-    /// Whether it is that of one of std's own operators on floats.
-    const IS_ON_FLOATS: bool = false;
     fn run(self, seed: Self::Seed) -> Self::Back;
 
     /// The position of the argument that gets the seed as it is, if the others get nothing.

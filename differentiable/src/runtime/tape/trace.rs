@@ -1,6 +1,6 @@
 //! What the way forward leaves for the way back: single records, and a loop's run of them.
 
-use super::{Attempt, Mode, Pullback, Slot, Tape, Trips, arena::prefetch_before};
+use super::{Attempt, Mode, Slot, Tape, Trips, arena::prefetch_before};
 use crate::raw::{Ptr, check};
 use core::{alloc::Layout, ops::Range};
 
@@ -212,8 +212,9 @@ impl<R: Copy> Run<R> {
     }
 }
 
-/// A list of pullbacks, as `(first, (second, ()))`.
+/// The pullback of an operator, or a list of them as `(first, (second, ()))`.
 pub trait OnFloats {
+    /// Whether all are std's own operators on floats.
     const ALL: bool;
 }
 
@@ -221,6 +222,10 @@ impl OnFloats for () {
     const ALL: bool = true;
 }
 
-impl<P: Pullback, Rest: OnFloats> OnFloats for (Slot<P>, Rest) {
-    const ALL: bool = P::IS_ON_FLOATS && Rest::ALL;
+impl<P: OnFloats + Copy> OnFloats for Slot<P> {
+    const ALL: bool = P::ALL;
+}
+
+impl<P: OnFloats, Rest: OnFloats> OnFloats for (P, Rest) {
+    const ALL: bool = P::ALL && Rest::ALL;
 }

@@ -6,9 +6,7 @@ use super::super::product::{Ring, multiplied_by, times};
 use super::super::shadow::{Dense, Stored};
 use super::elementwise::with_scalar;
 use crate::Scalar;
-use crate::runtime::{
-    Apply, Erased, Mode, Nil, Operator, Overloaded, Real, Ref, ShadowOf, Unary, op,
-};
+use crate::runtime::{Apply, Erased, Mode, Nil, Operator, Real, Ref, ShadowOf, Unary, op};
 use nalgebra::{Dim, Matrix};
 
 /// One impl. The Jacobians are described before the operation, which may consume its operands.
@@ -26,16 +24,14 @@ macro_rules! operator {
             type Output = $output;
             type Shadows = ($da, $db);
             type Shadow = $result;
-            type Left = ();
-            type Right = ();
             #[inline]
             fn apply<M: Mode>(self, $b: $right, $tape: &M, $shadows: Self::Shadows)
-            -> (Self::Output, $result, (), (), Overloaded<Erased<$result, Self::Shadows>>) {
+            -> (Self::Output, $result, Erased<$result, Self::Shadows>) {
                 let $a = self;
                 let (jacobians, apply) = ($jacobians, $apply);
                 let (count, value) = apply($a, $b);
                 let (shadow, pullback) = differentiate::<$t, _, _, _>($tape, count, $shadows, jacobians);
-                (value, shadow, (), (), Overloaded(pullback))
+                (value, shadow, pullback)
             }
         }
     };
