@@ -191,3 +191,17 @@ fn simd_types_in_a_struct() {
     body.move_by(&slope);
     assert_eq!(body.spin, P.as_quat() + slope.spin);
 }
+
+#[test]
+fn two_fields_may_be_one() {
+    #[differentiable]
+    fn drift(start: DVec3, rate: f64) -> f64 {
+        let (mut pose, mut sum) = (DAffine3::from_translation(start), 0.0);
+        for _ in 0..4 {
+            sum += pose.w_axis.x;
+            pose.translation.x *= rate;
+        }
+        sum
+    }
+    assert_eq!(gradient!(at: DVec3::ONE, 2.0, in: drift), (DVec3::X * 15.0, 17.0));
+}

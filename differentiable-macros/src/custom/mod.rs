@@ -6,7 +6,7 @@
 mod signature;
 
 use crate::emit::{self, Derivative, code};
-use crate::{names, syntax, vocabulary};
+use crate::{names, syntax, vocabulary, wording};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Error, Ident, Path, Result, Type, spanned::Spanned};
@@ -128,6 +128,10 @@ impl Custom {
             "cannot take a higher derivative through the custom rule of `{}`: add `higher_order` to its attribute if the rule finds its value and its closure by differentiable arithmetic, and not by a search or a table",
             self.name
         );
+        let left_out = self.parameters.iter().enumerate().filter(|(i, parameter)| {
+            parameter.differentiated && arguments.iter().all(|it| it.shadow != emit::shadow(*i))
+        });
+        let checks = left_out.map(|(i, parameter)| has_no_tangent(i, &parameter.ty));
         let (value, shadow) = (names::local("outcome", 0), names::local("outcome", 1));
         Ok(Derivative {
             heeds_constants: false,
@@ -135,7 +139,7 @@ impl Custom {
             statements: code!(span =>
                 use #runtime as rt;
                 #(const { ::core::assert!(!<#scalars as rt::Orders>::IS_DUAL, #refusal) };)*
-                #(#traits)*
+                #(#traits)* #(#checks)*
                 let (#value, #shadow, back) = if rt::Mode::is_forward(tape) { #forward } else { #reverse };
             ),
             value,
@@ -266,4 +270,23 @@ impl Custom {
             .map(|it| if it.changed.is_some() { it.lent() } else { it.tangent.to_token_stream() });
         code!(self.rules[1].1.span() => linear(#(#given),*))
     }
+}
+
+/// The check of a parameter that a rule leaves out because of its type's name.
+fn has_no_tangent(position: usize, ty: &Type) -> TokenStream {
+    let (span, shadow) = (ty.span(), emit::shadow(position));
+    let (on_trait, on_impl) = wording::attributes(&quote!(
+        message = "this parameter has a derivative, but its type is named like one of std's that has none",
+        note =
+            "write the type with its module, as in `self::Path`, and give it a place in the rule"
+    ));
+    let name = names::located("Constant", span);
+    code!(span => {
+        #on_trait
+        trait #name { fn check(_: Self) where Self: ::core::marker::Sized {} }
+        #on_impl
+        impl #name for () {}
+        let verdict = rt::question(rt::type_of(&#shadow)).verdict();
+        #name::check(verdict);
+    })
 }

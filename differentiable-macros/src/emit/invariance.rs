@@ -159,14 +159,17 @@ impl Emitter<'_> {
 
     pub(super) fn note_invariance(&mut self, expr: &Expr, operand: &mut Operand) {
         operand.motion = self.motion_with_item(expr).or(self.motion_of(expr).map(Motion::By));
+        let (Some(facts), Some(path)) = (self.iteration(), expr.path()) else { return };
+        let changes = || facts.effects.changes.iter();
+        // Through a `Deref`, two fields may be one. Only the types can rule that out.
+        let has_changed_field = changes().any(|changed| changed.root == path.root);
+        operand.key = key(expr);
+        operand.unchanged = !changes().any(|changed| changed.overlaps(&path))
+            && !(has_changed_field && self.is_captured(path.root));
         if operand.motion.is_some() && operand.slot.is_some() {
-            operand.proof = self.proof_of_motion(expr);
+            operand.proof = self.proof_of_motion(expr, operand.unchanged && has_changed_field);
         }
         let Some(facts) = self.iteration() else { return };
-        operand.key = key(expr);
-        operand.unchanged = expr.path().is_some_and(|path| {
-            !facts.effects.changes.iter().any(|changed| changed.overlaps(&path))
-        });
         let only_derefs =
             expr.place().filter(|place| place.steps.iter().all(|step| matches!(step, Step::Deref)));
         if let Some(Place { root: Root::Variable(var), steps }) = only_derefs {

@@ -24,8 +24,20 @@ impl Emitter<'_> {
     }
 
     /// That the indices of an active place move as they seem to. Its lens answers for the rest.
-    pub(super) fn proof_of_motion(&mut self, place: &Expr) -> Proof {
+    /// With `own_fields`, also that the fields before its first index are apart from any others.
+    pub(super) fn proof_of_motion(&mut self, place: &Expr, own_fields: bool) -> Proof {
         let mut conditions = Vec::new();
+        let mut base = syntax::root_name(&place.source).to_token_stream();
+        for step in place.place().filter(|_| own_fields).iter().flat_map(|place| &place.steps) {
+            base = match step {
+                Step::Field(member) => {
+                    conditions.push(code!(self.span => rt::probe(rt::probe(&#base).core(&#base)).has_own_fields()));
+                    code!(self.span => #base.#member)
+                }
+                Step::Deref => code!(self.span => (*#base)),
+                Step::Index(_) => break,
+            };
+        }
         for index in place.place().map(indices).unwrap_or_default() {
             self.value_conditions(index, &mut conditions);
         }

@@ -6,12 +6,9 @@ use crate::ir::{
     Arm, Condition, Effects, Expr, Facts, Kind, Label, Lending, LoopOrigin, Path, Source,
     Statement, TypeKind, Vars,
 };
-use crate::{names, syntax, vocabulary};
+use crate::{names, syntax};
 use quote::ToTokens;
 use syn::{Expr as E, Pat, Stmt, spanned::Spanned};
-
-pub(super) const DUPLICATED_STATIC: &str =
-    "the derivative would get its own copy of this `static`: move it out of the function";
 
 const DISCARDED: Position = Position { discarded: true, ty: None, mutable: false };
 
@@ -96,9 +93,7 @@ impl Lowerer {
             variables.extend(mentions);
             names.extend(syntax::identifiers(mac.tokens.clone()).iter().map(syntax::name));
         }
-        if holds_state(item) {
-            self.errors.push(syn::Error::new_spanned(item, DUPLICATED_STATIC));
-        }
+        self.errors.extend(super::statics::with_state(item));
         Statement::Item(item.to_token_stream())
     }
 
@@ -395,24 +390,6 @@ impl Lowerer {
 
 fn block_expr(block: &syn::Block) -> E {
     E::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block: block.clone() })
-}
-
-/// Whether an item is a `static` that may change. A table of numbers or a string cannot.
-fn holds_state(item: &syn::Item) -> bool {
-    let is_data = |name: &syn::Ident| {
-        let name = syntax::name(name);
-        name == "static"
-            || !name.contains(char::is_lowercase)
-            || vocabulary::is_float_type(&name)
-            || vocabulary::is_inert_type(&name)
-    };
-    match item {
-        syn::Item::Static(item) => {
-            matches!(item.mutability, syn::StaticMutability::Mut(_))
-                || !syntax::identifiers(item.ty.to_token_stream()).iter().all(is_data)
-        }
-        _ => false,
-    }
 }
 
 /// The names that an item gives to values, throughout its block.

@@ -74,7 +74,7 @@ impl Lowerer {
         }
         let mentions = self.mentions(quote!(#call));
         if name == "thread_local" {
-            self.errors.push(syn::Error::new_spanned(call, super::control::DUPLICATED_STATIC));
+            self.errors.push(syn::Error::new_spanned(call, super::statics::DUPLICATED));
         }
         let is_std = !self.local_macros.contains_key(&name);
         if is_std

@@ -18,6 +18,7 @@ mod observer;
 mod pattern;
 mod rayon;
 mod receiver;
+mod statics;
 mod type_kind;
 
 pub use accessors::{Accessor, shares_self};

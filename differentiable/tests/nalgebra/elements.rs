@@ -111,3 +111,16 @@ fn lines(a: &DMatrix<f64>, m: Matrix3<f64>) -> f64 {
 fn each_row_and_column() {
     check_gradient!(at: &matrix(3, 2), M, in: lines);
 }
+
+#[test]
+fn a_loop_over_the_elements_of_a_fixed_matrix() {
+    #[differentiable]
+    fn squares(m: Matrix3<f64>) -> f64 {
+        let mut sum = 0.0;
+        for i in 0..9 {
+            sum += m[i] * m[i];
+        }
+        sum
+    }
+    assert_eq!(gradient!(at: M, in: squares), M * 2.0);
+}

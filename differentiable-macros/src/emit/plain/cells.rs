@@ -131,8 +131,28 @@ impl Emitter<'_> {
             .collect()
     }
 
+    /// For an assignment like `*total.lock().unwrap() += x`.
+    fn written_through(&self, assignment: &Expr) -> Option<Exposure> {
+        let (left, right) = match assignment {
+            Expr::Assign(syn::ExprAssign { left, right, .. })
+            | Expr::Binary(syn::ExprBinary { left, right, .. }) => (left, right),
+            _ => return None,
+        };
+        let store = origin(left).filter(|_| syntax::root_name(left).is_none())?.clone();
+        let (carriers, question) = (self.leaks.carriers(right), "keeps_floats");
+        (self.leaks.shared_with_needed.own(&store) && !carriers.is_empty()).then_some(Exposure {
+            store,
+            carriers,
+            question,
+            marker: None,
+        })
+    }
+
     /// The check of a call that has no rule's arm. It follows the call, which may settle types.
     pub(in crate::emit) fn cell_check(&self, call: &Expr) -> TokenStream {
+        if let Some(exposure) = self.written_through(call) {
+            return self.check_of_cells("=", Blame::of(call), &[exposure]);
+        }
         let Some((name, _)) = as_call(call).filter(|(name, _)| *name != "without_derivative")
         else {
             return TokenStream::new();
@@ -189,8 +209,12 @@ impl Emitter<'_> {
     fn operator_cell_check(&self, binary: &syn::ExprBinary) -> TokenStream {
         let exposures = |(operand, other): (&Expr, &Expr)| {
             let carriers = self.leaks.carriers(other);
+            let calls = syntax::contains(operand, |it| matches!(it, Expr::MethodCall(_)));
             let exposed = stores(operand).into_iter().filter(|store| {
-                !store.is_indirect && !carriers.is_empty() && self.may_be_store(store.place)
+                !calls
+                    && !store.is_indirect
+                    && !carriers.is_empty()
+                    && self.may_be_store(store.place)
             });
             let exposure = |store: Store| Exposure {
                 store: store.place.clone(),

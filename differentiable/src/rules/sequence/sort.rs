@@ -47,8 +47,8 @@ fn stable_order<T>(values: &[T], mut compare: impl FnMut(&T, &T) -> Ordering) ->
     order
 }
 
-/// Std picks its unstable algorithm, and so the order of ties, by the size of an element. The
-/// positions are padded to a size that gets the same one.
+/// Std picks its unstable algorithm, and so the order of ties, by the size of an element and whether
+/// it is `Copy`. The positions are padded to a size that gets the same one, as far as that can be told.
 fn unstable_order<T>(values: &[T], compare: impl FnMut(&T, &T) -> Ordering) -> Vec<usize> {
     fn padded<T, const BYTES: usize>(
         values: &[T],
@@ -59,8 +59,8 @@ fn unstable_order<T>(values: &[T], compare: impl FnMut(&T, &T) -> Ordering) -> V
         order.iter().map(|entry| entry.0 as usize).collect()
     }
     match size_of::<T>() {
-        ..=8 => padded::<T, 0>(values, compare),
-        9..=85 => padded::<T, 8>(values, compare),
+        ..=8 if !core::mem::needs_drop::<T>() => padded::<T, 0>(values, compare),
+        ..=85 => padded::<T, 8>(values, compare),
         86..=96 => padded::<T, 88>(values, compare),
         _ => padded::<T, 96>(values, compare),
     }

@@ -70,7 +70,7 @@ impl<T, S: Shadow, const N: usize> Indexed<[T; N], usize> for [S; N] {
         &i: &usize,
     ) -> Place<InArray<L, S>> {
         let _ = &base[i];
-        place.after_index(i).in_array(i)
+        place.in_array(i)
     }
 }
 

@@ -191,7 +191,8 @@ impl<S: Shadow, const N: usize> Sequence for [S; N] {
 impl<S: Shadow, const N: usize, L: Lens<Target = [S; N]>, B> Place<L, B> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn in_array(self, index: usize) -> Place<InArray<L, S>, B> {
-        self.step(self.cell().part::<S>(0).at(index).into(), InArray(self.lens, index, PhantomData))
+        let cell = self.cell().part::<S>(0).at(index);
+        self.step(cell.into(), InArray(self.lens, index, PhantomData)).after_index(index)
     }
 }
 
