@@ -9,6 +9,7 @@
 mod analysis;
 mod attribute;
 mod check;
+mod configure;
 mod custom;
 mod depth;
 mod emit;

@@ -233,7 +233,12 @@ pub fn is_made(expr: &syn::Expr) -> bool {
 
 /// Whether evaluating `expr` may leave a value that is dropped only with the statement around it.
 pub fn makes_temporaries(expr: &syn::Expr) -> bool {
-    struct Search(bool);
+    makes_temporary(expr, |_| true)
+}
+
+/// The same for a value that is made by code which `counts`.
+pub fn makes_temporary(expr: &syn::Expr, counts: fn(&syn::Expr) -> bool) -> bool {
+    struct Search(bool, fn(&syn::Expr) -> bool);
     impl syn::visit::Visit<'_> for Search {
         fn visit_expr(&mut self, expr: &syn::Expr) {
             let borrowed = match expr {
@@ -243,6 +248,12 @@ pub fn makes_temporaries(expr: &syn::Expr) -> bool {
                 | syn::Expr::ForLoop(_)
                 | syn::Expr::While(_)
                 | syn::Expr::Loop(_) => return,
+                syn::Expr::Macro(syn::ExprMacro { mac, .. }) if mac.path.is_ident("vec") => {
+                    let elements = &mac.tokens;
+                    return syn::parse2(quote::quote!([#elements]))
+                        .iter()
+                        .for_each(|it| self.visit_expr(it));
+                }
                 syn::Expr::MethodCall(call) => Some(&call.receiver),
                 syn::Expr::Reference(syn::ExprReference { expr, .. })
                 | syn::Expr::Match(syn::ExprMatch { expr, .. })
@@ -253,14 +264,23 @@ pub fn makes_temporaries(expr: &syn::Expr) -> bool {
                 }
                 _ => None,
             };
+            // A part is taken from a tuple or an array, and the rest is left.
+            if let syn::Expr::Field(syn::ExprField { base, .. })
+            | syn::Expr::Index(syn::ExprIndex { expr: base, .. }) = expr
+                && let syn::Expr::Tuple(syn::ExprTuple { elems, .. })
+                | syn::Expr::Array(syn::ExprArray { elems, .. }) = ungrouped(base)
+            {
+                self.0 |= elems.iter().any(is_made);
+            }
             self.0 |= borrowed
-                .is_some_and(|it| is_made(it) && !matches!(ungrouped(it), syn::Expr::Binary(_)));
+                .map(|it| ungrouped(it))
+                .is_some_and(|it| is_made(it) && !matches!(it, syn::Expr::Binary(_)) && self.1(it));
             if !self.0 {
                 syn::visit::visit_expr(self, expr);
             }
         }
     }
-    let mut search = Search(false);
+    let mut search = Search(false, counts);
     syn::visit::Visit::visit_expr(&mut search, expr);
     search.0
 }

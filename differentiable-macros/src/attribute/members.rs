@@ -175,6 +175,11 @@ pub(super) fn implementation(arguments: &Arguments, mut block: ItemImpl) -> Resu
             let message = "a trait cannot be differentiated for a reference or a smart pointer: implement it for the type behind it";
             errors.extend(syn::Error::new_spanned(&block.self_ty, message).into_compile_error());
         }
+        // A method that a macro writes would be left with the derivative of the trait's default.
+        for call in block.items.iter().filter(|item| matches!(item, ImplItem::Macro(_))) {
+            let message = "cannot differentiate an item that a macro writes in a trait's impl: write it out, or have the macro write the whole impl";
+            errors.extend(syn::Error::new_spanned(call, message).into_compile_error());
+        }
         // A method may ask no more than its declaration does, so the impl has to.
         let needed = Types::new(&syn::Generics::default(), &owner, &arguments.bounds)
             .bounds(&[(*block.self_ty).clone()]);

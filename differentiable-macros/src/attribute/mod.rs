@@ -1,7 +1,6 @@
 //! `#[differentiable]`: the item as the user wrote it, with its derivatives beside it.
 
 mod arguments;
-mod configure;
 mod coordinates;
 mod demand;
 mod function;
@@ -29,7 +28,7 @@ pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
         Ok(Err(_)) => return tokens,
         Err(error) => return [error.into_compile_error(), tokens].into_iter().collect(),
     };
-    if let Some(variants) = configure::split(&arguments, &item) {
+    if let Some(variants) = crate::configure::split_item(&arguments, &item) {
         return variants;
     }
     Arguments::parse(arguments)

@@ -55,8 +55,8 @@ impl Emitter<'_> {
         let (operand, iterator) = (self.hold(operand), self.name("iterator"));
         let value = operand.value();
         self.at(source.iterable.span, |this| {
-            if source.is_receiver {
-                forward!(this, rt::has_iterator_methods(&#value););
+            if let Some(method) = &source.method {
+                this.confirm_fusion(&value, method);
             }
             forward!(this, let mut #iterator = ::core::iter::IntoIterator::into_iter(#value););
             let descends = (source.step == Some(-1))
@@ -69,6 +69,24 @@ impl Emitter<'_> {
             });
             Drawing { iterator, feed, operand, proof }
         })
+    }
+
+    /// An iterator may have an inherent method of that name. Few give what `Iterator`'s does for any
+    /// arguments at all.
+    fn confirm_fusion(&mut self, iterator: &TokenStream, method: &Ident) {
+        let arguments = match &*crate::syntax::name(method) {
+            "enumerate" | "copied" => code!(self.span => ()),
+            "zip" => code!(self.span => ([(); 0])),
+            "map" | "flat_map" => code!(self.span => (|_| [(); 0])),
+            "filter" => code!(self.span => (|_| true)),
+            "fold" => code!(self.span => (rt::Consumed, |total, _| total)),
+            "for_each" => code!(self.span => (|_| ())),
+            _ => code!(self.span => ::<rt::Consumed>()),
+        };
+        forward!(self, if false {
+            rt::SHUT.enter();
+            rt::is_made_by_iterator(rt::type_of(&#iterator), rt::as_iterator(#iterator).#method #arguments);
+        });
     }
 
     /// Draws each item, or leaves the loop. Returns each item's slot and step, and the reverse of the

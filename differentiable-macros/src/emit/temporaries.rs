@@ -6,7 +6,7 @@
 
 use super::{Emitter, Operand, code, forward};
 use crate::ir::{BindingMode, Expr, Kind, Pattern};
-use crate::syntax;
+use crate::{syntax, vocabulary};
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::ToTokens;
 use std::collections::HashSet;
@@ -78,7 +78,7 @@ impl Temporaries {
                 operands.iter().for_each(|operand| self.end_with_unextended(operand));
             }
             Kind::Operator { .. } | Kind::Opaque { .. } => self.end_with(value),
-            _ if may_keep_borrowing(&value.source) => {}
+            _ if may_keep_borrowing(&value.source) && !may_hold_guard(&value.source) => {}
             _ => self.end_with(value),
         }
     }
@@ -128,6 +128,17 @@ fn is_extending(value: &Expr) -> bool {
         Kind::Build { operands, .. } => operands.iter().any(is_extending),
         _ => false,
     }
+}
+
+fn is_iterator(expr: &E) -> bool {
+    let E::MethodCall(call) = syntax::ungrouped(expr) else { return false };
+    let name = syntax::name(&call.method);
+    vocabulary::is_lazy(&name) || vocabulary::starts_iteration(&name)
+}
+
+/// Whether `expr` has a temporary that must not last too long, even at the risk of a borrow error.
+fn may_hold_guard(expr: &E) -> bool {
+    !is_iterator(expr) && syntax::makes_temporary(expr, |made| !is_iterator(made))
 }
 
 /// Whether the value of `expr` may hold on to a part that would not outlast a block.

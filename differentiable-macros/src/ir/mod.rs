@@ -425,8 +425,8 @@ pub struct Source {
     pub iterable: Expr,
     /// By how much the item changes from one iteration to the next, if it is a counter.
     pub step: Option<i8>,
-    /// Whether methods of `Iterator` on it have been fused, which holds only if it is one.
-    pub is_receiver: bool,
+    /// The first of the methods on it that have been fused, which holds only if that is `Iterator`'s.
+    pub method: Option<Ident>,
 }
 
 pub struct Pattern {

@@ -329,7 +329,7 @@ impl Lowerer {
                 if leaf.step.is_some() {
                     this.variables[item.0].kind = TypeKind::Number;
                 }
-                Source { item, iterable, step: leaf.step, is_receiver: leaf.is_receiver }
+                Source { item, iterable, step: leaf.step, method: leaf.method.clone() }
             });
             (sources.collect::<Vec<_>>(), this.expr_at(&block_expr(body), DISCARDED))
         });

@@ -8,6 +8,7 @@ use crate::ir::{Expr, Kind, LoopOrigin, TypeKind, Var};
 use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
+use syn::parse::ParseStream;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr as E, ExprMethodCall, Ident, Pat, spanned::Spanned};
 
@@ -16,7 +17,7 @@ pub(super) struct Leaf {
     pub item: Ident,
     pub iterable: E,
     pub step: Option<i8>,
-    pub is_receiver: bool,
+    pub method: Option<Ident>,
 }
 
 /// The current item, with the structure that `zip` and `enumerate` gave it.
@@ -98,9 +99,9 @@ pub(super) fn ends_in_adaptor(body: &E) -> bool {
     }
 }
 
-/// The attribute by which the loop of a fused consumer is known.
-fn is_consumer_mark(mark: &syn::Attribute) -> bool {
-    ["consumes", "folds", "gathers"].iter().any(|name| mark.path().is_ident(name))
+/// The loop of a fused consumer has `#[consumed_by(method)]`. `collect` adds the variable that gathers.
+fn consumer_parts(input: ParseStream) -> syn::Result<(Ident, Option<Ident>)> {
+    Ok((input.parse()?, input.parse()?))
 }
 
 fn counter_step(source: &E) -> Option<i8> {
@@ -135,7 +136,7 @@ impl Lowerer {
             item: item.clone(),
             iterable: iterable.clone(),
             step: counter_step(iterable),
-            is_receiver: false,
+            method: None,
         }];
         let runs_code = self.may_run_code(iterable);
         Chain {
@@ -182,7 +183,7 @@ impl Lowerer {
             return None;
         }
         let mut chain = self.chain(&call.receiver, nests);
-        chain.leaves[0].is_receiver = true;
+        chain.leaves[0].method.get_or_insert_with(|| call.method.clone());
         let (item, next) = (chain.item.clone(), self.fresh_name(span));
         match (name.as_str(), &arguments[..]) {
             ("zip", [other]) if !chain.computes && !chain.runs_code => {
@@ -303,8 +304,11 @@ impl Lowerer {
             syntax::identifiers(counted.body.to_token_stream()).iter().any(|name| name == "break");
         let nests = counted.label.is_none() && !breaks;
         let Chain { mut leaves, steps, item, skips, .. } = self.chain(&counted.expr, nests);
-        let consumer = counted.attrs.iter().find(|mark| is_consumer_mark(mark));
-        leaves[0].is_receiver |= consumer.is_some();
+        let consumer = counted.attrs.iter().find(|mark| mark.path().is_ident("consumed_by"));
+        let (method, gathered) =
+            consumer.and_then(|mark| mark.parse_args_with(consumer_parts).ok()).unzip();
+        let folds = method.as_ref().is_some_and(|name| name == "fold");
+        leaves[0].method = leaves[0].method.take().or(method);
         let body = &counted.body;
         // Inside a loop that `fuse_consumer` made, the closure's own pattern gets the item.
         let body = match self.consumers.remove(&counted.pat) {
@@ -318,11 +322,9 @@ impl Lowerer {
         let body = nest(&steps, body);
         let body = desugar!(source.span() => { #body });
         let (mut kind, facts) = self.looping(counted.label.as_ref(), &leaves, &body);
-        if let (Kind::Loop { gathers, origin, .. }, Some(mark)) = (&mut kind, consumer) {
-            let folds = mark.path().is_ident("folds");
+        if let (Kind::Loop { gathers, origin, .. }, Some(gathered)) = (&mut kind, gathered) {
             *origin = if folds { LoopOrigin::Fold } else { LoopOrigin::Consumer };
-            *gathers =
-                mark.parse_args().ok().and_then(|name| self.resolve(&name)).filter(|_| !skips);
+            *gathers = gathered.and_then(|name| self.resolve(&name)).filter(|_| !skips);
         }
         node(source, kind, facts)
     }
@@ -346,7 +348,7 @@ impl Lowerer {
         {
             return None;
         }
-        let (total, item) = (self.fresh_name(span), self.fresh_name(span));
+        let (total, item, method) = (self.fresh_name(span), self.fresh_name(span), &call.method);
         let arguments: Vec<_> = call.args.iter().collect();
         let (start, step) = match (syntax::name(&call.method).as_str(), &arguments[..]) {
             ("sum", []) => (quote!(#runtime::Total::empty_sum()), quote!(#total = #total + #item;)),
@@ -362,7 +364,7 @@ impl Lowerer {
                 return Some(desugar!(span => {
                     let mut #items = #runtime::Vec #(::<#element>)*::new();
                     let mut #total = #runtime::Gathering::new(&mut #items);
-                    #[gathers(#total)]
+                    #[consumed_by(#method #total)]
                     for #item in (#source) {
                         #total = #runtime::plain_functions::gather(#total, #item);
                     }
@@ -379,9 +381,8 @@ impl Lowerer {
             _ => return None,
         };
         let annotation = ty.map(|ty| quote!(: #ty));
-        let mark = if call.method == "fold" { quote!(#[folds]) } else { quote!(#[consumes]) };
         Some(
-            desugar!(span => { let mut #total #annotation = #start; #mark for #item in (#source) { #step } #total }),
+            desugar!(span => { let mut #total #annotation = #start; #[consumed_by(#method)] for #item in (#source) { #step } #total }),
         )
     }
 

@@ -111,6 +111,7 @@ pub fn lower(
     while let Some(hindsight) = lowerer.new_hindsight() {
         (lowerer, function) = run(hindsight);
     }
+    lowerer.errors.extend(crate::configure::unevaluated(&body));
     let activity = Activity::of(&lowerer.variables, &lowerer.dependencies);
     Program {
         function,

@@ -69,6 +69,7 @@ fn columns(request: &Request, values: &[Ident], condition: TokenStream) -> Resul
         let (#(#directions,)*) = assembly.direction(&inputs);
         let (value, column) = #pass;
         assembly.add_column(&column);
+        assembly.note_value(&value);
         result = ::core::option::Option::Some(value);
     }))
 }
@@ -103,6 +104,7 @@ fn in_lanes(request: &Request, values: &[Ident], lanes: &syn::Expr) -> Result<To
         let (#(#directions,)*) = assembly.direction_in_lanes(lifter, &(#(#zeros,)*));
         let (value, columns) = { #constants #pass };
         assembly.add_lanes(lifter, &columns);
+        assembly.note_value(&value);
         result = ::core::option::Option::Some(#value);
     }))
 }

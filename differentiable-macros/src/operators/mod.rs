@@ -27,7 +27,11 @@ use syn::{Ident, Pat, Result};
 /// `name` is that of the macro.
 pub fn expand(name: &str, tokens: TokenStream) -> Result<TokenStream> {
     crate::depth::check(&tokens)?;
-    let request = Request::parse(name, syntax::with_visible_groups(tokens))?;
+    let tokens = syntax::with_visible_groups(tokens);
+    let request = Request::parse(name, tokens.clone())?;
+    if let Some(variants) = crate::configure::split_call(name, &tokens) {
+        return Ok(variants);
+    }
     if request.is_function { function::of(&request) } else { apply(&request) }
 }
 

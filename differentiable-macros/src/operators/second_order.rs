@@ -12,8 +12,10 @@ fn lifted_gradient(
     request: &Request,
     lifted: &Lifted,
     arguments: &[syn::Ident],
+    with_value: bool,
 ) -> Result<TokenStream> {
     let mut gradient = request.plain(Operator::Gradient, expressions(arguments), Vec::new());
+    gradient.with_value = with_value;
     let is_varied =
         |place| syntax::root_name(place).is_some_and(|root| request.varied.contains(root));
     let varied = lifted.captures.iter().filter(|capture| is_varied(&capture.place));
@@ -25,7 +27,8 @@ fn lifted_gradient(
 pub(super) fn product(request: &Request) -> Result<TokenStream> {
     let lifted = Lifted::new(&request.function, "Along", None, &[]);
     let (values, arguments) = (located(request, "point"), located(request, "lifted"));
-    let (lifter, gradient) = (lifted.lifter(), lifted_gradient(request, &lifted, &arguments)?);
+    let (lifter, gradient) =
+        (lifted.lifter(), lifted_gradient(request, &lifted, &arguments, false)?);
     let lift = (values.iter().zip(&request.along))
         .map(|(value, direction)| code!(value.span() => lifter.directed(&#value, &(#direction))));
     let zeros = zeros(&values);
@@ -50,7 +53,8 @@ pub(super) fn hessian(request: &Request) -> Result<TokenStream> {
     let lanes = request.lanes.clone().unwrap_or(syn::parse_quote!(4));
     let lifted = Lifted::new(&request.function, "InLanes", Some(&lanes), &[]);
     let (values, arguments) = (located(request, "point"), located(request, "lifted"));
-    let (lifter, gradient) = (lifted.lifter(), lifted_gradient(request, &lifted, &arguments)?);
+    let (lifter, gradient) =
+        (lifted.lifter(), lifted_gradient(request, &lifted, &arguments, true)?);
     let lift =
         values.iter().map(|value| code!(value.span() => lifter.perturbed(&#value, &mut lanes)));
     let assembly = jacobian::assembly(request, &values, true);
@@ -64,8 +68,9 @@ pub(super) fn hessian(request: &Request) -> Result<TokenStream> {
                 let mut lanes = assembly.lanes(lifter);
                 #(let #arguments = #lift;)*
                 ::core::mem::drop(lanes);
-                let gradient = #gradient;
+                let (value, gradient) = #gradient;
                 assembly.add_lanes(lifter, &gradient);
+                assembly.note_value(&value);
             }
             assembly.finish()
         ),

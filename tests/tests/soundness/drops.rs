@@ -66,6 +66,16 @@ same_events! {
     what_a_closure_ignores_of_an_item_ends_with_the_closure: |x| {
         [x, x].iter().zip([Named('p'), Named('q')]).map(|(a, _)| a * a).map(|a| a * note('m')).sum()
     }
+    the_rest_of_a_tuple_ends_with_its_statement: |x| {
+        let a = (Named('p'), x * x).1;
+        a * note('a')
+    }
+    a_temporary_in_a_vector_or_beside_a_closure_ends_with_its_statement: |x| {
+        let a = vec![Guard(x).get(), x];
+        note('a');
+        let b = Some(Guard(x).get()).map_or(x, |b| b * x);
+        a[0] * b * note('b')
+    }
     a_zip_drops_its_first_side_first: |x| {
         let mut sum = 0.0;
         for (_, _) in [Named('a'), Named('b')].into_iter().zip([Named('p'), Named('q')]) {

@@ -7,6 +7,7 @@
     reason = "the spellings are the point"
 )]
 
+mod configuration;
 mod drops;
 mod invariants;
 mod lending;
@@ -15,6 +16,7 @@ mod observers;
 mod order;
 mod ownership;
 mod reentry;
+mod repeats;
 mod seeds;
 
 const POINT: [f64; 6] = [0.8, 1.3, 0.5, 0.3, 0.45, 1.1];

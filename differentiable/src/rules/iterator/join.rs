@@ -2,8 +2,8 @@
 
 use super::stage::{Pairing, Recasting, Staged};
 use crate::runtime::{
-    Any, Constant, Either, Erased, Fed, Feeds, Flag, Flow, Flowing, ItemOf, Live, Lockstep, Mirror,
-    Mode, Nil, No, Or, Plan, Shadow, Yes, erased,
+    Any, Constant, Either, Ended, Erased, Fed, Feeds, Flag, Flow, Flowing, ItemOf, Live, Lockstep,
+    Mirror, Mode, Nil, No, Or, Plan, Shadow, Yes, erased,
 };
 use core::{iter, marker::PhantomData};
 use differentiable_macros::rules;
@@ -79,7 +79,8 @@ fn flow<'t, I: Iterator, A: Feeds<I>, J: Iterator, B: Feeds<J>, P, E: Shadow>(
 }
 
 impl<'t, I: Iterator, A: Feeds<I>, J: Iterator, B: Feeds<J>> Join<'t, Yes, I, A, J, B> for Zip {
-    type Iterator = Flow<'t, Staged<'t, Lockstep<Fed<'t, I, A>, Fed<'t, J, B>>, Pairing>>;
+    type Iterator =
+        Flow<'t, Staged<'t, Lockstep<Fed<'t, I, A>, Fed<'t, J, B>, Ended<I, J>>, Pairing>>;
     type Shadow = Flowing<(ItemOf<A, I>, ItemOf<B, J>)>;
     #[inline]
     fn join(

@@ -204,17 +204,6 @@ pub fn frozen_like<T>(_: PhantomData<T>) -> T {
     unreachable!()
 }
 
-#[diagnostic::on_unimplemented(
-    message = "cannot differentiate this chain of methods, as `{Self}` is no iterator",
-    note = "its methods only have the names of an iterator's: bind this value with `let mut` first"
-)]
-pub trait HasIteratorMethods {}
-#[diagnostic::do_not_recommend]
-impl<I: Iterator> HasIteratorMethods for I {}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn has_iterator_methods(_: &impl HasIteratorMethods) {}
-
 /// A closure that has a `&mut` to a capture is not `Clone`. Rustc knows that too late for a probe.
 #[diagnostic::on_unimplemented(
     message = "cannot differentiate a change in a closure before `zip`, which may run it once more than it has pairs",

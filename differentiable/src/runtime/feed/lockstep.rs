@@ -5,31 +5,50 @@
 
 use super::{Fed, Feeds};
 use crate::runtime::Shadow;
+use core::{iter::Zip, slice};
 
 #[derive(Clone)]
-pub struct Lockstep<A, B> {
+pub struct Lockstep<A, B, Rest> {
     /// `None` once std has had them.
     iterators: Option<(A, B)>,
+    rest: Option<Rest>,
     /// Whether both knew their lengths, without which there is no random access.
     are_exact: bool,
 }
 
-impl<A: Iterator, B: Iterator> Lockstep<A, B> {
+/// Std's `zip`, whose second iterator has ended. Each further call may draw from the first again.
+#[derive(Clone)]
+pub enum Ended<I, J> {
+    Both(Zip<I, J>),
+    First(Zip<I, slice::Iter<'static, ()>>),
+}
+
+impl<I: Iterator, J: Iterator> Ended<I, J> {
+    fn draw(&mut self) {
+        match self {
+            Self::Both(zip) => drop(zip.next()),
+            Self::First(zip) => drop(zip.next()),
+        }
+    }
+}
+
+impl<A: Iterator, B: Iterator, Rest> Lockstep<A, B, Rest> {
     #[inline]
     pub fn new(first: A, second: B) -> Self {
         let is_exact = |(least, most)| most == Some(least);
         let are_exact = is_exact(first.size_hint()) && is_exact(second.size_hint());
-        Self { iterators: Some((first, second)), are_exact }
+        Self { iterators: Some((first, second)), rest: None, are_exact }
     }
 }
 
 impl<'t, I: Iterator, A: Feeds<I>, J: Iterator, B: Feeds<J>> Iterator
-    for Lockstep<Fed<'t, I, A>, Fed<'t, J, B>>
+    for Lockstep<Fed<'t, I, A>, Fed<'t, J, B>, Ended<I, J>>
 {
     type Item = (<Fed<'t, I, A> as Iterator>::Item, <Fed<'t, J, B> as Iterator>::Item);
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
+        self.rest.iter_mut().for_each(Ended::draw);
         let (first, second) = self.iterators.as_mut()?;
         let may_skip = (<A as Shadow>::INERT || A::IS_FLOW) && self.are_exact;
         if !may_skip || second.size_hint().1 != Some(0) {
@@ -37,11 +56,12 @@ impl<'t, I: Iterator, A: Feeds<I>, J: Iterator, B: Feeds<J>> Iterator
         }
         let (first, second) = self.iterators.take()?;
         // A flow stands for adaptors of std's that most likely had random access.
-        match (A::IS_FLOW, B::IS_FLOW) {
-            (true, _) => {}
-            (false, true) => drop(first.into_inner().zip(&[(); 0]).next()),
-            (false, false) => drop(first.into_inner().zip(second.into_inner()).next()),
-        }
+        self.rest = match (A::IS_FLOW, B::IS_FLOW) {
+            (true, _) => None,
+            (false, true) => Some(Ended::First(first.into_inner().zip(&[]))),
+            (false, false) => Some(Ended::Both(first.into_inner().zip(second.into_inner()))),
+        };
+        self.rest.iter_mut().for_each(Ended::draw);
         None
     }
 
@@ -54,7 +74,7 @@ impl<'t, I: Iterator, A: Feeds<I>, J: Iterator, B: Feeds<J>> Iterator
 }
 
 impl<'t, I: ExactSizeIterator, A: Feeds<I>, J: ExactSizeIterator, B: Feeds<J>> DoubleEndedIterator
-    for Lockstep<Fed<'t, I, A>, Fed<'t, J, B>>
+    for Lockstep<Fed<'t, I, A>, Fed<'t, J, B>, Ended<I, J>>
 where
     Fed<'t, I, A>: DoubleEndedIterator,
     Fed<'t, J, B>: DoubleEndedIterator,
@@ -67,6 +87,6 @@ where
 }
 
 impl<'t, I: ExactSizeIterator, A: Feeds<I>, J: ExactSizeIterator, B: Feeds<J>> ExactSizeIterator
-    for Lockstep<Fed<'t, I, A>, Fed<'t, J, B>>
+    for Lockstep<Fed<'t, I, A>, Fed<'t, J, B>, Ended<I, J>>
 {
 }

@@ -6,7 +6,7 @@
 use super::lifted::InLanes;
 use super::{Lifter, MapScalars};
 use crate::operators::Colouring;
-use crate::runtime::Probe;
+use crate::runtime::{Digest, Mirror, Probe};
 use crate::scalar::{Dual, Lanes};
 use crate::{Matrix, Scalar, SparseMatrix, Sparsity, Tangent};
 use alloc::vec::Vec;
@@ -60,6 +60,8 @@ pub struct Assembly<S, P> {
     done: usize,
     /// Their results, end to end.
     products: Vec<S>,
+    /// The function's value in the first pass.
+    value: Option<Digest>,
 }
 
 impl<S: Scalar, P: Pattern> Assembly<S, P> {
@@ -75,7 +77,7 @@ impl<S: Scalar, P: Pattern> Assembly<S, P> {
             );
             sparsity.rows()
         });
-        Self { pattern, columns, rows, reverse: false, done: 0, products: Vec::new() }
+        Self { pattern, columns, rows, reverse: false, done: 0, products: Vec::new(), value: None }
     }
 
     fn colouring(&self, reverse: bool) -> Option<&Colouring> {
@@ -127,6 +129,17 @@ impl<S: Scalar, P: Pattern> Assembly<S, P> {
         assert!(
             expected == rows,
             "the Jacobian should have {expected} rows, and the result has {rows} floats"
+        );
+    }
+
+    /// The passes must all be of one function.
+    #[track_caller]
+    pub fn note_value(&mut self, value: &impl Mirror) {
+        let value = Digest::rough().with(value);
+        assert!(
+            self.value.get_or_insert(value).is_near(value),
+            "cannot take this derivative in several passes, as the function gave another result when \
+             it ran again: draw random numbers beforehand, and use a `BTreeMap` for a `HashMap`"
         );
     }
 

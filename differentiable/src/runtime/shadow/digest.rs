@@ -55,21 +55,35 @@ impl Digest {
         }
     }
 
-    /// For what a checkpoint's code leaves. A custom rule or rayon may round it differently in a replay.
+    /// For code that runs more than once. A custom rule or rayon may round differently each time.
     pub fn rough() -> Self {
         Self { is_whole: true, rough: Some((0.0, 0.0)), ..Self::default() }
     }
 
+    pub(crate) fn is_near(self, other: Self) -> bool {
+        let ((sum, sizes), (other_sum, _)) =
+            (self.rough.unwrap_or_default(), other.rough.unwrap_or_default());
+        let differs = (sum - other_sum).max(other_sum - sum) > REPLAY_TOLERANCE * sizes;
+        self.hash == other.hash && !differs
+    }
+
     #[track_caller]
     pub fn confirm_replay(self, replay: Self) {
-        let ((sum, sizes), (other, _)) =
-            (self.rough.unwrap_or_default(), replay.rough.unwrap_or_default());
-        let differs = (sum - other).max(other - sum) > REPLAY_TOLERANCE * sizes;
         assert!(
-            self.hash == replay.hash && !differs,
+            self.is_near(replay),
             "cannot differentiate this `checkpoint!`, whose code gave another result when it ran again: \
              it must not depend on a global, on a capacity or on the order of a `HashMap` that it makes"
         );
+    }
+
+    /// A clone points at the same value, and another run at one like it.
+    #[inline]
+    pub(super) fn shared<T: Mirror + ?Sized>(&mut self, shared: &T) {
+        if self.rough.is_some() {
+            return self.part(shared);
+        }
+        self.word(core::ptr::from_ref(shared).addr() as u64);
+        self.word(size_of_val(shared) as u64);
     }
 
     #[inline]

@@ -61,12 +61,6 @@ macro_rules! mirror {
 }
 
 #[inline]
-fn digest_shared<T: ?Sized>(shared: &T, digest: &mut Digest) {
-    digest.word(core::ptr::from_ref(shared).addr() as u64);
-    digest.word(size_of_val(shared) as u64);
-}
-
-#[inline]
 fn digest_option<T: Mirror>(option: Option<&T>, digest: &mut Digest) {
     digest.sequence(option.into_iter());
 }
@@ -89,11 +83,11 @@ mirror! {
     [T: Mirror, const N: usize] [T; N] => [T::Shadow; N], |this, digest| digest.sequence(this.iter()), |tags| tag_each(this, tags);
     [T: Mirror] Option<T> => Maybe<T::Shadow>, |this, digest| digest_option(this.as_ref(), digest), |tags| tag_each(this, tags);
     [T: Mirror, E] Result<T, E> => Maybe<T::Shadow>, |this, digest| digest_option(this.as_ref().ok(), digest), |tags| tag_each(this, tags);
-    [T: Mirror + ?Sized] &T => Ref<T::Shadow>, |this, digest| digest_shared::<T>(this, digest);
+    [T: Mirror + ?Sized] &T => Ref<T::Shadow>, |this, digest| digest.shared::<T>(this);
     [T: Mirror + ?Sized] &mut T => Mut<T::Shadow>, |this, digest| digest.part::<T>(this);
     [T: Mirror + ?Sized] Box<T> => Boxed<T::Shadow>, |this, digest| digest.part::<T>(this), |tags| T::tag_floats(this, tags);
-    [T: Mirror + ?Sized] Rc<T> => Boxed<T::Shadow, Yes>, |this, digest| digest_shared::<T>(this, digest);
-    [T: Mirror + ?Sized] Arc<T> => Boxed<T::Shadow, Yes>, |this, digest| digest_shared::<T>(this, digest);
+    [T: Mirror + ?Sized] Rc<T> => Boxed<T::Shadow, Yes>, |this, digest| digest.shared::<T>(this);
+    [T: Mirror + ?Sized] Arc<T> => Boxed<T::Shadow, Yes>, |this, digest| digest.shared::<T>(this);
     [S: Live] Having<S> => S;
     [T: Mirror + ?Sized] RefTo<T> => Ref<T::Shadow>;
     [T: Mirror + ?Sized] MutTo<T> => Mut<T::Shadow>;

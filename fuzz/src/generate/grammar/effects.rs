@@ -25,6 +25,7 @@ pub const TABLES: &[Table] = &[
         (5, "`crooked_loop`"),
         (6, "`with_drop`"),
         (4, "`with_rest`"),
+        (8, "`in_order`"),
         (3, "`logged_statement`"),
         (4, "`write Float` += `hostile_float`;"),
         (22, "`refusable``write Float` += `doubtful_namesake`;"),
@@ -76,6 +77,17 @@ pub const TABLES: &[Table] = &[
         (2, "for $i in 0..guard(\"$n\").two() { `let Index $i``forget NearJump``write Float` *= scale(); `statement` }"),
         (1, "if let 2 = guard(\"$n\").two() { `write Float` *= scale(); }"),
         (1, "Tracked::new(`float`); `write Float` += `with_temporary`;"),
+    ]),
+    // A later operand changes what an earlier one has used.
+    table("in_order", &[
+        (1, "{ let mut $k = [0.25_f64, 0.75]; let mut $i = 0_usize; `write Float` += $k[$i].min({ $i += 1; `float` }); }"),
+        (1, "{ let $k = [-9.0_f64, 9.0]; let mut $i = 0_usize; if $k[$i] < ({ $i += 1; `assignment` `float` }) { `assignment` } }"),
+        (1, "{ let mut $v = [`odd`, `odd`]; $v[noted(1)] += `float` * weight(\"$n\"); `write Float` += $v[1].0; }"),
+        (1, "{ let mut $v = [`float`, `float`]; $v[noted(1)] += `float` * weight(\"$n\"); `write Float` += $v[1]; }"),
+        (1, "{ let mut $r = `draws`; let $t = ($r.left, `float` * $r.draw()); `write Float` += $t.1 * $t.0 as f64; }"),
+        (1, "{ let $s: f64 = [guard(\"$n\"), guard(\"$m\")].into_iter().zip(&`share Long`).map(|(_, $a)| $a * $a).map(|$a| $a * scale()).sum(); \
+             `write Float` += $s; }"),
+        (1, "{ macro_rules! $m { ($$i:ident) => { let $$i = 1 - $$i % 2; } } for $i in 0..3_usize { $m!($i); `write Float` += `read Long`[$i]; } }"),
     ]),
     table("draws", &[(1, "(Draws { left: `any 2 3 9`, is_exact: `any true false` })")]),
     table("logged_chain", &[

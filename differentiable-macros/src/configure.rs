@@ -1,29 +1,77 @@
-//! `#[cfg]` inside a body, which rustc has not evaluated yet when the attribute runs.
+//! `#[cfg]` inside a body, which rustc has not evaluated yet when a macro runs.
 //!
-//! The item is written twice, for one condition true and false, each under the attribute again. Only
+//! The code is written twice, for one condition true and false, each under the macro again. Only
 //! one copy survives, so the cost grows with the number of conditions and not with their combinations.
 
+use crate::operators::macro_arguments;
+use crate::{names, syntax};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::parse::{Parse, ParseStream, Parser};
+use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, Item, Meta};
+use syn::{Attribute, Item, Meta, parse_quote};
 
-pub(super) fn split(arguments: &TokenStream, item: &Item) -> Option<TokenStream> {
-    if !crate::syntax::identifiers(item.to_token_stream()).iter().any(|name| name == "cfg") {
-        return None;
-    }
-    let (mut kept, mut dropped) = (item.clone(), item.clone());
-    let mut configure = Configure { condition: None, holds: true };
-    configure.visit_item_mut(&mut kept);
-    configure.holds = false;
-    configure.visit_item_mut(&mut dropped);
-    let condition = configure.condition?.require_list().ok()?.tokens.clone();
-    let library = crate::names::library();
+/// For the attribute, with these `arguments`.
+pub fn split_item(arguments: &TokenStream, item: &Item) -> Option<TokenStream> {
+    let (condition, [kept, dropped]) = variants(item, Configure::visit_item_mut)?;
+    let library = names::library();
     Some(quote! {
         #[cfg(#condition)] #[#library::differentiable(#arguments)] #kept
         #[cfg(not(#condition))] #[#library::differentiable(#arguments)] #dropped
     })
+}
+
+/// For the library's macro of this `name`.
+pub fn split_call(name: &str, arguments: &TokenStream) -> Option<TokenStream> {
+    let (library, name) = (names::library(), format_ident!("{name}"));
+    let call: syn::Macro = parse_quote!(#library::#name!(#arguments));
+    let (condition, [kept, dropped]) = variants(&call, Configure::visit_macro_mut)?;
+    Some(quote!({ #[cfg(#condition)] { #kept } #[cfg(not(#condition))] { #dropped } }))
+}
+
+/// The first condition in `code`, and the code where that holds and where it does not.
+fn variants<T: ToTokens + Clone>(
+    code: &T,
+    visit: fn(&mut Configure, &mut T),
+) -> Option<(TokenStream, [T; 2])> {
+    if !mentions_cfg(code) {
+        return None;
+    }
+    let mut configure = Configure { condition: None, holds: true };
+    let variants = [true, false].map(|holds| {
+        let mut variant = code.clone();
+        configure.holds = holds;
+        visit(&mut configure, &mut variant);
+        variant
+    });
+    Some((configure.condition?.require_list().ok()?.tokens.clone(), variants))
+}
+
+fn mentions_cfg(code: &impl ToTokens) -> bool {
+    syntax::identifiers(code.to_token_stream()).iter().any(|name| name == "cfg")
+}
+
+/// An error for each condition that is left in `body`, and that lowering would ignore.
+pub fn unevaluated(body: &syn::Expr) -> Vec<syn::Error> {
+    struct Search(Vec<syn::Error>);
+    impl Visit<'_> for Search {
+        fn visit_attribute(&mut self, attribute: &Attribute) {
+            if mentions_cfg(attribute) {
+                let message = "cannot differentiate a `cfg` here: put a plain `#[cfg(..)]` on a statement, or use `if cfg!(..)`";
+                self.0.push(syn::Error::new_spanned(attribute, message));
+            }
+        }
+        fn visit_macro(&mut self, call: &syn::Macro) {
+            if mentions_cfg(&call.tokens) {
+                macro_arguments::rewrite(&mut call.clone(), |argument| self.visit_expr(argument));
+            }
+        }
+        fn visit_item(&mut self, _: &Item) {}
+    }
+    let mut search = Search(Vec::new());
+    search.visit_expr(body);
+    search.0
 }
 
 /// Evaluates the first condition that it meets, wherever that stands.
@@ -85,10 +133,15 @@ impl VisitMut for Configure {
                 }
             }
             syn::Expr::Array(array) => self.filter_list(&mut array.elems),
+            syn::Expr::Tuple(tuple) => self.filter_list(&mut tuple.elems),
             syn::Expr::Call(call) => self.filter_list(&mut call.args),
             syn::Expr::MethodCall(call) => self.filter_list(&mut call.args),
             _ => {}
         }
         visit_mut::visit_expr_mut(self, expr);
+    }
+
+    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
+        macro_arguments::rewrite(call, |argument| self.visit_expr_mut(argument));
     }
 }

@@ -1,0 +1,54 @@
+//! Confirms that the methods of a chain that has become a loop are those of `Iterator`. All of this is
+//! for code that never runs.
+
+use core::iter::{Copied, Enumerate, Filter, FlatMap, Map, Product, Sum, Zip};
+use core::marker::PhantomData;
+
+#[diagnostic::on_unimplemented(
+    message = "cannot differentiate this chain of methods, as `{Self}` is no iterator",
+    note = "its methods only have the names of an iterator's: bind this value with `let mut` first"
+)]
+pub trait HasIteratorMethods {
+    /// Where there is no impl, this keeps rustc from reporting more.
+    type Itself;
+}
+#[diagnostic::do_not_recommend]
+impl<I: Iterator> HasIteratorMethods for I {
+    type Itself = I;
+}
+
+pub fn as_iterator<I: HasIteratorMethods>(_: I) -> I::Itself {
+    unreachable!()
+}
+
+/// What a consumer is asked to give.
+pub struct Consumed;
+
+macro_rules! consumers {
+    ($($consumer:ident $method:ident $items:ident),*) => {$(
+        impl<T> $consumer<T> for Consumed {
+            fn $method<I: $items<Item = T>>(_: I) -> Self {
+                Self
+            }
+        }
+    )*};
+}
+consumers!(Sum sum Iterator, Product product Iterator, FromIterator from_iter IntoIterator);
+
+/// What a method of `Iterator` makes of an `I`.
+#[diagnostic::on_unimplemented(
+    message = "cannot differentiate this chain of methods, as `{I}` has one of its own that is named like an iterator's",
+    note = "bind this value with `let mut` first"
+)]
+pub trait MadeByIterator<I> {}
+
+macro_rules! made {
+    ($([$($generics:tt)*] $type:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<I, $($generics)*> MadeByIterator<I> for $type {}
+    )*};
+}
+made!([] (), [] Consumed, [] Enumerate<I>, [] Copied<I>, [B] Zip<I, B>, [F] Map<I, F>, [F] Filter<I, F>);
+made!([U: IntoIterator, F] FlatMap<I, U, F>);
+
+pub fn is_made_by_iterator<I>(_: PhantomData<I>, _: impl MadeByIterator<I>) {}
