@@ -26,6 +26,7 @@ const SHOW_THE_RUNTIME: &[&str] = &[
     "method_changes_before_zip",
     "ordinary_errors_in_a_trait",
     "ordinary_type_errors",
+    "own_adaptor_on_an_iterator",
     "own_chain_named_like_an_iterator",
     "predicate_pushes_its_items",
     "reader_that_changes_a_temporary",
