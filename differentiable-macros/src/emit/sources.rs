@@ -85,7 +85,9 @@ impl Emitter<'_> {
         };
         forward!(self, if false {
             rt::SHUT.enter();
-            rt::is_made_by_iterator(rt::type_of(&#iterator), rt::as_iterator(#iterator).#method #arguments);
+            rt::has_iterator_methods(&#iterator);
+            let iterator = rt::probe(&#iterator).iterator();
+            rt::is_made_by_iterator(rt::type_of(&iterator), iterator.#method #arguments);
         });
     }
 

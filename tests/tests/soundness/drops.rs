@@ -54,6 +54,20 @@ macro_rules! same_events {
     )*};
 }
 
+struct Countdown(usize);
+
+impl Iterator for Countdown {
+    type Item = usize;
+    fn next(&mut self) -> Option<usize> {
+        note('n');
+        self.0 = self.0.checked_sub(1)?;
+        Some(self.0)
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.0, Some(self.0))
+    }
+}
+
 struct Named(char);
 
 impl Drop for Named {
@@ -75,6 +89,10 @@ same_events! {
         note('a');
         let b = Some(Guard(x).get()).map_or(x, |b| b * x);
         a[0] * b * note('b')
+    }
+    a_zip_asks_its_second_side_for_one_more: |x| {
+        let sum: f64 = [x, x, x].iter().map(|a| a * x).zip(Countdown(1)).map(|(a, _)| a).sum();
+        sum
     }
     a_zip_drops_its_first_side_first: |x| {
         let mut sum = 0.0;

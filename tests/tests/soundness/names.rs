@@ -251,3 +251,14 @@ fn an_import_that_hides_no_variable_is_harmless() {
     }
     assert_eq!(gradient!(at: 1.0, 0.5, in: f).0, std::f64::consts::PI);
 }
+
+#[test]
+fn a_method_named_like_a_reader_may_change_a_variable_that_other_code_changes() {
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        let mut meter = Meter { gain: x, level: x };
+        meter.level *= 2.0;
+        if meter.len() > 0 { meter.level } else { x }
+    }
+    assert_eq!(value_with_gradient!(at: 3.0, in: f), (18.0, 12.0));
+}

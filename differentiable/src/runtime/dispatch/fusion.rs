@@ -1,24 +1,30 @@
 //! Confirms that the methods of a chain that has become a loop are those of `Iterator`. All of this is
 //! for code that never runs.
 
-use core::iter::{Copied, Enumerate, Filter, FlatMap, Map, Product, Sum, Zip};
+use super::{Probe, conjure};
+use core::iter::{Copied, Empty, Enumerate, Filter, FlatMap, Map, Product, Sum, Zip};
 use core::marker::PhantomData;
 
 #[diagnostic::on_unimplemented(
     message = "cannot differentiate this chain of methods, as `{Self}` is no iterator",
     note = "its methods only have the names of an iterator's: bind this value with `let mut` first"
 )]
-pub trait HasIteratorMethods {
-    /// Where there is no impl, this keeps rustc from reporting more.
-    type Itself;
-}
+pub trait HasIteratorMethods {}
 #[diagnostic::do_not_recommend]
-impl<I: Iterator> HasIteratorMethods for I {
-    type Itself = I;
-}
+impl<I: Iterator> HasIteratorMethods for I {}
 
-pub fn as_iterator<I: HasIteratorMethods>(_: I) -> I::Itself {
-    unreachable!()
+pub fn has_iterator_methods(_: &impl HasIteratorMethods) {}
+
+impl<I: Iterator> Probe<I, 0> {
+    pub fn iterator(&self) -> I {
+        conjure()
+    }
+}
+impl<T> Probe<T, 1> {
+    /// A stand-in, which meets no second error.
+    pub fn iterator(&self) -> Empty<&'static ()> {
+        conjure()
+    }
 }
 
 /// What a consumer is asked to give.

@@ -54,10 +54,16 @@ impl<'t, I: Iterator, A: Feeds<I>, J: Iterator, B: Feeds<J>> Iterator
         if !may_skip || second.size_hint().1 != Some(0) {
             return Some((first.next()?, second.next()?));
         }
-        let (first, second) = self.iterators.take()?;
+        let (mut first, second) = self.iterators.take()?;
         // A flow stands for adaptors of std's that most likely had random access.
         self.rest = match (A::IS_FLOW, B::IS_FLOW) {
-            (true, _) => None,
+            (true, true) => None,
+            (true, false) => {
+                let is_over = first.size_hint().1 == Some(0);
+                let draws = [()][usize::from(is_over)..].iter().map(|()| first.next());
+                drop(draws.zip(second.into_inner()).next());
+                None
+            }
             (false, true) => Some(Ended::First(first.into_inner().zip(&[]))),
             (false, false) => Some(Ended::Both(first.into_inner().zip(second.into_inner()))),
         };
