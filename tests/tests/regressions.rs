@@ -448,3 +448,24 @@ fn a_struct_literal_may_lead_a_watched_call_or_a_chain() {
     }
     check!(f, POINT);
 }
+
+#[test]
+fn a_factor_that_a_long_block_has_recorded_is_used_after_it() {
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        let mut p = x;
+        {
+            p *= x;
+            p += x;
+            p += x;
+            p += x;
+            p += x;
+            p += x;
+            p += x;
+            p += x;
+            p += x;
+        }
+        p * x
+    }
+    assert_eq!(gradient!(at: 2.0, in: f), 44.0);
+}

@@ -1,6 +1,7 @@
 //! Blocks, branches and jumps: expressions whose value comes from one of several places.
 
 use super::place::Reach;
+use super::statement::STATEMENTS_IN_A_PACK;
 use super::{Emitter, Operand, Slot, Use, code, forward, reverse};
 use crate::ir::{Arm, Condition, Expr, Function, Guard, Kind, Label, Pattern, Statement};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
@@ -72,6 +73,16 @@ impl Emitter<'_> {
     }
 
     pub(super) fn joined(&mut self, expr: &Expr, usage: Use, ty: Option<&syn::Type>) -> Operand {
+        // The temporaries of what is matched outlast the `match`.
+        if let Kind::Match { scrutinee, arms } = &expr.kind
+            && self.temporaries.would_keep(&scrutinee.source)
+        {
+            let mut matched = self.scrutinee(scrutinee, arms.iter().map(|arm| &arm.pattern));
+            if !matched.operand.temporary && scrutinee.place().is_none() {
+                matched.value = self.evaluated(&matched.value).value();
+            }
+            self.matched = Some(matched);
+        }
         let operand = self.join(usage, ty, None, |this, target| this.tail(expr, &target));
         if !expr.facts.effects.jumps.is_empty() {
             self.mark_reached();
@@ -116,7 +127,7 @@ impl Emitter<'_> {
     }
 
     fn tail(&mut self, expr: &Expr, target: &Target) -> TokenStream {
-        if !self.is_involved(expr, target.usage) {
+        if !self.is_involved(expr, target.usage) && self.matched.is_none() {
             return self.paste(expr).value();
         }
         if expr.branches() {
@@ -159,8 +170,13 @@ impl Emitter<'_> {
     ) -> Option<TokenStream> {
         let first = self.count;
         self.open_fold(statements);
+        let recorded = self.frame().recorded.clone();
         self.statements(statements);
         let value = tail.map(|tail| self.tail(tail, target));
+        // The records of a pack go out of scope with its block.
+        if statements.len() > STATEMENTS_IN_A_PACK {
+            self.frame().recorded = recorded;
+        }
         let may_jump = tail.is_some_and(|tail| !tail.facts.effects.jumps.is_empty());
         if may_jump || self.owners.iter().all(|slot| slot.number <= first) {
             return value;
@@ -255,7 +271,8 @@ impl Emitter<'_> {
     }
 
     fn matching(&mut self, scrutinee: &Expr, arms: &[Arm], target: &Target) -> TokenStream {
-        let scrutinee = self.scrutinee(scrutinee, arms.iter().map(|arm| &arm.pattern));
+        let patterns = arms.iter().map(|arm| &arm.pattern);
+        let scrutinee = self.matched.take().unwrap_or_else(|| self.scrutinee(scrutinee, patterns));
         let arms = arms.iter().map(|Arm { pattern, guard, body }| {
             let guard = guard.as_ref().map(|guard| self.guard(guard)).into_iter();
             let body = self.reached_arm(body, target, |this| this.bind(pattern, &scrutinee));

@@ -89,6 +89,7 @@ pub fn demanded(
         delivered: HashSet::new(),
         owners: Vec::new(),
         opened: HashMap::new(),
+        matched: None,
         error_parameters: HashSet::new(),
         for_sources: HashSet::new(),
         early: HashMap::new(),
@@ -176,6 +177,8 @@ struct Emitter<'a> {
     owners: Vec<Slot>,
     /// The sources of the loops that come after the current statement, but are evaluated before it.
     opened: HashMap<Label, Vec<sources::Drawing>>,
+    /// What the next `match` is on, if that has been evaluated before its block.
+    matched: Option<place::Reached>,
     /// The parameters of closures that are likely to be given the error of a `Result`.
     error_parameters: HashSet<Var>,
     /// The iterators that a `for` loop draws from itself.

@@ -6,7 +6,7 @@ use crate::ir::{Binding, BindingMode, Expr, Kind, Lending, Pattern, Statement, T
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 
-const STATEMENTS_IN_A_PACK: usize = 8;
+pub(super) const STATEMENTS_IN_A_PACK: usize = 8;
 
 impl Emitter<'_> {
     /// Many statements are [packed](Self::packed) in parts, as a tree.

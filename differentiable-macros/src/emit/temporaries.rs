@@ -35,6 +35,11 @@ impl Temporaries {
         std::mem::replace(&mut self.may_last, may_last)
     }
 
+    /// Whether `expr` has temporaries that last as long as the current block.
+    pub fn would_keep(&self, expr: &E) -> bool {
+        self.may_last && syntax::makes_temporaries(expr)
+    }
+
     pub fn note(&mut self, pasted: &E) {
         self.are_pending |= syntax::makes_temporaries(pasted);
     }

@@ -33,7 +33,8 @@ impl Lowerer {
                 let is_last = i + 1 == block.stmts.len();
                 let (expr, semicolon) = match statement {
                     Stmt::Local(local) => {
-                        for local in this.untupled(local) {
+                        for local in this.untupled(&super::pattern::with_rest_dropped_first(local))
+                        {
                             let read = lending::used_beside(&local, &block.stmts[i + 1..]);
                             let outer = this.shared.clone();
                             this.shared.extend(&this.mentions(read));

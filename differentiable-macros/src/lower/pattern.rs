@@ -3,7 +3,7 @@
 use super::Lowerer;
 use crate::ir::{Binding, BindingMode, Effects, Expr, Facts, Lending, Pattern, Turn};
 use crate::syntax;
-use syn::{Pat, punctuated::Punctuated, visit::Visit};
+use syn::{Pat, punctuated::Punctuated, spanned::Spanned, visit::Visit};
 
 impl Lowerer {
     /// Declares the variables of `pattern`, matched against a value with these facts.
@@ -158,4 +158,29 @@ pub(super) fn cases(pattern: &Pat) -> Vec<&Pat> {
         }
         _ => vec![pattern],
     }
+}
+
+/// What a `let` ignores of a tuple is dropped before the temporaries of its parts. A derivative drops
+/// those with its value, so this gives `let (b,) = match (x, y) { (_, b) => (b,) };` for `let (_, b) = (x, y);`.
+pub(super) fn with_rest_dropped_first(local: &syn::Local) -> syn::Local {
+    let (Pat::Tuple(parts), Some(syn::LocalInit { expr, diverge: None, .. })) =
+        (&local.pat, &local.init)
+    else {
+        return local.clone();
+    };
+    let bindings = parts.elems.iter().filter(|part| !matches!(part, Pat::Wild(_)));
+    let names: Option<Vec<_>> = (bindings.clone())
+        .map(|part| match part {
+            Pat::Ident(it) if it.by_ref.is_none() && it.subpat.is_none() => Some(&it.ident),
+            _ => None,
+        })
+        .collect();
+    let borrows = syntax::contains(expr, |it| matches!(it, syn::Expr::Reference(_)));
+    let applies =
+        matches!(**expr, syn::Expr::Tuple(_)) && syntax::makes_temporaries(expr) && !borrows;
+    let Some(names) = names.filter(|names| applies && names.len() < parts.elems.len()) else {
+        return local.clone();
+    };
+    let matched = super::desugar!(expr.span() => let (#(#bindings,)*) = match #expr { #parts => (#(#names,)*) };);
+    if let syn::Stmt::Local(matched) = matched { matched } else { local.clone() }
 }

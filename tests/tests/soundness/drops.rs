@@ -94,6 +94,17 @@ same_events! {
         let sum: f64 = [x, x, x].iter().map(|a| a * x).zip(Countdown(1)).map(|(a, _)| a).sum();
         sum
     }
+    a_temporary_of_what_is_matched_outlasts_the_match: |x| {
+        let a = match Guard(2.0).get() as usize {
+            2 => x * x,
+            _ => x,
+        } * note('a');
+        a * note('b')
+    }
+    what_a_let_ignores_ends_before_its_temporaries: |x| {
+        let (_, a) = (Named('p'), Guard(x).get());
+        a * note('a')
+    }
     a_zip_drops_its_first_side_first: |x| {
         let mut sum = 0.0;
         for (_, _) in [Named('a'), Named('b')].into_iter().zip([Named('p'), Named('q')]) {
