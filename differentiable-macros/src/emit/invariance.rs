@@ -164,8 +164,8 @@ impl Emitter<'_> {
         // Through a `Deref`, two fields may be one. Only the types can rule that out.
         let has_changed_field = changes().any(|changed| changed.root == path.root);
         operand.key = key(expr);
-        operand.unchanged = !changes().any(|changed| changed.overlaps(&path))
-            && !(has_changed_field && self.is_captured(path.root));
+        let is_beyond_proof = has_changed_field && self.is_captured(path.root);
+        operand.unchanged = !is_beyond_proof && !changes().any(|changed| changed.overlaps(&path));
         if operand.motion.is_some() && operand.slot.is_some() {
             operand.proof = self.proof_of_motion(expr, operand.unchanged && has_changed_field);
         }

@@ -262,3 +262,27 @@ fn a_method_named_like_a_reader_may_change_a_variable_that_other_code_changes() 
     }
     assert_eq!(value_with_gradient!(at: 3.0, in: f), (18.0, 12.0));
 }
+
+#[test]
+fn a_method_named_like_one_of_every_reference_may_change_its_receiver() {
+    #[derive(Differentiable)]
+    struct Cell(f64);
+    #[differentiable]
+    impl Cell {
+        #[expect(clippy::wrong_self_convention)]
+        fn to_owned(&mut self, factor: f64) -> bool {
+            self.0 *= factor;
+            true
+        }
+        fn clone(&mut self) -> &mut f64 {
+            &mut self.0
+        }
+    }
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        let mut cell = Cell(x);
+        *cell.clone() *= x;
+        if cell.to_owned(x) { cell.0 } else { x }
+    }
+    assert_eq!(value_with_gradient!(at: 2.0, in: f), (8.0, 12.0));
+}

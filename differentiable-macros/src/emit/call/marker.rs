@@ -38,12 +38,19 @@ impl Emitter<'_> {
             let search = rt::search(steps, markers, rt::conjure::<&mut dyn NoMarker>());
             #signed
         );
+        // Every `&T` has these, which rustc does not come to for a receiver that it borrows itself.
+        let on_shared = matches!(&*syntax::name(&name), "clone" | "to_owned").then(|| code!(self.span =>
+            trait CannotDifferentiateAMethodThatHidesAnother: ::core::marker::Sized { #by_value }
+            impl<T: ?::core::marker::Sized> CannotDifferentiateAMethodThatHidesAnother for &T {}
+        ));
         // A method that takes `&mut self` would be ambiguous with the decoy of `NoMarker`.
         let searches = match lends {
-            false => code!(self.span => let search = { #start #next #next #next search };),
+            false => {
+                code!(self.span => let search = { #start let search = { #on_shared #next search }; #next #next search };)
+            }
             true => code!(self.span =>
                 let search = { #start search };
-                let search = { trait Decoy { #by_unique } impl<T: rt::Reference> Decoy for T {} #next search };
+                let search = { trait Decoy { #by_unique } impl<T: rt::Reference> Decoy for T {} #on_shared #next search };
                 let search = { trait Decoy { #by_unique } impl<T: ?::core::marker::Sized> Decoy for T {} #next #next search };
             ),
         };
