@@ -4,6 +4,7 @@
     clippy::identity_op,
     clippy::needless_range_loop,
     clippy::unnecessary_lazy_evaluations,
+    clippy::useless_vec,
     reason = "the spellings are the point"
 )]
 
