@@ -469,3 +469,63 @@ fn a_factor_that_a_long_block_has_recorded_is_used_after_it() {
     }
     assert_eq!(gradient!(at: 2.0, in: f), 44.0);
 }
+
+#[test]
+fn a_collected_vector_that_the_result_does_not_depend_on() {
+    struct Counter(f64);
+    impl Counter {
+        fn next_limit(&mut self) -> f64 {
+            self.0 += 1.0;
+            self.0
+        }
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut counter = Counter(0.0);
+        let squares: Vec<f64> = x.iter().map(|a| a * a).collect();
+        let unused: f64 = x
+            .iter()
+            .map(|a| a * a)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .filter(|a| *a < counter.next_limit())
+            .zip(&x[..2])
+            .map(|(a, b)| a * b)
+            .sum();
+        let _ = unused * counter.next_limit();
+        x[1] * squares[2]
+    }
+    check!(f, POINT);
+}
+
+#[test]
+fn a_compound_assignment_runs_deref_mut_once() {
+    struct Counted {
+        scale: [f64; 1],
+        borrows: u32,
+    }
+    impl std::ops::Deref for Counted {
+        type Target = [f64; 1];
+        fn deref(&self) -> &[f64; 1] {
+            &self.scale
+        }
+    }
+    impl std::ops::DerefMut for Counted {
+        fn deref_mut(&mut self) -> &mut [f64; 1] {
+            self.borrows += 1;
+            &mut self.scale
+        }
+    }
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        let mut counted = Counted { scale: [1.0], borrows: 0 };
+        let mut total = x;
+        let mut step = |by: f64| {
+            total += by * total * counted.scale[0];
+            (*counted)[0] *= 2.0;
+        };
+        step(0.5);
+        total * f64::from(counted.borrows)
+    }
+    assert_eq!(value_with_gradient!(at: 2.0, in: f), (3.0, 1.5));
+}

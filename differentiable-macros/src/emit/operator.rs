@@ -91,6 +91,11 @@ impl Emitter<'_> {
             *leaf = has_formula.then(|| self.invariant_leaf(operand, value, &mut fill)).flatten();
         }
         let (sa, sb, locator) = (self.shadow_of(&a), self.shadow_of(&b), self.locator());
+        // Borrowing a place may run a user's `deref_mut`, so it is done once.
+        let (borrow, left) = match op.ends_with("Assign") {
+            true => (code!(self.span => let target = #left;), code!(self.span => target)),
+            false => (TokenStream::new(), left.clone()),
+        };
         let mut kind =
             code!(self.span => rt::probe_operator(rt::op::#trait_name, &#left, &#right).operator());
         if !fill.is_empty() {
@@ -102,6 +107,7 @@ impl Emitter<'_> {
             let (mut #value, (mut #shadow, pullback, left, right)) = if false {
                 rt::applied_as(#natural)
             } else {
+                #borrow
                 #kind.apply(tape, (rt::op::#trait_name, #hints), rt::Operator::<rt::op::#trait_name, _>::apply, #left, #right, (#sa, #sb))
             };
         );

@@ -159,9 +159,11 @@ impl Emitter<'_> {
         } else {
             code!(self.span => __shared)
         };
+        // The way to the container may run a user's `deref_mut`, so it is taken once.
         forward!(self,
+            let container = #base.#borrow();
             let (#place, found) = {
-                let base = #base.#borrow();
+                let base = &#mutability *container;
                 let base = #core;
                 rt::probe_index(&*base, &#index).indexer().#step(tape, rt::peel(tape, #place), base, &#index)
             };
@@ -170,7 +172,7 @@ impl Emitter<'_> {
             return code!(self.span => #base[#index]);
         }
         forward!(self,
-            let #element = if found.gate().is_open() { found.gate().enter(); &#mutability #base[#index] } else { found.computed() };
+            let #element = if found.gate().is_open() { found.gate().enter(); &#mutability (*container)[#index] } else { found.computed() };
         );
         code!(self.span => (*#element))
     }

@@ -62,7 +62,7 @@ impl<T: Mirror> Mirror for Gathering<'_, T> {
 pub struct Gather<S: Shadow> {
     /// Cells for the items so far and for more, if their shadows hold anything yet or some were spare.
     room: Slice<S>,
-    /// On the way back, the address after that of the latest item's cell.
+    /// On the way back, the address after that of the latest item's cell. Null if the vector has no adjoint.
     cursor: Cell<S>,
 }
 
@@ -108,6 +108,9 @@ impl<S: Shadow> Gathers<S> for Gather<S> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn take_back(self) -> (Self, S) {
+        if self.cursor.is_null() {
+            return (self, S::zero());
+        }
         let cursor = self.cursor.offset(-1);
         (Self { cursor, ..Self::zero() }, cursor.get())
     }
@@ -179,11 +182,12 @@ impl<S: Shadow> Completes for Gather<S> {
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn without(self, count: usize) -> Self {
-        Self { cursor: self.cursor.offset(-(count as isize)), ..self }
+        let count = if self.cursor.is_null() { 0 } else { count as isize };
+        Self { cursor: self.cursor.offset(-count), ..self }
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn written(self, count: usize) -> Option<Written> {
-        Written::from(self.without(count).cursor)
+        Written::from(self.without(count).cursor).filter(|_| !self.cursor.is_null())
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn complete(self, tape: &impl Mode, len: usize) -> (Buffer<S>, Self) {
