@@ -137,6 +137,7 @@ impl Watch<'_, '_> {
         }
         let inner = match lower::as_match(call) {
             Some(written) => {
+                checks.extend(is_given_floats.then(|| emitter.namesake_check(expr)));
                 let mut inner = written.clone();
                 self.visit_expr_mut(&mut inner);
                 (inner != written).then(|| inner.into_token_stream())
