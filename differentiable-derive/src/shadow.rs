@@ -87,6 +87,10 @@ pub fn expand(input: &Input) -> TokenStream {
             fn duplicate(self, __tape: &#runtime::Either) -> Self {
                 Self { #(#slots: #runtime::Shadow::duplicate(self.#slots, __tape),)* end: () }
             }
+            #[inline]
+            fn relocate(self, __collector: &mut #runtime::Collector<'_>) -> Self {
+                Self { #(#slots: #runtime::Shadow::relocate(self.#slots, __collector),)* end: () }
+            }
         }
         impl<#declared> #runtime::Live for #shadow {}
         impl<#declared> #runtime::Terminal for #shadow {}

@@ -9,19 +9,28 @@
 mod analysis;
 mod attribute;
 mod check;
+mod check_gradient;
+mod codegen;
+mod compile;
 mod configure;
 mod custom;
 mod depth;
-mod emit;
+mod differentiate;
+mod flatten;
 mod ir;
+mod lookup;
 mod lower;
 mod names;
 mod operators;
+mod optimise;
+mod passes;
+mod record;
 mod rules;
 mod signature;
 #[cfg(test)]
 mod snapshots;
 mod syntax;
+mod tree;
 mod vocabulary;
 mod wording;
 
@@ -34,7 +43,7 @@ pub fn differentiable(arguments: TokenStream, item: TokenStream) -> TokenStream 
 
 #[proc_macro]
 pub fn check_gradient(tokens: TokenStream) -> TokenStream {
-    check::expand(tokens.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+    check_gradient::expand(tokens.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 #[doc(hidden)]
@@ -49,6 +58,12 @@ pub fn rules(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn find_hiders(tokens: TokenStream) -> TokenStream {
     attribute::find_hiders(tokens.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn fallbacks(_: TokenStream) -> TokenStream {
+    lookup::fallbacks().into()
 }
 
 /// Errors in a block, so that several of them are still one expression.

@@ -3,6 +3,7 @@
 use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{format_ident, quote_spanned};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{cell::RefCell, collections::HashMap, env, ffi::OsString};
 use syn::Ident;
 
@@ -51,11 +52,35 @@ pub fn line(span: Span) -> usize {
     if proc_macro::is_available() { span.unwrap().line() } else { 0 }
 }
 
-/// A local trait that an error may name. Rustc leaves out the generated items on the way to it only
-/// if no other has its name.
-pub fn located(name: &str, span: Span) -> Ident {
-    let column = if proc_macro::is_available() { span.unwrap().column() } else { 0 };
-    format_ident!("{name}AtLine{}Column{column}", line(span), span = span)
+/// A local trait that an error may name. Rustc leaves out the generated items on the way to it only if
+/// no other has its name.
+pub fn unique(name: &str, span: Span) -> Ident {
+    static COUNT: AtomicUsize = AtomicUsize::new(1);
+    let number: usize =
+        if proc_macro::is_available() { COUNT.fetch_add(1, Ordering::Relaxed) } else { 0 };
+    format_ident!("{name}{number}", span = span)
+}
+
+/// Generated code whose errors point at `$span`.
+macro_rules! code {
+    ($span:expr => $($tokens:tt)*) => {
+        quote::quote_spanned!($crate::names::generated($span)=> $($tokens)*)
+    };
+}
+pub(crate) use code;
+
+/// The value of parameter number `position`.
+pub fn argument(position: usize) -> Ident {
+    local("argument", position)
+}
+
+pub fn shadow(position: usize) -> Ident {
+    local("shadow", position)
+}
+
+/// In a debug build, inlining would only make frames large and LLVM slow.
+pub fn inline_if_optimised() -> TokenStream {
+    quote_spanned!(Span::mixed_site()=> #[cfg_attr(not(debug_assertions), inline(always))])
 }
 
 /// A generated variable.

@@ -1,7 +1,7 @@
 //! What the macro expects of std's names.
 //!
 //! A name proves nothing. These lists only propose a shape of generated code, and rustc confirms each
-//! proposal by the types: `emit/plain` for code that is kept as it is, and `emit/proof.rs` in loops.
+//! proposal by the types: `check` for code that is kept as it is, and `analysis/proof.rs` in loops.
 
 fn listed(list: &str, name: &str) -> bool {
     list.split_whitespace().any(|word| word == name)
@@ -13,10 +13,53 @@ const FLOAT_OF_ONE: &str =
     round_ties_even sin_cos next_up next_down";
 const FLOAT_OF_TWO: &str = "atan2 hypot powf log max min copysign midpoint rem_euclid div_euclid";
 
+const FLOAT_OF_THREE: &str = "mul_add clamp";
+
 /// The number of floats that a float method takes, if it takes nothing else.
 pub fn float_arity(name: &str) -> Option<usize> {
-    let lists = [FLOAT_OF_ONE, FLOAT_OF_TWO, "mul_add clamp"];
+    let lists = [FLOAT_OF_ONE, FLOAT_OF_TWO, FLOAT_OF_THREE];
     lists.iter().position(|list| listed(list, name)).map(|position| position + 1)
+}
+
+pub fn is_float_method(name: &str) -> bool {
+    float_arity(name).is_some() || name == "powi"
+}
+
+/// A float method that num-traits' `Float` lacks.
+pub fn is_only_on_primitives(name: &str) -> bool {
+    listed("round_ties_even next_up next_down midpoint rem_euclid div_euclid", name)
+}
+
+/// Other methods that most programs call, by their arity. It counts the receiver too.
+const COMMON: [&str; 3] = [
+    "len iter iter_mut into_iter clone to_vec unwrap copied cloned rev enumerate last first pop is_empty into",
+    "powi push zip map filter skip take get expect windows chunks chunks_exact fill extend split_at",
+    "fold swap",
+];
+
+/// The methods whose fallbacks the runtime has, each with its arity.
+pub fn common_methods() -> impl Iterator<Item = (&'static str, usize)> {
+    let by_arity = |lists: [&'static str; 3]| lists.into_iter().zip(1..);
+    let lists = by_arity([FLOAT_OF_ONE, FLOAT_OF_TWO, FLOAT_OF_THREE]).chain(by_arity(COMMON));
+    lists.flat_map(|(list, arity)| list.split_whitespace().map(move |name| (name, arity)))
+}
+
+pub fn is_common_method(name: &str, arity: usize) -> bool {
+    float_arity(name) == Some(arity) || COMMON.get(arity - 1).is_some_and(|list| listed(list, name))
+}
+
+/// Each has a twin for `f32`, whose name ends in `f`.
+const LIBM: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 \
+    expm1 fabs fdim floor fma fmax fmin fmod hypot j0 j1 ldexp lgamma log log10 log1p log2 pow remainder rint round \
+    scalbn sin sincos sinh sqrt tan tanh tgamma trunc y0 y1";
+const GLAM: &str =
+    "vec2 vec3 vec3a vec4 quat mat2 mat3 mat3a mat4 dvec2 dvec3 dvec4 dquat dmat2 dmat3 dmat4";
+
+/// Whether a crate that we support has a free function of this name.
+pub fn is_foreign_function(name: &str) -> bool {
+    listed(LIBM, name)
+        || name.strip_suffix('f').is_some_and(|name| listed(LIBM, name))
+        || listed(GLAM, name)
 }
 
 /// A float method whose pullback can give its result back.

@@ -1,6 +1,6 @@
 //! Compiles many programs into one executable, and gives a verdict on each.
 
-use crate::compiler::{Compiler, DIED};
+use crate::compiler::{Compiler, DIED, PASSES};
 use crate::program::{MAY_BE_REFUSED, MAY_PANIC, PRECISIONS, Program};
 use std::io::{Error, Result};
 use std::process::Command;
@@ -97,6 +97,15 @@ impl Judge {
     }
 
     pub fn verdicts(&self, programs: &[Program]) -> Result<Vec<Verdict>> {
+        self.verdicts_with(programs, || u32::MAX)
+    }
+
+    /// `passes` chooses the optimisations of each batch.
+    pub fn verdicts_with(
+        &self,
+        programs: &[Program],
+        mut passes: impl FnMut() -> u32,
+    ) -> Result<Vec<Verdict>> {
         self.write(programs)?;
         // Unwinding and refusals make a whole batch slower, and one precision shares more code.
         let kind = |(_, program): &Entry| {
@@ -107,7 +116,12 @@ impl Judge {
         let mut verdicts = Vec::new();
         for alike in entries.chunk_by(|a, b| kind(a) == kind(b)) {
             for batch in alike.chunks(alike.len().div_ceil(alike.len().div_ceil(LARGEST_BATCH))) {
+                let first: usize = verdicts.len();
+                self.compiler.passes.set(passes());
                 self.settle(batch.to_vec(), &mut verdicts)?;
+                for (_, verdict) in verdicts[first..].iter_mut().filter(|(_, it)| it.is_failure()) {
+                    verdict.detail += &format!("\nwith {PASSES}={}", self.compiler.chosen_passes());
+                }
             }
         }
         verdicts.sort_by_key(|(number, _)| *number);

@@ -4,6 +4,7 @@ use crate::batch::{Judge, Outcome};
 use crate::generate;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::Result;
 use std::ops::Range;
 
@@ -32,14 +33,25 @@ impl fmt::Display for Tally {
     }
 }
 
+/// Batches take turns with all optimisations, none, and a random half of them.
+fn passes(batch: u64) -> u32 {
+    match batch % 3 {
+        0 => u32::MAX,
+        1 => 0,
+        _ => BuildHasherDefault::<DefaultHasher>::new().hash_one(batch) as u32,
+    }
+}
+
 /// Prints each failure with its seed, and after each round the seeds that are done.
 pub fn run(judge: &Judge, seeds: Range<u64>) -> Result<Tally> {
-    let mut tally = Tally::default();
+    let (mut tally, mut batches) = (Tally::default(), seeds.start..);
     for first in seeds.clone().step_by(ROUND) {
         let round = first..seeds.end.min(first.saturating_add(ROUND as u64));
         let programs: Vec<_> = round.clone().map(generate::program).collect();
-        for ((seed, program), verdict) in
-            round.clone().zip(&programs).zip(judge.verdicts(&programs)?)
+        for ((seed, program), verdict) in round
+            .clone()
+            .zip(&programs)
+            .zip(judge.verdicts_with(&programs, || batches.next().map_or(0, passes))?)
         {
             *tally.outcomes.entry(verdict.outcome).or_default() += 1;
             tally.statements += program.statements();

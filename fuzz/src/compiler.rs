@@ -1,5 +1,6 @@
 //! Runs rustc on files that use the library. Cargo builds the library once, and is then left out.
 
+use std::cell::Cell;
 use std::io::{Error, Result};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,11 +10,15 @@ use std::{env, fs};
 /// How the last error starts if rustc did not end by itself, as after an overflow of its stack.
 pub const DIED: &str = "rustc died";
 
+pub const PASSES: &str = "DIFFERENTIABLE_PASSES";
+
 pub struct Compiler {
     /// Cargo's output for the profile that the fuzzer itself was built with.
     artifacts: PathBuf,
     /// A folder of this compiler's own.
     scratch: PathBuf,
+    /// The optimisations that the macros run, a bit for each, unless the environment names others.
+    pub passes: Cell<u32>,
 }
 
 impl Compiler {
@@ -36,11 +41,16 @@ impl Compiler {
         let number: usize = COMPILERS.fetch_add(1, Relaxed);
         let scratch = artifacts.join(format!("fuzz-{name}-{}-{number}", std::process::id()));
         fs::create_dir_all(&scratch)?;
-        Ok(Compiler { artifacts: artifacts.to_owned(), scratch })
+        Ok(Compiler { artifacts: artifacts.to_owned(), scratch, passes: Cell::new(u32::MAX) })
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
         self.scratch.join(file)
+    }
+
+    /// The setting that repeats a compilation.
+    pub fn chosen_passes(&self) -> String {
+        env::var(PASSES).unwrap_or_else(|_| self.passes.get().to_string())
     }
 
     /// Compiles `source` as `main.rs`, and returns each error as rustc words it.
@@ -55,6 +65,7 @@ impl Compiler {
         }
         // Huge pages make rustc nearly a tenth faster.
         rustc.env("MALLOC_CONF", "thp:always,metadata_thp:always");
+        rustc.env(PASSES, self.chosen_passes());
         let output = rustc.current_dir(&self.scratch).output()?;
         if output.status.success() {
             return Ok(Vec::new());

@@ -17,6 +17,13 @@ const NOTHING: Usage = Usage { allocations: 0, bytes: 0 };
 thread_local! {
     /// Per thread, because tests run side by side.
     static USAGE: Cell<Usage> = const { Cell::new(NOTHING) };
+    /// The bytes in use, and the most that there have been.
+    static LIVE: Cell<(isize, isize)> = const { Cell::new((0, 0)) };
+}
+
+fn note_live(change: isize) {
+    let (now, peak) = LIVE.get();
+    LIVE.set((now + change, peak.max(now + change)));
 }
 
 struct Counting;
@@ -26,11 +33,13 @@ unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let Usage { allocations, bytes } = USAGE.get();
         USAGE.set(Usage { allocations: allocations + 1, bytes: bytes + layout.size() });
+        note_live(layout.size().cast_signed());
         // SAFETY: the caller's contract is the same.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        note_live(-layout.size().cast_signed());
         // SAFETY: `pointer` came from `System`, with this layout.
         unsafe { System.dealloc(pointer, layout) }
     }
@@ -48,6 +57,11 @@ fn measure<T>(work: impl FnOnce() -> T) -> (T, Usage) {
 /// The bytes that `work` takes on a thread that has no memory to reuse.
 fn bytes_afresh<T>(work: impl FnOnce() -> T + Send) -> usize {
     thread::scope(|scope| scope.spawn(|| measure(work).1.bytes).join().unwrap())
+}
+
+/// The most bytes that it holds there at once.
+fn peak_afresh<T>(work: impl FnOnce() -> T + Send) -> isize {
+    thread::scope(|scope| scope.spawn(|| (measure(work), LIVE.get().1).1).join().unwrap())
 }
 
 #[differentiable]
@@ -220,4 +234,96 @@ fn a_neighbour_that_is_not_the_nearest_leaves_no_record() {
         assert_eq!([slopes[0][0], slopes[1][0], slopes[399][0]], [-0.5, 0.0, 0.5]);
     });
     assert!(bytes < 400 * 400 / 2 * 16, "{bytes} bytes are more than one for each coordinate");
+}
+
+/// Each simulation must give the same slope in both modes, and need no more memory for more steps.
+macro_rules! flat_in_forward_mode {
+    ($($name:ident: |$a:ident, $steps:ident| $body:block)*) => {$(
+        #[test]
+        fn $name() {
+            #[differentiable]
+            fn simulate($a: f64, $steps: usize) -> f64 $body
+            let tangent = |steps| derivative!(at: 0.3, in: |a: f64| simulate(a, steps));
+            let adjoint = gradient!(at: 0.3, in: |a: f64| simulate(a, 50));
+            assert!(adjoint != 0.0 && (tangent(50) / adjoint - 1.0).abs() < 1e-12);
+            let [few, many] = [1000, 20_000].map(|steps| peak_afresh(|| tangent(steps)));
+            assert!(many <= 2 * few, "{few} and then {many} bytes");
+        }
+    )*};
+}
+
+#[differentiable]
+fn decayed(y: &[f64], a: f64) -> Vec<f64> {
+    y.iter().map(|y| y - 1e-3 * a * y.sin()).collect()
+}
+
+#[differentiable]
+fn replace(y: &mut Vec<f64>, a: f64, steps: usize) {
+    for _ in 0..steps {
+        *y = decayed(y, a);
+    }
+}
+
+#[derive(Differentiable)]
+struct State {
+    position: Vec<f64>,
+    time: f64,
+}
+
+flat_in_forward_mode! {
+    forward_mode_frees_borrowed_arrays: |a, steps| {
+        let mut y = [1.0; 6];
+        for _ in 0..steps {
+            let old = y;
+            y[0] = decayed(&old, a)[0];
+        }
+        y[0]
+    }
+    forward_mode_frees_replaced_vectors: |a, steps| {
+        let mut y = vec![1.0; 6];
+        for _ in 0..steps {
+            y = decayed(&decayed(&y, a), a);
+        }
+        y[0]
+    }
+    forward_mode_frees_what_a_callee_replaces: |a, steps| {
+        let mut y = vec![1.0; 6];
+        replace(&mut y, a, steps);
+        y[0]
+    }
+    forward_mode_moves_a_field_that_gets_its_cells_in_the_loop: |a, steps| {
+        let mut state = State { position: vec![1.0; 6], time: a };
+        for _ in 0..steps {
+            let next = decayed(&state.position, state.time);
+            state.position[1] += 1e-3 * next[1];
+            state.position[1] *= 0.999;
+        }
+        state.position[1]
+    }
+    forward_mode_frees_unfused_iterators: |a, steps| {
+        let mut y = a;
+        for _ in 0..steps {
+            let terms = [y, a, y * a];
+            y = terms.iter().chain(&terms).skip_while(|it| **it < -9.0).map(|it| it.sin()).sum::<f64>() / 9.0;
+        }
+        y
+    }
+}
+
+#[test]
+fn forward_mode_keeps_what_a_reference_from_an_earlier_iteration_leads_to() {
+    #[differentiable]
+    fn f(a: f64) -> f64 {
+        let (mut late, mut sum) = (vec![1.0; 3], 0.0);
+        let (mut kept, mut rest): (&[f64], &mut [f64]) = (&[0.0], &mut late);
+        for i in 0..3 {
+            sum += decayed(kept, a)[0];
+            let (first, others) = rest.split_at_mut(1);
+            first[0] = a * f64::from(i + 1);
+            (kept, rest) = (first, others);
+        }
+        sum + kept[0]
+    }
+    let (tangent, adjoint) = (derivative!(at: 0.3, in: f), gradient!(at: 0.3, in: f));
+    assert!((tangent / adjoint - 1.0).abs() < 1e-12, "{tangent} and {adjoint}");
 }

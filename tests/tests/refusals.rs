@@ -32,7 +32,6 @@ const SHOW_THE_RUNTIME: &[&str] = &[
     "reader_that_changes_a_temporary",
     "store_outside_wrt",
     "test_of_mutable_items",
-    "through_written_text",
     "trait_function_without_its_trait",
     "unannotated_mutating_method",
     "unannotated_mutating_method_in_a_macro",

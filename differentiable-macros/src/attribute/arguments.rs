@@ -1,6 +1,6 @@
 //! The arguments of `#[differentiable(..)]`, and the marks on a function's parts.
 
-use crate::{custom::Form, emit::Demand, names, signature::Types, syntax};
+use crate::{check::Demand, custom::Form, names, signature::Types, syntax};
 use darling::{FromMeta, ast::NestedMeta, util::PathList};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote_spanned};
@@ -141,7 +141,7 @@ impl Arguments {
             let (runtime, shadow) = (names::runtime(), types.shadow(ty));
             let span = names::generated(path.span());
             let (bound, parameter) =
-                (names::located("Varies", span), names::located("Parameter", span));
+                (names::unique("Varies", span), names::unique("Parameter", span));
             (!types.is_generic(ty)).then(|| quote_spanned!(span=> {
                 #[diagnostic::on_unimplemented(
                     message = #message,

@@ -1,8 +1,8 @@
 //! A free function gets a companion: a type of the same name, which every `use` brings along.
 
 use super::{Arguments, arguments, generated};
-use crate::emit::code;
 use crate::names;
+use crate::names::code;
 use crate::signature::{self, Body, Owner, Rule};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};

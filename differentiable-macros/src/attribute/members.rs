@@ -1,8 +1,8 @@
 //! The functions of an impl or a trait get hidden siblings: a rule, and markers that announce it.
 
 use super::{Arguments, arguments, generated, hiding, overload};
-use crate::emit::code;
 use crate::lower::Accessor;
+use crate::names::code;
 use crate::signature::{Body, Owner, OwnerKind, Rule, Types, bounded, declare_rehearsal};
 use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
@@ -104,7 +104,7 @@ fn rule_and_markers(
             erased,
             generic_mode,
         );
-        let this = crate::emit::value(0);
+        let this = names::argument(0);
         code!(span => #attributes #[inline(always)] #visibility #safety #signature {
             Self::#rule_name #turbofish(#this, tape, shadows, #(#values),*)
         })

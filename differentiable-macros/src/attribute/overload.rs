@@ -2,7 +2,7 @@
 //! trait of the runtime.
 
 use super::{Arguments, arguments, generated, hiding};
-use crate::emit::code;
+use crate::names::code;
 use crate::signature::{Body, Owner, Rule, Types, bounded};
 use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};

@@ -5,7 +5,8 @@
 
 mod signature;
 
-use crate::emit::{self, Derivative, code};
+use crate::codegen::Derivative;
+use crate::names::code;
 use crate::{names, syntax, vocabulary, wording};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -75,7 +76,7 @@ impl Custom {
     fn value(&self, position: usize) -> TokenStream {
         match &self.parameters[position].pattern {
             syn::Pat::Ident(this) if this.ident == "self" => this.ident.to_token_stream(),
-            _ => emit::value(position).into_token_stream(),
+            _ => names::argument(position).into_token_stream(),
         }
     }
 
@@ -99,7 +100,7 @@ impl Custom {
                 };
                 Argument {
                     value: self.value(i),
-                    shadow: emit::shadow(i),
+                    shadow: names::shadow(i),
                     border: names::local("border", i),
                     tangent: names::local("tangent", i),
                     ty,
@@ -129,21 +130,20 @@ impl Custom {
             self.name
         );
         let left_out = self.parameters.iter().enumerate().filter(|(i, parameter)| {
-            parameter.differentiated && arguments.iter().all(|it| it.shadow != emit::shadow(*i))
+            parameter.differentiated && arguments.iter().all(|it| it.shadow != names::shadow(*i))
         });
         let checks = left_out.map(|(i, parameter)| has_no_tangent(i, &parameter.ty));
         let (value, shadow) = (names::local("outcome", 0), names::local("outcome", 1));
         Ok(Derivative {
-            heeds_constants: false,
-            vectorises: false,
+            tuning: Default::default(),
             statements: code!(span =>
                 use #runtime as rt;
                 #(const { ::core::assert!(!<#scalars as rt::Orders>::IS_DUAL, #refusal) };)*
                 #(#traits)* #(#checks)*
                 let (#value, #shadow, back) = if rt::Mode::is_forward(tape) { #forward } else { #reverse };
             ),
-            value,
-            shadow,
+            value: quote::quote!(#value),
+            shadow: quote::quote!(#shadow),
             pullback: code!(span => back),
         })
     }
@@ -178,7 +178,7 @@ impl Custom {
             );
         }
         let adjoints = (0..self.parameters.len()).map(|i| {
-            match each().find(|it| it.shadow == emit::shadow(i)) {
+            match each().find(|it| it.shadow == names::shadow(i)) {
                 Some(Argument { border, tangent, .. }) => code!(span => #border.close(#tangent)),
                 None => code!(span => rt::zero()),
             }
@@ -274,13 +274,13 @@ impl Custom {
 
 /// The check of a parameter that a rule leaves out because of its type's name.
 fn has_no_tangent(position: usize, ty: &Type) -> TokenStream {
-    let (span, shadow) = (ty.span(), emit::shadow(position));
+    let (span, shadow) = (ty.span(), names::shadow(position));
     let (on_trait, on_impl) = wording::attributes(&quote!(
         message = "this parameter has a derivative, but its type is named like one of std's that has none",
         note =
             "write the type with its module, as in `self::Path`, and give it a place in the rule"
     ));
-    let name = names::located("Constant", span);
+    let name = names::unique("Constant", span);
     code!(span => {
         #on_trait
         trait #name { fn check(_: Self) where Self: ::core::marker::Sized {} }

@@ -1,7 +1,7 @@
 //! The signature that a custom rule must have, and the error that shows it.
 
 use super::{Argument, Custom, Form};
-use crate::emit::{self, code};
+use crate::names::code;
 use crate::{names, syntax, vocabulary};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
@@ -34,7 +34,7 @@ impl Custom {
             if is_unique { quote!(&mut *#value) } else { value }
         }).collect();
         let (types, names): (Vec<_>, Vec<_>) =
-            (0..values.len()).map(|i| (format_ident!("A{i}"), emit::value(i))).unzip();
+            (0..values.len()).map(|i| (format_ident!("A{i}"), names::argument(i))).unzip();
         let (lent, actual): (Vec<_>, Vec<_>) = inputs.into_iter().unzip();
         let linear: Vec<_> = (0..actual.len()).map(|i| format_ident!("L{i}")).collect();
         let bounds: Vec<_> = lent
@@ -43,7 +43,13 @@ impl Custom {
             .collect();
         let (given, inferred, result) =
             (quote!(#(#lent #linear),*), vec![quote!(_); types.len()], &self.result);
-        let name = names::located(if *form == Form::Jvp { "Jvp" } else { "Vjp" }, path.span());
+        let function: String =
+            self.name.to_string().chars().filter(char::is_ascii_alphanumeric).collect();
+        let name = format_ident!(
+            "{}Of{function}",
+            if *form == Form::Jvp { "Jvp" } else { "Vjp" },
+            span = path.span()
+        );
         let (on_trait, on_impl) = crate::wording::attributes(
             &quote!(message = #message, label = "has another signature", note = #advice),
         );

@@ -1,459 +1,82 @@
-//! The small language that a function body is lowered to.
+//! The derivative as a list of instructions, each of which is about one call of the runtime.
 //!
-//! It is a tree with resolved variables and labels. Each node keeps the syntax that it came from,
-//! because whatever no derivative touches is emitted as the user wrote it.
+//! Values are the user's own [`Code`], which no stage looks into. Shadows, adjoints and records have
+//! [`Name`]s. The way back may use any name of the way forward: `record` works out how to keep it.
 
-mod facts;
+mod call;
+mod looping;
+mod name;
+mod op;
+mod parts;
+mod place;
+mod print;
+mod verify;
+mod visit;
 
-pub use facts::{Effects, Facts, Path, Pending, PendingUse};
+pub use call::*;
+pub use looping::*;
+pub use name::{Name, Namer};
+pub use op::*;
+pub use place::*;
+pub use verify::verify;
+pub use visit::*;
 
 use proc_macro2::{Span, TokenStream};
-use std::collections::BTreeSet;
-use syn::{Ident, Member, Type};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Var(pub usize);
-pub type Vars = BTreeSet<Var>;
+/// Rust that has no derivative of its own.
+pub type Code = TokenStream;
+pub type Block = Vec<Statement>;
 
-/// What a jump goes to: a loop, a labelled block, or the end of a function. It has a variable of its
-/// own, which stands for the value that the jumps carry.
-pub type Label = Var;
-
-pub struct Variable {
-    pub name: Ident,
-    /// Declared `mut`, or without a value.
-    pub assignable: bool,
-    pub deferred: bool,
-    /// Known to be a reference itself.
-    pub reference: bool,
-    pub lending: Lending,
-    /// Holds a closure or a function, which needs a derivative only if it meets an active value.
-    pub callable: bool,
-    /// It is such a variable, and is given to a method as a predicate.
-    pub is_predicate: bool,
-    /// See [`Facts::pending`].
-    pub pending: Pending,
-    pub kind: TypeKind,
-    /// Assigned to, or borrowed mutably.
-    pub changed: bool,
-    /// Needs a lasting address: it may be borrowed mutably, by a closure, or again and again.
-    pub pinned: bool,
-    /// How many of its uses may move it, and how many only borrow it.
-    pub moves: usize,
-    pub borrows: usize,
-    pub closure_depth: usize,
-    pub loop_depth: usize,
-}
-
-/// What the declaration of a variable shows of its type.
-#[derive(Clone, Copy, PartialEq, Default)]
-pub enum TypeKind {
-    #[default]
-    Unknown,
-    /// An integer or a float, and so no range.
-    Number,
-    /// Likely none of std's types, so that its methods' names mean nothing.
-    UserDefined,
-}
-
-/// Whether a value may give mutable access to something else.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
-pub enum Lending {
-    #[default]
-    No,
-    /// It may be a `&mut`.
-    Itself,
-    /// Its parts may be.
-    Parts,
-}
-
-pub struct Expr {
-    pub kind: Kind,
-    pub source: syn::Expr,
+pub struct Statement {
+    /// The user's code that errors are blamed on.
     pub span: Span,
-    pub facts: Facts,
+    pub op: Op,
+    /// Whether it may jump out of its block. Differentiation finds that out.
+    pub jumps: bool,
 }
 
-/// Writes a node again, given the code for each of its operands.
-pub type Rebuild = Box<dyn Fn(&[TokenStream]) -> TokenStream>;
-
-pub enum Kind {
-    /// A literal, or a path to an item.
-    Constant,
-    Place(Place),
-    Borrow {
-        mutable: bool,
-        place: Box<Expr>,
-    },
-    /// `a op b`, or with no `right`, `-a`. `op` names a trait of `std::ops`.
-    Operator {
-        op: &'static str,
-        left: Box<Expr>,
-        right: Option<Box<Expr>>,
-        rebuild: Rebuild,
-    },
-    /// `place = value`, or with an operator `place op= value`.
-    Assign {
-        place: Box<Expr>,
-        op: Option<(&'static str, syn::BinOp)>,
-        value: Box<Expr>,
-    },
-    Cast {
-        value: Box<Expr>,
-        to: Type,
-    },
-    /// An operation whose result is constant. With a `refusal`, its operands must be constant too.
-    Opaque {
-        operands: Vec<Expr>,
-        rebuild: Rebuild,
-        refusal: Option<Refusal>,
-    },
-    /// An operation whose result has the shadow of its operand.
-    Transparent {
-        value: Box<Expr>,
-        rebuild: Rebuild,
-    },
-    /// Code that is kept as it is and may only read: a guard, a predicate, `println!`.
-    Observer {
-        encodes: bool,
-        /// The variables that it changes only if they are a `&mut`, and a callee wants them as one.
-        passed: Vars,
-        /// For a predicate: its own, and the method that it is given to.
-        parameters: Vars,
-        method: Option<Ident>,
-    },
-    Build {
-        shape: Shape,
-        operands: Vec<Expr>,
-        rebuild: Rebuild,
-    },
-    Call(Call),
-    Closure(Box<Closure>),
-    Checkpoint(Box<Checkpoint>),
-    Parallel(Box<Parallel>),
-    /// A free function that is named but not called.
-    Function(syn::ExprPath),
-    Block {
-        label: Option<Label>,
-        statements: Vec<Statement>,
-        tail: Option<Box<Expr>>,
-        unsafety: bool,
-        /// The variables that it seems to use, though one of its imports may have that name.
-        hidden: Vars,
-    },
-    If {
-        conditions: Vec<Condition>,
-        then: Box<Expr>,
-        otherwise: Option<Box<Expr>>,
-    },
-    Match {
-        scrutinee: Box<Expr>,
-        arms: Vec<Arm>,
-    },
-    /// Draws one item from each source for each iteration. With no source it is `loop`.
-    Loop {
-        label: Label,
-        sources: Vec<Source>,
-        body: Box<Expr>,
-        /// The vector of a fused `collect`, if each iteration adds one item to it.
-        gathers: Option<Var>,
-        origin: LoopOrigin,
-    },
-    Break {
-        label: Label,
-        value: Option<Box<Expr>>,
-    },
-    Continue {
-        label: Label,
-    },
-    Unsupported(&'static str),
-}
-
-/// What a loop was written as.
-#[derive(Clone, Copy, PartialEq)]
-pub enum LoopOrigin {
-    Loop,
-    /// A fused `fold`, whose sources are evaluated before the `let` of its start.
-    Fold,
-    /// Any other fused consumer of an iterator.
-    Consumer,
-}
-
-#[derive(Clone)]
-pub struct Refusal {
-    pub message: String,
-    pub advice: &'static str,
-}
-
-impl Refusal {
-    pub const MACRO_ADVICE: &str =
-        "write out what it does, or give it a variable made with `without_derivative(..)`";
-}
-
-pub struct Place {
-    pub root: Root,
-    pub steps: Vec<Step>,
-}
-
-pub enum Root {
-    Variable(Var),
-    Value(Box<Expr>),
-}
-
-pub enum Step {
-    Field(Member),
-    Index(Box<Expr>),
-    Deref,
-}
-
-impl Place {
-    pub fn path(&self) -> Option<Path> {
-        let Root::Variable(root) = self.root else { return None };
-        let parts = self.steps.iter().filter_map(|step| match step {
-            Step::Field(member) => Some(Some(crate::syntax::member_name(member))),
-            Step::Index(_) => Some(None),
-            Step::Deref => None,
-        });
-        let derefs = self.steps.iter().rev().take_while(|step| matches!(step, Step::Deref)).count();
-        Some(Path { root, parts: parts.collect(), derefs })
+impl Op {
+    pub fn at(self, span: Span) -> Statement {
+        Statement { span, op: self, jumps: false }
     }
-}
-
-impl Expr {
-    pub fn place(&self) -> Option<&Place> {
-        if let Kind::Place(place) = &self.kind { Some(place) } else { None }
-    }
-
-    pub fn path(&self) -> Option<Path> {
-        self.place()?.path()
-    }
-
-    /// Whether its value comes from the end of a block, an arm or a jump.
-    pub fn branches(&self) -> bool {
-        matches!(
-            self.kind,
-            Kind::Block { .. } | Kind::If { .. } | Kind::Match { .. } | Kind::Loop { .. }
-        )
-    }
-
-    pub fn may_make_vector(&self) -> bool {
-        matches!(
-            self.kind,
-            Kind::Call(_) | Kind::Block { .. } | Kind::Checkpoint(_) | Kind::Parallel(_)
-        )
-    }
-}
-
-pub enum Shape {
-    Tuple,
-    Array,
-    /// `[value; n]`
-    Repeat,
-    /// `Some(value)` or `Ok(value)`
-    Present,
-    /// A struct or a variant. One more operand than names is that of `..base`.
-    Fields {
-        variant: String,
-        names: Vec<String>,
-    },
-}
-
-pub struct Call {
-    pub callee: Callee,
-    /// With the receiver or the function value, if there is one, first.
-    pub operands: Vec<Expr>,
-    /// The variables that the call may change.
-    pub changes: Vars,
-}
-
-pub enum Callee {
-    Method {
-        name: Ident,
-        turbofish: Option<syn::AngleBracketedGenericArguments>,
-        receiver: Access,
-    },
-    Free(syn::ExprPath),
-    /// `Type::function`. If `certain`, it is known to have a rule.
-    Associated {
-        path: syn::ExprPath,
-        certain: bool,
-    },
-    /// A rule of the runtime, for something that is not a call in the user's code.
-    Builtin(syn::ExprPath),
-    /// `gradient!` or a relative.
-    Operator(Box<crate::operators::nested::Nested>),
-    Value,
-}
-
-/// What a method may do with its receiver, besides sharing it.
-#[derive(Clone, Copy)]
-pub struct Access {
-    pub moves: bool,
-    pub lends: bool,
-    /// The receiver is mutable, whether or not this call may make use of that.
-    pub mutable: bool,
-}
-
-pub struct Closure {
-    pub syntax: syn::ExprClosure,
-    pub function: Function,
-    pub captures: Vars,
-    /// The type of its shadow, if that is known. It then captures nothing that the original does not.
-    pub signature: Option<TokenStream>,
-    /// Whether it gives `flat_map` an adaptor. That has another type in the derivative, so the
-    /// closure cannot keep its plain body too.
-    pub returns_flow: bool,
-    /// The `&` or `&mut` before it, if it is an argument.
-    pub borrow: Option<TokenStream>,
-    /// The variable that it initialises.
-    pub holder: Option<Var>,
-}
-
-pub struct Checkpoint {
-    /// The marked code, as forward mode runs it.
-    pub recorded: Expr,
-    pub saved: Vec<Saved>,
-    /// A function of the saved variables that runs some iterations, and gives their value with the
-    /// variables that change. It is lowered once their activity is known.
-    pub parameters: Vec<crate::lower::Parameter>,
-    pub replay: syn::Expr,
-    pub context: crate::lower::Context,
-}
-
-/// A variable that a checkpoint keeps copies of.
-pub struct Saved {
-    pub var: Var,
-    pub name: Ident,
-    pub how: Saving,
-    pub borrow: Expr,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Saving {
-    Read,
-    Changed,
-    /// It is a `&mut`, and what it points at changes.
-    ChangedBehind,
-}
-
-/// A chain of rayon's, as a sequential one that runs on each piece of its items.
-pub struct Parallel {
-    pub sources: Vec<ParallelSource>,
-    /// Variables for the fields that its closures read.
-    pub borrows: Vec<Statement>,
-    /// The variables that its closures read.
-    pub captures: Vec<Var>,
-    /// Takes a piece of each source, and then a shadow of its own for each capture.
-    pub piece: Function,
-    /// The runtime's name for the way in which the pieces' results are put together.
-    pub join: Ident,
-}
-
-/// One of the parallel iterators that a chain draws from in lockstep.
-pub struct ParallelSource {
-    /// The sequential iterator over the same items, if the form suggests one.
-    pub iterator: Expr,
-    pub written: syn::Expr,
-    pub form: SourceForm,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum SourceForm {
-    /// `(a..b).into_par_iter()`
-    Range,
-    /// `par_iter()` or a relative.
-    Method,
-    /// A collection that is given to `zip`.
-    Collection,
-    /// Any other parallel iterator, which must be a constant.
-    Unknown,
 }
 
 /// The body of a function or a closure.
 pub struct Function {
-    pub parameters: Vec<Pattern>,
-    /// The types in its parameters that are taken to hold no `&mut`, if rustc agrees.
-    pub unclear_types: Vec<Type>,
-    pub exit: Label,
-    pub body: Expr,
-    pub result: Option<Type>,
+    pub span: Span,
+    /// The shadows of its parameters.
+    pub parameters: Vec<Name>,
+    pub forward: Block,
+    pub value: Name,
+    /// The shadow of its result, whose adjoint is the seed of the way back.
+    pub shadow: Name,
+    /// What the pullback captures.
+    pub records: Vec<Name>,
+    pub reverse: Block,
+    /// Whether it has calls, and whether it has fields or indices.
+    pub calls: bool,
+    pub has_parts: bool,
+    pub tuning: Tuning,
 }
 
-#[expect(clippy::large_enum_variant, reason = "most statements are of the large kinds")]
-pub enum Statement {
-    Let {
-        pattern: Pattern,
-        ty: Option<Type>,
-        value: Option<Expr>,
-        otherwise: Option<Expr>,
-        source: syn::Local,
-    },
-    Expr(Expr),
-    Item(TokenStream),
+/// What the passes decide about a function as a whole.
+#[derive(Clone, Copy, Default)]
+pub struct Tuning {
+    /// It does less work if it is told which arguments are constants.
+    pub heeds_constants: bool,
+    /// Its way forward gains from a second copy with wider vectors.
+    pub widens: bool,
 }
 
-impl Statement {
-    pub fn may_jump(&self) -> bool {
-        let jumps = |expr: &Expr| !expr.facts.effects.jumps.is_empty();
-        match self {
-            Self::Let { value, otherwise, .. } => value.iter().chain(otherwise).any(jumps),
-            Self::Expr(expr) => jumps(expr),
-            Self::Item(_) => false,
-        }
-    }
-}
-
-pub enum Condition {
-    Test(Expr),
-    Let(Box<Pattern>, Expr),
-}
-
-pub struct Arm {
-    pub pattern: Pattern,
-    pub guard: Option<Guard>,
-    pub body: Expr,
-}
-
-pub struct Guard {
-    pub test: Expr,
-    /// The variables that an `if let` declares.
-    pub binds: Vars,
-}
-
-pub struct Source {
-    pub item: Var,
-    pub iterable: Expr,
-    /// By how much the item changes from one iteration to the next, if it is a counter.
-    pub step: Option<i8>,
-    /// The first of the methods on it that have been fused, which holds only if that is `Iterator`'s.
-    pub method: Option<Ident>,
-}
-
-pub struct Pattern {
-    pub syntax: syn::Pat,
-    pub bindings: Vec<Binding>,
-}
-
-/// A variable of a pattern, and the way to it from the value that is matched.
-pub struct Binding {
-    pub var: Var,
-    pub route: Vec<Turn>,
-    pub mode: BindingMode,
-}
-
+/// Where the value of a statement goes.
 #[derive(Clone)]
-pub enum Turn {
-    Deref,
-    Field { variant: String, name: String },
-    Front(usize),
-    Back(usize),
-    Rest { front: usize, back: usize },
-    Unsupported(&'static str),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum BindingMode {
-    Default,
-    Ref,
-    RefMut,
+pub enum Sink {
+    Dropped,
+    /// `let pattern = ..`
+    Let(Code),
+    /// The same, but its temporaries last to the end of the block.
+    Kept(Code),
+    /// It is the value of its block.
+    Tail,
+    Break(Name),
 }

@@ -4,6 +4,7 @@
 //! the indices, it keeps one address for all its iterations, and reloads the values.
 
 use super::{Lowerer, desugar};
+use crate::passes::{Pass, Passes};
 use crate::{syntax, vocabulary};
 use quote::quote;
 use syn::visit_mut::{self, VisitMut};
@@ -98,6 +99,7 @@ impl Lowerer {
     pub(super) fn inline_accessor(&mut self, call: &syn::ExprMethodCall) -> Option<E> {
         let is_on_self = matches!(&*call.receiver, E::Path(path) if path.path.is_ident("self"));
         if !is_on_self
+            || !Passes::chosen().is_ok_and(|passes| passes.has(Pass::Inline))
             || self.loop_depth == 0
             || self.observer_start.is_some()
             || call.turbofish.is_some()

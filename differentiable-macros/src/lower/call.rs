@@ -1,9 +1,9 @@
 //! Calls of every kind, and paths that name functions.
 
 use super::expression::CONSTANT_ADVICE;
-use super::{Lowerer, Position, combined, desugar, node};
-use crate::ir::{
-    Call, Callee, Expr, Facts, Kind, Lending, Path, PendingUse, Rebuild, Refusal, Shape,
+use super::{Lowerer, Position, combined, desugar};
+use crate::tree::{
+    Call, Callee, Expr, Facts, Form, Kind, Lending, Path, PendingUse, Refusal, Shape,
 };
 use crate::{names, syntax, vocabulary};
 use quote::{format_ident, quote};
@@ -98,7 +98,7 @@ impl Lowerer {
             }
             _ => (Kind::Constant, Facts::default()),
         };
-        node(source, kind, facts)
+        self.node(source, kind, facts)
     }
 
     pub(super) fn call(&mut self, source: &E, call: &syn::ExprCall, position: Position) -> Expr {
@@ -116,8 +116,7 @@ impl Lowerer {
         {
             return Expr { source: source.clone(), ..self.expr_at(&desugared, position) };
         }
-        let function = path.clone();
-        let rebuild: Rebuild = Box::new(move |e| quote!(#function(#(#e),*)));
+        let form = Form::Call(path.clone());
         let (kind, facts) = match (qualifier.as_deref(), name.as_str(), &arguments[..]) {
             (None, "gather" | "gathered", _) if names::is_in_runtime(&path.path) => {
                 let (runtime, name) = (names::runtime(), &path.path.segments.last());
@@ -136,26 +135,25 @@ impl Lowerer {
             (Some("Gathering"), "new", _) if names::is_in_runtime(&path.path) => {
                 (Kind::Constant, Facts::default())
             }
-            (_, "without_derivative", _) => self.opaque(arguments, rebuild, None),
+            (_, "without_derivative", _) => self.opaque(arguments, form, None),
             (Some(owner), "with_capacity", [_]) if vocabulary::has_capacity(owner) => {
-                self.opaque(arguments, rebuild, None)
+                self.opaque(arguments, form, None)
             }
             (Some("Try"), "branch", [value]) | (Some("Known"), "known", [value])
                 if names::is_in_runtime(&path.path) =>
             {
-                self.transparent(value, rebuild)
+                self.transparent(value, form)
             }
             (None | Some("Option" | "Result"), "Some" | "Ok", [_]) => {
-                self.build(Shape::Present, arguments, rebuild)
+                self.build(Shape::Present, arguments, form)
             }
             _ if syntax::is_capitalised(&name) => {
                 let names = (0..arguments.len()).map(|i| i.to_string()).collect();
-                let (function, runtime) = (path.clone(), names::runtime());
-                // The pattern proves that this is a constructor, and no function with a capital letter.
-                let rebuild = Box::new(
-                    move |e: &[_]| quote!({ let built = #function(#(#e),*); if false { #runtime::SHUT.enter(); if let #function(..) = built {} } built }),
-                );
-                self.build(Shape::Fields { variant: name, names }, arguments, rebuild)
+                self.build(
+                    Shape::Fields { variant: name, names },
+                    arguments,
+                    Form::Constructor(path.clone()),
+                )
             }
             (Some(float), "from", [_])
                 if float == "NumCast" || self.context.scalars.iter().any(|s| s == float) =>
@@ -192,13 +190,13 @@ impl Lowerer {
                 self.calling(Callee::Free(path.clone()), &arguments, position)
             }
         };
-        node(source, kind, facts)
+        self.node(source, kind, facts)
     }
 
-    pub(super) fn transparent(&mut self, value: &E, rebuild: Rebuild) -> (Kind, Facts) {
+    pub(super) fn transparent(&mut self, value: &E, form: Form) -> (Kind, Facts) {
         let value = self.expr(value);
         let facts = value.facts.clone();
-        (Kind::Transparent { value: Box::new(value), rebuild }, facts)
+        (Kind::Transparent { value: Box::new(value), form }, facts)
     }
 
     /// `f64::sin(x)` as `x.sin()`, and `Add::add(a, b)` as `a + b`.
@@ -369,7 +367,7 @@ impl Lowerer {
             self.variables[root.0].callable = true;
         }
         let (kind, facts) = self.finish_call(Callee::Value, operands, Facts::default(), position);
-        node(source, kind, facts)
+        self.node(source, kind, facts)
     }
 
     pub(super) fn method_call(
@@ -397,12 +395,8 @@ impl Lowerer {
                 message: "the bits of a float have no derivative".to_owned(),
                 advice: CONSTANT_ADVICE,
             };
-            let (kind, facts) = self.opaque(
-                [&*call.receiver],
-                Box::new(move |e| quote!(#(#e)*.#method())),
-                Some(refusal),
-            );
-            return node(source, kind, facts);
+            let (kind, facts) = self.opaque([&*call.receiver], Form::Method(method), Some(refusal));
+            return self.node(source, kind, facts);
         }
         let receiver = if vocabulary::is_adaptor(&name) && has_integer_end(&call.receiver) {
             self.iterable(&call.receiver)
@@ -445,7 +439,7 @@ impl Lowerer {
             receiver: access,
         };
         let (kind, facts) = self.finish_call(callee, operands, lent, position);
-        node(source, kind, facts)
+        self.node(source, kind, facts)
     }
 
     /// An expression that is iterated over.
@@ -453,7 +447,7 @@ impl Lowerer {
         match syntax::ungrouped(source) {
             E::Range(range) => {
                 let (kind, facts) = self.range(range, false);
-                node(source, kind, facts)
+                self.node(source, kind, facts)
             }
             _ => self.expr(source),
         }

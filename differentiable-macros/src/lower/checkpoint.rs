@@ -1,7 +1,7 @@
 //! `checkpoint!(code)`: the code as it is, and a program that replays a stretch of it.
 
-use super::{Context, Lowerer, Parameter, Position, desugar, node};
-use crate::ir::{Checkpoint, Expr, Kind, Lending, Saved, Saving, Var};
+use super::{Context, Lowerer, Parameter, Position, desugar};
+use crate::tree::{Checkpoint, Expr, Kind, Lending, Saved, Saving, Var};
 use crate::{names, syntax};
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -46,7 +46,7 @@ impl Lowerer {
             replay: desugar!(source.span() => #replay),
             context,
         };
-        node(source, Kind::Checkpoint(Box::new(checkpoint)), facts)
+        self.node(source, Kind::Checkpoint(Box::new(checkpoint)), facts)
     }
 
     /// The ends of a range are evaluated once, so they may depend on what the loop changes.

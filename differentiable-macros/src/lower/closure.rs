@@ -1,8 +1,8 @@
 //! Closures: their parameters, and what they capture.
 
 use super::{Lowerer, Parameter, Position, desugar};
-use crate::ir::{Closure, Effects, Expr, Facts, Kind, Lending, Pending, PendingUse, Var, Vars};
 use crate::syntax;
+use crate::tree::{Closure, Effects, Expr, Facts, Kind, Lending, Pending, PendingUse, Var, Vars};
 use quote::{format_ident, quote};
 use std::mem::replace;
 use syn::{Expr as E, Pat, Token, Type, punctuated::Punctuated, spanned::Spanned, visit::Visit};

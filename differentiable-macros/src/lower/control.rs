@@ -2,7 +2,7 @@
 
 use super::fuse::Leaf;
 use super::{Lowerer, Position, TargetKind, combined, desugar, lending, observed, pattern};
-use crate::ir::{
+use crate::tree::{
     Arm, Condition, Effects, Expr, Facts, Kind, Label, Lending, LoopOrigin, Path, Source,
     Statement, TypeKind, Vars,
 };
@@ -327,6 +327,8 @@ impl Lowerer {
                     &Facts { pending: Default::default(), lending, ..iterable.facts.clone() },
                 );
                 facts.effects.declares.insert(item);
+                this.variables[item.0].known.is_settled =
+                    crate::analysis::known(&this.variables, &iterable).is_settled;
                 if leaf.step.is_some() {
                     this.variables[item.0].kind = TypeKind::Number;
                 }

@@ -1,7 +1,9 @@
 //! Places, operators and constructors.
 
-use super::{Lowerer, Position, combined, computed, desugar, node, observed};
-use crate::ir::{Expr, Facts, Kind, Lending, Path, Place, Rebuild, Refusal, Root, Shape, Step};
+use super::{Lowerer, Position, combined, computed, desugar, observed};
+use crate::tree::{
+    Expr, Facts, Form, Kind, Lending, Operator, Path, Place, Refusal, Root, Shape, Step,
+};
 use crate::{depth, syntax};
 use quote::{ToTokens, quote};
 use syn::{BinOp, Expr as E, UnOp, spanned::Spanned};
@@ -17,7 +19,7 @@ impl Lowerer {
     pub(super) fn expr_at(&mut self, source: &E, position: Position) -> Expr {
         if self.depth == depth::LEVELS {
             let (kind, facts) = self.unsupported(source, depth::TOO_DEEP);
-            return node(source, kind, facts);
+            return self.node(source, kind, facts);
         }
         self.depth += 1;
         let mut expr = self.any_expr(source, position);
@@ -38,13 +40,13 @@ impl Lowerer {
             E::Path(_) | E::Field(_) | E::Index(_) => self.place(source),
             E::Unary(unary) => match unary.op {
                 UnOp::Deref(_) => self.place(source),
-                UnOp::Neg(op) => {
-                    self.operator("Neg", &unary.expr, None, Box::new(move |e| quote!(#op #(#e)*)))
+                UnOp::Neg(_) => {
+                    self.operator(Operator::Neg, &unary.expr, None, Form::Prefix(unary.op))
                 }
                 op => {
                     let message = "the operator `!` has no derivative".to_owned();
                     let refusal = Some(Refusal { message, advice: CONSTANT_ADVICE });
-                    self.opaque([&*unary.expr], Box::new(move |e| quote!(#op #(#e)*)), refusal)
+                    self.opaque([&*unary.expr], Form::Prefix(op), refusal)
                 }
             },
             E::Binary(binary) => return self.binary(source, binary),
@@ -52,19 +54,11 @@ impl Lowerer {
             E::Reference(reference) => self.borrow(reference),
             E::Cast(cast) => self.cast(cast),
             E::Range(range) => self.range(range, true),
-            E::Tuple(tuple) => {
-                self.build(Shape::Tuple, &tuple.elems, Box::new(|e| quote!((#(#e,)*))))
-            }
-            E::Array(array) => {
-                self.build(Shape::Array, &array.elems, Box::new(|e| quote!([#(#e),*])))
-            }
+            E::Tuple(tuple) => self.build(Shape::Tuple, &tuple.elems, Form::Tuple),
+            E::Array(array) => self.build(Shape::Array, &array.elems, Form::Array),
             E::Repeat(repeat) => {
                 let len = repeat.len.clone();
-                self.build(
-                    Shape::Repeat,
-                    [&*repeat.expr],
-                    Box::new(move |e| quote!([#(#e)*; #len])),
-                )
+                self.build(Shape::Repeat, [&*repeat.expr], Form::Repeat(*len))
             }
             E::Struct(literal) => self.struct_literal(literal),
             E::Call(call) => return self.call(source, call, position),
@@ -91,12 +85,12 @@ impl Lowerer {
                 .unsupported(source, "cannot differentiate through a raw pointer: use a reference"),
             _ => self.unsupported(source, "cannot differentiate this kind of expression"),
         };
-        node(source, kind, facts)
+        self.node(source, kind, facts)
     }
 
     /// Lowers `desugared` in place of `source`.
     pub(super) fn instead(&mut self, source: &E, desugared: &E) -> Expr {
-        Expr { source: source.clone(), span: source.span(), ..self.expr(desugared) }
+        Expr { source: source.clone(), span: syntax::span(source), ..self.expr(desugared) }
     }
 
     /// Assumes the worst of syntax that is not understood: it is an error if it touches anything active.
@@ -161,22 +155,14 @@ impl Lowerer {
 
     fn binary(&mut self, source: &E, binary: &syn::ExprBinary) -> Expr {
         let syn::ExprBinary { left, op, right, .. } = binary;
-        let token = *op;
-        let rebuild: Rebuild = Box::new(move |e| {
-            let (left, right) = (&e[0], &e[1]);
-            quote!(#left #token #right)
-        });
+        let (form, arithmetic): (Form, Option<Operator>) = (Form::Infix(*op), Operator::of(*op));
         let (kind, facts) = match op {
-            BinOp::Add(_) => self.operator("Add", left, Some(right), rebuild),
-            BinOp::Sub(_) => self.operator("Sub", left, Some(right), rebuild),
-            BinOp::Mul(_) => self.operator("Mul", left, Some(right), rebuild),
-            BinOp::Div(_) => self.operator("Div", left, Some(right), rebuild),
-            BinOp::Rem(_) => self.operator("Rem", left, Some(right), rebuild),
-            BinOp::AddAssign(_) => self.write(left, Some(("AddAssign", token)), right),
-            BinOp::SubAssign(_) => self.write(left, Some(("SubAssign", token)), right),
-            BinOp::MulAssign(_) => self.write(left, Some(("MulAssign", token)), right),
-            BinOp::DivAssign(_) => self.write(left, Some(("DivAssign", token)), right),
-            BinOp::RemAssign(_) => self.write(left, Some(("RemAssign", token)), right),
+            _ if let Some(it) = arithmetic
+                && it.unassigned() == it =>
+            {
+                self.operator(it, left, Some(right), form)
+            }
+            _ if let Some(it) = arithmetic => self.write(left, Some((it, *op)), right),
             BinOp::And(_) => {
                 let right = syntax::tail(right);
                 return self
@@ -192,11 +178,11 @@ impl Lowerer {
             | BinOp::Lt(_)
             | BinOp::Le(_)
             | BinOp::Gt(_)
-            | BinOp::Ge(_) => self.opaque([&**left, right], rebuild, None),
+            | BinOp::Ge(_) => self.opaque([&**left, right], form, None),
             _ => {
                 let message = format!("the operator `{}` has no derivative", op.to_token_stream());
                 let refusal = Refusal { message, advice: CONSTANT_ADVICE };
-                let (kind, mut facts) = self.opaque([&**left, right], rebuild, Some(refusal));
+                let (kind, mut facts) = self.opaque([&**left, right], form, Some(refusal));
                 if let (Kind::Opaque { operands, .. }, true) =
                     (&kind, op.to_token_stream().to_string().ends_with('='))
                 {
@@ -209,16 +195,10 @@ impl Lowerer {
                 (kind, facts)
             }
         };
-        node(source, kind, facts)
+        self.node(source, kind, facts)
     }
 
-    fn operator(
-        &mut self,
-        op: &'static str,
-        left: &E,
-        right: Option<&E>,
-        rebuild: Rebuild,
-    ) -> (Kind, Facts) {
+    fn operator(&mut self, op: Operator, left: &E, right: Option<&E>, form: Form) -> (Kind, Facts) {
         let (left, right) = (self.expr(left), right.map(|right| self.expr(right)));
         let mut facts = computed([&left].into_iter().chain(&right));
         // A user's operator may write through a `&mut`.
@@ -234,40 +214,32 @@ impl Lowerer {
             }
         }
 
-        (Kind::Operator { op, left: Box::new(left), right: right.map(Box::new), rebuild }, facts)
+        (Kind::Operator { op, left: Box::new(left), right: right.map(Box::new), form }, facts)
     }
 
     pub(super) fn opaque<'e>(
         &mut self,
         operands: impl IntoIterator<Item = &'e E>,
-        rebuild: Rebuild,
+        form: Form,
         refusal: Option<Refusal>,
     ) -> (Kind, Facts) {
         let operands: Vec<_> = operands.into_iter().map(|operand| self.expr(operand)).collect();
         let facts = if refusal.is_some() { computed(&operands) } else { observed(&operands) };
-        (Kind::Opaque { operands, rebuild, refusal }, facts)
+        (Kind::Opaque { operands, form, refusal }, facts)
     }
 
     /// A range that is iterated over is of integers. Any other may be of floats.
     pub(super) fn range(&mut self, range: &syn::ExprRange, may_hold_floats: bool) -> (Kind, Facts) {
-        let (limits, has_start) = (range.limits, range.start.is_some());
-        let rebuild: Rebuild = Box::new(move |e| {
-            let (start, end) = e.split_at(usize::from(has_start));
-            quote!((#(#start)* #limits #(#end)*))
-        });
+        let form = Form::Range { limits: range.limits, has_start: range.start.is_some() };
         let message = "the ends of a range have no derivative".to_owned();
         let refusal = may_hold_floats.then_some(Refusal { message, advice: CONSTANT_ADVICE });
-        self.opaque(
-            range.start.as_deref().into_iter().chain(range.end.as_deref()),
-            rebuild,
-            refusal,
-        )
+        self.opaque(range.start.as_deref().into_iter().chain(range.end.as_deref()), form, refusal)
     }
 
     fn cast(&mut self, cast: &syn::ExprCast) -> (Kind, Facts) {
         let to = (*cast.ty).clone();
         if syntax::is_integer_cast(cast) {
-            return self.opaque([&*cast.expr], Box::new(move |e| quote!((#(#e)* as #to))), None);
+            return self.opaque([&*cast.expr], Form::Cast(to), None);
         }
         let value = self.expr(&cast.expr);
         let facts = value.facts.clone();
@@ -287,7 +259,7 @@ impl Lowerer {
             );
         }
         let (kind, facts) = self.write(&assign.left, None, right);
-        node(source, kind, facts)
+        self.node(source, kind, facts)
     }
 
     /// The pattern that the left side of a destructuring assignment stands for.
@@ -328,16 +300,16 @@ impl Lowerer {
         }
     }
 
-    fn write(&mut self, left: &E, op: Option<(&'static str, BinOp)>, right: &E) -> (Kind, Facts) {
+    fn write(&mut self, left: &E, op: Option<(Operator, BinOp)>, right: &E) -> (Kind, Facts) {
         let (value, place) = (self.expr(right), self.expr(left));
         let mut facts = observed([&value, &place]);
         let mut stored = if op.is_some() { computed([&value]) } else { value.facts.clone() };
         if let Some(path) = self.written_path(&place) {
-            if stored.lending != Lending::No && path != crate::ir::Path::whole(path.root) {
+            if stored.lending != Lending::No && path != crate::tree::Path::whole(path.root) {
                 stored.lending = Lending::Parts;
             }
             // The variable may be a handle on anything, such as the inside of a `RefCell`.
-            if path != crate::ir::Path::whole(path.root) {
+            if path != crate::tree::Path::whole(path.root) {
                 self.dependencies.outputs.insert(path.root);
             }
             if op.is_none() {
@@ -350,7 +322,7 @@ impl Lowerer {
             stored.flows.extend(&place.facts.flows);
             for target in self.lend(&place, &mut facts.effects) {
                 self.assign(target, &stored);
-                self.change(crate::ir::Path::whole(target), &mut facts.effects);
+                self.change(crate::tree::Path::whole(target), &mut facts.effects);
             }
             facts.effects.escapes.extend(&stored.flows);
             self.dependencies.outputs.extend(&facts.effects.escapes);
@@ -362,7 +334,7 @@ impl Lowerer {
         &mut self,
         shape: Shape,
         operands: impl IntoIterator<Item = &'e E>,
-        rebuild: Rebuild,
+        form: Form,
     ) -> (Kind, Facts) {
         let operands: Vec<_> = operands.into_iter().map(|operand| self.expr(operand)).collect();
         let mut facts = combined(&operands);
@@ -375,7 +347,7 @@ impl Lowerer {
         }
         // A struct's function values are constants: they could not be part of its tangent.
         facts.on_demand &= !matches!(shape, Shape::Fields { .. });
-        (Kind::Build { shape, operands, rebuild }, facts)
+        (Kind::Build { shape, operands, form }, facts)
     }
 
     fn struct_literal(&mut self, literal: &syn::ExprStruct) -> (Kind, Facts) {
@@ -389,14 +361,11 @@ impl Lowerer {
             qself: literal.qself.clone(),
             path: literal.path.clone(),
         };
-        let rebuild: Rebuild = Box::new(move |e| {
-            let (fields, base) = e.split_at(members.len());
-            quote!(#path { #(#members: #fields,)* #(..#base)* })
-        });
+        let form = Form::Struct { path, members };
         self.build(
             shape,
             literal.fields.iter().map(|field| &field.expr).chain(literal.rest.as_deref()),
-            rebuild,
+            form,
         )
     }
 }

@@ -3,8 +3,8 @@
 //! The adaptors that are not handled here stay calls, in the loop's sources. Rustc checks that each
 //! source really is an iterator, so a user's own `map` or `sum` on anything else is never fused.
 
-use super::{Lowerer, desugar, node};
-use crate::ir::{Expr, Kind, LoopOrigin, TypeKind, Var};
+use super::{Lowerer, desugar};
+use crate::tree::{Expr, Kind, LoopOrigin, TypeKind, Var};
 use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -326,7 +326,7 @@ impl Lowerer {
             *origin = if folds { LoopOrigin::Fold } else { LoopOrigin::Consumer };
             *gathers = gathered.and_then(|name| self.resolve(&name)).filter(|_| !skips);
         }
-        node(source, kind, facts)
+        self.node(source, kind, facts)
     }
 
     /// A block with a `for` loop in place of `chain.consumer(..)`, whose type may be known to be `ty`.

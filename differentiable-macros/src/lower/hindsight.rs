@@ -1,7 +1,7 @@
 //! What a pass over a body learns too late, and the next one starts from.
 
 use super::Lowerer;
-use crate::ir::{Lending, Var, Vars};
+use crate::tree::{Lending, Var, Vars};
 
 /// From this pass on, any variable that is assigned to may lend. So a chain of them takes no longer.
 const LAST_CAREFUL_PASS: usize = 3;

@@ -1,7 +1,7 @@
 //! A `use` hides the variables around its block, if what it imports is a value. Only rustc knows that.
 
 use super::Lowerer;
-use crate::ir::{Var, Vars};
+use crate::tree::{Var, Vars};
 use syn::{Ident, Stmt, UseTree};
 
 impl Lowerer {

@@ -1,8 +1,8 @@
 //! What the code around a variable tells about mutable access to it, where no type does.
 
 use super::Parameter;
-use crate::ir::Lending;
 use crate::syntax;
+use crate::tree::Lending;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::visit::{self, Visit};

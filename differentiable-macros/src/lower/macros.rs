@@ -1,8 +1,8 @@
 //! Macros in a body. A few of std's are understood; any other must not touch a derivative.
 
-use super::{Lowerer, Position, desugar, node};
-use crate::ir::{Callee, Expr, Facts, Kind, Lending, Path, Refusal, Var, Vars};
+use super::{Lowerer, Position, desugar};
 use crate::operators::{Request, detach};
+use crate::tree::{Callee, Expr, Facts, Form, Kind, Lending, Path, Refusal, Var, Vars};
 use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -70,7 +70,7 @@ impl Lowerer {
     pub(super) fn macro_call(&mut self, source: &E, call: &syn::Macro, position: Position) -> Expr {
         let name = syntax::segment(&call.path, 0).unwrap_or_default();
         if call.path == syn::parse_quote!(::core::stringify) {
-            return node(source, Kind::Constant, Facts::default());
+            return self.node(source, Kind::Constant, Facts::default());
         }
         let mentions = self.mentions(quote!(#call));
         if name == "thread_local" {
@@ -81,7 +81,7 @@ impl Lowerer {
             && name == "vec"
             && let Some((kind, facts)) = self.vector(call)
         {
-            return node(source, kind, facts);
+            return self.node(source, kind, facts);
         }
         if cfg!(feature = "ndarray")
             && is_std
@@ -95,8 +95,8 @@ impl Lowerer {
         }
         let arguments = leading_arguments(call);
         if let (true, [value]) = (detach::is_mark(&call.path), &arguments[..]) {
-            let (kind, facts) = self.opaque([value], Box::new(|e| detach::expand(&e[0])), None);
-            return node(source, kind, facts);
+            let (kind, facts) = self.opaque([value], Form::Detached, None);
+            return self.node(source, kind, facts);
         }
         if let (true, "checkpoint", [marked]) = (is_std, name.as_str(), &arguments[..]) {
             return self.checkpoint(source, marked, position);
@@ -113,9 +113,9 @@ impl Lowerer {
             };
             let path = &call.path;
             let print = quote_spanned!(path.span() => #path!(#name));
-            let rebuild = move |e: &[TokenStream]| quote!(({ let #name = #(#e)*; #print }));
-            let (kind, facts) = self.transparent(value, Box::new(rebuild));
-            return node(source, kind, facts);
+            let (kind, facts) =
+                self.transparent(value, Form::Bound { variable: name, then: print });
+            return self.node(source, kind, facts);
         }
         if is_std
             && let Some(desugared) = super::as_match(call).or_else(|| self.assertion(&name, call))
@@ -183,23 +183,22 @@ impl Lowerer {
         }
         let operands = mentions.iter().map(|&var| {
             let place =
-                crate::ir::Place { root: crate::ir::Root::Variable(var), steps: Vec::new() };
+                crate::tree::Place { root: crate::tree::Root::Variable(var), steps: Vec::new() };
             let name = &self.variables[var.0].name;
             Expr {
                 span: source.span(),
-                ..node(&syn::parse_quote!(#name), Kind::Place(place), self.reading(var))
+                ..self.node(&syn::parse_quote!(#name), Kind::Place(place), self.reading(var))
             }
         });
         let refusal = Refusal {
             message: format!("cannot differentiate inside the macro `{name}!`"),
             advice: Refusal::MACRO_ADVICE,
         };
-        let call = source.clone();
         let kind = Kind::Opaque {
             operands: operands.collect(),
-            rebuild: Box::new(move |_| quote!(#call)),
+            form: Form::Written(quote!(#source)),
             refusal: Some(refusal),
         };
-        node(source, kind, facts)
+        self.node(source, kind, facts)
     }
 }

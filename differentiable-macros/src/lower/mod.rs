@@ -1,4 +1,4 @@
-//! From syntax to the [IR](crate::ir): resolves names, desugars, and notes how values flow.
+//! From syntax to the [tree](crate::tree): resolves names, desugars, and notes how values flow.
 
 mod accessors;
 mod assertion;
@@ -25,42 +25,16 @@ pub use accessors::{Accessor, shares_self};
 pub use assertion::as_match;
 pub use call::qualifier;
 
-use crate::analysis::{Activity, Dependencies};
-use crate::ir::{
-    Effects, Expr, Facts, Function, Kind, Label, Lending, Path, PendingUse, Step, TypeKind, Var,
-    Variable, Vars,
+use crate::analysis::{Activity, Dependencies, Program};
+use crate::tree::{
+    Effects, Expr, Facts, Function, Id, Kind, Known, Label, Lending, Path, PendingUse, Step,
+    TypeKind, Var, Variable, Vars,
 };
 use crate::{names, syntax};
 use hindsight::Hindsight;
 use proc_macro2::Span;
 use std::collections::{HashMap, HashSet};
-use syn::{Ident, spanned::Spanned};
-
-/// A lowered function with everything known about its variables.
-pub struct Program {
-    pub function: Function,
-    pub variables: Vec<Variable>,
-    pub activity: Activity,
-    /// The names of the calls that might, under some condition, lead back to it.
-    pub conditional_calls: HashSet<String>,
-    /// Whether it has an `unsafe` block, where a path may name a `static mut`.
-    pub has_unsafe: bool,
-    pub has_items: bool,
-    /// The names that a macro is given in a statement, and so may declare anew.
-    pub redeclared: HashSet<String>,
-    pub errors: Vec<syn::Error>,
-    /// See [`Context::receiver_in_hand`].
-    pub receiver_in_hand: bool,
-    constants: Vec<String>,
-}
-
-impl Program {
-    /// Whether a generic argument of this name is a constant, which its syntax does not tell.
-    pub fn is_constant(&self, name: &str) -> bool {
-        self.constants.iter().any(|constant| constant == name)
-            || (name.len() > 1 && !name.contains(char::is_lowercase))
-    }
-}
+use syn::Ident;
 
 #[derive(Clone)]
 pub struct Parameter {
@@ -120,6 +94,7 @@ pub fn lower(
         conditional_calls: lowerer.conditional_calls,
         has_unsafe: lowerer.has_unsafe,
         has_items: lowerer.has_items,
+        has_signature: parameters.iter().any(|it| it.ty.is_some()),
         redeclared: lowerer.redeclared,
         errors: lowerer.errors,
         receiver_in_hand: lowerer.context.receiver_in_hand,
@@ -183,6 +158,7 @@ struct Lowerer {
     has_items: bool,
     redeclared: HashSet<String>,
     fresh_names: usize,
+    nodes: std::cell::Cell<usize>,
     errors: Vec<syn::Error>,
     depth: usize,
 }
@@ -242,7 +218,7 @@ impl Lowerer {
         })
     }
 
-    fn parameter(&mut self, parameter: &Parameter) -> crate::ir::Pattern {
+    fn parameter(&mut self, parameter: &Parameter) -> crate::tree::Pattern {
         let pattern = self
             .pattern(&parameter.pattern, &Facts { lending: parameter.lending, ..Facts::default() });
         for binding in &pattern.bindings {
@@ -261,6 +237,10 @@ impl Lowerer {
         }
         let written =
             if let syn::Pat::Type(typed) = &parameter.pattern { Some(&*typed.ty) } else { None };
+        self.settle(
+            &pattern,
+            written.or(parameter.ty.as_ref()).is_some_and(|ty| Known::of_type(ty, &[]).is_settled),
+        );
         self.note_type(&pattern, written.or(parameter.ty.as_ref()), None);
         pattern
     }
@@ -286,6 +266,7 @@ impl Lowerer {
             is_predicate: false,
             pending: Default::default(),
             kind: TypeKind::Unknown,
+            known: Known::default(),
             changed: false,
             pinned: false,
             moves: 0,
@@ -430,13 +411,14 @@ impl Lowerer {
         }
     }
 
+    fn node(&self, source: &syn::Expr, kind: Kind, facts: Facts) -> Expr {
+        let id = Id(self.nodes.replace(self.nodes.get() + 1));
+        Expr { id, kind, span: syntax::span(source), source: source.clone(), facts }
+    }
+
     fn is_mutable(&self, var: Var) -> bool {
         self.variables[var.0].assignable || self.variables[var.0].lending != Lending::No
     }
-}
-
-fn node(source: &syn::Expr, kind: Kind, facts: Facts) -> Expr {
-    Expr { kind, span: source.span(), source: source.clone(), facts }
 }
 
 /// The facts of a value that is made of these.

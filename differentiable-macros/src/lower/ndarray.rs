@@ -1,8 +1,8 @@
 //! The macros of `ndarray`, and its `from_iter`.
 
 use super::expression::CONSTANT_ADVICE;
-use super::{Lowerer, Position, desugar, node};
-use crate::ir::{Expr, Refusal};
+use super::{Lowerer, Position, desugar};
+use crate::tree::{Expr, Form, Refusal};
 use crate::{names, syntax};
 use quote::{format_ident, quote};
 use syn::{Expr as E, Token, parse::ParseStream, punctuated::Punctuated, spanned::Spanned};
@@ -39,13 +39,13 @@ impl Lowerer {
             Ok((parts, separators))
         };
         let ((parts, separators), path) = (call.parse_body_with(parser).ok()?, call.path.clone());
-        let rebuild = Box::new(move |parts: &[_]| quote!(#path![#(#parts #separators)*]));
+        let form = Form::Macro { path, separators };
         let refusal = Refusal {
             message: "cannot differentiate inside the macro `s!`".to_owned(),
             advice: CONSTANT_ADVICE,
         };
-        let (kind, facts) = self.opaque(&parts, rebuild, Some(refusal));
-        Some(node(source, kind, facts))
+        let (kind, facts) = self.opaque(&parts, form, Some(refusal));
+        Some(self.node(source, kind, facts))
     }
 }
 

@@ -1,8 +1,8 @@
 //! An operator in a body, as a call whose operands are its arguments and what its closure captures.
 
-use super::{Lowerer, Position, desugar, node};
-use crate::ir::{Callee, Expr, Lending, Path, Vars};
+use super::{Lowerer, Position, desugar};
 use crate::operators::{Request, nested::Nested};
+use crate::tree::{Callee, Expr, Lending, Path, Vars};
 use syn::{Expr as E, spanned::Spanned};
 
 impl Lowerer {
@@ -31,6 +31,6 @@ impl Lowerer {
             self.dependencies.flow(var, &facts.flows);
             self.change(Path::whole(var), &mut facts.effects);
         }
-        node(source, kind, facts)
+        self.node(source, kind, facts)
     }
 }

@@ -1,9 +1,9 @@
 //! Code that is kept as it is, because it should only look: guards, predicates and printing.
 //!
-//! It is lowered only to learn what it touches. `emit/plain` has rustc confirm that it keeps no float.
+//! It is lowered only to learn what it touches. `check` has rustc confirm that it keeps no float.
 
-use super::{Lowerer, node};
-use crate::ir::{Condition, Effects, Expr, Facts, Guard, Kind, Path, Var, Vars};
+use super::Lowerer;
+use crate::tree::{Condition, Effects, Expr, Facts, Guard, Kind, Path, Var, Vars};
 use crate::{syntax, vocabulary};
 use std::mem::take;
 use syn::{BinOp, Expr as E};
@@ -113,7 +113,7 @@ impl Lowerer {
         effects.changes.retain(|path| path.root.0 < first_own);
         effects.mentions.retain(|var| var.0 < first_own);
         let kind = Kind::Observer { encodes: false, passed, parameters: Vars::new(), method: None };
-        node(source, kind, Facts { effects, ..Facts::default() })
+        self.node(source, kind, Facts { effects, ..Facts::default() })
     }
 }
 

@@ -1,8 +1,8 @@
 //! Patterns, as the list of variables that they bind.
 
 use super::Lowerer;
-use crate::ir::{Binding, BindingMode, Effects, Expr, Facts, Lending, Pattern, Turn};
 use crate::syntax;
+use crate::tree::{Binding, BindingMode, Effects, Expr, Facts, Lending, Pattern, Turn};
 use syn::{Pat, punctuated::Punctuated, spanned::Spanned, visit::Visit};
 
 impl Lowerer {
@@ -29,6 +29,7 @@ impl Lowerer {
             value.lending = value.lending.max(Lending::Itself);
         }
         let pattern = self.pattern(pattern, &value);
+        self.settle(&pattern, crate::analysis::known(&self.variables, scrutinee).is_settled);
         effects.declares.extend(pattern.bindings.iter().map(|binding| binding.var));
         if !pattern.bindings.is_empty() {
             effects.note_stored(scrutinee);

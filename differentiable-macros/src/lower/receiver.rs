@@ -4,7 +4,7 @@
 //! tape. So a name like one of std's readers proposes that it only reads, and rustc confirms that.
 
 use super::{Lowerer, Position};
-use crate::ir::{Access, Expr, Facts, Path, Root, Step, TypeKind, Vars};
+use crate::tree::{Access, Expr, Facts, Path, Root, Step, TypeKind, Vars};
 use crate::{syntax, vocabulary};
 
 impl Lowerer {
@@ -74,7 +74,7 @@ impl Lowerer {
 
     /// The variables that are `mut`, though nothing changes them unless a supposed reader does.
     pub(super) fn changed_by_a_reader(&self) -> Vars {
-        let is_unexplained = |var: &&crate::ir::Var| {
+        let is_unexplained = |var: &&crate::tree::Var| {
             let variable = &self.variables[var.0];
             variable.assignable && !variable.changed && variable.kind != TypeKind::Number
         };

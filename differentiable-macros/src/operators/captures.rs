@@ -1,8 +1,9 @@
 //! What an operator's closure takes from its surroundings.
 
 use super::{Operator, Request, macro_arguments};
-use crate::ir::Var;
-use crate::lower::{self, Context, Parameter, Program};
+use crate::analysis::Program;
+use crate::lower::{self, Context, Parameter};
+use crate::tree::Var;
 use crate::{signature, syntax, vocabulary};
 use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};

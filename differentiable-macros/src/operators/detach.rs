@@ -1,7 +1,7 @@
 //! In a derivative, `without_derivative(x)` must also drop what a dual number carries.
 
 use super::macro_arguments;
-use crate::emit::code;
+use crate::names::code;
 use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
 use syn::visit_mut::{self, VisitMut};

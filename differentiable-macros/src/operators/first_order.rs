@@ -1,14 +1,16 @@
 //! `gradient!`, `pullback!` and `derivative!`: a tape, the arguments' shadows, and the body.
 
 use super::{Operator, Request, captures, located, numbered, with_arguments};
-use crate::emit::{self, Derivative, code};
+use crate::codegen::Derivative;
 use crate::names;
+use crate::names::code;
 use proc_macro2::{Span, TokenStream};
 use syn::{Result, spanned::Spanned};
 
 pub(super) fn expand(request: &Request) -> Result<TokenStream> {
     let program = captures::lowered(&request.function, &request.varied);
-    Ok(around(request, emit::derivative(&program, None)?))
+    let goes_back: bool = matches!(request.operator, Operator::Gradient | Operator::Pullback);
+    Ok(around(request, crate::compile::derivative(&program, goes_back)?))
 }
 
 /// The operator on a body that is differentiated already.
@@ -20,7 +22,7 @@ pub(super) fn around(request: &Request, derivative: Derivative) -> TokenStream {
     let (values, inputs) = (located(request, "argument"), numbered("input_record", count));
     let enter = (0..count).map(|position| enter(request, position, &values[position]));
     let (constants, zeros): (Vec<_>, Vec<_>) =
-        (count..count + varied.len()).map(|i| (emit::value(i), emit::shadow(i))).unzip();
+        (count..count + varied.len()).map(|i| (names::argument(i), names::shadow(i))).unzip();
     if !varied.is_empty() {
         pullback = code!(span => { let whole = #pullback; #runtime::pullback(move |seed| {
             let (#(#inputs,)* ..) = #runtime::Pullback::run(whole, seed);
@@ -77,7 +79,7 @@ pub(super) fn around(request: &Request, derivative: Derivative) -> TokenStream {
 
 /// Makes the shadow of one argument.
 fn enter(request: &Request, position: usize, value: &syn::Ident) -> TokenStream {
-    let (runtime, span, shadow) = (names::runtime(), value.span(), emit::shadow(position));
+    let (runtime, span, shadow) = (names::runtime(), value.span(), names::shadow(position));
     let (input, lasting) =
         (names::local("input_record", position), request.operator == Operator::Gradient);
     match (request.operator, request.along.get(position), request.into.get(position)) {

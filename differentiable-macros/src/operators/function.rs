@@ -2,9 +2,11 @@
 
 use super::request::as_closure;
 use super::{Operator, Request, annotation, captures, expressions, first_order, located};
-use crate::emit::{self, Derivative, code};
+use crate::codegen::Derivative;
+use crate::names::code;
 use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
 use syn::{Result, spanned::Spanned};
 
 /// Whether `path` may name a function that has a companion.
@@ -20,7 +22,7 @@ pub(super) fn is_free_function(path: &syn::ExprPath) -> bool {
 }
 
 pub(super) fn companion(path: &syn::ExprPath) -> TokenStream {
-    let (runtime, companion) = (names::runtime(), emit::companion(path, path.span()));
+    let (runtime, companion) = (names::runtime(), crate::lookup::companion(path, path.span()));
     code!(path.span() => ({ use #runtime as rt; #companion }))
 }
 
@@ -36,13 +38,12 @@ fn with_companion(path: &syn::ExprPath) -> TokenStream {
 /// Only the companion knows the function's parameters. It makes a closure of them, which hands them
 /// to this one as a tuple.
 fn of_free_function(request: &Request, path: &syn::ExprPath) -> TokenStream {
-    let (span, tuple, shadows) = (path.span(), emit::value(0), emit::shadow(0));
+    let (span, tuple, shadows) = (path.span(), names::argument(0), names::shadow(0));
     let derivative = Derivative {
-        heeds_constants: false,
-        vectorises: false,
+        tuning: Default::default(),
         statements: code!(span => let (value0, shadow1, pullback) = companion.__spread(function, tape, #shadows, #tuple);),
-        value: names::local("value", 0),
-        shadow: emit::shadow(1),
+        value: names::local("value", 0).into_token_stream(),
+        shadow: names::shadow(1).into_token_stream(),
         pullback: code!(span => pullback),
     };
     let (runtime, found, at) = (names::runtime(), with_companion(path), &request.at);
@@ -108,9 +109,10 @@ pub fn bundle(tokens: TokenStream) -> Result<TokenStream> {
         );
     }
     let program = captures::lowered(&closure, &[]);
-    let Derivative { statements, value, shadow, pullback, .. } = emit::derivative(&program, None)?;
+    let Derivative { statements, value, shadow, pullback, .. } =
+        crate::compile::derivative(&program, true)?;
     let (values, shadows): (Vec<_>, Vec<_>) =
-        (0..closure.inputs.len()).map(|i| (emit::value(i), emit::shadow(i))).unzip();
+        (0..closure.inputs.len()).map(|i| (names::argument(i), names::shadow(i))).unzip();
     let syn::ExprClosure { capture, inputs, output, body, .. } = &closure;
     let body = crate::syntax::tail(body);
     let (types, patterns, lints) =

@@ -4,8 +4,8 @@
 use super::lifting::Lifted;
 use super::request::Mode;
 use super::{Operator, Request, clones, expressions, first_order, located, with_arguments, zeros};
-use crate::emit::code;
 use crate::names;
+use crate::names::code;
 use proc_macro2::{Span, TokenStream};
 use syn::{Ident, Result, spanned::Spanned};
 

@@ -3,7 +3,7 @@
 use super::captures::{self, Names};
 use super::substitution::{self, Scalar};
 use super::{Request, callees, macro_arguments};
-use crate::emit::code;
+use crate::names::code;
 use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
 use syn::visit_mut::{self, VisitMut};

@@ -19,7 +19,7 @@ mod substitution;
 pub use function::bundle;
 pub use request::{Operator, Request};
 
-use crate::emit::{self, code};
+use crate::names::code;
 use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
 use syn::{Ident, Pat, Result};
@@ -84,7 +84,7 @@ fn located(request: &Request, prefix: &str) -> Vec<Ident> {
 /// Clones of the arguments, for an operator that runs the function several times.
 fn clones(values: &[Ident]) -> Vec<syn::Expr> {
     let runtime = names::runtime();
-    expressions(values.iter().map(|it| emit::code!(it.span() => #runtime::Repeatable::again(&#it))))
+    expressions(values.iter().map(|it| code!(it.span() => #runtime::Repeatable::again(&#it))))
 }
 
 /// A zero tangent for each argument.

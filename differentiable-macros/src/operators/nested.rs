@@ -3,8 +3,8 @@
 use super::captures::{self, Names};
 use super::lifting::Lifted;
 use super::{Operator, Request, expressions, numbered};
-use crate::emit::code;
-use crate::ir::Vars;
+use crate::names::code;
+use crate::tree::Vars;
 use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
 use syn::{Error, Expr, Ident, Result, spanned::Spanned};
@@ -20,7 +20,7 @@ pub struct Nested {
 }
 
 /// An operand's value, with its shadow unless it is a constant.
-pub type Given = (TokenStream, Option<Ident>);
+pub type Given = (TokenStream, Option<TokenStream>);
 
 impl Nested {
     pub fn new(request: Request, scalars: &[String], span: Span) -> Self {

@@ -2,7 +2,7 @@
 
 use super::lifting::Lifted;
 use super::{Operator, Request, expressions, jacobian, located, with_arguments, zeros};
-use crate::emit::code;
+use crate::names::code;
 use crate::syntax;
 use proc_macro2::{Span, TokenStream};
 use syn::Result;

@@ -1,8 +1,9 @@
 //! The body of a derivative: the transformed function, between what its signature asks for.
 
 use super::{Owner, Rule, indexing, inlining, rehearsal};
-use crate::emit::{self, code};
-use crate::{lower, names, syntax};
+use crate::codegen::Derivative;
+use crate::names::code;
+use crate::{analysis, compile, lower, names, syntax};
 use proc_macro2::{Span, TokenStream};
 use syn::Ident;
 
@@ -13,13 +14,13 @@ pub struct Body {
     pub erased: bool,
     /// The attributes that say how eagerly to inline it.
     pub inline: TokenStream,
-    /// See [`emit::Derivative::heeds_constants`].
+    /// See [`Tuning::heeds_constants`](crate::ir::Tuning::heeds_constants).
     pub heeds_constants: bool,
     pub errors: TokenStream,
 }
 
 impl Rule {
-    fn lowered(&self, block: &syn::Block) -> lower::Program {
+    fn lowered(&self, block: &syn::Block) -> analysis::Program {
         let mut block = block.clone();
         crate::attribute::hide_companions(&mut block);
         let source = syn::Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block });
@@ -27,10 +28,10 @@ impl Rule {
     }
 
     /// Also says whether the function may be recursive.
-    fn transform(&self, block: &syn::Block) -> (syn::Result<emit::Derivative>, bool) {
+    fn transform(&self, block: &syn::Block) -> (syn::Result<Derivative>, bool) {
         let program = self.lowered(block);
         let result = self.flows.result.is_none().then(|| self.result_shadow.clone());
-        let (derivative, callees) = emit::demanded(&program, result, &self.demand);
+        let (derivative, callees) = compile::demanded(&program, result, &self.demand);
         let is_conditional = |callee| program.conditional_calls.contains(&syntax::name(callee));
         (derivative, callees.iter().any(is_conditional))
     }
@@ -39,7 +40,7 @@ impl Rule {
     pub fn callees(&self, block: &syn::Block) -> Vec<Ident> {
         match self.custom {
             Some(_) => Vec::new(),
-            None => emit::demanded(&self.lowered(block), None, &self.demand).1,
+            None => compile::callees(&self.lowered(block)),
         }
     }
 
@@ -64,26 +65,25 @@ impl Rule {
         };
         let inline = inlining::attributes(block);
         let (runtime, prologue, span) = (names::runtime(), &self.prologue, Span::call_site());
-        let emit::Derivative { statements, value, shadow, pullback, heeds_constants, vectorises } =
-            match derivative {
-                Ok(derivative) => derivative,
-                Err(errors) => {
-                    let statements = code!(span => let (value, shadow, pullback): (_, _, #runtime::Erased<_, _>) = #runtime::conjure(););
-                    return Body {
-                        statements,
-                        erased: true,
-                        inline,
-                        heeds_constants: false,
-                        errors: errors.into_compile_error(),
-                    };
-                }
-            };
+        let Derivative { statements, value, shadow, pullback, tuning } = match derivative {
+            Ok(derivative) => derivative,
+            Err(errors) => {
+                let statements = code!(span => let (value, shadow, pullback): (_, _, #runtime::Erased<_, _>) = #runtime::conjure(););
+                return Body {
+                    statements,
+                    erased: true,
+                    inline,
+                    heeds_constants: false,
+                    errors: errors.into_compile_error(),
+                };
+            }
+        };
         let erased = self.captures.is_none() || may_recurse;
         let pullback = match (erased, prologue.is_empty()) {
             (false, _) => pullback,
             (true, true) => code!(span => #runtime::erase(tape, #pullback)),
             (true, false) => {
-                let rest: Vec<_> = (1..self.shadows.len()).map(emit::shadow).collect();
+                let rest: Vec<_> = (1..self.shadows.len()).map(names::shadow).collect();
                 code!(span => { let pullback = #pullback; #runtime::erased(tape, move |seed| {
                     let (this, #(#rest,)*) = #runtime::Pullback::run(pullback, seed);
                     #runtime::reflow(receiver, &mut #runtime::zero(), this);
@@ -91,7 +91,7 @@ impl Rule {
                 }) })
             }
         };
-        let names = (0..self.shadows.len()).map(emit::shadow);
+        let names = (0..self.shadows.len()).map(names::shadow);
         let (entries, exits) = (self.flows.prologue(), self.flows.epilogue(self.shadows.len()));
         let slices =
             self.custom.is_none().then(|| indexing::prologue(&self.parameters, &self.types, block));
@@ -104,7 +104,13 @@ impl Rule {
             let (value, shadow, pullback) = (#value, #shadow, #pullback);
             #exits
         );
-        let statements = self.widened(vectorises, statements);
-        Body { statements, erased, inline, heeds_constants, errors: TokenStream::new() }
+        let statements = self.widened(tuning.widens, statements);
+        Body {
+            statements,
+            erased,
+            inline,
+            heeds_constants: tuning.heeds_constants,
+            errors: TokenStream::new(),
+        }
     }
 }

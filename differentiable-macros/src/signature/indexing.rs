@@ -1,7 +1,8 @@
 //! Gives a slice its cells on entry, and not at each index.
 
-use crate::emit::{self, code};
 use crate::lower::Parameter;
+use crate::names;
+use crate::names::code;
 use proc_macro2::{Span, TokenStream};
 use syn::visit::{self, Visit};
 use syn::{Expr, Ident, Pat, Type};
@@ -17,7 +18,7 @@ pub(super) fn prologue(parameters: &[Parameter], types: &[Type], body: &syn::Blo
             && matches!(&parameter.pattern, Pat::Ident(binding) if indexed.0.contains(&&binding.ident))
     });
     let statements = slices.map(|((position, _), _)| {
-        let (shadow, value) = (emit::shadow(position), emit::value(position));
+        let (shadow, value) = (names::shadow(position), names::argument(position));
         code!(Span::call_site() => let #shadow = #shadow.indexable(tape, &*#value);)
     });
     statements.collect()

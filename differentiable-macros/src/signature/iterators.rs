@@ -1,7 +1,7 @@
 //! Iterators in a signature. Their types are unknown, so they cross it as flows of their items.
 
 use super::generics::traits;
-use crate::emit::{self, code};
+use crate::names::code;
 use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -91,7 +91,7 @@ impl Flows {
     pub fn prologue(&self) -> TokenStream {
         let runtime = names::runtime();
         let entries = self.parameters.iter().map(|(i, item_shadow)| {
-            let (value, shadow, back) = (emit::value(*i), emit::shadow(*i), names::local("entry", *i));
+            let (value, shadow, back) = (names::argument(*i), names::shadow(*i), names::local("entry", *i));
             code!(Span::call_site() =>
                 let (#value, #shadow, #back) = #runtime::FeedsItems::<_, #item_shadow>::flow(#shadow.0, tape, #value);
             )
@@ -110,7 +110,7 @@ impl Flows {
             ));
         }
         if !self.parameters.is_empty() {
-            let adjoints: Vec<_> = (0..count).map(emit::shadow).collect();
+            let adjoints: Vec<_> = (0..count).map(names::shadow).collect();
             let exits = self.parameters.iter().map(|(i, _)| {
                 let (adjoint, back) = (&adjoints[*i], names::local("entry", *i));
                 code!(span => let #adjoint = #runtime::Any(#runtime::Pullback::run(#back, #adjoint));)

@@ -1,7 +1,7 @@
 //! Whether a parameter may give mutable access to something else.
 
 use super::{elision, mentions_any};
-use crate::ir::Lending;
+use crate::tree::Lending;
 use crate::{syntax, vocabulary};
 use quote::ToTokens;
 use syn::visit::{self, Visit};

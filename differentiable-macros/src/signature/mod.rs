@@ -21,8 +21,10 @@ pub use shadows::Types;
 use crate::attribute::Arguments;
 use crate::custom::{self, Custom};
 use crate::lower::{Accessor, Context, Parameter, shares_self};
-use crate::{emit, names, syntax, vocabulary};
-use emit::code;
+use crate::names::code;
+pub use crate::syntax::types::can_annotate;
+use crate::syntax::types::mentions_any;
+use crate::{check, names, syntax, vocabulary};
 use iterators::{Flows, Iteration};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -78,7 +80,7 @@ pub struct Rule {
     prologue: TokenStream,
     flows: Flows,
     custom: Option<Custom>,
-    demand: emit::Demand,
+    demand: check::Demand,
 }
 
 impl Rule {
@@ -195,7 +197,7 @@ impl Rule {
                 _ => types.shadow(&parse_quote!(Self)),
             };
             let how = self.receiver.as_ref().map(access);
-            let this = emit::shadow(0);
+            let this = names::shadow(0);
             self.prologue = code!(Span::call_site() => let (#this, receiver) = #this.typed::<#shadow, _>(tape, #runtime::#how););
         }
         let iteration = types.bounds_of(&ty).and_then(Iteration::of).filter(|_| differentiated);
@@ -260,7 +262,7 @@ impl Rule {
 
     /// The names of the parameters after the receiver.
     pub fn values(&self) -> Vec<Ident> {
-        (usize::from(self.receiver.is_some())..self.shadows.len()).map(emit::value).collect()
+        (usize::from(self.receiver.is_some())..self.shadows.len()).map(names::argument).collect()
     }
 
     /// The type of the parameter `tape`, whose lifetime may have to be added to `generics`.
@@ -382,22 +384,6 @@ pub fn access(receiver: &syn::Receiver) -> TokenStream {
         ReceiverKind::Reference(..) => quote!(ByRef),
         _ => quote!(ByValue),
     }
-}
-
-fn mentions_any(ty: &Type, words: &[&str]) -> bool {
-    syntax::identifiers(ty.to_token_stream())
-        .iter()
-        .any(|name| words.iter().any(|word| name == word))
-}
-
-/// Whether a `let` can have this type.
-pub fn can_annotate(ty: &Type) -> bool {
-    !mentions_any(ty, &["impl"]) && !matches!(ty, Type::Never(_))
-}
-
-/// Whether a value of another type may be coerced to this one.
-pub fn may_coerce(ty: &Type) -> bool {
-    ty.to_token_stream().to_string().contains('&') || mentions_any(ty, &["Box", "Rc", "Arc", "fn"])
 }
 
 pub(crate) fn span_of(ty: &Type) -> Span {

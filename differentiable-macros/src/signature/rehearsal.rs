@@ -6,7 +6,7 @@
 //! error, and rustc says nothing about what is done with them.
 
 use super::{Owner, OwnerKind, arguments_of, can_annotate};
-use crate::emit::{self, code};
+use crate::names::code;
 use crate::{names, syntax};
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
@@ -71,8 +71,9 @@ pub fn rehearse(
         };
         #alias
         #(let #values = rehearsal.keep(#values);)*
-        let shadows = rehearsal.keep(shadows);
+        let (tape, shadows) = rehearsal.keep((tape, shadows));
         #statements
+        let (shadow, pullback) = rehearsal.keep((shadow, pullback));
     );
     (Some(item), statements)
 }
@@ -106,7 +107,7 @@ fn name(signature: &Signature) -> Ident {
 
 fn parameters(signature: &Signature) -> impl Iterator<Item = (Ident, &syn::PatType)> {
     signature.inputs.iter().enumerate().filter_map(|(position, input)| match input {
-        FnArg::Typed(typed) => Some((emit::value(position), typed)),
+        FnArg::Typed(typed) => Some((names::argument(position), typed)),
         FnArg::Receiver(_) => None,
     })
 }

@@ -2,7 +2,7 @@
 
 use super::generics::{arguments_of, function_bound, traits, type_parameters};
 use super::{Owner, OwnerKind, elision, span_of};
-use crate::ir::Lending;
+use crate::tree::Lending;
 use crate::{names, syntax, vocabulary};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};

@@ -5,7 +5,7 @@
 //! be numbers or slices of them.
 
 use super::Rule;
-use crate::emit::{self, code};
+use crate::names::code;
 use crate::syntax;
 use proc_macro2::{Span, TokenStream};
 use syn::Type;
@@ -24,7 +24,7 @@ impl Rule {
         let span = Span::call_site();
         let trips = code!(span => ::core::primitive::usize::MAX #(.min(#slices.len()))*);
         let result = code!(span => (value, shadow, pullback));
-        let widely = emit::widely(span, trips, code!(span => #statements #result));
+        let widely = crate::codegen::widely(span, trips, code!(span => #statements #result));
         code!(span => let #result = #widely;)
     }
 }

@@ -5,6 +5,7 @@
 //! checked build tests the contracts of those three, and panics with "internal error" at a breach.
 
 mod appender;
+pub mod flag;
 mod keeper;
 #[cfg(feature = "ndarray")]
 mod matrix;
@@ -40,9 +41,9 @@ core::cfg_select! {
         mod build;
     }
 }
+use build::Bounds;
 pub use build::Slot;
-use build::{Bounds, CHECKED};
-pub(crate) use build::{Lease, Life};
+pub(crate) use build::{CHECKED, Lease, Life};
 
 /// Tests a condition in the checked build only.
 #[cfg_attr(not(debug_assertions), inline(always))]

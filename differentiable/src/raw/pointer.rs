@@ -51,6 +51,14 @@ impl<T> Ptr<T> {
         Self { raw, bounds }
     }
 
+    /// The same without its type, so that what follows it is compiled once for all types.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn untyped(variable: &mut T) -> Ptr<()> {
+        let raw = variable as *mut T as *mut ();
+        let bounds = if CHECKED { Bounds::new(raw.addr(), size_of::<T>()) } else { Bounds::EMPTY };
+        Ptr { raw, bounds }
+    }
+
     /// A buffer that is only to be read.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn of(values: &[T]) -> Self {
@@ -107,7 +115,7 @@ impl<T> Ptr<T> {
     /// The part that starts `bytes` bytes in.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn part<P>(self, bytes: usize) -> Ptr<P> {
-        Ptr { raw: self.raw.wrapping_byte_add(bytes).cast(), bounds: self.bounds }
+        Ptr { raw: (self.raw as *mut u8).wrapping_add(bytes) as *mut P, bounds: self.bounds }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -138,7 +146,7 @@ impl<T> Ptr<T> {
         T: Copy,
     {
         // SAFETY: the contract.
-        unsafe { access!(self, 1).read() }
+        unsafe { *access!(self, 1) }
     }
 
     /// `at(index).get()`, for a pointer that is itself in its buffer. The optimiser then knows that

@@ -1,8 +1,8 @@
 //! The ordinary build: a pointer is only an address, and a slot only its record.
 
-use core::{alloc::Layout, mem::MaybeUninit};
+use core::alloc::Layout;
 
-pub(super) const CHECKED: bool = false;
+pub(crate) const CHECKED: bool = false;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Life;
@@ -42,30 +42,23 @@ impl Bounds {
 /// A record that is filled only if its statement is reached. The reverse reads it under the same
 /// condition.
 #[derive(Clone, Copy)]
-pub struct Slot<R: Copy>(MaybeUninit<R>);
+pub union Slot<R: Copy> {
+    record: R,
+    empty: (),
+}
 
 impl<R: Copy> Slot<R> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn empty() -> Self {
-        Self(MaybeUninit::uninit())
-    }
+    pub const EMPTY: Self = Self { empty: () };
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn new(record: R) -> Self {
-        Self(MaybeUninit::new(record))
+        Self { record }
     }
 
     /// Contract: it was filled.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get(self) -> R {
         // SAFETY: the contract.
-        unsafe { self.0.assume_init() }
-    }
-
-    /// Contract: the record is a tuple of slots. They are empty if this one is.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn unpack(self) -> R {
-        // SAFETY: any bytes are a tuple of slots.
-        unsafe { self.0.assume_init() }
+        unsafe { self.record }
     }
 }

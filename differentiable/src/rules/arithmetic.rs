@@ -5,8 +5,8 @@ use super::guards::{applied, guard, optimistic, zero_if};
 use super::slope::{Divisor, NegatedSquare, Slope, product_over};
 use crate::Scalar;
 use crate::runtime::{
-    Admits, Apply, Constant, Flag, Formula, Hinted, Hints, Mode, Nil, No, NoRule, Number, OnFloats,
-    Operator, Or, Pullback, Real, Ref, ScalarOperator, Shadow, When, Yes, always_copy, op,
+    Admits, Applied, Apply, Constant, Flag, Formula, Hints, Mode, Nil, No, NoRule, Number,
+    OnFloats, Operation, Operator, Or, Pullback, Real, Ref, Shadow, When, Yes, always_copy, op,
 };
 use crate::scalar::{Dual, Perturbation};
 use core::marker::PhantomData;
@@ -142,105 +142,155 @@ fn right<Op: Partials, T: Scalar, H: Hints, const GUARDED: bool>(d: T, a: T, b: 
     }
 }
 
-type ActiveOf<S, T> = <S as Operand<T>>::Active;
-type Left<Op, T, SA, SB> = When<<Op as Partials>::UseLeft<ActiveOf<SA, T>, ActiveOf<SB, T>>, T>;
-type Right<Op, T, SA, SB> = When<<Op as Partials>::UseRight<ActiveOf<SA, T>, ActiveOf<SB, T>>, T>;
+/// An operator with its hints, its float and the shadows of its operands. As one bound, rustc proves
+/// it once for all the operators that are alike.
+pub trait Arithmetic {
+    type Float: Scalar;
+    type Shadow: Shadow;
+    type Operands;
+    /// The operands, if the way back needs them.
+    type Left: Formula;
+    type Right: Formula;
 
-/// The pullback of an operator on floats. It is zero-sized: the operands come with the seed.
-pub struct Linear<Op, T, S, SA, SB, H>(PhantomData<(Op, T, S, SA, SB, H)>);
-always_copy!([Op, T, S, SA, SB, H] Linear<Op, T, S, SA, SB, H>);
+    fn forward(
+        tape: &impl Mode,
+        a: Self::Float,
+        b: Self::Float,
+        shadows: Self::Operands,
+    ) -> Step<Self>;
+    /// The adjoints of the operands. One that is not needed may have any value.
+    fn back(seed: Self::Shadow, a: impl Formula, b: impl Formula) -> Self::Operands;
+}
 
-impl<Op, T, S, SA, SB, H> OnFloats for Linear<Op, T, S, SA, SB, H> {
+type Step<R> = (<R as Arithmetic>::Shadow, <R as Arithmetic>::Left, <R as Arithmetic>::Right);
+
+impl<Op: Partials, H: Hints, T: Scalar, SA: Operand<T>, SB: Operand<T>> Arithmetic
+    for (Op, H, T, SA, SB)
+where
+    Or<SA::Active, SB::Active>: Activity,
+{
+    type Float = T;
+    type Shadow = <Or<SA::Active, SB::Active> as Activity>::Shadow<T>;
+    type Operands = (SA, SB);
+    type Left = When<Op::UseLeft<SA::Active, SB::Active>, T>;
+    type Right = When<Op::UseRight<SA::Active, SB::Active>, T>;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn forward(tape: &impl Mode, a: T, b: T, (da, db): (SA, SB)) -> Step<Self> {
+        let mut shadow = Self::Shadow::zero();
+        if tape.is_forward() {
+            let tangent: T =
+                tangent::<Op, H, T, SA::Active, SB::Active>(a, b, da.tangent(), db.tangent());
+            shadow.accumulate(Operand::from_adjoint(tangent));
+        }
+        (shadow, When::of(a), When::of(b))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn back(seed: Self::Shadow, a: impl Formula, b: impl Formula) -> (SA, SB) {
+        let a: T = if Op::UseLeft::<SA::Active, SB::Active>::SET { a.value() } else { T::one() };
+        let b: T = if Op::UseRight::<SA::Active, SB::Active>::SET { b.value() } else { T::one() };
+        let (da, db): (T, T) = adjoints::<Op, H, T>(a, b, seed.tangent());
+        (SA::from_adjoint(da), SB::from_adjoint(db))
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn tangent<Op: Partials, H: Hints, T: Scalar, A: Flag, B: Flag>(a: T, b: T, da: T, db: T) -> T {
+    let sum = |left: T, right: T| match (A::SET, B::SET) {
+        (true, true) => left + right,
+        (true, false) => left,
+        (false, _) => right,
+    };
+    optimistic(
+        H::SERIAL_FORWARD,
+        || sum(Op::left_if::<_, false>(da, a, b), right::<Op, T, H, false>(db, a, b)),
+        || {
+            sum(
+                applied::<T, H>(da, |d| Op::left(d, a, b)),
+                applied::<T, H>(db, |d| right::<Op, T, H, true>(d, a, b)),
+            )
+        },
+    )
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn adjoints<Op: Partials, H: Hints, T: Scalar>(a: T, b: T, d: T) -> (T, T) {
+    let da: T = optimistic(
+        H::SERIAL_BACK,
+        || Op::left_if::<_, false>(d, a, b),
+        || applied::<T, H>(d, |d| Op::left(d, a, b)),
+    );
+    let db: T = optimistic(
+        H::SERIAL_BACK,
+        || right::<Op, T, H, false>(d, a, b),
+        || applied::<T, H>(d, |d| right::<Op, T, H, true>(d, a, b)),
+    );
+    (da, db)
+}
+
+/// The pullback of an operator on floats, whose [`Arithmetic`] is `R`.
+pub struct Linear<R>(PhantomData<R>);
+always_copy!([R] Linear<R>);
+
+impl<R> OnFloats for Linear<R> {
     const ALL: bool = true;
 }
 
-impl<Op, T: Copy, S, SA, SB, H> Linear<Op, T, S, SA, SB, H> {
-    /// A constant operand, named again on the way back.
+impl<R: Arithmetic> Linear<R> {
+    /// An operand as the leaf of a [`Formula`].
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn leaf(&self, operand: &impl Number<T>) -> When<Yes, T> {
-        When::new(|| operand.number())
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn pull(self, seed: S, (a, b): (impl Formula, impl Formula), to_a: &mut SA, to_b: &mut SB)
-    where
-        Op: Partials,
-        T: Scalar,
-        S: Operand<T>,
-        SA: Operand<T>,
-        SB: Operand<T>,
-        H: Hints,
-    {
-        let a: T = if Op::UseLeft::<SA::Active, SB::Active>::SET { a.value() } else { T::one() };
-        let b: T = if Op::UseRight::<SA::Active, SB::Active>::SET { b.value() } else { T::one() };
-        let d: T = seed.tangent();
-        let da = optimistic(
-            H::SERIAL_BACK,
-            || Op::left_if::<_, false>(d, a, b),
-            || applied::<T, H>(d, |d| Op::left(d, a, b)),
-        );
-        let db = optimistic(
-            H::SERIAL_BACK,
-            || right::<Op, T, H, false>(d, a, b),
-            || applied::<T, H>(d, |d| right::<Op, T, H, true>(d, a, b)),
-        );
-        to_a.accumulate(SA::from_adjoint(da));
-        to_b.accumulate(SB::from_adjoint(db));
+    pub fn leaf(&self, operand: &impl Number<R::Float>) -> When<Yes, R::Float> {
+        When::of(operand.number())
     }
 }
 
-type ResultOf<T, SA, SB> = <Or<ActiveOf<SA, T>, ActiveOf<SB, T>> as Activity>::Shadow<T>;
+impl<Op, H, T, SA: Shadow, SB: Shadow, Left: Formula, Right: Formula>
+    Applied<Linear<(Op, H, T, SA, SB)>, Left, Right>
+{
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn pull<S>(self, seed: S, to_a: &mut SA, to_b: &mut SB)
+    where
+        (Op, H, T, SA, SB): Arithmetic<Shadow = S, Operands = (SA, SB)>,
+    {
+        let (da, db) = <(Op, H, T, SA, SB)>::back(seed, self.1, self.2);
+        to_a.accumulate(da);
+        to_b.accumulate(db);
+    }
+}
 
-impl<T: Scalar> ScalarOperator<T> {
+type Record<R> = Applied<Linear<R>, <R as Arithmetic>::Left, <R as Arithmetic>::Right>;
+
+/// The first rank of an [`Operation`].
+pub trait OnScalars<Op, A: Number<T>, B: Number<T>, T> {
+    /// An operand as the leaf of a [`Formula`].
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn leaf(&self, operand: &impl Number<T>) -> When<Yes, T>
+    where
+        T: Copy,
+    {
+        When::of(operand.number())
+    }
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[expect(clippy::type_complexity, reason = "the form of every operator")]
-    pub fn apply<'t, M: Mode, Op, H: Hints, A: Number<T>, B: Number<T>, SA, SB>(
-        self,
+    fn apply<'t, M: Mode, H, SA, SB>(
+        &self,
         tape: &'t M,
-        _: (Op, H),
+        _: H,
         _: NoRule<'t, M>,
-        lhs: A,
-        rhs: B,
-        (da, db): (SA, SB),
-    ) -> (
-        Op::Output,
-        (
-            ResultOf<T, SA, SB>,
-            Linear<Op, T, ResultOf<T, SA, SB>, SA, SB, H>,
-            Left<Op, T, SA, SB>,
-            Right<Op, T, SA, SB>,
-        ),
-    )
+        (a, da): (A, SA),
+        (b, db): (B, SB),
+    ) -> (Op::Output, <(Op, H, T, SA, SB) as Arithmetic>::Shadow, Record<(Op, H, T, SA, SB)>)
     where
-        Op: Apply<A, B> + Partials,
-        SA: Operand<T>,
-        SB: Operand<T>,
-        Or<SA::Active, SB::Active>: Activity,
+        Op: Apply<A, B>,
+        (Op, H, T, SA, SB): Arithmetic<Float = T, Operands = (SA, SB)>,
     {
-        let (a, b) = (lhs.number(), rhs.number());
-        let mut shadow = ResultOf::<T, SA, SB>::zero();
-        if tape.is_forward() {
-            let (da, db) = (da.tangent(), db.tangent());
-            let sum = |left: T, right: T| match (SA::Active::SET, SB::Active::SET) {
-                (true, true) => left + right,
-                (true, false) => left,
-                (false, _) => right,
-            };
-            let tangent = optimistic(
-                H::SERIAL_FORWARD,
-                || sum(Op::left_if::<_, false>(da, a, b), right::<Op, T, H, false>(db, a, b)),
-                || {
-                    sum(
-                        applied::<T, H>(da, |d| Op::left(d, a, b)),
-                        applied::<T, H>(db, |d| right::<Op, T, H, true>(d, a, b)),
-                    )
-                },
-            );
-            shadow.accumulate(Operand::from_adjoint(tangent));
-        }
-        (Op::apply(lhs, rhs), (shadow, Linear(PhantomData), When::new(|| a), When::new(|| b)))
+        let (shadow, left, right) =
+            <(Op, H, T, SA, SB)>::forward(tape, a.number(), b.number(), (da, db));
+        (Op::apply(a, b), shadow, Applied(Linear(PhantomData), left, right))
     }
 }
+impl<Op, A: Number<T>, B: Number<T>, T> OnScalars<Op, A, B, T> for Operation<Op, A, B, 0> {}
 
 /// The rule of `a op b` on values, for a generic `T: Mul` that turns out to be a float.
 macro_rules! float_operators {
@@ -259,14 +309,10 @@ macro_rules! float_operators {
                 Self, Real<Self>,
                 impl Pullback<Seed = Real<Self>, Back = Self::Shadows> + use<M $(, $t, $p)?>,
             ) {
-                let operator = (op::$op, Hinted::<false, false, false, false>);
-                let (value, (shadow, linear, a, b)) =
-                    ScalarOperator::<Self>(PhantomData).apply(tape, operator, Operator::<op::$op, _>::apply, self, rhs, (da, db));
-                (value, shadow, crate::runtime::pullback(move |seed| {
-                    let (mut da, mut db) = Shadow::zero();
-                    linear.pull(seed, (a, b), &mut da, &mut db);
-                    (da, db)
-                }))
+                type Rule<T, S> = (op::$op, (), T, Real<T>, S);
+                let (shadow, a, b) = Rule::<Self, $shadow>::forward(tape, self, rhs.number(), (da, db));
+                let back = move |seed| Rule::<Self, $shadow>::back(seed, a, b);
+                (<op::$op as Apply<Self, $rhs>>::apply(self, rhs), shadow, crate::runtime::pullback(back))
             }
         }
     };

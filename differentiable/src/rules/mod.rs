@@ -41,6 +41,7 @@ pub(crate) use {
 
 /// The traits that hold rules and their markers.
 pub mod prelude {
+    pub use super::arithmetic::OnScalars as _;
     pub use super::by_trait::{ByTrait as _, TraitCloneRules as _, TraitIntoRules as _};
     pub use super::clone::{CloneRules as _, ToOwnedRules as _, ToVecRules as _};
     pub use super::conversion::as_ref::{

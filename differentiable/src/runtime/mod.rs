@@ -10,8 +10,14 @@ mod build;
 pub mod check;
 mod dispatch;
 mod feed;
-mod flag;
 pub mod macros;
+
+/// The traits that answer for a common method or a free function that has no rule.
+#[allow(clippy::all, reason = "they are named after other methods")]
+pub mod fallbacks {
+    differentiable_macros::fallbacks!();
+}
+
 mod place;
 mod rare;
 mod session;
@@ -27,6 +33,7 @@ pub use crate::integrations::ndarray;
 pub use crate::integrations::rayon;
 #[cfg(feature = "find-non-finite")]
 pub use crate::non_finite::now_at;
+pub use crate::raw::flag::*;
 pub use crate::raw::widely;
 pub use crate::scalar::Orders;
 pub use alloc::{rc::Rc, sync::Arc, vec::Vec};
@@ -35,7 +42,6 @@ pub use build::*;
 pub use differentiable_macros::find_hiders;
 pub use dispatch::{prelude, *};
 pub use feed::*;
-pub use flag::*;
 pub use place::*;
 pub(crate) use rare::rare;
 pub use session::*;

@@ -1,6 +1,7 @@
 //! How the time and the memory of a gradient grow with the work.
 
 mod checkpoint;
+mod forward;
 mod growth;
 mod memory;
 mod workloads;
@@ -10,6 +11,9 @@ use harness::Options;
 fn main() {
     let options = Options::from_arguments();
     growth::report(&options);
+    if options.selects("forward") {
+        forward::report();
+    }
     if options.selects("checkpoint") {
         checkpoint::report();
     }

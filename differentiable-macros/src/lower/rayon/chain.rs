@@ -1,7 +1,7 @@
 //! Writes a chain of rayon's adaptors with those of `Iterator`.
 
-use crate::ir::SourceForm;
 use crate::lower::{Lowerer, desugar};
+use crate::tree::SourceForm;
 use crate::{names, syntax, vocabulary};
 use quote::quote;
 use syn::{Expr as E, ExprMethodCall, Ident, spanned::Spanned};

@@ -1,9 +1,9 @@
 //! Lets a chain's closures capture `model.field` in place of `model`, because each piece copies
 //! the shadows of all that they capture.
 
-use crate::ir::{Effects, Statement};
 use crate::lower::{Lowerer, desugar};
 use crate::syntax;
+use crate::tree::{Effects, Statement};
 use std::collections::HashSet;
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};

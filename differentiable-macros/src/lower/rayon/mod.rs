@@ -3,11 +3,11 @@
 mod chain;
 mod fields;
 
-use super::{Lowerer, Position, TargetKind, node, observed};
-use crate::ir::{
+use super::{Lowerer, Position, TargetKind, observed};
+use crate::syntax;
+use crate::tree::{
     Expr, Facts, Function, Kind, Parallel, ParallelSource, Path, Pattern, SourceForm, Var, Vars,
 };
-use crate::syntax;
 use chain::{Leaf, is_parallel};
 use quote::{ToTokens, format_ident};
 use syn::{Expr as E, ExprMethodCall, spanned::Spanned};
@@ -42,7 +42,7 @@ impl Lowerer {
         let receiver = self.sequential(&call.receiver, &mut leaves);
         let body = chain::link(receiver, call, &call.method);
         let (parallel, facts) = self.scoped(|this| this.pieces(leaves, body, ty, join));
-        Some(node(source, Kind::Parallel(Box::new(parallel)), facts))
+        Some(self.node(source, Kind::Parallel(Box::new(parallel)), facts))
     }
 
     fn pieces(

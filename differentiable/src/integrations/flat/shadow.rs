@@ -1,6 +1,7 @@
 //! The shadow of a flat value, and its floats as nested arrays.
 
 use crate::Scalar;
+use crate::runtime::Collector;
 use crate::runtime::{
     Field, InArray, Indexed, Lens, Live, Maybe, Member, Nil, No, Place, ReadOnly, Real, Shadow,
     Tape, Terminal, Varying, Yes, always_copy, field, for_each_tuple, key,
@@ -24,6 +25,10 @@ impl<Kind: 'static, S: Shadow, const N: usize> Shadow for Packed<Kind, S, N> {
     type Floats = Yes;
     type Real = No;
     const POINTERS: bool = false;
+    fn relocate(self, collector: &mut Collector) -> Self {
+        collector.require_flat::<S>();
+        self
+    }
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self::new(Shadow::zero())

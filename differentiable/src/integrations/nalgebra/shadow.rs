@@ -3,6 +3,7 @@
 //! What a shared view shows cannot change while it lives, so its shadow is a copy of that part.
 
 use crate::Scalar;
+use crate::runtime::Collector;
 use crate::runtime::{
     Buffer, Cell, Either, Live, Mirror, Nil, No, ReadOnly, Real, Ref, Shadow, Slice, Tape,
     Terminal, Yes,
@@ -32,6 +33,9 @@ impl<T: Scalar, const R: usize, const C: usize> Shadow for Fixed<T, R, C> {
     type Floats = Yes;
     type Real = No;
     const POINTERS: bool = false;
+    fn relocate(self, _: &mut Collector) -> Self {
+        self
+    }
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self(Shadow::zero())
@@ -55,6 +59,9 @@ impl<T: Scalar> Shadow for Dynamic<T> {
     type Floats = No;
     type Real = No;
     const POINTERS: bool = true;
+    fn relocate(self, collector: &mut Collector) -> Self {
+        Self(self.0.relocate(collector))
+    }
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self(Buffer::zero())

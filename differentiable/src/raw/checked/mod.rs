@@ -10,7 +10,7 @@ pub use slot::Slot;
 
 use core::alloc::Layout;
 
-pub(super) const CHECKED: bool = true;
+pub(crate) const CHECKED: bool = true;
 
 /// The buffer that a pointer was derived from. All zero bytes are [`Bounds::EMPTY`].
 #[derive(Clone, Copy)]

@@ -45,12 +45,7 @@ union View<R: Copy> {
 impl<R: Copy> Slot<R> {
     const HAS_FLAG: bool = size_of::<Self>() > size_of::<R>();
     // SAFETY: any bytes are a slot.
-    const EMPTY: Self = unsafe { mem::zeroed() };
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn empty() -> Self {
-        Self::EMPTY
-    }
+    pub const EMPTY: Self = unsafe { mem::zeroed() };
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn new(record: R) -> Self {
@@ -74,14 +69,6 @@ impl<R: Copy> Slot<R> {
                 false => view.bare,
             }
         }
-    }
-
-    /// Contract: the record is a tuple of slots. They are empty if this one is.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn unpack(self) -> R {
-        let view = View { slot: self };
-        // SAFETY: any bytes are a tuple of slots.
-        unsafe { if Self::HAS_FLAG { view.flagged.record } else { view.bare } }
     }
 }
 

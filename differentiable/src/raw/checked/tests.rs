@@ -55,15 +55,7 @@ fn an_exposed_pointer_keeps_its_life() {
 #[test]
 #[should_panic(expected = "internal error: a read of a record that was never made")]
 fn an_empty_slot_is_not_read() {
-    Slot::<f64>::empty().get();
-}
-
-#[test]
-#[should_panic(expected = "internal error: a read of a record that was never made")]
-fn an_empty_pack_holds_empty_slots() {
-    let filled = Slot::new((Slot::new((1_u8, 2.0)), Slot::<f64>::empty()));
-    assert_eq!(filled.unpack().0.get(), (1, 2.0));
-    Slot::<(Slot<u8>, Slot<f64>)>::empty().unpack().1.get();
+    Slot::<f64>::EMPTY.get();
 }
 
 #[test]

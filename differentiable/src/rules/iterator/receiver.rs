@@ -29,7 +29,7 @@ impl<R: Reflow, As: 'static> Reflow for Borrow<R, As> {
     type Seed = Borrow<R::Seed, As>;
     type Strided = No;
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reflow(self, root: Cell<R::Root>, seed: Self::Seed) {
+    fn reflow(self, root: Cell<()>, seed: Self::Seed) {
         self.0.reflow(root, seed.0);
     }
 }

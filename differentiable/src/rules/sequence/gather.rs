@@ -6,8 +6,8 @@
 use crate::raw::Appender;
 use crate::rules::cells::carried;
 use crate::runtime::{
-    Any, Buffer, Cell, Inert, Live, Mirror, Mode, Nil, No, Pullback, Shadow, Slice, Trips, Written,
-    Yes, always_copy,
+    Any, Buffer, Cell, Inert, Live, Mirror, Mode, Nil, No, Pullback, Shadow, Slice, Trips, Yes,
+    always_copy,
 };
 use alloc::vec::Vec;
 use core::marker::PhantomData;
@@ -161,11 +161,6 @@ pub trait Completes: Shadow {
     fn without(self, _count: usize) -> Self {
         self
     }
-    /// The cells of those items.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn written(self, _count: usize) -> Option<Written> {
-        None
-    }
     /// The vector's shadow, and the adjoint that the way back starts with.
     fn complete(self, tape: &impl Mode, len: usize) -> (Self::Vector, Self);
 }
@@ -185,10 +180,7 @@ impl<S: Shadow> Completes for Gather<S> {
         let count = if self.cursor.is_null() { 0 } else { count as isize };
         Self { cursor: self.cursor.offset(-count), ..self }
     }
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn written(self, count: usize) -> Option<Written> {
-        Written::from(self.without(count).cursor).filter(|_| !self.cursor.is_null())
-    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn complete(self, tape: &impl Mode, len: usize) -> (Buffer<S>, Self) {
         let start = if self.room.count() < len.max(1) {

@@ -94,7 +94,9 @@ impl<C: Annotated> Probe<C, 0> {
 
     /// Comes just before the call of the rule.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn announce<K: Kinds>(&self, tape: &Tape, _arguments: K) {
+    #[track_caller]
+    pub fn announce<F, K: Kinds>(&self, tape: &Tape, function: &F, _arguments: K) {
+        self.confirm(function);
         if C::HEEDS_CONSTANTS {
             tape.note_constant_arguments(K::CONSTANTS);
         }
@@ -105,7 +107,7 @@ impl<C> Probe<C, 1> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn confirm<F>(&self, _function: &F) {}
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn announce<K>(&self, _: &Tape, _arguments: K) {}
+    pub fn announce<F, K>(&self, _: &Tape, _function: &F, _arguments: K) {}
 }
 
 #[cold]

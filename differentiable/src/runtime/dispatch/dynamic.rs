@@ -72,7 +72,7 @@ impl Receiver {
         } else {
             self.0
         });
-        lend(tape, deref(tape, root(&mut pointer, true)), how)
+        lend(tape, deref(tape, root(&mut pointer)), how)
     }
 }
 

@@ -63,7 +63,7 @@ impl<L: Lens<Target = Self>, A: ReadOnly, R: Inert, Last> Reach<L, Nil, Function
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn reach(tape: &impl Mode, place: Place<L>) -> (Nil, Self::Record) {
         assert!(
-            !read(tape, &place).changes,
+            !read(tape, place).0.changes,
             "cannot differentiate a predicate that changes a variable with a derivative: write a loop"
         );
         (Nil::zero(), Pointed::new(&place))
@@ -225,11 +225,11 @@ impl<Nils: Shadow, Why: Copy + 'static> Callable<Nils> for Constant<Why> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn open_line<'t, Nils, L: Lens<Target: Callable<Nils>>, B>(
     tape: &'t impl Mode,
-    function: &Place<L, B>,
+    function: Place<L, B>,
     _: Nils,
     arguments: <L::Target as Callable<Nils>>::Arguments,
 ) -> <L::Target as Callable<Nils>>::Call<'t> {
-    read(tape, function).open_line(tape, arguments)
+    read(tape, function).0.open_line(tape, arguments)
 }
 
 /// The function types that can be written without a bound: pointers and trait objects.

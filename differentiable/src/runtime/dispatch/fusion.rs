@@ -27,6 +27,12 @@ impl<T> Probe<T, 1> {
     }
 }
 
+pub const NO_ITEMS: [(); 0] = [];
+
+pub fn to_no_items<T>(_: T) -> [(); 0] {
+    NO_ITEMS
+}
+
 /// What a consumer is asked to give.
 pub struct Consumed;
 

@@ -12,7 +12,7 @@ use super::{ByMut, ByNumber, ByRef, ByValue, Found, Missing, Probe};
 use super::{StdPointer, conjure};
 use crate::runtime::{No, Yes};
 use alloc::vec::Vec;
-use core::marker::PhantomData;
+use core::{marker::PhantomData, ops::Deref};
 
 /// The method takes its receiver just as the rule does.
 pub struct AsRule;
@@ -31,13 +31,16 @@ pub struct Unhidden;
 /// the last. `Kind` is that of the last.
 pub struct Pointers<First, Outer, Last, Kind>(PhantomData<(First, Outer, Last, Kind)>);
 
+/// The `Core` of a receiver, which is what its pointers `P` lead to.
+type Behind<P, Core> = Probe<(P, PhantomData<Core>), 0>;
+
 macro_rules! pointers {
     ($($rank:literal: $($pointer:ident -> $pointee:ident),* => $outer:ty, $last:ident;)*) => {$(
         impl<A: ?Sized, $($pointee: ?Sized),*> Probe<A, $rank>
         where
             $($pointer: StdPointer<Target = $pointee>),*
         {
-            pub fn __pointers(&self) -> Pointers<Candidate<A>, $outer, Candidate<$last>, <$last as StdPointer>::Kind> {
+            pub fn __pointers(&self) -> Behind<Pointers<Candidate<A>, $outer, Candidate<$last>, <$last as StdPointer>::Kind>, <$last as Deref>::Target> {
                 conjure()
             }
         }
@@ -50,25 +53,42 @@ pointers! {
     3: A -> B => NoCandidate, A;
 }
 impl<A: ?Sized> Probe<A, 4> {
-    pub fn __pointers(&self) -> Pointers<NoCandidate, NoCandidate, NoCandidate, ByValue> {
+    pub fn __pointers(
+        &self,
+    ) -> Behind<Pointers<NoCandidate, NoCandidate, NoCandidate, ByValue>, A> {
         conjure()
     }
 }
 
-impl<T> Probe<T, 0> {
-    /// The type as a candidate by value, if it has a size.
-    pub fn __by_value(&self) -> Candidate<T> {
-        conjure()
-    }
+/// The types that a search goes through: a core, the slice that it derefs to, the core as a candidate by
+/// value, and its pointers.
+pub struct Steps<Core: ?Sized, Elements: ?Sized, Moved, P>(
+    PhantomData<(*const Core, *const Elements, Moved, P)>,
+);
+
+/// The steps, with a receiver for the marker of the core and one for that of its elements.
+type Shape<'a, Core, Elements, Moved, P> =
+    (Steps<Core, Elements, Moved, P>, &'a mut Core, &'a mut Elements);
+
+macro_rules! shapes {
+    ($($rank:literal [$($generics:tt)*] $core:ty => $elements:ty, $moved:ty;)*) => {$(
+        impl<P, $($generics)*> Probe<(P, PhantomData<$core>), $rank> {
+            pub fn __shape<'a>(&self) -> Shape<'a, $core, $elements, $moved, P> {
+                conjure()
+            }
+        }
+    )*};
 }
-impl<T: ?Sized> Probe<T, 1> {
-    pub fn __by_value(&self) -> NoCandidate {
-        NoCandidate
-    }
+shapes! {
+    0 [T] Vec<T> => [T], Candidate<Vec<T>>;
+    1 [T, const N: usize] [T; N] => [T], Candidate<[T; N]>;
+    2 [T] T => Missing, Candidate<T>;
+    3 [T: ?Sized] T => Missing, NoCandidate;
 }
 
 /// One candidate that is a reference, two of any type, and one for the decoy that takes `self`.
-type Four<Reference, A, B = NoCandidate, Moved = NoCandidate> = (Reference, (A, (B, (Moved, ()))));
+type Four<Reference = NoCandidate, A = NoCandidate, B = NoCandidate, Moved = NoCandidate> =
+    (Reference, A, B, Moved);
 
 /// A decoy of these alone is not ambiguous with a method that takes a `&mut` candidate as it is.
 pub trait Reference {}
@@ -119,9 +139,10 @@ macro_rules! markers {
     )*};
 }
 markers! {
-    [C: ?Sized, P] (Missing, Missing), C, P => Missing, Unhidden, ();
-    [C: ?Sized, P, K, R, M] (Found<K, R>, M), C, P => Found<K, R>, C, ();
-    [C: ?Sized, P, K, R] (Missing, Found<K, R>), C, P => Found<K, R>, E, ();
+    [C: ?Sized, P, K, R, M] (Found<K, R, Unhidden>, M), C, P => Found<K, R>, Unhidden, Four;
+    [C: ?Sized, P] (Missing, Missing), C, P => Missing, Unhidden, Four;
+    [C: ?Sized, P, K, R, M] (Found<K, R>, M), C, P => Found<K, R>, C, Four;
+    [C: ?Sized, P, K, R] (Missing, Found<K, R>), C, P => Found<K, R>, E, Four;
     [C: ?Sized, P, K: Follows<'a, C, Moved, P> + Owned<C>, R, M] (Found<K, R, AsRule>, M), C, P
         => Found<K, R>, K::Owner, K::Candidates;
     [C: ?Sized, P, K: Follows<'a, C, Moved, P>, R, M] (Found<K, R, AlsoOnVec>, M), C, P
@@ -149,80 +170,75 @@ macro_rules! owned {
 // A float's rule is that of its inherent method.
 owned!(ByRef => Core, ByMut => Core, ByValue => Core, ByNumber => Unhidden);
 
-/// A marker, and the `Candidates` that are yet to be tried. Where there is none, the plain name is
-/// called on a `Decoy`, which has it as an inherent method.
-pub struct Search<Marker, Owner: ?Sized, Candidates, Decoy>(
-    PhantomData<(Marker, *const Owner, Candidates, Decoy)>,
-);
+/// A marker, and the type whose inherent method would hide its own.
+pub struct Search<Marker, Owner: ?Sized>(PhantomData<(Marker, *const Owner)>);
 
-pub fn search<'a, Core: ?Sized, Elements: ?Sized, Moved, P, M, Decoy>(
-    _: (&Core, &mut Elements, Moved, P),
+/// Where there is no candidate, the plain name is called on a `Decoy`, which has it as an inherent method.
+pub trait OrDecoy<Decoy> {
+    type Type: ?Sized;
+}
+
+impl<Decoy> OrDecoy<Decoy> for NoCandidate {
+    type Type = Decoy;
+}
+
+impl<Decoy, Y: ?Sized> OrDecoy<Decoy> for Candidate<Y> {
+    type Type = Y;
+}
+
+/// Also gives the four candidates to call the plain name on.
+#[expect(clippy::type_complexity, reason = "one receiver for each candidate")]
+pub fn search<'a, Core: ?Sized, Elements: ?Sized, Moved, P, M, Decoy, A, B, C, D>(
+    _: Steps<Core, Elements, Moved, P>,
     _: M,
     _: Decoy,
-) -> Search<M::Marker, M::Owner, M::Candidates, Decoy>
+) -> (Search<M::Marker, M::Owner>, &'a mut A::Type, &'a mut B::Type, &'a mut C::Type, &'a mut D::Type)
 where
-    M: Markers<'a, Core, Elements, Moved, P>,
+    M: Markers<'a, Core, Elements, Moved, P, Candidates = (A, B, C, D)>,
+    A: OrDecoy<Decoy>,
+    B: OrDecoy<Decoy>,
+    C: OrDecoy<Decoy>,
+    D: OrDecoy<Decoy>,
 {
     conjure()
 }
 
-type Outcome<Returned, Rest> = Probe<(Returned, Rest), 0>;
-
-pub trait Candidates<Decoy> {
-    type First: ?Sized;
-    type Rest;
-}
-impl<Decoy> Candidates<Decoy> for () {
-    type First = Decoy;
-    type Rest = ();
-}
-impl<Decoy, Rest> Candidates<Decoy> for (NoCandidate, Rest) {
-    type First = Decoy;
-    type Rest = Rest;
-}
-impl<Decoy, Y: ?Sized, Rest> Candidates<Decoy> for (Candidate<Y>, Rest) {
-    type First = Y;
-    type Rest = Rest;
-}
-
-impl<M, Owner: ?Sized, C: Candidates<Decoy>, Decoy> Search<M, Owner, C, Decoy> {
-    pub fn __candidate<'a>(&self) -> &'a mut C::First {
-        unreachable!()
-    }
-
-    /// Goes on with `__next`, given what the call on the candidate returned.
-    pub fn __after<T>(&self, _: T) -> Outcome<T, Search<M, Owner, C::Rest, Decoy>> {
-        Probe::new()
-    }
-
-    /// Ends with `__unless_hidden`.
-    pub fn __named<const KEY: u64, Impl>(&self) -> Probe<(Name<KEY>, Impl, *const Owner, M), 0> {
-        Probe::new()
+// Once the first candidate has a method, a decoy could be ambiguous with the same on a later one.
+impl Probe<Unhidden, 0> {
+    pub fn __go_on<Rest, Decoy>(&self, rest: Rest, _: Decoy) -> Rest {
+        rest
     }
 }
 
-impl<Rest> Probe<(Unhidden, Rest), 0> {
-    pub fn __next(&self) -> Rest {
+impl<Returned> Probe<Returned, 1> {
+    pub fn __go_on<'a, Rest, Decoy>(&self, _: Rest, _: Decoy) -> (&'a mut Decoy, &'a mut Decoy) {
         conjure()
     }
 }
-impl<T, M, Owner: ?Sized, C, Decoy> Probe<(T, Search<M, Owner, C, Decoy>), 1> {
-    pub fn __next(&self) -> Search<Missing, Unhidden, (), Decoy> {
-        conjure()
-    }
+
+/// What those calls return if nothing hides the marker's method.
+type AllUnhidden = (Unhidden, (Unhidden, Unhidden), Unhidden);
+type Outcome<Name, Impl, Owner, Marker, Returned = AllUnhidden> =
+    (Name, Impl, *const Owner, Marker, Returned);
+
+/// Goes on with `__unless_hidden`.
+pub fn found<const KEY: u64, Impl, Marker, Owner: ?Sized, Returned>(
+    _: Search<Marker, Owner>,
+    _: Returned,
+) -> Probe<Outcome<Name<KEY>, Impl, Owner, Marker, Returned>, 0> {
+    Probe::new()
 }
 
 /// Has the methods of `num_traits::Signed` if that trait is in scope. Those hide `abs` and `signum` of
 /// a `&f64` and do the same, and any other that hides them would be ambiguous with them.
 pub type SignedNumber = core::num::Wrapping<i8>;
 
-impl<R, Owner: ?Sized, C, Decoy>
-    Probe<(SignedNumber, Search<Found<ByNumber, R>, Owner, C, Decoy>), 0>
-{
-    pub fn __unless_signed(&self) -> Search<Found<ByNumber, R>, Owner, (), Decoy> {
+impl<R, Place, M> Probe<(SignedNumber, (Found<ByNumber, R, Place>, M)), 0> {
+    pub fn __unless_signed(&self) -> (Found<ByNumber, R, Unhidden>, M) {
         conjure()
     }
 }
+
 impl<T, Same> Probe<(T, Same), 1> {
     pub fn __unless_signed(&self) -> Same {
         conjure()
@@ -236,20 +252,31 @@ pub struct Name<const KEY: u64>;
 /// the crate that says so.
 pub trait HiddenIn<Impl, Owner: ?Sized, const HIDDEN: bool> {}
 
-impl<N: HiddenIn<Impl, Owner, true>, Impl, Owner: ?Sized, M> Probe<(N, Impl, *const Owner, M), 0> {
+impl<N: HiddenIn<Impl, Owner, true>, Impl, Owner: ?Sized, M, R>
+    Probe<Outcome<N, Impl, Owner, M, R>, 0>
+{
     pub fn __unless_hidden(&self) -> Missing {
         Missing
     }
 }
-impl<N, Owner: ?Sized, M> Probe<(N, (), *const Owner, M), 1> {
+
+impl<N, Owner: ?Sized, M> Probe<Outcome<N, (), Owner, M>, 1> {
     pub fn __unless_hidden(&self) -> M {
         conjure()
     }
 }
 
-/// The search for a call by path, which has no candidates and counts on its rule.
-pub fn search_path<Owner: ?Sized>(_: PhantomData<Owner>) -> Search<Unhidden, Owner, (), ()> {
-    conjure()
+impl<N, Owner: ?Sized, M, R> Probe<Outcome<N, (), Owner, M, R>, 2> {
+    pub fn __unless_hidden(&self) -> Missing {
+        Missing
+    }
+}
+
+/// The same for a call by path, which has no candidates and counts on its rule.
+pub fn found_by_path<const KEY: u64, Impl, Owner: ?Sized>(
+    _: PhantomData<Owner>,
+) -> Probe<Outcome<Name<KEY>, Impl, Owner, Unhidden>, 0> {
+    Probe::new()
 }
 
 #[diagnostic::on_unimplemented(

@@ -6,7 +6,7 @@
 
 use super::{Anywhere, Numeric, Open, Probe, SameResult, Shut, Vacant};
 use crate::runtime::{No, Yes};
-use alloc::{boxed::Box, rc::Rc, sync::Arc, vec::Vec};
+use alloc::{boxed::Box, rc::Rc, sync::Arc};
 use core::{marker::PhantomData, ops::Deref, ops::DerefMut};
 
 #[derive(Clone, Copy)]
@@ -156,32 +156,6 @@ core_behind!(1: A -> B, B -> C, C -> D => D);
 core_behind!(2: A -> B, B -> C => C);
 core_behind!(3: A -> B => B);
 core_behind!(4: => A);
-
-/// A receiver for a marker.
-pub fn conjure_like<T: ?Sized>(_: &T) -> &mut T {
-    unreachable!()
-}
-
-/// The slice that a vector or an array derefs to, whose markers count too.
-pub trait HasElements {
-    type Slice: ?Sized;
-    fn elements<'a>(&self) -> &'a mut Self::Slice {
-        unreachable!()
-    }
-}
-impl<T> HasElements for Probe<Vec<T>, 0> {
-    type Slice = [T];
-}
-impl<T, const N: usize> HasElements for Probe<[T; N], 0> {
-    type Slice = [T];
-}
-
-pub trait LacksElements {
-    fn elements<'a>(&self) -> &'a mut Missing {
-        unreachable!()
-    }
-}
-impl<T: ?Sized> LacksElements for Probe<T, 1> {}
 
 pub fn type_of<T>(_: &T) -> PhantomData<T> {
     PhantomData

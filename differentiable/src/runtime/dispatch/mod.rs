@@ -90,19 +90,17 @@ pub mod prelude {
     pub use super::companion::{IsNamesake as _, IsStd as _};
     pub use super::leaks::Answer as _;
     pub use super::method::{
-        AsReceiver as _, BehindUnique as _, HasElements as _, LacksElements as _,
-        NotBehindUnique as _, SelfOfFirst as _, SelfOfNone as _, SelfOfResult as _,
-        SelfOfWrapped as _,
+        AsReceiver as _, BehindUnique as _, NotBehindUnique as _, SelfOfFirst as _,
+        SelfOfNone as _, SelfOfResult as _, SelfOfWrapped as _,
     };
-    pub use super::operator::{OnIntegers as _, OnOverloads as _, OnPlain as _, OnScalars as _};
+    pub use super::operator::Operates as _;
     pub use super::plain::{
         AllConstant as _, ClearResult as _, EncodedResult as _, FallibleResult as _,
         RefusedResult as _, SomeActive as _, SomeErrors as _,
     };
     pub use crate::rules::prelude::*;
     pub use crate::runtime::{
-        ChooseBuiltin as _, ChooseCustom as _, FloatVariable as _, KeepsItself as _,
-        KeepsReferent as _, MayWrite as _, OnlyReads as _, OtherVariable as _, ReleasesCells as _,
-        ReleasesNothing as _,
+        FloatVariable as _, Indexes as _, KeepsItself as _, KeepsReferent as _, MayWrite as _,
+        OnlyReads as _, OtherVariable as _, ReleasesCells as _, ReleasesNothing as _,
     };
 }

@@ -1,10 +1,9 @@
 //! Finds the rule of an operator: that of the floats, a user's impl, or none.
 
-use super::Probe;
 use crate::Scalar;
 use crate::runtime::{
-    Inert, Mode, NIL, Nil, Nothing, OnFloats, Pass, Place, Pullback, Reflow, Shadow, When, Yes,
-    always_copy, reflow, root,
+    Inert, Mode, NIL, Nil, Nothing, OnFloats, Pass, Place, Pullback, Reflow, Shadow, always_copy,
+    reflow, root,
 };
 use alloc::boxed::Box;
 use core::marker::PhantomData;
@@ -122,10 +121,41 @@ integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize Unary);
 impl<I: Integer> Integer for &I {}
 impl<I: Integer> Integer for &mut I {}
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn probe_operator<Op, A, B>(_: Op, _: &A, _: &B) -> Probe<(Op, A, B), 0> {
-    Probe::new()
+/// Its `apply` gives the value, its shadow, and an [`Applied`]. The first rank that fits the operands
+/// answers: floats, integers, a user's impl, or an operator without a rule.
+pub struct Operation<Op, A, B, const RANK: u8>(PhantomData<fn(Op, A, B)>);
+
+/// Methods of a tape and of a pullback. In a function that has an error, rustc stays quiet about them.
+pub trait Operates: Sized {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn __operation<Op, A, B>(&self, _: &A, _: &B) -> Operation<Op, A, B, 0> {
+        Operation(PhantomData)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn __applied<Left, Right>(self, left: Left, right: Right) -> Applied<Self, Left, Right> {
+        Applied(self, left, right)
+    }
 }
+impl<T> Operates for T {}
+
+macro_rules! ranks {
+    ($($rank:literal)*) => {$(
+        impl<Op, A, B> core::ops::Deref for Operation<Op, A, B, $rank> {
+            type Target = Operation<Op, A, B, { $rank + 1 }>;
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn deref(&self) -> &Self::Target {
+                &Operation(PhantomData)
+            }
+        }
+    )*};
+}
+ranks!(0 1 2);
+
+/// The record of an operator: its pullback, and each operand if that needs it. They are apart so that
+/// a loop can keep an operand once, or compute it again.
+#[derive(Clone, Copy)]
+pub struct Applied<P, Left, Right>(pub P, pub Left, pub Right);
 
 /// What the macro knows about an operator, which makes its derivative cheaper.
 pub trait Hints {
@@ -149,57 +179,56 @@ impl<const KNOWN: bool, const RECIPROCAL: bool, const FORWARD: bool, const BACK:
     const SERIAL_BACK: bool = BACK;
 }
 
-/// The answers to [`probe_operator`]. Each has `apply`, which gives the value, its shadow, the pullback
-/// and the operands that this needs. The pullback has `pull`, which adds to the operands' adjoints.
-pub struct ScalarOperator<T>(pub(crate) PhantomData<T>);
-pub struct OverloadedOperator;
-pub struct PlainOperator;
-
-/// Stands beside `apply` in code that never runs, so that literals get the types that they have in
-/// the user's own expression.
-pub fn applied_as<V, Rest>(_: V) -> (V, Rest) {
-    unreachable!()
+impl Hints for () {
+    const KNOWN: bool = false;
+    const RECIPROCAL: bool = false;
+    const SERIAL_FORWARD: bool = false;
+    const SERIAL_BACK: bool = false;
 }
 
-impl<T> ScalarOperator<T> {
-    /// An operand as the leaf of a [`Formula`](crate::runtime::Formula).
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn leaf(&self, operand: &impl Number<T>) -> When<Yes, T>
-    where
-        T: Copy,
-    {
-        When::new(|| operand.number())
-    }
+/// Stands beside `apply` in code that never runs, so that literals get the types that they have in the
+/// user's own expression.
+pub fn applied_as<V, S, R>(_: V) -> (V, S, R) {
+    unreachable!()
 }
 
 type Whole<S> = Place<crate::runtime::Whole<S>>;
 type RecordOf<S, To, How> = <Whole<S> as Pass<To, How>>::Record;
 
-impl OverloadedOperator {
+impl<Op, A, B> Operation<Op, A, B, 1> {
+    /// Only floats are the leaves of formulas.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn leaf<A>(&self, _: &A) {}
+    pub fn leaf<T>(&self, _: &T) {}
+}
 
+impl<P: OnFloats, Left, Right> OnFloats for Applied<P, Left, Right> {
+    const ALL: bool = P::ALL;
+}
+
+type Overloaded<P, SA, ToA, HowA, SB, ToB, HowB> =
+    Applied<Coerced<P, RecordOf<SA, ToA, HowA>, RecordOf<SB, ToB, HowB>>, (), ()>;
+
+impl<Op, A: Operator<Op, B>, B> Operation<Op, A, B, 2> {
     /// `rule` is [`Operator::apply`]. Only where that is named does its pullback have the impl's own
     /// type, which borrows nothing.
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[expect(clippy::type_complexity, reason = "the form of every operator")]
-    pub fn apply<'t, M: Mode, A, B, V, S, P, SA: Shadow, SB: Shadow, ToA, ToB, HowA, HowB>(
-        self,
+    pub fn apply<'t, M: Mode, V, S, P, SA: Shadow, SB: Shadow, ToA, ToB, HowA, HowB>(
+        &self,
         tape: &'t M,
-        _: impl Sized,
+        _: impl Hints,
         rule: impl FnOnce(A, B, &'t M, (ToA, ToB)) -> (V, S, P),
-        a: A,
-        b: B,
-        (mut sa, mut sb): (SA, SB),
-    ) -> (V, (S, Coerced<P, RecordOf<SA, ToA, HowA>, RecordOf<SB, ToB, HowB>>, (), ()))
+        (a, mut sa): (A, SA),
+        (b, mut sb): (B, SB),
+    ) -> (V, S, Overloaded<P, SA, ToA, HowA, SB, ToB, HowB>)
     where
         Whole<SA>: Pass<ToA, HowA>,
         Whole<SB>: Pass<ToB, HowB>,
     {
-        let (sa, to_a) = root(&mut sa, true).pass(tape);
-        let (sb, to_b) = root(&mut sb, true).pass(tape);
+        let (sa, to_a) = root(&mut sa).pass(tape);
+        let (sb, to_b) = root(&mut sb).pass(tape);
         let (value, shadow, pullback) = rule(a, b, tape, (sa, sb));
-        (value, (shadow, Coerced(pullback, to_a, to_b), (), ()))
+        (value, shadow, Applied(Coerced(pullback, to_a, to_b), (), ()))
     }
 }
 
@@ -224,17 +253,20 @@ pub struct Coerced<P, A, B>(P, A, B);
 impl<P, A, B> Coerced<P, A, B> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn leaf<T>(&self, _: &T) {}
+}
 
+impl<P, A, B, Left, Right> Applied<Coerced<P, A, B>, Left, Right> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn pull<S>(self, seed: S, _: impl Sized, da: &mut A::Root, db: &mut B::Root)
+    pub fn pull<S>(self, seed: S, da: &mut A::Root, db: &mut B::Root)
     where
         P: Pullback<Seed = S, Back = (A::Seed, B::Seed)>,
         A: Reflow,
         B: Reflow,
     {
-        let (a, b) = self.0.run(seed);
-        reflow(self.1, da, a);
-        reflow(self.2, db, b);
+        let Coerced(pullback, to_a, to_b) = self.0;
+        let (a, b) = pullback.run(seed);
+        reflow(to_a, da, a);
+        reflow(to_b, db, b);
     }
 }
 
@@ -253,27 +285,28 @@ pub trait ConstantOperands {}
 #[diagnostic::do_not_recommend]
 impl<A: Inert, B: Inert> ConstantOperands for (A, B) {}
 
-impl PlainOperator {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn leaf<A>(&self, _: &A) {}
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    #[expect(clippy::type_complexity, reason = "the form of every operator")]
-    pub fn apply<'t, M, Op: Apply<A, B>, H, A, B, SA, SB>(
-        self,
-        _: &'t M,
-        _: (Op, H),
-        _: NoRule<'t, M>,
-        a: A,
-        b: B,
-        _: (SA, SB),
-    ) -> (Op::Output, (Nil, Unruled<SA, SB>, (), ()))
-    where
-        (SA, SB): ConstantOperands,
-    {
-        (Op::apply(a, b), (NIL, Unruled(PhantomData), (), ()))
-    }
+macro_rules! without_rule {
+    ($($rank:literal [$($bounds:tt)*]),*) => {$(
+        impl<Op, A, B> Operation<Op, A, B, $rank> where $($bounds)* {
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            pub fn apply<'t, M, SA, SB>(
+                &self,
+                _: &'t M,
+                _: impl Hints,
+                _: NoRule<'t, M>,
+                (a, _): (A, SA),
+                (b, _): (B, SB),
+            ) -> (Op::Output, Nil, Applied<Unruled<SA, SB>, (), ()>)
+            where
+                Op: Apply<A, B>,
+                (SA, SB): ConstantOperands,
+            {
+                (Op::apply(a, b), NIL, Applied(Unruled(PhantomData), (), ()))
+            }
+        }
+    )*};
 }
+without_rule!(1 [A: Integer, B: Integer], 3 []);
 
 /// The pullback of an operator on constants.
 pub struct Unruled<SA, SB>(PhantomData<(SA, SB)>);
@@ -282,29 +315,13 @@ always_copy!([SA, SB] Unruled<SA, SB>);
 impl<SA, SB> Unruled<SA, SB> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn leaf<T>(&self, _: &T) {}
+}
 
+impl<SA, SB, Left, Right> Applied<Unruled<SA, SB>, Left, Right> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn pull(self, _: Nil, _: impl Sized, _: &mut SA, _: &mut SB) {}
+    pub fn pull(self, _: Nil, _: &mut SA, _: &mut SB) {}
 }
 
 impl<SA, SB> OnFloats for Unruled<SA, SB> {
     const ALL: bool = false;
-}
-
-macro_rules! answers {
-    ($($name:ident $(<$scalar:ident>)? [$($bounds:tt)*] $rank:literal => $kind:ty = $answer:expr;)*) => {$(
-        pub trait $name$(<$scalar>)? {
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn operator(&self) -> $kind {
-                $answer
-            }
-        }
-        impl<Op, A, B, $($scalar)?> $name$(<$scalar>)? for Probe<(Op, A, B), $rank> where $($bounds)* {}
-    )*};
-}
-answers! {
-    OnScalars<T> [A: Number<T>, B: Number<T>] 0 => ScalarOperator<T> = ScalarOperator(PhantomData);
-    OnIntegers [A: Integer, B: Integer] 1 => PlainOperator = PlainOperator;
-    OnOverloads [A: Operator<Op, B>] 2 => OverloadedOperator = OverloadedOperator;
-    OnPlain [] 3 => PlainOperator = PlainOperator;
 }

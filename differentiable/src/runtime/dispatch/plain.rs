@@ -127,10 +127,14 @@ impl<S: ReadOnly, R: Discrete> Allowed for (Active<S>, PhantomData<R>, Used) {}
 impl<S: ReadOnly, R> Allowed for (Active<S>, PhantomData<R>, Observed) {}
 impl<S: Inert, R> Allowed for (Active<S>, PhantomData<R>, Discarded) {}
 
-/// `probe_result(judge, &value).shadow()` is a plain call's shadow. What is made from active
+/// `probe_result(judge, &value, Used).shadow()` is a plain call's shadow. What is made from active
 /// operands could be a float in disguise, unless it is an index or a truth value.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn probe_result<Judge, R>(_: Judge, _: &R) -> Probe<(Judge, R), 0> {
+pub fn probe_result<Judge, R, Use>(
+    _: Judge,
+    _: &R,
+    _: Use,
+) -> Probe<(Judge, PhantomData<R>, Use), 0> {
     Probe::new()
 }
 
@@ -144,10 +148,10 @@ pub trait ClearResult {
         NIL
     }
 }
-impl<R> ClearResult for Probe<(Constants, R), 0> {}
-impl<S> ClearResult for Probe<(Active<S>, usize), 0> {}
-impl<S> ClearResult for Probe<(Active<S>, Option<usize>), 0> {}
-impl<S> ClearResult for Probe<(Active<S>, bool), 0> {}
+impl<R, Use> ClearResult for Probe<(Constants, PhantomData<R>, Use), 0> {}
+impl<S, Use> ClearResult for Probe<(Active<S>, PhantomData<usize>, Use), 0> {}
+impl<S, Use> ClearResult for Probe<(Active<S>, PhantomData<Option<usize>>, Use), 0> {}
+impl<S, Use> ClearResult for Probe<(Active<S>, PhantomData<bool>, Use), 0> {}
 
 pub trait FallibleResult {
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -155,8 +159,11 @@ pub trait FallibleResult {
         Shadow::zero()
     }
 }
-impl<S, T: Discrete, E> FallibleResult for Probe<(Active<S>, Result<T, E>), 1> {}
-impl<R> FallibleResult for Probe<(Erroneous, R), 1> {}
+impl<S, T: Discrete, E, Use> FallibleResult
+    for Probe<(Active<S>, PhantomData<Result<T, E>>, Use), 1>
+{
+}
+impl<R, Use> FallibleResult for Probe<(Erroneous, PhantomData<R>, Use), 1> {}
 
 pub trait EncodedResult {
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -164,7 +171,7 @@ pub trait EncodedResult {
         Shadow::zero()
     }
 }
-impl<Judge, R: Discrete> EncodedResult for Probe<(Judge, R), 2> {}
+impl<Judge, R: Discrete, Use> EncodedResult for Probe<(Judge, PhantomData<R>, Use), 2> {}
 
 /// Any other result is not used, or is refused already.
 pub trait RefusedResult {

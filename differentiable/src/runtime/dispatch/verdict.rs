@@ -68,6 +68,11 @@ impl<A: ReadOnly, R: Inert> Negligible for Mut<Function<A, R>> {}
 /// The types of an operand's shadow, and of the one that is wanted for it.
 type Handover<From, To> = (PhantomData<From>, PhantomData<To>);
 
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn handover<From, To>(_: PhantomData<From>, _: &To) -> Probe<Handover<From, To>, 0> {
+    Probe::new()
+}
+
 // Whether the wanted shadow has room for the operand's derivative. The argument settles an `admit`.
 ranked! {
     [From, To: Live] 0: Handover<From, To> => has_room(PhantomData<Yes>) kept;

@@ -133,12 +133,6 @@ pub fn draw<I: Iterator, F: Feed<I>>(
     feed.next(tape, iterator)
 }
 
-/// The record of a draw that the loop did not use, before there is one.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn last_step<Step>() -> Option<Step> {
-    None
-}
-
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn abandon<P: Plan>(plan: P, last: Option<P::Step>) {
     if let Some(step) = last {

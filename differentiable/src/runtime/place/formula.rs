@@ -36,10 +36,7 @@ impl<F: Flag, U: Scalar> Formula for When<F, U> {
     type Known = F;
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn value<T: Scalar>(self) -> T {
-        match (&self.get() as &dyn Any).downcast_ref() {
-            Some(Some(value)) => *value,
-            _ => unreachable!(),
-        }
+        *(&When::value(self) as &dyn Any).downcast_ref().expect("a formula has one type of float")
     }
 }
 
@@ -81,12 +78,18 @@ cheap_operators! {
     Mul: |a, b| a * b;
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn save<N: Need, F: Formula>(need: N, _: F) -> When<Not<F::Known>, N> {
-    When::new(|| need)
-}
+/// An operand that is kept only if its formula `F`, which the way back names, is not known.
+#[derive(Clone, Copy)]
+pub struct Saved<N: Need, F: Formula>(When<Not<F::Known>, N>);
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn recall<N: Need, F: Formula>(saved: When<Not<F::Known>, N>, formula: F) -> N {
-    saved.get().unwrap_or_else(|| N::computed(formula))
+impl<N: Need, F: Formula> Saved<N, F> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn new(need: N) -> Self {
+        Self(When::of(need))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn or(self, formula: F) -> N {
+        if F::Known::SET { N::computed(formula) } else { self.0.value() }
+    }
 }

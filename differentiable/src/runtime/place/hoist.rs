@@ -4,8 +4,8 @@
 //! The types of its indices and of its lens say whether that is so; if not, each iteration keeps its
 //! own record after all.
 
-use super::{Column, Keep, Lens, Place, Reflow, Trimmed};
-use crate::runtime::{And, Cell, Flag, Mode, No, Not, Shadow, Slot, When, Written};
+use super::{Access, Column, Keep, Lens, Place, Reflow};
+use crate::runtime::{Address, And, Cell, Flag, Mode, No, Not, Shadow, Slot, When};
 use core::{any::Any, marker::PhantomData};
 
 /// How a place moves from one iteration to the next.
@@ -60,7 +60,7 @@ impl Course {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     pub fn confirm<L: Lens, M: Motion, B>(&mut self, _: M, place: &Place<L, B>, k: usize) {
-        let first: usize = place.indices.wrapping_add_signed(-M::STEP * k as isize);
+        let first: usize = place.at.indices.wrapping_add_signed(-M::STEP * k as isize);
         assert!(
             !<Hoistable<L, M>>::SET || *self.0.get_or_insert(first) == first,
             "cannot differentiate this loop, as an index does not move as its spelling suggests: \
@@ -71,13 +71,13 @@ impl Course {
 
 /// The lens of iteration 0.
 #[derive(Clone, Copy)]
-pub struct Hoisted<L: Lens, M: Motion>(Slot<When<Hoistable<L, M>, Trimmed<L>>>);
+pub struct Hoisted<L: Lens, M: Motion>(Slot<When<Hoistable<L, M>, Access<L>>>);
 
 /// What an iteration still has to record.
-pub type Unhoisted<L, M> = When<Not<Hoistable<L, M>>, Trimmed<L>>;
+pub type Unhoisted<L, M> = When<Not<Hoistable<L, M>>, Access<L>>;
 
 impl<L: Lens, M: Motion> Hoisted<L, M> {
-    pub const EMPTY: Self = Self(Slot::empty());
+    pub const EMPTY: Self = Self(Slot::EMPTY);
 
     /// Whether an iteration has to walk to the place. `seen` says that an earlier one has.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -90,12 +90,16 @@ impl<L: Lens, M: Motion> Hoisted<L, M> {
     /// Notes the place of iteration `k`, or finds it if it was not walked to.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn record<B>(&mut self, place: &mut Place<L, B>, seen: bool, k: usize) -> Unhoisted<L, M> {
-        let lens = Trimmed::new(place.lens);
+        let lens = Access(When::of(place.lens));
         let own = When::new(|| lens);
         if !seen {
             self.0 = Slot::new(When::new(|| lens.shifted(-M::STEP * k as isize)));
-        } else if !place.wanted && L::OnTape::SET {
-            self.lens(own, k).with(Cell::NULL, |cell| place.address = cell.into());
+        } else if !place.at.wanted && L::OnTape::SET {
+            place.at.address = self
+                .lens(own, k)
+                .0
+                .get()
+                .map_or(place.at.address, |lens| Address::of(lens.find(Cell::NULL)));
         }
         own
     }
@@ -109,7 +113,7 @@ impl<L: Lens, M: Motion> Hoisted<L, M> {
         place: &Place<L, B>,
         trips: usize,
     ) -> Column<And<Hoistable<L, M>, L::Contiguous>> {
-        Column::new(tape, keep, (place.values, place.cell()), trips)
+        Column::new(tape, keep, (place.at.values, place.cell()), trips)
     }
 
     /// Takes the record of an earlier use of the same place, so that LLVM sees one address in both.
@@ -129,7 +133,7 @@ impl<L: Lens, M: Motion> Hoisted<L, M> {
         adjoint: L::Target,
     ) {
         match own.get() {
-            Some(lens) => super::add(lens, root, adjoint),
+            Some(lens) => super::reflow(lens, root, adjoint),
             None => sum.accumulate(adjoint),
         }
     }
@@ -138,24 +142,12 @@ impl<L: Lens, M: Motion> Hoisted<L, M> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn flush(self, k: usize, root: &mut L::Root, sum: L::Target) {
         if let Some(lens) = self.0.get().get() {
-            super::add(lens.shifted(M::STEP * k as isize), root, sum);
+            super::reflow(lens.shifted(M::STEP * k as isize), root, sum);
         }
     }
 
-    /// The cells of all iterations, if they are adjacent. The loop must have run.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn written(self) -> Option<Written> {
-        let first = self.0.get().get().filter(|_| L::OnTape::SET && L::Pure::SET)?;
-        let cell = |k: isize| {
-            let mut found = Cell::NULL;
-            first.shifted(M::STEP * k).with(Cell::NULL, |cell| found = cell);
-            found
-        };
-        Written::from(cell(0)).filter(|_| cell(0).at(1).address() == cell(1).address())
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn lens(self, own: Unhoisted<L, M>, k: usize) -> Trimmed<L> {
+    pub fn lens(self, own: Unhoisted<L, M>, k: usize) -> Access<L> {
         match (own.get(), self.0.get().get()) {
             (Some(lens), _) => lens,
             (_, Some(first)) => first.shifted(M::STEP * k as isize),
@@ -171,7 +163,7 @@ pub struct HoistedPass<R: Reflow, M: Motion>(Slot<When<Shifts<R, M>, R>>);
 type Shifts<R, M> = <M as Motion>::Hoistable<No, <R as Reflow>::Strided>;
 
 impl<R: Reflow, M: Motion> HoistedPass<R, M> {
-    pub const EMPTY: Self = Self(Slot::empty());
+    pub const EMPTY: Self = Self(Slot::EMPTY);
 
     /// Notes the record of iteration `k`, and returns what the iteration still has to keep.
     #[cfg_attr(not(debug_assertions), inline(always))]

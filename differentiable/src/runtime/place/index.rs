@@ -1,11 +1,14 @@
 //! `base[index]`: a step into std's sequences, or a call of the user's `Index`.
 
-use super::{Behind, InArray, InSlice, Lens, Place, Reflow, Spilled, Values, Way};
+use super::{
+    Behind, InArray, InSlice, Lens, Peel, Peeled, Place, Position, Reflow, Spilled, Values, Way,
+};
 use crate::runtime::{
-    Address, Buffer, Cell, Constant, Erased, Mirror, Mode, Mut, No, Open, Probe, Pullback, Ref,
-    Shadow, ShadowOf, Shut, Slice, Tape, Yes,
+    Address, Buffer, Cell, Constant, Erased, Mirror, Mode, Mut, No, Pullback, Ref, Shadow,
+    ShadowOf, Slice, Tape, Yes,
 };
 use alloc::vec::Vec;
+use core::marker::PhantomData;
 use core::ops::{self, Index, IndexMut};
 
 /// A shadow that follows an index into a `V` without running any of the user's code.
@@ -27,7 +30,7 @@ pub trait Indexed<V: ?Sized, I>: Shadow {
 impl<L: Lens<Target = Slice<S>>, S: Shadow> Place<L> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn filled(&self, len: usize, tape: &Tape) -> Slice<S> {
-        if self.wanted { Slice::fetch(self.address).filled(len, tape) } else { Slice::zero() }
+        if self.at.wanted { Slice::fetch(self.at.address).filled(len, tape) } else { Slice::zero() }
     }
 }
 
@@ -38,7 +41,7 @@ impl<L: Lens> Place<L> {
         self,
         find: impl FnOnce(Cell<L::Target>) -> Cell<S>,
     ) -> Place<InSlice<L, S, No>> {
-        self.view(if self.wanted { find(self.cell()).into() } else { Address::NULL })
+        self.view(if self.at.wanted { find(self.cell()).into() } else { Address::NULL })
     }
 }
 
@@ -53,10 +56,12 @@ impl<T, S: Shadow> Indexed<[T], usize> for Slice<S> {
     ) -> Place<InSlice<L, S>> {
         let _ = &base[i];
         let slice = place.filled(base.len(), tape);
-        Place {
+        let mut place: Place<InSlice<L, S>> = place.view(slice.start().at(i).into());
+        place.at = Position {
             values: Values::of(&base[i..], slice.is_frozen()),
-            ..place.after_index(i).view(slice.start().at(i).into())
-        }
+            ..place.at.after_index(i)
+        };
+        place
     }
 }
 
@@ -90,9 +95,9 @@ macro_rules! ranges {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn index<L: Lens<Target = Self>>(tape: &Tape, place: Place<L>, base: &[T; N], range: &$range) -> Place<Self::Lens<L>> {
                 let len = base[range.clone()].len();
-                let place = if place.wanted { place } else { Place { address: Self::nowhere(tape.either()), ..place } };
+                let place = if place.at.wanted { place } else { Place { at: place.at.to(Self::nowhere(tape.either())), ..place } };
                 let place = place.spill(tape);
-                place.view(Slice::<S>::new(place.address.cell(), N, false).part(start_of(range), len).0)
+                place.view(Slice::<S>::new(place.at.address.cell(), N, false).part(start_of(range), len).0)
             }
         }
     )*};
@@ -167,12 +172,13 @@ pub trait IndexMutRule<I>: IndexMut<I, Output: Mirror> + Mirror {
 
 type SharedIndexing<'a, V, E> = Indexing<&'a E, Ref<ShadowOf<E>>, Ref<ShadowOf<V>>>;
 type UniqueIndexing<'a, V, E> = Indexing<&'a mut E, Mut<ShadowOf<E>>, Mut<ShadowOf<V>>>;
-type ElementPlace<L, V, I> = Place<<<L as Lens>::Target as Indexed<V, I>>::Lens<L>>;
+type ElementPlace<L, V, I> = Place<<CoreOf<L> as Indexed<V, I>>::Lens<Peeled<L>>>;
+type CoreOf<L> = <<L as Lens>::Target as Peel>::Core;
 pub type Indexing<Value, Element, This> = (Value, Element, Erased<Element, This>);
 
 /// The reference that a user's `index` returned, with the call's pullback.
 #[derive(Clone, Copy)]
-pub struct Returned<Receiver: Reflow, R>(Receiver, Erased<R, Receiver::Seed>);
+pub struct Returned<Receiver: Reflow, R>(Receiver, Erased<R, Receiver::Seed>, Cell<R>);
 
 impl<Receiver: Reflow<Seed: Copy>, R: Shadow> Lens for Returned<Receiver, R> {
     type Root = Receiver::Root;
@@ -185,120 +191,137 @@ impl<Receiver: Reflow<Seed: Copy>, R: Shadow> Lens for Returned<Receiver, R> {
     type Bare = No;
     super::lens::keeps_no_index!();
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn with(self, root: Cell<Self::Root>, work: impl FnOnce(Cell<R>)) {
-        let mut adjoint = R::zero();
-        work(Cell::new(&mut adjoint));
-        self.0.reflow(root, self.1.run(adjoint));
+    fn find(self, _: Cell<()>) -> Cell<()> {
+        self.2.part(0)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn finish(self, root: Cell<()>) {
+        self.0.reflow(root, self.1.run(self.2.take()));
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reconcile(self, way: Way<Self::Root>) {
+    fn reconcile(self, way: Way) {
         self.0.reconcile(way);
     }
 }
 
-pub struct Builtin;
-pub struct Custom;
-
-/// `probe(..).indexer()` finds this first, if the base has a rule,
-pub trait ChooseCustom {
+/// Finds the value that `base[index]` indexes, as rustc does.
+pub trait Indexes<I>: Index<I> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn indexer(&self) -> Custom {
-        Custom
+    fn __indexed(&self, _: &I) -> &Self {
+        self
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn __indexed_mut(&mut self, _: &I) -> &mut Self {
+        self
     }
 }
-impl<V: IndexRule<I> + ?Sized, I> ChooseCustom for Probe<(*const V, I), 0> {}
+impl<V: Index<I> + ?Sized, I> Indexes<I> for V {}
 
-/// and otherwise this.
-pub trait ChooseBuiltin {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn indexer(&self) -> Builtin {
-        Builtin
-    }
-}
-impl<T> ChooseBuiltin for Probe<T, 1> {}
+/// Its methods give the place of an element and a reference to it. Rank 0 runs a user's rule.
+pub struct Indexer<V: ?Sized, I, const RANK: u8>(PhantomData<fn(&V, I)>);
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn probe_index<V: ?Sized, I>(_: &V, _: &I) -> Probe<(*const V, I), 0> {
-    Probe::new()
+pub fn indexer<V: ?Sized, I>(_: &V, _: &I) -> Indexer<V, I, 0> {
+    Indexer(PhantomData)
 }
 
-impl Builtin {
+impl<V: ?Sized, I> ops::Deref for Indexer<V, I, 0> {
+    type Target = Indexer<V, I, 1>;
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn shared<L: Lens<Target: Indexed<V, I>>, B, V: ?Sized, I>(
-        self,
-        tape: &Tape,
-        place: Place<L, B>,
-        base: &V,
-        index: &I,
-    ) -> (ElementPlace<L, V, I>, Natural) {
-        (Indexed::index(tape, super::scrutinee(place), base, index), Natural)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn unique<L: Lens<Target: Indexed<V, I>>, B, V: ?Sized, I>(
-        self,
-        tape: &Tape,
-        place: Place<L, B>,
-        base: &V,
-        index: &I,
-    ) -> (ElementPlace<L, V, I>, Natural) {
-        self.shared(tape, place, base, index)
+    fn deref(&self) -> &Self::Target {
+        &Indexer(PhantomData)
     }
 }
 
-macro_rules! custom_index {
-    ($name:ident, $rule:ident, $pointer:ident, $($mutability:tt)?) => {
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        #[allow(clippy::type_complexity)]
-        pub fn $name<'a, L: Lens, B, V: $rule<I> + ?Sized, I: Clone, How>(
-            self,
-            tape: &impl Mode,
-            place: Place<L, B>,
-            base: &'a $($mutability)? V,
-            index: &I,
-        ) -> (
-            Place<Behind<Returned<<Place<L> as super::Pass<$pointer<V::Shadow>, How>>::Record, $pointer<ShadowOf<V::Output>>>, $pointer<ShadowOf<V::Output>>>>,
-            Computed<&'a $($mutability)? V::Output>,
-        )
-        where
-            Place<L>: super::Pass<$pointer<V::Shadow>, How>,
-        {
-            let place = super::scrutinee(place);
-            let (this, receiver) = super::pass(tape, place);
-            let (value, element, pullback) = $rule::index_rule(base, tape, this, index.clone());
-            let returned: Place<_> = place.step(tape.cell(element).into(), Returned(receiver, pullback));
-            (returned.follow(tape), Computed(value))
+macro_rules! element {
+    ($name:ident, $index:ident, $rule:ident, $pointer:ident, $($mutability:tt)?) => {
+        impl<V: IndexRule<I> + ?Sized, I> Indexer<V, I, 0> {
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            pub fn $name<'a, L: Lens<Target: Peel>, How>(
+                &self,
+                tape: &impl Mode,
+                place: Place<L>,
+                base: &'a $($mutability)? V,
+                index: I,
+            ) -> (
+                Place<Behind<Returned<<Place<Peeled<L>> as super::Pass<$pointer<V::Shadow>, How>>::Record, $pointer<ShadowOf<V::Output>>>, $pointer<ShadowOf<V::Output>>>>,
+                &'a $($mutability)? V::Output,
+            )
+            where
+                V: $rule<I>,
+                Place<Peeled<L>>: super::Pass<$pointer<V::Shadow>, How>,
+            {
+                let place = super::scrutinee(Peel::peel(tape, place));
+                let (this, receiver) = super::pass(tape, place);
+                let (value, element, pullback) = $rule::index_rule(base, tape, this, index);
+                let cell = tape.cell(element);
+                let (at, lens) = (place.at.to(cell.into()), Returned(receiver, pullback, cell));
+                let returned: Place<_> = Place { at, lens, binding: PhantomData };
+                (returned.follow(tape), value)
+            }
+        }
+
+        impl<V: ?Sized, I> Indexer<V, I, 1> {
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[track_caller]
+            pub fn $name<'a, L: Lens<Target: Peel<Core: Indexed<V, I>>>>(
+                &self,
+                tape: &impl Mode,
+                place: Place<L>,
+                base: &'a $($mutability)? V,
+                index: I,
+            ) -> (ElementPlace<L, V, I>, &'a $($mutability)? V::Output)
+            where
+                V: $index<I>,
+            {
+                let Place { at, lens, .. } = Peel::peel(tape, place);
+                let place = Indexed::index(tape, Place { at, lens, binding: PhantomData }, base, &index);
+                (place, &$($mutability)? base[index])
+            }
         }
     };
 }
+element!(shared, Index, IndexRule, Ref,);
+element!(unique, IndexMut, IndexMutRule, Mut, mut);
 
-impl Custom {
-    custom_index!(shared, IndexRule, Ref,);
-    custom_index!(unique, IndexMutRule, Mut, mut);
+/// For an element that the user's own expression goes on to take.
+impl<V: IndexRule<I> + ?Sized, I> Indexer<V, I, 0> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[expect(clippy::type_complexity, reason = "the lens says how the element was found")]
+    pub fn undecided<L: Lens<Target: Peel>, How>(
+        &self,
+        tape: &impl Mode,
+        place: Place<L>,
+        base: &V,
+        index: &I,
+    ) -> Place<
+        Behind<
+            Returned<
+                <Place<Peeled<L>> as super::Pass<Ref<V::Shadow>, How>>::Record,
+                Ref<ShadowOf<V::Output>>,
+            >,
+            Ref<ShadowOf<V::Output>>,
+        >,
+    >
+    where
+        I: Clone,
+        Place<Peeled<L>>: super::Pass<Ref<V::Shadow>, How>,
+    {
+        self.shared(tape, place, base, index.clone()).0
+    }
 }
 
-/// Says that the element is still to be taken, by the user's own expression.
-pub struct Natural;
-/// The element, from a rule that has already run the user's `index`.
-pub struct Computed<R>(R);
-
-impl Natural {
+impl<V: ?Sized, I> Indexer<V, I, 1> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn gate(&self) -> Open {
-        Open
-    }
-    pub fn computed<R>(self) -> R {
-        unreachable!()
-    }
-}
-
-impl<R> Computed<R> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn gate(&self) -> Shut {
-        crate::runtime::SHUT
-    }
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn computed(self) -> R {
-        self.0
+    pub fn undecided<L: Lens<Target: Peel<Core: Indexed<V, I>>>>(
+        &self,
+        tape: &impl Mode,
+        place: Place<L>,
+        base: &V,
+        index: &I,
+    ) -> ElementPlace<L, V, I> {
+        Indexed::index(tape, super::scrutinee(Peel::peel(tape, place)), base, index)
     }
 }

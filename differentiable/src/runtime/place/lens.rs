@@ -1,6 +1,6 @@
 //! How to find a place again on the way back. Most lenses are zero-sized or one pointer.
 
-use crate::runtime::{And, Cell, Field, Flag, No, Not, Or, Pointer, Shadow, When, Yes};
+use crate::runtime::{And, Cell, Field, Flag, Nil, No, Not, Or, Pointer, Shadow, When, Yes};
 use core::marker::PhantomData;
 
 pub trait Lens: Copy + 'static {
@@ -23,11 +23,14 @@ pub trait Lens: Copy + 'static {
 
     fn at<const INDEX: usize>(self) -> Self::At<INDEX>;
 
-    /// Runs `work` on the adjoint of the place. It is called once for each use of the place.
-    fn with(self, root: Cell<Self::Root>, work: impl FnOnce(Cell<Self::Target>));
+    /// The adjoint of the place, given that of its variable.
+    fn find(self, root: Cell<()>) -> Cell<()>;
+
+    /// The lens's own reverse step, unless it is pure. It follows each use of the place.
+    fn finish(self, root: Cell<()>);
 
     /// Keeps the variable in step with a write to the place, if that is in a [copy](Spilled) of it.
-    fn reconcile(self, way: Way<Self::Root>);
+    fn reconcile(self, way: Way);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn shifted(self, _elements: isize) -> Self {
@@ -35,11 +38,12 @@ pub trait Lens: Copy + 'static {
     }
 }
 
-pub enum Way<Root> {
+#[derive(Clone, Copy)]
+pub enum Way {
     /// After the write: `original = copy`.
     Forward,
     /// Before its reverse, with the variable's adjoint: `d(copy) += d(original); d(original) = 0`.
-    Back(Cell<Root>),
+    Back(Cell<()>),
 }
 
 /// [`Lens::At`] for a lens that keeps no index.
@@ -56,14 +60,7 @@ pub(super) use keeps_no_index;
 
 /// The variable itself.
 #[derive(Clone, Copy)]
-pub struct Whole<S>(PhantomData<S>);
-
-impl<S> Whole<S> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn new() -> Self {
-        Self(PhantomData)
-    }
-}
+pub struct Whole<S>(pub(super) PhantomData<S>);
 
 impl<S: Shadow> Lens for Whole<S> {
     type Root = S;
@@ -76,11 +73,14 @@ impl<S: Shadow> Lens for Whole<S> {
     type Bare = Yes;
     keeps_no_index!();
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn with(self, root: Cell<S>, work: impl FnOnce(Cell<S>)) {
-        work(root);
+    fn find(self, root: Cell<()>) -> Cell<()> {
+        root
     }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reconcile(self, _: Way<S>) {}
+    fn finish(self, _: Cell<()>) {}
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn reconcile(self, _: Way) {}
 }
 
 /// `outer.field`
@@ -105,11 +105,16 @@ where
     type Bare = No;
     keeps_no_index!();
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<Part>)) {
-        self.0.with(root, |whole| work(whole.part(L::Target::OFFSET)));
+    fn find(self, root: Cell<()>) -> Cell<()> {
+        self.0.find(root).part(L::Target::OFFSET)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn finish(self, root: Cell<()>) {
+        self.0.finish(root);
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reconcile(self, way: Way<L::Root>) {
+    fn reconcile(self, way: Way) {
         self.0.reconcile(way);
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -138,11 +143,16 @@ impl<L: Lens, S: Shadow> Lens for InArray<L, S> {
         AtIndex(self.0, PhantomData)
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<S>)) {
-        self.0.with(root, |array| work(array.part::<S>(0).at(self.1)));
+    fn find(self, root: Cell<()>) -> Cell<()> {
+        self.0.find(root).part(self.1.wrapping_mul(const { size_of::<S>() }))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn finish(self, root: Cell<()>) {
+        self.0.finish(root);
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reconcile(self, way: Way<L::Root>) {
+    fn reconcile(self, way: Way) {
         self.0.reconcile(way);
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -166,11 +176,16 @@ impl<L: Lens, S: Shadow, const AT: usize> Lens for AtIndex<L, S, AT> {
     type Bare = No;
     keeps_no_index!();
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<S>)) {
-        self.0.with(root, |array| work(array.part::<S>(0).at(AT)));
+    fn find(self, root: Cell<()>) -> Cell<()> {
+        self.0.find(root).part(AT * const { size_of::<S>() })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn finish(self, root: Cell<()>) {
+        self.0.finish(root);
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reconcile(self, way: Way<L::Root>) {
+    fn reconcile(self, way: Way) {
         self.0.reconcile(way);
     }
 }
@@ -182,18 +197,18 @@ pub struct Effects<L: Lens>(When<Not<L::Pure>, L>);
 impl<L: Lens> Effects<L> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn of(lens: L) -> Self {
-        Self(When::new(|| lens))
+        Self(When::of(lens))
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn run(self, root: Cell<L::Root>) {
-        if let Some(lens) = self.0.get() {
-            lens.with(root, |_| ());
+    pub(super) fn run(self, root: Cell<()>) {
+        if !L::Pure::SET {
+            self.0.value().finish(root);
         }
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn reconcile(self, way: Way<L::Root>) {
-        if let Some(lens) = self.0.get() {
-            lens.reconcile(way);
+    pub(super) fn reconcile(self, way: Way) {
+        if !L::Pure::SET {
+            self.0.value().reconcile(way);
         }
     }
 }
@@ -203,8 +218,8 @@ impl<L: Lens> Effects<L> {
 #[derive(Clone, Copy)]
 pub struct InSlice<L: Lens, S, Adjacent = Yes>(
     pub(super) Effects<L>,
-    pub(super) Cell<S>,
-    pub(super) PhantomData<Adjacent>,
+    pub(super) Cell<()>,
+    pub(super) PhantomData<(S, Adjacent)>,
 );
 
 impl<L: Lens, S: Shadow, Adjacent: Flag> Lens for InSlice<L, S, Adjacent> {
@@ -218,17 +233,21 @@ impl<L: Lens, S: Shadow, Adjacent: Flag> Lens for InSlice<L, S, Adjacent> {
     type Bare = No;
     keeps_no_index!();
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<S>)) {
-        work(self.1);
+    fn find(self, _: Cell<()>) -> Cell<()> {
+        self.1
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn finish(self, root: Cell<()>) {
         self.0.run(root);
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reconcile(self, way: Way<L::Root>) {
+    fn reconcile(self, way: Way) {
         self.0.reconcile(way);
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn shifted(self, elements: isize) -> Self {
-        Self(self.0, self.1.offset(elements), PhantomData)
+        Self(self.0, shift::<S>(self.1, elements), PhantomData)
     }
 }
 
@@ -236,7 +255,7 @@ impl<L: Lens, S: Shadow, Adjacent: Flag> Lens for InSlice<L, S, Adjacent> {
 #[derive(Clone, Copy)]
 pub struct Behind<L: Lens, P: Pointer> {
     pub(super) outer: When<Or<P::Inline, Not<L::Pure>>, L>,
-    pub(super) cell: When<Not<P::Inline>, Cell<P::Pointee>>,
+    pub(super) cell: When<Not<P::Inline>, Cell<()>>,
 }
 
 impl<L: Lens, P: Pointer> Lens for Behind<L, P> {
@@ -250,22 +269,22 @@ impl<L: Lens, P: Pointer> Lens for Behind<L, P> {
     type Bare = No;
     keeps_no_index!();
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<P::Pointee>)) {
-        match (self.cell.get(), self.outer.get()) {
-            (Some(cell), outer) => {
-                work(cell);
-                if let Some(outer) = outer {
-                    outer.with(root, |_| ());
-                }
-            }
-            (None, Some(outer)) => outer.with(root, |pointer| work(pointer.part(P::INLINE_OFFSET))),
-            (None, None) => unreachable!("a pointee is either inline or in a cell"),
+    fn find(self, root: Cell<()>) -> Cell<()> {
+        if P::Inline::SET {
+            self.outer.value().find(root).part(P::INLINE_OFFSET)
+        } else {
+            self.cell.value()
         }
     }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reconcile(self, way: Way<L::Root>) {
-        if let Some(lens) = self.outer.get() {
-            lens.reconcile(way);
+    fn finish(self, root: Cell<()>) {
+        self.outer.value().finish(root);
+    }
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn reconcile(self, way: Way) {
+        if !L::Pure::SET {
+            self.outer.value().reconcile(way);
         }
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -274,7 +293,7 @@ impl<L: Lens, P: Pointer> Lens for Behind<L, P> {
             *outer = outer.shifted(elements);
         }
         if let Some(cell) = self.cell.get_mut() {
-            *cell = cell.offset(elements);
+            *cell = shift::<P::Pointee>(*cell, elements);
         }
         self
     }
@@ -301,67 +320,61 @@ impl<L: Lens> Lens for Spilled<L> {
     type Bare = No;
     keeps_no_index!();
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<L::Target>)) {
-        match self.copy.get() {
-            None => self.original.with(root, work),
-            Some((copy, _)) => {
-                work(copy);
-                self.original.with(root, |original| original.add(copy.get()));
-            }
+    fn find(self, root: Cell<()>) -> Cell<()> {
+        if L::OnTape::SET { self.original.find(root) } else { self.copy.value().0.part(0) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn finish(self, root: Cell<()>) {
+        if !L::OnTape::SET {
+            self.original.find(root).part(0).add(self.copy.value().0.get());
+        }
+        if !L::Pure::SET {
+            self.original.finish(root);
         }
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reconcile(self, way: Way<L::Root>) {
+    fn reconcile(self, way: Way) {
         match (self.copy.get(), way) {
             (None, way) => self.original.reconcile(way),
             (Some((copy, home)), Way::Forward) => home.set(copy.get()),
             (Some((copy, _)), Way::Back(root)) => {
-                self.original.with(root, |original| copy.add(original.take()))
+                copy.add(self.original.find(root).part(0).take());
+                if !L::Pure::SET {
+                    self.original.finish(root);
+                }
             }
         }
     }
 }
 
-/// A lens for reading and writing, which is dropped if there are no floats at its place.
-#[derive(Clone, Copy)]
-pub struct Trimmed<L: Lens>(When<Matters<L>, L>);
-
-type Matters<L> = Or<<<L as Lens>::Target as Shadow>::Floats, Not<<L as Lens>::Pure>>;
-
-impl<L: Lens> Trimmed<L> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn new(lens: L) -> Self {
-        Self(When::new(|| lens))
-    }
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn shift<S>(cell: Cell<()>, elements: isize) -> Cell<()> {
+    cell.part::<S>(0).offset(elements).part(0)
 }
 
-impl<L: Lens> Lens for Trimmed<L> {
-    type Root = L::Root;
-    type Target = L::Target;
-    type OnTape = L::OnTape;
-    type Pure = L::Pure;
-    type Writable = L::Writable;
-    type Strided = L::Strided;
-    type Contiguous = L::Contiguous;
+/// A variable whose shadow is on the tape, where a `&mut` or a closure can point at it.
+#[derive(Clone, Copy)]
+pub struct Pinned<S>(pub(super) Cell<()>, pub(super) PhantomData<S>);
+
+impl<S: Shadow> Lens for Pinned<S> {
+    type Root = Nil;
+    type Target = S;
+    type OnTape = Yes;
+    type Pure = Yes;
+    type Writable = Yes;
+    type Strided = No;
+    type Contiguous = No;
     type Bare = No;
     keeps_no_index!();
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn with(self, root: Cell<L::Root>, work: impl FnOnce(Cell<L::Target>)) {
-        if let Some(lens) = self.0.get() {
-            lens.with(root, work);
-        }
+    fn find(self, _: Cell<()>) -> Cell<()> {
+        self.0
     }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reconcile(self, way: Way<L::Root>) {
-        if let Some(lens) = self.0.get() {
-            lens.reconcile(way);
-        }
-    }
+    fn finish(self, _: Cell<()>) {}
+
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn shifted(mut self, elements: isize) -> Self {
-        if let Some(lens) = self.0.get_mut() {
-            *lens = lens.shifted(elements);
-        }
-        self
-    }
+    fn reconcile(self, _: Way) {}
 }

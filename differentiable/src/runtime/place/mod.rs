@@ -4,6 +4,7 @@
 //! index and dereference. Its [`Lens`] is the record of that walk: on the way back it finds the same
 //! place in the variable's adjoint.
 
+mod access;
 mod column;
 mod formula;
 mod hoist;
@@ -14,6 +15,7 @@ mod project;
 mod proof;
 mod refresh;
 
+pub use access::*;
 pub use column::*;
 pub use formula::*;
 pub use hoist::*;
@@ -24,150 +26,105 @@ pub use project::*;
 pub use proof::*;
 pub use refresh::*;
 
-use super::{Address, Boxed, Cell, Flag, Mode, Shadow};
+use super::{Address, ByValue, Cell, Mode, Nil, Shadow};
 use core::marker::PhantomData;
 
-/// `Binding` is how a pattern here binds by default: [`ByValue`](super::ByValue), or by reference
-/// once it has looked through one.
+/// `Binding` is how a pattern here binds by default: [`ByValue`], or by reference once it has looked
+/// through one.
 #[derive(Clone, Copy)]
-pub struct Place<L, Binding = super::ByValue> {
-    address: Address,
+pub struct Place<L, Binding = ByValue> {
+    at: Position,
     lens: L,
+    binding: PhantomData<Binding>,
+}
+
+/// The part of a [`Place`] that has no type, and so is compiled only once.
+#[derive(Clone, Copy)]
+struct Position {
+    address: Address,
     /// False when a loop already knows the lens and the shadow is not needed: steps do nothing.
     wanted: bool,
     /// For an element of a slice, the values from that element on.
     values: Values,
     /// A hash of the indices on the way here, to which the last is added as it is.
     indices: usize,
-    binding: PhantomData<Binding>,
 }
 
-/// The place of a variable's shadow.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn root<S: Shadow>(shadow: &mut S, wanted: bool) -> Place<Whole<S>> {
-    let address = Cell::new(shadow).into();
-    Place {
-        address,
-        lens: Whole::new(),
-        wanted,
-        values: Values::NONE,
-        indices: 0,
-        binding: PhantomData,
-    }
-}
-
-impl<L: Lens, B> Place<L, B> {
+impl Position {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn step<M, C>(&self, address: Address, lens: M) -> Place<M, C> {
-        Place {
-            address,
-            lens,
-            wanted: self.wanted,
-            values: Values::NONE,
-            indices: self.indices,
-            binding: PhantomData,
-        }
+    fn new(cell: Cell<()>) -> Self {
+        Self { address: Address::of(cell), wanted: true, values: Values::NONE, indices: 0 }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn to(self, address: Address) -> Self {
+        Self { address, values: Values::NONE, ..self }
+    }
+
+    /// The part that starts `bytes` bytes in.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn part(self, bytes: usize) -> Self {
+        self.to(Address::of(self.address.start.part(bytes)))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn after_index(self, index: usize) -> Self {
         Self { indices: self.indices.wrapping_mul(0x9e37_79b9).wrapping_add(index), ..self }
     }
+}
+
+/// The place of a variable's shadow.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn root<S: Shadow>(shadow: &mut S) -> Place<Whole<S>> {
+    let at: Position = Position::new(Cell::untyped(shadow));
+    Place { at, lens: Whole(PhantomData), binding: PhantomData }
+}
+
+/// The place of any constant.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn constant_place() -> Place<Whole<Nil>> {
+    Place { at: Position::new(Cell::DANGLING), lens: Whole(PhantomData), binding: PhantomData }
+}
+
+/// The place of a variable that has been [pinned](pin).
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn pinned<S: Shadow>(variable: Pinned<S>) -> Place<Pinned<S>> {
+    Place { at: Position::new(variable.0), lens: variable, binding: PhantomData }
+}
+
+impl<L: Lens, B> Place<L, B> {
+    /// Unless `wanted`, further steps only give the type of the lens.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub fn only_if(mut self, wanted: bool) -> Self {
+        self.at.wanted = wanted;
+        self
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn address(&self) -> Address {
-        self.address
+        self.at.address
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn cell(&self) -> Cell<L::Target> {
-        self.address.cell()
+        self.at.address.cell()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn load(&self, tape: &impl Mode) -> L::Target {
-        if L::Target::POINTERS || tape.is_forward() {
-            Shadow::fetch(self.address)
-        } else {
-            Shadow::zero()
-        }
+        load(tape, self.at.address)
     }
+}
+
+/// In reverse mode only pointers matter on the way forward.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn load<S: Shadow>(tape: &impl Mode, address: Address) -> S {
+    if S::POINTERS || tape.is_forward() { S::fetch(address) } else { S::zero() }
 }
 
 /// The type of the shadow at a place.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn kind<L: Lens, B>(_: &Place<L, B>) -> PhantomData<L::Target> {
     PhantomData
-}
-
-/// `y = place`
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn read<L: Lens, B>(tape: &impl Mode, place: &Place<L, B>) -> L::Target {
-    place.load(tape)
-}
-
-/// `place = x`
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn write<L: Lens, B>(tape: &impl Mode, place: &Place<L, B>, shadow: L::Target) {
-    place.cell().store(tape, shadow);
-    if !L::Pure::SET {
-        place.lens.reconcile(Way::Forward);
-    }
-}
-
-/// The record of a read or a write.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn lens<L: Lens, B>(place: &Place<L, B>) -> Trimmed<L> {
-    Trimmed::new(place.lens)
-}
-
-/// The reverse of a read: `d(place) += dy`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn add<L: Lens>(lens: L, root: &mut L::Root, adjoint: L::Target) {
-    lens.with(Cell::new(root), |cell| cell.add(adjoint));
-}
-
-/// The reverse of a write: `dx = d(place); d(place) = 0`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn take<L: Lens>(lens: L, root: &mut L::Root) -> L::Target {
-    let mut adjoint = Shadow::zero();
-    if !L::Pure::SET {
-        lens.reconcile(Way::Back(Cell::new(root)));
-    }
-    lens.with(Cell::new(root), |cell| adjoint = cell.take());
-    adjoint
-}
-
-/// The reverse of a compound assignment: `d(place) = back(d(place))`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn update<L: Lens>(lens: L, root: &mut L::Root, back: impl FnOnce(L::Target) -> L::Target) {
-    if !L::Pure::SET {
-        lens.reconcile(Way::Back(Cell::new(root)));
-    }
-    // The lens of a place without floats finds nothing, but the operator has adjoints in cells.
-    if !<L::Target as Shadow>::Floats::SET {
-        back(Shadow::zero());
-        return lens.with(Cell::new(root), |_| ());
-    }
-    lens.with(Cell::new(root), |cell| {
-        let before = back(cell.take());
-        cell.add(before);
-    });
-}
-
-/// The record of a variable that was [pinned](pin).
-#[derive(Clone, Copy)]
-pub struct Pinned<S: Shadow>(super::When<S::Floats, Cell<S>>);
-
-/// Moves a variable's shadow to the tape, where a `&mut` or a closure can point at it.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn pin<S: Shadow>(tape: &impl Mode, shadow: S) -> (Boxed<S>, Pinned<S>) {
-    let cell = tape.cell(shadow);
-    (Boxed::new(cell), Pinned(super::When::new(|| cell)))
-}
-
-/// The adjoint of a pinned variable's first value.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn unpin<S: Shadow>(pinned: Pinned<S>) -> S {
-    if S::Floats::SET { pinned.0.get().map_or_else(S::zero, Cell::get) } else { S::zero() }
 }

@@ -4,10 +4,10 @@
 //! The macro never knows which it was. The wanted type decides: exactly one impl of [`Reach`] leads
 //! there, and `How` is inferred as the name of that route.
 
-use super::{Behind, Effects, InSlice, Lens, Place, Spilled, Trimmed, Way};
+use super::{Access, Behind, Effects, InSlice, Lens, Place, Spilled, Way};
 use crate::runtime::{
-    Boxed, Buffer, ByMut, ByRef, ByValue, Cell, Constant, Cut, Encoded, Flag, Inert, Live, Mode,
-    Mut, Nil, No, Not, Pointer, Ref, Shadow, Slice, Untracked, When, Yes, always_copy,
+    Address, Boxed, Buffer, ByMut, ByRef, ByValue, Cell, Constant, Cut, Encoded, Flag, Inert, Live,
+    Mode, Mut, Nil, No, Not, Pointer, Ref, Shadow, Slice, Untracked, When, Yes, always_copy,
 };
 use core::marker::PhantomData;
 
@@ -17,11 +17,11 @@ pub trait Reflow: Copy + 'static {
     type Seed;
     /// As [`Lens::Strided`].
     type Strided: Flag;
-    fn reflow(self, root: Cell<Self::Root>, seed: Self::Seed);
+    fn reflow(self, root: Cell<()>, seed: Self::Seed);
 
     /// As [`Lens::reconcile`], if what was passed is a `&mut`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reconcile(self, _way: Way<Self::Root>) {}
+    fn reconcile(self, _way: Way) {}
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn shifted(self, _elements: isize) -> Self {
@@ -31,7 +31,7 @@ pub trait Reflow: Copy + 'static {
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn reflow<R: Reflow>(record: R, root: &mut R::Root, seed: R::Seed) {
-    record.reflow(Cell::new(root), seed);
+    record.reflow(Cell::untyped(root), seed);
 }
 
 #[diagnostic::on_unimplemented(
@@ -81,36 +81,18 @@ pub trait MayLend {}
 impl MayLend for Start {}
 impl MayLend for ByValue {}
 
-/// The record of a move or a copy.
-#[derive(Clone, Copy)]
-pub struct Moved<L: Lens>(Trimmed<L>);
-
-impl<L: Lens> Reflow for Moved<L> {
-    type Root = L::Root;
-    type Seed = L::Target;
-    type Strided = L::Strided;
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reflow(self, root: Cell<L::Root>, seed: L::Target) {
-        self.0.with(root, |cell| cell.add(seed));
-    }
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn shifted(self, elements: isize) -> Self {
-        Self(self.0.shifted(elements))
-    }
-}
-
 impl<L: Lens<Target = S>, S: Live, Last> Reach<L, S, ByValue, Last> for S {
-    type Record = Moved<L>;
+    type Record = Access<L>;
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reach(tape: &impl Mode, place: Place<L>) -> (S, Moved<L>) {
-        (place.load(tape), Moved(Trimmed::new(place.lens)))
+    fn reach(tape: &impl Mode, place: Place<L>) -> (S, Access<L>) {
+        super::read(tape, place)
     }
 }
 
 /// The record of a shared borrow.
 #[derive(Clone, Copy)]
 pub struct Lent<L: Lens> {
-    copied: When<<L::Target as Shadow>::Small, Trimmed<L>>,
+    copied: When<<L::Target as Shadow>::Small, Access<L>>,
     pointed_at: When<Not<<L::Target as Shadow>::Small>, Effects<Spilled<L>>>,
 }
 
@@ -119,12 +101,11 @@ impl<L: Lens> Reflow for Lent<L> {
     type Seed = Ref<L::Target>;
     type Strided = No;
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reflow(self, root: Cell<L::Root>, seed: Self::Seed) {
-        if let Some(lens) = self.copied.get() {
-            lens.with(root, |cell| cell.add(seed.floats()));
-        }
-        if let Some(effects) = self.pointed_at.get() {
-            effects.run(root);
+    fn reflow(self, root: Cell<()>, seed: Self::Seed) {
+        if <L::Target as Shadow>::Small::SET {
+            self.copied.value().reflow(root, seed.floats());
+        } else {
+            self.pointed_at.value().run(root);
         }
     }
 }
@@ -133,14 +114,14 @@ impl<L: Lens<Target = S>, S: Live, Last: MayShare> Reach<L, Ref<S>, ByRef, Last>
     type Record = Lent<L>;
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn reach(tape: &impl Mode, place: Place<L>) -> (Ref<S>, Lent<L>) {
-        let mut address = place.address;
-        let pointed_at = When::new(|| {
-            let spilled = place.spill(tape);
-            address = spilled.address;
-            Effects::of(spilled.lens)
-        });
-        let shadow = Ref::new(|| place.load(tape), || S::shared_address(address));
-        (shadow, Lent { copied: When::new(|| Trimmed::new(place.lens)), pointed_at })
+        let copied = When::of(Access(When::of(place.lens)));
+        if S::Small::SET {
+            let shadow = Ref::of(super::load(tape, place.at.address), Address::NULL);
+            return (shadow, Lent { copied, pointed_at: When::none() });
+        }
+        let Place { at, lens, .. } = place.spill(tape);
+        let shadow = Ref::of(S::zero(), S::shared_address(at.address));
+        (shadow, Lent { copied, pointed_at: When::of(Effects::of(lens)) })
     }
 }
 
@@ -160,11 +141,11 @@ impl<L: Lens, Seed: 'static> Reflow for Pointed<L, Seed> {
     type Seed = Seed;
     type Strided = No;
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reflow(self, root: Cell<L::Root>, _: Seed) {
+    fn reflow(self, root: Cell<()>, _: Seed) {
         self.0.run(root);
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reconcile(self, way: Way<L::Root>) {
+    fn reconcile(self, way: Way) {
         self.0.reconcile(way);
     }
 }
@@ -178,7 +159,7 @@ impl<L: Lens<Target = S, Writable = Yes>, S: Live, Last: MayLend> Reach<L, Mut<S
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn reach(tape: &impl Mode, place: Place<L>) -> (Mut<S>, Self::Record) {
         let place = place.spill(tape);
-        (Mut::new(place.address), Pointed::new(&place))
+        (Mut::new(place.at.address), Pointed::new(&place))
     }
 }
 
@@ -217,7 +198,7 @@ macro_rules! to_slice {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn reach(tape: &impl Mode, place: Place<L>) -> ($pointer<Slice<S>>, Self::Record) {
                 let place = place.spill(tape);
-                let slice = Slice::<S>::new(place.address.cell(), N, false);
+                let slice = Slice::<S>::new(place.at.address.cell(), N, false);
                 <Slice<S> as Reach<_, _, $how, Start>>::reach(tape, place.view(slice.0))
             }
         }
@@ -288,14 +269,14 @@ impl<S: Shadow> Shadow for Any<S> {
 }
 
 #[derive(Clone, Copy)]
-pub struct MovedAny<L: Lens>(Moved<L>);
+pub struct MovedAny<L: Lens>(Access<L>);
 
 impl<L: Lens> Reflow for MovedAny<L> {
     type Root = L::Root;
     type Seed = Any<L::Target>;
     type Strided = L::Strided;
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reflow(self, root: Cell<L::Root>, seed: Self::Seed) {
+    fn reflow(self, root: Cell<()>, seed: Self::Seed) {
         self.0.reflow(root, seed.0);
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -308,7 +289,7 @@ impl<L: Lens<Target = S>, S: Shadow> Reach<L, Any<S>, Any<()>, Start> for S {
     type Record = MovedAny<L>;
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn reach(tape: &impl Mode, place: Place<L>) -> (Any<S>, MovedAny<L>) {
-        (Any(place.load(tape)), MovedAny(Moved(Trimmed::new(place.lens))))
+        (Any(place.load(tape)), MovedAny(Access(When::of(place.lens))))
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::{Behind, Effects, InArray, InSlice, Lens, Member, Place, Spilled};
 use crate::runtime::{
-    Address, Boxed, Buffer, ByMut, ByRef, ByValue, Constant, Field, Flag, InHand, Mode, Mut,
-    Origin, Pointer, Ref, Shadow, Slice, Tape, Terminal, When,
+    Address, Boxed, Buffer, ByMut, ByRef, ByValue, Cell, Constant, Field, Flag, InHand, Mode, Mut,
+    Origin, Pointer, Ref, Shadow, Slice, Tape, Terminal, When, key,
 };
 use core::marker::PhantomData;
 
@@ -13,23 +13,22 @@ impl<L: Lens, B> Place<L, B> {
     where
         L::Target: Pointer,
     {
-        let address = if self.wanted {
-            Pointer::follow(self.cell(), L::Writable::SET, tape)
+        let address = if self.at.wanted {
+            Pointer::follow(self.at.address.cell::<L::Target>(), L::Writable::SET, tape)
         } else {
             Address::NULL
         };
-        let lens = Behind { outer: When::new(|| self.lens), cell: When::new(|| address.cell()) };
-        self.step(address, lens)
+        let lens = Behind { outer: When::of(self.lens), cell: When::of(address.start) };
+        Place { at: self.at.to(address), lens, binding: PhantomData }
     }
 
     /// The same place with an address that lasts.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn spill(self, tape: &Tape) -> Place<Spilled<L>, B> {
-        let address = if L::OnTape::SET { self.address } else { self.cell().get().settle(tape) };
-        self.step(
-            address,
-            Spilled { original: self.lens, copy: When::new(|| (address.cell(), self.cell())) },
-        )
+        let home: Cell<L::Target> = self.at.address.cell();
+        let address = if L::OnTape::SET { self.at.address } else { home.get().settle(tape) };
+        let lens = Spilled { original: self.lens, copy: When::of((address.cell(), home)) };
+        Place { at: self.at.to(address), lens, binding: PhantomData }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -37,7 +36,8 @@ impl<L: Lens, B> Place<L, B> {
         self,
         address: Address,
     ) -> Place<InSlice<L, S, Adjacent>, B> {
-        self.step(address, InSlice(Effects::of(self.lens), address.cell(), PhantomData))
+        let lens = InSlice(Effects::of(self.lens), address.start, PhantomData);
+        Place { at: self.at.to(address), lens, binding: PhantomData }
     }
 }
 
@@ -129,16 +129,16 @@ pub fn peel<L: Lens<Target: Peel>, B: Binding>(
 /// Starts a pattern: whatever the place was reached through, it binds by value.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn scrutinee<L: Lens, B>(place: Place<L, B>) -> Place<L> {
-    Place { values: place.values, ..place.step(place.address, place.lens) }
+    Place { at: place.at, lens: place.lens, binding: PhantomData }
 }
 
 /// A place that was just reached by the literal `INDEX`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn at_literal<const INDEX: usize, L: Lens, B>(place: Place<L, B>) -> Place<L::At<INDEX>, B> {
-    Place { values: place.values, ..place.step(place.address, place.lens.at()) }
+    Place { at: place.at, lens: place.lens.at(), binding: PhantomData }
 }
 
-/// `place.field`, of a place that has been peeled.
+/// A field in a pattern, of a place that has been peeled.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn field<const VARIANT: u64, const NAME: u64, Part: Shadow, L: Lens, B>(
     place: Place<L, B>,
@@ -146,7 +146,25 @@ pub fn field<const VARIANT: u64, const NAME: u64, Part: Shadow, L: Lens, B>(
 where
     L::Target: Field<VARIANT, NAME, Part>,
 {
-    place.step(place.cell().part::<Part>(L::Target::OFFSET).into(), Member(place.lens, PhantomData))
+    let at = place.at.part(L::Target::OFFSET);
+    Place { at, lens: Member(place.lens, PhantomData), binding: PhantomData }
+}
+
+/// The variant of a field that an expression names.
+const ANY: u64 = key("");
+
+/// `place.field`
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn member<const NAME: u64, Part: Shadow, L: Lens>(
+    tape: &impl Mode,
+    place: Place<L>,
+) -> Place<Member<Peeled<L>, Part, ANY, NAME>>
+where
+    L::Target: Peel<Core: Field<ANY, NAME, Part>>,
+{
+    let Place { at, lens, .. } = Peel::peel(tape, place);
+    let at = at.part(<L::Target as Peel>::Core::OFFSET);
+    Place { at, lens: Member(lens, PhantomData), binding: PhantomData }
 }
 
 /// What slice patterns match. `front` and `back` count the elements named at either end.
@@ -191,8 +209,8 @@ impl<S: Shadow, const N: usize> Sequence for [S; N] {
 impl<S: Shadow, const N: usize, L: Lens<Target = [S; N]>, B> Place<L, B> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn in_array(self, index: usize) -> Place<InArray<L, S>, B> {
-        let cell = self.cell().part::<S>(0).at(index);
-        self.step(cell.into(), InArray(self.lens, index, PhantomData)).after_index(index)
+        let at = self.at.part(index.wrapping_mul(const { size_of::<S>() })).after_index(index);
+        Place { at, lens: InArray(self.lens, index, PhantomData), binding: PhantomData }
     }
 }
 
@@ -215,7 +233,7 @@ impl<S: Shadow> Sequence for Slice<S> {
         place: Place<L, B>,
         at: End,
     ) -> Place<InSlice<L, S>, B> {
-        let slice = matched_slice::<S>(place.address, L::Writable::SET);
+        let slice = matched_slice::<S>(place.at.address, L::Writable::SET);
         let cell = if slice.count() == 0 {
             tape.sink(1)
         } else {
@@ -264,7 +282,7 @@ impl<S: Shadow> Middle for Slice<S> {
         front: usize,
         back: usize,
     ) -> Place<InSlice<L, Self>, B> {
-        let slice = matched_slice::<S>(place.address, L::Writable::SET);
+        let slice = matched_slice::<S>(place.at.address, L::Writable::SET);
         let rest = if slice.count() == 0 {
             slice
         } else {
@@ -295,7 +313,7 @@ impl<S: Shadow, L: Lens<Target = Buffer<S>>, B> Place<L, B> {
     /// The elements of a vector, which may have no cells yet.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn elements(self) -> Place<InSlice<L, Slice<S>>, B> {
-        let slice = match (self.wanted, L::Writable::SET) {
+        let slice = match (self.at.wanted, L::Writable::SET) {
             (false, _) => Slice::zero(),
             (true, true) => Buffer::lend(self.cell()),
             (true, false) => self.cell().get().elements(),

@@ -1,6 +1,7 @@
 //! The shadows of slices and vectors: a run of adjacent cells, one for each element.
 
 use super::{Address, Cell, Inert, Live, Mut, Nil, Origin, ReadOnly, Ref, Shadow, Terminal};
+use crate::runtime::Collector;
 use crate::runtime::{Either, Flag, Mode, No, Tape, Yes, defer};
 use core::marker::PhantomData;
 
@@ -84,6 +85,17 @@ impl<S: Shadow> Shadow for Slice<S> {
     const USER_DEFINED: bool = S::USER_DEFINED;
     const INERT: bool = S::INERT;
     const SIZED: bool = false;
+    fn relocate(self, collector: &mut Collector) -> Self {
+        collector.require_old(self.0.start);
+        collector.require_flat::<S>();
+        self
+    }
+    fn relocate_at(address: Address, collector: &mut Collector) {
+        match address.origin {
+            Origin::Buffer => Buffer::<S>::relocate_at(address, collector),
+            _ => collector.require_flat::<S>(),
+        }
+    }
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self::fetch(Address::NULL)
@@ -202,6 +214,9 @@ impl<S: Shadow> Shadow for Buffer<S> {
     const POINTERS: bool = true;
     const USER_DEFINED: bool = S::USER_DEFINED;
     const INERT: bool = S::INERT;
+    fn relocate(self, collector: &mut Collector) -> Self {
+        Self { start: collector.moved(self.start, self.capacity), ..self }
+    }
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self::new(Slice::zero())

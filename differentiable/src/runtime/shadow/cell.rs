@@ -47,14 +47,20 @@ impl<S: Shadow> Cell<S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn add(self, adjoint: S) {
         if S::Floats::SET {
-            self.with(|sum| sum.accumulate(adjoint));
+            self.unique().accumulate(adjoint);
         }
     }
 
     /// The reverse of a write: what was overwritten has no influence.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn take(self) -> S {
-        if S::Floats::SET { self.with(|sum| core::mem::replace(sum, S::zero())) } else { S::zero() }
+        if !S::Floats::SET {
+            return S::zero();
+        }
+        let sum: &mut S = self.unique();
+        let adjoint: S = *sum;
+        *sum = S::zero();
+        adjoint
     }
 }
 
@@ -80,6 +86,11 @@ pub(crate) enum Origin {
 
 impl Address {
     pub(crate) const NULL: Self = Self { start: Cell::NULL, len: 0, origin: Origin::Cells };
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn of(start: Cell<()>) -> Self {
+        Self { start, ..Self::NULL }
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn cell<S: Shadow>(self) -> Cell<S> {

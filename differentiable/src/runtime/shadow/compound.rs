@@ -2,6 +2,7 @@
 
 use super::{Address, Constant, Inert, Live, Nil, ReadOnly, Shadow, Terminal};
 use crate::Scalar;
+use crate::runtime::Collector;
 use crate::runtime::{And, Either, No, Or, Tape, Yes};
 use core::mem::offset_of;
 
@@ -27,6 +28,9 @@ impl<T: Scalar> Shadow for Real<T> {
     type Floats = Yes;
     type Real = Yes;
     const POINTERS: bool = false;
+    fn relocate(self, _: &mut Collector) -> Self {
+        self
+    }
     /// Negative, because `x + -0.0` is exactly `x` and so costs nothing.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
@@ -88,6 +92,9 @@ impl<S: Shadow> Shadow for Maybe<S> {
     const POINTERS: bool = S::POINTERS;
     const USER_DEFINED: bool = S::USER_DEFINED;
     const INERT: bool = S::INERT;
+    fn relocate(self, collector: &mut Collector) -> Self {
+        Self(self.0.relocate(collector))
+    }
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self(S::zero())
@@ -131,6 +138,13 @@ impl<S: Shadow, const N: usize> Shadow for [S; N] {
     const POINTERS: bool = S::POINTERS;
     const USER_DEFINED: bool = S::USER_DEFINED;
     const INERT: bool = S::INERT;
+    fn relocate(self, collector: &mut Collector) -> Self {
+        if S::POINTERS {
+            return self.map(|element| element.relocate(collector));
+        }
+        collector.require_flat::<S>();
+        self
+    }
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         [S::zero(); N]
@@ -192,6 +206,9 @@ macro_rules! tuple_shadow {
             const POINTERS: bool = $($type::POINTERS)||*;
             const USER_DEFINED: bool = $($type::USER_DEFINED)||*;
             const INERT: bool = $($type::INERT)&&*;
+            fn relocate(self, collector: &mut Collector) -> Self {
+                ($(self.$index.relocate(collector),)*)
+            }
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn zero() -> Self {
                 ($($type::zero(),)*)

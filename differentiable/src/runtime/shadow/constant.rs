@@ -1,6 +1,7 @@
 //! The shadows of what has no derivative.
 
 use super::{Inert, Live, ReadOnly, Shadow, Terminal};
+use crate::runtime::Collector;
 use crate::runtime::{No, Yes};
 use core::marker::PhantomData;
 
@@ -41,6 +42,7 @@ impl<Floats> Admits<Floats> for Encoding {}
 impl Admits<No> for Erroneous {}
 
 pub const NIL: Nil = Constant(PhantomData);
+pub const NIL_KIND: PhantomData<Nil> = PhantomData;
 
 impl<Why: Copy + 'static> Shadow for Constant<Why> {
     type Small = Yes;
@@ -48,6 +50,9 @@ impl<Why: Copy + 'static> Shadow for Constant<Why> {
     type Real = No;
     const POINTERS: bool = false;
     const INERT: bool = true;
+    fn relocate(self, _: &mut Collector) -> Self {
+        self
+    }
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self(PhantomData)
@@ -64,6 +69,7 @@ impl Shadow for () {
     type Real = No;
     const POINTERS: bool = false;
     const INERT: bool = true;
+    fn relocate(self, _: &mut Collector) {}
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() {}
 }

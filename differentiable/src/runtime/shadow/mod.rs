@@ -23,7 +23,7 @@ pub use mirror::*;
 pub use pointer::*;
 pub use recast::recast;
 
-use super::{Either, Flag, Mode, Tape};
+use super::{Collector, Either, Flag, Mode, Tape};
 
 /// All zero bytes must be a valid shadow, equal to [`Shadow::zero`].
 pub trait Shadow: Copy + 'static {
@@ -73,6 +73,21 @@ pub trait Shadow: Copy + 'static {
             tape.note_entangled();
         }
         self
+    }
+
+    /// The shadow after a pass of the `collector`, which is shown every pointer that it holds.
+    fn relocate(self, collector: &mut Collector) -> Self {
+        collector.give_up();
+        self
+    }
+
+    /// The same for the shadow at `address`.
+    fn relocate_at(address: Address, collector: &mut Collector) {
+        if Self::POINTERS {
+            collector.on_stack(|| Self::fetch(address), |moved| address.cell().set(moved));
+        } else {
+            collector.require_flat::<Self>();
+        }
     }
 
     /// Element `index` of a tuple or an option, [recast](recast()) as a `To`.

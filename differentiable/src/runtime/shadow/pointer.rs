@@ -4,6 +4,7 @@
 //! constant, of any size, becomes a shadow in O(1).
 
 use super::{Address, Cell, Constant, Inert, Live, Nil, ReadOnly, Shadow};
+use crate::runtime::Collector;
 use crate::runtime::{And, Either, Flag, Mode, No, Not, Tape, When, Yes, defer};
 use core::marker::PhantomData;
 use core::mem::offset_of;
@@ -60,35 +61,41 @@ impl<S: Shadow> Ref<S> {
         Self { copy: When::new(copy), address: When::new(address) }
     }
 
+    /// A reference to a small shadow, or to the one at `address`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn of(copy: S, address: Address) -> Self {
+        Self { copy: When::of(copy), address: When::of(address) }
+    }
+
     /// A reference to what is in `cell`. The reverse is [`Cell::add`] of [`Ref::floats`].
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn to(cell: Cell<S>, tape: &impl crate::runtime::Mode) -> Self {
-        Self::new(|| cell.load(tape), || cell.into())
+        Self::of(if S::Small::SET { cell.load(tape) } else { S::zero() }, cell.into())
     }
 
     /// The shadow of what is borrowed.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get(self) -> S {
-        match self.address.get() {
-            Some(address) if S::SIZED && address.is_null() => S::zero(),
-            Some(address) => S::fetch(address),
-            None => self.floats(),
+        if S::Small::SET {
+            return self.copy.value();
         }
+        let address: Address = self.address.value();
+        if S::SIZED && address.is_null() { S::zero() } else { S::fetch(address) }
     }
 
     /// On the way back, the part of the adjoint that was not added to cells.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn floats(self) -> S {
-        self.copy.get().unwrap_or_else(S::zero)
+        if S::Small::SET { self.copy.value() } else { S::zero() }
     }
 
     /// The reverse of [`Ref::get`]: adds `adjoint` to the cell, or returns it as this reference's.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn add(self, adjoint: S) -> Self {
-        if let Some(address) = self.address.get().filter(|address| !address.is_null()) {
-            address.cell().add(adjoint);
+        if !S::Small::SET && !self.address.value().is_null() {
+            self.address.value().cell().add(adjoint);
         }
-        Self::new(|| adjoint, || Address::NULL)
+        Self::of(adjoint, Address::NULL)
     }
 }
 
@@ -99,13 +106,21 @@ impl<S: Shadow> Shadow for Ref<S> {
     const POINTERS: bool = !S::Small::SET || S::POINTERS;
     const BORROWED: bool = true;
     const INERT: bool = S::INERT;
+    /// What changes behind it has an owner that is visited, unless it is a closure's, which its type shows.
+    fn relocate(self, collector: &mut Collector) -> Self {
+        collector.require_old(self.address.get().unwrap_or(Address::NULL).start);
+        collector.require_unmoved(|| self.floats());
+        self
+    }
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
-        Self::new(S::zero, || Address::NULL)
+        Self::of(S::zero(), Address::NULL)
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn accumulate(&mut self, other: Self) {
-        if let Some(copy) = self.copy.get_mut() {
+        if Self::Floats::SET
+            && let Some(copy) = self.copy.get_mut()
+        {
             copy.accumulate(other.floats());
         }
     }
@@ -136,11 +151,11 @@ impl<S: Shadow> Pointer for Ref<S> {
     const INLINE_OFFSET: usize = offset_of!(Self, copy);
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn follow(cell: Cell<Self>, _: bool, tape: &impl Mode) -> Address {
-        match cell.shared().address.get() {
-            Some(address) if S::SIZED && address.is_null() => S::nowhere(tape),
-            Some(address) => address,
-            None => cell.part::<S>(Self::INLINE_OFFSET).into(),
+        if S::Small::SET {
+            return Address::of(cell.part(Self::INLINE_OFFSET));
         }
+        let address: Address = cell.shared().address.value();
+        if S::SIZED && address.is_null() { S::nowhere(tape) } else { address }
     }
 }
 
@@ -181,6 +196,13 @@ impl<S: Shadow> Shadow for Mut<S> {
     const POINTERS: bool = true;
     const INERT: bool = S::INERT;
     const MAY_BE_CONSTANT: bool = S::INERT;
+    fn relocate(self, collector: &mut Collector) -> Self {
+        collector.require_old(self.0.start);
+        if !self.0.is_null() {
+            S::relocate_at(self.0, collector);
+        }
+        self
+    }
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self::new(Address::NULL)
@@ -300,6 +322,9 @@ impl<S: Shadow> Shadow for InHand<S> {
     type Floats = S::Floats;
     type Real = No;
     const POINTERS: bool = S::POINTERS;
+    fn relocate(self, collector: &mut Collector) -> Self {
+        Self(self.0.relocate(collector))
+    }
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self(S::zero())

@@ -42,9 +42,9 @@ impl Chunk {
 
     /// The start of this chunk, as number `open`.
     #[inline]
-    fn mark(&self, open: usize) -> Mark {
+    fn mark(&self, open: usize, before: usize) -> Mark {
         let next = self.start.at(self.start.address().wrapping_neg() % WORD);
-        Mark { next, end: self.start.at(self.size()), open }
+        Mark { next, end: self.start.at(self.size()), open, opened: before + self.size() }
     }
 }
 
@@ -55,6 +55,8 @@ pub(crate) struct Arena {
     chunks: RefCell<Vec<Chunk>>,
     /// How many of the chunks are in use. The last of them is being filled.
     open: Cell<usize>,
+    /// The size of those.
+    opened: Cell<usize>,
     /// The size of them all.
     held: Cell<usize>,
     /// Changes whenever an earlier [`Attempt`] can no longer be undone.
@@ -72,14 +74,21 @@ pub struct Attempt {
 
 /// The free room of the chunk that is being filled.
 #[derive(Clone, Copy)]
-struct Mark {
+pub(super) struct Mark {
     next: Ptr<u8>,
     end: Ptr<u8>,
     open: usize,
+    opened: usize,
 }
 
 impl Mark {
-    const START: Self = Self { next: Ptr::NULL, end: Ptr::NULL, open: 0 };
+    pub const START: Self = Self { next: Ptr::NULL, end: Ptr::NULL, open: 0, opened: 0 };
+
+    /// How many bytes are in use before it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn size(self) -> usize {
+        self.opened - (self.end.address() - self.next.address())
+    }
 }
 
 impl Arena {
@@ -145,7 +154,7 @@ impl Arena {
                 self.held.set(self.held.get() + chunks[open].size());
             }
         }
-        self.rewind(chunks[open].mark(open + 1));
+        self.rewind(chunks[open].mark(open + 1, self.opened.get()));
         drop(chunks);
         self.allocate_layout(layout)
     }
@@ -165,12 +174,32 @@ impl Arena {
         }
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn mark(&self) -> Mark {
+        Mark {
+            next: self.next.get(),
+            end: self.end.get(),
+            open: self.open.get(),
+            opened: self.opened.get(),
+        }
+    }
+
+    /// Whether `pointer` lies after `mark`, in a chunk that is in use.
+    pub(super) fn holds(&self, mark: Mark, pointer: Ptr<u8>) -> bool {
+        let is_in = |start: Ptr<u8>, end: Ptr<u8>| {
+            (start.address()..end.address()).contains(&pointer.address())
+        };
+        let later = &self.chunks.borrow()[mark.open..self.open.get()];
+        is_in(mark.next, mark.end) || later.iter().any(|it| is_in(it.start, it.start.at(it.size())))
+    }
+
     /// Goes on allocating at `mark`.
     #[inline]
-    fn rewind(&self, mark: Mark) {
+    pub(super) fn rewind(&self, mark: Mark) {
         self.next.set(mark.next);
         self.end.set(mark.end);
         self.open.set(mark.open);
+        self.opened.set(mark.opened);
         self.commit();
     }
 
@@ -199,7 +228,7 @@ impl Arena {
         if self.held.get() > limit {
             self.shrink(limit);
         }
-        self.rewind(self.chunks.borrow().first().map_or(Mark::START, |first| first.mark(1)));
+        self.rewind(self.chunks.borrow().first().map_or(Mark::START, |first| first.mark(1, 0)));
     }
 
     #[cold]

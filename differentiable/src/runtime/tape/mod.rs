@@ -5,22 +5,22 @@
 //! leave for their reverse.
 
 mod arena;
+mod collector;
 mod image;
 mod mode;
 mod pullback;
 mod recycle;
 mod snapshot;
-mod support;
 mod trace;
 mod trips;
 #[cfg(feature = "rayon")]
 mod workers;
 
 pub use crate::raw::Slot;
+pub use collector::{Collector, Generation};
 pub use mode::*;
 pub use pullback::*;
 pub use recycle::{ReleasesCells, ReleasesNothing};
-pub use support::{Written, seeded};
 pub use trace::*;
 pub use trips::*;
 

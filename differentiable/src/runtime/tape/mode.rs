@@ -8,12 +8,13 @@ pub trait Mode: Deref<Target = Tape> + 'static {
     fn is_forward(&self) -> bool;
     /// The same if it is known beforehand, for code that must be gone before LLVM sees it.
     const SURELY_FORWARD: bool;
+    const SURELY_REVERSE: bool;
     /// Another tape of the same derivative, in this mode.
     fn of(tape: &Tape) -> &Self;
 }
 
 macro_rules! modes {
-    ($($(#[$doc:meta])* $name:ident: $surely:literal, |$tape:pat_param| $is_forward:expr;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident: $surely:expr, |$tape:pat_param| $is_forward:expr;)*) => {$(
         $(#[$doc])*
         #[repr(transparent)]
         pub struct $name(Tape);
@@ -27,7 +28,8 @@ macro_rules! modes {
         }
 
         impl Mode for $name {
-            const SURELY_FORWARD: bool = $surely;
+            const SURELY_FORWARD: bool = matches!($surely, Some(true));
+            const SURELY_REVERSE: bool = matches!($surely, Some(false));
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn is_forward(&self) -> bool {
                 let $tape = &self.0;
@@ -42,10 +44,10 @@ macro_rules! modes {
 }
 
 modes! {
-    Reverse: false, |_| false;
-    Forward: true, |_| true;
+    Reverse: Some(false), |_| false;
+    Forward: Some(true), |_| true;
     /// Asks the tape. For code that cannot be generic: `dyn` methods and function values.
-    Either: false, |tape| tape.forward;
+    Either: None::<bool>, |tape| tape.forward;
 }
 
 impl Reverse {

@@ -56,7 +56,7 @@ pub fn way_back<M: Mode, Seed, Back, F: Fn(Seed) -> Back + Copy>(
     _: &M,
     run: F,
 ) -> Slot<Closure<F, Seed, Back>> {
-    if M::SURELY_FORWARD { Slot::empty() } else { Slot::new(pullback(run)) }
+    if M::SURELY_FORWARD { Slot::EMPTY } else { Slot::new(pullback(run)) }
 }
 
 impl<P: Pullback> Pullback for Slot<P> {

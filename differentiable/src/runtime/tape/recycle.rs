@@ -2,7 +2,7 @@
 
 use super::{Mode, Region, Tape};
 use crate::raw::Ptr;
-use crate::runtime::{Buffer, Flag, Probe, Shadow};
+use crate::runtime::{Buffer, Probe, Shadow};
 use core::{cell::Cell, marker::PhantomData};
 
 const KEPT: usize = 16;
@@ -14,12 +14,11 @@ const LEAST_BYTES: usize = 256;
 pub struct Released<S>(Region, PhantomData<fn() -> S>);
 
 impl<S: Shadow> Released<S> {
-    /// The reverse of the release: the adjoints of the cells' later owner are done with. Most have
-    /// been taken, and reading a zero costs less than writing one.
+    /// The reverse of the release: the adjoints of the cells' later owner are done with.
     #[inline]
     pub fn clear(self) {
         if self.0.len > 0 {
-            self.0.clear(if S::Real::SET { self.0.support() } else { 0..self.0.len });
+            self.0.clear(0..self.0.len);
         }
     }
 }
@@ -52,6 +51,12 @@ impl NothingReleased {
 
 #[derive(Default)]
 pub(super) struct Spares([Cell<Region>; KEPT], Cell<usize>);
+
+impl Spares {
+    pub(super) fn forget(&self) {
+        self.1.set(0);
+    }
+}
 
 impl Tape {
     #[inline]

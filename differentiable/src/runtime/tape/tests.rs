@@ -1,6 +1,6 @@
 //! What the tape hands out is tested in the checked build.
 
-use super::{Pullback, Reverse, Trace, erased};
+use super::{Pullback, Reverse, erased};
 use crate::runtime::{Column, Formula, Keep, Real, Values, Yes};
 
 #[test]
@@ -44,13 +44,4 @@ fn a_column_ends_after_its_trips() {
     let column = Column::<Yes>::new(&tape, Keep::Values, source, 2);
     assert_eq!(column.at(1).value::<f64>(), 2.0);
     column.at(2).value::<f64>();
-}
-
-#[test]
-#[should_panic(expected = "internal error: a read of an iteration that did not run")]
-fn a_loop_has_no_record_in_its_spare_room() {
-    let tape = Reverse::new();
-    let mut trace = Trace::new(&tape, 4);
-    trace.push(&tape, 1.0);
-    trace.close(&tape).open().in_order(true, 0..2).for_each(drop);
 }

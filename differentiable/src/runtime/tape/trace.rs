@@ -1,8 +1,8 @@
 //! What the way forward leaves for the way back: single records, and a loop's run of them.
 
-use super::{Attempt, Mode, Slot, Tape, Trips, arena::prefetch_before};
-use crate::raw::{Ptr, check};
-use core::{alloc::Layout, ops::Range};
+use super::{Attempt, Mode, Tape, Trips, arena::prefetch_before};
+use crate::raw::Ptr;
+use core::{alloc::Layout, marker::PhantomData};
 
 /// A loop with smaller records may be vectorised, which a prefetch would prevent.
 const LARGE_RECORD: usize = 40;
@@ -180,26 +180,17 @@ impl<R: Copy> Run<R> {
         self.len
     }
 
-    /// Whether the way back may begin with the first iteration. `pick` gives the records that are no
-    /// operands, and the pullbacks of `+` and `-`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn may_ascend<Others, Additions: OnFloats>(
-        self,
-        _pick: impl Fn(R) -> (Others, Additions),
-    ) -> bool {
-        size_of::<Others>() == 0 && Additions::ALL
-    }
-
     /// Each iteration's number and record, last first.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn backwards(self) -> impl Iterator<Item = (usize, R)> {
         (0..self.len).rev().map(move |k| self.iteration(k, false))
     }
 
-    /// The same, or else the iterations `among` those, first first.
+    /// The same, but first first if it `ascends`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn in_order(self, ascends: bool, among: Range<usize>) -> impl Iterator<Item = (usize, R)> {
-        among.map(move |j| self.iteration(if ascends { j } else { self.len - 1 - j }, ascends))
+    pub fn in_order(self, ascends: bool) -> impl Iterator<Item = (usize, R)> {
+        (0..self.len)
+            .map(move |j| self.iteration(if ascends { j } else { self.len - 1 - j }, ascends))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -207,25 +198,22 @@ impl<R: Copy> Run<R> {
         if size_of::<R>() >= LARGE_RECORD && !ascends {
             prefetch_before(self.start.at(k));
         }
-        check(k < self.len, "a read of an iteration that did not run");
         (k, self.start.get_at(k))
     }
 }
 
-/// The pullback of an operator, or a list of them as `(first, (second, ()))`.
+/// The pullback of an operator.
 pub trait OnFloats {
-    /// Whether all are std's own operators on floats.
+    /// Whether that is std's own operator on floats.
     const ALL: bool;
 }
 
-impl OnFloats for () {
-    const ALL: bool = true;
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn is_on_floats<P: OnFloats>(_: PhantomData<P>) -> bool {
+    P::ALL
 }
 
-impl<P: OnFloats + Copy> OnFloats for Slot<P> {
-    const ALL: bool = P::ALL;
-}
-
-impl<P: OnFloats, Rest: OnFloats> OnFloats for (P, Rest) {
-    const ALL: bool = P::ALL && Rest::ALL;
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn is_empty<R>(_: PhantomData<R>) -> bool {
+    size_of::<R>() == 0
 }

@@ -1,0 +1,149 @@
+//! Lowering gives some functions and macros their usual meaning by name. Here rustc confirms that each
+//! name leads to that very item, and not to a namesake.
+
+use super::Checker;
+use super::{Blame, Fault};
+use crate::names::code;
+use crate::operators::Operator;
+use crate::tree::{Var, Vars};
+use crate::{lower, names, syntax, vocabulary};
+use proc_macro2::{Span, TokenStream};
+use quote::format_ident;
+use syn::{Expr, ExprPath, spanned::Spanned};
+
+impl Checker<'_> {
+    pub fn namesake_check(&self, expr: &Expr) -> TokenStream {
+        let check = match syntax::ungrouped(expr) {
+            Expr::Macro(call) => self.macro_check(&call.mac.path),
+            Expr::Call(call) => match syntax::ungrouped(&call.func) {
+                Expr::Path(path) => self.function_check(path, call.args.len()),
+                _ => None,
+            },
+            _ => None,
+        };
+        check.unwrap_or_default()
+    }
+
+    /// For the start of a block: that these names are still variables, which a closure would capture.
+    pub fn import_checks(&self, hidden: &Vars) -> TokenStream {
+        let active = hidden.iter().filter(|&&var| self.program.activity.is_active(var));
+        let check = |var: &Var| {
+            let name = &self.program.variables[var.0].name;
+            code!(name.span() => rt::is_captured(
+                if false { rt::SHUT.enter(); rt::type_of(&|| { rt::probe(&#name); }) } else { rt::default() }
+            );)
+        };
+        active.map(check).collect()
+    }
+
+    /// Two functions are the same if their types are.
+    fn function_check(&self, written: &ExprPath, arity: usize) -> Option<TokenStream> {
+        let has_trait = written.qself.as_ref().is_none_or(|qself| qself.position > 0);
+        let mut path =
+            Some(written.path.clone()).filter(|path| has_trait && !names::is_in_runtime(path))?;
+        let (name, qualifier) = (syntax::segment(&path, 0)?, lower::qualifier(written));
+        let (sibling, usual) = usual_function(qualifier.as_deref(), &name, arity, self.span)?;
+        path.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
+        let last = &mut path.segments.last_mut()?.ident;
+        *last = syn::Ident::new(sibling, last.span());
+        let shown: String =
+            [qualifier, Some(name.clone())].into_iter().flatten().collect::<Vec<_>>().join("::");
+        let fault = Fault {
+            wanted: "Usual",
+            message: &format!("cannot differentiate this `{shown}`, which is not the usual one"),
+            label: "has the name of an item of std, num-traits or this library",
+            advice: "import it under another name",
+            blame: Blame::of(written),
+        };
+        Some(self.check(&fault, &[code!(self.span => rt::probe_std(&#path, #usual).is_same())]))
+    }
+
+    /// A glob import that hides a macro is ambiguous, unless both are the same. The error shows the alias.
+    fn macro_check(&self, path: &syn::Path) -> Option<TokenStream> {
+        let name = syntax::segment(path, 0).filter(|_| !names::is_in_runtime(path))?;
+        let (home, span) = (usual_macro(&name)?, path.span());
+        let alias = format_ident!("only_the_usual_{name}_has_a_derivative", span = span);
+        // An import cannot name what a local variable hides, so it must not see those.
+        let mut path = path.clone();
+        path.segments
+            .iter_mut()
+            .for_each(|it| it.ident.set_span(names::generated(it.ident.span())));
+        let name = format_ident!("{name}", span = names::generated(span));
+        Some(code!(span => {
+            use #path as #alias;
+            mod usual { pub use #home::#name as #alias; }
+            { use usual::*; use #alias as _; }
+        }))
+    }
+}
+
+/// The module of a macro that lowering takes apart.
+fn usual_macro(name: &str) -> Option<TokenStream> {
+    let (span, runtime) = (Span::call_site(), names::runtime());
+    Some(match name.strip_prefix("debug_").unwrap_or(name) {
+        "assert" | "assert_eq" | "assert_ne" | "matches" => code!(span => ::core),
+        "dbg" => code!(span => ::std),
+        "vec" => code!(span => #runtime::macros),
+        "array" | "stack" | "concatenate" if cfg!(feature = "ndarray") => {
+            code!(span => #runtime::macros)
+        }
+        _ if name == "checkpoint" || Operator::named(name).is_some() => names::library(),
+        _ => return None,
+    })
+}
+
+/// For a function that lowering knows by its path: one of the same owner, and the item that this must be.
+fn usual_function<'n>(
+    qualifier: Option<&str>,
+    name: &'n str,
+    arity: usize,
+    span: Span,
+) -> Option<(&'n str, TokenStream)> {
+    let library = names::library();
+    if name == "without_derivative" {
+        return Some((name, code!(span => rt::without_derivative::<()>)));
+    }
+    let Some(qualifier) = qualifier else {
+        let usual = match (name, arity) {
+            ("Some", 1) => code!(span => ::core::option::Option::<()>::Some),
+            ("Ok", 1) => code!(span => ::core::result::Result::<(), ()>::Ok),
+            ("with_adjoint", 2) => {
+                code!(span => { let usual = #library::with_adjoint; let _: fn((), fn(&mut ())) = usual; usual })
+            }
+            _ => return None,
+        };
+        return Some((name, usual));
+    };
+    let (owner, function) =
+        (syn::parse_str::<syn::Ident>(qualifier).ok()?, syn::parse_str::<syn::Ident>(name).ok()?);
+    let float = code!(span => ::core::primitive::f64);
+    Some(match (qualifier, name) {
+        _ if vocabulary::operator_of_trait(qualifier).is_some_and(|(_, method)| method == name) => {
+            let operand = (qualifier != "Neg").then(|| code!(span => <#float>));
+            (name, code!(span => <#float as ::core::ops::#owner #operand>::#function))
+        }
+        ("NumCast", "from") => {
+            (name, code!(span => <#float as rt::lifted::NumCast>::from::<#float>))
+        }
+        ("Array" | "Array1", "from_iter") if cfg!(feature = "ndarray") => {
+            (name, code!(span => rt::ndarray::Array1::<()>::from_iter::<[(); 0]>))
+        }
+        _ if !vocabulary::is_method_path(qualifier, name) => return None,
+        ("f32" | "f64", _) => (name, code!(span => <::core::primitive::#owner>::#function)),
+        ("Float", _) => (name, code!(span => <#float as rt::lifted::Float>::#function)),
+        ("ToPrimitive", _) => {
+            ("to_f64", code!(span => <#float as rt::lifted::ToPrimitive>::to_f64))
+        }
+        ("Clone", _) => (name, code!(span => <() as ::core::clone::Clone>::clone)),
+        ("Into", _) => ("into", code!(span => <() as ::core::convert::Into<()>>::into)),
+        ("IntoIterator", _) => {
+            ("into_iter", code!(span => <[(); 0] as ::core::iter::IntoIterator>::into_iter))
+        }
+        ("Iterator", _) => {
+            ("next", code!(span => <::core::iter::Empty<()> as ::core::iter::Iterator>::next))
+        }
+        ("Option", _) => ("is_some", code!(span => ::core::option::Option::<()>::is_some)),
+        ("Vec", _) => ("len", code!(span => rt::Vec::<()>::len)),
+        _ => ("new", code!(span => rt::#owner::<()>::new)),
+    })
+}

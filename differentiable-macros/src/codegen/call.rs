@@ -1,0 +1,268 @@
+//! Calls. One that may have no rule holds both the plain call and the rule's, behind gates that types decide.
+
+use super::forward::unless_written;
+use super::{closure, place};
+use crate::ir::{Argument, Call, Callee, Code, Name, Plain, Turbofish};
+use crate::lookup::{self, Fallback};
+use crate::names::{self, code};
+use crate::syntax;
+use crate::tree::Access;
+use proc_macro2::Span;
+use syn::{ExprPath, Ident, PathArguments};
+
+/// The arguments of a rule.
+struct Arguments {
+    values: Vec<Code>,
+    /// As a tuple.
+    shadows: Code,
+    span: Span,
+}
+
+/// Statements for before the call, and its outcome: a value, its shadow and a pullback.
+pub fn call(Call { callee, values, shadows }: &Call, span: Span) -> (Code, Code) {
+    let value = |argument: &Argument| match argument {
+        Argument::Code(code) => code.clone(),
+        Argument::Closure(it) => closure::closure(it, span),
+    };
+    let arguments = Arguments {
+        values: values.iter().map(value).collect(),
+        shadows: code!(span => (#(#shadows,)*)),
+        span,
+    };
+    let Arguments { values, shadows, .. } = &arguments;
+    let outcome: Code = match callee {
+        Callee::Method { name, turbofish, access, shared, holder, guard, plain } => {
+            let method = Method {
+                name,
+                turbofish,
+                access: *access,
+                shared,
+                holder: *holder,
+                guard: *guard,
+                plain,
+            };
+            return arguments.method(&method);
+        }
+        Callee::Free { path, turbofish, plain } => {
+            return arguments.free_function(path, turbofish, plain);
+        }
+        Callee::Associated { path, turbofish, first, plain } => {
+            return arguments.associated(path, turbofish, first, plain);
+        }
+        Callee::Float { name, written } => {
+            let (rule, (this, rest)) = (names::rule(name, values.len()), values.split_at(1));
+            unless_written(
+                code!(span => rt::Float(#(#this)*).#rule(tape, #shadows, #(#rest),*)),
+                written,
+                span,
+            )
+        }
+        Callee::Ruled(path) => {
+            let rule: ExprPath = rule_by_path(path, values.len());
+            lookup::unless_hidden(
+                path,
+                values.len(),
+                code!(span => #rule(tape, #shadows, #(#values),*)),
+                span,
+            )
+        }
+        Callee::Builtin(path) => arguments.builtin(path),
+        Callee::Value { function, shadow } => {
+            let (shadow, nils) =
+                (place::site(shadow), values.iter().map(|_| code!(span => rt::NIL)));
+            code!(span => {
+                let mut line = rt::open_line(tape, rt::peel(tape, #shadow), (#(#nils,)*), #shadows);
+                rt::Call::dial(&mut line);
+                let value = (#function)(#(#values),*);
+                let (shadow, pullback) = rt::Call::hang_up(&mut line);
+                (value, shadow, pullback)
+            })
+        }
+        Callee::Expanded(code) => code.clone(),
+    };
+    (Code::new(), outcome)
+}
+
+struct Method<'a> {
+    name: &'a Ident,
+    turbofish: &'a Turbofish,
+    access: Access,
+    shared: &'a Code,
+    holder: Name,
+    guard: Option<Name>,
+    plain: &'a Plain,
+}
+
+impl Arguments {
+    fn method(
+        &self,
+        &Method { name, turbofish, access, shared, holder, guard, plain }: &Method,
+    ) -> (Code, Code) {
+        let (Self { values, shadows, span }, generics) = (self, &turbofish.arguments);
+        let ([this, rest @ ..], [_, plain_values @ ..], span) =
+            (&values[..], &plain.values[..], *span)
+        else {
+            return Default::default();
+        };
+        let flag = |set: bool| if set { code!(span => rt::Yes) } else { code!(span => rt::No) };
+        let (moves, lends) = (flag(access.moves), flag(access.lends));
+        let marker: Code = lookup::method_marker(this, name, values.len(), access.lends, span);
+        let before: Code = code!(span =>
+            let (plain, moved, unique, shared) = if false { rt::SHUT.enter(); rt::gates::<#moves, #lends, _>(#marker) } else { rt::default() };
+            let mut #holder;
+        );
+
+        let mut written: Code = code!(span => #this.#name #generics(#(#plain_values),*));
+        if let Some(guard) = guard {
+            let guarded: Code = lookup::read_only(this);
+            written = code!(span => if as_written.is_open() { as_written.enter(); #written } else {
+                read_only.enter();
+                #guard = #guarded;
+                (*#guard).#name #generics(#(#plain_values),*)
+            });
+        }
+        let moved = access.moves.then(|| code!(span => if moved.is_open() { moved.enter(); moved.give_as(rt::type_of(&#this), #this) } else));
+        let unique = access.lends.then(|| code!(span => if unique.is_open() { unique.enter(); unique.give(#this.__unique(), AbsentRule) } else));
+        let is_of_every_type: bool =
+            matches!(&*syntax::name(name), "clone" | "clone_by_trait" | "to_owned");
+        let reborrow: Option<Code> = is_of_every_type.then(|| code!(span => .__reborrowed()));
+        let stand_in: Code =
+            Fallback::Method(name, values.len()).stand_in(&turbofish.parameters, span);
+        let (rule, generics) = (names::rule(name, values.len()), with_mode(generics));
+        let ruled: Code = code!(span =>
+            #stand_in
+            #holder = #moved #unique { shared.enter(); shared.give(#shared.__shared() #reborrow, AbsentRule) };
+            #holder.#rule #generics(tape, #shadows, #(#rest),*)
+        );
+        (before, either(plain, written, ruled, name.span()))
+    }
+
+    fn free_function(&self, path: &ExprPath, turbofish: &Turbofish, plain: &Plain) -> (Code, Code) {
+        let (Self { values, shadows, span }, plain_values) = (self, &plain.values);
+        let (span, companion) = (*span, lookup::companion(path, *span));
+        let (choice, has_own_generics): (Code, bool) =
+            lookup::rule_of_function(path, values.len(), span);
+        // Behind a `&mut` the function's type stays the very same, so its bounds still type a closure.
+        let before: Code = code!(span =>
+            let companion = #companion;
+            let function = &mut #path;
+            #choice
+            let (plain, _, _, shared) = rt::gates::<rt::No, rt::No, _>(companion.__marker());
+        );
+        let generics = if has_own_generics && plain.has_closure {
+            PathArguments::None
+        } else {
+            with_mode(&turbofish.arguments)
+        };
+        // A closure has a kind for each of its captures.
+        let kinds: Code = if plain.has_closure { code!(span => ()) } else { plain.kinds.clone() };
+        let stand_in: Code = Fallback::Function(values.len()).stand_in(&turbofish.parameters, span);
+        let ruled: Code = code!(span =>
+            #stand_in
+            shared.enter();
+            rt::probe(&companion).announce(tape, &*function, #kinds);
+            shared.give(companion, AbsentRule).__rule #generics(tape, #shadows, #(#values),*)
+        );
+        (before, either(plain, code!(span => (*function)(#(#plain_values),*)), ruled, span))
+    }
+
+    fn associated(
+        &self,
+        path: &ExprPath,
+        turbofish: &Turbofish,
+        first: &Code,
+        plain: &Plain,
+    ) -> (Code, Code) {
+        let (Self { values, shadows, span }, plain_values) = (self, &plain.values);
+        let (Some(last), span, arity) = (path.path.segments.last(), *span, values.len()) else {
+            return Default::default();
+        };
+        let marker: Code = lookup::associated_marker(path, arity, span);
+        let before: Code = code!(span =>
+            let (marker, owner, companion) = #marker;
+            let (plain, foreign, _, shared) = rt::gates::<rt::No, rt::No, _>(marker);
+        );
+        let written: Code = code!(span => {
+            let first = #first;
+            let value = #path(#(#plain_values),*);
+            rt::probe_self(owner, &value, first).infer_self();
+            value
+        });
+        let (own, foreign) =
+            (Fallback::Associated(&last.ident, arity), Fallback::Foreign(&last.ident, arity));
+        let [own, foreign] = [own, foreign].map(|it| it.stand_in(&turbofish.parameters, span));
+        let (by_path, rule, generics) = (
+            rule_by_path(path, arity),
+            names::path_rule(&last.ident, arity),
+            with_mode(&last.arguments),
+        );
+        // A closure's shadows are known only from its own arm on, and foreign ones take mere indices.
+        let ruled: Code = code!(span => if !foreign.is_open() {
+            #own
+            shared.enter();
+            shared.called_on(owner, #by_path(tape, shared.shadows(#shadows), #(#values),*))
+        } else {
+            #foreign
+            foreign.enter();
+            foreign.called(foreign.companion(companion, AbsentRule).#rule #generics(tape, foreign.shadows(#shadows), #(#values),*))
+        });
+        (before, either(plain, written, ruled, span))
+    }
+
+    fn builtin(&self, path: &ExprPath) -> Code {
+        let (Self { values, shadows, span }, mut companion) = (self, path.clone());
+        let generics = companion
+            .path
+            .segments
+            .last_mut()
+            .map(|last| with_mode(&std::mem::take(&mut last.arguments)));
+        let repeats: bool = syntax::segment(&path.path, 0).is_some_and(|name| name == "repeat_vec");
+        let companion: Code = match values.first().filter(|_| repeats) {
+            Some(value) => code!(*span => rt::probe(&#value).repeating(#companion)),
+            None => code!(*span => #companion),
+        };
+        code!(*span => #companion.__rule #generics(tape, #shadows, #(#values),*))
+    }
+}
+
+/// Both arms of a call. It needs the gate `plain`.
+fn either(
+    Plain { kinds, gated, result, verdict, .. }: &Plain,
+    written: Code,
+    ruled: Code,
+    span: Span,
+) -> Code {
+    let result = result.iter();
+    let judge: Code =
+        code!(span => let (judge, as_written, read_only) = plain.operands(#kinds).judge(););
+    let call: Code = code!(span => let value #(: #result)* = #written;);
+    // The call may settle the type of a literal, and with that an operand's shadow.
+    let (first, second): (Code, Code) = if *gated { (judge, call) } else { (call, judge) };
+    code!(span => if plain.is_open() {
+        plain.enter();
+        #first
+        #second
+        let shadow = #verdict;
+        plain.outcome(value, shadow)
+    } else {
+        #ruled
+    })
+}
+
+fn rule_by_path(path: &ExprPath, arity: usize) -> ExprPath {
+    let mut path: ExprPath = path.clone();
+    if let Some(last) = path.path.segments.last_mut() {
+        (last.ident, last.arguments) =
+            (names::path_rule(&last.ident, arity), with_mode(&last.arguments));
+    }
+    path
+}
+
+/// A turbofish with room for the mode, which is a rule's last generic parameter.
+fn with_mode(turbofish: &PathArguments) -> PathArguments {
+    let mut turbofish: PathArguments = turbofish.clone();
+    if let PathArguments::AngleBracketed(list) = &mut turbofish {
+        list.args.push(syn::parse_quote!(_));
+    }
+    turbofish
+}

@@ -1,0 +1,209 @@
+//! From the IR to Rust. It makes no decisions, and cannot fail.
+
+mod call;
+mod closure;
+mod forward;
+mod looping;
+mod place;
+mod reverse;
+
+pub use looping::widely;
+
+use crate::ir::{Code, Function, Initial, Loop, Name, Op, Sink, Statement, Stored, Tuning};
+use crate::names::{self, code};
+use proc_macro2::Span;
+use quote::ToTokens;
+
+/// A differentiated body. It needs the tape in `tape`, and the parameters under the names that
+/// [`names::argument`] and [`names::shadow`] give.
+pub struct Derivative {
+    pub statements: Code,
+    pub value: Code,
+    pub shadow: Code,
+    pub pullback: Code,
+    pub tuning: Tuning,
+}
+
+pub fn function(function: &Function) -> Derivative {
+    let Function { span, parameters, forward, value, shadow, reverse, tuning, .. } = function;
+    let (mut generator, given) = (Generator::default(), (0..parameters.len()).map(names::shadow));
+    let constants = tuning
+        .heeds_constants
+        .then(|| code!(*span => let constant_arguments = tape.take_constant_arguments();));
+    let (forward, reverse): (Code, Code) = (generator.block(forward), generator.block(reverse));
+    let (adjoints, inline) =
+        (parameters.iter().map(|it| it.adjoint()), names::inline_if_optimised());
+    Derivative {
+        statements: code!(*span => #constants #(let mut #parameters = #given;)* #forward),
+        value: value.to_token_stream(),
+        shadow: shadow.to_token_stream(),
+        pullback: code!(*span => rt::way_back(tape, #inline move |seed| { #reverse (#(#adjoints,)*) })),
+        tuning: *tuning,
+    }
+}
+
+#[derive(Default)]
+struct Generator<'a> {
+    /// The labels around the current statement, each with the loop that a jump to it ends.
+    labels: Vec<(Name, Option<&'a Loop>)>,
+}
+
+impl<'a> Generator<'a> {
+    fn block(&mut self, statements: &'a [Statement]) -> Code {
+        self.block_ending(statements, &Code::new())
+    }
+
+    /// The names of the `statements` are in scope in the `tail`.
+    fn block_ending(&mut self, statements: &'a [Statement], tail: &Code) -> Code {
+        let mut all: Vec<Code> = Vec::with_capacity(statements.len());
+        for (position, Statement { span, op, .. }) in statements.iter().enumerate() {
+            // A `let` would drop the temporaries of its value at once.
+            if let Op::Value { code, sink: Sink::Kept(pattern) } = op {
+                let rest: Code = self.block_ending(&statements[position + 1..], tail);
+                all.push(code!(*span => match #code { (#pattern) => { #rest } }));
+                return all.into_iter().collect();
+            }
+            all.push(self.statement(op, *span));
+        }
+        all.push(tail.clone());
+        all.into_iter().collect()
+    }
+
+    fn statement(&mut self, op: &'a Op, span: Span) -> Code {
+        match op {
+            Op::Plain { code } | Op::Confirm { code } | Op::Define { code, .. } => code.clone(),
+            Op::Value { code, sink } => self.deliver(code.clone(), sink, span),
+            Op::LetElse { pattern, value, otherwise } => {
+                let otherwise: Code = self.block(otherwise);
+                code!(span => let #pattern = (#value) else { #otherwise ::core::unreachable!() };)
+            }
+            Op::Block { label, is_unsafe, sink, body } => {
+                self.labels.extend(label.map(|label| (label, None)));
+                let body: Code = self.block(body);
+                self.labels.pop_if(|_| label.is_some());
+                let (label, safety) = (
+                    label.map(Name::label).into_iter(),
+                    is_unsafe.then(|| quote::quote_spanned!(span=> unsafe)),
+                );
+                self.deliver(code!(span => #(#label:)* #safety { #body }), sink, span)
+            }
+            Op::Scope { shadow, value, body } => {
+                let shadow: &[Name] = shadow.as_slice();
+                let body: Code = self.block_ending(body, &code!(span => (#value, #(#shadow)*)));
+                code!(span => let (mut #value, #(mut #shadow)*) = { #body };)
+            }
+            Op::If { test, then, otherwise } => {
+                let (then, otherwise) =
+                    (self.block(then), otherwise.as_ref().map(|it| self.block(it)).into_iter());
+                code!(span => if #test { #then } #(else { #otherwise })*)
+            }
+            Op::Match { value, arms } => {
+                let arms = arms.iter().map(|(pattern, body)| {
+                    let body: Code = self.block(body);
+                    code!(span => #pattern => { #body })
+                });
+                let arms: Vec<Code> = arms.collect();
+                code!(span => match (#value) { #(#arms)* })
+            }
+            Op::When { flag, then, otherwise } => {
+                let (then, otherwise) = (
+                    self.block(then),
+                    (!otherwise.is_empty()).then(|| self.block(otherwise)).into_iter(),
+                );
+                code!(span => if #flag { #then } #(else { #otherwise })*)
+            }
+            Op::Declare { variable, initial } => declaration(*variable, *initial, span),
+            Op::Store { variable, value } => {
+                let value: Code = stored(value, span);
+                code!(span => #variable = #value;)
+            }
+            Op::Reach { flag } => code!(span => #flag = true;),
+            Op::Pack { pack, records } => code!(span => let #pack = (#(#records,)*);),
+            Op::Unpack { records, pack, is_slot: false } => {
+                code!(span => let (#(#records,)*) = #pack;)
+            }
+            Op::Unpack { records, pack, is_slot: true } => {
+                code!(span => let (#(#records,)*) = #pack.get();)
+            }
+            op => (self.of_loops(op, span))
+                .or_else(|| forward::statement(op, span))
+                .or_else(|| reverse::statement(op, span))
+                .unwrap_or_default(),
+        }
+    }
+
+    fn deliver(&self, value: Code, sink: &Sink, span: Span) -> Code {
+        match sink {
+            Sink::Dropped => code!(span => #value;),
+            Sink::Let(pattern) | Sink::Kept(pattern) => code!(span => let #pattern = #value;),
+            Sink::Tail => value,
+            Sink::Break(label) => {
+                let target: usize =
+                    self.labels.iter().rposition(|(it, _)| it == label).unwrap_or_default();
+                let ended = self.labels[target..].iter().rev().filter_map(|(_, it)| *it);
+                let (ended, label) =
+                    (ended.map(|it| looping::last_iteration(it, span)), label.label());
+                let value: Option<Code> = (!value.is_empty()).then(|| code!(span => (#value)));
+                code!(span => #(#ended)* break #label #value;)
+            }
+        }
+    }
+}
+
+fn declaration(variable: Name, initial: Initial, span: Span) -> Code {
+    let value: Code = match initial {
+        Initial::Deferred => return code!(span => let #variable;),
+        Initial::False => code!(span => false),
+        Initial::Zero => code!(span => rt::zero()),
+        Initial::None => code!(span => ::core::option::Option::None),
+        Initial::EmptySlot => code!(span => rt::Slot::EMPTY),
+        Initial::HoistedAccess => code!(span => rt::Hoisted::EMPTY),
+        Initial::HoistedTransfer => code!(span => rt::HoistedPass::EMPTY),
+        Initial::Course => code!(span => rt::default::<rt::Course>()),
+    };
+    code!(span => let mut #variable = #value;)
+}
+
+fn stored(value: &Stored, span: Span) -> Code {
+    let invariant = |value: Code, proof: &Option<Name>| match proof {
+        Some(proof) => code!(span => rt::Slot::new((#proof, #value))),
+        None => code!(span => rt::Slot::new(#value)),
+    };
+    match value {
+        Stored::True => code!(span => true),
+        Stored::Zero => code!(span => rt::zero()),
+        Stored::Copy(name) => name.to_token_stream(),
+        Stored::Some(name) => code!(span => ::core::option::Option::Some(#name)),
+        Stored::Pack { records, is_slot: false } => code!(span => (#(#records,)*)),
+        Stored::Pack { records, is_slot: true } => code!(span => rt::Slot::new((#(#records,)*))),
+        Stored::Invariant { operand, proof } => invariant(operand.to_token_stream(), proof),
+        Stored::Leaf { op, operands: operands @ [a, b], position, proof } => {
+            let (op, operand): (syn::Ident, &Code) = (op.name(), &operands[*position]);
+            invariant(
+                code!(span => tape.__operation::<rt::op::#op, _, _>(&#a, &#b).leaf(&#operand)),
+                proof,
+            )
+        }
+    }
+}
+
+/// The statement that tells `find_non_finite` which operation comes next, if that is compiled in.
+fn locator(span: Span) -> Option<Code> {
+    (cfg!(feature = "find-non-finite") && proc_macro::is_available()).then(|| {
+        let (file, line): (String, usize) = (span.unwrap().file(), span.unwrap().line());
+        code!(span => rt::now_at(#file, #line);)
+    })
+}
+
+/// A shadow or an adjoint, or that of a constant.
+fn or_nil(name: Option<Name>, span: Span) -> Code {
+    name.map_or_else(|| code!(span => rt::NIL), ToTokens::into_token_stream)
+}
+
+/// `(a, (b, ()))`, which may be of any length.
+fn list(
+    parts: impl IntoIterator<Item: ToTokens, IntoIter: DoubleEndedIterator>,
+    span: Span,
+) -> Code {
+    parts.into_iter().rfold(code!(span => ()), |rest, part| code!(span => (#part, #rest)))
+}

@@ -1,0 +1,95 @@
+//! `receiver.name(..)`, where rustc also decides how the receiver is taken.
+
+use super::Arguments;
+use crate::flatten::place::Reached;
+use crate::flatten::{Flattener, Operand, Use, plain};
+use crate::ir::{Callee, Code, Name, Reach};
+use crate::names::code;
+use crate::tree::{Access, Call, Expr, Float, Kind};
+use crate::{syntax, vocabulary};
+use syn::{Ident, PathArguments};
+
+impl Flattener<'_> {
+    pub(super) fn method(
+        &mut self,
+        call: &Call,
+        name: &Ident,
+        turbofish: PathArguments,
+        access: Access,
+        arguments: &mut Arguments,
+    ) -> Callee {
+        let Some((receiver, rest)) = call.operands.split_first() else {
+            return Callee::Expanded(Code::new());
+        };
+        if let Some(Expr { kind: Kind::Closure(closure), .. }) = rest.first()
+            && vocabulary::takes_error(&syntax::name(name))
+        {
+            let bindings = closure.function.parameters.iter().flat_map(|it| &it.bindings);
+            self.error_parameters.extend(bindings.map(|binding| binding.var));
+        }
+        let this: Code = self.receiver_and_arguments(receiver, name, rest, access, arguments);
+        if let Some(float) = self.program.float_receiver(call).filter(|_| !arguments.has_closure) {
+            let values: &[Code] = &arguments.plain[1..];
+            let written =
+                (float == Float::Generic).then(|| code!(self.span => #this.#name(#(#values),*)));
+            return Callee::Float { name: name.clone(), written };
+        }
+        let may_only_read: bool = access.mutable && arguments.usage != Use::Discarded;
+        if let (Some(kind), true) = (arguments.kinds.first_mut(), may_only_read) {
+            *kind = match arguments.has_closure {
+                true => code!(self.span => rt::unique_kind(#kind)),
+                false => code!(self.span => rt::shared_kind(#kind)),
+            };
+        }
+        let guard: Option<Name> =
+            (may_only_read && !arguments.has_closure).then(|| self.name("guard"));
+        if let Some(guard) = guard {
+            arguments.gated = true;
+            // The result may borrow from it.
+            self.declare_outside_scope(code!(self.span => let #guard;));
+        }
+        // A borrow of the reference itself could not be returned.
+        let shared: Code =
+            if self.is_unique_reference(receiver) { code!(self.span => (*#this)) } else { this };
+        let plain = self.at(name.span(), |this| this.plain_arm(name, arguments));
+        let (turbofish, holder) = (self.turbofish(turbofish), self.name("receiver"));
+        Callee::Method { name: name.clone(), turbofish, access, shared, holder, guard, plain }
+    }
+
+    /// Returns the receiver.
+    fn receiver_and_arguments(
+        &mut self,
+        receiver: &Expr,
+        name: &Ident,
+        rest: &[Expr],
+        access: Access,
+        arguments: &mut Arguments,
+    ) -> Code {
+        let mut operand: Operand = self.before(receiver, Use::Value, rest);
+        let changed_later: bool = receiver
+            .path()
+            .is_some_and(|path| rest.iter().any(|later| self.may_change(later, path.root)));
+        let is_float_method: bool = vocabulary::is_float_method(&syntax::name(name));
+        if receiver.place().is_none() || (changed_later && is_float_method && !access.lends) {
+            operand = self.hold(operand);
+        }
+        // The borrow shows that the arguments do not change a receiver that is copied before them.
+        let is_watched: bool = changed_later && !operand.temporary && !operand.is_indexed();
+        let witness: Option<Name> = is_watched.then(|| self.name("witness"));
+        // An element that is only read is found before the arguments run, as its bounds may fail.
+        let is_found_first: bool = operand.is_indexed() && !access.lends && !changed_later;
+        let found: Option<Reached> =
+            is_found_first.then(|| self.reach(operand.clone(), Reach::Shared));
+        if let Some(witness) = witness {
+            let before: Code = operand.value();
+            plain!(self, let #witness = &#before;);
+        }
+        let operands: Vec<Operand> = self.evaluate(Some(receiver), rest);
+        self.end_watch(witness.as_slice());
+        let reach: Reach = if access.lends { Reach::Undecided } else { Reach::Shared };
+        let reached: Reached = found.unwrap_or_else(|| self.reach(operand, reach));
+        self.add_reached(&reached, arguments);
+        self.add_arguments(rest, operands, true, arguments);
+        reached.value
+    }
+}

@@ -1,0 +1,72 @@
+//! Code that stays as the user wrote it, and operations that have no derivative.
+
+use super::{Flattener, Operand, Use};
+use crate::check::{Blame, EFFECT, EFFECT_ADVICE};
+use crate::ir::{Code, Op, Reach};
+use crate::names::code;
+use crate::tree::{Expr, Form, Kind, Refusal, Vars};
+use quote::ToTokens;
+
+impl Flattener<'_> {
+    pub(super) fn paste(&mut self, expr: &Expr) -> Operand {
+        self.paste_for(expr, Use::Observed)
+    }
+
+    pub(super) fn paste_for(&mut self, expr: &Expr, usage: Use) -> Operand {
+        self.temporaries.note(&expr.source);
+        let source: syn::Expr = self.checker().watched(expr, usage);
+        let is_atom: bool = matches!(expr.kind, Kind::Constant | Kind::Function(_))
+            || matches!(source, syn::Expr::Path(_) | syn::Expr::Closure(_) | syn::Expr::Macro(_));
+        let code: Code =
+            if is_atom { source.into_token_stream() } else { code!(expr.span => (#source)) };
+        Operand::constant(code, expr.span)
+    }
+
+    pub(super) fn observer(
+        &mut self,
+        expr: &Expr,
+        encodes: bool,
+        passed: &Vars,
+        usage: Use,
+    ) -> Operand {
+        if !expr.facts.effects.jumps.is_empty() {
+            self.refuse(&format!("{EFFECT}: {EFFECT_ADVICE}"));
+        }
+        self.confirm(self.checker().observer_check(expr, passed));
+        let pasted: Operand = self.paste_for(expr, usage);
+        if !encodes {
+            return pasted;
+        }
+        let (result, value, shadow) = self.temporary();
+        self.bind_value(value, pasted.value());
+        self.push(Op::Zero { shadow, ty: Some(code!(self.span => rt::Encoded)) });
+        result
+    }
+
+    pub(super) fn opaque(
+        &mut self,
+        expr: &Expr,
+        exprs: &[Expr],
+        form: &Form,
+        refusal: Option<&Refusal>,
+        usage: Use,
+    ) -> Operand {
+        let matters: bool = usage != Use::Observed || self.changes_active(expr);
+        let Some(refusal) = refusal.filter(|_| matters) else { return self.rebuilt(exprs, form) };
+        let operands: Vec<Operand> = self.operands(exprs, Use::Value);
+        let values: Vec<Code> = operands.iter().map(Operand::value).collect();
+        self.require_constants(operands, refusal, Blame::of(&expr.source));
+        self.evaluated(form.filled(&values))
+    }
+
+    pub(super) fn require_constant(&mut self, operand: Operand, refusal: &Refusal) {
+        self.require_constants(vec![operand], refusal, Blame::at(self.span));
+    }
+
+    fn require_constants(&mut self, operands: Vec<Operand>, refusal: &Refusal, blame: Blame) {
+        let active = operands.into_iter().filter(|operand| operand.shadow.is_some());
+        let kinds: Vec<Code> =
+            active.map(|operand| self.reach(operand, Reach::Undecided).kind()).collect();
+        self.confirm(self.checker().constant_check(&kinds, refusal, blame));
+    }
+}

@@ -1,0 +1,144 @@
+//! When its second iterator ends, `zip` may or may not have drawn once more from the first: std does
+//! either, by their types and by how the pairs are consumed. So that draw must leave no trace, or a
+//! function and its derivative could differ.
+
+use super::{Flattener, confirm};
+use crate::check::{Blame, Fault};
+use crate::names::code;
+use crate::tree::{Callee, Expr, Kind, LoopOrigin, PendingUse, Var};
+use crate::{syntax, vocabulary};
+
+const CHANGE: &str = "cannot differentiate a change in a closure before `zip`, which may run it once more \
+                      than it has pairs: move the closure after `zip`";
+
+const BORROWED: &str = "cannot differentiate this `zip` of a borrowed iterator, which may lose one more item \
+                        than there are pairs: make it the second iterator, or write a `for` loop";
+
+impl Flattener<'_> {
+    pub(super) fn refuse_effect_before_zip(&mut self, expr: &Expr) {
+        // A borrowed iterator has no random access, so a `for` loop always makes the draw.
+        let is_for = matches!(expr.kind, Kind::Loop { origin: LoopOrigin::Loop, .. });
+        self.check_lockstep(expr, is_for || self.for_sources.contains(&expr.id));
+
+        // A fused consumer draws in another way than std's, also from a `zip` of constants.
+        let Kind::Loop { sources, .. } = &expr.kind else { return };
+        for source in sources {
+            if is_for {
+                self.for_sources.insert(source.iterable.id);
+            } else {
+                links(&source.iterable).for_each(|link| self.check_lockstep(link, false));
+            }
+        }
+    }
+
+    fn check_lockstep(&mut self, expr: &Expr, is_for: bool) {
+        let iterators = in_lockstep(expr);
+        // An endless range, such as the counter of `enumerate`, never ends first.
+        let last = iterators.iter().rposition(|it| !is_endless(it)).unwrap_or_default();
+        for iterator in &iterators[..last] {
+            if is_for && is_borrowed(iterator) {
+                continue;
+            }
+
+            for (&(var, how), &span) in &iterator.facts.pending {
+                self.at(span, |this| match how {
+                    PendingUse::Changes if this.may_be_changed(var) => this.refuse(CHANGE),
+                    PendingUse::Draws => this.refuse(BORROWED),
+                    PendingUse::Shares => this.require_no_cell(var),
+                    _ => {}
+                });
+            }
+            if iterator.facts.pending.keys().any(|(_, how)| *how == PendingUse::Exposes) {
+                self.require_no_unique_capture(iterator);
+            }
+            if let Some(start) =
+                links(iterator).last().filter(|start| !is_for || start.id != iterator.id)
+            {
+                self.require_owned(start);
+            }
+        }
+    }
+
+    /// Any other variable is most likely a number, which only might have been a `&mut`.
+    fn may_be_changed(&self, var: Var) -> bool {
+        let variable = &self.program.variables[var.0];
+        variable.assignable || variable.reference || self.program.activity.is_active(var)
+    }
+
+    fn require_no_cell(&mut self, var: Var) {
+        let name = &self.program.variables[var.0].name;
+        let verdict = code!(self.span => rt::probe(rt::probe(&#name).core(&#name)).has_no_cell());
+        self.require(CHANGE, "may change a cell", Blame::at(self.span), verdict);
+    }
+
+    fn require_no_unique_capture(&mut self, iterator: &Expr) {
+        let source = &iterator.source;
+        self.at(iterator.span, |this| {
+confirm!(this, if false { rt::SHUT.enter(); let iterator = #source; rt::changes_no_capture(&iterator); });
+});
+    }
+
+    fn require_owned(&mut self, start: &Expr) {
+        if matches!(start.kind, Kind::Place(_) | Kind::Borrow { mutable: true, .. })
+            && !start.facts.lends.is_empty()
+        {
+            let source = &start.source;
+            let verdict = code!(self.span => rt::probe(&(#source)).is_no_borrowed_iterator());
+            self.require(BORROWED, "is borrowed", Blame::of(source), verdict);
+        }
+    }
+
+    fn require(
+        &mut self,
+        text: &str,
+        label: &str,
+        blame: Blame,
+        verdict: proc_macro2::TokenStream,
+    ) {
+        let (message, advice) = text.split_once(": ").unwrap_or_default();
+        let check = self
+            .checker()
+            .check(&Fault { wanted: "Pure", message, label, advice, blame }, &[verdict]);
+        self.confirm(check);
+    }
+}
+
+/// An iterator, and those that it adapts.
+fn links(iterator: &Expr) -> impl Iterator<Item = &Expr> {
+    std::iter::successors(Some(iterator), |link| match &link.kind {
+        Kind::Call(call) => match &call.callee {
+            Callee::Method { name, .. } if vocabulary::is_lazy(&syntax::name(name)) => {
+                call.operands.first()
+            }
+            _ => None,
+        },
+        _ => None,
+    })
+}
+
+/// The operands of a `zip`, whether it is still a call or has become a loop.
+fn in_lockstep(expr: &Expr) -> Vec<&Expr> {
+    match &expr.kind {
+        Kind::Loop { sources, .. } => sources.iter().map(|source| &source.iterable).collect(),
+        Kind::Call(call) => {
+            let name = match &call.callee {
+                Callee::Method { name, .. } => Some(syntax::name(name)),
+                Callee::Free(function) => syntax::segment(&function.path, 0),
+                _ => None,
+            };
+            call.operands.iter().filter(|_| name.as_deref() == Some("zip")).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn is_endless(iterator: &Expr) -> bool {
+    matches!(syntax::ungrouped(&iterator.source), syn::Expr::Range(range) if range.end.is_none())
+}
+
+fn is_borrowed(iterator: &Expr) -> bool {
+    match syntax::ungrouped(&iterator.source) {
+        syn::Expr::MethodCall(call) => call.method == "by_ref",
+        other => matches!(other, syn::Expr::Reference(_)),
+    }
+}

@@ -1,0 +1,69 @@
+//! The code that finds the marker of `receiver.name(..)`, and checks that no other method hides its own.
+//! It never runs. See `runtime/dispatch/hiding.rs`.
+
+use super::fallback::Decoy;
+use crate::names::{self, code};
+use crate::syntax;
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
+use syn::{Ident, spanned::Spanned};
+
+/// An expression whose type is the marker's. `arity` counts the receiver too, which the call `lends` if it
+/// may borrow it mutably.
+pub fn method_marker(
+    this: &TokenStream,
+    name: &Ident,
+    arity: usize,
+    lends: bool,
+    span: Span,
+) -> TokenStream {
+    let (marker, key, text) =
+        (names::marker(name, arity), names::function_key(name, arity), syntax::name(name));
+    let [no_marker, by_value] =
+        [Decoy::NoMarker, Decoy::ByValue].map(|decoy| decoy.import(name, arity, span));
+    let (mut namesake, values) = (name.clone(), vec![code!(span => loop {}); arity - 1]);
+    namesake.set_span(names::generated(name.span()));
+    let call: TokenStream = code!(span => #namesake(#(#values),*));
+
+    let mut markers: TokenStream = code!(span => ((*core).#marker(), (*elements).#marker()));
+    if arity == 1 && (text == "abs" || text == "signum") {
+        markers = code!(span => rt::probe(&(rt::conjure::<&rt::SignedNumber>().#call, #markers)).__unless_signed());
+    }
+    let parameters: Vec<TokenStream> = vec![code!(span => _: ()); arity - 1];
+    // Every `&T` has these, which rustc does not come to for a receiver that it borrows itself.
+    let on_shared: Option<TokenStream> = matches!(&*text, "clone" | "to_owned").then(|| code!(span =>
+        trait CannotDifferentiateAMethodThatHidesAnother: ::core::marker::Sized { fn #namesake(self, #(#parameters),*) -> rt::Unhidden { rt::Unhidden } }
+        impl<T: ?::core::marker::Sized> CannotDifferentiateAMethodThatHidesAnother for &T {}
+    ));
+    let first: TokenStream = code!(span => let first = { #on_shared (*first).#call };);
+    let (decoy, others) = (
+        code!(span => rt::conjure::<&mut dyn NoMarker>()),
+        code!(span => ((*second).#call, (*third).#call)),
+    );
+    let start: TokenStream = code!(span =>
+        #no_marker
+        let (steps, core, elements) = rt::probe(&#this).__pointers().__shape();
+        let (search, first, second, third, last) = rt::search(steps, #markers, #decoy);
+    );
+    let searches: TokenStream = if lends {
+        // A method that takes `&mut self` would be ambiguous with the decoy of `NoMarker`.
+        let on_reference: TokenStream = Decoy::OnReference.import(name, arity, span);
+        code!(span =>
+            let (search, first, rest, last) = { #start (search, first, (second, third), last) };
+            let first = { #on_reference #first first };
+            let others = { #no_marker let (second, third) = rt::probe(&first).__go_on(rest, #decoy); #others };
+        )
+    } else {
+        code!(span => let (search, first, others, last) = { #start #first (search, first, #others, last) };)
+    };
+    code!(span => {
+        #searches
+        let last = { #by_value (*last).#call };
+        rt::found::<#key, _, _, _, _>(search, (first, others, last)).__unless_hidden()
+    })
+}
+
+/// A receiver that gives no mutable access.
+pub fn read_only(receiver: impl ToTokens) -> TokenStream {
+    code!(receiver.span() => rt::MethodNeedsDifferentiableAttribute(&#receiver))
+}

@@ -1,0 +1,151 @@
+//! Frees the cells that a loop has made in forward mode, where no way back needs them.
+//!
+//! A cell is *young* if it was made since the loop began. Between two iterations, only the variables that
+//! the loop names can lead to one. Their young vectors are copied aside, all young cells are freed, and
+//! the vectors are copied back. If anything else is young, or a shadow cannot tell, nothing is freed.
+
+use super::arena::{Arena, Mark};
+use super::{Mode, Tape};
+use crate::raw::{CHECKED, Ptr};
+use crate::runtime::{Lens, Mut, Pinned, Shadow};
+
+/// The least garbage that is worth a collection, in bytes. The checked build tries it early, to test it.
+const LEAST_GARBAGE: usize = if CHECKED { 0 } else { 64 << 10 };
+
+const LARGEST_COPY: usize = 16 << 10;
+
+/// The young cells of one loop.
+pub struct Generation {
+    start: Mark,
+    /// The size of the arena beyond which the next collection is due.
+    limit: usize,
+}
+
+impl Generation {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn new(tape: &impl Mode) -> Self {
+        let start: Mark = if tape.is_forward() { tape.cells.mark() } else { Mark::START };
+        Self { start, limit: start.size() + LEAST_GARBAGE }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn is_due(&self, tape: &impl Mode) -> bool {
+        tape.is_forward() && tape.cells.mark().size() > self.limit
+    }
+
+    pub fn collect<'a>(&'a mut self, tape: &'a Tape) -> Collector<'a> {
+        let scratch: Mark = tape.records.mark();
+        Collector { generation: self, tape, scratch, pass: None, is_stuck: false, may_move: true }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Pass {
+    Survey,
+    /// To the arena of the records.
+    Aside,
+    Back,
+}
+
+/// Each of its passes must visit every variable that the loop names.
+pub struct Collector<'a> {
+    generation: &'a mut Generation,
+    tape: &'a Tape,
+    scratch: Mark,
+    pass: Option<Pass>,
+    is_stuck: bool,
+    may_move: bool,
+}
+
+impl Collector<'_> {
+    /// Ends a pass, and says whether another begins.
+    #[cold]
+    pub fn next_pass(&mut self) -> bool {
+        let (tape, start): (&Tape, Mark) = (self.tape, self.generation.start);
+        self.pass = match self.pass {
+            None => Some(Pass::Survey),
+            Some(Pass::Survey) if self.is_stuck => None,
+            Some(Pass::Survey) => Some(Pass::Aside),
+            Some(Pass::Aside) => {
+                if tape.cells.holds(start, tape.sink.get().start) {
+                    tape.sink.take();
+                }
+                tape.caches.spares.forget();
+                tape.cells.rewind(start);
+                Some(Pass::Back)
+            }
+            Some(Pass::Back) => {
+                tape.records.rewind(self.scratch);
+                None
+            }
+        };
+        // Twice as much garbage as is live pays for the copies.
+        let size: usize = tape.cells.mark().size();
+        self.generation.limit = size + 2 * (size - start.size()) + LEAST_GARBAGE;
+        self.pass.is_some()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn visit<M: Mode, S: Shadow>(&mut self, _: &M, shadow: S) -> S {
+        if M::SURELY_REVERSE { shadow } else { shadow.relocate(self) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn visit_pinned<S: Shadow>(&mut self, tape: &impl Mode, variable: Pinned<S>) {
+        self.visit(tape, Mut::<S>::new(Lens::find(variable, Ptr::NULL).part::<S>(0)));
+    }
+
+    pub(crate) fn give_up(&mut self) {
+        self.is_stuck = true;
+    }
+
+    /// For a pointer that others may share, so that its cells cannot move.
+    pub(crate) fn require_old(&mut self, cell: Ptr<()>) {
+        self.is_stuck |= self.tape.cells.holds(self.generation.start, cell.part(0));
+    }
+
+    /// For what a shared reference leads to. It stops at a second reference, which may be to the same type.
+    pub(crate) fn require_unmoved<S: Shadow>(&mut self, shadow: impl FnOnce() -> S) {
+        if !core::mem::replace(&mut self.may_move, false) {
+            return self.give_up();
+        }
+        self.on_stack(shadow, drop);
+        self.may_move = true;
+    }
+
+    /// Visits a copy of a shadow, unless it may be too large for the stack.
+    pub(crate) fn on_stack<S: Shadow>(&mut self, load: impl FnOnce() -> S, store: impl FnOnce(S)) {
+        #[inline(never)]
+        fn visit<S: Shadow>(this: &mut Collector, load: impl FnOnce() -> S, store: impl FnOnce(S)) {
+            store(load().relocate(this));
+        }
+        if size_of::<S>() <= LARGEST_COPY { visit(self, load, store) } else { self.give_up() }
+    }
+
+    /// For elements that are not visited one by one.
+    pub(crate) fn require_flat<S: Shadow>(&mut self) {
+        if S::POINTERS {
+            self.give_up();
+        } else {
+            self.on_stack(S::zero, drop);
+        }
+    }
+
+    /// Where the `count` cells of one owner are after this pass.
+    pub(crate) fn moved<S: Shadow>(&mut self, start: Ptr<S>, count: usize) -> Ptr<S> {
+        self.require_flat::<S>();
+        let (cells, records): (&Arena, &Arena) = (&self.tape.cells, &self.tape.records);
+        let to: &Arena = match self.pass {
+            _ if !self.may_move => {
+                self.require_old(start.part(0));
+                return start;
+            }
+            Some(Pass::Aside) if cells.holds(self.generation.start, start.part(0)) => records,
+            Some(Pass::Back) if records.holds(self.scratch, start.part(0)) => cells,
+            _ => return start,
+        };
+        let copy: Ptr<S> = to.allocate_run(count);
+        copy.copy_from_disjoint(start, count);
+        copy
+    }
+}
