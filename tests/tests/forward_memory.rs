@@ -349,3 +349,27 @@ fn a_vector_that_moves_between_loops() {
     }
     check!(f);
 }
+
+#[test]
+fn a_borrowed_trait_object() {
+    #[differentiable]
+    trait Process {
+        fn advance(&mut self, a: f64);
+    }
+    #[differentiable]
+    impl Process for State {
+        fn advance(&mut self, a: f64) {
+            self.p = evolved(&self.p, a);
+        }
+    }
+    #[differentiable]
+    fn f(a: f64) -> f64 {
+        let mut state = State { p: vec![1.0; 4], q: vec![] };
+        let process: &mut dyn Process = &mut state;
+        for _ in 0..7 {
+            process.advance(a);
+        }
+        state.p[0]
+    }
+    check!(f);
+}

@@ -117,7 +117,11 @@ impl Collector<'_> {
     pub(crate) fn on_stack<S: Shadow>(&mut self, load: impl FnOnce() -> S, store: impl FnOnce(S)) {
         #[inline(never)]
         fn visit<S: Shadow>(this: &mut Collector, load: impl FnOnce() -> S, store: impl FnOnce(S)) {
-            store(load().relocate(this));
+            let moved: S = load().relocate(this);
+            // A trait object's shadow is not what its cell holds. It gives up, so a survey must not write.
+            if !matches!(this.pass, Some(Pass::Survey)) {
+                store(moved);
+            }
         }
         if size_of::<S>() <= LARGEST_COPY { visit(self, load, store) } else { self.give_up() }
     }
