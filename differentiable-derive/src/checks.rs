@@ -18,8 +18,9 @@ pub fn expand(input: &Input) -> TokenStream {
 fn private_fields(input: &Input) -> Option<TokenStream> {
     let (runtime, derived, self_type) = (paths::runtime(), paths::derived(), input.self_type());
     let check = |field: &Field| {
-        let (name, ty, verdict) = (member_name(&field.member), &field.ty, verdict(input, field));
-        let shadow = quote!(<#ty as #runtime::ShadowIf<#verdict>>::Shadow);
+        let (name, ty, judgement) =
+            (member_name(&field.member), &field.ty, judgement(input, field));
+        let shadow = quote!(<#ty as #runtime::ShadowIf<#judgement>>::Shadow);
         let span = Span::call_site().located_at(field.member.span());
         quote_spanned! {span=>
             let hides = #derived::InTarget::<#self_type, { #runtime::key(#name) }, #shadow>::NEW.is_there();
@@ -77,13 +78,13 @@ pub fn probe(input: &Input, field: &Field) -> Option<TokenStream> {
 }
 
 /// The result of the [`probe`], for use beside the output of [`expand`].
-pub fn verdict(input: &Input, field: &Field) -> TokenStream {
+pub fn judgement(input: &Input, field: &Field) -> TokenStream {
     let name = format_ident!("__IS_DIFFERENTIABLE_{}", field.index);
     if probe(input, field).is_some() { quote!(#name) } else { quote!(true) }
 }
 
 fn check_field(input: &Input, field: &Field) -> Option<TokenStream> {
-    let (probe, verdict) = (probe(input, field)?, verdict(input, field));
+    let (probe, judgement) = (probe(input, field)?, judgement(input, field));
     let message = format!(
         "field `{}` of `{}` is not differentiable: mark it `#[no_derivative]`, or add \
          `#[derive(Differentiable)]` to its type",
@@ -91,9 +92,9 @@ fn check_field(input: &Input, field: &Field) -> Option<TokenStream> {
         input.item.ident,
     );
     let span = Span::call_site().located_at(field.ty.span());
-    let assertion = quote_spanned!(span=> ::core::assert!(#verdict, #message));
+    let assertion = quote_spanned!(span=> ::core::assert!(#judgement, #message));
     Some(quote! {
-        const #verdict: ::core::primitive::bool = #probe;
+        const #judgement: ::core::primitive::bool = #probe;
         const _: () = #assertion;
     })
 }

@@ -8,8 +8,8 @@ use quote::quote;
 pub fn expand(input: &Input) -> TokenStream {
     let (library, runtime, derived) = (paths::library(), paths::runtime(), paths::derived());
     let part = |field: &Field| {
-        let (ty, verdict, storage) = (&field.ty, checks::verdict(input, field), field.storage);
-        quote!(<#ty as #derived::Part<#verdict, #storage>>)
+        let (ty, judgement, storage) = (&field.ty, checks::judgement(input, field), field.storage);
+        quote!(<#ty as #derived::Part<#judgement, #storage>>)
     };
 
     let (mut like, mut shadow, mut seed, mut read) = (quote!(), quote!(), quote!(), quote!());

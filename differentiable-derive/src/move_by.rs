@@ -16,14 +16,14 @@ pub fn expand(input: &Input) -> TokenStream {
             // The way back leads through another type, so any bound would be a cycle.
             continue;
         }
-        let Some(bounds) = bounds(input, &field.ty, &checks::verdict(input, field)) else {
+        let Some(bounds) = bounds(input, &field.ty, &checks::judgement(input, field)) else {
             return quote!();
         };
         generics.make_where_clause().predicates.extend(bounds);
     }
     let advancing = |field: &Field| {
-        let (ty, verdict, storage) = (&field.ty, checks::verdict(input, field), field.storage);
-        quote!(<#ty as #derived::Advance<<#ty as #derived::Part<#verdict, #storage>>::Tangent, #storage>>)
+        let (ty, judgement, storage) = (&field.ty, checks::judgement(input, field), field.storage);
+        quote!(<#ty as #derived::Advance<<#ty as #derived::Part<#judgement, #storage>>::Tangent, #storage>>)
     };
 
     let (mut admits, mut advance) = (quote!(), quote!());
@@ -64,14 +64,14 @@ pub fn expand(input: &Input) -> TokenStream {
 
 /// What must hold for `ty` to move, or `None` if it never can. A bound on a recursive type would be
 /// a cycle, so its other parts get the bounds.
-fn bounds(input: &Input, ty: &Type, verdict: &TokenStream) -> Option<Vec<WherePredicate>> {
+fn bounds(input: &Input, ty: &Type, judgement: &TokenStream) -> Option<Vec<WherePredicate>> {
     let derived = paths::derived();
     let is_owner = |part: &Type| syntax::is_named(part, &input.item.ident);
     if is_owner(ty) {
         return Some(Vec::new());
     }
     if !syntax::contains(ty, &is_owner) {
-        let bound = |ty: &Type| quote!(#derived::Advance<#derived::TangentOf<#ty, #verdict>>);
+        let bound = |ty: &Type| quote!(#derived::Advance<#derived::TangentOf<#ty, #judgement>>);
         return Some(vec![deferred(input, ty, bound)]);
     }
     if matches!(ty, Type::Reference(reference) if reference.mutability.is_none()) {
@@ -87,7 +87,7 @@ fn bounds(input: &Input, ty: &Type, verdict: &TokenStream) -> Option<Vec<WherePr
     let (is_map, is_result) = (is(&["BTreeMap", "HashMap"]), is(&["Result"]));
     let moving = if is_map || is_result { 1 } else { usize::MAX };
     for child in syntax::children(ty).into_iter().skip(is_map.into()).take(moving) {
-        all.extend(bounds(input, child, verdict)?);
+        all.extend(bounds(input, child, judgement)?);
     }
     Some(all)
 }

@@ -60,8 +60,8 @@ pub fn expand(input: &Input) -> TokenStream {
 }
 
 fn module() -> TokenStream {
-    let derived = paths::derived();
-    quote!(#derived::serde)
+    let runtime = paths::runtime();
+    quote!(#runtime::serde)
 }
 
 /// Serde writes a unit struct as `null`, and a struct of one unnamed field as that field.

@@ -108,8 +108,8 @@ fn visits(input: &Input) -> TokenStream {
             let pattern = input.value_pattern(variant, "own");
             let number = is_numbered.then(|| quote!(__visitor.word(#number);));
             let calls = variant.fields.iter().map(|field| {
-                let (verdict, binding) = (checks::verdict(input, field), field.binding("own"));
-                quote!(#runtime::ShadowIf::<#verdict>::#method(#binding, __visitor);)
+                let (judgement, binding) = (checks::judgement(input, field), field.binding("own"));
+                quote!(#runtime::ShadowIf::<#judgement>::#method(#binding, __visitor);)
             });
             quote!(#pattern => { #number #(#calls)* })
         };
@@ -133,9 +133,9 @@ fn visits(input: &Input) -> TokenStream {
 }
 
 fn slot_type(input: &Input, field: &Field) -> TokenStream {
-    let (runtime, verdict) = (paths::runtime(), checks::verdict(input, field));
+    let (runtime, judgement) = (paths::runtime(), checks::judgement(input, field));
     let ty = input.shadow_parameters.substitute(&field.ty, &quote!(#runtime::Having), &name(input));
-    quote!(<#ty as #runtime::ShadowIf<#verdict>>::Shadow)
+    quote!(<#ty as #runtime::ShadowIf<#judgement>>::Shadow)
 }
 
 fn field_impls(input: &Input, variant: &Variant, shadow: &TokenStream) -> TokenStream {

@@ -69,7 +69,7 @@ pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
         _ => return Ok(quote!(#runtime::check::value_with_gradient!(at: #(#at),*, in: #function))),
     };
     let labels = at.iter().enumerate().map(|(index, argument)| label(argument, index));
-    let lints = crate::attribute::allow_lints();
+    let lints = names::allow_lints();
     Ok(code!(span => match (#(#at,)*) {
         #lints
         (#(#given,)*) => {

@@ -7,21 +7,23 @@ use crate::flatten::{Flattened, Options, flatten};
 use crate::ir::{self, Code, Function, Namer};
 use crate::names::{self, code};
 use crate::passes::{Pass, Passes};
+use crate::syntax::request::Expand;
 use crate::{depth, differentiate::differentiate, optimise::optimise, record::lay_out};
 use proc_macro2::Span;
 use syn::{Error, Ident, Result};
 
 /// The derivative of an operator's closure. Its pullback must be used just if it `goes_back`.
-pub fn derivative(program: &Program, goes_back: bool) -> Result<Derivative> {
+pub fn derivative(program: &Program, goes_back: bool, expand: Expand) -> Result<Derivative> {
     let passes: Passes = Passes::chosen()?;
     // What this pass saves gets its type from the way back.
     let passes: Passes = if goes_back { passes } else { passes.without(Pass::Recompute) };
-    with_passes(program, None, &Demand::default(), passes).0
+    with_passes(program, None, &Demand::default(), passes, expand).0
 }
 
 /// The calls in a body whose derivatives it needs.
-pub fn callees(program: &Program) -> Vec<Ident> {
-    let options = Options { result: None, demand: &Demand::default(), analyses_loops: false };
+pub fn callees(program: &Program, expand: Expand) -> Vec<Ident> {
+    let options =
+        Options { result: None, demand: &Demand::default(), analyses_loops: false, expand };
     flatten(program, &options, &mut Namer::default()).callees
 }
 
@@ -30,9 +32,10 @@ pub fn demanded(
     program: &Program,
     result: Option<Code>,
     demand: &Demand,
+    expand: Expand,
 ) -> (Result<Derivative>, Vec<Ident>) {
     match Passes::chosen() {
-        Ok(passes) => with_passes(program, result, demand, passes),
+        Ok(passes) => with_passes(program, result, demand, passes, expand),
         Err(error) => (Err(error), Vec::new()),
     }
 }
@@ -42,9 +45,12 @@ fn with_passes(
     result: Option<Code>,
     demand: &Demand,
     passes: Passes,
+    expand: Expand,
 ) -> (Result<Derivative>, Vec<Ident>) {
-    let (mut names, options) =
-        (Namer::default(), Options { result, demand, analyses_loops: passes != Passes::NONE });
+    let (mut names, options) = (
+        Namer::default(),
+        Options { result, demand, analyses_loops: passes != Passes::NONE, expand },
+    );
     let Flattened { mut function, callees, errors } = flatten(program, &options, &mut names);
     let errors: Vec<Error> = errors.into_iter().map(|error| demand.relocate(error)).collect();
     let derivative = fatal(program, &errors).and_then(|()| {
@@ -85,16 +91,14 @@ pub fn transform(
             Error::new(Span::call_site(), format!("internal error in `#[differentiable]`: {fault}"))
         })
     };
-    ir::each_function(function, &mut |function, _| differentiate(function, names));
+    ir::each_function(function, &mut |function| differentiate(function, names));
     if cfg!(test) {
         verify(function, false)?;
     }
-    ir::each_function(function, &mut |function, is_outermost| {
-        optimise(function, is_outermost, passes, names)
-    });
+    ir::each_function(function, &mut |function| optimise(function, passes, names));
     if cfg!(test) {
         verify(function, false)?;
     }
-    ir::each_function(function, &mut |function, _| lay_out(function, names));
+    ir::each_function(function, &mut |function| lay_out(function, names));
     verify(function, true)
 }

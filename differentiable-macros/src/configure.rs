@@ -3,7 +3,7 @@
 //! The code is written twice, for one condition true and false, each under the macro again. Only
 //! one copy survives, so the cost grows with the number of conditions and not with their combinations.
 
-use crate::operators::macro_arguments;
+use crate::syntax::macro_arguments;
 use crate::{names, syntax};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};

@@ -116,8 +116,8 @@ impl Reverser<'_> {
     fn abandoned_draws(&mut self, it: &mut Loop, span: Span) -> Block {
         let (mut drawn, mut reverse): (Vec<(Name, Name)>, Block) = Default::default();
         for Statement { op, .. } in &mut it.head {
-            let Op::Draw { item, feed, ended, .. } = op else { continue };
-            if let (Some((_, step)), Some((_, plan))) = (*item, *feed) {
+            let Op::Draw { item, stream, ended, .. } = op else { continue };
+            if let (Some((_, step)), Some((_, plan))) = (*item, *stream) {
                 let last: Name = self.names.fresh("last", span);
                 it.prologue.push(Op::Declare { variable: last, initial: Initial::None }.at(span));
                 reverse.insert(0, Op::Abandon { plan, last }.at(span));
@@ -183,7 +183,7 @@ fn reverse(op: &Op) -> Option<Op> {
         }
         Op::Parallel { shadow, record, ref it, .. } => run(&it.captures, record, shadow, true),
         Op::Plan { plan, source, .. } => Op::Source { plan, to: source.adjoint() },
-        Op::Draw { item: Some((shadow, step)), feed: Some((_, plan)), .. } => {
+        Op::Draw { item: Some((shadow, step)), stream: Some((_, plan)), .. } => {
             Op::GiveBack { plan, step, seed: shadow.adjoint() }
         }
         _ => return None,

@@ -1,8 +1,7 @@
 //! The attribute and the operators of the `differentiable` crate, which documents them.
 //!
-//! A function goes from syntax to a small IR (`lower`), whose variables are found to be active or
-//! not (`analysis`), and from there to its derivative (`emit`). `signature` and `attribute` put that
-//! into items, and `operators` into expressions.
+//! `compile` lists the stages from a body to its derivative. `signature` and `attribute` put that into
+//! items, and `operators` into expressions.
 
 #![forbid(unsafe_code)]
 
@@ -83,7 +82,7 @@ pub fn differentiable_fn(tokens: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro]
 pub fn detached(tokens: TokenStream) -> TokenStream {
-    operators::detach::expand(&tokens.into()).into()
+    syntax::detach::expand(&tokens.into()).into()
 }
 
 macro_rules! operators {

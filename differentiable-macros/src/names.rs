@@ -2,10 +2,10 @@
 
 use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::{Literal, Span, TokenStream};
-use quote::{format_ident, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{cell::RefCell, collections::HashMap, env, ffi::OsString};
-use syn::Ident;
+use syn::{Ident, ext::IdentExt};
 
 /// The derivative of an associated function, or of a method that is called by its path.
 pub fn path_rule(name: &Ident, arity: usize) -> Ident {
@@ -39,7 +39,7 @@ pub fn key(name: &str) -> Literal {
 }
 
 pub fn function_key(name: &Ident, arity: usize) -> Literal {
-    key(&format!("{}/{arity}", crate::syntax::name(name)))
+    key(&format!("{}/{arity}", name.unraw()))
 }
 
 /// A span for generated code: errors point at `user`, but its variables are apart from the user's.
@@ -134,4 +134,18 @@ pub fn is_global(name: &Ident) -> bool {
 /// The type parameter of a derivative that says in which direction it works.
 pub fn mode() -> Ident {
     format_ident!("DerivativeMode")
+}
+
+/// A crate that forbids a lint cannot allow it, so this leaves out those that crates often forbid.
+pub fn allow_lints() -> TokenStream {
+    quote! {
+        #[allow(warnings, unused, unreachable_code, non_snake_case, non_camel_case_types, refining_impl_trait, private_interfaces)]
+        #[allow(missing_debug_implementations, unreachable_pub, unused_qualifications, unused_results)]
+        #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
+        #[allow(clippy::exhaustive_enums, clippy::missing_inline_in_public_items, clippy::renamed_function_params)]
+    }
+}
+
+pub fn numbered(prefix: &str, count: usize) -> Vec<Ident> {
+    (0..count).map(|i| local(prefix, i)).collect()
 }

@@ -14,30 +14,28 @@ pub enum Pass {
     Recycle,
     Hoist,
     Recompute,
-    Constants,
     Ascend,
     Carry,
+    Count,
     Idle,
     Guards,
     Refresh,
     Widen,
-    ZeroSeed,
 }
 
 /// In the order in which they run.
-const ALL: [(Pass, &str); 12] = [
+const ALL: [(Pass, &str); 11] = [
     (Pass::Inline, "inline"),
     (Pass::Recycle, "recycle"),
     (Pass::Hoist, "hoist"),
     (Pass::Recompute, "recompute"),
-    (Pass::Constants, "constants"),
     (Pass::Ascend, "ascend"),
     (Pass::Carry, "carry"),
+    (Pass::Count, "count"),
     (Pass::Idle, "idle"),
     (Pass::Guards, "guards"),
     (Pass::Refresh, "refresh"),
     (Pass::Widen, "widen"),
-    (Pass::ZeroSeed, "zero-seed"),
 ];
 
 /// A bit for each pass.

@@ -4,7 +4,8 @@
 //! `INSTA_UPDATE=always cargo test -p differentiable-macros`, and read the diff.
 
 use crate::flatten::{Options, flatten};
-use crate::lower::{Context, Parameter, lower};
+use crate::lower::lower;
+use crate::tree::{Context, Parameter};
 use crate::{check::Demand, compile::transform, ir::Namer, passes::Passes, tree::Lending};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -91,6 +92,7 @@ fn stages(function: syn::ItemFn, passes: &str) -> Vec<String> {
         lower(&parameters, &parse_quote!(#body), Some(&parse_quote!(f64)), &Context::default());
     let (passes, mut names) = (Passes::named(passes).unwrap(), Namer::default());
     let options = Options {
+        expand: crate::operators::apply,
         result: None,
         demand: &Demand::default(),
         analyses_loops: passes != Passes::NONE,
@@ -142,15 +144,20 @@ fn a_pass_leaves_its_instructions_only_when_it_is_on() {
             sum
         }
     };
+    let zipped: syn::ItemFn = parse_quote! {
+        fn zipped(a: &[f64], b: &[f64]) -> f64 {
+            a.iter().zip(b).map(|(a, b)| a * b).sum()
+        }
+    };
     for (pass, function, instruction) in [
         ("hoist", dot_function(), "HoistAccess"),
         ("recompute", dot_function(), "Recompute"),
         ("ascend", dot_function(), "MayAscend"),
         ("carry", scaled, "Carry"),
+        ("count", zipped, "by count"),
         ("idle", nearest, "unless idle"),
         ("guards", dot_function(), "Hints"),
         ("refresh", dot_function(), "Refresh"),
-        ("zero-seed", dot_function(), "SkipIfZero"),
     ] {
         let has_it = |passes: &str| stages(function.clone(), passes)[3].contains(instruction);
         assert!(has_it("all") && !has_it(&format!("all,-{pass}")), "{pass}");
@@ -159,7 +166,7 @@ fn a_pass_leaves_its_instructions_only_when_it_is_on() {
 
 #[test]
 fn every_subset_of_the_passes_gives_valid_ir() {
-    for bits in (0..1 << 12).step_by(7) {
+    for bits in (0..1 << 11).step_by(3) {
         assert_eq!(stages(dot_function(), &bits.to_string()).len(), 4);
     }
 }

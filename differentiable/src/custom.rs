@@ -1,6 +1,7 @@
 //! The ways for a user to take a hand in a derivative.
 
-use crate::runtime::{ByRef, Entry, Erased, Exit, Found, Mode, Nil, Shadow, ShadowOf, owning};
+use crate::boundary::{Entry, Exit};
+use crate::engine::{ByRef, Erased, Found, Mode, Nil, Shadow, ShadowOf, owning};
 use crate::{Differentiable, MoveBy};
 
 /// Recomputes a loop or an expression on the way back, in place of recording it.
@@ -70,7 +71,7 @@ impl with_adjoint {
     }
 
     #[expect(clippy::type_complexity, reason = "the form of every rule")]
-    pub fn __rule<T: Differentiable<Shadow: crate::runtime::ReadOnly>, M: Mode>(
+    pub fn __rule<T: Differentiable<Shadow: crate::engine::ReadOnly>, M: Mode>(
         self,
         tape: &M,
         (shadow, _): (ShadowOf<T>, Nil),

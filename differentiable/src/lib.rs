@@ -51,12 +51,10 @@ extern crate alloc;
 // Generated code names the crate from outside, and some of it is generated here.
 extern crate self as differentiable;
 
+mod boundary;
 mod custom;
-#[path = "differentiable.rs"]
-mod differentiable_trait;
+mod engine;
 mod integrations;
-#[cfg(feature = "find-non-finite")]
-mod non_finite;
 mod operators;
 mod per_thread;
 #[allow(unsafe_code)]
@@ -64,19 +62,17 @@ mod raw;
 mod rules;
 #[doc(hidden)]
 pub mod runtime;
-mod scalar;
-mod tangent;
 mod types;
 
 pub use custom::{Coordinates, with_adjoint};
-pub use differentiable_trait::{Differentiable, MoveBy};
+pub use engine::differentiable::{Differentiable, MoveBy};
+#[cfg(feature = "find-non-finite")]
+pub use engine::non_finite::{NonFinite, find_non_finite};
+pub use engine::scalar::Scalar;
+pub use engine::tangent::Tangent;
 #[cfg(feature = "argmin")]
 pub use integrations::argmin;
-#[cfg(feature = "find-non-finite")]
-pub use non_finite::{NonFinite, find_non_finite};
 pub use operators::public::*;
-pub use scalar::Scalar;
-pub use tangent::Tangent;
 
 /// Implements `Differentiable` for a struct or an enum, and `MoveBy` where its fields allow.
 ///

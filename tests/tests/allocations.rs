@@ -158,28 +158,6 @@ fn pairs_beyond_a_cut_off_leave_no_record() {
 }
 
 #[test]
-fn a_slice_is_not_copied_for_a_constant_factor() {
-    #[differentiable]
-    fn add_scaled(sum: &mut [f64], factor: f64, term: &[f64]) {
-        for i in 0..sum.len() {
-            sum[i] += factor * term[i];
-        }
-    }
-    #[differentiable]
-    fn f(x: &[f64]) -> f64 {
-        let (mut position, mut velocity) = (x.to_vec(), x.to_vec());
-        for _ in 0..500 {
-            add_scaled(&mut position, 0.01, &velocity);
-            add_scaled(&mut velocity, -0.01, &position);
-        }
-        position[0]
-    }
-    let x = vec![1.0; 1000];
-    let bytes = bytes_afresh(|| gradient!(at: &x[..], in: f));
-    assert!(bytes < 100 * size_of_val(&x[..]), "{bytes} bytes");
-}
-
-#[test]
 fn a_gate_through_an_accessor_records_one_float_for_each_unit() {
     #[derive(Differentiable)]
     struct Gates {

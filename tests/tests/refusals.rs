@@ -80,7 +80,9 @@ fn whole_errors_are_as_recorded() {
 #[test]
 fn recorded_errors_show_no_generated_name() {
     let shows_one = |text: &str| {
-        text.contains("runtime::")
+        ["runtime::", "engine::", "rules::", "boundary::", "session::"]
+            .iter()
+            .any(|it| text.contains(it))
             || text.split("__").skip(1).any(|rest| rest.starts_with(char::is_alphabetic))
     };
     let mut showing: Vec<_> =

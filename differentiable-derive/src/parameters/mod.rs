@@ -108,11 +108,11 @@ impl Parameters {
             Type::Macro(_) => used.next().is_some(),
             Type::Path(path) if path.qself.is_some() => used.next().is_some(),
             Type::Path(path) => {
-                let is_open = syntax::contents(ty, &["Vec", "Option", "Box", "Rc", "Arc"])
+                let is_taken = syntax::contents(ty, &["Vec", "Option", "Box", "Rc", "Arc"])
                     .is_some()
                     || syntax::contains(ty, &|part| self.is_owner(part));
                 path.path.segments.first().is_some_and(|first| self.is_parameter(&first.ident))
-                    || (!is_open && used.any(|parameter| self.is_bounded(parameter)))
+                    || (!is_taken && used.any(|parameter| self.is_bounded(parameter)))
             }
             _ => false,
         }

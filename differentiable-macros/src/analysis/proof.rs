@@ -2,7 +2,7 @@
 //!
 //! `a + i` moves by one only if both are integers, and `a[0]` stays the same only if the indexing is
 //! std's. A *proof* is a variable whose type says whether they hold. If not, each iteration keeps its
-//! own records, as it would without the shortcut. `runtime/place/proof.rs` has the other half.
+//! own records, as it would without the shortcut. `engine/place/proof.rs` has the other half.
 
 use super::Induction;
 use crate::ir::{Code, Name};

@@ -11,6 +11,12 @@ impl Program {
         self.has_signature && known(&self.variables, expr).is_settled
     }
 
+    /// Whether both are sure to be floats of one kind.
+    pub fn are_floats(&self, a: &Expr, b: &Expr) -> bool {
+        let [a, b] = [a, b].map(|expr| known(&self.variables, expr).float);
+        self.has_signature && a.is_some() && a == b
+    }
+
     /// The kind of float that the receiver is, if the call is of one of its own methods.
     pub fn float_receiver(&self, call: &Call) -> Option<Float> {
         float_call(&self.variables, call).and_then(|(receiver, _)| receiver.float)

@@ -17,7 +17,8 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
         return Err(syn::Error::new(this.span(), message));
     }
     let rule = Rule::new(&function.sig, arguments, &Owner::default())?;
-    let Body { statements, erased, inline, heeds_constants, errors } = rule.body(&function.block);
+    let Body { statements, erased, inline, errors } =
+        rule.body(&super::inner::hide_companions(&function.block));
     arguments::unmark(&mut function.sig);
 
     let (runtime, attributes, found) = (names::runtime(), generated(&function.attrs), rule.found());
@@ -26,8 +27,8 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
     let signature =
         rule.signature(&syn::Ident::new("__rule", span), Some(code!(span => self)), erased, true);
     let as_value = as_value(&rule, &function);
-    let (rehearsal, statements) =
-        rule.rehearse((&function.sig, &function.block), &Owner::default(), statements);
+    let (precheck, statements) =
+        rule.precheck((&function.sig, &function.block), &Owner::default(), statements);
     let fixed = rule.generics.type_params().next().is_none().then(
         || code!(span => pub fn __scalar(self) -> #runtime::FixedScalar { #runtime::FixedScalar }),
     );
@@ -49,7 +50,6 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
         #attributes
         impl #runtime::Annotated for #name {
             type Arity = [(); #arity];
-            const HEEDS_CONSTANTS: bool = #heeds_constants;
         }
 
         #attributes
@@ -58,7 +58,7 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
             pub fn __marker(self) -> #found { #checks #runtime::Found::NEW }
             #inline
             pub #safety #signature { #statements (value, shadow, pullback) }
-            #rehearsal
+            #precheck
             #as_value
             #fixed
         }
@@ -95,9 +95,9 @@ fn as_value(rule: &Rule, function: &ItemFn) -> Option<TokenStream> {
         pub fn __value #parameters(self, _: #pointer) -> (#pointer, #shadow) #bounds {
             (|#(#values),*| match #runtime::answer(#runtime::unknown::<#shadow>()) {
                 ::core::option::Option::None => #name::<#(#given),*>(#(#values),*),
-                ::core::option::Option::Some(line) => {
-                    let (value, shadow, pullback) = Self::__COMPANION.__rule::<#(#given,)* _>(line.tape(), line.arguments(), #(#values),*);
-                    line.reply(shadow, pullback);
+                ::core::option::Option::Some(frame) => {
+                    let (value, shadow, pullback) = Self::__COMPANION.__rule::<#(#given,)* _>(frame.tape(), frame.arguments(), #(#values),*);
+                    frame.reply(shadow, pullback);
                     value
                 }
             }, #runtime::Function::NEW)

@@ -2,7 +2,7 @@
 //!
 //! That takes the type's name, which only an impl has, and the functions' names, which only the trait
 //! has. So a trait defines a macro of its own name, which every `use` brings along, and each impl
-//! invokes it. The answer is an impl of `HiddenIn`: see `runtime/dispatch/hiding.rs`.
+//! invokes it. The answer is an impl of `HiddenIn`: see `engine/dispatch/hiding.rs`.
 
 use super::generated;
 use crate::{names, signature, syntax};

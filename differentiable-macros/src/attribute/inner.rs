@@ -7,8 +7,10 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Block, Item, Meta, Stmt, parse_quote};
 
 /// Makes each function in `body` hide the outer companion of its name too.
-pub fn hide_companions(body: &mut Block) {
-    Hide.visit_block_mut(body);
+pub fn hide_companions(body: &Block) -> Block {
+    let mut body: Block = body.clone();
+    Hide.visit_block_mut(&mut body);
+    body
 }
 
 struct Hide;

@@ -1,9 +1,9 @@
 //! The functions of an impl or a trait get hidden siblings: a rule, and markers that announce it.
 
 use super::{Arguments, arguments, generated, hiding, overload};
-use crate::lower::Accessor;
 use crate::names::code;
-use crate::signature::{Body, Owner, OwnerKind, Rule, Types, bounded, declare_rehearsal};
+use crate::signature::{Body, Owner, OwnerKind, Rule, Types, bounded, declare_precheck};
+use crate::tree::Accessor;
 use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -67,24 +67,24 @@ fn rule_and_markers(
         .receiver
         .clone()
         .map(|receiver| syn::Receiver { attrs: Vec::new(), ..receiver }.into_token_stream());
-    let mut rehearsal =
-        (owner.kind == OwnerKind::Trait).then(|| declare_rehearsal(member.signature));
+    let mut precheck = (owner.kind == OwnerKind::Trait).then(|| declare_precheck(member.signature));
     let (erased, inline, body) = match member.body {
         None => (true, quote!(), quote!(;)),
         Some(body) => {
-            let Body { statements, erased, inline, errors: own, .. } = rule.body(body);
+            let Body { statements, erased, inline, errors: own, .. } =
+                rule.body(&super::inner::hide_companions(body));
             errors.extend(own);
-            let (item, statements) = rule.rehearse((member.signature, body), owner, statements);
-            rehearsal = rehearsal.or(item);
+            let (item, statements) = rule.precheck((member.signature, body), owner, statements);
+            precheck = precheck.or(item);
             let tape = (!generic_mode).then(|| code!(span => let tape = tape.either();));
             (erased, inline, code!(span => { #tape #statements (value, shadow, pullback) }))
         }
     };
-    let rehearsal = rehearsal.map(|item| quote!(#attributes #item));
+    let precheck = precheck.map(|item| quote!(#attributes #item));
     let (signature, safety) =
         (rule.signature(&rule_name, receiver, erased, generic_mode), &member.signature.safety);
 
-    let derivative = quote!(#attributes #inline #visibility #safety #signature #body #rehearsal);
+    let derivative = quote!(#attributes #inline #visibility #safety #signature #body #precheck);
     if owner.kind == OwnerKind::TraitImpl {
         return derivative;
     }

@@ -1,6 +1,5 @@
 //! `#[differentiable]`: the item as the user wrote it, with its derivatives beside it.
 
-mod arguments;
 mod coordinates;
 mod demand;
 mod function;
@@ -10,10 +9,9 @@ mod members;
 mod module;
 mod overload;
 
-pub use arguments::Arguments;
 pub use hiding::expand as find_hiders;
-pub use inner::hide_companions;
 
+use crate::signature::{Arguments, arguments};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::visit_mut::VisitMut;
@@ -90,16 +88,6 @@ fn generated(original: &[Attribute]) -> TokenStream {
             attribute.path().is_ident("allow") || attribute.path().is_ident("expect")
         })
         .filter_map(|attribute| attribute.meta.require_list().ok().map(|list| &list.tokens));
-    let lints = allow_lints();
+    let lints = crate::names::allow_lints();
     quote!(#(#conditions)* #[doc(hidden)] #lints #(#[allow(#allowed)])*)
-}
-
-/// A crate that forbids a lint cannot allow it, so this leaves out those that crates often forbid.
-pub fn allow_lints() -> TokenStream {
-    quote! {
-        #[allow(warnings, unused, unreachable_code, non_snake_case, non_camel_case_types, refining_impl_trait, private_interfaces)]
-        #[allow(missing_debug_implementations, unreachable_pub, unused_qualifications, unused_results)]
-        #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
-        #[allow(clippy::exhaustive_enums, clippy::missing_inline_in_public_items, clippy::renamed_function_params)]
-    }
 }

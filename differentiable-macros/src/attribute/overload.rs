@@ -165,7 +165,8 @@ impl Overload {
             let runtime = names::runtime();
             quote!(#attributes impl #parameters #runtime::#name for #ty #bounds { #items })
         };
-        let Body { statements, erased, inline, errors, .. } = rule.body(&source);
+        let Body { statements, erased, inline, errors, .. } =
+            rule.body(&super::inner::hide_companions(&source));
         let parts = Parts {
             rule: &rule,
             statements,

@@ -222,7 +222,7 @@ impl Visit<'_> for Carriers<'_> {
     /// One that starts with a string makes text.
     fn visit_macro(&mut self, call: &syn::Macro) {
         if !call.tokens.to_string().starts_with('"') {
-            crate::operators::macro_arguments::rewrite(&mut call.clone(), |it| self.visit_expr(it));
+            crate::syntax::macro_arguments::rewrite(&mut call.clone(), |it| self.visit_expr(it));
         }
     }
 
@@ -325,9 +325,9 @@ pub(super) fn is_cut_off(expr: &Expr) -> bool {
 }
 
 impl Checker<'_> {
-    /// The verdict that `value` holds no float.
+    /// The judgement that `value` holds no float.
     pub(super) fn float_free(&self, value: &impl ToTokens) -> TokenStream {
-        code!(self.span => rt::question((rt::unknown::<rt::Yes>(), &#value)).verdict())
+        code!(self.span => rt::question((rt::unknown::<rt::Yes>(), &#value)).judgement())
     }
 
     /// A flag that says whether any of the `carriers` holds floats.

@@ -23,26 +23,26 @@ pub struct Exposure {
 
 impl Checker<'_> {
     /// `through` may put another value in place of the store.
-    pub(super) fn cell_verdicts(
+    pub(super) fn cell_judgements(
         &self,
         exposures: &[Exposure],
         through: impl Fn(&Expr) -> TokenStream,
     ) -> Vec<TokenStream> {
-        let verdict = |Exposure { store, carriers, question, marker }: &Exposure| {
+        let judgement = |Exposure { store, carriers, question, marker }: &Exposure| {
             let (store, question) = (through(store), quote::format_ident!("{question}"));
             let carried = self.any_floats(carriers);
-            let mut answer = code!(self.span => core.#question());
+            let mut answer = code!(self.span => _core.#question());
             // The body of a function that has a rule has had these checks itself.
             if let Some(marker) = marker {
-                answer = code!(self.span => #marker.if_found(core.keeps_floats(), #answer));
+                answer = code!(self.span => #marker.if_found(_core.keeps_floats(), #answer));
             }
             code!(self.span => {
-                let store = #store;
-                let core = rt::probe(rt::probe(store).core(store));
-                rt::question((#answer, #carried)).verdict()
+                let _store = #store;
+                let _core = rt::probe(rt::probe(_store).core(_store));
+                rt::question((#answer, #carried)).judgement()
             })
         };
-        exposures.iter().map(verdict).collect()
+        exposures.iter().map(judgement).collect()
     }
 
     pub fn exposures(&self, call: &Expr) -> Vec<Exposure> {
@@ -178,7 +178,7 @@ impl Checker<'_> {
             advice: "keep the value in a local variable, or wrap it in `without_derivative(..)`",
             blame,
         };
-        self.check(&fault, &self.cell_verdicts(exposures, |store| code!(self.span => &#store)))
+        self.check(&fault, &self.cell_judgements(exposures, |store| code!(self.span => &#store)))
     }
 
     /// The check of an operator that runs without its derivative, and so must not write through an operand.
@@ -197,7 +197,7 @@ impl Checker<'_> {
             }
             _ => matches!(operand, Expr::Path(_)) && self.leaks.may_lend.own(operand),
         };
-        let verdict = |operand: &Expr| code!(self.span => rt::question((rt::probe(&#operand).may_lend(), rt::unknown::<rt::Yes>())).verdict());
+        let judgement = |operand: &Expr| code!(self.span => rt::question((rt::probe(&#operand).may_lend(), rt::unknown::<rt::Yes>())).judgement());
         let fault = Fault {
             wanted: "Constant",
             message: "cannot differentiate an operator that may write through a `&mut` in its operand",
@@ -206,8 +206,8 @@ impl Checker<'_> {
             blame: Blame::of(&binary.op),
         };
         let operands = [&binary.left, &binary.right].map(|it| syntax::ungrouped(it));
-        let verdicts: Vec<_> = operands.into_iter().filter(may_lend).map(verdict).collect();
-        let checks = [self.check(&fault, &verdicts), self.operator_cell_check(binary)];
+        let judgements: Vec<_> = operands.into_iter().filter(may_lend).map(judgement).collect();
+        let checks = [self.check(&fault, &judgements), self.operator_cell_check(binary)];
         code!(self.span => #(#checks)*)
     }
 

@@ -4,8 +4,8 @@ use super::Checker;
 use super::carriers::{Names, origin};
 use super::{Blame, Fault};
 use crate::names::code;
-use crate::operators::detach;
 use crate::syntax;
+use crate::syntax::detach;
 use proc_macro2::TokenStream;
 use syn::Expr;
 
@@ -21,11 +21,11 @@ impl Checker<'_> {
             advice: "give it a `&` or a copy, and assign the result: `x = without_derivative(x)`",
             blame: Blame::of(&value),
         };
-        let verdict = code!(self.span => {
+        let judgement = code!(self.span => {
             let value = #value;
-            rt::question((rt::probe(&value).may_lend(), rt::unknown::<rt::Yes>())).verdict()
+            rt::question((rt::probe(&value).may_lend(), rt::unknown::<rt::Yes>())).judgement()
         });
-        self.check(&fault, &[verdict])
+        self.check(&fault, &[judgement])
     }
 
     fn may_lend_active(&self, value: &Expr) -> bool {

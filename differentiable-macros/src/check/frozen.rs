@@ -143,15 +143,15 @@ impl Checker<'_> {
         Freezing { bindings, carriers, .. }: &Freezing,
         copy: &impl ToTokens,
     ) -> TokenStream {
-        let gate = (!carriers.is_empty()).then(|| {
+        let selector = (!carriers.is_empty()).then(|| {
             let flag = self.any_floats(carriers);
-            code!(self.span => (if false { rt::SHUT.enter(); #flag } else { rt::default() }).enter_if_set();)
+            code!(self.span => (if false { rt::UNTAKEN.enter(); #flag } else { rt::default() }).enter_if_set();)
         });
         code!(self.span => if false {
-            #gate
+            #selector
             #bindings
             let value = #copy;
-            rt::SHUT.enter();
+            rt::UNTAKEN.enter();
             rt::type_of(&value)
         } else {
             rt::unknown()
@@ -180,7 +180,7 @@ impl Checker<'_> {
                 let mut frozen = frozen_name(freezing.count, name.span());
                 frozen.set_span(name.span());
                 freezing.bindings.extend(code!(name.span() =>
-                    let #frozen = rt::frozen_like(if false { rt::SHUT.enter(); rt::probe(&#name).frozen_kind() } else { rt::unknown() });
+                    let #frozen = rt::frozen_like(if false { rt::UNTAKEN.enter(); rt::probe(&#name).frozen_kind() } else { rt::unknown() });
                 ));
                 tokens[i] = frozen.into();
             }

@@ -28,7 +28,7 @@ pub fn has_handovers(call: &Call) -> bool {
 }
 
 impl Checker<'_> {
-    fn room_verdict(&self, handover: &Handover, is_constant: bool) -> Option<TokenStream> {
+    fn room_judgement(&self, handover: &Handover, is_constant: bool) -> Option<TokenStream> {
         let (question, witness) = (&handover.question, handover.witness.as_ref()?);
         Some(match is_constant {
             true => code!(self.span => #question.has_room_for_constant(#witness)),
@@ -60,7 +60,8 @@ impl Checker<'_> {
             let fault = Fault { wanted: "Listed", message: &message, label: ACTIVE, advice, blame };
             let is_constant = matches!(operand.kind, Kind::Borrow { .. })
                 && !self.program.activity.any_active(&operand.facts.effects.mentions);
-            checks.extend(self.check(&fault, self.room_verdict(&handover, is_constant).as_slice()));
+            checks
+                .extend(self.check(&fault, self.room_judgement(&handover, is_constant).as_slice()));
             if may_come_from_plain_code(operand, &handover) {
                 let fault = Fault {
                     wanted: "Tracked",
@@ -95,9 +96,9 @@ impl Checker<'_> {
             advice: "add `#[derive(Differentiable)]` to the type, or wrap the value in `without_derivative(..)`",
             blame: Blame::of(&path),
         };
-        let verdicts: Vec<_> =
-            fields.iter().filter_map(|field| self.room_verdict(field, false)).collect();
-        self.check(&fault, &verdicts)
+        let judgements: Vec<_> =
+            fields.iter().filter_map(|field| self.room_judgement(field, false)).collect();
+        self.check(&fault, &judgements)
     }
 }
 

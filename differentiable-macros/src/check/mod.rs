@@ -5,15 +5,15 @@ mod cells;
 mod cut_off;
 mod frozen;
 mod handover;
+mod judgement;
 mod namesakes;
 mod predicates;
 mod text;
-mod verdict;
 mod watch;
 
 pub use carriers::Leaks;
 pub use handover::{Handover, has_handovers};
-pub use verdict::{Blame, Demand, Fault};
+pub use judgement::{Blame, Demand, Fault};
 
 use crate::analysis::Program;
 use crate::names::code;
@@ -55,9 +55,12 @@ impl Checker<'_> {
         Refusal { message, advice }: &Refusal,
         blame: Blame,
     ) -> TokenStream {
-        let verdicts: Vec<TokenStream> =
-            kinds.iter().map(|kind| code!(self.span => rt::question(#kind).verdict())).collect();
-        self.check(&Fault { wanted: "Constant", message, label: ACTIVE, advice, blame }, &verdicts)
+        let judgements: Vec<TokenStream> =
+            kinds.iter().map(|kind| code!(self.span => rt::question(#kind).judgement())).collect();
+        self.check(
+            &Fault { wanted: "Constant", message, label: ACTIVE, advice, blame },
+            &judgements,
+        )
     }
 
     /// A change through a parameter would go unseen if its type hid a `&mut`.
@@ -79,13 +82,13 @@ impl Checker<'_> {
         let changed: Vars = observer.facts.effects.changes.iter().map(|path| path.root).collect();
         let active =
             changed.difference(passed).filter(|&&var| self.program.activity.is_active(var));
-        let verdicts: Vec<TokenStream> =
+        let judgements: Vec<TokenStream> =
             active.map(|var| self.float_free(&self.program.variables[var.0].name)).collect();
         let (label, blame) =
             ("changes a variable that has a derivative", Blame::of(&observer.source));
         self.check(
             &Fault { wanted: "Pure", message: EFFECT, label, advice: EFFECT_ADVICE, blame },
-            &verdicts,
+            &judgements,
         )
     }
 
@@ -101,7 +104,7 @@ impl Checker<'_> {
             blame: Blame::at(self.span),
         };
         let core: TokenStream = code!(self.span => rt::probe(rt::probe(&#name).core(&#name)));
-        self.check(&fault, &[code!(self.span => rt::question((#core.has_cell(), rt::unknown::<rt::Yes>())).verdict())])
+        self.check(&fault, &[code!(self.span => rt::question((#core.has_cell(), rt::unknown::<rt::Yes>())).judgement())])
     }
 
     /// The shadow of the `value` of a plain `call` of `name`, given the `judge` of its operands.
@@ -115,21 +118,22 @@ impl Checker<'_> {
             Use::Observed => code!(self.span => rt::Observed),
             Use::Discarded => code!(self.span => rt::Discarded),
         };
-        let mut verdicts: Vec<TokenStream> = vec![code!(self.span => result.verdict())];
-        verdicts
-            .extend(self.cell_verdicts(&stores, |store| code!(self.span => judge.beside(&#store))));
+        let mut judgements: Vec<TokenStream> = vec![code!(self.span => _result.judgement())];
+        judgements.extend(
+            self.cell_judgements(&stores, |store| code!(self.span => _judge.beside(&#store))),
+        );
         let fault = Fault {
             wanted: "Constant",
             message: &format!("`{text}` has no derivative"),
             label: &format!("is given a value that {ACTIVE}"),
-            advice: if vocabulary::starts_parallel_iteration(&text) {
-                "if this is rayon's, turn on the feature `rayon`, and write the chain as one expression that ends in `sum`, `collect` or `for_each`"
+            advice: if vocabulary::foreign::starts_parallel_iteration(&text) {
+                vocabulary::foreign::PARALLEL_ADVICE
             } else {
                 "add `#[differentiable]` to it, or wrap its arguments in `without_derivative(..)` to treat them as constants"
             },
             blame: Blame::at(name.span()),
         };
-        let check: TokenStream = self.check(&fault, &verdicts);
-        code!(self.span => { let result = rt::probe_result(judge, &value, #usage); #check result.shadow() })
+        let check: TokenStream = self.check(&fault, &judgements);
+        code!(self.span => { let _result = _judge.result(&_value, #usage); #check _result.shadow() })
     }
 }

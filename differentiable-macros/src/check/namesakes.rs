@@ -4,7 +4,7 @@
 use super::Checker;
 use super::{Blame, Fault};
 use crate::names::code;
-use crate::operators::Operator;
+use crate::syntax::request::Operator;
 use crate::tree::{Var, Vars};
 use crate::{lower, names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
@@ -30,7 +30,7 @@ impl Checker<'_> {
         let check = |var: &Var| {
             let name = &self.program.variables[var.0].name;
             code!(name.span() => rt::is_captured(
-                if false { rt::SHUT.enter(); rt::type_of(&|| { rt::probe(&#name); }) } else { rt::default() }
+                if false { rt::UNTAKEN.enter(); rt::type_of(&|| { rt::probe(&#name); }) } else { rt::default() }
             );)
         };
         active.map(check).collect()
@@ -84,9 +84,7 @@ fn usual_macro(name: &str) -> Option<TokenStream> {
         "assert" | "assert_eq" | "assert_ne" | "matches" => code!(span => ::core),
         "dbg" => code!(span => ::std),
         "vec" => code!(span => #runtime::macros),
-        "array" | "stack" | "concatenate" if cfg!(feature = "ndarray") => {
-            code!(span => #runtime::macros)
-        }
+        _ if vocabulary::foreign::is_macro(name) => code!(span => #runtime::macros),
         _ if name == "checkpoint" || Operator::named(name).is_some() => names::library(),
         _ => return None,
     })
@@ -125,8 +123,8 @@ fn usual_function<'n>(
         ("NumCast", "from") => {
             (name, code!(span => <#float as rt::lifted::NumCast>::from::<#float>))
         }
-        ("Array" | "Array1", "from_iter") if cfg!(feature = "ndarray") => {
-            (name, code!(span => rt::ndarray::Array1::<()>::from_iter::<[(); 0]>))
+        _ if let Some(usual) = lower::foreign::usual_function(qualifier, name, span) => {
+            (name, usual)
         }
         _ if !vocabulary::is_method_path(qualifier, name) => return None,
         ("f32" | "f64", _) => (name, code!(span => <::core::primitive::#owner>::#function)),

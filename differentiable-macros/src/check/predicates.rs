@@ -41,7 +41,7 @@ impl Checker<'_> {
                 &code!(self.span => rt::unknown::<rt::Yes>()),
                 Blame::of(closure),
             );
-            code!(self.span => if false { rt::SHUT.enter(); let result = rt::result_of(&#closure); #check })
+            code!(self.span => if false { rt::UNTAKEN.enter(); let result = rt::result_of(&#closure); #check })
         };
         closures.filter(is_closure).map(check).collect()
     }
@@ -61,7 +61,7 @@ impl Checker<'_> {
         let parts = [result, code!(self.span => rt::probe(&result).error(&result))];
         self.check(
             &fault,
-            &parts.map(|part| code!(self.span => rt::question((#has_floats, #part)).verdict())),
+            &parts.map(|part| code!(self.span => rt::question((#has_floats, #part)).judgement())),
         )
     }
 }

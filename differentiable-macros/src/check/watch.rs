@@ -5,7 +5,7 @@ use super::frozen::Watched;
 use super::{ACTIVE, Blame, Fault};
 use super::{Checker, Use};
 use crate::names::code;
-use crate::operators::macro_arguments;
+use crate::syntax::macro_arguments;
 use crate::tree::{self, Kind};
 use crate::{lower, syntax, vocabulary};
 use proc_macro2::TokenStream;
@@ -120,7 +120,7 @@ impl Watch<'_, '_> {
         let (mut copy, mut checks) = (call.clone(), TokenStream::new());
         let is_given_floats = checker.leaks.mentions_varied(&call.tokens);
         if !vocabulary::is_observer(&name, call) {
-            if name == "vec" || crate::operators::detach::is_mark(&call.path) {
+            if name == "vec" || crate::syntax::detach::is_mark(&call.path) {
                 macro_arguments::rewrite(&mut copy, |argument| self.visit_expr_mut(argument));
             }
             if is_given_floats {
@@ -150,7 +150,7 @@ impl Watch<'_, '_> {
             }
         };
         checks.extend(
-            inner.map(|inner| code!(checker.span => if false { #inner; rt::SHUT.enter(); })),
+            inner.map(|inner| code!(checker.span => if false { #inner; rt::UNTAKEN.enter(); })),
         );
         checks.extend(checker.text_check(expr));
         let after = if is_used && is_given_floats {
@@ -194,7 +194,7 @@ impl Checker<'_> {
         else {
             return TokenStream::new();
         };
-        code!(self.span => if false { rt::SHUT.enter(); let _: ::core::primitive::usize = #size; })
+        code!(self.span => if false { rt::UNTAKEN.enter(); let _: ::core::primitive::usize = #size; })
     }
 }
 

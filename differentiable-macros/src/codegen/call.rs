@@ -1,4 +1,4 @@
-//! Calls. One that may have no rule holds both the plain call and the rule's, behind gates that types decide.
+//! Calls. One that may have no rule holds both the plain call and the rule's, behind selectors that types decide.
 
 use super::forward::unless_written;
 use super::{closure, place};
@@ -53,7 +53,7 @@ pub fn call(Call { callee, values, shadows }: &Call, span: Span) -> (Code, Code)
             let (rule, (this, rest)) = (names::rule(name, values.len()), values.split_at(1));
             unless_written(
                 code!(span => rt::Float(#(#this)*).#rule(tape, #shadows, #(#rest),*)),
-                written,
+                written.as_ref(),
                 span,
             )
         }
@@ -71,10 +71,10 @@ pub fn call(Call { callee, values, shadows }: &Call, span: Span) -> (Code, Code)
             let (shadow, nils) =
                 (place::site(shadow), values.iter().map(|_| code!(span => rt::NIL)));
             code!(span => {
-                let mut line = rt::open_line(tape, rt::peel(tape, #shadow), (#(#nils,)*), #shadows);
-                rt::Call::dial(&mut line);
+                let mut frame = rt::prepare_call(tape, rt::peel(tape, #shadow), (#(#nils,)*), #shadows);
+                rt::Call::announce(&mut frame);
                 let value = (#function)(#(#values),*);
-                let (shadow, pullback) = rt::Call::hang_up(&mut line);
+                let (shadow, pullback) = rt::Call::finish(&mut frame);
                 (value, shadow, pullback)
             })
         }
@@ -108,30 +108,27 @@ impl Arguments {
         let (moves, lends) = (flag(access.moves), flag(access.lends));
         let marker: Code = lookup::method_marker(this, name, values.len(), access.lends, span);
         let before: Code = code!(span =>
-            let (plain, moved, unique, shared) = if false { rt::SHUT.enter(); rt::gates::<#moves, #lends, _>(#marker) } else { rt::default() };
+            let (plain, _moved, _unique, _shared) = if false { rt::UNTAKEN.enter(); rt::selectors::<#moves, #lends, _>(#marker) } else { rt::default() };
             let mut #holder;
         );
 
         let mut written: Code = code!(span => #this.#name #generics(#(#plain_values),*));
         if let Some(guard) = guard {
             let guarded: Code = lookup::read_only(this);
-            written = code!(span => if as_written.is_open() { as_written.enter(); #written } else {
-                read_only.enter();
+            written = code!(span => if _as_written.is_taken() { _as_written.enter(); #written } else {
+                _read_only.enter();
                 #guard = #guarded;
                 (*#guard).#name #generics(#(#plain_values),*)
             });
         }
-        let moved = access.moves.then(|| code!(span => if moved.is_open() { moved.enter(); moved.give_as(rt::type_of(&#this), #this) } else));
-        let unique = access.lends.then(|| code!(span => if unique.is_open() { unique.enter(); unique.give(#this.__unique(), AbsentRule) } else));
-        let is_of_every_type: bool =
-            matches!(&*syntax::name(name), "clone" | "clone_by_trait" | "to_owned");
-        let reborrow: Option<Code> = is_of_every_type.then(|| code!(span => .__reborrowed()));
+        let moved = access.moves.then(|| code!(span => if _moved.is_taken() { _moved.enter(); _moved.give_as(rt::type_of(&#this), #this) } else));
+        let unique = access.lends.then(|| code!(span => if _unique.is_taken() { _unique.enter(); _unique.give(#this.__unique(), AbsentRule) } else));
         let stand_in: Code =
             Fallback::Method(name, values.len()).stand_in(&turbofish.parameters, span);
         let (rule, generics) = (names::rule(name, values.len()), with_mode(generics));
         let ruled: Code = code!(span =>
             #stand_in
-            #holder = #moved #unique { shared.enter(); shared.give(#shared.__shared() #reborrow, AbsentRule) };
+            #holder = #moved #unique { _shared.enter(); _shared.give(#shared, AbsentRule) };
             #holder.#rule #generics(tape, #shadows, #(#rest),*)
         );
         (before, either(plain, written, ruled, name.span()))
@@ -147,21 +144,19 @@ impl Arguments {
             let companion = #companion;
             let function = &mut #path;
             #choice
-            let (plain, _, _, shared) = rt::gates::<rt::No, rt::No, _>(companion.__marker());
+            let (plain, _, _, _shared) = rt::selectors::<rt::No, rt::No, _>(companion.__marker());
         );
         let generics = if has_own_generics && plain.has_closure {
             PathArguments::None
         } else {
             with_mode(&turbofish.arguments)
         };
-        // A closure has a kind for each of its captures.
-        let kinds: Code = if plain.has_closure { code!(span => ()) } else { plain.kinds.clone() };
         let stand_in: Code = Fallback::Function(values.len()).stand_in(&turbofish.parameters, span);
         let ruled: Code = code!(span =>
             #stand_in
-            shared.enter();
-            rt::probe(&companion).announce(tape, &*function, #kinds);
-            shared.give(companion, AbsentRule).__rule #generics(tape, #shadows, #(#values),*)
+            _shared.enter();
+            rt::probe(&companion).confirm(&*function);
+            _shared.give(companion, AbsentRule).__rule #generics(tape, #shadows, #(#values),*)
         );
         (before, either(plain, code!(span => (*function)(#(#plain_values),*)), ruled, span))
     }
@@ -180,13 +175,13 @@ impl Arguments {
         let marker: Code = lookup::associated_marker(path, arity, span);
         let before: Code = code!(span =>
             let (marker, owner, companion) = #marker;
-            let (plain, foreign, _, shared) = rt::gates::<rt::No, rt::No, _>(marker);
+            let (plain, _foreign, _, _shared) = rt::selectors::<rt::No, rt::No, _>(marker);
         );
         let written: Code = code!(span => {
-            let first = #first;
-            let value = #path(#(#plain_values),*);
-            rt::probe_self(owner, &value, first).infer_self();
-            value
+            let _first = #first;
+            let _value = #path(#(#plain_values),*);
+            rt::probe_self(owner, &_value, _first).infer_self();
+            _value
         });
         let (own, foreign) =
             (Fallback::Associated(&last.ident, arity), Fallback::Foreign(&last.ident, arity));
@@ -197,14 +192,14 @@ impl Arguments {
             with_mode(&last.arguments),
         );
         // A closure's shadows are known only from its own arm on, and foreign ones take mere indices.
-        let ruled: Code = code!(span => if !foreign.is_open() {
+        let ruled: Code = code!(span => if !_foreign.is_taken() {
             #own
-            shared.enter();
-            shared.called_on(owner, #by_path(tape, shared.shadows(#shadows), #(#values),*))
+            _shared.enter();
+            _shared.called_on(owner, #by_path(tape, _shared.shadows(#shadows), #(#values),*))
         } else {
             #foreign
-            foreign.enter();
-            foreign.called(foreign.companion(companion, AbsentRule).#rule #generics(tape, foreign.shadows(#shadows), #(#values),*))
+            _foreign.enter();
+            _foreign.called(_foreign.companion(companion, AbsentRule).#rule #generics(tape, _foreign.shadows(#shadows), #(#values),*))
         });
         (before, either(plain, written, ruled, span))
     }
@@ -225,25 +220,25 @@ impl Arguments {
     }
 }
 
-/// Both arms of a call. It needs the gate `plain`.
+/// Both arms of a call. It needs the selector `plain`.
 fn either(
-    Plain { kinds, gated, result, verdict, .. }: &Plain,
+    Plain { kinds, selects, result, judgement, .. }: &Plain,
     written: Code,
     ruled: Code,
     span: Span,
 ) -> Code {
     let result = result.iter();
     let judge: Code =
-        code!(span => let (judge, as_written, read_only) = plain.operands(#kinds).judge(););
-    let call: Code = code!(span => let value #(: #result)* = #written;);
+        code!(span => let (_judge, _as_written, _read_only) = plain.operands(#kinds).judge(););
+    let call: Code = code!(span => let _value #(: #result)* = #written;);
     // The call may settle the type of a literal, and with that an operand's shadow.
-    let (first, second): (Code, Code) = if *gated { (judge, call) } else { (call, judge) };
-    code!(span => if plain.is_open() {
+    let (first, second): (Code, Code) = if *selects { (judge, call) } else { (call, judge) };
+    code!(span => if plain.is_taken() {
         plain.enter();
         #first
         #second
-        let shadow = #verdict;
-        plain.outcome(value, shadow)
+        let _shadow = #judgement;
+        plain.outcome(_value, _shadow)
     } else {
         #ruled
     })

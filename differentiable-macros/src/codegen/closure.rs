@@ -20,18 +20,18 @@ pub fn closure(closure: &Closure, span: Span) -> Code {
         .infers_shadows
         .then(|| code!(span => #(rt::tie(rt::probe(&#values).shadow_kind(), &#shadows);)*));
     let tape: Code = match closure.lifetime {
-        Some(lifetime) => code!(span => line.tape_for(#lifetime)),
-        None => code!(span => line.tape()),
+        Some(lifetime) => code!(span => frame.tape_for(#lifetime)),
+        None => code!(span => frame.tape()),
     };
     code!(span => #header {
         #prologue
         let result = match rt::answer(#kind) {
             ::core::option::Option::None => #plain,
-            ::core::option::Option::Some(line) => {
-                let (tape, (#(#shadows,)*)) = (#tape, line.arguments());
+            ::core::option::Option::Some(frame) => {
+                let (tape, (#(#shadows,)*)) = (#tape, frame.arguments());
                 #ties
                 #statements
-                line.reply(#shadow, #pullback);
+                frame.reply(#shadow, #pullback);
                 #value
             }
         };
@@ -50,7 +50,7 @@ pub fn parallel(Parallel { join, sources, captures, piece }: &Parallel, span: Sp
     let iterators: Code = list(sources.iter().map(|(iterator, _)| iterator), span);
     let (cursors, captures) =
         (list(sources.iter().map(|(_, shadow)| or_nil(*shadow, span)), span), list(captures, span));
-    code!(span => rt::rayon::in_pieces(tape, rt::rayon::#join, (#iterators, #cursors), #captures, |tape, #pieces, (#(#own),*)| {
+    code!(span => rt::parallel::in_pieces(tape, rt::parallel::#join, (#iterators, #cursors), #captures, |tape, #pieces, (#(#own),*)| {
         #(let #units = ();)*
         #statements
         let pullback = #pullback;

@@ -1,8 +1,9 @@
 //! The instructions of the way forward.
 
 use super::place::{site, walk};
+use super::reverse::formula;
 use super::{call, closure, locator, or_nil};
-use crate::ir::{Code, Hints, Name, Op, Operand, Shadow, Shape, Site, Transfer};
+use crate::ir::{Code, Hints, Name, Op, Operand, Shadow, Shape, Site, Transfer, Written};
 use crate::names::code;
 use crate::tree::Operator;
 use proc_macro2::Span;
@@ -37,10 +38,25 @@ pub fn statement(op: &Op, span: Span) -> Option<Code> {
             code!(span => let #record = rt::probe(&#shadow).release(tape, #shadow);)
         }
         Op::Operator { value, shadow, record, op, operands, written, hints } => {
-            let (locator, applied) = (
-                locator(span),
-                unless_written(operator(*op, operands, *hints, span), written, span),
-            );
+            let (locator, shadows) = (locator(span), shadows(operands, *hints, span));
+            let applied = || operator(*op, operands, &shadows, span);
+            let applied: Code = match written {
+                Written::Unneeded => applied(),
+                Written::ForInference(written) => unless_written(applied(), Some(written), span),
+                Written::OnFloats(written) => {
+                    let (name, [a, b]) = (op.name(), operands.each_ref().map(|it| &it.value));
+                    let floats: Code = match *op {
+                        Operator::Neg => code!(span => #a, #a),
+                        _ if op.unassigned() == *op => code!(span => #a, #b),
+                        _ => code!(span => *#a, #b),
+                    };
+                    return Some(code!(span =>
+                        #locator
+                        let (mut #shadow, #record) = tape.__linear(rt::op::#name, #floats, #shadows);
+                        let mut #value = #written;
+                    ));
+                }
+            };
             code!(span => #locator let (mut #value, mut #shadow, #record) = #applied;)
         }
         Op::Cast { shadow, record, value, from } => {
@@ -72,8 +88,8 @@ pub fn statement(op: &Op, span: Span) -> Option<Code> {
             let outcome: Code = closure::parallel(it, span);
             code!(span => let (mut #value, mut #shadow, #record) = #outcome;)
         }
-        Op::Feed { feed, iterator, shadow } => {
-            code!(span => let mut #feed = rt::Feeds::feed(#shadow, tape, &#iterator);)
+        Op::Stream { stream, iterator, shadow } => {
+            code!(span => let mut #stream = rt::Streams::stream(#shadow, tape, &#iterator);)
         }
         Op::Generation { young } => code!(span => let mut #young = rt::Generation::new(tape);),
         Op::Collect { young, roots, seen } => {
@@ -91,13 +107,19 @@ pub fn statement(op: &Op, span: Span) -> Option<Code> {
             let mut all =
                 earlier.iter().map(|it| code!(span => #it)).chain(conditions.iter().cloned());
             let first: Option<Code> = all.next();
-            code!(span => let #proof = if false { rt::SHUT.enter(); #first #(.and(#all))* } else { rt::default() };)
+            code!(span => let #proof = if false { rt::UNTAKEN.enter(); #first #(.and(#all))* } else { rt::default() };)
         }
         Op::Operands { pullback, left, right, record } => {
             code!(span => let rt::Applied(#pullback, #left, #right) = #record;)
         }
-        Op::SaveUnlessKnown { saved, operand } => {
-            code!(span => let #saved = rt::Saved::new(#operand);)
+        Op::SaveUnlessKnown { saved, operand, typed } => {
+            let kind: Code = match typed.as_ref().map(|it| formula(it, span)) {
+                Some(it) => {
+                    code!(span => if false { rt::UNTAKEN.enter(); let _k = 0; rt::type_of(&#it) } else { rt::unknown() })
+                }
+                None => code!(span => rt::unknown()),
+            };
+            code!(span => let #saved = rt::Saved::new(#operand, #kind);)
         }
         Op::Tie { witness, record } => code!(span => rt::tie(#witness, &#record);),
         Op::NoteExtreme { changed, record, value, previous, position } => {
@@ -110,9 +132,6 @@ pub fn statement(op: &Op, span: Span) -> Option<Code> {
             code!(span => rt::refresh(tape, &mut #variable, &mut #shadow);),
             span,
         ),
-        Op::OnlyReads { flag, parameters } => {
-            code!(span => let #flag = rt::probe(&(#(#parameters,)*)).only_reads() && tape.is_linear();)
-        }
         _ => return None,
     })
 }
@@ -132,24 +151,30 @@ fn transfer(how: &Transfer, from: &Site, span: Span) -> Code {
 }
 
 /// An `outcome`, beside the user's own expression in an arm that never runs.
-pub fn unless_written(outcome: Code, written: &Option<Code>, span: Span) -> Code {
+pub fn unless_written(outcome: Code, written: Option<&Code>, span: Span) -> Code {
     match written {
         Some(written) => code!(span => if false { rt::applied_as(#written) } else { #outcome }),
         None => outcome,
     }
 }
 
-fn operator(op: Operator, [a, b]: &[Operand; 2], hints: Hints, span: Span) -> Code {
-    let (name, right): (syn::Ident, &Code) = (op.name(), &b.value);
+/// The last argument of an operator's rule.
+fn shadows([a, b]: &[Operand; 2], hints: Hints, span: Span) -> Code {
     let (sa, sb): (Code, Code) = (or_nil(a.shadow, span), or_nil(b.shadow, span));
     let Hints { known, reciprocal, serial_forward, serial_back } = hints;
-    let hints: Code = match hints == Hints::default() {
-        true => code!(span => ()),
-        false => code!(span => rt::Hinted::<#known, #reciprocal, #serial_forward, #serial_back>),
+    let bits = [serial_back, serial_forward, reciprocal, known].into_iter();
+    let hints: Code = match bits.fold(0, |bits, is_set| 2 * bits + u8::from(is_set)) {
+        0 => code!(span => ()),
+        bits => code!(span => rt::Hinted::<#bits>),
     };
+    code!(span => (#hints, #sa, #sb))
+}
+
+fn operator(op: Operator, [a, b]: &[Operand; 2], shadows: &Code, span: Span) -> Code {
+    let (name, right): (syn::Ident, &Code) = (op.name(), &b.value);
     let apply = |left: &Code| {
-        code!(span => tape.__operation::<rt::op::#name, _, _>(&#left, &#right)
-            .apply(tape, #hints, rt::Operator::<rt::op::#name, _>::apply, (#left, #sa), (#right, #sb)))
+        code!(span => tape.__operation(rt::op::#name, &#left, &#right)
+            .apply(tape, rt::Operator::<rt::op::#name, _>::apply, #left, #right, #shadows))
     };
     if op.unassigned() == op {
         return apply(&a.value);
@@ -171,7 +196,7 @@ fn built(shape: Shape, value: &Code, parts: &[Name], span: Span) -> Code {
 /// Runs `code` only if `value` is a float, which is sure not to have been moved out of.
 fn if_float(value: &impl quote::ToTokens, code: Code, span: Span) -> Code {
     code!(span =>
-        let gate = if false { rt::SHUT.enter(); rt::probe(&#value).if_float() } else { rt::default() };
-        if gate.is_open() { gate.enter(); #code }
+        let selector = if false { rt::UNTAKEN.enter(); rt::probe(&#value).if_float() } else { rt::default() };
+        if selector.is_taken() { selector.enter(); #code }
     )
 }

@@ -2,9 +2,10 @@
 
 use super::Generator;
 use super::place::{motion, seen};
-use crate::ir::{Code, Idle, Keep, Loop, Name, Op, ReverseLoop};
+use crate::ir::{Code, Idle, Loop, Name, Op, ReverseLoop};
 use crate::names::{self, code};
 use proc_macro2::Span;
+use quote::ToTokens;
 
 impl<'a> Generator<'a> {
     pub(super) fn of_loops(&mut self, op: &'a Op, span: Span) -> Option<Code> {
@@ -13,24 +14,30 @@ impl<'a> Generator<'a> {
             Op::Unwind { it } => return Some(self.reverse_loop(it, span)),
             _ => {}
         }
-        let Loop { trips, trace, run, exit, .. } =
+        let Loop { trips, trace, run, exit, counts, .. } =
             self.labels.iter().rev().find_map(|(_, it)| *it)?;
         Some(match op {
-            Op::Plan { plan, feed, iterator, keep, .. } => {
-                let keep: Code = kept(*keep, span);
-                code!(span => let #plan = rt::Feed::plan(&#feed, tape, &#iterator, #keep, #trips.most);)
+            Op::Plan { plan, stream, iterator, keep, .. } => {
+                code!(span => let #plan = rt::Stream::plan(&#stream, tape, &#iterator, #keep, #trips.most);)
             }
             Op::Reserve { vector, shadow } => {
                 let shadow = shadow.iter();
                 code!(span => #vector.expect(#trips); #(rt::Completes::reserve(&mut #shadow, tape, #trips.least);)*)
             }
-            Op::Draw { item, variable, iterator, feed, ended } => {
+            Op::Draw { item, variable, iterator, stream, ended } => {
                 let (ended, exit) = (self.block(ended), exit.label());
                 let otherwise: Code = code!(span => else { #ended #run = rt::Slot::new(#trace.close(tape)); break #exit; };);
-                match item.zip(*feed) {
-                    Some(((shadow, step), (feed, _))) => code!(span =>
-                        let (drawn, #step) = rt::draw(tape, &mut #feed, &mut #iterator);
+                let outlook: Code = match counts {
+                    true => code!(span => #trips.outlook(#trace.count())),
+                    false => code!(span => rt::Outlook::Unknown),
+                };
+                match item.zip(*stream) {
+                    Some(((shadow, step), (stream, _))) => code!(span =>
+                        let (drawn, #step) = rt::draw(tape, &mut #stream, &mut #iterator, #outlook);
                         let ::core::option::Option::Some((#variable, mut #shadow)) = drawn #otherwise
+                    ),
+                    None if *counts => code!(span =>
+                        let ::core::option::Option::Some(#variable) = #outlook.draw(&mut #iterator) #otherwise
                     ),
                     None => code!(span =>
                         let ::core::option::Option::Some(#variable) = ::core::iter::Iterator::next(&mut #iterator) #otherwise
@@ -51,7 +58,7 @@ impl<'a> Generator<'a> {
                 code!(span => let #own = #hoisted.note(#motion, #record, #trace.count());)
             }
             Op::Column { column, place, hoist, keep } => {
-                let (hoisted, seen, keep) = (hoist.variable, seen(*hoist, span), kept(*keep, span));
+                let (hoisted, seen): (Name, Code) = (hoist.variable, seen(*hoist, span));
                 code!(span => if !#seen { #column = rt::Slot::new(#hoisted.column(tape, #keep, &#place, #trips.most)); })
             }
             Op::Count { number } => code!(span => let #number = #trace.count();),
@@ -60,7 +67,7 @@ impl<'a> Generator<'a> {
     }
 
     fn forward_loop(&mut self, it: &'a Loop, span: Span) -> Code {
-        let Loop { iterators, trips, trace, idle, facts, .. } = it;
+        let Loop { iterators, trips, trace, idle, facts, counts, .. } = it;
         self.labels.push((it.exit, Some(it)));
         let (prologue, head): (Code, Code) = (self.block(&it.prologue), self.block(&it.head));
         let peeled: Option<Code> = it.peeled.as_ref().map(|between| self.block(between));
@@ -82,12 +89,15 @@ impl<'a> Generator<'a> {
         let grows: bool =
             !facts.counted || idle.as_ref().is_some_and(|idle| idle.has_inner_records);
         let fewer: Option<Code> = grows.then(|| code!(span => .or_fewer()));
+        let certain: Option<Code> = counts.then(
+            || code!(span => .certain_if(true #(&& rt::probe(&#iterators).has_certain_length())*)),
+        );
         let repeated: Code = match peeled {
             Some(between) => code!(span => #exit: { #iteration #between loop #iteration }),
             None => code!(span => #exit: loop #iteration),
         };
         code!(span =>
-            let #trips = rt::Trips::ENDLESS #(.along(&#iterators))*;
+            let #trips = rt::Trips::ENDLESS #(.along(&#iterators))* #certain;
             let mut #trace = rt::Trace::of_loop(tape, #trips #fewer);
             #prologue
             #repeated
@@ -99,13 +109,10 @@ impl<'a> Generator<'a> {
         let [setup, before, body, cleanup] =
             [&it.setup, &it.before, &it.body, &it.cleanup].map(|block| self.block(block));
         let after = (!it.after.is_empty()).then(|| self.block(&it.after)).into_iter();
-        let order: Code = ascends.map_or_else(
-            || code!(span => backwards()),
-            |ascends| code!(span => in_order(#ascends)),
-        );
+        let order: Code = ascends.map_or_else(|| code!(span => false), ToTokens::into_token_stream);
         let mut steps: Code = code!(span =>
             #before
-            for (k, (#(#records,)*)) in #run.#order { #body }
+            for _k in #run.numbers(#order) { let (#(#records,)*) = #run.record(_k, #order); #body }
             #(if !#run.is_empty() { #after })*
             #cleanup
         );
@@ -134,16 +141,6 @@ fn push(Loop { trace, records, idle, .. }: &Loop, span: Span) -> Code {
 pub(super) fn last_iteration(it: &Loop, span: Span) -> Code {
     let (push, Loop { run, trace, .. }) = (push(it, span), it);
     code!(span => #push #run = rt::Slot::new(#trace.close(tape));)
-}
-
-fn kept(keep: Keep, span: Span) -> Code {
-    match keep {
-        Keep::Nothing => code!(span => rt::Keep::Nothing),
-        Keep::Values => code!(span => rt::Keep::Values),
-        Keep::For(parameters) => {
-            code!(span => rt::Keep::for_adjoints(#parameters, constant_arguments))
-        }
-    }
 }
 
 /// Runs `body`, with wider vectors if its loops have enough `trips`.

@@ -27,20 +27,20 @@ pub struct Derivative {
 pub fn function(function: &Function) -> Derivative {
     let Function { span, parameters, forward, value, shadow, reverse, tuning, .. } = function;
     let (mut generator, given) = (Generator::default(), (0..parameters.len()).map(names::shadow));
-    let constants = tuning
-        .heeds_constants
-        .then(|| code!(*span => let constant_arguments = tape.take_constant_arguments();));
     let (forward, reverse): (Code, Code) = (generator.block(forward), generator.block(reverse));
     let (adjoints, inline) =
         (parameters.iter().map(|it| it.adjoint()), names::inline_if_optimised());
     Derivative {
-        statements: code!(*span => #constants #(let mut #parameters = #given;)* #forward),
+        statements: code!(*span => #(let mut #parameters = #given;)* #forward),
         value: value.to_token_stream(),
         shadow: shadow.to_token_stream(),
         pullback: code!(*span => rt::way_back(tape, #inline move |seed| { #reverse (#(#adjoints,)*) })),
         tuning: *tuning,
     }
 }
+
+/// So many statements declare their flags, packs and slots together.
+const GROUP: usize = 128;
 
 #[derive(Default)]
 struct Generator<'a> {
@@ -49,8 +49,17 @@ struct Generator<'a> {
 }
 
 impl<'a> Generator<'a> {
+    /// The caller puts braces around it, which a lone block can share.
     fn block(&mut self, statements: &'a [Statement]) -> Code {
-        self.block_ending(statements, &Code::new())
+        match statements {
+            [
+                Statement {
+                    op: Op::Block { label: None, is_unsafe: false, sink: Sink::Tail, body },
+                    ..
+                },
+            ] => self.block(body),
+            _ => self.block_ending(statements, &Code::new()),
+        }
     }
 
     /// The names of the `statements` are in scope in the `tail`.
@@ -62,6 +71,14 @@ impl<'a> Generator<'a> {
                 let rest: Code = self.block_ending(&statements[position + 1..], tail);
                 all.push(code!(*span => match #code { (#pattern) => { #rest } }));
                 return all.into_iter().collect();
+            }
+            // Each `let` is one more scope around all that follows, and LLVM recurses through those.
+            if position % GROUP == 0 {
+                let is_kept =
+                    |it: &Statement| matches!(it.op, Op::Value { sink: Sink::Kept(_), .. });
+                let ahead = statements[position..].iter().take(GROUP).take_while(|it| !is_kept(it));
+                let grouped: Vec<Code> = ahead.filter_map(grouped).collect();
+                all.extend((!grouped.is_empty()).then(|| code!(*span => let (#(#grouped,)*);)));
             }
             all.push(self.statement(op, *span));
         }
@@ -87,10 +104,12 @@ impl<'a> Generator<'a> {
                 );
                 self.deliver(code!(span => #(#label:)* #safety { #body }), sink, span)
             }
-            Op::Scope { shadow, value, body } => {
+            Op::Scope { shadow, value, variable, ty, body } => {
                 let shadow: &[Name] = shadow.as_slice();
                 let body: Code = self.block_ending(body, &code!(span => (#value, #(#shadow)*)));
-                code!(span => let (mut #value, #(mut #shadow)*) = { #body };)
+                let variable: Code = variable.clone().unwrap_or_else(|| code!(span => mut #value));
+                let (ty, inferred) = (ty.iter(), shadow.first().map(|_| code!(span => _)));
+                code!(span => let (#variable, #(mut #shadow)*) #(: (#ty, #inferred))* = { #body };)
             }
             Op::If { test, then, otherwise } => {
                 let (then, otherwise) =
@@ -111,6 +130,10 @@ impl<'a> Generator<'a> {
                     (!otherwise.is_empty()).then(|| self.block(otherwise)).into_iter(),
                 );
                 code!(span => if #flag { #then } #(else { #otherwise })*)
+            }
+            Op::Outlined { results, body } => {
+                let body: Code = self.block(body);
+                code!(span => let (#(mut #results,)*) = rt::outlined(|| { #body (#(#results,)*) });)
             }
             Op::Declare { variable, initial } => declaration(*variable, *initial, span),
             Op::Store { variable, value } => {
@@ -150,13 +173,24 @@ impl<'a> Generator<'a> {
     }
 }
 
+/// The pattern of a variable that is declared with its [`GROUP`].
+fn grouped(statement: &Statement) -> Option<Code> {
+    match statement.op {
+        Op::Declare { variable, initial: Initial::Deferred } => Some(variable.into_token_stream()),
+        Op::Declare { variable, initial: Initial::False | Initial::EmptySlot } => {
+            Some(code!(statement.span => mut #variable))
+        }
+        _ => None,
+    }
+}
+
 fn declaration(variable: Name, initial: Initial, span: Span) -> Code {
     let value: Code = match initial {
-        Initial::Deferred => return code!(span => let #variable;),
-        Initial::False => code!(span => false),
+        Initial::Deferred => return Code::new(),
+        Initial::False => return code!(span => #variable = false;),
+        Initial::EmptySlot => return code!(span => #variable = rt::Slot::EMPTY;),
         Initial::Zero => code!(span => rt::zero()),
         Initial::None => code!(span => ::core::option::Option::None),
-        Initial::EmptySlot => code!(span => rt::Slot::EMPTY),
         Initial::HoistedAccess => code!(span => rt::Hoisted::EMPTY),
         Initial::HoistedTransfer => code!(span => rt::HoistedPass::EMPTY),
         Initial::Course => code!(span => rt::default::<rt::Course>()),
@@ -179,10 +213,7 @@ fn stored(value: &Stored, span: Span) -> Code {
         Stored::Invariant { operand, proof } => invariant(operand.to_token_stream(), proof),
         Stored::Leaf { op, operands: operands @ [a, b], position, proof } => {
             let (op, operand): (syn::Ident, &Code) = (op.name(), &operands[*position]);
-            invariant(
-                code!(span => tape.__operation::<rt::op::#op, _, _>(&#a, &#b).leaf(&#operand)),
-                proof,
-            )
+            invariant(code!(span => tape.__operation(rt::op::#op, &#a, &#b).leaf(&#operand)), proof)
         }
     }
 }

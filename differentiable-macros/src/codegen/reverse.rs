@@ -1,6 +1,6 @@
 //! The instructions of the way back.
 
-use super::{list, locator, or_nil};
+use super::{list, locator};
 use crate::ir::{Code, Formula, Iteration, Name, Op, Shape};
 use crate::names::code;
 use proc_macro2::Span;
@@ -28,14 +28,16 @@ pub fn statement(op: &Op, span: Span) -> Option<Code> {
         }
         Op::Unpin { record, to } => code!(span => #record.unpin(&mut #to);),
         Op::Clear { record } => code!(span => #record.clear();),
-        Op::Pull { record, seed, to: [Some(a), Some(b)] } if a == b => {
-            let locator: Option<Code> = locator(span);
-            code!(span => #locator let mut other = rt::zero(); #record.pull(#seed, &mut #a, &mut other); rt::accumulate(&mut #b, other);)
+        Op::Pulled { terms, record, seed } => {
+            let pattern =
+                |term: Option<Name>| term.map_or(code!(span => _), |it| code!(span => mut #it));
+            let (locator, [a, b]) = (locator(span), terms.map(pattern));
+            code!(span => #locator let (#a, #b) = #record.pull(#seed);)
         }
-        Op::Pull { record, seed, to } => {
-            let (locator, [a, b]) = (locator(span), to.map(|adjoint| or_nil(adjoint, span)));
-            code!(span => #locator #record.pull(#seed, &mut #a, &mut #b);)
+        Op::Reflowed { adjoint, record, seed } => {
+            code!(span => let mut #adjoint = rt::reflowed(#record, #seed);)
         }
+        Op::Accumulate { to, term } => code!(span => rt::accumulate(&mut #to, #term);),
         Op::Run { adjoints, record, seed, is_list } => {
             let (locator, adjoints) = (
                 locator(span),
@@ -56,7 +58,7 @@ pub fn statement(op: &Op, span: Span) -> Option<Code> {
             code!(span => rt::tie(#record, &#seed); let #split;)
         }
         Op::GiveBack { plan, step, seed } => {
-            code!(span => rt::Plan::give_back(#plan, #step, k, #seed);)
+            code!(span => rt::Plan::give_back(#plan, #step, _k, #seed);)
         }
         Op::Abandon { plan, last } => code!(span => rt::abandon(#plan, #last);),
         Op::Source { plan, to } => {
@@ -65,10 +67,10 @@ pub fn statement(op: &Op, span: Span) -> Option<Code> {
         }
         Op::RecallAccess { record, hoisted, own, same_as } => {
             let same_as = same_as.iter();
-            code!(span => let #record = #hoisted #(.same_as(#same_as))*.lens(#own, k);)
+            code!(span => let #record = #hoisted #(.same_as(#same_as))*.lens(#own, _k);)
         }
         Op::RecallTransfer { record, hoisted, own } => {
-            code!(span => let #record = #hoisted.record(#own, k);)
+            code!(span => let #record = #hoisted.record(#own, _k);)
         }
         Op::Recompute { record, pullback, operands } => {
             let [a, b] = operands.each_ref().map(|operand| formula(operand, span));
@@ -82,7 +84,7 @@ pub fn statement(op: &Op, span: Span) -> Option<Code> {
             let root: Code = borrowed(root);
             let iteration: Code = match iteration {
                 Iteration::First => code!(span => 0),
-                Iteration::Current => code!(span => k),
+                Iteration::Current => code!(span => _k),
                 Iteration::Last(run) => code!(span => #run.len() - 1),
             };
             code!(span => #hoisted.flush(#iteration, #root, #carry);)
@@ -91,26 +93,23 @@ pub fn statement(op: &Op, span: Span) -> Option<Code> {
             code!(span => let #ascends = true #(&& rt::is_empty(#empty))* #(&& rt::is_on_floats(#additions))*;)
         }
         Op::Seek { gathered, end, run, to_start } => {
-            let rest: Option<Code> = (!to_start).then(|| code!(span => - 1 - k));
+            let rest: Option<Code> = (!to_start).then(|| code!(span => - 1 - _k));
             code!(span => #gathered = rt::Completes::without(#end, #run.len() #rest);)
         }
-        Op::Renumber { number } => code!(span => let k = #number;),
-        Op::SkipIfZero { flag, seed } => {
-            code!(span => if #flag && rt::Shadow::is_zero_float(#seed) { return rt::zero(); })
-        }
+        Op::Renumber { number } => code!(span => let _k = #number;),
         _ => return None,
     })
 }
 
 /// The value of an operand in iteration `k`.
-fn formula(it: &Formula, span: Span) -> Code {
+pub fn formula(it: &Formula, span: Span) -> Code {
     match it {
         Formula::Unused => code!(span => ()),
         Formula::Recorded(record) => record.to_token_stream(),
         Formula::Invariant(slot) => code!(span => #slot.get()),
         Formula::Named { pullback, constant } => code!(span => #pullback.leaf(&#constant)),
-        Formula::Column(slot) => code!(span => #slot.get().at(k)),
-        Formula::Item(plan) => code!(span => rt::Plan::column(#plan).at(k)),
+        Formula::Column(slot) => code!(span => #slot.get().at(_k)),
+        Formula::Item(plan) => code!(span => rt::Plan::column(#plan).at(_k)),
         Formula::Result(pullback) => code!(span => #pullback.__result()),
         Formula::Operation(op, operands) => {
             let (op, [a, b]) =

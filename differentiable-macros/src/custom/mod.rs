@@ -286,7 +286,7 @@ fn has_no_tangent(position: usize, ty: &Type) -> TokenStream {
         trait #name { fn check(_: Self) where Self: ::core::marker::Sized {} }
         #on_impl
         impl #name for () {}
-        let verdict = rt::question(rt::type_of(&#shadow)).verdict();
-        #name::check(verdict);
+        let judgement = rt::question(rt::type_of(&#shadow)).judgement();
+        #name::check(judgement);
     })
 }

@@ -121,7 +121,7 @@ impl Flattener<'_> {
     /// The same, but a value that is no branch is returned.
     fn tail_value(&mut self, expr: &Expr, target: &Target) -> Option<Code> {
         if !self.is_involved(expr, target.usage) && self.matched.is_none() {
-            return Some(self.paste(expr).value());
+            return Some(self.verbatim(expr).value());
         }
         if expr.branches() {
             self.confirm_names(expr);
@@ -161,6 +161,7 @@ impl Flattener<'_> {
     fn block(&mut self, statements: &[Statement], tail: Option<&Expr>, target: &Target) {
         let first: usize = self.names.count;
         self.open_fold(statements);
+        self.temporaries.shorten(statements);
         statements.iter().for_each(|statement| self.block_statement(statement));
         let Some(tail) = tail else { return self.release_owners(first) };
         let has_owners: bool = self.owners.iter().any(|shadow| shadow.name.number > first);
@@ -267,7 +268,7 @@ impl Flattener<'_> {
                 "cannot differentiate a binding in a guard: move the `if let` into the arm";
             self.at(test.span, |this| this.refuse(message));
         }
-        // A `let` may not stand in the parentheses that pasted code gets.
+        // A `let` may not stand in the parentheses that verbatim code gets.
         let test: Code = self.expr(test, Use::Observed).value();
         match &test.clone().into_iter().collect::<Vec<TokenTree>>()[..] {
             [TokenTree::Group(group)] if group.delimiter() == Delimiter::Parenthesis => {

@@ -104,8 +104,8 @@ impl Flattener<'_> {
         let (output, values) = (self.name("witness"), (0..inputs.len()).map(names::argument));
         inputs.iter().chain([&output]).for_each(|&witness| self.push(Op::Witness { witness }));
         (
-            code!(self.span => if false { rt::SHUT.enter(); #(rt::tie(#inputs, &#values);)* }),
-            code!(self.span => if false { rt::SHUT.enter(); rt::tie(#output, &result); }),
+            code!(self.span => if false { rt::UNTAKEN.enter(); #(rt::tie(#inputs, &#values);)* }),
+            code!(self.span => if false { rt::UNTAKEN.enter(); rt::tie(#output, &result); }),
         )
     }
 

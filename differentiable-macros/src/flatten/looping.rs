@@ -3,7 +3,7 @@
 use super::branch::Target;
 use super::{Flattener, Operand, Use, confirm, plain};
 use crate::analysis::{Conditions, Induction};
-use crate::ir::{self, Block, Code, Constancy, Course, Keep, LoopFacts, Name, Op, Shadow, Site};
+use crate::ir::{self, Block, Code, Constancy, Course, LoopFacts, Name, Op, Shadow, Site};
 use crate::names::code;
 use crate::tree::{Expr, Kind, Label, LoopOrigin, Path, Pattern, Source, Statement, Variable};
 use crate::{syntax, vocabulary};
@@ -11,8 +11,8 @@ use crate::{syntax, vocabulary};
 /// A source of a loop, once it has become an iterator.
 pub(super) struct Opened {
     iterator: Name,
-    /// For an active source: its feed, and its shadow.
-    feed: Option<(Name, Site)>,
+    /// For an active source: its stream, and its shadow.
+    stream: Option<(Name, Site)>,
     /// That it counts by the source's step.
     proof: Option<Name>,
 }
@@ -59,12 +59,12 @@ impl<'a> Flattener<'a> {
             let descends: bool = source.step == Some(-1) && this.options.analyses_loops;
             let types = descends.then(|| code!(this.span => rt::probe(&#iterator).counts_down()));
             let proof = this.prove(Conditions { earlier: Vec::new(), types: types.into_iter().collect() });
-            let feed = operand.shadow.filter(|_| matters).map(|shadow| {
-                let (feed, shadow): (Name, Name) = (this.name("feed"), shadow.name.at(this.span));
-                this.push(Op::Feed { feed, iterator, shadow });
-                (feed, Site::of(shadow, this.span))
+            let stream = operand.shadow.filter(|_| matters).map(|shadow| {
+                let (stream, shadow): (Name, Name) = (this.name("stream"), shadow.name.at(this.span));
+                this.push(Op::Stream { stream, iterator, shadow });
+                (stream, Site::of(shadow, this.span))
             });
-            Opened { iterator, feed, proof }
+            Opened { iterator, stream, proof }
         })
     }
 
@@ -81,7 +81,7 @@ impl<'a> Flattener<'a> {
             _ => code!(self.span => ::<rt::Consumed>()),
         };
         confirm!(self, if false {
-            rt::SHUT.enter();
+            rt::UNTAKEN.enter();
             rt::has_iterator_methods(&#iterator);
             let iterator = rt::probe(&#iterator).iterator();
             rt::is_made_by_iterator(rt::type_of(&iterator), iterator.#method #arguments);
@@ -114,14 +114,15 @@ impl<'a> Flattener<'a> {
 
         let (head, items) = self.nested(|this| {
             let draw = |((source, opened), plan): ((&Source, &Opened), &Option<Name>)| {
-                let feed: Option<(Name, Name)> = opened.feed.map(|it| it.0).zip(*plan);
-                let item: Option<(Name, Name)> = feed.map(|_| (this.name("s"), this.name("step")));
+                let stream: Option<(Name, Name)> = opened.stream.map(|it| it.0).zip(*plan);
+                let item: Option<(Name, Name)> =
+                    stream.map(|_| (this.name("s"), this.name("step")));
                 let variable: syn::Ident = this.program.variables[source.item.0].name.clone();
                 this.push(Op::Draw {
                     item,
                     variable,
                     iterator: opened.iterator,
-                    feed,
+                    stream,
                     ended: Block::new(),
                 });
                 item.map(|(shadow, _)| (source.item, shadow))
@@ -153,6 +154,7 @@ impl<'a> Flattener<'a> {
             body,
             records: Vec::new(),
             facts,
+            counts: false,
             idle: None,
             peeled: None,
         };
@@ -165,7 +167,7 @@ impl<'a> Flattener<'a> {
         let effects = &expr.facts.effects;
         let outer =
             effects.mentions.difference(&effects.declares).filter_map(|var| self.shadows.get(var));
-        (opened.iter().all(|it| it.feed.is_none()) && may_make_cells(body))
+        (opened.iter().all(|it| it.stream.is_none()) && may_make_cells(body))
             .then(|| outer.copied().collect())
     }
 
@@ -175,9 +177,9 @@ impl<'a> Flattener<'a> {
             let vector: syn::Ident = self.program.variables[var.0].name.clone();
             self.push(Op::Reserve { vector, shadow: self.shadows.get(var).map(|it| it.name) });
         }
-        let plan = |&Opened { iterator, feed, .. }: &Opened| {
-            let ((feed, source), plan) = (feed?, self.name("plan"));
-            self.push(Op::Plan { plan, feed, iterator, source, keep: Keep::Nothing });
+        let plan = |&Opened { iterator, stream, .. }: &Opened| {
+            let ((stream, source), plan) = (stream?, self.name("plan"));
+            self.push(Op::Plan { plan, stream, iterator, source, keep: false });
             Some(plan)
         };
         opened.iter().map(plan).collect()

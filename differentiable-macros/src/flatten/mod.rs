@@ -11,9 +11,9 @@ mod closure;
 mod looping;
 mod operand;
 mod operator;
+mod parallel;
 mod pattern;
 mod place;
-mod rayon;
 mod sequencing;
 mod statement;
 mod temporaries;
@@ -44,6 +44,7 @@ pub struct Options<'a> {
     pub demand: &'a Demand,
     /// Whether a pass will ask how places move in loops.
     pub analyses_loops: bool,
+    pub expand: syntax::request::Expand,
 }
 
 pub fn flatten(program: &Program, options: &Options, names: &mut Namer) -> Flattened {
@@ -208,7 +209,7 @@ impl<'a> Flattener<'a> {
 
     fn any_expr(&mut self, expr: &Expr, usage: Use, ty: Option<&syn::Type>) -> Operand {
         if !self.is_involved(expr, usage) {
-            return self.paste_for(expr, usage);
+            return self.verbatim_for(expr, usage);
         }
         let is_observed: bool = usage == Use::Value && !self.needs_shadow(expr, usage);
         let usage: Use = if is_observed { Use::Observed } else { usage };
@@ -220,7 +221,7 @@ impl<'a> Flattener<'a> {
         }
         self.note_effect(expr);
         self.at(expr.span, |this| match &expr.kind {
-            Kind::Constant => this.paste(expr),
+            Kind::Constant => this.verbatim(expr),
             Kind::Place(place) => this.place(expr, place, usage),
             Kind::Borrow { mutable, place } => this.borrow(*mutable, place, usage),
             Kind::Operator { op, left, right, form } => {
@@ -248,7 +249,7 @@ impl<'a> Flattener<'a> {
             Kind::Continue { label } => this.next_iteration(*label),
             Kind::Unsupported(message) => {
                 this.refuse(message);
-                this.paste(expr)
+                this.verbatim(expr)
             }
         })
     }

@@ -2,10 +2,10 @@
 
 use super::place::Reached;
 use super::{Flattener, Operand, Use, confirm, plain};
-use crate::ir::{self, Code, Constancy, Hints, Name, Op, Reach, Site, Transfer};
+use crate::ir::{self, Code, Constancy, Hints, Name, Op, Reach, Site, Transfer, Written};
 use crate::names::code;
 use crate::syntax;
-use crate::tree::{Expr, Form, Kind, Operator, Path, Refusal, Step};
+use crate::tree::{Expr, Form, Kind, Operator, Path, Refusal};
 use quote::ToTokens;
 
 impl Flattener<'_> {
@@ -35,18 +35,7 @@ impl Flattener<'_> {
             }
             _ => self.constancy(expr),
         };
-        ir::Operand { constancy, parameter: self.parameter_of(expr), ..undescribed(operand) }
-    }
-
-    /// Only a parameter or its field will do: on any other way back a hook could see its adjoint.
-    fn parameter_of(&self, expr: &Expr) -> Option<usize> {
-        let (place, root) = (expr.place()?, expr.path()?.root);
-        let variable = &self.program.variables[root.0];
-        let in_body: bool = self.frames.iter().skip(1).all(Option::is_some);
-        let is_indexed: bool = place.steps.iter().any(|it| matches!(it, Step::Index(_)));
-        let mut parameters = self.program.function.parameters.iter();
-        let position = parameters.position(|it| it.bindings.iter().any(|it| it.var == root));
-        position.filter(|_| in_body && !variable.assignable && !variable.changed && !is_indexed)
+        ir::Operand { constancy, ..undescribed(operand) }
     }
 
     pub(super) fn operator(
@@ -70,9 +59,7 @@ impl Flattener<'_> {
         if usage != Use::Value {
             return self.evaluated(written());
         }
-        let is_settled: bool =
-            [left].into_iter().chain(right).any(|it| self.program.is_settled(it));
-        let written: Option<Code> = (!is_settled).then(written);
+        let written: Written = self.written(left, right, written);
         let b: ir::Operand = match b.zip(right) {
             Some((b, right)) => self.described(&b, right),
             None => undescribed(&Operand::constant(code!(self.span => rt::Unary), self.span)),
@@ -82,9 +69,17 @@ impl Flattener<'_> {
         Operand::temporary(shadow, self.span)
     }
 
-    /// Unless the signature settles the type of an operand, the operator as it was `written` keeps
-    /// rustc's inference of literals as it was.
-    fn apply(&mut self, op: Operator, operands: [ir::Operand; 2], written: Option<Code>) -> Name {
+    fn written(&self, left: &Expr, right: Option<&Expr>, code: impl FnOnce() -> Code) -> Written {
+        if self.program.are_floats(left, right.unwrap_or(left)) {
+            Written::OnFloats(code())
+        } else if [left].into_iter().chain(right).any(|it| self.program.is_settled(it)) {
+            Written::Unneeded
+        } else {
+            Written::ForInference(code())
+        }
+    }
+
+    fn apply(&mut self, op: Operator, operands: [ir::Operand; 2], written: Written) -> Name {
         let shadow: Name = self.name("s");
         let (value, record, hints) =
             (shadow.with_role("v"), shadow.with_role("r"), Hints::default());
@@ -108,7 +103,7 @@ impl Flattener<'_> {
         }
         let target: Operand = match place.place() {
             Some(inner) => self.at(place.span, |this| this.place(place, inner, usage)),
-            None => self.paste(place),
+            None => self.verbatim(place),
         };
         let right: Code = source.value();
         let symbol: Code = op.map_or(code!(self.span => =), |(_, op)| op.to_token_stream());
@@ -132,12 +127,9 @@ impl Flattener<'_> {
                 undescribed(&Operand { fixed: true, ..borrowed.with_shadow(old) }),
                 self.described(&source, value),
             ];
-            let is_settled: bool = self.program.is_settled(place) || self.program.is_settled(value);
-            let new: Name = self.apply(
-                op,
-                operands,
-                (!is_settled).then(|| code!(self.span => #left #symbol #right)),
-            );
+            let written: Written =
+                self.written(place, Some(value), || code!(self.span => #left #symbol #right));
+            let new: Name = self.apply(op, operands, written);
             let (shadow, _) = self.transfer_from(Site::of(new, self.span), Transfer::Pass);
             self.push(Op::Update { to: to.site, shadow, record, is_addition });
         } else {
@@ -189,7 +181,6 @@ fn undescribed(operand: &Operand) -> ir::Operand {
         shadow: operand.shadow.map(|shadow| shadow.name.at(operand.span)),
         fixed: operand.fixed,
         constancy: Constancy::Unknown,
-        parameter: None,
     }
 }
 

@@ -81,7 +81,7 @@ impl Flattener<'_> {
         let is_overloaded = self.name("is_overloaded");
         self.push(Op::Witness { witness: is_overloaded });
         for index in indices {
-            let (early, source) = (self.name("early"), self.paste(index).value());
+            let (early, source) = (self.name("early"), self.verbatim(index).value());
             let some = code!(self.span => ::core::option::Option::Some(#source));
             self.keep_temporaries(
                 early.into_token_stream(),
@@ -122,7 +122,7 @@ impl Flattener<'_> {
     ) {
         let overloaded = code!(self.span => rt::probe(&#left).is_overloaded().or_flag(rt::probe(&#right).is_overloaded()));
         if let Some(is_overloaded) = early {
-            return confirm!(self, if false { rt::SHUT.enter(); rt::same(#is_overloaded, #overloaded); });
+            return confirm!(self, if false { rt::UNTAKEN.enter(); rt::same(#is_overloaded, #overloaded); });
         }
         let indices = place.place().map(Place::indices).unwrap_or_default();
         let computed = place.path().is_none().then_some(place);
@@ -154,7 +154,7 @@ impl Flattener<'_> {
         };
         let check = self
             .checker()
-            .check(&fault, &[code!(self.span => rt::question((#overloaded, #shows)).verdict())]);
+            .check(&fault, &[code!(self.span => rt::question((#overloaded, #shows)).judgement())]);
         self.confirm(check);
     }
 }

@@ -107,7 +107,18 @@ impl Flattener<'_> {
                 let (otherwise, ()) = self.nested(|this| this.statement(otherwise));
                 self.push(Op::LetElse { pattern: declared, value: code, otherwise });
             }
-            None => self.push(Op::Value { code, sink: Sink::Let(declared) }),
+            None => match self.code.last_mut().map(|last| &mut last.op) {
+                // One `let` for the user's one, so that a long function has no more scopes than it had.
+                Some(Op::Scope { value, variable: variable @ None, ty: declared, .. })
+                    if !coerces
+                        && matches!(syntax, syn::Pat::Ident(it) if it.by_ref.is_none() && it.subpat.is_none())
+                        && value.to_string() == code.to_string() =>
+                {
+                    (*variable, *declared) =
+                        (Some(syntax.to_token_stream()), ty.map(ToTokens::to_token_stream));
+                }
+                _ => self.push(Op::Value { code, sink: Sink::Let(declared) }),
+            },
         }
         self.bind(pattern, &scrutinee, otherwise.is_some());
         if let Some(Binding { var, .. }) =

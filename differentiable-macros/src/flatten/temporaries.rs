@@ -6,7 +6,7 @@
 
 use super::{Flattener, Operand};
 use crate::ir::{Block, Code, Op, Sink};
-use crate::tree::{BindingMode, Expr, Id, Kind, Pattern};
+use crate::tree::{BindingMode, Expr, Id, Kind, Pattern, Statement};
 use crate::{syntax, vocabulary};
 use std::collections::HashSet;
 use syn::Expr as E;
@@ -18,7 +18,7 @@ pub(super) struct Temporaries {
     scopes: HashSet<Id>,
     /// Whether the current block ends with the current statement.
     may_last: bool,
-    /// Whether code with temporaries has been pasted in this statement.
+    /// Whether code with temporaries has been kept verbatim in this statement.
     are_pending: bool,
     /// Declarations for before the innermost scope, if there is one.
     outside: Option<Block>,
@@ -35,8 +35,8 @@ impl Temporaries {
         self.may_last && syntax::makes_temporaries(expr)
     }
 
-    pub fn note(&mut self, pasted: &E) {
-        self.are_pending |= syntax::makes_temporaries(pasted);
+    pub fn note(&mut self, verbatim: &E) {
+        self.are_pending |= syntax::makes_temporaries(verbatim);
     }
 
     /// An iterator may borrow any value, such as an array, that is made for it.
@@ -54,6 +54,26 @@ impl Temporaries {
     pub fn end_with(&mut self, expr: &Expr) {
         if syntax::makes_temporaries(&expr.source) && !expr.branches() {
             self.scopes.insert(expr.id);
+        }
+    }
+
+    /// In a long block, a value gets a scope even if it has no temporaries. The generated variables would
+    /// stay in scope otherwise, and each deepens a recursion in LLVM.
+    pub fn shorten(&mut self, statements: &[Statement]) {
+        const LONG: usize = 50;
+        for statement in statements.iter().filter(|_| statements.len() > LONG) {
+            let Statement::Let { pattern, ty, value: Some(value), .. } = statement else {
+                continue;
+            };
+            let is_plain: bool = matches!(&pattern.bindings[..], [binding] if binding.is_whole())
+                && !ty.as_ref().is_some_and(syntax::types::may_coerce);
+            let is_self_contained: bool = match &value.kind {
+                Kind::Operator { .. } => true,
+                Kind::Call(_) => !may_keep_borrowing(&value.source),
+                Kind::Place(place) => !place.steps.is_empty() && value.path().is_some(),
+                _ => false,
+            };
+            self.scopes.extend((is_plain && is_self_contained).then_some(value.id));
         }
     }
 
@@ -189,7 +209,13 @@ impl Flattener<'_> {
         if !statements.is_empty() {
             self.code.extend(declarations.into_iter().flatten());
             let shadow = operand.shadow.map(|shadow| shadow.name);
-            self.push(Op::Scope { shadow, value: operand.value(), body: statements });
+            self.push(Op::Scope {
+                shadow,
+                value: operand.value(),
+                variable: None,
+                ty: None,
+                body: statements,
+            });
         }
         operand
     }

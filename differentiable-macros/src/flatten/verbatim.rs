@@ -8,11 +8,11 @@ use crate::tree::{Expr, Form, Kind, Refusal, Vars};
 use quote::ToTokens;
 
 impl Flattener<'_> {
-    pub(super) fn paste(&mut self, expr: &Expr) -> Operand {
-        self.paste_for(expr, Use::Observed)
+    pub(super) fn verbatim(&mut self, expr: &Expr) -> Operand {
+        self.verbatim_for(expr, Use::Observed)
     }
 
-    pub(super) fn paste_for(&mut self, expr: &Expr, usage: Use) -> Operand {
+    pub(super) fn verbatim_for(&mut self, expr: &Expr, usage: Use) -> Operand {
         self.temporaries.note(&expr.source);
         let source: syn::Expr = self.checker().watched(expr, usage);
         let is_atom: bool = matches!(expr.kind, Kind::Constant | Kind::Function(_))
@@ -33,12 +33,12 @@ impl Flattener<'_> {
             self.refuse(&format!("{EFFECT}: {EFFECT_ADVICE}"));
         }
         self.confirm(self.checker().observer_check(expr, passed));
-        let pasted: Operand = self.paste_for(expr, usage);
+        let verbatim: Operand = self.verbatim_for(expr, usage);
         if !encodes {
-            return pasted;
+            return verbatim;
         }
         let (result, value, shadow) = self.temporary();
-        self.bind_value(value, pasted.value());
+        self.bind_value(value, verbatim.value());
         self.push(Op::Zero { shadow, ty: Some(code!(self.span => rt::Encoded)) });
         result
     }

@@ -67,14 +67,14 @@ impl Flattener<'_> {
 
     fn require_no_cell(&mut self, var: Var) {
         let name = &self.program.variables[var.0].name;
-        let verdict = code!(self.span => rt::probe(rt::probe(&#name).core(&#name)).has_no_cell());
-        self.require(CHANGE, "may change a cell", Blame::at(self.span), verdict);
+        let judgement = code!(self.span => rt::probe(rt::probe(&#name).core(&#name)).has_no_cell());
+        self.require(CHANGE, "may change a cell", Blame::at(self.span), judgement);
     }
 
     fn require_no_unique_capture(&mut self, iterator: &Expr) {
         let source = &iterator.source;
         self.at(iterator.span, |this| {
-confirm!(this, if false { rt::SHUT.enter(); let iterator = #source; rt::changes_no_capture(&iterator); });
+confirm!(this, if false { rt::UNTAKEN.enter(); let iterator = #source; rt::changes_no_capture(&iterator); });
 });
     }
 
@@ -83,8 +83,8 @@ confirm!(this, if false { rt::SHUT.enter(); let iterator = #source; rt::changes_
             && !start.facts.lends.is_empty()
         {
             let source = &start.source;
-            let verdict = code!(self.span => rt::probe(&(#source)).is_no_borrowed_iterator());
-            self.require(BORROWED, "is borrowed", Blame::of(source), verdict);
+            let judgement = code!(self.span => rt::probe(&(#source)).is_no_borrowed_iterator());
+            self.require(BORROWED, "is borrowed", Blame::of(source), judgement);
         }
     }
 
@@ -93,12 +93,12 @@ confirm!(this, if false { rt::SHUT.enter(); let iterator = #source; rt::changes_
         text: &str,
         label: &str,
         blame: Blame,
-        verdict: proc_macro2::TokenStream,
+        judgement: proc_macro2::TokenStream,
     ) {
         let (message, advice) = text.split_once(": ").unwrap_or_default();
         let check = self
             .checker()
-            .check(&Fault { wanted: "Pure", message, label, advice, blame }, &[verdict]);
+            .check(&Fault { wanted: "Pure", message, label, advice, blame }, &[judgement]);
         self.confirm(check);
     }
 }

@@ -25,7 +25,7 @@ pub enum Callee {
         name: Ident,
         turbofish: Turbofish,
         access: Access,
-        /// The receiver as a shared borrow takes it.
+        /// The receiver for a rule that neither moves it out of a place nor changes it.
         shared: Code,
         /// The variable for the receiver, which the result may borrow.
         holder: Name,
@@ -74,12 +74,12 @@ pub struct Plain {
     /// The types of the shadows that it could get at, as nested pairs.
     pub kinds: Code,
     pub has_closure: bool,
-    /// Whether its operands need the gates `as_written` or `read_only`.
-    pub gated: bool,
+    /// Whether its operands need the selectors `as_written` or `read_only`.
+    pub selects: bool,
     /// The type of the result, if it is known and nothing else could be coerced to it.
     pub result: Option<syn::Type>,
     /// Confirms that `value` loses no derivative, given the `judge` of the operands, and gives its shadow.
-    pub verdict: Code,
+    pub judgement: Code,
 }
 
 /// It keeps its signature, and runs its derivative if its caller has announced shadows.

@@ -19,6 +19,8 @@ pub struct Loop {
     pub body: Block,
     pub records: Vec<Name>,
     pub facts: LoopFacts,
+    /// Whether it ends by its count, if the lengths of its iterators are certain.
+    pub counts: bool,
     pub idle: Option<Idle>,
     /// Runs between the first iteration and a second copy of the loop, if it has one.
     pub peeled: Option<Block>,
@@ -78,15 +80,6 @@ pub struct ReverseLoop {
     pub ascends: Option<Name>,
     /// If it has a copy with wider vectors: the adjoints from outside that it changes.
     pub widened: Option<Vec<Name>>,
-}
-
-/// Which of a slice's values a loop keeps for the way back.
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub enum Keep {
-    Nothing,
-    Values,
-    /// They serve only the adjoints of these parameters, one bit for each position.
-    For(u32),
 }
 
 /// The number of an iteration on the way back.

@@ -62,8 +62,6 @@ pub struct Function {
 /// What the passes decide about a function as a whole.
 #[derive(Clone, Copy, Default)]
 pub struct Tuning {
-    /// It does less work if it is told which arguments are constants.
-    pub heeds_constants: bool,
     /// Its way forward gains from a second copy with wider vectors.
     pub widens: bool,
 }

@@ -60,7 +60,8 @@ impl fmt::Display for Name {
 
 impl ToTokens for Name {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        Ident::new(&self.to_string(), self.span).to_tokens(tokens);
+        // Rustc searches the whole function for each unused variable that has no underscore.
+        Ident::new(&format!("_{self}"), self.span).to_tokens(tokens);
     }
 }
 

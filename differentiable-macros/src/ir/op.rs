@@ -2,7 +2,7 @@
 
 use super::parts::{Part, Piece};
 use super::{
-    Block, Call, Checkpoint, Closure, Code, Course, Hoist, Iteration, Keep, Loop, Name, Parallel,
+    Block, Call, Checkpoint, Closure, Code, Course, Hoist, Iteration, Loop, Name, Parallel,
     ReverseLoop, Sink, Site, Step, Transfer,
 };
 use crate::tree::Operator;
@@ -40,8 +40,9 @@ ops! {
     Value() { code: Code, sink: Sink }
     LetElse() { pattern: Code, value: Code, otherwise: Block }
     Block() { label: Option<Name>, is_unsafe: bool, sink: Sink, body: Block }
-    /// A block that ends the temporaries of one operand, and gives its value and its shadow.
-    Scope(shadow: Option<Name>) { value: Code, body: Block }
+    /// A block that ends the temporaries of one operand, and gives its value and its shadow. The value
+    /// keeps its name, unless it goes to the user's `variable`.
+    Scope(shadow: Option<Name>) { value: Code, variable: Option<Code>, ty: Option<Code>, body: Block }
     If() { test: Code, then: Block, otherwise: Option<Block> }
     Match() { value: Code, arms: Vec<(Code, Block)> }
     Loop() { it: Box<Loop> }
@@ -62,7 +63,7 @@ ops! {
     Pin(address: Name, record: Name) { shadow: Name }
     /// Gives up the cells of a vector that is about to be dropped.
     Release(record: Name) { shadow: super::Shadow }
-    Operator(value: Name, shadow: Name, record: Name) { op: Operator, operands: [Operand; 2], written: Option<Code>, hints: Hints }
+    Operator(value: Name, shadow: Name, record: Name) { op: Operator, operands: [Operand; 2], written: Written, hints: Hints }
     Cast(shadow: Name, record: Name) { value: Code, from: Name }
     Build(shadow: Name, record: Name) { shape: Shape, value: Code, parts: Vec<Name> }
     /// A capitalised name in a pattern may be a constant's, and then has no derivative.
@@ -76,13 +77,13 @@ ops! {
     /// Defines names by code that has no reverse.
     Define(names: Vec<Name>) { code: Code }
     /// The source of the shadows of an iterator's items.
-    Feed(feed: Name) { iterator: Name, shadow: Name }
+    Stream(stream: Name) { iterator: Name, shadow: Name }
     /// What the way back needs about all items of a source.
-    Plan(plan: Name) { feed: Name, iterator: Name, source: Site, keep: Keep }
+    Plan(plan: Name) { stream: Name, iterator: Name, source: Site, keep: bool }
     /// Makes room in the vector of a fused `collect`.
     Reserve() { vector: Ident, shadow: Option<Name> }
     /// Draws an item, or runs `ended` and leaves the loop.
-    Draw(item: Option<(Name, Name)>) { variable: Ident, iterator: Name, feed: Option<(Name, Name)>, ended: Block }
+    Draw(item: Option<(Name, Name)>) { variable: Ident, iterator: Name, stream: Option<(Name, Name)>, ended: Block }
 
     /// Begins to count the cells that a loop makes.
     Generation(young: Name) {}
@@ -112,6 +113,8 @@ ops! {
 
     When() { flag: Name, then: Block, otherwise: Block }
     Unwind() { it: Box<ReverseLoop> }
+    /// Runs in a function of its own, and gives those of its names that are used later.
+    Outlined(results: Vec<Name>) { body: Block }
     Seed(adjoint: Name) {}
     Same(adjoint: Name) { seed: Name }
     Reflow() { record: Name, root: Option<Name>, seed: Name }
@@ -119,6 +122,10 @@ ops! {
     Unpin() { record: Name, to: Name }
     Clear() { record: Name }
     Pull() { record: Name, seed: Name, to: [Option<Name>; 2] }
+    /// Once the records are laid out, a `Pull` only gives its two `terms`, and a first `Reflow` its adjoint.
+    Pulled(terms: [Option<Name>; 2]) { record: Name, seed: Name }
+    Reflowed(adjoint: Name) { record: Name, seed: Name }
+    Accumulate() { to: Name, term: Name }
     /// Runs a pullback that gives a tuple.
     Run(adjoints: Vec<Name>) { record: Name, seed: Name, is_list: bool }
     /// Runs a pullback that gives one adjoint, and adds that.
@@ -139,11 +146,11 @@ ops! {
     RecallAccess(record: Name) { hoisted: Name, own: Name, same_as: Option<Name> }
     RecallTransfer(record: Name) { hoisted: Name, own: Name }
     /// Keeps the values from a hoisted place on.
-    Column() { column: Name, place: Name, hoist: Hoist, keep: Keep }
+    Column() { column: Name, place: Name, hoist: Hoist, keep: bool }
     /// Takes the record of an operator apart.
     Operands(pullback: Name, left: Name, right: Name) { record: Name }
-    /// Keeps an operand only if the types do not bear out its formula.
-    SaveUnlessKnown(saved: Name) { operand: Name }
+    /// Keeps an operand only if the types do not bear out its formula, which may be `typed` here already.
+    SaveUnlessKnown(saved: Name) { operand: Name, typed: Option<Formula> }
     Recompute(record: Name) { pullback: Name, operands: [Formula; 2] }
     /// Reverses a read into `carry`, and not into the cell.
     Carry() { hoisted: Name, own: Name, root: Option<Name>, carry: Name, seed: Name }
@@ -158,8 +165,16 @@ ops! {
     /// Sets `changed` if a call of `min` or `max` has found a new extreme.
     NoteExtreme() { changed: Name, record: Name, value: Name, previous: Code, position: usize }
     Refresh() { variable: Ident, shadow: Name }
-    OnlyReads(flag: Name) { parameters: Vec<Name> }
-    SkipIfZero() { flag: Name, seed: Name }
+}
+
+/// The user's own expression for an operator, on its operands' variables.
+pub enum Written {
+    /// The signature settles the type of an operand.
+    Unneeded,
+    /// It never runs, and keeps rustc's inference of literals as it was.
+    ForInference(Code),
+    /// The operands are known to be floats, so it gives the value.
+    OnFloats(Code),
 }
 
 /// An operand of an operator: a variable, a temporary or a constant.
@@ -170,8 +185,6 @@ pub struct Operand {
     /// Whether its shadow stands for one value, which never changes.
     pub fixed: bool,
     pub constancy: Constancy,
-    /// The position of the parameter that it is, or is a field of.
-    pub parameter: Option<usize>,
 }
 
 #[derive(Clone, Default)]

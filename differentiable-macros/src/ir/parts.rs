@@ -114,7 +114,6 @@ parts! {
     Operator { op => [Setting(op)] }
     Shape { shape => [Setting(shape)] }
     Initial { initial => [Setting(initial)] }
-    Keep { Keep::Nothing => [] keep => [Setting(keep)] }
     Hints { Hints { known: false, reciprocal: false, serial_forward: false, serial_back: false } => [] hints => [Setting(hints)] }
     Shadow { Shadow { name, .. } => [name] }
     Site { Site { part: Some(part), .. } => [part] Site { root: Some(root), .. } => [root] _ => ["constant"] }
@@ -169,6 +168,7 @@ parts! {
         Formula::Operation(op, operands) => ["(", op, operands, ")"]
         Formula::OrSaved(formula, saved) => [formula, "or", saved]
     }
+    Written { Written::Unneeded => [] Written::ForInference(code) | Written::OnFloats(code) => [code] }
     Call { Call { callee, values, shadows } => [callee, values, shadows] }
     Argument { Argument::Code(code) => [code] Argument::Closure(closure) => [closure] }
     Closure { Closure { lifetime, function, .. } => [lifetime, function] }
@@ -184,7 +184,8 @@ parts! {
     Idle { Idle { changed, steps, .. } => ["unless idle", changed, steps] }
     Loop {
         it => [
-            Binding(it.exit), Binding(it.next), &it.iterators, Open(&it.prologue), &it.run, &it.peeled,
+            Binding(it.exit), Binding(it.next), &it.iterators, if it.counts { "by count" } else { "" },
+            Open(&it.prologue), &it.run, &it.peeled,
             Open(&it.head), &it.body, &it.idle, "push", &it.records
         ]
     }

@@ -39,6 +39,7 @@ fn instruction(op: &Op, indent: &str) -> String {
     op.visit_operands(&mut |piece| {
         words.push(match piece {
             Piece::Name(name) | Piece::Binding(name) | Piece::Label(name) => name.to_string(),
+            Piece::Word("") => return,
             Piece::Word(word) => word.to_owned(),
             Piece::Setting(setting) => format!("{setting:?}"),
             Piece::Code(_) if is_abridged => return,

@@ -92,20 +92,19 @@ pub fn each_use(block: &[Statement], visit: &mut dyn FnMut(Name)) {
     each_statement(block, &mut |statement| statement.op.each_use(&mut *visit));
 }
 
-/// Visits the closures in `function`, innermost first, and then itself. The second argument says
-/// that it is the outermost.
-pub fn each_function(function: &mut Function, visit: &mut dyn FnMut(&mut Function, bool)) {
-    fn within(block: &mut Block, visit: &mut dyn FnMut(&mut Function, bool)) {
+/// Visits the closures in `function`, innermost first, and then itself.
+pub fn each_function(function: &mut Function, visit: &mut dyn FnMut(&mut Function)) {
+    fn within(block: &mut Block, visit: &mut dyn FnMut(&mut Function)) {
         for Statement { op, .. } in block {
             for function in op.functions() {
                 within(&mut function.forward, visit);
-                visit(function, false);
+                visit(function);
             }
             op.all_blocks().into_iter().for_each(|inner| within(inner, visit));
         }
     }
     within(&mut function.forward, visit);
-    visit(function, true);
+    visit(function);
 }
 
 /// Visits each loop of a function with its reverse, outermost first.

@@ -107,6 +107,9 @@ impl Decoy {
     pub(super) fn import(self, name: &Ident, arity: usize, span: Span) -> TokenStream {
         let decoy: Ident = self.name(span);
         match Fallback::Method(name, arity).module() {
+            Some(module) if matches!(self, Self::NoMarker) => {
+                code!(span => use rt::fallbacks::#module::{#decoy, Decoy};)
+            }
             Some(module) => code!(span => use rt::fallbacks::#module::#decoy;),
             None => self.define(name, arity, span),
         }
@@ -123,6 +126,8 @@ impl Decoy {
             Self::NoMarker => code!(span =>
                 pub trait #decoy { fn #marker(&mut self) -> rt::Missing { rt::Missing } #by_unique }
                 impl<T: ?::core::marker::Sized> #decoy for T {}
+                pub struct Decoy;
+                impl Decoy { pub #by_value }
             ),
             Self::OnReference => {
                 code!(span => pub trait #decoy { #by_unique } impl<T: rt::Reference> #decoy for T {})

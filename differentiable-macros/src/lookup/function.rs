@@ -4,7 +4,7 @@ use crate::names::{self, code};
 use crate::{syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
 use quote::format_ident;
-use syn::{ExprPath, Ident, PathArguments};
+use syn::{ExprPath, Ident, PathArguments, spanned::Spanned};
 
 /// The type that has a function's name, and so is imported along with it. `use` brings in only the
 /// namespaces that exist, so without one the name falls through to the outer block.
@@ -34,7 +34,9 @@ pub fn rule_of_function(path: &ExprPath, arity: usize, span: Span) -> (TokenStre
         let (home, parameters) =
             (format_ident!("{module}"), parameters.parse::<TokenStream>().ok());
         let (home, rules): (TokenStream, TokenStream) = match module {
-            "ndarray" => (code!(span => rt::#home), code!(span => #home::functions)),
+            _ if vocabulary::foreign::is_crate(module) => {
+                (code!(span => rt::#home), code!(span => #home::functions))
+            }
             "iter" => (code!(span => ::core::#home), code!(span => iter_functions)),
             _ => (code!(span => ::core::#home), code!(span => functions)),
         };
@@ -44,7 +46,7 @@ pub fn rule_of_function(path: &ExprPath, arity: usize, span: Span) -> (TokenStre
         return (choice, qualifier.as_deref() == Some(module));
     }
     // If the other crate's feature is off, the name falls through to the outer block.
-    let foreign: Option<TokenStream> = vocabulary::is_foreign_function(&text).then(|| {
+    let foreign: Option<TokenStream> = vocabulary::foreign::is_function(&text).then(|| {
         let name = Ident::new(&text, names::generated(name.span()));
         code!(span => let companion = {
             use rt::NoCompanion::__COMPANION as #name;
@@ -99,4 +101,10 @@ pub fn unless_hidden(
     let key = names::function_key(name, arity);
     let check: TokenStream = code!(name.span() => rt::unambiguous(rt::found_by_path::<#key, _, _>(#owner).__unless_hidden()));
     code!(span => { let outcome = #outcome; if false { #check; } outcome })
+}
+
+/// The same as [`companion`], for code that has not imported the runtime.
+pub fn companion_anywhere(path: &ExprPath) -> TokenStream {
+    let (runtime, companion) = (names::runtime(), companion(path, path.span()));
+    code!(path.span() => ({ use #runtime as rt; #companion }))
 }

@@ -1,5 +1,5 @@
 //! The code that finds the marker of `receiver.name(..)`, and checks that no other method hides its own.
-//! It never runs. See `runtime/dispatch/hiding.rs`.
+//! It never runs. See `engine/dispatch/hiding.rs`.
 
 use super::fallback::Decoy;
 use crate::names::{self, code};
@@ -25,7 +25,7 @@ pub fn method_marker(
     namesake.set_span(names::generated(name.span()));
     let call: TokenStream = code!(span => #namesake(#(#values),*));
 
-    let mut markers: TokenStream = code!(span => ((*core).#marker(), (*elements).#marker()));
+    let mut markers: TokenStream = code!(span => ((*_core).#marker(), (*_elements).#marker()));
     if arity == 1 && (text == "abs" || text == "signum") {
         markers = code!(span => rt::probe(&(rt::conjure::<&rt::SignedNumber>().#call, #markers)).__unless_signed());
     }
@@ -35,31 +35,30 @@ pub fn method_marker(
         trait CannotDifferentiateAMethodThatHidesAnother: ::core::marker::Sized { fn #namesake(self, #(#parameters),*) -> rt::Unhidden { rt::Unhidden } }
         impl<T: ?::core::marker::Sized> CannotDifferentiateAMethodThatHidesAnother for &T {}
     ));
-    let first: TokenStream = code!(span => let first = { #on_shared (*first).#call };);
-    let (decoy, others) = (
-        code!(span => rt::conjure::<&mut dyn NoMarker>()),
-        code!(span => ((*second).#call, (*third).#call)),
+    let (first, others): (TokenStream, TokenStream) = (
+        code!(span => { #on_shared (*_first).#call }),
+        code!(span => (*_others.0).#call, (*_others.1).#call),
     );
-    let start: TokenStream = code!(span =>
+    let search: TokenStream = code!(span =>
         #no_marker
-        let (steps, core, elements) = rt::probe(&#this).__pointers().__shape();
-        let (search, first, second, third, last) = rt::search(steps, #markers, #decoy);
+        let (_steps, _core, _elements) = rt::probe(&#this).__pointers().__shape();
+        (_search, _first, _others, _last) = rt::search((_steps, #markers, Decoy));
     );
-    let searches: TokenStream = if lends {
+    let earlier: TokenStream = if lends {
         // A method that takes `&mut self` would be ambiguous with the decoy of `NoMarker`.
         let on_reference: TokenStream = Decoy::OnReference.import(name, arity, span);
         code!(span =>
-            let (search, first, rest, last) = { #start (search, first, (second, third), last) };
-            let first = { #on_reference #first first };
-            let others = { #no_marker let (second, third) = rt::probe(&first).__go_on(rest, #decoy); #others };
+            { #search }
+            let _first = { #on_reference #first };
+            let _earlier = { #no_marker let _others = rt::probe(&_first).__go_on(_others, Decoy); (_first, #others) };
         )
     } else {
-        code!(span => let (search, first, others, last) = { #start #first (search, first, #others, last) };)
+        code!(span => let _earlier = { #search (#first, #others) };)
     };
     code!(span => {
-        #searches
-        let last = { #by_value (*last).#call };
-        rt::found::<#key, _, _, _, _>(search, (first, others, last)).__unless_hidden()
+        let (_search, _first, _others, _last);
+        #earlier
+        _search.found::<#key, _, _>((_earlier, { #by_value (*_last).#call })).__unless_hidden()
     })
 }
 

@@ -5,5 +5,7 @@ mod function;
 mod method;
 
 pub use fallback::{Fallback, fallbacks};
-pub use function::{associated_marker, companion, rule_of_function, unless_hidden};
+pub use function::{
+    associated_marker, companion, companion_anywhere, rule_of_function, unless_hidden,
+};
 pub use method::{method_marker, read_only};

@@ -5,20 +5,11 @@
 
 use super::{Lowerer, desugar};
 use crate::passes::{Pass, Passes};
+use crate::tree::Accessor;
 use crate::{syntax, vocabulary};
 use quote::quote;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr as E, FnArg, Ident, Pat, ReceiverKind, ReturnType, Signature, Stmt, Type};
-
-/// `fn name(&self, numbers..) -> float { formula }`, where the formula has an index and names nothing
-/// but the parameters. So it means the same in any other method.
-#[derive(Clone)]
-pub struct Accessor {
-    name: String,
-    parameters: Vec<(Ident, Type)>,
-    result: Type,
-    formula: E,
-}
 
 /// In such a method, `self.name(..)` is sure to mean the inherent method, whatever traits have one too.
 pub fn shares_self(signature: &Signature) -> bool {

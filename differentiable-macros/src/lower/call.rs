@@ -109,10 +109,9 @@ impl Lowerer {
         };
         let (name, qualifier) =
             (syntax::segment(&path.path, 0).unwrap_or_default(), qualifier(path));
-        let of_ndarray =
-            || super::ndarray::collected(path, &arguments).filter(|_| cfg!(feature = "ndarray"));
+        let foreign = || super::foreign::desugared(path, &arguments);
         if let Some(desugared) =
-            self.as_method_or_operator(path, qualifier.as_deref(), &arguments).or_else(of_ndarray)
+            self.as_method_or_operator(path, qualifier.as_deref(), &arguments).or_else(foreign)
         {
             return Expr { source: source.clone(), ..self.expr_at(&desugared, position) };
         }

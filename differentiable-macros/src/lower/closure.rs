@@ -11,7 +11,7 @@ impl Lowerer {
     pub(super) fn closure(&mut self, closure: &syn::ExprClosure, mutates: bool) -> (Kind, Facts) {
         let parameter = |pattern: &Pat| {
             let ty = if let Pat::Type(typed) = pattern { Some(&*typed.ty) } else { None };
-            let lending = ty.map_or(Lending::Itself, crate::signature::lending);
+            let lending = ty.map_or(Lending::Itself, crate::tree::lending);
             Parameter {
                 pattern: pattern.clone(),
                 differentiated: self.observer_start.is_none(),
@@ -109,7 +109,7 @@ impl Lowerer {
 
     fn unclear_types(&self, ty: &Type) -> Vec<Type> {
         let scalars: Vec<_> = self.context.scalars.iter().map(|it| format_ident!("{it}")).collect();
-        crate::signature::unclear_types(ty, &scalars)
+        crate::tree::unclear_types(ty, &scalars)
     }
 
     /// A closure that calls `path` with `arity` arguments.

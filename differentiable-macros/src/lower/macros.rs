@@ -1,7 +1,7 @@
 //! Macros in a body. A few of std's are understood; any other must not touch a derivative.
 
 use super::{Lowerer, Position, desugar};
-use crate::operators::{Request, detach};
+use crate::syntax::{detach, request::Request};
 use crate::tree::{Callee, Expr, Facts, Form, Kind, Lending, Path, Refusal, Var, Vars};
 use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
@@ -83,10 +83,9 @@ impl Lowerer {
         {
             return self.node(source, kind, facts);
         }
-        if cfg!(feature = "ndarray")
-            && is_std
+        if is_std
             && !mentions.is_empty()
-            && let Some(lowered) = self.ndarray_macro(source, &name, call, position)
+            && let Some(lowered) = self.foreign_macro(source, &name, call, position)
         {
             return lowered;
         }

@@ -6,29 +6,29 @@ mod call;
 mod checkpoint;
 mod closure;
 mod control;
+pub mod dual;
 mod expression;
+pub mod foreign;
 mod fuse;
 mod hindsight;
 mod imports;
 mod lending;
 mod macros;
-mod ndarray;
 mod nested;
 mod observer;
 mod pattern;
-mod rayon;
 mod receiver;
 mod statics;
 mod type_kind;
 
-pub use accessors::{Accessor, shares_self};
+pub use accessors::shares_self;
 pub use assertion::as_match;
 pub use call::qualifier;
 
 use crate::analysis::{Activity, Dependencies, Program};
 use crate::tree::{
-    Effects, Expr, Facts, Function, Id, Kind, Known, Label, Lending, Path, PendingUse, Step,
-    TypeKind, Var, Variable, Vars,
+    Context, Effects, Expr, Facts, Function, Id, Kind, Known, Label, Lending, Parameter, Path,
+    PendingUse, Step, TypeKind, Var, Variable, Vars,
 };
 use crate::{names, syntax};
 use hindsight::Hindsight;
@@ -36,46 +36,13 @@ use proc_macro2::Span;
 use std::collections::{HashMap, HashSet};
 use syn::Ident;
 
-#[derive(Clone)]
-pub struct Parameter {
-    pub pattern: syn::Pat,
-    pub differentiated: bool,
-    pub lending: Lending,
-    pub is_reference: bool,
-    /// Its type, unless that is part of the pattern.
-    pub ty: Option<syn::Type>,
-    /// The parts of its type that `lending` has taken to hold no `&mut`, without knowing.
-    pub unclear_types: Vec<syn::Type>,
-}
-
-/// What the surroundings of a body tell about the names in it.
-#[derive(Clone, Default)]
-pub struct Context {
-    /// The type parameters that are floats.
-    pub scalars: Vec<String>,
-    /// The names from an enclosing function that the body may use.
-    pub surrounding: Vec<Ident>,
-    /// Those of them that are known to be no `&mut`.
-    pub owned: Vec<Ident>,
-    /// The const parameters.
-    pub constants: Vec<String>,
-    /// The functions of the same item.
-    pub siblings: Vec<String>,
-    /// Those of them that a loop may inline.
-    pub accessors: Vec<Accessor>,
-    /// Whether `Self::sibling` is one of a trait's functions.
-    pub in_trait_impl: bool,
-    /// Whether the derivative gives the last shadow of `self` in place of that of its result.
-    pub receiver_in_hand: bool,
-}
-
 pub fn lower(
     parameters: &[Parameter],
     body: &syn::Expr,
     result: Option<&syn::Type>,
     context: &Context,
 ) -> Program {
-    let body = crate::operators::detach::marked(body);
+    let body = crate::syntax::detach::marked(body);
     let run = |hindsight: Hindsight| {
         let mut lowerer = Lowerer { context: context.clone(), hindsight, ..Lowerer::default() };
         let function = lowerer.outermost(parameters, &body, result);

@@ -1,28 +1,30 @@
 //! An operator in a body, as a call whose operands are its arguments and what its closure captures.
 
+use super::dual::Nested;
 use super::{Lowerer, Position, desugar};
-use crate::operators::{Request, nested::Nested};
-use crate::tree::{Callee, Expr, Lending, Path, Vars};
+use crate::syntax::request::Request;
+use crate::tree::{Callee, Expr, Lending, NestedOperator, Path, Vars};
 use syn::{Expr as E, spanned::Spanned};
 
 impl Lowerer {
     pub(super) fn nested(&mut self, source: &E, request: Request, position: Position) -> Expr {
-        let mut nested = Nested::new(request, &self.context.scalars, source.span());
+        let nested = Nested::new(request.clone(), &self.context.scalars, source.span());
         let borrows = nested.captures().map(|place| desugar!(place.span() => &#place));
         let operands: Vec<E> = nested.arguments().into_iter().cloned().chain(borrows).collect();
 
         // What is no operand leads to a refusal, should it turn out to be active.
         let unlifted = nested.unlifted();
         let hidden = self.mentions(quote::quote!(#(#unlifted)*));
-        nested.out_of_reach.clone_from(&hidden);
         let is_owned = |name: &syn::Ident| {
             self.resolve(name).is_none_or(|var| self.variables[var.0].lending == Lending::No)
         };
         let changed = nested.changed(is_owned).into_iter().filter_map(|name| self.resolve(&name));
-        nested.changes = changed.filter(|&var| self.is_mutable(var)).collect();
+        let changes: Vars = changed.filter(|&var| self.is_mutable(var)).collect();
         let hidden_changes = hidden.iter().filter(|&&var| self.is_mutable(var));
-        let changed: Vars = hidden_changes.chain(&nested.changes).copied().collect();
-        let callee = Callee::Operator(Box::new(nested));
+        let changed: Vars = hidden_changes.chain(&changes).copied().collect();
+        let (scalars, out_of_reach) = (self.context.scalars.clone(), hidden.clone());
+        let callee =
+            Callee::Operator(Box::new(NestedOperator { request, scalars, out_of_reach, changes }));
         let (kind, mut facts) =
             self.calling(callee, &operands.iter().collect::<Vec<_>>(), position);
         facts.flows.extend(&hidden);

@@ -10,7 +10,7 @@ use syn::{Result, spanned::Spanned};
 pub(super) fn expand(request: &Request) -> Result<TokenStream> {
     let program = captures::lowered(&request.function, &request.varied);
     let goes_back: bool = matches!(request.operator, Operator::Gradient | Operator::Pullback);
-    Ok(around(request, crate::compile::derivative(&program, goes_back)?))
+    Ok(around(request, crate::compile::derivative(&program, goes_back, super::apply)?))
 }
 
 /// The operator on a body that is differentiated already.

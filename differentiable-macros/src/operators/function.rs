@@ -1,34 +1,17 @@
 //! The operators whose result is a function: `of:`, `differential!` and `differentiable_fn!`.
 
-use super::request::as_closure;
+use super::request::{as_closure, is_free_function};
 use super::{Operator, Request, annotation, captures, expressions, first_order, located};
 use crate::codegen::Derivative;
 use crate::names::code;
-use crate::{names, syntax, vocabulary};
+use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::{Result, spanned::Spanned};
 
-/// Whether `path` may name a function that has a companion.
-pub(super) fn is_free_function(path: &syn::ExprPath) -> bool {
-    let (name, owner) =
-        (syntax::segment(&path.path, 0).unwrap_or_default(), syntax::segment(&path.path, 1));
-    let is_type = |name: &str| syntax::is_capitalised(name) || vocabulary::is_float_type(name);
-    path.qself.is_none()
-        && !is_type(&name)
-        && !owner.as_deref().is_some_and(is_type)
-        && vocabulary::generic_function(owner.as_deref(), &name)
-            .is_none_or(|(home, _)| home == "ndarray")
-}
-
-pub(super) fn companion(path: &syn::ExprPath) -> TokenStream {
-    let (runtime, companion) = (names::runtime(), crate::lookup::companion(path, path.span()));
-    code!(path.span() => ({ use #runtime as rt; #companion }))
-}
-
 /// Declares `function`, and the `companion` that is its own.
 fn with_companion(path: &syn::ExprPath) -> TokenStream {
-    let (runtime, companion) = (names::runtime(), companion(path));
+    let (runtime, companion) = (names::runtime(), crate::lookup::companion_anywhere(path));
     code!(path.span() =>
         let (function, companion) = (#path, #companion);
         #runtime::probe(&companion).confirm(&function);
@@ -110,13 +93,13 @@ pub fn bundle(tokens: TokenStream) -> Result<TokenStream> {
     }
     let program = captures::lowered(&closure, &[]);
     let Derivative { statements, value, shadow, pullback, .. } =
-        crate::compile::derivative(&program, true)?;
+        crate::compile::derivative(&program, true, super::apply)?;
     let (values, shadows): (Vec<_>, Vec<_>) =
         (0..closure.inputs.len()).map(|i| (names::argument(i), names::shadow(i))).unzip();
     let syn::ExprClosure { capture, inputs, output, body, .. } = &closure;
     let body = crate::syntax::tail(body);
     let (types, patterns, lints) =
-        (inputs.iter().map(annotation), inputs.iter(), crate::attribute::allow_lints());
+        (inputs.iter().map(annotation), inputs.iter(), names::allow_lints());
     let unknowns = values.iter().map(|_| code!(Span::call_site() => _));
     Ok(
         code!(closure.span() => #runtime::Bundle::<_, #runtime::Function<(#(#unknowns,)*), _>>::of_closure({
@@ -125,12 +108,12 @@ pub fn bundle(tokens: TokenStream) -> Result<TokenStream> {
                 match #runtime::answer(#runtime::unknown()) {
                     ::core::option::Option::None => { #(let #patterns = #values;)* #body }
                     #lints
-                    ::core::option::Option::Some(line) => {
-                        let (tape, (#(#shadows,)*)) = (line.tape(), line.arguments());
+                    ::core::option::Option::Some(frame) => {
+                        let (tape, (#(#shadows,)*)) = (frame.tape(), frame.arguments());
                         #(#runtime::tie(#runtime::shadow_type(&#values), &#shadows);)*
                         #statements
                         #runtime::tie(#runtime::shadow_type(&#value), &#shadow);
-                        line.reply(#shadow, #pullback);
+                        frame.reply(#shadow, #pullback);
                         #value
                     }
                 }

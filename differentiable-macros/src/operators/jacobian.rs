@@ -1,9 +1,9 @@
 //! `jacobian!`: a pass in forward mode for each column, or one recording that is pulled back for
 //! each row.
 
-use super::lifting::Lifted;
 use super::request::Mode;
 use super::{Operator, Request, clones, expressions, first_order, located, with_arguments, zeros};
+use crate::lower::dual::Lifted;
 use crate::names;
 use crate::names::code;
 use proc_macro2::{Span, TokenStream};
@@ -91,7 +91,7 @@ fn in_lanes(request: &Request, values: &[Ident], lanes: &syn::Expr) -> Result<To
     let (arguments, directions) = (located(request, "lifted"), located(request, "direction"));
     let pass =
         request.plain(Operator::Derivative, expressions(&arguments), expressions(&directions));
-    let pass = lifted.applied(&Request { with_value: true, ..pass })?;
+    let pass = super::apply(&lifted.request(&Request { with_value: true, ..pass }))?;
     let (lifter, constants, zeros) =
         (lifted.lifter(), lifted.constants(|_| true), zeros(&arguments));
     let lift = values.iter().map(|value| code!(value.span() => lifter.constant(&#value)));

@@ -1,25 +1,19 @@
 //! `gradient!` and its relatives. Each differentiates a closure's body where it stands.
 //!
 //! `first_order` does that. The others wrap it: they repeat it, or run it on a copy of the closure
-//! that `lifting` has taken to dual numbers.
+//! that runs on dual numbers.
 
-mod callees;
-mod captures;
-pub mod detach;
 mod first_order;
 mod function;
 mod jacobian;
-mod lifting;
-pub mod macro_arguments;
-pub mod nested;
-mod request;
 mod second_order;
-mod substitution;
 
 pub use function::bundle;
-pub use request::{Operator, Request};
 
-use crate::names::code;
+use crate::lower::dual::captures;
+use crate::names::{code, numbered};
+use crate::syntax::expressions;
+use crate::syntax::request::{self, Operator, Request};
 use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
 use syn::{Ident, Pat, Result};
@@ -35,7 +29,7 @@ pub fn expand(name: &str, tokens: TokenStream) -> Result<TokenStream> {
     if request.is_function { function::of(&request) } else { apply(&request) }
 }
 
-fn apply(request: &Request) -> Result<TokenStream> {
+pub fn apply(request: &Request) -> Result<TokenStream> {
     match request.operator {
         Operator::Gradient | Operator::Pullback | Operator::Derivative => {
             first_order::expand(request)
@@ -51,17 +45,9 @@ fn annotation(input: &Pat) -> Option<TokenStream> {
     if let Pat::Type(syn::PatType { ty, .. }) = input { Some(quote::quote!(: #ty)) } else { None }
 }
 
-fn numbered(prefix: &str, count: usize) -> Vec<Ident> {
-    (0..count).map(|i| names::local(prefix, i)).collect()
-}
-
-fn expressions(tokens: impl IntoIterator<Item = impl quote::ToTokens>) -> Vec<syn::Expr> {
-    tokens.into_iter().map(|it| syn::Expr::Verbatim(it.into_token_stream())).collect()
-}
-
 /// Evaluates the arguments once, as the closure's types, into `values`, and then runs `body`.
 fn with_arguments(request: &Request, values: &[Ident], body: TokenStream) -> TokenStream {
-    let (at, lints) = (&request.at, crate::attribute::allow_lints());
+    let (at, lints) = (&request.at, names::allow_lints());
     let types = request.function.inputs.iter().map(annotation);
     code!(Span::call_site() => match (#(#at,)*) {
         #lints

@@ -1,7 +1,7 @@
 //! `hessian_vector_product!` and `hessian!`: the gradient, run on dual numbers.
 
-use super::lifting::Lifted;
 use super::{Operator, Request, expressions, jacobian, located, with_arguments, zeros};
+use crate::lower::dual::Lifted;
 use crate::names::code;
 use crate::syntax;
 use proc_macro2::{Span, TokenStream};
@@ -20,7 +20,8 @@ fn lifted_gradient(
         |place| syntax::root_name(place).is_some_and(|root| request.varied.contains(root));
     let varied = lifted.captures.iter().filter(|capture| is_varied(&capture.place));
     gradient.varied = varied.map(|capture| capture.name.clone()).collect();
-    let (constants, gradient) = (lifted.constants(|_| true), lifted.applied(&gradient)?);
+    let (constants, gradient) =
+        (lifted.constants(|_| true), super::apply(&lifted.request(&gradient))?);
     Ok(code!(Span::call_site() => { #constants #gradient }))
 }
 

@@ -2,6 +2,7 @@
 
 mod ascend;
 mod carry;
+mod count;
 mod dead_code;
 mod guards;
 mod hoist;
@@ -9,26 +10,23 @@ mod idle;
 mod recompute;
 mod refresh;
 mod widen;
-mod zero_seed;
 
 use crate::ir::{self, Function, Namer, Op};
 use crate::passes::{Pass, Passes};
 
-pub fn optimise(function: &mut Function, is_outermost: bool, passes: Passes, names: &mut Namer) {
+pub fn optimise(function: &mut Function, passes: Passes, names: &mut Namer) {
     for pass in passes.each() {
         match pass {
             Pass::Hoist => hoist::run(function, names),
-            Pass::Recompute => {
-                recompute::run(function, is_outermost && passes.has(Pass::Constants), names)
-            }
+            Pass::Recompute => recompute::run(function, names),
             Pass::Ascend => ascend::run(function, names),
             Pass::Carry => carry::run(function, names),
+            Pass::Count => count::run(function),
             Pass::Idle => idle::run(function, names),
             Pass::Guards => guards::run(function),
             Pass::Refresh => refresh::run(function),
             Pass::Widen => widen::run(function),
-            Pass::ZeroSeed if is_outermost => zero_seed::run(function, names),
-            Pass::ZeroSeed | Pass::Constants | Pass::Inline | Pass::Recycle => {}
+            Pass::Inline | Pass::Recycle => {}
         }
     }
     if !passes.has(Pass::Recycle) {

@@ -5,8 +5,8 @@
 //! whether all its leaves are floats that are at hand. If not, the operand is recorded after all.
 
 use crate::ir::{
-    self, Block, Callee, Constancy, Formula, Function, Initial, Keep, LoopFacts, Motion, Name,
-    Namer, Op, Operand, Region, Site, Statement, Step, Stored, Transfer,
+    self, Block, Callee, Constancy, Formula, Function, Initial, LoopFacts, Motion, Name, Namer, Op,
+    Operand, Region, Site, Statement, Step, Stored, Transfer,
 };
 use crate::tree::Operator;
 use crate::{syntax, vocabulary};
@@ -16,44 +16,48 @@ use std::collections::{HashMap, HashSet};
 /// More operations than this cost more than a record's store and load.
 const MOST_OPERATIONS: usize = 4;
 
-/// With `heeds_constants`, a column is not copied for the sake of an argument that is a constant.
-pub fn run(function: &mut Function, heeds_constants: bool, names: &mut Namer) {
-    let mut tuning = function.tuning;
-    Frame::new(None, &mut Block::new(), false, names)
-        .rewrite(&mut function.forward, &mut function.reverse);
+/// If a leaf is out of scope on the way forward, rustc learns the formula's type only on the way back.
+/// Until then it revisits the formula at every call.
+const MOST_LATE_FORMULAS: usize = 32;
+
+pub fn run(function: &mut Function, names: &mut Namer) {
+    let mut budget: usize = MOST_LATE_FORMULAS;
     ir::each_loop(function, &mut |forward, reverse| {
-        let mut frame =
-            Frame::new(Some(&forward.facts), &mut forward.prologue, heeds_constants, names);
+        let mut frame = Frame::new(Some(&forward.facts), &mut forward.prologue, names, &mut budget);
         for statement in forward.head.iter().filter(|_| forward.facts.counted) {
-            if let Op::Draw { item: Some((shadow, _)), feed: Some((_, plan)), .. } = statement.op {
+            if let Op::Draw { item: Some((shadow, _)), stream: Some((_, plan)), .. } = statement.op
+            {
                 frame.formulas.insert(shadow, (Formula::Item(plan), None));
             }
         }
-        let kept: HashMap<Name, Keep> = frame.rewrite(&mut forward.body, &mut reverse.body);
-        tuning.heeds_constants |= kept.values().any(|keep| matches!(keep, Keep::For(_)));
+        let kept: HashSet<Name> = frame.rewrite(&mut forward.body, &mut reverse.body);
         for block in [&mut forward.prologue, &mut forward.body] {
             ir::scan(block, &mut |statement, _| {
                 if let Op::Plan { plan: name, keep, .. } | Op::Column { column: name, keep, .. } =
                     &mut statement.op
                 {
-                    *keep = kept.get(name).copied().unwrap_or(*keep);
+                    *keep |= kept.contains(name);
                 }
             });
         }
     });
-    function.tuning = tuning;
+    Frame::new(None, &mut Block::new(), names, &mut budget)
+        .rewrite(&mut function.forward, &mut function.reverse);
 }
 
 struct Frame<'a> {
     facts: Option<&'a LoopFacts>,
     prologue: &'a mut Block,
-    heeds_constants: bool,
     names: &'a mut Namer,
+    /// How many more late formulas the function may have.
+    budget: &'a mut usize,
     /// The value beside a shadow or at a place, and the region in which it is at hand.
     formulas: HashMap<Name, (Formula, Region)>,
     /// The places whose values could be kept as columns.
     elements: HashSet<Name>,
-    columns: HashMap<Name, Keep>,
+    columns: HashSet<Name>,
+    /// The names of the blocks that have ended.
+    out_of_scope: HashSet<Name>,
     /// The operands of each operator, by its record.
     operands: HashMap<Name, [Formula; 2]>,
 }
@@ -62,15 +66,15 @@ impl<'a> Frame<'a> {
     fn new(
         facts: Option<&'a LoopFacts>,
         prologue: &'a mut Block,
-        heeds_constants: bool,
         names: &'a mut Namer,
+        budget: &'a mut usize,
     ) -> Self {
-        let (formulas, elements, columns, operands) = Default::default();
-        Self { facts, prologue, heeds_constants, names, formulas, elements, columns, operands }
+        let (formulas, elements, columns, out_of_scope, operands) = Default::default();
+        Self { facts, prologue, names, budget, formulas, elements, columns, out_of_scope, operands }
     }
 
-    /// Returns what is wanted of the columns.
-    fn rewrite(mut self, forward: &mut Block, reverse: &mut Block) -> HashMap<Name, Keep> {
+    /// Returns the columns that are to be kept.
+    fn rewrite(mut self, forward: &mut Block, reverse: &mut Block) -> HashSet<Name> {
         ir::rewrite(forward, &mut |statement, region, block| {
             self.statement(statement, region, block)
         });
@@ -104,7 +108,10 @@ impl<'a> Frame<'a> {
         );
     }
 
-    fn statement(&mut self, statement: Statement, region: Region, block: &mut Block) {
+    fn statement(&mut self, mut statement: Statement, region: Region, block: &mut Block) {
+        for inner in statement.op.blocks() {
+            self.out_of_scope.extend(inner.iter().flat_map(|it| it.op.outputs()));
+        }
         let (span, mut after): (Span, Vec<Op>) = (statement.span, Vec::new());
         match &statement.op {
             Op::Walk { place, from, steps, .. }
@@ -130,7 +137,7 @@ impl<'a> Frame<'a> {
             }
             &Op::HoistAccess { place, hoist, .. } if self.elements.contains(&place) => {
                 let column: Name = self.slot("column", span);
-                after.push(Op::Column { column, place, hoist, keep: Keep::Nothing });
+                after.push(Op::Column { column, place, hoist, keep: false });
                 self.formulas.insert(place, (Formula::Column(column), None));
             }
             Op::Transfer { shadow, how: Transfer::Read | Transfer::Bind, from, .. } => {
@@ -241,7 +248,10 @@ impl<'a> Frame<'a> {
             }
             // One more column takes as much room as the record that it replaces.
             Constancy::Unknown => {
-                match self.formula(operand, it.region).filter(|it| self.new_columns(it) <= 1) {
+                let is_worth = |it: &Formula| {
+                    self.new_columns(it) <= 1 && (*self.budget > 0 || self.is_in_scope(it))
+                };
+                match self.formula(operand, it.region).filter(is_worth) {
                     Some(formula) => formula,
                     None => {
                         let shadow: Option<Name> = operand.shadow.filter(|_| operand.fixed);
@@ -253,26 +263,26 @@ impl<'a> Frame<'a> {
                 }
             }
         };
-        let parameter = partner
-            .parameter
-            .filter(|at| self.heeds_constants && it.op == Operator::Mul && *at < 32);
-        columns(&formula).into_iter().for_each(|column| self.ask(column, parameter));
+        self.columns.extend(columns(&formula));
+        let typed: Option<Formula> = self.is_in_scope(&formula).then(|| formula.clone());
+        *self.budget -= usize::from(typed.is_none());
         let saved: Name = self.names.fresh("saved", it.span);
-        it.after.push(Op::SaveUnlessKnown { saved, operand: value });
+        it.after.push(Op::SaveUnlessKnown { saved, operand: value, typed });
         Formula::OrSaved(Box::new(formula), saved)
     }
 
-    fn new_columns(&self, formula: &Formula) -> usize {
-        columns(formula).iter().filter(|column| !self.columns.contains_key(column)).count()
+    fn is_in_scope(&self, formula: &Formula) -> bool {
+        match formula {
+            Formula::Recorded(name)
+            | Formula::Result(name)
+            | Formula::Named { pullback: name, .. } => !self.out_of_scope.contains(name),
+            Formula::Operation(_, operands) => operands.iter().all(|it| self.is_in_scope(it)),
+            _ => true,
+        }
     }
 
-    /// Has a column kept, for the adjoint of a `parameter` alone or for any.
-    fn ask(&mut self, column: Name, parameter: Option<usize>) {
-        let keep: &mut Keep = self.columns.entry(column).or_insert(Keep::For(0));
-        *keep = match (*keep, parameter) {
-            (Keep::For(others), Some(position)) => Keep::For(others | 1 << position),
-            _ => Keep::Values,
-        };
+    fn new_columns(&self, formula: &Formula) -> usize {
+        columns(formula).iter().filter(|column| !self.columns.contains(column)).count()
     }
 }
 

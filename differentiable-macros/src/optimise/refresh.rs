@@ -1,5 +1,5 @@
 //! Keeps the floats that a simple loop changes in registers, by an opaque copy at either end of it.
-//! `runtime/place/refresh.rs` says why LLVM needs that.
+//! `engine/place/refresh.rs` says why LLVM needs that.
 
 use crate::ir::{self, Function, Op};
 use proc_macro2::Span;

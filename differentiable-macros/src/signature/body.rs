@@ -1,10 +1,12 @@
 //! The body of a derivative: the transformed function, between what its signature asks for.
 
-use super::{Owner, Rule, indexing, inlining, rehearsal};
+use super::inlining::Inlining;
+use super::{Owner, Rule, chains, indexing, precheck};
 use crate::codegen::Derivative;
 use crate::names::code;
-use crate::{analysis, compile, lower, names, syntax};
+use crate::{analysis, compile, lower, names, operators, syntax};
 use proc_macro2::{Span, TokenStream};
+use std::collections::BTreeSet;
 use syn::Ident;
 
 /// A derivative's body, and the type of its pullback.
@@ -14,38 +16,37 @@ pub struct Body {
     pub erased: bool,
     /// The attributes that say how eagerly to inline it.
     pub inline: TokenStream,
-    /// See [`Tuning::heeds_constants`](crate::ir::Tuning::heeds_constants).
-    pub heeds_constants: bool,
     pub errors: TokenStream,
 }
 
 impl Rule {
     fn lowered(&self, block: &syn::Block) -> analysis::Program {
-        let mut block = block.clone();
-        crate::attribute::hide_companions(&mut block);
+        let block: syn::Block = block.clone();
         let source = syn::Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block });
         lower::lower(&self.parameters, &source, Some(&self.result), &self.context)
     }
 
-    /// Also says whether the function may be recursive.
-    fn transform(&self, block: &syn::Block) -> (syn::Result<Derivative>, bool) {
+    /// Also gives the names of the callees, and says whether the function may be recursive.
+    fn transform(&self, block: &syn::Block) -> (syn::Result<Derivative>, BTreeSet<String>, bool) {
         let program = self.lowered(block);
         let result = self.flows.result.is_none().then(|| self.result_shadow.clone());
-        let (derivative, callees) = compile::demanded(&program, result, &self.demand);
-        let is_conditional = |callee| program.conditional_calls.contains(&syntax::name(callee));
-        (derivative, callees.iter().any(is_conditional))
+        let (derivative, callees) =
+            compile::demanded(&program, result, &self.demand, operators::apply);
+        let callees: BTreeSet<String> = callees.iter().map(syntax::name).collect();
+        let may_recurse: bool = callees.iter().any(|it| program.conditional_calls.contains(it));
+        (derivative, callees, may_recurse)
     }
 
     /// The calls in the body whose derivatives this one needs.
     pub fn callees(&self, block: &syn::Block) -> Vec<Ident> {
         match self.custom {
             Some(_) => Vec::new(),
-            None => compile::callees(&self.lowered(block)),
+            None => compile::callees(&self.lowered(block), operators::apply),
         }
     }
 
-    /// See [`rehearsal`]. A hand-written rule does not repeat the body, so it needs none.
-    pub fn rehearse(
+    /// See [`precheck`]. A hand-written rule does not repeat the body, so it needs none.
+    pub fn precheck(
         &self,
         (signature, block): (&syn::Signature, &syn::Block),
         owner: &Owner,
@@ -53,17 +54,18 @@ impl Rule {
     ) -> (Option<TokenStream>, TokenStream) {
         match self.custom {
             Some(_) => (None, statements),
-            None => rehearsal::rehearse(signature, block, owner, statements),
+            None => precheck::precheck(signature, block, owner, statements),
         }
     }
 
     /// A body that cannot be differentiated still gets a derivative, so that its callers do not fail too.
     pub fn body(&self, block: &syn::Block) -> Body {
-        let (derivative, may_recurse) = match &self.custom {
-            Some(custom) => (custom.derivative(), false),
+        let (derivative, callees, may_recurse) = match &self.custom {
+            Some(custom) => (custom.derivative(), BTreeSet::new(), false),
             None => self.transform(block),
         };
-        let inline = inlining::attributes(block);
+        let inlining = Inlining::of(block, || chains::INLINED.admits(&self.name, &callees));
+        let inline: TokenStream = inlining.attributes();
         let (runtime, prologue, span) = (names::runtime(), &self.prologue, Span::call_site());
         let Derivative { statements, value, shadow, pullback, tuning } = match derivative {
             Ok(derivative) => derivative,
@@ -73,13 +75,17 @@ impl Rule {
                     statements,
                     erased: true,
                     inline,
-                    heeds_constants: false,
                     errors: errors.into_compile_error(),
                 };
             }
         };
-        let erased = self.captures.is_none() || may_recurse;
+        let erased = self.captures.is_none()
+            || may_recurse
+            || !chains::PULLBACKS.admits(&self.name, &callees);
         let pullback = match (erased, prologue.is_empty()) {
+            (false, _) if inlining == Inlining::Never => {
+                code!(span => #runtime::Outlined(#pullback))
+            }
             (false, _) => pullback,
             (true, true) => code!(span => #runtime::erase(tape, #pullback)),
             (true, false) => {
@@ -105,12 +111,6 @@ impl Rule {
             #exits
         );
         let statements = self.widened(tuning.widens, statements);
-        Body {
-            statements,
-            erased,
-            inline,
-            heeds_constants: tuning.heeds_constants,
-            errors: TokenStream::new(),
-        }
+        Body { statements, erased, inline, errors: TokenStream::new() }
     }
 }

@@ -4,7 +4,8 @@
 //! So what the derivative adds must not take part. A function pointer's type has an elision of its own,
 //! which makes it the place to hide a lifetime in, or to give one to a type that hides it.
 
-use crate::{names, syntax, vocabulary};
+use crate::names;
+use crate::syntax::types::may_hide;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote_spanned};
 use syn::visit::{self, Visit};
@@ -15,14 +16,6 @@ use syn::{Ident, Lifetime, Type, parse_quote, spanned::Spanned};
 pub(super) fn sealed(ty: impl ToTokens, lifetime: &Lifetime) -> TokenStream {
     let (runtime, span) = (names::runtime(), names::generated(ty.span()));
     quote_spanned!(span=> <fn(&#lifetime ()) -> *const (#ty) as #runtime::Elision>::Type)
-}
-
-/// Whether the outermost name of `ty` may stand for a type with a lifetime that is not written.
-/// `parameters` are the generic ones in scope.
-pub(super) fn may_hide(ty: &Type, parameters: &[Ident]) -> bool {
-    let Type::Path(syn::TypePath { qself: None, path, .. }) = ty else { return false };
-    let (first, name) = (&path.segments[0].ident, syntax::segment(path, 0).unwrap_or_default());
-    first != "Self" && !parameters.contains(first) && !vocabulary::has_no_lifetime(&name)
 }
 
 /// Whether `ty` may have a lifetime other than that of a reference.

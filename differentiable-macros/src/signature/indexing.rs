@@ -1,8 +1,8 @@
 //! Gives a slice its cells on entry, and not at each index.
 
-use crate::lower::Parameter;
 use crate::names;
 use crate::names::code;
+use crate::tree::Parameter;
 use proc_macro2::{Span, TokenStream};
 use syn::visit::{self, Visit};
 use syn::{Expr, Ident, Pat, Type};

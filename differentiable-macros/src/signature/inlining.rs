@@ -1,7 +1,8 @@
-//! Which derivatives are always inlined.
+//! Which derivatives are always inlined, and which never.
 //!
 //! A derivative looks several times as large as its function, until its caller shows which operands
-//! are constants. So LLVM leaves calls in where it would have inlined the function.
+//! are constants. So LLVM leaves calls in where it would have inlined the function. But it inlines one
+//! of any size that is called once, and then optimises it again in each caller above.
 
 use crate::{syntax, vocabulary};
 use proc_macro2::TokenStream;
@@ -9,36 +10,63 @@ use quote::quote;
 use syn::Expr;
 use syn::visit::{self, Visit};
 
-const MOST_OPERATIONS: usize = 24;
+const SHORT: usize = 24;
+const LONG: usize = 64;
 
-/// Only a short formula is forced in: with calls in it, the code could grow exponentially.
-pub(super) fn attributes(body: &syn::Block) -> TokenStream {
-    let mut formula = Operations(Some(0));
-    formula.visit_block(body);
-    match formula.0 {
-        Some(..=MOST_OPERATIONS) => quote! {
-            #[cfg_attr(debug_assertions, inline)]
-            #[cfg_attr(not(debug_assertions), inline(always))]
-        },
-        _ => quote!(#[inline]),
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Inlining {
+    Always,
+    Maybe,
+    Never,
+}
+
+impl Inlining {
+    /// Only a short body without loops is forced in. If it has calls, it must also be `admitted`.
+    pub fn of(body: &syn::Block, admitted: impl FnOnce() -> bool) -> Self {
+        let mut size = Size { operations: 0, calls: false, repeats: false };
+        size.visit_block(body);
+        match size.operations {
+            ..=SHORT if !size.repeats && (!size.calls || admitted()) => Self::Always,
+            ..LONG => Self::Maybe,
+            _ => Self::Never,
+        }
+    }
+
+    pub fn attributes(self) -> TokenStream {
+        match self {
+            Self::Always => quote!(#[cfg_attr(not(debug_assertions), inline(always))]),
+            Self::Maybe => quote!(#[cfg_attr(not(debug_assertions), inline)]),
+            Self::Never => quote!(#[inline(never)]),
+        }
     }
 }
 
-/// `None` if there is a loop or a call.
-struct Operations(Option<usize>);
+struct Size {
+    operations: usize,
+    calls: bool,
+    /// It has a loop, a closure or a macro.
+    repeats: bool,
+}
 
-impl Visit<'_> for Operations {
+impl Visit<'_> for Size {
     fn visit_expr(&mut self, expr: &Expr) {
-        let cost = match expr {
-            Expr::Binary(_) => Some(1),
-            Expr::MethodCall(call) => vocabulary::float_arity(&syntax::name(&call.method)),
-            Expr::Call(_) | Expr::Closure(_) | Expr::Macro(_) => None,
-            Expr::ForLoop(_) | Expr::Loop(_) | Expr::While(_) => None,
-            _ => Some(0),
-        };
-        self.0 = self.0.zip(cost).map(|(count, cost)| count + cost);
-        if self.0.is_some() {
-            visit::visit_expr(self, expr);
+        /// A call counts as so many operations.
+        const CALL: usize = 4;
+        let arity =
+            |call: &syn::ExprMethodCall| vocabulary::float_arity(&syntax::name(&call.method));
+        match expr {
+            Expr::Binary(_) => self.operations += 1,
+            Expr::MethodCall(call) if let Some(arity) = arity(call) => self.operations += arity,
+            Expr::Call(_) | Expr::MethodCall(_) => {
+                (self.operations, self.calls) = (self.operations + CALL, true)
+            }
+            Expr::Closure(_)
+            | Expr::Macro(_)
+            | Expr::ForLoop(_)
+            | Expr::Loop(_)
+            | Expr::While(_) => self.repeats = true,
+            _ => {}
         }
+        visit::visit_expr(self, expr);
     }
 }

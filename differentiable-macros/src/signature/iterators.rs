@@ -58,9 +58,9 @@ impl Iteration {
         } else {
             quote!(#ty)
         };
-        let back = self.double_ended.then(|| quote!(+ #runtime::FeedBack<#iterator>));
+        let back = self.double_ended.then(|| quote!(+ #runtime::StreamBack<#iterator>));
         let clone = self.clones.then(|| quote!(+ ::core::clone::Clone));
-        parse_quote!(#shadow: #runtime::Feeds<#iterator, Feed: ::core::marker::Sized #back #clone>)
+        parse_quote!(#shadow: #runtime::Streams<#iterator, Stream: ::core::marker::Sized #back #clone>)
     }
 
     /// The type that a derivative returns in place of `impl Iterator`.
@@ -93,7 +93,7 @@ impl Flows {
         let entries = self.parameters.iter().map(|(i, item_shadow)| {
             let (value, shadow, back) = (names::argument(*i), names::shadow(*i), names::local("entry", *i));
             code!(Span::call_site() =>
-                let (#value, #shadow, #back) = #runtime::FeedsItems::<_, #item_shadow>::flow(#shadow.0, tape, #value);
+                let (#value, #shadow, #back) = #runtime::StreamsItems::<_, #item_shadow>::flow(#shadow.0, tape, #value);
             )
         });
         entries.collect()
@@ -105,7 +105,7 @@ impl Flows {
         let mut statements = TokenStream::new();
         if let Some(item_shadow) = &self.result {
             statements.extend(code!(span =>
-                let (value, shadow, exit) = #runtime::FeedsItems::<_, #item_shadow>::flow(shadow, tape, value);
+                let (value, shadow, exit) = #runtime::StreamsItems::<_, #item_shadow>::flow(shadow, tape, value);
                 let pullback = #runtime::erased(tape, move |seed| #runtime::Pullback::run(pullback, #runtime::Pullback::run(exit, seed)));
             ));
         }

@@ -1,29 +1,29 @@
 //! The signature of a derivative: the function's, with a tape and the shadows added.
 
+pub mod arguments;
 mod body;
+mod chains;
 mod elision;
 mod generics;
 mod in_hand;
 mod indexing;
 mod inlining;
 mod iterators;
-mod lending;
-mod rehearsal;
+mod precheck;
 mod shadows;
 mod widening;
 
+pub use arguments::Arguments;
 pub use body::Body;
 pub use generics::{arguments_of, bounded};
-pub use lending::{lending, unclear_types};
-pub use rehearsal::declare_rehearsal;
+pub use precheck::declare_precheck;
 pub use shadows::Types;
 
-use crate::attribute::Arguments;
 use crate::custom::{self, Custom};
-use crate::lower::{Accessor, Context, Parameter, shares_self};
+use crate::lower::shares_self;
 use crate::names::code;
 pub use crate::syntax::types::can_annotate;
-use crate::syntax::types::mentions_any;
+use crate::tree::{Accessor, Context, Parameter, lending, unclear_types};
 use crate::{check, names, syntax, vocabulary};
 use iterators::{Flows, Iteration};
 use proc_macro2::{Span, TokenStream};
@@ -76,6 +76,7 @@ pub struct Rule {
     context: Context,
     /// The type parameters that an opaque pullback would capture, if none of them can hold a borrow.
     captures: Option<Vec<Ident>>,
+    name: String,
     /// Turns a trait method's receiver into a shadow that its body can use.
     prologue: TokenStream,
     flows: Flows,
@@ -149,6 +150,7 @@ impl Rule {
             captures: types
                 .captures()
                 .filter(|_| matches!(owner.kind, OwnerKind::Module | OwnerKind::Impl)),
+            name: syntax::name(&signature.ident),
             prologue: TokenStream::new(),
             flows: Flows::default(),
             custom,

@@ -1,5 +1,8 @@
 //! Small questions about syntax that several stages ask.
 
+pub mod detach;
+pub mod macro_arguments;
+pub mod request;
 pub mod types;
 
 use proc_macro2::{Delimiter, Group, Literal, Span, TokenStream, TokenTree};
@@ -305,4 +308,8 @@ pub fn span(expr: &Expr) -> Span {
         Expr::ForLoop(syn::ExprForLoop { label: None, for_token, .. }) => for_token.span,
         other => syn::spanned::Spanned::span(other),
     }
+}
+
+pub fn expressions(tokens: impl IntoIterator<Item = impl quote::ToTokens>) -> Vec<syn::Expr> {
+    tokens.into_iter().map(|it| syn::Expr::Verbatim(it.into_token_stream())).collect()
 }

@@ -18,3 +18,11 @@ pub fn can_annotate(ty: &Type) -> bool {
 pub fn may_coerce(ty: &Type) -> bool {
     ty.to_token_stream().to_string().contains('&') || mentions_any(ty, &["Box", "Rc", "Arc", "fn"])
 }
+
+/// Whether the outermost name of `ty` may stand for a type with a lifetime that is not written.
+/// `parameters` are the generic ones in scope.
+pub fn may_hide(ty: &Type, parameters: &[syn::Ident]) -> bool {
+    let Type::Path(syn::TypePath { qself: None, path, .. }) = ty else { return false };
+    let (first, name) = (&path.segments[0].ident, super::segment(path, 0).unwrap_or_default());
+    first != "Self" && !parameters.contains(first) && !crate::vocabulary::has_no_lifetime(&name)
+}

@@ -119,12 +119,12 @@ impl Form {
             // The pattern proves that this is a constructor, and no function with a capital letter.
             Self::Constructor(function) => {
                 let runtime: TokenStream = names::runtime();
-                quote!({ let built = #function(#(#operands),*); if false { #runtime::SHUT.enter(); if let #function(..) = built {} } built })
+                quote!({ let built = #function(#(#operands),*); if false { #runtime::UNTAKEN.enter(); if let #function(..) = built {} } built })
             }
             Self::Method(method) => quote!(#(#operands)*.#method()),
             Self::Macro { path, separators } => quote!(#path![#(#operands #separators)*]),
             Self::Bound { variable, then } => quote!(({ let #variable = #(#operands)*; #then })),
-            Self::Detached => crate::operators::detach::expand(&quote!(#(#operands)*)),
+            Self::Detached => crate::syntax::detach::expand(&quote!(#(#operands)*)),
             Self::Written(code) => code.clone(),
         }
     }

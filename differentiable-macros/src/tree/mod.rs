@@ -3,13 +3,17 @@
 //! It is a tree with resolved variables and labels. Each node keeps the syntax that it came from,
 //! because whatever no derivative touches is emitted as the user wrote it.
 
+mod context;
 mod facts;
 mod form;
 mod known;
+mod lending;
 
+pub use context::{Accessor, Context, Parameter};
 pub use facts::{Effects, Facts, Path, Pending, PendingUse};
 pub use form::{Form, Operator};
 pub use known::{Float, Known};
+pub use lending::{lending, unclear_types};
 
 use proc_macro2::{Span, TokenStream};
 use std::collections::BTreeSet;
@@ -306,8 +310,18 @@ pub enum Callee {
     /// A rule of the runtime, for something that is not a call in the user's code.
     Builtin(syn::ExprPath),
     /// `gradient!` or a relative.
-    Operator(Box<crate::operators::nested::Nested>),
+    Operator(Box<NestedOperator>),
     Value,
+}
+
+pub struct NestedOperator {
+    pub request: crate::syntax::request::Request,
+    /// The type parameters that are floats.
+    pub scalars: Vec<String>,
+    /// The variables that its closure uses, but not as operands.
+    pub out_of_reach: Vars,
+    /// The variables that its closure may change.
+    pub changes: Vars,
 }
 
 /// What a method may do with its receiver, besides sharing it.
@@ -340,9 +354,9 @@ pub struct Checkpoint {
     pub saved: Vec<Saved>,
     /// A function of the saved variables that runs some iterations, and gives their value with the
     /// variables that change. It is lowered once their activity is known.
-    pub parameters: Vec<crate::lower::Parameter>,
+    pub parameters: Vec<Parameter>,
     pub replay: syn::Expr,
-    pub context: crate::lower::Context,
+    pub context: Context,
 }
 
 /// A variable that a checkpoint keeps copies of.

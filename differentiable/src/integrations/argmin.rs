@@ -1,6 +1,6 @@
 //! Minimising a differentiable function with the solvers of [`argmin`](https://docs.rs/argmin).
 
-use crate::runtime::Argument;
+use crate::operators::session::Argument;
 use crate::{DifferentiableFn, MoveBy, Scalar, Tangent};
 use ::argmin::core::{ArgminError, CostFunction, Error, Gradient};
 use alloc::{format, vec::Vec};
@@ -81,7 +81,7 @@ where
 impl<Model: MoveBy + Clone, Function, S: Scalar> Gradient for Problem<Model, Function, S>
 where
     Function: for<'a> DifferentiableFn<&'a Model, S>,
-    crate::runtime::Ref<Model::Shadow>: Argument,
+    crate::engine::Ref<Model::Shadow>: Argument,
 {
     type Param = Vec<S>;
     type Gradient = Vec<S>;

@@ -1,7 +1,7 @@
 //! A function and its derivatives as one value.
 
 use crate::Differentiable;
-use crate::runtime::{
+use crate::engine::{
     Any, Either, Erased, Function, Inert, Mirror, Mode, Pullback, Shadow, erased, for_each_tuple,
 };
 

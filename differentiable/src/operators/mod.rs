@@ -1,9 +1,11 @@
 //! The ways to ask for a derivative.
 
+pub mod check;
 pub(crate) mod function;
 mod macros;
 mod matrix;
 mod plain;
+pub mod session;
 mod sparse;
 
 pub(crate) use sparse::Colouring;

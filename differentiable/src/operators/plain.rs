@@ -1,6 +1,7 @@
 //! The first-order operators as plain functions over a [`DifferentiableFn`].
 
-use crate::runtime::{self, Argument, Assembly, Everywhere, LossAlone, Recording, Repeatable};
+use super::session;
+use crate::operators::session::{Argument, Assembly, Everywhere, LossAlone, Recording, Repeatable};
 use crate::{Differentiable, DifferentiableFn, Matrix, Scalar};
 use core::marker::PhantomData;
 
@@ -29,10 +30,10 @@ where
     I: Differentiable<Shadow: Argument>,
     T: Scalar,
 {
-    let tape = runtime::reverse();
-    let (input, shadow) = runtime::input(&tape, &at, true);
+    let tape = session::reverse();
+    let (input, shadow) = session::input(&tape, &at, true);
     let (value, shadow, pullback) = function.rule(tape.either(), shadow, at);
-    runtime::gradient(&tape, (LossAlone, value, shadow), pullback, (input,), |value, gradient| {
+    session::gradient(&tape, (LossAlone, value, shadow), pullback, (input,), |value, gradient| {
         (value, gradient)
     })
 }
@@ -62,8 +63,8 @@ where
     O: Differentiable,
     F: DifferentiableFn<I, O> + ?Sized,
 {
-    let tape = runtime::reverse();
-    let (input, shadow) = runtime::input(&tape, &at, false);
+    let tape = session::reverse();
+    let (input, shadow) = session::input(&tape, &at, false);
     let (value, shadow, pullback) = function.rule(tape.either(), shadow, at);
     let recording = Recording::new(tape, &value, shadow, pullback, (input,));
     (value, move |seed| recording.pull(seed))
@@ -97,10 +98,10 @@ fn push_forward<I: Differentiable, O: Differentiable>(
     direction: &Of<I>,
     function: &(impl DifferentiableFn<I, O> + ?Sized),
 ) -> (O, Of<O>) {
-    let tape = runtime::forward();
-    let shadow = runtime::directed(&tape, &at, direction);
+    let tape = session::forward();
+    let shadow = session::directed(&tape, &at, direction);
     let (value, shadow, _) = function.rule(tape.either(), shadow, at);
-    let tangent = runtime::tangent(&value, &shadow);
+    let tangent = session::tangent(&value, &shadow);
     (value, tangent)
 }
 

@@ -157,7 +157,7 @@ impl<T> Ptr<T> {
         T: Copy,
     {
         // SAFETY: the contract.
-        if CHECKED { self.at(index).get() } else { unsafe { self.raw.add(index).read() } }
+        if CHECKED { self.at(index).get() } else { unsafe { *self.raw.add(index) } }
     }
 
     /// The same for [`Ptr::set`].
@@ -263,7 +263,7 @@ impl Exposed {
     pub const NULL: Self = Self { address: 0, bounds: Bounds::EMPTY };
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn pointer(self) -> Ptr<()> {
+    pub fn pointer(self) -> Ptr<u8> {
         Ptr { raw: ptr::with_exposed_provenance_mut(self.address), bounds: self.bounds }
     }
 }

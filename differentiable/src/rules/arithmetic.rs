@@ -4,11 +4,11 @@ use super::formulas::modulus_slope;
 use super::guards::{applied, guard, optimistic, zero_if};
 use super::slope::{Divisor, NegatedSquare, Slope, product_over};
 use crate::Scalar;
-use crate::runtime::{
+use crate::engine::scalar::{Dual, Perturbation};
+use crate::engine::{
     Admits, Applied, Apply, Constant, Flag, Formula, Hints, Mode, Nil, No, NoRule, Number,
     OnFloats, Operation, Operator, Or, Pullback, Real, Ref, Shadow, When, Yes, always_copy, op,
 };
-use crate::scalar::{Dual, Perturbation};
 use core::marker::PhantomData;
 
 /// The shadow of a float operand: a constant's, its own, or a shared reference's.
@@ -142,48 +142,42 @@ fn right<Op: Partials, T: Scalar, H: Hints, const GUARDED: bool>(d: T, a: T, b: 
     }
 }
 
-/// An operator with its hints, its float and the shadows of its operands. As one bound, rustc proves
-/// it once for all the operators that are alike.
-pub trait Arithmetic {
-    type Float: Scalar;
+/// The hints of an operator `Op` on floats `T`, with the shadows of its operands.
+pub trait Arithmetic<Op, T>: Sized {
     type Shadow: Shadow;
-    type Operands;
-    /// The operands, if the way back needs them.
-    type Left: Formula;
-    type Right: Formula;
+    type Left: Shadow;
+    type Right: Shadow;
+    /// An [`Applied`], with the operands that the way back needs.
+    type Record;
 
-    fn forward(
-        tape: &impl Mode,
-        a: Self::Float,
-        b: Self::Float,
-        shadows: Self::Operands,
-    ) -> Step<Self>;
+    fn forward<M: Mode>(self, tape: &M, a: T, b: T) -> (Self::Shadow, Self::Record);
     /// The adjoints of the operands. One that is not needed may have any value.
-    fn back(seed: Self::Shadow, a: impl Formula, b: impl Formula) -> Self::Operands;
+    fn back(seed: Self::Shadow, a: impl Formula, b: impl Formula) -> (Self::Left, Self::Right);
 }
 
-type Step<R> = (<R as Arithmetic>::Shadow, <R as Arithmetic>::Left, <R as Arithmetic>::Right);
-
-impl<Op: Partials, H: Hints, T: Scalar, SA: Operand<T>, SB: Operand<T>> Arithmetic
-    for (Op, H, T, SA, SB)
+impl<Op: Partials, H: Hints, T: Scalar, SA: Operand<T>, SB: Operand<T>> Arithmetic<Op, T>
+    for (H, SA, SB)
 where
     Or<SA::Active, SB::Active>: Activity,
 {
-    type Float = T;
     type Shadow = <Or<SA::Active, SB::Active> as Activity>::Shadow<T>;
-    type Operands = (SA, SB);
-    type Left = When<Op::UseLeft<SA::Active, SB::Active>, T>;
-    type Right = When<Op::UseRight<SA::Active, SB::Active>, T>;
+    type Left = SA;
+    type Right = SB;
+    type Record = Applied<
+        Linear<Op, T, Self>,
+        When<Op::UseLeft<SA::Active, SB::Active>, T>,
+        When<Op::UseRight<SA::Active, SB::Active>, T>,
+    >;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn forward(tape: &impl Mode, a: T, b: T, (da, db): (SA, SB)) -> Step<Self> {
+    fn forward<M: Mode>(self, tape: &M, a: T, b: T) -> (Self::Shadow, Self::Record) {
         let mut shadow = Self::Shadow::zero();
-        if tape.is_forward() {
-            let tangent: T =
-                tangent::<Op, H, T, SA::Active, SB::Active>(a, b, da.tangent(), db.tangent());
+        if !M::SURELY_REVERSE && tape.is_forward() {
+            let (da, db): (T, T) = (self.1.tangent(), self.2.tangent());
+            let tangent: T = tangent::<Op, H, T, SA::Active, SB::Active>(a, b, da, db);
             shadow.accumulate(Operand::from_adjoint(tangent));
         }
-        (shadow, When::of(a), When::of(b))
+        (shadow, Applied(Linear(PhantomData), When::of(a), When::of(b)))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -195,7 +189,8 @@ where
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+// Unlike `inline(always)`, this has LLVM simplify it once, before it makes a copy for each operator.
+#[cfg_attr(not(debug_assertions), inline)]
 fn tangent<Op: Partials, H: Hints, T: Scalar, A: Flag, B: Flag>(a: T, b: T, da: T, db: T) -> T {
     let sum = |left: T, right: T| match (A::SET, B::SET) {
         (true, true) => left + right,
@@ -214,7 +209,7 @@ fn tangent<Op: Partials, H: Hints, T: Scalar, A: Flag, B: Flag>(a: T, b: T, da: 
     )
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(debug_assertions), inline)]
 fn adjoints<Op: Partials, H: Hints, T: Scalar>(a: T, b: T, d: T) -> (T, T) {
     let da: T = optimistic(
         H::SERIAL_BACK,
@@ -229,41 +224,51 @@ fn adjoints<Op: Partials, H: Hints, T: Scalar>(a: T, b: T, d: T) -> (T, T) {
     (da, db)
 }
 
-/// The pullback of an operator on floats, whose [`Arithmetic`] is `R`.
-pub struct Linear<R>(PhantomData<R>);
-always_copy!([R] Linear<R>);
+/// The pullback of an operator on floats, whose [`Arithmetic`] is `K`.
+pub struct Linear<Op, T, K>(PhantomData<(Op, T, K)>);
+always_copy!([Op, T, K] Linear<Op, T, K>);
 
-impl<R> OnFloats for Linear<R> {
+impl<Op, T, K> OnFloats for Linear<Op, T, K> {
     const ALL: bool = true;
 }
 
-impl<R: Arithmetic> Linear<R> {
+impl<Op, T: Copy, K> Linear<Op, T, K> {
     /// An operand as the leaf of a [`Formula`].
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn leaf(&self, operand: &impl Number<R::Float>) -> When<Yes, R::Float> {
+    pub fn leaf(&self, operand: &impl Number<T>) -> When<Yes, T> {
         When::of(operand.number())
     }
 }
 
-impl<Op, H, T, SA: Shadow, SB: Shadow, Left: Formula, Right: Formula>
-    Applied<Linear<(Op, H, T, SA, SB)>, Left, Right>
-{
+impl<Op, T, K, Left: Formula, Right: Formula> Applied<Linear<Op, T, K>, Left, Right> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn pull<S>(self, seed: S, to_a: &mut SA, to_b: &mut SB)
+    pub fn pull<S, A, B>(self, seed: S) -> (A, B)
     where
-        (Op, H, T, SA, SB): Arithmetic<Shadow = S, Operands = (SA, SB)>,
+        K: Arithmetic<Op, T, Shadow = S, Left = A, Right = B>,
     {
-        let (da, db) = <(Op, H, T, SA, SB)>::back(seed, self.1, self.2);
-        to_a.accumulate(da);
-        to_b.accumulate(db);
+        K::back(seed, self.1, self.2)
     }
 }
 
-type Record<R> = Applied<Linear<R>, <R as Arithmetic>::Left, <R as Arithmetic>::Right>;
+/// An operator whose operands the macro knows to be floats. In a function that has an error, rustc stays
+/// quiet about a method of the tape.
+pub trait OnKnownScalars: Mode + Sized {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn __linear<Op, T, K: Arithmetic<Op, T>>(
+        &self,
+        _: Op,
+        a: T,
+        b: T,
+        shadows: K,
+    ) -> (K::Shadow, K::Record) {
+        shadows.forward(self, a, b)
+    }
+}
+impl<M: Mode> OnKnownScalars for M {}
 
-/// The first rank of an [`Operation`].
+/// The first rank of an `Operation`.
 pub trait OnScalars<Op, A: Number<T>, B: Number<T>, T> {
-    /// An operand as the leaf of a [`Formula`].
+    /// An operand as the leaf of a `Formula`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn leaf(&self, operand: &impl Number<T>) -> When<Yes, T>
     where
@@ -272,22 +277,19 @@ pub trait OnScalars<Op, A: Number<T>, B: Number<T>, T> {
         When::of(operand.number())
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
-    #[expect(clippy::type_complexity, reason = "the form of every operator")]
-    fn apply<'t, M: Mode, H, SA, SB>(
+    fn apply<'t, M: Mode, K: Arithmetic<Op, T>>(
         &self,
         tape: &'t M,
-        _: H,
         _: NoRule<'t, M>,
-        (a, da): (A, SA),
-        (b, db): (B, SB),
-    ) -> (Op::Output, <(Op, H, T, SA, SB) as Arithmetic>::Shadow, Record<(Op, H, T, SA, SB)>)
+        a: A,
+        b: B,
+        shadows: K,
+    ) -> (Op::Output, K::Shadow, K::Record)
     where
         Op: Apply<A, B>,
-        (Op, H, T, SA, SB): Arithmetic<Float = T, Operands = (SA, SB)>,
     {
-        let (shadow, left, right) =
-            <(Op, H, T, SA, SB)>::forward(tape, a.number(), b.number(), (da, db));
-        (Op::apply(a, b), shadow, Applied(Linear(PhantomData), left, right))
+        let (shadow, record) = shadows.forward(tape, a.number(), b.number());
+        (Op::apply(a, b), shadow, record)
     }
 }
 impl<Op, A: Number<T>, B: Number<T>, T> OnScalars<Op, A, B, T> for Operation<Op, A, B, 0> {}
@@ -309,10 +311,9 @@ macro_rules! float_operators {
                 Self, Real<Self>,
                 impl Pullback<Seed = Real<Self>, Back = Self::Shadows> + use<M $(, $t, $p)?>,
             ) {
-                type Rule<T, S> = (op::$op, (), T, Real<T>, S);
-                let (shadow, a, b) = Rule::<Self, $shadow>::forward(tape, self, rhs.number(), (da, db));
-                let back = move |seed| Rule::<Self, $shadow>::back(seed, a, b);
-                (<op::$op as Apply<Self, $rhs>>::apply(self, rhs), shadow, crate::runtime::pullback(back))
+                let (shadow, Applied(_, a, b)) = Arithmetic::<op::$op, Self>::forward(((), da, db), tape, self, rhs.number());
+                let back = move |seed| <((), Real<Self>, $shadow) as Arithmetic<op::$op, Self>>::back(seed, a, b);
+                (<op::$op as Apply<Self, $rhs>>::apply(self, rhs), shadow, crate::engine::pullback(back))
             }
         }
     };
@@ -323,7 +324,7 @@ float_operators! {
     Mul Self, Real<Self>;
     Div Self, Real<Self>;
     Rem Self, Real<Self>;
-    Neg crate::runtime::Unary, Nil;
+    Neg crate::engine::Unary, Nil;
 }
 
 /// The shadow of `value as To`.
@@ -369,7 +370,7 @@ casts!(f32 => f32, f32 => f64, f64 => f32, f64 => f64);
 casts! {
     [To, Why: Copy + 'static] Constant<Why> => To;
     [To] () => To;
-    [T: Scalar, To: crate::runtime::Integer] Real<T> => To;
+    [T: Scalar, To: crate::engine::Integer] Real<T> => To;
 }
 
 pub struct CastBack<S, To>(PhantomData<(S, To)>);
@@ -388,29 +389,3 @@ impl<S: Cast<To>, To> Pullback for CastBack<S, To> {
 pub fn cast<To, S: Cast<To>>(_: &To, shadow: S) -> (S::Shadow, CastBack<S, To>) {
     (shadow.cast(), CastBack(PhantomData))
 }
-
-/// A number that `sum` and `product` fold with `+` and `*`.
-#[diagnostic::on_unimplemented(
-    message = "`sum` and `product` of `{Self}` have no derivative",
-    note = "use `fold` with the operator"
-)]
-pub trait Total: Sized {
-    fn empty_sum() -> Self;
-    fn empty_product() -> Self;
-}
-
-macro_rules! totals {
-    ($($type:ty)*) => {$(
-        impl Total for $type {
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn empty_sum() -> Self {
-                core::iter::empty::<Self>().sum()
-            }
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn empty_product() -> Self {
-                core::iter::empty::<Self>().product()
-            }
-        }
-    )*};
-}
-totals!(f32 f64 u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);

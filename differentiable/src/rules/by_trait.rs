@@ -2,7 +2,7 @@
 
 use super::clone::{CloneRules, Cloned};
 use super::conversion::from::Convert;
-use crate::runtime::{Any, Mirror, Mode, Ref};
+use crate::engine::{Any, Mirror, Mode, Ref};
 use differentiable_macros::rules;
 
 pub trait ByTrait: Sized {

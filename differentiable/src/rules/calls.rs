@@ -1,6 +1,6 @@
 //! The calls that a rule makes of a closure.
 
-use crate::runtime::{Erased, Function, Mode, Pullback, Run, Shadow, Trace};
+use crate::engine::{Erased, Function, Mode, Pullback, Run, Shadow, Trace};
 
 /// A closure that is called at most once.
 pub struct Once<A, R> {

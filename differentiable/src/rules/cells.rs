@@ -1,7 +1,7 @@
 //! Operations on runs of cells. Each does its forward half and [defers](defer) its reverse, so a
 //! rule is a sequence of them inside [`undoable`].
 
-use crate::runtime::{
+use crate::engine::{
     Cell, Deferred, Erased, Flag, Mode, Mut, Pullback, Ref, Shadow, Slice, Tape, always_copy,
     defer, erased,
 };
@@ -10,7 +10,7 @@ use core::marker::PhantomData;
 /// A value, its shadow, and a pullback on the tape.
 pub type Outcome<Value, S, Back> = (Value, S, Erased<S, Back>);
 /// The same for a rule that only rearranges pointers.
-pub type View<Value, S, Back> = (Value, S, crate::runtime::Nothing<S, Back>);
+pub type View<Value, S, Back> = (Value, S, crate::engine::Nothing<S, Back>);
 /// The same for a rule whose adjoints all stay in cells.
 pub type Undone<Value, S, Back> = (Value, S, Undo<S, Back>);
 
@@ -146,7 +146,7 @@ pub fn exchange<S: Shadow>(a: Cell<S>, b: Cell<S>) {
 
 /// The pullback of a swap.
 pub struct Swapped<S: Shadow, Back>(
-    crate::runtime::When<S::Floats, (Cell<S>, Cell<S>)>,
+    crate::engine::When<S::Floats, (Cell<S>, Cell<S>)>,
     PhantomData<fn() -> Back>,
 );
 always_copy!([S: Shadow, Back] Swapped<S, Back>);
@@ -156,7 +156,7 @@ pub fn swap_cells<S: Shadow, Back>(tape: &impl Mode, a: Cell<S>, b: Cell<S>) -> 
     if carried::<S>(tape) {
         exchange(a, b);
     }
-    Swapped(crate::runtime::When::new(|| (a, b)), PhantomData)
+    Swapped(crate::engine::When::new(|| (a, b)), PhantomData)
 }
 
 impl<S: Shadow, Back: Shadow> Pullback for Swapped<S, Back> {

@@ -1,7 +1,7 @@
 //! `clone` and its relatives. Each rule that clones checks that it got a copy.
 
 use super::cells::{Outcome, Undone, undoable};
-use crate::runtime::{
+use crate::engine::{
     Address, Buffer, Deferred, Mirror, Mode, Mut, Not, Original, Pullback, Ref, Shadow, Slice,
     When, checked_clone, confirm_clones, erased,
 };

@@ -7,15 +7,12 @@ use super::recalled::{Exp, Recalled, Sqrt, Tanh};
 use super::slope::{Divisor, Factored, NegatedSquare, Slope};
 use super::ties::{Chosen, chosen, clamp_slopes};
 use crate::Scalar;
-use crate::runtime::{Any, Mode, Mut, Number, Pullback, Real, Shadow, When, pullback};
+use crate::engine::{Any, Float, Mode, Mut, Number, Pullback, Real, Shadow, When, pullback};
 use core::marker::PhantomData;
 use differentiable_macros::rules;
 
-/// A float as the receiver of a rule. Wrapped, it is not mistaken for a user's `impl Trait for f64`.
-pub struct Float<T>(pub T);
-
 /// [`Slope::times`] beside a method's call, which mostly keeps a loop from being vectorised.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(debug_assertions), inline)]
 fn chain<T: Scalar>(seed: T, slope: impl Slope<T>) -> T {
     optimistic(true, || slope.unguarded(seed), || slope.times(seed))
 }
@@ -42,7 +39,7 @@ impl<T: Scalar, A: Slope<T>> Pullback for Chain<T, A> {
 
 /// The pullback of a method with one more argument, whose slope is kept only if it is active.
 pub struct Slopes<T, S: Operand<T>, A, B: Copy>(A, When<S::Active, B>);
-crate::runtime::always_copy!([T, S: Operand<T>, A: Copy, B: Copy] Slopes<T, S, A, B>);
+crate::engine::always_copy!([T, S: Operand<T>, A: Copy, B: Copy] Slopes<T, S, A, B>);
 
 impl<T: Scalar, S: Operand<T>, A: Slope<T>, B: Slope<T>> Pullback for Slopes<T, S, A, B> {
     type Seed = Real<T>;
@@ -59,23 +56,27 @@ pub type OfTwo<T, S, A = T, B = A> = (T, Real<T>, Slopes<T, S, A, B>);
 
 /// The outcome of `y = f(x)`, given `f'(x)`.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn of_one<T: Scalar, A: Slope<T>>(
-    tape: &impl Mode,
+pub fn of_one<T: Scalar, A: Slope<T>, M: Mode>(
+    tape: &M,
     dx: Real<T>,
     y: T,
     slope: A,
 ) -> OfOne<T, A> {
     (
         y,
-        if tape.is_forward() { Real::watched(chain(dx.0, slope)) } else { Real::zero() },
+        if !M::SURELY_REVERSE && tape.is_forward() {
+            Real::watched(chain(dx.0, slope))
+        } else {
+            Real::zero()
+        },
         Chain::new(slope),
     )
 }
 
 /// The outcome of `y = f(a, b)`, given its two partial derivatives.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn of_two<T: Scalar, S: Operand<T>, A: Slope<T>, B: Slope<T>>(
-    tape: &impl Mode,
+pub fn of_two<T: Scalar, S: Operand<T>, A: Slope<T>, B: Slope<T>, M: Mode>(
+    tape: &M,
     (da, Any(db)): (Real<T>, Any<S>),
     y: T,
     by_a: A,
@@ -83,7 +84,10 @@ pub fn of_two<T: Scalar, S: Operand<T>, A: Slope<T>, B: Slope<T>>(
 ) -> OfTwo<T, S, A, B> {
     let by_b = When::new(by_b);
     let (_, mut dy, _) = of_one(tape, da, y, by_a);
-    if let Some(by_b) = by_b.get().filter(|_| tape.is_forward()) {
+    if !M::SURELY_REVERSE
+        && tape.is_forward()
+        && let Some(by_b) = by_b.get()
+    {
         dy.accumulate(Real(by_b.times(db.tangent())));
     }
     (y, dy, Slopes(by_a, by_b))
@@ -293,10 +297,10 @@ fn of_three<T: Scalar>(
 
 /// The pullback of `a.mul_assign(b)` and its like: `a`'s cell, and the slopes of its new value.
 pub struct InPlace<T: Scalar, S: Operand<T>, A, B: Copy>(
-    crate::runtime::Cell<Real<T>>,
+    crate::engine::Cell<Real<T>>,
     Slopes<T, S, A, B>,
 );
-crate::runtime::always_copy!([T: Scalar, S: Operand<T>, A: Copy, B: Copy] InPlace<T, S, A, B>);
+crate::engine::always_copy!([T: Scalar, S: Operand<T>, A: Copy, B: Copy] InPlace<T, S, A, B>);
 
 impl<T: Scalar, S: Operand<T>, A: Slope<T>, B: Slope<T>> Pullback for InPlace<T, S, A, B> {
     type Seed = ();

@@ -4,7 +4,7 @@ use super::calls::Calls;
 use super::cells::{Filled, Outcome, Swapped, View, into_cells, swap_cells};
 use super::conversion::cast::{Recast, Recasting};
 use super::lift::Lift;
-use crate::runtime::{
+use crate::engine::{
     Any, Buffer, Function, Mirror, Mode, Mut, Nil, Original, Probe, Pullback, Shadow, ShadowOf,
     Slice, erased, nothing,
 };

@@ -2,7 +2,7 @@
 
 use super::slope::{Slope, is_in_range};
 use crate::Scalar;
-use crate::runtime::Hints;
+use crate::engine::Hints;
 
 /// `seed * partial`, and 0 if either is. So a value that does not reach the result cannot poison it,
 /// nor can the infinite slope of a root whose argument has underflowed.

@@ -1,7 +1,7 @@
 //! `len` and `is_empty`, which ask nothing of the elements or their shadows.
 
 use super::cells::View;
-use crate::runtime::{Mode, Skip, nothing};
+use crate::engine::{Mode, Skip, nothing};
 use alloc::collections::{BTreeMap, VecDeque};
 use differentiable_macros::rules;
 

@@ -1,6 +1,6 @@
 //! Rules that take any shadow, and keep a constant a constant.
 
-use crate::runtime::{Admits, Constant, Live, Shadow};
+use crate::engine::{Admits, Constant, Live, Shadow};
 
 /// The shadow of the operand that a result is made from.
 pub trait Lift: Shadow {

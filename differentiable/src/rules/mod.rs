@@ -7,6 +7,7 @@ pub(crate) mod calls;
 pub(crate) mod cells;
 mod clone;
 mod conversion;
+mod dual;
 mod float;
 pub(crate) mod formulas;
 pub mod functions;
@@ -16,6 +17,7 @@ mod length;
 mod lift;
 mod map;
 mod option;
+pub mod plain_functions;
 mod pointer;
 mod recalled;
 mod sequence;
@@ -29,7 +31,7 @@ pub use float::*;
 pub(crate) use guards::scale;
 #[cfg(feature = "nalgebra")]
 pub(crate) use iterator::draws::{Draws, Yields};
-pub use iterator::{FeedsItems, iter_functions};
+pub use iterator::{StreamsItems, iter_functions};
 pub(crate) use map::table::{Table, fingerprint};
 pub use sequence::gather::{Completes, Gathering};
 pub(crate) use sequence::queue::Queue;
@@ -41,7 +43,7 @@ pub(crate) use {
 
 /// The traits that hold rules and their markers.
 pub mod prelude {
-    pub use super::arithmetic::OnScalars as _;
+    pub use super::arithmetic::{OnKnownScalars as _, OnScalars as _};
     pub use super::by_trait::{ByTrait as _, TraitCloneRules as _, TraitIntoRules as _};
     pub use super::clone::{CloneRules as _, ToOwnedRules as _, ToVecRules as _};
     pub use super::conversion::as_ref::{
@@ -75,7 +77,4 @@ pub mod prelude {
         length::HashMapLength as _, map::methods::HashEntryRules as _,
         map::methods::HashMapRules as _,
     };
-    #[allow(unused_imports, reason = "it is empty without features")]
-    pub use crate::integrations::prelude::*;
-    pub use crate::operators::function::CallRules as _;
 }

@@ -2,7 +2,7 @@
 
 use super::cells::{Outcome, Undone, undoable};
 use super::lift::Lift;
-use crate::runtime::{
+use crate::engine::{
     Any, Boxed, Flag, Mirror, Mode, Mut, No, Original, Pointer, ShadowOf, Yes, erased,
 };
 use alloc::{boxed::Box, rc::Rc, sync::Arc};

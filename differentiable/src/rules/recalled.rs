@@ -4,7 +4,7 @@
 use super::float::{Chain, constant};
 use super::formulas::one_minus_square;
 use crate::Scalar;
-use crate::runtime::{Pullback, Real, When, Yes};
+use crate::engine::{Pullback, Real, When, Yes};
 use core::marker::PhantomData;
 
 /// How `y = f(x)` and its slope are got back from one float.
@@ -87,7 +87,7 @@ impl<T: Scalar, F: Recall> Recalled<T, F> {
         F::slope(self.0)
     }
 
-    /// The method's result, as a [formula](crate::runtime::Formula).
+    /// The method's result, as a [formula](crate::engine::Formula).
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn __result(self) -> When<Yes, T> {
         When::new(|| F::result(self.0))

@@ -4,7 +4,7 @@
 use super::arithmetic::Operand;
 use super::float::constant;
 use crate::Scalar;
-use crate::runtime::{Any, Mode, Pullback, Real, Shadow, always_copy};
+use crate::engine::{Any, Mode, Pullback, Real, Shadow, always_copy};
 use core::marker::PhantomData;
 
 /// Which operands of `max` or `min` are equal to its result.

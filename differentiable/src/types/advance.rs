@@ -1,25 +1,11 @@
 //! The work behind [`MoveBy`](crate::MoveBy).
 
-use super::derived::{InBox, InOptionalBox, Inline};
-use crate::runtime::for_each_tuple;
-use crate::tangent::Combine;
+use super::derived::{InBox, InOptionalBox};
+use crate::engine::differentiable::{Advance, Inline};
+use crate::engine::for_each_tuple;
+use crate::engine::tangent::Combine;
 use alloc::{boxed::Box, rc::Rc, sync::Arc, vec::Vec};
 use core::iter::zip;
-
-/// A value that can move along a `Direction`, which is stored as `Storage` says.
-///
-/// The derive puts this bound on field types. It must not imply `Differentiable`, because such a
-/// bound would hide from the compiler what the field's tangent is.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be moved along a tangent",
-    note = "`move_by` cannot write through a `&T`, and needs `Clone` behind an `Rc` or an `Arc`"
-)]
-pub trait Advance<Direction, Storage = Inline> {
-    /// Whether each part of `direction` is a default or has the shape of the value.
-    fn admits(this: &Self, direction: &Direction) -> bool;
-    /// Combines each float of the value with its partner in `direction`, if that has one.
-    fn advance(this: &mut Self, direction: &Direction, how: &mut impl Combine);
-}
 
 macro_rules! stays {
     ([$($generics:tt)*] $type:ty) => {
@@ -29,7 +15,7 @@ macro_rules! stays {
                 true
             }
             #[inline]
-            fn advance(_: &mut Self, (): &(), _: &mut impl crate::tangent::Combine) {}
+            fn advance(_: &mut Self, (): &(), _: &mut impl crate::engine::tangent::Combine) {}
         }
     };
 }

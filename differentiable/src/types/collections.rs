@@ -2,12 +2,12 @@
 //!
 //! A `HashMap` would not do as a tangent: two of them flatten in different orders.
 
-use super::Advance;
 use super::sequences::{clear_each, shadow_each};
 use crate::Differentiable;
+use crate::engine::differentiable::Advance;
+use crate::engine::tangent::Combine;
+use crate::engine::{Shadow, Tape};
 use crate::rules::{Queue, Table, fingerprint};
-use crate::runtime::{Shadow, Tape};
-use crate::tangent::Combine;
 use alloc::collections::{BTreeMap, VecDeque};
 use alloc::vec::Vec;
 use core::fmt::Debug;

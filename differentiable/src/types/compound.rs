@@ -1,7 +1,7 @@
 //! Options, results and tuples.
 
 use crate::Differentiable;
-use crate::runtime::{Maybe, Shadow, Tape, for_each_tuple};
+use crate::engine::{Maybe, Shadow, Tape, for_each_tuple};
 
 #[inline]
 fn clear_optional<T: Differentiable>(value: Option<&T>, tangent: &mut Option<T::TangentVector>) {

@@ -1,17 +1,13 @@
 //! What only `#[derive(Differentiable)]` needs. Nothing here is public API.
 
-pub use super::Advance;
-#[cfg(feature = "serde")]
-pub use crate::integrations::serde;
-pub use crate::tangent::{Combine, Shape, take_shape};
+pub use crate::engine::differentiable::{Advance, Inline};
+pub use crate::engine::tangent::{Combine, Shape, take_shape};
 pub use alloc::{boxed::Box, vec::Vec};
 
-use crate::runtime::{Field, Maybe, Mirror, NIL, Nil, Peel, Shadow, Tape, Yes, key};
+use crate::engine::{Field, Maybe, Mirror, NIL, Nil, Peel, Shadow, Tape, Yes, key};
 use crate::{Differentiable, Tangent};
 use core::{convert::Infallible, marker::PhantomData, ops::Deref};
 
-/// A field's tangent is stored as it is.
-pub struct Inline;
 /// A field's tangent is boxed, because it would otherwise contain itself.
 pub struct InBox;
 /// As [`InBox`], for an `Option`: the box goes inside it.

@@ -8,7 +8,5 @@ mod pointers;
 mod primitives;
 mod sequences;
 
-pub use advance::Advance;
-
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,8 @@
 //! References and smart pointers, which have the tangent of what they point to.
 
 use crate::Differentiable;
-use crate::runtime::{Address, Backing, Boxed, Flag, Mut, Ref, Shadow, Tape};
+use crate::engine::differentiable::Backing;
+use crate::engine::{Address, Boxed, Flag, Mut, Ref, Shadow, Tape};
 use alloc::{boxed::Box, rc::Rc, sync::Arc};
 
 /// Lends the shadow at `address` to `work`, unless it is that of a constant.

@@ -1,9 +1,9 @@
 //! Floats, and the types that have nothing to differentiate.
 
-use super::Advance;
-use crate::runtime::{Real, Shadow, Tape};
-use crate::scalar::{Dual, Perturbation};
-use crate::tangent::Combine;
+use crate::engine::differentiable::Advance;
+use crate::engine::scalar::{Dual, Perturbation};
+use crate::engine::tangent::Combine;
+use crate::engine::{Real, Shadow, Tape};
 use crate::{Differentiable, Scalar};
 use alloc::string::String;
 use core::marker::PhantomData;

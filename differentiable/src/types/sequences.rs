@@ -1,6 +1,7 @@
 //! Slices, vectors and arrays.
 
-use crate::runtime::{Backing, Buffer, Flag, Shadow, Slice, Tape};
+use crate::engine::differentiable::Backing;
+use crate::engine::{Buffer, Flag, Shadow, Slice, Tape};
 use crate::{Differentiable, Tangent};
 use alloc::vec::Vec;
 use core::iter::zip;

@@ -1,6 +1,6 @@
 //! What is seeded into a shadow is read back. These tests need a tape, which users cannot make.
 
-use crate::runtime::{Field, Reverse, Shadow, ShadowOf, key};
+use crate::engine::{Field, Reverse, Shadow, ShadowOf, key};
 use crate::{Differentiable, Tangent};
 use alloc::{collections::BTreeMap, rc::Rc};
 

@@ -18,6 +18,7 @@ mod operators;
 mod overloads;
 mod overwrites;
 mod plain_code;
+mod published_idioms;
 mod scalars;
 mod searches;
 mod structs;

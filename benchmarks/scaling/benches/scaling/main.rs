@@ -4,6 +4,7 @@ mod checkpoint;
 mod forward;
 mod growth;
 mod memory;
+mod passes;
 mod workloads;
 
 use harness::Options;
@@ -13,6 +14,9 @@ fn main() {
     growth::report(&options);
     if options.selects("forward") {
         forward::report();
+    }
+    if options.selects("passes") {
+        passes::report();
     }
     if options.selects("checkpoint") {
         checkpoint::report();

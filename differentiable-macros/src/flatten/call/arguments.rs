@@ -20,8 +20,8 @@ pub(super) struct Arguments<'e> {
     pub kinds: Vec<Code>,
     pub shadows: Vec<Name>,
     pub has_closure: bool,
-    /// The plain call needs the gates `as_written` or `read_only`.
-    pub gated: bool,
+    /// The plain call needs the selectors `as_written` or `read_only`.
+    pub selects: bool,
     /// One for each operand, if they are to be checked.
     pub handovers: Option<Vec<Handover>>,
 }
@@ -44,7 +44,7 @@ impl<'e> Arguments<'e> {
             kinds,
             shadows,
             has_closure: false,
-            gated: false,
+            selects: false,
             handovers,
         }
     }
@@ -116,9 +116,9 @@ impl Flattener<'_> {
             && let (Some(value), Some(kind)) =
                 (arguments.plain.last_mut(), arguments.kinds.last_mut())
         {
-            *value = code!(expr.span => read_only.lend(&mut *#value));
+            *value = code!(expr.span => _read_only.lend(&mut *#value));
             *kind = code!(expr.span => rt::shared_kind(#kind));
-            arguments.gated = true;
+            arguments.selects = true;
         }
     }
 
@@ -140,7 +140,7 @@ impl Flattener<'_> {
             *input = syn::parse_quote!(#value);
         }
         let syn::ExprClosure { capture, inputs, output, body, .. } = &closure;
-        *plain = code!(self.span => #capture |#inputs| #output { if false { rt::SHUT.enter(); #ties } #bindings #body });
+        *plain = code!(self.span => #capture |#inputs| #output { if false { rt::UNTAKEN.enter(); #ties } #bindings #body });
         *ruled = Argument::Code(plain.clone());
     }
 

@@ -44,13 +44,20 @@ impl Flattener<'_> {
         let guard: Option<Name> =
             (may_only_read && !arguments.has_closure).then(|| self.name("guard"));
         if let Some(guard) = guard {
-            arguments.gated = true;
+            arguments.selects = true;
             // The result may borrow from it.
             self.declare_outside_scope(code!(self.span => let #guard;));
         }
-        // A borrow of the reference itself could not be returned.
-        let shared: Code =
-            if self.is_unique_reference(receiver) { code!(self.span => (*#this)) } else { this };
+        // The rules that every type has would take a `&mut` for their own.
+        let is_of_every_type: bool =
+            matches!(&*syntax::name(name), "clone" | "clone_by_trait" | "to_owned");
+        let reborrow: Option<Code> = is_of_every_type.then(|| code!(self.span => .__reborrowed()));
+        let shared: Code = if self.is_unique_reference(receiver) {
+            // A borrow of the reference itself could not be returned.
+            code!(self.span => (*#this).__shared() #reborrow)
+        } else {
+            code!(self.span => #this.__shared() #reborrow)
+        };
         let plain = self.at(name.span(), |this| this.plain_arm(name, arguments));
         let (turbofish, holder) = (self.turbofish(turbofish), self.name("receiver"));
         Callee::Method { name: name.clone(), turbofish, access, shared, holder, guard, plain }

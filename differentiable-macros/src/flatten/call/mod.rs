@@ -88,9 +88,9 @@ impl Flattener<'_> {
             kinds: kinds
                 .rfold(code!(self.span => ()), |rest, kind| code!(self.span => (#kind, #rest))),
             has_closure: arguments.has_closure,
-            gated: arguments.gated,
+            selects: arguments.selects,
             result: arguments.result.filter(|ty| is_plain_data(ty)).cloned(),
-            verdict: checker.plain_result(name, &arguments.call.source, arguments.usage),
+            judgement: checker.plain_result(name, &arguments.call.source, arguments.usage),
         }
     }
 

@@ -4,17 +4,18 @@ use super::Arguments;
 use crate::analysis::Program;
 use crate::flatten::{Flattener, Use};
 use crate::ir::{Callee, Code};
-use crate::operators::nested::{Given, Nested};
-use crate::tree::{Call, Expr, Var};
+use crate::lower::dual::{Given, Nested};
+use crate::tree::{Call, Expr, NestedOperator, Var};
 use quote::ToTokens;
 
 impl Flattener<'_> {
     pub(super) fn nested_operator(
         &mut self,
         call: &Call,
-        nested: &Nested,
+        operator: &NestedOperator,
         arguments: &mut Arguments,
     ) -> Callee {
+        let nested = Nested::new(operator.request.clone(), &operator.scalars, self.span);
         let (given, captured) = call.operands.split_at(nested.arguments().len());
         let given: Vec<_> = given.iter().map(|expr| self.nested_operand(expr, arguments)).collect();
         let captured: Vec<_> = (captured.iter())
@@ -24,13 +25,14 @@ impl Flattener<'_> {
             .collect();
         let checked = nested
             .check()
-            .and_then(|()| self.check_reach(nested))
-            .and_then(|()| self.check_changes(nested));
-        let rule: syn::Result<Code> = checked.and_then(|()| nested.rule(&given, &captured));
+            .and_then(|()| self.check_reach(operator))
+            .and_then(|()| self.check_changes(operator));
+        let rule: syn::Result<Code> =
+            checked.and_then(|()| nested.rule(&given, &captured, self.options.expand));
         Callee::Expanded(rule.unwrap_or_else(syn::Error::into_compile_error))
     }
 
-    fn check_reach(&self, nested: &Nested) -> syn::Result<()> {
+    fn check_reach(&self, nested: &NestedOperator) -> syn::Result<()> {
         let Program { activity, variables, .. } = self.program;
         let matters = |var: &&Var| activity.is_active(**var) || variables[var.0].callable;
         let Some(var) = nested.out_of_reach.iter().find(matters) else { return Ok(()) };
@@ -44,7 +46,7 @@ impl Flattener<'_> {
     }
 
     /// The copy of the closure would change only a copy of the variable.
-    fn check_changes(&self, nested: &Nested) -> syn::Result<()> {
+    fn check_changes(&self, nested: &NestedOperator) -> syn::Result<()> {
         let Some(var) = nested.changes.first() else { return Ok(()) };
         let message = format!(
             "cannot differentiate an operator whose closure changes `{}`: return the new value, and assign it afterwards",

@@ -2,8 +2,9 @@
 
 use super::{Floats, Whole};
 use crate::Scalar;
-use crate::runtime::{Mode, Pullback, always_copy, scale};
-use crate::scalar::Dual;
+use crate::engine::scalar::Dual;
+use crate::engine::{Mode, Pullback, always_copy};
+use crate::rules::scale;
 use core::marker::PhantomData;
 
 /// The shape of the shadow `S`, filled with floats,

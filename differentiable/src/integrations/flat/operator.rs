@@ -3,7 +3,7 @@
 
 use super::{Floats, Packed, Plain, vanishes};
 use crate::Scalar;
-use crate::runtime::{Flag, Mode, Nil, No, Pullback, Shadow, When, always_copy, op};
+use crate::engine::{Flag, Mode, Nil, No, Pullback, Shadow, When, always_copy, op};
 
 /// The derivative of an operator, for operands with the shadows `A` and `B`.
 pub trait Kernel<F: Copy, A: Floats<F>, B: Floats<F>> {
@@ -84,17 +84,17 @@ macro_rules! operators {
     (@impl [$($generics:tt)*] $float:ty, $left:ty, $right:ty) => {
         #[allow(refining_impl_trait)]
         #[diagnostic::do_not_recommend]
-        impl<'a, 'b, Op, $($generics)*> crate::runtime::Operator<Op, $right> for $left
+        impl<'a, 'b, Op, $($generics)*> crate::engine::Operator<Op, $right> for $left
         where
-            Op: crate::runtime::Apply<Self, $right> + Based<Self, $right, Base: Kernel<$float, Passed<Self>, Passed<$right>>>,
+            Op: crate::engine::Apply<Self, $right> + Based<Self, $right, Base: Kernel<$float, Passed<Self>, Passed<$right>>>,
         {
             type Output = Op::Output;
             type Shadows = (Passed<Self>, Passed<$right>);
             type Shadow = <<Op as Based<Self, $right>>::Base as Kernel<$float, Passed<Self>, Passed<$right>>>::Shadow;
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn apply<M: crate::runtime::Mode>(self, rhs: $right, tape: &M, shadows: Self::Shadows) -> (
+            fn apply<M: crate::engine::Mode>(self, rhs: $right, tape: &M, shadows: Self::Shadows) -> (
                 Op::Output,
-                <Self as crate::runtime::Operator<Op, $right>>::Shadow,
+                <Self as crate::engine::Operator<Op, $right>>::Shadow,
                 Operands<<Op as Based<Self, $right>>::Base, $float, Passed<Self>, Passed<$right>>,
             ) {
                 let (shadow, pullback) = Operands::apply(tape, shadows, (Flat::parts(&self), Flat::parts(&rhs)));
@@ -118,7 +118,7 @@ macro_rules! kernels {
     ($([$($generics:tt)*] $op:ident($a:ty, $b:ty) -> $out:ty, $curved:ty
         = |$at:pat_param| $formula:expr $(, |$seed:pat_param| $adjoint:expr)?;)*) => {$(
         #[allow(unused_variables)]
-        impl<F: crate::Scalar, $($generics)*> Kernel<F, $a, $b> for crate::runtime::op::$op {
+        impl<F: crate::Scalar, $($generics)*> Kernel<F, $a, $b> for crate::engine::op::$op {
             type Shadow = $out;
             type Curved = $curved;
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -141,22 +141,22 @@ pub(crate) use kernels;
 macro_rules! componentwise {
     ($kind:ty: [$($both:ident)*] [$($right:ident)*] [$($left:ident)*]) => {
         $(componentwise!(@impl $both, Packed<$kind, S, N>, Packed<$kind, S, N>, Packed<$kind, S, N>);)*
-        $(componentwise!(@impl $right, Packed<$kind, S, N>, crate::runtime::Real<F>, Packed<$kind, S, N>);)*
-        $(componentwise!(@impl $left, crate::runtime::Real<F>, Packed<$kind, S, N>, Packed<$kind, S, N>);)*
+        $(componentwise!(@impl $right, Packed<$kind, S, N>, crate::engine::Real<F>, Packed<$kind, S, N>);)*
+        $(componentwise!(@impl $left, crate::engine::Real<F>, Packed<$kind, S, N>, Packed<$kind, S, N>);)*
     };
     (@impl $op:ident, $a:ty, $b:ty, $out:ty) => {
-        impl<F: crate::Scalar, S: Floats<F>, const N: usize> Kernel<F, $a, $b> for crate::runtime::op::$op {
+        impl<F: crate::Scalar, S: Floats<F>, const N: usize> Kernel<F, $a, $b> for crate::engine::op::$op {
             type Shadow = $out;
-            type Curved = <Self as crate::runtime::Partials>::UseRight<crate::runtime::Yes, crate::runtime::Yes>;
+            type Curved = <Self as crate::rules::Partials>::UseRight<crate::engine::Yes, crate::engine::Yes>;
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn tangent(at: Pair<$a, $b, F>, tangents: Pair<$a, $b, F>) -> Plain<$out, F> {
-                use crate::runtime::Partials;
+                use crate::rules::Partials;
                 let (at, tangents) = (paired::<F, $a, $b, $out>(at), paired::<F, $a, $b, $out>(tangents));
                 <$out>::zip(at, tangents, &mut |(a, b): (F, F), (da, db): (F, F)| Self::left(da, a, b) + Self::right(db, a, b))
             }
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn adjoint(at: Pair<$a, $b, F>, seed: Plain<$out, F>) -> Pair<$a, $b, F> {
-                use crate::runtime::Partials;
+                use crate::rules::Partials;
                 let at = paired::<F, $a, $b, $out>(at);
                 (
                     <$a as Spread<F, $out>>::gather(<$out>::zip(at, seed, &mut |(a, b): (F, F), d: F| Self::left(d, a, b))),
@@ -188,7 +188,7 @@ impl<F: Scalar, Kind: 'static, S: Floats<F>, const N: usize> Spread<F, Self>
     }
 }
 
-impl<F: Scalar, Out: Floats<F>> Spread<F, Out> for crate::runtime::Real<F> {
+impl<F: Scalar, Out: Floats<F>> Spread<F, Out> for crate::engine::Real<F> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn spread(float: F) -> Plain<Out, F> {
         Out::map(Out::zero().read(), |_: F| float)

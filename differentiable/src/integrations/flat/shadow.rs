@@ -1,11 +1,12 @@
 //! The shadow of a flat value, and its floats as nested arrays.
 
 use crate::Scalar;
-use crate::runtime::Collector;
-use crate::runtime::{
+use crate::engine::Collector;
+use crate::engine::{
     Field, InArray, Indexed, Lens, Live, Maybe, Member, Nil, No, Place, ReadOnly, Real, Shadow,
-    Tape, Terminal, Varying, Yes, always_copy, field, for_each_tuple, key,
+    Tape, Terminal, Yes, always_copy, field, for_each_tuple, key,
 };
+use crate::rules::Varying;
 use core::{array, marker::PhantomData, ops::Index};
 
 /// The shadows of `N` components or columns. `Kind` says what the operators and fields mean.
@@ -47,7 +48,7 @@ impl<Kind: 'static, S: Shadow, const N: usize> Varying for Packed<Kind, S, N> {}
 macro_rules! fields {
     ($kind:ty: $($name:ident $(: $part:ty)? = $index:expr),*) => {$(
         impl<S, const N: usize, const VARIANT: u64>
-            crate::runtime::Field<VARIANT, { crate::runtime::key(stringify!($name)) }, fields!(@part $($part,)? S)>
+            crate::engine::Field<VARIANT, { crate::engine::key(stringify!($name)) }, fields!(@part $($part,)? S)>
             for Packed<$kind, S, N>
         {
             const OFFSET: usize = size_of::<S>().wrapping_mul($index);

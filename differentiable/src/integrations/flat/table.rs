@@ -47,14 +47,14 @@ macro_rules! methods {
     )* }) => {
         #[differentiable_macros::rules]
         impl<$($float: crate::Scalar)?> $trait<$($float)?> for $this {$(
-            fn $name<M: crate::runtime::Mode>(&self, tape: &M, shadows: $in, $($parameters)*) -> (
+            fn $name<M: crate::engine::Mode>(&self, tape: &M, shadows: $in, $($parameters)*) -> (
                 $result,
-                crate::runtime::ShadowOf<$result>,
-                impl crate::runtime::Pullback<Seed = crate::runtime::ShadowOf<$result>, Back = $in> + use<>,
+                crate::engine::ShadowOf<$result>,
+                impl crate::engine::Pullback<Seed = crate::engine::ShadowOf<$result>, Back = $in> + use<>,
             ) {
                 by_formula!(
                     tape, shadows: $in, (<$this as Flat>::parts(self), $(<$type as Flat>::parts(&$arg),)*),
-                    (*self).$name($($arg),*) => crate::runtime::ShadowOf<$result>, $($rule)*
+                    (*self).$name($($arg),*) => crate::engine::ShadowOf<$result>, $($rule)*
                 )
             }
         )*}
@@ -69,11 +69,11 @@ macro_rules! functions {
             = |$at:pat_param| $formula:expr $(, |$seed:pat_param| $adjoint:expr)?;
     )* }) => {
         #[differentiable_macros::rules]
-        impl<$($float: crate::Scalar)?> crate::runtime::Associated<$this> {$(
-            fn $name<M: crate::runtime::Mode>(tape: &M, shadows: ($(Passed<$type>,)*), $($arg: $(&$($lifetime)?)? $type),*) -> (
+        impl<$($float: crate::Scalar)?> crate::engine::Associated<$this> {$(
+            fn $name<M: crate::engine::Mode>(tape: &M, shadows: ($(Passed<$type>,)*), $($arg: $(&$($lifetime)?)? $type),*) -> (
                 $this,
                 Passed<$this>,
-                impl crate::runtime::Pullback<Seed = Passed<$this>, Back = ($(Passed<$type>,)*)> + use<>,
+                impl crate::engine::Pullback<Seed = Passed<$this>, Back = ($(Passed<$type>,)*)> + use<>,
             ) {
                 by_formula!(
                     tape, shadows: ($(Passed<$type>,)*), ($(<$type as Flat>::parts(&$arg),)*),
@@ -88,17 +88,17 @@ pub(crate) use functions;
 /// The rule of a `From` impl.
 macro_rules! conversion {
     ($(<$float:ident>)? for $from:ty => $to:ty, |$value:ident| $parts:expr, |$at:pat_param| $formula:expr) => {
-        impl<$($float: crate::Scalar)?> crate::runtime::FromRule<$from> for $to {
-            type From = crate::runtime::ShadowOf<$from>;
-            type Shadow = crate::runtime::ShadowOf<$to>;
+        impl<$($float: crate::Scalar)?> crate::rules::FromRule<$from> for $to {
+            type From = crate::engine::ShadowOf<$from>;
+            type Shadow = crate::engine::ShadowOf<$to>;
             #[inline]
-            fn from_rule(tape: &impl crate::runtime::Mode, shadow: Self::From, $value: $from)
-            -> crate::rules::cells::Outcome<Self, crate::runtime::ShadowOf<$to>, (Self::From,)> {
+            fn from_rule(tape: &impl crate::engine::Mode, shadow: Self::From, $value: $from)
+            -> crate::rules::cells::Outcome<Self, crate::engine::ShadowOf<$to>, (Self::From,)> {
                 let shadows = (shadow,);
                 let (value, shadow, pullback) = by_formula!(
-                    tape, shadows: (Self::From,), ($parts,), $value.into() => crate::runtime::ShadowOf<$to>, |($at,)| $formula
+                    tape, shadows: (Self::From,), ($parts,), $value.into() => crate::engine::ShadowOf<$to>, |($at,)| $formula
                 );
-                (value, shadow, crate::runtime::erase(tape, pullback))
+                (value, shadow, crate::engine::erase(tape, pullback))
             }
         }
     };

@@ -1,7 +1,7 @@
 //! Flat values as operands, and as their own tangents.
 
 use crate::Scalar;
-use crate::runtime::{Real, Shadow, Unary};
+use crate::engine::{Real, Shadow, Unary};
 
 /// An operand. What it borrows is only read during the call, so its shadow is passed by value.
 pub trait Flat {
@@ -54,7 +54,7 @@ borrowed!([] &f32 => f32, [] &f64 => f64);
 macro_rules! discrete {
     ($($type:ty),*) => {$(
         impl Flat for $type {
-            type Shadow = crate::runtime::Nil;
+            type Shadow = crate::engine::Nil;
             type Parts = ();
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn parts(_: &Self) {}
@@ -68,9 +68,9 @@ discrete!(Unary, usize, u32, i32);
 macro_rules! flat_type {
     ([$($generics:tt)*] $type:ty: $float:ty, $shadow:ty, |$this:ident| $parts:expr, |$floats:pat_param| $whole:expr) => {
         const _: () = {
-            use crate::runtime::{Mirror, Shadow, Tape};
-            use crate::tangent::{Combine, Shape};
-            use crate::{Differentiable, Scalar, Tangent, types::Advance};
+            use crate::engine::{Mirror, Shadow, Tape};
+            use crate::engine::tangent::{Combine, Shape};
+            use crate::{Differentiable, Scalar, Tangent, engine::differentiable::Advance};
 
             impl<$($generics)*> Flat for $type {
                 type Shadow = $shadow;
@@ -92,11 +92,11 @@ macro_rules! flat_type {
             impl<$($generics)*> Mirror for $type {
                 type Shadow = $shadow;
                 #[inline]
-                fn digest_into(this: &Self, digest: &mut crate::runtime::Digest) {
+                fn digest_into(this: &Self, digest: &mut crate::engine::Digest) {
                     <$shadow as Floats<$float>>::map(Flat::parts(this), |float: $float| digest.part(&float));
                 }
                 #[inline]
-                fn tag_floats(this: &mut Self, tags: &mut crate::runtime::Tags) {
+                fn tag_floats(this: &mut Self, tags: &mut crate::engine::Tags) {
                     *this = Self::from_parts(<$shadow as Floats<$float>>::map(Flat::parts(&*this), |mut float: $float| {
                         Mirror::tag_floats(&mut float, tags);
                         float
@@ -184,7 +184,7 @@ pub(crate) use flat_type;
 /// Lets `sum` and `product` fold a type.
 macro_rules! total {
     ([$($generics:tt)*] $type:ty) => {
-        impl<$($generics)*> crate::runtime::Total for $type {
+        impl<$($generics)*> crate::engine::scalar::Total for $type {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn empty_sum() -> Self {
                 core::iter::empty::<Self>().sum()

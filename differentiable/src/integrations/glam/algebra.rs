@@ -1,8 +1,9 @@
 //! Linear algebra on arrays, for formulas. A matrix is an array of columns, as in glam.
 
 use crate::Scalar;
+use crate::engine::op;
 use crate::rules::slope::{Slope, is_in_range};
-use crate::runtime::{Partials, op, scale};
+use crate::rules::{Partials, scale};
 use core::array::from_fn;
 
 type Columns<T, const ROWS: usize, const COLUMNS: usize> = [[T; ROWS]; COLUMNS];

@@ -8,7 +8,7 @@ macro_rules! constructors {
 
         pub mod rules {
             use crate::integrations::flat::{Packed, Passed};
-            use crate::runtime::{Mode, Pullback, pullback};
+            use crate::engine::{Mode, Pullback, pullback};
             use glam::{$($result),*};
 
             $(constructors!(@rule $name $result [$($part: $type),*]);)*

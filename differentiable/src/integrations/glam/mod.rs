@@ -36,7 +36,7 @@ macro_rules! tables {
             $(mod $type {
                 use super::super::*;
                 use crate::integrations::{flat::*, glam::{algebra::*, limits::*, rotation::*, types::$type::*}};
-                use crate::{rules::slope::Slope, runtime::slopes};
+                use crate::{rules::slope::Slope, rules::slopes};
                 use num_traits::Float;
 
                 tables!(@type $rules);

@@ -9,8 +9,8 @@
 use super::algebra::*;
 use super::rotation::{composed, decomposed, rotated, unrotated};
 use super::types::{Affine, Matrix, Quaternion, Vector, kind};
+use crate::engine::Yes;
 use crate::integrations::flat::*;
-use crate::runtime::Yes;
 
 componentwise!(kind::Vector: [Add Sub Mul Div Rem] [Add Sub Mul Div Rem] [Add Sub Mul Div Rem]);
 componentwise!(kind::Quaternion: [Add Sub] [Mul Div] []);

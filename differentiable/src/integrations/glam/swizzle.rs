@@ -2,8 +2,9 @@
 
 use super::types::Vector;
 use crate::Scalar;
+use crate::engine::{Mode, Pullback, Shadow, pullback};
 use crate::integrations::flat::{Flat, Packed, Passed};
-use crate::runtime::{Cast, Mode, Pullback, Shadow, pullback};
+use crate::rules::Cast;
 use differentiable_macros::rules;
 use glam::*;
 

@@ -2,8 +2,8 @@
 
 #![allow(non_snake_case, dead_code, unused_imports)]
 
+use crate::engine::Real;
 use crate::integrations::flat::*;
-use crate::runtime::Real;
 
 pub mod kind {
     pub struct Vector;

@@ -7,7 +7,7 @@ use num_traits::{one, zero};
 macro_rules! from_slice {
     ($name:ident) => {
         const _: () = {
-            use crate::runtime::{Associated, Mode, Pullback, Real, Ref, Slice};
+            use crate::engine::{Associated, Mode, Pullback, Real, Ref, Slice};
             type Shared = Ref<Slice<Real<F>>>;
 
             #[differentiable_macros::rules]
@@ -29,9 +29,9 @@ macro_rules! from_slice {
                     (
                         value,
                         cell.load(tape),
-                        crate::runtime::pullback(move |seed| {
+                        crate::engine::pullback(move |seed| {
                             cell.add(seed);
-                            crate::runtime::zero()
+                            crate::engine::zero()
                         }),
                     )
                 }

@@ -3,13 +3,13 @@
 mod digamma;
 
 use crate::Scalar;
+use crate::engine::{Any, Float, Mode, Pullback, Real};
 use crate::rules::formulas::modulus_slope;
 use crate::rules::slope::{Divisor, Factored};
+use crate::rules::slopes;
 use crate::rules::ties::Winner;
+use crate::rules::{OfOne, OfThree, OfTwo, Operand, of_one, of_two};
 use crate::rules::{constant, form, scale};
-use crate::runtime::{
-    Any, Float, Mode, OfOne, OfThree, OfTwo, Operand, Pullback, Real, of_one, of_two, slopes,
-};
 use core::f64::consts::{FRAC_2_PI, FRAC_2_SQRT_PI, LN_10};
 use digamma::digamma;
 
@@ -95,7 +95,7 @@ fn excess_slopes<T: Scalar>(a: T, b: T, y: T) -> (T, T, impl FnOnce() -> T) {
 }
 
 fn in_double<T: Scalar>(x: T, function: impl FnOnce(f64) -> f64) -> T {
-    constant(function(crate::scalar::Orders::from_scalar(x)))
+    constant(function(crate::engine::scalar::Orders::from_scalar(x)))
 }
 
 /// The slope of `erf`. The exponential would magnify the rounding of `x²`, so that is taken out.

@@ -4,7 +4,7 @@
 use super::jacobian::{Jacobian, Product, gradient, jacobian};
 use crate::Scalar;
 use crate::integrations::dense::{Length, normalizer, total};
-use crate::runtime::slopes;
+use crate::rules::slopes;
 use core::ops::Deref;
 
 /// The elements of a matrix, kept for the way back.

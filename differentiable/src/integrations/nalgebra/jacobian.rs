@@ -2,10 +2,10 @@
 
 use super::shadow::{Carrier, Dense, Run};
 use crate::Scalar;
+use crate::engine::{Erased, Maybe, Mode, Not, Pullback, Real, Shadow, When, erased};
 use crate::integrations::dense::{BLOCK, add_pairwise};
 use crate::rules::cells::Outcome;
 use crate::rules::scale;
-use crate::runtime::{Erased, Maybe, Mode, Not, Pullback, Real, Shadow, When, erased};
 
 /// One product with a Jacobian: `to += J from` in forward mode, `to += Jᵀ from` on the way back.
 pub struct Product<'a, T> {
@@ -197,7 +197,7 @@ pub fn differentiate<T: Scalar, V: Run<T>, S: Copy, J: Jacobians<T, S>>(
 }
 
 /// The outcome of a rule with the result `Y` and the shadows `S`.
-pub type Derived<Y, S> = Outcome<Y, crate::runtime::ShadowOf<Y>, S>;
+pub type Derived<Y, S> = Outcome<Y, crate::engine::ShadowOf<Y>, S>;
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn derived<T: Scalar, Y: Dense<T>, S: Copy>(

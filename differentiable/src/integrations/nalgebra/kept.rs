@@ -2,8 +2,8 @@
 
 use super::shadow::{Carrier, Dynamic, Run, Stored};
 use crate::Scalar;
+use crate::engine::Tape;
 use crate::raw::Ptr;
-use crate::runtime::Tape;
 use core::{marker::PhantomData, ops::Deref};
 use nalgebra::{Dim, Dyn, Matrix, RawStorage};
 

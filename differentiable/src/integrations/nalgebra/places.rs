@@ -3,7 +3,7 @@
 use super::shadow::{Dynamic, Fixed, Run};
 use super::window::Window;
 use crate::Scalar;
-use crate::runtime::{
+use crate::engine::{
     Buffer, Field, InArray, InSlice, Indexed, Lens, Member, No, Place, Real, Tape, field, key,
 };
 use alloc::vec::Vec;

@@ -3,8 +3,8 @@
 //! What a shared view shows cannot change while it lives, so its shadow is a copy of that part.
 
 use crate::Scalar;
-use crate::runtime::Collector;
-use crate::runtime::{
+use crate::engine::Collector;
+use crate::engine::{
     Buffer, Cell, Either, Live, Mirror, Nil, No, ReadOnly, Real, Ref, Shadow, Slice, Tape,
     Terminal, Yes,
 };
@@ -262,12 +262,12 @@ stored! {
 #[diagnostic::do_not_recommend]
 impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> Mirror for Matrix<T, R, C, S> {
     type Shadow = S::Run;
-    fn digest_into(this: &Self, digest: &mut crate::runtime::Digest) {
+    fn digest_into(this: &Self, digest: &mut crate::engine::Digest) {
         digest.word(this.nrows() as u64);
         digest.sequence(this.iter());
     }
-    fn tag_floats(this: &mut Self, tags: &mut crate::runtime::Tags) {
-        crate::runtime::tag_each(S::owned_floats(&mut this.data), tags);
+    fn tag_floats(this: &mut Self, tags: &mut crate::engine::Tags) {
+        crate::engine::tag_each(S::owned_floats(&mut this.data), tags);
     }
 }
 

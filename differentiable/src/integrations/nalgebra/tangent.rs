@@ -1,9 +1,10 @@
 //! A matrix that owns its elements is its own tangent.
 
 use super::shadow::{Dynamic, Fixed, Run, Stored};
-use crate::runtime::{Backing, Cell, Real, Shadow, Tape};
-use crate::tangent::{Combine, Shape, take_shape};
-use crate::types::Advance;
+use crate::engine::differentiable::Advance;
+use crate::engine::differentiable::Backing;
+use crate::engine::tangent::{Combine, Shape, take_shape};
+use crate::engine::{Cell, Real, Shadow, Tape};
 use crate::{Differentiable, Scalar, Tangent};
 use alloc::{vec, vec::Vec};
 use core::{fmt::Debug, iter::zip};

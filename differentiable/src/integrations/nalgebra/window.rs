@@ -3,7 +3,7 @@
 use super::jacobian::{Jacobian, differentiate};
 use super::shadow::{Carrier, Dynamic, Run};
 use crate::Scalar;
-use crate::runtime::{Cell, Live, Mode, Mut, No, Pullback, Real, Shadow, Tape, Terminal, Yes};
+use crate::engine::{Cell, Live, Mode, Mut, No, Pullback, Real, Shadow, Tape, Terminal, Yes};
 
 #[derive(Clone, Copy)]
 pub struct Window<T> {

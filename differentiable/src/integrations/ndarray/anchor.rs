@@ -3,11 +3,12 @@
 use super::grid::{CHANGED_LAYOUT, Grid};
 use super::linear;
 use super::mirror::{Element, Leads, Lends, Shared, Unique};
-use crate::integrations::dense::BLOCK;
-use crate::runtime::{
+use crate::engine::{
     Cell, Flag, Inert, Live, Mode, Mut, NIL, Nil, No, ReadOnly, Ref, Shadow, ShadowOf, Tape,
-    Terminal, Varying, Yes,
+    Terminal, Yes,
 };
+use crate::integrations::dense::BLOCK;
+use crate::rules::Varying;
 use core::{marker::PhantomData, ptr};
 use ndarray::{ArrayRef, ArrayView, ArrayViewMut, Dimension};
 

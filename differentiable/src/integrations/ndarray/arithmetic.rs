@@ -4,11 +4,12 @@ use super::grid::Grid;
 use super::linear::{self, Floats, lasting, number};
 use super::mirror::{AnyArrayMut, Element, Leads, Lends, Shared, Storage, Unique};
 use crate::Scalar;
-use crate::rules::cells::{Outcome, Undone, effect};
-use crate::runtime::{
-    Apply, Erased, Flag, Mode, Nil, No, Operator, Partials, Real, Shadow, ShadowOf, Tape, Unary,
-    Yes, erased, op,
+use crate::engine::{
+    Apply, Erased, Flag, Mode, Nil, No, Operator, Real, Shadow, ShadowOf, Tape, Unary, Yes, erased,
+    op,
 };
+use crate::rules::Partials;
+use crate::rules::cells::{Outcome, Undone, effect};
 use differentiable_macros::rules;
 use ndarray::{Array, ArrayBase, ArrayRef, DataMut, Dimension};
 

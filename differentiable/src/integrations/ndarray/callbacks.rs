@@ -4,11 +4,11 @@
 use super::anchor::{Part, Visited, WayBack, reader, writer};
 use super::copies::gather;
 use super::mirror::{AnyArray, AnyArrayMut, Element, GridOf, Shared, Unique};
-use crate::rules::Join;
-use crate::rules::cells::{Outcome, Undone, effect, into_cells, undoable};
-use crate::runtime::{
+use crate::engine::{
     Cell, Function, Mirror, Mode, Mut, NIL, Nil, Pullback, Ref, Shadow, ShadowOf, defer, erased,
 };
+use crate::rules::Join;
+use crate::rules::cells::{Outcome, Undone, effect, into_cells, undoable};
 use core::ptr;
 use differentiable_macros::rules;
 use ndarray::{Array, ArrayRef, ArrayView1, Axis, Dimension, RemoveAxis};

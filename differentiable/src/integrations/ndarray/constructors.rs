@@ -6,12 +6,13 @@ use super::copies::copied;
 use super::grid::{Extent, Grid};
 use super::linear;
 use super::mirror::{Element, GridOf, Leads, Shared, Storage};
-use crate::rules::Collection;
-use crate::rules::cells::{Outcome, Undone, View, into_cells, undoable};
-use crate::runtime::{
-    Associated, Buffer, Cell, FromRule, Function, Maybe, Mirror, Mode, NIL, Nil, Ref, Shadow,
-    ShadowOf, Slice, Tape, erased, nothing, recast,
+use crate::engine::{
+    Associated, Buffer, Cell, Function, Maybe, Mirror, Mode, NIL, Nil, Ref, Shadow, ShadowOf,
+    Slice, Tape, erased, nothing, recast,
 };
+use crate::rules::Collection;
+use crate::rules::FromRule;
+use crate::rules::cells::{Outcome, Undone, View, into_cells, undoable};
 use alloc::vec::Vec;
 use differentiable_macros::rules;
 use ndarray::{

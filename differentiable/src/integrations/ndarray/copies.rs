@@ -4,10 +4,10 @@ use super::anchor::{Anchor, Reader, Visited, reader};
 use super::grid::Grid;
 use super::linear;
 use super::mirror::{AnyArray, Element, GridOf, Leads, Shared, Storage};
-use crate::rules::cells::{Undone, defer_floats, undoable};
-use crate::runtime::{
-    Buffer, Cell, Found, Maybe, Mode, Nil, No, Shadow, Shut, Site, Slice, Tape, Trace,
+use crate::engine::{
+    Buffer, Cell, Found, Maybe, Mode, Nil, No, Shadow, Site, Slice, Tape, Trace, Untaken,
 };
+use crate::rules::cells::{Undone, defer_floats, undoable};
 use alloc::vec::Vec;
 use core::{iter::zip, ptr};
 use differentiable_macros::rules;
@@ -185,7 +185,7 @@ impl<T: Element, S: Storage<T>, D: Dimension> IntoOwnedRule<T, S, D> for ArrayBa
 }
 
 /// Whatever is `Clone` has a rule for `to_owned`, but a view's own gives an owned array. This
-/// marker takes `self`, so it wins, and leads to a gate that hands the rule an `ArrayRef`.
+/// marker takes `self`, so it wins, and leads to a selector that hands the rule an `ArrayRef`.
 pub trait ToOwnedMarker: Sized {
     fn __has1_to_owned(self) -> Found<AsArrayRef> {
         Found::NEW
@@ -197,7 +197,7 @@ impl<S: ndarray::RawData<Elem = T>, D, T> ToOwnedMarker for ArrayBase<S, D, T> w
 pub struct AsArrayRef;
 
 impl<Moves, Lends, R: Default> Site<Moves, Lends> for Found<AsArrayRef, R> {
-    type Gates = (Shut<R>, Shut, Shut, AsArrayRef);
+    type Selectors = (Untaken<R>, Untaken, Untaken, AsArrayRef);
 }
 
 impl AsArrayRef {

@@ -5,9 +5,10 @@ use super::mirror::{AnyArray, Leads, Shared};
 use super::reductions::totalled;
 use super::views::constant;
 use crate::Scalar;
+use crate::engine::{Mode, Nil};
 use crate::rules::cells::Outcome;
+use crate::rules::slopes;
 use crate::rules::{slope::Slope, ties::clamp_slopes};
-use crate::runtime::{Mode, Nil, slopes};
 use differentiable_macros::rules;
 use ndarray::{Array, Dimension};
 

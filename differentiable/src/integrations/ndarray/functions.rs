@@ -3,8 +3,8 @@
 use super::constructors::{Borrowed, laid_over};
 use super::copies::{cells_of, copied, gather};
 use super::mirror::{Element, GridOf, Leads, Shared};
+use crate::engine::{Maybe, Mode, Nil, Ref, Shadow, Slice, nothing};
 use crate::rules::cells::{Undone, View, readable, undoable};
-use crate::runtime::{Maybe, Mode, Nil, Ref, Shadow, Slice, nothing};
 use alloc::vec::Vec;
 use core::iter::zip;
 use differentiable_macros::rules;

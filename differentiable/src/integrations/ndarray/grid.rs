@@ -1,10 +1,9 @@
 //! The shadow of an array: cells with the shape and the strides of its values.
 
 use super::linear;
+use crate::engine::{Cell, Either, Inert, Live, No, ReadOnly, Shadow, Tape, Terminal, Yes};
 use crate::raw::Ptr;
-use crate::runtime::{
-    Cell, Either, Inert, Live, No, ReadOnly, Shadow, Tape, Terminal, Varying, Yes,
-};
+use crate::rules::Varying;
 use core::{iter::zip, slice};
 use ndarray::{ArrayRef, Dimension};
 

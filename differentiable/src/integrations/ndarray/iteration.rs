@@ -3,11 +3,11 @@
 use super::anchor::{Anchor, Part, Reader, WayBack, Writer, reader, writer};
 use super::mirror::{AnyArray, AnyArrayMut, Element, Leads, Shared, Unique};
 use super::views::constant;
-use crate::rules::{Routed, cells::View};
-use crate::runtime::{
-    Cell, Container, Drawn, Either, Feed, FeedBack, Feeds, Flag, Keep, Mirror, Mode, Nil, No, Plan,
-    Pulled, Ref, Shadow, Tape, always_copy, nothing,
+use crate::engine::{
+    Cell, Container, Drawn, Either, Flag, Mirror, Mode, Nil, No, Plan, Pulled, Ref, Shadow, Stream,
+    StreamBack, Streams, Tape, always_copy, nothing,
 };
+use crate::rules::{Routed, cells::View};
 use core::{marker::PhantomData, ptr};
 use differentiable_macros::rules;
 use ndarray::iter::{
@@ -73,7 +73,7 @@ macro_rules! mirrors {
 }
 mirrors!(Windows Reader, Lanes Reader, LanesMut Writer, AxisIter Reader, AxisIterMut Writer);
 
-/// The feed of an anchor that was made from a `Source`.
+/// The stream of an anchor that was made from a `Source`.
 #[derive(Clone)]
 pub struct Anchored<Source, A>(A, PhantomData<Source>);
 
@@ -81,13 +81,13 @@ pub struct Anchored<Source, A>(A, PhantomData<Source>);
 pub struct Located<Source, Item, Way>(PhantomData<(Source, Item, Way)>);
 always_copy!([Source, Item, Way] Located<Source, Item, Way>);
 
-impl<Source: Shadow, A: Copy, P: Part<Anchor = A>, I: Iterator<Item = P>> Feed<I>
+impl<Source: Shadow, A: Copy, P: Part<Anchor = A>, I: Iterator<Item = P>> Stream<I>
     for Anchored<Source, A>
 {
     type Plan = Located<Source, P::Shadow, P::Way>;
 
     #[inline]
-    fn plan(&self, _: &impl Mode, _: &I, _: Keep, _: usize) -> Self::Plan {
+    fn plan(&self, _: &impl Mode, _: &I, _: bool, _: usize) -> Self::Plan {
         Located(PhantomData)
     }
 
@@ -99,7 +99,7 @@ impl<Source: Shadow, A: Copy, P: Part<Anchor = A>, I: Iterator<Item = P>> Feed<I
     }
 }
 
-impl<Source: Shadow, A: Copy, P: Part<Anchor = A>, I: DoubleEndedIterator<Item = P>> FeedBack<I>
+impl<Source: Shadow, A: Copy, P: Part<Anchor = A>, I: DoubleEndedIterator<Item = P>> StreamBack<I>
     for Anchored<Source, A>
 {
     fn pull_back(&mut self, tape: &Either, iterator: &mut I) -> Pulled<P, Self::Plan> {
@@ -123,11 +123,11 @@ impl<Source: Shadow, Item: Shadow, Way: WayBack<Item>> Plan for Located<Source, 
     }
 }
 
-impl<S: Shadow, Writes: Flag, I: Iterator<Item: Part<Anchor = Self>>> Feeds<I>
+impl<S: Shadow, Writes: Flag, I: Iterator<Item: Part<Anchor = Self>>> Streams<I>
     for Anchor<S, Writes>
 {
-    type Feed = Anchored<Self, Self>;
-    fn feed(self, _: &impl Mode, _: &I) -> Self::Feed {
+    type Stream = Anchored<Self, Self>;
+    fn stream(self, _: &impl Mode, _: &I) -> Self::Stream {
         Anchored(self, PhantomData)
     }
 }
@@ -152,9 +152,9 @@ impl<T: Element, D: Dimension, L: Leads<T::Shadow>> Container<Iter<'_, T, D>> fo
     }
 }
 
-impl<T: Element, D: Dimension, L: Leads<T::Shadow>> Feeds<Iter<'_, T, D>> for Ref<L> {
-    type Feed = Anchored<Self, Reader<T>>;
-    fn feed(self, tape: &impl Mode, iterator: &Iter<'_, T, D>) -> Self::Feed {
+impl<T: Element, D: Dimension, L: Leads<T::Shadow>> Streams<Iter<'_, T, D>> for Ref<L> {
+    type Stream = Anchored<Self, Reader<T>>;
+    fn stream(self, tape: &impl Mode, iterator: &Iter<'_, T, D>) -> Self::Stream {
         Anchored(Container::start(self, tape, iterator).0, PhantomData)
     }
 }

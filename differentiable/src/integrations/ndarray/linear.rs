@@ -5,8 +5,8 @@
 use super::grid::Grid;
 use super::traversal::{add_terms, each};
 use crate::Scalar;
+use crate::engine::{Cell, Mode, Real, Shadow, Tape, defer};
 use crate::rules::scale;
-use crate::runtime::{Cell, Mode, Real, Shadow, Tape, defer};
 use ndarray::{ArrayRef, Dimension};
 
 /// Tangents or adjoints, or values that a step reads.

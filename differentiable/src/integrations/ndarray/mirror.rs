@@ -3,7 +3,7 @@
 
 use super::grid::Grid;
 use crate::Scalar;
-use crate::runtime::{Digest, Live, Mirror, Mut, Ref, Shadow, ShadowOf, Tags, Tape, tag_each};
+use crate::engine::{Digest, Live, Mirror, Mut, Ref, Shadow, ShadowOf, Tags, Tape, tag_each};
 use ndarray::{ArrayBase, ArrayRef, CowRepr, Data, DataMut, Dimension, OwnedRepr, ViewRepr};
 
 /// What an array with a shadow may hold.

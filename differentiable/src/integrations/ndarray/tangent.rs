@@ -3,9 +3,13 @@
 use super::grid::Grid;
 use super::linear::Floats;
 use super::mirror::{GridOf, Leads, Shared};
-use crate::runtime::{Backing, Cell, Keeper, MapAs, MapScalars, Real, Shadow, Tape};
-use crate::tangent::{Combine, Shape, take_shape};
-use crate::types::Advance;
+use crate::engine::differentiable::Advance;
+use crate::engine::differentiable::Backing;
+use crate::engine::scalar::Keeper;
+use crate::engine::scalar::MapAs;
+use crate::engine::scalar::MapScalars;
+use crate::engine::tangent::{Combine, Shape, take_shape};
+use crate::engine::{Cell, Real, Shadow, Tape};
 use crate::{Differentiable, Scalar, Tangent};
 use alloc::boxed::Box;
 use core::iter::zip;

@@ -1,8 +1,8 @@
 //! Visits the cells of grids that broadcast against each other, as arrays do.
 
 use super::grid::{Extent, Grid};
+use crate::engine::{Cell, Shadow};
 use crate::integrations::dense::{BLOCK, Summand, add_pairwise, total};
-use crate::runtime::{Cell, Shadow};
 use alloc::{vec, vec::Vec};
 use core::{array::from_fn, iter::zip};
 

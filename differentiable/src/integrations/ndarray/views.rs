@@ -4,11 +4,11 @@ use super::anchor::{Part, reader, writer};
 use super::copies::unshared;
 use super::grid::Grid;
 use super::mirror::{AnyArray, AnyArrayMut, Element, Leads, Lends, Shared, Storage, Unique};
-use crate::rules::cells::{Outcome, Undone, View, into_cells, undoable};
-use crate::runtime::{
+use crate::engine::{
     Cell, Flag, InSlice, Indexed, Lens, Maybe, Mode, NIL, Nil, No, Place, Ref, Shadow, Skip, Slice,
     Tape, nothing,
 };
+use crate::rules::cells::{Outcome, Undone, View, into_cells, undoable};
 use core::ptr;
 use differentiable_macros::rules;
 use ndarray::{
@@ -130,7 +130,7 @@ fn located<P: Part<Way = ()>, Back>(
     (part, shadow, nothing())
 }
 
-type Elements<T> = Maybe<Ref<Slice<crate::runtime::ShadowOf<T>>>>;
+type Elements<T> = Maybe<Ref<Slice<crate::engine::ShadowOf<T>>>>;
 
 views! {
     ViewRules ViewMutRules [D] D {

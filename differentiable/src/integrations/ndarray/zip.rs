@@ -3,8 +3,9 @@
 use super::anchor::{Part, Reader, Visited, WayBack, Writer, reader, writer};
 use super::callbacks::{Gives, assemble, call, folded};
 use super::mirror::{AnyArray, AnyArrayMut, Element, GridOf, Leads, Lends};
+use crate::engine::{Associated, Cell, Function, Mirror, Mode, Shadow, Tape, nothing};
+use crate::rules::FromRule;
 use crate::rules::cells::{Outcome, Undone, View, effect, into_cells, undoable};
-use crate::runtime::{Associated, Cell, FromRule, Function, Mirror, Mode, Shadow, Tape, nothing};
 use differentiable_macros::rules;
 use ndarray::iter::{AxisIter, AxisIterMut, Indices, Lanes, LanesMut, Windows};
 use ndarray::{Array, ArrayView, ArrayViewMut, Dimension, IntoNdProducer, NdProducer, Zip};

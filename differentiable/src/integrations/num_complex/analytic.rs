@@ -5,9 +5,11 @@
 use super::slope::{Slope, has_normal_size, inverse};
 use super::{Parts, complex, parts};
 use crate::Scalar;
+use crate::engine::{Mode, Nil, Pullback, Real};
 use crate::integrations::flat::linear;
 use crate::rules::constant;
-use crate::runtime::{Mode, Nil, Pullback, Real, scale, slopes};
+use crate::rules::scale;
+use crate::rules::slopes;
 use core::f64::consts::{LN_2, LOG2_E, LOG10_E};
 use differentiable_macros::rules;
 use num_complex::Complex;

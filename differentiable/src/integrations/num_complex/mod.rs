@@ -6,8 +6,9 @@ mod slope;
 
 use super::flat::*;
 use crate::Scalar;
-use crate::runtime::{No, Partials, Real, Yes, op, scale};
-use crate::scalar::{Keeper, MapAs};
+use crate::engine::scalar::{Keeper, MapAs};
+use crate::engine::{No, Real, Yes, op};
+use crate::rules::{Partials, scale};
 use analytic::{quotient, unquotient};
 use num_complex::Complex;
 

@@ -1,6 +1,6 @@
 //! Puts the results of the pieces together.
 
-use crate::runtime::{Buffer, Cell, Constant, Flag, Mode, Shadow, Slice};
+use crate::engine::{Buffer, Cell, Constant, Flag, Mode, Shadow, Slice};
 use alloc::vec::Vec;
 use core::iter::Sum;
 

@@ -2,9 +2,9 @@
 
 use super::shadows::{Shadows, isolated};
 use super::{items::Items, join::Join};
+use crate::engine::scalar::Recorder;
+use crate::engine::{Deferred, Erased, Mode, Pullback, Shadow, erased, owning};
 use crate::raw::AssertSend;
-use crate::runtime::{Deferred, Erased, Mode, Pullback, Shadow, erased, owning};
-use crate::scalar::Recorder;
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 use rayon::prelude::*;
@@ -22,7 +22,7 @@ pub fn in_pieces<M: Mode, I: Items, S: Shadows, C: Shadow, V: Send, R: Shadow, J
     chain: impl Fn(&M, I::Piece, (S, C)) -> Outcome<V, R, (S, C)> + Sync,
 ) -> Outcome<V, R, C> {
     // The sums of a nested derivative's dual numbers are recorded by the thread that began it.
-    let threads = match Recorder::is_open() {
+    let threads = match Recorder::is_taken() {
         true => 1,
         false => tape.threads().unwrap_or_else(rayon::current_num_threads),
     };

@@ -1,6 +1,6 @@
 //! The shadows of a piece's items.
 
-use crate::runtime::{
+use crate::engine::{
     Constant, Cursor, EachMut, EachRef, EachSlice, EachSliceMut, EachValue, Flag, ReadOnly, Shadow,
     Slice, Stop, Tape, defer,
 };

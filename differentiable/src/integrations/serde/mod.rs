@@ -8,7 +8,7 @@ mod option;
 pub use ::serde::{self as library, Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Scalar;
-use crate::runtime::for_each_tuple;
+use crate::engine::for_each_tuple;
 use ::serde::de::{DeserializeOwned, Error};
 use alloc::{boxed::Box, collections::BTreeMap, format, vec::Vec};
 

@@ -1,10 +1,10 @@
 //! `as_ref` and `as_mut`, on anything.
 
-use crate::rules::cells::{Outcome, View, into_cells, readable};
-use crate::runtime::{
+use crate::engine::{
     Boxed, ByMut, ByRef, Flag, Found, Maybe, Mirror, Mode, Mut, Pointer, Ref, Shadow, Slice,
     erased, nothing,
 };
+use crate::rules::cells::{Outcome, View, into_cells, readable};
 use alloc::{boxed::Box, rc::Rc, sync::Arc};
 
 /// A marker is looked up behind every pointer, so that of `Box::as_ref` has to be on the contents.
@@ -161,8 +161,8 @@ pub trait TextAsRef {
     fn __rule1_as_ref<U: ?Sized>(
         &self,
         _: &impl Mode,
-        _: (crate::runtime::Nil,),
-    ) -> View<&U, crate::runtime::Nil, (crate::runtime::Nil,)>
+        _: (crate::engine::Nil,),
+    ) -> View<&U, crate::engine::Nil, (crate::engine::Nil,)>
     where
         Self: AsRef<U>,
     {

@@ -5,8 +5,8 @@
 
 use super::as_ref::AsRefRule;
 use super::from::Convert;
+use crate::engine::{Live, Mirror, Mode, Nil, Pullback, Ref, Shadow, ShadowOf, Slice, erased};
 use crate::rules::cells::Outcome;
-use crate::runtime::{Live, Mirror, Mode, Nil, Pullback, Ref, Shadow, ShadowOf, Slice, erased};
 use alloc::{boxed::Box, rc::Rc, sync::Arc, vec::Vec};
 
 /// A shadow that can stand where a `To` is wanted: `To` itself, or that of a constant.

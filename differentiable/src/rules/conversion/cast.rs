@@ -1,8 +1,8 @@
 //! The casts of `num_traits`.
 
 use crate::Scalar;
-use crate::rules::float::Float;
-use crate::runtime::{Any, Maybe, Mode, Pullback, Real, Shadow, always_copy};
+use crate::engine::Float;
+use crate::engine::{Any, Maybe, Mode, Pullback, Real, Shadow, always_copy};
 use core::marker::PhantomData;
 use differentiable_macros::rules;
 

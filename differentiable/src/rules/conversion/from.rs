@@ -2,11 +2,11 @@
 
 use super::cast::Recast;
 use crate::Scalar;
-use crate::rules::cells::{Outcome, View};
-use crate::runtime::{
+use crate::engine::{
     Any, Boxed, Buffer, Constant, Erased, Flag, Live, Maybe, Mode, Mut, Nil, Pullback, Real, Ref,
     Shadow, Slice, for_each_tuple, nothing,
 };
+use crate::rules::cells::{Outcome, View};
 use differentiable_macros::rules;
 
 /// The derivative of `From<A>`.
@@ -74,7 +74,7 @@ macro_rules! constant_conversions {
     ($([$($generics:tt)*] $from:ty => $to:ty;)*) => {$(
         impl<A: Into<B>, B, $($generics)*> Convert<A, B> for $from {
             type Shadow = $to;
-            type Pullback = crate::runtime::Nothing<$to, (Any<Self>,)>;
+            type Pullback = crate::engine::Nothing<$to, (Any<Self>,)>;
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn convert(self, _: &impl Mode, value: A) -> View<B, $to, (Any<Self>,)> {
                 (value.into(), Shadow::zero(), nothing())

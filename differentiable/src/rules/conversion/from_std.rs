@@ -1,11 +1,11 @@
 //! The conversions between std's types. Those from integers and strings need no rule.
 
-use crate::rules::cells::{Outcome, Undone, View, clone_cells, readable, undoable};
-use crate::rules::sequence::slice::Shared;
-use crate::runtime::{
+use crate::engine::{
     Boxed, Buffer, Flag, Maybe, Mirror, Mode, Real, Shadow, ShadowOf, Slice, Tape, confirm_clones,
     erased, for_each_tuple, nothing,
 };
+use crate::rules::cells::{Outcome, Undone, View, clone_cells, readable, undoable};
+use crate::rules::sequence::slice::Shared;
 use alloc::{boxed::Box, rc::Rc, sync::Arc, vec::Vec};
 use differentiable_macros::rules;
 
@@ -13,12 +13,12 @@ use differentiable_macros::rules;
 /// of the result if it is made of clones.
 macro_rules! conversions {
     ($([$($generics:tt)*] $from:ty => $to:ty, |$tape:pat_param, $shadow:pat_param| $rule:expr $(, $check:ident)?;)*) => {$(
-        impl<$($generics)*> $crate::runtime::FromRule<$from> for $to {
-            type From = $crate::runtime::ShadowOf<$from>;
-            type Shadow = $crate::runtime::ShadowOf<$to>;
+        impl<$($generics)*> $crate::rules::FromRule<$from> for $to {
+            type From = $crate::engine::ShadowOf<$from>;
+            type Shadow = $crate::engine::ShadowOf<$to>;
             #[inline]
-            fn from_rule(tape: &impl Mode, shadow: $crate::runtime::ShadowOf<$from>, value: $from)
-            -> Outcome<Self, $crate::runtime::ShadowOf<$to>, ($crate::runtime::ShadowOf<$from>,)> {
+            fn from_rule(tape: &impl Mode, shadow: $crate::engine::ShadowOf<$from>, value: $from)
+            -> Outcome<Self, $crate::engine::ShadowOf<$to>, ($crate::engine::ShadowOf<$from>,)> {
                 let ($tape, $shadow) = (tape, shadow);
                 let (shadow, back) = $rule;
                 let converted: Self = value.into();
@@ -135,7 +135,7 @@ pub trait Row: Mirror {
     type Item: Mirror + Clone;
     fn items(&self) -> &[Self::Item];
     /// The row's elements, given its own cell, which must not be written.
-    fn cells(cell: crate::runtime::Cell<Self::Shadow>) -> Slice<ShadowOf<Self::Item>>;
+    fn cells(cell: crate::engine::Cell<Self::Shadow>) -> Slice<ShadowOf<Self::Item>>;
 }
 
 macro_rules! rows {
@@ -147,7 +147,7 @@ macro_rules! rows {
                 &self[..]
             }
             #[inline]
-            fn cells($cell: crate::runtime::Cell<Self::Shadow>) -> Slice<T::Shadow> {
+            fn cells($cell: crate::engine::Cell<Self::Shadow>) -> Slice<T::Shadow> {
                 $cells
             }
         }

@@ -1,8 +1,8 @@
 //! `try_into`, from a slice or a vector to an array.
 
+use crate::engine::{Buffer, Maybe, Mirror, Mode, Ref, Shadow, Slice, erased};
 use crate::rules::cells::{Outcome, readable};
 use crate::rules::sequence::slice::Shared;
-use crate::runtime::{Buffer, Maybe, Mirror, Mode, Ref, Shadow, Slice, erased};
 use alloc::vec::Vec;
 use core::array::TryFromSliceError;
 use differentiable_macros::rules;

@@ -2,14 +2,14 @@
 
 use super::adaptor::{self, Flatten};
 use super::draws::Yields;
+use super::filters::{Optional, Scanning, Unwrapping};
 use super::route::{Adapted, Adapts, Lifted, Routed};
-use super::sieve::{Optional, Scanning, Unwrapping};
 use super::stage::{Mapping, Opening, Stage, Staged};
-use crate::rules::cells::into_cells;
-use crate::runtime::{
-    Any, Cell, Erased, Fed, Feeds, Flow, Flowing, Function, ItemOf, Mirror, Mode, Mut, Nil,
-    Nothing, Shadow, confirm_iterator_clone, erased, nothing,
+use crate::engine::{
+    Any, Cell, Erased, Flow, Flowing, Function, ItemOf, Mirror, Mode, Mut, Nil, Nothing, Shadow,
+    Streamed, Streams, confirm_iterator_clone, erased, nothing,
 };
+use crate::rules::cells::into_cells;
 use core::iter;
 use differentiable_macros::rules;
 
@@ -58,11 +58,11 @@ adaptor_rules! {
 }
 
 type Calling<S, E, R> = (Any<S>, Function<(E,), R>);
-type Through<'t, I, S, G> = Staged<'t, Fed<'t, I, S>, G>;
+type Through<'t, I, S, G> = Staged<'t, Streamed<'t, I, S>, G>;
 pub type Flowed<'t, P, E, Back> = (Flow<'t, P>, Flowing<E>, Nothing<Flowing<E>, Back>);
 
 #[inline]
-fn through<'t, I: Iterator, S: Feeds<I>, G>(
+fn through<'t, I: Iterator, S: Streams<I>, G>(
     tape: &'t impl Mode,
     shadow: S,
     iterator: I,
@@ -71,7 +71,7 @@ fn through<'t, I: Iterator, S: Feeds<I>, G>(
 where
     G: Stage<(I::Item, Cell<ItemOf<S, I>>)>,
 {
-    Staged::new(tape.either(), Fed::new(tape.either(), shadow, iterator), stage)
+    Staged::new(tape.either(), Streamed::new(tape.either(), shadow, iterator), stage)
 }
 
 #[inline]
@@ -101,7 +101,7 @@ impl<I: Iterator> Maps<I> for I {
         M: Mode,
         S: Yields<I, E>,
         E: Shadow,
-        R: Feeds<U::IntoIter>,
+        R: Streams<U::IntoIter>,
     >(
         self,
         tape: &'t M,

@@ -1,10 +1,10 @@
 //! The adaptors without a derivative of their own, on each of the [routes](super::route).
 
+use super::filters::{Filtering, Skipping, Taking};
 use super::route::{Lifted, OnCursor, Plain, Strided};
-use super::sieve::{Filtering, Skipping, Taking};
 use super::stage::{Cloning, Copying, Inspecting, Numbering, Opening, Refers, Stage, Staged};
-use crate::runtime::{
-    And, Cell, Cursor, EachCopy, Either, Feeds, Flag, ItemOf, No, Shadow, Stop, Yes,
+use crate::engine::{
+    And, Cell, Cursor, EachCopy, Either, Flag, ItemOf, No, Shadow, Stop, Streams, Yes,
 };
 use core::iter;
 
@@ -105,8 +105,8 @@ impl<'t, T, E: Shadow, P: Iterator<Item = (T, Cell<E>)>> Lifted<'t, P, E> for En
     }
 }
 
-impl<'t, T: IntoIterator, E: Feeds<T::IntoIter>, P: Iterator<Item = (T, Cell<E>)>> Lifted<'t, P, E>
-    for Flatten
+impl<'t, T: IntoIterator, E: Streams<T::IntoIter>, P: Iterator<Item = (T, Cell<E>)>>
+    Lifted<'t, P, E> for Flatten
 {
     type Item = ItemOf<E, T::IntoIter>;
     type Pairs = iter::Flatten<Staged<'t, P, Opening<'t>>>;

@@ -2,7 +2,7 @@
 
 use super::collection::{Filling, Gathers, ShadowIn};
 use super::draws::{Draws, Yields, expected, markers};
-use crate::runtime::{Any, Constant, Erased, Mode, Nil, Shadow, Trace, erased};
+use crate::engine::{Any, Constant, Erased, Mode, Nil, Shadow, Trace, erased};
 
 /// The shadow of a pair.
 pub trait Halves: Shadow {

@@ -1,12 +1,12 @@
 //! The collections that items can be gathered in, and how their shadows get there.
 
-use crate::rules::Queue;
-use crate::rules::lift::Lift;
-use crate::rules::option::shadow::{Wrapped, wrap};
-use crate::runtime::{
+use crate::engine::{
     Address, Boxed, Buffer, Cell, Constant, Inert, Live, Maybe, Mirror, Mode, Nil, Not, Ref, Run,
     Shadow, Slice, Trace, When, Yes, always_copy, recast,
 };
+use crate::rules::Queue;
+use crate::rules::lift::Lift;
+use crate::rules::option::shadow::{Wrapped, wrap};
 use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
 use alloc::{boxed::Box, rc::Rc, string::String, sync::Arc, vec::Vec};
 #[cfg(feature = "std")]

@@ -1,19 +1,19 @@
 //! How a consumer draws its items: as a `for` loop does, so that a cursor records nothing.
 
-use crate::runtime::{Any, Feed, Feeds, ItemOf, Keep, Mode, Plan, PlanOf, Run, Shadow, Trace};
+use crate::engine::{Any, ItemOf, Mode, Plan, PlanOf, Run, Shadow, Stream, Streams, Trace};
 
 /// More records than this get no room before they are made, as a hint may be endless.
 const EAGER_RECORDS: usize = 1 << 20;
 
-/// [`Feeds`], with a name for the items' shadow.
-pub trait Yields<I: Iterator, E>: Feeds<I, Feed: Feed<I, Plan: Plan<Item = E>>> {}
-impl<I: Iterator, S: Feeds<I>> Yields<I, ItemOf<S, I>> for S {}
+/// [`Streams`], with a name for the items' shadow.
+pub trait Yields<I: Iterator, E>: Streams<I, Stream: Stream<I, Plan: Plan<Item = E>>> {}
+impl<I: Iterator, S: Streams<I>> Yields<I, ItemOf<S, I>> for S {}
 
 /// Yields each item with its shadow.
-pub struct Draws<'t, M, I: Iterator, S: Feeds<I>> {
+pub struct Draws<'t, M, I: Iterator, S: Streams<I>> {
     tape: &'t M,
     iterator: I,
-    feed: S::Feed,
+    stream: S::Stream,
     plan: PlanOf<S, I>,
     steps: Trace<<PlanOf<S, I> as Plan>::Step>,
     /// The draw that found no item.
@@ -26,7 +26,7 @@ pub fn expected(iterator: &impl Iterator) -> usize {
     iterator.size_hint().0.min(EAGER_RECORDS)
 }
 
-impl<'t, M: Mode, I: Iterator, S: Feeds<I>> Draws<'t, M, I, S> {
+impl<'t, M: Mode, I: Iterator, S: Streams<I>> Draws<'t, M, I, S> {
     /// For a consumer that means to draw every item.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn all(tape: &'t M, shadow: S, iterator: I) -> Self {
@@ -41,9 +41,9 @@ impl<'t, M: Mode, I: Iterator, S: Feeds<I>> Draws<'t, M, I, S> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn new(tape: &'t M, shadow: S, trips: usize, iterator: I) -> Self {
-        let feed = shadow.feed(tape, &iterator);
-        let plan = feed.plan(tape, &iterator, Keep::Nothing, 0);
-        Self { tape, iterator, feed, plan, steps: Trace::new(tape, trips), end: None }
+        let stream = shadow.stream(tape, &iterator);
+        let plan = stream.plan(tape, &iterator, false, 0);
+        Self { tape, iterator, stream, plan, steps: Trace::new(tape, trips), end: None }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -52,14 +52,14 @@ impl<'t, M: Mode, I: Iterator, S: Feeds<I>> Draws<'t, M, I, S> {
     }
 }
 
-impl<M: Mode, I: Iterator, S: Feeds<I>> Iterator for Draws<'_, M, I, S> {
+impl<M: Mode, I: Iterator, S: Streams<I>> Iterator for Draws<'_, M, I, S> {
     type Item = (I::Item, ItemOf<S, I>);
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<Self::Item> {
         if self.end.is_some() {
             return None;
         }
-        let (item, step) = self.feed.next(self.tape, &mut self.iterator);
+        let (item, step) = self.stream.next(self.tape, &mut self.iterator);
         match item {
             Some(_) => self.steps.push(self.tape, step),
             None => self.end = Some(step),
@@ -122,8 +122,8 @@ impl<First, Second: Shadow> Leading<First> for (First, Second) {
 macro_rules! markers {
     ($name:ident: $($marker:ident),*) => {
         pub trait $name {
-            $(fn $marker(&self) -> $crate::runtime::Found<$crate::runtime::ByValue> {
-                $crate::runtime::Found::NEW
+            $(fn $marker(&self) -> $crate::engine::Found<$crate::engine::ByValue> {
+                $crate::engine::Found::NEW
             })*
         }
         impl<I: Iterator> $name for I {}

@@ -2,9 +2,9 @@
 
 use super::draws::{Draws, Yields, expected, markers};
 use super::route::backwards;
-use crate::runtime::{
-    Any, Erased, FeedBack, Feeds, Function, Maybe, Mirror, Mode, Pullback, Run, Shadow, ShadowOf,
-    Trace, erased, recast,
+use crate::engine::{
+    Any, Erased, Function, Maybe, Mirror, Mode, Pullback, Run, Shadow, ShadowOf, StreamBack,
+    Streams, Trace, erased, recast,
 };
 use differentiable_macros::rules;
 
@@ -73,7 +73,7 @@ pub trait Folds<S: Yields<Self, E>, E: Shadow, R: Shadow>: Iterator + Sized {
         step: F,
     ) -> Folded<B, S, E, R>
     where
-        S: Feeds<Self, Feed: FeedBack<Self>>,
+        S: Streams<Self, Stream: StreamBack<Self>>,
     {
         let (flow, flowing) = backwards(tape.either(), shadow, self);
         let (total, shadow, pullback) =

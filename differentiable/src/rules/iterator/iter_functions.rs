@@ -1,11 +1,11 @@
 //! The companions of the functions in `core::iter`.
 
 use super::adapt::{Flowed, flowed};
+use super::filters::{Optional, transpose};
 use super::join::{Joined, Joins, Zip};
-use super::sieve::{Optional, transpose};
 use super::sources::Gathered;
 use super::stage::{Duplicating, Staged, call, recast_cell};
-use crate::runtime::{
+use crate::engine::{
     Any, Cell, Confirms, Cursor, EachValue, Either, Erased, Flow, Flowing, Function, Maybe, Mirror,
     Mode, Nil, No, Ref, Shadow, erased,
 };

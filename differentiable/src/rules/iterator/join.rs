@@ -1,9 +1,9 @@
 //! `zip` and `chain`. Two constants give std's adaptor and a constant; anything else a [`Flow`].
 
 use super::stage::{Pairing, Recasting, Staged};
-use crate::runtime::{
-    Any, Constant, Either, Ended, Erased, Fed, Feeds, Flag, Flow, Flowing, ItemOf, Live, Lockstep,
-    Mirror, Mode, Nil, No, Or, Plan, Shadow, Yes, erased,
+use crate::engine::{
+    Any, Constant, Either, Ended, Erased, Flag, Flow, Flowing, ItemOf, Live, Lockstep, Mirror,
+    Mode, Nil, No, Or, Plan, Shadow, Streamed, Streams, Yes, erased,
 };
 use core::{iter, marker::PhantomData};
 use differentiable_macros::rules;
@@ -66,21 +66,24 @@ of_constants! {
 
 /// Either operand may be an array or an option, whose adjoint goes back by value.
 #[inline]
-fn flow<'t, I: Iterator, A: Feeds<I>, J: Iterator, B: Feeds<J>, P, E: Shadow>(
+fn flow<'t, I: Iterator, A: Streams<I>, J: Iterator, B: Streams<J>, P, E: Shadow>(
     tape: &'t Either,
     first: (I, A),
     second: (J, B),
-    join: impl FnOnce(Fed<'t, I, A>, Fed<'t, J, B>) -> P,
+    join: impl FnOnce(Streamed<'t, I, A>, Streamed<'t, J, B>) -> P,
 ) -> Outcome<Flow<'t, P>, Flowing<E>, A, B> {
-    let (first, second) = (Fed::new(tape, first.1, first.0), Fed::new(tape, second.1, second.0));
+    let (first, second) =
+        (Streamed::new(tape, first.1, first.0), Streamed::new(tape, second.1, second.0));
     let plans = (first.plan(), second.plan());
     let back = move |_| (Any(plans.0.source()), Any(plans.1.source()));
     (Flow::new(tape, join(first, second)), Shadow::zero(), erased(tape, back))
 }
 
-impl<'t, I: Iterator, A: Feeds<I>, J: Iterator, B: Feeds<J>> Join<'t, Yes, I, A, J, B> for Zip {
-    type Iterator =
-        Flow<'t, Staged<'t, Lockstep<Fed<'t, I, A>, Fed<'t, J, B>, Ended<I, J>>, Pairing>>;
+impl<'t, I: Iterator, A: Streams<I>, J: Iterator, B: Streams<J>> Join<'t, Yes, I, A, J, B> for Zip {
+    type Iterator = Flow<
+        't,
+        Staged<'t, Lockstep<Streamed<'t, I, A>, Streamed<'t, J, B>, Ended<I, J>>, Pairing>,
+    >;
     type Shadow = Flowing<(ItemOf<A, I>, ItemOf<B, J>)>;
     #[inline]
     fn join(
@@ -94,9 +97,9 @@ impl<'t, I: Iterator, A: Feeds<I>, J: Iterator, B: Feeds<J>> Join<'t, Yes, I, A,
     }
 }
 
-type Link<'t, I, S, E> = Staged<'t, Fed<'t, I, S>, Recasting<E>>;
+type Link<'t, I, S, E> = Staged<'t, Streamed<'t, I, S>, Recasting<E>>;
 
-impl<'t, I: Iterator, A: Feeds<I>, J: Iterator<Item = I::Item>, B: Feeds<J>, E: Shadow>
+impl<'t, I: Iterator, A: Streams<I>, J: Iterator<Item = I::Item>, B: Streams<J>, E: Shadow>
     Join<'t, Yes, I, A, J, B> for Chain
 where
     ItemOf<A, I>: Liveness,

@@ -1,13 +1,14 @@
 //! The derivatives of iterators.
 //!
-//! An iterator over a slice stays std's own, with a [`Cursor`](crate::runtime::Cursor) as its shadow.
-//! An adaptor that a cursor cannot describe becomes a [`Flow`](crate::runtime::Flow).
+//! An iterator over a slice stays std's own, with a [`Cursor`](crate::engine::Cursor) as its shadow.
+//! An adaptor that a cursor cannot describe becomes a [`Flow`](crate::engine::Flow).
 
 mod adapt;
 mod adaptor;
 mod collect;
 mod collection;
 pub(crate) mod draws;
+mod filters;
 mod folds;
 pub mod iter_functions;
 mod join;
@@ -16,13 +17,12 @@ mod peek;
 mod receiver;
 mod route;
 mod search;
-mod sieve;
 mod sources;
 mod stage;
 mod totals;
 mod vector;
 
-pub use parameter::FeedsItems;
+pub use parameter::StreamsItems;
 #[cfg(feature = "ndarray")]
 pub(crate) use {collection::Collection, route::Routed};
 

@@ -1,9 +1,9 @@
 //! Looking ahead in a [`Flow`]. The draw is reversed by the call that happened to make it.
 
+use crate::engine::{Any, Cell, Flow, Maybe, Mode, Nil, Ref, Shadow, erased};
 use crate::rules::cells::Outcome;
 use crate::rules::lift::Lift;
 use crate::rules::option::shadow::{Wrapped, unwrap, wrap};
-use crate::runtime::{Any, Cell, Flow, Maybe, Mode, Nil, Ref, Shadow, erased};
 use core::iter;
 use differentiable_macros::rules;
 

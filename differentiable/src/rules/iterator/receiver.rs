@@ -1,6 +1,6 @@
 //! Borrows of a receiver that leave a constant a constant, whose type then needs no shadow.
 
-use crate::runtime::{
+use crate::engine::{
     ByMut, ByValue, Cell, Constant, Cursor, Flag, Flowing, Lens, Live, Mode, Mut, No, Place,
     Pointed, Reach, Ref, Reflow, Shadow, Slice, Start, Stop, always_copy,
 };

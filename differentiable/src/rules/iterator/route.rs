@@ -4,11 +4,11 @@
 //! keep std's adaptor. Anything else becomes a [`Flow`].
 
 use super::draws::Yields;
-use crate::rules::map::iteration::Entries;
-use crate::runtime::{
-    Constant, Cursor, Either, Fed, FeedBack, Feeds, Flag, Flow, Flowing, ItemOf, Mode, Mut, No,
-    Nothing, Shadow, Stop, Yes, nothing,
+use crate::engine::{
+    Constant, Cursor, Either, Flag, Flow, Flowing, ItemOf, Mode, Mut, No, Nothing, Shadow, Stop,
+    StreamBack, Streamed, Streams, Yes, nothing,
 };
+use crate::rules::map::iteration::Entries;
 use core::iter::Rev;
 
 /// An adaptor as std has it.
@@ -103,9 +103,9 @@ where
     }
 }
 
-impl<'t, Adaptor, I: Iterator, S: Feeds<I>> Way<'t, Adaptor, I, S> for No
+impl<'t, Adaptor, I: Iterator, S: Streams<I>> Way<'t, Adaptor, I, S> for No
 where
-    Adaptor: Lifted<'t, Fed<'t, I, S>, ItemOf<S, I>>,
+    Adaptor: Lifted<'t, Streamed<'t, I, S>, ItemOf<S, I>>,
 {
     type Iterator = Flow<'t, Adaptor::Pairs>;
     type Shadow = Flowing<Adaptor::Item>;
@@ -116,7 +116,10 @@ where
         iterator: I,
         adaptor: Adaptor,
     ) -> (Self::Iterator, Self::Shadow) {
-        (Flow::new(tape, adaptor.lifted(tape, Fed::new(tape, shadow, iterator))), Shadow::zero())
+        (
+            Flow::new(tape, adaptor.lifted(tape, Streamed::new(tape, shadow, iterator))),
+            Shadow::zero(),
+        )
     }
 }
 
@@ -159,10 +162,10 @@ impl<'t, Adaptor, I, S: Routed<Adaptor, Way: Way<'t, Adaptor, I, S>>> Adapts<'t,
 
 /// The items from last to first, for the consumers that begin at the back.
 #[inline]
-pub fn backwards<I: Iterator, S: Yields<I, E> + Feeds<I, Feed: FeedBack<I>>, E: Shadow>(
+pub fn backwards<I: Iterator, S: Yields<I, E> + Streams<I, Stream: StreamBack<I>>, E: Shadow>(
     tape: &Either,
     shadow: S,
     iterator: I,
-) -> (Flow<'_, Rev<Fed<'_, I, S>>>, Flowing<E>) {
-    (Flow::new(tape, Fed::new(tape, shadow, iterator).rev()), Shadow::zero())
+) -> (Flow<'_, Rev<Streamed<'_, I, S>>>, Flowing<E>) {
+    (Flow::new(tape, Streamed::new(tape, shadow, iterator).rev()), Shadow::zero())
 }

@@ -3,13 +3,13 @@
 use super::draws::{Drawing, Draws, Leading, Yields};
 use super::receiver::{AsIterator, Borrow};
 use super::route::backwards;
+use crate::engine::{
+    Any, Erased, Flow, ItemOf, Mode, Nil, Nothing, Plan, Pullback, ReadOnly, Shadow, StreamBack,
+    Streams, erased, nothing,
+};
 use crate::rules::cells::into_cells;
 use crate::rules::lift::Lift;
 use crate::rules::option::shadow::{Wrapped, unwrap, wrap};
-use crate::runtime::{
-    Any, Erased, FeedBack, Feeds, Flow, ItemOf, Mode, Nil, Nothing, Plan, Pullback, ReadOnly,
-    Shadow, erased, nothing,
-};
 use core::cmp::Ordering;
 use differentiable_macros::rules;
 
@@ -44,7 +44,12 @@ fn answer<T, P: Plan, Back: Leading<Any<P::Source>>>(
 
 /// The same from the back. Only an iterator is borrowed here, and it has no adjoint of its own.
 #[inline]
-fn pick_back<I: Iterator, S: Yields<I, E> + Feeds<I, Feed: FeedBack<I>>, E: Lift, Back: Shadow>(
+fn pick_back<
+    I: Iterator,
+    S: Yields<I, E> + Streams<I, Stream: StreamBack<I>>,
+    E: Lift,
+    Back: Shadow,
+>(
     tape: &impl Mode,
     shadow: S,
     iterator: I,
@@ -105,7 +110,7 @@ impl<I: Iterator> Searches<I> for I {
     ) -> Picked<I::Item, E, (Lent<S>,)>
     where
         I: 'a,
-        S: Yields<&'a mut I, E> + Feeds<&'a mut I, Feed: FeedBack<&'a mut I>>,
+        S: Yields<&'a mut I, E> + Streams<&'a mut I, Stream: StreamBack<&'a mut I>>,
     {
         pick_back(tape, shadows.0.0, self, |_, _| true)
     }
@@ -118,7 +123,7 @@ impl<I: Iterator> Searches<I> for I {
     ) -> Picked<I::Item, E, (Lent<S>, Nil)>
     where
         I: 'a,
-        S: Yields<&'a mut I, E> + Feeds<&'a mut I, Feed: FeedBack<&'a mut I>>,
+        S: Yields<&'a mut I, E> + Streams<&'a mut I, Stream: StreamBack<&'a mut I>>,
     {
         pick_back(tape, shadows.0.0, self, |k, _| k == n)
     }
@@ -131,7 +136,7 @@ impl<I: Iterator> Searches<I> for I {
     ) -> Picked<I::Item, E, (Lent<S>, Nil)>
     where
         I: 'a,
-        S: Yields<&'a mut I, E> + Feeds<&'a mut I, Feed: FeedBack<&'a mut I>>,
+        S: Yields<&'a mut I, E> + Streams<&'a mut I, Stream: StreamBack<&'a mut I>>,
     {
         pick_back(tape, shadows.0.0, self, |_, item| accept(item))
     }
@@ -152,7 +157,7 @@ impl<I: Iterator> Searches<I> for I {
         pick(tape, Draws::all(tape, shadows.0.0, self), |items| items.last())
     }
 
-    fn count<M: Mode, S: Feeds<I>>(
+    fn count<M: Mode, S: Streams<I>>(
         self,
         tape: &M,
         shadows: (Any<S>,),
@@ -193,7 +198,7 @@ macro_rules! comparisons {
                 pick(tape, Draws::all(tape, shadows.0.0, self), |items| items.$by_key(|(_, (item, _))| key(item)))
             })*
 
-            $(fn $test<'a, M: Mode, S: Feeds<&'a mut I>>(
+            $(fn $test<'a, M: Mode, S: Streams<&'a mut I>>(
                 &'a mut self, tape: &M, shadows: (Any<S>, Nil), mut test: impl FnMut(I::Item) -> bool,
             ) -> Answered<$answer, (Any<S>, Nil)> where I: 'a, ItemOf<S, &'a mut I>: Tested {
                 let mut draws = Draws::some(tape, shadows.0.0, self);

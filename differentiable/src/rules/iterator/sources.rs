@@ -1,7 +1,7 @@
 //! The methods that start an iteration. Each returns std's own iterator, with a [`Cursor`].
 
 use super::receiver::{AsSlice, AsSliceMut, Borrow};
-use crate::runtime::{
+use crate::engine::{
     Any, ByValue, Cell, Constant, Container, Cursor, EachMut, EachRef, EachSlice, EachSliceMut,
     Erased, Flag, Found, Maybe, Mirror, Mode, Mut, Nil, No, Nothing, Pullback, Ref, Shadow, Slice,
     Stop, Tape, When, Yes, erased, nothing,

@@ -3,13 +3,13 @@
 //! Std's `Map` and `Filter` would do, but their types name closures, and an opaque type could not be
 //! double-ended or `Clone` just when its source is.
 
-use crate::runtime::{
-    Cell, Confirms, Either, Fed, Feeds, Flag, Function, Original, Plan, Pullback, Ref, Shadow,
-    defer, duplicated, recast, relay,
+use crate::engine::{
+    Cell, Confirms, Either, Flag, Function, Original, Plan, Pullback, Ref, Shadow, Streamed,
+    Streams, defer, duplicated, recast, relay,
 };
 use core::{marker::PhantomData, slice};
 
-pub enum Verdict<T> {
+pub enum Stepped<T> {
     Yield(T),
     Skip,
     Stop,
@@ -19,7 +19,7 @@ pub trait Stage<Input> {
     type Output;
     /// Whether it never skips and never stops.
     const EXACT: bool = true;
-    fn step(&mut self, tape: &Either, input: Input) -> Verdict<Self::Output>;
+    fn step(&mut self, tape: &Either, input: Input) -> Stepped<Self::Output>;
     /// Whether nothing more may be drawn from the source.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_over(&self) -> bool {
@@ -49,9 +49,9 @@ impl<'t, P: Iterator, G: Stage<P::Item>> Staged<'t, P, G> {
     fn advance(&mut self, draw: impl Fn(&mut P) -> Option<P::Item>) -> Option<G::Output> {
         while !self.stage.is_over() {
             match self.stage.step(self.tape, draw(&mut self.source)?) {
-                Verdict::Yield(output) => return Some(output),
-                Verdict::Skip => {}
-                Verdict::Stop => break,
+                Stepped::Yield(output) => return Some(output),
+                Stepped::Skip => {}
+                Stepped::Stop => break,
             }
         }
         None
@@ -111,8 +111,8 @@ macro_rules! conversions {
         impl<$($generics)*> Stage<$input> for $stage {
             type Output = $output;
             #[inline]
-            fn step(&mut $this, $tape: &Either, $pair: $input) -> Verdict<$output> {
-                Verdict::Yield($body)
+            fn step(&mut $this, $tape: &Either, $pair: $input) -> Stepped<$output> {
+                Stepped::Yield($body)
             }
         }
         impl<$($parameters)*> Reversible for $stage {}
@@ -155,7 +155,7 @@ impl<S: Shadow> Refers for Ref<S> {
         self
     }
 }
-impl<Why: Copy + 'static> Refers for crate::runtime::Constant<Why> {
+impl<Why: Copy + 'static> Refers for crate::engine::Constant<Why> {
     type Referent = Self;
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn reference(self) -> Ref<Self> {
@@ -207,9 +207,9 @@ conversions! {
 
     [] Copying, [T: Copy, E: Refers] (&T, Cell<E>) => (T, Cell<E::Referent>), |self, tape, (item, cell)| (*item, referent(tape, cell));
 
-    ['t] Opening<'t>, ['t, T: IntoIterator, E: Feeds<T::IntoIter>] (T, Cell<E>) => Fed<'t, T::IntoIter, E>,
+    ['t] Opening<'t>, ['t, T: IntoIterator, E: Streams<T::IntoIter>] (T, Cell<E>) => Streamed<'t, T::IntoIter, E>,
     |self, tape, (item, cell)| {
-        let pairs = Fed::new(self.0, cell.load(tape), item.into_iter());
+        let pairs = Streamed::new(self.0, cell.load(tape), item.into_iter());
         let plan = pairs.plan();
         if E::Floats::SET {
             defer(tape, move || cell.add(plan.source()));

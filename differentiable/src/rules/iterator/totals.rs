@@ -2,10 +2,10 @@
 
 use super::draws::{Draws, Yields, expected, markers};
 use crate::Scalar;
-use crate::rules::scale;
-use crate::runtime::{
+use crate::engine::{
     Any, Constant, Erased, Maybe, Mode, Nil, Real, Ref, Shadow, Trace, Yes, erased,
 };
+use crate::rules::scale;
 use core::iter::{Product, Sum};
 use num_traits::{One, Zero};
 

@@ -2,10 +2,10 @@
 
 use super::collection::{Collection, Filling};
 use super::draws::{Draws, Yields};
-use crate::rules::cells::{Undone, permute, undoable};
-use crate::runtime::{
+use crate::engine::{
     Any, Buffer, Cursor, EachValue, Erased, Mirror, Mode, Mut, Nil, Shadow, ShadowOf, Slice, erased,
 };
+use crate::rules::cells::{Undone, permute, undoable};
 use alloc::vec::{Drain, Vec};
 use core::ops::{Bound, RangeBounds};
 use differentiable_macros::rules;

@@ -1,12 +1,12 @@
 //! Iterating over a map. An entry's cell is found by its key; those of bare values are listed first.
 
 use super::table::{Table, fingerprint};
-use crate::rules::sequence::queue::scattered;
-use crate::runtime::{
-    Cell, Container, Cursor, Drawn, EachMut, EachRef, EachValue, Either, Feed, FeedBack, Feeds,
-    Inert, Keep, Live, Mode, Mut, NIL, Nil, No, Plan, Pulled, Ref, Shadow, Slice, Stop, Tape,
+use crate::engine::{
+    Cell, Container, Cursor, Drawn, EachMut, EachRef, EachValue, Either, Inert, Live, Mode, Mut,
+    NIL, Nil, No, Plan, Pulled, Ref, Shadow, Slice, Stop, Stream, StreamBack, Streams, Tape,
     Terminal, Yes,
 };
+use crate::rules::sequence::queue::scattered;
 use alloc::collections::btree_map;
 use core::{hash::Hash, marker::PhantomData};
 #[cfg(feature = "std")]
@@ -58,16 +58,16 @@ impl<S: Shadow, Each: Stop<S>> Live for Entries<S, Each> {}
 impl<S: Shadow, Each: Stop<S>> Terminal for Entries<S, Each> {}
 impl<S: Inert, Each: Stop<S>> Inert for Entries<S, Each> {}
 
-/// The feed and the plan of [`Entries`] that were made from a `Source`.
+/// The stream and the plan of [`Entries`] that were made from a `Source`.
 #[derive(Clone, Copy)]
 pub struct Keyed<Source, S: Shadow, Each>(Entries<S, Each>, PhantomData<Source>);
 
-impl<I: Iterator<Item = (K, V)>, K: Hash, V, Source: Shadow, S: Shadow, Each: Stop<S>> Feed<I>
+impl<I: Iterator<Item = (K, V)>, K: Hash, V, Source: Shadow, S: Shadow, Each: Stop<S>> Stream<I>
     for Keyed<Source, S, Each>
 {
     type Plan = Self;
 
-    fn plan(&self, _: &impl Mode, _: &I, _: Keep, _: usize) -> Self {
+    fn plan(&self, _: &impl Mode, _: &I, _: bool, _: usize) -> Self {
         *self
     }
 
@@ -78,7 +78,8 @@ impl<I: Iterator<Item = (K, V)>, K: Hash, V, Source: Shadow, S: Shadow, Each: St
     }
 }
 
-impl<I, K: Hash, V, Source: Shadow, S: Shadow, Each: Stop<S>> FeedBack<I> for Keyed<Source, S, Each>
+impl<I, K: Hash, V, Source: Shadow, S: Shadow, Each: Stop<S>> StreamBack<I>
+    for Keyed<Source, S, Each>
 where
     I: DoubleEndedIterator<Item = (K, V)>,
 {
@@ -111,9 +112,9 @@ macro_rules! containers {
             }
         }
 
-        impl<K: Hash, V, S: Shadow, $($generics)*> Feeds<$iterator> for $shadow {
-            type Feed = Keyed<Self, S, $each>;
-            fn feed(self, tape: &impl Mode, iterator: &$iterator) -> Self::Feed {
+        impl<K: Hash, V, S: Shadow, $($generics)*> Streams<$iterator> for $shadow {
+            type Stream = Keyed<Self, S, $each>;
+            fn stream(self, tape: &impl Mode, iterator: &$iterator) -> Self::Stream {
                 Keyed(Container::start(self, tape, iterator).0, PhantomData)
             }
         }
@@ -135,11 +136,11 @@ impl<I, S: Shadow, Each: Stop<S>> Container<I> for Entries<S, Each> {
     }
 }
 
-impl<I: Iterator<Item = (K, V)>, K: Hash, V, S: Shadow, Each: Stop<S>> Feeds<I>
+impl<I: Iterator<Item = (K, V)>, K: Hash, V, S: Shadow, Each: Stop<S>> Streams<I>
     for Entries<S, Each>
 {
-    type Feed = Keyed<Self, S, Each>;
-    fn feed(self, _: &impl Mode, _: &I) -> Self::Feed {
+    type Stream = Keyed<Self, S, Each>;
+    fn stream(self, _: &impl Mode, _: &I) -> Self::Stream {
         Keyed(self, PhantomData)
     }
 }

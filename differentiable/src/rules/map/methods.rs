@@ -2,17 +2,17 @@
 
 use super::iteration::{Entries, MapValues, values};
 use super::table::{Fingerprint, Table, fingerprint};
+use crate::engine::{
+    Cell, Digest, EachMut, EachRef, EachValue, Function, InSlice, Indexed, Inert, Lens, Live,
+    Maybe, Mirror, Mode, Mut, NIL, Nil, No, Place, Ref, Shadow, ShadowOf, Skip, Tags, Tape,
+    Terminal, Yes, erased, nothing, tag_each,
+};
 use crate::rules::calls::Once;
 use crate::rules::cells::{Outcome, View, fill_if, into_cells};
 use crate::rules::conversion::from::FromRule;
 use crate::rules::lift::Join;
 use crate::rules::sequence::slice::{Lookup, lookup, view_if};
 use crate::rules::sequence::vec::{Popping, popped};
-use crate::runtime::{
-    Cell, Digest, EachMut, EachRef, EachValue, Function, InSlice, Indexed, Inert, Lens, Live,
-    Maybe, Mirror, Mode, Mut, NIL, Nil, No, Place, Ref, Shadow, ShadowOf, Skip, Tags, Tape,
-    Terminal, Yes, erased, nothing, tag_each,
-};
 use alloc::collections::{BTreeMap, btree_map};
 use core::borrow::Borrow;
 use core::hash::Hash;
@@ -83,8 +83,8 @@ macro_rules! maps {
         }
 
         impl<K: $($key)* + Borrow<Q>, Q: $($key)* + ?Sized, V, S: Shadow $(, $hasher: BuildHasher)?> Indexed<$map<K, V $(, $hasher)?>, &Q> for Table<S> {
-            type Lens<L: Lens<Target = Self>> = InSlice<L, S, crate::runtime::No>;
-            fn index<L: Lens<Target = Self>>(tape: &Tape, place: Place<L>, base: &$map<K, V $(, $hasher)?>, key: &&Q) -> Place<InSlice<L, S, crate::runtime::No>> {
+            type Lens<L: Lens<Target = Self>> = InSlice<L, S, crate::engine::No>;
+            fn index<L: Lens<Target = Self>>(tape: &Tape, place: Place<L>, base: &$map<K, V $(, $hasher)?>, key: &&Q) -> Place<InSlice<L, S, crate::engine::No>> {
                 let (key, _) = base.get_key_value(key).expect("no entry found for key");
                 place.at_cell(|table| table.get().readable(tape, fingerprint(key)))
             }

@@ -3,8 +3,8 @@
 //! A shadow cannot hold keys, which may borrow or own memory. A key without a cell has a constant.
 //! Before a cell is written every key gets one, so that two which hash alike are found out.
 
+use crate::engine::{Cell, Either, Inert, Live, Mode, No, ReadOnly, Shadow, Tape, Terminal, Yes};
 use crate::rules::conversion::from::Varying;
-use crate::runtime::{Cell, Either, Inert, Live, Mode, No, ReadOnly, Shadow, Tape, Terminal, Yes};
 use core::hash::{Hash, Hasher};
 
 /// Never zero, which marks a free slot.

@@ -1,16 +1,16 @@
 //! The methods of an `Option` that is borrowed, or that holds a reference or another option.
 
 use super::shadow::{Optional, Wrapped, open, unwrap, wrap};
+use crate::engine::{
+    Any, Boxed, Buffer, Confirms, Constant, Flag, Function, Maybe, Mirror, Mode, Mut, Pointer,
+    Pullback, Ref, Shadow, ShadowOf, Slice, Tape, erased, nothing,
+};
 use crate::rules::calls::Once;
 use crate::rules::cells::{Outcome, View, fill_if, into_cells};
 use crate::rules::clone::clone_of;
 use crate::rules::conversion::as_ref::{contents, item_of};
 use crate::rules::functions::replace_cell;
 use crate::rules::lift::{Join, Lift};
-use crate::runtime::{
-    Any, Boxed, Buffer, Confirms, Constant, Flag, Function, Maybe, Mirror, Mode, Mut, Pointer,
-    Pullback, Ref, Shadow, ShadowOf, Slice, Tape, erased, nothing,
-};
 use core::ops::{Deref, DerefMut};
 use differentiable_macros::rules;
 
@@ -134,7 +134,7 @@ pub trait Derefs: Shadow {
     /// A reference to the contents, and the reverse of taking it.
     #[allow(clippy::type_complexity)]
     fn shared(self) -> (Ref<Self::Target>, impl Fn(Ref<Self::Target>) + Copy);
-    fn unique(cell: crate::runtime::Cell<Self>, tape: &Tape) -> Mut<Self::Target>;
+    fn unique(cell: crate::engine::Cell<Self>, tape: &Tape) -> Mut<Self::Target>;
 }
 
 impl<S: Shadow, Shared: Flag> Derefs for Boxed<S, Shared> {
@@ -142,7 +142,7 @@ impl<S: Shadow, Shared: Flag> Derefs for Boxed<S, Shared> {
     fn shared(self) -> (Ref<S>, impl Fn(Ref<S>) + Copy) {
         contents(self)
     }
-    fn unique(cell: crate::runtime::Cell<Self>, tape: &Tape) -> Mut<S> {
+    fn unique(cell: crate::engine::Cell<Self>, tape: &Tape) -> Mut<S> {
         Mut::new(Pointer::follow(cell, true, tape.either()))
     }
 }
@@ -152,7 +152,7 @@ impl<S: Shadow> Derefs for Buffer<S> {
     fn shared(self) -> (Ref<Slice<S>>, impl Fn(Ref<Slice<S>>) + Copy) {
         (self.elements().shared(), |_| ())
     }
-    fn unique(cell: crate::runtime::Cell<Self>, _: &Tape) -> Mut<Slice<S>> {
+    fn unique(cell: crate::engine::Cell<Self>, _: &Tape) -> Mut<Slice<S>> {
         Buffer::lend(cell).unique()
     }
 }
@@ -163,7 +163,7 @@ impl Derefs for () {
     fn shared(self) -> (Ref<()>, impl Fn(Ref<()>) + Copy) {
         (Ref::zero(), |_| ())
     }
-    fn unique(_: crate::runtime::Cell<()>, _: &Tape) -> Mut<()> {
+    fn unique(_: crate::engine::Cell<()>, _: &Tape) -> Mut<()> {
         Mut::zero()
     }
 }

@@ -1,12 +1,10 @@
 //! The methods that take an `Option` or a `Result` by value.
 
 use super::shadow::{Opened, OpenedWith, Optional, Wrapped, open, unwrap, wrap};
+use crate::engine::{Any, Function, Mode, NIL, Nil, Pullback, ReadOnly, Shadow, Untracked, erased};
 use crate::rules::calls::Once;
 use crate::rules::cells::{Outcome, into_cells};
 use crate::rules::lift::{Join, Lift, chosen};
-use crate::runtime::{
-    Any, Function, Mode, NIL, Nil, Pullback, ReadOnly, Shadow, Untracked, erased,
-};
 use core::fmt::Debug;
 use differentiable_macros::rules;
 
@@ -226,11 +224,11 @@ shared_rules! {
     }
 
     fn is_some_and<M: Mode, O: ReadOnly>(self, _: &M, _: (Any<O>, Nil), test: impl FnOnce(T) -> bool) -> Tested<O> {
-        (self.is_some_and(test), (), crate::runtime::nothing())
+        (self.is_some_and(test), (), crate::engine::nothing())
     }
 
     fn is_none_or<M: Mode, O: ReadOnly>(self, _: &M, _: (Any<O>, Nil), test: impl FnOnce(T) -> bool) -> Tested<O> {
-        (self.is_none_or(test), (), crate::runtime::nothing())
+        (self.is_none_or(test), (), crate::engine::nothing())
     }
 }
 
@@ -262,7 +260,7 @@ shared_rules! {
     }
 
     fn is_ok_and<M: Mode, O: ReadOnly>(self, _: &M, _: (Any<O>, Nil), test: impl FnOnce(T) -> bool) -> Tested<O> {
-        (self.is_ok_and(test), (), crate::runtime::nothing())
+        (self.is_ok_and(test), (), crate::engine::nothing())
     }
 }
 

@@ -1,9 +1,9 @@
 //! The shadows that an `Option` or a `Result` can arrive with.
 
-use crate::rules::lift::Lift;
-use crate::runtime::{
+use crate::engine::{
     Any, Boxed, Cell, Constant, Flag, Maybe, Mode, Mut, Nil, Pullback, Ref, Shadow,
 };
+use crate::rules::lift::Lift;
 
 /// The shadow of a receiver that is an `Option` or a `Result`, or a pointer that one is copied from.
 #[diagnostic::on_unimplemented(message = "cannot differentiate this `Option` or `Result`")]

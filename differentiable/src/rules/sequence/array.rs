@@ -1,9 +1,9 @@
 //! The methods that arrays have and slices lack.
 
+use crate::engine::{Function, Mirror, Mode, Pullback, Shadow, erased};
 use crate::rules::calls::Calls;
 use crate::rules::cells::Outcome;
 use crate::rules::lift::Lift;
-use crate::runtime::{Function, Mirror, Mode, Pullback, Shadow, erased};
 use differentiable_macros::rules;
 
 type Mapping<S, R, const N: usize> = ([S; N], Function<(S,), R>);

@@ -3,12 +3,12 @@
 use super::queue::{BACK, FRONT, Queue, scattered, writable};
 use super::slice::{Lookup, lookup, view_if};
 use super::vec::{Popping, popped};
-use crate::rules::cells::{Outcome, Swapped, Undone, View, effect, move_cells, swap_cells};
-use crate::rules::conversion::from_std::{conversions, moved, stored};
-use crate::runtime::{
+use crate::engine::{
     Buffer, Cursor, EachMut, EachRef, Maybe, Mirror, Mode, Mut, Nil, No, Ref, Shadow, ShadowOf,
     Skip, Slice, Tape, erased, nothing,
 };
+use crate::rules::cells::{Outcome, Swapped, Undone, View, effect, move_cells, swap_cells};
+use crate::rules::conversion::from_std::{conversions, moved, stored};
 use alloc::collections::{VecDeque, vec_deque};
 use alloc::vec::Vec;
 use differentiable_macros::rules;

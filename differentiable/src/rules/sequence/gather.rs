@@ -3,12 +3,12 @@
 //! Nothing can see it until it is complete, so its cells may move freely while it grows, and the way
 //! back needs no record: a cursor runs down the cells in place of the vector's adjoint.
 
-use crate::raw::Appender;
-use crate::rules::cells::carried;
-use crate::runtime::{
+use crate::engine::{
     Any, Buffer, Cell, Inert, Live, Mirror, Mode, Nil, No, Pullback, Shadow, Slice, Trips, Yes,
     always_copy,
 };
+use crate::raw::Appender;
+use crate::rules::cells::carried;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use differentiable_macros::rules;
@@ -177,8 +177,11 @@ impl<S: Shadow> Completes for Gather<S> {
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn without(self, count: usize) -> Self {
-        let count = if self.cursor.is_null() { 0 } else { count as isize };
-        Self { cursor: self.cursor.offset(-count), ..self }
+        // A loop that tested each new address for null would not be vectorised.
+        if self.cursor.is_null() {
+            return self;
+        }
+        Self { cursor: self.cursor.offset(-(count as isize)).existing(), ..self }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -3,8 +3,8 @@
 //! A full buffer moves to new cells, as its vector does. The old ones stay where they are, for the
 //! adjoints of earlier reads.
 
+use crate::engine::{Buffer, Cell, Flag, Mode, Mut, Pullback, Shadow, Tape, When};
 use crate::rules::cells::{carried, move_cells};
-use crate::runtime::{Buffer, Cell, Flag, Mode, Mut, Pullback, Shadow, Tape, When};
 
 /// More than this of a vector's spare capacity gets no cells before it is used.
 const EAGER_CELLS: usize = 1 << 20;

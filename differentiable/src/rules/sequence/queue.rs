@@ -1,12 +1,12 @@
 //! The shadow of a `VecDeque`. It is no ring: the cells are adjacent, with room at both ends.
 
-use crate::rules::cells::move_cells;
-use crate::rules::conversion::from::Varying;
-use crate::runtime::{
-    Cell, Container, Cursor, Digest, EachMut, EachRef, EachValue, Either, Feeds, Flag, InSlice,
-    Indexed, Inert, Lens, Live, Mirror, Mode, Mut, No, Place, ReadOnly, Ref, Shadow, Slice, Stop,
+use crate::engine::{
+    Cell, Container, Cursor, Digest, EachMut, EachRef, EachValue, Either, Flag, InSlice, Indexed,
+    Inert, Lens, Live, Mirror, Mode, Mut, No, Place, ReadOnly, Ref, Shadow, Slice, Stop, Streams,
     Tags, Tape, Terminal, Walk, Yes, tag_each,
 };
+use crate::rules::cells::move_cells;
+use crate::rules::conversion::from::Varying;
 use alloc::collections::{VecDeque, vec_deque};
 
 /// A queue has either a cell for each element, or none.
@@ -155,10 +155,10 @@ macro_rules! containers {
             }
         }
 
-        impl<T, S: Shadow> Feeds<$iterator> for $shadow {
-            type Feed = Walk<Self, S, $each, No>;
+        impl<T, S: Shadow> Streams<$iterator> for $shadow {
+            type Stream = Walk<Self, S, $each, No>;
             #[inline]
-            fn feed(self, tape: &impl Mode, iterator: &$iterator) -> Self::Feed {
+            fn stream(self, tape: &impl Mode, iterator: &$iterator) -> Self::Stream {
                 Container::start(self, tape, iterator).0.walk(iterator.len())
             }
         }

@@ -1,10 +1,10 @@
 //! The methods that borrow parts of a slice, and so also of a vector or an array.
 
-use crate::rules::cells::{View, readable, writable};
-use crate::runtime::{
+use crate::engine::{
     And, Cell, Maybe, Mirror, Mode, Mut, Nil, Pullback, Ref, Shadow, ShadowOf, Slice, When,
     always_copy, nothing, start_of,
 };
+use crate::rules::cells::{View, readable, writable};
 use core::slice::{GetDisjointMutError, SliceIndex};
 use core::{marker::PhantomData, ops};
 use differentiable_macros::rules;

@@ -1,16 +1,16 @@
 //! The methods that overwrite or rearrange the elements of a slice.
 
 use super::slice::{Shared, Unique, end_of};
+use crate::engine::{
+    Cell, Function, Mirror, Mode, Mut, Nil, Original, Pullback, Shadow, confirm_clones, defer,
+    erased, start_of,
+};
 use crate::rules::calls::Calls;
 use crate::rules::cells::{
     Filled, Outcome, Swapped, Undone, clone_cells, effect, move_cells, permute, readable,
     swap_cells, writable,
 };
 use crate::rules::lift::Join;
-use crate::runtime::{
-    Cell, Function, Mirror, Mode, Mut, Nil, Original, Pullback, Shadow, confirm_clones, defer,
-    erased, start_of,
-};
 use core::ops::RangeBounds;
 use differentiable_macros::rules;
 

@@ -1,8 +1,8 @@
 //! Sorting and searching. Std sorts the positions; values and cells are then permuted alike.
 
 use super::slice::Unique;
+use crate::engine::{Mirror, Mode, NIL, Nil, Skip, Trace, nothing};
 use crate::rules::cells::{Undone, View, carried, defer_floats, effect, exchange, writable};
-use crate::runtime::{Mirror, Mode, NIL, Nil, Skip, Trace, nothing};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 use differentiable_macros::rules;

@@ -3,16 +3,16 @@
 use super::growth::{Pushed, push};
 use super::slice::Shared;
 use super::slice_mut::generate;
+use crate::engine::{
+    Buffer, Cell, Digest, Erased, Flag, Function, Maybe, Mirror, Mode, Mut, NIL, Nil, Original,
+    Pullback, Shadow, ShadowOf, Skip, Slice, Tape, Trace, When, always_copy, confirm_clones,
+    erased, nothing,
+};
 use crate::rules::cells::{
     Filled, Outcome, Undone, View, clone_cells, defer_floats, effect, move_cells, readable,
     undoable,
 };
 use crate::rules::lift::Join;
-use crate::runtime::{
-    Buffer, Cell, Digest, Erased, Flag, Function, Maybe, Mirror, Mode, Mut, NIL, Nil, Original,
-    Pullback, Shadow, ShadowOf, Skip, Slice, Tape, Trace, When, always_copy, confirm_clones,
-    erased, nothing,
-};
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use differentiable_macros::rules;

@@ -5,10 +5,11 @@ use super::super::shadow::{Dense, Fixed, Run, Stored};
 use super::super::tangent::Owning;
 use super::{Single, mapping::Elements, rearrange::transposition};
 use crate::Scalar;
-use crate::rules::{Draws, Yields, cells::into_cells};
-use crate::runtime::{
-    Any, Associated, Buffer, Function, Mode, Operand, Real, Ref, Shadow, ShadowOf, Slice, erased,
+use crate::engine::{
+    Any, Associated, Buffer, Function, Mode, Real, Ref, Shadow, ShadowOf, Slice, erased,
 };
+use crate::rules::Operand;
+use crate::rules::{Draws, Yields, cells::into_cells};
 use alloc::vec::Vec;
 use differentiable_macros::rules;
 use nalgebra::{

@@ -3,8 +3,10 @@
 use super::super::jacobian::{derived, identity};
 use super::super::shadow::{Dynamic, Fixed};
 use crate::Scalar;
+use crate::engine::scalar::Total;
+use crate::engine::{Buffer, Mode, Real, ShadowOf, erased};
 use crate::rules::cells::Outcome;
-use crate::runtime::{Buffer, FromRule, Mode, Real, ShadowOf, Total, Varying, erased};
+use crate::rules::{FromRule, Varying};
 use alloc::vec::Vec;
 use nalgebra::{DVector, SMatrix, SVector};
 

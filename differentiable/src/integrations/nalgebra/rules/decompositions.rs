@@ -6,7 +6,7 @@ use super::super::kept::on_tape;
 use super::super::shadow::{Carrier, Dense, Run, Stored};
 use super::super::solver::{Factorable, Permuted, Solver, cholesky_factor, cofactors, inversion};
 use super::{Lent, Single};
-use crate::runtime::{Associated, Mirror, Mode, Ref, Tape};
+use crate::engine::{Associated, Mirror, Mode, Ref, Tape};
 use differentiable_macros::rules;
 use nalgebra::constraint::{SameNumberOfRows, ShapeConstraint};
 use nalgebra::{

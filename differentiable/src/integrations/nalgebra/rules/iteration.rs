@@ -4,11 +4,11 @@ use super::super::shadow::{Dynamic, Fixed, Run, Stored};
 use super::super::tangent::Owning;
 use super::{Lent, Single, mapping::give_back};
 use crate::Scalar;
-use crate::rules::cells::{Outcome, View};
-use crate::runtime::{
-    Cell, Container, Cursor, EachCopy, EachMut, EachRef, Erased, Feeds, Flag, Mirror, Mode, Mut,
-    No, Real, Ref, Shadow, Slice, Stop, Tape, Walk, erased, nothing,
+use crate::engine::{
+    Cell, Container, Cursor, EachCopy, EachMut, EachRef, Erased, Flag, Mirror, Mode, Mut, No, Real,
+    Ref, Shadow, Slice, Stop, Streams, Tape, Walk, erased, nothing,
 };
+use crate::rules::cells::{Outcome, View};
 use alloc::vec;
 use differentiable_macros::rules;
 use nalgebra::iter::{ColumnIter, MatrixIter, MatrixIterMut, RowIter};
@@ -151,9 +151,9 @@ macro_rules! containers {
             }
         }
 
-        impl<T: Scalar, R: Dim, C: Dim, S: RawStorage<T, R, C>, $($generics)*> Feeds<MatrixIter<'_, T, R, C, S>> for Ref<$run> {
-            type Feed = Walk<Self, Real<T>, EachRef, No>;
-            fn feed(self, tape: &impl Mode, iterator: &MatrixIter<'_, T, R, C, S>) -> Self::Feed {
+        impl<T: Scalar, R: Dim, C: Dim, S: RawStorage<T, R, C>, $($generics)*> Streams<MatrixIter<'_, T, R, C, S>> for Ref<$run> {
+            type Stream = Walk<Self, Real<T>, EachRef, No>;
+            fn stream(self, tape: &impl Mode, iterator: &MatrixIter<'_, T, R, C, S>) -> Self::Stream {
                 Container::start(self, tape, iterator).0.walk(iterator.len())
             }
         }

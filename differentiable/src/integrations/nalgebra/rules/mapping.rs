@@ -4,8 +4,9 @@ use super::super::jacobian::Derived;
 use super::super::shadow::{Dense, Run, Stored};
 use super::Lent;
 use crate::Scalar;
+use crate::engine::{Function, Mode, Pullback, Real, Ref, Shadow, erased};
+use crate::rules::Operand;
 use crate::rules::calls::Calls;
-use crate::runtime::{Function, Mode, Operand, Pullback, Real, Ref, Shadow, erased};
 use differentiable_macros::rules;
 use nalgebra::{DefaultAllocator, Dim, Matrix, OMatrix, allocator::Allocator};
 

@@ -3,7 +3,7 @@
 /// The shadow of a parameter that is a size or an index,
 macro_rules! constant {
     ($parameter:ident) => {
-        crate::runtime::Nil
+        crate::engine::Nil
     };
 }
 
@@ -26,7 +26,7 @@ mod reductions;
 mod updates;
 
 use super::shadow::Stored;
-use crate::runtime::Ref;
+use crate::engine::Ref;
 
 /// The shadow of a borrowed matrix with the storage `S`.
 type Lent<T, R, C, S> = Ref<<S as Stored<T, R, C>>::Run>;

@@ -6,7 +6,7 @@ use super::super::product::{Ring, multiplied_by, times};
 use super::super::shadow::{Dense, Stored};
 use super::elementwise::with_scalar;
 use crate::Scalar;
-use crate::runtime::{Apply, Erased, Mode, Nil, Operator, Real, Ref, ShadowOf, Unary, op};
+use crate::engine::{Apply, Erased, Mode, Nil, Operator, Real, Ref, ShadowOf, Unary, op};
 use nalgebra::{Dim, Matrix};
 
 /// One impl. The Jacobians are described before the operation, which may consume its operands.

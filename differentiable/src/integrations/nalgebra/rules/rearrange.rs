@@ -6,7 +6,7 @@ use super::super::product::{Factor, Ring};
 use super::super::shadow::{Dense, Stored};
 use super::{Lent, Single};
 use crate::Scalar;
-use crate::runtime::Mode;
+use crate::engine::Mode;
 use differentiable_macros::rules;
 use nalgebra::constraint::{SameNumberOfRows, ShapeConstraint};
 use nalgebra::{

@@ -1,0 +1,47 @@
+//! What a body is lowered with.
+
+use super::Lending;
+use syn::{Ident, Type};
+
+#[derive(Clone)]
+pub struct Parameter {
+    pub pattern: syn::Pat,
+    pub differentiated: bool,
+    pub lending: Lending,
+    pub is_reference: bool,
+    /// Its type, unless that is part of the pattern.
+    pub ty: Option<syn::Type>,
+    /// The parts of its type that `lending` has taken to hold no `&mut`, without knowing.
+    pub unclear_types: Vec<syn::Type>,
+}
+
+/// What the surroundings of a body tell about the names in it.
+#[derive(Clone, Default)]
+pub struct Context {
+    /// The type parameters that are floats.
+    pub scalars: Vec<String>,
+    /// The names from an enclosing function that the body may use.
+    pub surrounding: Vec<Ident>,
+    /// Those of them that are known to be no `&mut`.
+    pub owned: Vec<Ident>,
+    /// The const parameters.
+    pub constants: Vec<String>,
+    /// The functions of the same item.
+    pub siblings: Vec<String>,
+    /// Those of them that a loop may inline.
+    pub accessors: Vec<Accessor>,
+    /// Whether `Self::sibling` is one of a trait's functions.
+    pub in_trait_impl: bool,
+    /// Whether the derivative gives the last shadow of `self` in place of that of its result.
+    pub receiver_in_hand: bool,
+}
+
+/// `fn name(&self, numbers..) -> float { formula }`, where the formula has an index and names nothing
+/// but the parameters. So it means the same in any other method.
+#[derive(Clone)]
+pub struct Accessor {
+    pub name: String,
+    pub parameters: Vec<(Ident, Type)>,
+    pub result: Type,
+    pub formula: syn::Expr,
+}

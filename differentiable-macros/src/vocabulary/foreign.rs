@@ -1,0 +1,66 @@
+//! The names of other crates that the macro has to know. `lower/foreign` takes their syntax apart.
+
+use super::{is_adaptor, listed};
+
+/// Each has a twin for `f32`, whose name ends in `f`.
+const LIBM: &[&str] = names![acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 
+    expm1 fabs fdim floor fma fmax fmin fmod hypot j0 j1 ldexp lgamma log log10 log1p log2 pow remainder rint round 
+    scalbn sin sincos sinh sqrt tan tanh tgamma trunc y0 y1];
+const GLAM: &[&str] = names![vec2 vec3 vec3a vec4 quat mat2 mat3 mat3a mat4 dvec2 dvec3 dvec4 dquat dmat2 dmat3 dmat4];
+
+/// Whether a crate that we support has a free function of this name.
+pub fn is_function(name: &str) -> bool {
+    listed(LIBM, name)
+        || name.strip_suffix('f').is_some_and(|name| listed(LIBM, name))
+        || listed(GLAM, name)
+}
+
+/// Whether the home of a generic function is a crate, and not a module of std.
+pub fn is_crate(home: &str) -> bool {
+    home == "ndarray"
+}
+
+/// As [`super::generic_function`].
+pub(super) fn generic_function(name: &str) -> Option<(&'static str, &'static str)> {
+    Some(match name {
+        _ if !cfg!(feature = "ndarray") => return None,
+        "arr1" | "aview1" => ("ndarray", "<()>"),
+        "arr2" => ("ndarray", "<(), 0>"),
+        "concatenate" | "stack" => ("ndarray", "<(), rt::ndarray::Ix1>"),
+        _ => return None,
+    })
+}
+
+/// The method of std that gives the same items as one of rayon's.
+pub fn sequential_source(name: &str) -> Option<String> {
+    let list = names![par_iter par_iter_mut into_par_iter par_windows par_chunks par_chunks_mut
+        par_chunks_exact par_chunks_exact_mut];
+    listed(list, name).then(|| name.replace("par_", ""))
+}
+
+/// A method that starts a chain of rayon's adaptors.
+pub fn starts_parallel_iteration(name: &str) -> bool {
+    sequential_source(name).is_some()
+        || listed(
+            names![par_bridge par_drain par_rchunks par_rchunks_mut par_chunk_by par_chunk_by_mut
+            par_split par_split_mut par_chars par_bytes par_lines par_split_whitespace],
+            name,
+        )
+}
+
+/// A method of rayon's iterators that gives another.
+pub fn is_parallel_adaptor(name: &str) -> bool {
+    is_adaptor(name)
+        || listed(
+            names![flat_map_iter flatten_iter map_with map_init update fold fold_with fold_chunks chunks
+            zip_eq interleave intersperse positions while_some panic_fuse with_min_len with_max_len],
+            name,
+        )
+}
+
+/// A macro that lowering takes apart.
+pub fn is_macro(name: &str) -> bool {
+    cfg!(feature = "ndarray") && listed(names![array stack concatenate], name)
+}
+
+pub const PARALLEL_ADVICE: &str = "if this is rayon's, turn on the feature `rayon`, and write the chain as one expression that ends in `sum`, `collect` or `for_each`";

@@ -1,0 +1,266 @@
+//! What the macro expects of std's names.
+//!
+//! A name proves nothing. These lists only propose a shape of generated code, and rustc confirms each
+//! proposal by the types: `check` for code that is kept as it is, and `analysis/proof.rs` in loops.
+
+/// A list of names. Cargo does not optimise a macro in a debug build, so no text is split at run time.
+macro_rules! names {
+    ($($name:ident)*) => { &[$(stringify!($name)),*] };
+}
+
+pub mod foreign;
+
+fn listed(list: &[&str], name: &str) -> bool {
+    list.contains(&name)
+}
+
+const FLOAT_OF_ONE: &[&str] = names![sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 exp_m1 ln
+    ln_1p log2 log10 sqrt cbrt recip abs fract to_degrees to_radians floor ceil round trunc signum
+    round_ties_even sin_cos next_up next_down];
+const FLOAT_OF_TWO: &[&str] =
+    names![atan2 hypot powf log max min copysign midpoint rem_euclid div_euclid];
+
+const FLOAT_OF_THREE: &[&str] = names![mul_add clamp];
+
+/// The number of floats that a float method takes, if it takes nothing else.
+pub fn float_arity(name: &str) -> Option<usize> {
+    let lists = [FLOAT_OF_ONE, FLOAT_OF_TWO, FLOAT_OF_THREE];
+    lists.iter().position(|list| listed(list, name)).map(|position| position + 1)
+}
+
+pub fn is_float_method(name: &str) -> bool {
+    float_arity(name).is_some() || name == "powi"
+}
+
+/// A float method that num-traits' `Float` lacks.
+pub fn is_only_on_primitives(name: &str) -> bool {
+    listed(names![round_ties_even next_up next_down midpoint rem_euclid div_euclid], name)
+}
+
+/// Other methods that most programs call, by their arity. It counts the receiver too.
+const COMMON: [&[&str]; 3] = [
+    names![len iter iter_mut into_iter clone to_vec unwrap copied cloned rev enumerate last first pop is_empty into],
+    names![powi push zip map filter skip take get expect windows chunks chunks_exact fill extend split_at],
+    names![fold swap],
+];
+
+/// The methods whose fallbacks the runtime has, each with its arity.
+pub fn common_methods() -> impl Iterator<Item = (&'static str, usize)> {
+    let by_arity = |lists: [&'static [&'static str]; 3]| lists.into_iter().zip(1..);
+    let lists = by_arity([FLOAT_OF_ONE, FLOAT_OF_TWO, FLOAT_OF_THREE]).chain(by_arity(COMMON));
+    lists.flat_map(|(list, arity)| list.iter().map(move |name| (*name, arity)))
+}
+
+pub fn is_common_method(name: &str, arity: usize) -> bool {
+    float_arity(name) == Some(arity) || COMMON.get(arity - 1).is_some_and(|list| listed(list, name))
+}
+
+/// A float method whose pullback can give its result back.
+pub fn keeps_result(name: &str) -> bool {
+    listed(names![exp sqrt tanh], name)
+}
+
+/// A method that does not change its receiver, so that the receiver need not be pinned.
+pub fn only_reads(name: &str) -> bool {
+    float_arity(name).is_some()
+        || listed(
+            names![is_nan is_finite is_infinite is_normal is_subnormal is_sign_positive is_sign_negative
+            is_zero is_one is_empty is_sorted is_some is_none is_ok is_err is_some_and is_none_or
+            is_ok_and is_err_and],
+            name,
+        )
+        || listed(
+            names![powi len iter get first windows chunks chunks_exact split_at split_first split_last to_vec
+            to_owned to_string clone contains contains_key as_slice as_ref partial_cmp total_cmp cmp
+            to_f32 to_f64 into try_into clone_by_trait into_by_trait],
+            name,
+        )
+}
+
+/// A method that only borrows its receiver, if that is a `Vec`.
+pub fn borrows_vector(name: &str) -> bool {
+    listed(names![len is_empty iter iter_mut to_vec clone push windows chunks chunks_exact], name)
+}
+
+/// A method whose closure only decides something, so that it needs no derivative.
+pub fn takes_predicate(name: &str) -> bool {
+    name.starts_with("sort_")
+        || name.starts_with("dedup_by")
+        || name.starts_with("binary_search_by")
+        || listed(
+            names![filter skip_while take_while inspect any all position rposition find rfind next_if min_by max_by
+            min_by_key max_by_key partition partition_point retain is_some_and is_none_or is_ok_and
+            map_err ok_or_else],
+            name,
+        )
+}
+
+/// Such a method whose closure gives a key, which only has to be ordered.
+pub fn takes_key(name: &str) -> bool {
+    takes_predicate(name) && name.ends_with("_key")
+}
+
+/// Such a method whose closure gives other than a truth value or an ordering.
+pub fn takes_any_result(name: &str) -> bool {
+    takes_key(name) || listed(names![map_err ok_or_else], name)
+}
+
+/// A method of `Result` whose first closure is given the error.
+pub fn takes_error(name: &str) -> bool {
+    listed(names![unwrap_or_else map_or_else or_else], name)
+}
+
+/// A method that takes its receiver by value.
+pub fn consumes(name: &str) -> bool {
+    name.starts_with("into") || name == "try_into" || is_adaptor(name)
+}
+
+/// How many arguments a method gives to the function that is its argument number `position`.
+pub fn callback_arity(method: &str, position: usize, arguments: usize) -> Option<usize> {
+    let last = position + 1 == arguments;
+    match method {
+        "map" | "and_then" | "filter_map" | "flat_map" | "find_map" | "for_each" | "map_while"
+        | "map_or" | "map_or_else" | "mapv" | "mapv_inplace" | "mapv_into" | "map_axis"
+            if last =>
+        {
+            Some(1)
+        }
+        "or_insert_with" | "get_or_insert_with" | "resize_with" | "fill_with" if last => Some(0),
+        "fold" | "rfold" | "reduce" | "scan" if last => Some(2),
+        _ => None,
+    }
+}
+
+/// A method that shows the bits of a float.
+pub fn exposes_bits(name: &str) -> bool {
+    listed(names![to_bits to_le_bytes to_be_bytes to_ne_bytes integer_decode], name)
+}
+
+pub fn is_integer_type(name: &str) -> bool {
+    listed(names![u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize bool char], name)
+}
+
+pub fn is_inert_type(name: &str) -> bool {
+    is_integer_type(name) || listed(names![str String Path PathBuf Vec Option], name)
+}
+
+pub fn is_float_type(name: &str) -> bool {
+    listed(names![f32 f64], name)
+}
+
+/// A type that has no lifetime of its own to leave out.
+pub fn has_no_lifetime(name: &str) -> bool {
+    is_float_type(name)
+        || is_inert_type(name)
+        || listed(names![Result Box Rc Arc VecDeque HashMap BTreeMap], name)
+}
+
+/// A type or a trait of std's or num-traits', or a variant, that a value is commonly made by.
+pub fn is_usual_type(name: &str) -> bool {
+    has_no_lifetime(name)
+        || listed(
+            names![Some Ok Err Default From Into Clone Float NumCast Zero One Iterator IntoIterator],
+            name,
+        )
+}
+
+/// A name with the word by which types tell of a `&mut`, like `IterMut` or `ArrayViewMut1`.
+pub fn says_mut(name: &str) -> bool {
+    name.split("Mut").skip(1).any(|rest| !rest.starts_with(char::is_lowercase))
+}
+
+/// A bound that makes a type parameter a float.
+pub fn is_float_bound(name: &str) -> bool {
+    listed(names![Float Scalar], name)
+}
+
+/// Whether `Qualifier::name(a, ..)` is the same as `a.name(..)`.
+pub fn is_method_path(qualifier: &str, name: &str) -> bool {
+    match qualifier {
+        "f32" | "f64" | "Float" => float_arity(name).is_some() || name == "powi",
+        "Clone" | "Rc" | "Arc" => name == "clone",
+        "Into" | "ToPrimitive" | "IntoIterator" | "Iterator" => true,
+        "Vec" | "Option" => listed(names![len push pop clone unwrap], name),
+        _ => false,
+    }
+}
+
+/// A collection whose `with_capacity` gives an empty one.
+pub fn has_capacity(name: &str) -> bool {
+    listed(names![Vec VecDeque HashMap], name)
+}
+
+/// An associated function of std that has a rule.
+pub fn is_std_constructor(qualifier: &str, name: &str) -> bool {
+    matches!((qualifier, name), ("Box" | "Rc" | "Arc", "new") | ("Rc" | "Arc", "make_mut"))
+}
+
+/// A generic free function that has a rule: its module in std or its crate, and arguments for its
+/// generic parameters.
+pub fn generic_function(module: Option<&str>, name: &str) -> Option<(&'static str, &'static str)> {
+    Some(match name {
+        "swap" | "replace" | "take" | "drop" => ("mem", "<()>"),
+        "identity" => ("convert", "<()>"),
+        "black_box" => ("hint", "<()>"),
+        "from_fn" if module == Some("iter") => ("iter", "<(), fn() -> ::core::option::Option<()>>"),
+        "from_fn" => ("array", "<(), 0, fn(usize)>"),
+        "once" | "repeat" | "repeat_n" => ("iter", "<()>"),
+        "repeat_with" => ("iter", "<(), fn()>"),
+        "successors" => ("iter", "<(), fn(&()) -> ::core::option::Option<()>>"),
+        "zip" => ("iter", "<[(); 0], [(); 0]>"),
+        _ => return foreign::generic_function(name),
+    })
+}
+
+/// The operator that a trait of `std::ops` stands for, with its method.
+pub fn operator_of_trait(name: &str) -> Option<(&'static str, &'static str)> {
+    Some(match name {
+        "Add" => ("+", "add"),
+        "Sub" => ("-", "sub"),
+        "Mul" => ("*", "mul"),
+        "Div" => ("/", "div"),
+        "Rem" => ("%", "rem"),
+        "Neg" => ("-", "neg"),
+        "AddAssign" => ("+=", "add_assign"),
+        "SubAssign" => ("-=", "sub_assign"),
+        "MulAssign" => ("*=", "mul_assign"),
+        "DivAssign" => ("/=", "div_assign"),
+        "RemAssign" => ("%=", "rem_assign"),
+        _ => return None,
+    })
+}
+
+pub fn is_assertion(name: &str) -> bool {
+    listed(names![assert assert_eq assert_ne], name.strip_prefix("debug_").unwrap_or(name))
+}
+
+/// A macro that should only look at its arguments, but for the text that it writes to.
+pub fn is_observer(name: &str, call: &syn::Macro) -> bool {
+    let has_template = || call.tokens.to_string().contains(['"', '!']);
+    let others = names![print println eprint eprintln writeln format panic unreachable todo unimplemented
+        matches trace debug info warn error];
+    is_assertion(name) || listed(others, name) || (name == "write" && has_template())
+}
+
+/// A method that starts a chain of iterator adaptors.
+pub fn starts_iteration(name: &str) -> bool {
+    listed(
+        names![iter iter_mut into_iter windows chunks chunks_exact chunks_mut chunks_exact_mut drain values],
+        name,
+    )
+}
+
+/// A method of `Iterator` that gives another iterator.
+pub fn is_adaptor(name: &str) -> bool {
+    listed(
+        names![map filter zip enumerate copied cloned flat_map rev skip take step_by chain cycle flatten
+        filter_map scan skip_while take_while map_while inspect],
+        name,
+    )
+}
+
+/// A method or a function that makes an iterator from iterators and closures, and runs none of them.
+/// `from_fn` and `successors` are left out: their length is unknown, so `zip` draws from them in one way only.
+pub fn is_lazy(name: &str) -> bool {
+    is_adaptor(name) || listed(names![into_iter by_ref peekable fuse repeat_with], name)
+}

@@ -1,0 +1,47 @@
+//! What the code for constructors and for desugared syntax calls.
+
+use super::{Probe, Shadow};
+use core::marker::PhantomData;
+
+/// A type that holds values of one other type.
+pub trait Holds {
+    type Held;
+}
+impl<T, const N: usize> Holds for [T; N] {
+    type Held = T;
+}
+impl<T> Holds for Option<T> {
+    type Held = T;
+}
+impl<T, E> Holds for Result<T, E> {
+    type Held = T;
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn probe_held<H: Holds>(_: &H) -> Probe<H::Held, 0> {
+    Probe::new()
+}
+
+/// The shadow of `[x; N]`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn repeat<T, S: Shadow, const N: usize>(_: &[T; N], shadow: S) -> [S; N] {
+    [shadow; N]
+}
+
+/// The reverse of [`repeat`].
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn total<S: Shadow, const N: usize>(adjoints: &[S; N]) -> S {
+    let mut total = S::zero();
+    adjoints.iter().for_each(|&adjoint| total.accumulate(adjoint));
+    total
+}
+
+/// Gives the first argument of `f64::sin(x)` its type, when that becomes `x.sin()`.
+pub struct Known<T>(PhantomData<T>);
+
+impl<T> Known<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn known(value: T) -> T {
+        value
+    }
+}

@@ -1,0 +1,111 @@
+//! Trait objects, whose shadows have a type that only the object's own methods know.
+
+use crate::engine::{
+    Address, Behind, Boxed, Either, Flag, Lend, Lens, Live, Mode, Mut, No, Place, Pointed, Reach,
+    Ref, Shadow, Spilled, Start, Terminal, Unsize, Whole, Yes, deref, lend, root,
+};
+
+/// The `len` of the address of an object that has no cells.
+const UNTRACKED: usize = usize::MAX;
+
+/// The shadow of a `dyn Trait`. It exists only behind a pointer, whose address it is.
+#[derive(Clone, Copy)]
+pub struct Object(Address);
+
+impl Shadow for Object {
+    type Small = No;
+    type Floats = No;
+    type Real = No;
+    const POINTERS: bool = true;
+    const SIZED: bool = false;
+    fn zero() -> Self {
+        Self(Address::NULL)
+    }
+    fn duplicate(self, tape: &Either) -> Self {
+        tape.note_entangled();
+        assert!(
+            self.0.is_null() || tape.is_isolating(),
+            "cannot differentiate the clone of a trait object: share it with an `Rc`"
+        );
+        self
+    }
+    /// A constant object has no cells, but a `&mut` to it must not be null.
+    fn settle(self, tape: &crate::engine::Tape) -> Address {
+        if self.0.is_null() { Address { len: UNTRACKED, ..tape.cell(()).into() } } else { self.0 }
+    }
+    fn fetch(address: Address) -> Self {
+        Self(address)
+    }
+    fn nowhere<M: Mode>(_: &M) -> Address {
+        Address::NULL
+    }
+}
+impl Live for Object {}
+
+/// The shadow of a trait method's `&self` or `&mut self`: the address of the innermost shadow,
+/// whatever its type. A trait's derivatives take this, so that the trait stays dyn-compatible.
+#[derive(Clone, Copy)]
+pub struct Receiver(Address);
+
+impl Shadow for Receiver {
+    type Small = Yes;
+    type Floats = No;
+    type Real = No;
+    const POINTERS: bool = true;
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn zero() -> Self {
+        Self(Address::NULL)
+    }
+}
+
+impl Receiver {
+    /// The shadow of `self` in a method's body: a borrow of an `S`, which in a default method is
+    /// an [`Object`].
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn typed<S: Lend<Behind<Whole<Mut<S>>, Mut<S>>, How>, How>(
+        self,
+        tape: &impl Mode,
+        how: How,
+    ) -> (S::Lent, S::Record) {
+        let mut pointer = Mut::<S>::new(if self.0.is_null() || self.0.len == UNTRACKED {
+            S::zero().settle(tape)
+        } else {
+            self.0
+        });
+        lend(tape, deref(tape, root(&mut pointer)), how)
+    }
+}
+
+impl<L: Lens<Target = S>, S: Shadow> Reach<L, Receiver, Receiver, Start> for S {
+    type Record = Pointed<Spilled<L>, Receiver>;
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn reach(tape: &impl Mode, place: Place<L>) -> (Receiver, Self::Record) {
+        let place = place.spill(tape);
+        let address = if S::INERT {
+            Address::NULL
+        } else {
+            S::innermost(place.address(), L::Writable::SET, tape)
+        };
+        (Receiver(address), Pointed::new(&place))
+    }
+}
+
+/// Unsizing a pointer to a trait object.
+macro_rules! objects {
+    ($([$($generics:tt)*] $from:ty => $to:ty, $wrap:expr;)*) => {$(
+        impl<L: Lens<Target = Self>, S: Terminal, $($generics)*> Reach<L, $to, Unsize<Object>, Start> for $from {
+            type Record = Pointed<Spilled<L>, $to>;
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn reach(tape: &impl Mode, place: Place<L>) -> ($to, Self::Record) {
+                let place = place.spill(tape);
+                ($wrap(Self::innermost(place.address(), true, tape)), Pointed::new(&place))
+            }
+        }
+    )*};
+}
+objects! {
+    [] Ref<S> => Ref<Object>, |address| Ref::new(Object::zero, || address);
+    [] Mut<S> => Ref<Object>, |address| Ref::new(Object::zero, || address);
+    [] Mut<S> => Mut<Object>, Mut::new;
+    [Shared: Flag] Boxed<S, Shared> => Boxed<Object, Shared>, Boxed::new;
+}

@@ -1,0 +1,327 @@
+//! Finds out whether a method without a rule hides the one whose marker was found.
+//!
+//! Rustc tries a receiver's type and each that it derefs to: by value, then by `&`, then by `&mut`,
+//! and each time inherent methods before those of traits. So a method can hide another in two ways.
+//!
+//! - It takes an earlier type. The call site calls the plain name on each such [`Candidate`] `Y`, beside
+//!   a decoy that returns [`Unhidden`]. A decoy that takes `&mut self` yields to any method on `Y` or `&Y`.
+//!   Nothing lies between `Y` and `&Y`, so the last decoy takes `self`, and is ambiguous with a trait's.
+//! - It is inherent and takes the same type. No call site can tell, so the type's impl says [`HiddenIn`].
+
+use super::{ByMut, ByNumber, ByRef, ByValue, Found, Missing, Probe};
+use super::{StdPointer, conjure};
+use crate::Scalar;
+use crate::engine::{No, Yes};
+use alloc::{boxed::Box, vec::Vec};
+use core::{marker::PhantomData, ops::Deref};
+
+/// The method takes its receiver just as the rule does.
+pub struct AsRule;
+/// The same, and a `Vec` has the slice's method as its own.
+pub struct AlsoOnVec;
+/// Pointers may have the method too, as they have `clone`, so that an earlier one proves nothing.
+pub struct Anywhere;
+
+/// A receiver's type that comes before the rule's.
+pub struct Candidate<Y: ?Sized>(PhantomData<Y>);
+pub struct NoCandidate;
+/// What a decoy returns.
+pub struct Unhidden;
+
+/// The [`Candidate`]s among a receiver's pointers: the `First`, the `Last`, and the first if it is not
+/// the last. `Kind` is that of the last.
+pub struct Pointers<First, Outer, Last, Kind>(PhantomData<(First, Outer, Last, Kind)>);
+
+/// The `Core` of a receiver, which is what its pointers `P` lead to.
+type Behind<P, Core> = Probe<(P, PhantomData<Core>), 0>;
+
+macro_rules! pointers {
+    ($($rank:literal: $($pointer:ident -> $pointee:ident),* => $outer:ty, $last:ident;)*) => {$(
+        impl<A: ?Sized, $($pointee: ?Sized),*> Probe<A, $rank>
+        where
+            $($pointer: StdPointer<Target = $pointee>),*
+        {
+            pub fn __pointers(&self) -> Behind<Pointers<Candidate<A>, $outer, Candidate<$last>, <$last as StdPointer>::Kind>, <$last as Deref>::Target> {
+                conjure()
+            }
+        }
+    )*};
+}
+pointers! {
+    1: A -> B, B -> C, C -> D, D -> E => Candidate<A>, D;
+    2: A -> B, B -> C, C -> D => Candidate<A>, C;
+    3: A -> B, B -> C => Candidate<A>, B;
+    4: A -> B => NoCandidate, A;
+}
+
+type NoPointers = Pointers<NoCandidate, NoCandidate, NoCandidate, ByValue>;
+
+impl<A: ?Sized> Probe<A, 5> {
+    pub fn __pointers(&self) -> Behind<NoPointers, A> {
+        conjure()
+    }
+}
+
+/// The commonest receiver comes first, because rustc takes time for each rank.
+impl<A: Scalar> Probe<A, 0> {
+    pub fn __pointers(&self) -> BareFloat<A> {
+        conjure()
+    }
+}
+
+pub struct BareFloat<A>(PhantomData<A>);
+
+impl<A> BareFloat<A> {
+    pub fn __shape(self) -> Shape<A, Missing, Candidate<A>, NoPointers> {
+        conjure()
+    }
+}
+
+/// The types that a search goes through: a core, the slice that it derefs to, the core as a candidate by
+/// value, and its pointers.
+pub struct Steps<Core: ?Sized, Elements: ?Sized, Moved, P>(
+    PhantomData<(*const Core, *const Elements, Moved, P)>,
+);
+
+/// The steps, with a receiver for the marker of the core and one for that of its elements.
+type Shape<Core, Elements, Moved, P> = (Steps<Core, Elements, Moved, P>, Box<Core>, Box<Elements>);
+
+macro_rules! shapes {
+    ($($rank:literal [$($generics:tt)*] $core:ty => $elements:ty, $moved:ty;)*) => {$(
+        impl<P, $($generics)*> Probe<(P, PhantomData<$core>), $rank> {
+            pub fn __shape(&self) -> Shape<$core, $elements, $moved, P> {
+                conjure()
+            }
+        }
+    )*};
+}
+shapes! {
+    0 [T] Vec<T> => [T], Candidate<Vec<T>>;
+    0 [T, const N: usize] [T; N] => [T], Candidate<[T; N]>;
+    1 [T] T => Missing, Candidate<T>;
+    2 [T: ?Sized] T => Missing, NoCandidate;
+}
+
+/// One candidate that is a reference, two of any type, and one for the decoy that takes `self`.
+type Four<Reference = NoCandidate, A = NoCandidate, B = NoCandidate, Moved = NoCandidate> =
+    (Reference, A, B, Moved);
+
+/// A decoy of these alone is not ambiguous with a method that takes a `&mut` candidate as it is.
+pub trait Reference {}
+impl<T: ?Sized> Reference for &T {}
+impl<T: ?Sized> Reference for &mut T {}
+
+/// What comes before a method of `Core` that takes its receiver as `Self` says.
+pub trait Follows<Core: ?Sized, Moved, Pointers> {
+    type Candidates;
+}
+
+macro_rules! follows {
+    ($($receiver:ident behind $($kind:ident)|+ => $candidates:ty;)*) => {$($(
+        impl<Core: ?Sized + 'static, Moved, First, Outer, Last>
+            Follows<Core, Moved, Pointers<First, Outer, Last, $kind>> for $receiver
+        {
+            type Candidates = $candidates;
+        }
+    )+)*};
+}
+follows! {
+    ByRef behind ByRef => Four<NoCandidate, Outer>;
+    ByRef behind ByMut => Four<Last, Outer, NoCandidate, Moved>;
+    ByRef behind ByValue => Four<NoCandidate, Outer, Last, Moved>;
+    ByMut behind ByMut => Four<NoCandidate, Outer>;
+    ByMut behind ByRef | ByValue => Four<Candidate<&'static Core>, Outer, Last, Moved>;
+    ByValue behind ByMut => Four<Last, Outer>;
+    ByValue behind ByRef | ByValue => Four<NoCandidate, Outer, Last>;
+    ByNumber behind ByMut => Four<Last, Outer>;
+    ByNumber behind ByRef | ByValue => Four<NoCandidate, Outer, Last>;
+}
+
+/// The markers of `Core` and of its `Elements`, and what may hide the first that was found.
+pub trait Markers<Core: ?Sized, Elements: ?Sized, Moved, Pointers> {
+    type Marker;
+    /// The type whose inherent method would hide the marker's.
+    type Owner: ?Sized;
+    type Candidates;
+}
+
+macro_rules! markers {
+    ($([$($generics:tt)*] $markers:ty, $core:ty, $pointers:ty => $marker:ty, $owner:ty, $candidates:ty;)*) => {$(
+        impl<$($generics)*, E: ?Sized, Moved> Markers<$core, E, Moved, $pointers> for $markers {
+            type Marker = $marker;
+            type Owner = $owner;
+            type Candidates = $candidates;
+        }
+    )*};
+}
+markers! {
+    [C: ?Sized, P, K, R, M] (Found<K, R, Unhidden>, M), C, P => Found<K, R>, Unhidden, Four;
+    [C: ?Sized, P] (Missing, Missing), C, P => Missing, Unhidden, Four;
+    [C: ?Sized, P, K, R, M] (Found<K, R>, M), C, P => Found<K, R>, C, Four;
+    [C: ?Sized, P, K, R] (Missing, Found<K, R>), C, P => Found<K, R>, E, Four;
+    [C: ?Sized, P, K: Follows<C, Moved, P> + Owned<C>, R, M] (Found<K, R, AsRule>, M), C, P
+        => Found<K, R>, K::Owner, K::Candidates;
+    [C: ?Sized, P, K: Follows<C, Moved, P>, R, M] (Found<K, R, AlsoOnVec>, M), C, P
+        => Found<K, R>, Unhidden, K::Candidates;
+    [T, P, K: Follows<Vec<T>, Moved, P>, R] (Missing, Found<K, R, AlsoOnVec>), Vec<T>, P
+        => Found<K, R>, Unhidden, K::Candidates;
+    [T: 'static, const N: usize, F, O, L, Kind, K, R] (Missing, Found<K, R, AlsoOnVec>), [T; N], Pointers<F, O, L, Kind>
+        => Found<K, R>, Unhidden, Four<Candidate<&'static mut [T; N]>, F, Moved>;
+    [C: ?Sized + 'static, F, O, L, Kind, K, R] (Missing, Found<K, R, AsRule>), C, Pointers<F, O, L, Kind>
+        => Found<K, R>, E, Four<Candidate<&'static mut C>, F, Moved>;
+}
+
+/// The type whose inherent method would hide that of a marker on `Core`.
+pub trait Owned<Core: ?Sized> {
+    type Owner: ?Sized;
+}
+
+macro_rules! owned {
+    ($($receiver:ident => $owner:ty),*) => {$(
+        impl<Core: ?Sized> Owned<Core> for $receiver {
+            type Owner = $owner;
+        }
+    )*};
+}
+// A float's rule is that of its inherent method.
+owned!(ByRef => Core, ByMut => Core, ByValue => Core, ByNumber => Unhidden);
+
+/// A marker, and the type whose inherent method would hide its own.
+pub struct Search<Marker, Owner: ?Sized>(PhantomData<(Marker, *const Owner)>);
+
+/// Where there is no candidate, the plain name is called on a `Decoy`, which has it as an inherent method.
+pub trait OrDecoy<Decoy> {
+    type Type: ?Sized;
+}
+
+impl<Decoy> OrDecoy<Decoy> for NoCandidate {
+    type Type = Decoy;
+}
+
+impl<Decoy, Y: ?Sized> OrDecoy<Decoy> for Candidate<Y> {
+    type Type = Y;
+}
+
+/// The steps, their markers and a decoy. As one projection, rustc works it out once for each function.
+pub trait Searched {
+    type Outcome;
+}
+
+impl<Core: ?Sized, Elements: ?Sized, Moved, P, M, Decoy, A, B, C, D> Searched
+    for (Steps<Core, Elements, Moved, P>, M, Decoy)
+where
+    M: Markers<Core, Elements, Moved, P, Candidates = (A, B, C, D)>,
+    A: OrDecoy<Decoy>,
+    B: OrDecoy<Decoy>,
+    C: OrDecoy<Decoy>,
+    D: OrDecoy<Decoy>,
+{
+    type Outcome =
+        (Search<M::Marker, M::Owner>, Box<A::Type>, (Box<B::Type>, Box<C::Type>), Box<D::Type>);
+}
+
+/// Also gives the four candidates to call the plain name on.
+pub fn search<S: Searched>(_: S) -> S::Outcome {
+    conjure()
+}
+
+// Once the first candidate has a method, a decoy could be ambiguous with the same on a later one.
+impl Probe<Unhidden, 0> {
+    pub fn __go_on<Rest, Decoy>(&self, rest: Rest, _: Decoy) -> Rest {
+        rest
+    }
+}
+
+impl<Returned> Probe<Returned, 1> {
+    pub fn __go_on<Rest, Decoy>(&self, _: Rest, _: Decoy) -> (Box<Decoy>, Box<Decoy>) {
+        conjure()
+    }
+}
+
+/// What those calls return if nothing hides the marker's method.
+type AllUnhidden = ((Unhidden, Unhidden, Unhidden), Unhidden);
+type Outcome<Name, Impl, Owner, Marker, Returned = AllUnhidden> =
+    (Name, Impl, *const Owner, Marker, Returned);
+
+impl<Marker, Owner: ?Sized> Search<Marker, Owner> {
+    /// Goes on with `__unless_hidden`.
+    pub fn found<const KEY: u64, Impl, Returned>(
+        self,
+        _: Returned,
+    ) -> Probe<Outcome<Name<KEY>, Impl, Owner, Marker, Returned>, 0> {
+        Probe::new()
+    }
+}
+
+/// Has the methods of `num_traits::Signed` if that trait is in scope. Those hide `abs` and `signum` of
+/// a `&f64` and do the same, and any other that hides them would be ambiguous with them.
+pub type SignedNumber = core::num::Wrapping<i8>;
+
+impl<R, Place, M> Probe<(SignedNumber, (Found<ByNumber, R, Place>, M)), 0> {
+    pub fn __unless_signed(&self) -> (Found<ByNumber, R, Unhidden>, M) {
+        conjure()
+    }
+}
+
+impl<T, Same> Probe<(T, Same), 1> {
+    pub fn __unless_signed(&self) -> Same {
+        conjure()
+    }
+}
+
+/// A function's name and arity, by their [`key`](crate::engine::key).
+pub struct Name<const KEY: u64>;
+
+/// If `HIDDEN`, `Owner` has an inherent function of this name that has no rule. `Impl` is a type of
+/// the crate that says so.
+pub trait HiddenIn<Impl, Owner: ?Sized, const HIDDEN: bool> {}
+
+impl<N: HiddenIn<Impl, Owner, true>, Impl, Owner: ?Sized, M, R>
+    Probe<Outcome<N, Impl, Owner, M, R>, 0>
+{
+    pub fn __unless_hidden(&self) -> Missing {
+        Missing
+    }
+}
+
+impl<N, Owner: ?Sized, M> Probe<Outcome<N, (), Owner, M>, 1> {
+    pub fn __unless_hidden(&self) -> M {
+        conjure()
+    }
+}
+
+impl<N, Owner: ?Sized, M, R> Probe<Outcome<N, (), Owner, M, R>, 2> {
+    pub fn __unless_hidden(&self) -> Missing {
+        Missing
+    }
+}
+
+/// The same for a call by path, which has no candidates and counts on its rule.
+pub fn found_by_path<const KEY: u64, Impl, Owner: ?Sized>(
+    _: PhantomData<Owner>,
+) -> Probe<Outcome<Name<KEY>, Impl, Owner, Unhidden>, 0> {
+    Probe::new()
+}
+
+#[diagnostic::on_unimplemented(
+    message = "cannot differentiate this call: an inherent function without a derivative hides the trait's",
+    label = "this means the inherent function",
+    note = "add `#[differentiable]` to the inherent `impl`, or rename its function"
+)]
+pub trait Unambiguous {}
+#[diagnostic::do_not_recommend]
+impl Unambiguous for Unhidden {}
+
+pub fn unambiguous(_: impl Unambiguous) {}
+
+impl<T> Probe<(T, T), 0> {
+    /// Whether two paths lead to one function.
+    pub fn __are_same(&self) -> Yes {
+        conjure()
+    }
+}
+impl<A, B> Probe<(A, B), 1> {
+    pub fn __are_same(&self) -> No {
+        conjure()
+    }
+}

@@ -1,0 +1,127 @@
+//! Branches that types decide.
+//!
+//! Generated code holds an arm for each way a call may turn out, and all must pass type checking.
+//! Only the chosen one has to pass the borrow checker: the others begin with a call that returns an
+//! uninhabited type, which makes the rest of them unreachable.
+
+use crate::engine::{Nothing, Number, nothing};
+use core::{convert::Infallible, marker::PhantomData};
+
+/// The selector of the chosen arm.
+#[derive(Clone, Copy, Default)]
+pub struct Taken;
+
+/// The selector of any other arm. What it gives out takes on the type of the chosen arm.
+#[derive(Clone, Copy, Default)]
+pub struct Untaken<Result = SameResult>(PhantomData<Result>);
+pub const UNTAKEN: Untaken = Untaken(PhantomData);
+
+/// The selector to a rule that does not exist. It gives the stand-in that the call site offers.
+#[derive(Clone, Copy, Default)]
+pub struct Vacant;
+
+/// The selector to a method of the floats.
+#[derive(Clone, Copy, Default)]
+pub struct Numeric;
+
+/// A rule returns the same type as the plain call,
+#[derive(Clone, Copy, Default)]
+pub struct SameResult;
+/// or an iterator of its own over the same items,
+#[derive(Clone, Copy, Default)]
+pub struct SameItems;
+/// or another type behind `impl Trait`.
+#[derive(Clone, Copy, Default)]
+pub struct OpaqueResult;
+
+pub trait Matches<Plain, Rule> {}
+impl<T> Matches<T, T> for SameResult {}
+impl<A: Iterator, B: Iterator<Item = A::Item>> Matches<A, B> for SameItems {}
+impl<A, B> Matches<A, B> for OpaqueResult {}
+
+impl Taken {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn is_taken(&self) -> bool {
+        true
+    }
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn enter(self) {}
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn give<T, Absent>(self, value: T, _: Absent) -> T {
+        value
+    }
+    /// As `give`, but a `&mut` is reborrowed, because its type is known beforehand.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn give_as<T>(self, _: PhantomData<T>, value: T) -> T {
+        value
+    }
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn called_on<Owner: ?Sized, T>(self, _: PhantomData<Owner>, outcome: T) -> T {
+        outcome
+    }
+    /// An argument of a plain call that may only read.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn lend<T: ?Sized>(self, argument: &mut T) -> &T {
+        argument
+    }
+    /// The outcome of a plain call, in the shape of a rule's.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn outcome<V, S, Back>(self, value: V, shadow: S) -> (V, S, Nothing<S, Back>) {
+        (value, shadow, nothing())
+    }
+}
+
+impl<Result> Untaken<Result> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn is_taken(&self) -> bool {
+        false
+    }
+    pub fn enter(self) -> Infallible {
+        unreachable!()
+    }
+    pub fn give<T, Absent, U>(self, _: T, _: Absent) -> U {
+        unreachable!()
+    }
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn lend<T: ?Sized>(self, argument: &mut T) -> &mut T {
+        argument
+    }
+    pub fn give_as<T, U>(self, _: PhantomData<T>, _: T) -> U {
+        unreachable!()
+    }
+    pub fn outcome<V, S, W, T, P>(self, _: V, _: S) -> (W, T, P)
+    where
+        Result: Matches<V, W>,
+    {
+        unreachable!()
+    }
+}
+
+impl Vacant {
+    pub fn enter(self) -> Infallible {
+        unreachable!()
+    }
+    /// Tells the stand-in for `Owner::function` the parameters of `Owner`, which nothing else would.
+    pub fn called_on<Owner: ?Sized, T>(
+        self,
+        _: PhantomData<Owner>,
+        (outcome, _): (T, PhantomData<Owner>),
+    ) -> T {
+        outcome
+    }
+    pub fn give<T, Absent>(self, _: T, absent: Absent) -> Absent {
+        absent
+    }
+}
+
+impl Numeric {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn enter(self) {}
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn give<T, Absent>(self, receiver: impl Number<T>, _: Absent) -> Float<T> {
+        Float(receiver.number())
+    }
+}
+
+/// A float as the receiver of a rule. Wrapped, it is not mistaken for a user's `impl Trait for f64`.
+pub struct Float<T>(pub T);

@@ -1,0 +1,121 @@
+//! The real numbers that derivatives are taken over.
+
+mod dual;
+mod map;
+mod perturbation;
+mod std_float;
+
+pub use dual::*;
+pub use map::*;
+pub use perturbation::*;
+pub use std_float::StdFloat;
+
+use crate::engine::{Mirror, Number, Primitive, Real};
+use crate::{Differentiable, MoveBy, Tangent};
+
+/// A real number: `f32`, `f64`, or the dual numbers that second derivatives are taken with.
+///
+/// `#[differentiable]` adds this bound to the derivative wherever it sees `T: Float`. Where the
+/// float bound hides behind a supertrait or another name, write
+/// `#[differentiable(where(T: Scalar))]`. Only this library implements it.
+///
+/// ```
+/// use differentiable::prelude::*;
+///
+/// #[differentiable]
+/// fn half_square<T: Scalar>(x: T) -> T {
+///     T::from(0.5).unwrap() * x * x
+/// }
+///
+/// assert_eq!(gradient!(at: 3.0_f32, in: half_square), 3.0);
+/// ```
+pub trait Scalar:
+    num_traits::Float
+    + Differentiable<TangentVector = Self>
+    + MoveBy
+    + Tangent
+    + Mirror<Shadow = Real<Self>>
+    + Number<Self>
+    + Primitive
+    + core::panic::RefUnwindSafe
+    + StdFloat
+    + Total
+    + Orders
+    + Send
+    + Sync
+    + 'static
+{
+}
+
+/// What sets a dual number apart from its value, which is all that `==` and `is_zero` look at.
+pub trait Orders: Copy {
+    /// The scalar without its outermost perturbation. That of a float is the float.
+    type LowerOrder: Scalar;
+    const IS_DUAL: bool = false;
+    fn lower_order(this: Self) -> Self::LowerOrder;
+    /// The outermost perturbation of `this`, beside another value.
+    fn with_lower_order(this: Self, value: Self::LowerOrder) -> Self;
+    /// Whether it is zero to every order. Only then may a product with it be skipped.
+    fn vanishes(this: Self) -> bool;
+    /// The value alone: a constant to every order.
+    fn unperturbed(this: Self) -> Self;
+    /// A conversion that keeps every perturbation, or panics.
+    fn from_scalar<S: Scalar>(scalar: S) -> Self;
+}
+
+macro_rules! floats {
+    ($($float:ident $convert:ident),*) => {$(
+        impl Scalar for $float {}
+
+        impl Orders for $float {
+            type LowerOrder = Self;
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn lower_order(this: Self) -> Self {
+                this
+            }
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn with_lower_order(_: Self, value: Self) -> Self {
+                value
+            }
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn vanishes(this: Self) -> bool {
+                this == 0.0
+            }
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn unperturbed(this: Self) -> Self {
+                this
+            }
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn from_scalar<S: Scalar>(scalar: S) -> Self {
+                scalar.$convert().unwrap_or(Self::NAN)
+            }
+        }
+    )*};
+}
+floats!(f32 to_f32, f64 to_f64);
+
+/// A number that `sum` and `product` fold with `+` and `*`.
+#[diagnostic::on_unimplemented(
+    message = "`sum` and `product` of `{Self}` have no derivative",
+    note = "use `fold` with the operator"
+)]
+pub trait Total: Sized {
+    fn empty_sum() -> Self;
+    fn empty_product() -> Self;
+}
+
+macro_rules! totals {
+    ($($type:ty)*) => {$(
+        impl Total for $type {
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn empty_sum() -> Self {
+                core::iter::empty::<Self>().sum()
+            }
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn empty_product() -> Self {
+                core::iter::empty::<Self>().product()
+            }
+        }
+    )*};
+}
+totals!(f32 f64 u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);

@@ -1,0 +1,220 @@
+//! The working memory of one derivative.
+//!
+//! A tape is not a list of operations: what to do on the way back is compiled code. It holds the
+//! *cells* in which the adjoints of borrowed and heap data accumulate, and the *records* that loops
+//! leave for their reverse.
+
+mod arena;
+mod collector;
+mod image;
+mod mode;
+mod pullback;
+mod recycle;
+mod snapshot;
+mod trace;
+mod trips;
+#[cfg(feature = "rayon")]
+mod workers;
+
+pub use crate::raw::Slot;
+pub use collector::{Collector, Generation};
+pub use mode::*;
+pub use pullback::*;
+pub use recycle::{ReleasesCells, ReleasesNothing};
+pub use trace::*;
+pub use trips::*;
+
+use super::{Cell, Shadow, rare};
+use crate::raw::{Life, Ptr, Recycle, Recycled};
+use alloc::boxed::Box;
+use arena::{Arena, Attempt};
+use core::ops::{Deref, DerefMut};
+use core::{alloc::Layout, cell};
+pub(crate) use image::{Image, Region};
+use recycle::Spares;
+use snapshot::Snapshots;
+
+/// How much memory each arena keeps for the thread's next derivative.
+const RETAINED_BYTES: usize = 256 << 20;
+
+#[cfg(feature = "std")]
+std::thread_local! {
+    static SPARE: cell::Cell<Option<Box<Memory>>> = const { cell::Cell::new(None) };
+}
+
+/// One pointer, so that a small derivative does not pay for moving it.
+pub struct Tape(Recycled<Memory>);
+
+#[derive(Default)]
+pub struct Memory {
+    forward: bool,
+    cells: Arena,
+    records: Arena,
+    /// Where constants' adjoints go to be ignored.
+    sink: cell::Cell<Region>,
+    caches: Caches,
+    /// Whether the caches hold anything.
+    caching: cell::Cell<bool>,
+    /// Whether a hook may make an adjoint out of nothing.
+    hooked: cell::Cell<bool>,
+    deferred: cell::Cell<Deferred>,
+    /// Drops what pullbacks own.
+    destructors: cell::Cell<Deferred>,
+    isolating: cell::Cell<bool>,
+    /// Whether a duplicate has kept an address of its original, having no way to copy what is there.
+    entangled: cell::Cell<bool>,
+}
+
+/// Most small derivatives never need these, and so do not pay for clearing them.
+#[derive(Default)]
+struct Caches {
+    snapshots: Snapshots,
+    spares: Spares,
+    #[cfg(feature = "rayon")]
+    workers: workers::Workers,
+}
+
+impl Deref for Tape {
+    type Target = Memory;
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn deref(&self) -> &Memory {
+        self.0.get()
+    }
+}
+
+impl DerefMut for Tape {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn deref_mut(&mut self) -> &mut Memory {
+        self.0.get_mut()
+    }
+}
+
+impl Tape {
+    #[inline]
+    fn new(forward: bool) -> Self {
+        #[cfg(feature = "std")]
+        let mut memory = SPARE.try_with(cell::Cell::take).ok().flatten().unwrap_or_default();
+        #[cfg(not(feature = "std"))]
+        let mut memory = Box::<Memory>::default();
+        memory.forward = forward;
+        Self(Recycled::new(memory))
+    }
+
+    #[inline]
+    fn caches(&self) -> &Caches {
+        self.caching.set(true);
+        &self.caches
+    }
+
+    /// For a pointer to other memory that is used together with this tape.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn life(&self) -> Life {
+        self.cells.life()
+    }
+
+    pub(crate) fn note_hook(&self) {
+        self.hooked.set(true);
+    }
+
+    /// Whether the way back so far does nothing with a zero seed.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn is_linear(&self) -> bool {
+        !self.hooked.get()
+    }
+
+    /// A new cell that holds `shadow`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn cell<S: Shadow>(&self, shadow: S) -> Cell<S> {
+        let cell: Cell<S> = self.cells.allocate(const { Layout::new::<S>() }, 1).part(0);
+        cell.set(shadow);
+        cell
+    }
+
+    /// The first of `count` new adjacent cells, all zero.
+    #[inline]
+    pub fn cells<S: Shadow>(&self, count: usize) -> Cell<S> {
+        if let Some(start) = self.recycled(count) {
+            return start;
+        }
+        let start: Cell<S> = self.cells.allocate_run(const { Layout::new::<S>() }, count).part(0);
+        start.clear(count);
+        start
+    }
+
+    /// Cells for `count` constants that are only read. All constants share them, so this is O(1)
+    /// amortised: they read as zero on the way forward, and nothing reads them on the way back.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn sink<S: Shadow>(&self, count: usize) -> Cell<S> {
+        if size_of::<S>() * count > self.sink.get().len {
+            self.grow_sink(size_of::<S>() * count);
+        }
+        self.sink.get().start.part::<S>(0).limited(count)
+    }
+
+    rare! {
+        fn grow_sink(&self, needed: usize) {
+            let layout = Layout::from_size_align(needed.max(2 * self.sink.get().len), 64);
+            let layout = layout.expect("capacity overflow");
+            let start = self.cells.allocate_layout(layout);
+            start.clear(layout.size());
+            self.sink.set(Region { start, len: layout.size() });
+        }
+    }
+
+    /// A [duplicate](Shadow::duplicate) that shares no cell, not even behind a reference, and the
+    /// steps that take its adjoints back.
+    #[inline]
+    pub fn isolate<S: Shadow>(&self, shadow: S) -> (S, Deferred) {
+        self.isolating.set(true);
+        let isolated = self.collect(|| shadow.duplicate(self.either()));
+        self.isolating.set(false);
+        isolated
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn is_isolating(&self) -> bool {
+        self.isolating.get()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn note_entangled(&self) {
+        self.entangled.set(true);
+    }
+
+    /// Uninitialised room for `count` records.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn records<R>(&self, count: usize) -> Ptr<R> {
+        if size_of::<R>() != 0 && count != 0 {
+            self.records.commit();
+        }
+        self.records.allocate(const { Layout::new::<R>() }, count).part(0)
+    }
+
+    /// Comes before an iteration that may be idle.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn attempt(&self) -> Attempt {
+        self.records.attempt()
+    }
+}
+
+impl Recycle for Memory {
+    fn recycle(self: Box<Self>) {
+        let mut memory = self;
+        memory.destructors.take().run();
+        if memory.caching.take() {
+            memory.caches = Caches::default();
+        }
+        memory.cells.reset(RETAINED_BYTES);
+        memory.records.reset(RETAINED_BYTES);
+        memory.sink.take();
+        memory.hooked.take();
+        memory.deferred.take();
+        memory.isolating.take();
+        // This fails only while the thread ends, and then the memory is freed here.
+        #[cfg(feature = "std")]
+        let _ = SPARE.try_with(|spare| spare.set(Some(memory)));
+    }
+}
+
+#[cfg(all(test, any(feature = "checked", debug_assertions)))]
+mod tests;

@@ -1,0 +1,24 @@
+//! What the rules that the macro calls by itself do to values.
+
+use super::Gathering;
+use alloc::vec::Vec;
+
+pub fn repeat_vec<T: Clone>(value: T, count: usize) -> Vec<T> {
+    alloc::vec![value; count]
+}
+
+pub fn vec_from_array<T, const N: usize>(array: [T; N]) -> Vec<T> {
+    array.into()
+}
+
+pub fn gather<T>(items: Gathering<'_, T>, item: T) -> Gathering<'_, T> {
+    items.with(item)
+}
+
+pub fn gathered<T>(items: Gathering<'_, T>) -> Vec<T> {
+    items.into_vec()
+}
+
+pub fn num_cast<T: num_traits::NumCast, A: num_traits::ToPrimitive>(value: A) -> Option<T> {
+    T::from(value)
+}
