@@ -82,7 +82,7 @@ pub struct Frame<'t, A, R> {
     tape: &'t Either,
     arguments: A,
     reply: Option<(R, Erased<R, A>)>,
-    /// From the announce to the answer.
+    /// From the announcement to the answer.
     hold: Option<Hold>,
 }
 

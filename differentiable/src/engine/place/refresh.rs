@@ -10,7 +10,7 @@ use crate::raw::copy_opaquely;
 
 pub use crate::raw::expect_same;
 
-/// Takens the selector of [`refresh`] for a float, which is sure not to have been moved out of.
+/// Takes the arm of [`refresh`] for a float, which is sure not to have been moved out of.
 pub trait FloatVariable {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn if_float(&self) -> Taken {

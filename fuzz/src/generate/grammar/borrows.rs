@@ -67,6 +67,8 @@ pub const TABLES: &[Table] = &[
         (2, "let mut $r = `float_ref`; let $o = `float_ref`; `let Float *$r``action $r = $o;``other_loop`"),
         (2, "let mut $a = `float_mut`; let mut $b = `float_mut`; `var Float *$a, *$b`\
              `action std::mem::swap(&mut $a, &mut $b);``other_loop`"),
+        (2, "let mut $r = &mut `own Vector`; let $o = &mut `own Vector`; for $i in 0..9_usize { \
+             *$r = $r.iter().map(|$a| $a * $r[0].cos()).collect::<Vec<f64>>(); if $i >= 4 { $r = &mut *$o; } }"),
         (1, "let mut $r = `slice`; while $r.len() > 1 { $r = &$r[1..]; `let Part *$r``iteration` }"),
         (1, "for $r in [`float_mut`, `float_mut`] { `var Float *$r``iteration` }"),
         (1, "let $v = vec![`float_ref`, `float_ref`]; `let Float *$v[0], *$v[1]``block`"),
