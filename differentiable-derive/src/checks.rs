@@ -58,7 +58,7 @@ fn hiders(input: &Input) -> TokenStream {
     quote! {
         #runtime::find_hiders! {
             impl #generics #self_type #where_clause {}
-            clone 1 false, clone_from 2 false, to_owned 1 false
+            clone 1 false ByRef, clone_from 2 false ByMut, to_owned 1 false ByRef
         }
     }
 }

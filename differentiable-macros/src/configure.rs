@@ -1,4 +1,4 @@
-//! `#[cfg]` inside a body, which rustc has not evaluated yet when a macro runs.
+//! `#[cfg]` inside a body and `#[cfg_attr]` inside an item, which rustc has not evaluated yet when a macro runs.
 //!
 //! The code is written twice, for one condition true and false, each under the macro again. Only
 //! one copy survives, so the cost grows with the number of conditions and not with their combinations.
@@ -49,7 +49,7 @@ fn variants<T: ToTokens + Clone>(
 }
 
 fn mentions_cfg(code: &impl ToTokens) -> bool {
-    syntax::identifiers(code.to_token_stream()).iter().any(|name| name == "cfg")
+    syntax::identifiers(code.to_token_stream()).iter().any(|name| name == "cfg" || name == "cfg_attr")
 }
 
 /// An error for each condition that is left in `body`, and that lowering would ignore.
@@ -57,7 +57,7 @@ pub fn unevaluated(body: &syn::Expr) -> Vec<syn::Error> {
     struct Search(Vec<syn::Error>);
     impl Visit<'_> for Search {
         fn visit_attribute(&mut self, attribute: &Attribute) {
-            if mentions_cfg(attribute) {
+            if syntax::identifiers(attribute.to_token_stream()).iter().any(|name| name == "cfg") {
                 let message = "cannot differentiate a `cfg` here: put a plain `#[cfg(..)]` on a statement, or use `if cfg!(..)`";
                 self.0.push(syn::Error::new_spanned(attribute, message));
             }
@@ -108,7 +108,33 @@ impl Configure {
     }
 }
 
+/// The condition and the attributes of a `cfg_attr` that holds a mark of this library.
+fn conditional_marks(attribute: &Attribute) -> Option<(Meta, Vec<Meta>)> {
+    let list = attribute.meta.require_list().ok().filter(|it| it.path.is_ident("cfg_attr"))?;
+    let parser = |input: ParseStream| {
+        let mut condition = TokenStream::new();
+        while input.parse::<Option<syn::Token![,]>>()?.is_none() {
+            condition.extend([input.parse::<proc_macro2::TokenTree>()?]);
+        }
+        Ok((condition, input.parse_terminated(Meta::parse, syn::Token![,])?))
+    };
+    let (condition, attributes) = list.parse_args_with(parser).ok()?;
+    let names = syntax::identifiers(attributes.to_token_stream());
+    let has_mark: bool = names.iter().any(|name| name == "differentiable" || name == "no_derivative");
+    has_mark.then(|| (parse_quote!(cfg(#condition)), attributes.into_iter().collect()))
+}
+
 impl VisitMut for Configure {
+    fn visit_attributes_mut(&mut self, attributes: &mut Vec<Attribute>) {
+        let mut evaluate = |attribute: Attribute| match conditional_marks(&attribute) {
+            Some((condition, inner)) if *self.condition.get_or_insert_with(|| condition.clone()) == condition => {
+                let kept = inner.into_iter().filter(|_| self.holds);
+                kept.map(|meta| Attribute { meta, ..attribute.clone() }).collect()
+            }
+            _ => vec![attribute],
+        };
+        *attributes = std::mem::take(attributes).into_iter().flat_map(&mut evaluate).collect();
+    }
     fn visit_block_mut(&mut self, block: &mut syn::Block) {
         let keep = |statement| match statement {
             syn::Stmt::Expr(expr, semicolon) => {

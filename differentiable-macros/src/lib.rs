@@ -12,9 +12,11 @@ mod check_gradient;
 mod codegen;
 mod compile;
 mod configure;
+mod constants;
 mod custom;
 mod depth;
 mod differentiate;
+mod expand;
 mod flatten;
 mod ir;
 mod lookup;
@@ -28,6 +30,7 @@ mod rules;
 mod signature;
 #[cfg(test)]
 mod snapshots;
+mod source;
 mod syntax;
 mod tree;
 mod vocabulary;
@@ -42,7 +45,7 @@ pub fn differentiable(arguments: TokenStream, item: TokenStream) -> TokenStream 
 
 #[proc_macro]
 pub fn check_gradient(tokens: TokenStream) -> TokenStream {
-    check_gradient::expand(tokens.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+    expression(check_gradient::expand(tokens.into()))
 }
 
 #[doc(hidden)]
@@ -71,7 +74,7 @@ fn expression(expanded: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
         let errors = error.into_compile_error();
         quote::quote!({ #errors })
     };
-    expanded.unwrap_or_else(failed).into()
+    expanded.map(constants::renamed_around).unwrap_or_else(failed).into()
 }
 
 #[proc_macro]

@@ -2,7 +2,7 @@
 
 use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::{Literal, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{cell::RefCell, collections::HashMap, env, ffi::OsString};
 use syn::{Ident, ext::IdentExt};
@@ -30,6 +30,21 @@ pub fn path_marker(name: &Ident, arity: usize) -> Ident {
 /// The method that says that an associated function of another crate has a rule.
 pub fn foreign_marker(name: &Ident, arity: usize) -> Ident {
     format_ident!("__foreign{arity}_{}", name, span = generated(name.span()))
+}
+
+/// A trait's own derivative of a function without a receiver.
+pub fn trait_rule(name: &Ident, arity: usize) -> Ident {
+    format_ident!("__trait_call{arity}_{}", name, span = generated(name.span()))
+}
+
+/// The function that gives a trait's companion for `Trait::name(..)`.
+pub fn trait_marker(name: &Ident, arity: usize) -> Ident {
+    format_ident!("__trait_path{arity}_{}", name, span = generated(name.span()))
+}
+
+/// The method that gives it for `Type::name(..)`.
+pub fn implementor_marker(name: &Ident, arity: usize) -> Ident {
+    format_ident!("__implements{arity}_{}", name, span = generated(name.span()))
 }
 
 /// The runtime's `key` of a name. As a literal it costs rustc no evaluation.
@@ -148,4 +163,14 @@ pub fn allow_lints() -> TokenStream {
 
 pub fn numbered(prefix: &str, count: usize) -> Vec<Ident> {
     (0..count).map(|i| local(prefix, i)).collect()
+}
+
+/// A tuple of one shadow for each parameter. The runtime knows tuples of twelve, so a longer one nests.
+pub fn tuple(parts: impl IntoIterator<Item: ToTokens>, span: Span) -> TokenStream {
+    let mut parts: Vec<TokenStream> = parts.into_iter().map(ToTokens::into_token_stream).collect();
+    if parts.len() > 12 {
+        let rest: TokenStream = tuple(parts.split_off(11), span);
+        parts.push(rest);
+    }
+    code!(span => (#(#parts,)*))
 }

@@ -1,6 +1,6 @@
 //! The attributes that give a local trait its error message.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -22,8 +22,7 @@ fn has_prelude() -> bool {
     thread_local! {
         static FILES: RefCell<HashMap<PathBuf, bool>> = RefCell::default();
     }
-    let file = proc_macro::is_available().then(|| Span::call_site().unwrap().local_file());
-    let Some(file) = file.flatten() else { return true };
+    let Some(file) = crate::source::file() else { return true };
     let look = |file: &PathBuf| !enclosing_files(file).any(|file| drops_prelude(&file));
     FILES.with_borrow_mut(|files| *files.entry(file).or_insert_with_key(look))
 }

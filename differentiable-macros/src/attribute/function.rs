@@ -1,15 +1,16 @@
 //! A free function gets a companion: a type of the same name, which every `use` brings along.
 
 use super::{Arguments, arguments, generated};
-use crate::names;
+use crate::source::{self, Declaration};
+use crate::{lookup, names, syntax, vocabulary};
 use crate::names::code;
 use crate::signature::{self, Body, Owner, Rule};
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote};
-use syn::{ItemFn, Result, spanned::Spanned};
+use quote::{ToTokens, format_ident, quote};
+use syn::{Ident, ItemFn, Result, Visibility, spanned::Spanned};
 
 pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<TokenStream> {
-    if let Some(this) = crate::syntax::identifiers(function.sig.to_token_stream())
+    if let Some(this) = syntax::identifiers(function.sig.to_token_stream())
         .iter()
         .find(|name| *name == "Self")
     {
@@ -33,10 +34,9 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
         || code!(span => pub fn __scalar(self) -> #runtime::FixedScalar { #runtime::FixedScalar }),
     );
     let checks = &rule.checks;
-    // A derive would leave the enum to a later expansion: see `inner.rs`.
+    let (name, declaration) = declare_companion(name, visibility, &attributes);
     let companion = code!(span =>
-        #attributes
-        #visibility enum #name { __COMPANION }
+        #declaration
 
         #attributes
         impl ::core::clone::Clone for #name {
@@ -50,6 +50,7 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
         #attributes
         impl #runtime::Annotated for #name {
             type Arity = [(); #arity];
+            const COMPANION: Self = Self::__COMPANION;
         }
 
         #attributes
@@ -64,6 +65,25 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
         }
     );
     Ok(quote!(#errors #function #companion))
+}
+
+/// Gives the type's name too. A derive would leave the enum to a later expansion: see `inner.rs`.
+fn declare_companion(function: &Ident, visibility: &Visibility, attributes: &TokenStream) -> (Ident, TokenStream) {
+    let (text, span): (String, Span) = (syntax::name(function), Span::call_site());
+    if !lookup::is_registered(&text) {
+        return (function.clone(), code!(span => #attributes #visibility enum #function { __COMPANION }));
+    }
+    let is_taken: bool = vocabulary::is_primitive_type(&text) || source::declares(Declaration::ModuleNamesake, &text);
+    let name: Ident = if is_taken { format_ident!("{function}__") } else { function.clone() };
+    let (runtime, key) = (names::runtime(), names::key(&text));
+    let declaration: TokenStream = code!(span =>
+        #attributes
+        #visibility enum #name { __COMPANION }
+
+        #attributes
+        impl #runtime::Registered<#name> for #runtime::Name<#key> {}
+    );
+    (name, declaration)
 }
 
 /// The function as a value that answers with its derivative, and its parameters as a tuple for

@@ -17,17 +17,19 @@ use syn::{
     TypeParamBound, Visibility, WherePredicate, parse_quote,
 };
 
-/// A function of a trait, written `name arity is_generic`.
+/// A function of a trait, written `name arity is_generic access`.
 #[derive(PartialEq)]
 pub(super) struct Function {
     name: Ident,
     arity: usize,
     is_generic: bool,
+    /// How it takes its receiver, or `ByOwner`.
+    access: Ident,
 }
 
 impl Function {
     pub fn new(name: &str, arity: usize) -> Self {
-        Self { name: format_ident!("{name}"), arity, is_generic: false }
+        Self { name: format_ident!("{name}"), arity, is_generic: false, access: format_ident!("ByOwner") }
     }
 
     /// One that may be configured out counts as generic, as no path to it is sure to be valid.
@@ -39,7 +41,8 @@ impl Function {
             || attributes.iter().any(|attribute| attribute.path().is_ident("cfg"))
             || signature.generics.where_clause.is_some()
             || !signature::arguments_of(&signature.generics).is_empty();
-        Self { name: signature.ident.clone(), arity: signature.inputs.len(), is_generic }
+        let access: TokenStream = signature.receiver().map_or(quote!(ByOwner), signature::access);
+        Self { name: signature.ident.clone(), arity: signature.inputs.len(), is_generic, access: parse_quote!(#access) }
     }
 
     /// Whether an inherent function of this name is likely to have parameters that nothing infers.
@@ -52,15 +55,15 @@ impl Function {
 
 impl ToTokens for Function {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let Self { name, arity, is_generic } = self;
-        tokens.extend(quote!(#name #arity #is_generic));
+        let Self { name, arity, is_generic, access } = self;
+        tokens.extend(quote!(#name #arity #is_generic #access));
     }
 }
 
 impl Parse for Function {
     fn parse(input: ParseStream) -> Result<Self> {
         let (name, arity) = (input.parse()?, input.parse::<syn::LitInt>()?.base10_parse()?);
-        Ok(Self { name, arity, is_generic: input.parse::<syn::LitBool>()?.value })
+        Ok(Self { name, arity, is_generic: input.parse::<syn::LitBool>()?.value, access: input.parse()? })
     }
 }
 
@@ -77,6 +80,7 @@ pub(super) fn declare(declaration: &ItemTrait, functions: &[Function]) -> TokenS
         #[allow(non_local_definitions)]
         #export
         macro_rules! #unique {
+            ({ $($annotated:tt)* } $otherwise:tt) => { $($annotated)* };
             ([$($callback:tt)*] $($header:tt)*) => { $($callback)*! { $($header)* #(#functions),* } };
         }
         #attributes
@@ -87,8 +91,8 @@ pub(super) fn declare(declaration: &ItemTrait, functions: &[Function]) -> TokenS
 /// What an impl of an annotated trait needs. `generics` are those that the user wrote.
 pub(super) fn invoke(block: &ItemImpl, generics: &Generics) -> Option<TokenStream> {
     let (path, _) = block.trait_.as_ref()?;
-    let (runtime, name, this) = (names::runtime(), bare(path), &block.self_ty);
-    let generics = if example(this, generics).is_some() { generics } else { &block.generics };
+    let (runtime, name, this) = (names::runtime(), syntax::bare(path), &block.self_ty);
+    let generics = if example(this, generics).is_some() && syntax::pointee(this).is_none() { generics } else { &block.generics };
     let (parameters, _, bounds) = generics.split_for_impl();
     let conditions = block.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
     Some(quote! {
@@ -108,9 +112,28 @@ pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
     let (block, functions) =
         syn::parse::Parser::parse2(parser, syntax::with_visible_groups(tokens))?;
     let functions: Vec<_> = functions.into_iter().collect();
+if let Some(pointee) = syntax::pointee(&block.self_ty) {
+    let hiders = recorded(pointee, &block.generics, &functions).filter(|_| !matches!(pointee, Type::TraitObject(_)));
+    return Ok([Some(on_pointer(&block, &functions)), hiders].into_iter().flatten().collect());
+}
     Ok(recorded(&block.self_ty, &block.generics, &functions)
         .or_else(|| refused(&block, &functions))
         .unwrap_or_default())
+}
+
+/// Says that a pointer has these methods too, so that they are not taken to hide those of its pointee.
+fn on_pointer(block: &ItemImpl, functions: &[Function]) -> TokenStream {
+    let (runtime, attributes, ty) = (names::runtime(), generated(&[]), &block.self_ty);
+    let generics: Generics = used_by(ty, &block.generics);
+    let (parameters, _, bounds) = generics.split_for_impl();
+    // A call shares what a `&mut` points at, and so would not find the method of the `&mut`.
+    let is_unique: bool = matches!(syntax::ungrouped_type(ty), Type::Reference(it) if it.mutability.is_some());
+    let methods = functions.iter().filter(|it| it.access != "ByOwner" && !(is_unique && it.access == "ByRef"));
+    let impls = methods.map(|Function { name, arity, access, .. }| {
+        let key = names::function_key(name, *arity);
+        quote!(impl #parameters #runtime::OnPointer<Impl, #ty, #runtime::#access> for #runtime::Name<#key> #bounds {})
+    });
+    quote!(#attributes const _: () = { pub struct Impl; #(#impls)* };)
 }
 
 /// Says for each function whether it is hidden, if the type has an [`example`].
@@ -179,10 +202,11 @@ fn refused(block: &ItemImpl, functions: &[Function]) -> Option<TokenStream> {
         let message = format!(
             "cannot differentiate this impl: an inherent `{name}` without a derivative hides the trait's"
         );
-        let is_same = |name: &Ident| {
-            quote!(#runtime::probe(&(<#ty>::#name, <#ty as #path>::#name)).__are_same())
+        let is_same = |name: &Ident, owner: &dyn ToTokens| {
+            quote!(#runtime::probe(&(<#ty>::#name, <#ty as #owner>::#name)).__are_same())
         };
-        let (function, marker) = (is_same(name), is_same(&names::path_marker(name, *arity)));
+        let decoy: Ident = names::path_marker(name, *arity);
+        let (function, marker) = (is_same(name, path), is_same(&decoy, &quote!(NoMarker)));
         quote_spanned!(span=> {
             #[diagnostic::on_unimplemented(
                 message = #message,
@@ -193,10 +217,12 @@ fn refused(block: &ItemImpl, functions: &[Function]) -> Option<TokenStream> {
             impl<Marker> Unhidden for (#runtime::Yes, Marker) {}
             #[diagnostic::do_not_recommend]
             impl Unhidden for (#runtime::No, #runtime::No) {}
+            trait NoMarker { fn #decoy() {} }
+            impl<T: ?::core::marker::Sized> NoMarker for T {}
             let _: &dyn Unhidden = &(#function, #marker);
         })
     });
-    let import = (path.segments.len() > 1).then(|| bare(path)).into_iter();
+    let import = (path.segments.len() > 1).then(|| syntax::bare(path)).into_iter();
     let (parameters, _, bounds) = block.generics.split_for_impl();
     Some(quote! {
         #attributes
@@ -205,13 +231,6 @@ fn refused(block: &ItemImpl, functions: &[Function]) -> Option<TokenStream> {
             fn check #parameters() #bounds { #(#checks)* }
         };
     })
-}
-
-/// A path without its generic arguments.
-pub(super) fn bare(path: &syn::Path) -> syn::Path {
-    let mut path = path.clone();
-    path.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
-    path
 }
 
 fn name_of(parameter: &GenericParam) -> &Ident {

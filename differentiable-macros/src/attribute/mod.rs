@@ -1,7 +1,9 @@
 //! `#[differentiable]`: the item as the user wrote it, with its derivatives beside it.
 
 mod coordinates;
+mod declaration;
 mod demand;
+mod implementation;
 mod function;
 mod hiding;
 mod inner;
@@ -11,6 +13,7 @@ mod overload;
 
 pub use hiding::expand as find_hiders;
 
+use crate::expand::Answers;
 use crate::signature::{Arguments, arguments};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -29,9 +32,14 @@ pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
     if let Some(variants) = crate::configure::split_item(&arguments, &item) {
         return variants;
     }
-    Arguments::parse(arguments)
-        .and_then(|arguments| annotate(&arguments, item.clone()))
-        .unwrap_or_else(|error| {
+    let annotated = Answers::split(arguments).and_then(|(macros, arguments)| {
+        let asks: bool = matches!(item, Item::Fn(_) | Item::Impl(_) | Item::Trait(_));
+        match asks.then(|| macros.ask("differentiable", true, &arguments, &tokens)).flatten() {
+            Some(question) => Ok(question),
+            None => annotate(&Arguments::parse(arguments)?.with_macros(macros), item.clone()),
+        }
+    });
+    annotated.map(crate::constants::renamed_around).unwrap_or_else(|error| {
             let (error, mut item) = (error.into_compile_error(), item);
             Unmark.visit_item_mut(&mut item);
             quote!(#error #item)
@@ -47,16 +55,17 @@ fn annotate(arguments: &Arguments, item: Item) -> Result<TokenStream> {
         Item::Impl(block) if coordinates::is_implemented_by(&block) => {
             Ok(coordinates::expand(&block))
         }
-        Item::Impl(block) => members::implementation(&arguments.for_block()?, block),
-        Item::Trait(declaration) => members::declaration(&arguments.for_block()?, declaration),
+        Item::Impl(block) => implementation::expand(&arguments.for_block()?, block),
+        Item::Trait(declaration) => Ok(declaration::expand(&arguments.for_block()?, declaration)),
         Item::Mod(module) => module::expand(&arguments.for_block()?, module),
+        Item::Macro(definition) if definition.ident.is_some() => crate::expand::answering(definition),
         Item::Struct(_) | Item::Enum(_) | Item::Union(_) => Err(Error::new(
             Span::call_site(),
             "a type takes `#[derive(Differentiable)]`, not this attribute",
         )),
         _ => Err(Error::new(
             Span::call_site(),
-            "`#[differentiable]` goes on a function, an `impl`, a trait or an inline `mod`",
+            "`#[differentiable]` goes on a function, an `impl`, a trait, a `macro_rules!` or an inline `mod`",
         )),
     }
 }

@@ -7,7 +7,7 @@ use crate::signature::{Body, Owner, Rule, Types, bounded};
 use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
-use syn::{Error, ImplItem, ItemImpl, Result, Type};
+use syn::{ImplItem, ItemImpl, Result, Type};
 
 pub(super) struct Overload {
     name: String,
@@ -35,20 +35,6 @@ const OVERLOADS: &[(&str, &str, &str)] = &[
     ("AsRef", "convert", "as_ref"),
 ];
 
-/// Those whose impls cannot have one, each with its required method.
-const REFUSED: &[(&str, &str)] = &[
-    ("Clone", "clone"),
-    ("Default", "default"),
-    ("Deref", "deref"),
-    ("DerefMut", "deref_mut"),
-    ("Drop", "drop"),
-    ("Into", "into"),
-    ("IntoIterator", "into_iter"),
-    ("Iterator", "next"),
-    ("Product", "product"),
-    ("Sum", "sum"),
-];
-
 fn functions(block: &ItemImpl) -> impl Iterator<Item = &syn::Ident> {
     block
         .items
@@ -67,31 +53,20 @@ pub(super) fn module_of(block: &ItemImpl) -> Option<&'static str> {
 }
 
 impl Overload {
-    pub fn of(block: &ItemImpl) -> Result<Option<Self>> {
-        let Some(last) = block.trait_.as_ref().and_then(|(path, _)| path.segments.last()) else {
-            return Ok(None);
-        };
-        let name = syntax::name(&last.ident);
-        let is_refused = |(refused, method): &(&str, &str)| {
-            name == *refused && functions(block).any(|function| function == method)
-        };
-        if REFUSED.iter().any(is_refused) {
-            let message = format!(
-                "an impl of `{name}` cannot be differentiated: move its work into an annotated method"
-            );
-            return Err(Error::new_spanned(last, message));
-        }
+    pub fn of(block: &ItemImpl) -> Option<Self> {
+        let last = block.trait_.as_ref()?.0.segments.last()?;
+        let name: String = syntax::name(&last.ident);
         let argument = syntax::type_arguments(&last.arguments)
             .next()
             .filter(|ty| **ty != syn::parse_quote!(Self));
         let argument = argument.unwrap_or(&block.self_ty).clone();
-        Ok(module_of(block).map(|module| Self { name, module, argument }))
+        module_of(block).map(|module| Self { name, module, argument })
     }
 
     /// Refuses a trait that only has the name of std's: not every type that has the one has the other.
     fn confirm(&self, block: &ItemImpl) -> Option<TokenStream> {
         let (path, _) = block.trait_.as_ref()?;
-        let (written, last) = (hiding::bare(path), path.segments.last()?);
+        let (written, last) = (syntax::bare(path), path.segments.last()?);
         let (module, name) = (format_ident!("{}", self.module), format_ident!("{}", self.name));
         let given = syntax::type_arguments(&last.arguments).next().map(|_| quote!(<Argument>));
         let (attributes, span) = (generated(&block.attrs), names::generated(last.ident.span()));

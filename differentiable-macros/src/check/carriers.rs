@@ -317,7 +317,8 @@ pub(super) fn as_call(expr: &Expr) -> Option<(&Ident, Vec<&Expr>)> {
         }
         _ => return None,
     };
-    (!syntax::is_capitalised(&syntax::name(name))).then_some((name, operands))
+    let builds: bool = matches!(syntax::ungrouped(expr), Expr::Call(_)) && crate::source::is_constructor(&syntax::name(name));
+    (!builds).then_some((name, operands))
 }
 
 pub(super) fn is_cut_off(expr: &Expr) -> bool {

@@ -21,6 +21,13 @@ pub struct Exposure {
     marker: Option<TokenStream>,
 }
 
+impl Exposure {
+    /// For the arm of a call that is taken only if the callee has no rule.
+    pub(super) fn without_rule(self) -> Self {
+        Self { marker: None, ..self }
+    }
+}
+
 impl Checker<'_> {
     /// `through` may put another value in place of the store.
     pub(super) fn cell_judgements(

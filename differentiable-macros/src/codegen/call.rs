@@ -26,7 +26,7 @@ pub fn call(Call { callee, values, shadows }: &Call, span: Span) -> (Code, Code)
     };
     let arguments = Arguments {
         values: values.iter().map(value).collect(),
-        shadows: code!(span => (#(#shadows,)*)),
+        shadows: names::tuple(shadows, span),
         span,
     };
     let Arguments { values, shadows, .. } = &arguments;
@@ -59,19 +59,16 @@ pub fn call(Call { callee, values, shadows }: &Call, span: Span) -> (Code, Code)
         }
         Callee::Ruled(path) => {
             let rule: ExprPath = rule_by_path(path, values.len());
-            lookup::unless_hidden(
-                path,
-                values.len(),
-                code!(span => #rule(tape, #shadows, #(#values),*)),
+            lookup::unless_hidden(path, code!(span => #rule(tape, #shadows, #(#values),*)),
                 span,
             )
         }
         Callee::Builtin(path) => arguments.builtin(path),
         Callee::Value { function, shadow } => {
             let (shadow, nils) =
-                (place::site(shadow), values.iter().map(|_| code!(span => rt::NIL)));
+                (place::site(shadow), names::tuple(values.iter().map(|_| code!(span => rt::NIL)), span));
             code!(span => {
-                let mut frame = rt::prepare_call(tape, rt::peel(tape, #shadow), (#(#nils,)*), #shadows);
+                let mut frame = rt::prepare_call(tape, rt::peel(tape, #shadow), #nils, #shadows);
                 rt::Call::announce(&mut frame);
                 let value = (#function)(#(#values),*);
                 let (shadow, pullback) = rt::Call::finish(&mut frame);
@@ -129,7 +126,7 @@ impl Arguments {
         let ruled: Code = code!(span =>
             #stand_in
             #holder = #moved #unique { _shared.enter(); _shared.give(#shared, AbsentRule) };
-            #holder.#rule #generics(tape, #shadows, #(#rest),*)
+            #holder.#rule #generics(plain.__tape(tape), #shadows, #(#rest),*)
         );
         (before, either(plain, written, ruled, name.span()))
     }
@@ -172,7 +169,7 @@ impl Arguments {
         let (Some(last), span, arity) = (path.path.segments.last(), *span, values.len()) else {
             return Default::default();
         };
-        let marker: Code = lookup::associated_marker(path, arity, span);
+        let marker: Code = lookup::associated_marker(path, &last.ident, arity, span);
         let before: Code = code!(span =>
             let (marker, owner, companion) = #marker;
             let (plain, _foreign, _, _shared) = rt::selectors::<rt::No, rt::No, _>(marker);
@@ -180,17 +177,14 @@ impl Arguments {
         let written: Code = code!(span => {
             let _first = #first;
             let _value = #path(#(#plain_values),*);
-            rt::probe_self(owner, &_value, _first).infer_self();
+            rt::probe_self(_shared.owner(owner), &_value, _first).infer_self();
             _value
         });
         let (own, foreign) =
             (Fallback::Associated(&last.ident, arity), Fallback::Foreign(&last.ident, arity));
         let [own, foreign] = [own, foreign].map(|it| it.stand_in(&turbofish.parameters, span));
-        let (by_path, rule, generics) = (
-            rule_by_path(path, arity),
-            names::path_rule(&last.ident, arity),
-            with_mode(&last.arguments),
-        );
+        let rule = syn::PathSegment { ident: names::path_rule(&last.ident, arity), arguments: with_mode(&last.arguments) };
+let by_path: Code = lookup::own_rule(path, &rule, span);
         // A closure's shadows are known only from its own arm on, and foreign ones take mere indices.
         let ruled: Code = code!(span => if !_foreign.is_taken() {
             #own
@@ -199,7 +193,7 @@ impl Arguments {
         } else {
             #foreign
             _foreign.enter();
-            _foreign.called(_foreign.companion(companion, AbsentRule).#rule #generics(tape, _foreign.shadows(#shadows), #(#values),*))
+            _foreign.called(_foreign.companion(companion, AbsentRule).#rule(tape, _foreign.shadows(#shadows), #(#values),*))
         });
         (before, either(plain, written, ruled, span))
     }

@@ -19,16 +19,17 @@ pub fn closure(closure: &Closure, span: Span) -> Code {
     let ties = closure
         .infers_shadows
         .then(|| code!(span => #(rt::tie(rt::probe(&#values).shadow_kind(), &#shadows);)*));
-    let tape: Code = match closure.lifetime {
-        Some(lifetime) => code!(span => frame.tape_for(#lifetime)),
-        None => code!(span => frame.tape()),
+    let all: Code = names::tuple(&shadows, span);
+let (answer, tape): (Code, Code) = match closure.home {
+        Some(home) => (code!(span => rt::answer_anyway(#kind, #home)), code!(span => frame.tape_for(#home))),
+        None => (code!(span => rt::answer(#kind)), code!(span => frame.tape())),
     };
     code!(span => #header {
         #prologue
-        let result = match rt::answer(#kind) {
+        let result = match #answer {
             ::core::option::Option::None => #plain,
             ::core::option::Option::Some(frame) => {
-                let (tape, (#(#shadows,)*)) = (#tape, frame.arguments());
+                let (tape, #all) = (#tape, frame.arguments());
                 #ties
                 #statements
                 frame.reply(#shadow, #pullback);
@@ -47,7 +48,8 @@ pub fn parallel(Parallel { join, sources, captures, piece }: &Parallel, span: Sp
     let ((pieces, units), (cursors, captured)) =
         (values.split_at(sources.len()), shadows.split_at(sources.len()));
     let (pieces, own) = (list(pieces, span), [list(cursors, span), list(captured, span)]);
-    let iterators: Code = list(sources.iter().map(|(iterator, _)| iterator), span);
+    let all: Code = names::tuple(&shadows, span);
+let iterators: Code = list(sources.iter().map(|(iterator, _)| iterator), span);
     let (cursors, captures) =
         (list(sources.iter().map(|(_, shadow)| or_nil(*shadow, span)), span), list(captures, span));
     code!(span => rt::parallel::in_pieces(tape, rt::parallel::#join, (#iterators, #cursors), #captures, |tape, #pieces, (#(#own),*)| {
@@ -55,7 +57,7 @@ pub fn parallel(Parallel { join, sources, captures, piece }: &Parallel, span: Sp
         #statements
         let pullback = #pullback;
         let pullback = rt::erased(tape, move |seed| {
-            let (#(#shadows,)*) = rt::Pullback::run(pullback, seed);
+            let #all = rt::Pullback::run(pullback, seed);
             (#(#own),*)
         });
         (#value, #shadow, pullback)
@@ -127,7 +129,7 @@ fn stretch(replay: &Function, variables: &[Checkpointed], span: Span) -> Code {
             leave.push(code!(span => rt::Tangent::add_tangent(&mut #tangent, &#input.adjoint(adjoints.#i));));
         }
     }
-    let shadows = (0..variables.len()).map(names::shadow);
+    let shadows: Code = names::tuple((0..variables.len()).map(names::shadow), span);
     let state: Vec<usize> =
         (0..variables.len()).filter(|&i| variables[i].how != Saving::Read).collect();
     let first: Code = digest(state.iter().map(|&i| names::argument(i).into_token_stream()), span);
@@ -146,7 +148,7 @@ fn stretch(replay: &Function, variables: &[Checkpointed], span: Span) -> Code {
         rt::replay_seed(&#value.0, &mut adjoint.0, &seed);
         #(#seed)*
         let adjoints = rt::Pullback::run(#pullback, adjoint);
-        rt::same(adjoints, (#(#shadows,)*));
+        rt::same(adjoints, #shadows);
         #(#leave)*
     )
 }

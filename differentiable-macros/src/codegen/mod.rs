@@ -29,12 +29,12 @@ pub fn function(function: &Function) -> Derivative {
     let (mut generator, given) = (Generator::default(), (0..parameters.len()).map(names::shadow));
     let (forward, reverse): (Code, Code) = (generator.block(forward), generator.block(reverse));
     let (adjoints, inline) =
-        (parameters.iter().map(|it| it.adjoint()), names::inline_if_optimised());
+        (names::tuple(parameters.iter().map(|it| it.adjoint()), *span), names::inline_if_optimised());
     Derivative {
         statements: code!(*span => #(let mut #parameters = #given;)* #forward),
         value: value.to_token_stream(),
         shadow: shadow.to_token_stream(),
-        pullback: code!(*span => rt::way_back(tape, #inline move |seed| { #reverse (#(#adjoints,)*) })),
+        pullback: code!(*span => rt::way_back(tape, #inline move |seed| { #reverse #adjoints })),
         tuning: *tuning,
     }
 }

@@ -41,7 +41,7 @@ pub fn statement(op: &Op, span: Span) -> Option<Code> {
         Op::Run { adjoints, record, seed, is_list } => {
             let (locator, adjoints) = (
                 locator(span),
-                if *is_list { list(adjoints, span) } else { code!(span => (#(#adjoints,)*)) },
+                if *is_list { list(adjoints, span) } else { crate::names::tuple(adjoints, span) },
             );
             code!(span => #locator let #adjoints = rt::Pullback::run(#record, #seed);)
         }

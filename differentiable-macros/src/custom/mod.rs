@@ -183,7 +183,7 @@ impl Custom {
                 None => code!(span => rt::zero()),
             }
         });
-        let call = self.call(rule, arguments).1;
+        let (adjoints, call) = (names::tuple(adjoints, span), self.call(rule, arguments).1);
         // A result that is not used must not bring in an infinite slope.
         let is_idle = if changed.is_empty() {
             code!(span => rt::Shadow::is_zero_float(seed))
@@ -199,11 +199,11 @@ impl Custom {
             let (exit, shadow) = rt::Exit::new(tape, &value);
             rt::tie(rt::shadow_kind_of(&value), &shadow);
             (value, shadow, rt::owning(tape, move |seed| {
-                                let (is_idle, seed) = (#is_idle, exit.adjoint(seed));
+                let (is_idle, seed) = (#is_idle, exit.adjoint(seed));
                 #(let mut #tangents = #borders.open();)*
                 if !is_idle { #back }
 
-                (#(#adjoints,)*)
+                #adjoints
             }))
         )
     }

@@ -143,7 +143,7 @@ fn usual_tangent(ty: &Type) -> TokenStream {
             quote!((#(#parts),*))
         }
         (_, Some((name, Some(inner)))) if name == "Vec" || name == "Option" => of(&name, inner),
-        (_, Some((_, Some(inner)))) if syntax::is_pointer(ty) => usual_tangent(inner),
+        (_, Some((_, Some(inner)))) if syntax::pointee(ty).is_some() => usual_tangent(inner),
         (_, Some((name, None))) if vocabulary::is_inert_type(&name) => quote!(()),
         (_, Some((name, None))) if vocabulary::is_float_type(&name) || name.len() == 1 => {
             quote!(#ty)

@@ -44,11 +44,11 @@ impl Flattener<'_> {
         let function: ir::Function = self.repeatable(|this| this.function(&closure.function, None));
         self.shadows = outer_shadows;
 
-        let lifetime: Option<Name> = closure.returns_flow.then(|| self.name("lifetime"));
-        if let Some(name) = lifetime {
+        let home: Option<Name> = closure.has_one_body.then(|| self.name("home"));
+        if let Some(name) = home {
             self.push(Op::Define {
                 names: vec![name],
-                code: code!(self.span => let #name = rt::lifetime_of(tape);),
+                code: code!(self.span => let #name = tape.either();),
             });
         }
         // Copies of a closure would have states of their own, but one shadow. So it cannot be copied.
@@ -66,17 +66,17 @@ impl Flattener<'_> {
         let wanted = wanted.filter(|_| beside_plain).into_iter();
         let derivative = ir::Closure {
             prologue: code!(self.span => #(rt::question((#kind, #wanted)).take_signature();)* #(rt::probe(&#unique);)* #tie_inputs),
-            epilogue: if closure.returns_flow { Code::new() } else { tie_output.clone() },
-            plain: match closure.returns_flow {
+            epilogue: if closure.has_one_body { Code::new() } else { tie_output.clone() },
+            plain: match closure.has_one_body {
                 true => {
-                    code!(self.span => ::core::unreachable!("`flat_map` asks for the derivative"))
+                    code!(self.span => ::core::unreachable!())
                 }
                 false => original.clone(),
             },
             header: header.clone(),
             infers_shadows: !beside_plain,
             kind,
-            lifetime,
+            home,
             function,
         };
         let plain: Code =

@@ -95,8 +95,8 @@ pub struct Closure {
     pub plain: Code,
     /// Whether only its parameters can tell the types of their shadows.
     pub infers_shadows: bool,
-    /// The witness of the tape's lifetime, if its result borrows the tape.
-    pub lifetime: Option<Name>,
+    /// The tape that it is made on, if it has no plain body.
+    pub home: Option<Name>,
     pub function: Function,
 }
 

@@ -27,7 +27,7 @@ pub enum Fallback<'a> {
 pub(super) enum Decoy {
     /// A marker of the lowest priority, and a namesake that takes `&mut self`.
     NoMarker,
-    /// The same namesake, only for references.
+    /// A namesake that takes `&self`, only for references.
     OnReference,
     /// A namesake that takes `self`. An ambiguity with another trait's shows its name.
     ByValue,
@@ -68,12 +68,12 @@ impl Fallback<'_> {
             }
         };
         let (skips, values) = (
-            vec![code!(span => rt::Skip); arity],
+            names::tuple(vec![code!(span => rt::Skip); arity], span),
             vec![code!(span => _: impl ::core::marker::Sized); given],
         );
         let (parameters, outcome) = (
-            code!(span => _: &M, _: (#(#skips,)*), #(#values),*),
-            code!(span => (V, S, rt::Nothing<S, (#(#skips,)*)>)),
+            code!(span => _: &M, _: #skips, #(#values),*),
+            code!(span => (V, S, rt::Nothing<S, #skips>)),
         );
         match self {
             Self::Associated(..) => code!(span =>
@@ -130,7 +130,8 @@ impl Decoy {
                 impl Decoy { pub #by_value }
             ),
             Self::OnReference => {
-                code!(span => pub trait #decoy { #by_unique } impl<T: rt::Reference> #decoy for T {})
+                let by_shared: TokenStream = namesake(code!(span => &self));
+code!(span => pub trait #decoy { #by_shared } impl<T: rt::Reference> #decoy for T {})
             }
             Self::ByValue => {
                 code!(span => pub trait #decoy: ::core::marker::Sized { #by_value } impl<T> #decoy for T {})

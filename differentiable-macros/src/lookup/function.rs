@@ -1,20 +1,41 @@
-//! The code that finds the rule of a free or an associated function.
+//! The code that finds the rule of a free function.
 
 use crate::names::{self, code};
+use crate::source::{self, Declaration};
 use crate::{syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
 use quote::format_ident;
-use syn::{ExprPath, Ident, PathArguments, spanned::Spanned};
+use syn::{ExprPath, Ident, spanned::Spanned};
+
+/// The companion of the function at `path`.
+pub fn companion(path: &ExprPath, span: Span) -> TokenStream {
+    let name: String = syntax::segment(&path.path, 0).unwrap_or_default();
+    let imported: TokenStream = match vocabulary::is_primitive_type(&name) {
+        true => code!(span => rt::NoCompanion::__COMPANION),
+        false => imported_companion(path, span),
+    };
+    let is_own: bool = source::declares(Declaration::Function, &name);
+    if is_own && !is_registered(&name) {
+        return imported;
+    }
+    let key = names::key(&name);
+    code!(span => rt::registry::<#key, _, _>(#imported).__or_registered())
+}
+
+/// Whether a module or a primitive type may take the name of this crate's function `name`, so that no
+/// `use` would bring its companion along.
+pub fn is_registered(name: &str) -> bool {
+    vocabulary::is_primitive_type(name) || source::declares(Declaration::Module, name)
+}
 
 /// The type that has a function's name, and so is imported along with it. `use` brings in only the
 /// namespaces that exist, so without one the name falls through to the outer block.
-pub fn companion(path: &ExprPath, span: Span) -> TokenStream {
+fn imported_companion(path: &ExprPath, span: Span) -> TokenStream {
     // An import of a name that is in scope everywhere would be ambiguous.
     if let Some(name) = path.path.get_ident().filter(|name| names::is_global(name)) {
         return code!(span => ({ use rt::NoCompanion as #name; { use self::*; <#name>::__COMPANION } }));
     }
-    let mut bare: syn::Path = path.path.clone();
-    bare.segments.iter_mut().for_each(|segment| segment.arguments = PathArguments::None);
+    let bare: syn::Path = syntax::bare(&path.path);
     // The type may also be a module or a crate, which has no such variant to import.
     code!(span => ({
         use rt::{NoCompanion as Companion, NoCompanion::__COMPANION};
@@ -60,51 +81,8 @@ pub fn rule_of_function(path: &ExprPath, arity: usize, span: Span) -> (TokenStre
     )
 }
 
-/// The marker of `Owner::function`, the type of `Owner`, and its companion if it is another crate's.
-pub fn associated_marker(path: &ExprPath, arity: usize, span: Span) -> TokenStream {
-    let mut find: ExprPath = path.clone();
-    let Some(last) = find.path.segments.last_mut() else { return TokenStream::new() };
-    let (marker, foreign): (Ident, Ident) =
-        (names::path_marker(&last.ident, arity), names::foreign_marker(&last.ident, arity));
-    *last = marker.clone().into();
-    code!(span => {
-        trait NoMarker {
-            fn #marker() -> (rt::Missing, ::core::marker::PhantomData<Self>) { (rt::Missing, ::core::marker::PhantomData) }
-            fn #foreign(&self) -> rt::Missing { rt::Missing }
-        }
-        impl<T: ?::core::marker::Sized> NoMarker for T {}
-        let (marker, owner) = #find();
-        let companion = marker.associated(owner);
-        (marker.or(companion.#foreign()), owner, companion)
-    })
-}
-
-/// The `outcome` of a trait's rule for `Self::name(..)` or `Type::from(..)`, unless the path means an
-/// inherent function.
-pub fn unless_hidden(
-    path: &ExprPath,
-    arity: usize,
-    outcome: TokenStream,
-    span: Span,
-) -> TokenStream {
-    let names_trait: bool = path.qself.as_ref().is_some_and(|qself| qself.position > 0);
-    let Some(name) = path.path.segments.last().filter(|_| !names_trait).map(|last| &last.ident)
-    else {
-        return outcome;
-    };
-    let owner: TokenStream = match syntax::segment(&path.path, 1).as_deref() {
-        Some("Self") => code!(span => ::core::marker::PhantomData::<Self>),
-        Some("From") => return outcome,
-        _ if name == "from" => code!(span => rt::type_of(&outcome.0)),
-        _ => return outcome,
-    };
-    let key = names::function_key(name, arity);
-    let check: TokenStream = code!(name.span() => rt::unambiguous(rt::found_by_path::<#key, _, _>(#owner).__unless_hidden()));
-    code!(span => { let outcome = #outcome; if false { #check; } outcome })
-}
-
 /// The same as [`companion`], for code that has not imported the runtime.
 pub fn companion_anywhere(path: &ExprPath) -> TokenStream {
     let (runtime, companion) = (names::runtime(), companion(path, path.span()));
-    code!(path.span() => ({ use #runtime as rt; #companion }))
+    code!(path.span() => ({ use #runtime::{self as rt, Unregistered as _}; #companion }))
 }

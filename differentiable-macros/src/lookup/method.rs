@@ -3,7 +3,7 @@
 
 use super::fallback::Decoy;
 use crate::names::{self, code};
-use crate::syntax;
+use crate::{syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::{Ident, spanned::Spanned};
@@ -29,7 +29,10 @@ pub fn method_marker(
     if arity == 1 && (text == "abs" || text == "signum") {
         markers = code!(span => rt::probe(&(rt::conjure::<&rt::SignedNumber>().#call, #markers)).__unless_signed());
     }
-    let parameters: Vec<TokenStream> = vec![code!(span => _: ()); arity - 1];
+    if !vocabulary::is_common_method(&text, arity) {
+    markers = code!(span => _steps.on_pointer::<#key, _, _>().__or_markers(#markers));
+}
+let parameters: Vec<TokenStream> = vec![code!(span => _: ()); arity - 1];
     // Every `&T` has these, which rustc does not come to for a receiver that it borrows itself.
     let on_shared: Option<TokenStream> = matches!(&*text, "clone" | "to_owned").then(|| code!(span =>
         trait CannotDifferentiateAMethodThatHidesAnother: ::core::marker::Sized { fn #namesake(self, #(#parameters),*) -> rt::Unhidden { rt::Unhidden } }
@@ -42,7 +45,7 @@ pub fn method_marker(
     let search: TokenStream = code!(span =>
         #no_marker
         let (_steps, _core, _elements) = rt::probe(&#this).__pointers().__shape();
-        (_search, _first, _others, _last) = rt::search((_steps, #markers, Decoy));
+        (_search, _first, _others, _last) = rt::search((#markers, _steps, Decoy));
     );
     let earlier: TokenStream = if lends {
         // A method that takes `&mut self` would be ambiguous with the decoy of `NoMarker`.

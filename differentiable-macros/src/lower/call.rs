@@ -2,6 +2,7 @@
 
 use super::expression::CONSTANT_ADVICE;
 use super::{Lowerer, Position, combined, desugar};
+use crate::source::{self, Declaration};
 use crate::tree::{
     Call, Callee, Expr, Facts, Form, Kind, Lending, Path, PendingUse, Refusal, Shape,
 };
@@ -16,12 +17,7 @@ pub fn qualifier(path: &ExprPath) -> Option<String> {
         Some(qself) => {
             before.or(syntax::type_head(&qself.ty).map(|(name, _)| name)).or(Some("[]".to_owned()))
         }
-        None => before.filter(|name| {
-            syntax::is_capitalised(name)
-                || vocabulary::is_float_type(name)
-                || vocabulary::is_integer_type(name)
-                || name == "str"
-        }),
+        None => before.filter(|name| source::is_owner(name)),
     }
 }
 
@@ -49,6 +45,12 @@ fn receiver_type(
         E::Reference(_) => Some(quote!(&mut #owner)),
         _ => (qualifier == "Vec").then(|| quote!(&mut #owner)),
     }
+}
+
+/// Whether a path that ends in `name` is likely to be no function with a body.
+fn is_constant(name: &str) -> bool {
+    let is_function: bool = source::declares(Declaration::Function, name);
+    source::is_constructor(name) || (syntax::is_capitalised(name) && !is_function)
 }
 
 /// Whether a call gives an iterator that has yet to run its operands.
@@ -79,7 +81,7 @@ impl Lowerer {
     pub(super) fn item_path(&mut self, source: &E, path: &ExprPath) -> Expr {
         let name = syntax::segment(&path.path, 0).unwrap_or_default();
         let (kind, facts) = match (qualifier(path), vocabulary::float_arity(&name)) {
-            _ if syntax::is_capitalised(&name) || name == "self" => {
+            _ if name == "self" || is_constant(&name) => {
                 (Kind::Constant, Facts::default())
             }
             (None, _) => {
@@ -143,10 +145,10 @@ impl Lowerer {
             {
                 self.transparent(value, form)
             }
-            (None | Some("Option" | "Result"), "Some" | "Ok", [_]) => {
+            (None | Some("Option" | "Result"), "Some" | "Ok", [_]) if qualifier.is_some() || source::is_of_std(&name) => {
                 self.build(Shape::Present, arguments, form)
             }
-            _ if syntax::is_capitalised(&name) => {
+            _ if source::is_constructor(&name) => {
                 let names = (0..arguments.len()).map(|i| i.to_string()).collect();
                 self.build(
                     Shape::Fields { variant: name, names },
@@ -169,10 +171,7 @@ impl Lowerer {
             }
             (Some(qualifier), ..) => {
                 let wraps = vocabulary::is_std_constructor(qualifier, &name);
-                let sibling = qualifier == "Self"
-                    && self.context.in_trait_impl
-                    && self.context.siblings.contains(&name);
-                let certain = wraps || sibling || (name == "from" && arguments.len() == 1);
+                let certain = wraps || (name == "from" && arguments.len() == 1);
                 self.note_call(&name);
                 let (kind, mut facts) = self.calling(
                     Callee::Associated { path: path.clone(), certain },
@@ -423,7 +422,7 @@ impl Lowerer {
                 (E::Closure(source), _) if name == "flat_map" => {
                     let mut operand = self.expr(argument);
                     if let Kind::Closure(closure) = &mut operand.kind {
-                        closure.returns_flow = super::fuse::ends_in_adaptor(&source.body);
+                        closure.has_one_body = super::fuse::ends_in_adaptor(&source.body);
                     }
                     operand
                 }

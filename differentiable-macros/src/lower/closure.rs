@@ -63,7 +63,7 @@ impl Lowerer {
                 function,
                 captures,
                 signature: None,
-                returns_flow: false,
+                has_one_body: false,
                 borrow: None,
                 holder: None,
             })),

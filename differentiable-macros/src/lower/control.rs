@@ -172,6 +172,8 @@ impl Lowerer {
         self.note_type(&pattern, ty, Some(&value));
         if let (Kind::Closure(closure), [binding]) = (&mut value.kind, &pattern.bindings[..]) {
             closure.holder = Some(binding.var);
+let result: &E = super::observer::last_value(&closure.syntax.body);
+closure.has_one_body = matches!(result, E::Closure(_)) || (super::fuse::ends_in_adaptor(result) && self.is_chain(result));
             self.owning.extend(owns_state.then_some(binding.var));
         }
         self.chains.extend(

@@ -42,7 +42,9 @@ pub fn lower(
     result: Option<&syn::Type>,
     context: &Context,
 ) -> Program {
-    let body = crate::syntax::detach::marked(body);
+    let (mut parameters, mut body): (Vec<Parameter>, syn::Expr) = (parameters.to_vec(), body.clone());
+    let errors: Vec<syn::Error> = context.macros.expander().function(parameters.iter_mut().map(|it| &mut it.pattern), &mut body);
+    let (parameters, body) = (&parameters[..], crate::syntax::detach::marked(body));
     let run = |hindsight: Hindsight| {
         let mut lowerer = Lowerer { context: context.clone(), hindsight, ..Lowerer::default() };
         let function = lowerer.outermost(parameters, &body, result);
@@ -52,7 +54,7 @@ pub fn lower(
     while let Some(hindsight) = lowerer.new_hindsight() {
         (lowerer, function) = run(hindsight);
     }
-    lowerer.errors.extend(crate::configure::unevaluated(&body));
+    lowerer.errors.extend(errors.into_iter().chain(crate::configure::unevaluated(&body)));
     let activity = Activity::of(&lowerer.variables, &lowerer.dependencies);
     Program {
         function,

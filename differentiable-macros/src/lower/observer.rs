@@ -118,7 +118,7 @@ impl Lowerer {
 }
 
 /// The expression at the end of `body`, which gives its value.
-fn last_value(body: &E) -> &E {
+pub(super) fn last_value(body: &E) -> &E {
     match syntax::ungrouped(body) {
         E::Block(block) => match block.block.stmts.last() {
             Some(syn::Stmt::Expr(tail, None)) => last_value(tail),

@@ -10,6 +10,7 @@ mod second_order;
 
 pub use function::bundle;
 
+use crate::expand::Answers;
 use crate::lower::dual::captures;
 use crate::names::{code, numbered};
 use crate::syntax::expressions;
@@ -21,10 +22,15 @@ use syn::{Ident, Pat, Result};
 /// `name` is that of the macro.
 pub fn expand(name: &str, tokens: TokenStream) -> Result<TokenStream> {
     crate::depth::check(&tokens)?;
-    let tokens = syntax::with_visible_groups(tokens);
-    let request = Request::parse(name, tokens.clone())?;
-    if let Some(variants) = crate::configure::split_call(name, &tokens) {
-        return Ok(variants);
+    let (macros, tokens) = Answers::split(syntax::with_visible_groups(tokens))?;
+    let mut request = Request::parse(name, tokens.clone())?;
+    let first = crate::configure::split_call(name, &tokens).or_else(|| macros.ask(name, false, &tokens, &tokens));
+    if let Some(first) = first {
+        return Ok(first);
+    }
+    let syn::ExprClosure { inputs, body, .. } = &mut request.function;
+    if let Some(error) = macros.expander().function(inputs.iter_mut(), body).pop() {
+        return Err(error);
     }
     if request.is_function { function::of(&request) } else { apply(&request) }
 }

@@ -89,20 +89,21 @@ impl Rule {
             (false, _) => pullback,
             (true, true) => code!(span => #runtime::erase(tape, #pullback)),
             (true, false) => {
-                let rest: Vec<_> = (1..self.shadows.len()).map(names::shadow).collect();
+                let all: TokenStream = names::tuple((0..self.shadows.len()).map(names::shadow), span);
+let this: Ident = names::shadow(0);
                 code!(span => { let pullback = #pullback; #runtime::erased(tape, move |seed| {
-                    let (this, #(#rest,)*) = #runtime::Pullback::run(pullback, seed);
-                    #runtime::reflow(receiver, &mut #runtime::zero(), this);
-                    (#runtime::zero(), #(#rest,)*)
+                    let #all = #runtime::Pullback::run(pullback, seed);
+                        let #this = receiver.back(#this);
+                        #all
                 }) })
             }
         };
-        let names = (0..self.shadows.len()).map(names::shadow);
+        let names: TokenStream = names::tuple((0..self.shadows.len()).map(names::shadow), span);
         let (entries, exits) = (self.flows.prologue(), self.flows.epilogue(self.shadows.len()));
         let slices =
             self.custom.is_none().then(|| indexing::prologue(&self.parameters, &self.types, block));
         let statements = code!(span =>
-            let (#(#names,)*) = shadows;
+            let #names = shadows;
             #slices
             #prologue
             #entries
@@ -110,7 +111,8 @@ impl Rule {
             let (value, shadow, pullback) = (#value, #shadow, #pullback);
             #exits
         );
-        let statements = self.widened(tuning.widens, statements);
+        let kept = (!prologue.is_empty()).then(|| code!(span => receiver.confirm_kept(tape);));
+let statements = self.widened(tuning.widens, code!(span => #statements #kept));
         Body { statements, erased, inline, errors: TokenStream::new() }
     }
 }

@@ -111,14 +111,15 @@ impl Flows {
         }
         if !self.parameters.is_empty() {
             let adjoints: Vec<_> = (0..count).map(names::shadow).collect();
-            let exits = self.parameters.iter().map(|(i, _)| {
+            let all: TokenStream = names::tuple(&adjoints, span);
+let exits = self.parameters.iter().map(|(i, _)| {
                 let (adjoint, back) = (&adjoints[*i], names::local("entry", *i));
                 code!(span => let #adjoint = #runtime::Any(#runtime::Pullback::run(#back, #adjoint));)
             });
             statements.extend(code!(span => let pullback = #runtime::erased(tape, move |seed| {
-                let (#(#adjoints,)*) = #runtime::Pullback::run(pullback, seed);
+                let #all = #runtime::Pullback::run(pullback, seed);
                 #(#exits)*
-                (#(#adjoints,)*)
+                #all
             });));
         }
         statements

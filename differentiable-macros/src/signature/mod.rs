@@ -2,6 +2,7 @@
 
 pub mod arguments;
 mod body;
+mod bounds;
 mod chains;
 mod elision;
 mod generics;
@@ -15,6 +16,7 @@ mod widening;
 
 pub use arguments::Arguments;
 pub use body::Body;
+pub use bounds::imply_bounds;
 pub use generics::{arguments_of, bounded};
 pub use precheck::declare_precheck;
 pub use shadows::Types;
@@ -35,13 +37,29 @@ use syn::{FnArg, Generics, Ident, ReceiverKind, ReturnType, Type, parse_quote, s
 pub struct Owner {
     pub kind: OwnerKind,
     pub self_type: Option<Type>,
-    /// The trait of an impl.
+    /// The trait of an impl, or the one that is declared.
     pub implemented: Option<syn::Path>,
     pub generics: Generics,
     /// The values of the associated types of an impl.
     pub associated: Vec<(Ident, Type)>,
     pub siblings: Vec<String>,
     pub accessors: Vec<Accessor>,
+    /// The types that a trait itself says to have shadows.
+pub mirrored: Vec<Type>,
+}
+
+impl Owner {
+    pub fn is_in_trait(&self) -> bool {
+        matches!(self.kind, OwnerKind::Trait | OwnerKind::TraitImpl)
+    }
+
+    /// A type that names the parameters of the trait that is declared, if that has any.
+    pub fn trait_parameters(&self) -> Option<TokenStream> {
+        let types = self.generics.type_params().map(|it| &it.ident).map(|name| quote!(*const #name));
+        let lengths = self.generics.const_params().filter(|it| it.ty == parse_quote!(usize));
+        let all: Vec<TokenStream> = types.chain(lengths.map(|it| &it.ident).map(|name| quote!([(); #name]))).collect();
+        (self.kind == OwnerKind::Trait && !all.is_empty()).then(|| quote!((#(#all,)*)))
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -82,6 +100,8 @@ pub struct Rule {
     flows: Flows,
     custom: Option<Custom>,
     demand: check::Demand,
+    /// The parameters of a generic trait, which its marker shares with this rule.
+    tied_to: Option<TokenStream>,
 }
 
 impl Rule {
@@ -144,8 +164,9 @@ impl Rule {
                 } else {
                     Vec::new()
                 },
-                in_trait_impl: owner.kind == OwnerKind::TraitImpl,
-                receiver_in_hand: false,
+                
+                macros: arguments.macros.clone(),
+receiver_in_hand: false,
             },
             captures: types
                 .captures()
@@ -155,6 +176,7 @@ impl Rule {
             flows: Flows::default(),
             custom,
             demand: arguments.demand.clone(),
+tied_to: None,
         };
         let mut tracked = vec![rule.result.clone()];
         if let Some(iteration) = Iteration::behind(&rule.result) {
@@ -189,13 +211,12 @@ impl Rule {
             }
         };
         let runtime = names::runtime();
-        let in_trait = matches!(owner.kind, OwnerKind::Trait | OwnerKind::TraitImpl);
-        let is_erased = in_trait
+        let is_erased = owner.is_in_trait()
             && differentiated
             && matches!(input, FnArg::Receiver(receiver) if matches!(receiver.kind, ReceiverKind::Reference(..)));
         if is_erased {
             let shadow = match owner.kind {
-                OwnerKind::Trait => quote!(#runtime::Object),
+                OwnerKind::Trait if !owner.mirrored.contains(&parse_quote!(Self)) => quote!(#runtime::Object),
                 _ => types.shadow(&parse_quote!(Self)),
             };
             let how = self.receiver.as_ref().map(access);
@@ -241,8 +262,9 @@ impl Rule {
     }
 
     /// The same rule with its receiver as an ordinary parameter.
-    pub fn by_path(&self, receiver: &syn::Receiver, sized: bool) -> Self {
+    pub fn by_path(&self) -> Self {
         let mut rule = Self { receiver: None, ..self.clone() };
+        let Some(receiver) = &self.receiver else { return rule };
         let mut this = receiver_type(receiver);
         // Without `self`, elision would not prefer the receiver's lifetime to the others.
         if let Type::Reference(reference) = &mut this
@@ -256,9 +278,7 @@ impl Rule {
             elision::name(&mut rule.result, lifetime, &self.generic_names);
         }
         rule.types.insert(0, this);
-        rule.generics.make_where_clause().predicates.extend(
-            sized.then(|| -> syn::WherePredicate { parse_quote!(Self: ::core::marker::Sized) }),
-        );
+        
         rule
     }
 
@@ -269,18 +289,22 @@ impl Rule {
 
     /// The type of the parameter `tape`, whose lifetime may have to be added to `generics`.
     pub fn tape_type(&self, mode: impl ToTokens, generics: &mut Generics) -> TokenStream {
+let runtime: TokenStream = names::runtime();
+let tape: TokenStream = match &self.tied_to {
+    Some(parameters) => quote!(#runtime::Tied<'_, #mode, #parameters>),
+    None => quote!(&#mode),
+};
         let may_borrow = elision::may_borrow(&self.result, &self.generic_names);
         if self.flows.result.is_none() && (self.borrows_receiver || !may_borrow) {
-            return quote!(&#mode);
+            return tape;
         }
         let lifetime = iterators::tape_lifetime();
         generics.params.insert(0, parse_quote!(#lifetime));
-        elision::sealed(quote!(&#mode), &lifetime)
+        elision::sealed(tape, &lifetime)
     }
 
     pub fn shadow_tuple(&self) -> TokenStream {
-        let shadows = &self.shadows;
-        quote!((#(#shadows,)*))
+        names::tuple(&self.shadows, Span::call_site())
     }
 
     /// `impl Pullback<..>` for these types, or the erased pullback.
@@ -313,7 +337,11 @@ impl Rule {
         if generic_mode {
             generics.params.push(parse_quote!(#mode: #runtime::Mode));
         }
-        let tape = if generic_mode { mode.into_token_stream() } else { quote!(#runtime::Tape) };
+        let tape: TokenStream = match (generic_mode, &self.tied_to) {
+(true, _) => mode.into_token_stream(),
+(_, Some(_)) => quote!(#runtime::Either),
+_ => quote!(#runtime::Tape),
+};
         let (shadows, Self { types, result, result_shadow, .. }) = (self.shadow_tuple(), self);
         let (pullback, values, receiver) = (
             self.pullback_type(erased, result_shadow, &shadows),
@@ -334,18 +362,26 @@ impl Rule {
         )
     }
 
+    /// The signature of the method by which a call enters a trait's rule.
+    pub fn entry(&self, name: &Ident, receiver: &syn::Receiver, parameters: Option<&TokenStream>, generic_mode: bool) -> TokenStream {
+        let mut rule = Self { tied_to: parameters.cloned(), ..self.clone() };
+        let is_moved: bool = matches!(receiver.kind, ReceiverKind::Value);
+        rule.generics = bounded(&rule.generics, is_moved.then(|| parse_quote!(Self: ::core::marker::Sized)));
+        let receiver = syn::Receiver { attrs: Vec::new(), mutability: None, ..receiver.clone() };
+        rule.signature(name, Some(receiver.into_token_stream()), true, generic_mode)
+    }
+
     /// The type of the marker that announces this rule.
     pub fn found(&self) -> TokenStream {
         self.found_with(self.receiver.as_ref().map_or(quote!(ByRef), access), quote!(Anywhere))
     }
 
     /// The same for a method, which another may hide.
-    pub fn found_as_method(&self) -> TokenStream {
+    pub fn found_as_method(&self, parameters: Option<&TokenStream>) -> TokenStream {
+        let rule = Self { tied_to: parameters.cloned(), ..self.clone() };
         match &self.receiver {
-            Some(receiver) if !matches!(receiver.kind, ReceiverKind::Typed(..)) => {
-                self.found_with(access(receiver), quote!(AsRule))
-            }
-            _ => self.found(),
+            Some(receiver) if !matches!(receiver.kind, ReceiverKind::Typed(..)) => rule.found_with(access(receiver), quote!(AsRule)),
+            _ => rule.found(),
         }
     }
 
@@ -354,11 +390,19 @@ impl Rule {
         self.found_with(quote!(ByRef), quote!(Anywhere))
     }
 
+    pub fn found_in_companion(&self) -> TokenStream {
+        self.found_with(quote!(ByOwner), quote!(Anywhere))
+    }
+
     fn found_with(&self, access: TokenStream, place: TokenStream) -> TokenStream {
         let runtime = names::runtime();
         let result =
             if can_annotate(&self.result) { quote!(SameResult) } else { quote!(OpaqueResult) };
-        quote!(#runtime::Found<#runtime::#access, #runtime::#result, #runtime::#place>)
+        let result: TokenStream = match &self.tied_to {
+Some(parameters) => quote!(#runtime::OfTrait<#runtime::#result, #parameters>),
+None => quote!(#runtime::#result),
+};
+quote!(#runtime::Found<#runtime::#access, #result, #runtime::#place>)
     }
 
     fn is_float(&self, ty: &impl ToTokens) -> bool {

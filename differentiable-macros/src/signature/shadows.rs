@@ -1,30 +1,31 @@
 //! The types of shadows in a signature, and the bounds that make them exist.
 
 use super::generics::{arguments_of, function_bound, traits, type_parameters};
-use super::{Owner, OwnerKind, elision, span_of};
+use super::{Owner, elision, span_of};
 use crate::tree::Lending;
-use crate::{names, syntax, vocabulary};
+use crate::{names, source, syntax, vocabulary};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::visit::Visit;
+use quote::{ToTokens, quote, quote_spanned};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Generics, Ident, ReturnType, Type, TypeParamBound, WherePredicate, parse_quote};
 
 /// What the types in one signature can refer to.
 pub struct Types {
-    owner: Owner,
+    pub(super) owner: Owner,
     /// The owner's and the function's type and const parameters.
     pub(super) names: Vec<Ident>,
-    parameters: Vec<(Ident, Vec<TypeParamBound>)>,
+    pub(super) parameters: Vec<(Ident, Vec<TypeParamBound>)>,
     pub scalars: Vec<String>,
-    extra: Vec<WherePredicate>,
+    pub(super) extra: Vec<WherePredicate>,
+    /// The `where` clauses of the owner and of the function.
+    pub(super) clauses: Vec<WherePredicate>,
 }
 
 impl Types {
     pub fn new(generics: &Generics, owner: &Owner, extra: &[WherePredicate]) -> Self {
         let parameters = type_parameters(&[&owner.generics, generics], extra);
         let is_float = |bounds: &[TypeParamBound]| {
-            traits(bounds).any(|bound| vocabulary::is_float_bound(&syntax::name(&bound.ident)))
+            traits(bounds).any(|bound| source::is_float_bound(&syntax::name(&bound.ident)))
         };
         let scalars = parameters
             .iter()
@@ -32,7 +33,9 @@ impl Types {
             .map(|(name, _)| syntax::name(name))
             .collect();
         let names = [arguments_of(&owner.generics), arguments_of(generics)].concat();
-        Self { owner: owner.clone(), names, parameters, scalars, extra: extra.to_vec() }
+        let clauses = [&owner.generics, generics].into_iter().flat_map(|it| &it.where_clause);
+        let clauses = clauses.flat_map(|clause| &clause.predicates).chain(extra).cloned().collect();
+        Self { owner: owner.clone(), names, parameters, scalars, extra: extra.to_vec(), clauses }
     }
 
     pub(super) fn bounds_of(&self, ty: &Type) -> Option<&[TypeParamBound]> {
@@ -53,7 +56,7 @@ impl Types {
             return Ok(false);
         };
         let is_float_bound = self.bounds_of(ty).is_some_and(|bounds| {
-            traits(bounds).any(|it| vocabulary::is_float_bound(&syntax::name(&it.ident)))
+            traits(bounds).any(|it| source::is_float_bound(&syntax::name(&it.ident)))
         });
         if is_float_bound || has_inert_target(bound) {
             return Ok(!is_float_bound);
@@ -65,7 +68,7 @@ impl Types {
         Err(syn::Error::new_spanned(pat, message))
     }
 
-    fn is_scalar(&self, name: &Ident) -> bool {
+    pub(super) fn is_scalar(&self, name: &Ident) -> bool {
         self.scalars.contains(&syntax::name(name))
     }
 
@@ -91,7 +94,7 @@ impl Types {
     }
 
     /// `ty` with `Self` and an impl's associated types written out.
-    fn resolved(&self, ty: &Type) -> Type {
+    pub(super) fn resolved(&self, ty: &Type) -> Type {
         /// With the types that are being replaced. Rustc reports one that is defined by itself.
         struct Resolver<'a>(&'a Owner, Vec<Type>);
         impl VisitMut for Resolver<'_> {
@@ -144,7 +147,8 @@ impl Types {
             (names::runtime(), inputs.iter().map(|input| self.shadow(&input.ty)));
         let output =
             if let ReturnType::Type(_, ty) = output { self.shadow(ty) } else { quote!(()) };
-        Some(quote!(#runtime::Function<(#(#inputs,)*), #output>))
+        let inputs: TokenStream = names::tuple(inputs, span_of(ty));
+Some(quote!(#runtime::Function<#inputs, #output>))
     }
 
     /// A type without a shadow is a constant. That can be told only of one that is not generic.
@@ -187,72 +191,6 @@ impl Types {
         quote_spanned!(span=> <#owner as #runtime::ShadowIf<{ #[allow(unused_imports)] use #runtime::NotMirrored as _; <#runtime::Mirrored<#ty>>::ANSWER }>>::Shadow)
     }
 
-    /// The bounds that a derivative needs if values of the `tracked` types have shadows.
-    pub fn bounds(&self, tracked: &[Type]) -> Vec<WherePredicate> {
-        let (runtime, mut bounds) = (names::runtime(), self.extra.clone());
-        let mut mentioned = Mentioned { types: self, found: Vec::new() };
-        tracked.iter().for_each(|ty| mentioned.visit_type(&self.resolved(ty)));
-        for (name, _) in self.parameters.iter().filter(|(name, _)| self.is_scalar(name)) {
-            let library = names::library();
-            bounds.push(parse_quote!(#name: #library::Scalar));
-        }
-        for ty in mentioned.found {
-            bounds.push(parse_quote!(#ty: #runtime::Mirror));
-            if self.owner.kind == OwnerKind::Trait && ty == parse_quote!(Self) {
-                bounds.push(parse_quote!(Self: ::core::marker::Sized));
-            }
-            bounds.extend(self.written_bounds(&ty).filter_map(|bound| {
-                self.operator_bound(&ty, bound).or_else(|| self.conversion_bound(&ty, bound))
-            }));
-        }
-        bounds
-    }
-
-    /// The traits that a type parameter is bound by, or that `where(..)` asks of `Self`.
-    fn written_bounds<'a>(&'a self, ty: &'a Type) -> impl Iterator<Item = &'a syn::PathSegment> {
-        let own = self.bounds_of(ty);
-        let extra = self.extra.iter().filter_map(move |predicate| match predicate {
-            WherePredicate::Type(it) if own.is_none() && it.bounded_ty == *ty => Some(&it.bounds),
-            _ => None,
-        });
-        traits(own.unwrap_or_default().iter().chain(extra.flatten()))
-    }
-
-    /// For `T: Into<U>` or `T: AsRef<U>`, that the conversion has a rule too.
-    fn conversion_bound(&self, ty: &Type, bound: &syn::PathSegment) -> Option<WherePredicate> {
-        let (runtime, target) =
-            (names::runtime(), syntax::type_arguments(&bound.arguments).next()?);
-        match syntax::name(&bound.ident).as_str() {
-            _ if has_inert_target(bound) => None,
-            "Into" => {
-                let shadow = self.shadow(target);
-                Some(parse_quote!(#ty: #runtime::IntoBound<#target, #shadow>))
-            }
-            "AsRef" => Some(parse_quote!(#ty: #runtime::AsRefBound<#target>)),
-            _ => None,
-        }
-    }
-
-    /// For `T: Mul<Rhs, Output = U>`, that the operator has a rule too.
-    fn operator_bound(&self, ty: &Type, bound: &syn::PathSegment) -> Option<WherePredicate> {
-        let syn::PathArguments::AngleBracketed(list) = &bound.arguments else { return None };
-        vocabulary::operator_of_trait(&syntax::name(&bound.ident))?;
-        let output = list.args.iter().find_map(|argument| match argument {
-            syn::GenericArgument::AssocType(output) => Some(&output.ty),
-            _ => None,
-        })?;
-        let (runtime, op) = (names::runtime(), format_ident!("{}", bound.ident));
-        let rhs = syntax::type_arguments(&bound.arguments).next().unwrap_or(ty);
-        let (rhs, right) = if op == "Neg" {
-            (quote!(#runtime::Unary), quote!(#runtime::Nil))
-        } else {
-            (quote!(#rhs), self.shadow(rhs))
-        };
-        let (left, shadow) = (self.shadow(ty), self.shadow(output));
-        Some(
-            parse_quote!(#ty: #runtime::Operator<#runtime::op::#op, #rhs, Output = #output, Shadows = (#left, #right), Shadow = #shadow>),
-        )
-    }
 }
 
 fn is_made_of_floats(ty: &Type) -> bool {
@@ -267,7 +205,7 @@ fn is_made_of_floats(ty: &Type) -> bool {
 }
 
 /// Whether a bound like `Into<String>` converts to something without a derivative.
-fn has_inert_target(bound: &syn::PathSegment) -> bool {
+pub(super) fn has_inert_target(bound: &syn::PathSegment) -> bool {
     let target = syntax::identifiers(bound.arguments.to_token_stream());
     target.iter().all(|name| vocabulary::is_inert_type(&syntax::name(name)))
 }
@@ -297,35 +235,3 @@ impl VisitMut for Lasting<'_> {
     fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
 }
 
-/// Finds the type parameters, other than floats and functions, and their associated types.
-struct Mentioned<'a> {
-    types: &'a Types,
-    found: Vec<Type>,
-}
-
-impl Visit<'_> for Mentioned<'_> {
-    fn visit_type(&mut self, ty: &Type) {
-        let Type::Path(syn::TypePath { qself: None, path, .. }) = ty else {
-            return syn::visit::visit_type(self, ty);
-        };
-        let first = &path.segments[0].ident;
-        if let Some(function) = self.types.bounds_of(ty).and_then(function_bound) {
-            return self.visit_parenthesized_generic_arguments(function);
-        }
-        // An error is a constant, so its type needs no shadow.
-        if let Some((name, Some(value))) = syntax::type_head(ty)
-            && name == "Result"
-        {
-            return self.visit_type(value);
-        }
-        let is_parameter =
-            first == "Self" || self.types.parameters.iter().any(|(name, _)| name == first);
-        if is_parameter && !self.types.is_scalar(first) && !self.found.contains(ty) {
-            self.found.push(ty.clone());
-            let conversions = traits(self.types.bounds_of(ty).unwrap_or_default())
-                .filter(|bound| bound.ident == "Into" || bound.ident == "AsRef");
-            conversions.for_each(|bound| self.visit_path_arguments(&bound.arguments));
-        }
-        syn::visit::visit_type(self, ty);
-    }
-}

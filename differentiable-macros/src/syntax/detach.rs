@@ -8,8 +8,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, spanned::Spanned};
 
 /// `body`, with `without_derivative(detached!(x))` for each `without_derivative(x)`.
-pub fn marked(body: &Expr) -> Expr {
-    let mut body = body.clone();
+pub fn marked(mut body: Expr) -> Expr {
     Marker.visit_expr_mut(&mut body);
     body
 }

@@ -8,6 +8,18 @@ use syn::{Expr, parse::ParseStream};
 /// Calls `visit` on each argument of `vec![a; n]`, `println!("{}", a, name = b)`, an operator and
 /// the like, up to the first that is no expression.
 pub fn rewrite(call: &mut syn::Macro, mut visit: impl FnMut(&mut Expr)) {
+    rewrite_parts(call, |part| if let Part::Argument(argument) = part { visit(argument) });
+}
+
+pub enum Part<'a> {
+    Argument(&'a mut Expr),
+    /// A token of `name =` or `at:`.
+    Label(&'a mut TokenTree),
+    /// What follows the arguments.
+    Rest(&'a mut TokenStream),
+}
+
+pub fn rewrite_parts(call: &mut syn::Macro, mut visit: impl FnMut(Part)) {
     let limit = if call.path.is_ident("matches") { 1 } else { usize::MAX };
     let mut changed = false;
     let parser = |input: ParseStream| {
@@ -22,12 +34,16 @@ pub fn rewrite(call: &mut syn::Macro, mut visit: impl FnMut(&mut Expr)) {
             let label =
                 if at_label(input) { 2 + usize::from(is_word) } else { 2 * usize::from(is_named) };
             for _ in 0..label {
-                tokens.extend([input.parse::<TokenTree>()?]);
+                let original: TokenTree = input.parse()?;
+                let mut token: TokenTree = original.clone();
+                visit(Part::Label(&mut token));
+                changed |= token.to_string() != original.to_string();
+                tokens.extend([token]);
             }
             if label < 3 {
                 let Ok(original) = input.fork().parse::<Expr>() else { break };
                 let mut argument = input.parse::<Expr>()?;
-                visit(&mut argument);
+                visit(Part::Argument(&mut argument));
                 changed |= argument != original;
                 argument.to_tokens(&mut tokens);
             }
@@ -36,7 +52,11 @@ pub fn rewrite(call: &mut syn::Macro, mut visit: impl FnMut(&mut Expr)) {
             }
             tokens.extend([input.parse::<TokenTree>()?]);
         }
-        tokens.extend(input.parse::<TokenStream>()?);
+        let original: TokenStream = input.parse()?;
+        let mut rest: TokenStream = original.clone();
+        visit(Part::Rest(&mut rest));
+        changed |= !rest.is_empty() && rest.to_string() != original.to_string();
+        tokens.extend(rest);
         Ok(tokens)
     };
     if let (Ok(tokens), true) = (call.parse_body_with(parser), changed) {

@@ -167,11 +167,13 @@ pub fn hygiene(span: Span) -> String {
         .to_owned()
 }
 
-pub fn is_pointer(ty: &syn::Type) -> bool {
-    let is_std = |(name, inner): (String, Option<&syn::Type>)| {
-        inner.is_some() && ["Box", "Rc", "Arc"].contains(&name.as_str())
-    };
-    matches!(ungrouped_type(ty), syn::Type::Reference(_)) || type_head(ty).is_some_and(is_std)
+/// What a reference, a `Box`, an `Rc` or an `Arc` points at.
+pub fn pointee(ty: &syn::Type) -> Option<&syn::Type> {
+    match (ungrouped_type(ty), type_head(ty)) {
+        (syn::Type::Reference(reference), _) => Some(ungrouped_type(&reference.elem)),
+        (_, Some((name, inner))) if ["Box", "Rc", "Arc"].contains(&&*name) => inner.map(ungrouped_type),
+        _ => None,
+    }
 }
 
 /// Rustc forgets the invisible brackets around a `macro_rules!` fragment once it has been through a
@@ -312,4 +314,25 @@ pub fn span(expr: &Expr) -> Span {
 
 pub fn expressions(tokens: impl IntoIterator<Item = impl quote::ToTokens>) -> Vec<syn::Expr> {
     tokens.into_iter().map(|it| syn::Expr::Verbatim(it.into_token_stream())).collect()
+}
+
+/// A path without its generic arguments.
+pub fn bare(path: &Path) -> Path {
+    let mut path: Path = path.clone();
+    path.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
+    path
+}
+
+/// `tokens`, with what `replace` gives for some of their names.
+pub fn replaced(tokens: TokenStream, replace: &impl Fn(&Ident) -> Option<TokenStream>) -> TokenStream {
+    let each = |token: TokenTree| match &token {
+        TokenTree::Ident(name) => replace(name).unwrap_or_else(|| token.into()),
+        TokenTree::Group(group) => {
+            let mut inner = Group::new(group.delimiter(), replaced(group.stream(), replace));
+            inner.set_span(group.span());
+            TokenTree::from(inner).into()
+        }
+        _ => token.into(),
+    };
+    tokens.into_iter().map(each).collect()
 }

@@ -247,10 +247,10 @@ pub fn as_closure(function: &Expr, arity: usize) -> Result<(ExprClosure, Option<
 pub fn is_free_function(path: &syn::ExprPath) -> bool {
     let (name, owner) =
         (syntax::segment(&path.path, 0).unwrap_or_default(), syntax::segment(&path.path, 1));
-    let is_type = |name: &str| syntax::is_capitalised(name) || vocabulary::is_float_type(name);
+    
     path.qself.is_none()
-        && !is_type(&name)
-        && !owner.as_deref().is_some_and(is_type)
+        && !crate::source::is_constructor(&name)
+        && !owner.as_deref().is_some_and(crate::source::is_owner)
         && vocabulary::generic_function(owner.as_deref(), &name)
             .is_none_or(|(home, _)| vocabulary::foreign::is_crate(home))
 }

@@ -30,8 +30,9 @@ pub struct Context {
     pub siblings: Vec<String>,
     /// Those of them that a loop may inline.
     pub accessors: Vec<Accessor>,
-    /// Whether `Self::sibling` is one of a trait's functions.
-    pub in_trait_impl: bool,
+    
+    /// The annotated macros that the body calls.
+    pub macros: crate::expand::Answers,
     /// Whether the derivative gives the last shadow of `self` in place of that of its result.
     pub receiver_in_hand: bool,
 }

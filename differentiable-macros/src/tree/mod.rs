@@ -339,9 +339,9 @@ pub struct Closure {
     pub captures: Vars,
     /// The type of its shadow, if that is known. It then captures nothing that the original does not.
     pub signature: Option<TokenStream>,
-    /// Whether it gives `flat_map` an adaptor. That has another type in the derivative, so the
+    /// Whether it gives an adaptor or a closure. That has another type in the derivative, so the
     /// closure cannot keep its plain body too.
-    pub returns_flow: bool,
+    pub has_one_body: bool,
     /// The `&` or `&mut` before it, if it is an argument.
     pub borrow: Option<TokenStream>,
     /// The variable that it initialises.

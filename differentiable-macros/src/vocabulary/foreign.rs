@@ -64,3 +64,18 @@ pub fn is_macro(name: &str) -> bool {
 }
 
 pub const PARALLEL_ADVICE: &str = "if this is rayon's, turn on the feature `rayon`, and write the chain as one expression that ends in `sum`, `collect` or `for_each`";
+
+/// The operators that a trait of num-traits has as its supertraits.
+pub fn operators_of(bound: &str) -> impl Iterator<Item = &'static str> {
+    const OPERATORS: &[&str] = names![AddAssign SubAssign MulAssign DivAssign RemAssign Add Mul Sub Div Rem Neg];
+    let range = match bound {
+        "NumAssignOps" => 0..5,
+        "NumAssign" => 0..10,
+        "Zero" => 5..6,
+        "One" => 6..7,
+        "Num" | "NumOps" => 5..10,
+        "Signed" | "FloatCore" | "Real" => 5..11,
+        _ => 0..0,
+    };
+    OPERATORS[range].iter().copied()
+}

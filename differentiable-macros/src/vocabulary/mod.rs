@@ -144,6 +144,10 @@ pub fn is_inert_type(name: &str) -> bool {
     is_integer_type(name) || listed(names![str String Path PathBuf Vec Option], name)
 }
 
+pub fn is_primitive_type(name: &str) -> bool {
+    is_integer_type(name) || is_float_type(name) || listed(names![f16 f128 str], name)
+}
+
 pub fn is_float_type(name: &str) -> bool {
     listed(names![f32 f64], name)
 }

@@ -4,10 +4,9 @@ use super::formulas::modulus_slope;
 use super::guards::{applied, guard, optimistic, zero_if};
 use super::slope::{Divisor, NegatedSquare, Slope, product_over};
 use crate::Scalar;
-use crate::engine::scalar::{Dual, Perturbation};
 use crate::engine::{
     Admits, Applied, Apply, Constant, Flag, Formula, Hints, Mode, Nil, No, NoRule, Number,
-    OnFloats, Operation, Operator, Or, Pullback, Real, Ref, Shadow, When, Yes, always_copy, op,
+    OnFloats, Operation, Or, Pullback, Real, Ref, Shadow, When, Yes, always_copy, op,
 };
 use core::marker::PhantomData;
 
@@ -293,39 +292,6 @@ pub trait OnScalars<Op, A: Number<T>, B: Number<T>, T> {
     }
 }
 impl<Op, A: Number<T>, B: Number<T>, T> OnScalars<Op, A, B, T> for Operation<Op, A, B, 0> {}
-
-/// The rule of `a op b` on values, for a generic `T: Mul` that turns out to be a float.
-macro_rules! float_operators {
-    ($($op:ident $rhs:ty, $shadow:ty;)*) => {$(
-        float_operators!(@for [] f32, $op $rhs, $shadow);
-        float_operators!(@for [] f64, $op $rhs, $shadow);
-        float_operators!(@for [T P] Dual<T, P>, $op $rhs, $shadow);
-    )*};
-    (@for [$($t:ident $p:ident)?] $float:ty, $op:ident $rhs:ty, $shadow:ty) => {
-        impl$(<$t: Scalar, $p: Perturbation<$t>>)? Operator<op::$op, $rhs> for $float {
-            type Output = Self;
-            type Shadows = (Real<Self>, $shadow);
-            type Shadow = Real<Self>;
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn apply<M: Mode>(self, rhs: $rhs, tape: &M, (da, db): Self::Shadows) -> (
-                Self, Real<Self>,
-                impl Pullback<Seed = Real<Self>, Back = Self::Shadows> + use<M $(, $t, $p)?>,
-            ) {
-                let (shadow, Applied(_, a, b)) = Arithmetic::<op::$op, Self>::forward(((), da, db), tape, self, rhs.number());
-                let back = move |seed| <((), Real<Self>, $shadow) as Arithmetic<op::$op, Self>>::back(seed, a, b);
-                (<op::$op as Apply<Self, $rhs>>::apply(self, rhs), shadow, crate::engine::pullback(back))
-            }
-        }
-    };
-}
-float_operators! {
-    Add Self, Real<Self>;
-    Sub Self, Real<Self>;
-    Mul Self, Real<Self>;
-    Div Self, Real<Self>;
-    Rem Self, Real<Self>;
-    Neg crate::engine::Unary, Nil;
-}
 
 /// The shadow of `value as To`.
 #[diagnostic::on_unimplemented(

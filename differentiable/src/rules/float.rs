@@ -7,7 +7,7 @@ use super::recalled::{Exp, Recalled, Sqrt, Tanh};
 use super::slope::{Divisor, Factored, NegatedSquare, Slope};
 use super::ties::{Chosen, chosen, clamp_slopes};
 use crate::Scalar;
-use crate::engine::{Any, Float, Mode, Mut, Number, Pullback, Real, Shadow, When, pullback};
+use crate::engine::{Associated, Any, Float, Mode, Mut, Number, Pullback, Real, Shadow, When, pullback};
 use core::marker::PhantomData;
 use differentiable_macros::rules;
 
@@ -165,6 +165,27 @@ macro_rules! float_rules {
 
             $($other)*
         }
+
+        /// The same by a path that only rustc can follow, as that of an alias or of `Self`.
+        #[rules]
+        impl<T: Scalar> Associated<T> {
+            $(fn $unary<M: Mode>(tape: &M, shadows: (Real<T>,), x: T) -> OfOne<T, form!(T $(, $form)?)> {
+                let (y, slope) = slopes::$unary(x);
+                of_one(tape, shadows.0, y, slope)
+            })*
+
+            $(fn $recalled<M: Mode>(tape: &M, shadows: (Real<T>,), x: T) -> OfOne<T> {
+                let (y, slope) = slopes::$recalled(x);
+                of_one(tape, shadows.0, y, slope)
+            })*
+
+            $(fn $binary<M: Mode, S: Operand<T>>(tape: &M, shadows: (Real<T>, Any<S>), a: T, b: T)
+                -> OfTwo<T, S, form!(T $(, $forms)?)>
+            {
+                let (y, by_a, by_b) = slopes::$binary(a, b);
+                of_two(tape, shadows, y, by_a, by_b)
+            })*
+        }
     };
     (@first $value:expr $(, $ignored:expr)?) => { $value };
 }
@@ -268,6 +289,26 @@ float_rules! {
     }
 }
 
+macro_rules! by_path {
+    ($($name:ident $rule:ident [$($operand:ident)?] ($shadows:ty $(, $other:ident: $type:ty)*) -> $outcome:ty;)*) => {
+        #[rules]
+        impl<T: Scalar> Associated<T> {
+            $(fn $name<M: Mode $(, $operand: Operand<T>)?>(tape: &M, shadows: $shadows, x: T $(, $other: $type)*) -> $outcome {
+                Float(x).$rule(tape, shadows $(, $other)*)
+            })*
+        }
+    };
+}
+by_path! {
+    powi __rule2_powi [S] ((Real<T>, Any<S>), n: i32) -> OfTwo<T, S, Factored<T>, T>;
+    max __rule2_max [S] ((Real<T>, Any<S>), b: T) -> Chosen<T, S>;
+    min __rule2_min [S] ((Real<T>, Any<S>), b: T) -> Chosen<T, S>;
+    mul_add __rule3_mul_add [] (Three<T>, a: T, b: T) -> OfThree<T>;
+    clamp __rule3_clamp [] (Three<T>, low: T, high: T) -> OfThree<T>;
+    sin_cos __rule1_sin_cos [] ((Real<T>,)) -> ((T, T), Two<T>, impl Pullback<Seed = Two<T>, Back = (Real<T>,)> + use<>);
+}
+
+type Two<T> = (Real<T>, Real<T>);
 type Three<T> = (Real<T>, Real<T>, Real<T>);
 pub type OfThree<T> = (T, Real<T>, Gradient<T>);
 

@@ -16,6 +16,7 @@ mod iterator;
 mod length;
 mod lift;
 mod map;
+mod numbers;
 mod option;
 pub mod plain_functions;
 mod pointer;

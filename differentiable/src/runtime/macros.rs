@@ -12,3 +12,11 @@ pub use all::*;
 mod vec {}
 fn concatenate() {}
 fn stack() {}
+
+/// Stands in for the macro of an annotated trait, which would give its first block.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __no_trait {
+    ($annotated:tt { $($otherwise:tt)* }) => { $($otherwise)* };
+}
+pub use __no_trait as no_trait;

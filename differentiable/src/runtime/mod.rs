@@ -12,12 +12,12 @@ pub use crate::engine::scalar::Total;
 pub use crate::engine::scalar::{Keeper, MapAs, MapField, MapScalars, Orders};
 pub use crate::engine::{
     AlsoOnVec, Annotated, Any, Anywhere, Applied, AsRule, AssignRule, Assigned, AssignedInHand,
-    Author, BorrowedSelf, ByMut, ByNumber, ByOwner, ByRef, ByValue, COMPILED, Call, Cell,
+    Author, ByMut, ByNumber, ByOwner, ByRef, ByValue, COMPILED, Call, Cell,
     ClosureWithDerivativeState, Collector, Consumed, Course, Cut, Digest, Discarded, Down, Either,
     Elision, Encoded, End, Erased, Field, Float, Flow, Flowing, Found, FromResidual, Function,
     Generation, Having, HiddenIn, Hinted, Hoisted, HoistedPass, InHand, IndexMutRule, IndexRule,
     Indexing, Known, Live, Maybe, MethodNeedsDifferentiableAttribute, Mirror, Mirrored, Missing,
-    Mode, MovedSelf, Mut, MutTo, NIL, NIL_KIND, NO_ITEMS, Name, Nil, No, NoCompanion, NotMirrored,
+    Mode, Mut, MutTo, NIL, NIL_KIND, NO_ITEMS, Name, Nil, No, NoCompanion, NotMirrored,
     Nothing, Object, Observed, OpaqueResult, Operator, Outlined, Outlook, OverloadedUnary, Plan,
     Pullback, ReadOnly, Real, Receiver, RefTo, Reference, Reverse, SameItems, SameResult, Saved,
     Shadow, ShadowIf, ShadowOf, SignedNumber, Skip, Slot, Still, Stream, StreamBack, Streams, Tags,
@@ -25,12 +25,13 @@ pub use crate::engine::{
     accumulate, admit, answer, applied_as, at_literal, bind, changes_no_capture, conjure,
     constant_place, default, deref, draw, element, erase, erased, expect_same, field,
     found_by_path, frozen_like, handover, has_iterator_methods, if_captured, indexer, inert,
-    is_captured, is_empty, is_made_by_iterator, is_on_floats, is_set, key, kind, lend, lifetime_of,
+    is_captured, is_empty, is_made_by_iterator, is_on_floats, is_set, key, kind, lend, answer_anyway,
     member, merge, op, outlined, owning, pass, peel, pin, pinned, prepare_call, probe, probe_error,
     probe_held, probe_self, probe_std, pullback, question, read, reflow, reflowed, refresh, repeat,
     rest, result_of, root, same, search, selectors, shared_kind, tie, to_no_items, total, type_of,
     unambiguous, unique_kind, unknown, wants, way_back, write, zero, zero_of,
 };
+pub use crate::engine::{Implemented, NoOwner, Implies, OfTrait, OnPointer, Tied, AssignBound, OperatorBound, implemented, Registered, Unregistered, registry};
 pub use crate::integrations::foreign;
 pub use crate::operators::check;
 pub use crate::operators::function::Bundle;

@@ -5,6 +5,7 @@ use crate::flatten::place::Reached;
 use crate::flatten::{Flattener, Operand, Use, plain};
 use crate::ir::{Argument, Code, Name, Op, Reach, Transfer};
 use crate::names::code;
+use crate::syntax;
 use crate::tree::{Expr, Kind, Lending, Path};
 
 /// The operands of a call, evaluated.
@@ -97,6 +98,11 @@ impl Flattener<'_> {
             Use::Value,
             |this, expr, _| match expr.kind {
                 Kind::Closure(_) => Operand::bare(None, expr.span),
+// In one variable, a `None` has the same type in all arms of the call.
+Kind::Constant if matches!(syntax::ungrouped(&expr.source), syn::Expr::Path(_)) => {
+    let constant: Operand = this.expr(expr, Use::Value);
+    this.hold(constant)
+}
                 _ => this.expr(expr, Use::Value),
             },
         )

@@ -1,7 +1,7 @@
 //! Finds the rule of a free function. It belongs to the function's *companion*: an enum of the same
 //! name, whose only variant is `__COMPANION`.
 
-use super::{Missing, OpaqueResult, Probe, Site, Untaken, Vacant};
+use super::{Name, Missing, OpaqueResult, Probe, Site, Untaken, Vacant};
 use crate::engine::{NIL, Nil};
 use core::{any::type_name, marker::PhantomData};
 
@@ -26,6 +26,40 @@ impl NoCompanion {
 pub trait Annotated {
     /// `[(); N]` for a function of `N` parameters.
     type Arity;
+    const COMPANION: Self;
+}
+
+/// For the [`Name`] of a function whose companion `C` no `use` may bring along, because a module or a
+/// primitive type has its name.
+pub trait Registered<C> {}
+
+/// The companion that was imported, and the one that may be registered.
+pub struct Registry<const KEY: u64, Imported, C>(Imported, PhantomData<C>);
+
+#[inline(always)]
+pub const fn registry<const KEY: u64, Imported, C>(imported: Imported) -> Registry<KEY, Imported, C> {
+    Registry(imported, PhantomData)
+}
+
+impl<const KEY: u64, C: Annotated> Registry<KEY, NoCompanion, C>
+where
+    Name<KEY>: Registered<C>,
+{
+#[inline(always)]
+    pub fn __or_registered(self) -> C {
+        C::COMPANION
+    }
+}
+
+pub trait Unregistered<Imported> {
+    fn __or_registered(self) -> Imported;
+}
+
+impl<const KEY: u64, Imported> Unregistered<Imported> for Registry<KEY, Imported, ()> {
+    #[inline(always)]
+    fn __or_registered(self) -> Imported {
+        self.0
+    }
 }
 
 /// The companion of a call with too many or too few arguments. The plain call's error says it all.
@@ -81,7 +115,9 @@ impl<C> Probe<C, 1> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[track_caller]
 fn confirm_path(function: &str, companion: &str) {
-    if !matches!(function.as_bytes().strip_prefix(companion.as_bytes()), Some([] | [b'<', ..])) {
+    let is_of = |path: &[u8]| matches!(function.as_bytes().strip_prefix(path), Some([] | [b'<', ..]));
+    // A companion that cannot have its function's name has this suffix.
+    if !is_of(companion.as_bytes()) && !companion.as_bytes().strip_suffix(b"__").is_some_and(is_of) {
         refuse_namesake(function, companion);
     }
 }

@@ -1,9 +1,11 @@
 //! Trait objects, whose shadows have a type that only the object's own methods know.
 
 use crate::engine::{
-    Address, Behind, Boxed, Either, Flag, Lend, Lens, Live, Mode, Mut, No, Place, Pointed, Reach,
+    Deferred, Reflow, reflowed, Address, Behind, Boxed, Either, Flag, Lend, Lens, Live, Mode, Mut, No, Place, Pointed, Reach,
     Ref, Shadow, Spilled, Start, Terminal, Unsize, Whole, Yes, deref, lend, root,
 };
+
+use core::marker::PhantomData;
 
 /// The `len` of the address of an object that has no cells.
 const UNTRACKED: usize = usize::MAX;
@@ -66,13 +68,46 @@ impl Receiver {
         self,
         tape: &impl Mode,
         how: How,
-    ) -> (S::Lent, S::Record) {
-        let mut pointer = Mut::<S>::new(if self.0.is_null() || self.0.len == UNTRACKED {
-            S::zero().settle(tape)
-        } else {
-            self.0
-        });
-        lend(tape, deref(tape, root(&mut pointer)), how)
+    ) -> (S::Lent, Received<S, S::Record>) {
+        let is_constant: bool = self.0.is_null() || self.0.len == UNTRACKED;
+        let (own, pointers) = match (is_constant, S::POINTERS) {
+            (true, _) => (S::zero().settle(tape), Deferred::NONE),
+            (_, true) => tape.collect(|| S::around(self.0, tape.either())),
+            (_, false) => (self.0, Deferred::NONE),
+        };
+        let (lent, record) = lend(tape, deref(tape, root(&mut Mut::<S>::new(own))), how);
+        let is_rebuilt: bool = !is_constant && own.start.address() != self.0.start.address() && !S::Lent::BORROWED;
+        let rebuilt = is_rebuilt.then_some((own, self.0));
+        (lent, Received { record, pointers, rebuilt, shadow: PhantomData })
+    }
+}
+
+/// The record of [`Receiver::typed`].
+#[derive(Clone, Copy)]
+pub struct Received<S, Record> {
+    record: Record,
+    pointers: Deferred,
+    /// If `*self` is a pointer that may be assigned to: its shadow, which is a copy, and what it led to.
+    rebuilt: Option<(Address, Address)>,
+    shadow: PhantomData<S>,
+}
+
+impl<S: Shadow, Record: Reflow> Received<S, Record> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn back(self, adjoint: Record::Seed) -> Receiver {
+        reflowed(self.record, adjoint);
+        if S::POINTERS {
+            self.pointers.run();
+        }
+        Receiver::zero()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn confirm_kept(self, tape: &impl Mode) {
+        assert!(
+            self.rebuilt.is_none_or(|(own, led_to)| S::innermost(own, false, tape).start.address() == led_to.start.address()),
+            "cannot differentiate a trait's method that replaces the pointer in `*self`: change what it points at"
+        );
     }
 }
 

@@ -109,7 +109,7 @@ impl<'t, A: Shadow, R: Shadow> Callee<'t, A, R> {
 
     /// The tape for a closure that returns a flow. It is called only on the tape that it was made on.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn tape_for(&self, _: PhantomData<&'t ()>) -> &'t Either {
+    pub fn tape_for(&self, _: &'t Either) -> &'t Either {
         self.tape
     }
 
@@ -125,12 +125,6 @@ impl<'t, A: Shadow, R: Shadow> Callee<'t, A, R> {
     }
 }
 
-/// How long `tape` is borrowed.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn lifetime_of(_tape: &crate::engine::Tape) -> PhantomData<&()> {
-    PhantomData
-}
-
 /// The first thing that a closure does.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn answer<'t, A: Shadow, R: Shadow>(
@@ -144,6 +138,19 @@ pub fn answer<'t, A: Shadow, R: Shadow>(
     let frame: Ptr<Frame<A, R>> = frame.part(0);
     frame.unique().hold = None;
     Some(Callee { tape: frame.shared().tape, frame })
+}
+
+/// For a closure that has only its derivative: a call from plain code gives it constants.
+#[inline]
+pub fn answer_anyway<'t, A: Shadow, R: Shadow>(
+    kind: PhantomData<Function<A, R>>,
+    tape: &'t Either,
+) -> Option<Callee<'t, A, R>> {
+    answer(kind).or_else(|| {
+        let frame: Ptr<Frame<A, R>> = tape.records(1);
+        frame.set(Function::NEW.open(tape, A::zero()));
+        Some(Callee { tape, frame })
+    })
 }
 
 /// One call of a function value, from the caller's side.

@@ -8,7 +8,7 @@
 //!   Nothing lies between `Y` and `&Y`, so the last decoy takes `self`, and is ambiguous with a trait's.
 //! - It is inherent and takes the same type. No call site can tell, so the type's impl says [`HiddenIn`].
 
-use super::{ByMut, ByNumber, ByRef, ByValue, Found, Missing, Probe};
+use super::{SameResult, ByMut, ByNumber, ByRef, ByValue, Found, Missing, Probe};
 use super::{StdPointer, conjure};
 use crate::Scalar;
 use crate::engine::{No, Yes};
@@ -100,6 +100,39 @@ shapes! {
     0 [T, const N: usize] [T; N] => [T], Candidate<[T; N]>;
     1 [T] T => Missing, Candidate<T>;
     2 [T: ?Sized] T => Missing, NoCandidate;
+}
+
+/// An annotated trait has a method of this [`Name`] for the pointer `P`, and takes that as `Access` says.
+pub trait OnPointer<Impl, P, Access> {}
+
+impl<Core: ?Sized, Elements: ?Sized, Moved, First, Outer, Last, Kind> Steps<Core, Elements, Moved, Pointers<First, Outer, Last, Kind>> {
+    /// Goes on with `__or_markers`.
+    pub fn on_pointer<const KEY: u64, Impl, Access>(&self) -> Probe<(Name<KEY>, Impl, Last, Access), 0> {
+        Probe::new()
+    }
+}
+
+impl<N: OnPointer<Impl, P, Access>, Impl, P, Access> Probe<(N, Impl, Candidate<P>, Access), 0> {
+    pub fn __or_markers<R, M>(&self, _: (impl Returning<Result = R>, M)) -> (Found<Access, R>, M) {
+        conjure()
+    }
+}
+
+impl<N, Last> Probe<(N, (), Last, ()), 1> {
+    pub fn __or_markers<Same>(&self, markers: Same) -> Same {
+        markers
+    }
+}
+
+/// What a marker says of its rule's result.
+pub trait Returning {
+    type Result;
+}
+impl Returning for Missing {
+    type Result = SameResult;
+}
+impl<Access, Result, Place> Returning for Found<Access, Result, Place> {
+    type Result = Result;
 }
 
 /// One candidate that is a reference, two of any type, and one for the decoy that takes `self`.
@@ -208,7 +241,7 @@ pub trait Searched {
 }
 
 impl<Core: ?Sized, Elements: ?Sized, Moved, P, M, Decoy, A, B, C, D> Searched
-    for (Steps<Core, Elements, Moved, P>, M, Decoy)
+    for (M, Steps<Core, Elements, Moved, P>, Decoy)
 where
     M: Markers<Core, Elements, Moved, P, Candidates = (A, B, C, D)>,
     A: OrDecoy<Decoy>,
@@ -240,7 +273,7 @@ impl<Returned> Probe<Returned, 1> {
 
 /// What those calls return if nothing hides the marker's method.
 type AllUnhidden = ((Unhidden, Unhidden, Unhidden), Unhidden);
-type Outcome<Name, Impl, Owner, Marker, Returned = AllUnhidden> =
+pub(super) type Lookup<Name, Impl, Owner, Marker, Returned = AllUnhidden> =
     (Name, Impl, *const Owner, Marker, Returned);
 
 impl<Marker, Owner: ?Sized> Search<Marker, Owner> {
@@ -248,7 +281,7 @@ impl<Marker, Owner: ?Sized> Search<Marker, Owner> {
     pub fn found<const KEY: u64, Impl, Returned>(
         self,
         _: Returned,
-    ) -> Probe<Outcome<Name<KEY>, Impl, Owner, Marker, Returned>, 0> {
+    ) -> Probe<Lookup<Name<KEY>, Impl, Owner, Marker, Returned>, 0> {
         Probe::new()
     }
 }
@@ -277,20 +310,20 @@ pub struct Name<const KEY: u64>;
 pub trait HiddenIn<Impl, Owner: ?Sized, const HIDDEN: bool> {}
 
 impl<N: HiddenIn<Impl, Owner, true>, Impl, Owner: ?Sized, M, R>
-    Probe<Outcome<N, Impl, Owner, M, R>, 0>
+    Probe<Lookup<N, Impl, Owner, M, R>, 0>
 {
     pub fn __unless_hidden(&self) -> Missing {
         Missing
     }
 }
 
-impl<N, Owner: ?Sized, M> Probe<Outcome<N, (), Owner, M>, 1> {
+impl<N, Owner: ?Sized, M> Probe<Lookup<N, (), Owner, M>, 1> {
     pub fn __unless_hidden(&self) -> M {
         conjure()
     }
 }
 
-impl<N, Owner: ?Sized, M, R> Probe<Outcome<N, (), Owner, M, R>, 2> {
+impl<N, Owner: ?Sized, M, R> Probe<Lookup<N, (), Owner, M, R>, 2> {
     pub fn __unless_hidden(&self) -> Missing {
         Missing
     }
@@ -299,7 +332,7 @@ impl<N, Owner: ?Sized, M, R> Probe<Outcome<N, (), Owner, M, R>, 2> {
 /// The same for a call by path, which has no candidates and counts on its rule.
 pub fn found_by_path<const KEY: u64, Impl, Owner: ?Sized>(
     _: PhantomData<Owner>,
-) -> Probe<Outcome<Name<KEY>, Impl, Owner, Unhidden>, 0> {
+) -> Probe<Lookup<Name<KEY>, Impl, Owner, Unhidden>, 0> {
     Probe::new()
 }
 

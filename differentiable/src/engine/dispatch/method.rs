@@ -23,6 +23,16 @@ pub struct ByNumber;
 pub struct Found<Receiver, Result = SameResult, Place = Anywhere>(
     PhantomData<(Receiver, Result, Place)>,
 );
+crate::engine::always_copy!([Receiver, Result, Place] Found<Receiver, Result, Place>);
+
+impl<Receiver, Result, Place> Default for Found<Receiver, Result, Place> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn default() -> Self {
+        Self::NEW
+    }
+}
+
+#[derive(Clone, Copy, Default)]
 pub struct Missing;
 
 impl<Receiver, Result, Place> Found<Receiver, Result, Place> {
@@ -170,20 +180,6 @@ pub fn probe_self<T: ?Sized, R, A>(
 ) -> Probe<(*const T, R, A), 0> {
     Probe::new()
 }
-
-/// What the marker of a trait's method gives in place of `Self`, by how the method takes that.
-pub struct BorrowedSelf<T>(PhantomData<T>);
-pub struct MovedSelf<T>(PhantomData<T>);
-
-macro_rules! self_of_receiver {
-    ($($marker:ident $receiver:ty),*) => {$(
-        impl<T, R> Probe<(*const $marker<T>, R, $receiver), 0> {
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            pub fn infer_self(&self) {}
-        }
-    )*};
-}
-self_of_receiver!(BorrowedSelf &T, BorrowedSelf &mut T, MovedSelf T);
 
 macro_rules! self_of {
     ($($name:ident $rank:literal { $([$($generics:tt)*] $types:ty),* })*) => {$(

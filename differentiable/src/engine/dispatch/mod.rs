@@ -2,11 +2,12 @@
 //!
 //! Each question goes to rustc's method resolution, and the answer is a zero-sized type.
 
+mod bound;
 mod canonical;
 mod companion;
 mod dynamic;
 mod errors;
-mod foreign;
+mod associated;
 mod function;
 mod fusion;
 mod hiding;
@@ -20,11 +21,12 @@ mod precheck;
 mod residual;
 mod selector;
 
+pub use bound::*;
 pub use canonical::*;
 pub use companion::*;
 pub use dynamic::*;
 pub use errors::*;
-pub use foreign::*;
+pub use associated::*;
 pub use function::*;
 pub use fusion::*;
 pub use hiding::*;
@@ -87,13 +89,14 @@ pub fn tie<T: ?Sized>(_kind: PhantomData<T>, _value: &T) {}
 /// The traits whose methods generated code calls.
 pub mod prelude {
     pub use super::canonical::{HasShadow as _, LacksShadow as _};
-    pub use super::companion::{IsNamesake as _, IsStd as _};
+    pub use super::companion::{IsNamesake as _, IsStd as _, Unregistered as _};
     pub use super::leaks::Answer as _;
     pub use super::method::{
         AsReceiver as _, BehindUnique as _, NotBehindUnique as _, SelfOfFirst as _,
         SelfOfNone as _, SelfOfResult as _, SelfOfWrapped as _,
     };
     pub use super::operator::Operates as _;
+    pub use super::selector::Untied as _;
     pub use super::plain::{
         AllConstant as _, ClearResult as _, EncodedResult as _, FallibleResult as _,
         RefusedResult as _, SomeActive as _, SomeErrors as _,

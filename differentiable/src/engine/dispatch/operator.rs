@@ -122,7 +122,7 @@ impl<I: Integer> Integer for &I {}
 impl<I: Integer> Integer for &mut I {}
 
 /// Its `apply` gives the value, its shadow, and an [`Applied`]. The first rank that fits the operands
-/// answers: floats, integers, a user's impl, or an operator without a rule.
+/// answers: floats, integers, a user's impl, a bound, or an operator without a rule.
 pub struct Operation<Op, A, B, const RANK: u8>(PhantomData<fn(Op, A, B)>);
 
 /// Methods of a tape and of a pullback. In a function that has an error, rustc stays quiet about them.
@@ -150,7 +150,7 @@ macro_rules! ranks {
         }
     )*};
 }
-ranks!(0 1 2);
+ranks!(0 1 2 3 4);
 
 /// The record of an operator: its pullback, and each operand if that needs it. They are apart so that
 /// a loop can keep an operand once, or compute it again.
@@ -204,7 +204,7 @@ impl<P: OnFloats, Left, Right> OnFloats for Applied<P, Left, Right> {
     const ALL: bool = P::ALL;
 }
 
-type Overloaded<P, SA, ToA, HowA, SB, ToB, HowB> =
+pub(super) type Overloaded<P, SA, ToA, HowA, SB, ToB, HowB> =
     Applied<Coerced<P, RecordOf<SA, ToA, HowA>, RecordOf<SB, ToB, HowB>>, (), ()>;
 
 impl<Op, A: Operator<Op, B>, B> Operation<Op, A, B, 2> {
@@ -218,17 +218,32 @@ impl<Op, A: Operator<Op, B>, B> Operation<Op, A, B, 2> {
         rule: impl FnOnce(A, B, &'t M, (ToA, ToB)) -> (V, S, P),
         a: A,
         b: B,
-        (_, mut sa, mut sb): (impl Hints, SA, SB),
+        (_, sa, sb): (impl Hints, SA, SB),
     ) -> (V, S, Overloaded<P, SA, ToA, HowA, SB, ToB, HowB>)
     where
         Whole<SA>: Pass<ToA, HowA>,
         Whole<SB>: Pass<ToB, HowB>,
     {
-        let (sa, to_a) = root(&mut sa).pass(tape);
-        let (sb, to_b) = root(&mut sb).pass(tape);
-        let (value, shadow, pullback) = rule(a, b, tape, (sa, sb));
-        (value, shadow, Applied(Coerced(pullback, to_a, to_b), (), ()))
+        coerced(tape, (sa, sb), #[cfg_attr(not(debug_assertions), inline(always))] |shadows| rule(a, b, tape, shadows))
     }
+}
+
+/// Calls `rule` with the shadows that it wants.
+#[cfg_attr(not(debug_assertions), inline(always))]
+#[expect(clippy::type_complexity, reason = "the form of every operator")]
+pub(super) fn coerced<V, S, P, SA: Shadow, SB: Shadow, ToA, ToB, HowA, HowB>(
+    tape: &impl Mode,
+    (mut sa, mut sb): (SA, SB),
+    rule: impl FnOnce((ToA, ToB)) -> (V, S, P),
+) -> (V, S, Overloaded<P, SA, ToA, HowA, SB, ToB, HowB>)
+where
+    Whole<SA>: Pass<ToA, HowA>,
+    Whole<SB>: Pass<ToB, HowB>,
+{
+    let (sa, to_a) = root(&mut sa).pass(tape);
+    let (sb, to_b) = root(&mut sb).pass(tape);
+    let (value, shadow, pullback) = rule((sa, sb));
+    (value, shadow, Applied(Coerced(pullback, to_a, to_b), (), ()))
 }
 
 /// [`Operator::apply`] where the operands have no use for it.
@@ -304,7 +319,7 @@ macro_rules! without_rule {
         }
     )*};
 }
-without_rule!(1 [A: Integer, B: Integer], 3 []);
+without_rule!(1 [A: Integer, B: Integer], 5 []);
 
 /// The pullback of an operator on constants.
 pub struct Unruled<SA, SB>(PhantomData<(SA, SB)>);

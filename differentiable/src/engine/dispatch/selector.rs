@@ -4,7 +4,7 @@
 //! Only the chosen one has to pass the borrow checker: the others begin with a call that returns an
 //! uninhabited type, which makes the rest of them unreachable.
 
-use crate::engine::{Nothing, Number, nothing};
+use crate::engine::{Either, Tape, Nothing, Number, nothing};
 use core::{convert::Infallible, marker::PhantomData};
 
 /// The selector of the chosen arm.
@@ -34,7 +34,37 @@ pub struct SameItems;
 #[derive(Clone, Copy, Default)]
 pub struct OpaqueResult;
 
+/// The `Result` of a method of a trait with generic `Parameters`. Only the rule's call settles those.
+pub struct OfTrait<Result, Parameters>(PhantomData<(Result, Parameters)>);
+crate::engine::always_copy!([Result, Parameters] OfTrait<Result, Parameters>);
+
+impl<Result, Parameters> Default for OfTrait<Result, Parameters> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
+
+/// The tape, as such a rule takes it.
+pub struct Tied<'t, M, Parameters>(pub &'t M, PhantomData<Parameters>);
+
+impl<Result, Parameters> Untaken<OfTrait<Result, Parameters>> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn __tape(self, tape: &Tape) -> Tied<'_, Either, Parameters> {
+        Tied(tape.either(), PhantomData)
+    }
+}
+
+pub trait Untied: Sized {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn __tape<M>(self, tape: &M) -> &M {
+        tape
+    }
+}
+impl<Selector> Untied for Selector {}
+
 pub trait Matches<Plain, Rule> {}
+impl<A, B, Result: Matches<A, B>, Parameters> Matches<A, B> for OfTrait<Result, Parameters> {}
 impl<T> Matches<T, T> for SameResult {}
 impl<A: Iterator, B: Iterator<Item = A::Item>> Matches<A, B> for SameItems {}
 impl<A, B> Matches<A, B> for OpaqueResult {}

@@ -138,6 +138,12 @@ pub trait Shadow: Copy + 'static {
     fn innermost(address: Address, _writable: bool, _tape: &Tape) -> Address {
         address
     }
+
+    /// The inverse: the address of new pointers that lead to `innermost`. Their reverse is deferred.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn around(innermost: Address, _tape: &Either) -> Address {
+        innermost
+    }
 }
 
 /// Every shadow but `Constant`.

@@ -139,6 +139,14 @@ impl<S: Shadow> Shadow for Ref<S> {
     fn innermost(address: Address, writable: bool, tape: &Tape) -> Address {
         innermost::<Self>(address, writable, tape)
     }
+    fn around(innermost: Address, tape: &Either) -> Address {
+        let inner: Address = S::around(innermost, tape);
+        let cell: Cell<Self> = tape.cell(Self::new(|| S::fetch(inner), || S::shared_address(inner)));
+        if Self::Floats::SET {
+            defer(tape, move || inner.cell().add(cell.take().floats()));
+        }
+        cell.into()
+    }
 }
 impl<S: Shadow> Live for Ref<S> {}
 impl<S: Shadow> ReadOnly for Ref<S> {}
@@ -218,6 +226,9 @@ impl<S: Shadow> Shadow for Mut<S> {
     fn innermost(address: Address, writable: bool, tape: &Tape) -> Address {
         innermost::<Self>(address, writable, tape)
     }
+    fn around(innermost: Address, tape: &Either) -> Address {
+        Self::new(S::around(innermost, tape)).settle(tape)
+    }
 }
 impl<S: Shadow> Live for Mut<S> {}
 impl<S: Inert> ReadOnly for Mut<S> {}
@@ -273,6 +284,9 @@ impl<S: Shadow, Shared: Flag> Shadow for Boxed<S, Shared> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn innermost(address: Address, writable: bool, tape: &Tape) -> Address {
         innermost::<Self>(address, writable, tape)
+    }
+    fn around(innermost: Address, tape: &Either) -> Address {
+        Self::new(S::around(innermost, tape)).settle(tape)
     }
 }
 impl<S: Shadow, Shared: Flag> Live for Boxed<S, Shared> {}

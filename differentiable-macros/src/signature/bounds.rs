@@ -1,0 +1,221 @@
+//! The bounds that a derivative needs beside its function's: shadows for the types that it tracks, and
+//! rules for the operators and conversions that those are bound to have.
+
+use super::generics::{function_bound, traits};
+use super::shadows::{Types, has_inert_target};
+use super::{Owner, OwnerKind, Arguments};
+use crate::source::{self, Declaration};
+use crate::{names, syntax, vocabulary};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::visit::Visit;
+use syn::{FnArg, ItemTrait, PathSegment, TraitItem, Type, TypeParamBound, WherePredicate, parse_quote};
+
+impl Types {
+    /// The bounds that a derivative needs if values of the `tracked` types have shadows.
+    pub fn bounds(&self, tracked: &[Type]) -> Vec<WherePredicate> {
+        let (runtime, library, mut bounds) = (names::runtime(), names::library(), self.extra.clone());
+        let mut found: Vec<Type> = self.mentioned(tracked);
+        for (name, _) in self.parameters.iter().filter(|(name, _)| self.is_scalar(name)) {
+            bounds.push(parse_quote!(#name: #library::Scalar));
+        }
+        let declared = self.parameters.iter().map(|(name, bounds)| parse_quote!(#name: #(#bounds)+*));
+        let is_of_other = |it: &&WherePredicate| !matches!(it, WherePredicate::Type(it) if self.bounds_of(&it.bounded_ty).is_some());
+        for predicate in declared.chain(self.clauses.iter().filter(is_of_other).cloned()) {
+            let WherePredicate::Type(syn::PredicateType { lifetimes, bounded_ty, bounds: written, .. }) = predicate else { continue };
+            let ty: Type = self.resolved(&bounded_ty);
+            let is_scalar: bool = self.scalars.contains(&quote!(#ty).to_string());
+            for bound in &written {
+                let TypeParamBound::Trait(syn::TraitBound { lifetimes: own, path, .. }) = bound else { continue };
+                let Some(last) = path.segments.last() else { continue };
+                let operands: Vec<Type> = [&ty].into_iter().chain(syntax::type_arguments(&last.arguments)).cloned().collect();
+                if !self.mentioned(&operands).iter().any(|it| found.contains(it)) {
+                    continue;
+                }
+                let lifetimes = lifetimes.as_ref().or(own.as_ref());
+                for (implied, others) in self.implied(&ty, path, is_scalar) {
+                    bounds.push(parse_quote!(#lifetimes #ty: #implied));
+                    let others: Vec<Type> = self.mentioned(&others);
+                    found.extend(others.into_iter().filter(|it| lifetimes.is_none() || self.bounds_of(it).is_some()));
+                }
+            }
+        }
+        for (position, ty) in found.iter().enumerate() {
+            // Such a bound would hide the shadow of a reference that an impl puts in its place.
+if !found[..position].contains(ty) && !self.owner.mirrored.contains(ty) {
+                bounds.push(parse_quote!(#ty: #runtime::Mirror));
+            }
+            if self.owner.kind == OwnerKind::Trait && *ty == parse_quote!(Self) {
+                bounds.push(parse_quote!(Self: ::core::marker::Sized));
+            }
+        }
+        bounds
+    }
+
+    /// The bounds of a trait's impl. Its methods may ask no more than their declarations do.
+    pub fn impl_bounds(&self, block: &syn::ItemImpl, arguments: &Arguments) -> Vec<WherePredicate> {
+        let functions = block.items.iter().filter_map(|it| if let syn::ImplItem::Fn(it) = it { Some(it) } else { None });
+        let tracked = functions.flat_map(|it| tracked_types(&it.attrs, &it.sig, arguments));
+        let tracked = self.mentioned(&tracked.collect::<Vec<Type>>()).into_iter().filter(|it| self.bounds_of(it).is_some());
+        self.bounds(&tracked.chain([(*block.self_ty).clone()]).collect::<Vec<Type>>())
+    }
+
+    fn mentioned(&self, types: &[Type]) -> Vec<Type> {
+        let mut mentioned = Mentioned { types: self, found: Vec::new() };
+        types.iter().for_each(|ty| mentioned.visit_type(&self.resolved(ty)));
+        mentioned.found
+    }
+
+    /// What `ty: path` asks of a derivative, each with the types whose shadows that names.
+    fn implied(&self, ty: &Type, path: &syn::Path, is_scalar: bool) -> Vec<(TokenStream, Vec<Type>)> {
+        let Some(bound) = path.segments.last() else { return Vec::new() };
+        let (runtime, library, name) = (names::runtime(), names::library(), syntax::name(&bound.ident));
+        let argument: Option<&Type> = syntax::type_arguments(&bound.arguments).next();
+        let implied: TokenStream = match (&*name, argument) {
+            _ if vocabulary::operator_of_trait(&name).is_some() => {
+                let output: Type = output_of(bound).unwrap_or_else(|| parse_quote!(<#ty as #path>::Output));
+                return vec![self.operator_bound(ty, &name, argument, &output)];
+            }
+            _ if is_scalar => return Vec::new(),
+            _ if source::is_float_bound(&name) => quote!(#library::Scalar),
+            ("Into" | "AsRef", _) if has_inert_target(bound) => return Vec::new(),
+            ("Into", Some(target)) => {
+                let shadow: TokenStream = self.shadow(target);
+                quote!(#runtime::IntoBound<#target, #shadow>)
+            }
+            ("Sum" | "Product", _) => quote!(#runtime::Total),
+            ("AsRef", Some(target)) => quote!(#runtime::AsRefBound<#target>),
+            _ if source::declares(Declaration::Trait, &name) => return Vec::new(),
+            _ => {
+                let operators = vocabulary::foreign::operators_of(&name);
+                return operators.map(|name| self.operator_bound(ty, name, None, ty)).collect();
+            }
+        };
+        vec![(implied, argument.into_iter().cloned().collect())]
+    }
+
+    /// That the operator of the trait `name` has a rule too.
+    fn operator_bound(&self, ty: &Type, name: &str, rhs: Option<&Type>, output: &Type) -> (TokenStream, Vec<Type>) {
+        let (runtime, op, rhs) = (names::runtime(), format_ident!("{name}"), rhs.unwrap_or(ty));
+        let (left, right) = (self.shadow(ty), self.shadow(rhs));
+        if name.ends_with("Assign") {
+            return (quote!(#runtime::AssignBound<#runtime::op::#op, #rhs, Shadows = (#left, #right)>), vec![ty.clone(), rhs.clone()]);
+        }
+        let (operand, right) = if name == "Neg" { (quote!(#runtime::Unary), quote!(#runtime::Nil)) } else { (quote!(#rhs), right) };
+        let shadow: TokenStream = self.shadow(output);
+        let bound = quote!(#runtime::OperatorBound<#runtime::op::#op, #operand, Value = #output, Shadows = (#left, #right), Outcome = #shadow>);
+        (bound, vec![ty.clone(), rhs.clone(), output.clone()])
+    }
+}
+
+fn output_of(bound: &PathSegment) -> Option<Type> {
+    let syn::PathArguments::AngleBracketed(list) = &bound.arguments else { return None };
+    list.args.iter().find_map(|argument| match argument {
+        syn::GenericArgument::AssocType(output) => Some(output.ty.clone()),
+        _ => None,
+    })
+}
+
+/// The types of a function's result and of its differentiated parameters, but for a borrowed receiver.
+fn tracked_types(attributes: &[syn::Attribute], signature: &syn::Signature, arguments: &Arguments) -> Vec<Type> {
+    let own: Option<Arguments> = arguments.for_member(&mut attributes.to_vec()).ok().flatten();
+    let Some(chosen) = own.and_then(|own| own.differentiated(signature).ok()) else { return Vec::new() };
+    let inputs = signature.inputs.iter().zip(chosen).filter_map(|(input, is_chosen)| match input {
+        FnArg::Typed(it) if is_chosen => Some((*it.ty).clone()),
+        FnArg::Receiver(it) if is_chosen && matches!(it.kind, syn::ReceiverKind::Value) => Some(parse_quote!(Self)),
+        _ => None,
+    });
+    let output = if let syn::ReturnType::Type(_, ty) = &signature.output { Some((**ty).clone()) } else { None };
+    inputs.chain(output).collect()
+}
+
+/// A function that is generic over a trait sees neither its supertraits nor its associated types. So the
+/// trait itself has what derivatives need of them. Returns the types that it says to have shadows.
+pub fn imply_bounds(declaration: &mut ItemTrait, owner: &Owner, arguments: &Arguments) -> Vec<Type> {
+    let (types, runtime) = (Types::new(&syn::Generics::default(), owner, &[]), names::runtime());
+    let implied = |ty: &Type, written: Vec<TypeParamBound>| -> Vec<TypeParamBound> {
+        let paths = written.iter().filter_map(|it| if let TypeParamBound::Trait(it) = it { Some(&it.path) } else { None });
+        let is_float: bool = traits(&written).any(|it| source::is_float_bound(&syntax::name(&it.ident)));
+        let implied = paths.flat_map(|path| types.implied(ty, path, false));
+        // Any other type's shadow would need a bound that no supertrait can state.
+        let is_closed = |others: &[Type]| types.mentioned(others).iter().all(|it| it == ty || is_associated(it));
+        let kept = implied.filter(|(bound, others)| is_closed(others) && (!is_float || bound.to_string().ends_with("Scalar")));
+        kept.map(|(bound, _)| parse_quote!(#bound)).collect()
+    };
+    let this: Type = parse_quote!(Self);
+    let (mut tracked, mut tracks_self): (Vec<Type>, bool) = (Vec::new(), false);
+    for item in &declaration.items {
+        let TraitItem::Fn(syn::TraitItemFn { attrs, sig, .. }) = item else { continue };
+        let found: Vec<Type> = types.mentioned(&tracked_types(attrs, sig, arguments));
+        tracks_self |= found.contains(&this) && sig.generics.where_clause.is_none();
+        tracked.extend(found);
+    }
+    let mut supertraits: Vec<TypeParamBound> = implied(&this, declaration.supertraits.iter().cloned().collect());
+    let mut mirrored: Vec<Type> = Vec::new();
+    // No trait object could be written with this supertrait.
+    if !supertraits.is_empty() || (tracks_self && !source::declares(Declaration::Object, &syntax::name(&declaration.ident))) {
+        supertraits.push(parse_quote!(#runtime::Mirror));
+        mirrored.push(this);
+    }
+    for ty in &tracked {
+        if types.bounds_of(ty).is_some() && !mirrored.contains(ty) {
+            supertraits.push(parse_quote!(#runtime::Implies<#ty, Is: #runtime::Mirror>));
+            mirrored.push(ty.clone());
+        }
+    }
+    let added: TokenStream = quote!(#(#supertraits)*);
+    declaration.supertraits.extend(supertraits);
+    let named: Vec<syn::Ident> = syntax::identifiers(added);
+    for item in &mut declaration.items {
+        let TraitItem::Type(syn::TraitItemType { ident, generics, bounds, .. }) = item else { continue };
+        let ty: Type = parse_quote!(Self::#ident);
+        if generics.params.is_empty() && (tracked.contains(&ty) || named.contains(ident)) {
+            let implied: Vec<TypeParamBound> = implied(&ty, bounds.iter().cloned().collect());
+            bounds.extend(implied.into_iter().chain([parse_quote!(#runtime::Mirror)]));
+mirrored.push(ty);
+        }
+    }
+    mirrored
+}
+
+fn is_associated(ty: &Type) -> bool {
+    matches!(ty, Type::Path(it) if it.qself.is_none() && it.path.segments.len() == 2 && it.path.segments[0].ident == "Self")
+}
+
+/// Finds the type parameters, other than floats and functions, and their associated types.
+struct Mentioned<'a> {
+    types: &'a Types,
+    found: Vec<Type>,
+}
+
+impl Visit<'_> for Mentioned<'_> {
+    fn visit_type(&mut self, ty: &Type) {
+        let Type::Path(syn::TypePath { qself, path, .. }) = ty else {
+            return syn::visit::visit_type(self, ty);
+        };
+        if let Some(function) = self.types.bounds_of(ty).and_then(function_bound) {
+            return self.visit_parenthesized_generic_arguments(function);
+        }
+        // An error is a constant, so its type needs no shadow.
+        if let Some((name, Some(value))) = syntax::type_head(ty)
+            && name == "Result"
+        {
+            return self.visit_type(value);
+        }
+        let first: &syn::Ident = &path.segments[0].ident;
+        let is_open: bool = match qself {
+            Some(_) => self.types.is_generic(ty),
+            None if self.types.is_scalar(first) => path.segments.len() > 1,
+            None => first == "Self" || self.types.parameters.iter().any(|(name, _)| name == first),
+        };
+        if is_open && !self.found.contains(ty) {
+            self.found.push(ty.clone());
+            let conversions = traits(self.types.bounds_of(ty).unwrap_or_default())
+                .filter(|bound| bound.ident == "Into" || bound.ident == "AsRef");
+            conversions.for_each(|bound| self.visit_path_arguments(&bound.arguments));
+        }
+        if qself.is_none() {
+            syn::visit::visit_type(self, ty);
+        }
+    }
+}

@@ -1,0 +1,278 @@
+//! What the crate's source files seem to declare.
+//!
+//! The tokens of one item do not tell whether `B(x)` calls a function, or whether a module has a
+//! function's name. The text around them does. It only proposes a shape of code: rustc refuses one that
+//! does not fit.
+
+use crate::vocabulary;
+use proc_macro2::Span;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::SystemTime;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Declaration {
+    Function,
+    /// A tuple struct or a variant.
+    Constructor,
+    /// A struct, an enum, an alias or a type parameter.
+    Type,
+    /// Another name for `f32` or `f64`.
+    FloatAlias,
+    Trait,
+    /// A trait that is named after `dyn`.
+    Object,
+    /// A trait that has `Float` among its supertraits.
+    FloatTrait,
+    /// A `const` or a `static` with a lower-case name.
+    Constant,
+    Module,
+    /// `use name::name` beside `mod name`, or a function beside it.
+    ModuleNamesake,
+    AnnotatedMacro,
+}
+
+#[derive(Default)]
+struct Declared {
+    names: BTreeSet<(Declaration, String)>,
+    /// Each trait with one of its supertraits.
+    supertraits: Vec<(String, String)>,
+}
+
+/// Whether the file that is being expanded declares `name` in this way.
+pub fn declares_here(how: Declaration, name: &str) -> bool {
+    file().is_some_and(|file| declared(&file).names.contains(&(how, name.to_owned())))
+}
+
+/// The same for any file of the crate.
+pub fn declares(how: Declaration, name: &str) -> bool {
+    file().is_some_and(|file| declared(folder(&file)).names.contains(&(how, name.to_owned())))
+}
+
+/// All that the crate declares in this way.
+pub fn all(how: Declaration) -> Vec<String> {
+    let Some(file) = file() else { return Vec::new() };
+    let declared: Rc<Declared> = declared(folder(&file));
+    let names = declared.names.range((how, String::new())..);
+    names.take_while(|(other, _)| *other == how).map(|(_, name)| name.clone()).collect()
+}
+
+/// The file that is being expanded.
+pub fn file() -> Option<PathBuf> {
+    proc_macro::is_available().then(|| Span::call_site().unwrap().local_file()).flatten()
+}
+
+/// Where the crate of `file` is: a folder, or the file itself if its neighbours are other crates.
+fn folder(file: &Path) -> &Path {
+    let holds_crates = |folder: &Path| {
+        folder.join("Cargo.toml").exists()
+            || ["src/bin", "tests", "examples", "benches"].iter().any(|name| {
+                let mut package = folder.ancestors().skip(name.split('/').count());
+                folder.ends_with(name)
+                    && package.next().is_some_and(|it| it.join("Cargo.toml").exists())
+            })
+    };
+    thread_local! {
+        static DEPTHS: RefCell<HashMap<PathBuf, usize>> = RefCell::default();
+    }
+    let find = |file: &PathBuf| file.ancestors().skip(1).position(holds_crates).unwrap_or(0);
+    let depth: usize = DEPTHS.with_borrow_mut(|it| *it.entry(file.into()).or_insert_with_key(find));
+    file.ancestors().nth(depth).unwrap_or(file)
+}
+
+/// An editor keeps one process, so a change to the current file makes all be read again.
+fn declared(path: &Path) -> Rc<Declared> {
+    type Entry = (SystemTime, Rc<Declared>);
+    thread_local! {
+        static READ: RefCell<HashMap<PathBuf, Entry>> = RefCell::default();
+    }
+    let changed: Option<SystemTime> = file().and_then(|it| it.metadata().ok()?.modified().ok());
+    READ.with_borrow_mut(|read| {
+        if read.get(path).is_none_or(|(when, _)| changed > Some(*when)) {
+            let mut declared = Declared::default();
+            declared.read(path);
+            declared.find_float_traits();
+            let when: SystemTime = changed.into_iter().fold(SystemTime::now(), SystemTime::max);
+            read.insert(path.to_owned(), (when, Rc::new(declared)));
+        }
+        read[path].1.clone()
+    })
+}
+
+impl Declared {
+    fn read(&mut self, path: &Path) {
+        if let Ok(entries) = fs::read_dir(path) {
+            entries.flatten().for_each(|entry| self.read(&entry.path()));
+        } else if path.extension().is_some_and(|it| it == "rs")
+            && let Ok(text) = fs::read_to_string(path)
+        {
+            self.scan(&words(&text));
+        }
+    }
+
+    fn scan(&mut self, words: &[&str]) {
+        use Declaration::*;
+        // The functions and modules of each block that is open.
+        let mut blocks: Vec<Vec<(Declaration, &str)>> = vec![Vec::new()];
+        for at in 0..words.len() {
+            let (rest, before) = (&words[at..], &words[..at]);
+            let found: &[(Declaration, &str)] = match *rest {
+                ["{", ..] => {
+                    blocks.push(Vec::new());
+                    continue;
+                }
+                ["}", ..] => {
+                    blocks.truncate((blocks.len() - 1).max(1));
+                    continue;
+                }
+                ["fn", name, ..] => &[(Function, name)],
+                ["dyn", "crate" | "super", "::", name, ..] | ["dyn", name, ..] => &[(Object, name)],
+                ["mod", name, ..] => &[(Module, name)],
+                ["struct", name, "(" | "<", ..] => &[(Type, name), (Constructor, name)],
+                ["type", name, "=", "f32" | "f64", ";", ..] => &[(Type, name), (FloatAlias, name)],
+                ["struct" | "type", name, ..] => &[(Type, name)],
+["<" | "," | "where", name, ":", ..] if name.starts_with(char::is_uppercase) => &[(Type, name)],
+                ["enum", name, ..] => {
+                    self.add_variants(rest);
+                    &[(Type, name)]
+                }
+                ["trait", name, ..] => {
+                    self.add_supertraits(name, &rest[2..]);
+                    &[(Trait, name)]
+                }
+                ["const" | "static", name, ":", ..] if name.starts_with(char::is_lowercase) => {
+                    &[(Constant, name)]
+                }
+                ["use", "self" | "crate", "::", name, "::", ..] | ["use", name, "::", ..] => {
+                    let path = rest.iter().take_while(|word| **word != ";");
+                    match path.filter(|word| **word == name).count() {
+                        1 => continue,
+                        _ => &[(ModuleNamesake, name)],
+                    }
+                }
+                ["macro_rules", "!", name, ..] if is_annotated(before) => &[(AnnotatedMacro, name)],
+                _ => continue,
+            };
+            self.names.extend(found.iter().map(|&(how, name)| (how, name.to_owned())));
+            if let ([(how @ (Function | Module), name)], Some(block)) = (found, blocks.last_mut()) {
+                let other: Declaration = if *how == Module { Function } else { Module };
+                let clashes: bool = block.contains(&(other, name));
+                self.names.extend(clashes.then(|| (ModuleNamesake, (*name).to_owned())));
+                block.push((*how, name));
+            }
+        }
+    }
+
+    fn add_variants(&mut self, item: &[&str]) {
+        let body = item.iter().skip_while(|word| **word != "{");
+        let (mut depth, mut previous): (usize, &str) = (0, "");
+        for &word in body {
+            if (word, depth) == ("(", 1) {
+                self.names.insert((Declaration::Constructor, previous.to_owned()));
+            }
+            match word {
+                "{" | "(" | "[" => depth += 1,
+                "}" | ")" | "]" if depth == 1 => return,
+                "}" | ")" | "]" => depth -= 1,
+                _ => previous = word,
+            }
+        }
+    }
+
+    /// `header` follows the trait's name.
+    fn add_supertraits(&mut self, name: &str, header: &[&str]) {
+        let mut depth: isize = 0;
+        for &word in header.iter().take_while(|word| !["{", "where"].contains(word)) {
+            depth += isize::from(word == "<") - isize::from(word == ">");
+            self.supertraits.extend((depth == 0).then(|| (name.to_owned(), word.to_owned())));
+        }
+    }
+
+    fn find_float_traits(&mut self) {
+        let mut pending: Vec<&str> = vec!["Float"];
+        // The crate's own `Float` is one only if it extends its namesake.
+        let is_own: bool = self.names.contains(&(Declaration::Trait, "Float".to_owned()));
+        if is_own && !self.supertraits.contains(&("Float".to_owned(), "Float".to_owned())) {
+            return;
+        }
+        while let Some(float) = pending.pop() {
+            for (name, _) in self.supertraits.iter().filter(|(_, it)| it == float) {
+                if self.names.insert((Declaration::FloatTrait, name.clone())) {
+                    pending.push(name);
+                }
+            }
+        }
+    }
+}
+
+/// Whether the attributes at the end of `words` have this library's.
+fn is_annotated(words: &[&str]) -> bool {
+    let attributes = words.iter().rev().take_while(|word| !["}", ";", "{"].contains(word));
+    words.last() == Some(&"]") && attributes.into_iter().any(|word| *word == "differentiable")
+}
+
+/// Names, `::` and single signs, without line comments and strings.
+fn words(text: &str) -> Vec<&str> {
+    let (bytes, mut words, mut at) = (text.as_bytes(), Vec::new(), 0);
+    let is_letter = |byte: u8| matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | 128..);
+    while at < bytes.len() {
+        let start: usize = at;
+        at += 1;
+        match bytes[start..] {
+            [b' ' | b'\n' | b'\r' | b'\t', ..] => {}
+            [b'/', b'/', ..] => at += text[at..].find('\n').unwrap_or(text.len()),
+            [b'\'', _, b'\'', ..] => at += 2,
+            [b'"', ..] => {
+                while at < bytes.len() && bytes[at] != b'"' {
+                    at += 1 + usize::from(bytes[at] == b'\\');
+                }
+                at += 1;
+            }
+            [b':', b':', ..] => {
+                at += 1;
+                words.push("::");
+            }
+            _ => {
+                while is_letter(bytes[start]) && at < bytes.len() && is_letter(bytes[at]) {
+                    at += 1;
+                }
+                words.extend(text.get(start..at));
+            }
+        }
+    }
+    words
+}
+
+/// Whether `name(..)` builds a value. Its spelling decides unless the source does.
+pub fn is_constructor(name: &str) -> bool {
+    let is_capitalised: bool = name.starts_with(char::is_uppercase);
+    let said = |declares: fn(Declaration, &str) -> bool| {
+        match (declares(Declaration::Constructor, name), declares(Declaration::Function, name)) {
+            (true, true) => Some(is_capitalised),
+            (builds, calls) => (builds || calls).then_some(builds),
+        }
+    };
+    said(declares_here).or_else(|| said(declares)).unwrap_or(is_capitalised && !name.contains('_'))
+}
+
+/// Whether a bound of this name makes a type parameter a float.
+pub fn is_float_bound(name: &str) -> bool {
+    declares(Declaration::FloatTrait, name)
+        || (vocabulary::is_float_bound(name) && !declares(Declaration::Trait, name))
+}
+
+/// Whether the file leaves `Some` or `Ok` to std.
+pub fn is_of_std(variant: &str) -> bool {
+    !declares_here(Declaration::Constructor, variant)
+        && !declares_here(Declaration::Function, variant)
+}
+
+/// Whether `name::function` seems to be a function of a type or a trait, and not of a module.
+pub fn is_owner(name: &str) -> bool {
+    name.starts_with(char::is_uppercase)
+        || vocabulary::is_primitive_type(name)
+        || (declares(Declaration::Type, name) && !declares(Declaration::Module, name))
+}

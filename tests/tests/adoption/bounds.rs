@@ -1,0 +1,188 @@
+use differentiable::prelude::*;
+use num_traits::{Float, Num, NumAssign};
+use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg};
+use tests::check;
+
+#[derive(Differentiable, Clone, Copy)]
+struct Metres(f64);
+
+#[differentiable]
+impl Add for Metres {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Metres(self.0 + other.0)
+    }
+}
+
+#[differentiable]
+impl AddAssign for Metres {
+    fn add_assign(&mut self, other: Self) {
+        self.0 += other.0;
+    }
+}
+
+#[differentiable]
+impl Mul<f64> for Metres {
+    type Output = Self;
+    fn mul(self, factor: f64) -> Self {
+        Metres(self.0 * factor)
+    }
+}
+
+#[test]
+fn a_number_trait_of_the_crates_own() {
+    #[differentiable]
+    trait Number:
+        Copy + Add<Output = Self> + Mul<Output = Self> + Div<Output = Self> + Neg<Output = Self> + MulAssign
+    {
+        const HALF: Self;
+        fn root(self) -> Self;
+        fn falloff(&self) -> Self {
+            -*self / (*self * *self + Self::HALF).root()
+        }
+    }
+    #[differentiable]
+    impl Number for f64 {
+        const HALF: f64 = 0.5;
+        fn root(self) -> f64 {
+            self.sqrt()
+        }
+    }
+    #[differentiable]
+    impl Number for i32 {
+        const HALF: i32 = 0;
+        fn root(self) -> i32 {
+            self.isqrt()
+        }
+    }
+    #[differentiable]
+    fn product<N: Number>(factors: &[N]) -> N {
+        let mut product = N::HALF;
+        for factor in factors {
+            product *= factor.falloff() + N::root(*factor);
+        }
+        product
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        product(x) + f64::from(product(&[4, x.len() as i32]))
+    }
+    check!(f, [0.7, 1.1]);
+}
+
+#[test]
+fn a_trait_that_stands_for_float() {
+    trait Precision: Float + std::fmt::Debug {}
+    impl<T: Float + std::fmt::Debug> Precision for T {}
+    #[differentiable]
+    trait Smooth: Precision {
+        fn softplus(self) -> Self {
+            self.exp().ln_1p()
+        }
+    }
+    #[differentiable]
+    impl Smooth for f64 {}
+    #[differentiable]
+    fn g<T: Smooth>(x: T) -> T {
+        T::from(x).unwrap().softplus() * x
+    }
+    #[differentiable]
+    fn h<T: Precision>(x: T) -> T {
+        x.sin() * T::from(2).unwrap()
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        g(x[0]) * h(x[1])
+    }
+    check!(f, [0.7, 1.1]);
+}
+
+#[test]
+fn bounds_of_operators() {
+    #[differentiable]
+    fn sum<L: Add<R>, R>(left: L, right: R) -> <L as Add<R>>::Output {
+        left + right
+    }
+    #[differentiable]
+    fn lerp<V>(a: V, b: V, t: f64) -> V
+    where
+        V: Mul<f64, Output = V> + AddAssign,
+    {
+        let mut mixed = a * (1.0 - t);
+        mixed += b * t;
+        mixed
+    }
+    #[differentiable]
+    fn square<T>(x: &T) -> T
+    where
+        for<'a> &'a T: Mul<&'a T, Output = T>,
+    {
+        x * x
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let both = sum(Metres(x[0]), lerp(Metres(x[1]), Metres(2.0), x[0]));
+        both.0 * lerp(x[0], square::<f64>(&x[1]), x[1]) + sum(x[0], &x[1])
+    }
+    check!(f, [0.7, 1.1]);
+}
+
+#[test]
+fn bounds_of_num_traits() {
+    #[differentiable]
+    fn horner<T: Num + Copy>(coefficients: &[T], x: T) -> T {
+        coefficients.iter().fold(T::zero(), |sum, &c| sum * x + c)
+    }
+    #[differentiable]
+    fn squares<T: NumAssign + Copy + std::iter::Sum>(x: &[T]) -> T {
+        let mut total: T = x.iter().map(|&v| v * v).sum();
+        total /= horner(x, x[0]);
+        total
+    }
+    #[differentiable]
+    fn generic<T: Float + NumAssign + std::iter::Sum>(x: &[T]) -> T {
+        squares(x).sin()
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        generic(x)
+    }
+    check!(f, [0.7, 1.1]);
+}
+
+#[test]
+fn associated_types() {
+    #[differentiable]
+    trait Space {
+        type Scalar: Float;
+        type Point: Add<Output = Self::Point> + Copy;
+        fn point(&self) -> Self::Point;
+        fn length(point: Self::Point) -> Self::Scalar;
+        fn reach(&self) -> Self::Scalar
+        where
+            Self: Sized,
+        {
+            Self::length(self.point() + self.point()).sqrt()
+        }
+    }
+    #[differentiable]
+    impl Space for Metres {
+        type Scalar = f64;
+        type Point = Metres;
+        fn point(&self) -> Metres {
+            *self * self.0
+        }
+        fn length(point: Metres) -> f64 {
+            point.0
+        }
+    }
+    #[differentiable]
+    fn generic<S: Space>(space: &S) -> S::Scalar {
+        space.reach().sin() * S::length(space.point())
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        generic(&Metres(x[0] * x[1]))
+    }
+    check!(f, [0.7, 1.1]);
+}

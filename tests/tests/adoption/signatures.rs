@@ -1,0 +1,102 @@
+use differentiable::prelude::*;
+use tests::check;
+
+#[test]
+fn more_than_twelve_parameters() {
+    #[derive(Differentiable)]
+    struct Gain(f64);
+    macro_rules! wide {
+        ($($p:ident)*) => {
+            #[differentiable]
+            #[allow(clippy::too_many_arguments)]
+            fn free($($p: f64),*) -> f64 { [$($p),*].iter().fold(0.0, |sum, p| (sum + p).sin()) }
+            #[differentiable]
+            #[allow(clippy::too_many_arguments)]
+            impl Gain {
+                fn apply(&self, $($p: f64),*) -> f64 { self.0 * free($($p),*) }
+            }
+            #[differentiable]
+            fn f(x: &[f64]) -> f64 {
+                let mut y = x[0];
+                $(y = y.cos() * x[1]; let $p = y;)*
+                Gain(x[0]).apply($($p),*) + Gain::apply(&Gain(y), $($p),*)
+            }
+        };
+    }
+    wide!(a b c d e g h i j l m n o p q r s t u v w z aa bb cc);
+    check!(f, [0.7, 1.1]);
+}
+
+#[test]
+fn a_unit_variant_takes_its_type_from_the_callee() {
+    #[derive(Differentiable)]
+    enum Limit<T> {
+        Free,
+        At(T),
+    }
+    #[derive(Differentiable)]
+    struct Ray(f64);
+    #[differentiable]
+    impl Ray {
+        fn new(angle: f64, slope: Option<f64>, limit: Limit<f64>) -> Self {
+            match limit {
+                Limit::Free => Ray(slope.unwrap_or(angle.tan())),
+                Limit::At(most) => Ray(most * angle),
+            }
+        }
+    }
+    fn is_small(x: f64, bound: Option<f64>) -> bool {
+        x < bound.unwrap_or(1.0)
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let small = usize::from(is_small(x[0], None));
+        Ray::new(x[small], None, Limit::Free).0 * Ray::new(x[0], None, Limit::At(x[1])).0
+    }
+    check!(f, [0.7, 1.1]);
+}
+
+#[test]
+fn every_mark_behind_cfg_attr() {
+    macro_rules! library {
+        ($name:ident $on:meta) => {
+            mod $name {
+                #![allow(dead_code, unused_imports)]
+                use differentiable::prelude::*;
+                #[cfg_attr($on, derive(Differentiable))]
+                pub struct Gain(pub f64, #[cfg_attr($on, no_derivative)] pub f64);
+                fn foreign(x: f64) -> f64 { x * x }
+                fn square_vjp(x: f64) -> (f64, impl Fn(f64) -> f64) { (x * x, move |d| 2.0 * d * x) }
+                #[cfg_attr($on, differentiable)]
+                impl Gain {
+                    #[cfg_attr($on, differentiable(wrt(self)), inline)]
+                    pub fn apply(&self, x: f64) -> f64 { self.0 * foreign(x) }
+                    pub fn shift(&self, #[cfg_attr($on, no_derivative)] x: f64) -> f64 { self.0 + foreign(x) }
+                    #[cfg_attr($on, differentiable(vjp = square_vjp))]
+                    pub fn square(x: f64) -> f64 { foreign(x) }
+                    #[cfg_attr($on, no_derivative)]
+                    pub fn plain(&self) -> f64 { foreign(self.0) }
+                }
+            }
+        };
+    }
+    library!(on all());
+    library!(off any());
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let gain = on::Gain(x[0], 1.0);
+        gain.apply(2.0) * gain.shift(3.0) + on::Gain::square(x[1]) * off::Gain(1.0, 1.0).plain()
+    }
+    check!(f, [0.3, 0.7]);
+}
+
+#[test]
+fn closures_that_return_closures_and_iterators() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let scaled = |a: f64| move |b: f64| a * b.sin();
+        let powers = |a: f64| (1..4).map(move |n| a.powi(n));
+        scaled(x[0])(x[1]) * powers(x[1]).sum::<f64>()
+    }
+    check!(f, [0.3, 0.7]);
+}
