@@ -1,7 +1,8 @@
 //! `#[rules]`, with which the runtime crate declares the derivatives of other people's functions.
 //!
-//! A rule is written under the name of the function that it stands for, with the tape and the tuple
-//! of shadows as its first parameters. The attribute gives it its hidden name and its marker.
+//! A rule is written under the name of the function that it stands for, and the attribute gives it its
+//! hidden name and its marker. In its full form it has a `Mode`, and takes the tape and the tuple of
+//! shadows first. The rule of a method may have the method's own signature instead: see [`plain`].
 //!
 //! - On `impl Name<..> for Type`, it also declares the trait `Name`.
 //! - On an inherent impl of the float wrapper, `markers = Name` names a trait for the markers.
@@ -12,6 +13,9 @@
 //! type than the function's. In an impl, `use<>` in a rule's result stands for all the parameters
 //! that Rust demands there, which leaves out the lifetimes.
 
+mod plain;
+mod shadows;
+
 use crate::names;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -20,7 +24,7 @@ use syn::{FnArg, ImplItem, ImplItemFn, Item, ItemFn, ItemImpl, Result, Signature
 
 pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> {
     match syn::parse2(item)? {
-        Item::Impl(block) if block.trait_.is_some() => Ok(extension_trait(block)),
+        Item::Impl(block) if block.trait_.is_some() => plain::complete(block).map(extension_trait),
         Item::Impl(block) if arguments.is_empty() => Ok(associated_functions(block)),
         Item::Impl(block) => {
             Ok(float_methods(&syn::parse2::<syn::MetaNameValue>(arguments)?.value, block))
@@ -95,8 +99,8 @@ fn parameters(generics: &syn::Generics) -> Vec<syn::Ident> {
 /// Whether the rules of a type take their receivers just as its methods do. Those of an iterator or of
 /// any other type parameter do not, as a pointer to it has the methods too.
 fn is_exact(ty: &syn::Type) -> bool {
-    const TYPES: &str = "bool BTreeMap ChunksExact ChunksExactMut Entry HashMap Matrix Option Result Vec \
-        VecDeque Vector";
+    const TYPES: &str = "bool BTreeMap ChunksExact ChunksExactMut Entry HashMap Matrix OccupiedEntry \
+        Option Result VacantEntry Vec VecDeque Vector";
     let is_listed = |(head, _): (String, _)| TYPES.split_whitespace().any(|name| head == name);
     let ty = crate::syntax::ungrouped_type(ty);
     matches!(ty, syn::Type::Slice(_) | syn::Type::Array(_))
