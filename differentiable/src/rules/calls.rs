@@ -1,6 +1,19 @@
 //! The calls that a rule makes of a closure.
 
-use crate::engine::{Erased, Function, Mode, Pullback, Run, Shadow, Trace};
+use crate::engine::{Erased, Function, Mode, Pullback, Run, Shadow, Trace, defer};
+
+/// Calls a closure whose arguments and result hold no floats by value, and defers the reverse.
+#[inline]
+pub fn call_on_cells<A: Shadow, R: Shadow, V>(
+    tape: &impl Mode,
+    function: Function<A, R>,
+    arguments: A,
+    value: impl FnOnce() -> V,
+) -> V {
+    let (value, _, pullback) = function.call(tape, arguments, value);
+    defer(tape, move || _ = pullback.run(R::zero()));
+    value
+}
 
 /// A closure that is called at most once.
 pub struct Once<A, R> {

@@ -53,20 +53,6 @@ pub fn into_cells<Seed, Back: Shadow, Ignored>(
     })
 }
 
-/// A borrow of `cell`, which is first overwritten if `new` is given. The reverse gives its adjoint.
-#[inline]
-pub fn fill_if<S: Shadow>(
-    tape: &impl Mode,
-    cell: Cell<S>,
-    new: Option<S>,
-) -> (Mut<S>, impl Fn() -> S + Copy) {
-    let written = new.is_some();
-    if let Some(new) = new {
-        cell.store(tape, new);
-    }
-    (Mut::new(cell), move || if written { cell.take() } else { S::zero() })
-}
-
 /// Whether cells of this shadow hold anything on the way forward.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn carried<S: Shadow>(tape: &impl Mode) -> bool {

@@ -13,7 +13,6 @@ pub(crate) mod formulas;
 pub mod functions;
 mod guards;
 mod iterator;
-mod length;
 mod lift;
 mod map;
 mod option;
@@ -21,6 +20,7 @@ pub mod plain_functions;
 mod pointer;
 mod recalled;
 mod sequence;
+mod sizes;
 pub(crate) mod slope;
 pub(crate) mod ties;
 
@@ -58,23 +58,18 @@ pub mod prelude {
     pub use super::conversion::try_into::{SliceIntoRules as _, VecIntoRules as _};
     pub use super::float::{FloatAssignRules as _, FloatMarkers as _};
     pub use super::iterator::prelude::*;
-    pub use super::length::{BTreeMapLength as _, DequeLength as _, SliceLength as _};
-    pub use super::map::methods::{BTreeEntryRules as _, BTreeMapRules as _};
-    pub use super::option::borrowed::{
-        NestedOptionRules as _, OptionMutRules as _, OptionRefRules as _,
-    };
-    pub use super::option::owned::{BoolRules as _, OptionRules as _, ResultRules as _};
+    pub use super::map::prelude::*;
+    pub use super::option::prelude::*;
     pub use super::pointer::{ArcRules as _, BoxRules as _, RcRules as _};
     pub use super::recalled::RecallsNothing as _;
     pub use super::sequence::array::ArrayRules as _;
-    pub use super::sequence::deque::{DequeEndRules as _, DequeRules as _};
+    pub use super::sequence::deque::DequeRules as _;
+    pub use super::sequence::resize::{DequeResizing as _, VecResizing as _};
     pub use super::sequence::slice::{FlattenRules as _, SliceRules as _};
     pub use super::sequence::slice_mut::SliceMutRules as _;
-    pub use super::sequence::sort::{SearchRules as _, SortRules as _};
-    pub use super::sequence::vec::{CapacityRules as _, VecRules as _};
+    pub use super::sequence::sort::SortRules as _;
+    pub use super::sequence::vec::{VecOfArrays as _, VecRules as _};
+    pub use super::sizes::{BTreeMapSizes as _, DequeSizes as _, SliceSizes as _, VecSizes as _};
     #[cfg(feature = "std")]
-    pub use super::{
-        length::HashMapLength as _, map::methods::HashEntryRules as _,
-        map::methods::HashMapRules as _,
-    };
+    pub use super::sizes::{HashMapCapacity as _, HashMapSizes as _};
 }

@@ -2,15 +2,15 @@
 
 use crate::engine::{
     Address, Boxed, Buffer, Cell, Constant, Inert, Live, Maybe, Mirror, Mode, Nil, Not, Ref, Run,
-    Shadow, Slice, Trace, When, Yes, always_copy, recast,
+    Shadow, Slice, Tape, Trace, When, Yes, always_copy, recast,
 };
 use crate::rules::Queue;
 use crate::rules::lift::Lift;
-use crate::rules::option::shadow::{Wrapped, wrap};
-use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
+use crate::rules::option::shadow::{Wrapped, unwrap, wrap};
+use alloc::collections::{BTreeSet, BinaryHeap, VecDeque};
 use alloc::{boxed::Box, rc::Rc, string::String, sync::Arc, vec::Vec};
 #[cfg(feature = "std")]
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 /// A collection of items `V`, whose shadow is `E`.
 #[diagnostic::on_unimplemented(
@@ -22,9 +22,12 @@ pub trait Collection<V, E> {
     type Shadow: Shadow;
     /// What the reverse of [`Collection::enter`] needs.
     type Kept: Copy;
-    fn enter(item: E) -> (Self::Element, Self::Kept);
+    fn enter(value: &V, item: E) -> (Self::Element, Self::Kept);
     fn leave(kept: Self::Kept, adjoint: Self::Element) -> E;
-    fn holding(elements: Slice<Self::Element>) -> Self::Shadow;
+    fn holding(tape: &Tape, elements: Slice<Self::Element>) -> Self::Shadow;
+    /// Panics if the shadow does not mirror what was built.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn confirm(&self, _: Self::Shadow) {}
 }
 
 macro_rules! by_value {
@@ -34,7 +37,7 @@ macro_rules! by_value {
             type Shadow = $shadow;
             type Kept = ();
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn enter(item: E) -> ($element, ()) {
+            fn enter(_: &$item, item: E) -> ($element, ()) {
                 (recast(item), ())
             }
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -42,7 +45,7 @@ macro_rules! by_value {
                 recast(adjoint)
             }
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn holding($elements: Slice<$element>) -> $shadow {
+            fn holding(_: &Tape, $elements: Slice<$element>) -> $shadow {
                 $holding
             }
         }
@@ -59,51 +62,56 @@ by_value! {
     [V, E: Inert] String: V, Nil => Nil, |_| Nil::zero();
     [V, T, E: Inert] BTreeSet<T>: V, Nil => Nil, |_| Nil::zero();
     [V, T, E: Inert] BinaryHeap<T>: V, Nil => Nil, |_| Nil::zero();
-    [V, K, T, E: Inert] BTreeMap<K, T>: V, Nil => Nil, |_| Nil::zero();
 }
 #[cfg(feature = "std")]
-by_value! {
-    [V, T, H, E: Inert] HashSet<T, H>: V, Nil => Nil, |_| Nil::zero();
-    [V, K, T, H, E: Inert] HashMap<K, T, H>: V, Nil => Nil, |_| Nil::zero();
-}
+by_value!([V, T, H, E: Inert] HashSet<T, H>: V, Nil => Nil, |_| Nil::zero(););
 
-/// A vector can be extended with references to what it copies.
-impl<T: Mirror + Copy, E: Shadow> Collection<&T, E> for Vec<T> {
-    type Element = T::Shadow;
-    type Shadow = Buffer<T::Shadow>;
-    type Kept = When<Not<<T::Shadow as Shadow>::Small>, Address>;
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn enter(item: E) -> (T::Shadow, Self::Kept) {
-        let reference: Ref<T::Shadow> = recast(item);
-        (reference.get(), reference.address)
-    }
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn leave(address: Self::Kept, adjoint: T::Shadow) -> E {
-        recast(Ref { address, ..Ref::<T::Shadow>::zero() }.add(adjoint))
-    }
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn holding(elements: Slice<T::Shadow>) -> Self::Shadow {
-        Buffer::new(elements)
-    }
+/// A sequence can be extended with references to what it copies.
+macro_rules! by_reference {
+    ($($sequence:ident $shadow:ident),*) => {$(
+        impl<T: Mirror + Copy, E: Shadow> Collection<&T, E> for $sequence<T> {
+            type Element = T::Shadow;
+            type Shadow = $shadow<T::Shadow>;
+            type Kept = When<Not<<T::Shadow as Shadow>::Small>, Address>;
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn enter(_: &&T, item: E) -> (T::Shadow, Self::Kept) {
+                let reference: Ref<T::Shadow> = recast(item);
+                (reference.get(), reference.address)
+            }
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn leave(address: Self::Kept, adjoint: T::Shadow) -> E {
+                recast(Ref { address, ..Ref::<T::Shadow>::zero() }.add(adjoint))
+            }
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn holding(_: &Tape, elements: Slice<T::Shadow>) -> Self::Shadow {
+                $shadow::new(elements)
+            }
+        }
+    )*};
 }
+by_reference!(Vec Buffer, VecDeque Queue);
 
 macro_rules! fallible {
     ($($wrapper:ident $($error:ident)?),*) => {$(
         impl<V, E: Shadow, C: Collection<V, E, Shadow: Lift> $(, $error)?> Collection<$wrapper<V $(, $error)?>, Maybe<E>> for $wrapper<C $(, $error)?> {
             type Element = C::Element;
             type Shadow = Wrapped<C::Shadow>;
-            type Kept = C::Kept;
+            type Kept = Option<C::Kept>;
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn enter(item: Maybe<E>) -> (C::Element, C::Kept) {
-                C::enter(item.0)
+            fn enter(value: &$wrapper<V $(, $error)?>, item: Maybe<E>) -> (C::Element, Option<C::Kept>) {
+                let (element, kept) = value.iter().next().map(|value| C::enter(value, item.0)).unzip();
+                (element.unwrap_or_else(Shadow::zero), kept)
             }
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn leave(kept: C::Kept, adjoint: C::Element) -> Maybe<E> {
-                Maybe(C::leave(kept, adjoint))
+            fn leave(kept: Option<C::Kept>, adjoint: C::Element) -> Maybe<E> {
+                Maybe(kept.map_or_else(E::zero, |kept| C::leave(kept, adjoint)))
             }
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn holding(elements: Slice<C::Element>) -> Self::Shadow {
-                wrap(C::holding(elements))
+            fn holding(tape: &Tape, elements: Slice<C::Element>) -> Self::Shadow {
+                wrap(C::holding(tape, elements))
+            }
+            fn confirm(&self, shadow: Self::Shadow) {
+                self.iter().for_each(|it| it.confirm(unwrap(shadow)));
             }
         }
     )*};
@@ -113,9 +121,14 @@ fallible!(Option, Result Error);
 /// The shadow of items `V` that go into a `B`. Constants may go anywhere.
 pub trait Gathers<B, V>: Shadow {
     type Into: Collection<V, Self>;
+    fn confirm(_: &B, _: ShadowIn<B, V, Self>) {}
 }
 impl<B: Collection<V, S>, V, S: Live> Gathers<B, V> for S {
     type Into = B;
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn confirm(collection: &B, shadow: B::Shadow) {
+        collection.confirm(shadow);
+    }
 }
 impl<B, V, Why: Copy + 'static> Gathers<B, V> for Constant<Why> {
     type Into = Self;
@@ -140,8 +153,8 @@ impl<C: Collection<V, E>, V, E> Filling<C, V, E> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn push(&mut self, tape: &impl Mode, item: E) {
-        let (element, kept) = C::enter(item);
+    pub fn push(&mut self, tape: &impl Mode, value: &V, item: E) {
+        let (element, kept) = C::enter(value, item);
         if C::Element::POINTERS || tape.is_forward() {
             match self.first.get_mut(self.kept.count()) {
                 Some(place) => *place = element,
@@ -166,10 +179,15 @@ impl<C: Collection<V, E>, V, E> Filling<C, V, E> {
 
     /// The shadow of a new collection.
     #[inline]
-    pub fn finish(self, tape: &impl Mode) -> (C::Shadow, Filled<C, V, E>) {
+    pub fn finish<B>(self, tape: &impl Mode, built: &B) -> (C::Shadow, Filled<C, V, E>)
+    where
+        E: Gathers<B, V, Into = C>,
+    {
         let start = tape.in_hindsight(|| tape.cells(self.count()));
         let elements = Slice::new(start, self.count(), false);
-        (C::holding(elements), self.write(tape, start))
+        let (filled, shadow) = (self.write(tape, start), C::holding(tape, elements));
+        E::confirm(built, shadow);
+        (shadow, filled)
     }
 }
 

@@ -39,8 +39,9 @@ impl<'t, M: Mode, I: Iterator, S: Streams<I>> Draws<'t, M, I, S> {
         Self::new(tape, shadow, 1, iterator)
     }
 
+    /// With room for the records of so many `trips`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn new(tape: &'t M, shadow: S, trips: usize, iterator: I) -> Self {
+    pub(super) fn new(tape: &'t M, shadow: S, trips: usize, iterator: I) -> Self {
         let stream = shadow.stream(tape, &iterator);
         let plan = stream.plan(tape, &iterator, false, 0);
         Self { tape, iterator, stream, plan, steps: Trace::new(tape, trips), end: None }

@@ -1,4 +1,4 @@
-//! The consumers that pass each item to a closure with a derivative.
+//! The consumers that fold all items into one value.
 
 use super::draws::{Draws, Yields, expected, markers};
 use super::route::backwards;
@@ -89,10 +89,9 @@ pub trait Folds<S: Yields<Self, E>, E: Shadow, R: Shadow>: Iterator + Sized {
 impl<I: Iterator, S: Yields<I, E>, E: Shadow, R: Shadow> Folds<S, E, R> for I {}
 
 type Reducing<S, T, E, R> = (Any<S>, Function<(ShadowOf<T>, E), R>);
-type Visiting<S, E, R> = (Any<S>, Function<(E,), R>);
 
 #[rules]
-impl<I: Iterator> Visits<I> for I {
+impl<I: Iterator> Reduces<I> for I {
     fn reduce<M: Mode, S: Yields<I, E>, E: Shadow, R: Shadow>(
         self,
         tape: &M,
@@ -117,49 +116,5 @@ impl<I: Iterator> Visits<I> for I {
             (drawing.reverse(adjoint), Shadow::zero())
         };
         (total, Maybe(shadow.unwrap_or_else(Shadow::zero)), erased(tape, back))
-    }
-
-    fn for_each<M: Mode, S: Yields<I, E>, E: Shadow, R: Shadow>(
-        self,
-        tape: &M,
-        (Any(shadow), function): Visiting<S, E, R>,
-        mut visit: impl FnMut(I::Item),
-    ) -> ((), (), Erased<(), Visiting<S, E, R>>) {
-        let mut calls = Trace::new(tape, expected(&self));
-        let mut draws = Draws::all(tape, shadow, self);
-        for (item, shadow) in &mut draws {
-            calls.push(tape, function.call(tape, (shadow,), || visit(item)).2);
-        }
-        let (drawing, calls) = (draws.finish(), calls.finish());
-        let back = move |()| {
-            let mut calls = calls.backwards();
-            (drawing.reverse(|_| Some(calls.next()?.1.run(R::zero()).0)), Shadow::zero())
-        };
-        ((), (), erased(tape, back))
-    }
-
-    fn find_map<'a, M: Mode, S: Yields<&'a mut I, E>, E: Shadow, R: Shadow, B>(
-        &'a mut self,
-        tape: &M,
-        (Any(shadow), function): Visiting<S, E, R>,
-        mut convert: impl FnMut(I::Item) -> Option<B>,
-    ) -> (Option<B>, R, Erased<R, Visiting<S, E, R>>)
-    where
-        I: 'a,
-    {
-        let (mut calls, mut draws) = (Trace::new(tape, 1), Draws::some(tape, shadow, self));
-        let found = draws.find_map(|(item, shadow)| {
-            let (found, shadow, pullback) = function.call(tape, (shadow,), || convert(item));
-            calls.push(tape, pullback);
-            Some((found?, shadow))
-        });
-        let ((found, shadow), drawing, calls) = (found.unzip(), draws.finish(), calls.finish());
-        let is_found = found.is_some();
-        let back = move |seed| {
-            let (mut calls, mut seed) = (calls.backwards(), is_found.then_some(seed));
-            let adjoint = |_| Some(calls.next()?.1.run(seed.take().unwrap_or_else(R::zero)).0);
-            (drawing.reverse(adjoint), Shadow::zero())
-        };
-        (found, shadow.unwrap_or_else(R::zero), erased(tape, back))
     }
 }

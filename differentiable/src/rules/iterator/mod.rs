@@ -5,8 +5,8 @@
 
 mod adapt;
 mod adaptor;
-mod collect;
-mod collection;
+pub(super) mod collect;
+pub(super) mod collection;
 pub(crate) mod draws;
 mod filters;
 mod folds;
@@ -17,10 +17,11 @@ mod peek;
 mod receiver;
 mod route;
 mod search;
+pub(super) mod seeking;
 mod sources;
 mod stage;
 mod totals;
-mod vector;
+mod visits;
 
 pub use parameter::StreamsItems;
 #[cfg(feature = "ndarray")]
@@ -29,14 +30,15 @@ pub(crate) use {collection::Collection, route::Routed};
 pub mod prelude {
     pub use super::adapt::{Adaptors as _, Clones as _, Maps as _};
     pub use super::collect::{CollectMarkers as _, Collects as _};
-    pub use super::folds::{FoldMarkers as _, Folds as _, Visits as _};
+    pub use super::folds::{FoldMarkers as _, Folds as _, Reduces as _};
     pub use super::join::Joining as _;
     pub use super::peek::Peeks as _;
-    pub use super::search::{Comparisons as _, Searches as _};
+    pub use super::search::Searches as _;
     pub use super::sources::{
-        IntoIter as _, IntoRemainder as _, OptionSources as _, Remainder as _, ResultSources as _,
-        SliceIntoIter as _, SliceSources as _,
+        FrontRemainder as _, IntoFrontRemainder as _, IntoIter as _, IntoRemainder as _,
+        OptionSources as _, Remainder as _, ResultSources as _, SliceIntoIter as _,
+        SliceSources as _,
     };
     pub use super::totals::{TotalMarkers as _, Totals as _};
-    pub use super::vector::VectorIterators as _;
+    pub use super::visits::Visits as _;
 }

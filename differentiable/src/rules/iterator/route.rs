@@ -4,11 +4,11 @@
 //! keep std's adaptor. Anything else becomes a [`Flow`].
 
 use super::draws::Yields;
+use super::seeking::{Seeker, Seeking};
 use crate::engine::{
     Constant, Cursor, Either, Flag, Flow, Flowing, ItemOf, Mode, Mut, No, Nothing, Shadow, Stop,
     StreamBack, Streamed, Streams, Yes, nothing,
 };
-use crate::rules::map::iteration::Entries;
 use core::iter::Rev;
 
 /// An adaptor as std has it.
@@ -56,8 +56,7 @@ impl<Adaptor, S: Shadow> Routed<Adaptor> for Flowing<S> {
 impl<Adaptor, S: Shadow> Routed<Adaptor> for Mut<S> {
     type Way = No;
 }
-
-impl<Adaptor, S: Shadow, Each: Stop<S>> Routed<Adaptor> for Entries<S, Each> {
+impl<Adaptor, F: Seeker> Routed<Adaptor> for Seeking<F> {
     type Way = No;
 }
 

@@ -1,13 +1,15 @@
 //! The methods that start an iteration. Each returns std's own iterator, with a [`Cursor`].
 
 use super::receiver::{AsSlice, AsSliceMut, Borrow};
+use super::seeking::Seeking;
 use crate::engine::{
     Any, ByValue, Cell, Constant, Container, Cursor, EachMut, EachRef, EachSlice, EachSliceMut,
     Erased, Flag, Found, Maybe, Mirror, Mode, Mut, Nil, No, Nothing, Pullback, Ref, Shadow, Slice,
     Stop, Tape, When, Yes, erased, nothing,
 };
+use crate::rules::sequence::region::Within;
 use core::slice::{Chunks, ChunksExact, ChunksExactMut, ChunksMut, Iter, IterMut, Windows};
-use core::{option, result};
+use core::{option, result, slice};
 use differentiable_macros::rules;
 
 /// The shadow of a borrowed slice.
@@ -117,32 +119,35 @@ macro_rules! chunked {
                 self.elements().part(self.elements().count() - len, len).$borrow()
             }
         }
+
+        /// These chunks begin at the back.
+        impl<S: Shadow> Chunked for Seeking<Within<S, $pointer<Slice<S>>>> {
+            type Remainder = $pointer<Slice<S>>;
+            fn remainder(self, len: usize) -> Self::Remainder {
+                self.0.elements().part(0, len).$borrow()
+            }
+        }
     )*};
 }
 chunked!(EachSlice Ref shared, EachSliceMut Mut unique);
 
-#[rules]
-impl<'a, T: 'a> Remainder<'a, T> for ChunksExact<'a, T> {
-    fn remainder<M: Mode, S: Chunked>(
-        &self,
-        _: &M,
-        (Any(chunks),): (Any<S>,),
-    ) -> Started<&'a [T], S::Remainder, (Any<S>,)> {
-        (self.remainder(), chunks.remainder(self.remainder().len()), nothing())
-    }
+macro_rules! remainders {
+    ($($rules:ident $chunks:ident $name:ident($($borrow:tt)?) -> $slice:ty;)*) => {$(
+        #[rules]
+        impl<'a, T: 'a> $rules<'a, T> for slice::$chunks<'a, T> {
+            fn $name<M: Mode, S: Chunked>($($borrow)? self, _: &M, (Any(chunks),): (Any<S>,)) -> Started<$slice, S::Remainder, (Any<S>,)> {
+                let remainder: $slice = self.$name();
+                let shadow = chunks.remainder(remainder.len());
+                (remainder, shadow, nothing())
+            }
+        }
+    )*};
 }
-
-#[rules]
-impl<'a, T: 'a> IntoRemainder<'a, T> for ChunksExactMut<'a, T> {
-    fn into_remainder<M: Mode, S: Chunked>(
-        self,
-        _: &M,
-        (Any(chunks),): (Any<S>,),
-    ) -> Started<&'a mut [T], S::Remainder, (Any<S>,)> {
-        let remainder = self.into_remainder();
-        let shadow = chunks.remainder(remainder.len());
-        (remainder, shadow, nothing())
-    }
+remainders! {
+    Remainder ChunksExact remainder(&) -> &'a [T];
+    IntoRemainder ChunksExactMut into_remainder() -> &'a mut [T];
+    FrontRemainder RChunksExact remainder(&) -> &'a [T];
+    IntoFrontRemainder RChunksExactMut into_remainder() -> &'a mut [T];
 }
 
 /// The pullback of `into_iter`: the adjoint of floats that were moved to cells.

@@ -2,10 +2,10 @@
 
 use super::table::{Table, fingerprint};
 use crate::engine::{
-    Cell, Container, Cursor, Drawn, EachMut, EachRef, EachValue, Either, Inert, Live, Mode, Mut,
-    NIL, Nil, No, Plan, Pulled, Ref, Shadow, Slice, Stop, Stream, StreamBack, Streams, Tape,
-    Terminal, Yes,
+    Cell, Container, Cursor, EachMut, EachRef, EachValue, Mode, Mut, NIL, Nil, No, Ref, Shadow,
+    Slice, Stop, Streams, Tape,
 };
+use crate::rules::iterator::seeking::{Finds, Seeker, Seeking, Sought};
 use crate::rules::sequence::queue::scattered;
 use alloc::collections::btree_map;
 use core::{hash::Hash, marker::PhantomData};
@@ -13,8 +13,10 @@ use core::{hash::Hash, marker::PhantomData};
 use std::collections::hash_map;
 
 /// The shadow of an iterator over keys and values.
+pub type Entries<S, Each> = Seeking<ByKey<S, Each>>;
+
 #[derive(Clone, Copy)]
-pub struct Entries<S: Shadow, Each> {
+pub struct ByKey<S: Shadow, Each> {
     table: Table<S>,
     /// The table's own cell if the values may be written, and null if not.
     owner: Cell<Table<S>>,
@@ -25,13 +27,15 @@ pub struct Entries<S: Shadow, Each> {
 
 impl<S: Shadow, Each> Entries<S, Each> {
     pub fn reading(table: Table<S>) -> Self {
-        Self { table, owner: Cell::NULL, is_first: false, each: PhantomData }
+        Self(ByKey { table, owner: Cell::NULL, is_first: false, each: PhantomData })
     }
 
     pub fn writing(owner: Cell<Table<S>>) -> Self {
-        Self { owner, is_first: owner.get().is_empty(), ..Self::reading(Table::zero()) }
+        Self(ByKey { owner, is_first: owner.get().is_empty(), ..Self::reading(Table::zero()).0 })
     }
+}
 
+impl<S: Shadow, Each> ByKey<S, Each> {
     fn cell(&self, tape: &Tape, key: &impl Hash) -> Cell<S> {
         if self.owner.is_null() {
             self.table.readable(tape, fingerprint(key))
@@ -43,62 +47,21 @@ impl<S: Shadow, Each> Entries<S, Each> {
     }
 }
 
-impl<S: Shadow, Each: Stop<S>> Shadow for Entries<S, Each> {
-    type Small = Yes;
-    type Floats = No;
-    type Real = No;
-    const POINTERS: bool = true;
-    const INERT: bool = S::INERT;
-    const MAY_BE_CONSTANT: bool = false;
-    fn zero() -> Self {
-        Self::reading(Table::zero())
-    }
-}
-impl<S: Shadow, Each: Stop<S>> Live for Entries<S, Each> {}
-impl<S: Shadow, Each: Stop<S>> Terminal for Entries<S, Each> {}
-impl<S: Inert, Each: Stop<S>> Inert for Entries<S, Each> {}
-
-/// The stream and the plan of [`Entries`] that were made from a `Source`.
-#[derive(Clone, Copy)]
-pub struct Keyed<Source, S: Shadow, Each>(Entries<S, Each>, PhantomData<Source>);
-
-impl<I: Iterator<Item = (K, V)>, K: Hash, V, Source: Shadow, S: Shadow, Each: Stop<S>> Stream<I>
-    for Keyed<Source, S, Each>
-{
-    type Plan = Self;
-
-    fn plan(&self, _: &impl Mode, _: &I, _: bool, _: usize) -> Self {
-        *self
-    }
-
-    fn next(&mut self, tape: &impl Mode, iterator: &mut I) -> Drawn<I::Item, Self> {
-        let Some(entry) = iterator.next() else { return (None, Cell::NULL) };
-        let cell = self.0.cell(tape, &entry.0);
-        (Some((entry, (NIL, Each::item(tape, Slice::new(cell, 1, false))))), cell)
-    }
-}
-
-impl<I, K: Hash, V, Source: Shadow, S: Shadow, Each: Stop<S>> StreamBack<I>
-    for Keyed<Source, S, Each>
-where
-    I: DoubleEndedIterator<Item = (K, V)>,
-{
-    fn pull_back(&mut self, tape: &Either, iterator: &mut I) -> Pulled<I::Item, Self> {
-        let plan = *self;
-        self.pull(tape, &mut iterator.rev(), plan, 0)
-    }
-}
-
-impl<Source: Shadow, S: Shadow, Each: Stop<S>> Plan for Keyed<Source, S, Each> {
-    type Source = Source;
+impl<S: Shadow, Each: Stop<S>> Seeker for ByKey<S, Each> {
     type Item = (Nil, Each::Item);
-    type Step = Cell<S>;
-    type Contiguous = No;
-    type Pointing = No;
-    type Sliding = No;
-
-    fn give_back(self, cell: Cell<S>, _: usize, (_, adjoint): Self::Item) {
+    type Cells = Cell<S>;
+    fn none() -> (Self, Cell<S>) {
+        (Entries::reading(Table::zero()).0, Cell::NULL)
+    }
+    fn give_back(cell: Cell<S>, (_, adjoint): Self::Item) {
         Each::give_back(cell, adjoint);
+    }
+}
+
+impl<K: Hash, V, S: Shadow, Each: Stop<S>> Finds<(K, V)> for ByKey<S, Each> {
+    fn find(self, tape: &impl Mode, (key, _): &(K, V)) -> (Self::Item, Cell<S>) {
+        let cell: Cell<S> = self.cell(tape, key);
+        ((NIL, Each::item(tape, Slice::new(cell, 1, false))), cell)
     }
 }
 
@@ -113,9 +76,9 @@ macro_rules! containers {
         }
 
         impl<K: Hash, V, S: Shadow, $($generics)*> Streams<$iterator> for $shadow {
-            type Stream = Keyed<Self, S, $each>;
+            type Stream = Sought<Self, ByKey<S, $each>>;
             fn stream(self, tape: &impl Mode, iterator: &$iterator) -> Self::Stream {
-                Keyed(Container::start(self, tape, iterator).0, PhantomData)
+                Container::start(self, tape, iterator).0.sought()
             }
         }
     )*};
@@ -128,22 +91,6 @@ macro_rules! containers {
 containers!(btree_map);
 #[cfg(feature = "std")]
 containers!(hash_map);
-
-impl<I, S: Shadow, Each: Stop<S>> Container<I> for Entries<S, Each> {
-    type Iterator = Self;
-    fn start(self, _: &Tape, _: &I) -> (Self, Cell<Self>) {
-        (self, Cell::NULL)
-    }
-}
-
-impl<I: Iterator<Item = (K, V)>, K: Hash, V, S: Shadow, Each: Stop<S>> Streams<I>
-    for Entries<S, Each>
-{
-    type Stream = Keyed<Self, S, Each>;
-    fn stream(self, _: &impl Mode, _: &I) -> Self::Stream {
-        Keyed(self, PhantomData)
-    }
-}
 
 /// A stop at the address of an element. The list of addresses is never written again, so the
 /// reverse may read it.
@@ -175,7 +122,7 @@ pub fn values<S: Shadow, Each: Stop<S>>(
 ) -> MapValues<S, Each> {
     let addresses = Slice::new(tape.cells(keys.len()), keys.len(), false);
     for (i, key) in keys.enumerate() {
-        addresses.start().at(i).set(Mut::new(entries.cell(tape, &key)));
+        addresses.start().at(i).set(Mut::new(entries.0.cell(tape, &key)));
     }
     scattered(tape, addresses)
 }

@@ -1,62 +1,26 @@
-//! The methods of maps and of their entries.
+//! The methods of maps.
 
+use super::building::{Extending, extend};
+use super::entry::Spot;
 use super::iteration::{Entries, MapValues, values};
-use super::table::{Fingerprint, Table, fingerprint};
+use super::table::{Table, fingerprint};
 use crate::engine::{
-    Cell, Digest, EachMut, EachRef, EachValue, Function, InSlice, Indexed, Inert, Lens, Live,
-    Maybe, Mirror, Mode, Mut, NIL, Nil, No, Place, Ref, Shadow, ShadowOf, Skip, Tags, Tape,
-    Terminal, Yes, erased, nothing, tag_each,
+    Digest, EachMut, EachRef, EachValue, Erased, InSlice, Indexed, Inert, Lens, Maybe, Mirror,
+    Mode, Mut, NIL, Nil, No, Nothing, Place, Shadow, Skip, Tags, Tape, erased, nothing, tag_each,
 };
-use crate::rules::calls::Once;
-use crate::rules::cells::{Outcome, View, fill_if, into_cells};
+use crate::rules::calls::call_on_cells;
+use crate::rules::cells::{Outcome, Undo, View, effect, into_cells};
 use crate::rules::conversion::from::FromRule;
-use crate::rules::lift::Join;
-use crate::rules::sequence::slice::{Lookup, lookup, view_if};
-use crate::rules::sequence::vec::{Popping, popped};
+use crate::rules::functions::replace_cell;
+use crate::rules::iterator::seeking::{Finds, Seeking};
+use crate::rules::iterator::{collect::Halves, draws::Yields};
+use crate::rules::sequence::region::{Borrowed, lookup};
+use crate::rules::sequence::splice::{Popped, popped};
 use alloc::collections::{BTreeMap, btree_map};
-use core::borrow::Borrow;
-use core::hash::Hash;
+use core::{borrow::Borrow, hash::Hash, ops::RangeBounds};
 use differentiable_macros::rules;
 #[cfg(feature = "std")]
 use std::{collections::HashMap, collections::hash_map, hash::BuildHasher};
-
-type Shared<V> = Ref<Table<ShadowOf<V>>>;
-type Unique<V> = Mut<Table<ShadowOf<V>>>;
-
-/// The shadow of an `Entry`.
-#[derive(Clone, Copy)]
-pub struct Spot<S: Shadow> {
-    table: Mut<Table<S>>,
-    key: Fingerprint,
-}
-
-impl<S: Shadow> Shadow for Spot<S> {
-    type Small = Yes;
-    type Floats = No;
-    type Real = No;
-    const POINTERS: bool = true;
-    const INERT: bool = S::INERT;
-    const MAY_BE_CONSTANT: bool = S::INERT;
-    fn zero() -> Self {
-        Self { table: Mut::zero(), key: 0 }
-    }
-}
-impl<S: Shadow> Live for Spot<S> {}
-impl<S: Shadow> Terminal for Spot<S> {}
-impl<S: Inert> Inert for Spot<S> {}
-
-impl<S: Shadow> Spot<S> {
-    fn cell(self, tape: &Tape, vacant: bool) -> Cell<S> {
-        self.table.cell(tape).with(|table| {
-            if vacant { table.add(tape, self.key) } else { table.writable(tape, self.key) }
-        })
-    }
-
-    /// Inserts `new` if it is given. The reverse gives its adjoint.
-    fn fill(self, tape: &impl Mode, new: Option<S>) -> (Mut<S>, impl Fn() -> S + Copy) {
-        fill_if(tape, self.cell(tape, new.is_some()), new)
-    }
-}
 
 #[inline]
 fn complete<S: Shadow>(
@@ -67,11 +31,32 @@ fn complete<S: Shadow>(
     table.cell(tape).with(|table| table.complete(tape, keys));
 }
 
-type Filled<'a, V, Back> = Outcome<&'a mut V, Mut<ShadowOf<V>>, Back>;
-type Modifier<V, R> = (Spot<ShadowOf<V>>, Function<(Mut<ShadowOf<V>>,), R>);
+type Pair<V, S, Back> = Outcome<Option<V>, Maybe<S>, Back>;
+
+/// The outcome of a method that gives a key and its value, as an iterator over `entries` would.
+fn pair<V, F: Finds<V>, Back: Shadow>(
+    tape: &impl Mode,
+    entries: Seeking<F>,
+    pair: Option<V>,
+) -> Pair<V, F::Item, Back> {
+    let (shadow, cells) = pair.as_ref().map(|pair| entries.0.find(tape, pair)).unzip();
+    let back = move |Maybe(seed)| cells.map(|cells| F::give_back(cells, seed));
+    (pair, Maybe(shadow.unwrap_or_else(Shadow::zero)), into_cells(tape, back))
+}
+
+/// The same for a pair that has left the map.
+fn removed<K: Hash, V, S: Shadow, Back: Shadow>(
+    tape: &impl Mode,
+    table: Mut<Table<S>>,
+    entry: Option<(K, V)>,
+) -> Pair<(K, V), (Nil, S), Back> {
+    let outcome = pair(tape, Entries::<S, EachValue>::reading(table.cell(tape).get()), entry);
+    outcome.0.iter().for_each(|(key, _)| _ = Spot::new(table, key).remove(tape));
+    outcome
+}
 
 macro_rules! maps {
-    ($($map:ident $module:ident $rules:ident $entry_rules:ident [$($hasher:ident)?] [$($key:tt)*];)*) => {$(
+    ($map:ident $module:ident $rules:ident [$($hasher:ident)?] [$($key:tt)*] $($own:tt)*) => {
         impl<K: Hash, V: Mirror $(, $hasher)?> Mirror for $map<K, V $(, $hasher)?> {
             type Shadow = Table<V::Shadow>;
             fn digest_into(this: &Self, digest: &mut Digest) {
@@ -83,8 +68,8 @@ macro_rules! maps {
         }
 
         impl<K: $($key)* + Borrow<Q>, Q: $($key)* + ?Sized, V, S: Shadow $(, $hasher: BuildHasher)?> Indexed<$map<K, V $(, $hasher)?>, &Q> for Table<S> {
-            type Lens<L: Lens<Target = Self>> = InSlice<L, S, crate::engine::No>;
-            fn index<L: Lens<Target = Self>>(tape: &Tape, place: Place<L>, base: &$map<K, V $(, $hasher)?>, key: &&Q) -> Place<InSlice<L, S, crate::engine::No>> {
+            type Lens<L: Lens<Target = Self>> = InSlice<L, S, No>;
+            fn index<L: Lens<Target = Self>>(tape: &Tape, place: Place<L>, base: &$map<K, V $(, $hasher)?>, key: &&Q) -> Place<InSlice<L, S, No>> {
                 let (key, _) = base.get_key_value(key).expect("no entry found for key");
                 place.at_cell(|table| table.get().readable(tape, fingerprint(key)))
             }
@@ -96,118 +81,217 @@ macro_rules! maps {
             fn from_rule(tape: &impl Mode, shadows: [(K::Shadow, V::Shadow); N], pairs: [(K, V); N])
             -> Outcome<Self, Table<V::Shadow>, ([(K::Shadow, V::Shadow); N],)> {
                 const { assert!(K::Shadow::INERT, "the keys of a map cannot have derivatives") };
-                let (table, cells) = Table::of::<N>(tape, core::array::from_fn(|i| (fingerprint(&pairs[i].0), shadows[i].1)));
-                (pairs.into(), table, erased(tape, move |_| (cells.map(|cell| (Shadow::zero(), cell.take())),)))
+                let (mut table, cells) = (Table::zero(), shadows.map(|(_, shadow)| tape.cell(shadow)));
+                pairs.iter().zip(cells).for_each(|((key, _), cell)| table.adopt(tape, fingerprint(key), cell));
+                let map = Self::from(pairs);
+                table.confirm(map.len());
+                (map, table, erased(tape, move |_| (cells.map(|cell| (Shadow::zero(), cell.take())),)))
             }
         }
 
         #[rules]
-        impl<K: $($key)*, V: Mirror $(, $hasher: BuildHasher)?> $rules<K, V> for $map<K, V $(, $hasher)?> {
+        impl<K: $($key)*, V: Mirror $(, $hasher: BuildHasher)?> $rules<K, V $(, $hasher)?> for $map<K, V $(, $hasher)?> {
             fn keys<M: Mode>(&self, _: &M, _: (Skip,)) -> View<$module::Keys<'_, K, V>, Nil, (Skip,)> {
                 (self.keys(), NIL, nothing())
             }
 
-            fn get<Q: $($key)* + ?Sized, M: Mode>(&self, tape: &M, (this, _): (Shared<V>, Nil), key: &Q)
-            -> Lookup<&V, V::Shadow, (Shared<V>, Nil)> where K: Borrow<Q> {
-                let (key, value) = self.get_key_value(key).map(|(key, value)| (fingerprint(key), value)).unzip();
-                lookup(tape, value, || Mut::new(this.get().readable(tape, key.unwrap_or(0))))
+            #[primitive(_ => Nothing as Nil)]
+            fn into_keys(self) -> $module::IntoKeys<K, V> {
+                (self.into_keys(), NIL, nothing())
             }
 
-            fn get_mut<Q: $($key)* + ?Sized, M: Mode>(&mut self, tape: &M, (table, _): (Unique<V>, Nil), key: &Q)
-            -> View<Option<&mut V>, Maybe<Mut<V::Shadow>>, (Unique<V>, Nil)> where K: Borrow<Q> {
-                complete(tape, table, self.keys());
-                let stored = self.get_key_value(key).map_or(0, |(key, _)| fingerprint(key));
-                view_if(self.get_mut(key), || Mut::new(Spot { table, key: stored }.cell(tape, false)))
+            #[primitive(this, _ => Borrowed)]
+            fn get<Q: $($key)* + ?Sized>(&self, key: &Q) -> Option<&V> where K: Borrow<Q> {
+                lookup(tape, self.get_key_value(key).map(|(key, value)| (value, this.get().readable(tape, fingerprint(key)))))
             }
 
-            fn insert<M: Mode>(&mut self, tape: &M, (table, _, new): (Unique<V>, Nil, V::Shadow), key: K, value: V)
-            -> Outcome<Option<V>, Maybe<V::Shadow>, (Unique<V>, Nil, V::Shadow)> {
-                complete(tape, table, self.keys());
-                let stored = fingerprint(self.get_key_value(&key).map_or(&key, |(key, _)| key));
-                let old = self.insert(key, value);
-                let cell = Spot { table, key: stored }.cell(tape, old.is_none());
-                let (shadow, back) = crate::rules::functions::replace_cell(tape, Mut::new(cell), new);
+            #[primitive(this, _ => Erased)]
+            fn get_key_value<Q: $($key)* + ?Sized>(&self, key: &Q) -> Option<(&K, &V)> where K: Borrow<Q> {
+                pair(tape, Entries::<_, EachRef>::reading(this.get()), self.get_key_value(key))
+            }
+
+            #[primitive(this, _ => Nothing)]
+            fn get_mut<Q: $($key)* + ?Sized>(&mut self, key: &Q) -> Option<&mut V> where K: Borrow<Q> {
+                complete(tape, this, self.keys());
+                let cell = self.get_key_value(key).map(|(key, _)| Spot::new(this, key).cell(tape, false));
+                (self.get_mut(key), Maybe(cell.map_or_else(Mut::zero, Mut::new)), nothing())
+            }
+
+            #[primitive(this, _, new => Erased)]
+            fn insert(&mut self, key: K, value: V) -> Option<V> {
+                complete(tape, this, self.keys());
+                let spot = Spot::new(this, self.get_key_value(&key).map_or(&key, |(key, _)| key));
+                let old: Option<V> = self.insert(key, value);
+                let (shadow, back) = replace_cell(tape, Mut::new(spot.cell(tape, old.is_none())), new);
                 (old, Maybe(shadow), erased(tape, move |Maybe(seed)| (Mut::zero(), NIL, back(seed))))
             }
 
-            fn remove<Q: $($key)* + ?Sized, M: Mode>(&mut self, tape: &M, (this, _): (Unique<V>, Nil), key: &Q)
-            -> Popping<V, (Unique<V>, Nil)> where K: Borrow<Q> {
-                let (key, value) = self.remove_entry(key).unzip();
-                popped(tape, value, || this.cell(tape).with(|table| table.remove(fingerprint(&key?))))
+            fn extend<J: IntoIterator<Item = (K, V)>, M: Mode, S: Yields<J::IntoIter, E>, E: Halves<First: Inert>>(
+                &mut self, tape: &M, shadows: Extending<V, S>, pairs: J,
+            ) -> Outcome<(), (), Extending<V, S>> {
+                complete(tape, shadows.0, self.keys());
+                extend(tape, shadows, pairs.into_iter(), |pairs| {
+                    self.extend(pairs);
+                    self.len()
+                })
             }
 
-            fn clear<M: Mode>(&mut self, tape: &M, (this,): (Unique<V>,)) -> View<(), (), (Unique<V>,)> {
+            #[primitive(this, _ => Popped<V::Shadow, Back>)]
+            fn remove<Q: $($key)* + ?Sized>(&mut self, key: &Q) -> Option<V> where K: Borrow<Q> {
+                let (key, value) = self.remove_entry(key).unzip();
+                popped(tape, value, key.map(|key| Spot::new(this, &key).remove(tape)))
+            }
+
+            #[primitive(this, _ => Erased)]
+            fn remove_entry<Q: $($key)* + ?Sized>(&mut self, key: &Q) -> Option<(K, V)> where K: Borrow<Q> {
+                removed(tape, this, self.remove_entry(key))
+            }
+
+            #[primitive(this, function => Undo)]
+            fn retain(&mut self, mut keep: impl FnMut(&K, &mut V) -> bool) {
+                complete(tape, this, self.keys());
+                effect(tape, || self.retain(|key, value| {
+                    let spot = Spot::new(this, key);
+                    let stays: bool = call_on_cells(tape, function, (NIL, Mut::new(spot.cell(tape, false))), || keep(key, value));
+                    if !stays {
+                        spot.remove(tape);
+                    }
+                    stays
+                }))
+            }
+
+            #[primitive(this => Nothing)]
+            fn clear(&mut self) {
                 this.cell(tape).set(Table::zero());
                 (self.clear(), (), nothing())
             }
 
-            fn entry<M: Mode>(&mut self, tape: &M, (table, _): (Unique<V>, Nil), key: K)
-            -> View<$module::Entry<'_, K, V>, Spot<V::Shadow>, (Unique<V>, Nil)> {
-                complete(tape, table, self.keys());
+            #[primitive(this, _ => Nothing)]
+            fn entry(&mut self, key: K) -> $module::Entry<'_, K, V> {
+                complete(tape, this, self.keys());
                 let entry = self.entry(key);
-                let key = fingerprint(entry.key());
-                (entry, Spot { table, key }, nothing())
+                let spot = Spot::new(this, entry.key());
+                (entry, spot, nothing())
             }
 
-            fn iter<M: Mode>(&self, _: &M, (this,): (Shared<V>,)) -> View<$module::Iter<'_, K, V>, Entries<V::Shadow, EachRef>, (Shared<V>,)> {
+            #[primitive(this => Nothing as Entries<V::Shadow, EachRef>)]
+            fn iter(&self) -> $module::Iter<'_, K, V> {
                 (self.iter(), Entries::reading(this.get()), nothing())
             }
 
-            fn iter_mut<M: Mode>(&mut self, tape: &M, (this,): (Unique<V>,))
-            -> View<$module::IterMut<'_, K, V>, Entries<V::Shadow, EachMut>, (Unique<V>,)> {
+            #[primitive(this => Nothing as Entries<V::Shadow, EachMut>)]
+            fn iter_mut(&mut self) -> $module::IterMut<'_, K, V> {
                 complete(tape, this, self.keys());
                 (self.iter_mut(), Entries::writing(this.cell(tape)), nothing())
             }
 
-            fn values<M: Mode>(&self, tape: &M, (this,): (Shared<V>,)) -> View<$module::Values<'_, K, V>, MapValues<V::Shadow, EachRef>, (Shared<V>,)> {
+            #[primitive(this => Nothing as MapValues<V::Shadow, EachRef>)]
+            fn values(&self) -> $module::Values<'_, K, V> {
                 (self.values(), values(tape, Entries::reading(this.get()), self.keys()), nothing())
             }
 
-            fn values_mut<M: Mode>(&mut self, tape: &M, (this,): (Unique<V>,))
-            -> View<$module::ValuesMut<'_, K, V>, MapValues<V::Shadow, EachMut>, (Unique<V>,)> {
+            #[primitive(this => Nothing as MapValues<V::Shadow, EachMut>)]
+            fn values_mut(&mut self) -> $module::ValuesMut<'_, K, V> {
                 complete(tape, this, self.keys());
                 let cursor = values(tape, Entries::writing(this.cell(tape)), self.keys());
                 (self.values_mut(), cursor, nothing())
             }
 
-            fn into_values<M: Mode>(self, tape: &M, (this,): (Table<V::Shadow>,))
-            -> View<$module::IntoValues<K, V>, MapValues<V::Shadow, EachValue>, (Table<V::Shadow>,)> {
+            #[primitive(this => Nothing as MapValues<V::Shadow, EachValue>)]
+            fn into_values(self) -> $module::IntoValues<K, V> {
                 let cursor = values(tape, Entries::reading(this), self.keys());
                 (self.into_values(), cursor, nothing())
             }
+
+            $($own)*
         }
-
-        #[rules]
-        impl<'a, K: $($key)* + 'a, V: Mirror + 'a> $entry_rules<'a, K, V> for $module::Entry<'a, K, V> {
-            fn or_insert<M: Mode>(self, tape: &M, (this, new): (Spot<V::Shadow>, V::Shadow), value: V) -> Filled<'a, V, (Spot<V::Shadow>, V::Shadow)> {
-                let (shadow, back) = this.fill(tape, matches!(self, Self::Vacant(_)).then_some(new));
-                (self.or_insert(value), shadow, erased(tape, move |_| (Spot::zero(), back())))
-            }
-
-            fn or_default<M: Mode>(self, tape: &M, (this,): (Spot<V::Shadow>,)) -> View<&'a mut V, Mut<V::Shadow>, (Spot<V::Shadow>,)> where V: Default {
-                let cell = this.cell(tape, matches!(self, Self::Vacant(_)));
-                (self.or_default(), Mut::new(cell), nothing())
-            }
-
-            fn or_insert_with<M: Mode, R: Shadow>(self, tape: &M, (this, function): (Spot<V::Shadow>, Function<(), R>), f: impl FnOnce() -> V)
-            -> Filled<'a, V, (Spot<V::Shadow>, Function<(), R>)> where V::Shadow: Join<R, Joined = V::Shadow> {
-                let mut once = Once::new(function);
-                let value = self.or_insert_with(|| once.call(tape, (), f));
-                let (called, (new, call)) = (once.was_called(), once.finish());
-                let (shadow, back) = this.fill(tape, called.then(|| V::Shadow::right(new)));
-                (value, shadow, into_cells(tape, move |_| call(V::Shadow::split(back()).1)))
-            }
-
-            fn and_modify<M: Mode, R: Shadow>(self, tape: &M, (this, function): Modifier<V, R>, f: impl FnOnce(&mut V))
-            -> Outcome<$module::Entry<'a, K, V>, Spot<V::Shadow>, Modifier<V, R>> {
-                let mut once = Once::new(function);
-                let entry = self.and_modify(|value| once.call(tape, (Mut::new(this.cell(tape, false)),), || f(value)));
-                let (_, call) = once.finish();
-                (entry, this, into_cells(tape, move |_| call(R::zero())))
-            }
-        }
-    )*};
+    };
 }
-maps!(BTreeMap btree_map BTreeMapRules BTreeEntryRules [] [Hash + Ord];);
+
+maps! {
+    BTreeMap btree_map BTreeMapRules [] [Hash + Ord]
+
+    #[primitive(this => Erased)]
+    fn first_key_value(&self) -> Option<(&K, &V)> {
+        pair(tape, Entries::<_, EachRef>::reading(this.get()), self.first_key_value())
+    }
+
+    #[primitive(this => Erased)]
+    fn last_key_value(&self) -> Option<(&K, &V)> {
+        pair(tape, Entries::<_, EachRef>::reading(this.get()), self.last_key_value())
+    }
+
+    #[primitive(this => Erased)]
+    fn pop_first(&mut self) -> Option<(K, V)> {
+        removed(tape, this, self.pop_first())
+    }
+
+    #[primitive(this => Erased)]
+    fn pop_last(&mut self) -> Option<(K, V)> {
+        removed(tape, this, self.pop_last())
+    }
+
+    #[primitive(this => Nothing)]
+    fn first_entry(&mut self) -> Option<btree_map::OccupiedEntry<'_, K, V>> {
+        complete(tape, this, self.keys());
+        let spot = self.keys().next().map_or_else(Spot::zero, |key| Spot::new(this, key));
+        (self.first_entry(), Maybe(spot), nothing())
+    }
+
+    #[primitive(this => Nothing)]
+    fn last_entry(&mut self) -> Option<btree_map::OccupiedEntry<'_, K, V>> {
+        complete(tape, this, self.keys());
+        let spot = self.keys().next_back().map_or_else(Spot::zero, |key| Spot::new(this, key));
+        (self.last_entry(), Maybe(spot), nothing())
+    }
+
+    #[primitive(this, _ => Nothing as Entries<V::Shadow, EachRef>)]
+    fn range<Q: Ord + ?Sized, R: RangeBounds<Q>>(&self, range: R) -> btree_map::Range<'_, K, V> where K: Borrow<Q> {
+        (self.range(range), Entries::reading(this.get()), nothing())
+    }
+
+    #[primitive(this, _ => Nothing as Entries<V::Shadow, EachMut>)]
+    fn range_mut<Q: Ord + ?Sized, R: RangeBounds<Q>>(&mut self, range: R) -> btree_map::RangeMut<'_, K, V> where K: Borrow<Q> {
+        complete(tape, this, self.keys());
+        (self.range_mut(range), Entries::writing(this.cell(tape)), nothing())
+    }
+
+    #[primitive(this, _ => Nothing)]
+    fn split_off<Q: Ord + ?Sized>(&mut self, key: &Q) -> BTreeMap<K, V> where K: Borrow<Q> {
+        complete(tape, this, self.keys());
+        let (tail, mut table) = (self.split_off(key), Table::zero());
+        tail.keys().for_each(|key| table.adopt(tape, fingerprint(key), Spot::new(this, key).remove(tape)));
+        (tail, table, nothing())
+    }
+
+    #[primitive(this, that => Nothing)]
+    fn append(&mut self, other: &mut BTreeMap<K, V>) {
+        complete(tape, this, self.keys());
+        complete(tape, that, other.keys());
+        for key in other.keys() {
+            let cell = Spot::new(that, key).remove(tape);
+            this.cell(tape).with(|table| table.adopt(tape, fingerprint(key), cell));
+        }
+        self.append(other);
+        (this.cell(tape).get().confirm(self.len()), (), nothing())
+    }
+}
+
 #[cfg(feature = "std")]
-maps!(HashMap hash_map HashMapRules HashEntryRules [H] [Hash + Eq];);
+maps! {
+    HashMap hash_map HashMapRules [H] [Hash + Eq]
+
+    #[primitive(this => Nothing as Entries<V::Shadow, EachValue>)]
+    fn drain(&mut self) -> hash_map::Drain<'_, K, V> {
+        let table = this.cell(tape).with(|table| core::mem::replace(table, Table::zero()));
+        (self.drain(), Entries::reading(table), nothing())
+    }
+
+    #[primitive(this, _ => Nothing as [Maybe<Mut<V::Shadow>>; N])]
+    fn get_disjoint_mut<Q: Hash + Eq + ?Sized, const N: usize>(&mut self, keys: [&Q; N]) -> [Option<&mut V>; N] where K: Borrow<Q> {
+        complete(tape, this, self.keys());
+        let cell = |key: &Q| self.get_key_value(key).map(|(key, _)| Spot::new(this, key).cell(tape, false));
+        let shadows = keys.map(|key| Maybe(cell(key).map_or_else(Mut::zero, Mut::new)));
+        (self.get_disjoint_mut(keys), shadows, nothing())
+    }
+}

@@ -1,5 +1,17 @@
 //! `HashMap` and `BTreeMap`. Their keys are constants, and must be `Hash`.
 
-pub(super) mod iteration;
-pub(super) mod methods;
+mod building;
+mod entry;
+mod iteration;
+mod methods;
 pub(super) mod table;
+
+pub mod prelude {
+    pub use super::entry::{BTreeEntry as _, BTreeOccupied as _, BTreeVacant as _};
+    pub use super::methods::BTreeMapRules as _;
+    #[cfg(feature = "std")]
+    pub use super::{
+        entry::{HashEntry as _, HashOccupied as _, HashVacant as _},
+        methods::HashMapRules as _,
+    };
+}

@@ -3,7 +3,7 @@
 //! A shadow cannot hold keys, which may borrow or own memory. A key without a cell has a constant.
 //! Before a cell is written every key gets one, so that two which hash alike are found out.
 
-use crate::engine::{Cell, Either, Inert, Live, Mode, No, ReadOnly, Shadow, Tape, Terminal, Yes};
+use crate::engine::{Cell, Either, Inert, Live, No, ReadOnly, Shadow, Tape, Terminal, Yes};
 use crate::rules::conversion::from::Varying;
 use core::hash::{Hash, Hasher};
 
@@ -83,7 +83,7 @@ impl<S: Shadow> Table<S> {
             for key in keys {
                 self.writable(tape, fingerprint(&key));
             }
-            assert!(self.len == count, "{COLLISION}");
+            self.confirm(count);
         }
     }
 
@@ -122,19 +122,17 @@ impl<S: Shadow> Table<S> {
         Some(cell)
     }
 
-    /// A table of `entries`, in which the last of equal keys wins, and the cell of each entry.
-    pub fn of<const N: usize>(
-        tape: &impl Mode,
-        entries: [(Fingerprint, S); N],
-    ) -> (Self, [Cell<S>; N]) {
-        let mut table = Self::zero();
-        let cells = entries.map(|(key, shadow)| {
-            table.remove(key);
-            let cell = table.add(tape, key);
-            cell.store(tape, shadow);
-            cell
-        });
-        (table, cells)
+    /// Makes `cell` that of `key`, in place of any other.
+    pub fn adopt(&mut self, tape: &Tape, key: Fingerprint, cell: Cell<S>) {
+        if !S::INERT {
+            self.remove(key);
+            self.put(tape, Slot(key, cell));
+        }
+    }
+
+    /// Checks that as many keys have a cell as the map has, once each has been given one.
+    pub fn confirm(self, len: usize) {
+        assert!(S::INERT || self.len == len, "{COLLISION}");
     }
 }
 

@@ -1,128 +1,97 @@
-//! The methods of an `Option` that is borrowed, or that holds a reference or another option.
+//! The methods of an `Option` or a `Result` that is borrowed, or that holds a reference.
 
 use super::shadow::{Optional, Wrapped, open, unwrap, wrap};
 use crate::engine::{
-    Any, Boxed, Buffer, Confirms, Constant, Flag, Function, Maybe, Mirror, Mode, Mut, Pointer,
-    Pullback, Ref, Shadow, ShadowOf, Slice, Tape, erased, nothing,
+    Any, Boxed, Buffer, Cell, Confirms, Constant, Erased, Flag, Maybe, Mirror, Mode, Mut, Nothing,
+    Pointer, Pullback, Ref, Reference, Shadow, ShadowOf, Slice, Tape, erased, nothing,
 };
-use crate::rules::calls::Once;
-use crate::rules::cells::{Outcome, View, fill_if, into_cells};
+use crate::rules::cells::{Outcome, into_cells};
 use crate::rules::clone::clone_of;
 use crate::rules::conversion::as_ref::{contents, item_of};
-use crate::rules::functions::replace_cell;
-use crate::rules::lift::{Join, Lift};
+use crate::rules::lift::Lift;
 use core::ops::{Deref, DerefMut};
 use differentiable_macros::rules;
 
-type Holder<T> = Mut<Maybe<ShadowOf<T>>>;
-type Inserted<'a, T, S> = Outcome<&'a mut T, Mut<ShadowOf<T>>, (Holder<T>, S)>;
+/// The methods that both have.
+macro_rules! borrowing {
+    ($rules:ident $copies:ident for $of:ident $($error:ident)?; $($own:tt)*) => {
+        #[rules]
+        impl<T: Mirror $(, $error)?> $rules<T $(, $error)?> for $of<T $(, $error)?> {
+            #[primitive(this => Erased as Maybe<Ref<Target<T>>>)]
+            fn as_deref(&self) -> $of<&T::Target $(, &$error)?> where T: Deref, T::Shadow: Derefs {
+                let (shadow, back) = item_of(this).get().shared();
+                (self.as_deref(), Maybe(shadow), into_cells(tape, move |Maybe(seed)| back(seed)))
+            }
 
-/// Writes `new` to the item's cell, if it is given. The reverse gives its adjoint.
-#[inline]
-fn fill<S: Shadow>(
-    tape: &impl Mode,
-    option: Mut<Maybe<S>>,
-    new: Option<S>,
-) -> (Mut<S>, impl Fn() -> S + Copy) {
-    fill_if(tape, option.cell(tape).part(0), new)
+            #[primitive(this => Nothing as Maybe<Mut<Target<T>>>)]
+            fn as_deref_mut(&mut self) -> $of<&mut T::Target $(, &mut $error)?> where T: DerefMut, T::Shadow: Derefs {
+                let shadow = self.iter().next().map(|_| Derefs::unique(this.cell(tape).part::<T::Shadow>(0), tape));
+                (self.as_deref_mut(), Maybe(shadow.unwrap_or_else(Mut::zero)), nothing())
+            }
+
+            $($own)*
+        }
+
+        #[rules]
+        impl<R: Reference + Deref<Target = T>, T $(, $error)?> $copies<T $(, $error)?> for $of<R $(, $error)?> {
+            fn copied<M: Mode, O: Optional<Item: Clones>>(self, tape: &M, (this,): (Any<O>,)) -> Cloning<$of<T $(, $error)?>, O> where T: Copy {
+                cloning(tape, this, self.iter().len(), self.map(|item| *item))
+            }
+
+            fn cloned<M: Mode, O: Optional<Item: Clones<Clone: Confirms<T>>>>(self, tape: &M, (this,): (Any<O>,)) -> Cloning<$of<T $(, $error)?>, O> where T: Clone {
+                cloning(tape, this, self.iter().len(), self.map(|item| {
+                    let clone: T = T::clone(&item);
+                    <O::Item as Clones>::Clone::confirm_all(<O::Item as Clones>::Clone::original(&item), core::slice::from_ref(&clone));
+                    clone
+                }))
+            }
+        }
+    };
 }
+borrowing!(BorrowedResult ResultCopies for Result E;);
+borrowing! {
+    BorrowedOption OptionCopies for Option;
 
-#[rules]
-impl<T: Mirror> OptionMutRules<T> for Option<T> {
-    fn take<M: Mode>(
-        &mut self,
-        tape: &M,
-        shadows: (Holder<T>,),
-    ) -> Outcome<Option<T>, Maybe<T::Shadow>, (Holder<T>,)> {
-        crate::rules::functions::take.__rule(tape, shadows, self)
+    fn take(&mut self) -> Option<T> {
+        core::mem::take(self)
     }
 
-    fn replace<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this, new): (Holder<T>, T::Shadow),
-        value: T,
-    ) -> Outcome<Option<T>, Maybe<T::Shadow>, (Holder<T>, T::Shadow)> {
-        let (old, back) = replace_cell(tape, this, Maybe(new));
-        (self.replace(value), old, erased(tape, move |seed| (Mut::zero(), back(seed).0)))
+    fn take_if(&mut self, test: impl FnOnce(&mut T) -> bool) -> Option<T> {
+        if test(self.as_mut()?) { self.take() } else { None }
     }
 
-    fn insert<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this, new): (Holder<T>, T::Shadow),
-        value: T,
-    ) -> Inserted<'_, T, T::Shadow> {
-        let (item, back) = fill(tape, this, Some(new));
-        (self.insert(value), item, erased(tape, move |_| (Mut::zero(), back())))
+    fn replace(&mut self, value: T) -> Option<T> {
+        core::mem::replace(self, Some(value))
     }
 
-    fn get_or_insert<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this, new): (Holder<T>, T::Shadow),
-        value: T,
-    ) -> Inserted<'_, T, T::Shadow> {
-        let (item, back) = fill(tape, this, self.is_none().then_some(new));
-        (self.get_or_insert(value), item, erased(tape, move |_| (Mut::zero(), back())))
+    fn insert(&mut self, value: T) -> &mut T {
+        *self = Some(value);
+        self.as_mut().unwrap()
     }
 
-    fn get_or_insert_default<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this,): (Holder<T>,),
-    ) -> Outcome<&mut T, Mut<T::Shadow>, (Holder<T>,)>
-    where
-        T: Default,
-    {
-        let (item, back) = fill(tape, this, self.is_none().then(Shadow::zero));
-        (self.get_or_insert_default(), item, into_cells(tape, move |_| back()))
+    fn get_or_insert(&mut self, value: T) -> &mut T {
+        if self.is_none() { self.insert(value) } else { self.as_mut().unwrap() }
     }
 
-    fn get_or_insert_with<M: Mode, R: Shadow>(
-        &mut self,
-        tape: &M,
-        (this, function): (Holder<T>, Function<(), R>),
-        f: impl FnOnce() -> T,
-    ) -> Inserted<'_, T, Function<(), R>>
-    where
-        T::Shadow: Join<R, Joined = T::Shadow>,
-    {
-        let mut once = Once::new(function);
-        let value = self.get_or_insert_with(|| once.call(tape, (), f));
-        let (called, (new, call)) = (once.was_called(), once.finish());
-        let (item, back) = fill(tape, this, called.then(|| T::Shadow::right(new)));
-        (value, item, into_cells(tape, move |_| call(T::Shadow::split(back()).1)))
+    fn get_or_insert_with(&mut self, make: impl FnOnce() -> T) -> &mut T {
+        if self.is_none() { self.insert(make()) } else { self.as_mut().unwrap() }
     }
 
-    fn as_deref<M: Mode>(
-        &self,
-        tape: &M,
-        (this,): (Ref<Maybe<T::Shadow>>,),
-    ) -> Outcome<Option<&T::Target>, Maybe<Ref<Target<T>>>, (Ref<Maybe<T::Shadow>>,)>
-    where
-        T: Deref,
-        T::Shadow: Derefs,
-    {
-        let (shadow, back) = item_of(this).get().shared();
-        (self.as_deref(), Maybe(shadow), into_cells(tape, move |Maybe(seed)| back(seed)))
+    fn get_or_insert_default(&mut self) -> &mut T where T: Default {
+        if self.is_none() { self.insert(T::default()) } else { self.as_mut().unwrap() }
     }
 
-    fn as_deref_mut<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this,): (Holder<T>,),
-    ) -> View<Option<&mut T::Target>, Maybe<Mut<Target<T>>>, (Holder<T>,)>
-    where
-        T: DerefMut,
-        T::Shadow: Derefs,
-    {
-        let shadow = if self.is_some() {
-            Derefs::unique(this.cell(tape).part::<T::Shadow>(0), tape)
-        } else {
-            Mut::zero()
-        };
-        (self.as_deref_mut(), Maybe(shadow), nothing())
+    #[primitive(this => Erased)]
+    fn as_slice(&self) -> &[T] {
+        let cell: Cell<Maybe<T::Shadow>> = tape.cell(this.get());
+        let cells = Slice::new(cell.part(0), self.iter().len(), false);
+        (self.as_slice(), cells.shared(), erased(tape, move |_| (this.add(cell.take()),)))
+    }
+
+    #[primitive(this => Nothing)]
+    fn as_mut_slice(&mut self) -> &mut [T] {
+        let cells = Slice::new(this.cell(tape).part(0), self.iter().len(), false);
+        (self.as_mut_slice(), cells.unique(), nothing())
     }
 }
 
@@ -134,7 +103,7 @@ pub trait Derefs: Shadow {
     /// A reference to the contents, and the reverse of taking it.
     #[allow(clippy::type_complexity)]
     fn shared(self) -> (Ref<Self::Target>, impl Fn(Ref<Self::Target>) + Copy);
-    fn unique(cell: crate::engine::Cell<Self>, tape: &Tape) -> Mut<Self::Target>;
+    fn unique(cell: Cell<Self>, tape: &Tape) -> Mut<Self::Target>;
 }
 
 impl<S: Shadow, Shared: Flag> Derefs for Boxed<S, Shared> {
@@ -142,7 +111,7 @@ impl<S: Shadow, Shared: Flag> Derefs for Boxed<S, Shared> {
     fn shared(self) -> (Ref<S>, impl Fn(Ref<S>) + Copy) {
         contents(self)
     }
-    fn unique(cell: crate::engine::Cell<Self>, tape: &Tape) -> Mut<S> {
+    fn unique(cell: Cell<Self>, tape: &Tape) -> Mut<S> {
         Mut::new(Pointer::follow(cell, true, tape.either()))
     }
 }
@@ -152,7 +121,7 @@ impl<S: Shadow> Derefs for Buffer<S> {
     fn shared(self) -> (Ref<Slice<S>>, impl Fn(Ref<Slice<S>>) + Copy) {
         (self.elements().shared(), |_| ())
     }
-    fn unique(cell: crate::engine::Cell<Self>, _: &Tape) -> Mut<Slice<S>> {
+    fn unique(cell: Cell<Self>, _: &Tape) -> Mut<Slice<S>> {
         Buffer::lend(cell).unique()
     }
 }
@@ -163,7 +132,7 @@ impl Derefs for () {
     fn shared(self) -> (Ref<()>, impl Fn(Ref<()>) + Copy) {
         (Ref::zero(), |_| ())
     }
-    fn unique(_: crate::engine::Cell<()>, _: &Tape) -> Mut<()> {
+    fn unique(_: Cell<()>, _: &Tape) -> Mut<()> {
         Mut::zero()
     }
 }
@@ -183,6 +152,18 @@ impl<S: Lift> Clones for Ref<S> {
     }
 }
 
+impl<S: Lift> Clones for Mut<S> {
+    type Clone = S;
+    fn clone_target(self, tape: &impl Mode) -> (S, impl Fn(S) -> Self + Copy) {
+        let cell: Cell<S> = if self.0.is_null() { tape.sink(1) } else { self.0.cell() };
+        let (shadow, pullback) = clone_of(tape, Ref::to(cell, tape));
+        (shadow, move |seed| {
+            cell.add(pullback.run(seed).0.floats());
+            Self::zero()
+        })
+    }
+}
+
 impl<Why: Copy + 'static> Clones for Constant<Why> {
     type Clone = Self;
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -193,56 +174,16 @@ impl<Why: Copy + 'static> Clones for Constant<Why> {
 
 type Cloning<V, O> = Outcome<V, Wrapped<<<O as Optional>::Item as Clones>::Clone>, (Any<O>,)>;
 
+/// `items` is 1 if there is one.
 #[inline]
-fn cloning<T, O: Optional<Item: Clones>>(
+fn cloning<V, O: Optional<Item: Clones>>(
     tape: &impl Mode,
     this: Any<O>,
-    value: Option<T>,
-) -> Cloning<Option<T>, O> {
+    items: usize,
+    value: V,
+) -> Cloning<V, O> {
     let (item, opened) = open(tape, this);
     // The shadow of a `None` may still point at what it once held.
-    let (shadow, back) = if value.is_some() { item } else { Shadow::zero() }.clone_target(tape);
+    let (shadow, back) = if items == 1 { item } else { Shadow::zero() }.clone_target(tape);
     (value, wrap(shadow), erased(tape, move |seed| opened.run(back(unwrap(seed)))))
-}
-
-#[rules]
-impl<T> OptionRefRules<T> for Option<&T> {
-    fn copied<M: Mode, O: Optional<Item: Clones>>(
-        self,
-        tape: &M,
-        (this,): (Any<O>,),
-    ) -> Cloning<Option<T>, O>
-    where
-        T: Copy,
-    {
-        cloning(tape, this, self.copied())
-    }
-
-    fn cloned<M: Mode, O: Optional<Item: Clones>>(
-        self,
-        tape: &M,
-        (this,): (Any<O>,),
-    ) -> Cloning<Option<T>, O>
-    where
-        T: Clone,
-        <O::Item as Clones>::Clone: Confirms<T>,
-    {
-        let clone = self.cloned();
-        if let Some(original) = self.map(<O::Item as Clones>::Clone::original) {
-            <O::Item as Clones>::Clone::confirm_all(original, clone.as_slice());
-        }
-        cloning(tape, this, clone)
-    }
-}
-
-#[rules]
-impl<T> NestedOptionRules<T> for Option<Option<T>> {
-    fn flatten<M: Mode, O: Optional>(
-        self,
-        tape: &M,
-        (this,): (Any<O>,),
-    ) -> (Option<T>, O::Item, super::shadow::Opened<O>) {
-        let (item, opened) = open(tape, this);
-        (self.flatten(), item, opened)
-    }
 }

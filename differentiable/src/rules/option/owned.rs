@@ -1,9 +1,13 @@
 //! The methods that take an `Option` or a `Result` by value.
 
 use super::shadow::{Opened, OpenedWith, Optional, Wrapped, open, unwrap, wrap};
-use crate::engine::{Any, Function, Mode, NIL, Nil, Pullback, ReadOnly, Shadow, Untracked, erased};
+use crate::engine::{
+    Any, Function, Maybe, Mode, NIL, Nil, Pullback, ReadOnly, Shadow, Skip, Untracked, erased,
+    nothing,
+};
 use crate::rules::calls::Once;
-use crate::rules::cells::{Outcome, into_cells};
+use crate::rules::cells::{Outcome, View, into_cells};
+use crate::rules::iterator::collect::Halves;
 use crate::rules::lift::{Join, Lift, chosen};
 use core::fmt::Debug;
 use differentiable_macros::rules;
@@ -133,6 +137,10 @@ macro_rules! shared_rules {
                 (value, wrap(item), erased(tape, move |seed| (Any::zero(), opened.close(unwrap::<P::Item>(seed)))))
             }
 
+            fn inspect<M: Mode, O: Optional>(self, tape: &M, (this, _): (Any<O>, Nil), look: impl FnOnce(&T)) -> Kept<$of<T, $($generics)*>, O> {
+                keeping!(tape, this, self.inspect(look), $present, NIL)
+            }
+
             $($own)*
         }
     };
@@ -224,15 +232,15 @@ shared_rules! {
     }
 
     fn is_some_and<M: Mode, O: ReadOnly>(self, _: &M, _: (Any<O>, Nil), test: impl FnOnce(T) -> bool) -> Tested<O> {
-        (self.is_some_and(test), (), crate::engine::nothing())
+        (self.is_some_and(test), (), nothing())
     }
 
     fn is_none_or<M: Mode, O: ReadOnly>(self, _: &M, _: (Any<O>, Nil), test: impl FnOnce(T) -> bool) -> Tested<O> {
-        (self.is_none_or(test), (), crate::engine::nothing())
+        (self.is_none_or(test), (), nothing())
     }
 }
 
-type Tested<O> = crate::rules::cells::View<bool, (), (Any<O>, Nil)>;
+type Tested<O> = View<bool, (), (Any<O>, Nil)>;
 
 shared_rules! {
     ResultRules [E] Result, is_ok, [E: Debug], (error: E => Untracked),
@@ -259,8 +267,65 @@ shared_rules! {
         keeping!(tape, this, self.map_err(f), is_ok, NIL)
     }
 
+    fn inspect_err<M: Mode, O: Optional>(self, tape: &M, (this, _): (Any<O>, Nil), look: impl FnOnce(&E)) -> Kept<Result<T, E>, O> {
+        keeping!(tape, this, self.inspect_err(look), is_ok, NIL)
+    }
+
+    fn err<M: Mode>(self, _: &M, _: (Skip,)) -> View<Option<E>, Untracked, (Skip,)> {
+        (self.err(), Shadow::zero(), nothing())
+    }
+
+    #[track_caller]
+    fn unwrap_err<M: Mode>(self, _: &M, _: (Skip,)) -> View<E, Untracked, (Skip,)> where T: Debug {
+        (self.unwrap_err(), Shadow::zero(), nothing())
+    }
+
+    #[track_caller]
+    fn expect_err<M: Mode>(self, _: &M, _: (Skip, Nil), message: &str) -> View<E, Untracked, (Skip, Nil)> where T: Debug {
+        (self.expect_err(message), Shadow::zero(), nothing())
+    }
+
     fn is_ok_and<M: Mode, O: ReadOnly>(self, _: &M, _: (Any<O>, Nil), test: impl FnOnce(T) -> bool) -> Tested<O> {
-        (self.is_ok_and(test), (), crate::engine::nothing())
+        (self.is_ok_and(test), (), nothing())
+    }
+}
+
+/// An option or a result inside another. Each line gives what `flatten` and `transpose` take and return.
+macro_rules! nested {
+    ($($flatten:ident $transpose:ident [$($error:ident)?]: $twice:ty => $once:ty, $mixed:ty => $turned:ty, $present:ident;)*) => {$(
+        #[rules]
+        impl<T $(, $error)?> $flatten<T $(, $error)?> for $twice {
+            fn flatten<M: Mode, O: Optional>(self, tape: &M, (this,): (Any<O>,)) -> ($once, O::Item, Opened<O>) {
+                let (item, opened) = open(tape, this);
+                (self.flatten(), item, opened)
+            }
+        }
+
+        #[rules]
+        impl<T, E> $transpose<T, E> for $mixed {
+            fn transpose<M: Mode, O: Optional>(self, tape: &M, (this,): (Any<O>,)) -> Outcome<$turned, Wrapped<O::Item>, (Any<O>,)> {
+                keeping!(tape, this, self.transpose(), $present)
+            }
+        }
+    )*};
+}
+nested! {
+    OptionOfOption OptionOfResult []: Option<Option<T>> => Option<T>, Option<Result<T, E>> => Result<Option<T>, E>, is_ok;
+    ResultOfResult ResultOfOption [E]: Result<Result<T, E>, E> => Result<T, E>, Result<Option<T>, E> => Option<Result<T, E>>, is_some;
+}
+
+type Unzipped<P> = (Maybe<<P as Halves>::First>, Maybe<<P as Halves>::Second>);
+
+#[rules]
+impl<T, U> OptionOfPair<T, U> for Option<(T, U)> {
+    fn unzip<M: Mode, O: Optional<Item: Halves>>(
+        self,
+        tape: &M,
+        (this,): (Any<O>,),
+    ) -> Outcome<(Option<T>, Option<U>), Unzipped<O::Item>, (Any<O>,)> {
+        let (pair, opened) = open(tape, this);
+        let back = move |(Maybe(a), Maybe(b))| opened.run(O::Item::join(a, b));
+        (self.unzip(), (Maybe(pair.split().0), Maybe(pair.split().1)), erased(tape, back))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The methods that arrays have and slices lack.
 
-use crate::engine::{Function, Mirror, Mode, Pullback, Shadow, erased};
+use crate::engine::{Function, Mirror, Mode, Mut, Nothing, Pullback, Shadow, erased, nothing};
 use crate::rules::calls::Calls;
 use crate::rules::cells::Outcome;
 use crate::rules::lift::Lift;
@@ -33,5 +33,15 @@ impl<T: Mirror, const N: usize> ArrayRules<T, N> for [T; N] {
             (adjoints, Function::zero())
         };
         (values, R::lift(|| results), erased(tape, back))
+    }
+
+    fn each_ref(&self) -> [&T; N] {
+        core::array::from_fn(|i| &self[i])
+    }
+
+    #[primitive(this => Nothing)]
+    fn each_mut(&mut self) -> [&mut T; N] {
+        let first = this.cell(tape).part::<T::Shadow>(0);
+        (self.each_mut(), core::array::from_fn(|i| Mut::new(first.at(i))), nothing())
     }
 }

@@ -1,16 +1,17 @@
-//! The methods and conversions of `VecDeque`.
+//! The methods that only a `VecDeque` has, and its conversions.
 
-use super::queue::{BACK, FRONT, Queue, scattered, writable};
-use super::slice::{Lookup, lookup, view_if};
-use super::vec::{Popping, popped};
+use super::queue::{Queue, scattered, writable};
+use super::region::{Borrowed, lookup};
+use super::splice::{Popped, Shift, span};
 use crate::engine::{
-    Buffer, Cursor, EachMut, EachRef, Maybe, Mirror, Mode, Mut, Nil, No, Ref, Shadow, ShadowOf,
-    Skip, Slice, Tape, erased, nothing,
+    Buffer, Cursor, EachMut, EachRef, Maybe, Mirror, Mode, Mut, No, Nothing, Shadow, ShadowOf,
+    Slice, erased, nothing,
 };
-use crate::rules::cells::{Outcome, Swapped, Undone, View, effect, move_cells, swap_cells};
+use crate::rules::cells::{Outcome, Swapped, Undo, effect, move_cells, swap_cells};
 use crate::rules::conversion::from_std::{conversions, moved, stored};
 use alloc::collections::{VecDeque, vec_deque};
 use alloc::vec::Vec;
+use core::ops::{Range, RangeBounds};
 use differentiable_macros::rules;
 
 conversions! {
@@ -19,179 +20,185 @@ conversions! {
     [T: Mirror, const N: usize] [T; N] => VecDeque<T>, |tape, array| stored(tape, array, Queue::new);
 }
 
-type Shared<T> = Ref<Queue<ShadowOf<T>>>;
-type Unique<T> = Mut<Queue<ShadowOf<T>>>;
-type Pushing<T> = Outcome<(), (), (Unique<T>, ShadowOf<T>)>;
-type Lent<'a, T, Back> = View<Option<&'a mut T>, Maybe<Mut<ShadowOf<T>>>, Back>;
+type Scattered<T, Each> = Cursor<ShadowOf<T>, Each, No>;
 
-#[inline]
-fn push<S: Shadow>(
-    tape: &impl Mode,
-    (owner, shadow): (Mut<Queue<S>>, S),
-    len: usize,
-    end: usize,
-) -> Outcome<(), (), (Mut<Queue<S>>, S)> {
-    let (cell, growth) =
-        tape.collect(|| owner.cell(tape).with(|queue| queue.extend(tape, len, end)));
-    cell.store(tape, shadow);
-    let back = move |()| {
-        let adjoint = cell.take();
-        growth.run();
-        (Mut::zero(), adjoint)
-    };
-    ((), (), erased(tape, back))
+/// Moves the first `by` of `len` cells to the back, or the others to the front if those are fewer.
+fn rotate<S: Shadow>(tape: &impl Mode, owner: Mut<Queue<S>>, len: usize, by: usize) {
+    let (gone, to) = if by <= len / 2 { (0..by, len - by) } else { (by..len, 0) };
+    let (count, cells) = (gone.len(), owner.cut(tape, len, gone));
+    move_cells(tape, cells, owner.splice(tape, len - count, to..to, count), count);
 }
 
-#[inline]
-fn get<'a, T: Mirror, Back>(
-    tape: &impl Mode,
-    this: Shared<T>,
-    values: &'a VecDeque<T>,
-    i: usize,
-) -> Lookup<&'a T, T::Shadow, Back> {
-    lookup(tape, values.get(i), || Mut::new(this.get().readable(tape, values.len()).start().at(i)))
-}
-
-#[inline]
-fn get_mut<'a, T: Mirror, Back>(
-    tape: &Tape,
-    this: Unique<T>,
-    values: &'a mut VecDeque<T>,
-    i: usize,
-) -> Lent<'a, T, Back> {
-    let len = values.len();
-    view_if(values.get_mut(i), || Mut::new(writable(tape, this, len).start().at(i)))
+fn halves<S: Shadow>(cells: Slice<S>, mid: usize) -> [Slice<S>; 2] {
+    [cells.part(0, mid), cells.part(mid, cells.count() - mid)]
 }
 
 #[rules]
 impl<T: Mirror> DequeRules<T> for VecDeque<T> {
-    fn reserve<M: Mode>(
-        &mut self,
-        _: &M,
-        _: (Skip, Nil),
-        more: usize,
-    ) -> View<(), (), (Skip, Nil)> {
-        (self.reserve(more), (), nothing())
+    #[primitive(this, _ => Borrowed)]
+    fn get(&self, index: usize) -> Option<&T> {
+        let cell = || this.get().readable(tape, self.len()).start().at(index);
+        lookup(tape, self.get(index).map(|value| (value, cell())))
     }
 
-    fn get<M: Mode>(
-        &self,
-        tape: &M,
-        (this, _): (Shared<T>, Nil),
-        index: usize,
-    ) -> Lookup<&T, T::Shadow, (Shared<T>, Nil)> {
-        get(tape, this, self, index)
+    #[primitive(this, _ => Nothing)]
+    fn get_mut(&mut self, index: usize) -> Option<&mut T> {
+        let cell = (index < self.len()).then(|| this.element_at(tape, self.len(), index));
+        (self.get_mut(index), Maybe(cell.map_or_else(Mut::zero, Mut::new)), nothing())
     }
 
-    fn get_mut<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this, _): (Unique<T>, Nil),
-        index: usize,
-    ) -> Lent<'_, T, (Unique<T>, Nil)> {
-        get_mut(tape, this, self, index)
+    #[primitive(this => Borrowed)]
+    fn front(&self) -> Option<&T> {
+        lookup(tape, self.front().zip(Some(this.get().readable(tape, self.len()).start())))
     }
 
-    fn iter<M: Mode>(
-        &self,
-        tape: &M,
-        (this,): (Shared<T>,),
-    ) -> View<vec_deque::Iter<'_, T>, Cursor<T::Shadow, EachRef, No>, (Shared<T>,)> {
+    #[primitive(this => Borrowed)]
+    fn back(&self) -> Option<&T> {
+        let cell = || this.get().readable(tape, self.len()).start().at(self.len() - 1);
+        lookup(tape, self.back().map(|value| (value, cell())))
+    }
+
+    fn front_mut(&mut self) -> Option<&mut T> {
+        self.get_mut(0)
+    }
+
+    fn back_mut(&mut self) -> Option<&mut T> {
+        let last: usize = self.len().wrapping_sub(1);
+        self.get_mut(last)
+    }
+
+    #[primitive(this => Nothing as Scattered<T, EachRef>)]
+    fn iter(&self) -> vec_deque::Iter<'_, T> {
         (self.iter(), scattered(tape, this.get().readable(tape, self.len())), nothing())
     }
 
-    fn iter_mut<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this,): (Unique<T>,),
-    ) -> View<vec_deque::IterMut<'_, T>, Cursor<T::Shadow, EachMut, No>, (Unique<T>,)> {
-        let cursor = scattered(tape, writable(tape, this, self.len()));
-        (self.iter_mut(), cursor, nothing())
-    }
-
-    fn make_contiguous<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this,): (Unique<T>,),
-    ) -> View<&mut [T], Mut<Slice<T::Shadow>>, (Unique<T>,)> {
+    #[primitive(this => Nothing as Scattered<T, EachMut>)]
+    fn iter_mut(&mut self) -> vec_deque::IterMut<'_, T> {
         let cells = writable(tape, this, self.len());
-        (self.make_contiguous(), cells.unique(), nothing())
+        (self.iter_mut(), scattered(tape, cells), nothing())
     }
 
-    fn truncate<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this, _): (Unique<T>, Nil),
-        len: usize,
-    ) -> View<(), (), (Unique<T>, Nil)> {
-        this.cell(tape).with(|queue| queue.truncate(len));
-        (self.truncate(len), (), nothing())
+    #[primitive(this, _ => Nothing as Scattered<T, EachRef>)]
+    fn range<R: RangeBounds<usize>>(&self, range: R) -> vec_deque::Iter<'_, T> {
+        let (part, cells) = (span(&range, self.len()), this.get().readable(tape, self.len()));
+        (self.range(range), scattered(tape, cells.part(part.start, part.len())), nothing())
     }
 
-    fn clear<M: Mode>(&mut self, tape: &M, (this,): (Unique<T>,)) -> View<(), (), (Unique<T>,)> {
-        this.cell(tape).with(|queue| queue.truncate(0));
-        (self.clear(), (), nothing())
+    #[primitive(this, _ => Nothing as Scattered<T, EachMut>)]
+    fn range_mut<R: RangeBounds<usize>>(&mut self, range: R) -> vec_deque::IterMut<'_, T> {
+        let part: Range<usize> = span(&range, self.len());
+        let cells = writable(tape, this, self.len());
+        (self.range_mut(range), scattered(tape, cells.part(part.start, part.len())), nothing())
     }
 
-    fn swap<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this, ..): (Unique<T>, Nil, Nil),
-        a: usize,
-        b: usize,
-    ) -> ((), (), Swapped<T::Shadow, (Unique<T>, Nil, Nil)>) {
+    #[primitive(this => Nothing)]
+    fn as_slices(&self) -> (&[T], &[T]) {
+        let cells = halves(this.get().readable(tape, self.len()), self.as_slices().0.len());
+        (self.as_slices(), cells.map(Slice::shared).into(), nothing())
+    }
+
+    #[primitive(this => Nothing)]
+    fn as_mut_slices(&mut self) -> (&mut [T], &mut [T]) {
+        let cells = halves(writable(tape, this, self.len()), self.as_slices().0.len());
+        (self.as_mut_slices(), cells.map(|it| Mut::new(it.settle(tape))).into(), nothing())
+    }
+
+    #[primitive(this => Nothing)]
+    fn make_contiguous(&mut self) -> &mut [T] {
+        let cells = writable(tape, this, self.len());
+        (self.make_contiguous(), Mut::new(cells.settle(tape)), nothing())
+    }
+
+    #[primitive(this, .. => Swapped<T::Shadow, Back>)]
+    fn swap(&mut self, a: usize, b: usize) {
         self.swap(a, b);
         let front = writable(tape, this, self.len()).start();
         ((), (), swap_cells(tape, front.at(a), front.at(b)))
     }
-}
 
-/// The methods that work alike at either end.
-macro_rules! ends {
-    ($($end:ident: $push:ident $pop:ident $peek:ident $peek_mut:ident $rotate:ident;)*) => {
-        #[rules]
-        impl<T: Mirror> DequeEndRules<T> for VecDeque<T> {$(
-            fn $push<M: Mode>(&mut self, tape: &M, shadows: (Unique<T>, T::Shadow), value: T) -> Pushing<T> {
-                self.$push(value);
-                push(tape, shadows, self.len() - 1, $end)
-            }
+    #[primitive(this, shadow => Shift<T::Shadow, Seed, Back>)]
+    fn push_front(&mut self, value: T) {
+        let (len, ()) = (self.len(), self.push_front(value));
+        ((), (), this.insert(tape, (len, 0), shadow, |adjoint| (Mut::zero(), adjoint)))
+    }
 
-            fn $pop<M: Mode>(&mut self, tape: &M, (this,): (Unique<T>,)) -> Popping<T, (Unique<T>,)> {
-                let len = self.len();
-                popped(tape, self.$pop(), || Some(this.cell(tape).with(|queue| queue.release(tape, len, $end))))
-            }
+    #[primitive(this, shadow => Shift<T::Shadow, Seed, Back>)]
+    fn push_back(&mut self, value: T) {
+        let (len, ()) = (self.len(), self.push_back(value));
+        ((), (), this.insert(tape, (len, len), shadow, |adjoint| (Mut::zero(), adjoint)))
+    }
 
-            fn $peek<M: Mode>(&self, tape: &M, (this,): (Shared<T>,)) -> Lookup<&T, T::Shadow, (Shared<T>,)> {
-                get(tape, this, self, index_at($end, self.len()))
-            }
+    fn push_front_mut(&mut self, value: T) -> &mut T {
+        self.push_front(value);
+        &mut self[0]
+    }
 
-            fn $peek_mut<M: Mode>(&mut self, tape: &M, (this,): (Unique<T>,)) -> Lent<'_, T, (Unique<T>,)> {
-                get_mut(tape, this, self, index_at($end, self.len()))
-            }
+    fn push_back_mut(&mut self, value: T) -> &mut T {
+        let index: usize = self.len();
+        self.push_back(value);
+        &mut self[index]
+    }
 
-            fn $rotate<M: Mode>(&mut self, tape: &M, (this, _): (Unique<T>, Nil), by: usize) -> Undone<(), (), (Unique<T>, Nil)> {
-                self.$rotate(by);
-                effect(tape, || rotate(tape, this, self.len(), by, $end))
-            }
-        )*}
-    };
-}
-ends! {
-    FRONT: push_front pop_front front front_mut rotate_left;
-    BACK: push_back pop_back back back_mut rotate_right;
-}
+    #[primitive(this => Popped<T::Shadow, Back>)]
+    fn pop_front(&mut self) -> Option<T> {
+        this.pop(tape, (self.len(), 0), self.pop_front())
+    }
 
-fn index_at(end: usize, len: usize) -> usize {
-    if end == FRONT { 0 } else { len.saturating_sub(1) }
-}
+    #[primitive(this => Popped<T::Shadow, Back>)]
+    fn pop_back(&mut self) -> Option<T> {
+        this.pop(tape, (self.len(), self.len().wrapping_sub(1)), self.pop_back())
+    }
 
-/// Moves `by` elements from one end to the other, or the rest the other way if those are fewer.
-fn rotate<S: Shadow>(tape: &impl Mode, owner: Mut<Queue<S>>, len: usize, by: usize, from: usize) {
-    let (count, from) = if by <= len / 2 { (by, from) } else { (len - by, 1 - from) };
-    owner.cell(tape).with(|queue| {
-        for _ in 0..count {
-            let source = queue.release(tape, len, from);
-            move_cells(tape, source, queue.extend(tape, len - 1, 1 - from), 1);
+    fn pop_front_if(&mut self, test: impl FnOnce(&mut T) -> bool) -> Option<T> {
+        if test(self.front_mut()?) { self.pop_front() } else { None }
+    }
+
+    fn pop_back_if(&mut self, test: impl FnOnce(&mut T) -> bool) -> Option<T> {
+        if test(self.back_mut()?) { self.pop_back() } else { None }
+    }
+
+    #[primitive(this, _ => Shift<T::Shadow, Seed, Back>)]
+    fn remove(&mut self, index: usize) -> Option<T> {
+        let (shadow, pullback) = this.remove(tape, (self.len(), index), index);
+        (self.remove(index), shadow, pullback)
+    }
+
+    #[primitive(this, _ => Shift<T::Shadow, Seed, Back>)]
+    fn swap_remove_front(&mut self, index: usize) -> Option<T> {
+        let (shadow, pullback) = this.remove(tape, (self.len(), index), 0);
+        (self.swap_remove_front(index), shadow, pullback)
+    }
+
+    #[primitive(this, _ => Shift<T::Shadow, Seed, Back>)]
+    fn swap_remove_back(&mut self, index: usize) -> Option<T> {
+        let (shadow, pullback) = this.remove(tape, (self.len(), index), self.len().wrapping_sub(1));
+        (self.swap_remove_back(index), shadow, pullback)
+    }
+
+    #[primitive(this, _ => Undo)]
+    fn rotate_left(&mut self, by: usize) {
+        self.rotate_left(by);
+        effect(tape, || rotate(tape, this, self.len(), by))
+    }
+
+    #[primitive(this, _ => Undo)]
+    fn rotate_right(&mut self, by: usize) {
+        self.rotate_right(by);
+        effect(tape, || rotate(tape, this, self.len(), self.len() - by))
+    }
+
+    fn resize(&mut self, len: usize, value: T)
+    where
+        T: Clone,
+    {
+        let added: usize = len.saturating_sub(self.len());
+        self.truncate(len);
+        self.reserve(added);
+        for _ in 1..added {
+            self.push_back(value.clone());
         }
-    });
+        if added > 0 {
+            self.push_back(value);
+        }
+    }
 }

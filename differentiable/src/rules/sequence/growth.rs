@@ -3,34 +3,40 @@
 //! A full buffer moves to new cells, as its vector does. The old ones stay where they are, for the
 //! adjoints of earlier reads.
 
-use crate::engine::{Buffer, Cell, Flag, Mode, Mut, Pullback, Shadow, Tape, When};
+use super::splice::{Resizable, shift};
+use crate::engine::{Buffer, Cell, Flag, Mode, Mut, Pullback, Shadow, When};
 use crate::rules::cells::{carried, move_cells};
+use core::ops::Range;
 
 /// More than this of a vector's spare capacity gets no cells before it is used.
 const EAGER_CELLS: usize = 1 << 20;
 
-impl<S: Shadow> Buffer<S> {
-    /// Gives a cell to each of the vector's `len` elements, and returns the first. Plain code may
-    /// have shortened a vector without derivatives.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn track(&mut self, tape: &Tape, len: usize) -> Cell<S> {
-        self.filled(len, tape);
-        self.len = len;
-        self.start
-    }
+impl<S: Shadow> Resizable for Buffer<S> {
+    type Element = S;
 
-    /// Takes the vector's length from `len` to `new_len`, and returns the first cell. Whatever
-    /// writes the added cells must take their adjoints.
     #[inline]
-    pub(crate) fn resize(&mut self, tape: &impl Mode, len: usize, new_len: usize) -> Cell<S> {
-        let old = self.track(tape, len);
-        if new_len > self.capacity {
-            self.capacity = new_len.max(2 * self.capacity);
+    fn splice(
+        &mut self,
+        tape: &impl Mode,
+        len: usize,
+        gone: Range<usize>,
+        added: usize,
+    ) -> Cell<S> {
+        // Plain code may have shortened a vector without derivatives.
+        let old: Cell<S> = self.filled(len, tape).start();
+        self.len = len - gone.len() + added;
+        if self.len > self.capacity {
+            self.capacity = self.len.max(2 * self.capacity);
             self.start = tape.cells(self.capacity);
             move_cells(tape, old, self.start, len);
         }
-        self.len = new_len;
-        self.start
+        shift(tape, self.start.at(gone.end), added as isize - gone.len() as isize, len - gone.end);
+        self.start.at(gone.start)
+    }
+
+    #[inline]
+    fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
     }
 }
 

@@ -1,5 +1,6 @@
 //! The shadow of a `VecDeque`. It is no ring: the cells are adjacent, with room at both ends.
 
+use super::splice::{Resizable, shift};
 use crate::engine::{
     Cell, Container, Cursor, Digest, EachMut, EachRef, EachValue, Either, Flag, InSlice, Indexed,
     Inert, Lens, Live, Mirror, Mode, Mut, No, Place, ReadOnly, Ref, Shadow, Slice, Stop, Streams,
@@ -8,6 +9,7 @@ use crate::engine::{
 use crate::rules::cells::move_cells;
 use crate::rules::conversion::from::Varying;
 use alloc::collections::{VecDeque, vec_deque};
+use core::ops::Range;
 
 /// A queue has either a cell for each element, or none.
 #[derive(Clone, Copy)]
@@ -42,45 +44,48 @@ impl<S: Shadow> Queue<S> {
         }
         self.elements()
     }
+}
 
-    /// One more cell at an end of `len` elements.
-    pub fn extend(&mut self, tape: &impl Mode, len: usize, end: usize) -> Cell<S> {
-        let old = self.writable(tape, len).start();
-        if self.room[end] == 0 {
-            let room = len.max(4);
+const FRONT: usize = 0;
+const BACK: usize = 1;
+
+impl<S: Shadow> Resizable for Queue<S> {
+    type Element = S;
+
+    /// Moves the cells on the shorter side.
+    #[inline]
+    fn splice(
+        &mut self,
+        tape: &impl Mode,
+        len: usize,
+        gone: Range<usize>,
+        added: usize,
+    ) -> Cell<S> {
+        let (old, after) = (self.writable(tape, len).start(), len - gone.end);
+        let end: usize = if gone.start < after { FRONT } else { BACK };
+        if self.room[end] + gone.len() < added {
+            let room: usize = len.max(added).max(4);
             (self.front, self.room) = (tape.cells::<S>(len + 2 * room).at(room), [room; 2]);
             move_cells(tape, old, self.front, len);
         }
-        self.room[end] -= 1;
-        self.len += 1;
-        if end == BACK {
-            return self.front.at(len);
+        let (front, growth) = (self.front, added as isize - gone.len() as isize);
+        self.room[end] = self.room[end].wrapping_add_signed(-growth);
+        self.len = len.wrapping_add_signed(growth);
+        if end == FRONT {
+            self.front = front.offset(-growth);
+            shift(tape, front, -growth, gone.start);
+        } else {
+            shift(tape, front.at(gone.end), growth, after);
         }
-        self.front = self.front.offset(-1);
-        self.front
+        self.front.at(gone.start)
     }
 
-    /// Gives up the cell at an end of `len` elements.
-    pub fn release(&mut self, tape: &Tape, len: usize, end: usize) -> Cell<S> {
-        let front = self.writable(tape, len).start();
-        self.room[end] += 1;
-        self.len -= 1;
-        if end == BACK {
-            return front.at(self.len);
-        }
-        self.front = front.at(1);
-        front
-    }
-
-    pub fn truncate(&mut self, len: usize) {
+    fn truncate(&mut self, len: usize) {
         let dropped = self.len.saturating_sub(len);
         self.len -= dropped;
         self.room[BACK] += dropped;
     }
 }
-
-pub const FRONT: usize = 0;
-pub const BACK: usize = 1;
 
 impl<S: Shadow> Shadow for Queue<S> {
     type Small = Yes;

@@ -1,298 +1,124 @@
 //! The methods that borrow parts of a slice, and so also of a vector or an array.
 
-use crate::engine::{
-    And, Cell, Maybe, Mirror, Mode, Mut, Nil, Pullback, Ref, Shadow, ShadowOf, Slice, When,
-    always_copy, nothing, start_of,
-};
-use crate::rules::cells::{View, readable, writable};
-use core::slice::{GetDisjointMutError, SliceIndex};
-use core::{marker::PhantomData, ops};
+use super::region::{Borrowed, Part, Parts};
+use crate::engine::{Maybe, Mirror, Mut, Nil, Nothing, Ref, ShadowOf, Slice, nothing, pass, root};
+use core::slice::{self, GetDisjointMutError, SliceIndex};
 use differentiable_macros::rules;
 
 pub type Shared<T> = Ref<Slice<ShadowOf<T>>>;
-pub type Unique<T> = Mut<Slice<ShadowOf<T>>>;
 
-/// An index or a range.
-pub trait Selector: Clone {
-    type Part<S: Shadow>: Shadow;
-    /// Where the part is. The index has been found to be in bounds.
-    fn select<S: Shadow>(&self, cells: Slice<S>) -> Mut<Self::Part<S>>;
-}
-
-impl Selector for usize {
-    type Part<S: Shadow> = S;
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn select<S: Shadow>(&self, cells: Slice<S>) -> Mut<S> {
-        Mut::new(cells.start().at(*self))
-    }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn end_of(range: &impl ops::RangeBounds<usize>, len: usize) -> usize {
-    match range.end_bound() {
-        ops::Bound::Included(&last) => last + 1,
-        ops::Bound::Excluded(&end) => end,
-        ops::Bound::Unbounded => len,
-    }
-}
-
-macro_rules! ranges {
-    ($($range:ty),*) => {$(
-        impl Selector for $range {
-            type Part<S: Shadow> = Slice<S>;
+/// Each line is a signature of std's, without the word `self`.
+macro_rules! views {
+    (
+        impl[$($outer:tt)*] $rules:ident[$($given:tt)*] for $slice:ty;
+        $(fn $name:ident $([$($generics:tt)*])? (&$($mut:ident)? $(, $value:ident: $type:ty)*) -> $result:ty $(as $shadow:ty)?;)*
+        $(iter $start:ident $([$($closure:tt)*])? (&$($its_mut:ident)? $(, $argument:ident: $kind:ty)*) -> $iterator:ident $(<$f:ident>)?;)*
+        $({ $($others:tt)* })?
+    ) => {
+        #[rules]
+        impl<$($outer)*> $rules<$($given)*> for $slice {
+            $(#[primitive(this, .. => Borrowed $(as $shadow)?)]
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn select<S: Shadow>(&self, cells: Slice<S>) -> Mut<Slice<S>> {
-                cells.part(start_of(self), end_of(self, cells.count()) - start_of(self)).unique()
-            }
+            #[track_caller]
+            fn $name<$($($generics)*)?>(&$($mut)? self $(, $value: $type)*) -> $result {
+                this.region(tape, self).view(tape, self.$name($($value),*))
+            })*
+
+            $(#[primitive(this, .., mut last => Nothing as Parts<T, &$($its_mut)? [T]>)]
+            #[result(SameItems)]
+            #[track_caller]
+            fn $start<$($($closure)*)?>(&$($its_mut)? self $(, $argument: $kind)*) -> slice::$iterator<'_, T $(, $f)?> {
+                // Many types have a `split`, so the name does not make a closure a predicate. This does.
+                let _: (Nil, _) = pass(tape, root(&mut last));
+                let parts = this.region(tape, self).parts();
+                (self.$start($($argument),*), parts, nothing())
+            })*
+
+            $($($others)*)?
         }
-    )*};
-}
-ranges!(
-    ops::Range<usize>,
-    ops::RangeFrom<usize>,
-    ops::RangeFull,
-    ops::RangeInclusive<usize>,
-    ops::RangeTo<usize>,
-    ops::RangeToInclusive<usize>
-);
-
-/// A result's shadow, which may hold a reference to one element.
-pub trait Holds<S: Shadow> {
-    fn element(self) -> Ref<S>;
-}
-impl<S: Shadow> Holds<S> for Maybe<Ref<S>> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn element(self) -> Ref<S> {
-        self.0
-    }
-}
-impl<S: Shadow> Holds<S> for Maybe<(Ref<S>, Ref<Slice<S>>)> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn element(self) -> Ref<S> {
-        self.0.0
-    }
+    };
 }
 
-/// The pullback of borrowing an element, whose cell is null if there was none.
-pub struct Borrowed<S: Shadow, Seed, Back>(
-    When<And<S::Small, S::Floats>, Cell<S>>,
-    PhantomData<fn(Seed) -> Back>,
-);
-always_copy!([S: Shadow, Seed, Back] Borrowed<S, Seed, Back>);
+views! {
+    impl[T: Mirror] SliceRules[T] for [T];
 
-impl<S: Shadow, Seed: Holds<S>, Back: Shadow> Pullback for Borrowed<S, Seed, Back> {
-    type Seed = Seed;
-    type Back = Back;
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn run(self, seed: Seed) -> Back {
-        if let Some(cell) = self.0.get().filter(|cell| !cell.is_null()) {
-            cell.add(seed.element().floats());
-        }
-        Back::zero()
-    }
-}
+    fn get[I: SliceIndex<[T], Output: Part>](&, index: I) -> Option<&I::Output> as Maybe<Ref<ShadowOf<I::Output>>>;
+    fn get_mut[I: SliceIndex<[T], Output: Part>](&mut, index: I) -> Option<&mut I::Output> as Maybe<Mut<ShadowOf<I::Output>>>;
+    fn get_disjoint_mut[const N: usize](&mut, indices: [usize; N]) -> Result<[&mut T; N], GetDisjointMutError>;
+    fn first(&) -> Option<&T>;
+    fn first_mut(&mut) -> Option<&mut T>;
+    fn last(&) -> Option<&T>;
+    fn last_mut(&mut) -> Option<&mut T>;
+    fn split_first(&) -> Option<(&T, &[T])>;
+    fn split_first_mut(&mut) -> Option<(&mut T, &mut [T])>;
+    fn split_last(&) -> Option<(&T, &[T])>;
+    fn split_last_mut(&mut) -> Option<(&mut T, &mut [T])>;
+    fn split_at(&, mid: usize) -> (&[T], &[T]);
+    fn split_at_mut(&mut, mid: usize) -> (&mut [T], &mut [T]);
+    fn split_at_checked(&, mid: usize) -> Option<(&[T], &[T])>;
+    fn split_at_mut_checked(&mut, mid: usize) -> Option<(&mut [T], &mut [T])>;
+    fn first_chunk[const N: usize](&) -> Option<&[T; N]>;
+    fn first_chunk_mut[const N: usize](&mut) -> Option<&mut [T; N]>;
+    fn last_chunk[const N: usize](&) -> Option<&[T; N]>;
+    fn last_chunk_mut[const N: usize](&mut) -> Option<&mut [T; N]>;
+    fn split_first_chunk[const N: usize](&) -> Option<(&[T; N], &[T])>;
+    fn split_first_chunk_mut[const N: usize](&mut) -> Option<(&mut [T; N], &mut [T])>;
+    fn split_last_chunk[const N: usize](&) -> Option<(&[T], &[T; N])>;
+    fn split_last_chunk_mut[const N: usize](&mut) -> Option<(&mut [T], &mut [T; N])>;
+    fn as_array[const N: usize](&) -> Option<&[T; N]>;
+    fn as_mut_array[const N: usize](&mut) -> Option<&mut [T; N]>;
+    fn as_chunks[const N: usize](&) -> (&[[T; N]], &[T]);
+    fn as_chunks_mut[const N: usize](&mut) -> (&mut [[T; N]], &mut [T]);
+    fn as_rchunks[const N: usize](&) -> (&[T], &[[T; N]]);
+    fn as_rchunks_mut[const N: usize](&mut) -> (&mut [T], &mut [[T; N]]);
 
-/// A shared reference to the part at `place`, if there is one.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn borrow<S: Shadow, Seed, Back>(
-    tape: &impl Mode,
-    place: Option<Mut<S>>,
-) -> (Ref<S>, Borrowed<S, Seed, Back>) {
-    let cell = place.map_or(Cell::NULL, |place| place.0.cell());
-    let shadow = place.map_or_else(Ref::zero, |place| Ref::new(|| cell.load(tape), || place.0));
-    (shadow, Borrowed(When::new(|| cell), PhantomData))
-}
+    iter rchunks(&, size: usize) -> RChunks;
+    iter rchunks_mut(&mut, size: usize) -> RChunksMut;
+    iter rchunks_exact(&, size: usize) -> RChunksExact;
+    iter rchunks_exact_mut(&mut, size: usize) -> RChunksExactMut;
+    iter chunk_by[F: FnMut(&T, &T) -> bool](&, joins: F) -> ChunkBy<F>;
+    iter chunk_by_mut[F: FnMut(&T, &T) -> bool](&mut, joins: F) -> ChunkByMut<F>;
+    iter split[F: FnMut(&T) -> bool](&, separates: F) -> Split<F>;
+    iter split_mut[F: FnMut(&T) -> bool](&mut, separates: F) -> SplitMut<F>;
+    iter split_inclusive[F: FnMut(&T) -> bool](&, separates: F) -> SplitInclusive<F>;
+    iter split_inclusive_mut[F: FnMut(&T) -> bool](&mut, separates: F) -> SplitInclusiveMut<F>;
+    iter rsplit[F: FnMut(&T) -> bool](&, separates: F) -> RSplit<F>;
+    iter rsplit_mut[F: FnMut(&T) -> bool](&mut, separates: F) -> RSplitMut<F>;
+    iter splitn[F: FnMut(&T) -> bool](&, most: usize, separates: F) -> SplitN<F>;
+    iter splitn_mut[F: FnMut(&T) -> bool](&mut, most: usize, separates: F) -> SplitNMut<F>;
+    iter rsplitn[F: FnMut(&T) -> bool](&, most: usize, separates: F) -> RSplitN<F>;
+    iter rsplitn_mut[F: FnMut(&T) -> bool](&mut, most: usize, separates: F) -> RSplitNMut<F>;
 
-/// The outcome of a lookup that gives an `Option<&T>`.
-pub type Lookup<Value, S, Back> = (Option<Value>, Maybe<Ref<S>>, Borrowed<S, Maybe<Ref<S>>, Back>);
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn lookup<V, S: Shadow, Back>(
-    tape: &impl Mode,
-    value: Option<V>,
-    place: impl FnOnce() -> Mut<S>,
-) -> Lookup<V, S, Back> {
-    let (shadow, pullback) = borrow(tape, value.is_some().then(place));
-    (value, Maybe(shadow), pullback)
-}
-
-/// The outcome of a method that gives an `Option` of pointers.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn view_if<V, S: Shadow, Back>(
-    value: Option<V>,
-    shadow: impl FnOnce() -> S,
-) -> View<Option<V>, Maybe<S>, Back> {
-    let shadow = if value.is_some() { shadow() } else { S::zero() };
-    (value, Maybe(shadow), nothing())
-}
-
-type EndAndRest<T> = Maybe<(Ref<ShadowOf<T>>, Shared<T>)>;
-type Split<'a, T> =
-    (Option<(&'a T, &'a [T])>, EndAndRest<T>, Borrowed<ShadowOf<T>, EndAndRest<T>, (Shared<T>,)>);
-type SplitMut<'a, T> =
-    View<Option<(&'a mut T, &'a mut [T])>, Maybe<(Mut<ShadowOf<T>>, Unique<T>)>, (Unique<T>,)>;
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn halves<S: Shadow>(cells: Slice<S>, mid: usize) -> (Slice<S>, Slice<S>) {
-    (cells.part(0, mid), cells.part(mid, cells.count() - mid))
-}
-
-#[rules]
-impl<T: Mirror> SliceRules<T> for [T] {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn get<I: Selector + SliceIndex<[T]>, M: Mode>(
-        &self,
-        tape: &M,
-        (this, _): (Shared<T>, Nil),
-        index: I,
-    ) -> Lookup<&I::Output, I::Part<T::Shadow>, (Shared<T>, Nil)> {
-        lookup(tape, self.get(index.clone()), || index.select(readable(tape, this, self.len())))
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn get_mut<I: Selector + SliceIndex<[T]>, M: Mode>(
-        &mut self,
-        tape: &M,
-        (this, _): (Unique<T>, Nil),
-        index: I,
-    ) -> View<Option<&mut I::Output>, Maybe<Mut<I::Part<T::Shadow>>>, (Unique<T>, Nil)> {
-        let len = self.len();
-        view_if(self.get_mut(index.clone()), || index.select(writable(tape, this, len)))
-    }
-
-    fn first<M: Mode>(
-        &self,
-        tape: &M,
-        (this,): (Shared<T>,),
-    ) -> Lookup<&T, T::Shadow, (Shared<T>,)> {
-        lookup(tape, self.first(), || 0.select(readable(tape, this, self.len())))
-    }
-
-    fn last<M: Mode>(
-        &self,
-        tape: &M,
-        (this,): (Shared<T>,),
-    ) -> Lookup<&T, T::Shadow, (Shared<T>,)> {
-        lookup(tape, self.last(), || (self.len() - 1).select(readable(tape, this, self.len())))
-    }
-
-    fn first_mut<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this,): (Unique<T>,),
-    ) -> View<Option<&mut T>, Maybe<Mut<T::Shadow>>, (Unique<T>,)> {
-        let len = self.len();
-        view_if(self.first_mut(), || 0.select(writable(tape, this, len)))
-    }
-
-    fn last_mut<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this,): (Unique<T>,),
-    ) -> View<Option<&mut T>, Maybe<Mut<T::Shadow>>, (Unique<T>,)> {
-        let len = self.len();
-        view_if(self.last_mut(), || (len - 1).select(writable(tape, this, len)))
-    }
-
-    #[track_caller]
-    fn split_at<M: Mode>(
-        &self,
-        tape: &M,
-        (this, _): (Shared<T>, Nil),
-        mid: usize,
-    ) -> View<(&[T], &[T]), (Shared<T>, Shared<T>), (Shared<T>, Nil)> {
-        let values = self.split_at(mid);
-        let (left, right) = halves(readable(tape, this, self.len()), mid);
-        (values, (left.shared(), right.shared()), nothing())
-    }
-
-    #[track_caller]
-    fn split_at_mut<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this, _): (Unique<T>, Nil),
-        mid: usize,
-    ) -> View<(&mut [T], &mut [T]), (Unique<T>, Unique<T>), (Unique<T>, Nil)> {
-        let cells = writable(tape, this, self.len());
-        let values = self.split_at_mut(mid);
-        let (left, right) = halves(cells, mid);
-        (values, (left.unique(), right.unique()), nothing())
-    }
-
-    fn split_first<M: Mode>(&self, tape: &M, (this,): (Shared<T>,)) -> Split<'_, T> {
-        let (cells, some) = (readable(tape, this, self.len()), !self.is_empty());
-        let (first, pullback) = borrow(tape, some.then(|| 0.select(cells)));
-        (self.split_first(), Maybe((first, halves(cells, some.into()).1.shared())), pullback)
-    }
-
-    fn split_last<M: Mode>(&self, tape: &M, (this,): (Shared<T>,)) -> Split<'_, T> {
-        let (cells, index) = (readable(tape, this, self.len()), self.len().checked_sub(1));
-        let (last, pullback) = borrow(tape, index.map(|index| index.select(cells)));
-        (self.split_last(), Maybe((last, cells.part(0, index.unwrap_or(0)).shared())), pullback)
-    }
-
-    fn split_first_mut<M: Mode>(&mut self, tape: &M, (this,): (Unique<T>,)) -> SplitMut<'_, T> {
-        let cells = writable(tape, this, self.len());
-        view_if(self.split_first_mut(), || (0.select(cells), (1..).select(cells)))
-    }
-
-    fn split_last_mut<M: Mode>(&mut self, tape: &M, (this,): (Unique<T>,)) -> SplitMut<'_, T> {
-        let (cells, last) = (writable(tape, this, self.len()), self.len().saturating_sub(1));
-        view_if(self.split_last_mut(), || (last.select(cells), (..last).select(cells)))
-    }
-
-    fn get_disjoint_mut<const N: usize, M: Mode>(
-        &mut self,
-        tape: &M,
-        (this, _): (Unique<T>, Nil),
-        indices: [usize; N],
-    ) -> View<Result<[&mut T; N], GetDisjointMutError>, Maybe<[Mut<T::Shadow>; N]>, (Unique<T>, Nil)>
     {
-        let cells = writable(tape, this, self.len());
-        let values = self.get_disjoint_mut(indices);
-        let shadows =
-            if values.is_ok() { indices.map(|index| index.select(cells)) } else { Shadow::zero() };
-        (values, Maybe(shadows), nothing())
-    }
+        #[primitive(this => Nothing as Parts<T, &[T; N]>)]
+        fn array_windows<const N: usize>(&self) -> slice::ArrayWindows<'_, T, N> {
+            (self.array_windows(), this.region(tape, self).parts(), nothing())
+        }
 
-    fn as_slice<M: Mode>(
-        &self,
-        _: &M,
-        (this,): (Shared<T>,),
-    ) -> View<&[T], Shared<T>, (Shared<T>,)> {
-        (self, this, nothing())
-    }
+        #[primitive(this => Nothing)]
+        fn as_slice(&self) -> &[T] {
+            (self, this, nothing())
+        }
 
-    fn as_mut_slice<M: Mode>(
-        &mut self,
-        _: &M,
-        (this,): (Unique<T>,),
-    ) -> View<&mut [T], Unique<T>, (Unique<T>,)> {
-        (self, this, nothing())
+        #[primitive(this => Nothing)]
+        fn as_mut_slice(&mut self) -> &mut [T] {
+            (self, this, nothing())
+        }
+
+        fn repeat(&self, times: usize) -> alloc::vec::Vec<T> where T: Copy {
+            let len: usize = self.len().checked_mul(times).expect("capacity overflow");
+            let mut copies = alloc::vec::Vec::with_capacity(len);
+            for i in 0..len {
+                copies.push(self[i % self.len()]);
+            }
+            copies
+        }
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn flattened<S: Shadow, const N: usize>(rows: Slice<[S; N]>) -> Slice<S> {
-    Slice::new(rows.start().part(0), rows.count() * N, rows.is_frozen())
-}
+views! {
+    impl[T: Mirror, const N: usize] FlattenRules[T, N] for [[T; N]];
 
-#[rules]
-impl<T: Mirror, const N: usize> FlattenRules<T, N> for [[T; N]] {
-    fn as_flattened<M: Mode>(
-        &self,
-        tape: &M,
-        (this,): (Shared<[T; N]>,),
-    ) -> View<&[T], Shared<T>, (Shared<[T; N]>,)> {
-        (self.as_flattened(), flattened(readable(tape, this, self.len())).shared(), nothing())
-    }
-
-    fn as_flattened_mut<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this,): (Unique<[T; N]>,),
-    ) -> View<&mut [T], Unique<T>, (Unique<[T; N]>,)> {
-        let cells = flattened(writable(tape, this, self.len()));
-        (self.as_flattened_mut(), cells.unique(), nothing())
-    }
+    fn as_flattened(&) -> &[T];
+    fn as_flattened_mut(&mut) -> &mut [T];
 }

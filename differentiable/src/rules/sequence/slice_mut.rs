@@ -1,130 +1,67 @@
 //! The methods that overwrite or rearrange the elements of a slice.
 
-use super::slice::{Shared, Unique, end_of};
-use crate::engine::{
-    Cell, Function, Mirror, Mode, Mut, Nil, Original, Pullback, Shadow, confirm_clones, defer,
-    erased, start_of,
-};
-use crate::rules::calls::Calls;
+use super::splice::span;
+use crate::engine::{Erased, Mirror, Mut, Original, Shadow, confirm_clones, erased};
 use crate::rules::cells::{
-    Filled, Outcome, Swapped, Undone, clone_cells, effect, move_cells, permute, readable,
-    swap_cells, writable,
+    Filled, Swapped, Undo, clone_cells, effect, move_cells, permute, readable, swap_cells, writable,
 };
-use crate::rules::lift::Join;
-use core::ops::RangeBounds;
+use core::ops::{Range, RangeBounds};
 use differentiable_macros::rules;
-
-/// Calls `fill` with a closure that writes the shadow of each value of `f` to the next cell.
-pub(super) fn generate<T, S: Join<R, Joined = S>, R: Shadow>(
-    tape: &impl Mode,
-    start: Cell<S>,
-    function: Function<(), R>,
-    mut f: impl FnMut() -> T,
-    fill: impl FnOnce(&mut dyn FnMut() -> T),
-) {
-    let mut calls = Calls::new(tape, 0);
-    fill(&mut || {
-        let cell = start.at(calls.count());
-        let (value, shadow) = calls.call(tape, function, (), &mut f);
-        cell.store(tape, S::right(shadow));
-        value
-    });
-    let calls = calls.finish();
-    defer(tape, move || {
-        calls.backwards().for_each(|(i, call)| call.run(S::split(start.at(i).take()).1))
-    });
-}
 
 #[rules]
 impl<T: Mirror> SliceMutRules<T> for [T] {
+    #[primitive(this, .. => Swapped<T::Shadow, Back>)]
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
-    fn swap<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this, ..): (Unique<T>, Nil, Nil),
-        a: usize,
-        b: usize,
-    ) -> ((), (), Swapped<T::Shadow, (Unique<T>, Nil, Nil)>) {
+    fn swap(&mut self, a: usize, b: usize) {
         self.swap(a, b);
         let start = writable(tape, this, self.len()).start();
         ((), (), swap_cells(tape, start.at(a), start.at(b)))
     }
 
-    fn reverse<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this,): (Unique<T>,),
-    ) -> Undone<(), (), (Unique<T>,)> {
+    #[primitive(this => Undo)]
+    fn reverse(&mut self) {
         self.reverse();
-        effect(tape, || {
-            permute(tape, writable(tape, this, self.len()), <[_]>::reverse, <[_]>::reverse)
-        })
+        let cells = writable(tape, this, self.len());
+        effect(tape, || permute(tape, cells, <[_]>::reverse, <[_]>::reverse))
     }
 
-    fn rotate_left<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this, _): (Unique<T>, Nil),
-        by: usize,
-    ) -> Undone<(), (), (Unique<T>, Nil)> {
+    #[primitive(this, _ => Undo)]
+    fn rotate_left(&mut self, by: usize) {
         self.rotate_left(by);
-        let cells = writable(tape, this, self.len());
-        effect(tape, || {
-            permute(tape, cells, |run| run.rotate_left(by), move |run| run.rotate_right(by))
-        })
+        let (cells, undo) =
+            (writable(tape, this, self.len()), move |it: &mut [_]| it.rotate_right(by));
+        effect(tape, || permute(tape, cells, |it| it.rotate_left(by), undo))
     }
 
-    fn rotate_right<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this, _): (Unique<T>, Nil),
-        by: usize,
-    ) -> Undone<(), (), (Unique<T>, Nil)> {
-        self.rotate_right(by);
-        let cells = writable(tape, this, self.len());
-        effect(tape, || {
-            permute(tape, cells, |run| run.rotate_right(by), move |run| run.rotate_left(by))
-        })
+    fn rotate_right(&mut self, k: usize) {
+        assert!(k <= self.len());
+        let rest: usize = self.len() - k;
+        self.rotate_left(rest);
     }
 
-    fn fill<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this, shadow): (Unique<T>, T::Shadow),
-        value: T,
-    ) -> Outcome<(), (), (Unique<T>, T::Shadow)>
+    #[primitive(this, shadow => Erased)]
+    fn fill(&mut self, value: T)
     where
         T: Clone,
     {
         let original = Original::of(&value);
         self.fill(value);
         original.confirm_all(self);
-        let filled =
-            Filled::new(tape, writable(tape, this, self.len()).start(), self.len(), shadow);
+        let start = writable(tape, this, self.len()).start();
+        let filled = Filled::new(tape, start, self.len(), shadow);
         ((), (), erased(tape, move |()| (Mut::zero(), filled.reverse())))
     }
 
-    fn fill_with<M: Mode, R: Shadow>(
-        &mut self,
-        tape: &M,
-        (this, function): (Unique<T>, Function<(), R>),
-        f: impl FnMut() -> T,
-    ) -> Undone<(), (), (Unique<T>, Function<(), R>)>
-    where
-        T::Shadow: Join<R, Joined = T::Shadow>,
-    {
-        let start = writable(tape, this, self.len()).start();
-        effect(tape, || generate(tape, start, function, f, |next| self.fill_with(next)))
+    fn fill_with(&mut self, mut make: impl FnMut() -> T) {
+        for element in self {
+            *element = make();
+        }
     }
 
+    #[primitive(this, from => Undo)]
     #[track_caller]
-    fn copy_from_slice<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this, from): (Unique<T>, Shared<T>),
-        source: &[T],
-    ) -> Undone<(), (), (Unique<T>, Shared<T>)>
+    fn copy_from_slice(&mut self, source: &[T])
     where
         T: Copy,
     {
@@ -133,13 +70,9 @@ impl<T: Mirror> SliceMutRules<T> for [T] {
         effect(tape, || move_cells(tape, from.start(), to.start(), self.len()))
     }
 
+    #[primitive(this, from => Undo)]
     #[track_caller]
-    fn clone_from_slice<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this, from): (Unique<T>, Shared<T>),
-        source: &[T],
-    ) -> Undone<(), (), (Unique<T>, Shared<T>)>
+    fn clone_from_slice(&mut self, source: &[T])
     where
         T: Clone,
     {
@@ -149,13 +82,9 @@ impl<T: Mirror> SliceMutRules<T> for [T] {
         effect(tape, || clone_cells(tape, from.start(), to.start(), self.len()))
     }
 
+    #[primitive(this, that => Undo)]
     #[track_caller]
-    fn swap_with_slice<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this, that): (Unique<T>, Unique<T>),
-        other: &mut [T],
-    ) -> Undone<(), (), (Unique<T>, Unique<T>)> {
+    fn swap_with_slice(&mut self, other: &mut [T]) {
         self.swap_with_slice(other);
         let that = writable(tape, that, self.len());
         let swap = move |run: &mut [_]| {
@@ -164,21 +93,15 @@ impl<T: Mirror> SliceMutRules<T> for [T] {
         effect(tape, || permute(tape, writable(tape, this, self.len()), swap, swap))
     }
 
+    #[primitive(this, .. => Undo)]
     #[track_caller]
-    fn copy_within<M: Mode>(
-        &mut self,
-        tape: &M,
-        (this, ..): (Unique<T>, Nil, Nil),
-        source: impl RangeBounds<usize>,
-        to: usize,
-    ) -> Undone<(), (), (Unique<T>, Nil, Nil)>
+    fn copy_within(&mut self, source: impl RangeBounds<usize>, to: usize)
     where
         T: Copy,
     {
-        let bounds = (source.start_bound().cloned(), source.end_bound().cloned());
-        self.copy_within(bounds, to);
-        let (from, end) = (start_of(&bounds), end_of(&bounds, self.len()));
+        let from: Range<usize> = span(&source, self.len());
+        self.copy_within(source, to);
         let start = writable(tape, this, self.len()).start();
-        effect(tape, || move_cells(tape, start.at(from), start.at(to), end - from))
+        effect(tape, || move_cells(tape, start.at(from.start), start.at(to), from.len()))
     }
 }

@@ -1,0 +1,126 @@
+//! The methods that a `Vec` and a `VecDeque` share.
+
+use super::queue::{Queue, scattered};
+use super::splice::{Filter, Resizable, Shift, span};
+use crate::engine::{
+    Any, Buffer, Cursor, EachValue, Mirror, Mode, Mut, NIL, No, Nothing, Shadow, Slice, erased,
+    nothing,
+};
+use crate::rules::calls::call_on_cells;
+use crate::rules::cells::{Outcome, Undo, effect, move_cells, undoable};
+use crate::rules::iterator::collection::{Collection, Filling};
+use crate::rules::iterator::draws::{Draws, Yields};
+use alloc::collections::{VecDeque, vec_deque};
+use alloc::vec::{self, Vec};
+use core::ops::{Range, RangeBounds};
+use differentiable_macros::rules;
+
+macro_rules! resizing {
+    ($($rules:ident for $sequence:ident in $module:ident with $shadow:ident, $push:ident;)*) => {$(
+        #[rules]
+        impl<T: Mirror> $rules<T> for $sequence<T> {
+            #[primitive(this, _ => Nothing)]
+            fn truncate(&mut self, len: usize) {
+                this.cell(tape).with(|run| run.truncate(len));
+                (self.truncate(len), (), nothing())
+            }
+
+            #[primitive(this => Nothing)]
+            fn clear(&mut self) {
+                this.cell(tape).with(|run| run.truncate(0));
+                (self.clear(), (), nothing())
+            }
+
+            #[primitive(this, _, shadow => Shift<T::Shadow, Seed, Back>)]
+            #[track_caller]
+            fn insert(&mut self, index: usize, value: T) {
+                self.insert(index, value);
+                ((), (), this.insert(tape, (self.len() - 1, index), shadow, |adjoint| (Mut::zero(), NIL, adjoint)))
+            }
+
+            fn insert_mut(&mut self, index: usize, value: T) -> &mut T {
+                self.insert(index, value);
+                &mut self[index]
+            }
+
+            fn resize_with(&mut self, len: usize, mut make: impl FnMut() -> T) {
+                let added: usize = len.saturating_sub(self.len());
+                self.truncate(len);
+                self.reserve(added);
+                for _ in 0..added {
+                    self.$push(make());
+                }
+            }
+
+            #[primitive(this, _ => Undo)]
+            fn retain(&mut self, #[no_derivative] mut keep: impl FnMut(&T) -> bool) {
+                let mut filter = Filter::new(tape, this, self.len());
+                self.retain(|value| filter.note(keep(value)));
+                effect(tape, || filter.finish(tape))
+            }
+
+            #[primitive(this, function => Undo)]
+            fn retain_mut(&mut self, mut keep: impl FnMut(&mut T) -> bool) {
+                effect(tape, || {
+                    let mut filter = Filter::new(tape, this, self.len());
+                    self.retain_mut(|value| filter.note(call_on_cells(tape, function, (filter.current(),), || keep(value))));
+                    filter.finish(tape);
+                })
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn extend<J: IntoIterator, M: Mode, S: Yields<J::IntoIter, E>, E: Shadow>(
+                &mut self, tape: &M, (this, Any(shadow)): (Mut<$shadow<T::Shadow>>, Any<S>), items: J,
+            ) -> Outcome<(), (), (Mut<$shadow<T::Shadow>>, Any<S>)>
+            where
+                $sequence<T>: Extend<J::Item> + Collection<J::Item, E, Element = T::Shadow>,
+            {
+                let (len, mut filling) = (self.len(), Filling::<Self, _, _>::new(tape));
+                let mut draws = Draws::all(tape, shadow, items.into_iter());
+                self.reserve(draws.size_hint().0);
+                for (item, shadow) in &mut draws {
+                    filling.push(tape, &item, shadow);
+                    self.extend(Some(item));
+                }
+                let grow = || this.splice(tape, len, len..len, filling.count());
+                let (added, growth) = tape.in_hindsight(|| tape.collect(grow));
+                let (drawing, filled) = (draws.finish(), filling.write(tape, added));
+                let back = move |()| {
+                    growth.run();
+                    let mut adjoints = filled.adjoints();
+                    (Mut::zero(), drawing.reverse(|_| adjoints.next()))
+                };
+                ((), (), erased(tape, back))
+            }
+
+            #[primitive(this, that => Undo)]
+            fn append(&mut self, other: &mut $sequence<T>) {
+                let (len, count) = (self.len(), other.len());
+                self.append(other);
+                effect(tape, || {
+                    move_cells(tape, that.element_at(tape, count, 0), this.splice(tape, len, len..len, count), count);
+                    that.cell(tape).with(|run| run.truncate(0));
+                })
+            }
+
+            #[primitive(this, _ => Undo)]
+            #[track_caller]
+            fn split_off(&mut self, at: usize) -> $sequence<T> {
+                let (len, tail) = (self.len(), self.split_off(at));
+                undoable(tape, || (tail, $shadow::new(Slice::new(this.cut(tape, len, at..len), len - at, false))))
+            }
+
+            #[primitive(this, _ => Undo as Cursor<T::Shadow, EachValue, No>)]
+            #[track_caller]
+            fn drain<R: RangeBounds<usize>>(&mut self, range: R) -> $module::Drain<'_, T> {
+                let (len, gone): (usize, Range<usize>) = (self.len(), span(&range, self.len()));
+                let (count, drain) = (gone.len(), self.drain(range));
+                undoable(tape, || (drain, scattered(tape, Slice::new(this.cut(tape, len, gone), count, false))))
+            }
+        }
+    )*};
+}
+resizing! {
+    VecResizing for Vec in vec with Buffer, push;
+    DequeResizing for VecDeque in vec_deque with Queue, push_back;
+}
