@@ -57,13 +57,13 @@ impl<T: Element, E: Shadow> Collection<T, E> for Array1<T> {
     type Element = T::Shadow;
     type Shadow = GridOf<T>;
     type Kept = ();
-    fn enter(item: E) -> (T::Shadow, ()) {
+    fn enter(_: &T, item: E) -> (T::Shadow, ()) {
         (recast(item), ())
     }
     fn leave((): (), adjoint: T::Shadow) -> E {
         recast(adjoint)
     }
-    fn holding(elements: Slice<T::Shadow>) -> GridOf<T> {
+    fn holding(_: &crate::engine::Tape, elements: Slice<T::Shadow>) -> GridOf<T> {
         match elements.count() {
             0 => Grid::zero(),
             len => Grid::line(elements.start(), Extent::new(len, 1)),

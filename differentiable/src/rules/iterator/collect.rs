@@ -56,10 +56,10 @@ pub trait Collects<S: Yields<Self, E>, E: Shadow>: Iterator + Sized {
         let (mut draws, mut filling) =
             (Draws::all(tape, shadow, self), Filling::<E::Into, _, _>::new(tape));
         let collection = B::from_iter(draws.by_ref().map(|(item, shadow)| {
-            filling.push(tape, shadow);
+            filling.push(tape, &item, shadow);
             item
         }));
-        let (drawing, (shadow, filled)) = (draws.finish(), filling.finish(tape));
+        let (drawing, (shadow, filled)) = (draws.finish(), filling.finish(tape, &collection));
         let back = move |_| {
             let mut adjoints = filled.adjoints();
             (drawing.reverse(|_| adjoints.next()),)
@@ -88,12 +88,13 @@ pub trait Collects<S: Yields<Self, E>, E: Shadow>: Iterator + Sized {
         let mut seconds = Filling::<<E::Second as Gathers<FromB, B>>::Into, _, _>::new(tape);
         let items = draws.by_ref().map(|(item, shadow)| {
             let (first, second) = shadow.split();
-            firsts.push(tape, first);
-            seconds.push(tape, second);
+            firsts.push(tape, &item.0, first);
+            seconds.push(tape, &item.1, second);
             item
         });
-        let (collections, drawing) = (items.unzip(), draws.finish());
-        let ((first, firsts), (second, seconds)) = (firsts.finish(tape), seconds.finish(tape));
+        let (collections, drawing): ((FromA, FromB), _) = (items.unzip(), draws.finish());
+        let ((first, firsts), (second, seconds)) =
+            (firsts.finish(tape, &collections.0), seconds.finish(tape, &collections.1));
         let back = move |_| {
             let (mut firsts, mut seconds) = (firsts.adjoints(), seconds.adjoints());
             (drawing.reverse(|_| Some(E::join(firsts.next()?, seconds.next()?))),)
@@ -118,11 +119,13 @@ pub trait Collects<S: Yields<Self, E>, E: Shadow>: Iterator + Sized {
         for (item, shadow) in &mut draws {
             let rejected = !accept(&item);
             sides.push(tape, rejected);
-            fillings[usize::from(rejected)].push(tape, shadow);
+            fillings[usize::from(rejected)].push(tape, &item, shadow);
             collections[usize::from(rejected)].extend([item]);
         }
         let (drawing, sides) = (draws.finish(), sides.finish());
-        let [(first, firsts), (second, seconds)] = fillings.map(|filling| filling.finish(tape));
+        let [firsts, seconds] = fillings;
+        let ((first, firsts), (second, seconds)) =
+            (firsts.finish(tape, &collections[0]), seconds.finish(tape, &collections[1]));
         let back = move |_| {
             let (mut sides, mut adjoints) =
                 (sides.backwards(), [firsts.adjoints(), seconds.adjoints()]);
