@@ -1,5 +1,6 @@
 //! Borrows of a receiver that leave a constant a constant, whose type then needs no shadow.
 
+use super::seeking::{Seeker, Seeking};
 use crate::engine::{
     ByMut, ByValue, Cell, Constant, Cursor, Flag, Flowing, Lens, Live, Mode, Mut, No, Place,
     Pointed, Reach, Ref, Reflow, Shadow, Slice, Start, Stop, always_copy,
@@ -54,6 +55,7 @@ borrows! {
     [S: Live, E: Shadow, How] S => Mut<Slice<E>>, AsSliceMut, How;
     [S: Shadow, Each: Stop<S>, A: Flag] Cursor<S, Each, A> => Mut<Cursor<S, Each, A>>, AsIterator, ByMut;
     [S: Shadow] Flowing<S> => Mut<Flowing<S>>, AsIterator, ByMut;
+    [F: Seeker] Seeking<F> => Mut<Seeking<F>>, AsIterator, ByMut;
     [S: Shadow] Mut<S> => Mut<S>, AsIterator, ByValue;
 }
 
