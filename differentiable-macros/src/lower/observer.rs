@@ -33,6 +33,7 @@ impl Lowerer {
         let is_std = !self.is_user_defined(receiver);
         vocabulary::takes_predicate(method)
             && match syntax::ungrouped(argument) {
+                E::Closure(closure) if may_write(method, receiver, closure) => false,
                 E::Closure(closure) => match last_value(&closure.body) {
                     value if decides(value) => true,
                     value => {
@@ -115,6 +116,14 @@ impl Lowerer {
         let kind = Kind::Observer { encodes: false, passed, parameters: Vars::new(), method: None };
         self.node(source, kind, Facts { effects, ..Facts::default() })
     }
+}
+
+/// Whether a closure is likely to be given a `&mut`, so that it needs a derivative although it decides.
+fn may_write(method: &str, receiver: &Expr, closure: &syn::ExprClosure) -> bool {
+    let lends =
+        |expr: &E| matches!(expr, E::MethodCall(it) if syntax::name(&it.method).ends_with("_mut"));
+    vocabulary::may_lend_to_predicate(method, closure.inputs.len())
+        && (method == "retain" || syntax::contains(&receiver.source, lends))
 }
 
 /// The expression at the end of `body`, which gives its value.

@@ -85,14 +85,19 @@ pub fn borrows_vector(name: &str) -> bool {
 /// A method whose closure only decides something, so that it needs no derivative.
 pub fn takes_predicate(name: &str) -> bool {
     name.starts_with("sort_")
-        || name.starts_with("dedup_by")
+        || name.starts_with("select_nth_unstable_by")
         || name.starts_with("binary_search_by")
         || listed(
             names![filter skip_while take_while inspect any all position rposition find rfind next_if min_by max_by
             min_by_key max_by_key partition partition_point retain is_some_and is_none_or is_ok_and
-            map_err ok_or_else],
+            map_err ok_or_else dedup_by_key inspect_err],
             name,
         )
+}
+
+/// Such a method that gives its closure the items themselves, or of a map its values by `&mut`.
+pub fn may_lend_to_predicate(name: &str, parameters: usize) -> bool {
+    listed(names![any all position rposition], name) || (name == "retain" && parameters == 2)
 }
 
 /// Such a method whose closure gives a key, which only has to be ordered.
@@ -120,13 +125,16 @@ pub fn callback_arity(method: &str, position: usize, arguments: usize) -> Option
     let last = position + 1 == arguments;
     match method {
         "map" | "and_then" | "filter_map" | "flat_map" | "find_map" | "for_each" | "map_while"
-        | "map_or" | "map_or_else" | "mapv" | "mapv_inplace" | "mapv_into" | "map_axis"
+        | "try_for_each" | "retain_mut" | "map_or" | "map_or_else" | "mapv" | "mapv_inplace"
+        | "mapv_into" | "map_axis"
             if last =>
         {
             Some(1)
         }
         "or_insert_with" | "get_or_insert_with" | "resize_with" | "fill_with" if last => Some(0),
-        "fold" | "rfold" | "reduce" | "scan" if last => Some(2),
+        "fold" | "rfold" | "try_fold" | "try_rfold" | "dedup_by" | "reduce" | "scan" if last => {
+            Some(2)
+        }
         _ => None,
     }
 }
