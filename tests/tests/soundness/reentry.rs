@@ -20,7 +20,7 @@ fn a_pullback_cannot_be_called_from_its_own_hook() {
 fn a_function_that_keeps_floats_is_no_predicate() {
     #[differentiable]
     fn first(x: &[f64], accept: impl FnMut(&f64) -> bool) -> usize {
-        x.iter().position(accept).unwrap()
+        x.partition_point(accept)
     }
     #[differentiable]
     fn f(x: &[f64]) -> f64 {
