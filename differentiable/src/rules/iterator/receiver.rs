@@ -2,9 +2,10 @@
 
 use super::seeking::{Seeker, Seeking};
 use crate::engine::{
-    ByMut, ByValue, Cell, Constant, Cursor, Flag, Flowing, Lens, Live, Mode, Mut, No, Place,
-    Pointed, Reach, Ref, Reflow, Shadow, Slice, Start, Stop, always_copy,
+    Buffer, ByMut, ByValue, Cell, Constant, Cursor, Flag, Flowing, Lens, Live, Mode, Mut, No,
+    Place, Pointed, Reach, Ref, Reflow, Shadow, Slice, Start, Stop, always_copy,
 };
+use crate::rules::Table;
 use core::marker::PhantomData;
 
 pub struct Borrow<S, As>(pub S, PhantomData<As>);
@@ -13,6 +14,8 @@ always_copy!([S: Copy, As] Borrow<S, As>);
 pub struct AsSlice;
 pub struct AsSliceMut;
 pub struct AsIterator;
+pub struct AsVec;
+pub struct AsMap;
 
 impl<S: Shadow, As: 'static> Shadow for Borrow<S, As> {
     type Small = S::Small;
@@ -53,6 +56,8 @@ macro_rules! borrows {
 borrows! {
     [S: Live, E: Shadow, How] S => Ref<Slice<E>>, AsSlice, How;
     [S: Live, E: Shadow, How] S => Mut<Slice<E>>, AsSliceMut, How;
+    [S: Live, E: Shadow, How] S => Mut<Buffer<E>>, AsVec, How;
+    [S: Live, E: Shadow, How] S => Mut<Table<E>>, AsMap, How;
     [S: Shadow, Each: Stop<S>, A: Flag] Cursor<S, Each, A> => Mut<Cursor<S, Each, A>>, AsIterator, ByMut;
     [S: Shadow] Flowing<S> => Mut<Flowing<S>>, AsIterator, ByMut;
     [F: Seeker] Seeking<F> => Mut<Seeking<F>>, AsIterator, ByMut;
