@@ -1,6 +1,6 @@
 //! Rules that take any shadow, and keep a constant a constant.
 
-use crate::engine::{Admits, Constant, Live, Shadow};
+use crate::engine::{Admits, Constant, Live, Mut, Shadow};
 
 /// The shadow of the operand that a result is made from.
 pub trait Lift: Shadow {
@@ -33,6 +33,18 @@ impl<Why: Copy + 'static> Lift for Constant<Why> {
         R::zero()
     }
 }
+
+/// The shadow of a `&mut` to a collection. It can be recast as one whose elements have the shadow `Element`.
+pub trait Owner: Shadow {
+    type Element: Lift;
+}
+
+impl<Why: Copy + 'static> Owner for Constant<Why> {
+    type Element = Self;
+}
+
+/// The shadow of a `&mut` to an element of that collection.
+pub type ElementMut<S> = <<S as Owner>::Element as Lift>::Lifted<Mut<<S as Owner>::Element>>;
 
 /// The shadow of a value that is one of two, either of which may be a constant.
 #[diagnostic::on_unimplemented(

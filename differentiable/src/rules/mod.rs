@@ -68,7 +68,7 @@ pub mod prelude {
     pub use super::sequence::slice::{FlattenRules as _, SliceRules as _};
     pub use super::sequence::slice_mut::SliceMutRules as _;
     pub use super::sequence::sort::SortRules as _;
-    pub use super::sequence::vec::{VecOfArrays as _, VecRules as _};
+    pub use super::sequence::vec::{VecOfAny as _, VecOfArrays as _, VecRules as _};
     pub use super::sizes::{BTreeMapSizes as _, DequeSizes as _, SliceSizes as _, VecSizes as _};
     #[cfg(feature = "std")]
     pub use super::sizes::{HashMapCapacity as _, HashMapSizes as _};

@@ -142,7 +142,8 @@ cases! {
 
     constants_of_any_type: |x| {
         enum Side { Left, Right }
-        let sides: HashMap<usize, Side> = x.iter().enumerate().map(|(i, e)| (i, if *e < 0.0 { Side::Left } else { Side::Right })).collect();
+        let mut sides: HashMap<usize, Side> = x.iter().enumerate().map(|(i, e)| (i, if *e < 0.0 { Side::Left } else { Side::Right })).collect();
+        sides.retain(|i, _| x[*i] < 0.0);
         if matches!(sides[&1], Side::Left) { weigh(x) } else { 0.0 }
     }
 }

@@ -114,6 +114,10 @@ cases! {
         before * weigh(&v)
     }
 
+    stripped: |x| {
+        weigh(x.strip_prefix(&x[..2]).unwrap()) * weigh(x.strip_suffix(&[x[5]]).unwrap()) + x.strip_prefix(&[9.0]).unwrap_or(x)[0]
+    }
+
     repeat: |x| { weigh(&x[1..4].repeat(3)) + weigh(&x.repeat(0)) }
 
     each_element: |x| {

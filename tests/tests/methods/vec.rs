@@ -43,6 +43,24 @@ cases! {
         weigh(&v) * weigh(&empty)
     }
 
+    dedup_by_on_constants_of_any_type: |x| {
+        struct Run { start: usize, len: usize }
+        let (mut runs, mut y): (Vec<Run>, f64) = ((0..6).map(|start| Run { start, len: 1 }).collect(), 0.5);
+        runs.dedup_by(|next, kept| {
+            let same = x[next.start] * x[kept.start] > 0.0;
+            kept.len += usize::from(same);
+            y = y.sin() + x[kept.start];
+            same
+        });
+        x[runs.len() - runs[2].len] * y
+    }
+
+    leak: |x| {
+        let all = x.to_vec().leak();
+        all[0] *= x[1];
+        weigh(all)
+    }
+
     pop_if: |x| {
         let mut v = x.to_vec();
         let a = v.pop_if(|e| *e > 0.0).unwrap();

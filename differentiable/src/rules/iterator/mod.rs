@@ -14,7 +14,7 @@ pub mod iter_functions;
 mod join;
 mod parameter;
 mod peek;
-mod receiver;
+pub(super) mod receiver;
 mod route;
 mod search;
 pub(super) mod seeking;

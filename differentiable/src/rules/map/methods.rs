@@ -5,15 +5,18 @@ use super::entry::Spot;
 use super::iteration::{Entries, MapValues, values};
 use super::table::{Table, fingerprint};
 use crate::engine::{
-    Digest, EachMut, EachRef, EachValue, Erased, InSlice, Indexed, Inert, Lens, Maybe, Mirror,
-    Mode, Mut, NIL, Nil, No, Nothing, Place, Shadow, Skip, Tags, Tape, erased, nothing, tag_each,
+    Digest, EachMut, EachRef, EachValue, Erased, Function, InSlice, Indexed, Inert, Lens, Maybe,
+    Mirror, Mode, Mut, NIL, Nil, No, Nothing, Place, Shadow, Skip, Tags, Tape, erased, nothing,
+    recast, tag_each,
 };
 use crate::rules::calls::call_on_cells;
-use crate::rules::cells::{Outcome, Undo, View, effect, into_cells};
+use crate::rules::cells::{Outcome, Undone, View, effect, into_cells};
 use crate::rules::conversion::from::FromRule;
 use crate::rules::functions::replace_cell;
+use crate::rules::iterator::receiver::{self, AsMap};
 use crate::rules::iterator::seeking::{Finds, Seeking};
 use crate::rules::iterator::{collect::Halves, draws::Yields};
+use crate::rules::lift::{ElementMut, Lift, Owner};
 use crate::rules::sequence::region::{Borrowed, lookup};
 use crate::rules::sequence::splice::{Popped, popped};
 use alloc::collections::{BTreeMap, btree_map};
@@ -31,6 +34,11 @@ fn complete<S: Shadow>(
     table.cell(tape).with(|table| table.complete(tape, keys));
 }
 
+impl<S: Lift> Owner for Mut<Table<S>> {
+    type Element = S;
+}
+
+type Retaining<S> = (receiver::Borrow<S, AsMap>, Function<(Nil, ElementMut<S>), ()>);
 type Pair<V, S, Back> = Outcome<Option<V>, Maybe<S>, Back>;
 
 /// The outcome of a method that gives a key and its value, as an iterator over `entries` would.
@@ -56,7 +64,7 @@ fn removed<K: Hash, V, S: Shadow, Back: Shadow>(
 }
 
 macro_rules! maps {
-    ($map:ident $module:ident $rules:ident [$($hasher:ident)?] [$($key:tt)*] $($own:tt)*) => {
+    ($map:ident $module:ident $rules:ident $of_any:ident [$($hasher:ident)?] [$($key:tt)*] $($own:tt)*) => {
         impl<K: Hash, V: Mirror $(, $hasher)?> Mirror for $map<K, V $(, $hasher)?> {
             type Shadow = Table<V::Shadow>;
             fn digest_into(this: &Self, digest: &mut Digest) {
@@ -147,19 +155,6 @@ macro_rules! maps {
                 removed(tape, this, self.remove_entry(key))
             }
 
-            #[primitive(this, function => Undo)]
-            fn retain(&mut self, mut keep: impl FnMut(&K, &mut V) -> bool) {
-                complete(tape, this, self.keys());
-                effect(tape, || self.retain(|key, value| {
-                    let spot = Spot::new(this, key);
-                    let stays: bool = call_on_cells(tape, function, (NIL, Mut::new(spot.cell(tape, false))), || keep(key, value));
-                    if !stays {
-                        spot.remove(tape);
-                    }
-                    stays
-                }))
-            }
-
             #[primitive(this => Nothing)]
             fn clear(&mut self) {
                 this.cell(tape).set(Table::zero());
@@ -205,11 +200,30 @@ macro_rules! maps {
 
             $($own)*
         }
+
+        /// A closure that compares with active values may thin out constants of any type.
+        #[rules]
+        impl<K: $($key)*, V $(, $hasher)?> $of_any<K, V> for $map<K, V $(, $hasher)?> {
+            fn retain<M: Mode, S: Owner>(&mut self, tape: &M, (this, function): Retaining<S>, mut keep: impl FnMut(&K, &mut V) -> bool)
+            -> Undone<(), (), Retaining<S>> {
+                let table: Mut<Table<S::Element>> = recast(this.0);
+                complete(tape, table, self.keys());
+                effect(tape, || self.retain(|key, value| {
+                    let spot = Spot::new(table, key);
+                    let shadows = (NIL, S::Element::lift(|| Mut::new(spot.cell(tape, false))));
+                    let stays: bool = call_on_cells(tape, function, shadows, || keep(key, value));
+                    if !stays {
+                        spot.remove(tape);
+                    }
+                    stays
+                }))
+            }
+        }
     };
 }
 
 maps! {
-    BTreeMap btree_map BTreeMapRules [] [Hash + Ord]
+    BTreeMap btree_map BTreeMapRules BTreeMapOfAny [] [Hash + Ord]
 
     #[primitive(this => Erased)]
     fn first_key_value(&self) -> Option<(&K, &V)> {
@@ -279,7 +293,7 @@ maps! {
 
 #[cfg(feature = "std")]
 maps! {
-    HashMap hash_map HashMapRules [H] [Hash + Eq]
+    HashMap hash_map HashMapRules HashMapOfAny [H] [Hash + Eq]
 
     #[primitive(this => Nothing as Entries<V::Shadow, EachValue>)]
     fn drain(&mut self) -> hash_map::Drain<'_, K, V> {

@@ -95,6 +95,16 @@ views! {
             (self.array_windows(), this.region(tape, self).parts(), nothing())
         }
 
+        #[primitive(this, _ => Borrowed)]
+        fn strip_prefix(&self, prefix: &[T]) -> Option<&[T]> where T: PartialEq {
+            this.region(tape, self).view(tape, self.strip_prefix(prefix))
+        }
+
+        #[primitive(this, _ => Borrowed)]
+        fn strip_suffix(&self, suffix: &[T]) -> Option<&[T]> where T: PartialEq {
+            this.region(tape, self).view(tape, self.strip_suffix(suffix))
+        }
+
         #[primitive(this => Nothing)]
         fn as_slice(&self) -> &[T] {
             (self, this, nothing())

@@ -3,27 +3,31 @@
 use super::growth::{Pushed, push};
 use super::splice::{Filter, Popped, Shift, span};
 use crate::engine::{
-    Buffer, Digest, Erased, Mirror, Mode, Mut, NIL, Nothing, Original, Shadow, ShadowOf, Slice,
-    confirm_clones, erased, nothing,
+    Buffer, Digest, Erased, Function, Mirror, Mode, Mut, NIL, Nothing, Original, Shadow, Slice,
+    confirm_clones, erased, nothing, recast,
 };
 use crate::rules::calls::call_on_cells;
-use crate::rules::cells::{Filled, Undo, clone_cells, effect, readable};
+use crate::rules::cells::{Filled, Undo, Undone, clone_cells, effect, readable};
+use crate::rules::iterator::receiver::{AsVec, Borrow};
+use crate::rules::lift::{ElementMut, Lift, Owner};
 use alloc::vec::Vec;
 use core::ops::{Range, RangeBounds};
 use differentiable_macros::rules;
 
-type Owner<T> = Mut<Buffer<ShadowOf<T>>>;
+impl<S: Lift> Owner for Mut<Buffer<S>> {
+    type Element = S;
+}
 
 /// `dedup_by`, which also gives `same` the shadows of the two elements.
-fn deduplicate<T: Mirror>(
+fn deduplicate<T, S: Shadow>(
     tape: &impl Mode,
-    owner: Owner<T>,
+    owner: Mut<Buffer<S>>,
     values: &mut Vec<T>,
-    mut same: impl FnMut(&mut T, &mut T, (Mut<T::Shadow>, Mut<T::Shadow>)) -> bool,
+    mut same: impl FnMut(&mut T, &mut T, [Mut<S>; 2]) -> bool,
 ) {
     let mut filter = Filter::new(tape, owner, values.len());
     filter.note(!values.is_empty());
-    values.dedup_by(|a, b| !filter.note(!same(a, b, (filter.current(), filter.last_kept()))));
+    values.dedup_by(|a, b| !filter.note(!same(a, b, [filter.current(), filter.last_kept()])));
     filter.finish(tape);
 }
 
@@ -87,19 +91,18 @@ impl<T: Mirror> VecRules<T> for Vec<T> {
         ((), (), erased(tape, back))
     }
 
+    #[primitive(mut this => Nothing)]
+    fn leak<'a>(self) -> &'a mut [T] {
+        let cells = this.filled(self.len(), tape);
+        (self.leak(), Mut::new(cells.settle(tape)), nothing())
+    }
+
     #[primitive(this => Undo)]
     fn dedup(&mut self)
     where
         T: PartialEq,
     {
         effect(tape, || deduplicate(tape, this, self, |a, b, _| a == b))
-    }
-
-    #[primitive(this, function => Undo)]
-    fn dedup_by(&mut self, mut same: impl FnMut(&mut T, &mut T) -> bool) {
-        let same =
-            |a: &mut T, b: &mut T, cells| call_on_cells(tape, function, cells, || same(a, b));
-        effect(tape, || deduplicate(tape, this, self, same))
     }
 
     #[primitive(this, _ => Undo)]
@@ -140,6 +143,25 @@ impl<T: Mirror> VecRules<T> for Vec<T> {
             let to = this.splice(tape, len, len..len, from.len());
             clone_cells(tape, this.element_at(tape, self.len(), from.start), to, from.len());
         })
+    }
+}
+
+type Deduplicating<S> = (Borrow<S, AsVec>, Function<(ElementMut<S>, ElementMut<S>), ()>);
+
+/// A closure that compares with active values may thin out constants of any type.
+#[rules]
+impl<T> VecOfAny<T> for Vec<T> {
+    fn dedup_by<M: Mode, S: Owner>(
+        &mut self,
+        tape: &M,
+        (this, function): Deduplicating<S>,
+        mut same: impl FnMut(&mut T, &mut T) -> bool,
+    ) -> Undone<(), (), Deduplicating<S>> {
+        let same = |a: &mut T, b: &mut T, cells: [Mut<S::Element>; 2]| {
+            let shadows = cells.map(|cell| S::Element::lift(|| cell));
+            call_on_cells(tape, function, shadows.into(), || same(a, b))
+        };
+        effect(tape, || deduplicate(tape, recast(this.0), self, same))
     }
 }
 
