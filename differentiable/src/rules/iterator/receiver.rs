@@ -1,9 +1,11 @@
 //! Borrows of a receiver that leave a constant a constant, whose type then needs no shadow.
 
+use super::seeking::{Seeker, Seeking};
 use crate::engine::{
-    ByMut, ByValue, Cell, Constant, Cursor, Flag, Flowing, Lens, Live, Mode, Mut, No, Place,
-    Pointed, Reach, Ref, Reflow, Shadow, Slice, Start, Stop, always_copy,
+    Buffer, ByMut, ByValue, Cell, Constant, Cursor, Flag, Flowing, Lens, Live, Mode, Mut, No,
+    Place, Pointed, Reach, Ref, Reflow, Shadow, Slice, Start, Stop, always_copy,
 };
+use crate::rules::Table;
 use core::marker::PhantomData;
 
 pub struct Borrow<S, As>(pub S, PhantomData<As>);
@@ -12,6 +14,8 @@ always_copy!([S: Copy, As] Borrow<S, As>);
 pub struct AsSlice;
 pub struct AsSliceMut;
 pub struct AsIterator;
+pub struct AsVec;
+pub struct AsMap;
 
 impl<S: Shadow, As: 'static> Shadow for Borrow<S, As> {
     type Small = S::Small;
@@ -52,8 +56,11 @@ macro_rules! borrows {
 borrows! {
     [S: Live, E: Shadow, How] S => Ref<Slice<E>>, AsSlice, How;
     [S: Live, E: Shadow, How] S => Mut<Slice<E>>, AsSliceMut, How;
+    [S: Live, E: Shadow, How] S => Mut<Buffer<E>>, AsVec, How;
+    [S: Live, E: Shadow, How] S => Mut<Table<E>>, AsMap, How;
     [S: Shadow, Each: Stop<S>, A: Flag] Cursor<S, Each, A> => Mut<Cursor<S, Each, A>>, AsIterator, ByMut;
     [S: Shadow] Flowing<S> => Mut<Flowing<S>>, AsIterator, ByMut;
+    [F: Seeker] Seeking<F> => Mut<Seeking<F>>, AsIterator, ByMut;
     [S: Shadow] Mut<S> => Mut<S>, AsIterator, ByValue;
 }
 
