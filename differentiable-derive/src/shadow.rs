@@ -95,6 +95,7 @@ pub fn expand(input: &Input) -> TokenStream {
         impl<#declared> #runtime::Live for #shadow {}
         impl<#declared> #runtime::Terminal for #shadow {}
         impl<#declared> #runtime::Varying for #shadow {}
+        impl<#declared> #runtime::Derived for #shadow {}
         #read_only
         #(#fields)*
     }

@@ -49,7 +49,9 @@ fn variants<T: ToTokens + Clone>(
 }
 
 fn mentions_cfg(code: &impl ToTokens) -> bool {
-    syntax::identifiers(code.to_token_stream()).iter().any(|name| name == "cfg" || name == "cfg_attr")
+    syntax::identifiers(code.to_token_stream())
+        .iter()
+        .any(|name| name == "cfg" || name == "cfg_attr")
 }
 
 /// An error for each condition that is left in `body`, and that lowering would ignore.
@@ -120,14 +122,17 @@ fn conditional_marks(attribute: &Attribute) -> Option<(Meta, Vec<Meta>)> {
     };
     let (condition, attributes) = list.parse_args_with(parser).ok()?;
     let names = syntax::identifiers(attributes.to_token_stream());
-    let has_mark: bool = names.iter().any(|name| name == "differentiable" || name == "no_derivative");
+    let has_mark: bool =
+        names.iter().any(|name| name == "differentiable" || name == "no_derivative");
     has_mark.then(|| (parse_quote!(cfg(#condition)), attributes.into_iter().collect()))
 }
 
 impl VisitMut for Configure {
     fn visit_attributes_mut(&mut self, attributes: &mut Vec<Attribute>) {
         let mut evaluate = |attribute: Attribute| match conditional_marks(&attribute) {
-            Some((condition, inner)) if *self.condition.get_or_insert_with(|| condition.clone()) == condition => {
+            Some((condition, inner))
+                if *self.condition.get_or_insert_with(|| condition.clone()) == condition =>
+            {
                 let kept = inner.into_iter().filter(|_| self.holds);
                 kept.map(|meta| Attribute { meta, ..attribute.clone() }).collect()
             }

@@ -8,7 +8,11 @@ use quote::format_ident;
 /// `code`, in which no generated variable has the name of one of the crate's constants.
 pub fn renamed_around(code: TokenStream) -> TokenStream {
     let constants: Vec<String> = source::all(Declaration::Constant);
-    if constants.is_empty() { code } else { renamed(code, &constants, &syntax::hygiene(Span::mixed_site())) }
+    if constants.is_empty() {
+        code
+    } else {
+        renamed(code, &constants, &syntax::hygiene(Span::mixed_site()))
+    }
 }
 
 fn renamed(code: TokenStream, constants: &[String], generated: &str) -> TokenStream {
@@ -22,11 +26,14 @@ fn renamed(code: TokenStream, constants: &[String], generated: &str) -> TokenStr
         let is_member: bool = match (sign(at.checked_sub(2)), sign(at.checked_sub(1))) {
             (Some(('.', true)), _) => false,
             (Some((':', true)), Some((':', _))) | (_, Some(('.' | '\'', _))) => true,
-            _ => matches!(&tokens[..at], [.., TokenTree::Ident(word)] if ["fn", "mod", "as"].iter().any(|it| word == it)),
+            _ => {
+                matches!(&tokens[..at], [.., TokenTree::Ident(word)] if ["fn", "mod", "as"].iter().any(|it| word == it))
+            }
         };
         tokens[at] = match &tokens[at] {
             TokenTree::Group(group) => {
-                let mut inner = Group::new(group.delimiter(), renamed(group.stream(), constants, generated));
+                let mut inner =
+                    Group::new(group.delimiter(), renamed(group.stream(), constants, generated));
                 inner.set_span(group.span());
                 inner.into()
             }

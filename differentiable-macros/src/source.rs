@@ -23,6 +23,8 @@ pub enum Declaration {
     /// Another name for `f32` or `f64`.
     FloatAlias,
     Trait,
+    /// A trait that has an impl.
+    Implemented,
     /// A trait that is named after `dyn`.
     Object,
     /// A trait that has `Float` among its supertraits.
@@ -130,11 +132,14 @@ impl Declared {
                 }
                 ["fn", name, ..] => &[(Function, name)],
                 ["dyn", "crate" | "super", "::", name, ..] | ["dyn", name, ..] => &[(Object, name)],
+                [name, "for", ..] if name.starts_with(char::is_uppercase) => &[(Implemented, name)],
                 ["mod", name, ..] => &[(Module, name)],
                 ["struct", name, "(" | "<", ..] => &[(Type, name), (Constructor, name)],
                 ["type", name, "=", "f32" | "f64", ";", ..] => &[(Type, name), (FloatAlias, name)],
                 ["struct" | "type", name, ..] => &[(Type, name)],
-["<" | "," | "where", name, ":", ..] if name.starts_with(char::is_uppercase) => &[(Type, name)],
+                ["<" | "," | "where", name, ":", ..] if name.starts_with(char::is_uppercase) => {
+                    &[(Type, name)]
+                }
                 ["enum", name, ..] => {
                     self.add_variants(rest);
                     &[(Type, name)]
@@ -217,7 +222,8 @@ fn is_annotated(words: &[&str]) -> bool {
 /// Names, `::` and single signs, without line comments and strings.
 fn words(text: &str) -> Vec<&str> {
     let (bytes, mut words, mut at) = (text.as_bytes(), Vec::new(), 0);
-    let is_letter = |byte: u8| matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | 128..);
+    let is_letter =
+        |byte: u8| matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | 128..);
     while at < bytes.len() {
         let start: usize = at;
         at += 1;
@@ -249,11 +255,12 @@ fn words(text: &str) -> Vec<&str> {
 /// Whether `name(..)` builds a value. Its spelling decides unless the source does.
 pub fn is_constructor(name: &str) -> bool {
     let is_capitalised: bool = name.starts_with(char::is_uppercase);
-    let said = |declares: fn(Declaration, &str) -> bool| {
-        match (declares(Declaration::Constructor, name), declares(Declaration::Function, name)) {
-            (true, true) => Some(is_capitalised),
-            (builds, calls) => (builds || calls).then_some(builds),
-        }
+    let said = |declares: fn(Declaration, &str) -> bool| match (
+        declares(Declaration::Constructor, name),
+        declares(Declaration::Function, name),
+    ) {
+        (true, true) => Some(is_capitalised),
+        (builds, calls) => (builds || calls).then_some(builds),
     };
     said(declares_here).or_else(|| said(declares)).unwrap_or(is_capitalised && !name.contains('_'))
 }

@@ -23,7 +23,9 @@ pub(super) fn expand(arguments: &Arguments, mut declaration: ItemTrait) -> Token
     };
     let is_dyn_compatible: bool = is_dyn_compatible(&declaration);
     owner.mirrored = signature::imply_bounds(&mut declaration, &owner, arguments);
-    let object: Option<TokenStream> = (is_dyn_compatible && !owner.mirrored.contains(&parse_quote!(Self))).then(|| object_shadows(&declaration));
+    let object: Option<TokenStream> = (is_dyn_compatible
+        && !owner.mirrored.contains(&parse_quote!(Self)))
+    .then(|| object_shadows(&declaration));
 
     let (mut siblings, mut ruled) = (Siblings::default(), Vec::<hiding::Function>::new());
     for item in &mut declaration.items {
@@ -32,13 +34,19 @@ pub(super) fn expand(arguments: &Arguments, mut declaration: ItemTrait) -> Token
             if arguments::position(attrs, "no_derivative").is_none() && !ruled.contains(&function) {
                 ruled.push(function);
             }
-            let member = Member { attributes: attrs, visibility: &Visibility::Inherited, signature: sig, body: default.as_ref() };
+            let member = Member {
+                attributes: attrs,
+                visibility: &Visibility::Inherited,
+                signature: sig,
+                body: default.as_ref(),
+            };
             siblings.add(arguments, member, &owner);
         }
     }
     let Siblings { items, forwarders, errors } = siblings;
     declaration.items.extend([items, attribute_proof(quote!(;))].map(TraitItem::Verbatim));
-    let (companion, functions) = (companion(&declaration, &path, &forwarders), hiding::declare(&declaration, &ruled));
+    let (companion, functions) =
+        (companion(&declaration, &path, &forwarders), hiding::declare(&declaration, &ruled));
     quote!(#errors #declaration #companion #object #functions)
 }
 
@@ -56,14 +64,23 @@ pub(super) fn companion_type(path: &Path) -> TokenStream {
 }
 
 fn companion(declaration: &ItemTrait, path: &Path, forwarders: &TokenStream) -> TokenStream {
-    let (attributes, visibility, ty) = (generated(&declaration.attrs), &declaration.vis, companion_type(path));
-    let (name, this) = (format_ident!("__{}Functions", declaration.ident), format_ident!("Implementor"));
+    let (attributes, visibility, ty) =
+        (generated(&declaration.attrs), &declaration.vis, companion_type(path));
+    let (name, this) =
+        (format_ident!("__{}Functions", declaration.ident), format_ident!("Implementor"));
     let unbounded = |parameter: &GenericParam| match parameter {
-        GenericParam::Lifetime(syn::LifetimeParam { lifetime, .. }) => (quote!(#lifetime), quote!(&#lifetime ())),
-        GenericParam::Type(syn::TypeParam { ident, .. }) => (quote!(#ident: ?::core::marker::Sized), quote!(*const #ident)),
-        GenericParam::Const(syn::ConstParam { ident, ty, .. }) => (quote!(const #ident: #ty), quote!(())),
+        GenericParam::Lifetime(syn::LifetimeParam { lifetime, .. }) => {
+            (quote!(#lifetime), quote!(&#lifetime ()))
+        }
+        GenericParam::Type(syn::TypeParam { ident, .. }) => {
+            (quote!(#ident: ?::core::marker::Sized), quote!(*const #ident))
+        }
+        GenericParam::Const(syn::ConstParam { ident, ty, .. }) => {
+            (quote!(const #ident: #ty), quote!(()))
+        }
     };
-    let (unbounded, uses): (Vec<TokenStream>, Vec<TokenStream>) = declaration.generics.params.iter().map(unbounded).unzip();
+    let (unbounded, uses): (Vec<TokenStream>, Vec<TokenStream>) =
+        declaration.generics.params.iter().map(unbounded).unzip();
     let mut generics: syn::Generics = declaration.generics.clone();
     generics.params.push(parse_quote!(#this: #path));
     let (parameters, _, bounds) = generics.split_for_impl();
@@ -73,7 +90,10 @@ fn companion(declaration: &ItemTrait, path: &Path, forwarders: &TokenStream) -> 
         "impl" => Some(syn::Token![impl](names::generated(word.span())).into_token_stream()),
         _ => None,
     };
-    let (ty, rules) = (syntax::replaced(ty.clone(), &outside), syntax::replaced(quote!(impl #parameters #ty #bounds { #forwarders }), &outside));
+    let (ty, rules) = (
+        syntax::replaced(ty.clone(), &outside),
+        syntax::replaced(quote!(impl #parameters #ty #bounds { #forwarders }), &outside),
+    );
     names::code!(Span::call_site() =>
         #attributes
         #visibility struct #name<#(#unbounded,)* #this>(::core::marker::PhantomData<fn(#(#uses,)* #this)>);
@@ -88,7 +108,8 @@ fn companion(declaration: &ItemTrait, path: &Path, forwarders: &TokenStream) -> 
 }
 
 fn object_shadows(declaration: &ItemTrait) -> TokenStream {
-    let (runtime, name, attributes) = (names::runtime(), &declaration.ident, generated(&declaration.attrs));
+    let (runtime, name, attributes) =
+        (names::runtime(), &declaration.ident, generated(&declaration.attrs));
     let (parameters, given, bounds) = declaration.generics.split_for_impl();
     let (send, sync) = (quote!(+ ::core::marker::Send), quote!(+ ::core::marker::Sync));
     let markers = [quote!(), send.clone(), sync.clone(), quote!(#send #sync)];

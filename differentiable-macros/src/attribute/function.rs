@@ -1,18 +1,17 @@
 //! A free function gets a companion: a type of the same name, which every `use` brings along.
 
 use super::{Arguments, arguments, generated};
-use crate::source::{self, Declaration};
-use crate::{lookup, names, syntax, vocabulary};
 use crate::names::code;
 use crate::signature::{self, Body, Owner, Rule};
+use crate::source::{self, Declaration};
+use crate::{lookup, names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Ident, ItemFn, Result, Visibility, spanned::Spanned};
 
 pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<TokenStream> {
-    if let Some(this) = syntax::identifiers(function.sig.to_token_stream())
-        .iter()
-        .find(|name| *name == "Self")
+    if let Some(this) =
+        syntax::identifiers(function.sig.to_token_stream()).iter().find(|name| *name == "Self")
     {
         let message = "an associated function is differentiated through its block: put `#[differentiable]` on the `impl`";
         return Err(syn::Error::new(this.span(), message));
@@ -68,12 +67,20 @@ pub(super) fn expand(arguments: &Arguments, mut function: ItemFn) -> Result<Toke
 }
 
 /// Gives the type's name too. A derive would leave the enum to a later expansion: see `inner.rs`.
-fn declare_companion(function: &Ident, visibility: &Visibility, attributes: &TokenStream) -> (Ident, TokenStream) {
+fn declare_companion(
+    function: &Ident,
+    visibility: &Visibility,
+    attributes: &TokenStream,
+) -> (Ident, TokenStream) {
     let (text, span): (String, Span) = (syntax::name(function), Span::call_site());
     if !lookup::is_registered(&text) {
-        return (function.clone(), code!(span => #attributes #visibility enum #function { __COMPANION }));
+        return (
+            function.clone(),
+            code!(span => #attributes #visibility enum #function { __COMPANION }),
+        );
     }
-    let is_taken: bool = vocabulary::is_primitive_type(&text) || source::declares(Declaration::ModuleNamesake, &text);
+    let is_taken: bool = vocabulary::is_primitive_type(&text)
+        || source::declares(Declaration::ModuleNamesake, &text);
     let name: Ident = if is_taken { format_ident!("{function}__") } else { function.clone() };
     let (runtime, key) = (names::runtime(), names::key(&text));
     let declaration: TokenStream = code!(span =>

@@ -29,7 +29,12 @@ pub(super) struct Function {
 
 impl Function {
     pub fn new(name: &str, arity: usize) -> Self {
-        Self { name: format_ident!("{name}"), arity, is_generic: false, access: format_ident!("ByOwner") }
+        Self {
+            name: format_ident!("{name}"),
+            arity,
+            is_generic: false,
+            access: format_ident!("ByOwner"),
+        }
     }
 
     /// One that may be configured out counts as generic, as no path to it is sure to be valid.
@@ -42,7 +47,12 @@ impl Function {
             || signature.generics.where_clause.is_some()
             || !signature::arguments_of(&signature.generics).is_empty();
         let access: TokenStream = signature.receiver().map_or(quote!(ByOwner), signature::access);
-        Self { name: signature.ident.clone(), arity: signature.inputs.len(), is_generic, access: parse_quote!(#access) }
+        Self {
+            name: signature.ident.clone(),
+            arity: signature.inputs.len(),
+            is_generic,
+            access: parse_quote!(#access),
+        }
     }
 
     /// Whether an inherent function of this name is likely to have parameters that nothing infers.
@@ -63,7 +73,12 @@ impl ToTokens for Function {
 impl Parse for Function {
     fn parse(input: ParseStream) -> Result<Self> {
         let (name, arity) = (input.parse()?, input.parse::<syn::LitInt>()?.base10_parse()?);
-        Ok(Self { name, arity, is_generic: input.parse::<syn::LitBool>()?.value, access: input.parse()? })
+        Ok(Self {
+            name,
+            arity,
+            is_generic: input.parse::<syn::LitBool>()?.value,
+            access: input.parse()?,
+        })
     }
 }
 
@@ -77,7 +92,6 @@ pub(super) fn declare(declaration: &ItemTrait, functions: &[Function]) -> TokenS
     let attributes = generated(&declaration.attrs);
     quote! {
         #attributes
-        #[allow(non_local_definitions)]
         #export
         macro_rules! #unique {
             ({ $($annotated:tt)* } $otherwise:tt) => { $($annotated)* };
@@ -92,7 +106,11 @@ pub(super) fn declare(declaration: &ItemTrait, functions: &[Function]) -> TokenS
 pub(super) fn invoke(block: &ItemImpl, generics: &Generics) -> Option<TokenStream> {
     let (path, _) = block.trait_.as_ref()?;
     let (runtime, name, this) = (names::runtime(), syntax::bare(path), &block.self_ty);
-    let generics = if example(this, generics).is_some() && syntax::pointee(this).is_none() { generics } else { &block.generics };
+    let generics = if example(this, generics).is_some() && syntax::pointee(this).is_none() {
+        generics
+    } else {
+        &block.generics
+    };
     let (parameters, _, bounds) = generics.split_for_impl();
     let conditions = block.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
     Some(quote! {
@@ -112,10 +130,11 @@ pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
     let (block, functions) =
         syn::parse::Parser::parse2(parser, syntax::with_visible_groups(tokens))?;
     let functions: Vec<_> = functions.into_iter().collect();
-if let Some(pointee) = syntax::pointee(&block.self_ty) {
-    let hiders = recorded(pointee, &block.generics, &functions).filter(|_| !matches!(pointee, Type::TraitObject(_)));
-    return Ok([Some(on_pointer(&block, &functions)), hiders].into_iter().flatten().collect());
-}
+    if let Some(pointee) = syntax::pointee(&block.self_ty) {
+        let hiders = recorded(pointee, &block.generics, &functions)
+            .filter(|_| !matches!(pointee, Type::TraitObject(_)));
+        return Ok([Some(on_pointer(&block, &functions)), hiders].into_iter().flatten().collect());
+    }
     Ok(recorded(&block.self_ty, &block.generics, &functions)
         .or_else(|| refused(&block, &functions))
         .unwrap_or_default())
@@ -127,8 +146,11 @@ fn on_pointer(block: &ItemImpl, functions: &[Function]) -> TokenStream {
     let generics: Generics = used_by(ty, &block.generics);
     let (parameters, _, bounds) = generics.split_for_impl();
     // A call shares what a `&mut` points at, and so would not find the method of the `&mut`.
-    let is_unique: bool = matches!(syntax::ungrouped_type(ty), Type::Reference(it) if it.mutability.is_some());
-    let methods = functions.iter().filter(|it| it.access != "ByOwner" && !(is_unique && it.access == "ByRef"));
+    let is_unique: bool =
+        matches!(syntax::ungrouped_type(ty), Type::Reference(it) if it.mutability.is_some());
+    let methods = functions
+        .iter()
+        .filter(|it| it.access != "ByOwner" && !(is_unique && it.access == "ByRef"));
     let impls = methods.map(|Function { name, arity, access, .. }| {
         let key = names::function_key(name, *arity);
         quote!(impl #parameters #runtime::OnPointer<Impl, #ty, #runtime::#access> for #runtime::Name<#key> #bounds {})
@@ -167,7 +189,7 @@ pub(super) fn recorded(
     }
     Some(quote! {
         #attributes
-        #[allow(non_upper_case_globals, non_local_definitions, deprecated)]
+        #[allow(non_upper_case_globals, deprecated)]
         const _: () = {
             #[no_implicit_prelude]
             mod inherent {
@@ -264,7 +286,7 @@ fn used_by(ty: &Type, generics: &Generics) -> Generics {
 }
 
 /// `ty` with `f64` for its type parameters, if that meets their bounds.
-fn example(ty: &Type, generics: &Generics) -> Option<TokenStream> {
+pub(super) fn example(ty: &Type, generics: &Generics) -> Option<TokenStream> {
     const OF_FLOATS: &str = "Clone Copy Debug Default Differentiable Display Float FloatConst FloatCore \
         MoveBy PartialEq PartialOrd Real RealField Scalar Send Sized Sync Tangent";
     let generics = used_by(ty, generics);
@@ -298,7 +320,7 @@ fn example(ty: &Type, generics: &Generics) -> Option<TokenStream> {
     }
 }
 
-fn substituted(tokens: TokenStream, generics: &Generics) -> TokenStream {
+pub(super) fn substituted(tokens: TokenStream, generics: &Generics) -> TokenStream {
     let mut is_lifetime = false;
     let substitute = |tree: TokenTree| {
         let follows_tick = is_lifetime;

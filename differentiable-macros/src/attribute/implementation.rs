@@ -11,9 +11,9 @@ use syn::{ImplItem, ItemImpl, Result, visit_mut::VisitMut};
 
 pub(super) fn expand(arguments: &Arguments, mut block: ItemImpl) -> Result<TokenStream> {
     if let Some(error) = arguments.macros.expander().members(&mut block).pop() {
-return Err(error);
-}
-let owner: Owner = owner_of(arguments, &block);
+        return Err(error);
+    }
+    let owner: Owner = owner_of(arguments, &block);
     if let Some(overload) = overload::Overload::of(&block) {
         return overload.expand(arguments, block, Owner { kind: OwnerKind::Impl, ..owner });
     }
@@ -22,8 +22,10 @@ let owner: Owner = owner_of(arguments, &block);
         block.items.push(ImplItem::Verbatim(items));
         return Ok(quote!(#errors #block));
     };
-    let (annotated, plain) = (of_annotated_trait(arguments, block.clone(), &owner), unmarked(block));
-    let choice: TokenStream = lookup::by_trait(path, &annotated, &quote!(#plain), Span::call_site());
+    let (annotated, plain) =
+        (of_annotated_trait(arguments, block.clone(), &owner), unmarked(block));
+    let choice: TokenStream =
+        lookup::by_trait(path, &annotated, &quote!(#plain), Span::call_site());
     Ok(quote!(const _: () = #choice;))
 }
 
@@ -31,7 +33,8 @@ pub(super) fn siblings(arguments: &Arguments, block: &mut ItemImpl, owner: &Owne
     let mut siblings = Siblings::default();
     for item in &mut block.items {
         if let ImplItem::Fn(syn::ImplItemFn { attrs, vis, sig, block, .. }) = item {
-            let member = Member { attributes: attrs, visibility: vis, signature: sig, body: Some(block) };
+            let member =
+                Member { attributes: attrs, visibility: vis, signature: sig, body: Some(block) };
             siblings.add(arguments, member, owner);
         }
     }
@@ -39,7 +42,8 @@ pub(super) fn siblings(arguments: &Arguments, block: &mut ItemImpl, owner: &Owne
 }
 
 fn of_annotated_trait(arguments: &Arguments, mut block: ItemImpl, owner: &Owner) -> TokenStream {
-    let needed = Types::new(&syn::Generics::default(), owner, &arguments.bounds).impl_bounds(&block, arguments);
+    let needed = Types::new(&syn::Generics::default(), owner, &arguments.bounds)
+        .impl_bounds(&block, arguments);
     block.generics = bounded(&block.generics, needed);
     let Siblings { items, mut errors, .. } = siblings(arguments, &mut block, owner);
     // A method that a macro writes would be left with the derivative of the trait's default.

@@ -1,15 +1,12 @@
 //! The functions of an impl or a trait get hidden siblings: a rule, and markers that announce it.
 
 use super::{Arguments, arguments, generated};
+use crate::names;
 use crate::names::code;
 use crate::signature::{Body, Owner, OwnerKind, Rule, arguments_of, declare_precheck};
-use crate::names;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{
-    Attribute, Ident, ItemFn, Result, Signature,
-    Visibility,
-};
+use syn::{Attribute, Ident, ItemFn, Result, Signature, Visibility};
 
 pub(super) struct Member<'a> {
     pub attributes: &'a mut Vec<Attribute>,
@@ -53,69 +50,83 @@ impl Siblings {
         }
     }
 
-fn add_rule(&mut self, rule: &Rule, member: &Member, owner: &Owner) {
-    let (runtime, span, attributes) =
-        (names::runtime(), Span::call_site(), generated(member.attributes));
-    let (name, arity, visibility) =
-        (&member.signature.ident, rule.shadows.len(), member.visibility);
-    let given: Vec<Ident> = arguments_of(&rule.generics);
-    let generic_mode: bool = !owner.is_in_trait() || !given.is_empty();
-    let mut rule_name: Ident = match &rule.receiver {
-        _ if owner.is_in_trait() => names::trait_rule(name, arity),
-        Some(_) => names::rule(name, arity),
-        None => names::path_rule(name, arity),
-    };
-    rule_name.set_span(name.span());
-    let receiver = rule
-        .receiver
-        .clone()
-        .map(|receiver| syn::Receiver { attrs: Vec::new(), ..receiver }.into_token_stream());
-    let mut precheck = (owner.kind == OwnerKind::Trait).then(|| declare_precheck(member.signature));
-    let (erased, inline, body) = match member.body {
-        None => (true, quote!(), quote!(;)),
-        Some(body) => {
-            let Body { statements, erased, inline, errors: own, .. } =
-                rule.body(&super::inner::hide_companions(body));
-            self.errors.extend(own);
-            let (item, statements) = rule.precheck((member.signature, body), owner, statements);
-            precheck = precheck.or(item);
-            let tape = (!generic_mode).then(|| code!(span => let tape = tape.either();));
-            (erased, inline, code!(span => { #tape #statements (value, shadow, pullback) }))
-        }
-    };
-    let precheck = precheck.map(|item| quote!(#attributes #item));
-    let (signature, safety) =
-        (rule.signature(&rule_name, receiver, erased, generic_mode), &member.signature.safety);
+    fn add_rule(&mut self, rule: &Rule, member: &Member, owner: &Owner) {
+        let (runtime, span, attributes) =
+            (names::runtime(), Span::call_site(), generated(member.attributes));
+        let (name, arity, visibility) =
+            (&member.signature.ident, rule.shadows.len(), member.visibility);
+        let given: Vec<Ident> = arguments_of(&rule.generics);
+        let generic_mode: bool = !owner.is_in_trait() || !given.is_empty();
+        let mut rule_name: Ident = match &rule.receiver {
+            _ if owner.is_in_trait() => names::trait_rule(name, arity),
+            Some(_) => names::rule(name, arity),
+            None => names::path_rule(name, arity),
+        };
+        rule_name.set_span(name.span());
+        let receiver = rule
+            .receiver
+            .clone()
+            .map(|receiver| syn::Receiver { attrs: Vec::new(), ..receiver }.into_token_stream());
+        let mut precheck =
+            (owner.kind == OwnerKind::Trait).then(|| declare_precheck(member.signature));
+        let (erased, inline, body) = match member.body {
+            None => (true, quote!(), quote!(;)),
+            Some(body) => {
+                let Body { statements, erased, inline, errors: own, .. } =
+                    rule.body(&super::inner::hide_companions(body));
+                self.errors.extend(own);
+                let (item, statements) = rule.precheck((member.signature, body), owner, statements);
+                precheck = precheck.or(item);
+                let tape = (!generic_mode).then(|| code!(span => let tape = tape.either();));
+                (erased, inline, code!(span => { #tape #statements (value, shadow, pullback) }))
+            }
+        };
+        let precheck = precheck.map(|item| quote!(#attributes #item));
+        let (signature, safety) =
+            (rule.signature(&rule_name, receiver, erased, generic_mode), &member.signature.safety);
 
-    self.items.extend(quote!(#attributes #inline #visibility #safety #signature #body #precheck));
-    if owner.kind == OwnerKind::TraitImpl {
-        return;
-    }
-    let (values, turbofish) = (rule.values(), generic_mode.then(|| quote!(::<#(#given,)* _>)));
-    if let Some(receiver) = &rule.receiver {
-        let parameters: Option<TokenStream> = owner.trait_parameters();
-        let (found, marker) = (rule.found_as_method(parameters.as_ref()), names::marker(name, arity));
-        self.items.extend(quote!(#attributes #visibility fn #marker(&self) -> #found { #runtime::Found::NEW }));
-        if let (OwnerKind::Trait, Some(declared)) = (owner.kind, &owner.implemented) {
-            let signature: TokenStream = rule.entry(&names::rule(name, arity), receiver, parameters.as_ref(), generic_mode);
-            let (this, tape) = (receiver.self_token, parameters.map_or(code!(span => tape), |_| code!(span => tape.0)));
-            self.items.extend(code!(span => #attributes #[inline(always)] #safety #signature {
-                <Self as #declared>::#rule_name #turbofish(#this, #tape, shadows, #(#values),*)
-            }));
+        self.items
+            .extend(quote!(#attributes #inline #visibility #safety #signature #body #precheck));
+        if owner.kind == OwnerKind::TraitImpl {
+            return;
         }
-    }
-    let this = rule.receiver.iter().map(|_| names::argument(0));
-    let call: TokenStream = code!(span => #rule_name #turbofish(#(#this,)* tape, shadows, #(#values),*));
-    let by_path = |receiver: Option<TokenStream>| {
-        rule.by_path().signature(&names::path_rule(name, arity), receiver, erased, generic_mode)
-    };
-    let checks: &TokenStream = &rule.checks;
-    if let (OwnerKind::Trait, Some(declared)) = (owner.kind, &owner.implemented) {
-        let (found, signature) = (rule.found_in_companion(), by_path(Some(code!(span => self))));
-        let (of_trait, of_type) = (names::trait_marker(name, arity), names::implementor_marker(name, arity));
-        let companion: TokenStream = super::declaration::companion_type(declared);
-        self.forwarders.extend(quote!(#attributes #[inline(always)] pub #safety #signature { <Self as #declared>::#call }));
-        return self.items.extend(quote! {
+        let (values, turbofish) = (rule.values(), generic_mode.then(|| quote!(::<#(#given,)* _>)));
+        if let Some(receiver) = &rule.receiver {
+            let parameters: Option<TokenStream> = owner.trait_parameters();
+            let (found, marker) =
+                (rule.found_as_method(parameters.as_ref()), names::marker(name, arity));
+            self.items.extend(quote!(#attributes #visibility fn #marker(&self) -> #found { #runtime::Found::NEW }));
+            if let (OwnerKind::Trait, Some(declared)) = (owner.kind, &owner.implemented) {
+                let signature: TokenStream = rule.entry(
+                    &names::rule(name, arity),
+                    receiver,
+                    parameters.as_ref(),
+                    generic_mode,
+                );
+                let (this, tape) = (
+                    receiver.self_token,
+                    parameters.map_or(code!(span => tape), |_| code!(span => tape.0)),
+                );
+                self.items.extend(code!(span => #attributes #[inline(always)] #safety #signature {
+                    <Self as #declared>::#rule_name #turbofish(#this, #tape, shadows, #(#values),*)
+                }));
+            }
+        }
+        let this = rule.receiver.iter().map(|_| names::argument(0));
+        let call: TokenStream =
+            code!(span => #rule_name #turbofish(#(#this,)* tape, shadows, #(#values),*));
+        let by_path = |receiver: Option<TokenStream>| {
+            rule.by_path().signature(&names::path_rule(name, arity), receiver, erased, generic_mode)
+        };
+        let checks: &TokenStream = &rule.checks;
+        if let (OwnerKind::Trait, Some(declared)) = (owner.kind, &owner.implemented) {
+            let (found, signature) =
+                (rule.found_in_companion(), by_path(Some(code!(span => self))));
+            let (of_trait, of_type) =
+                (names::trait_marker(name, arity), names::implementor_marker(name, arity));
+            let companion: TokenStream = super::declaration::companion_type(declared);
+            self.forwarders.extend(quote!(#attributes #[inline(always)] pub #safety #signature { <Self as #declared>::#call }));
+            return self.items.extend(quote! {
             #attributes
             fn #of_trait() -> #runtime::Implemented<#found, #runtime::NoOwner, #companion> where Self: ::core::marker::Sized {
                 #checks
@@ -126,21 +137,22 @@ fn add_rule(&mut self, rule: &Rule, member: &Member, owner: &Owner) {
                 #runtime::conjure()
             }
         });
-    }
-    if rule.receiver.is_some() {
-        let signature: TokenStream = by_path(None);
-        self.items.extend(quote!(#attributes #[inline(always)] #visibility #safety #signature { Self::#call }));
-    }
-    let (found, marker) = (rule.found_by_path(), names::path_marker(name, arity));
-    self.items.extend(quote! {
+        }
+        if rule.receiver.is_some() {
+            let signature: TokenStream = by_path(None);
+            self.items.extend(quote!(#attributes #[inline(always)] #visibility #safety #signature { Self::#call }));
+        }
+        let (found, marker) = (rule.found_by_path(), names::path_marker(name, arity));
+        self.items.extend(quote! {
         #attributes
         #visibility fn #marker() -> (#found, ::core::marker::PhantomData<Self>) { #checks #runtime::conjure() }
     });
-}
+    }
 }
 
 pub(super) fn lone_method(arguments: &Arguments, mut method: ItemFn) -> Result<TokenStream> {
-    let (owner, mut siblings) = (Owner { kind: OwnerKind::UnseenImpl, ..Owner::default() }, Siblings::default());
+    let (owner, mut siblings) =
+        (Owner { kind: OwnerKind::UnseenImpl, ..Owner::default() }, Siblings::default());
     let rule = Rule::new(&method.sig, arguments, &owner)?;
     arguments::unmark(&mut method.sig);
     let member = Member {
@@ -160,4 +172,3 @@ pub(super) fn attribute_proof(body: TokenStream) -> TokenStream {
     let attributes = generated(&[]);
     quote!(#attributes fn add_the_differentiable_attribute_to_this_impl(&self) #body)
 }
-

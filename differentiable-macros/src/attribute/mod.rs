@@ -1,11 +1,13 @@
 //! `#[differentiable]`: the item as the user wrote it, with its derivatives beside it.
 
+mod clone;
 mod coordinates;
 mod declaration;
 mod demand;
-mod implementation;
+mod deref;
 mod function;
 mod hiding;
+mod implementation;
 mod inner;
 mod members;
 mod module;
@@ -40,10 +42,10 @@ pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
         }
     });
     annotated.map(crate::constants::renamed_around).unwrap_or_else(|error| {
-            let (error, mut item) = (error.into_compile_error(), item);
-            Unmark.visit_item_mut(&mut item);
-            quote!(#error #item)
-        })
+        let (error, mut item) = (error.into_compile_error(), item);
+        Unmark.visit_item_mut(&mut item);
+        quote!(#error #item)
+    })
 }
 
 fn annotate(arguments: &Arguments, item: Item) -> Result<TokenStream> {
@@ -58,7 +60,9 @@ fn annotate(arguments: &Arguments, item: Item) -> Result<TokenStream> {
         Item::Impl(block) => implementation::expand(&arguments.for_block()?, block),
         Item::Trait(declaration) => Ok(declaration::expand(&arguments.for_block()?, declaration)),
         Item::Mod(module) => module::expand(&arguments.for_block()?, module),
-        Item::Macro(definition) if definition.ident.is_some() => crate::expand::answering(definition),
+        Item::Macro(definition) if definition.ident.is_some() => {
+            crate::expand::answering(definition)
+        }
         Item::Struct(_) | Item::Enum(_) | Item::Union(_) => Err(Error::new(
             Span::call_site(),
             "a type takes `#[derive(Differentiable)]`, not this attribute",

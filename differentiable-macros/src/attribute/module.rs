@@ -88,8 +88,10 @@ pub(super) fn is_wanted(item: &Item, traits: &[String]) -> bool {
         Item::Fn(function) => (&function.attrs, true),
         Item::Impl(block) => {
             let name = block.trait_.as_ref().and_then(|(path, _)| syntax::segment(path, 0));
-            let is_ours =
-                |name: String| overload::module_of(block).is_some() || traits.contains(&name);
+            let is_ours = |name: String| {
+                overload::Overload::of(block).is_some_and(|it| !it.is_on_request())
+                    || traits.contains(&name)
+            };
             (&block.attrs, name.is_none_or(is_ours))
         }
         Item::Trait(declaration) => (&declaration.attrs, true),

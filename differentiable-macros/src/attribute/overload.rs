@@ -4,14 +4,16 @@
 use super::{Arguments, arguments, generated, hiding};
 use crate::names::code;
 use crate::signature::{Body, Owner, Rule, Types, bounded};
-use crate::{names, syntax};
+use crate::source::{self, Declaration};
+use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{ImplItem, ItemImpl, Result, Type};
 
 pub(super) struct Overload {
     name: String,
     module: &'static str,
+    method: &'static str,
     /// The trait's type argument.
     argument: Type,
 }
@@ -35,6 +37,20 @@ const OVERLOADS: &[(&str, &str, &str)] = &[
     ("AsRef", "convert", "as_ref"),
 ];
 
+/// Those that a module's attribute does not reach, as they mostly need no derivative.
+const ON_REQUEST: &[(&str, &str, &str)] = &[
+    ("Into", "convert", "into"),
+    ("Clone", "clone", "clone"),
+    ("Deref", "ops", "deref"),
+    ("DerefMut", "ops", "deref_mut"),
+    ("Iterator", "iter", "next"),
+    ("IntoIterator", "iter", "into_iter"),
+    ("Sum", "iter", "sum"),
+    ("Product", "iter", "product"),
+    ("FromIterator", "iter", "from_iter"),
+    ("Extend", "iter", "extend"),
+];
+
 fn functions(block: &ItemImpl) -> impl Iterator<Item = &syn::Ident> {
     block
         .items
@@ -42,25 +58,27 @@ fn functions(block: &ItemImpl) -> impl Iterator<Item = &syn::Ident> {
         .filter_map(|item| if let ImplItem::Fn(it) = item { Some(&it.sig.ident) } else { None })
 }
 
-/// The module of std whose trait `block` seems to implement. [`Overload::confirm`] has rustc check that.
-pub(super) fn module_of(block: &ItemImpl) -> Option<&'static str> {
-    let last = block.trait_.as_ref()?.0.segments.last()?;
-    let (name, module, method) = OVERLOADS.iter().find(|(name, ..)| last.ident == name)?;
-    let most = usize::from(*name != "Neg");
-    (functions(block).all(|function| function == method)
-        && syntax::type_arguments(&last.arguments).count() <= most)
-        .then_some(module)
-}
-
 impl Overload {
+    /// The trait of std that `block` seems to implement. [`Overload::confirm`] has rustc check that.
     pub fn of(block: &ItemImpl) -> Option<Self> {
         let last = block.trait_.as_ref()?.0.segments.last()?;
-        let name: String = syntax::name(&last.ident);
-        let argument = syntax::type_arguments(&last.arguments)
-            .next()
-            .filter(|ty| **ty != syn::parse_quote!(Self));
-        let argument = argument.unwrap_or(&block.self_ty).clone();
-        module_of(block).map(|module| Self { name, module, argument })
+        let &(name, module, method) =
+            OVERLOADS.iter().chain(ON_REQUEST).find(|(name, ..)| last.ident == name)?;
+        let has_others: bool = name == "Iterator" || name == "Clone";
+        let fits: bool = functions(block).any(|it| it == method)
+            && (has_others || functions(block).all(|it| it == method))
+            && syntax::type_arguments(&last.arguments).count() <= usize::from(name != "Neg");
+        let argument = syntax::type_arguments(&last.arguments).next().unwrap_or(&block.self_ty);
+        let this: TokenStream = block.self_ty.to_token_stream();
+        let argument: Type = syn::parse2(syntax::replaced(quote!(#argument), &|it| {
+            (it == "Self").then(|| this.clone())
+        }))
+        .ok()?;
+        fits.then(|| Self { name: name.to_owned(), module, method, argument })
+    }
+
+    pub fn is_on_request(&self) -> bool {
+        ON_REQUEST.iter().any(|(name, ..)| self.name == *name)
     }
 
     /// Refuses a trait that only has the name of std's: not every type that has the one has the other.
@@ -95,17 +113,27 @@ impl Overload {
         while let Type::Reference(reference) = source {
             source = &reference.elem;
         }
+        let this: &Type = syntax::pointee(&block.self_ty).unwrap_or(&block.self_ty);
         let asked: &[(&Type, &str)] = match self.name.as_str() {
             "From" => &[(&block.self_ty, "from"), (source, "into")],
-            "AsRef" => &[(&block.self_ty, "as_ref")],
+            "Neg" | "Into" | "AsRef" | "IntoIterator" => &[(this, self.method)],
+            name if name == "Extend" || vocabulary::operator_of_trait(name).is_some() => {
+                &[(&block.self_ty, self.method)]
+            }
             _ => &[],
         };
+        let arity: usize = 1 + usize::from(
+            self.name == "Extend" || vocabulary::is_operator_method(self.method, 2),
+        );
         let conditions: Vec<_> =
             block.attrs.iter().filter(|it| it.path().is_ident("cfg")).collect();
         let lookup = |(ty, name): &(&Type, &str)| {
             let names_self = syntax::identifiers(quote!(#ty)).iter().any(|word| word == "Self");
-            let items = hiding::recorded(ty, &block.generics, &[hiding::Function::new(name, 1)]);
-            items.filter(|_| !names_self).map(|items| quote!(#(#conditions)* #items))
+            let items =
+                hiding::recorded(ty, &block.generics, &[hiding::Function::new(name, arity)]);
+            items
+                .filter(|_| !names_self && (self.name == "From" || is_own(ty)))
+                .map(|items| quote!(#(#conditions)* #items))
         };
         asked.iter().filter_map(lookup).collect()
     }
@@ -116,23 +144,37 @@ impl Overload {
         mut block: ItemImpl,
         owner: Owner,
     ) -> Result<TokenStream> {
-        let method = block
+        let confirmation: Option<TokenStream> = self.confirm(&block);
+        match &*self.name {
+            "Clone" => return Ok(super::clone::expand(arguments, block, owner, confirmation)),
+            "Deref" | "DerefMut" => return super::deref::expand(block, &owner, confirmation),
+            _ => {}
+        }
+        let mut functions = block
             .items
             .iter_mut()
-            .find_map(|item| if let ImplItem::Fn(method) = item { Some(method) } else { None });
+            .filter_map(|item| if let ImplItem::Fn(it) = item { Some(it) } else { None });
         // Rustc reports a method that does not fit the trait.
-        let method = method.filter(|method| method.sig.receiver().is_some() || self.name == "From");
+        let has_receiver: bool = !["From", "Sum", "Product", "FromIterator"].contains(&&*self.name);
+        let method = functions
+            .find(|it| it.sig.ident == self.method && it.sig.receiver().is_some() == has_receiver);
         let Some(method) = method else { return Ok(quote!(#block)) };
         let Some(arguments) = arguments.for_member(&mut method.attrs)? else {
             return Ok(quote!(#block));
         };
         let (mut rule, source) =
             (Rule::new(&method.sig, &arguments, &owner)?, method.block.clone());
-        let own = Types::new(&syn::Generics::default(), &owner, &[]).shadow(&block.self_ty);
+        let types = Types::new(&syn::Generics::default(), &owner, &[]);
+        let (own, argument) = (types.shadow(&block.self_ty), &self.argument);
         let in_hand = self.name.ends_with("Assign") && rule.take_receiver_in_hand(&source, &own);
         arguments::unmark(&mut method.sig);
 
+        // What names the method's own parameters stays with the method.
+        let own_parameters: Vec<syn::Ident> = crate::signature::arguments_of(&rule.generics);
         let needed = rule.generics.where_clause.iter().flat_map(|clause| clause.predicates.clone());
+        let needed = needed.filter(|it| {
+            !syntax::identifiers(quote!(#it)).iter().any(|name| own_parameters.contains(name))
+        });
         let generics = bounded(&block.generics, needed);
         let (parameters, _, bounds) = generics.split_for_impl();
         let (attributes, this) = (generated(&block.attrs), &block.self_ty);
@@ -154,6 +196,13 @@ impl Overload {
         let derivative = match self.name.as_str() {
             "From" => parts.conversion(),
             "AsRef" => parts.view(),
+            "Into" => parts.reverse_conversion(),
+            "Iterator" => {
+                parts.iterator(owner.associated.first().map(|(_, item)| types.shadow(item)))
+            }
+            "IntoIterator" => parts.collection(),
+            "Extend" => parts.method(quote!(ExtendRule<#argument>), quote!()),
+            "Sum" | "Product" | "FromIterator" => parts.consumer(&self.name),
             "Index" | "IndexMut" => parts.index(&self.name),
             name if name.ends_with("Assign") => parts.assignment(name, own, in_hand),
             // Rustc reports a missing `Output`.
@@ -162,9 +211,21 @@ impl Overload {
                 None => TokenStream::new(),
             },
         };
-        let (confirmation, hiders) = (self.confirm(&block), self.hiders(&block));
-        Ok(quote!(#errors #confirmation #block #derivative #hiders))
+        let has_method: bool = vocabulary::operator_of_trait(&self.name).is_some() && is_own(this);
+        let name = format_ident!("{}", self.name);
+        let as_method = has_method.then(|| {
+            implement(quote!(operator_methods::#name<#argument>), quote!(#this), quote!())
+        });
+        let (hiders, block) = (self.hiders(&block), super::implementation::unmarked(block.clone()));
+        Ok(quote!(#errors #confirmation #block #derivative #as_method #hiders))
     }
+}
+
+/// Whether `ty` seems to be a struct or an enum.
+fn is_own(ty: &Type) -> bool {
+    syntax::type_head(ty).is_some_and(|(name, _)| {
+        !vocabulary::has_no_lifetime(&name) && !source::declares(Declaration::FloatAlias, &name)
+    })
 }
 
 struct Parts<'a> {
@@ -316,6 +377,55 @@ impl Parts<'_> {
         let own = (self.implement)(quote!(OwnAsRef<#argument>), quote!(#this), own);
         let bound = (self.implement)(quote!(AsRefBound<#argument>), quote!(#this), bound);
         quote!(#own #bound)
+    }
+
+    /// An impl of the runtime's trait `name`, whose method `rule` has the form of any method's derivative.
+    fn method(&self, name: TokenStream, types: TokenStream) -> TokenStream {
+        let receiver: Option<TokenStream> =
+            self.rule.receiver.as_ref().map(ToTokens::to_token_stream);
+        let function: TokenStream = self.function("rule", receiver);
+        (self.implement)(name, self.this.to_token_stream(), quote!(#types #function))
+    }
+
+    fn function(&self, name: &str, receiver: Option<TokenStream>) -> TokenStream {
+        let (runtime, statements) = (names::runtime(), &self.statements);
+        let signature: TokenStream =
+            self.rule.signature(&format_ident!("{name}"), receiver, true, true);
+        code!(Span::call_site() => #[inline] #signature { #statements (value, shadow, #runtime::erase(tape, pullback)) })
+    }
+
+    fn iterator(&self, item: Option<TokenStream>) -> TokenStream {
+        self.method(quote!(IteratorRule), quote!(type ItemShadow = #item;))
+    }
+
+    fn collection(&self) -> TokenStream {
+        let (from, shadow) = (self.rule.shadows.first(), &self.rule.result_shadow);
+        self.method(quote!(IntoIteratorRule), quote!(type From = #from; type Shadow = #shadow;))
+    }
+
+    fn consumer(&self, name: &str) -> TokenStream {
+        let (runtime, name, argument) = (names::runtime(), format_ident!("{name}"), self.argument);
+        (self.implement)(
+            quote!(ConsumerRule<#runtime::consumer::#name, #argument>),
+            self.this.to_token_stream(),
+            self.function("consume", None),
+        )
+    }
+
+    fn reverse_conversion(&self) -> TokenStream {
+        let Self { rule, argument, this, .. } = self;
+        let (runtime, from, to) = (names::runtime(), rule.shadows.first(), &rule.result_shadow);
+        let own: TokenStream = self.method(quote!(IntoRule<#argument, #from, #to>), quote!());
+        let items: TokenStream = code!(Span::call_site() =>
+            type From = #from;
+            type Shadow = #to;
+            #[inline]
+            fn from_rule(tape: &impl #runtime::Mode, from: #from, value: #this) -> (Self, #to, #runtime::Erased<#to, (#from,)>) {
+                #runtime::IntoRule::<Self, #from, #to>::rule(value, tape, (from,))
+            }
+        );
+        let from: TokenStream = (self.implement)(quote!(FromRule<#this>), quote!(#argument), items);
+        quote!(#own #from)
     }
 
     fn conversion(&self) -> TokenStream {

@@ -317,7 +317,8 @@ pub(super) fn as_call(expr: &Expr) -> Option<(&Ident, Vec<&Expr>)> {
         }
         _ => return None,
     };
-    let builds: bool = matches!(syntax::ungrouped(expr), Expr::Call(_)) && crate::source::is_constructor(&syntax::name(name));
+    let builds: bool = matches!(syntax::ungrouped(expr), Expr::Call(_))
+        && crate::source::is_constructor(&syntax::name(name));
     (!builds).then_some((name, operands))
 }
 

@@ -111,7 +111,11 @@ impl Checker<'_> {
     pub fn plain_result(&self, name: &Ident, call: &syn::Expr, usage: Use) -> TokenStream {
         let (text, stores) = (
             syntax::name(name),
-            if usage == Use::Discarded { Vec::new() } else { self.exposures(call).into_iter().map(cells::Exposure::without_rule).collect() },
+            if usage == Use::Discarded {
+                Vec::new()
+            } else {
+                self.exposures(call).into_iter().map(cells::Exposure::without_rule).collect()
+            },
         );
         let usage: TokenStream = match usage {
             Use::Value => code!(self.span => rt::Used),

@@ -103,7 +103,7 @@ fn usual_function<'n>(
     }
     let Some(qualifier) = qualifier else {
         let usual = match (name, arity) {
-("Some" | "Ok", _) if !crate::source::is_of_std(name) => return None,
+            ("Some" | "Ok", _) if !crate::source::is_of_std(name) => return None,
             ("Some", 1) => code!(span => ::core::option::Option::<()>::Some),
             ("Ok", 1) => code!(span => ::core::result::Result::<(), ()>::Ok),
             ("with_adjoint", 2) => {

@@ -59,14 +59,14 @@ pub fn call(Call { callee, values, shadows }: &Call, span: Span) -> (Code, Code)
         }
         Callee::Ruled(path) => {
             let rule: ExprPath = rule_by_path(path, values.len());
-            lookup::unless_hidden(path, code!(span => #rule(tape, #shadows, #(#values),*)),
-                span,
-            )
+            lookup::unless_hidden(path, code!(span => #rule(tape, #shadows, #(#values),*)), span)
         }
         Callee::Builtin(path) => arguments.builtin(path),
         Callee::Value { function, shadow } => {
-            let (shadow, nils) =
-                (place::site(shadow), names::tuple(values.iter().map(|_| code!(span => rt::NIL)), span));
+            let (shadow, nils) = (
+                place::site(shadow),
+                names::tuple(values.iter().map(|_| code!(span => rt::NIL)), span),
+            );
             code!(span => {
                 let mut frame = rt::prepare_call(tape, rt::peel(tape, #shadow), #nils, #shadows);
                 rt::Call::announce(&mut frame);
@@ -183,8 +183,11 @@ impl Arguments {
         let (own, foreign) =
             (Fallback::Associated(&last.ident, arity), Fallback::Foreign(&last.ident, arity));
         let [own, foreign] = [own, foreign].map(|it| it.stand_in(&turbofish.parameters, span));
-        let rule = syn::PathSegment { ident: names::path_rule(&last.ident, arity), arguments: with_mode(&last.arguments) };
-let by_path: Code = lookup::own_rule(path, &rule, span);
+        let rule = syn::PathSegment {
+            ident: names::path_rule(&last.ident, arity),
+            arguments: with_mode(&last.arguments),
+        };
+        let by_path: Code = lookup::own_rule(path, &rule, span);
         // A closure's shadows are known only from its own arm on, and foreign ones take mere indices.
         let ruled: Code = code!(span => if !_foreign.is_taken() {
             #own
@@ -205,10 +208,14 @@ let by_path: Code = lookup::own_rule(path, &rule, span);
             .segments
             .last_mut()
             .map(|last| with_mode(&std::mem::take(&mut last.arguments)));
-        let repeats: bool = syntax::segment(&path.path, 0).is_some_and(|name| name == "repeat_vec");
-        let companion: Code = match values.first().filter(|_| repeats) {
-            Some(value) => code!(*span => rt::probe(&#value).repeating(#companion)),
-            None => code!(*span => #companion),
+        let companion: Code = match (syntax::segment(&path.path, 0).as_deref(), values.first()) {
+            (Some("repeat_vec"), Some(value)) => {
+                code!(*span => rt::probe(&#value).repeating(#companion))
+            }
+            (Some("iterated"), Some(value)) => {
+                code!(*span => rt::probe(&#value).iterating(#companion))
+            }
+            _ => code!(*span => #companion),
         };
         code!(*span => #companion.__rule #generics(tape, #shadows, #(#values),*))
     }

@@ -20,8 +20,10 @@ pub fn closure(closure: &Closure, span: Span) -> Code {
         .infers_shadows
         .then(|| code!(span => #(rt::tie(rt::probe(&#values).shadow_kind(), &#shadows);)*));
     let all: Code = names::tuple(&shadows, span);
-let (answer, tape): (Code, Code) = match closure.home {
-        Some(home) => (code!(span => rt::answer_anyway(#kind, #home)), code!(span => frame.tape_for(#home))),
+    let (answer, tape): (Code, Code) = match closure.home {
+        Some(home) => {
+            (code!(span => rt::answer_anyway(#kind, #home)), code!(span => frame.tape_for(#home)))
+        }
         None => (code!(span => rt::answer(#kind)), code!(span => frame.tape())),
     };
     code!(span => #header {
@@ -49,7 +51,7 @@ pub fn parallel(Parallel { join, sources, captures, piece }: &Parallel, span: Sp
         (values.split_at(sources.len()), shadows.split_at(sources.len()));
     let (pieces, own) = (list(pieces, span), [list(cursors, span), list(captured, span)]);
     let all: Code = names::tuple(&shadows, span);
-let iterators: Code = list(sources.iter().map(|(iterator, _)| iterator), span);
+    let iterators: Code = list(sources.iter().map(|(iterator, _)| iterator), span);
     let (cursors, captures) =
         (list(sources.iter().map(|(_, shadow)| or_nil(*shadow, span)), span), list(captures, span));
     code!(span => rt::parallel::in_pieces(tape, rt::parallel::#join, (#iterators, #cursors), #captures, |tape, #pieces, (#(#own),*)| {

@@ -28,8 +28,10 @@ pub fn function(function: &Function) -> Derivative {
     let Function { span, parameters, forward, value, shadow, reverse, tuning, .. } = function;
     let (mut generator, given) = (Generator::default(), (0..parameters.len()).map(names::shadow));
     let (forward, reverse): (Code, Code) = (generator.block(forward), generator.block(reverse));
-    let (adjoints, inline) =
-        (names::tuple(parameters.iter().map(|it| it.adjoint()), *span), names::inline_if_optimised());
+    let (adjoints, inline) = (
+        names::tuple(parameters.iter().map(|it| it.adjoint()), *span),
+        names::inline_if_optimised(),
+    );
     Derivative {
         statements: code!(*span => #(let mut #parameters = #given;)* #forward),
         value: value.to_token_stream(),

@@ -23,10 +23,10 @@ pub fn walk(place: Name, from: &Site, steps: &[Step], hoist: Option<Hoist>, span
     }
     for step in steps {
         at = match step {
-            Step::Deref => code!(span => rt::deref(tape, #at)),
+            Step::Deref => code!(span => rt::dereference(tape, #at)),
             Step::Member(name) => {
                 let name = names::key(name);
-                code!(span => rt::member::<#name, _, _>(tape, #at))
+                code!(span => rt::member::<#name, _, _, _>(tape, #at))
             }
             Step::Index { base, index, literal, element, reach } => {
                 statements.push(indexing(place, at, (base, index), *element, *reach, span));

@@ -23,10 +23,15 @@ const MOST_EXPANSIONS: usize = 10_000;
 
 pub(super) fn marked(name: &Ident, mark: usize) -> Ident {
     let text: String = name.to_string();
-    let may_be_variable: bool = !syntax::is_capitalised(&text) && !text.starts_with('$')
+    let may_be_variable: bool = !syntax::is_capitalised(&text)
+        && !text.starts_with('$')
         && syn::parse2::<Ident>(name.to_token_stream()).is_ok()
         && !["macro_rules", "union", "raw"].contains(&&*text);
-    if may_be_variable { format_ident!("{}{MARK}{mark}", name, span = name.span()) } else { name.clone() }
+    if may_be_variable {
+        format_ident!("{}{MARK}{mark}", name, span = name.span())
+    } else {
+        name.clone()
+    }
 }
 
 /// A name without its last mark, and that mark.
@@ -81,7 +86,11 @@ impl Expander {
     }
 
     /// A function's `body`, and the patterns of its `parameters`.
-    pub fn function<'p>(mut self, parameters: impl Iterator<Item = &'p mut Pat>, body: &mut Expr) -> Vec<Error> {
+    pub fn function<'p>(
+        mut self,
+        parameters: impl Iterator<Item = &'p mut Pat>,
+        body: &mut Expr,
+    ) -> Vec<Error> {
         if !self.macros.is_empty() || body.to_token_stream().to_string().contains("macro_rules") {
             parameters.for_each(|pattern| self.bind(pattern));
             self.visit_expr_mut(body);
@@ -91,7 +100,8 @@ impl Expander {
 
     /// The items that macros write in an `impl`.
     pub fn members(mut self, block: &mut syn::ItemImpl) -> Vec<Error> {
-        let mut pending: Vec<(ImplItem, bool)> = std::mem::take(&mut block.items).into_iter().rev().map(|it| (it, false)).collect();
+        let mut pending: Vec<(ImplItem, bool)> =
+            std::mem::take(&mut block.items).into_iter().rev().map(|it| (it, false)).collect();
         while let Some((mut item, is_written)) = pending.pop() {
             if let ImplItem::Macro(call) = &item
                 && let Some(items) = self.output(&call.mac, all::<ImplItem>)
@@ -112,13 +122,16 @@ impl Expander {
         let name: String = unmarked(&call.path.segments.last()?.ident);
         let definition: Rc<Definition> = self.macros.iter().rfind(|it| it.name == name)?.clone();
         if self.levels >= MOST_LEVELS || self.expansions.len() >= MOST_EXPANSIONS {
-            let message = format!("cannot differentiate a macro that expands more than {MOST_LEVELS} levels deep, or {MOST_EXPANSIONS} times");
+            let message = format!(
+                "cannot differentiate a macro that expands more than {MOST_LEVELS} levels deep, or {MOST_EXPANSIONS} times"
+            );
             self.errors.push(Error::new_spanned(&call.path, message));
             self.macros.clear();
             return None;
         }
         let mut rules = definition.rules.0.iter();
-        let (matches, output) = rules.find_map(|(matcher, output)| Some((matched(matcher, call.tokens.clone())?, output)))?;
+        let (matches, output) = rules
+            .find_map(|(matcher, output)| Some((matched(matcher, call.tokens.clone())?, output)))?;
         let output: TokenStream = transcribed(output, &matches, self.expansions.len())?;
         self.expansions.push(definition);
         parser.parse2(syntax::with_visible_groups(output)).ok()
@@ -144,7 +157,8 @@ impl Expander {
             return name.clone_from(&renamed(name, &syntax::name(same)));
         }
         if self.captured.contains(&name.to_string()) && name != "self" {
-            *name = format_ident!("{}_shadowing{}", &*name, self.variables.len(), span = name.span());
+            *name =
+                format_ident!("{}_shadowing{}", &*name, self.variables.len(), span = name.span());
         }
         self.variables.push((written, name.clone()));
     }
@@ -155,7 +169,9 @@ impl Expander {
         let (mut written, mut visible): (&str, usize) = (&text, self.variables.len());
         loop {
             let mut candidates = self.variables[..visible].iter().rev();
-            if let Some((_, found)) = candidates.find(|(it, _)| it.strip_prefix(sign) == Some(written)) {
+            if let Some((_, found)) =
+                candidates.find(|(it, _)| it.strip_prefix(sign) == Some(written))
+            {
                 let span: Span = name.span();
                 name.clone_from(found);
                 return name.set_span(span);
@@ -183,7 +199,10 @@ impl Expander {
                 && let Some(mut inner) = self.output(call, Block::parse_within)
             {
                 let is_ended: bool = semicolon.is_some() || position + 1 < count;
-                if let Some(Stmt::Expr(_, end) | Stmt::Macro(syn::StmtMacro { semi_token: end, .. })) = inner.last_mut().filter(|_| is_ended) {
+                if let Some(
+                    Stmt::Expr(_, end) | Stmt::Macro(syn::StmtMacro { semi_token: end, .. }),
+                ) = inner.last_mut().filter(|_| is_ended)
+                {
                     end.get_or_insert_default();
                 }
                 self.nested(|this| this.statements(inner, output));
@@ -200,10 +219,15 @@ impl Expander {
         let each = |mut token: TokenTree| {
             match &mut token {
                 TokenTree::Ident(name) if previous == Some('.') => unmark(name),
-                TokenTree::Ident(name) => self.resolve(if previous == Some('\'') { "'" } else { "" }, name),
+                TokenTree::Ident(name) => {
+                    self.resolve(if previous == Some('\'') { "'" } else { "" }, name)
+                }
                 TokenTree::Group(group) => {
                     let span: Span = group.span();
-                    *group = proc_macro2::Group::new(group.delimiter(), self.resolve_tokens(group.stream()));
+                    *group = proc_macro2::Group::new(
+                        group.delimiter(),
+                        self.resolve_tokens(group.stream()),
+                    );
                     group.set_span(span);
                 }
                 _ => {}
@@ -220,11 +244,13 @@ impl Expander {
 
     /// Gives a format string's `{name}` its variable's new name.
     fn name_captures(&self, call: &mut Macro) {
-        let literals = call.tokens.clone().into_iter().filter(|it| matches!(it, TokenTree::Literal(_)));
+        let literals =
+            call.tokens.clone().into_iter().filter(|it| matches!(it, TokenTree::Literal(_)));
         let mut captured: Vec<Ident> = syntax::identifiers(literals.collect());
         captured.sort();
         captured.dedup();
-        let mark: Option<usize> = call.path.segments.last().and_then(|it| Some(split(&it.ident.to_string())?.1));
+        let mark: Option<usize> =
+            call.path.segments.last().and_then(|it| Some(split(&it.ident.to_string())?.1));
         for name in captured {
             let written: Ident = mark.map_or(name.clone(), |mark| marked(&name, mark));
             let mut variable: Ident = written.clone();
@@ -278,7 +304,11 @@ impl VisitMut for Expander {
         match expr {
             Expr::Macro(call) if let Some(output) = self.output(&call.mac, expression) => {
                 let paren_token = syn::token::Paren(crate::names::generated(syntax::span(&output)));
-                *expr = Expr::Paren(syn::ExprParen { attrs: Vec::new(), paren_token, expr: Box::new(output) });
+                *expr = Expr::Paren(syn::ExprParen {
+                    attrs: Vec::new(),
+                    paren_token,
+                    expr: Box::new(output),
+                });
                 self.nested(|this| this.visit_expr_mut(expr));
             }
             Expr::Path(path) if path.qself.is_none() && path.path.get_ident().is_some() => {
@@ -309,7 +339,8 @@ impl VisitMut for Expander {
     }
 
     fn visit_macro_mut(&mut self, call: &mut Macro) {
-        let name: String = call.path.segments.last().map(|it| unmarked(&it.ident)).unwrap_or_default();
+        let name: String =
+            call.path.segments.last().map(|it| unmarked(&it.ident)).unwrap_or_default();
         if vocabulary::is_observer(&name, call) {
             self.name_captures(call);
         }
@@ -331,10 +362,11 @@ impl VisitMut for Expander {
         let Item::Macro(syn::ItemMacro { ident: Some(name), mac, attrs, .. }) = item else {
             let tokens: TokenStream = without_marks(item.to_token_stream());
             *item = syn::parse2(tokens.clone()).unwrap_or(Item::Verbatim(tokens));
-return;
+            return;
         };
         unmark(name);
-        attrs.retain(|it| syntax::segment(it.path(), 0).is_none_or(|name| name != "differentiable"));
+        attrs
+            .retain(|it| syntax::segment(it.path(), 0).is_none_or(|name| name != "differentiable"));
         attrs.iter_mut().for_each(|it| self.visit_attribute_mut(it));
         let rules = Rules::parse(mac.tokens.clone());
         // A call that is not expanded here must still find its variables.
@@ -348,7 +380,9 @@ return;
 }
 
 fn without_marks(tokens: TokenStream) -> TokenStream {
-    syntax::replaced(tokens, &|name| split(&name.to_string()).map(|_| renamed(name, &unmarked(name)).into_token_stream()))
+    syntax::replaced(tokens, &|name| {
+        split(&name.to_string()).map(|_| renamed(name, &unmarked(name)).into_token_stream())
+    })
 }
 
 fn expression(input: ParseStream) -> syn::Result<Expr> {

@@ -35,7 +35,9 @@ fn prefix(pieces: &[Piece], input: ParseStream, ends: bool) -> Result<Matches> {
             Piece::Token(wanted) => token(wanted, input)?,
             Piece::Group(delimiter, _, inner) => match input.parse()? {
                 TokenTree::Group(group) if group.delimiter() == *delimiter => {
-                    matches.extend(matched(inner, group.stream()).ok_or_else(|| input.error("inside"))?);
+                    matches.extend(
+                        matched(inner, group.stream()).ok_or_else(|| input.error("inside"))?,
+                    );
                 }
                 _ => return Err(input.error("brackets")),
             },
@@ -43,22 +45,33 @@ fn prefix(pieces: &[Piece], input: ParseStream, ends: bool) -> Result<Matches> {
                 matches.insert(unmarked(name), Match::One(fragment(kind, input)?));
             }
             Piece::Repetition { body, separator, operator } => {
-                let (mut rounds, mut ends_of_rounds): (Vec<Matches>, _) = (Vec::new(), vec![input.fork()]);
+                let (mut rounds, mut ends_of_rounds): (Vec<Matches>, _) =
+                    (Vec::new(), vec![input.fork()]);
                 while rounds.is_empty() || *operator != '?' {
                     let ahead = ends_of_rounds[rounds.len()].fork();
                     let mut between = separator.iter().filter(|_| !rounds.is_empty());
-                    let round = between.try_for_each(|it| token(it, &ahead)).and_then(|()| prefix(body, &ahead, false));
-                    let Some(round) = round.ok().filter(|_| ahead.cursor() != ends_of_rounds[rounds.len()].cursor()) else { break };
+                    let round = between
+                        .try_for_each(|it| token(it, &ahead))
+                        .and_then(|()| prefix(body, &ahead, false));
+                    let Some(round) = round
+                        .ok()
+                        .filter(|_| ahead.cursor() != ends_of_rounds[rounds.len()].cursor())
+                    else {
+                        break;
+                    };
                     rounds.push(round);
                     ends_of_rounds.push(ahead);
                 }
                 for count in (usize::from(*operator == '+')..=rounds.len()).rev() {
                     let ahead = ends_of_rounds[count].fork();
                     let rest = prefix(&pieces[position + 1..], &ahead, ends);
-                    let Some(rest) = rest.ok().filter(|_| !ends || ahead.is_empty()) else { continue };
+                    let Some(rest) = rest.ok().filter(|_| !ends || ahead.is_empty()) else {
+                        continue;
+                    };
                     input.advance_to(&ahead);
                     for name in variables(body) {
-                        let each = rounds[..count].iter().filter_map(|round| round.get(&name).cloned());
+                        let each =
+                            rounds[..count].iter().filter_map(|round| round.get(&name).cloned());
                         matches.insert(name.clone(), Match::Many(each.collect()));
                     }
                     return Ok(matches.into_iter().chain(rest).collect());
@@ -83,7 +96,9 @@ fn token(wanted: &TokenTree, input: ParseStream) -> Result<()> {
     let is_same: bool = match (wanted, input.parse()?) {
         (TokenTree::Ident(wanted), TokenTree::Ident(found)) => unmarked(wanted) == unmarked(&found),
         (TokenTree::Punct(wanted), TokenTree::Punct(found)) => wanted.as_char() == found.as_char(),
-        (TokenTree::Literal(wanted), TokenTree::Literal(found)) => wanted.to_string() == found.to_string(),
+        (TokenTree::Literal(wanted), TokenTree::Literal(found)) => {
+            wanted.to_string() == found.to_string()
+        }
         _ => false,
     };
     if is_same { Ok(()) } else { Err(input.error("token")) }
@@ -97,7 +112,9 @@ fn fragment(kind: &str, input: ParseStream) -> Result<TokenStream> {
         "ident" if input.cursor().any_group().is_none() && !input.peek(syn::Token![_]) => {
             return Ok(TokenTree::from(input.call(syn::Ident::parse_any)?).into());
         }
-        "lifetime" => return input.parse::<syn::Lifetime>().map(quote::ToTokens::into_token_stream),
+        "lifetime" => {
+            return input.parse::<syn::Lifetime>().map(quote::ToTokens::into_token_stream);
+        }
         "expr" | "expr_2021" => drop(input.parse::<syn::Expr>()?),
         "literal" => drop((input.parse::<Option<syn::Token![-]>>()?, input.parse::<syn::Lit>()?)),
         "ty" => drop(input.parse::<syn::Type>()?),
@@ -127,7 +144,8 @@ fn fragment(kind: &str, input: ParseStream) -> Result<TokenStream> {
 
 /// For rustc, `+=` and `'a` are one token each.
 fn token_tree(input: ParseStream) -> Result<TokenStream> {
-    const OPERATORS: &str = ":: -> => == != <= >= && || += -= *= /= %= ^= &= |= << >> <<= >>= .. ... ..=";
+    const OPERATORS: &str =
+        ":: -> => == != <= >= && || += -= *= /= %= ^= &= |= << >> <<= >>= .. ... ..=";
     let mut taken: Vec<TokenTree> = vec![input.parse()?];
     while let Some(TokenTree::Punct(last)) = taken.last()
         && last.spacing() == Spacing::Joint
@@ -149,5 +167,9 @@ fn statement(input: ParseStream) -> Result<()> {
     }
     Pat::parse_single(input)?;
     input.parse::<Option<syn::Token![:]>>()?.map(|_| input.parse::<syn::Type>()).transpose()?;
-    input.parse::<Option<syn::Token![=]>>()?.map(|_| input.parse::<syn::Expr>()).transpose().map(drop)
+    input
+        .parse::<Option<syn::Token![=]>>()?
+        .map(|_| input.parse::<syn::Expr>())
+        .transpose()
+        .map(drop)
 }

@@ -37,7 +37,13 @@ impl Answers {
 
     /// The call that asks the next annotated macro in `code` for its rules, if one is left. It expands to
     /// `name! { answers.. rest }` of the library, or with `is_attribute` to `#[name(answers.. rest)] code`.
-    pub fn ask(&self, name: &str, is_attribute: bool, rest: &TokenStream, code: &TokenStream) -> Option<TokenStream> {
+    pub fn ask(
+        &self,
+        name: &str,
+        is_attribute: bool,
+        rest: &TokenStream,
+        code: &TokenStream,
+    ) -> Option<TokenStream> {
         let mut unanswered = source::all(Declaration::AnnotatedMacro);
         unanswered.retain(|name| self.0.iter().all(|(known, _)| known != name));
         if unanswered.is_empty() {
@@ -48,7 +54,9 @@ impl Answers {
         let (library, name) = (names::library(), Ident::new(name, Span::mixed_site()));
         let known: Option<Ident> = asked.segments.last().map(|last| last.ident.clone());
         Some(match is_attribute {
-            true => quote!(#asked! { @__rules attribute [#library::#name] [#self @#known] [#rest] #code }),
+            true => {
+                quote!(#asked! { @__rules attribute [#library::#name] [#self @#known] [#rest] #code })
+            }
             false => quote!(#asked! { @__rules call [#library::#name] [#self @#known] #rest }),
         })
     }
@@ -57,7 +65,9 @@ impl Answers {
         let mut expander = Expander::default();
         for (name, rules) in &self.0 {
             // The attribute on the macro has reported any error.
-            Rules::parse(rules::decoded(rules.clone())).into_iter().for_each(|it| expander.define(syntax::name(name), it));
+            Rules::parse(rules::decoded(rules.clone()))
+                .into_iter()
+                .for_each(|it| expander.define(syntax::name(name), it));
         }
         expander
     }
@@ -78,8 +88,12 @@ fn first_call(code: TokenStream, macros: &[String]) -> Option<Path> {
         for at in 0..tokens.len() {
             match &tokens[at..] {
                 [Group(group), ..] => pending.push(group.stream()),
-                [Ident(word), Punct(_), Ident(name), ..] if word == "macro_rules" => defined.push(name.clone()),
-                [Ident(name), Punct(bang), Group(_), ..] if bang.as_char() == '!' && macros.iter().any(|it| name == it) => {
+                [Ident(word), Punct(_), Ident(name), ..] if word == "macro_rules" => {
+                    defined.push(name.clone())
+                }
+                [Ident(name), Punct(bang), Group(_), ..]
+                    if bang.as_char() == '!' && macros.iter().any(|it| name == it) =>
+                {
                     let mut start: usize = at;
                     while let [.., Ident(_), Punct(a), Punct(b)] = &tokens[..start]
                         && (a.as_char(), b.as_char()) == (':', ':')
@@ -92,7 +106,10 @@ fn first_call(code: TokenStream, macros: &[String]) -> Option<Path> {
             }
         }
     }
-    calls.into_iter().filter(|(name, _)| !defined.contains(name)).find_map(|(_, path)| syn::parse2(path).ok())
+    calls
+        .into_iter()
+        .filter(|(name, _)| !defined.contains(name))
+        .find_map(|(_, path)| syn::parse2(path).ok())
 }
 
 /// An annotated `macro_rules!`, with the rules by which it answers.

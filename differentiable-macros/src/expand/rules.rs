@@ -15,12 +15,18 @@ pub(super) enum Piece {
     /// `$name`, in a matcher with its kind of fragment.
     Variable(Ident, String),
     /// `$(body) separator operator`
-    Repetition { body: Vec<Piece>, separator: Vec<TokenTree>, operator: char },
+    Repetition {
+        body: Vec<Piece>,
+        separator: Vec<TokenTree>,
+        operator: char,
+    },
 }
 
 impl Rules {
     pub fn parse(tokens: TokenStream) -> Result<Self> {
-        let mut groups = tokens.into_iter().filter_map(|it| if let TokenTree::Group(it) = it { Some(it.stream()) } else { None });
+        let mut groups = tokens
+            .into_iter()
+            .filter_map(|it| if let TokenTree::Group(it) = it { Some(it.stream()) } else { None });
         let mut rules = Vec::new();
         while let (Some(matcher), Some(transcriber)) = (groups.next(), groups.next()) {
             rules.push((pieces(matcher, true)?, pieces(transcriber, false)?));
@@ -30,7 +36,8 @@ impl Rules {
 
     /// The names that the transcribers write.
     pub(super) fn names(&self) -> Vec<String> {
-        let (mut names, mut pending): (Vec<String>, Vec<&Piece>) = (Vec::new(), self.0.iter().flat_map(|it| &it.1).collect());
+        let (mut names, mut pending): (Vec<String>, Vec<&Piece>) =
+            (Vec::new(), self.0.iter().flat_map(|it| &it.1).collect());
         while let Some(piece) = pending.pop() {
             match piece {
                 Piece::Token(TokenTree::Ident(name)) => names.push(name.to_string()),
@@ -48,22 +55,31 @@ fn is_sign(token: &TokenTree, signs: &str) -> bool {
 
 fn pieces(tokens: TokenStream, is_matcher: bool) -> Result<Vec<Piece>> {
     use TokenTree::{Group, Ident};
-    let (tokens, mut pieces): (Vec<TokenTree>, Vec<Piece>) = (tokens.into_iter().collect(), Vec::new());
+    let (tokens, mut pieces): (Vec<TokenTree>, Vec<Piece>) =
+        (tokens.into_iter().collect(), Vec::new());
     let mut rest: &[TokenTree] = &tokens;
     while let [first, after @ ..] = rest {
         let (piece, used): (Piece, usize) = match (first, after) {
-            (Group(it), _) => (Piece::Group(it.delimiter(), it.span(), self::pieces(it.stream(), is_matcher)?), 1),
+            (Group(it), _) => {
+                (Piece::Group(it.delimiter(), it.span(), self::pieces(it.stream(), is_matcher)?), 1)
+            }
             _ if !is_sign(first, "$") => (Piece::Token(first.clone()), 1),
             (_, [Ident(name), ..]) if name == "crate" => (Piece::Token(after[0].clone()), 2),
-            (_, [Ident(name), _, Ident(kind), ..]) if is_matcher => (Piece::Variable(name.clone(), kind.to_string()), 4),
+            (_, [Ident(name), _, Ident(kind), ..]) if is_matcher => {
+                (Piece::Variable(name.clone(), kind.to_string()), 4)
+            }
             (_, [Ident(name), ..]) => (Piece::Variable(name.clone(), String::new()), 2),
             (_, [Group(body), tail @ ..]) => {
                 // The `+` of a separator `+=` is no operator.
                 let is_operator = |at: usize| tail.get(at).is_some_and(|it| is_sign(it, "*+?"));
-                let is_joint = matches!(tail.first(), Some(TokenTree::Punct(it)) if it.spacing() == Spacing::Joint && it.as_char() == '+') && tail.get(1).is_some_and(|it| is_sign(it, "="));
-                let length: usize = (usize::from(is_joint)..4).find(|&at| is_operator(at)).ok_or_else(|| Error::new(body.span(), "expected one of: `*`, `+`, or `?`"))?;
+                let is_joint = matches!(tail.first(), Some(TokenTree::Punct(it)) if it.spacing() == Spacing::Joint && it.as_char() == '+')
+                    && tail.get(1).is_some_and(|it| is_sign(it, "="));
+                let length: usize = (usize::from(is_joint)..4)
+                    .find(|&at| is_operator(at))
+                    .ok_or_else(|| Error::new(body.span(), "expected one of: `*`, `+`, or `?`"))?;
                 let operator: char = tail[length].to_string().chars().next().unwrap_or('*');
-                let (body, separator) = (self::pieces(body.stream(), is_matcher)?, tail[..length].to_vec());
+                let (body, separator) =
+                    (self::pieces(body.stream(), is_matcher)?, tail[..length].to_vec());
                 (Piece::Repetition { body, separator, operator }, 3 + length)
             }
             _ => (Piece::Token(first.clone()), 1),
@@ -81,7 +97,9 @@ pub(super) fn encoded(tokens: TokenStream) -> TokenStream {
     let mut tokens = tokens.into_iter().peekable();
     let each = std::iter::from_fn(|| {
         Some(match (tokens.next()?, tokens.peek()) {
-            (dollar @ TokenTree::Punct(_), Some(TokenTree::Ident(next))) if next == "crate" => dollar,
+            (dollar @ TokenTree::Punct(_), Some(TokenTree::Ident(next))) if next == "crate" => {
+                dollar
+            }
             (TokenTree::Group(group), _) => {
                 let mut inner = Group::new(group.delimiter(), encoded(group.stream()));
                 inner.set_span(group.span());
@@ -95,5 +113,7 @@ pub(super) fn encoded(tokens: TokenStream) -> TokenStream {
 }
 
 pub(super) fn decoded(tokens: TokenStream) -> TokenStream {
-    syntax::replaced(tokens, &|word| (word == DOLLAR).then(|| TokenTree::from(Punct::new('$', Spacing::Alone)).into()))
+    syntax::replaced(tokens, &|word| {
+        (word == DOLLAR).then(|| TokenTree::from(Punct::new('$', Spacing::Alone)).into())
+    })
 }

@@ -10,9 +10,13 @@ pub(super) fn transcribed(pieces: &[Piece], matches: &Matches, mark: usize) -> O
     let mut output = TokenStream::new();
     for (position, piece) in pieces.iter().enumerate() {
         match piece {
-            Piece::Token(TokenTree::Ident(name)) => output.extend([TokenTree::from(marked(name, mark))]),
+            Piece::Token(TokenTree::Ident(name)) => {
+                output.extend([TokenTree::from(marked(name, mark))])
+            }
             // A sign before a `$` must not join what is put there.
-            Piece::Token(TokenTree::Punct(sign)) if !matches!(pieces.get(position + 1), Some(Piece::Token(_))) => {
+            Piece::Token(TokenTree::Punct(sign))
+                if !matches!(pieces.get(position + 1), Some(Piece::Token(_))) =>
+            {
                 output.extend([alone(sign)]);
             }
             Piece::Token(token) => output.extend([token.clone()]),
@@ -26,10 +30,11 @@ pub(super) fn transcribed(pieces: &[Piece], matches: &Matches, mark: usize) -> O
                 Match::Many(_) => return None,
             },
             Piece::Repetition { body, separator, .. } => {
-                let lists = variables(body).into_iter().filter_map(|name| match matches.get(&name)? {
-                    Match::Many(list) => Some((name, list)),
-                    Match::One(_) => None,
-                });
+                let lists =
+                    variables(body).into_iter().filter_map(|name| match matches.get(&name)? {
+                        Match::Many(list) => Some((name, list)),
+                        Match::One(_) => None,
+                    });
                 let lists: Vec<(String, &Vec<Match>)> = lists.collect();
                 let mut current: Matches = matches.clone();
                 for round in 0..lists.first()?.1.len() {

@@ -7,7 +7,12 @@ use proc_macro2::{Span, TokenStream};
 use syn::{ExprPath, Ident, Path};
 
 /// `if_annotated` if `path` leads to a `#[differentiable]` trait, whose macro of the same name says so.
-pub fn by_trait(path: &Path, if_annotated: &TokenStream, otherwise: &TokenStream, span: Span) -> TokenStream {
+pub fn by_trait(
+    path: &Path,
+    if_annotated: &TokenStream,
+    otherwise: &TokenStream,
+    span: Span,
+) -> TokenStream {
     let (runtime, path): (TokenStream, Path) = (names::runtime(), syntax::bare(path));
     code!(span => {
         #[allow(unused_imports)]
@@ -22,9 +27,18 @@ pub fn by_trait(path: &Path, if_annotated: &TokenStream, otherwise: &TokenStream
 }
 
 /// One of two expressions, by what comes before the last segment of `path`.
-fn by_owner(path: &ExprPath, of_trait: TokenStream, of_type: TokenStream, span: Span) -> TokenStream {
+fn by_owner(
+    path: &ExprPath,
+    of_trait: TokenStream,
+    of_type: TokenStream,
+    span: Span,
+) -> TokenStream {
     if let Some(qself) = &path.qself {
-        return if qself.position > 0 && qself.position + 1 == path.path.segments.len() { of_trait } else { of_type };
+        return if qself.position > 0 && qself.position + 1 == path.path.segments.len() {
+            of_trait
+        } else {
+            of_type
+        };
     }
     let mut owner: Path = path.path.clone();
     owner.segments = owner.segments.iter().take(owner.segments.len() - 1).cloned().collect();

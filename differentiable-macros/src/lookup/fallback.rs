@@ -131,7 +131,7 @@ impl Decoy {
             ),
             Self::OnReference => {
                 let by_shared: TokenStream = namesake(code!(span => &self));
-code!(span => pub trait #decoy { #by_shared } impl<T: rt::Reference> #decoy for T {})
+                code!(span => pub trait #decoy { #by_shared } impl<T: rt::Reference> #decoy for T {})
             }
             Self::ByValue => {
                 code!(span => pub trait #decoy: ::core::marker::Sized { #by_value } impl<T> #decoy for T {})

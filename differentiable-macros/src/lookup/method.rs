@@ -29,10 +29,19 @@ pub fn method_marker(
     if arity == 1 && (text == "abs" || text == "signum") {
         markers = code!(span => rt::probe(&(rt::conjure::<&rt::SignedNumber>().#call, #markers)).__unless_signed());
     }
+    let mut in_scope: Option<TokenStream> = None;
+    if vocabulary::is_operator_method(&text, arity) {
+        let (decoy, units) =
+            (Decoy::OnReference.import(name, arity, span), vec![code!(span => ()); arity - 1]);
+        in_scope = Some(
+            code!(span => let _in_scope = { #decoy rt::conjure::<&mut rt::operator_methods::Operand>().#namesake(#(#units),*) };),
+        );
+        markers = code!(span => rt::probe(&(_in_scope, #markers)).__if_in_scope());
+    }
     if !vocabulary::is_common_method(&text, arity) {
-    markers = code!(span => _steps.on_pointer::<#key, _, _>().__or_markers(#markers));
-}
-let parameters: Vec<TokenStream> = vec![code!(span => _: ()); arity - 1];
+        markers = code!(span => _steps.on_pointer::<#key, _, _>().__or_markers(#markers));
+    }
+    let parameters: Vec<TokenStream> = vec![code!(span => _: ()); arity - 1];
     // Every `&T` has these, which rustc does not come to for a receiver that it borrows itself.
     let on_shared: Option<TokenStream> = matches!(&*text, "clone" | "to_owned").then(|| code!(span =>
         trait CannotDifferentiateAMethodThatHidesAnother: ::core::marker::Sized { fn #namesake(self, #(#parameters),*) -> rt::Unhidden { rt::Unhidden } }
@@ -59,6 +68,7 @@ let parameters: Vec<TokenStream> = vec![code!(span => _: ()); arity - 1];
         code!(span => let _earlier = { #search (#first, #others) };)
     };
     code!(span => {
+        #in_scope
         let (_search, _first, _others, _last);
         #earlier
         _search.found::<#key, _, _>((_earlier, { #by_value (*_last).#call })).__unless_hidden()

@@ -81,9 +81,7 @@ impl Lowerer {
     pub(super) fn item_path(&mut self, source: &E, path: &ExprPath) -> Expr {
         let name = syntax::segment(&path.path, 0).unwrap_or_default();
         let (kind, facts) = match (qualifier(path), vocabulary::float_arity(&name)) {
-            _ if name == "self" || is_constant(&name) => {
-                (Kind::Constant, Facts::default())
-            }
+            _ if name == "self" || is_constant(&name) => (Kind::Constant, Facts::default()),
             (None, _) => {
                 (Kind::Function(path.clone()), Facts { on_demand: true, ..Facts::default() })
             }
@@ -145,7 +143,9 @@ impl Lowerer {
             {
                 self.transparent(value, form)
             }
-            (None | Some("Option" | "Result"), "Some" | "Ok", [_]) if qualifier.is_some() || source::is_of_std(&name) => {
+            (None | Some("Option" | "Result"), "Some" | "Ok", [_])
+                if qualifier.is_some() || source::is_of_std(&name) =>
+            {
                 self.build(Shape::Present, arguments, form)
             }
             _ if source::is_constructor(&name) => {
@@ -449,5 +449,23 @@ impl Lowerer {
             }
             _ => self.expr(source),
         }
+    }
+
+    /// The same for a loop, which may have to run the derivative of a user's `into_iter`.
+    pub(super) fn iterated(&mut self, source: &E) -> Expr {
+        let iterable: Expr = self.iterable(source);
+        let is_collection: bool = matches!(iterable.kind, Kind::Place(_) | Kind::Borrow { .. });
+        if !is_collection
+            || self.is_chain(source)
+            || !(self.is_user_defined(&iterable)
+                || source::declares(Declaration::Implemented, "IntoIterator"))
+        {
+            return iterable;
+        }
+        let runtime: proc_macro2::TokenStream = names::runtime();
+        let callee = Callee::Builtin(desugar!(source.span() => #runtime::functions::iterated));
+        let (kind, facts) =
+            self.finish_call(callee, vec![iterable], Facts::default(), Position::default());
+        self.node(source, kind, facts)
     }
 }

@@ -172,8 +172,9 @@ impl Lowerer {
         self.note_type(&pattern, ty, Some(&value));
         if let (Kind::Closure(closure), [binding]) = (&mut value.kind, &pattern.bindings[..]) {
             closure.holder = Some(binding.var);
-let result: &E = super::observer::last_value(&closure.syntax.body);
-closure.has_one_body = matches!(result, E::Closure(_)) || (super::fuse::ends_in_adaptor(result) && self.is_chain(result));
+            let result: &E = super::observer::last_value(&closure.syntax.body);
+            closure.has_one_body = matches!(result, E::Closure(_))
+                || (super::fuse::ends_in_adaptor(result) && self.is_chain(result));
             self.owning.extend(owns_state.then_some(binding.var));
         }
         self.chains.extend(
@@ -311,7 +312,7 @@ closure.has_one_body = matches!(result, E::Closure(_)) || (super::fuse::ends_in_
         leaves: &[Leaf],
         body: &syn::Block,
     ) -> (Kind, Facts) {
-        let iterables: Vec<_> = leaves.iter().map(|leaf| self.iterable(&leaf.iterable)).collect();
+        let iterables: Vec<_> = leaves.iter().map(|leaf| self.iterated(&leaf.iterable)).collect();
         let mut facts = observed(&iterables);
         let label = self.push_target(TargetKind::Loop, name);
         self.loop_depth += 1;

@@ -4,6 +4,7 @@
 //! source really is an iterator, so a user's own `map` or `sum` on anything else is never fused.
 
 use super::{Lowerer, desugar};
+use crate::source::{self, Declaration};
 use crate::tree::{Expr, Kind, LoopOrigin, TypeKind, Var};
 use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
@@ -342,10 +343,17 @@ impl Lowerer {
         let turbofish =
             call.turbofish.clone().map(syn::PathArguments::AngleBracketed).unwrap_or_default();
         let ty = syntax::type_arguments(&turbofish).next().or(ty);
-        if ty
-            .and_then(syntax::type_head)
-            .is_some_and(|(name, _)| name == "Option" || name == "Result")
-        {
+        // Any other type has a `Sum` or a `Product` of its own.
+        let is_number = |name: &str| {
+            name.len() == 1
+                || self.is_scalar(name)
+                || vocabulary::is_integer_type(name)
+                || source::declares(Declaration::FloatAlias, name)
+        };
+        let is_total: bool = call.method == "sum" || call.method == "product";
+        if ty.and_then(syntax::type_head).is_some_and(|(name, _)| {
+            name == "Option" || name == "Result" || (is_total && !is_number(&name))
+        }) {
             return None;
         }
         let (total, item, method) = (self.fresh_name(span), self.fresh_name(span), &call.method);

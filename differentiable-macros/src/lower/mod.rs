@@ -42,8 +42,12 @@ pub fn lower(
     result: Option<&syn::Type>,
     context: &Context,
 ) -> Program {
-    let (mut parameters, mut body): (Vec<Parameter>, syn::Expr) = (parameters.to_vec(), body.clone());
-    let errors: Vec<syn::Error> = context.macros.expander().function(parameters.iter_mut().map(|it| &mut it.pattern), &mut body);
+    let (mut parameters, mut body): (Vec<Parameter>, syn::Expr) =
+        (parameters.to_vec(), body.clone());
+    let errors: Vec<syn::Error> = context
+        .macros
+        .expander()
+        .function(parameters.iter_mut().map(|it| &mut it.pattern), &mut body);
     let (parameters, body) = (&parameters[..], crate::syntax::detach::marked(body));
     let run = |hindsight: Hindsight| {
         let mut lowerer = Lowerer { context: context.clone(), hindsight, ..Lowerer::default() };

@@ -24,7 +24,8 @@ pub fn expand(name: &str, tokens: TokenStream) -> Result<TokenStream> {
     crate::depth::check(&tokens)?;
     let (macros, tokens) = Answers::split(syntax::with_visible_groups(tokens))?;
     let mut request = Request::parse(name, tokens.clone())?;
-    let first = crate::configure::split_call(name, &tokens).or_else(|| macros.ask(name, false, &tokens, &tokens));
+    let first = crate::configure::split_call(name, &tokens)
+        .or_else(|| macros.ask(name, false, &tokens, &tokens));
     if let Some(first) = first {
         return Ok(first);
     }

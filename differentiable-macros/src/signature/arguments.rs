@@ -23,9 +23,9 @@ pub struct Arguments {
     /// From `__demand(..)`, which only the attribute on a module writes.
     #[darling(skip)]
     pub demand: Demand,
-/// From the annotated macros that the item calls.
-#[darling(skip)]
-pub macros: crate::expand::Answers,
+    /// From the annotated macros that the item calls.
+    #[darling(skip)]
+    pub macros: crate::expand::Answers,
 }
 
 impl Arguments {
@@ -68,10 +68,10 @@ impl Arguments {
     }
 
     pub fn with_macros(self, macros: crate::expand::Answers) -> Self {
-Self { macros, ..self }
-}
+        Self { macros, ..self }
+    }
 
-/// The hand-written rules for reverse mode and for forward mode. Either stands in for the other.
+    /// The hand-written rules for reverse mode and for forward mode. Either stands in for the other.
     pub fn custom_rules(&self) -> Option<[(Form, syn::Path); 2]> {
         let rule = |form: Form, path: &Option<syn::Path>| Some((form, path.clone()?));
         let reverse = rule(Form::Vjp, &self.vjp).or(rule(Form::VjpInPlace, &self.vjp_in_place));
@@ -107,7 +107,7 @@ Self { macros, ..self }
             _ => Self::default(),
         };
         arguments.bounds.extend(self.bounds.iter().cloned());
-arguments.macros = self.macros.clone();
+        arguments.macros = self.macros.clone();
         Ok(Some(arguments))
     }
 

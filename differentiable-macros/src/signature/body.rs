@@ -89,8 +89,9 @@ impl Rule {
             (false, _) => pullback,
             (true, true) => code!(span => #runtime::erase(tape, #pullback)),
             (true, false) => {
-                let all: TokenStream = names::tuple((0..self.shadows.len()).map(names::shadow), span);
-let this: Ident = names::shadow(0);
+                let all: TokenStream =
+                    names::tuple((0..self.shadows.len()).map(names::shadow), span);
+                let this: Ident = names::shadow(0);
                 code!(span => { let pullback = #pullback; #runtime::erased(tape, move |seed| {
                     let #all = #runtime::Pullback::run(pullback, seed);
                         let #this = receiver.back(#this);
@@ -112,7 +113,7 @@ let this: Ident = names::shadow(0);
             #exits
         );
         let kept = (!prologue.is_empty()).then(|| code!(span => receiver.confirm_kept(tape);));
-let statements = self.widened(tuning.widens, code!(span => #statements #kept));
+        let statements = self.widened(tuning.widens, code!(span => #statements #kept));
         Body { statements, erased, inline, errors: TokenStream::new() }
     }
 }

@@ -3,46 +3,79 @@
 
 use super::generics::{function_bound, traits};
 use super::shadows::{Types, has_inert_target};
-use super::{Owner, OwnerKind, Arguments};
+use super::{Arguments, Owner, OwnerKind};
 use crate::source::{self, Declaration};
 use crate::{names, syntax, vocabulary};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::visit::Visit;
-use syn::{FnArg, ItemTrait, PathSegment, TraitItem, Type, TypeParamBound, WherePredicate, parse_quote};
+use syn::{
+    FnArg, ItemTrait, PathSegment, TraitItem, Type, TypeParamBound, WherePredicate, parse_quote,
+};
 
 impl Types {
     /// The bounds that a derivative needs if values of the `tracked` types have shadows.
     pub fn bounds(&self, tracked: &[Type]) -> Vec<WherePredicate> {
-        let (runtime, library, mut bounds) = (names::runtime(), names::library(), self.extra.clone());
+        let (runtime, library, mut bounds) =
+            (names::runtime(), names::library(), self.extra.clone());
         let mut found: Vec<Type> = self.mentioned(tracked);
         for (name, _) in self.parameters.iter().filter(|(name, _)| self.is_scalar(name)) {
             bounds.push(parse_quote!(#name: #library::Scalar));
         }
-        let declared = self.parameters.iter().map(|(name, bounds)| parse_quote!(#name: #(#bounds)+*));
+        let declared =
+            self.parameters.iter().map(|(name, bounds)| parse_quote!(#name: #(#bounds)+*));
         let is_of_other = |it: &&WherePredicate| !matches!(it, WherePredicate::Type(it) if self.bounds_of(&it.bounded_ty).is_some());
         for predicate in declared.chain(self.clauses.iter().filter(is_of_other).cloned()) {
-            let WherePredicate::Type(syn::PredicateType { lifetimes, bounded_ty, bounds: written, .. }) = predicate else { continue };
+            let WherePredicate::Type(syn::PredicateType {
+                lifetimes,
+                bounded_ty,
+                bounds: written,
+                ..
+            }) = predicate
+            else {
+                continue;
+            };
             let ty: Type = self.resolved(&bounded_ty);
             let is_scalar: bool = self.scalars.contains(&quote!(#ty).to_string());
             for bound in &written {
-                let TypeParamBound::Trait(syn::TraitBound { lifetimes: own, path, .. }) = bound else { continue };
+                let TypeParamBound::Trait(syn::TraitBound { lifetimes: own, path, .. }) = bound
+                else {
+                    continue;
+                };
                 let Some(last) = path.segments.last() else { continue };
-                let operands: Vec<Type> = [&ty].into_iter().chain(syntax::type_arguments(&last.arguments)).cloned().collect();
+                let operands: Vec<Type> = [&ty]
+                    .into_iter()
+                    .chain(syntax::type_arguments(&last.arguments))
+                    .cloned()
+                    .collect();
                 if !self.mentioned(&operands).iter().any(|it| found.contains(it)) {
                     continue;
                 }
                 let lifetimes = lifetimes.as_ref().or(own.as_ref());
+                let of_shadows =
+                    self.shadow_bounds(&ty, last).into_iter().filter(|_| lifetimes.is_none());
+                bounds.extend(
+                    of_shadows.filter(|(_, source)| found.contains(source)).map(|(bound, _)| bound),
+                );
+                found.extend(
+                    self.mentioned(std::slice::from_ref(&ty))
+                        .into_iter()
+                        .filter(|_| last.ident == "From"),
+                );
                 for (implied, others) in self.implied(&ty, path, is_scalar) {
                     bounds.push(parse_quote!(#lifetimes #ty: #implied));
                     let others: Vec<Type> = self.mentioned(&others);
-                    found.extend(others.into_iter().filter(|it| lifetimes.is_none() || self.bounds_of(it).is_some()));
+                    found.extend(
+                        others
+                            .into_iter()
+                            .filter(|it| lifetimes.is_none() || self.bounds_of(it).is_some()),
+                    );
                 }
             }
         }
         for (position, ty) in found.iter().enumerate() {
             // Such a bound would hide the shadow of a reference that an impl puts in its place.
-if !found[..position].contains(ty) && !self.owner.mirrored.contains(ty) {
+            if !found[..position].contains(ty) && !self.owner.mirrored.contains(ty) {
                 bounds.push(parse_quote!(#ty: #runtime::Mirror));
             }
             if self.owner.kind == OwnerKind::Trait && *ty == parse_quote!(Self) {
@@ -54,9 +87,15 @@ if !found[..position].contains(ty) && !self.owner.mirrored.contains(ty) {
 
     /// The bounds of a trait's impl. Its methods may ask no more than their declarations do.
     pub fn impl_bounds(&self, block: &syn::ItemImpl, arguments: &Arguments) -> Vec<WherePredicate> {
-        let functions = block.items.iter().filter_map(|it| if let syn::ImplItem::Fn(it) = it { Some(it) } else { None });
+        let functions = block
+            .items
+            .iter()
+            .filter_map(|it| if let syn::ImplItem::Fn(it) = it { Some(it) } else { None });
         let tracked = functions.flat_map(|it| tracked_types(&it.attrs, &it.sig, arguments));
-        let tracked = self.mentioned(&tracked.collect::<Vec<Type>>()).into_iter().filter(|it| self.bounds_of(it).is_some());
+        let tracked = self
+            .mentioned(&tracked.collect::<Vec<Type>>())
+            .into_iter()
+            .filter(|it| self.bounds_of(it).is_some());
         self.bounds(&tracked.chain([(*block.self_ty).clone()]).collect::<Vec<Type>>())
     }
 
@@ -66,14 +105,41 @@ if !found[..position].contains(ty) && !self.owner.mirrored.contains(ty) {
         mentioned.found
     }
 
+    /// What `ty: bound` asks of the shadow of a type that is converted, each with that type.
+    fn shadow_bounds(&self, ty: &Type, bound: &PathSegment) -> Vec<(WherePredicate, Type)> {
+        let (runtime, shadow) = (names::runtime(), self.shadow(ty));
+        match (&*syntax::name(&bound.ident), syntax::type_arguments(&bound.arguments).next()) {
+            ("From", Some(source)) => {
+                let from: TokenStream = self.shadow(source);
+                vec![(
+                    parse_quote!(#from: #runtime::Convert<#source, #ty, Shadow = #shadow>),
+                    source.clone(),
+                )]
+            }
+            ("NumCast" | "ToPrimitive", None) => {
+                let floats = self.scalars.iter().map(|name| format_ident!("{name}"));
+                let cast = |float| parse_quote!(#shadow: #runtime::Recast<#float, Shadow = #runtime::Maybe<#runtime::Real<#float>>>);
+                floats.map(|float| (cast(float), ty.clone())).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// What `ty: path` asks of a derivative, each with the types whose shadows that names.
-    fn implied(&self, ty: &Type, path: &syn::Path, is_scalar: bool) -> Vec<(TokenStream, Vec<Type>)> {
+    fn implied(
+        &self,
+        ty: &Type,
+        path: &syn::Path,
+        is_scalar: bool,
+    ) -> Vec<(TokenStream, Vec<Type>)> {
         let Some(bound) = path.segments.last() else { return Vec::new() };
-        let (runtime, library, name) = (names::runtime(), names::library(), syntax::name(&bound.ident));
+        let (runtime, library, name) =
+            (names::runtime(), names::library(), syntax::name(&bound.ident));
         let argument: Option<&Type> = syntax::type_arguments(&bound.arguments).next();
         let implied: TokenStream = match (&*name, argument) {
             _ if vocabulary::operator_of_trait(&name).is_some() => {
-                let output: Type = output_of(bound).unwrap_or_else(|| parse_quote!(<#ty as #path>::Output));
+                let output: Type =
+                    output_of(bound).unwrap_or_else(|| parse_quote!(<#ty as #path>::Output));
                 return vec![self.operator_bound(ty, &name, argument, &output)];
             }
             _ if is_scalar => return Vec::new(),
@@ -83,6 +149,7 @@ if !found[..position].contains(ty) && !self.owner.mirrored.contains(ty) {
                 let shadow: TokenStream = self.shadow(target);
                 quote!(#runtime::IntoBound<#target, #shadow>)
             }
+            ("NumCast" | "ToPrimitive", None) => quote!(#runtime::ToFloatBound),
             ("Sum" | "Product", _) => quote!(#runtime::Total),
             ("AsRef", Some(target)) => quote!(#runtime::AsRefBound<#target>),
             _ if source::declares(Declaration::Trait, &name) => return Vec::new(),
@@ -95,13 +162,26 @@ if !found[..position].contains(ty) && !self.owner.mirrored.contains(ty) {
     }
 
     /// That the operator of the trait `name` has a rule too.
-    fn operator_bound(&self, ty: &Type, name: &str, rhs: Option<&Type>, output: &Type) -> (TokenStream, Vec<Type>) {
+    fn operator_bound(
+        &self,
+        ty: &Type,
+        name: &str,
+        rhs: Option<&Type>,
+        output: &Type,
+    ) -> (TokenStream, Vec<Type>) {
         let (runtime, op, rhs) = (names::runtime(), format_ident!("{name}"), rhs.unwrap_or(ty));
         let (left, right) = (self.shadow(ty), self.shadow(rhs));
         if name.ends_with("Assign") {
-            return (quote!(#runtime::AssignBound<#runtime::op::#op, #rhs, Shadows = (#left, #right)>), vec![ty.clone(), rhs.clone()]);
+            return (
+                quote!(#runtime::AssignBound<#runtime::op::#op, #rhs, Shadows = (#left, #right)>),
+                vec![ty.clone(), rhs.clone()],
+            );
         }
-        let (operand, right) = if name == "Neg" { (quote!(#runtime::Unary), quote!(#runtime::Nil)) } else { (quote!(#rhs), right) };
+        let (operand, right) = if name == "Neg" {
+            (quote!(#runtime::Unary), quote!(#runtime::Nil))
+        } else {
+            (quote!(#rhs), right)
+        };
         let shadow: TokenStream = self.shadow(output);
         let bound = quote!(#runtime::OperatorBound<#runtime::op::#op, #operand, Value = #output, Shadows = (#left, #right), Outcome = #shadow>);
         (bound, vec![ty.clone(), rhs.clone(), output.clone()])
@@ -117,29 +197,52 @@ fn output_of(bound: &PathSegment) -> Option<Type> {
 }
 
 /// The types of a function's result and of its differentiated parameters, but for a borrowed receiver.
-fn tracked_types(attributes: &[syn::Attribute], signature: &syn::Signature, arguments: &Arguments) -> Vec<Type> {
+fn tracked_types(
+    attributes: &[syn::Attribute],
+    signature: &syn::Signature,
+    arguments: &Arguments,
+) -> Vec<Type> {
     let own: Option<Arguments> = arguments.for_member(&mut attributes.to_vec()).ok().flatten();
-    let Some(chosen) = own.and_then(|own| own.differentiated(signature).ok()) else { return Vec::new() };
+    let Some(chosen) = own.and_then(|own| own.differentiated(signature).ok()) else {
+        return Vec::new();
+    };
     let inputs = signature.inputs.iter().zip(chosen).filter_map(|(input, is_chosen)| match input {
         FnArg::Typed(it) if is_chosen => Some((*it.ty).clone()),
-        FnArg::Receiver(it) if is_chosen && matches!(it.kind, syn::ReceiverKind::Value) => Some(parse_quote!(Self)),
+        FnArg::Receiver(it) if is_chosen && matches!(it.kind, syn::ReceiverKind::Value) => {
+            Some(parse_quote!(Self))
+        }
         _ => None,
     });
-    let output = if let syn::ReturnType::Type(_, ty) = &signature.output { Some((**ty).clone()) } else { None };
+    let output = if let syn::ReturnType::Type(_, ty) = &signature.output {
+        Some((**ty).clone())
+    } else {
+        None
+    };
     inputs.chain(output).collect()
 }
 
 /// A function that is generic over a trait sees neither its supertraits nor its associated types. So the
 /// trait itself has what derivatives need of them. Returns the types that it says to have shadows.
-pub fn imply_bounds(declaration: &mut ItemTrait, owner: &Owner, arguments: &Arguments) -> Vec<Type> {
+pub fn imply_bounds(
+    declaration: &mut ItemTrait,
+    owner: &Owner,
+    arguments: &Arguments,
+) -> Vec<Type> {
     let (types, runtime) = (Types::new(&syn::Generics::default(), owner, &[]), names::runtime());
     let implied = |ty: &Type, written: Vec<TypeParamBound>| -> Vec<TypeParamBound> {
-        let paths = written.iter().filter_map(|it| if let TypeParamBound::Trait(it) = it { Some(&it.path) } else { None });
-        let is_float: bool = traits(&written).any(|it| source::is_float_bound(&syntax::name(&it.ident)));
+        let paths = written.iter().filter_map(|it| {
+            if let TypeParamBound::Trait(it) = it { Some(&it.path) } else { None }
+        });
+        let is_float: bool =
+            traits(&written).any(|it| source::is_float_bound(&syntax::name(&it.ident)));
         let implied = paths.flat_map(|path| types.implied(ty, path, false));
         // Any other type's shadow would need a bound that no supertrait can state.
-        let is_closed = |others: &[Type]| types.mentioned(others).iter().all(|it| it == ty || is_associated(it));
-        let kept = implied.filter(|(bound, others)| is_closed(others) && (!is_float || bound.to_string().ends_with("Scalar")));
+        let is_closed = |others: &[Type]| {
+            types.mentioned(others).iter().all(|it| it == ty || is_associated(it))
+        };
+        let kept = implied.filter(|(bound, others)| {
+            is_closed(others) && (!is_float || bound.to_string().ends_with("Scalar"))
+        });
         kept.map(|(bound, _)| parse_quote!(#bound)).collect()
     };
     let this: Type = parse_quote!(Self);
@@ -150,10 +253,14 @@ pub fn imply_bounds(declaration: &mut ItemTrait, owner: &Owner, arguments: &Argu
         tracks_self |= found.contains(&this) && sig.generics.where_clause.is_none();
         tracked.extend(found);
     }
-    let mut supertraits: Vec<TypeParamBound> = implied(&this, declaration.supertraits.iter().cloned().collect());
+    let mut supertraits: Vec<TypeParamBound> =
+        implied(&this, declaration.supertraits.iter().cloned().collect());
     let mut mirrored: Vec<Type> = Vec::new();
     // No trait object could be written with this supertrait.
-    if !supertraits.is_empty() || (tracks_self && !source::declares(Declaration::Object, &syntax::name(&declaration.ident))) {
+    if !supertraits.is_empty()
+        || (tracks_self
+            && !source::declares(Declaration::Object, &syntax::name(&declaration.ident)))
+    {
         supertraits.push(parse_quote!(#runtime::Mirror));
         mirrored.push(this);
     }
@@ -167,12 +274,14 @@ pub fn imply_bounds(declaration: &mut ItemTrait, owner: &Owner, arguments: &Argu
     declaration.supertraits.extend(supertraits);
     let named: Vec<syn::Ident> = syntax::identifiers(added);
     for item in &mut declaration.items {
-        let TraitItem::Type(syn::TraitItemType { ident, generics, bounds, .. }) = item else { continue };
+        let TraitItem::Type(syn::TraitItemType { ident, generics, bounds, .. }) = item else {
+            continue;
+        };
         let ty: Type = parse_quote!(Self::#ident);
         if generics.params.is_empty() && (tracked.contains(&ty) || named.contains(ident)) {
             let implied: Vec<TypeParamBound> = implied(&ty, bounds.iter().cloned().collect());
             bounds.extend(implied.into_iter().chain([parse_quote!(#runtime::Mirror)]));
-mirrored.push(ty);
+            mirrored.push(ty);
         }
     }
     mirrored

@@ -112,7 +112,7 @@ impl Flows {
         if !self.parameters.is_empty() {
             let adjoints: Vec<_> = (0..count).map(names::shadow).collect();
             let all: TokenStream = names::tuple(&adjoints, span);
-let exits = self.parameters.iter().map(|(i, _)| {
+            let exits = self.parameters.iter().map(|(i, _)| {
                 let (adjoint, back) = (&adjoints[*i], names::local("entry", *i));
                 code!(span => let #adjoint = #runtime::Any(#runtime::Pullback::run(#back, #adjoint));)
             });

@@ -45,7 +45,7 @@ pub struct Owner {
     pub siblings: Vec<String>,
     pub accessors: Vec<Accessor>,
     /// The types that a trait itself says to have shadows.
-pub mirrored: Vec<Type>,
+    pub mirrored: Vec<Type>,
 }
 
 impl Owner {
@@ -55,9 +55,11 @@ impl Owner {
 
     /// A type that names the parameters of the trait that is declared, if that has any.
     pub fn trait_parameters(&self) -> Option<TokenStream> {
-        let types = self.generics.type_params().map(|it| &it.ident).map(|name| quote!(*const #name));
+        let types =
+            self.generics.type_params().map(|it| &it.ident).map(|name| quote!(*const #name));
         let lengths = self.generics.const_params().filter(|it| it.ty == parse_quote!(usize));
-        let all: Vec<TokenStream> = types.chain(lengths.map(|it| &it.ident).map(|name| quote!([(); #name]))).collect();
+        let all: Vec<TokenStream> =
+            types.chain(lengths.map(|it| &it.ident).map(|name| quote!([(); #name]))).collect();
         (self.kind == OwnerKind::Trait && !all.is_empty()).then(|| quote!((#(#all,)*)))
     }
 }
@@ -140,7 +142,7 @@ impl Rule {
             receiver: signature.receiver().cloned(),
             types: Vec::new(),
             shadows: Vec::new(),
-            result_shadow: types.shadow(&result),
+            result_shadow: types.result_shadow(&result),
             result,
             checks: arguments.check_named(&signature, &types),
             parameters: Vec::new(),
@@ -164,9 +166,9 @@ impl Rule {
                 } else {
                     Vec::new()
                 },
-                
+
                 macros: arguments.macros.clone(),
-receiver_in_hand: false,
+                receiver_in_hand: false,
             },
             captures: types
                 .captures()
@@ -176,7 +178,7 @@ receiver_in_hand: false,
             flows: Flows::default(),
             custom,
             demand: arguments.demand.clone(),
-tied_to: None,
+            tied_to: None,
         };
         let mut tracked = vec![rule.result.clone()];
         if let Some(iteration) = Iteration::behind(&rule.result) {
@@ -216,7 +218,9 @@ tied_to: None,
             && matches!(input, FnArg::Receiver(receiver) if matches!(receiver.kind, ReceiverKind::Reference(..)));
         if is_erased {
             let shadow = match owner.kind {
-                OwnerKind::Trait if !owner.mirrored.contains(&parse_quote!(Self)) => quote!(#runtime::Object),
+                OwnerKind::Trait if !owner.mirrored.contains(&parse_quote!(Self)) => {
+                    quote!(#runtime::Object)
+                }
                 _ => types.shadow(&parse_quote!(Self)),
             };
             let how = self.receiver.as_ref().map(access);
@@ -278,7 +282,7 @@ tied_to: None,
             elision::name(&mut rule.result, lifetime, &self.generic_names);
         }
         rule.types.insert(0, this);
-        
+
         rule
     }
 
@@ -289,11 +293,11 @@ tied_to: None,
 
     /// The type of the parameter `tape`, whose lifetime may have to be added to `generics`.
     pub fn tape_type(&self, mode: impl ToTokens, generics: &mut Generics) -> TokenStream {
-let runtime: TokenStream = names::runtime();
-let tape: TokenStream = match &self.tied_to {
-    Some(parameters) => quote!(#runtime::Tied<'_, #mode, #parameters>),
-    None => quote!(&#mode),
-};
+        let runtime: TokenStream = names::runtime();
+        let tape: TokenStream = match &self.tied_to {
+            Some(parameters) => quote!(#runtime::Tied<'_, #mode, #parameters>),
+            None => quote!(&#mode),
+        };
         let may_borrow = elision::may_borrow(&self.result, &self.generic_names);
         if self.flows.result.is_none() && (self.borrows_receiver || !may_borrow) {
             return tape;
@@ -338,10 +342,10 @@ let tape: TokenStream = match &self.tied_to {
             generics.params.push(parse_quote!(#mode: #runtime::Mode));
         }
         let tape: TokenStream = match (generic_mode, &self.tied_to) {
-(true, _) => mode.into_token_stream(),
-(_, Some(_)) => quote!(#runtime::Either),
-_ => quote!(#runtime::Tape),
-};
+            (true, _) => mode.into_token_stream(),
+            (_, Some(_)) => quote!(#runtime::Either),
+            _ => quote!(#runtime::Tape),
+        };
         let (shadows, Self { types, result, result_shadow, .. }) = (self.shadow_tuple(), self);
         let (pullback, values, receiver) = (
             self.pullback_type(erased, result_shadow, &shadows),
@@ -363,10 +367,17 @@ _ => quote!(#runtime::Tape),
     }
 
     /// The signature of the method by which a call enters a trait's rule.
-    pub fn entry(&self, name: &Ident, receiver: &syn::Receiver, parameters: Option<&TokenStream>, generic_mode: bool) -> TokenStream {
+    pub fn entry(
+        &self,
+        name: &Ident,
+        receiver: &syn::Receiver,
+        parameters: Option<&TokenStream>,
+        generic_mode: bool,
+    ) -> TokenStream {
         let mut rule = Self { tied_to: parameters.cloned(), ..self.clone() };
         let is_moved: bool = matches!(receiver.kind, ReceiverKind::Value);
-        rule.generics = bounded(&rule.generics, is_moved.then(|| parse_quote!(Self: ::core::marker::Sized)));
+        rule.generics =
+            bounded(&rule.generics, is_moved.then(|| parse_quote!(Self: ::core::marker::Sized)));
         let receiver = syn::Receiver { attrs: Vec::new(), mutability: None, ..receiver.clone() };
         rule.signature(name, Some(receiver.into_token_stream()), true, generic_mode)
     }
@@ -380,7 +391,9 @@ _ => quote!(#runtime::Tape),
     pub fn found_as_method(&self, parameters: Option<&TokenStream>) -> TokenStream {
         let rule = Self { tied_to: parameters.cloned(), ..self.clone() };
         match &self.receiver {
-            Some(receiver) if !matches!(receiver.kind, ReceiverKind::Typed(..)) => rule.found_with(access(receiver), quote!(AsRule)),
+            Some(receiver) if !matches!(receiver.kind, ReceiverKind::Typed(..)) => {
+                rule.found_with(access(receiver), quote!(AsRule))
+            }
             _ => rule.found(),
         }
     }
@@ -399,10 +412,10 @@ _ => quote!(#runtime::Tape),
         let result =
             if can_annotate(&self.result) { quote!(SameResult) } else { quote!(OpaqueResult) };
         let result: TokenStream = match &self.tied_to {
-Some(parameters) => quote!(#runtime::OfTrait<#runtime::#result, #parameters>),
-None => quote!(#runtime::#result),
-};
-quote!(#runtime::Found<#runtime::#access, #result, #runtime::#place>)
+            Some(parameters) => quote!(#runtime::OfTrait<#runtime::#result, #parameters>),
+            None => quote!(#runtime::#result),
+        };
+        quote!(#runtime::Found<#runtime::#access, #result, #runtime::#place>)
     }
 
     fn is_float(&self, ty: &impl ToTokens) -> bool {

@@ -148,7 +148,24 @@ impl Types {
         let output =
             if let ReturnType::Type(_, ty) = output { self.shadow(ty) } else { quote!(()) };
         let inputs: TokenStream = names::tuple(inputs, span_of(ty));
-Some(quote!(#runtime::Function<#inputs, #output>))
+        Some(quote!(#runtime::Function<#inputs, #output>))
+    }
+
+    /// A result may be one of std's iterators too.
+    pub(super) fn result_shadow(&self, ty: &Type) -> TokenStream {
+        let (runtime, ty) = (names::runtime(), self.resolved(syntax::ungrouped_type(ty)));
+        let Type::Path(syn::TypePath { qself: None, path, .. }) = &ty else {
+            return self.shadow(&ty);
+        };
+        let name: String = syntax::segment(path, 0).unwrap_or_default();
+        let is_of_std: bool = match syntax::segment(path, 1) {
+            Some(module) => ["slice", "vec", "array"].contains(&&*module),
+            None => !source::declares_here(source::Declaration::Type, &name),
+        };
+        match is_of_std && ["Iter", "IterMut", "IntoIter"].contains(&&*name) {
+            true => self.shadow(&parse_quote!(#runtime::Iterating<#ty>)),
+            false => self.shadow(&ty),
+        }
     }
 
     /// A type without a shadow is a constant. That can be told only of one that is not generic.
@@ -190,7 +207,6 @@ Some(quote!(#runtime::Function<#inputs, #output>))
         }
         quote_spanned!(span=> <#owner as #runtime::ShadowIf<{ #[allow(unused_imports)] use #runtime::NotMirrored as _; <#runtime::Mirrored<#ty>>::ANSWER }>>::Shadow)
     }
-
 }
 
 fn is_made_of_floats(ty: &Type) -> bool {
@@ -234,4 +250,3 @@ impl VisitMut for Lasting<'_> {
     /// In the length of an array, what looks like a lifetime is a label.
     fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
 }
-

@@ -8,7 +8,11 @@ use syn::{Expr, parse::ParseStream};
 /// Calls `visit` on each argument of `vec![a; n]`, `println!("{}", a, name = b)`, an operator and
 /// the like, up to the first that is no expression.
 pub fn rewrite(call: &mut syn::Macro, mut visit: impl FnMut(&mut Expr)) {
-    rewrite_parts(call, |part| if let Part::Argument(argument) = part { visit(argument) });
+    rewrite_parts(call, |part| {
+        if let Part::Argument(argument) = part {
+            visit(argument)
+        }
+    });
 }
 
 pub enum Part<'a> {

@@ -171,7 +171,9 @@ pub fn hygiene(span: Span) -> String {
 pub fn pointee(ty: &syn::Type) -> Option<&syn::Type> {
     match (ungrouped_type(ty), type_head(ty)) {
         (syn::Type::Reference(reference), _) => Some(ungrouped_type(&reference.elem)),
-        (_, Some((name, inner))) if ["Box", "Rc", "Arc"].contains(&&*name) => inner.map(ungrouped_type),
+        (_, Some((name, inner))) if ["Box", "Rc", "Arc"].contains(&&*name) => {
+            inner.map(ungrouped_type)
+        }
         _ => None,
     }
 }
@@ -324,7 +326,10 @@ pub fn bare(path: &Path) -> Path {
 }
 
 /// `tokens`, with what `replace` gives for some of their names.
-pub fn replaced(tokens: TokenStream, replace: &impl Fn(&Ident) -> Option<TokenStream>) -> TokenStream {
+pub fn replaced(
+    tokens: TokenStream,
+    replace: &impl Fn(&Ident) -> Option<TokenStream>,
+) -> TokenStream {
     let each = |token: TokenTree| match &token {
         TokenTree::Ident(name) => replace(name).unwrap_or_else(|| token.into()),
         TokenTree::Group(group) => {

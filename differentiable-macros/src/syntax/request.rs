@@ -247,7 +247,7 @@ pub fn as_closure(function: &Expr, arity: usize) -> Result<(ExprClosure, Option<
 pub fn is_free_function(path: &syn::ExprPath) -> bool {
     let (name, owner) =
         (syntax::segment(&path.path, 0).unwrap_or_default(), syntax::segment(&path.path, 1));
-    
+
     path.qself.is_none()
         && !crate::source::is_constructor(&name)
         && !owner.as_deref().is_some_and(crate::source::is_owner)

@@ -30,7 +30,7 @@ pub struct Context {
     pub siblings: Vec<String>,
     /// Those of them that a loop may inline.
     pub accessors: Vec<Accessor>,
-    
+
     /// The annotated macros that the body calls.
     pub macros: crate::expand::Answers,
     /// Whether the derivative gives the last shadow of `self` in place of that of its result.

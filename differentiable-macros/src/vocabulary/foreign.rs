@@ -67,7 +67,8 @@ pub const PARALLEL_ADVICE: &str = "if this is rayon's, turn on the feature `rayo
 
 /// The operators that a trait of num-traits has as its supertraits.
 pub fn operators_of(bound: &str) -> impl Iterator<Item = &'static str> {
-    const OPERATORS: &[&str] = names![AddAssign SubAssign MulAssign DivAssign RemAssign Add Mul Sub Div Rem Neg];
+    const OPERATORS: &[&str] =
+        names![AddAssign SubAssign MulAssign DivAssign RemAssign Add Mul Sub Div Rem Neg];
     let range = match bound {
         "NumAssignOps" => 0..5,
         "NumAssign" => 0..10,

@@ -242,6 +242,12 @@ pub fn operator_of_trait(name: &str) -> Option<(&'static str, &'static str)> {
     })
 }
 
+/// A method of one of those traits. `arity` counts the receiver too.
+pub fn is_operator_method(name: &str, arity: usize) -> bool {
+    let operator: &str = name.strip_suffix("_assign").unwrap_or(name);
+    (name, arity) == ("neg", 1) || (arity == 2 && listed(names![add sub mul div rem], operator))
+}
+
 pub fn is_assertion(name: &str) -> bool {
     listed(names![assert assert_eq assert_ne], name.strip_prefix("debug_").unwrap_or(name))
 }

@@ -7,7 +7,9 @@ use super::recalled::{Exp, Recalled, Sqrt, Tanh};
 use super::slope::{Divisor, Factored, NegatedSquare, Slope};
 use super::ties::{Chosen, chosen, clamp_slopes};
 use crate::Scalar;
-use crate::engine::{Associated, Any, Float, Mode, Mut, Number, Pullback, Real, Shadow, When, pullback};
+use crate::engine::{
+    Any, Associated, Float, Mode, Mut, Number, Pullback, Real, Shadow, When, pullback,
+};
 use core::marker::PhantomData;
 use differentiable_macros::rules;
 

@@ -12,6 +12,7 @@ use alloc::vec::Vec;
 use core::mem;
 use differentiable_macros::rules;
 
+pub use super::iterator::own::iterated;
 pub use super::sequence::gather::{gather, gathered};
 use num_traits::{NumCast, ToPrimitive};
 

@@ -27,12 +27,13 @@ pub(crate) mod ties;
 
 pub use arithmetic::*;
 pub use conversion::bounds::{AsRefBound, IntoBound, OwnAsRef, Viewed};
-pub use conversion::from::{FromRule, Varying};
+pub use conversion::cast::{Recast, ToFloatBound};
+pub use conversion::from::{Convert, FromRule, IntoRule, Varying};
 pub use float::*;
 pub(crate) use guards::scale;
 #[cfg(feature = "nalgebra")]
 pub(crate) use iterator::draws::{Draws, Yields};
-pub use iterator::{StreamsItems, iter_functions};
+pub use iterator::{StreamsItems, iter_functions, own};
 pub(crate) use map::table::{Table, fingerprint};
 pub use sequence::gather::{Completes, Gathering};
 pub(crate) use sequence::queue::Queue;

@@ -3,7 +3,8 @@
 use super::Arithmetic;
 use crate::engine::scalar::Scalar;
 use crate::engine::{
-    Applied, Apply, Mode, Nil, Nothing, Number, Operator, Pullback, Real, Ref, Unary, nothing, op, pullback,
+    Applied, Apply, Mode, Nil, Nothing, Number, Operator, Pullback, Real, Ref, Unary, nothing, op,
+    pullback,
 };
 
 macro_rules! float_operator {

@@ -22,3 +22,7 @@ pub fn gathered<T>(items: Gathering<'_, T>) -> Vec<T> {
 pub fn num_cast<T: num_traits::NumCast, A: num_traits::ToPrimitive>(value: A) -> Option<T> {
     T::from(value)
 }
+
+pub fn iterated<C>(container: C) -> C {
+    container
+}

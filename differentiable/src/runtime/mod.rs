@@ -17,21 +17,28 @@ pub use crate::engine::{
     Elision, Encoded, End, Erased, Field, Float, Flow, Flowing, Found, FromResidual, Function,
     Generation, Having, HiddenIn, Hinted, Hoisted, HoistedPass, InHand, IndexMutRule, IndexRule,
     Indexing, Known, Live, Maybe, MethodNeedsDifferentiableAttribute, Mirror, Mirrored, Missing,
-    Mode, Mut, MutTo, NIL, NIL_KIND, NO_ITEMS, Name, Nil, No, NoCompanion, NotMirrored,
-    Nothing, Object, Observed, OpaqueResult, Operator, Outlined, Outlook, OverloadedUnary, Plan,
-    Pullback, ReadOnly, Real, Receiver, Ref, RefTo, Reference, Reverse, SameItems, SameResult,
-    Saved, Shadow, ShadowIf, ShadowOf, SignedNumber, Skip, Slot, Still, Stream, StreamBack,
-    Streams, Tags, Tape, Terminal, Trace, Trips, Try, UNTAKEN, Unary, Unhidden, Up, Used, Yes,
-    abandon, accumulate, admit, answer, applied_as, at_literal, bind, changes_no_capture, conjure,
-    constant_place, default, deref, draw, element, erase, erased, expect_same, field,
+    Mode, Mut, MutTo, NIL, NIL_KIND, NO_ITEMS, Name, Nil, No, NoCompanion, NotMirrored, Nothing,
+    Object, Observed, OpaqueResult, Operator, Outlined, Outlook, OverloadedUnary, Plan, Pullback,
+    ReadOnly, Real, Receiver, Ref, RefTo, Reference, Reverse, SameItems, SameResult, Saved, Shadow,
+    ShadowIf, ShadowOf, SignedNumber, Skip, Slot, Still, Stream, StreamBack, Streams, Tags, Tape,
+    Terminal, Trace, Trips, Try, UNTAKEN, Unary, Unhidden, Up, Used, Yes, abandon, accumulate,
+    admit, answer, answer_anyway, applied_as, at_literal, bind, changes_no_capture, conjure,
+    constant_place, default, dereference, draw, element, erase, erased, expect_same, field,
     found_by_path, frozen_like, handover, has_iterator_methods, if_captured, indexer, inert,
-    is_captured, is_empty, is_made_by_iterator, is_on_floats, is_set, key, kind, lend, answer_anyway,
-    member, merge, op, outlined, owning, pass, peel, pin, pinned, prepare_call, probe, probe_error,
+    is_captured, is_empty, is_made_by_iterator, is_on_floats, is_set, key, kind, lend, member,
+    merge, op, outlined, owning, pass, peel, pin, pinned, prepare_call, probe, probe_error,
     probe_held, probe_self, probe_std, pullback, question, read, reflow, reflowed, refresh, repeat,
     rest, result_of, root, same, search, selectors, shared_kind, tie, to_no_items, total, type_of,
     unambiguous, unique_kind, unknown, wants, way_back, write, zero, zero_of,
 };
-pub use crate::engine::{Implemented, NoOwner, Implies, OfTrait, OnPointer, Tied, AssignBound, OperatorBound, implemented, Registered, Unregistered, registry};
+pub use crate::engine::{
+    AssignBound, Implemented, Implies, NoOwner, OfTrait, OnPointer, OperatorBound, Registered,
+    Tied, Unregistered, implemented, registry,
+};
+pub use crate::engine::{
+    Buffer, Dereferences, Derived, IteratorRule, NotUniquely, Projects, ProjectsUniquely, Uniquely,
+    offset_of, operator_methods,
+};
 pub use crate::integrations::foreign;
 pub use crate::operators::check;
 pub use crate::operators::function::Bundle;
@@ -42,10 +49,12 @@ pub use crate::operators::session::{
     shadow_type, tangent, unit_directed,
 };
 pub use crate::raw::widely;
+pub use crate::rules::own::{ConsumerRule, ExtendRule, IntoIteratorRule, Iterating, consumer};
 pub use crate::rules::{
     AsRefBound, Completes, FromRule, Gathering, IntoBound, OwnAsRef, StreamsItems, Varying, Viewed,
     cast, functions, iter_functions, plain_functions,
 };
+pub use crate::rules::{Convert, IntoRule, Recast, ToFloatBound};
 pub use crate::types::derived;
 pub use crate::{Coordinates, Differentiable, Sparsity, Tangent, without_derivative};
 pub use alloc::{rc::Rc, sync::Arc, vec::Vec};

@@ -33,7 +33,12 @@ impl Mul<f64> for Metres {
 fn a_number_trait_of_the_crates_own() {
     #[differentiable]
     trait Number:
-        Copy + Add<Output = Self> + Mul<Output = Self> + Div<Output = Self> + Neg<Output = Self> + MulAssign
+        Copy
+        + Add<Output = Self>
+        + Mul<Output = Self>
+        + Div<Output = Self>
+        + Neg<Output = Self>
+        + MulAssign
     {
         const HALF: Self;
         fn root(self) -> Self;
@@ -183,6 +188,32 @@ fn associated_types() {
     #[differentiable]
     fn f(x: &[f64]) -> f64 {
         generic(&Metres(x[0] * x[1]))
+    }
+    check!(f, [0.7, 1.1]);
+}
+
+#[test]
+fn bounds_of_conversions() {
+    #[differentiable]
+    impl From<f64> for Metres {
+        fn from(feet: f64) -> Self {
+            Metres(0.3 * feet * feet)
+        }
+    }
+    #[differentiable]
+    fn length<L>(length: L) -> f64
+    where
+        Metres: From<L>,
+    {
+        Metres::from(length).0
+    }
+    #[differentiable]
+    fn cast<T: Float, N: num_traits::NumCast + Copy>(x: T, n: N) -> T {
+        x * T::from(n).unwrap() + T::from(n.to_f64().unwrap().sin()).unwrap()
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        length(x[0]) * length(Metres(x[1])) + cast(x[0], x[1]) * cast(x[1], x.len())
     }
     check!(f, [0.7, 1.1]);
 }

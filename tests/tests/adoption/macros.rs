@@ -51,7 +51,6 @@ fn a_macro_keeps_its_variables_apart() {
 }
 
 #[test]
-#[allow(warnings)]
 fn a_macro_jumps() {
     #[differentiable]
     fn f(x: &[f64]) -> f64 {
@@ -59,11 +58,11 @@ fn a_macro_jumps() {
         'outer: for &v in x {
             macro_rules! add_below {
                 ($limit:literal, $op:tt $term:expr, $otherwise:stmt) => {
-                    'outer: for _ in 0..2 {
+                    'inner: for _ in 0..2 {
                         if sum > 9.0 { return sum * v; }
                         if sum > $limit { $otherwise }
                         sum $op $term;
-                        if sum < 0.0 { break 'outer; }
+                        if sum < 0.0 { break 'inner; }
                     }
                 };
             }

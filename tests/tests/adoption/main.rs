@@ -1,7 +1,11 @@
 //! What published crates do, with only attributes added.
 
+// Each impl stands in the test that needs it.
+#![allow(non_local_definitions)]
+
 mod bounds;
 mod macros;
 mod names;
 mod paths;
 mod signatures;
+mod std_traits;

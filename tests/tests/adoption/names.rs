@@ -111,24 +111,28 @@ fn a_variant_is_called_ok() {
 
 #[test]
 fn constants_have_the_names_of_generated_variables() {
-    mod inside { use differentiable::prelude::*;
-const value: f64 = 2.0;
-    const tape: f64 = 3.0;
-    const seed: f64 = 0.5;
-    const shadow: f64 = 0.25;
-    #[differentiable]
-    fn g(y: f64) -> f64 {
-        y * tape
-    }
-    #[differentiable]
-    pub fn f(x: &[f64]) -> f64 {
-        let mut sum = shadow;
-        for v in x {
-            sum += g(v * value).powf(seed);
+    mod inside {
+        use differentiable::prelude::*;
+        const value: f64 = 2.0;
+        const tape: f64 = 3.0;
+        const seed: f64 = 0.5;
+        const shadow: f64 = 0.25;
+        #[differentiable]
+        fn g(y: f64) -> f64 {
+            y * tape
         }
-        sum
+        #[differentiable]
+        pub fn f(x: &[f64]) -> f64 {
+            let mut sum = shadow;
+            for v in x {
+                sum += g(v * value).powf(seed);
+            }
+            sum
+        }
+        pub fn slope() -> f64 {
+            gradient!(at: value, in: g)
+        }
     }
-pub fn slope() -> f64 { gradient!(at: value, in: g) }
-}
-    check!(inside::f, [0.7, 1.1]); assert_eq!(inside::slope(), 3.0);
+    check!(inside::f, [0.7, 1.1]);
+    assert_eq!(inside::slope(), 3.0);
 }

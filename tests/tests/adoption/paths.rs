@@ -185,7 +185,9 @@ fn impls_for_references_and_boxes() {
         let object: Box<dyn Spring> = Box::new(Linear(x[0]));
         let spring = Linear(x[0] * x[1]);
         let direct = object.force(x[1]) + (&&spring).force(x[0]);
-        direct + generic(&spring, x[1]) * generic(Box::new(Linear(x[1])), x[0]) + generic(object, x[1])
+        direct
+            + generic(&spring, x[1]) * generic(Box::new(Linear(x[1])), x[0])
+            + generic(object, x[1])
     }
     check!(f, [0.7, 1.1]);
 }

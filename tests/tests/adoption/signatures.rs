@@ -65,17 +65,29 @@ fn every_mark_behind_cfg_attr() {
                 use differentiable::prelude::*;
                 #[cfg_attr($on, derive(Differentiable))]
                 pub struct Gain(pub f64, #[cfg_attr($on, no_derivative)] pub f64);
-                fn foreign(x: f64) -> f64 { x * x }
-                fn square_vjp(x: f64) -> (f64, impl Fn(f64) -> f64) { (x * x, move |d| 2.0 * d * x) }
+                fn foreign(x: f64) -> f64 {
+                    x * x
+                }
+                fn square_vjp(x: f64) -> (f64, impl Fn(f64) -> f64) {
+                    (x * x, move |d| 2.0 * d * x)
+                }
                 #[cfg_attr($on, differentiable)]
                 impl Gain {
                     #[cfg_attr($on, differentiable(wrt(self)), inline)]
-                    pub fn apply(&self, x: f64) -> f64 { self.0 * foreign(x) }
-                    pub fn shift(&self, #[cfg_attr($on, no_derivative)] x: f64) -> f64 { self.0 + foreign(x) }
+                    pub fn apply(&self, x: f64) -> f64 {
+                        self.0 * foreign(x)
+                    }
+                    pub fn shift(&self, #[cfg_attr($on, no_derivative)] x: f64) -> f64 {
+                        self.0 + foreign(x)
+                    }
                     #[cfg_attr($on, differentiable(vjp = square_vjp))]
-                    pub fn square(x: f64) -> f64 { foreign(x) }
+                    pub fn square(x: f64) -> f64 {
+                        foreign(x)
+                    }
                     #[cfg_attr($on, no_derivative)]
-                    pub fn plain(&self) -> f64 { foreign(self.0) }
+                    pub fn plain(&self) -> f64 {
+                        foreign(self.0)
+                    }
                 }
             }
         };

@@ -98,11 +98,11 @@ impl Flattener<'_> {
             Use::Value,
             |this, expr, _| match expr.kind {
                 Kind::Closure(_) => Operand::bare(None, expr.span),
-// In one variable, a `None` has the same type in all arms of the call.
-Kind::Constant if matches!(syntax::ungrouped(&expr.source), syn::Expr::Path(_)) => {
-    let constant: Operand = this.expr(expr, Use::Value);
-    this.hold(constant)
-}
+                // In one variable, a `None` has the same type in all arms of the call.
+                Kind::Constant if matches!(syntax::ungrouped(&expr.source), syn::Expr::Path(_)) => {
+                    let constant: Operand = this.expr(expr, Use::Value);
+                    this.hold(constant)
+                }
                 _ => this.expr(expr, Use::Value),
             },
         )

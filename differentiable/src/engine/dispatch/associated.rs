@@ -3,8 +3,8 @@
 //! Only an inherent function wins over the stand-in of the call site. So the rules of another crate's type
 //! are methods of [`Associated<Owner>`], and those of a trait are methods of a type that it declares.
 
-use super::{Found, Missing, Name, Probe, Site, Taken, Untaken, Vacant, conjure};
 use super::hiding::Lookup;
+use super::{Found, Missing, Name, Probe, Site, Taken, Untaken, Vacant, conjure};
 use crate::engine::Nothing;
 use alloc::boxed::Box;
 use core::{convert::Infallible, marker::PhantomData};

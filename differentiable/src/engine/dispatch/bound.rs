@@ -15,7 +15,12 @@ pub trait OperatorBound<Op, Rhs> {
     type Shadows: Shadow;
     type Outcome: Shadow;
     #[expect(clippy::type_complexity, reason = "the form of every operator")]
-    fn apply_erased(this: Self, rhs: Rhs, tape: &impl Mode, shadows: Self::Shadows) -> (Self::Value, Self::Outcome, Erased<Self::Outcome, Self::Shadows>)
+    fn apply_erased(
+        this: Self,
+        rhs: Rhs,
+        tape: &impl Mode,
+        shadows: Self::Shadows,
+    ) -> (Self::Value, Self::Outcome, Erased<Self::Outcome, Self::Shadows>)
     where
         Self: Sized;
 }
@@ -26,7 +31,12 @@ impl<Op, A: Operator<Op, B>, B> OperatorBound<Op, B> for A {
     type Shadows = A::Shadows;
     type Outcome = A::Shadow;
     #[inline]
-    fn apply_erased(this: A, rhs: B, tape: &impl Mode, shadows: A::Shadows) -> (A::Output, A::Shadow, Erased<A::Shadow, A::Shadows>) {
+    fn apply_erased(
+        this: A,
+        rhs: B,
+        tape: &impl Mode,
+        shadows: A::Shadows,
+    ) -> (A::Output, A::Shadow, Erased<A::Shadow, A::Shadows>) {
         let (value, shadow, pullback) = this.apply(rhs, tape, shadows);
         (value, shadow, erase(tape, pullback))
     }
@@ -39,7 +49,12 @@ impl<Op, A: Operator<Op, B>, B> OperatorBound<Op, B> for A {
 )]
 pub trait AssignBound<Op, Rhs> {
     type Shadows: Pair;
-    fn assign_erased(this: &mut Self, rhs: Rhs, tape: &impl Mode, shadows: Self::Shadows) -> Assignment<Self::Shadows>;
+    fn assign_erased(
+        this: &mut Self,
+        rhs: Rhs,
+        tape: &impl Mode,
+        shadows: Self::Shadows,
+    ) -> Assignment<Self::Shadows>;
 }
 
 pub trait Pair: Shadow {
@@ -49,7 +64,8 @@ impl<A: Shadow, B: Shadow> Pair for (A, B) {
     type First = A;
 }
 
-type Assignment<Shadows> = ((), <Shadows as Pair>::First, Erased<<Shadows as Pair>::First, Shadows>);
+type Assignment<Shadows> =
+    ((), <Shadows as Pair>::First, Erased<<Shadows as Pair>::First, Shadows>);
 
 #[diagnostic::do_not_recommend]
 impl<Op, A, B, Shadows: Pair> AssignBound<Op, B> for A
@@ -58,7 +74,12 @@ where
 {
     type Shadows = Shadows;
     #[inline]
-    fn assign_erased(this: &mut A, rhs: B, tape: &impl Mode, shadows: Shadows) -> Assignment<Shadows> {
+    fn assign_erased(
+        this: &mut A,
+        rhs: B,
+        tape: &impl Mode,
+        shadows: Shadows,
+    ) -> Assignment<Shadows> {
         OperatorBound::apply_erased(this, rhs, tape, shadows)
     }
 }

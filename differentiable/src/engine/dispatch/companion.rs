@@ -1,7 +1,7 @@
 //! Finds the rule of a free function. It belongs to the function's *companion*: an enum of the same
 //! name, whose only variant is `__COMPANION`.
 
-use super::{Name, Missing, OpaqueResult, Probe, Site, Untaken, Vacant};
+use super::{Missing, Name, OpaqueResult, Probe, Site, Untaken, Vacant};
 use crate::engine::{NIL, Nil};
 use core::{any::type_name, marker::PhantomData};
 
@@ -37,7 +37,9 @@ pub trait Registered<C> {}
 pub struct Registry<const KEY: u64, Imported, C>(Imported, PhantomData<C>);
 
 #[inline(always)]
-pub const fn registry<const KEY: u64, Imported, C>(imported: Imported) -> Registry<KEY, Imported, C> {
+pub const fn registry<const KEY: u64, Imported, C>(
+    imported: Imported,
+) -> Registry<KEY, Imported, C> {
     Registry(imported, PhantomData)
 }
 
@@ -45,7 +47,7 @@ impl<const KEY: u64, C: Annotated> Registry<KEY, NoCompanion, C>
 where
     Name<KEY>: Registered<C>,
 {
-#[inline(always)]
+    #[inline(always)]
     pub fn __or_registered(self) -> C {
         C::COMPANION
     }
@@ -115,9 +117,11 @@ impl<C> Probe<C, 1> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[track_caller]
 fn confirm_path(function: &str, companion: &str) {
-    let is_of = |path: &[u8]| matches!(function.as_bytes().strip_prefix(path), Some([] | [b'<', ..]));
+    let is_of =
+        |path: &[u8]| matches!(function.as_bytes().strip_prefix(path), Some([] | [b'<', ..]));
     // A companion that cannot have its function's name has this suffix.
-    if !is_of(companion.as_bytes()) && !companion.as_bytes().strip_suffix(b"__").is_some_and(is_of) {
+    if !is_of(companion.as_bytes()) && !companion.as_bytes().strip_suffix(b"__").is_some_and(is_of)
+    {
         refuse_namesake(function, companion);
     }
 }

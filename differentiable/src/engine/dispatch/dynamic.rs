@@ -1,8 +1,9 @@
 //! Trait objects, whose shadows have a type that only the object's own methods know.
 
 use crate::engine::{
-    Deferred, Reflow, reflowed, Address, Behind, Boxed, Either, Flag, Lend, Lens, Live, Mode, Mut, No, Place, Pointed, Reach,
-    Ref, Shadow, Spilled, Start, Terminal, Unsize, Whole, Yes, deref, lend, root,
+    Address, Behind, Boxed, Deferred, Either, Flag, Lend, Lens, Live, Mode, Mut, No, Place,
+    Pointed, Reach, Ref, Reflow, Shadow, Spilled, Start, Terminal, Unsize, Whole, Yes, deref, lend,
+    reflowed, root,
 };
 
 use core::marker::PhantomData;
@@ -76,7 +77,8 @@ impl Receiver {
             (_, false) => (self.0, Deferred::NONE),
         };
         let (lent, record) = lend(tape, deref(tape, root(&mut Mut::<S>::new(own))), how);
-        let is_rebuilt: bool = !is_constant && own.start.address() != self.0.start.address() && !S::Lent::BORROWED;
+        let is_rebuilt: bool =
+            !is_constant && own.start.address() != self.0.start.address() && !S::Lent::BORROWED;
         let rebuilt = is_rebuilt.then_some((own, self.0));
         (lent, Received { record, pointers, rebuilt, shadow: PhantomData })
     }
@@ -105,7 +107,8 @@ impl<S: Shadow, Record: Reflow> Received<S, Record> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn confirm_kept(self, tape: &impl Mode) {
         assert!(
-            self.rebuilt.is_none_or(|(own, led_to)| S::innermost(own, false, tape).start.address() == led_to.start.address()),
+            self.rebuilt.is_none_or(|(own, led_to)| S::innermost(own, false, tape).start.address()
+                == led_to.start.address()),
             "cannot differentiate a trait's method that replaces the pointer in `*self`: change what it points at"
         );
     }

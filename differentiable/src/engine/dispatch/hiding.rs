@@ -8,7 +8,7 @@
 //!   Nothing lies between `Y` and `&Y`, so the last decoy takes `self`, and is ambiguous with a trait's.
 //! - It is inherent and takes the same type. No call site can tell, so the type's impl says [`HiddenIn`].
 
-use super::{SameResult, ByMut, ByNumber, ByRef, ByValue, Found, Missing, Probe};
+use super::{ByMut, ByNumber, ByRef, ByValue, Found, Missing, Probe, SameResult};
 use super::{StdPointer, conjure};
 use crate::Scalar;
 use crate::engine::{No, Yes};
@@ -105,9 +105,13 @@ shapes! {
 /// An annotated trait has a method of this [`Name`] for the pointer `P`, and takes that as `Access` says.
 pub trait OnPointer<Impl, P, Access> {}
 
-impl<Core: ?Sized, Elements: ?Sized, Moved, First, Outer, Last, Kind> Steps<Core, Elements, Moved, Pointers<First, Outer, Last, Kind>> {
+impl<Core: ?Sized, Elements: ?Sized, Moved, First, Outer, Last, Kind>
+    Steps<Core, Elements, Moved, Pointers<First, Outer, Last, Kind>>
+{
     /// Goes on with `__or_markers`.
-    pub fn on_pointer<const KEY: u64, Impl, Access>(&self) -> Probe<(Name<KEY>, Impl, Last, Access), 0> {
+    pub fn on_pointer<const KEY: u64, Impl, Access>(
+        &self,
+    ) -> Probe<(Name<KEY>, Impl, Last, Access), 0> {
         Probe::new()
     }
 }
@@ -200,8 +204,7 @@ markers! {
         => Found<K, R>, Unhidden, K::Candidates;
     [T: 'static, const N: usize, F, O, L, Kind, K, R] (Missing, Found<K, R, AlsoOnVec>), [T; N], Pointers<F, O, L, Kind>
         => Found<K, R>, Unhidden, Four<Candidate<&'static mut [T; N]>, F, Moved>;
-    [C: ?Sized + 'static, F, O, L, Kind, K, R] (Missing, Found<K, R, AsRule>), C, Pointers<F, O, L, Kind>
-        => Found<K, R>, E, Four<Candidate<&'static mut C>, F, Moved>;
+    [C: ?Sized + 'static, F, O, L, Kind, K: Owned<E>, R] (Missing, Found<K, R, AsRule>), C, Pointers<F, O, L, Kind> => Found<K, R>, K::Owner, Four<Candidate<&'static mut C>, F, Moved>;
 }
 
 /// The type whose inherent method would hide that of a marker on `Core`.

@@ -2,12 +2,13 @@
 //!
 //! Each question goes to rustc's method resolution, and the answer is a zero-sized type.
 
+mod associated;
 mod bound;
 mod canonical;
 mod companion;
+mod dereference;
 mod dynamic;
 mod errors;
-mod associated;
 mod function;
 mod fusion;
 mod hiding;
@@ -15,18 +16,20 @@ mod judgement;
 mod leaks;
 mod method;
 mod operator;
+pub mod operator_methods;
 mod overload;
 mod plain;
 mod precheck;
 mod residual;
 mod selector;
 
+pub use associated::*;
 pub use bound::*;
 pub use canonical::*;
 pub use companion::*;
+pub use dereference::*;
 pub use dynamic::*;
 pub use errors::*;
-pub use associated::*;
 pub use function::*;
 pub use fusion::*;
 pub use hiding::*;
@@ -96,11 +99,12 @@ pub mod prelude {
         SelfOfNone as _, SelfOfResult as _, SelfOfWrapped as _,
     };
     pub use super::operator::Operates as _;
-    pub use super::selector::Untied as _;
+    pub use super::operator_methods::prelude::*;
     pub use super::plain::{
         AllConstant as _, ClearResult as _, EncodedResult as _, FallibleResult as _,
         RefusedResult as _, SomeActive as _, SomeErrors as _,
     };
+    pub use super::selector::Untied as _;
     pub use crate::engine::{
         FloatVariable as _, Indexes as _, OtherVariable as _, ReleasesCells as _,
         ReleasesNothing as _,

@@ -224,7 +224,12 @@ impl<Op, A: Operator<Op, B>, B> Operation<Op, A, B, 2> {
         Whole<SA>: Pass<ToA, HowA>,
         Whole<SB>: Pass<ToB, HowB>,
     {
-        coerced(tape, (sa, sb), #[cfg_attr(not(debug_assertions), inline(always))] |shadows| rule(a, b, tape, shadows))
+        coerced(
+            tape,
+            (sa, sb),
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |shadows| rule(a, b, tape, shadows),
+        )
     }
 }
 

@@ -4,7 +4,7 @@
 //! Only the chosen one has to pass the borrow checker: the others begin with a call that returns an
 //! uninhabited type, which makes the rest of them unreachable.
 
-use crate::engine::{Either, Tape, Nothing, Number, nothing};
+use crate::engine::{Either, FloatReceiver, Nothing, Tape, nothing};
 use core::{convert::Infallible, marker::PhantomData};
 
 /// The selector of the chosen arm.
@@ -148,8 +148,8 @@ impl Numeric {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn enter(self) {}
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn give<T, Absent>(self, receiver: impl Number<T>, _: Absent) -> Float<T> {
-        Float(receiver.number())
+    pub fn give<T, How, Absent>(self, receiver: impl FloatReceiver<T, How>, _: Absent) -> Float<T> {
+        Float(receiver.float())
     }
 }
 

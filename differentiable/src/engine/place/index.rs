@@ -17,7 +17,7 @@ use core::ops::{self, Index, IndexMut};
     label = "indexes a value that depends on a differentiated parameter",
     note = "add `#[differentiable]` to its `Index` and `IndexMut` impls"
 )]
-pub trait Indexed<V: ?Sized, I>: Shadow {
+pub trait Indexed<V: ?Sized, I, How = ()>: Shadow {
     type Lens<L: Lens<Target = Self>>: Lens<Root = L::Root>;
     fn index<L: Lens<Target = Self>>(
         tape: &Tape,
@@ -172,7 +172,7 @@ pub trait IndexMutRule<I>: IndexMut<I, Output: Mirror> + Mirror {
 
 type SharedIndexing<'a, V, E> = Indexing<&'a E, Ref<ShadowOf<E>>, Ref<ShadowOf<V>>>;
 type UniqueIndexing<'a, V, E> = Indexing<&'a mut E, Mut<ShadowOf<E>>, Mut<ShadowOf<V>>>;
-type ElementPlace<L, V, I> = Place<<CoreOf<L> as Indexed<V, I>>::Lens<Peeled<L>>>;
+type ElementPlace<L, V, I, How> = Place<<CoreOf<L> as Indexed<V, I, How>>::Lens<Peeled<L>>>;
 type CoreOf<L> = <<L as Lens>::Target as Peel>::Core;
 pub type Indexing<Value, Element, This> = (Value, Element, Erased<Element, This>);
 
@@ -266,13 +266,13 @@ macro_rules! element {
         impl<V: ?Sized, I> Indexer<V, I, 1> {
             #[cfg_attr(not(debug_assertions), inline(always))]
             #[track_caller]
-            pub fn $name<'a, L: Lens<Target: Peel<Core: Indexed<V, I>>>>(
+            pub fn $name<'a, L: Lens<Target: Peel<Core: Indexed<V, I, How>>>, How>(
                 &self,
                 tape: &impl Mode,
                 place: Place<L>,
                 base: &'a $($mutability)? V,
                 index: I,
-            ) -> (ElementPlace<L, V, I>, &'a $($mutability)? V::Output)
+            ) -> (ElementPlace<L, V, I, How>, &'a $($mutability)? V::Output)
             where
                 V: $index<I>,
             {
@@ -315,13 +315,13 @@ impl<V: IndexRule<I> + ?Sized, I> Indexer<V, I, 0> {
 
 impl<V: ?Sized, I> Indexer<V, I, 1> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn undecided<L: Lens<Target: Peel<Core: Indexed<V, I>>>>(
+    pub fn undecided<L: Lens<Target: Peel<Core: Indexed<V, I, How>>>, How>(
         &self,
         tape: &impl Mode,
         place: Place<L>,
         base: &V,
         index: &I,
-    ) -> ElementPlace<L, V, I> {
+    ) -> ElementPlace<L, V, I, How> {
         Indexed::index(tape, super::scrutinee(Peel::peel(tape, place)), base, index)
     }
 }

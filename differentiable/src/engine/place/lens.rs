@@ -85,15 +85,15 @@ impl<S: Shadow> Lens for Whole<S> {
 
 /// `outer.field`
 #[derive(Clone, Copy)]
-pub struct Member<L, Part, const VARIANT: u64, const NAME: u64>(
+pub struct Member<L, Part, const VARIANT: u64, const NAME: u64, Route = ()>(
     pub(super) L,
-    pub(super) PhantomData<Part>,
+    pub(super) PhantomData<(Part, Route)>,
 );
 
-impl<L: Lens, Part: Shadow, const VARIANT: u64, const NAME: u64> Lens
-    for Member<L, Part, VARIANT, NAME>
+impl<L: Lens, Part: Shadow, const VARIANT: u64, const NAME: u64, Route: Copy + 'static> Lens
+    for Member<L, Part, VARIANT, NAME, Route>
 where
-    L::Target: Field<VARIANT, NAME, Part>,
+    L::Target: Field<VARIANT, NAME, Part, Route>,
 {
     type Root = L::Root;
     type Target = Part;

@@ -12,6 +12,7 @@ mod index;
 mod lens;
 mod pass;
 mod project;
+mod projection;
 mod proof;
 mod refresh;
 
@@ -23,6 +24,7 @@ pub use index::*;
 pub use lens::*;
 pub use pass::*;
 pub use project::*;
+pub use projection::*;
 pub use proof::*;
 pub use refresh::*;
 

@@ -41,7 +41,7 @@ impl<L: Lens, B> Place<L, B> {
     }
 }
 
-/// `*place`, and the pattern `&inner`.
+/// What a pointer leads to.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn deref<L: Lens<Target: Pointer>, B>(
     tape: &impl Mode,
@@ -155,12 +155,12 @@ const ANY: u64 = key("");
 
 /// `place.field`
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn member<const NAME: u64, Part: Shadow, L: Lens>(
+pub fn member<const NAME: u64, Part: Shadow, L: Lens, Route>(
     tape: &impl Mode,
     place: Place<L>,
-) -> Place<Member<Peeled<L>, Part, ANY, NAME>>
+) -> Place<Member<Peeled<L>, Part, ANY, NAME, Route>>
 where
-    L::Target: Peel<Core: Field<ANY, NAME, Part>>,
+    L::Target: Peel<Core: Field<ANY, NAME, Part, Route>>,
 {
     let Place { at, lens, .. } = Peel::peel(tape, place);
     let at = at.part(<L::Target as Peel>::Core::OFFSET);

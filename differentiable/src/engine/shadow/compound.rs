@@ -62,13 +62,14 @@ pub const fn key(name: &str) -> u64 {
 /// Finds the shadow of a field, `Part`, by the [`key`]s of its variant and its name. The shadow of
 /// an enum has the fields of all variants side by side; that of a struct accepts any `VARIANT`.
 ///
-/// `Part` is a parameter because an associated type could not be a private one.
+/// `Part` is a parameter because an associated type could not be a private one. `Route` is for a field
+/// behind a `Deref`.
 #[diagnostic::on_unimplemented(
     message = "cannot differentiate through this field",
     label = "not a field of a type with `#[derive(Differentiable)]`",
-    note = "derive `Differentiable` for the type; behind a custom `Deref`, name the inner field"
+    note = "derive `Differentiable` for the type; put `#[differentiable]` on a `Deref` that leads to the field"
 )]
-pub trait Field<const VARIANT: u64, const NAME: u64, Part> {
+pub trait Field<const VARIANT: u64, const NAME: u64, Part, Route = ()> {
     const OFFSET: usize;
 }
 

@@ -149,6 +149,9 @@ pub trait Shadow: Copy + 'static {
 /// Every shadow but `Constant`.
 pub trait Live: Shadow {}
 
+/// The shadow of a user's struct or enum.
+pub trait Derived: Live {}
+
 /// A shadow that no field access, index or pattern looks through.
 pub trait Terminal: Shadow {}
 

@@ -9,10 +9,6 @@ use crate::engine::{And, Either, Flag, Mode, No, Not, Tape, When, Yes, defer};
 use core::marker::PhantomData;
 use core::mem::offset_of;
 
-#[diagnostic::on_unimplemented(
-    message = "cannot differentiate through this dereference",
-    note = "references, `Box`, `Rc` and `Arc` can be followed; behind a custom `Deref`, name the inner field"
-)]
 pub trait Pointer: Shadow {
     type Pointee: Shadow;
     /// Whether the pointee's shadow is inside this one, at `INLINE_OFFSET`.
@@ -141,7 +137,8 @@ impl<S: Shadow> Shadow for Ref<S> {
     }
     fn around(innermost: Address, tape: &Either) -> Address {
         let inner: Address = S::around(innermost, tape);
-        let cell: Cell<Self> = tape.cell(Self::new(|| S::fetch(inner), || S::shared_address(inner)));
+        let cell: Cell<Self> =
+            tape.cell(Self::new(|| S::fetch(inner), || S::shared_address(inner)));
         if Self::Floats::SET {
             defer(tape, move || inner.cell().add(cell.take().floats()));
         }

@@ -14,7 +14,7 @@ impl<I: Iterator, S: Streams<I>> Streams<&mut I> for Mut<S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn stream(self, tape: &impl Mode, iterator: &&mut I) -> Self::Stream {
         let cell = self.cell(tape);
-        BorrowedStream(cell, cell.get().stream(tape, iterator))
+        BorrowedStream(cell, S::stream_at(cell, tape, iterator))
     }
 }
 

@@ -6,6 +6,7 @@ mod container;
 mod cursor;
 mod flow;
 mod lockstep;
+mod own;
 mod streamed;
 mod walk;
 
@@ -13,6 +14,7 @@ pub use container::*;
 pub use cursor::*;
 pub use flow::*;
 pub use lockstep::*;
+pub use own::IteratorRule;
 pub use streamed::*;
 pub use walk::*;
 
@@ -28,6 +30,12 @@ pub trait Streams<I: Iterator>: Shadow {
     const IS_FLOW: bool = false;
     type Stream: Stream<I, Plan: Plan<Source = Self>>;
     fn stream(self, tape: &impl Mode, iterator: &I) -> Self::Stream;
+
+    /// The same for a shadow that stays in `cell`, where a user's iterator keeps its state.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn stream_at(cell: Cell<Self>, tape: &impl Mode, iterator: &I) -> Self::Stream {
+        cell.get().stream(tape, iterator)
+    }
 
     /// The shadow of the iterator once an item has been taken from its back.
     #[cfg_attr(not(debug_assertions), inline(always))]

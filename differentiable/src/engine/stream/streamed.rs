@@ -54,7 +54,21 @@ pub struct Streamed<'t, I: Iterator, S: Streams<I>> {
 impl<'t, I: Iterator, S: Streams<I>> Streamed<'t, I, S> {
     #[inline]
     pub fn new(tape: &'t Either, shadow: S, iterator: I) -> Self {
-        let stream = shadow.stream(tape, &iterator);
+        Self::of(tape, shadow.stream(tape, &iterator), iterator)
+    }
+
+    /// For the shadow of an iterator itself. If that holds floats, their adjoints gather in the cell.
+    #[inline]
+    pub fn housed(tape: &'t Either, shadow: S, iterator: I) -> (Self, Cell<S>) {
+        if !S::Floats::SET {
+            return (Self::new(tape, shadow, iterator), Cell::NULL);
+        }
+        let cell: Cell<S> = tape.cell(shadow);
+        (Self::of(tape, S::stream_at(cell, tape, &iterator), iterator), cell)
+    }
+
+    #[inline]
+    fn of(tape: &'t Either, stream: S::Stream, iterator: I) -> Self {
         let plan = stream.plan(tape, &iterator, false, 0);
         Self { tape, iterator, stream, plan, drawn: 0, twinned: Twinned::default() }
     }

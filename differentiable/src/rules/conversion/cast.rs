@@ -1,10 +1,14 @@
 //! The casts of `num_traits`.
 
 use crate::Scalar;
-use crate::engine::Float;
-use crate::engine::{Any, Maybe, Mode, Pullback, Real, Shadow, always_copy};
+use crate::engine::{
+    Any, ByRef, Constant, Float, Found, Maybe, Mirror, Mode, Nil, Pullback, Real, Ref, Shadow,
+    always_copy, erased,
+};
+use crate::rules::cells::Outcome;
 use core::marker::PhantomData;
 use differentiable_macros::rules;
+use num_traits::ToPrimitive;
 
 /// The shadow of a number that `NumCast` makes an `Option<T>`.
 #[diagnostic::on_unimplemented(message = "this cast has no derivative")]
@@ -77,4 +81,59 @@ impl<T: Scalar> Float<T> {
     ) -> (Option<f32>, Maybe<Real<f32>>, ToFloat<T, f32>) {
         (self.0.to_f32(), Recast::<f32>::recast(dx, tape), ToFloat(PhantomData))
     }
+}
+
+/// An integer's has the form of a float's, so that generic code can cast either.
+macro_rules! constants {
+    ($([$($generics:tt)*] $from:ty => $to:ty;)*) => {$(
+        impl<$($generics)*> Recast<T> for $from {
+            type Shadow = $to;
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn recast(self, _: &impl Mode) -> $to {
+                Shadow::zero()
+            }
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn back(_: $to) -> Self {
+                Shadow::zero()
+            }
+        }
+    )*};
+}
+constants! {
+    [T, Why: Copy + 'static] Constant<Why> => Self;
+    [T: Mirror] () => Maybe<T::Shadow>;
+    [T] Ref<()> => Nil;
+}
+
+/// What the bound `T: ToPrimitive` becomes in a derivative. See [`IntoBound`](super::bounds::IntoBound).
+pub trait ToFloatBound:
+    Mirror<Shadow: Recast<f64, Shadow = Maybe<Real<f64>>> + Recast<f32, Shadow = Maybe<Real<f32>>>>
+    + ToPrimitive
+{
+    fn __has1_to_f64(&self) -> Found<ByRef> {
+        Found::NEW
+    }
+    fn __rule1_to_f64(
+        &self,
+        tape: &impl Mode,
+        (this,): (Ref<Self::Shadow>,),
+    ) -> Outcome<Option<f64>, Maybe<Real<f64>>, (Ref<Self::Shadow>,)> {
+        let back = move |seed| (this.add(Recast::<f64>::back(seed)),);
+        (self.to_f64(), Recast::<f64>::recast(this.get(), tape), erased(tape, back))
+    }
+    fn __has1_to_f32(&self) -> Found<ByRef> {
+        Found::NEW
+    }
+    fn __rule1_to_f32(
+        &self,
+        tape: &impl Mode,
+        (this,): (Ref<Self::Shadow>,),
+    ) -> Outcome<Option<f32>, Maybe<Real<f32>>, (Ref<Self::Shadow>,)> {
+        let back = move |seed| (this.add(Recast::<f32>::back(seed)),);
+        (self.to_f32(), Recast::<f32>::recast(this.get(), tape), erased(tape, back))
+    }
+}
+impl<T: Mirror + ToPrimitive> ToFloatBound for T where
+    T::Shadow: Recast<f64, Shadow = Maybe<Real<f64>>> + Recast<f32, Shadow = Maybe<Real<f32>>>
+{
 }

@@ -1,6 +1,5 @@
 //! `from` and `into`.
 
-use super::cast::Recast;
 use crate::Scalar;
 use crate::engine::{
     Any, Boxed, Buffer, Constant, Erased, Flag, Live, Maybe, Mode, Mut, Nil, Pullback, Real, Ref,
@@ -22,6 +21,11 @@ pub trait FromRule<A>: Sized {
         shadow: Self::From,
         value: A,
     ) -> Outcome<Self, Self::Shadow, (Self::From,)>;
+}
+
+/// The derivative of a user's `Into<B>`, through which `B` gets its [`FromRule`].
+pub trait IntoRule<B, From, To> {
+    fn rule<M: Mode>(self, tape: &M, shadows: (From,)) -> Outcome<B, To, (From,)>;
 }
 
 /// Every live shadow but `()` and references to it.
@@ -81,17 +85,6 @@ macro_rules! constant_conversions {
             }
         }
 
-        impl<T, $($generics)*> Recast<T> for $from {
-            type Shadow = $to;
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn recast(self, _: &impl Mode) -> $to {
-                Shadow::zero()
-            }
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn back(_: $to) -> Self {
-                Shadow::zero()
-            }
-        }
     )*};
 }
 constant_conversions! {

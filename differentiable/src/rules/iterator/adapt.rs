@@ -4,6 +4,7 @@ use super::adaptor::{self, Flatten};
 use super::draws::Yields;
 use super::filters::{Optional, Scanning, Unwrapping};
 use super::route::{Adapted, Adapts, Lifted, Routed};
+use super::sources::Gathered;
 use super::stage::{Mapping, Opening, Stage, Staged};
 use crate::engine::{
     Any, Cell, Erased, Flow, Flowing, Function, ItemOf, Mirror, Mode, Mut, Nil, Nothing, Shadow,
@@ -44,8 +45,8 @@ macro_rules! adaptor_rules {
 
             $(#[result(SameItems)]
             fn $unwrapping<'t, B, F: FnMut(I::Item) -> Option<B>, M: Mode, S: Yields<I, E>, E: Shadow, R: Optional>(self, tape: &'t M, (Any(shadow), function): Calling<S, E, R>, convert: F)
-            -> Flowed<'t, Through<'t, I, S, Unwrapping<Mapping<F, E, R>, $stops>>, R::Some, Calling<S, E, R>> {
-                flowed(tape, through(tape, shadow, self, Unwrapping(Mapping(function, convert))))
+            -> Adapting<'t, Through<'t, I, S, Unwrapping<Mapping<F, E, R>, $stops>>, R::Some, S, Calling<S, E, R>> {
+                adapting(tape, through(tape, shadow, self, Unwrapping(Mapping(function, convert))))
             })*
         }
     };
@@ -67,11 +68,22 @@ fn through<'t, I: Iterator, S: Streams<I>, G>(
     shadow: S,
     iterator: I,
     stage: G,
-) -> Through<'t, I, S, G>
+) -> (Through<'t, I, S, G>, Cell<S>)
 where
     G: Stage<(I::Item, Cell<ItemOf<S, I>>)>,
 {
-    Staged::new(tape.either(), Streamed::new(tape.either(), shadow, iterator), stage)
+    let (pairs, home) = Streamed::housed(tape.either(), shadow, iterator);
+    (Staged::new(tape.either(), pairs, stage), home)
+}
+
+type Adapting<'t, P, E, S, Back> = (Flow<'t, P>, Flowing<E>, Gathered<S, Flowing<E>, Back>);
+
+#[inline]
+fn adapting<P, E: Shadow, S: Shadow, Back>(
+    tape: &impl Mode,
+    (pairs, home): (P, Cell<S>),
+) -> Adapting<'_, P, E, S, Back> {
+    (Flow::new(tape.either(), pairs), Shadow::zero(), Gathered::new(home))
 }
 
 #[inline]
@@ -89,8 +101,8 @@ impl<I: Iterator> Maps<I> for I {
         tape: &'t M,
         (Any(shadow), function): Calling<S, E, R>,
         convert: F,
-    ) -> Flowed<'t, Through<'t, I, S, Mapping<F, E, R>>, R, Calling<S, E, R>> {
-        flowed(tape, through(tape, shadow, self, Mapping(function, convert)))
+    ) -> Adapting<'t, Through<'t, I, S, Mapping<F, E, R>>, R, S, Calling<S, E, R>> {
+        adapting(tape, through(tape, shadow, self, Mapping(function, convert)))
     }
 
     #[result(SameItems)]
@@ -107,16 +119,15 @@ impl<I: Iterator> Maps<I> for I {
         tape: &'t M,
         (Any(shadow), function): Calling<S, E, R>,
         convert: F,
-    ) -> Flowed<
+    ) -> Adapting<
         't,
         iter::Flatten<Staged<'t, Through<'t, I, S, Mapping<F, E, R>>, Opening<'t>>>,
         ItemOf<R, U::IntoIter>,
+        S,
         Calling<S, E, R>,
     > {
-        flowed(
-            tape,
-            Flatten.lifted(tape.either(), through(tape, shadow, self, Mapping(function, convert))),
-        )
+        let (pairs, home) = through(tape, shadow, self, Mapping(function, convert));
+        adapting(tape, (Flatten.lifted(tape.either(), pairs), home))
     }
 
     #[result(SameItems)]
@@ -142,8 +153,9 @@ impl<I: Iterator> Maps<I> for I {
     ) {
         let cell = tape.cell(first);
         let stage = Unwrapping(Scanning { state: (initial, cell), function: (function, step) });
-        let flow = Flow::new(tape.either(), through(tape, shadow, self, stage));
-        (flow, Shadow::zero(), erased(tape, move |_| (Shadow::zero(), cell.take(), Shadow::zero())))
+        let (pairs, home) = through(tape, shadow, self, stage);
+        let back = move |_| (Any(home.take()), cell.take(), Shadow::zero());
+        (Flow::new(tape.either(), pairs), Shadow::zero(), erased(tape, back))
     }
 }
 

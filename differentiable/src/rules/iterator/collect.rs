@@ -2,7 +2,10 @@
 
 use super::collection::{Filling, Gathers, ShadowIn};
 use super::draws::{Draws, Yields, expected, markers};
-use crate::engine::{Any, Constant, Erased, Mode, Nil, Shadow, Trace, erased};
+use super::own::{Consumable, consumer};
+use crate::engine::{
+    Any, Constant, Erased, Mode, Nil, Plan, Shadow, Stream, Streams, Trace, erased,
+};
 
 /// The shadow of a pair.
 pub trait Halves: Shadow {
@@ -42,19 +45,34 @@ type Built<B, S, Back> = (B, S, Erased<S, Back>);
 
 markers!(CollectMarkers: __has1_collect, __has1_unzip, __has2_partition);
 
-#[allow(clippy::type_complexity)]
-pub trait Collects<S: Yields<Self, E>, E: Shadow>: Iterator + Sized {
+pub trait CollectsAny<S, How>: Iterator + Sized {
     #[inline]
-    fn __rule1_collect<B: FromIterator<Self::Item>, M: Mode>(
+    fn __rule1_collect<B, M: Mode>(
         self,
         tape: &M,
         (Any(shadow),): (Any<S>,),
-    ) -> Built<B, ShadowIn<B, Self::Item, E>, (Any<S>,)>
+    ) -> Built<B, S::Shadow, (Any<S>,)>
     where
-        E: Gathers<B, Self::Item>,
+        S: Consumable<consumer::FromIterator, Self, B, How>,
     {
+        shadow.consumed(tape, self)
+    }
+}
+impl<I: Iterator, S, How> CollectsAny<S, How> for I {}
+
+#[diagnostic::do_not_recommend]
+impl<
+    I: Iterator,
+    S: Streams<I, Stream: Stream<I, Plan: Plan<Item = E>>>,
+    E: Gathers<B, I::Item>,
+    B: FromIterator<I::Item>,
+> Consumable<consumer::FromIterator, I, B, ()> for S
+{
+    type Shadow = ShadowIn<B, I::Item, E>;
+    #[inline]
+    fn consumed(self, tape: &impl Mode, items: I) -> Built<B, Self::Shadow, (Any<S>,)> {
         let (mut draws, mut filling) =
-            (Draws::all(tape, shadow, self), Filling::<E::Into, _, _>::new(tape));
+            (Draws::all(tape, self, items), Filling::<E::Into, _, _>::new(tape));
         let collection = B::from_iter(draws.by_ref().map(|(item, shadow)| {
             filling.push(tape, &item, shadow);
             item
@@ -66,7 +84,10 @@ pub trait Collects<S: Yields<Self, E>, E: Shadow>: Iterator + Sized {
         };
         (collection, shadow, erased(tape, back))
     }
+}
 
+#[allow(clippy::type_complexity)]
+pub trait Collects<S: Yields<Self, E>, E: Shadow>: Iterator + Sized {
     #[inline]
     fn __rule1_unzip<A, B, FromA, FromB, M: Mode>(
         self,
@@ -135,4 +156,7 @@ pub trait Collects<S: Yields<Self, E>, E: Shadow>: Iterator + Sized {
     }
 }
 
-impl<I: Iterator, S: Yields<I, E>, E: Shadow> Collects<S, E> for I {}
+impl<I: Iterator, S: Streams<I, Stream: Stream<I, Plan: Plan<Item = E>>>, E: Shadow> Collects<S, E>
+    for I
+{
+}

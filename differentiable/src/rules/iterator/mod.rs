@@ -12,6 +12,7 @@ mod filters;
 mod folds;
 pub mod iter_functions;
 mod join;
+pub mod own;
 mod parameter;
 mod peek;
 pub(super) mod receiver;
@@ -29,9 +30,10 @@ pub(crate) use {collection::Collection, route::Routed};
 
 pub mod prelude {
     pub use super::adapt::{Adaptors as _, Clones as _, Maps as _};
-    pub use super::collect::{CollectMarkers as _, Collects as _};
+    pub use super::collect::{CollectMarkers as _, Collects as _, CollectsAny as _};
     pub use super::folds::{FoldMarkers as _, Folds as _, Reduces as _};
     pub use super::join::Joining as _;
+    pub use super::own::ExtendMethod as _;
     pub use super::peek::Peeks as _;
     pub use super::search::Searches as _;
     pub use super::sources::{

@@ -2,8 +2,8 @@
 
 use super::seeking::{Seeker, Seeking};
 use crate::engine::{
-    Buffer, ByMut, ByValue, Cell, Constant, Cursor, Flag, Flowing, Lens, Live, Mode, Mut, No,
-    Place, Pointed, Reach, Ref, Reflow, Shadow, Slice, Start, Stop, always_copy,
+    Buffer, ByMut, ByValue, Cell, Constant, Cursor, Derived, Flag, Flowing, Lens, Live, Mode, Mut,
+    No, Place, Pointed, Reach, Ref, Reflow, Shadow, Slice, Start, Stop, always_copy,
 };
 use crate::rules::Table;
 use core::marker::PhantomData;
@@ -61,6 +61,8 @@ borrows! {
     [S: Shadow, Each: Stop<S>, A: Flag] Cursor<S, Each, A> => Mut<Cursor<S, Each, A>>, AsIterator, ByMut;
     [S: Shadow] Flowing<S> => Mut<Flowing<S>>, AsIterator, ByMut;
     [F: Seeker] Seeking<F> => Mut<Seeking<F>>, AsIterator, ByMut;
+    [] () => Mut<()>, AsIterator, ByMut;
+    [S: Derived] S => Mut<S>, AsIterator, ByMut;
     [S: Shadow] Mut<S> => Mut<S>, AsIterator, ByValue;
 }
 

@@ -5,9 +5,10 @@
 
 use super::draws::Yields;
 use super::seeking::{Seeker, Seeking};
+use super::sources::Gathered;
 use crate::engine::{
-    Constant, Cursor, Either, Flag, Flow, Flowing, ItemOf, Mode, Mut, No, Nothing, Shadow, Stop,
-    StreamBack, Streamed, Streams, Yes, nothing,
+    Cell, Constant, Cursor, Derived, Either, Flag, Flow, Flowing, ItemOf, Mode, Mut, No, Shadow,
+    Stop, StreamBack, Streamed, Streams, Yes,
 };
 use core::iter::Rev;
 
@@ -60,6 +61,10 @@ impl<Adaptor, F: Seeker> Routed<Adaptor> for Seeking<F> {
     type Way = No;
 }
 
+impl<Adaptor, S: Derived> Routed<Adaptor> for S {
+    type Way = No;
+}
+
 pub struct Constantly;
 
 /// [`Constantly`], or a flag that says whether the result has a cursor.
@@ -71,15 +76,15 @@ pub trait Way<'t, Adaptor, I, S> {
         shadow: S,
         iterator: I,
         adaptor: Adaptor,
-    ) -> (Self::Iterator, Self::Shadow);
+    ) -> (Self::Iterator, Self::Shadow, Cell<S>);
 }
 
 impl<Adaptor: Plain<I>, I, S: Shadow> Way<'_, Adaptor, I, S> for Constantly {
     type Iterator = Adaptor::Output;
     type Shadow = S;
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn adapt(_: &Either, shadow: S, iterator: I, adaptor: Adaptor) -> (Self::Iterator, S) {
-        (adaptor.plain(iterator), shadow)
+    fn adapt(_: &Either, shadow: S, iterator: I, adaptor: Adaptor) -> (Self::Iterator, S, Cell<S>) {
+        (adaptor.plain(iterator), shadow, Cell::NULL)
     }
 }
 
@@ -96,9 +101,9 @@ where
         cursor: Cursor<S, Each, A>,
         iterator: I,
         adaptor: Adaptor,
-    ) -> (Self::Iterator, Self::Shadow) {
+    ) -> (Self::Iterator, Self::Shadow, Cell<Cursor<S, Each, A>>) {
         let cursor = adaptor.strided(cursor, iterator.len());
-        (adaptor.plain(iterator), cursor)
+        (adaptor.plain(iterator), cursor, Cell::NULL)
     }
 }
 
@@ -114,11 +119,9 @@ where
         shadow: S,
         iterator: I,
         adaptor: Adaptor,
-    ) -> (Self::Iterator, Self::Shadow) {
-        (
-            Flow::new(tape, adaptor.lifted(tape, Streamed::new(tape, shadow, iterator))),
-            Shadow::zero(),
-        )
+    ) -> (Self::Iterator, Self::Shadow, Cell<S>) {
+        let (pairs, home) = Streamed::housed(tape, shadow, iterator);
+        (Flow::new(tape, adaptor.lifted(tape, pairs)), Shadow::zero(), home)
     }
 }
 
@@ -137,11 +140,10 @@ pub trait Adapts<'t, Adaptor, I>: Shadow {
     ) -> Adapted<'t, Adaptor, I, Self, Back>;
 }
 
-/// The shadow of an iterator holds no floats, so an adaptor has nothing to give back to it.
 pub type Adapted<'t, Adaptor, I, S, Back> = (
     <S as Adapts<'t, Adaptor, I>>::Iterator,
     <S as Adapts<'t, Adaptor, I>>::Shadow,
-    Nothing<<S as Adapts<'t, Adaptor, I>>::Shadow, Back>,
+    Gathered<S, <S as Adapts<'t, Adaptor, I>>::Shadow, Back>,
 );
 
 impl<'t, Adaptor, I, S: Routed<Adaptor, Way: Way<'t, Adaptor, I, S>>> Adapts<'t, Adaptor, I> for S {
@@ -154,8 +156,8 @@ impl<'t, Adaptor, I, S: Routed<Adaptor, Way: Way<'t, Adaptor, I, S>>> Adapts<'t,
         iterator: I,
         adaptor: Adaptor,
     ) -> Adapted<'t, Adaptor, I, S, Back> {
-        let (iterator, shadow) = S::Way::adapt(tape.either(), self, iterator, adaptor);
-        (iterator, shadow, nothing())
+        let (iterator, shadow, home) = S::Way::adapt(tape.either(), self, iterator, adaptor);
+        (iterator, shadow, Gathered::new(home))
     }
 }
 

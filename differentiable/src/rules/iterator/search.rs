@@ -45,12 +45,25 @@ fn pick_back<
 ) -> Picked<I::Item, E, Back> {
     let (flow, flowing) = backwards(tape.either(), shadow, iterator);
     let draws = Draws::<_, Flow<_>, _>::some(tape, flowing, flow);
-    let (item, shadow, pullback): Picked<_, E, (_,)> =
+    let (item, shadow, pullback): Picked<_, E, (Any<_>,)> =
         pick(tape, draws, |mut items| items.find(|(k, (item, _))| accept(*k, item)));
     (item, shadow, into_cells(tape, move |seed| pullback.run(seed)))
 }
 
 type Lent<S> = Borrow<S, AsIterator>;
+
+/// A borrowed iterator has its adjoint in cells.
+impl<S: Shadow> Leading<Any<S>> for (Lent<S>,) {
+    fn led_by(_: Any<S>) -> Self {
+        Self::zero()
+    }
+}
+
+impl<S: Shadow> Leading<Any<S>> for (Lent<S>, Nil) {
+    fn led_by(_: Any<S>) -> Self {
+        Self::zero()
+    }
+}
 
 /// Each line of `finds` names a search, its twin from the back, and the items that they accept.
 macro_rules! searches {
@@ -61,8 +74,8 @@ macro_rules! searches {
         #[rules]
         impl<I: Iterator> Searches<I> for I {
             $(#[allow(unused_mut)]
-            fn $front<'a, M: Mode, S: Yields<&'a mut I, E>, E: Lift>(&'a mut self, tape: &M, shadows: (Any<S>, $(searches!(@nil $argument))?) $(, mut $argument: $type)?)
-            -> Picked<I::Item, E, (Any<S>, $(searches!(@nil $argument))?)> where I: 'a {
+            fn $front<'a, M: Mode, S: Yields<&'a mut I, E>, E: Lift>(&'a mut self, tape: &M, shadows: (Lent<S>, $(searches!(@nil $argument))?) $(, mut $argument: $type)?)
+            -> Picked<I::Item, E, (Lent<S>, $(searches!(@nil $argument))?)> where I: 'a {
                 pick(tape, Draws::some(tape, shadows.0.0, self), |mut items| items.find(|&($number, (ref $item, _))| $accepts))
             }
 

@@ -1,5 +1,6 @@
 //! The methods that start an iteration. Each returns std's own iterator, with a [`Cursor`].
 
+use super::draws::Leading;
 use super::receiver::{AsSlice, AsSliceMut, Borrow};
 use super::seeking::Seeking;
 use crate::engine::{
@@ -150,37 +151,65 @@ remainders! {
     IntoFrontRemainder RChunksExactMut into_remainder() -> &'a mut [T];
 }
 
-/// The pullback of `into_iter`: the adjoint of floats that were moved to cells.
-#[derive(Clone, Copy)]
-pub struct Gathered<S: Shadow, Seed>(When<S::Floats, Cell<S>>, Nothing<Seed, ()>);
+/// The pullback of a rule that has moved the floats of its receiver to cells.
+pub struct Gathered<S: Shadow, Seed, Back = (Any<S>,)>(
+    When<S::Floats, Cell<S>>,
+    Nothing<Seed, Back>,
+);
+crate::engine::always_copy!([S: Shadow, Seed, Back] Gathered<S, Seed, Back>);
 
-impl<S: Shadow, Seed: Shadow> Gathered<S, Seed> {
+impl<S: Shadow, Seed, Back> Gathered<S, Seed, Back> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(cell: Cell<S>) -> Self {
         Self(When::new(|| cell), nothing())
     }
 }
 
-impl<S: Shadow, Seed: Shadow> Pullback for Gathered<S, Seed> {
+impl<S: Shadow, Seed, Back: Leading<Any<S>>> Pullback for Gathered<S, Seed, Back> {
     type Seed = Seed;
-    type Back = (Any<S>,);
+    type Back = Back;
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn run(self, _: Seed) -> Self::Back {
-        (Any(self.0.get().map_or_else(S::zero, Cell::get)),)
+    fn run(self, _: Seed) -> Back {
+        Back::led_by(Any(self.0.get().map_or_else(S::zero, Cell::get)))
+    }
+}
+
+/// The shadow of a `C` whose `into_iter` has a derivative. `How` says whose that is.
+#[diagnostic::on_unimplemented(
+    message = "iterating over this has no derivative",
+    note = "add `#[differentiable]` to its `IntoIterator` impl, or wrap it in `without_derivative(..)`"
+)]
+pub trait Starts<C: IntoIterator, How>: Shadow {
+    type Iterator: Shadow;
+    type Pullback: Pullback<Seed = Self::Iterator, Back = (Any<Self>,)>;
+    fn started(
+        self,
+        tape: &impl Mode,
+        container: C,
+    ) -> (C::IntoIter, Self::Iterator, Self::Pullback);
+}
+
+#[diagnostic::do_not_recommend]
+impl<C: IntoIterator, S: Container<C::IntoIter>> Starts<C, ()> for S {
+    type Iterator = S::Iterator;
+    type Pullback = Gathered<S, S::Iterator>;
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn started(self, tape: &impl Mode, container: C) -> (C::IntoIter, S::Iterator, Self::Pullback) {
+        let iterator = container.into_iter();
+        let (shadow, cell) = self.start(tape, &iterator);
+        (iterator, shadow, Gathered::new(cell))
     }
 }
 
 #[rules]
 impl<C: IntoIterator> IntoIter<C> for C {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn into_iter<M: Mode, S: Container<C::IntoIter>>(
+    fn into_iter<M: Mode, S: Starts<C, How>, How>(
         self,
         tape: &M,
         (Any(shadow),): (Any<S>,),
-    ) -> (C::IntoIter, S::Iterator, Gathered<S, S::Iterator>) {
-        let iterator = self.into_iter();
-        let (shadow, cell) = shadow.start(tape, &iterator);
-        (iterator, shadow, Gathered::new(cell))
+    ) -> (C::IntoIter, S::Iterator, S::Pullback) {
+        shadow.started(tape, self)
     }
 }
 

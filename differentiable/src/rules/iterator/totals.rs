@@ -1,19 +1,17 @@
 //! `sum` and `product`.
 
-use super::draws::{Draws, Yields, expected, markers};
+use super::draws::{Draws, expected, markers};
+use super::own::{Consumable, consumer};
 use crate::Scalar;
 use crate::engine::{
-    Any, Constant, Erased, Maybe, Mode, Nil, Real, Ref, Shadow, Trace, Yes, erased,
+    Any, Constant, Erased, Maybe, Mode, Nil, Plan, Real, Ref, Shadow, Stream, Streams, Trace, Yes,
+    erased,
 };
 use crate::rules::scale;
 use core::iter::{Product, Sum};
 use num_traits::{One, Zero};
 
 /// The shadow of an item `V` that is summed or multiplied into a `B`.
-#[diagnostic::on_unimplemented(
-    message = "cannot differentiate a sum or a product of `{V}`",
-    note = "only floats can be; write `fold` or `reduce` with the operator instead"
-)]
 pub trait Term<V, B>: Shadow {
     type Float: Scalar;
     type Total: Shadow;
@@ -76,17 +74,45 @@ type Totalled<B, Total, S> = (B, Total, Erased<Total, (Any<S>,)>);
 
 markers!(TotalMarkers: __has1_sum, __has1_product);
 
-pub trait Totals<S: Yields<Self, E>, E: Shadow>: Iterator + Sized {
+pub trait Totals<S, How>: Iterator + Sized {
     #[inline]
-    fn __rule1_sum<B: Sum<Self::Item>, M: Mode>(
+    fn __rule1_sum<B, M: Mode>(
         self,
         tape: &M,
         (Any(shadow),): (Any<S>,),
-    ) -> Totalled<B, E::Total, S>
+    ) -> Totalled<B, S::Shadow, S>
     where
-        E: Term<Self::Item, B>,
+        S: Consumable<consumer::Sum, Self, B, How>,
     {
-        let (mut draws, mut tangent) = (Draws::all(tape, shadow, self), E::Float::zero());
+        shadow.consumed(tape, self)
+    }
+
+    #[inline]
+    fn __rule1_product<B, M: Mode>(
+        self,
+        tape: &M,
+        (Any(shadow),): (Any<S>,),
+    ) -> Totalled<B, S::Shadow, S>
+    where
+        S: Consumable<consumer::Product, Self, B, How>,
+    {
+        shadow.consumed(tape, self)
+    }
+}
+impl<I: Iterator, S, How> Totals<S, How> for I {}
+
+#[diagnostic::do_not_recommend]
+impl<
+    I: Iterator,
+    S: Streams<I, Stream: Stream<I, Plan: Plan<Item = E>>>,
+    E: Term<I::Item, B>,
+    B: Sum<I::Item>,
+> Consumable<consumer::Sum, I, B, ()> for S
+{
+    type Shadow = E::Total;
+    #[inline]
+    fn consumed(self, tape: &impl Mode, items: I) -> Totalled<B, E::Total, S> {
+        let (mut draws, mut tangent) = (Draws::all(tape, self, items), E::Float::zero());
         let sum = B::sum(draws.by_ref().map(|(item, shadow)| {
             if tape.is_forward() {
                 tangent = tangent + shadow.tangent();
@@ -97,19 +123,22 @@ pub trait Totals<S: Yields<Self, E>, E: Shadow>: Iterator + Sized {
         let back = move |seed| (drawing.reverse(|_| Some(E::from_adjoint(E::seed(seed)))),);
         (sum, E::total(tangent), erased(tape, back))
     }
+}
 
-    /// `dx[k] = dy * (product before k) * (product after k)`. Nothing is divided, so a factor may be 0.
+/// `dx[k] = dy * (product before k) * (product after k)`. Nothing is divided, so a factor may be 0.
+#[diagnostic::do_not_recommend]
+impl<
+    I: Iterator,
+    S: Streams<I, Stream: Stream<I, Plan: Plan<Item = E>>>,
+    E: Term<I::Item, B>,
+    B: Product<I::Item>,
+> Consumable<consumer::Product, I, B, ()> for S
+{
+    type Shadow = E::Total;
     #[inline]
-    fn __rule1_product<B: Product<Self::Item>, M: Mode>(
-        self,
-        tape: &M,
-        (Any(shadow),): (Any<S>,),
-    ) -> Totalled<B, E::Total, S>
-    where
-        E: Term<Self::Item, B>,
-    {
-        let mut factors = Trace::new(tape, if E::INERT { 0 } else { expected(&self) });
-        let mut draws = Draws::all(tape, shadow, self);
+    fn consumed(self, tape: &impl Mode, items: I) -> Totalled<B, E::Total, S> {
+        let mut factors = Trace::new(tape, if E::INERT { 0 } else { expected(&items) });
+        let mut draws = Draws::all(tape, self, items);
         let (mut before, mut tangent) = (E::Float::one(), E::Float::zero());
         let product = B::product(draws.by_ref().map(|(item, shadow)| {
             let factor = E::value(&item);
@@ -134,5 +163,3 @@ pub trait Totals<S: Yields<Self, E>, E: Shadow>: Iterator + Sized {
         (product, E::total(tangent), erased(tape, back))
     }
 }
-
-impl<I: Iterator, S: Yields<I, E>, E: Shadow> Totals<S, E> for I {}
