@@ -160,6 +160,11 @@ pub fn is_float_type(name: &str) -> bool {
     listed(names![f32 f64], name)
 }
 
+/// A type of std's that dereferences to its parameter.
+pub fn is_pointer(name: &str) -> bool {
+    listed(names![Box Rc Arc Cow Pin ManuallyDrop Ref RefMut], name)
+}
+
 /// A type that has no lifetime of its own to leave out.
 pub fn has_no_lifetime(name: &str) -> bool {
     is_float_type(name)

@@ -54,7 +54,6 @@ impl<Receiver, Result> Found<Receiver, Result> {
 pub type Implemented<Marker, Owner, Companion> = (Marker, PhantomData<Owner>, Companion);
 
 /// Goes on with `__unless_hidden`.
-#[expect(clippy::type_complexity, reason = "a question to rustc")]
 pub fn implemented<const KEY: u64, Impl, Owner: ?Sized, Marker, Companion>(
     _: Implemented<Marker, Owner, Companion>,
     _: Box<Owner>,

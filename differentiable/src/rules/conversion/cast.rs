@@ -106,6 +106,7 @@ constants! {
 }
 
 /// What the bound `T: ToPrimitive` becomes in a derivative. See [`IntoBound`](super::bounds::IntoBound).
+#[expect(clippy::type_complexity, reason = "the form of every rule")]
 pub trait ToFloatBound:
     Mirror<Shadow: Recast<f64, Shadow = Maybe<Real<f64>>> + Recast<f32, Shadow = Maybe<Real<f32>>>>
     + ToPrimitive

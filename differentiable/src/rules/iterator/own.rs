@@ -117,6 +117,7 @@ where
 }
 
 /// The derivative of a user's `Extend<A>`.
+#[expect(clippy::type_complexity, reason = "the form of every rule")]
 pub trait ExtendRule<A>: Mirror {
     fn rule<I: IntoIterator<Item = A>, S: Streams<I::IntoIter>, M: Mode>(
         &mut self,
@@ -126,6 +127,7 @@ pub trait ExtendRule<A>: Mirror {
     ) -> Outcome<(), (), (Mut<Self::Shadow>, Any<S>)>;
 }
 
+#[expect(clippy::type_complexity, reason = "the form of every rule")]
 pub trait ExtendMethod<A>: ExtendRule<A> {
     fn __has2_extend(&self) -> Found<ByMut, OfTrait<SameResult, PhantomData<A>>, AsRule> {
         Found::NEW
