@@ -134,3 +134,18 @@ cases! {
         if is_odd { 0.0 } else { weigh(x) }
     }
 }
+
+#[test]
+#[should_panic = "a predicate that changes a variable"]
+fn a_separator_cannot_keep_floats() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut seen = 0.0;
+        let separates = |e: &f64| {
+            seen += e;
+            *e < 0.0
+        };
+        x[x.split(separates).count()] * seen
+    }
+    gradient!(at: &crate::POINT[..], in: f);
+}

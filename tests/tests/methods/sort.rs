@@ -47,6 +47,13 @@ ties! {
 }
 
 cases! {
+    ties_of_floats: |x| {
+        let mut v: Vec<f64> = (0..90).map(|i| (i * 7 % 5) as f64 + 0.5 + 0.4 * (x[i % 6] * i as f64 / 90.0).sin()).collect();
+        v[..40].select_nth_unstable_by_key(9, |e| *e as u8);
+        v[40..].sort_unstable_by_key(|e| *e as u8);
+        weigh(&v)
+    }
+
     the_parts_of_a_selection: |x| {
         let (mut v, middle) = (x.to_vec(), x.len() / 2);
         let (lesser, median, greater) = v.select_nth_unstable_by(middle, f64::total_cmp);

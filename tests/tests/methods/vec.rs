@@ -114,3 +114,21 @@ cases! {
         x[first[1]] * x[rows.swap_remove(0)[0]]
     }
 }
+
+#[test]
+fn a_second_derivative() {
+    #[differentiable]
+    fn f<T: num_traits::Float>(x: &[T]) -> T {
+        let mut v = x.to_vec();
+        v.retain_mut(|e| {
+            *e = *e * x[0];
+            *e > T::zero()
+        });
+        v.resize_with(3, || x[1]);
+        v.select_nth_unstable_by(0, |a, b| a.partial_cmp(b).unwrap());
+        v[0] * x.rchunks(2).next().unwrap()[1]
+    }
+    let product =
+        hessian_vector_product!(at: &[2.0, -1.0, 3.0][..], along: vec![0.0, 1.0, 0.0], in: f);
+    assert_eq!(product, [0.0, 0.0, 1.0]);
+}

@@ -52,8 +52,9 @@ borrowing!(BorrowedResult ResultCopies for Result E;);
 borrowing! {
     BorrowedOption OptionCopies for Option;
 
+    #[primitive(this => Erased)]
     fn take(&mut self) -> Option<T> {
-        core::mem::take(self)
+        crate::rules::functions::take.__rule(tape, (this,), self)
     }
 
     fn take_if(&mut self, test: impl FnOnce(&mut T) -> bool) -> Option<T> {

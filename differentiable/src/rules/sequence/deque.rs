@@ -2,12 +2,12 @@
 
 use super::queue::{Queue, scattered, writable};
 use super::region::{Borrowed, lookup};
-use super::splice::{Popped, Shift, span};
+use super::splice::{Popped, Shift, shift, span};
 use crate::engine::{
     Buffer, Cursor, EachMut, EachRef, Maybe, Mirror, Mode, Mut, No, Nothing, Shadow, ShadowOf,
     Slice, erased, nothing,
 };
-use crate::rules::cells::{Outcome, Swapped, Undo, effect, move_cells, swap_cells};
+use crate::rules::cells::{Outcome, Swapped, Undo, View, effect, swap_cells};
 use crate::rules::conversion::from_std::{conversions, moved, stored};
 use alloc::collections::{VecDeque, vec_deque};
 use alloc::vec::Vec;
@@ -24,9 +24,23 @@ type Scattered<T, Each> = Cursor<ShadowOf<T>, Each, No>;
 
 /// Moves the first `by` of `len` cells to the back, or the others to the front if those are fewer.
 fn rotate<S: Shadow>(tape: &impl Mode, owner: Mut<Queue<S>>, len: usize, by: usize) {
-    let (gone, to) = if by <= len / 2 { (0..by, len - by) } else { (by..len, 0) };
-    let (count, cells) = (gone.len(), owner.cut(tape, len, gone));
-    move_cells(tape, cells, owner.splice(tape, len - count, to..to, count), count);
+    let count: usize = by.min(len - by);
+    let (gone, added) = if count == by { (0, len) } else { (len, 0) };
+    let to = owner.splice(tape, len, added..added, count);
+    let distance: isize = added as isize - gone as isize;
+    shift(tape, to.offset(-distance), distance, count);
+    owner.splice(tape, len + count, gone..gone + count, 0);
+}
+
+#[inline]
+fn get_mut<'a, T, S: Shadow, Back>(
+    tape: &impl Mode,
+    owner: Mut<Queue<S>>,
+    values: &'a mut VecDeque<T>,
+    index: usize,
+) -> View<Option<&'a mut T>, Maybe<Mut<S>>, Back> {
+    let cell = (index < values.len()).then(|| owner.element_at(tape, values.len(), index));
+    (values.get_mut(index), Maybe(cell.map_or_else(Mut::zero, Mut::new)), nothing())
 }
 
 fn halves<S: Shadow>(cells: Slice<S>, mid: usize) -> [Slice<S>; 2] {
@@ -43,8 +57,7 @@ impl<T: Mirror> DequeRules<T> for VecDeque<T> {
 
     #[primitive(this, _ => Nothing)]
     fn get_mut(&mut self, index: usize) -> Option<&mut T> {
-        let cell = (index < self.len()).then(|| this.element_at(tape, self.len(), index));
-        (self.get_mut(index), Maybe(cell.map_or_else(Mut::zero, Mut::new)), nothing())
+        get_mut(tape, this, self, index)
     }
 
     #[primitive(this => Borrowed)]
@@ -58,13 +71,14 @@ impl<T: Mirror> DequeRules<T> for VecDeque<T> {
         lookup(tape, self.back().map(|value| (value, cell())))
     }
 
+    #[primitive(this => Nothing)]
     fn front_mut(&mut self) -> Option<&mut T> {
-        self.get_mut(0)
+        get_mut(tape, this, self, 0)
     }
 
+    #[primitive(this => Nothing)]
     fn back_mut(&mut self) -> Option<&mut T> {
-        let last: usize = self.len().wrapping_sub(1);
-        self.get_mut(last)
+        get_mut(tape, this, self, self.len().wrapping_sub(1))
     }
 
     #[primitive(this => Nothing as Scattered<T, EachRef>)]

@@ -11,10 +11,20 @@ use core::ops::Range;
 /// More than this of a vector's spare capacity gets no cells before it is used.
 const EAGER_CELLS: usize = 1 << 20;
 
+impl<S: Shadow> Buffer<S> {
+    /// Moves the first `count` cells to where there is room for all.
+    #[cold]
+    fn enlarge(&mut self, tape: &impl Mode, count: usize) {
+        self.capacity = self.len.max(2 * self.capacity);
+        let old: Cell<S> = core::mem::replace(&mut self.start, tape.cells(self.capacity));
+        move_cells(tape, old, self.start, count);
+    }
+}
+
 impl<S: Shadow> Resizable for Buffer<S> {
     type Element = S;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn splice(
         &mut self,
         tape: &impl Mode,
@@ -23,12 +33,10 @@ impl<S: Shadow> Resizable for Buffer<S> {
         added: usize,
     ) -> Cell<S> {
         // Plain code may have shortened a vector without derivatives.
-        let old: Cell<S> = self.filled(len, tape).start();
+        self.filled(len, tape);
         self.len = len - gone.len() + added;
-        if self.len > self.capacity {
-            self.capacity = self.len.max(2 * self.capacity);
-            self.start = tape.cells(self.capacity);
-            move_cells(tape, old, self.start, len);
+        if added > 0 && self.len > self.capacity {
+            self.enlarge(tape, len);
         }
         shift(tape, self.start.at(gone.end), added as isize - gone.len() as isize, len - gone.end);
         self.start.at(gone.start)

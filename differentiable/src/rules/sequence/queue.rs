@@ -53,7 +53,7 @@ impl<S: Shadow> Resizable for Queue<S> {
     type Element = S;
 
     /// Moves the cells on the shorter side.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn splice(
         &mut self,
         tape: &impl Mode,

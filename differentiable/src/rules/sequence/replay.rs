@@ -18,7 +18,7 @@ pub fn ordering(is_less: bool) -> Ordering {
 
 /// Sorts `items`, or selects the `nth`. `is_less` is also given its question.
 #[inline]
-fn run<T>(
+pub fn run<T>(
     items: &mut [T],
     nth: Option<usize>,
     mut is_less: impl FnMut(Comparison, &T, &T) -> bool,

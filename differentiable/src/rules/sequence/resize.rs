@@ -82,8 +82,8 @@ macro_rules! resizing {
                     filling.push(tape, &item, shadow);
                     self.extend(Some(item));
                 }
-                let grow = || this.splice(tape, len, len..len, filling.count());
-                let (added, growth) = tape.in_hindsight(|| tape.collect(grow));
+                let count: usize = self.len() - len;
+                let (added, growth) = tape.in_hindsight(move || tape.collect(move || this.splice(tape, len, len..len, count)));
                 let (drawing, filled) = (draws.finish(), filling.write(tape, added));
                 let back = move |()| {
                     growth.run();

@@ -1,7 +1,7 @@
 //! Sorting and selecting.
 
-use super::replay::{ordering, rearrange};
-use crate::engine::{Cell, Mirror, Mode, Mut, Shadow, ShadowOf, Slice, Trace};
+use super::replay::{ordering, rearrange, run};
+use crate::engine::{Cell, Flag, Mirror, Mode, Mut, Shadow, ShadowOf, Slice, Trace};
 use crate::rules::cells::{Undo, carried, defer_floats, effect, exchange, undoable, writable};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
@@ -50,13 +50,30 @@ fn stable<T: Mirror>(
     arrange(tape, this, order, |a, b| values.swap(a, b));
 }
 
+/// Sorts `values`, or selects the `nth`.
+fn reorder<T: Mirror>(
+    tape: &impl Mode,
+    this: Unique<T>,
+    (values, nth): (&mut [T], Option<usize>),
+    mut is_less: impl FnMut(&T, &T) -> bool,
+) {
+    // Std treats floats as it does their positions, which saves a replay.
+    if <T::Shadow as Shadow>::Real::SET && size_of::<T>() <= size_of::<usize>() {
+        let mut order: Vec<usize> = (0..values.len()).collect();
+        run(&mut order, nth, |_, &a, &b| is_less(&values[a], &values[b]));
+        arrange(tape, this, order, |a, b| values.swap(a, b));
+    } else {
+        arrange(tape, this, rearrange(values, nth, is_less), |_, _| {});
+    }
+}
+
 fn unstable<T: Mirror>(
     tape: &impl Mode,
     this: Unique<T>,
     values: &mut [T],
     is_less: impl FnMut(&T, &T) -> bool,
 ) {
-    arrange(tape, this, rearrange(values, None, is_less), |_, _| {});
+    reorder(tape, this, (values, None), is_less);
 }
 
 type Selected<'a, T> = (&'a mut [T], &'a mut T, &'a mut [T]);
@@ -67,7 +84,7 @@ fn select<'a, T: Mirror>(
     (values, nth): (&'a mut [T], usize),
     is_less: impl FnMut(&T, &T) -> bool,
 ) -> (Selected<'a, T>, ShadowOf<Selected<'a, T>>) {
-    arrange(tape, this, rearrange(values, Some(nth), is_less), |_, _| {});
+    reorder(tape, this, (values, Some(nth)), is_less);
     let cells: Slice<T::Shadow> = writable(tape, this, values.len());
     let (lesser, rest) = values.split_at_mut(nth);
     let (element, greater) = rest.split_at_mut(1);

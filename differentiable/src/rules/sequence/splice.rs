@@ -35,27 +35,30 @@ pub fn span(range: &impl RangeBounds<usize>, len: usize) -> Range<usize> {
 }
 
 /// Moves `count` cells by `distance`.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn shift<S: Shadow>(tape: &impl Mode, from: Cell<S>, distance: isize, count: usize) {
-    if distance != 0 {
+    if distance != 0 && count != 0 {
         move_cells(tape, from, from.offset(distance), count);
     }
 }
 
 impl<R: Resizable> Mut<R> {
-    #[inline]
-    pub(crate) fn splice(
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn splice(
         self,
         tape: &impl Mode,
         len: usize,
         gone: Range<usize>,
         added: usize,
     ) -> Cell<R::Element> {
-        self.cell(tape).with(|run| run.splice(tape, len, gone, added))
+        self.cell(tape).with(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |run| run.splice(tape, len, gone, added),
+        )
     }
 
     /// The cell of the element at `index`, of `len`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn element_at(self, tape: &impl Mode, len: usize, index: usize) -> Cell<R::Element> {
         self.splice(tape, len, index..index, 0)
     }
@@ -69,7 +72,7 @@ impl<R: Resizable> Mut<R> {
     }
 
     /// The pullback of an insertion. `back` is given the element's adjoint.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn insert<Back>(
         self,
         tape: &impl Mode,
@@ -125,9 +128,9 @@ impl<R: Resizable> Mut<R> {
         value: Option<V>,
     ) -> Popping<V, R::Element, Back> {
         let cell = (value.is_some() && !R::Element::INERT).then(|| {
-            let cell: Cell<R::Element> = self.element_at(tape, len, index);
-            self.splice(tape, len, index..index + 1, 0);
-            cell
+            // No cell moves, so the one that is given up lies just outside the others.
+            let gap: Cell<R::Element> = self.splice(tape, len, index..index + 1, 0);
+            if index + 1 == len { gap } else { gap.offset(-1) }
         });
         popped(tape, value, cell)
     }
