@@ -10,8 +10,9 @@
 //! - On a free function, it makes a companion of that name.
 //!
 //! `#[result(SameItems)]` or `#[result(OpaqueResult)]` on a rule says that its result has another
-//! type than the function's. In an impl, `use<>` in a rule's result stands for all the parameters
-//! that Rust demands there, which leaves out the lifetimes.
+//! type than the function's, and a path there names another relation between the two. In an impl,
+//! `use<>` in a rule's result stands for all the parameters that Rust demands there, which leaves out
+//! the lifetimes.
 
 mod plain;
 mod shadows;
@@ -37,8 +38,11 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> 
 /// Takes `#[result(..)]` off a rule.
 fn take_result(attributes: &mut Vec<syn::Attribute>) -> TokenStream {
     let position = attributes.iter().position(|attribute| attribute.path().is_ident("result"));
-    let result = position.and_then(|at| attributes.remove(at).parse_args().ok());
-    result.unwrap_or_else(|| quote!(SameResult))
+    let result: Option<syn::Path> = position.and_then(|at| attributes.remove(at).parse_args().ok());
+    match result.unwrap_or_else(|| parse_quote!(SameResult)) {
+        name if name.get_ident().is_some() => quote!(crate::runtime::#name),
+        path => quote!(#path),
+    }
 }
 
 /// Renames a rule, and returns the name of its marker.
@@ -133,7 +137,7 @@ fn extension_trait(mut block: ItemImpl) -> TokenStream {
         declarations.push(quote!(#(#docs)* #signature;));
         if let Some(receiver) = rule.sig.receiver() {
             let access = crate::signature::access(receiver);
-            let found = quote!(crate::runtime::Found<crate::runtime::#access, crate::runtime::#result, crate::runtime::#place>);
+            let found = quote!(crate::runtime::Found<crate::runtime::#access, #result, crate::runtime::#place>);
             declarations.push(quote!(fn #marker(&self) -> #found { crate::runtime::Found::NEW }));
         }
     }
@@ -185,7 +189,7 @@ fn associated_functions(mut block: ItemImpl) -> TokenStream {
             rule.sig.inputs.insert(0, parse_quote!(self));
             rule.vis = parse_quote!(pub);
             parse_quote! {
-                pub fn #marker(self) -> crate::runtime::Found<crate::runtime::ByOwner, crate::runtime::#result> {
+                pub fn #marker(self) -> crate::runtime::Found<crate::runtime::ByOwner, #result> {
                     crate::runtime::Found::NEW
                 }
             }
@@ -207,7 +211,7 @@ fn companion(mut function: ItemFn) -> TokenStream {
         #[derive(Clone, Copy)]
         pub struct #name;
         impl #name {
-            pub fn __marker(self) -> crate::runtime::Found<crate::runtime::ByRef, crate::runtime::#result> {
+            pub fn __marker(self) -> crate::runtime::Found<crate::runtime::ByRef, #result> {
                 crate::runtime::Found::NEW
             }
             #inline
