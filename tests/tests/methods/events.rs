@@ -9,7 +9,7 @@ thread_local!(static EVENTS: RefCell<Vec<(&'static str, u8)>> = RefCell::default
 
 fn note(event: &'static str, number: u8) -> bool {
     EVENTS.with_borrow_mut(|events| events.push((event, number)));
-    number % 2 == 0
+    number.is_multiple_of(2)
 }
 
 #[derive(Default, Differentiable)]

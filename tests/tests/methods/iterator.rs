@@ -26,7 +26,7 @@ cases! {
         let (mut items, mut seen) = (x.iter().map(|e| e * x[0]), 0.0);
         let first = items.try_fold(0.3, |y: f64, e| {
             seen += y * e;
-            (e > 0.0).then(|| y + e)
+            (e > 0.0).then_some(y + e)
         });
         first.unwrap_or(x[3]) * seen * items.next().unwrap() + x[..0].iter().try_fold(x[4], step).unwrap()
     }

@@ -16,6 +16,7 @@ mod deque;
 mod events;
 mod iterator;
 mod map;
+#[expect(clippy::map_flatten, reason = "this very method is under test")]
 mod option;
 mod slice;
 mod sort;
