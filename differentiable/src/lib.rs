@@ -35,7 +35,7 @@
 //! |---|---|
 //! | `std`, the default | Hash maps, and memory kept between derivatives. Without it, `libm` is required |
 //! | `critical-section` | Closures as values and nested operators, without `std` |
-//! | `glam`, `libm`, `nalgebra`, `ndarray`, `num-complex`, `rayon` | Derivatives of that crate's types and functions |
+//! | `glam`, `itertools`, `libm`, `nalgebra`, `ndarray`, `num-complex`, `rayon` | Derivatives of that crate's types and functions |
 //! | `argmin` | A function as a problem for its solvers |
 //! | `serde` | Tangents that can be saved and sent |
 //! | `find-non-finite` | The line where a NaN enters a derivative |

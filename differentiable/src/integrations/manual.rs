@@ -9,6 +9,7 @@ macro_rules! pages {
 }
 pages! {
     Glam "glam"
+    Itertools "itertools"
     Libm "libm"
     Nalgebra "nalgebra"
     Ndarray "ndarray"

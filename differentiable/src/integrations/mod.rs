@@ -8,6 +8,8 @@ mod dense;
 mod flat;
 #[cfg(feature = "glam")]
 pub mod glam;
+#[cfg(feature = "itertools")]
+mod itertools;
 #[cfg(feature = "libm")]
 pub mod libm;
 #[cfg(doctest)]
@@ -27,6 +29,8 @@ pub mod serde;
 pub mod prelude {
     #[cfg(feature = "glam")]
     pub use super::glam::prelude::*;
+    #[cfg(feature = "itertools")]
+    pub use super::itertools::prelude::*;
     #[cfg(feature = "nalgebra")]
     pub use super::nalgebra::prelude::*;
     #[cfg(feature = "ndarray")]

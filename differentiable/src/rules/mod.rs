@@ -12,7 +12,7 @@ mod float;
 pub(crate) mod formulas;
 pub mod functions;
 mod guards;
-mod iterator;
+pub(crate) mod iterator;
 mod lift;
 mod map;
 mod numbers;

@@ -42,7 +42,7 @@ pub trait Join<'t, Live, I, A, J, B> {
     ) -> Outcome<Self::Iterator, Self::Shadow, A, B>;
 }
 
-type Outcome<I, S, A, B> = (I, S, Erased<S, (Any<A>, Any<B>)>);
+pub type Outcome<I, S, A, B> = (I, S, Erased<S, (Any<A>, Any<B>)>);
 
 pub struct Zip;
 pub struct Chain;
@@ -66,7 +66,7 @@ of_constants! {
 
 /// Either operand may be an array or an option, whose adjoint goes back by value.
 #[inline]
-fn flow<'t, I: Iterator, A: Streams<I>, J: Iterator, B: Streams<J>, P, E: Shadow>(
+pub fn flow<'t, I: Iterator, A: Streams<I>, J: Iterator, B: Streams<J>, P, E: Shadow>(
     tape: &'t Either,
     first: (I, A),
     second: (J, B),
