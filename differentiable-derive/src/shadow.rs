@@ -51,7 +51,7 @@ pub fn expand(input: &Input) -> TokenStream {
 
     // `end` lets rustc see that a recursive shadow is `Sized` without looking at the others.
     quote! {
-        #[allow(dead_code, unnameable_types, unreachable_pub, missing_debug_implementations)]
+        #[allow(dead_code, unnameable_types, unreachable_pub)]
         pub struct #name<#declared> {
             #(#slots: #types,)*
             end: (),

@@ -155,7 +155,7 @@ pub fn mode() -> Ident {
 pub fn allow_lints() -> TokenStream {
     quote! {
         #[allow(warnings, unused, unreachable_code, non_snake_case, non_camel_case_types, refining_impl_trait, private_interfaces)]
-        #[allow(missing_debug_implementations, unreachable_pub, unused_qualifications, unused_results)]
+        #[allow( unreachable_pub, unused_qualifications, unused_results)]
         #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
         #[allow(clippy::exhaustive_enums, clippy::missing_inline_in_public_items, clippy::renamed_function_params)]
     }

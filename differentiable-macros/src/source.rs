@@ -151,24 +151,33 @@ impl Declared {
                 ["const" | "static", name, ":", ..] if name.starts_with(char::is_lowercase) => {
                     &[(Constant, name)]
                 }
-                ["use", "self" | "crate", "::", name, "::", ..] | ["use", name, "::", ..] => {
-                    let path = rest.iter().take_while(|word| **word != ";");
-                    match path.filter(|word| **word == name).count() {
-                        1 => continue,
-                        _ => &[(ModuleNamesake, name)],
+                ["use", ..] => {
+                    for name in own_namesakes(rest) {
+                        self.add_to_block(blocks.last_mut(), Function, name);
                     }
+                    continue;
                 }
                 ["macro_rules", "!", name, ..] if is_annotated(before) => &[(AnnotatedMacro, name)],
                 _ => continue,
             };
             self.names.extend(found.iter().map(|&(how, name)| (how, name.to_owned())));
-            if let ([(how @ (Function | Module), name)], Some(block)) = (found, blocks.last_mut()) {
-                let other: Declaration = if *how == Module { Function } else { Module };
-                let clashes: bool = block.contains(&(other, name));
-                self.names.extend(clashes.then(|| (ModuleNamesake, (*name).to_owned())));
-                block.push((*how, name));
+            if let [(how @ (Function | Module), name)] = *found {
+                self.add_to_block(blocks.last_mut(), how, name);
             }
         }
+    }
+
+    /// Notes a function or a module, and whether the block has both under one name.
+    fn add_to_block<'t>(
+        &mut self,
+        block: Option<&mut Vec<(Declaration, &'t str)>>,
+        how: Declaration,
+        name: &'t str,
+    ) {
+        let Some(block) = block else { return };
+        let clashes: bool = block.iter().any(|&(other, known)| other != how && known == name);
+        self.names.extend(clashes.then(|| (Declaration::ModuleNamesake, name.to_owned())));
+        block.push((how, name));
     }
 
     fn add_variants(&mut self, item: &[&str]) {
@@ -211,6 +220,16 @@ impl Declared {
             }
         }
     }
+}
+
+/// Each `name` that the import at the start of `words` takes from a module `name`, and does not rename.
+fn own_namesakes<'t>(words: &[&'t str]) -> Vec<&'t str> {
+    let import: &[&str] = words.split_inclusive(|word| *word == ";").next().unwrap_or_default();
+    let leaves = import.windows(2).filter(|pair| [",", "}", ";"].contains(&pair[1]));
+    leaves
+        .map(|pair| pair[0])
+        .filter(|name| import.windows(2).any(|pair| pair == [name, "::"]))
+        .collect()
 }
 
 /// Whether the attributes at the end of `words` have this library's.

@@ -36,6 +36,15 @@ fn functions_of_several_floats() {
 }
 
 #[test]
+fn functions_that_split_a_number() {
+    check_gradient!(at: 7.3, 2.1, in: |a, b| {
+        let (remainder, quotient) = libm::remquo(a, b);
+        let ((fraction, whole), (mantissa, exponent)) = (libm::modf(a), libm::frexp(a * b));
+        remainder * f64::from(quotient) + fraction * whole * b + mantissa * f64::from(exponent)
+    });
+}
+
+#[test]
 fn the_slope_of_lgamma_is_precise() {
     let euler = 0.577_215_664_901_532_9;
     let at_half = -euler - 4.0_f64.ln();

@@ -133,7 +133,8 @@ impl Checker<'_> {
             advice: if vocabulary::foreign::starts_parallel_iteration(&text) {
                 vocabulary::foreign::PARALLEL_ADVICE
             } else {
-                "add `#[differentiable]` to it, or wrap its arguments in `without_derivative(..)` to treat them as constants"
+                "add `#[differentiable]` to it. If it is another crate's, call it through `#[differentiable(vjp = rule)] fn wrapper(x: f64) -> f64`, \
+with `fn rule(x: f64) -> (f64, impl Fn(f64) -> f64)`. If its arguments are meant as constants, wrap them in `without_derivative(..)`"
             },
             blame: Blame::at(name.span()),
         };

@@ -143,11 +143,8 @@ impl Arguments {
             #choice
             let (plain, _, _, _shared) = rt::selectors::<rt::No, rt::No, _>(companion.__marker());
         );
-        let generics = if has_own_generics && plain.has_closure {
-            PathArguments::None
-        } else {
-            with_mode(&turbofish.arguments)
-        };
+        let generics =
+            if has_own_generics { PathArguments::None } else { with_mode(&turbofish.arguments) };
         let stand_in: Code = Fallback::Function(values.len()).stand_in(&turbofish.parameters, span);
         let ruled: Code = code!(span =>
             #stand_in

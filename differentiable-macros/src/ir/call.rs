@@ -73,7 +73,6 @@ pub struct Plain {
     pub values: Vec<Code>,
     /// The types of the shadows that it could get at, as nested pairs.
     pub kinds: Code,
-    pub has_closure: bool,
     /// Whether its operands need the selectors `as_written` or `read_only`.
     pub selects: bool,
     /// The type of the result, if it is known and nothing else could be coerced to it.

@@ -75,24 +75,26 @@ pub fn associated_marker(path: &ExprPath, name: &Ident, arity: usize, span: Span
     let key = names::function_key(name, arity);
     // rustc looks for no method behind a pointer whose target is still to be inferred.
     let owner: TokenStream = match syntax::segment(&path.path, 1) {
-        Some(owner) if vocabulary::is_pointer(&owner) => code!(span => rt::unknown::<rt::NoOwner>()),
+        Some(owner) if vocabulary::is_pointer(&owner) => {
+            code!(span => rt::unknown::<rt::NoOwner>())
+        }
         _ => code!(span => owner),
     };
     let of_type: TokenStream = code!(span => {
- trait NoMarker {
-            fn #own() -> (rt::Missing, ::core::marker::PhantomData<Self>) { rt::conjure() }
-            fn #foreign(&self) -> rt::Missing { rt::Missing }
-            fn #implementor(&mut self) -> rt::Implemented<rt::Missing, Self, ()> { rt::conjure() }
-        }
-        impl<T: ?::core::marker::Sized> NoMarker for T {}
-        let (marker, owner) = #find_own();
-        let companion = marker.associated(owner);
-        let marker = marker.or(companion.#foreign());
-        let mut _implementor = marker.implementor(#owner);
-        let (search, functions) = rt::implemented::<#key, _, _, _, _>((*_implementor).#implementor(), _implementor);
-        let companion = marker.if_found(companion, functions);
-        (marker.or(search.__unless_hidden()), owner, companion)
-    });
+    trait NoMarker {
+               fn #own() -> (rt::Missing, ::core::marker::PhantomData<Self>) { rt::conjure() }
+               fn #foreign(&self) -> rt::Missing { rt::Missing }
+               fn #implementor(&mut self) -> rt::Implemented<rt::Missing, Self, ()> { rt::conjure() }
+           }
+           impl<T: ?::core::marker::Sized> NoMarker for T {}
+           let (marker, owner) = #find_own();
+           let companion = marker.associated(owner);
+           let marker = marker.or(companion.#foreign());
+           let mut _implementor = marker.implementor(#owner);
+           let (search, functions) = rt::implemented::<#key, _, _, _, _>((*_implementor).#implementor(), _implementor);
+           let companion = marker.if_found(companion, functions);
+           (marker.or(search.__unless_hidden()), owner, companion)
+       });
     let found: TokenStream = by_owner(path, code!(span => #of_trait()), of_type, span);
     code!(span => if false { rt::UNTAKEN.enter(); #found } else { rt::default() })
 }

@@ -61,7 +61,12 @@ impl Lowerer {
                         this.expr_at(&expr, Position { mutable: false, ..position }),
                     ));
                 } else {
-                    let expr = this.expr_at(&expr, DISCARDED);
+                    let mut expr = this.expr_at(&expr, DISCARDED);
+                    if syntax::has_attributes(&expr.source) {
+                        // Only a statement may have them.
+                        let source: &E = &expr.source;
+                        expr.source = desugar!(source.span() => { #source; });
+                    }
                     effects.extend(&expr.facts.effects);
                     statements.push(Statement::Expr(expr));
                 }

@@ -4,7 +4,7 @@
 //! hidden name and its marker. In its full form it has a `Mode`, and takes the tape and the tuple of
 //! shadows first. The rule of a method may have the method's own signature instead: see [`plain`].
 //!
-//! - On `impl Name<..> for Type`, it also declares the trait `Name`.
+//! - On `impl Name<..> for Type`, it also declares the trait `Name`, with any `supertraits = ..`.
 //! - On an inherent impl of the float wrapper, `markers = Name` names a trait for the markers.
 //! - On `impl Associated<Owner>`, the rules are those of `Owner::name(..)`, and take no `self`.
 //! - On a free function, it makes a companion of that name.
@@ -25,7 +25,10 @@ use syn::{FnArg, ImplItem, ImplItemFn, Item, ItemFn, ItemImpl, Result, Signature
 
 pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> {
     match syn::parse2(item)? {
-        Item::Impl(block) if block.trait_.is_some() => plain::complete(block).map(extension_trait),
+        Item::Impl(block) if block.trait_.is_some() => {
+            let supertraits: TokenStream = arguments.into_iter().skip(2).collect();
+            Ok(extension_trait(plain::complete(block)?, &supertraits))
+        }
         Item::Impl(block) if arguments.is_empty() => Ok(associated_functions(block)),
         Item::Impl(block) => {
             Ok(float_methods(&syn::parse2::<syn::MetaNameValue>(arguments)?.value, block))
@@ -122,10 +125,13 @@ fn place(rule: &Signature) -> TokenStream {
     }
 }
 
-fn extension_trait(mut block: ItemImpl) -> TokenStream {
+fn extension_trait(mut block: ItemImpl, supertraits: &TokenStream) -> TokenStream {
     let mut declarations = Vec::new();
     let outer = parameters(&block.generics);
-    let in_trait = [&[format_ident!("Self")], &outer[..]].concat();
+    let path = block.trait_.as_ref().map(|(path, _)| path.clone());
+    let named = crate::syntax::identifiers(quote!(#path));
+    let own = outer.iter().filter(|name| named.contains(name)).cloned();
+    let in_trait: Vec<syn::Ident> = [format_ident!("Self")].into_iter().chain(own).collect();
     let is_exact = is_exact(&block.self_ty);
     for rule in rules_of(&mut block) {
         let place = if is_exact { place(&rule.sig) } else { quote!(Anywhere) };
@@ -141,9 +147,7 @@ fn extension_trait(mut block: ItemImpl) -> TokenStream {
             declarations.push(quote!(fn #marker(&self) -> #found { crate::runtime::Found::NEW }));
         }
     }
-    let path = block.trait_.as_ref().map(|(path, _)| path);
-    let name = path.and_then(|path| path.segments.last()).map(|segment| &segment.ident);
-    let named = crate::syntax::identifiers(quote!(#path));
+    let name = path.as_ref().and_then(|path| path.segments.last()).map(|segment| &segment.ident);
     let generics = block.generics.params.iter().filter(|parameter| match parameter {
         syn::GenericParam::Type(parameter) => named.contains(&parameter.ident),
         syn::GenericParam::Const(parameter) => named.contains(&parameter.ident),
@@ -153,7 +157,7 @@ fn extension_trait(mut block: ItemImpl) -> TokenStream {
     quote! {
         #(#attributes)*
         #[allow(clippy::type_complexity)]
-        pub trait #name<#(#generics),*> { #(#declarations)* }
+        pub trait #name<#(#generics),*>: #supertraits { #(#declarations)* }
         #[allow(clippy::type_complexity)]
         #block
     }

@@ -155,7 +155,14 @@ impl Types {
             _ if source::declares(Declaration::Trait, &name) => return Vec::new(),
             _ => {
                 let operators = vocabulary::foreign::operators_of(&name);
-                return operators.map(|name| self.operator_bound(ty, name, None, ty)).collect();
+                let methods = vocabulary::foreign::has_number_methods(&name).then(|| {
+                    let rules = format_ident!("{name}Bound");
+                    (quote!(#runtime::#rules), Vec::new())
+                });
+                return operators
+                    .map(|name| self.operator_bound(ty, name, None, ty))
+                    .chain(methods)
+                    .collect();
             }
         };
         vec![(implied, argument.into_iter().cloned().collect())]

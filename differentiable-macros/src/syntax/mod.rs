@@ -101,6 +101,22 @@ pub fn integer<N: std::str::FromStr<Err: std::fmt::Display>>(expr: &Expr) -> Opt
     }
 }
 
+pub fn has_attributes(expr: &Expr) -> bool {
+    let attributes: &[syn::Attribute] = match expr {
+        Expr::Block(it) => &it.attrs,
+        Expr::Call(it) => &it.attrs,
+        Expr::ForLoop(it) => &it.attrs,
+        Expr::If(it) => &it.attrs,
+        Expr::Loop(it) => &it.attrs,
+        Expr::Match(it) => &it.attrs,
+        Expr::MethodCall(it) => &it.attrs,
+        Expr::Unsafe(it) => &it.attrs,
+        Expr::While(it) => &it.attrs,
+        _ => &[],
+    };
+    !attributes.is_empty()
+}
+
 pub fn is_assigning(op: syn::BinOp) -> bool {
     ["+=", "-=", "*=", "/=", "%="].contains(&quote::quote!(#op).to_string().as_str())
 }

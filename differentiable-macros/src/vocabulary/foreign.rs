@@ -4,7 +4,7 @@ use super::{is_adaptor, listed};
 
 /// Each has a twin for `f32`, whose name ends in `f`.
 const LIBM: &[&str] = names![acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 
-    expm1 fabs fdim floor fma fmax fmin fmod hypot j0 j1 ldexp lgamma log log10 log1p log2 pow remainder rint round 
+    expm1 fabs fdim floor fma fmax fmin fmod frexp hypot j0 j1 ldexp lgamma log log10 log1p log2 modf pow remainder remquo rint round 
     scalbn sin sincos sinh sqrt tan tanh tgamma trunc y0 y1];
 const GLAM: &[&str] = names![vec2 vec3 vec3a vec4 quat mat2 mat3 mat3a mat4 dvec2 dvec3 dvec4 dquat dmat2 dmat3 dmat4];
 
@@ -17,12 +17,13 @@ pub fn is_function(name: &str) -> bool {
 
 /// Whether the home of a generic function is a crate, and not a module of std.
 pub fn is_crate(home: &str) -> bool {
-    home == "ndarray"
+    matches!(home, "ndarray" | "num_traits")
 }
 
 /// As [`super::generic_function`].
 pub(super) fn generic_function(name: &str) -> Option<(&'static str, &'static str)> {
     Some(match name {
+        "cast" => ("num_traits", "<u8, u8>"),
         _ if !cfg!(feature = "ndarray") => return None,
         "arr1" | "aview1" => ("ndarray", "<()>"),
         "arr2" => ("ndarray", "<(), 0>"),
@@ -79,4 +80,9 @@ pub fn operators_of(bound: &str) -> impl Iterator<Item = &'static str> {
         _ => 0..0,
     };
     OPERATORS[range].iter().copied()
+}
+
+/// A trait of num-traits whose methods have their rules in a bound of the runtime's.
+pub fn has_number_methods(bound: &str) -> bool {
+    listed(names![FloatCore Real Signed], bound)
 }

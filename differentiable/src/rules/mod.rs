@@ -15,6 +15,7 @@ mod guards;
 pub(crate) mod iterator;
 mod lift;
 mod map;
+mod number_bounds;
 mod numbers;
 mod option;
 pub mod plain_functions;
@@ -27,7 +28,7 @@ pub(crate) mod ties;
 
 pub use arithmetic::*;
 pub use conversion::bounds::{AsRefBound, IntoBound, OwnAsRef, Viewed};
-pub use conversion::cast::{Recast, ToFloatBound};
+pub use conversion::cast::{Recast, ToFloatBound, free as num_traits};
 pub use conversion::from::{Convert, FromRule, IntoRule, Varying};
 pub use float::*;
 pub(crate) use guards::scale;
@@ -35,6 +36,7 @@ pub(crate) use guards::scale;
 pub(crate) use iterator::draws::{Draws, Yields};
 pub use iterator::{StreamsItems, iter_functions, own};
 pub(crate) use map::table::{Table, fingerprint};
+pub use number_bounds::{FloatCoreBound, RealBound, SignedBound};
 pub use sequence::gather::{Completes, Gathering};
 pub(crate) use sequence::queue::Queue;
 #[cfg(feature = "ndarray")]

@@ -54,7 +54,9 @@ pub use crate::rules::{
     AsRefBound, Completes, FromRule, Gathering, IntoBound, OwnAsRef, StreamsItems, Varying, Viewed,
     cast, functions, iter_functions, plain_functions,
 };
-pub use crate::rules::{Convert, IntoRule, Recast, ToFloatBound};
+pub use crate::rules::{
+    Convert, FloatCoreBound, IntoRule, RealBound, Recast, SignedBound, ToFloatBound, num_traits,
+};
 pub use crate::types::derived;
 pub use crate::{Coordinates, Differentiable, Sparsity, Tangent, without_derivative};
 pub use alloc::{rc::Rc, sync::Arc, vec::Vec};

@@ -217,3 +217,39 @@ fn bounds_of_conversions() {
     }
     check!(f, [0.7, 1.1]);
 }
+
+#[test]
+fn the_free_cast_of_num_traits() {
+    #[differentiable]
+    fn cast<T: num_traits::Float>(x: f64) -> T {
+        num_traits::cast::<f64, T>(x).unwrap()
+    }
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        let single: f32 = num_traits::cast(x).unwrap();
+        cast::<f64>(x) * single as f64 * num_traits::cast::<f64, i32>(x).unwrap() as f64
+    }
+    assert_eq!(value_with_gradient!(at: 2.5, in: f), (12.5, 10.0));
+}
+
+#[test]
+fn the_other_number_traits_of_num_traits() {
+    use num_traits::{Signed, float::FloatCore, real::Real};
+    #[differentiable]
+    fn limited<T: FloatCore>(limit: T, value: T) -> T {
+        limit.min(value.abs()) * value.signum() + value.powi(3).recip().clamp(-limit, limit)
+    }
+    #[differentiable]
+    fn wave<T: Real>(x: T, y: T) -> T {
+        x.sin().mul_add(y.sqrt(), x.hypot(y)).max(x) + y.powf(T::one() + T::one())
+    }
+    #[differentiable]
+    fn signed_square<T: Signed + Copy>(x: T) -> T {
+        x.abs() * x + x.signum()
+    }
+    check_gradient!(at: 2.0, -1.5, in: |a: f64, b: f64| limited(a, b) * limited(a, b * 2.0));
+    check_gradient!(at: 0.4, 1.5, in: wave::<f64>);
+    let square = |x: f64| gradient!(at: x, in: |x| signed_square(x) * f64::from(signed_square(2)));
+    assert_eq!(square(-3.0), 30.0);
+    assert_eq!(derivative!(at: -3.0, in: signed_square::<f64>), 6.0);
+}

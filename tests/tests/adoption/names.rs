@@ -136,3 +136,19 @@ fn constants_have_the_names_of_generated_variables() {
     check!(inside::f, [0.7, 1.1]);
     assert_eq!(inside::slope(), 3.0);
 }
+
+mod special {
+    mod gamma {
+        #[differentiable::differentiable]
+        pub fn gamma(x: f64) -> f64 {
+            x * x
+        }
+        pub const ORDER: f64 = 2.0;
+    }
+    pub use crate::names::special::gamma::{ORDER, gamma};
+}
+
+#[test]
+fn a_function_is_imported_beside_its_module_by_a_long_path() {
+    assert_eq!(gradient!(at: 3.0, in: |x| special::gamma(x) * special::ORDER), 12.0);
+}

@@ -112,3 +112,22 @@ fn closures_that_return_closures_and_iterators() {
     }
     check!(f, [0.3, 0.7]);
 }
+
+#[test]
+fn a_statement_has_a_lint_attribute() {
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        let (mut steps, mut y) = (1.0, x);
+        #[allow(clippy::while_float)]
+        while steps < x {
+            steps += 1.0;
+        }
+        #[allow(clippy::while_float)]
+        while y < 9.0 {
+            y *= x;
+        }
+        #[allow(clippy::float_cmp)]
+        if steps == 3.0 { steps * y } else { y }
+    }
+    assert_eq!(value_with_gradient!(at: 3.0, in: f), (27.0, 18.0));
+}

@@ -87,7 +87,6 @@ impl Flattener<'_> {
             values: arguments.plain.clone(),
             kinds: kinds
                 .rfold(code!(self.span => ()), |rest, kind| code!(self.span => (#kind, #rest))),
-            has_closure: arguments.has_closure,
             selects: arguments.selects,
             result: arguments.result.filter(|ty| is_plain_data(ty)).cloned(),
             judgement: checker.plain_result(name, &arguments.call.source, arguments.usage),

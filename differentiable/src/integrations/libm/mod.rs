@@ -3,14 +3,15 @@
 mod digamma;
 
 use crate::Scalar;
-use crate::engine::{Any, Float, Mode, Pullback, Real};
+use crate::engine::{Any, Float, Mirror, Mode, Pullback, Real, Shadow, ShadowOf};
 use crate::rules::formulas::modulus_slope;
 use crate::rules::slope::{Divisor, Factored};
 use crate::rules::slopes;
 use crate::rules::ties::Winner;
-use crate::rules::{OfOne, OfThree, OfTwo, Operand, of_one, of_two};
+use crate::rules::{Chain, OfOne, OfThree, OfTwo, Operand, Slopes, of_one, of_two};
 use crate::rules::{constant, form, scale};
 use core::f64::consts::{FRAC_2_PI, FRAC_2_SQRT_PI, LN_10};
+use core::marker::PhantomData;
 use digamma::digamma;
 
 /// Each line names a function and its twin for `f32`.
@@ -21,7 +22,7 @@ macro_rules! functions {
         scalings { $($scaling:ident $scaling_f:ident;)* }
     ) => {
         pub mod functions {
-            pub use libm::{fma, fmaf, sincos, sincosf};
+            pub use libm::{fma, fmaf, frexp, frexpf, modf, modff, remquo, remquof, sincos, sincosf};
             pub use libm::{$($unary, $unary_f,)* $($binary, $binary_f,)* $($scaling, $scaling_f,)*};
         }
 
@@ -29,12 +30,12 @@ macro_rules! functions {
         pub mod rules {
             use super::*;
 
-            functions!(@precision f64, fma sincos, ($x, $y) [$($unary [$($form)?] $slope;)*] ($a, $b) [$($binary [$($forms)?] $slopes;)*] $($scaling)*);
-            functions!(@precision f32, fmaf sincosf, ($x, $y) [$($unary_f [$($form)?] $slope;)*] ($a, $b) [$($binary_f [$($forms)?] $slopes;)*] $($scaling_f)*);
+            functions!(@precision f64, fma sincos remquo modf frexp, ($x, $y) [$($unary [$($form)?] $slope;)*] ($a, $b) [$($binary [$($forms)?] $slopes;)*] $($scaling)*);
+            functions!(@precision f32, fmaf sincosf remquof modff frexpf, ($x, $y) [$($unary_f [$($form)?] $slope;)*] ($a, $b) [$($binary_f [$($forms)?] $slopes;)*] $($scaling_f)*);
         }
     };
     (
-        @precision $float:ty, $fma:ident $sincos:ident,
+        @precision $float:ty, $fma:ident $sincos:ident $remquo:ident $modf:ident $frexp:ident,
         ($x:ident, $y:ident) [$($unary:ident [$($form:ident)?] $slope:expr;)*]
         ($a:ident, $b:ident) [$($binary:ident [$($forms:ident)?] $slopes:expr;)*]
         $($scaling:ident)*
@@ -72,10 +73,52 @@ macro_rules! functions {
             let (_, shadow, pullback) = Float(x).__rule1_sin_cos(tape, shadows);
             (libm::$sincos(x), shadow, pullback)
         }
+
+        #[differentiable_macros::rules]
+        fn $remquo<M: Mode, S: Operand<$float>>(tape: &M, shadows: (Real<$float>, Any<S>), a: $float, b: $float)
+        -> Beside<$float, i32, Slopes<$float, S, Factored<$float>, Factored<$float>>> {
+            let (y, quotient) = libm::$remquo(a, b);
+            let (_, by_a, by_b) = remainder_slopes(a, b, y);
+            beside(of_two(tape, shadows, y, by_a, by_b), quotient)
+        }
+
+        #[differentiable_macros::rules]
+        fn $modf<M: Mode>(tape: &M, (dx,): (Real<$float>,), x: $float) -> Beside<$float, $float, Chain<$float, $float>> {
+            let (fraction, whole) = libm::$modf(x);
+            beside(of_one(tape, dx, fraction, 1.0), whole)
+        }
+
+        #[differentiable_macros::rules]
+        fn $frexp<M: Mode>(tape: &M, (dx,): (Real<$float>,), x: $float) -> Beside<$float, i32, Chain<$float, Factored<$float>>> {
+            let (fraction, n) = libm::$frexp(x);
+            let power = |n: i32| libm::ldexp(1.0, -n) as $float;
+            beside(of_one(tape, dx, fraction, Factored::product(power(n / 2), power(n - n / 2))), n)
+        }
     };
 }
 
 type Pair<T> = (Real<T>, Real<T>);
+
+/// The pullback of a pair whose second part, with the shadow `S`, is piecewise constant.
+#[derive(Clone, Copy)]
+pub struct OfFirst<P, S>(P, PhantomData<S>);
+
+impl<P: Pullback, S: Copy> Pullback for OfFirst<P, S> {
+    type Seed = (P::Seed, S);
+    type Back = P::Back;
+    fn run(self, (seed, _): Self::Seed) -> P::Back {
+        self.0.run(seed)
+    }
+}
+
+type Beside<T, U, P> = ((T, U), (Real<T>, ShadowOf<U>), OfFirst<P, ShadowOf<U>>);
+
+fn beside<T, U: Mirror, P>(
+    (value, shadow, pullback): (T, Real<T>, P),
+    second: U,
+) -> Beside<T, U, P> {
+    ((value, second), (shadow, Shadow::zero()), OfFirst(pullback, PhantomData))
+}
 
 /// The slopes of `y = a - n b`, for a whole number `n`.
 fn remainder_slopes<T: Scalar>(a: T, b: T, y: T) -> (T, Factored<T>, impl FnOnce() -> Factored<T>) {

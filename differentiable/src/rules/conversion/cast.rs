@@ -35,6 +35,21 @@ impl<A: Scalar, T: Scalar> Recast<T> for Real<A> {
     }
 }
 
+macro_rules! to_integers {
+    ($($integer:ty)*) => {$(
+        impl<A: Scalar> Recast<$integer> for Real<A> {
+            type Shadow = Maybe<Nil>;
+            fn recast(self, _: &impl Mode) -> Self::Shadow {
+                Shadow::zero()
+            }
+            fn back(_: Self::Shadow) -> Self {
+                Shadow::zero()
+            }
+        }
+    )*};
+}
+to_integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
 pub struct Recasting<S, T>(PhantomData<fn() -> (S, T)>);
 always_copy!([S, T] Recasting<S, T>);
 
@@ -137,4 +152,25 @@ pub trait ToFloatBound:
 impl<T: Mirror + ToPrimitive> ToFloatBound for T where
     T::Shadow: Recast<f64, Shadow = Maybe<Real<f64>>> + Recast<f32, Shadow = Maybe<Real<f32>>>
 {
+}
+
+/// The free functions of num-traits, and their companions.
+pub mod free {
+    pub use num_traits::cast::cast;
+
+    pub mod functions {
+        use super::super::{Recast, Recasting};
+        use crate::engine::{Any, Mode};
+        use differentiable_macros::rules;
+        use num_traits::NumCast;
+
+        #[rules]
+        fn cast<A: NumCast, T: NumCast, M: Mode, S: Recast<T>>(
+            tape: &M,
+            (Any(shadow),): (Any<S>,),
+            value: A,
+        ) -> (Option<T>, S::Shadow, Recasting<S, T>) {
+            (T::from(value), shadow.recast(tape), Recasting::NEW)
+        }
+    }
 }
