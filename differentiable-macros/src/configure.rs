@@ -54,6 +54,26 @@ fn mentions_cfg(code: &impl ToTokens) -> bool {
         .any(|name| name == "cfg" || name == "cfg_attr")
 }
 
+/// Turns `#[cfg(..)] { .. }` into `if cfg!(..) { .. }`, for the statements that a macro has written since.
+pub fn as_branches(body: &mut syn::Expr) {
+    struct Branches;
+    impl VisitMut for Branches {
+        fn visit_stmt_mut(&mut self, statement: &mut syn::Stmt) {
+            if let syn::Stmt::Expr(syn::Expr::Block(block), _) = statement
+                && let ([attribute], None) = (&block.attrs[..], &block.label)
+                && let Meta::List(condition) = &attribute.meta
+                && condition.path.is_ident("cfg")
+            {
+                let (condition, block) = (&condition.tokens, &block.block);
+                *statement = parse_quote!(if ::core::cfg!(#condition) #block);
+            }
+            visit_mut::visit_stmt_mut(self, statement);
+        }
+        fn visit_item_mut(&mut self, _: &mut Item) {}
+    }
+    Branches.visit_expr_mut(body);
+}
+
 /// An error for each condition that is left in `body`, and that lowering would ignore.
 pub fn unevaluated(body: &syn::Expr) -> Vec<syn::Error> {
     struct Search(Vec<syn::Error>);

@@ -402,7 +402,15 @@ impl Lowerer {
             // Every type has this method, so a borrow of the receiver would be converted instead.
             let (runtime, value) = (names::runtime(), &call.receiver);
             let is_slice = matches!(&**value, E::Index(part) if matches!(*part.index, E::Range(_)));
-            let borrow = is_slice.then(|| quote!(&));
+            let variable = match &**value {
+                E::Path(path) => self.resolve_path(path).map(|var| &self.variables[var.0]),
+                _ => None,
+            };
+            // A `&mut` stays usable after the call.
+            let borrow = match variable {
+                Some(it) if it.reference && it.lending == Lending::Itself => Some(quote!(&mut *)),
+                _ => is_slice.then(|| quote!(&)),
+            };
             self.expr(&desugar!(value.span() => #runtime::Known::known(#borrow #value)))
         } else {
             self.expr(&call.receiver)

@@ -1,6 +1,7 @@
 //! From syntax to the [tree](crate::tree): resolves names, desugars, and notes how values flow.
 
 mod accessors;
+mod aliases;
 mod assertion;
 mod call;
 mod checkpoint;
@@ -48,6 +49,8 @@ pub fn lower(
         .macros
         .expander()
         .function(parameters.iter_mut().map(|it| &mut it.pattern), &mut body);
+    crate::configure::as_branches(&mut body);
+    aliases::inline(&mut body);
     let (parameters, body) = (&parameters[..], crate::syntax::detach::marked(body));
     let run = |hindsight: Hindsight| {
         let mut lowerer = Lowerer { context: context.clone(), hindsight, ..Lowerer::default() };

@@ -97,3 +97,25 @@ fn a_macro_writes_methods() {
     }
     check!(f, [0.3, 0.7]);
 }
+
+#[test]
+fn a_macro_writes_a_conditional_block() {
+    #[differentiable]
+    fn f(mut x: f64) -> f64 {
+        macro_rules! adjust {
+            ($value:ident) => {
+                #[cfg(test)]
+                {
+                    $value *= $value;
+                }
+                #[cfg(not(test))]
+                {
+                    $value *= 7.0;
+                }
+            };
+        }
+        adjust!(x);
+        x
+    }
+    assert_eq!(gradient!(at: 3.0, in: f), 6.0);
+}

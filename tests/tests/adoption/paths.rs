@@ -220,3 +220,36 @@ fn a_method_that_takes_a_reference_by_value() {
     }
     check!(f, [0.7, 1.1]);
 }
+
+#[derive(Clone, Copy, Differentiable)]
+struct Percent(f64);
+
+#[differentiable]
+impl From<&mut Percent> for f64 {
+    fn from(percent: &mut Percent) -> f64 {
+        percent.0 / 100.0
+    }
+}
+
+#[differentiable]
+impl Percent {
+    fn of(share: f64) -> Self {
+        Self(share * 100.0)
+    }
+    fn square(&mut self) {
+        let share: f64 = self.into();
+        self.0 *= share;
+    }
+}
+
+#[test]
+fn a_variable_names_an_associated_function_and_a_unique_reference_is_converted() {
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        let percent = Percent::of;
+        let mut first = percent(x);
+        first.square();
+        first.0 + percent(x).0
+    }
+    assert_eq!(gradient!(at: 0.5, in: f), 200.0);
+}
