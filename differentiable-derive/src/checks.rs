@@ -1,7 +1,7 @@
 //! The mistakes that only the compiler can find, each turned into one error.
 
 use crate::input::{Field, Input, member_name};
-use crate::{paths, syntax};
+use crate::{opaque, paths, syntax};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -9,9 +9,12 @@ use syn::{GenericArgument, PathArguments, Type, Visibility};
 
 pub fn expand(input: &Input) -> TokenStream {
     let fields = input.fields().filter_map(|field| check_field(input, field));
-    let no_drop = input.fields().any(|field| may_hold_mutable(&field.ty)).then(|| no_drop(input));
+    let objects = input.opaque_fields().filter_map(|field| check_object(input, field));
+    let mut all = input.fields().chain(input.opaque_fields());
+    let no_drop = all.any(|field| may_hold_mutable(&field.ty)).then(|| no_drop(input));
+    let no_drop = no_drop.or_else(|| no_drop_beside_cells(input));
     let (hiders, private_fields) = (hiders(input), private_fields(input));
-    quote!(#(#fields)* #no_drop #hiders #private_fields)
+    quote!(#(#fields)* #(#objects)* #no_drop #hiders #private_fields)
 }
 
 /// Where a field is private, `value.field` may mean that of the type that `value` derefs to.
@@ -86,8 +89,8 @@ pub fn judgement(input: &Input, field: &Field) -> TokenStream {
 fn check_field(input: &Input, field: &Field) -> Option<TokenStream> {
     let (probe, judgement) = (probe(input, field)?, judgement(input, field));
     let message = format!(
-        "field `{}` of `{}` is not differentiable: mark it `#[no_derivative]`, or add \
-         `#[derive(Differentiable)]` to its type",
+        "field `{}` of `{}` is not differentiable: add `#[derive(Differentiable)]` to its type, or \
+         mark it `#[no_derivative]` if it is a constant",
         member_name(&field.member),
         input.item.ident,
     );
@@ -97,6 +100,51 @@ fn check_field(input: &Input, field: &Field) -> Option<TokenStream> {
         const #judgement: ::core::primitive::bool = #probe;
         const _: () = #assertion;
     })
+}
+
+fn check_object(input: &Input, field: &Field) -> Option<TokenStream> {
+    let opaque::Core::Object(object) = opaque::core(&field.ty, &input.item.generics)? else {
+        return None;
+    };
+    let message = format!(
+        "field `{}` of `{}` is not differentiable: add `#[differentiable]` to the trait and to its impls, or \
+         mark the field `#[no_derivative]` if it is a constant",
+        member_name(&field.member),
+        input.item.ident,
+    );
+    let (probe, span) =
+        (opaque::probe(input, object), Span::call_site().located_at(field.ty.span()));
+    let assertion = quote_spanned!(span=> ::core::assert!(#probe, #message));
+    Some(quote!(const _: () = #assertion;))
+}
+
+/// A destructor has no derivative, so it must not have a way to a cell that outlasts it.
+fn no_drop_beside_cells(input: &Input) -> Option<TokenStream> {
+    let (runtime, derived) = (paths::runtime(), paths::derived());
+    let is_generic: bool = input.item.generics.type_params().next().is_some();
+    let may_share = |field: &Field| !syntax::is_primitive(&field.ty);
+    if !input.fields().any(may_share) {
+        return None;
+    }
+    if is_generic {
+        let is_cell = |ty: &Type| syntax::contents(ty, &["Cell", "RefCell"]).is_some();
+        return input.fields().any(|it| syntax::contains(&it.ty, &is_cell)).then(|| no_drop(input));
+    }
+    let example: Type = input.shadow_parameters.example(&syn::parse2(input.self_type()).ok()?);
+    let message = format!(
+        "`{}` is not differentiable, as its `Drop` could write to a shared `Cell` or `RefCell`: do that in a \
+         `#[differentiable]` method",
+        input.item.ident,
+    );
+    let shares = quote!(<<#example as #runtime::Mirror>::Shadow as #runtime::Shadow>::CONTENTS.has(#runtime::Contents::ALIAS));
+    let assertion = quote_spanned!(Span::call_site().located_at(input.item.ident.span())=>
+        ::core::assert!(!(<#derived::Dropping<#example>>::HAS_DROP && #shares), #message)
+    );
+    Some(quote!(const _: () = {
+        #[allow(unused_imports)]
+        use #derived::DroppingFallback as _;
+        #assertion
+    };))
 }
 
 /// A named type with a lifetime counts, because it may have a `&mut` inside.

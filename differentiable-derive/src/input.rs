@@ -2,7 +2,7 @@
 
 use crate::options::{FieldOptions, TypeOptions, error, has_no_derivative, refuse};
 use crate::parameters::Parameters;
-use crate::{paths, syntax};
+use crate::{opaque, paths, syntax};
 use darling::{Error, FromAttributes, Result};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
@@ -23,11 +23,15 @@ pub struct Variant {
     pub name: Option<Ident>,
     pub style: darling::ast::Style,
     pub fields: Vec<Field>,
+    /// The fields that have a shadow but no tangent. See [`opaque`].
+    pub opaque: Vec<Field>,
+    /// How many fields it has in all.
+    pub count: usize,
     /// The fields marked `#[no_derivative]`.
     pub constants: Vec<Member>,
 }
 
-/// A field that has a tangent.
+/// A field that has a shadow.
 pub struct Field {
     /// Its position among those of all variants.
     pub index: usize,
@@ -71,7 +75,11 @@ impl Input {
         };
         let types = variants.iter().flat_map(|variant| &variant.fields).map(|field| &field.ty);
         let types: Vec<_> = types.collect();
-        let shadow_parameters = Parameters::of_shadow(&item, &types);
+        let functions = variants.iter().flat_map(|variant| &variant.opaque);
+        let signatures: Vec<Type> =
+            functions.flat_map(|it| opaque::types(it, &item.generics)).collect();
+        let in_shadow: Vec<&Type> = types.iter().copied().chain(&signatures).collect();
+        let shadow_parameters = Parameters::of_shadow(&item, &in_shadow);
         let tangent_parameters = Parameters::of_tangent(&item, &types);
         let tangent_derives = options.derive.to_vec();
         Ok(Self {
@@ -87,6 +95,10 @@ impl Input {
 
     pub fn fields(&self) -> impl Iterator<Item = &Field> {
         self.variants.iter().flat_map(|variant| &variant.fields)
+    }
+
+    pub fn opaque_fields(&self) -> impl Iterator<Item = &Field> {
+        self.variants.iter().flat_map(|variant| &variant.opaque)
     }
 
     pub fn self_type(&self) -> TokenStream {
@@ -216,23 +228,33 @@ fn variants(item: &DeriveInput) -> Result<Vec<Variant>> {
     }
     let (mut variants, mut in_type) = (Vec::new(), 0);
     for (name, all) in declared {
-        let (mut fields, mut constants) = (Vec::new(), Vec::new());
+        let (mut fields, mut opaque, mut constants) = (Vec::new(), Vec::new(), Vec::new());
         for (field, member) in all.iter().zip(all.members()) {
             if errors.handle(has_no_derivative(&field.attrs)).unwrap_or(true) {
                 errors.handle(refuse(&field.attrs, "tangent", "this field has no tangent"));
                 constants.push(member);
             } else {
                 let place = Place { in_variant: fields.len(), in_type };
-                fields.extend(errors.handle(Field::new(item, field, member, place)));
+                let is_opaque: bool = opaque::core(&field.ty, &item.generics).is_some();
+                let kept: &mut Vec<Field> = if is_opaque { &mut opaque } else { &mut fields };
+                kept.extend(errors.handle(Field::new(item, field, member, place)));
                 in_type += 1;
             }
         }
-        for field in &mut fields {
-            let earlier = variants.iter().flat_map(|variant: &Variant| &variant.fields);
+        for field in fields.iter_mut().chain(&mut opaque) {
+            let earlier =
+                variants.iter().flat_map(|it: &Variant| it.fields.iter().chain(&it.opaque));
             let mut alike = earlier.filter(|it| it.member == field.member && it.ty == field.ty);
             field.slot_index = alike.next().map_or(field.index, |it| it.index);
         }
-        variants.push(Variant { name, style: all.into(), fields, constants });
+        variants.push(Variant {
+            name,
+            style: all.into(),
+            fields,
+            opaque,
+            count: all.len(),
+            constants,
+        });
     }
     errors.finish_with(variants)
 }
@@ -253,7 +275,7 @@ fn needs_box(recursive: &Type, item: &DeriveInput) -> bool {
 
 fn check_own_tangent(item: &DeriveInput, options: &TypeOptions, all: &[Variant]) -> Result<()> {
     let refuse = |message| Err(Error::from(syn::Error::new(options.own.span(), message)));
-    let [Variant { name: None, fields, constants, .. }] = all else {
+    let [Variant { name: None, fields, opaque, constants, .. }] = all else {
         return refuse("only a struct can be its own tangent");
     };
     if options.name.is_some() || !options.derive.is_empty() {
@@ -262,10 +284,14 @@ fn check_own_tangent(item: &DeriveInput, options: &TypeOptions, all: &[Variant])
     if item.generics.lifetimes().next().is_some() || !constants.is_empty() {
         return refuse("a struct with lifetimes or `#[no_derivative]` cannot be its own tangent");
     }
+    if !opaque.is_empty() {
+        return refuse("a struct with a function or a trait object cannot be its own tangent");
+    }
     let has_other_tangent = |ty: &Type| {
         syntax::is_one_of(ty, syntax::DISCRETE)
             || syntax::is_one_of(ty, &["char", "String"])
-            || syntax::contents(ty, &["Box", "Rc", "Arc", "PhantomData"]).is_some()
+            || syntax::contents(ty, &["Box", "Rc", "Arc", "PhantomData", "Cell", "RefCell"])
+                .is_some()
             || matches!(ty, Type::Reference(_))
     };
     match fields.iter().find(|field| syntax::contains(&field.ty, &has_other_tangent)) {

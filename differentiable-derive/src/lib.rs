@@ -8,6 +8,7 @@ mod differentiable;
 mod input;
 mod map_scalars;
 mod move_by;
+mod opaque;
 mod options;
 mod parameters;
 mod paths;

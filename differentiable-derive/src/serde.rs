@@ -17,6 +17,8 @@ pub fn expand(input: &Input) -> TokenStream {
 
     let (mut write, mut read) = (quote!(), quote!());
     let zero = input.zero_variant().map(|name| Variant {
+        opaque: Vec::new(),
+        count: 0,
         name: Some(name),
         style: Style::Unit,
         fields: Vec::new(),

@@ -2,11 +2,12 @@
 
 use crate::input::{Field, Input, Variant, member_name};
 use crate::parameters::Binding;
-use crate::{checks, paths, syntax};
+use crate::{checks, opaque, paths, syntax};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
-use syn::{Ident, Member};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Ident, Member, Type};
 
 /// The most numbers that a shared reference carries a copy of.
 const SMALL_FIELDS: usize = 8;
@@ -20,13 +21,14 @@ pub fn expand(input: &Input) -> TokenStream {
     let declared = input.shadow_parameters.declared(&quote!(#runtime::Live));
     let own_arguments = input.shadow_parameters.arguments();
     let shadow = quote!(#name #own_arguments);
-    let owners = || input.fields().filter(|field| field.slot_index == field.index);
+    let all = || input.fields().chain(input.opaque_fields());
+    let owners = || all().filter(|field| field.slot_index == field.index);
     let slots: Vec<_> = owners().map(Field::slot).collect();
     let types: Vec<_> = owners().map(|field| slot_type(input, field)).collect();
 
     let is_small = input.zero_variant().is_none()
         && slots.len() <= SMALL_FIELDS
-        && input.fields().all(|field| syntax::is_primitive(&field.ty));
+        && all().all(|field| syntax::is_primitive(&field.ty));
     let small = if is_small { quote!(Yes) } else { quote!(No) };
     // Asking a recursive field would be a cycle, and it has a pointer anyway.
     let pointers = if input.fields().any(|field| field.is_recursive) {
@@ -47,7 +49,7 @@ pub fn expand(input: &Input) -> TokenStream {
     );
     let (generics, _, where_clause) = generics.split_for_impl();
 
-    let visits = visits(input);
+    let (visits, contents, instance) = (visits(input), contents(input), instance(input));
 
     // `end` lets rustc see that a recursive shadow is `Sized` without looking at the others.
     quote! {
@@ -75,6 +77,7 @@ pub fn expand(input: &Input) -> TokenStream {
             type Real = #runtime::No;
             const POINTERS: ::core::primitive::bool = #pointers;
             const USER_DEFINED: ::core::primitive::bool = true;
+            #contents
             #[inline(always)]
             fn zero() -> Self {
                 Self { #(#slots: #runtime::Shadow::zero(),)* end: () }
@@ -97,11 +100,67 @@ pub fn expand(input: &Input) -> TokenStream {
         impl<#declared> #runtime::Varying for #shadow {}
         impl<#declared> #runtime::Derived for #shadow {}
         #read_only
+        #instance
         #(#fields)*
     }
 }
 
-/// The methods of `Mirror` that go through the fields, with which a clone is checked.
+fn instance(input: &Input) -> Option<TokenStream> {
+    let (runtime, name, self_type) = (paths::runtime(), name(input), input.self_type());
+    let (generics, shadows, arguments) = input.shadow_parameters.instance()?;
+    let ((generics, _, bounds), (own, _, own_bounds)) =
+        (generics.split_for_impl(), input.item.generics.split_for_impl());
+    Some(quote! {
+        #[doc(hidden)]
+        impl #own #runtime::Generic for #self_type #own_bounds {}
+        #[doc(hidden)]
+        impl #generics #runtime::Instance<(#(#shadows,)*)> for #self_type #bounds {
+            type Shadow = #name #arguments;
+        }
+    })
+}
+
+/// Asking a recursive field would be a cycle. So a float stands for the type itself in one, and where the
+/// way back leads through other types, their auto traits tell.
+fn contents(input: &Input) -> Option<TokenStream> {
+    struct WithoutOwner<'a>(&'a Ident);
+    impl VisitMut for WithoutOwner<'_> {
+        fn visit_type_mut(&mut self, ty: &mut Type) {
+            if syntax::is_named(ty, self.0) {
+                *ty = syn::parse_quote!(::core::primitive::f64);
+            }
+            visit_mut::visit_type_mut(self, ty);
+        }
+    }
+    let (runtime, derived) = (paths::runtime(), paths::derived());
+    let part = |field: &Field| {
+        let mut ty: Type = field.ty.clone();
+        WithoutOwner(&input.item.ident).visit_type_mut(&mut ty);
+        if field.is_recursive && ty == field.ty && !is_opaque(input, field) {
+            let example: Type = input.shadow_parameters.example(&ty);
+            return quote!({
+                #[allow(unused_imports)]
+                use #derived::ProbeFallback as _;
+                <#derived::Probe<#example>>::CONTENTS
+            });
+        }
+        let shadow: TokenStream = if is_opaque(input, field) {
+            slot_type(input, field)
+        } else {
+            shadow_of(input, field, &ty)
+        };
+        quote!(<#shadow as #runtime::Shadow>::CONTENTS)
+    };
+    let fields = input.fields().chain(input.opaque_fields());
+    let parts: Vec<TokenStream> =
+        fields.filter(|it| !syntax::is_primitive(&it.ty)).map(part).collect();
+    let shared = input.fields().any(|field| field.is_recursive).then(|| quote!(.shared()));
+    (!parts.is_empty()).then(|| {
+        quote!(const CONTENTS: #runtime::Contents = #runtime::Contents::PLAIN #(.and(#parts))* .in_fields() #shared;)
+    })
+}
+
+/// The methods of `Mirror` that go through the fields.
 fn visits(input: &Input) -> TokenStream {
     let runtime = paths::runtime();
     let arms = |method: TokenStream, is_numbered: bool| -> TokenStream {
@@ -121,6 +180,7 @@ fn visits(input: &Input) -> TokenStream {
     }
     let digests = arms(quote!(digest_field), input.variants.len() > 1);
     let tags = arms(quote!(tag_field), false);
+    let adoption = adoption(input);
     quote! {
         #[inline]
         fn digest_into(__this: &Self, __visitor: &mut #runtime::Digest) {
@@ -130,12 +190,46 @@ fn visits(input: &Input) -> TokenStream {
         fn tag_floats(__this: &mut Self, __visitor: &mut #runtime::Tags) {
             match __this { #tags }
         }
+        #adoption
     }
 }
 
+fn adoption(input: &Input) -> Option<TokenStream> {
+    let runtime = paths::runtime();
+    let may_hold_cell = |field: &&Field| !syntax::is_primitive(&field.ty);
+    let arms = input.variants.iter().map(|variant| {
+        let pattern = input.value_pattern(variant, "own");
+        let calls = variant.fields.iter().filter(may_hold_cell).map(|field| {
+            let (judgement, binding, slot) = (checks::judgement(input, field), field.binding("own"), field.slot());
+            quote!(#runtime::ShadowIf::<#judgement>::adopt_field(#binding, &mut __shadow.#slot, __adoption);)
+        });
+        quote!(#pattern => { #(#calls)* })
+    });
+    input.fields().any(|field| may_hold_cell(&field)).then(|| {
+        quote! {
+            #[inline]
+            fn adopt(__this: &Self, __shadow: &mut <Self as #runtime::Mirror>::Shadow, __adoption: &mut #runtime::Adoption<'_>) {
+                match __this { #(#arms)* }
+            }
+        }
+    })
+}
+
+fn is_opaque(input: &Input, field: &Field) -> bool {
+    input.opaque_fields().any(|it| it.index == field.index)
+}
+
 fn slot_type(input: &Input, field: &Field) -> TokenStream {
+    if is_opaque(input, field) {
+        opaque::slot_type(input, field)
+    } else {
+        shadow_of(input, field, &field.ty)
+    }
+}
+
+fn shadow_of(input: &Input, field: &Field, ty: &Type) -> TokenStream {
     let (runtime, judgement) = (paths::runtime(), checks::judgement(input, field));
-    let ty = input.shadow_parameters.substitute(&field.ty, &quote!(#runtime::Having), &name(input));
+    let ty = input.shadow_parameters.substitute(ty, &quote!(#runtime::Having), &name(input));
     quote!(<#ty as #runtime::ShadowIf<#judgement>>::Shadow)
 }
 
@@ -150,14 +244,21 @@ fn field_impls(input: &Input, variant: &Variant, shadow: &TokenStream) -> TokenS
         quote!(__VARIANT)
     };
     let field_impl = |member: &Member, part: TokenStream, offset: TokenStream| {
-        let name = member_name(member);
-        quote! {
-            impl<#declared> #runtime::Field<#variant_key, { #runtime::key(#name) }, #part> for #shadow {
-                const OFFSET: ::core::primitive::usize = #offset;
+        // A pattern finds a field after a `..` by its distance from the end.
+        let from_end: Option<String> = match member {
+            Member::Unnamed(it) => Some(format!("-{}", variant.count - it.index as usize)),
+            Member::Named(_) => None,
+        };
+        let impls = [member_name(member)].into_iter().chain(from_end).map(|name| {
+            quote! {
+                impl<#declared> #runtime::Field<#variant_key, { #runtime::key(#name) }, #part> for #shadow {
+                    const OFFSET: ::core::primitive::usize = #offset;
+                }
             }
-        }
+        });
+        impls.collect::<TokenStream>()
     };
-    let fields = variant.fields.iter().map(|field| {
+    let fields = variant.fields.iter().chain(&variant.opaque).map(|field| {
         let slot = field.slot();
         field_impl(
             &field.member,

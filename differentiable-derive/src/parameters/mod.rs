@@ -108,9 +108,10 @@ impl Parameters {
             Type::Macro(_) => used.next().is_some(),
             Type::Path(path) if path.qself.is_some() => used.next().is_some(),
             Type::Path(path) => {
-                let is_taken = syntax::contents(ty, &["Vec", "Option", "Box", "Rc", "Arc"])
-                    .is_some()
-                    || syntax::contains(ty, &|part| self.is_owner(part));
+                let is_taken =
+                    syntax::contents(ty, &["Vec", "Option", "Box", "Rc", "Arc", "RefCell"])
+                        .is_some()
+                        || syntax::contains(ty, &|part| self.is_owner(part));
                 path.path.segments.first().is_some_and(|first| self.is_parameter(&first.ident))
                     || (!is_taken && used.any(|parameter| self.is_bounded(parameter)))
             }
@@ -204,6 +205,31 @@ impl Parameters {
             if *is_parameter { quote!(<#name as #bound>::#associated) } else { quote!(#name) }
         });
         Binding { generics, arguments }
+    }
+
+    /// For the impl of `Instance`: the user's generics with one more for the shadow of each type parameter, those
+    /// as a list, and the shadow's arguments.
+    pub fn instance(&self) -> Option<(Generics, Vec<Ident>, TokenStream)> {
+        let (runtime, mut generics) = (paths::runtime(), self.generics.clone());
+        let shadow = |name: &Ident| format_ident!("__ShadowOf{}", name);
+        let mut shadows: Vec<Ident> = Vec::new();
+        for TypeParam { ident, .. } in self.generics.type_params() {
+            let is_used: bool = self.variables.iter().any(|variable| variable.name == *ident);
+            let (name, bound) = (shadow(ident), is_used.then(|| quote!(: #runtime::Live)));
+            generics.params.push(parse_quote!(#name #bound));
+            shadows.push(name);
+        }
+        for Variable { ty, name, .. } in self.variables.iter().filter(|it| !it.is_parameter) {
+            generics.params.push(parse_quote!(#name: #runtime::Live));
+            generics
+                .make_where_clause()
+                .predicates
+                .push(parse_quote!(#ty: #runtime::Mirror<Shadow = #name>));
+        }
+        let arguments = self.arguments_with(|Variable { name, is_parameter, .. }| {
+            if *is_parameter { shadow(name).into_token_stream() } else { quote!(#name) }
+        });
+        (!shadows.is_empty()).then_some((generics, shadows, arguments))
     }
 
     /// The user's generics, with `bound` of each variable's type on that type.

@@ -5,7 +5,9 @@
 //! loops need no special care. What this cannot settle, such as whether `self.n` is an integer, the
 //! types of the shadows settle.
 
-use crate::tree::{Var, Variable, Vars};
+use super::Write;
+use crate::tree::{Id, Var, Variable, Vars};
+use std::collections::HashMap;
 
 /// How values move between variables, as lowering finds out.
 #[derive(Default)]
@@ -18,6 +20,17 @@ pub struct Dependencies {
     pub outputs: Vars,
     /// The outputs that have a derivative. The others only must not be given one.
     pub results: Vars,
+    /// `(holder, target)`: the holder may lead to the cells of the target.
+    pub(super) shares: Vec<(Var, Var)>,
+    pub writes: Vec<Write>,
+    /// For each call, the variable that stands for the cells that it may make.
+    pub origins: HashMap<Id, Option<Var>>,
+    /// Those of the calls that are named like the constructor of a cell.
+    pub cells: Vars,
+    /// The variables that are used as if they led to a cell.
+    pub sharing: Vars,
+    /// The function's result, unless that is a number.
+    pub returned: Vars,
 }
 
 impl Dependencies {
@@ -32,6 +45,8 @@ impl Dependencies {
 
 pub struct Activity {
     varied: Vec<bool>,
+    /// Even if no call writes to a cell but those that are sure to.
+    surely_varied: Vec<bool>,
     useful: Vec<bool>,
     needed: Vec<bool>,
     shares_with_needed: Vec<bool>,
@@ -39,7 +54,7 @@ pub struct Activity {
 
 impl Activity {
     pub fn of(variables: &[Variable], dependencies: &Dependencies) -> Self {
-        let Dependencies { flows, aliases, inputs, outputs, results } = dependencies;
+        let Dependencies { flows, aliases, inputs, outputs, results, .. } = dependencies;
         let count = variables.len();
         // Holding a `&mut` matters only if something may be written through it.
         let writers = (0..count).filter(|&i| variables[i].changed).map(Var);
@@ -51,18 +66,22 @@ impl Activity {
         let edges = flows.iter().copied().chain(back);
         let needed = reachable(count, results.iter().copied(), edges.clone());
         let sources = (0..count).filter(|&i| needed[i]).map(Var);
+        let varied = |with_guesses: bool| {
+            let returned: Vars =
+                if with_guesses { dependencies.returned_cells(count) } else { Vars::new() };
+            let forward = edges.clone().map(|(to, from)| (from, to));
+            let all = forward.chain(dependencies.write_flows(count, with_guesses));
+            reachable(2 * count, inputs.iter().copied().chain(returned), all)
+        };
         Self {
+            varied: varied(true),
+            surely_varied: varied(false),
             shares_with_needed: reachable(
                 count,
                 sources,
                 flows.iter().map(|&(to, from)| (from, to)),
             ),
             needed,
-            varied: reachable(
-                count,
-                inputs.iter().copied(),
-                edges.clone().map(|(to, from)| (from, to)),
-            ),
             useful: reachable(count, outputs.iter().copied(), edges),
         }
     }
@@ -73,6 +92,12 @@ impl Activity {
 
     pub fn is_active(&self, var: Var) -> bool {
         self.varied[var.0] && self.useful[var.0]
+    }
+
+    /// Whether these are varied only in case some call writes to a cell.
+    pub fn are_guessed(&self, vars: &Vars) -> bool {
+        vars.iter().any(|&var| self.is_varied(var))
+            && !vars.iter().any(|var| self.surely_varied[var.0])
     }
 
     /// Whether a float that got into it unseen could reach a result.
@@ -90,7 +115,7 @@ impl Activity {
     }
 }
 
-fn reachable(
+pub(super) fn reachable(
     count: usize,
     starts: impl Iterator<Item = Var>,
     edges: impl Iterator<Item = (Var, Var)>,

@@ -5,20 +5,28 @@ mod effects;
 mod induction;
 mod proof;
 mod scalars;
+mod sharing;
 
 pub use activity::{Activity, Dependencies};
 pub use induction::Induction;
 pub use proof::Conditions;
 pub use scalars::known;
+pub use sharing::Write;
 
-use crate::tree::{Function, Variable};
-use std::collections::HashSet;
+use crate::tree::{Function, Id, Var, Variable, Vars};
+use std::collections::{HashMap, HashSet};
 
 /// A lowered function with everything known about its variables.
 pub struct Program {
     pub function: Function,
     pub variables: Vec<Variable>,
     pub activity: Activity,
+    /// See [`Dependencies::origins`].
+    pub origins: HashMap<Id, Option<Var>>,
+    /// The variables that are likely to lead to a `Cell` or a `RefCell`.
+    pub sharing: Vars,
+    /// How many of the first variables are those around an operator's closure.
+    pub surrounding: usize,
     /// The names of the calls that might, under some condition, lead back to it.
     pub conditional_calls: HashSet<String>,
     /// Whether it has an `unsafe` block, where a path may name a `static mut`.

@@ -5,7 +5,7 @@ use super::Checker;
 use super::text::Texts;
 use crate::analysis::Program;
 use crate::names::code;
-use crate::tree::{Lending, TypeKind, Var};
+use crate::tree::{Lending, TypeKind, Var, Variable};
 use crate::{syntax, vocabulary};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -56,6 +56,11 @@ pub struct Leaks {
     pub(super) varied: Names,
     /// Those that could hold a cell. A closure's own code is checked where it is written.
     pub(super) stores: Names,
+    /// The varied ones that could hold a cell with a derivative.
+    pub(super) holders: Names,
+    /// Those of them that seem to, and those of the user's types.
+    pub(super) sharing: Names,
+    pub(super) user_defined: Names,
     /// Those whose contents could reach a result.
     pub(super) needed: Names,
     pub(super) shared_with_needed: Names,
@@ -80,6 +85,16 @@ impl Leaks {
             varied: names(&|var| activity.is_varied(var)),
             stores: names(&|var| {
                 variables[var.0].kind != TypeKind::Number && !variables[var.0].callable
+            }),
+            holders: names(&|var| {
+                let Variable { kind, known, .. } = &variables[var.0];
+                let is_numeric =
+                    *kind == TypeKind::Number || known.float.or(known.elements).is_some();
+                activity.is_varied(var) && !is_numeric
+            }),
+            sharing: names(&|var| activity.is_varied(var) && program.sharing.contains(&var)),
+            user_defined: names(&|var| {
+                activity.is_varied(var) && variables[var.0].kind == TypeKind::UserDefined
             }),
             needed: names(&|var| activity.is_needed(var)),
             shared_with_needed: names(&|var| activity.may_share_with_needed(var)),
@@ -246,6 +261,24 @@ pub(super) fn is_field_path(expr: &Expr) -> bool {
         Expr::Path(path) => path.qself.is_none() && path.path.get_ident().is_some(),
         _ => false,
     }
+}
+
+/// The variables and fields that `expr` names, each once.
+pub(super) fn field_paths(expr: &Expr) -> Vec<Expr> {
+    struct Search(Vec<Expr>);
+    impl Visit<'_> for Search {
+        fn visit_expr(&mut self, expr: &Expr) {
+            if !is_field_path(expr) {
+                visit::visit_expr(self, expr);
+            } else if !self.0.contains(expr) {
+                self.0.push(expr.clone());
+            }
+        }
+        fn visit_item(&mut self, _: &syn::Item) {}
+    }
+    let mut search = Search(Vec::new());
+    search.visit_expr(expr);
+    search.0
 }
 
 /// What an operand like `&cell` or `self.log.lock()?` is made from, one step further in.

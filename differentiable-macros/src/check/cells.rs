@@ -3,6 +3,7 @@
 
 use super::Checker;
 use super::carriers::{Store, as_call, is_field_path, origin, stores};
+use super::exposure::passes_on;
 use super::text;
 use super::{ACTIVE, Blame, Fault};
 use crate::names::code;
@@ -129,8 +130,11 @@ impl Checker<'_> {
     /// A plain function could also put a value's floats into a cell of that same value.
     fn own_exposures(&self, call: &Expr) -> Vec<Exposure> {
         let operands =
-            as_call(call).filter(|(name, _)| !vocabulary::only_reads(&syntax::name(name)));
-        let places = operands.into_iter().flat_map(|(_, operands)| operands).filter_map(origin);
+            as_call(call).filter(|(name, _)| !vocabulary::cells::leaves_alone(&syntax::name(name)));
+        // What `get` or `borrow` gives is not the cell.
+        let opens = |part: &Expr| matches!(part, Expr::MethodCall(it) if vocabulary::cells::access(&syntax::name(&it.method), it.args.len()).is_some());
+        let operands = operands.into_iter().flat_map(|(_, operands)| operands);
+        let places = operands.filter(|it| !syntax::contains(it, opens)).filter_map(origin);
         let leaks = &self.leaks;
         let exposed = places
             .filter(|it| leaks.stores.own(it) && leaks.varied.own(it) && leaks.needed.own(it));
@@ -166,7 +170,8 @@ impl Checker<'_> {
         if let Some(exposure) = self.written_through(call) {
             return self.check_of_cells("=", Blame::of(call), &[exposure]);
         }
-        let Some((name, _)) = as_call(call).filter(|(name, _)| *name != "without_derivative")
+        let Some((name, _)) = as_call(call)
+            .filter(|(name, _)| *name != "without_derivative" && passes_on(call).is_none())
         else {
             return TokenStream::new();
         };

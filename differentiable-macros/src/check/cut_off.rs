@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::carriers::{Names, origin};
-use super::{Blame, Fault};
+use super::{Blame, Fault, Setting};
 use crate::names::code;
 use crate::syntax;
 use crate::syntax::detach;
@@ -11,9 +11,12 @@ use syn::Expr;
 
 impl Checker<'_> {
     /// The check of `expr`, if it is the marked argument of `without_derivative`.
-    pub fn cut_off_check(&self, expr: &Expr) -> TokenStream {
-        let value = detach::unmarked(expr).filter(|value| self.may_lend_active(value));
-        let Some(value) = value else { return TokenStream::new() };
+    pub fn cut_off_check(&self, expr: &Expr, setting: Setting) -> TokenStream {
+        let Some(value) = detach::unmarked(expr) else { return TokenStream::new() };
+        let unshared: TokenStream = self.unshared_check(&value, setting);
+        if !self.may_lend_active(&value) {
+            return unshared;
+        }
         let fault = Fault {
             wanted: "Constant",
             message: "cannot differentiate `without_derivative` of what may hold a `&mut`",
@@ -25,7 +28,7 @@ impl Checker<'_> {
             let value = #value;
             rt::question((rt::probe(&value).may_lend(), rt::unknown::<rt::Yes>())).judgement()
         });
-        self.check(&fault, &[judgement])
+        [unshared, self.check(&fault, &[judgement])].into_iter().collect()
     }
 
     fn may_lend_active(&self, value: &Expr) -> bool {

@@ -79,6 +79,11 @@ impl Freezing {
     }
 }
 
+/// A function in a field is like a receiver, as an `FnMut` changes what holds it.
+fn is_field(function: &Expr) -> bool {
+    matches!(syntax::ungrouped(function), Expr::Field(_) | Expr::Index(_))
+}
+
 /// The operands of a call or an assignment. The first is borrowed, if the second says so.
 fn operands(call: &mut Expr) -> (Vec<&mut Expr>, bool) {
     match call {
@@ -86,7 +91,10 @@ fn operands(call: &mut Expr) -> (Vec<&mut Expr>, bool) {
             let borrows = !vocabulary::consumes(&syntax::name(&call.method));
             ([&mut *call.receiver].into_iter().chain(&mut call.args).collect(), borrows)
         }
-        Expr::Call(call) => (call.args.iter_mut().collect(), false),
+        Expr::Call(call) => match is_field(&call.func) {
+            true => ([&mut *call.func].into_iter().chain(&mut call.args).collect(), true),
+            false => (call.args.iter_mut().collect(), false),
+        },
         Expr::Assign(syn::ExprAssign { left, right, .. }) => (vec![left, right], true),
         Expr::Binary(binary) if syntax::is_assigning(binary.op) => {
             (vec![&mut binary.left, &mut binary.right], true)
@@ -104,8 +112,9 @@ impl Checker<'_> {
         call: &Expr,
         written: &Expr,
     ) -> Vec<TokenStream> {
-        let is_method = matches!(call, Expr::MethodCall(_));
-        let has_receiver = !matches!(call, Expr::Call(_));
+        let is_method = matches!(call, Expr::MethodCall(_))
+            || matches!(call, Expr::Call(it) if is_field(&it.func));
+        let has_receiver = is_method || !matches!(call, Expr::Call(_));
         let original = written;
         let written =
             operands(&mut written.clone()).0.into_iter().map(|it| it.clone()).collect::<Vec<_>>();
@@ -150,9 +159,12 @@ impl Checker<'_> {
         code!(self.span => if false {
             #selector
             #bindings
-            let value = #copy;
-            rt::UNTAKEN.enter();
-            rt::type_of(&value)
+            match (#copy) {
+                value => {
+                    rt::UNTAKEN.enter();
+                    rt::type_of(&value)
+                }
+            }
         } else {
             rt::unknown()
         })

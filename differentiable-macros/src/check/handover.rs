@@ -12,6 +12,8 @@ pub struct Handover {
     pub question: TokenStream,
     /// For an operand that has a shadow: what lets it pass, once the wanted one is known to have room.
     pub witness: Option<TokenStream>,
+    /// The operand's value, the type of its shadow, and the wanted shadow.
+    pub parts: [TokenStream; 3],
 }
 
 /// The methods of std that only read differentiate every operand. A closure that std is given may need
@@ -28,11 +30,19 @@ pub fn has_handovers(call: &Call) -> bool {
 }
 
 impl Checker<'_> {
-    fn room_judgement(&self, handover: &Handover, is_constant: bool) -> Option<TokenStream> {
+    fn room_judgement(
+        &self,
+        handover: &Handover,
+        operand: &Expr,
+        is_constant: bool,
+    ) -> Option<TokenStream> {
         let (question, witness) = (&handover.question, handover.witness.as_ref()?);
-        Some(match is_constant {
-            true => code!(self.span => #question.has_room_for_constant(#witness)),
-            false => code!(self.span => #question.has_room(#witness)),
+        Some(if is_constant {
+            code!(self.span => #question.has_room_for_constant(#witness))
+        } else if self.program.activity.are_guessed(&operand.facts.flows) {
+            code!(self.span => #question.has_room_for_guess(#witness))
+        } else {
+            code!(self.span => #question.has_room(#witness))
         })
     }
 
@@ -40,6 +50,9 @@ impl Checker<'_> {
     pub fn handover_checks(&self, call: &Call, handovers: Vec<Handover>) -> TokenStream {
         let is_method = matches!(call.callee, Callee::Method { .. });
         let operands = &call.operands[usize::from(matches!(call.callee, Callee::Value))..];
+        let is_common: bool = call.name().is_some_and(|it| {
+            vocabulary::is_common_method(&syntax::name(it), call.operands.len().max(1))
+        });
         let mut checks = TokenStream::new();
         for (i, (operand, handover)) in operands.iter().zip(handovers).enumerate() {
             let which = match i + usize::from(!is_method) {
@@ -60,8 +73,19 @@ impl Checker<'_> {
             let fault = Fault { wanted: "Listed", message: &message, label: ACTIVE, advice, blame };
             let is_constant = matches!(operand.kind, Kind::Borrow { .. })
                 && !self.program.activity.any_active(&operand.facts.effects.mentions);
-            checks
-                .extend(self.check(&fault, self.room_judgement(&handover, is_constant).as_slice()));
+            checks.extend(
+                self.check(&fault, self.room_judgement(&handover, operand, is_constant).as_slice()),
+            );
+            if let Some(kind) = self
+                .with_error(operand, &handover.parts[0], &handover.parts[1])
+                .filter(|_| !is_common)
+            {
+                let wanted = &handover.parts[2];
+                checks.extend(self.check(
+                    &fault,
+                    &[code!(self.span => rt::handover(#kind, &#wanted).keeps_error())],
+                ));
+            }
             if may_come_from_plain_code(operand, &handover) {
                 let fault = Fault {
                     wanted: "Tracked",
@@ -79,7 +103,7 @@ impl Checker<'_> {
     }
 
     /// Comes after the fields of `literal`, a struct or a variant, have been written.
-    pub fn field_checks(&self, literal: &syn::Expr, fields: &[Handover]) -> TokenStream {
+    pub fn field_checks(&self, literal: &syn::Expr, fields: &[(&Expr, Handover)]) -> TokenStream {
         let path = match syntax::ungrouped(literal) {
             syn::Expr::Struct(literal) => literal.path.to_token_stream(),
             syn::Expr::Call(call) => call.func.to_token_stream(),
@@ -96,8 +120,11 @@ impl Checker<'_> {
             advice: "add `#[derive(Differentiable)]` to the type, or wrap the value in `without_derivative(..)`",
             blame: Blame::of(&path),
         };
-        let judgements: Vec<_> =
-            fields.iter().filter_map(|field| self.room_judgement(field, false)).collect();
+        let judgement = |(value, handover): &(&Expr, Handover)| {
+            let is_constant: bool = !self.program.activity.any_active(&value.facts.flows);
+            self.room_judgement(handover, value, is_constant)
+        };
+        let judgements: Vec<_> = fields.iter().filter_map(judgement).collect();
         self.check(&fault, &judgements)
     }
 }

@@ -3,6 +3,8 @@
 mod carriers;
 mod cells;
 mod cut_off;
+mod errors;
+mod exposure;
 mod frozen;
 mod handover;
 mod judgement;
@@ -12,6 +14,7 @@ mod text;
 mod watch;
 
 pub use carriers::Leaks;
+pub use exposure::Setting;
 pub use handover::{Handover, has_handovers};
 pub use judgement::{Blame, Demand, Fault};
 
@@ -126,6 +129,7 @@ impl Checker<'_> {
         judgements.extend(
             self.cell_judgements(&stores, |store| code!(self.span => _judge.beside(&#store))),
         );
+        judgements.extend(self.kept_error_judgements(call));
         let fault = Fault {
             wanted: "Constant",
             message: &format!("`{text}` has no derivative"),
@@ -139,6 +143,6 @@ with `fn rule(x: f64) -> (f64, impl Fn(f64) -> f64)`. If its arguments are meant
             blame: Blame::at(name.span()),
         };
         let check: TokenStream = self.check(&fault, &judgements);
-        code!(self.span => { let _result = _judge.result(&_value, #usage); #check _result.shadow() })
+        code!(self.span => { let _result = _judge.result(tape, &_value, #usage); #check _result.shadow() })
     }
 }

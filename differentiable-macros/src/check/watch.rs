@@ -3,7 +3,7 @@
 use super::carriers::{as_call, is_cut_off};
 use super::frozen::Watched;
 use super::{ACTIVE, Blame, Fault};
-use super::{Checker, Use};
+use super::{Checker, Setting, Use};
 use crate::names::code;
 use crate::syntax::macro_arguments;
 use crate::tree::{self, Kind};
@@ -24,7 +24,11 @@ impl Checker<'_> {
         };
         let mut source = expr.source.clone();
         if is_given_floats || expr.facts.effects.mentions.iter().any(is_varied) {
-            let mut watch = Watch { checker: self, watched: Watched::in_code(self, expr) };
+            let mut watch = Watch {
+                checker: self,
+                watched: Watched::in_code(self, expr),
+                setting: Setting::Function,
+            };
             match &expr.source {
                 Expr::Macro(call) => {
                     watch.macro_call(&mut source, &call.mac, usage != Use::Discarded)
@@ -52,7 +56,11 @@ impl Checker<'_> {
             syntax::ungrouped(&expr.source),
         );
         let before = self.predicate_variables_check(&expr.source);
-        self.between(&before, &copies, &call, &TokenStream::new()).unwrap_or(rebuilt)
+        let after: TokenStream =
+            [self.exposure_check(&expr.source, Setting::Function), self.results_check(expr, &call)]
+                .into_iter()
+                .collect();
+        self.between(&before, &copies, &call, &after).unwrap_or(rebuilt)
     }
 
     /// `call`, after the checks that need its operands, and before those that need its types.
@@ -80,6 +88,7 @@ impl Checker<'_> {
 struct Watch<'a, 'e> {
     checker: &'a Checker<'e>,
     watched: Watched,
+    setting: Setting,
 }
 
 impl Watch<'_, '_> {
@@ -106,8 +115,13 @@ impl Watch<'_, '_> {
             _ => {}
         }
         let copies = checker.frozen_copies(&self.watched, &written, &written);
-        let after =
-            [checker.cell_check(&written), checker.text_check(&written)].into_iter().collect();
+        let after = [
+            checker.cell_check(&written),
+            checker.text_check(&written),
+            checker.exposure_check(&written, self.setting),
+        ]
+        .into_iter()
+        .collect();
         if let Some(checked) = checker.between(&before, &copies, expr, &after) {
             *expr = Expr::Verbatim(checked);
         }
@@ -122,9 +136,14 @@ impl Watch<'_, '_> {
         if !vocabulary::is_observer(&name, call) {
             if name == "vec" || crate::syntax::detach::is_mark(&call.path) {
                 macro_arguments::rewrite(&mut copy, |argument| self.visit_expr_mut(argument));
+            } else if name != "dbg" {
+                checks.extend(checker.mentions_check(call.tokens.clone(), self.setting));
             }
             if is_given_floats {
-                checks.extend([checker.namesake_check(expr), checker.cut_off_check(expr)]);
+                checks.extend([
+                    checker.namesake_check(expr),
+                    checker.cut_off_check(expr, self.setting),
+                ]);
             }
             *expr = Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac: copy });
             if let Some(checked) = checker.between(&checks, &[], expr, &TokenStream::new()) {
@@ -205,10 +224,27 @@ impl VisitMut for Watch<'_, '_> {
                 let call = call.mac.clone();
                 self.macro_call(expr, &call, true);
             }
-            Expr::Call(_) | Expr::MethodCall(_) | Expr::Assign(_) => self.call(expr),
+            Expr::Call(_) | Expr::MethodCall(_) | Expr::Assign(_) | Expr::Struct(_) => {
+                self.call(expr)
+            }
+            Expr::Closure(_) => {
+                let outer: Setting = std::mem::replace(&mut self.setting, Setting::Closure);
+                visit_mut::visit_expr_mut(self, expr);
+                self.setting = outer;
+            }
             Expr::Binary(binary) if syntax::is_assigning(binary.op) => self.call(expr),
+            Expr::Index(_) => {
+                let check = self.checker.overload_check(expr, self.setting);
+                visit_mut::visit_expr_mut(self, expr);
+                // The whole has to stay a place.
+                if let (false, Expr::Index(syn::ExprIndex { index, .. })) = (check.is_empty(), expr)
+                {
+                    **index = Expr::Verbatim(code!(self.checker.span => ({ #check }, #index).1));
+                }
+            }
             _ => {
-                let check = self.checker.operator_check(expr);
+                let mut check = self.checker.operator_check(expr);
+                check.extend(self.checker.overload_check(expr, self.setting));
                 visit_mut::visit_expr_mut(self, expr);
                 if let Some(checked) = self.checker.between(&check, &[], expr, &TokenStream::new())
                 {

@@ -121,7 +121,8 @@ impl Flattener<'_> {
     /// The same, but a value that is no branch is returned.
     fn tail_value(&mut self, expr: &Expr, target: &Target) -> Option<Code> {
         if !self.is_involved(expr, target.usage) && self.matched.is_none() {
-            return Some(self.verbatim(expr).value());
+            let value: Code = self.verbatim(expr).value();
+            return Some(self.as_expected(expr, value));
         }
         if expr.branches() {
             self.confirm_names(expr);
@@ -149,7 +150,8 @@ impl Flattener<'_> {
                 }
                 _ => {
                     let operand: Operand = this.typed_expr(expr, target.usage, target.ty.as_ref());
-                    return Some(this.deliver(operand, target));
+                    let value: Code = this.deliver(operand, target);
+                    return Some(this.as_expected(expr, value));
                 }
             }
             None

@@ -77,6 +77,7 @@ impl Flattener<'_> {
             infers_shadows: !beside_plain,
             kind,
             home,
+            expected: None,
             function,
         };
         let plain: Code =

@@ -3,11 +3,13 @@
 //! Only what a derivative touches is taken apart. The rest stays as the user wrote it, with the checks
 //! that it loses none. Every refusal that syntax can tell is made here, and no later stage fails.
 
+mod adoption;
 mod branch;
 mod build;
 mod call;
 mod checkpoint;
 mod closure;
+mod expected;
 mod looping;
 mod operand;
 mod operator;
@@ -21,7 +23,7 @@ mod verbatim;
 mod zip;
 
 use crate::analysis::{Induction, Program};
-use crate::check::{Checker, Demand, Leaks};
+use crate::check::{Checker, Demand, Leaks, Setting};
 use crate::ir::{self, Block, Code, Name, Namer, Op, Shadow, Tuning};
 use crate::names::code;
 use crate::syntax;
@@ -67,6 +69,7 @@ pub fn flatten(program: &Program, options: &Options, names: &mut Namer) -> Flatt
         error_parameters: HashSet::new(),
         for_sources: HashSet::new(),
         early: HashMap::new(),
+        expected: HashMap::new(),
         temporaries: temporaries::Temporaries::default(),
     };
     let function: ir::Function = flattener.function(&program.function, options.result.clone());
@@ -124,6 +127,8 @@ struct Flattener<'a> {
     for_sources: HashSet<crate::tree::Id>,
     /// The variables of the indices that may have been evaluated before their turn.
     early: HashMap<crate::tree::Id, Name>,
+    /// The types that are expected of the values of fields.
+    expected: HashMap<crate::tree::Id, Name>,
     temporaries: temporaries::Temporaries,
 }
 
@@ -203,14 +208,24 @@ impl<'a> Flattener<'a> {
         self.refuse_effect_before_zip(expr);
         if !matches!(expr.kind, Kind::Observer { .. }) {
             self.confirm(self.checker().namesake_check(&expr.source));
-            self.confirm(self.checker().cut_off_check(&expr.source));
+            self.confirm(self.checker().cut_off_check(&expr.source, Setting::Function));
         }
     }
 
     fn any_expr(&mut self, expr: &Expr, usage: Use, ty: Option<&syn::Type>) -> Operand {
         if !self.is_involved(expr, usage) {
-            return self.verbatim_for(expr, usage);
+            let constant: Operand = self.verbatim_for(expr, usage);
+            return Operand { base: self.as_expected(expr, constant.base), ..constant };
         }
+        match self.written_origin(expr, usage) {
+            Some(origin) if !self.expected.contains_key(&expr.id) || !expr.facts.on_demand => {
+                self.at(expr.span, |this| this.adopted_call(expr, origin, ty))
+            }
+            _ => self.taken_apart(expr, usage, ty),
+        }
+    }
+
+    fn taken_apart(&mut self, expr: &Expr, usage: Use, ty: Option<&syn::Type>) -> Operand {
         let is_observed: bool = usage == Use::Value && !self.needs_shadow(expr, usage);
         let usage: Use = if is_observed { Use::Observed } else { usage };
         if !expr.branches() {
@@ -220,6 +235,9 @@ impl<'a> Flattener<'a> {
             self.confirm(self.checker().operator_check(&expr.source));
         }
         self.note_effect(expr);
+        if let Some(closure) = self.at(expr.span, |this| this.expected_closure(expr)) {
+            return closure;
+        }
         self.at(expr.span, |this| match &expr.kind {
             Kind::Constant => this.verbatim(expr),
             Kind::Place(place) => this.place(expr, place, usage),
@@ -227,7 +245,10 @@ impl<'a> Flattener<'a> {
             Kind::Operator { op, left, right, form } => {
                 this.operator(*op, left, right.as_deref(), form, usage)
             }
-            Kind::Assign { place, op, value } => this.assign(place, op.as_ref(), value),
+            Kind::Assign { place, op, value } => {
+                op.is_none().then(|| this.expect_assigned(place, value));
+                this.assign(place, op.as_ref(), value)
+            }
             Kind::Cast { value, to } => this.cast(value, to, usage),
             Kind::Opaque { operands, form, refusal } => {
                 this.opaque(expr, operands, form, refusal.as_ref(), usage)
@@ -262,6 +283,9 @@ impl<'a> Flattener<'a> {
         let (forward, (parameters, outcome)) = self.nested(|this| {
             for ty in &function.unclear_types {
                 this.confirm(this.checker().hidden_borrow_check(ty));
+            }
+            if this.frames.len() == 1 {
+                this.confirm(this.checker().outsiders_check(&function.body));
             }
             let parameters: Vec<Name> = (function.parameters.iter().enumerate())
                 .map(|(position, pattern)| this.parameter(position, pattern))

@@ -95,6 +95,7 @@ impl Flattener<'_> {
     }
 
     fn part(&mut self, binding: &Binding, whole: Site) -> Name {
+        let variable: &syn::Ident = &self.program.variables[binding.var.0].name;
         let step = |turn: &Turn| match *turn {
             Turn::Deref => Ok(Step::Deref),
             Turn::Field { ref variant, ref name } => {
@@ -102,7 +103,9 @@ impl Flattener<'_> {
             }
             Turn::Front(position) => Ok(Step::Front(position)),
             Turn::Back(position) => Ok(Step::Back(position)),
-            Turn::Rest { front, back } => Ok(Step::Rest { front, back }),
+            Turn::Rest { front, back } => {
+                Ok(Step::Rest { front, back, variable: code!(self.span => #variable) })
+            }
             Turn::Unsupported(message) => Err(message),
         };
         let steps: Vec<Step> = match binding.route.iter().map(step).collect() {

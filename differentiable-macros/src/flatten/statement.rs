@@ -5,7 +5,7 @@ use super::{Flattener, Operand, Use, plain};
 use crate::ir::{Code, Name, Op, Reach, Shadow, Sink};
 use crate::names::{self, code};
 use crate::syntax::types;
-use crate::tree::{Binding, BindingMode, Expr, Kind, Pattern, Statement, Var};
+use crate::tree::{Binding, BindingMode, Expr, Kind, Pattern, Statement, TypeKind, Var};
 use quote::ToTokens;
 
 impl Flattener<'_> {
@@ -166,6 +166,9 @@ impl Flattener<'_> {
         if variable.assignable && variable.changed {
             let from: Reached = self.reach(Operand::temporary(shadow, self.span), Reach::Shared);
             shadow = self.canonical(&from, &variable.name);
+            if variable.kind == TypeKind::UserDefined {
+                self.adopt(&variable.name, shadow);
+            }
         }
         self.pin_and_define(var, shadow);
     }

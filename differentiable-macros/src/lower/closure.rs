@@ -26,6 +26,7 @@ impl Lowerer {
             if let syn::ReturnType::Type(_, ty) = &closure.output { Some(&**ty) } else { None };
         let (first_own, outer) =
             (self.variables.len(), replace(&mut self.closure_mutates, mutates));
+        let cell_writes: usize = self.cell_writes;
         self.closure_depth += 1;
         let function = self.conditionally(|this| this.function(&parameters, &closure.body, result));
         self.closure_depth -= 1;
@@ -55,8 +56,10 @@ impl Lowerer {
             .for_each(|var| self.variables[var.0].moves += usize::from(closure.capture.is_some()));
         let lending = if lends.is_empty() { Lending::No } else { Lending::Parts };
         let pending = self.pending_uses(closure, &effects, inner.calls);
-        let facts =
-            Facts { flows: captures.clone(), lends, lending, on_demand: true, pending, effects };
+        let flows: Vars = captures.clone();
+        let mut facts =
+            Facts { flows, lends, lending, on_demand: true, pending, effects, ..Facts::default() };
+        self.closure_shares(&mut facts, cell_writes);
         (
             Kind::Closure(Box::new(Closure {
                 syntax: closure.clone(),

@@ -1,6 +1,7 @@
 //! Places, operators and constructors.
 
 use super::{Lowerer, Position, combined, computed, desugar, observed};
+use crate::source::{self, Declaration};
 use crate::tree::{
     Expr, Facts, Form, Kind, Lending, Operator, Path, Place, Refusal, Root, Shape, Step,
 };
@@ -10,6 +11,17 @@ use syn::{BinOp, Expr as E, UnOp, spanned::Spanned};
 
 pub(super) const CONSTANT_ADVICE: &str =
     "wrap the value in `without_derivative(..)` to treat it as a constant";
+
+/// The shape of a variant of std's that has no field in its shadow. Rustc confirms the type.
+fn std_variant(form: &Form) -> Option<Shape> {
+    let Form::Constructor(path) = form else { return None };
+    match (super::qualifier(path).as_deref(), &*syntax::segment(&path.path, 0)?) {
+        (None | Some("Result"), "Err") => Some(Shape::Failed),
+        (Some("Cow"), "Borrowed") => Some(Shape::Cow("borrowed")),
+        (Some("Cow"), "Owned") => Some(Shape::Cow("owned")),
+        _ => None,
+    }
+}
 
 impl Lowerer {
     pub(super) fn expr(&mut self, source: &E) -> Expr {
@@ -24,6 +36,8 @@ impl Lowerer {
         self.depth += 1;
         let mut expr = self.any_expr(source, position);
         self.depth -= 1;
+        self.share_cells(&mut expr, position);
+        self.note_functions_and_errors(&mut expr);
         self.forget_hidden(&mut expr.facts);
         expr
     }
@@ -86,6 +100,22 @@ impl Lowerer {
             _ => self.unsupported(source, "cannot differentiate this kind of expression"),
         };
         self.node(source, kind, facts)
+    }
+
+    fn note_functions_and_errors(&mut self, expr: &mut Expr) {
+        let Kind::Call(call) = &expr.kind else { return };
+        if super::respell::with_error_written_out(&expr.source).is_some() {
+            let error: Option<&Expr> = call.operands.last();
+            let mentions =
+                error.map(|it| &it.facts.effects.mentions | &it.facts.flows).unwrap_or_default();
+            // What `map_err` is given may be from a float too.
+            self.obstacles
+                .errors
+                .push((expr.source.clone(), &mentions | &call.operands[0].facts.flows));
+        }
+        // A constructor has to run with its derivative even for constants, to keep that of a function.
+        expr.facts.on_demand |= call.operands.iter().any(|it| it.facts.on_demand)
+            && self.gives(call, Declaration::FunctionHolder);
     }
 
     /// Lowers `desugared` in place of `source`.
@@ -231,7 +261,16 @@ impl Lowerer {
     /// A range that is iterated over is of integers. Any other may be of floats.
     pub(super) fn range(&mut self, range: &syn::ExprRange, may_hold_floats: bool) -> (Kind, Facts) {
         let form = Form::Range { limits: range.limits, has_start: range.start.is_some() };
-        let message = "the ends of a range have no derivative".to_owned();
+        if let (true, Some(start), Some(end)) = (may_hold_floats, &range.start, &range.end) {
+            let names: Vec<String> = ["start", "end"].map(str::to_owned).into();
+            let shape = Shape::Fields { variant: String::new(), names };
+            let (kind, facts) = self.build(shape, [&**start, end], form);
+            return (
+                kind,
+                Facts { flows: facts.flows, effects: facts.effects, ..Facts::default() },
+            );
+        }
+        let message = "a range with one end has no derivative".to_owned();
         let refusal = may_hold_floats.then_some(Refusal { message, advice: CONSTANT_ADVICE });
         self.opaque(range.start.as_deref().into_iter().chain(range.end.as_deref()), form, refusal)
     }
@@ -304,6 +343,14 @@ impl Lowerer {
         let (value, place) = (self.expr(right), self.expr(left));
         let mut facts = observed([&value, &place]);
         let mut stored = if op.is_some() { computed([&value]) } else { value.facts.clone() };
+        // Through a guard, what is stored becomes a part of all that leads to its cell.
+        if place.place().is_some_and(|it| !it.steps.is_empty()) {
+            place
+                .facts
+                .holds
+                .iter()
+                .for_each(|&holder| self.dependencies.share(holder, &stored.holds));
+        }
         if let Some(path) = self.written_path(&place) {
             if stored.lending != Lending::No && path != crate::tree::Path::whole(path.root) {
                 stored.lending = Lending::Parts;
@@ -336,6 +383,10 @@ impl Lowerer {
         operands: impl IntoIterator<Item = &'e E>,
         form: Form,
     ) -> (Kind, Facts) {
+        let (shape, form): (Shape, Form) = match (std_variant(&form), form) {
+            (Some(shape), Form::Constructor(path)) => (shape, Form::Call(path)),
+            (_, form) => (shape, form),
+        };
         let operands: Vec<_> = operands.into_iter().map(|operand| self.expr(operand)).collect();
         let mut facts = combined(&operands);
         if facts.lending != Lending::No {
@@ -345,9 +396,27 @@ impl Lowerer {
         if matches!(shape, Shape::Fields { .. }) {
             facts.effects.escapes.extend(&facts.lends);
         }
-        // A struct's function values are constants: they could not be part of its tangent.
-        facts.on_demand &= !matches!(shape, Shape::Fields { .. });
+        // A constant struct needs a shadow only for the sake of a function in it.
+        let is_function = |it: &Expr| {
+            it.facts.on_demand && !matches!(it.kind, Kind::Borrow { mutable: true, .. })
+        };
+        facts.on_demand &= match shape {
+            Shape::Fields { .. } => {
+                operands.iter().any(is_function) && self.may_keep_function(&form)
+            }
+            Shape::Failed => false,
+            _ => true,
+        };
         (Kind::Build { shape, operands, form }, facts)
+    }
+
+    /// A type of another crate is given the benefit of the doubt.
+    fn may_keep_function(&self, form: &Form) -> bool {
+        let (Form::Struct { path, .. } | Form::Constructor(path)) = form else { return false };
+        let name: Option<String> =
+            super::qualifier(path).or_else(|| syntax::segment(&path.path, 0));
+        let is_own = |name: &String| name == "Self" || source::declares(Declaration::Type, name);
+        !name.as_ref().is_some_and(is_own) || self.names_holder(name, Declaration::FunctionHolder)
     }
 
     fn struct_literal(&mut self, literal: &syn::ExprStruct) -> (Kind, Facts) {

@@ -13,6 +13,8 @@ pub(super) struct Hindsight {
     pub distrusted: Vars,
     /// Those that hold a `&mut` from an earlier iteration of a loop.
     lending: Vars,
+    /// Those that are likely to lead to a `Cell` or a `RefCell`.
+    pub sharing: Vars,
 }
 
 impl Hindsight {
@@ -28,9 +30,13 @@ impl Lowerer {
         let (old, mut new) = (&self.hindsight, self.hindsight.clone());
         if old.passes == 0 {
             new.distrusted = self.changed_by_a_reader();
+            new.sharing = self.dependencies.holders(self.variables.len());
         }
         new.lending.extend(&self.lending_late);
         new.passes += 1;
-        (new.distrusted != old.distrusted || new.lending != old.lending).then_some(new)
+        (new.distrusted != old.distrusted
+            || new.lending != old.lending
+            || new.sharing != old.sharing)
+            .then_some(new)
     }
 }

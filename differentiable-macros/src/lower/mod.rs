@@ -18,6 +18,8 @@ mod nested;
 mod observer;
 mod pattern;
 mod receiver;
+mod respell;
+mod sharing;
 mod statics;
 mod type_kind;
 
@@ -48,19 +50,36 @@ pub fn lower(
         .macros
         .expander()
         .function(parameters.iter_mut().map(|it| &mut it.pattern), &mut body);
-    let (parameters, body) = (&parameters[..], crate::syntax::detach::marked(body));
+    let mut program: Program =
+        lower_marked(&parameters, &crate::syntax::detach::marked(body), result, context);
+    program.errors.extend(errors);
+    program
+}
+
+fn lower_marked(
+    parameters: &[Parameter],
+    body: &syn::Expr,
+    result: Option<&syn::Type>,
+    context: &Context,
+) -> Program {
     let run = |hindsight: Hindsight| {
         let mut lowerer = Lowerer { context: context.clone(), hindsight, ..Lowerer::default() };
-        let function = lowerer.outermost(parameters, &body, result);
+        let function = lowerer.outermost(parameters, body, result);
         (lowerer, function)
     };
     let (mut lowerer, mut function) = run(Hindsight::default());
     while let Some(hindsight) = lowerer.new_hindsight() {
         (lowerer, function) = run(hindsight);
     }
-    lowerer.errors.extend(errors.into_iter().chain(crate::configure::unevaluated(&body)));
+    lowerer.errors.extend(crate::configure::unevaluated(body));
     let activity = Activity::of(&lowerer.variables, &lowerer.dependencies);
+    if let Some(body) = lowerer.obstacles.respelled(body, &activity) {
+        return lower_marked(parameters, &body, result, context);
+    }
     Program {
+        origins: lowerer.dependencies.origins,
+        sharing: lowerer.hindsight.sharing,
+        surrounding: context.surrounding.len(),
         function,
         variables: lowerer.variables,
         activity,
@@ -119,6 +138,9 @@ struct Lowerer {
     /// The variables that have been given a `&mut` by code that may run again, after their uses.
     lending_late: Vars,
     hindsight: Hindsight,
+    obstacles: respell::Obstacles,
+    /// How many calls so far are named like a write to a cell.
+    cell_writes: usize,
 
     /// What that code has passed to calls, which may be a `&mut`.
     passed: Vars,
@@ -164,7 +186,10 @@ impl Lowerer {
         }
         // They are captures, which a method may change only if it is called for its effects.
         self.closure_depth += 1;
-        self.function(parameters, body, result)
+        let function: Function = self.function(parameters, body, result);
+        let is_number: bool = result.is_none_or(|ty| self.kind_of_type(ty) == TypeKind::Number);
+        self.dependencies.returned.extend((!is_number).then_some(function.exit));
+        function
     }
 
     fn function(
@@ -237,6 +262,7 @@ impl Lowerer {
             lending,
             callable: false,
             is_predicate: false,
+            writes_cells: false,
             pending: Default::default(),
             kind: TypeKind::Unknown,
             known: Known::default(),
@@ -295,6 +321,7 @@ impl Lowerer {
     fn assign(&mut self, var: Var, value: &Facts) {
         self.dependencies.flow(var, &value.flows);
         self.dependencies.alias(var, &value.lends);
+        self.dependencies.share(var, &value.holds);
         let callables = self.callables(&value.flows);
         for &callable in &callables {
             self.dependencies.flow(callable, &Vars::from([var]));
@@ -307,6 +334,7 @@ impl Lowerer {
         }
         variable.lending = variable.lending.max(value.lending);
         variable.callable |= value.on_demand;
+        variable.writes_cells |= value.writes_cells;
         variable.pending.extend(&value.pending);
     }
 
@@ -316,11 +344,13 @@ impl Lowerer {
 
     /// The facts of reading a whole variable.
     fn reading(&self, var: Var) -> Facts {
-        let Variable { lending, callable, .. } = self.variables[var.0];
+        let Variable { lending, callable, writes_cells, .. } = self.variables[var.0];
         Facts {
             flows: Vars::from([var]),
             lends: if lending == Lending::No { Vars::new() } else { Vars::from([var]) },
             lending,
+            holds: self.holding(var),
+            writes_cells,
             on_demand: callable,
             pending: self.variables[var.0].pending.clone(),
             effects: Effects { mentions: Vars::from([var]), ..Effects::default() },
@@ -401,6 +431,8 @@ fn combined<'a>(parts: impl IntoIterator<Item = &'a Expr>) -> Facts {
         facts.flows.extend(&part.facts.flows);
         facts.lends.extend(&part.facts.lends);
         facts.lending = facts.lending.max(part.facts.lending);
+        facts.holds.extend(&part.facts.holds);
+        facts.writes_cells |= part.facts.writes_cells;
         facts.on_demand |= part.facts.on_demand;
         facts.pending.extend(&part.facts.pending);
         facts.effects.extend(&part.facts.effects);

@@ -23,8 +23,14 @@ impl Lowerer {
             Condition::Let(pattern, _) => Some(pattern),
             Condition::Test(_) => None,
         });
-        let binds =
+        let binds: Vars =
             patterns.flat_map(|pattern| pattern.bindings).map(|binding| binding.var).collect();
+        let changed = test.facts.effects.changes.iter().map(|path| path.root);
+        let passed =
+            if let Kind::Observer { passed, .. } = &test.kind { passed } else { &Vars::new() };
+        let touched: Vars =
+            changed.filter(|var| !passed.contains(var)).chain(binds.clone()).collect();
+        self.obstacles.guards.push((source.clone(), touched));
         Guard { test, binds }
     }
 

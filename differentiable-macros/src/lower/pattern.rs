@@ -3,6 +3,7 @@
 use super::Lowerer;
 use crate::syntax;
 use crate::tree::{Binding, BindingMode, Effects, Expr, Facts, Lending, Pattern, Turn};
+use syn::visit_mut::{self, VisitMut};
 use syn::{Pat, punctuated::Punctuated, spanned::Spanned, visit::Visit};
 
 impl Lowerer {
@@ -61,6 +62,12 @@ impl Lowerer {
             }
             Pat::Reference(reference) => parts.push((Turn::Deref, &reference.pat)),
             Pat::Tuple(tuple) => parts = positional(String::new(), &tuple.elems),
+            Pat::TupleStruct(tuple)
+                if syntax::segment(&tuple.path, 1).is_some_and(|it| it == "Cow") =>
+            {
+                let message = "cannot differentiate a binding inside a `Cow`: use `&*cow`, `to_mut()` or `into_owned()`";
+                parts.extend(tuple.elems.iter().map(|part| (Turn::Unsupported(message), part)));
+            }
             Pat::TupleStruct(tuple) => {
                 parts =
                     positional(syntax::segment(&tuple.path, 0).unwrap_or_default(), &tuple.elems);
@@ -84,9 +91,15 @@ impl Lowerer {
             }
             Pat::Or(choice) => {
                 let turn = Turn::Unsupported(
-                    "cannot differentiate a binding inside `|`: write one `match` arm for each case",
+                    "cannot differentiate a binding inside `|` here: match on the value in a statement of its own",
                 );
-                parts.extend(choice.cases.iter().map(|case| (turn.clone(), case)));
+                let first: usize = found.len();
+                for case in &choice.cases {
+                    self.bindings(case, &mut vec![turn.clone()], found);
+                }
+                let bound =
+                    found[first..].iter().filter(|it| is_variable(&self.variables[it.var.0].name));
+                self.obstacles.choices.push((pattern.clone(), bound.map(|it| it.var).collect()));
             }
             Pat::Macro(call) => {
                 for name in syntax::identifiers(call.mac.tokens.clone()) {
@@ -119,13 +132,8 @@ fn is_rest(pattern: &Pat) -> bool {
 fn positional(variant: String, elements: &Punctuated<Pat, syn::Token![,]>) -> Vec<(Turn, &Pat)> {
     let rest = elements.iter().position(is_rest).unwrap_or(elements.len());
     let turn = |i: usize| {
-        if i < rest {
-            Turn::Field { variant: variant.clone(), name: i.to_string() }
-        } else {
-            Turn::Unsupported(
-                "cannot differentiate a binding after `..`: write `_` for each skipped field",
-            )
-        }
+        let name = if i < rest { i.to_string() } else { format!("-{}", elements.len() - i) };
+        Turn::Field { variant: variant.clone(), name }
     };
     elements.iter().enumerate().map(|(i, element)| (turn(i), element)).collect()
 }
@@ -147,17 +155,34 @@ fn borrows_mutably(pattern: &Pat) -> bool {
     any_binding(pattern, |binding| binding.by_ref.is_some() && binding.mutability.is_some())
 }
 
-/// The cases of a pattern `a | b` that binds variables, each of which needs an arm of its own.
-pub(super) fn cases(pattern: &Pat) -> Vec<&Pat> {
-    match pattern {
-        Pat::Or(choice)
-            if any_binding(pattern, |binding| {
-                !syntax::is_capitalised(&syntax::name(&binding.ident))
-            }) =>
-        {
-            choice.cases.iter().collect()
+fn is_variable(name: &syn::Ident) -> bool {
+    !syntax::is_capitalised(&syntax::name(name))
+}
+
+/// The cases of a pattern, one for each way through the `a | b` in it that bind variables. Each needs an arm of
+/// its own. They are in the order in which Rust tries them.
+pub(super) fn cases(pattern: &Pat) -> Vec<Pat> {
+    /// Puts one of its cases for the first such `a | b`, and counts those.
+    struct Choose(usize, Option<usize>);
+    impl VisitMut for Choose {
+        fn visit_pat_mut(&mut self, pattern: &mut Pat) {
+            match pattern {
+                _ if self.1.is_some() || !any_binding(pattern, |it| is_variable(&it.ident)) => {}
+                Pat::Or(choice) => {
+                    (self.1, *pattern) = (Some(choice.cases.len()), choice.cases[self.0].clone())
+                }
+                _ => visit_mut::visit_pat_mut(self, pattern),
+            }
         }
-        _ => vec![pattern],
+    }
+    let choose = |position: usize| {
+        let (mut case, mut choice) = (pattern.clone(), Choose(position, None));
+        choice.visit_pat_mut(&mut case);
+        (case, choice.1)
+    };
+    match choose(0) {
+        (whole, None) => vec![whole],
+        (_, Some(count)) => (0..count).flat_map(|position| cases(&choose(position).0)).collect(),
     }
 }
 

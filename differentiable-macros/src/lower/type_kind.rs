@@ -9,6 +9,7 @@ use syn::{Expr as E, Type};
 impl Lowerer {
     /// Notes the type that a lone variable is declared with, or else that of its first value.
     pub(super) fn note_type(&mut self, pattern: &Pattern, ty: Option<&Type>, value: Option<&Expr>) {
+        ty.into_iter().for_each(|ty| self.note_cells_in(pattern, ty));
         if let [binding] = &pattern.bindings[..]
             && binding.route.is_empty()
         {
@@ -69,7 +70,7 @@ impl Lowerer {
         }
     }
 
-    fn kind_of_type(&self, ty: &Type) -> TypeKind {
+    pub(super) fn kind_of_type(&self, ty: &Type) -> TypeKind {
         if let Type::Reference(reference) = syntax::ungrouped_type(ty) {
             return match self.kind_of_type(&reference.elem) {
                 TypeKind::Number => TypeKind::Unknown,
@@ -80,6 +81,7 @@ impl Lowerer {
             Some((name, _)) if self.is_scalar(&name) || vocabulary::is_integer_type(&name) => {
                 TypeKind::Number
             }
+            Some((name, _)) if self.context.functions.contains(&name) => TypeKind::Function,
             Some((name, _)) if self.is_user_type(&name) => TypeKind::UserDefined,
             _ => TypeKind::Unknown,
         }

@@ -20,6 +20,10 @@ pub struct Parameter {
 pub struct Context {
     /// The type parameters that are floats.
     pub scalars: Vec<String>,
+    /// Those that are functions.
+    pub functions: Vec<String>,
+    /// The names in the type that `Self` stands for.
+    pub owner: Vec<Ident>,
     /// The names from an enclosing function that the body may use.
     pub surrounding: Vec<Ident>,
     /// Those of them that are known to be no `&mut`.

@@ -12,6 +12,10 @@ pub struct Facts {
     /// The variables that the value may give mutable access to.
     pub lends: Vars,
     pub lending: Lending,
+    /// The variables whose `Cell`s and `RefCell`s the value may lead to.
+    pub holds: Vars,
+    /// It is a closure or an iterator that writes to one.
+    pub writes_cells: bool,
     /// It has to be lowered to be of use to a derivative, even if it is a constant.
     pub on_demand: bool,
     /// For a closure or an iterator: what running it does to variables.

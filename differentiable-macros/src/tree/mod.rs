@@ -39,6 +39,8 @@ pub struct Variable {
     pub callable: bool,
     /// It is such a variable, and is given to a method as a predicate.
     pub is_predicate: bool,
+    /// See [`Facts::writes_cells`].
+    pub writes_cells: bool,
     /// See [`Facts::pending`].
     pub pending: Pending,
     pub kind: TypeKind,
@@ -61,6 +63,8 @@ pub enum TypeKind {
     Unknown,
     /// An integer or a float, and so no range.
     Number,
+    /// A type parameter with a bound like `Fn`.
+    Function,
     /// Likely none of std's types, so that its methods' names mean nothing.
     UserDefined,
 }
@@ -268,6 +272,10 @@ pub enum Shape {
     Repeat,
     /// `Some(value)` or `Ok(value)`
     Present,
+    /// `Err(error)`
+    Failed,
+    /// `Cow::Borrowed(value)` or `Cow::Owned(value)`, with the name of its rule.
+    Cow(&'static str),
     /// A struct or a variant. One more operand than names is that of `..base`.
     Fields {
         variant: String,

@@ -8,6 +8,7 @@ macro_rules! names {
     ($($name:ident)*) => { &[$(stringify!($name)),*] };
 }
 
+pub mod cells;
 pub mod foreign;
 
 fn listed(list: &[&str], name: &str) -> bool {

@@ -19,7 +19,9 @@ use alloc::vec::Vec;
 /// | an array, a tuple, an `Option` | the same, of tangents |
 /// | `Result<T, E>` | an `Option` of the tangent of `T`: an error is a constant |
 /// | `BTreeMap<K, T>`, `HashMap<K, T>` | a `BTreeMap` of tangents. Keys are `Clone + Debug + Hash + Ord + 'static` |
-/// | `&T`, `&mut T`, `Box<T>`, `Rc<T>`, `Arc<T>` | that of `T` |
+/// | `&T`, `&mut T`, `Box<T>`, `Rc<T>`, `Arc<T>`, `Cow<T>` | that of `T` |
+/// | `RefCell<T>`, `Cell<T>` where `T: Copy` | that of `T` |
+/// | `Range<T>`, `RangeInclusive<T>` of floats | a `Range<T>` |
 /// | integers, `bool`, `char`, strings, `PhantomData` | `()` |
 ///
 /// ```
@@ -96,6 +98,7 @@ pub trait Differentiable: Mirror {
 ///
 /// Every [`Differentiable`] type has it, unless it holds floats behind a `&T`. What an `Rc` or an
 /// `Arc` holds must be `Clone`: if it is shared, it is cloned first, and other owners do not move.
+/// A `Cell` or a `RefCell` directly behind it is changed in place, once for each owner in the value.
 ///
 /// ```
 /// use differentiable::MoveBy;
@@ -147,6 +150,10 @@ pub trait Advance<Direction, Storage = Inline> {
     fn admits(this: &Self, direction: &Direction) -> bool;
     /// Combines each float of the value with its partner in `direction`, if that has one.
     fn advance(this: &mut Self, direction: &Direction, how: &mut impl Combine);
+    /// The same through a `&`, if that can be done: all owners of a cell move with it.
+    fn advance_shared(_this: &Self, _direction: &Direction, _how: &mut impl Combine) -> bool {
+        false
+    }
 }
 
 /// A tangent that is stored as it is.

@@ -334,7 +334,10 @@ macro_rules! casts {
 }
 casts!(f32 => f32, f32 => f64, f64 => f32, f64 => f64);
 casts! {
-    [To, Why: Copy + 'static] Constant<Why> => To;
+    [To] Nil => To;
+    [To] crate::engine::Cut => To;
+    [To] crate::engine::Encoded => To;
+    [To: crate::engine::Integer] crate::engine::Untracked => To;
     [To] () => To;
     [T: Scalar, To: crate::engine::Integer] Real<T> => To;
 }

@@ -4,7 +4,7 @@ use super::derived::{InBox, InOptionalBox};
 use crate::engine::differentiable::{Advance, Inline};
 use crate::engine::for_each_tuple;
 use crate::engine::tangent::Combine;
-use alloc::{boxed::Box, rc::Rc, sync::Arc, vec::Vec};
+use alloc::{borrow::Cow, boxed::Box, rc::Rc, sync::Arc, vec::Vec};
 use core::iter::zip;
 
 macro_rules! stays {
@@ -24,6 +24,7 @@ pub(super) use stays;
 stays!([T: ?Sized] &T);
 stays!([] Rc<str>);
 stays!([] Arc<str>);
+stays!([] Cow<'_, str>);
 
 impl<T: Advance<D>, D> Advance<Vec<D>> for [T] {
     fn admits(this: &Self, direction: &Vec<D>) -> bool {
@@ -83,7 +84,9 @@ macro_rules! owners {
                 <$target as Advance<$direction>>::admits(this, direction)
             }
             fn advance(this: &mut Self, direction: &$direction, how: &mut impl Combine) {
-                <$target as Advance<$direction>>::advance($unique(this), direction, how);
+                if !<$target as Advance<$direction>>::advance_shared(this, direction, how) {
+                    <$target as Advance<$direction>>::advance($unique(this), direction, how);
+                }
             }
         }
     )*};
@@ -94,6 +97,8 @@ owners! {
     [+ ?Sized] Box<T>, D => T, Box::as_mut;
     [+ Clone] Rc<T>, D => T, Rc::make_mut;
     [+ Clone] Arc<T>, D => T, Arc::make_mut;
+    [+ Clone] Cow<'_, T>, D => T, Cow::to_mut;
+    [+ Clone] Cow<'_, [T]>, Vec<D> => [T], Cow::to_mut;
     [+ Clone] Rc<[T]>, Vec<D> => [T], Rc::make_mut;
     [+ Clone] Arc<[T]>, Vec<D> => [T], Arc::make_mut;
 }

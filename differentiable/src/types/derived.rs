@@ -4,9 +4,9 @@ pub use crate::engine::differentiable::{Advance, Inline};
 pub use crate::engine::tangent::{Combine, Shape, take_shape};
 pub use alloc::{boxed::Box, vec::Vec};
 
-use crate::engine::{Field, Maybe, Mirror, NIL, Nil, Peel, Shadow, Tape, Yes, key};
+use crate::engine::{Contents, Field, Maybe, Mirror, NIL, Nil, Peel, Shadow, Tape, Yes, key};
 use crate::{Differentiable, Tangent};
-use core::{convert::Infallible, marker::PhantomData, ops::Deref};
+use core::{convert::Infallible, marker::PhantomData, ops::Deref, panic::RefUnwindSafe};
 
 /// A field's tangent is boxed, because it would otherwise contain itself.
 pub struct InBox;
@@ -21,10 +21,29 @@ impl<T: Differentiable + ?Sized> Probe<T> {
     pub const IS_DIFFERENTIABLE: bool = true;
 }
 
+impl<T: RefUnwindSafe + ?Sized> Probe<T> {
+    pub const CONTENTS: Contents = Contents::PLAIN;
+}
+
 pub trait ProbeFallback {
+    /// What a field is taken to hold if its type cannot be asked without a cycle.
+    const CONTENTS: Contents = Contents::CELL.shared().and(Contents::OPAQUE);
     const IS_DIFFERENTIABLE: bool = false;
 }
 impl<T: ?Sized> ProbeFallback for Probe<T> {}
+
+/// `<Dropping<T>>::HAS_DROP` says in the same way whether `T` implements `Drop`.
+pub struct Dropping<T: ?Sized>(PhantomData<T>);
+
+#[expect(drop_bounds, reason = "the question is about the impl")]
+impl<T: Drop + ?Sized> Dropping<T> {
+    pub const HAS_DROP: bool = true;
+}
+
+pub trait DroppingFallback {
+    const HAS_DROP: bool = false;
+}
+impl<T: ?Sized> DroppingFallback for Dropping<T> {}
 
 /// Asks whether what `T` derefs to has a field of this name, with the shadow `S`.
 pub struct InTarget<T: ?Sized, const NAME: u64, S>(PhantomData<(S, T)>);
@@ -138,6 +157,7 @@ impl<T: Differentiable> Part<true, InOptionalBox> for Option<T> {
 
 /// Stands in a tangent's definition for a type whose tangent is `D`. It has no values.
 pub struct Along<D>(Infallible, PhantomData<D>);
+crate::engine::always_copy!([D] Along<D>);
 
 impl<D> Mirror for Along<D> {
     type Shadow = ();

@@ -4,8 +4,11 @@ mod advance;
 mod collections;
 mod compound;
 pub mod derived;
+mod functions;
+mod interior;
 mod pointers;
 mod primitives;
+mod ranges;
 mod sequences;
 
 #[cfg(test)]

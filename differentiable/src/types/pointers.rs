@@ -3,6 +3,7 @@
 use crate::Differentiable;
 use crate::engine::differentiable::Backing;
 use crate::engine::{Address, Boxed, Flag, Mut, Ref, Shadow, Tape};
+use alloc::borrow::{Cow, ToOwned};
 use alloc::{boxed::Box, rc::Rc, sync::Arc};
 
 /// Lends the shadow at `address` to `work`, unless it is that of a constant.
@@ -57,8 +58,8 @@ impl<T: Differentiable + ?Sized> Differentiable for &T {
 }
 
 macro_rules! pointers {
-    ($($pointer:ty => $shadow:ident, can_freeze: $can_freeze:literal;)*) => {$(
-        impl<T: Differentiable + ?Sized> Differentiable for $pointer {
+    ($($pointer:ty $([$bound:ident])? => $shadow:ident, can_freeze: $can_freeze:literal;)*) => {$(
+        impl<T: Differentiable + ?Sized $(+ $bound)?> Differentiable for $pointer {
             type TangentVector = T::TangentVector;
             #[inline]
             fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector {
@@ -88,4 +89,5 @@ pointers! {
     Box<T> => Boxed, can_freeze: true;
     Rc<T> => Boxed, can_freeze: true;
     Arc<T> => Boxed, can_freeze: true;
+    Cow<'_, T> [ToOwned] => Boxed, can_freeze: true;
 }

@@ -1,15 +1,19 @@
 //! Trait objects, whose shadows have a type that only the object's own methods know.
 
 use crate::engine::{
-    Address, Behind, Boxed, Deferred, Either, Flag, Lend, Lens, Live, Mode, Mut, No, Place,
-    Pointed, Reach, Ref, Reflow, Shadow, Spilled, Start, Terminal, Unsize, Whole, Yes, deref, lend,
-    reflowed, root,
+    Address, Behind, Boxed, Cell, Contents, Deferred, Either, Flag, Interior, Lend, Lens, Live,
+    Mode, Mut, No, Place, Pointed, Reach, Ref, Reflow, Shadow, Spilled, Start, Tape, Terminal,
+    Unsize, Whole, Yes, deref, lend, read, reflowed, root,
 };
+use core::any::TypeId;
 
 use core::marker::PhantomData;
 
-/// The `len` of the address of an object that has no cells.
+/// The `len` of the address of an object that began as a constant. It leads to a [`Vacancy`].
 const UNTRACKED: usize = usize::MAX;
+
+/// Where the first of the object's own methods puts the address of its shadow.
+type Vacancy = Boxed<()>;
 
 /// The shadow of a `dyn Trait`. It exists only behind a pointer, whose address it is.
 #[derive(Clone, Copy)]
@@ -21,11 +25,15 @@ impl Shadow for Object {
     type Real = No;
     const POINTERS: bool = true;
     const SIZED: bool = false;
+    const CONTENTS: Contents = Contents::OPAQUE;
     fn zero() -> Self {
         Self(Address::NULL)
     }
     fn duplicate(self, tape: &Either) -> Self {
         tape.note_entangled();
+        if self.0.len == UNTRACKED && self.0.cell::<Vacancy>().get().0.is_null() {
+            return Self::zero();
+        }
         assert!(
             self.0.is_null() || tape.is_isolating(),
             "cannot differentiate the clone of a trait object: share it with an `Rc`"
@@ -33,8 +41,12 @@ impl Shadow for Object {
         self
     }
     /// A constant object has no cells, but a `&mut` to it must not be null.
-    fn settle(self, tape: &crate::engine::Tape) -> Address {
-        if self.0.is_null() { Address { len: UNTRACKED, ..tape.cell(()).into() } } else { self.0 }
+    fn settle(self, tape: &Tape) -> Address {
+        if self.0.is_null() {
+            Address { len: UNTRACKED, ..tape.cell(Vacancy::zero()).into() }
+        } else {
+            self.0
+        }
     }
     fn fetch(address: Address) -> Self {
         Self(address)
@@ -72,7 +84,7 @@ impl Receiver {
     ) -> (S::Lent, Received<S, S::Record>) {
         let is_constant: bool = self.0.is_null() || self.0.len == UNTRACKED;
         let (own, pointers) = match (is_constant, S::POINTERS) {
-            (true, _) => (S::zero().settle(tape), Deferred::NONE),
+            (true, _) => (self.vacant::<S>(tape), Deferred::NONE),
             (_, true) => tape.collect(|| S::around(self.0, tape.either())),
             (_, false) => (self.0, Deferred::NONE),
         };
@@ -81,6 +93,21 @@ impl Receiver {
             !is_constant && own.start.address() != self.0.start.address() && !S::Lent::BORROWED;
         let rebuilt = is_rebuilt.then_some((own, self.0));
         (lent, Received { record, pointers, rebuilt, shadow: PhantomData })
+    }
+
+    /// The shadow of a receiver that began as a constant. An object keeps it for its next call.
+    fn vacant<S: Shadow>(self, tape: &Tape) -> Address {
+        if self.0.is_null() {
+            return S::zero().settle(tape);
+        }
+        if TypeId::of::<S>() == TypeId::of::<Object>() {
+            return self.0;
+        }
+        let vacancy: Cell<Vacancy> = self.0.cell();
+        if vacancy.get().0.is_null() {
+            vacancy.set(Boxed::new(S::zero().settle(tape)));
+        }
+        vacancy.get().0
     }
 }
 
@@ -125,6 +152,19 @@ impl<L: Lens<Target = S>, S: Shadow> Reach<L, Receiver, Receiver, Start> for S {
             S::innermost(place.address(), L::Writable::SET, tape)
         };
         (Receiver(address), Pointed::new(&place))
+    }
+}
+
+/// Unsizing a pointer to a `RefCell`. The address of its contents' shadow serves as the object's.
+impl<L: Lens<Target = Self>, S: Terminal, Shared: Flag>
+    Reach<L, Boxed<Interior<Object>, Shared>, Unsize<Object>, Start>
+    for Boxed<Interior<S>, Shared>
+{
+    type Record = Pointed<L, Boxed<Interior<Object>, Shared>>;
+    #[inline]
+    fn reach(tape: &impl Mode, place: Place<L>) -> (Boxed<Interior<Object>, Shared>, Self::Record) {
+        let Interior(contents) = read(tape, place).0.get();
+        (Boxed::new(tape.cell(Interior::<Object>(contents.part(0)))), Pointed::new(&place))
     }
 }
 

@@ -2,8 +2,10 @@
 
 use super::{Discrete, Probe};
 use crate::engine::{
-    Flag, NIL, Nil, No, Not, Nothing, Pullback, Shadow, Untracked, When, Yes, nothing,
+    Flag, Inert, Live, Maybe, Mirror, NIL, Nil, No, Not, Nothing, Pullback, Shadow, Untracked,
+    When, Yes, nothing,
 };
+use alloc::{boxed::Box, vec::Vec};
 use core::marker::PhantomData;
 
 /// `cleared` gives a variable its shadow, and the pullback of that.
@@ -22,6 +24,78 @@ impl<T> Probe<T, 1> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn cleared<S>(&self, shadow: S) -> (S, Identity<S, Yes>) {
         (shadow, Identity(When::of(true), PhantomData))
+    }
+}
+
+/// The shadow of an error, by whether it has been made from floats with derivatives.
+pub trait Reports {
+    type Shadow: Shadow;
+}
+impl Reports for Yes {
+    type Shadow = Untracked;
+}
+impl Reports for No {
+    type Shadow = Nil;
+}
+
+impl<T: Mirror, E> Probe<Result<T, E>, 0> {
+    /// The shadow of an `Err`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn failure<Floats>(&self, _: PhantomData<Floats>) -> Maybe<T::Shadow> {
+        Shadow::zero()
+    }
+}
+
+impl<T, E> Probe<Result<T, E>, 1> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn failure<Floats: Reports>(&self, _: PhantomData<Floats>) -> Floats::Shadow {
+        Shadow::zero()
+    }
+}
+
+/// Another type's variant of that name is refused where it is used.
+impl<T> Probe<T, 2> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn failure<Floats>(&self, _: PhantomData<Floats>) -> Untracked {
+        Shadow::zero()
+    }
+}
+
+/// A `Result`, or what leads to some.
+pub trait Fallible {
+    type Error;
+}
+impl<T, E> Fallible for Result<T, E> {
+    type Error = E;
+}
+
+macro_rules! fallible {
+    ($([$($generics:tt)*] $type:ty),*) => {$(
+        impl<R: Fallible, $($generics)*> Fallible for $type {
+            type Error = R::Error;
+        }
+    )*};
+}
+fallible!([] Option<R>, [] Box<R>, [] Vec<R>, [] [R], [const N: usize] [R; N]);
+impl<R: Fallible + ?Sized> Fallible for &R {
+    type Error = R::Error;
+}
+
+/// `with_error` gives the shadow that an operand of a plain call is judged by. One without floats of its own
+/// does not show those of its error.
+impl<T: Fallible<Error: Discrete>, S: Inert + Live> Probe<(PhantomData<T>, S), 0> {
+    pub fn with_error(&self) -> PhantomData<S> {
+        PhantomData
+    }
+}
+impl<T: Fallible, S: Inert + Live> Probe<(PhantomData<T>, S), 1> {
+    pub fn with_error(&self) -> PhantomData<Untracked> {
+        PhantomData
+    }
+}
+impl<T, S> Probe<(PhantomData<T>, S), 2> {
+    pub fn with_error(&self) -> PhantomData<S> {
+        PhantomData
     }
 }
 

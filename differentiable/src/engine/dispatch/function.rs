@@ -5,8 +5,8 @@
 //! closure *answers*, and runs its derivative. Called in any other way it runs its plain body.
 
 use crate::engine::{
-    Constant, Either, Erased, Inert, Lens, Live, Mirror, Mode, Nil, No, Nothing, Place, Pointed,
-    Pullback, Reach, ReadOnly, Ref, Shadow, ShadowOf, Terminal, Yes, erase, nothing, read,
+    Constant, Contents, Either, Erased, Inert, Lens, Live, Mirror, Mode, Nil, No, Nothing, Place,
+    Pointed, Pullback, Reach, ReadOnly, Ref, Shadow, ShadowOf, Terminal, Yes, erase, nothing, read,
 };
 use crate::per_thread::{Hold, per_thread};
 use crate::raw::Ptr;
@@ -47,6 +47,7 @@ impl<A: Shadow, R: Shadow> Shadow for Function<A, R> {
     type Real = No;
     const POINTERS: bool = true;
     const MAY_BE_CONSTANT: bool = false;
+    const CONTENTS: Contents = Contents::OPAQUE;
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self { answers: false, changes: false, signature: PhantomData }
@@ -66,6 +67,7 @@ impl<L: Lens<Target = Self>, A: ReadOnly, R: Inert, Last> Reach<L, Nil, Function
             !read(tape, place).0.changes,
             "cannot differentiate a predicate that changes a variable with a derivative: write a loop"
         );
+        tape.note_escape(Self::CONTENTS);
         (Nil::zero(), Pointed::new(&place))
     }
 }
@@ -239,27 +241,36 @@ pub fn prepare_call<'t, Nils, L: Lens<Target: Callable<Nils>>, B>(
     read(tape, function).0.prepare_call(tape, arguments)
 }
 
-/// The function types that can be written without a bound: pointers and trait objects.
-macro_rules! signatures {
-    ($([$($generics:ident)*] ($($argument:ty => $shadow:ty),*))*) => {$(
-        signatures!(@each [$($generics)*] ($($shadow,)*);
+/// Calls a macro for the function types that can be written without a bound: pointers and trait objects.
+macro_rules! for_each_function {
+    ($each:ident) => {
+        $crate::engine::for_each_function! { @signatures $each
+            [] ()
+            [A] (A => ShadowOf<A>)
+            [A] (&[A] => Ref<ShadowOf<[A]>>)
+            [A B] (A => ShadowOf<A>, B => ShadowOf<B>)
+            [A B] (A => ShadowOf<A>, &[B] => Ref<ShadowOf<[B]>>)
+            [A B C] (A => ShadowOf<A>, B => ShadowOf<B>, C => ShadowOf<C>)
+        }
+    };
+    (@signatures $each:ident $([$($generics:ident)*] ($($argument:ty => $shadow:ty),*))*) => {$(
+        $crate::engine::for_each_function!(@types $each [$($generics)*] ($($shadow,)*);
             fn($($argument),*) -> R,
             dyn Fn($($argument),*) -> R + '_,
+            dyn Fn($($argument),*) -> R + Send + Sync + '_,
             dyn FnMut($($argument),*) -> R + '_,
             dyn FnOnce($($argument),*) -> R + '_);
     )*};
-    (@each $generics:tt $shadows:ty; $($function:ty),*) => {$(signatures!(@one $generics $shadows; $function);)*};
-    (@one [$($generics:ident)*] $shadows:ty; $function:ty) => {
+    (@types $each:ident $generics:tt $shadows:ty; $($function:ty),*) => {$($each!($generics $shadows; $function);)*};
+}
+pub(crate) use for_each_function;
+
+macro_rules! mirror {
+    ([$($generics:ident)*] $shadows:ty; $function:ty) => {
         #[allow(coherence_leak_check)]
         impl<$($generics: Mirror,)* R: Mirror> Mirror for $function {
             type Shadow = Function<$shadows, R::Shadow>;
         }
     };
 }
-signatures! {
-    [] ()
-    [A] (A => ShadowOf<A>)
-    [A] (&[A] => Ref<ShadowOf<[A]>>)
-    [A B] (A => ShadowOf<A>, B => ShadowOf<B>)
-    [A B C] (A => ShadowOf<A>, B => ShadowOf<B>, C => ShadowOf<C>)
-}
+for_each_function!(mirror);

@@ -1,7 +1,7 @@
 //! Whether plain code could keep a float, by the types of the values that it is given.
 
 use super::{Allowed, Discrete, MethodNeedsDifferentiableAttribute, Probe};
-use crate::engine::{Flag, No, Or, Yes};
+use crate::engine::{And, Flag, No, Or, Yes};
 use alloc::{boxed::Box, collections};
 use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::{convert::Infallible, marker::PhantomData, ops};
@@ -121,6 +121,9 @@ questions! {
 /// What generated code does with such a flag.
 pub trait Answer<A: Flag>: Sized {
     fn or_flag<B: Flag>(self, _: PhantomData<B>) -> PhantomData<Or<A, B>> {
+        PhantomData
+    }
+    fn and_flag<B: Flag>(self, _: PhantomData<B>) -> PhantomData<And<A, B>> {
         PhantomData
     }
     /// Unless the flag is set, the borrow checker skips what follows.

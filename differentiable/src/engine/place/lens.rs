@@ -190,6 +190,35 @@ impl<L: Lens, S: Shadow, const AT: usize> Lens for AtIndex<L, S, AT> {
     }
 }
 
+/// `N` elements of an array, from the one at `L` on.
+#[derive(Clone, Copy)]
+pub struct Window<L, const N: usize>(pub(super) L);
+
+impl<L: Lens, const N: usize> Lens for Window<L, N> {
+    type Root = L::Root;
+    type Target = [L::Target; N];
+    type OnTape = L::OnTape;
+    type Pure = L::Pure;
+    type Writable = L::Writable;
+    type Strided = No;
+    type Contiguous = No;
+    type Bare = No;
+    keeps_no_index!();
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn find(self, root: Cell<()>) -> Cell<()> {
+        self.0.find(root)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn finish(self, root: Cell<()>) {
+        self.0.finish(root);
+    }
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn reconcile(self, way: Way) {
+        self.0.reconcile(way);
+    }
+}
+
 /// The reverse step of an impure lens, and nothing of a pure one.
 #[derive(Clone, Copy)]
 pub struct Effects<L: Lens>(When<Not<L::Pure>, L>);

@@ -6,8 +6,9 @@
 
 use super::{Access, Behind, Effects, InSlice, Lens, Place, Spilled, Way};
 use crate::engine::{
-    Address, Boxed, Buffer, ByMut, ByRef, ByValue, Cell, Constant, Cut, Encoded, Flag, Inert, Live,
-    Mode, Mut, Nil, No, Not, Pointer, Ref, Shadow, Slice, Untracked, When, Yes, always_copy,
+    Address, Boxed, Buffer, ByMut, ByRef, ByValue, Cell, Constant, Contents, Cut, Encoded, Flag,
+    Inert, Live, Mode, Mut, Nil, No, Not, Pointer, Ref, Shadow, Slice, Untracked, When, Yes,
+    always_copy,
 };
 use core::marker::PhantomData;
 
@@ -228,6 +229,7 @@ impl<L: Lens<Target = Self>, S: Shadow, Shared: Flag, const N: usize>
 pub type Skip = Constant<Skipped>;
 #[derive(Clone, Copy)]
 pub struct Skipped;
+impl Inert for Skip {}
 
 /// Routes on which no adjoint comes back.
 macro_rules! constant_routes {
@@ -244,15 +246,17 @@ macro_rules! constant_routes {
 constant_routes! {
     [To: Live] Nil => To as Zero, |_| {
         const { assert!(To::MAY_BE_CONSTANT, "cannot differentiate through a `&mut` or a function that comes from code without `#[differentiable]`, or from a parameter outside `wrt`") };
+        const { assert!(!(To::BORROWED && To::CONTENTS.has(Contents::FIELD)), "cannot differentiate through a `Cell` or a `RefCell` in a constant: declare the variable with `let mut`, or differentiate with respect to it") };
         To::zero()
     };
     [To: Live] Encoded => To as Zero, |_| To::zero();
-        [To: Live<Floats = No>] Untracked => To as Zero, |_| To::zero();
+    [To: Live + Inert] Untracked => To as Zero, |_| To::zero();
     [To: Live] Cut => To as Zero, |tape| To::cut_off(tape);
     [S: Inert] S => Nil as Discard, |_| Shadow::zero();
     [S: Inert] S => Encoded as Discard, |_| Shadow::zero();
-        [S: Inert] S => Untracked as Discard, |_| Shadow::zero();
-    [S: Shadow] S => Cut as Discard, |_| Shadow::zero();
+    [S: Inert] S => Untracked as Discard, |_| Shadow::zero();
+    [] Untracked => Untracked as Discard, |_| Shadow::zero();
+    [S: Shadow] S => Cut as Discard, |tape| { tape.note_escape(S::CONTENTS); Shadow::zero() };
     [S: Shadow] S => Skip as Discard, |_| Shadow::zero();
 }
 

@@ -1,6 +1,6 @@
 //! Steps from a place to its parts: dereferences, fields, and the parts of slice patterns.
 
-use super::{Behind, Effects, InArray, InSlice, Lens, Member, Place, Spilled};
+use super::{Behind, Effects, InArray, InSlice, Lens, Member, Place, Spilled, Window};
 use crate::engine::{
     Address, Boxed, Buffer, ByMut, ByRef, ByValue, Cell, Constant, Field, Flag, InHand, Mode, Mut,
     Origin, Pointer, Ref, Shadow, Slice, Tape, Terminal, When, key,
@@ -260,12 +260,9 @@ pub fn element<L: Lens<Target: Sequence>, B>(
     Sequence::element(tape, place, at)
 }
 
-/// What has a part that `name @ ..` can bind.
-#[diagnostic::on_unimplemented(
-    message = "cannot differentiate `name @ ..` on an array",
-    note = "match on `&array[..]`, or name the elements"
-)]
-pub trait Middle: Shadow {
+/// What has a part that `name @ ..` can bind, whose type is `V`.
+#[diagnostic::on_unimplemented(message = "cannot differentiate this slice pattern")]
+pub trait Middle<V: ?Sized>: Shadow {
     type Rest<L: Lens<Target = Self>>: Lens<Root = L::Root>;
     fn rest<L: Lens<Target = Self>, B>(
         place: Place<L, B>,
@@ -274,7 +271,20 @@ pub trait Middle: Shadow {
     ) -> Place<Self::Rest<L>, B>;
 }
 
-impl<S: Shadow> Middle for Slice<S> {
+impl<S: Shadow, T, const N: usize, const M: usize> Middle<[T; M]> for [S; N] {
+    type Rest<L: Lens<Target = Self>> = Window<InArray<L, S>, M>;
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn rest<L: Lens<Target = Self>, B>(
+        place: Place<L, B>,
+        front: usize,
+        _: usize,
+    ) -> Place<Self::Rest<L>, B> {
+        let Place { at, lens, .. } = place.in_array(front);
+        Place { at, lens: Window(lens), binding: PhantomData }
+    }
+}
+
+impl<S: Shadow, V: ?Sized> Middle<V> for Slice<S> {
     type Rest<L: Lens<Target = Self>> = InSlice<L, Self>;
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn rest<L: Lens<Target = Self>, B>(
@@ -292,7 +302,7 @@ impl<S: Shadow> Middle for Slice<S> {
     }
 }
 
-impl<Why: Copy + 'static> Middle for Constant<Why> {
+impl<Why: Copy + 'static, V: ?Sized> Middle<V> for Constant<Why> {
     type Rest<L: Lens<Target = Self>> = L;
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn rest<L: Lens<Target = Self>, B>(place: Place<L, B>, _: usize, _: usize) -> Place<L, B> {
@@ -301,11 +311,12 @@ impl<Why: Copy + 'static> Middle for Constant<Why> {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn rest<L: Lens<Target: Middle>, B>(
+pub fn rest<L: Lens<Target: Middle<V>>, B, V: ?Sized>(
     place: Place<L, B>,
+    _: &V,
     front: usize,
     back: usize,
-) -> Place<<L::Target as Middle>::Rest<L>, B> {
+) -> Place<<L::Target as Middle<V>>::Rest<L>, B> {
     Middle::rest(place, front, back)
 }
 

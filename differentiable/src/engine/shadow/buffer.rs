@@ -1,6 +1,8 @@
 //! The shadows of slices and vectors: a run of adjacent cells, one for each element.
 
-use super::{Address, Cell, Inert, Live, Mut, Nil, Origin, ReadOnly, Ref, Shadow, Terminal};
+use super::{
+    Address, Cell, Contents, Inert, Live, Mut, Nil, Origin, ReadOnly, Ref, Shadow, Terminal,
+};
 use crate::engine::Collector;
 use crate::engine::{Either, Flag, Mode, No, Tape, Yes, defer};
 use core::marker::PhantomData;
@@ -84,6 +86,7 @@ impl<S: Shadow> Shadow for Slice<S> {
     const POINTERS: bool = true;
     const USER_DEFINED: bool = S::USER_DEFINED;
     const INERT: bool = S::INERT;
+    const CONTENTS: Contents = S::CONTENTS;
     const SIZED: bool = false;
     fn relocate(self, collector: &mut Collector) -> Self {
         collector.require_old(self.0.start);
@@ -214,6 +217,7 @@ impl<S: Shadow> Shadow for Buffer<S> {
     const POINTERS: bool = true;
     const USER_DEFINED: bool = S::USER_DEFINED;
     const INERT: bool = S::INERT;
+    const CONTENTS: Contents = S::CONTENTS;
     fn relocate(self, collector: &mut Collector) -> Self {
         Self { start: collector.moved(self.start, self.capacity), ..self }
     }

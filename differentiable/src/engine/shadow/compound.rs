@@ -1,6 +1,6 @@
 //! The shadows of floats, and of the tuples, arrays and options that hold them by value.
 
-use super::{Address, Constant, Inert, Live, Nil, ReadOnly, Shadow, Terminal};
+use super::{Address, Constant, Contents, Inert, Live, Nil, ReadOnly, Shadow, Terminal};
 use crate::Scalar;
 use crate::engine::Collector;
 use crate::engine::{And, Either, No, Or, Tape, Yes};
@@ -93,6 +93,7 @@ impl<S: Shadow> Shadow for Maybe<S> {
     const POINTERS: bool = S::POINTERS;
     const USER_DEFINED: bool = S::USER_DEFINED;
     const INERT: bool = S::INERT;
+    const CONTENTS: Contents = S::CONTENTS;
     fn relocate(self, collector: &mut Collector) -> Self {
         Self(self.0.relocate(collector))
     }
@@ -139,6 +140,7 @@ impl<S: Shadow, const N: usize> Shadow for [S; N] {
     const POINTERS: bool = S::POINTERS;
     const USER_DEFINED: bool = S::USER_DEFINED;
     const INERT: bool = S::INERT;
+    const CONTENTS: Contents = S::CONTENTS;
     fn relocate(self, collector: &mut Collector) -> Self {
         if S::POINTERS {
             return self.map(|element| element.relocate(collector));
@@ -189,9 +191,16 @@ macro_rules! fold_flags {
     ($combine:ident, $first:ty, $($rest:ty),+) => { $combine<$first, fold_flags!($combine, $($rest),+)> };
 }
 
+/// The names by which a pattern finds the fields after a `..`.
+const FROM_END: [&str; 12] =
+    ["-1", "-2", "-3", "-4", "-5", "-6", "-7", "-8", "-9", "-10", "-11", "-12"];
+
 macro_rules! tuple_field {
     ([$($all:ident)*] $type:ident $index:tt) => {
         impl<$($all,)* const VARIANT: u64> Field<VARIANT, { key(stringify!($index)) }, $type> for ($($all,)*) {
+            const OFFSET: usize = offset_of!(Self, $index);
+        }
+        impl<$($all,)* const VARIANT: u64> Field<VARIANT, { key(FROM_END[[$(stringify!($all)),*].len() - 1 - $index]) }, $type> for ($($all,)*) {
             const OFFSET: usize = offset_of!(Self, $index);
         }
     };
@@ -207,6 +216,7 @@ macro_rules! tuple_shadow {
             const POINTERS: bool = $($type::POINTERS)||*;
             const USER_DEFINED: bool = $($type::USER_DEFINED)||*;
             const INERT: bool = $($type::INERT)&&*;
+            const CONTENTS: Contents = Contents::PLAIN$(.and($type::CONTENTS))*;
             fn relocate(self, collector: &mut Collector) -> Self {
                 ($(self.$index.relocate(collector),)*)
             }

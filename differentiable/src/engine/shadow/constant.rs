@@ -16,7 +16,7 @@ pub type Cut = Constant<Marked>;
 /// Bits or text that plain code made from a value with a derivative. It must not become a float.
 pub type Encoded = Constant<Encoding>;
 
-/// The error of a `Result`, where plain code may have put a float with a derivative. It can be passed
+/// The error of a `Result`, which may hold a float with a derivative. It can be passed
 /// on, but its floats cannot be used.
 pub type Untracked = Constant<Erroneous>;
 
@@ -60,7 +60,10 @@ impl<Why: Copy + 'static> Shadow for Constant<Why> {
 }
 impl<Why: Copy + 'static> Terminal for Constant<Why> {}
 impl<Why: Copy + 'static> ReadOnly for Constant<Why> {}
-impl<Why: Copy + 'static> Inert for Constant<Why> {}
+// An error's floats have a derivative that is not known, which is more than none.
+impl Inert for Nil {}
+impl Inert for Cut {}
+impl Inert for Encoded {}
 
 /// The shadow of integers, strings and other types with nothing to differentiate.
 impl Shadow for () {

@@ -5,22 +5,30 @@
 //! pointer, the shadow points at *cells* on the tape. Two references to one value therefore share
 //! one adjoint, however they were made.
 
+mod adoption;
 mod buffer;
 mod cell;
 mod compound;
 mod constant;
+mod contents;
 mod digest;
+mod interior;
 mod mirror;
 mod pointer;
+mod range;
 mod recast;
 
+pub use adoption::*;
 pub use buffer::*;
 pub use cell::*;
 pub use compound::*;
 pub use constant::*;
+pub use contents::*;
 pub use digest::*;
+pub use interior::*;
 pub use mirror::*;
 pub use pointer::*;
+pub use range::*;
 pub use recast::recast;
 
 use super::{Collector, Either, Flag, Mode, Tape};
@@ -45,6 +53,8 @@ pub trait Shadow: Copy + 'static {
     const MAY_BE_CONSTANT: bool = true;
     /// Whether it has a cell of its own, as its value has a size. Only a constant's address is then null.
     const SIZED: bool = true;
+    /// What its value leads to. A shadow with parts must say what those do.
+    const CONTENTS: Contents = Contents::PLAIN;
 
     /// The shadow of a constant.
     fn zero() -> Self;

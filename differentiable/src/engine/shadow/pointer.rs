@@ -3,7 +3,7 @@
 //! A null pointer stands for a constant. It gets cells when it is first followed, so that any
 //! constant, of any size, becomes a shadow in O(1).
 
-use super::{Address, Cell, Constant, Inert, Live, Nil, ReadOnly, Shadow};
+use super::{Address, Cell, Constant, Contents, Inert, Live, Nil, ReadOnly, Shadow};
 use crate::engine::Collector;
 use crate::engine::{And, Either, Flag, Mode, No, Not, Tape, When, Yes, defer};
 use core::marker::PhantomData;
@@ -30,7 +30,7 @@ fn innermost<P: Pointer>(address: Address, writable: bool, tape: &Tape) -> Addre
 }
 
 /// The address of a duplicate of the shadow at `address`.
-fn duplicate_pointee<S: Shadow>(address: Address, tape: &Either) -> Address {
+pub(super) fn duplicate_pointee<S: Shadow>(address: Address, tape: &Either) -> Address {
     if address.is_null() {
         return address;
     }
@@ -101,6 +101,7 @@ impl<S: Shadow> Shadow for Ref<S> {
     type Real = No;
     const POINTERS: bool = !S::Small::SET || S::POINTERS;
     const BORROWED: bool = true;
+    const CONTENTS: Contents = S::CONTENTS.shared();
     const INERT: bool = S::INERT;
     /// What changes behind it has an owner that is visited, unless it is a closure's, which its type shows.
     fn relocate(self, collector: &mut Collector) -> Self {
@@ -201,6 +202,7 @@ impl<S: Shadow> Shadow for Mut<S> {
     const POINTERS: bool = true;
     const INERT: bool = S::INERT;
     const MAY_BE_CONSTANT: bool = S::INERT;
+    const CONTENTS: Contents = S::CONTENTS;
     fn relocate(self, collector: &mut Collector) -> Self {
         collector.require_old(self.0.start);
         if !self.0.is_null() {
@@ -270,6 +272,7 @@ impl<S: Shadow, Shared: Flag> Shadow for Boxed<S, Shared> {
     type Real = No;
     const POINTERS: bool = true;
     const USER_DEFINED: bool = !Shared::SET && S::USER_DEFINED;
+    const CONTENTS: Contents = if Shared::SET { S::CONTENTS.shared() } else { S::CONTENTS };
     const INERT: bool = S::INERT;
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
@@ -333,6 +336,7 @@ impl<S: Shadow> Shadow for InHand<S> {
     type Floats = S::Floats;
     type Real = No;
     const POINTERS: bool = S::POINTERS;
+    const CONTENTS: Contents = S::CONTENTS;
     fn relocate(self, collector: &mut Collector) -> Self {
         Self(self.0.relocate(collector))
     }

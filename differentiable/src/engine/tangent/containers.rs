@@ -4,7 +4,7 @@ use super::{Combine, Shape, Tangent, take_shape};
 use crate::Scalar;
 use crate::engine::for_each_tuple;
 use alloc::{boxed::Box, collections::BTreeMap, format, vec, vec::Vec};
-use core::{fmt::Debug, iter::zip};
+use core::{fmt::Debug, iter::zip, ops::Range};
 
 fn elements_agree<T: Tangent>(this: &[T], other: &[T], symmetric: bool) -> bool {
     this.len() == other.len() && zip(this, other).all(|(a, b)| T::shapes_agree(a, b, symmetric))
@@ -142,6 +142,28 @@ impl<T: Tangent> Tangent for Box<T> {
     }
     fn shape_of(this: &Self) -> Shape {
         T::shape_of(this)
+    }
+}
+
+impl<T: Tangent> Tangent for Range<T> {
+    fn default_tangent() -> Self {
+        T::default_tangent()..T::default_tangent()
+    }
+    fn shapes_agree(this: &Self, other: &Self, symmetric: bool) -> bool {
+        T::shapes_agree(&this.start, &other.start, symmetric)
+            && T::shapes_agree(&this.end, &other.end, symmetric)
+    }
+    fn read_floats<S: Scalar>(this: &Self, other: Option<&Self>, read: &mut impl FnMut(S, S)) {
+        T::read_floats(&this.start, other.map(|other| &other.start), read);
+        T::read_floats(&this.end, other.map(|other| &other.end), read);
+    }
+    fn update_floats(this: &mut Self, other: Option<&Self>, how: &mut impl Combine) {
+        T::update_floats(&mut this.start, other.map(|other| &other.start), how);
+        T::update_floats(&mut this.end, other.map(|other| &other.end), how);
+    }
+    fn shape_of(this: &Self) -> Shape {
+        let ends = vec![("start", T::shape_of(&this.start)), ("end", T::shape_of(&this.end))];
+        Shape::Fields("Range", ends)
     }
 }
 

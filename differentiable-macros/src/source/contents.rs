@@ -1,0 +1,101 @@
+//! Which of the crate's names seem to stand for something with a cell or a function in it.
+
+use super::Declaration::{self, CellHolder, ConstantField, FunctionHolder, Spelling};
+use crate::vocabulary;
+use std::collections::BTreeSet;
+
+type Names = BTreeSet<(Declaration, String)>;
+
+/// Each name with one that it is made of: a type with those of its fields, a function with its result's, and a
+/// trait with the types that implement it.
+#[derive(Default)]
+pub(super) struct Parts(Vec<(String, String)>);
+
+impl Parts {
+    /// Notes the item that `rest` may start with.
+    pub fn scan(&mut self, before: &[&str], rest: &[&str], names: &mut Names) {
+        let (name, parts): (&str, Vec<&str>) = match *rest {
+            [cell, ..] if vocabulary::cells::is_cell(cell) => {
+                return names.extend([(Spelling, "Cell".to_owned())]);
+            }
+            ["no_derivative", "]", "pub", name, ":", ..]
+            | ["no_derivative", "]", name, ":", ..] => {
+                return names.extend([(ConstantField, name.to_owned())]);
+            }
+            ["struct" | "enum", name, ..] if is_derived(before) => {
+                names
+                    .extend((rest.get(2) == Some(&"<")).then(|| (FunctionHolder, name.to_owned())));
+                (name, fields(&rest[2..]))
+            }
+            ["type", name, ..] => (name, header(&rest[2..]).to_vec()),
+            ["fn", name, ..] if name != "(" => {
+                let header: &[&str] = header(rest);
+                let Some(arrow) = header.windows(2).rposition(|it| it == ["-", ">"]) else {
+                    return;
+                };
+                (name, header[arrow..].to_vec())
+            }
+            [name, "for", owner, ..] => (name, vec![owner]),
+            _ => return,
+        };
+        for (at, part) in parts.iter().enumerate() {
+            let kind: Option<Declaration> = match parts[at..] {
+                [cell, "<", contents, ..] if vocabulary::cells::is_cell(cell) => {
+                    (!vocabulary::is_integer_type(contents)).then_some(CellHolder)
+                }
+                ["fn" | "Fn" | "FnMut" | "FnOnce", "(", ..] if rest[0] != "fn" => {
+                    Some(FunctionHolder)
+                }
+                _ => None,
+            };
+            names.extend(kind.map(|kind| (kind, name.to_owned())));
+            self.0.extend(
+                part.starts_with(char::is_uppercase).then(|| (name.to_owned(), (*part).to_owned())),
+            );
+        }
+    }
+
+    /// What is made of a holder is one too.
+    pub fn spread(&self, names: &mut Names) {
+        let is_holder = |it: &&(Declaration, String)| matches!(it.0, CellHolder | FunctionHolder);
+        let mut pending: Vec<(Declaration, String)> =
+            names.iter().filter(is_holder).cloned().collect();
+        while let Some((kind, holder)) = pending.pop() {
+            for (whole, _) in self.0.iter().filter(|(_, part)| *part == holder) {
+                pending.extend(names.insert((kind, whole.clone())).then(|| (kind, whole.clone())));
+            }
+        }
+    }
+}
+
+fn is_derived(before: &[&str]) -> bool {
+    let mut attributes = before.iter().rev().take_while(|word| !["}", ";", "{"].contains(word));
+    attributes.any(|word| *word == "Differentiable")
+}
+
+/// The words before an item's body or its end.
+fn header<'a>(item: &'a [&'a str]) -> &'a [&'a str] {
+    let ends = |pair: &[&str]| {
+        pair[0] == "{" || (pair[0] == ";" && !pair[1].starts_with(char::is_numeric))
+    };
+    &item[..item.windows(2).position(ends).unwrap_or(item.len())]
+}
+
+/// The words of a type's definition, without those of its `#[no_derivative]` fields.
+fn fields<'a>(item: &[&'a str]) -> Vec<&'a str> {
+    let (mut words, mut depth, mut previous): (Vec<&str>, isize, &str) = (Vec::new(), 0, "");
+    let mut skipped_at: Option<isize> = None;
+    for &word in item {
+        depth += isize::from(["{", "(", "[", "<"].contains(&word));
+        depth -= isize::from(["}", ")", "]"].contains(&word) || (word == ">" && previous != "-"));
+        match (word, skipped_at) {
+            ("}" | ";", _) if depth <= 0 => break,
+            ("no_derivative", None) => skipped_at = Some(depth - 1),
+            (_, Some(at)) if depth < at || (depth == at && word == ",") => skipped_at = None,
+            (_, Some(_)) => {}
+            (_, None) => words.push(word),
+        }
+        previous = word;
+    }
+    words
+}

@@ -1,0 +1,35 @@
+//! What a value holds that plain code could change, or use, without a `&mut` or a tangent to show it.
+
+/// A set of such things. It is a constant of each [`Shadow`](super::Shadow).
+#[derive(Clone, Copy)]
+pub struct Contents(u8);
+
+impl Contents {
+    pub const PLAIN: Self = Self(0);
+    /// A `Cell` or a `RefCell` with floats in it.
+    pub const CELL: Self = Self(1);
+    /// Such a cell that others may reach too.
+    pub const ALIAS: Self = Self(2);
+    /// Such a cell in a type of the user's.
+    pub const FIELD: Self = Self(4);
+    /// A function or a trait object, which may hold anything.
+    pub const OPAQUE: Self = Self(8);
+
+    pub const fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub const fn has(self, any_of: Self) -> bool {
+        self.0 & any_of.0 != 0
+    }
+
+    /// The contents of a shared pointer to these.
+    pub const fn shared(self) -> Self {
+        if self.has(Self::CELL) { self.and(Self::ALIAS) } else { self }
+    }
+
+    /// The contents of a struct or an enum whose fields have these.
+    pub const fn in_fields(self) -> Self {
+        if self.has(Self::CELL) { self.and(Self::FIELD) } else { self }
+    }
+}

@@ -1,0 +1,89 @@
+//! What a derivative knows of its `Cell`s and `RefCell`s as a whole.
+
+use super::{Deferred, Tape};
+use crate::engine::{Contents, Shadow};
+use crate::raw::Ptr;
+use alloc::collections::BTreeMap;
+use core::any::TypeId;
+use core::cell::{Cell, RefCell};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Hazards {
+    /// A cell may hold a value with a derivative.
+    is_active: bool,
+    /// Code without a derivative may have a way to a cell.
+    has_escaped: bool,
+}
+
+/// The cells of an operator's arguments.
+#[derive(Default)]
+pub(crate) struct Sharing {
+    is_entering: Cell<bool>,
+    /// The shadows of the arguments' cells, and their copies, by the address that they were made for.
+    made: RefCell<BTreeMap<(usize, TypeId), Ptr<()>>>,
+}
+
+impl Sharing {
+    /// What `make` gave for this address, the first time.
+    pub(crate) fn once<S: Shadow>(&self, address: usize, make: impl FnOnce() -> Ptr<S>) -> Ptr<S> {
+        let key: (usize, TypeId) = (address, TypeId::of::<S>());
+        if let Some(cell) = self.made.borrow().get(&key) {
+            return cell.part(0);
+        }
+        let cell: Ptr<S> = make();
+        self.made.borrow_mut().insert(key, cell.part(0));
+        cell
+    }
+
+    pub(crate) fn is_entering(&self) -> bool {
+        self.is_entering.get()
+    }
+}
+
+impl Tape {
+    pub(crate) fn sharing(&self) -> &Sharing {
+        &self.caches().sharing
+    }
+
+    pub(crate) fn has_active_cell(&self) -> bool {
+        self.hazards.get().is_active
+    }
+
+    /// Comes before a write that may put a derivative into a cell.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn note_active_cell(&self) {
+        self.note_hook();
+        self.note_hazards(Hazards { is_active: true, ..self.hazards.get() });
+    }
+
+    /// Comes before code without a derivative gets a value with these contents.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[track_caller]
+    pub(crate) fn note_escape(&self, contents: Contents) {
+        if contents.has(Contents::ALIAS.and(Contents::OPAQUE)) {
+            self.note_hazards(Hazards { has_escaped: true, ..self.hazards.get() });
+        }
+    }
+
+    #[inline]
+    #[track_caller]
+    fn note_hazards(&self, hazards: Hazards) {
+        assert!(
+            !(hazards.is_active && hazards.has_escaped),
+            "cannot differentiate through a `Cell` or a `RefCell` that code without a derivative may reach: \
+             keep it, and any closure or trait object beside it, out of plain functions, conditions, \
+             `without_derivative`, `#[no_derivative]` and what an operator's closure captures"
+        );
+        self.hazards.set(hazards);
+    }
+
+    /// The function's copy of an argument with cells. It shares with the other arguments' copies what the
+    /// originals share, and nothing with those, so that they keep their shapes.
+    pub(crate) fn copy_of_argument<S: Shadow>(&self, shadow: S) -> (S, Deferred) {
+        self.sharing().is_entering.set(true);
+        let copy: (S, Deferred) = self.isolate(shadow);
+        self.sharing().is_entering.set(false);
+        copy
+    }
+}

@@ -1,0 +1,44 @@
+//! Functions and trait objects where the derive cannot see them, as behind an alias. Their insides have no
+//! type to be a tangent of.
+
+use crate::Differentiable;
+use crate::engine::differentiable::Advance;
+use crate::engine::tangent::Combine;
+use crate::engine::{Mirror, for_each_function};
+
+/// The items of such an impl of `Differentiable`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __no_tangent {
+    () => {
+        type TangentVector = ();
+        fn tangent_like<const ZERO: bool>(_: &Self) {}
+        fn new_shadow(
+            &self,
+            _: &$crate::runtime::Tape,
+            _: bool,
+        ) -> <Self as $crate::runtime::Mirror>::Shadow {
+            $crate::runtime::zero()
+        }
+        fn seed_shadow(_: &mut <Self as $crate::runtime::Mirror>::Shadow, _: &()) {}
+        fn read_shadow(_: &<Self as $crate::runtime::Mirror>::Shadow, _: &mut ()) {}
+    };
+}
+
+macro_rules! function {
+    ([$($generics:ident)*] $shadows:ty; $function:ty) => {
+        #[allow(coherence_leak_check)]
+        impl<$($generics: Mirror,)* R: Mirror> Differentiable for $function {
+            __no_tangent!();
+        }
+
+        #[allow(coherence_leak_check)]
+        impl<$($generics,)* R> Advance<()> for $function {
+            fn admits(_: &Self, (): &()) -> bool {
+                true
+            }
+            fn advance(_: &mut Self, (): &(), _: &mut impl Combine) {}
+        }
+    };
+}
+for_each_function!(function);
