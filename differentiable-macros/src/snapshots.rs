@@ -23,7 +23,7 @@ impl VisitMut for Abridge {
 
     fn visit_type_mut(&mut self, ty: &mut Type) {
         if let Type::Path(TypePath { qself: Some(qself), path, .. }) = ty
-            && path.segments.iter().any(|segment| segment.ident == "ShadowIf")
+            && path.segments.iter().any(|segment| segment.ident == "ShadowBy")
         {
             let of = &qself.ty;
             *ty = parse_quote!(shadow_of!(#of));

@@ -4,6 +4,8 @@
 //! function's name. The text around them does. It only proposes a shape of code: rustc refuses one that
 //! does not fit.
 
+mod contents;
+
 use crate::vocabulary;
 use proc_macro2::Span;
 use std::cell::RefCell;
@@ -35,6 +37,14 @@ pub enum Declaration {
     /// `use name::name` beside `mod name`, or a function beside it.
     ModuleNamesake,
     AnnotatedMacro,
+    /// A differentiable type with a `Cell` or a `RefCell` in it, a function that returns one, or a trait of one.
+    CellHolder,
+    /// The same for a function value.
+    FunctionHolder,
+    /// A field that is marked `#[no_derivative]`.
+    ConstantField,
+    /// `Cell`, if it or `RefCell` occurs at all.
+    Spelling,
 }
 
 #[derive(Default)]
@@ -42,6 +52,7 @@ struct Declared {
     names: BTreeSet<(Declaration, String)>,
     /// Each trait with one of its supertraits.
     supertraits: Vec<(String, String)>,
+    parts: contents::Parts,
 }
 
 /// Whether the file that is being expanded declares `name` in this way.
@@ -97,6 +108,7 @@ fn declared(path: &Path) -> Rc<Declared> {
             let mut declared = Declared::default();
             declared.read(path);
             declared.find_float_traits();
+            declared.parts.spread(&mut declared.names);
             let when: SystemTime = changed.into_iter().fold(SystemTime::now(), SystemTime::max);
             read.insert(path.to_owned(), (when, Rc::new(declared)));
         }
@@ -121,6 +133,7 @@ impl Declared {
         let mut blocks: Vec<Vec<(Declaration, &str)>> = vec![Vec::new()];
         for at in 0..words.len() {
             let (rest, before) = (&words[at..], &words[..at]);
+            self.parts.scan(before, rest, &mut self.names);
             let found: &[(Declaration, &str)] = match *rest {
                 ["{", ..] => {
                     blocks.push(Vec::new());

@@ -120,6 +120,10 @@ fn object_shadows(declaration: &ItemTrait) -> TokenStream {
                 type Shadow = #runtime::Object;
                 const AUTHOR: #runtime::Author = #runtime::Author::User;
             }
+            #attributes
+            impl #parameters #runtime::Differentiable for dyn #name #given #markers + '_ #bounds {
+                #runtime::no_tangent!();
+            }
         }
     });
     quote!(#(#each)*)

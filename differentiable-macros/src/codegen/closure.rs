@@ -1,7 +1,7 @@
 //! The instructions that hold a function of their own: closures, checkpoints and rayon's chains.
 
 use super::{Derivative, function, list, or_nil};
-use crate::ir::{Checkpoint, Checkpointed, Closure, Code, Function, Name, Parallel};
+use crate::ir::{Checkpoint, Checkpointed, Closure, Code, Expectation, Function, Name, Parallel};
 use crate::names::{self, code};
 use crate::tree::Saving;
 use proc_macro2::Span;
@@ -26,7 +26,7 @@ pub fn closure(closure: &Closure, span: Span) -> Code {
         }
         None => (code!(span => rt::answer(#kind)), code!(span => frame.tape())),
     };
-    code!(span => #header {
+    let whole: Code = code!(span => #header {
         #prologue
         let result = match #answer {
             ::core::option::Option::None => #plain,
@@ -40,7 +40,11 @@ pub fn closure(closure: &Closure, span: Span) -> Code {
         };
         #epilogue
         result
-    })
+    });
+    match &closure.expected {
+        Some(Expectation { kind, pointer }) => code!(span => rt::typed(#kind, #pointer(#whole))),
+        None => whole,
+    }
 }
 
 /// The runtime gets the sources, and the sequential derivative as a closure.

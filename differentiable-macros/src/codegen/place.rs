@@ -45,8 +45,8 @@ pub fn walk(place: Name, from: &Site, steps: &[Step], hoist: Option<Hoist>, span
             Step::Back(i) => {
                 code!(span => rt::element(tape, rt::peel(tape, #at), rt::End::Back(#i)))
             }
-            Step::Rest { front, back } => {
-                code!(span => rt::rest(rt::peel(tape, #at), #front, #back))
+            Step::Rest { front, back, variable } => {
+                code!(span => rt::rest(rt::peel(tape, #at), rt::probe(&#variable).core(&#variable), #front, #back))
             }
         };
     }

@@ -96,7 +96,14 @@ pub struct Closure {
     pub infers_shadows: bool,
     /// The tape that it is made on, if it has no plain body.
     pub home: Option<Name>,
+    pub expected: Option<Expectation>,
     pub function: Function,
+}
+
+/// The type of the field that a closure goes into, and the `Box::new` or the like on the way there.
+pub struct Expectation {
+    pub kind: Name,
+    pub pointer: Option<syn::ExprPath>,
 }
 
 /// `checkpoint!` in reverse mode.

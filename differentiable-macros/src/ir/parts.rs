@@ -139,7 +139,7 @@ parts! {
         Step::Index { index, .. } => ["at", index]
         Step::Front(position) => ["front", position]
         Step::Back(position) => ["back", position]
-        Step::Rest { front, back } => ["rest", front, back]
+        Step::Rest { front, back, .. } => ["rest", front, back]
     }
     Transfer {
         Transfer::Read => ["read"]

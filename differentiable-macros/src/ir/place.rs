@@ -56,6 +56,8 @@ pub enum Step {
     Rest {
         front: usize,
         back: usize,
+        /// The variable that it binds, whose type tells the length of an array.
+        variable: Code,
     },
 }
 

@@ -67,12 +67,17 @@ pub fn method_marker(
     } else {
         code!(span => let _earlier = { #search (#first, #others) };)
     };
-    code!(span => {
+    let found: TokenStream = code!(span => {
         #in_scope
         let (_search, _first, _others, _last);
         #earlier
         _search.found::<#key, _, _>((_earlier, { #by_value (*_last).#call })).__unless_hidden()
-    })
+    });
+    match (&*text, arity) {
+        ("to_mut", 1) => code!(span => rt::probe(&#this).__of_cow(rt::ByMut).or(#found)),
+        ("into_owned", 1) => code!(span => rt::probe(&#this).__of_cow(rt::ByValue).or(#found)),
+        _ => found,
+    }
 }
 
 /// A receiver that gives no mutable access.

@@ -87,6 +87,7 @@ impl Lowerer {
         let carried = self.reading(label);
         facts.flows.extend(carried.flows);
         facts.lends.extend(carried.lends);
+        facts.holds.extend(carried.holds);
         facts.lending = facts.lending.max(carried.lending);
         facts.effects.jumps.remove(&label);
     }
@@ -259,7 +260,7 @@ impl Lowerer {
             };
             for case in pattern::cases(pat) {
                 arms.push(self.conditionally(|this| {
-                    let pattern = this.pattern_on(case, &scrutinee, &mut effects);
+                    let pattern = this.pattern_on(&case, &scrutinee, &mut effects);
                     let guard = guard.map(|guard| this.guard(guard));
                     guard.iter().for_each(|guard| effects.extend(&guard.test.facts.effects));
                     Arm { pattern, guard, body: this.expr_at(&arm.body, position) }

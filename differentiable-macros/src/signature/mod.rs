@@ -93,6 +93,8 @@ pub struct Rule {
     generic_names: Vec<Ident>,
     /// Whether the result has the lifetime of a borrowed receiver, whatever the other parameters are.
     borrows_receiver: bool,
+    /// Whether the type of the result depends on that of a closure.
+    returns_function: bool,
     context: Context,
     /// The type parameters that an opaque pullback would capture, if none of them can hold a borrow.
     captures: Option<Vec<Ident>>,
@@ -143,6 +145,7 @@ impl Rule {
             types: Vec::new(),
             shadows: Vec::new(),
             result_shadow: types.result_shadow(&result),
+            returns_function: types.holds_function(&result),
             result,
             checks: arguments.check_named(&signature, &types),
             parameters: Vec::new(),
@@ -155,6 +158,8 @@ impl Rule {
                 surrounding: Vec::new(),
                 scalars: types.scalars.clone(),
                 constants: types.constants(),
+                functions: types.functions(),
+                owner: syntax::identifiers(owner.self_type.to_token_stream()),
                 siblings: owner
                     .siblings
                     .iter()
@@ -409,8 +414,11 @@ impl Rule {
 
     fn found_with(&self, access: TokenStream, place: TokenStream) -> TokenStream {
         let runtime = names::runtime();
-        let result =
-            if can_annotate(&self.result) { quote!(SameResult) } else { quote!(OpaqueResult) };
+        let result = if can_annotate(&self.result) && !self.returns_function {
+            quote!(SameResult)
+        } else {
+            quote!(OpaqueResult)
+        };
         let result: TokenStream = match &self.tied_to {
             Some(parameters) => quote!(#runtime::OfTrait<#runtime::#result, #parameters>),
             None => quote!(#runtime::#result),

@@ -126,6 +126,20 @@ impl Types {
         ty
     }
 
+    /// The type parameters that are functions.
+    pub(super) fn functions(&self) -> Vec<String> {
+        let functions =
+            self.parameters.iter().filter(|(_, bounds)| function_bound(bounds).is_some());
+        functions.map(|(name, _)| syntax::name(name)).collect()
+    }
+
+    /// Whether `ty` depends on the type of a closure, which is another in the derivative.
+    pub(super) fn holds_function(&self, ty: &Type) -> bool {
+        let (names, functions) =
+            (syntax::identifiers(self.resolved(ty).to_token_stream()), self.functions());
+        names.iter().any(|name| functions.contains(&syntax::name(name)))
+    }
+
     pub fn is_generic(&self, ty: &Type) -> bool {
         syntax::identifiers(ty.to_token_stream())
             .iter()
@@ -205,7 +219,7 @@ impl Types {
         if self.is_generic(&ty) {
             return quote_spanned!(span=> <#owner as #runtime::Mirror>::Shadow);
         }
-        quote_spanned!(span=> <#owner as #runtime::ShadowIf<{ #[allow(unused_imports)] use #runtime::NotMirrored as _; <#runtime::Mirrored<#ty>>::ANSWER }>>::Shadow)
+        quote_spanned!(span=> <#owner as #runtime::ShadowBy<{ #[allow(unused_imports)] use #runtime::NotMirrored as _; 2 * <#runtime::Mirrored<#ty>>::ANSWER as ::core::primitive::u8 + <#runtime::Mirrored<#ty>>::IS_RESULT as ::core::primitive::u8 }>>::Shadow)
     }
 }
 
@@ -234,6 +248,18 @@ impl VisitMut for Lasting<'_> {
         let runtime = names::runtime();
         if let Some(function) = self.0.function_shadow(syntax::ungrouped_type(ty)) {
             *ty = parse_quote!(#runtime::Having<#function>);
+            return;
+        }
+        // A struct that is generic over a function may have a bound that no stand-in meets.
+        if let Type::Path(syn::TypePath { path, .. }) = &*ty
+            && let Some(last) = path.segments.last()
+            && !vocabulary::has_no_lifetime(&syntax::name(&last.ident))
+            && syntax::type_arguments(&last.arguments)
+                .any(|it| self.0.bounds_of(it).and_then(function_bound).is_some())
+        {
+            let shadows: Vec<_> =
+                syntax::type_arguments(&last.arguments).map(|it| self.0.shadow(it)).collect();
+            *ty = parse_quote!(#runtime::Having<<#ty as #runtime::Instance<(#(#shadows,)*)>>::Shadow>);
             return;
         }
         visit_mut::visit_type_mut(self, ty);

@@ -15,7 +15,7 @@ pub use one_mode::*;
 pub use sealed::*;
 pub use sent::*;
 
-use crate::engine::{Constant, Deferred, Live, Mode, Shadow, Tape};
+use crate::engine::{Constant, Contents, Deferred, Live, Mode, Shadow, Tape};
 use crate::raw::AssertSend;
 use crate::{Differentiable, Tangent};
 use core::marker::PhantomData;
@@ -38,6 +38,13 @@ impl<S: Live, T: Differentiable<Shadow = S> + ?Sized> Crosses<T> for S {
     type Tangent = T::TangentVector;
     #[inline]
     fn shape(value: &T) -> Self::Tangent {
+        const {
+            assert!(
+                !S::CONTENTS.has(Contents::CELL.and(Contents::OPAQUE)),
+                "cannot differentiate a custom rule, a hook or a checkpoint of a value that holds a `Cell`, a \
+                 `RefCell`, a function or a trait object, as its tangent would not tell all: pass its other parts"
+            );
+        }
         value.zero_tangent()
     }
     #[inline]

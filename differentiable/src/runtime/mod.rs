@@ -11,6 +11,10 @@ pub use crate::boundary::{
 pub use crate::engine::scalar::Total;
 pub use crate::engine::scalar::{Keeper, MapAs, MapField, MapScalars, Orders};
 pub use crate::engine::{
+    Adoption, Contents, Generic, Instance, ShadowBy, array_kind, boxed_function, expect,
+    function_kind, item_kind, probe_field, typed,
+};
+pub use crate::engine::{
     AlsoOnVec, Annotated, Any, Anywhere, Applied, AsRule, AssignRule, Assigned, AssignedInHand,
     Author, ByMut, ByNumber, ByOwner, ByRef, ByValue, COMPILED, Call, Cell,
     ClosureWithDerivativeState, Collector, Consumed, Course, Cut, Digest, Discarded, Down, Either,
@@ -57,7 +61,7 @@ pub use crate::rules::{
 pub use crate::rules::{
     Convert, FloatCoreBound, IntoRule, RealBound, Recast, SignedBound, ToFloatBound, num_traits,
 };
-pub use crate::types::derived;
+pub use crate::{__no_tangent as no_tangent, types::derived};
 pub use crate::{Coordinates, Differentiable, Sparsity, Tangent, without_derivative};
 pub use alloc::{rc::Rc, sync::Arc, vec::Vec};
 pub use differentiable_macros::{detached, find_hiders};

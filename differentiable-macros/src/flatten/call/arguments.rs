@@ -63,7 +63,11 @@ impl Flattener<'_> {
         let (shadow, kind) =
             (self.transfer(from, witness.map_or(Transfer::Pass, Transfer::Admit)), from.kind());
         let question: Code = code!(from.site.span => rt::handover(#kind, &#shadow));
-        handovers.push(Handover { question, witness: witness.map(|it| code!(self.span => #it)) });
+        handovers.push(Handover {
+            question,
+            parts: [from.value.clone(), kind, code!(self.span => #shadow)],
+            witness: witness.map(|it| code!(self.span => #it)),
+        });
         shadow
     }
 

@@ -82,7 +82,9 @@ impl Flattener<'_> {
 
     /// The arm that calls `name` if it has no rule.
     fn plain_arm(&self, name: &Ident, arguments: &Arguments) -> Plain {
-        let (checker, kinds) = (self.checker(), arguments.kinds.iter());
+        let checker = self.checker();
+        let kinds =
+            checker.with_errors(arguments.call, &arguments.plain, &arguments.kinds).into_iter();
         Plain {
             values: arguments.plain.clone(),
             kinds: kinds

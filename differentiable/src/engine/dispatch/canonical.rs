@@ -9,6 +9,8 @@ use core::marker::PhantomData;
 
 pub struct Exactly<S>(PhantomData<S>);
 pub struct AsItIs;
+/// The same for a value that has only one source.
+pub struct AsItWas;
 
 pub trait HasShadow {
     type Shadow;
@@ -43,6 +45,9 @@ pub trait Wants<From> {
 }
 impl<From, S: Shadow> Wants<From> for Exactly<S> {
     type To = S;
+}
+impl<From: Shadow> Wants<From> for AsItWas {
+    type To = From;
 }
 impl<From: Live> Wants<From> for AsItIs {
     type To = From;

@@ -10,8 +10,8 @@
 use super::{Allowed, Function, Probe, Unique};
 use crate::Differentiable;
 use crate::engine::{
-    Boxed, Flag, Inert, Lens, Live, Mode, Mut, Nil, No, Pass, Place, Pointed, ReadOnly, Ref,
-    Reflow, Shadow, Terminal, Untracked, Yes,
+    Boxed, Contents, Flag, Inert, Lens, Live, Mode, Mut, Nil, No, Pass, Place, Pointed, ReadOnly,
+    Ref, Reflow, Shadow, Terminal, Untracked, Yes,
 };
 use core::marker::PhantomData;
 use core::panic::{RefUnwindSafe, UnwindSafe};
@@ -58,6 +58,20 @@ ranked! {
 [T] 1: T => is_no_borrowed_iterator() kept;
 }
 
+// Whether the wanted shadow has room for an operand that is judged as an error.
+ranked! {
+    [From, To: Live] 0: Handover<From, To> => keeps_error() kept;
+    [] 1: Handover<Untracked, Nil> => keeps_error() lost;
+    [From, To] 2: Handover<From, To> => keeps_error() kept;
+}
+
+// Whether a value is other than a `&mut`.
+ranked! {
+    [T: Clone] 0: T => is_no_unique_borrow() kept;
+    [T: Unique] 1: T => is_no_unique_borrow() lost;
+    [T: ?Sized] 2: T => is_no_unique_borrow() kept;
+}
+
 /// A shadow that may be left out where a constant is wanted.
 pub trait Negligible {}
 impl<S: Inert> Negligible for S {}
@@ -78,9 +92,7 @@ ranked! {
     [From, To: Live] 0: Handover<From, To> => has_room(PhantomData<Yes>) kept;
     [From: Negligible] 1: Handover<From, Nil> => has_room(PhantomData<Yes>) kept;
     [From] 2: Handover<From, Nil> => has_room(PhantomData<No>) lost;
-        [From: Negligible] 3: Handover<From, Untracked> => has_room(PhantomData<Yes>) kept;
-    [From] 4: Handover<From, Untracked> => has_room(PhantomData<No>) lost;
-    [From, To] 5: Handover<From, To> => has_room(PhantomData<Yes>) kept;
+    [From, To] 3: Handover<From, To> => has_room(PhantomData<Yes>) kept;
 }
 
 // The same for a constant, which has a shadow only in case the callee writes to it.
@@ -88,6 +100,13 @@ ranked! {
     [From, To: Live] 0: Handover<From, To> => has_room_for_constant(PhantomData<Yes>) kept;
     [From] 1: Handover<From, Nil> => has_room_for_constant(PhantomData<Nil>) kept;
     [From, To] 2: Handover<From, To> => has_room_for_constant(PhantomData<Yes>) kept;
+}
+
+// The same for what has a shadow only in case some call writes to a cell.
+ranked! {
+    [From, To: Live] 0: Handover<From, To> => has_room_for_guess(PhantomData<Yes>) kept;
+    [From] 1: Handover<From, Nil> => has_room_for_guess(PhantomData<Guess>) kept;
+    [From, To] 2: Handover<From, To> => has_room_for_guess(PhantomData<Yes>) kept;
 }
 
 // That comes after the call, and the body of a closure among its operands needs the types before.
@@ -118,7 +137,20 @@ where
 impl<L: Lens> Admit<L, Nil, ()> for Nil {
     type Record = Pointed<L, Nil>;
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn admit(_: &impl Mode, place: Place<L>) -> (Nil, Self::Record) {
+    fn admit(tape: &impl Mode, place: Place<L>) -> (Nil, Self::Record) {
+        tape.note_escape(L::Target::CONTENTS);
+        (Nil::zero(), Pointed::new(&place))
+    }
+}
+
+/// Admits what is a constant as long as no cell is given a derivative.
+pub struct Guess;
+
+impl<L: Lens> Admit<L, Nil, ()> for Guess {
+    type Record = Pointed<L, Nil>;
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn admit(tape: &impl Mode, place: Place<L>) -> (Nil, Self::Record) {
+        tape.note_escape(if L::Target::INERT { Contents::PLAIN } else { Contents::ALIAS });
         (Nil::zero(), Pointed::new(&place))
     }
 }

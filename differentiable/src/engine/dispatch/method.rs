@@ -6,6 +6,7 @@
 
 use super::{Anywhere, Numeric, Probe, SameResult, Taken, Untaken, Vacant};
 use crate::engine::{No, Yes};
+use alloc::borrow::{Cow, ToOwned};
 use alloc::{boxed::Box, rc::Rc, sync::Arc};
 use core::{marker::PhantomData, ops::Deref, ops::DerefMut};
 
@@ -142,6 +143,28 @@ macro_rules! std_pointers {
     )*};
 }
 std_pointers!(&T => ByRef, &mut T => ByMut, Box<T> => ByValue, Rc<T> => ByValue, Arc<T> => ByValue);
+std_pointers!(core::cell::Ref<'_, T> => ByValue, core::cell::RefMut<'_, T> => ByValue);
+
+impl<T: ToOwned + ?Sized> StdPointer for Cow<'_, T> {
+    type Kind = ByValue;
+}
+
+/// A `Cow`, or a `&mut` to one.
+pub trait CopyOnWrite {}
+impl<T: ToOwned + crate::engine::Mirror + ?Sized> CopyOnWrite for Cow<'_, T> {}
+impl<C: CopyOnWrite> CopyOnWrite for &mut C {}
+
+/// The marker of one of its own methods, which a search behind the pointers would miss.
+impl<C: CopyOnWrite> Probe<C, 0> {
+    pub fn __of_cow<Receiver>(&self, _: Receiver) -> Found<Receiver> {
+        Found::NEW
+    }
+}
+impl<T: ?Sized> Probe<T, 1> {
+    pub fn __of_cow<Receiver>(&self, _: Receiver) -> Missing {
+        Missing
+    }
+}
 
 /// `probe(value).core(value)` strips as many pointers as the value has, up to four.
 macro_rules! core_behind {

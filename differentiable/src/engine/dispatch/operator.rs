@@ -111,6 +111,9 @@ numbers! {
     [T, N: Number<T>] Box<N> => T,  |this| N::number(this);
     [T, N: Number<T>] alloc::rc::Rc<N> => T,  |this| N::number(this);
     [T, N: Number<T>] alloc::sync::Arc<N> => T,  |this| N::number(this);
+    [T, N: Number<T> + Clone] alloc::borrow::Cow<'_, N> => T,  |this| N::number(this);
+    [T, N: Number<T>] core::cell::Ref<'_, N> => T,  |this| N::number(this);
+    [T, N: Number<T>] core::cell::RefMut<'_, N> => T,  |this| N::number(this);
 }
 
 pub trait Integer {}

@@ -1,8 +1,9 @@
 //! Whether a call without a rule loses a derivative.
 
-use super::{Probe, Taken, UNTAKEN, Untaken};
+use super::{Exposed, Probe, Taken, UNTAKEN, Untaken};
 use crate::engine::{
-    Cut, Encoded, Erroneous, Inert, Live, NIL, Nil, ReadOnly, Shadow, Untracked, for_each_tuple,
+    Cut, Encoded, Erroneous, Inert, Live, NIL, Nil, ReadOnly, Shadow, Tape, Untracked,
+    for_each_tuple,
 };
 use alloc::{string::String, vec::Vec};
 use core::{marker::PhantomData, ops::Deref};
@@ -58,10 +59,13 @@ impl Ruled {
     pub fn judge(self) -> (Self, Taken, Untaken) {
         (self, Taken, UNTAKEN)
     }
-    pub fn result<R, Use>(self, _: &R, _: Use) -> Self {
+    pub fn result<R, Use>(self, _: &Tape, _: &R, _: Use) -> Self {
         self
     }
     pub fn beside<T: ?Sized>(self, _operand: &T) -> &() {
+        &()
+    }
+    pub fn beside_error<T: ?Sized>(self, _operand: &T) -> &() {
         &()
     }
     pub fn judgement(self) {}
@@ -76,6 +80,9 @@ pub struct Active<Shadows>(PhantomData<Shadows>);
 crate::engine::always_copy!([Shadows] Active<Shadows>);
 
 impl Constants {
+    pub fn beside_error<T: ?Sized>(self, _operand: &T) -> &() {
+        &()
+    }
     /// There is no active value to leave in `operand`.
     pub fn beside<T: ?Sized>(self, _operand: &T) -> &() {
         &()
@@ -83,14 +90,35 @@ impl Constants {
 }
 
 impl Erroneous {
+    /// The call could leave an error in `operand`, which it may change.
+    pub fn beside_error<T: ?Sized>(self, operand: &T) -> &T {
+        operand
+    }
     pub fn beside<T: ?Sized>(self, _operand: &T) -> &() {
         &()
     }
 }
 
 impl<Shadows> Active<Shadows> {
+    pub fn beside_error<T: ?Sized>(self, _operand: &T) -> &() {
+        &()
+    }
     pub fn beside<T: ?Sized>(self, operand: &T) -> &T {
         operand
+    }
+}
+
+impl<Shadows: Shadow> Active<Shadows> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[track_caller]
+    pub fn result<R, Use>(
+        self,
+        tape: &Tape,
+        _: &R,
+        _: Use,
+    ) -> Probe<(Self, PhantomData<R>, Use), 0> {
+        Exposed::<Shadows>::default().has_no_cell().hides_no_cell(tape);
+        Probe::new()
     }
 }
 
@@ -151,13 +179,13 @@ macro_rules! results {
             /// Its `shadow()` is a plain call's. What is made from active operands could be a float in
             /// disguise, unless it is an index or a truth value.
             #[cfg_attr(not(debug_assertions), inline(always))]
-            pub fn result<R, Use>(self, _: &R, _: Use) -> Probe<(Self, PhantomData<R>, Use), 0> {
+            pub fn result<R, Use>(self, _: &Tape, _: &R, _: Use) -> Probe<(Self, PhantomData<R>, Use), 0> {
                 Probe::new()
             }
         }
     )*};
 }
-results!([] Constants, [] Erroneous, [Shadows] Active<Shadows>);
+results!([] Constants, [] Erroneous);
 
 #[diagnostic::on_unimplemented(
     message = "the result of this call has no derivative",
@@ -173,6 +201,7 @@ impl<R, Use> ClearResult for Probe<(Constants, PhantomData<R>, Use), 0> {}
 impl<S, Use> ClearResult for Probe<(Active<S>, PhantomData<usize>, Use), 0> {}
 impl<S, Use> ClearResult for Probe<(Active<S>, PhantomData<Option<usize>>, Use), 0> {}
 impl<S, Use> ClearResult for Probe<(Active<S>, PhantomData<bool>, Use), 0> {}
+impl<Use> ClearResult for Probe<(Erroneous, PhantomData<bool>, Use), 0> {}
 
 pub trait FallibleResult {
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -169,6 +169,7 @@ impl<S: Shadow, Each: Stop<S>, Adjacent: Flag> Shadow for Cursor<S, Each, Adjace
     type Floats = No;
     type Real = No;
     const POINTERS: bool = true;
+    const CONTENTS: crate::engine::Contents = S::CONTENTS.shared();
     const USER_DEFINED: bool = Each::Owns::SET && S::USER_DEFINED;
     const INERT: bool = S::INERT;
     const MAY_BE_CONSTANT: bool = false;

@@ -101,6 +101,7 @@ impl<S: Shadow> Shadow for Flowing<S> {
     type Floats = No;
     type Real = No;
     const POINTERS: bool = false;
+    const CONTENTS: crate::engine::Contents = S::CONTENTS.shared();
     const MAY_BE_CONSTANT: bool = false;
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {

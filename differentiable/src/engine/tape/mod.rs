@@ -10,6 +10,7 @@ mod image;
 mod mode;
 mod pullback;
 mod recycle;
+mod sharing;
 mod snapshot;
 mod trace;
 mod trips;
@@ -55,8 +56,9 @@ pub struct Memory {
     caches: Caches,
     /// Whether the caches hold anything.
     caching: cell::Cell<bool>,
-    /// Whether a hook may make an adjoint out of nothing.
+    /// Whether a hook, or a write to a `Cell`, may make an adjoint out of nothing.
     hooked: cell::Cell<bool>,
+    hazards: cell::Cell<sharing::Hazards>,
     deferred: cell::Cell<Deferred>,
     /// Drops what pullbacks own.
     destructors: cell::Cell<Deferred>,
@@ -70,6 +72,7 @@ pub struct Memory {
 struct Caches {
     snapshots: Snapshots,
     spares: Spares,
+    sharing: sharing::Sharing,
     #[cfg(feature = "rayon")]
     workers: workers::Workers,
 }
@@ -208,6 +211,7 @@ impl Recycle for Memory {
         memory.records.reset(RETAINED_BYTES);
         memory.sink.take();
         memory.hooked.take();
+        memory.hazards.take();
         memory.deferred.take();
         memory.isolating.take();
         // This fails only while the thread ends, and then the memory is freed here.

@@ -1,7 +1,7 @@
 //! The arguments and the result of a forward-mode operator.
 
 use crate::engine::differentiable::Backing;
-use crate::engine::{Mirror, Mode, Shadow, confirm_equal};
+use crate::engine::{Contents, Mirror, Mode, Shadow, confirm_equal};
 use crate::{Differentiable, Scalar, Tangent};
 
 /// The shadow of an argument. `direction` must stay borrowed while it is used.
@@ -67,6 +67,13 @@ pub trait Repeatable: Sized {
 impl<T: Mirror + Clone> Repeatable for T {
     #[inline]
     fn again(this: &T) -> T {
+        const {
+            assert!(
+                !T::Shadow::CONTENTS.has(Contents::ALIAS),
+                "this operator differentiates the function more than once, and each run would change a shared \
+                 `Cell` or `RefCell` for the next: make the cell inside the function, or use `pullback!`"
+            );
+        }
         let clone = this.clone();
         confirm_equal(this, &clone);
         clone

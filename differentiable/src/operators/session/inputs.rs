@@ -2,7 +2,7 @@
 
 use crate::Differentiable;
 use crate::engine::differentiable::Backing;
-use crate::engine::{Deferred, ReadOnly, Reverse, Shadow, for_each_tuple};
+use crate::engine::{Contents, Deferred, ReadOnly, Reverse, Shadow, for_each_tuple};
 use core::borrow::BorrowMut;
 
 /// The shadow of an operator's argument.
@@ -56,9 +56,13 @@ fn enter<T: Differentiable, V: BorrowMut<T::TangentVector>>(
     lasting: bool,
     mut zero: V,
 ) -> Entered<T, V> {
-    if !(lasting && T::Shadow::BORROWED) {
+    let has_cells: bool = const { T::Shadow::CONTENTS.has(Contents::CELL) };
+    if has_cells || !(lasting && T::Shadow::BORROWED) {
         let shadow = value.new_shadow(tape, false);
-        let (duplicate, duplication) = tape.collect(|| shadow.duplicate(tape.either()));
+        let (duplicate, duplication) = match has_cells {
+            true => tape.copy_of_argument(shadow),
+            false => tape.collect(|| shadow.duplicate(tape.either())),
+        };
         return (Input { shadow, duplication, zero, read: read::<T, V> }, duplicate);
     }
     let (shadow, is_tangent) = match value.shadow_over(Backing::Written(zero.borrow_mut()), tape) {

@@ -130,7 +130,10 @@ impl<B: Collection<V, S>, V, S: Live> Gathers<B, V> for S {
         collection.confirm(shadow);
     }
 }
-impl<B, V, Why: Copy + 'static> Gathers<B, V> for Constant<Why> {
+impl<B, V, Why: Copy + 'static> Gathers<B, V> for Constant<Why>
+where
+    Self: Inert,
+{
     type Into = Self;
 }
 

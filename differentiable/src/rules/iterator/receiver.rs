@@ -22,6 +22,7 @@ impl<S: Shadow, As: 'static> Shadow for Borrow<S, As> {
     type Floats = No;
     type Real = No;
     const POINTERS: bool = S::POINTERS;
+    const CONTENTS: crate::engine::Contents = S::CONTENTS.shared();
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self(S::zero(), PhantomData)

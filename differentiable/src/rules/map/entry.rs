@@ -25,6 +25,7 @@ impl<S: Shadow> Shadow for Spot<S> {
     type Floats = No;
     type Real = No;
     const POINTERS: bool = true;
+    const CONTENTS: crate::engine::Contents = S::CONTENTS.shared();
     const INERT: bool = S::INERT;
     const MAY_BE_CONSTANT: bool = S::INERT;
     fn zero() -> Self {

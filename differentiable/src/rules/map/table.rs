@@ -143,6 +143,7 @@ impl<S: Shadow> Shadow for Table<S> {
     const POINTERS: bool = true;
     const USER_DEFINED: bool = S::USER_DEFINED;
     const INERT: bool = S::INERT;
+    const CONTENTS: crate::engine::Contents = S::CONTENTS;
     fn zero() -> Self {
         Self { slots: Cell::NULL, capacity: 0, used: 0, len: 0 }
     }

@@ -94,6 +94,7 @@ impl<S: Shadow> Shadow for Queue<S> {
     const POINTERS: bool = true;
     const USER_DEFINED: bool = S::USER_DEFINED;
     const INERT: bool = S::INERT;
+    const CONTENTS: crate::engine::Contents = S::CONTENTS;
     fn zero() -> Self {
         Self::new(Slice::zero())
     }
