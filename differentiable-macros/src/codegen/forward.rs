@@ -59,8 +59,8 @@ pub fn statement(op: &Op, span: Span) -> Option<Code> {
             };
             code!(span => #locator let (mut #value, mut #shadow, #record) = #applied;)
         }
-        Op::Cast { shadow, record, value, from } => {
-            code!(span => let (mut #shadow, #record) = rt::cast(&#value, #from);)
+        Op::Cast { shadow, record, value, operand, from } => {
+            code!(span => let (mut #shadow, #record) = rt::cast(&#value, &#operand, #from);)
         }
         Op::Build { shadow, record, shape, value, parts } => {
             let built: Code = built(*shape, value, parts, span);

@@ -163,6 +163,7 @@ impl Flattener<'_> {
             shadow,
             record: shadow.with_role("r"),
             value: code!(self.span => #value),
+            operand: primal,
             from: from.name.at(self.span),
         });
         result

@@ -64,7 +64,7 @@ ops! {
     /// Gives up the cells of a vector that is about to be dropped.
     Release(record: Name) { shadow: super::Shadow }
     Operator(value: Name, shadow: Name, record: Name) { op: Operator, operands: [Operand; 2], written: Written, hints: Hints }
-    Cast(shadow: Name, record: Name) { value: Code, from: Name }
+    Cast(shadow: Name, record: Name) { value: Code, operand: Code, from: Name }
     Build(shadow: Name, record: Name) { shape: Shape, value: Code, parts: Vec<Name> }
     /// A capitalised name in a pattern may be a constant's, and then has no derivative.
     UnlessConstant(shadow: Name, record: Name) { variable: Ident, from: Name }

@@ -337,10 +337,19 @@ casts! {
     [To] Nil => To;
     [To] crate::engine::Cut => To;
     [To] crate::engine::Encoded => To;
-    [To: crate::engine::Integer] crate::engine::Untracked => To;
+    [To] crate::engine::Untracked => To;
     [To] () => To;
     [T: Scalar, To: crate::engine::Integer] Real<T> => To;
 }
+
+/// The shadow of a `From` that may be cast. Of what was in an error, only an integer has lost nothing.
+pub trait CastFrom<From> {}
+impl<From, T> CastFrom<From> for Real<T> {}
+impl<From> CastFrom<From> for () {}
+impl<From> CastFrom<From> for Nil {}
+impl<From> CastFrom<From> for crate::engine::Cut {}
+impl<From> CastFrom<From> for crate::engine::Encoded {}
+impl<From: crate::engine::Integer> CastFrom<From> for crate::engine::Untracked {}
 
 pub struct CastBack<S, To>(PhantomData<(S, To)>);
 always_copy!([S, To] CastBack<S, To>);
@@ -355,6 +364,9 @@ impl<S: Cast<To>, To> Pullback for CastBack<S, To> {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn cast<To, S: Cast<To>>(_: &To, shadow: S) -> (S::Shadow, CastBack<S, To>) {
+pub fn cast<To, From, S>(_: &To, _: &From, shadow: S) -> (S::Shadow, CastBack<S, To>)
+where
+    S: Cast<To> + CastFrom<From>,
+{
     (shadow.cast(), CastBack(PhantomData))
 }
