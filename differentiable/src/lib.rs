@@ -112,6 +112,9 @@ pub use operators::public::*;
 /// - An enum's tangent has one more variant, its default: `Zero`, or `ZeroTangent` if that is taken.
 /// - Where a type contains itself, the tangent is boxed: a field `Option<Box<Tree>>` gives
 ///   `Option<Box<TreeTangentVector>>`.
+/// - A field of functions or trait objects, such as `Box<dyn Fn(f64) -> f64>` or `Vec<Box<dyn Force>>`, is
+///   left out of the tangent. Unlike a `#[no_derivative]` field, it passes on the derivatives of what
+///   differentiated code has put into it.
 /// - A tangent has no lifetimes, and is generic over tangents: that of `Pair<A, B>` is
 ///   `PairTangentVector<A::TangentVector, B::TangentVector>`. Field types such as `A::State`, or
 ///   `Layer<A>` where `A` has bounds and is not a float, get a parameter of their own.

@@ -27,24 +27,28 @@ impl Checker<'_> {
         // From a closure on, the kinds are those of its captures.
         let operands = call.operands.iter().take_while(|it| !matches!(it.kind, Kind::Closure(_)));
         for ((operand, value), kind) in operands.zip(values).zip(&mut kinds) {
-            *kind = self.with_error(operand, value, kind).unwrap_or_else(|| kind.clone());
+            let selector: TokenStream = code!(self.span => plain);
+            *kind =
+                self.with_error(operand, value, kind, &selector).unwrap_or_else(|| kind.clone());
         }
         kinds
     }
 
-    /// One such kind, if the operand may be a `Result`.
+    /// One such kind, if the operand may be a `Result`. Rustc is asked only if `selector` is taken, as a type
+    /// may still be unknown in another arm.
     pub(super) fn with_error(
         &self,
         operand: &tree::Expr,
         value: &TokenStream,
         kind: &TokenStream,
+        selector: &TokenStream,
     ) -> Option<TokenStream> {
         let is_place =
             || syn::parse2::<Expr>(value.clone()).is_ok_and(|it| syntax::root_name(&it).is_some());
         (self.may_be_result(operand) && is_place()).then(|| {
             code!(self.span => if false {
                 rt::UNTAKEN.enter();
-                rt::probe_error(&#value, &rt::frozen_like(#kind)).with_error()
+                #selector.asks(rt::probe_error(&#value, &rt::frozen_like(#kind))).with_error()
             } else {
                 rt::default()
             })
@@ -54,13 +58,13 @@ impl Checker<'_> {
     fn may_be_result(&self, operand: &tree::Expr) -> bool {
         let is_candidate: bool = match (&operand.kind, operand.path()) {
             (Kind::Borrow { place, .. }, _) => return self.may_be_result(place),
+            (Kind::Build { operands, .. }, _) => operands.iter().any(|it| self.may_be_result(it)),
             (Kind::Call(call), _) => {
                 !call.name().is_some_and(|it| vocabulary::is_float_method(&syntax::name(it)))
             }
             (_, Some(path)) => {
                 let variable = &self.program.variables[path.root.0];
-                path.parts.is_empty()
-                    && variable.kind == TypeKind::Unknown
+                (variable.kind == TypeKind::Unknown || !path.parts.is_empty())
                     && variable.known.float.or(variable.known.elements).is_none()
             }
             _ => operand.branches(),

@@ -76,11 +76,11 @@ impl Checker<'_> {
             checks.extend(
                 self.check(&fault, self.room_judgement(&handover, operand, is_constant).as_slice()),
             );
-            if let Some(kind) = self
-                .with_error(operand, &handover.parts[0], &handover.parts[1])
-                .filter(|_| !is_common)
+            let ([value, kind, wanted], always) = (&handover.parts, code!(self.span => rt::Taken));
+            let is_exempt: bool = is_common || (is_method && i == 0);
+            if let Some(kind) =
+                self.with_error(operand, value, kind, &always).filter(|_| !is_exempt)
             {
-                let wanted = &handover.parts[2];
                 checks.extend(self.check(
                     &fault,
                     &[code!(self.span => rt::handover(#kind, &#wanted).keeps_error())],

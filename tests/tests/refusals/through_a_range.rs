@@ -2,7 +2,7 @@ use differentiable::prelude::*;
 
 #[differentiable]
 fn start(x: f64) -> f64 {
-    (x..1.0).start //~ the ends of a range have no derivative
+    (x..).start //~ a range with one end has no derivative
 }
 
 fn main() {}

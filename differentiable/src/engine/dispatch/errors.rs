@@ -1,9 +1,9 @@
 //! The error of a `Result` is [`Untracked`], until a variable's type shows that it has no floats.
 
-use super::{Discrete, Probe};
+use super::{Discrete, Probe, Ruled, Taken, Untaken};
 use crate::engine::{
-    Flag, Inert, Live, Maybe, Mirror, NIL, Nil, No, Not, Nothing, Pullback, Shadow, Untracked,
-    When, Yes, nothing,
+    Boxed, Buffer, Constant, Flag, Inert, Live, Maybe, Mirror, Mut, NIL, Nil, No, Not, Nothing,
+    Pullback, Ref, Shadow, Slice, Untracked, When, Yes, nothing,
 };
 use alloc::{boxed::Box, vec::Vec};
 use core::marker::PhantomData;
@@ -61,29 +61,55 @@ impl<T> Probe<T, 2> {
     }
 }
 
-/// A `Result`, or what leads to some.
-pub trait Fallible {
-    type Error;
-}
-impl<T, E> Fallible for Result<T, E> {
-    type Error = E;
-}
+/// A `Result`, or what may lead to one without a shadow that shows it.
+pub trait Fallible {}
+impl<T, E> Fallible for Result<T, E> {}
+impl<R: Fallible> Fallible for Option<R> {}
+impl<R: Fallible> Fallible for Box<R> {}
+impl<R: Fallible> Fallible for Vec<R> {}
+impl<R: Fallible> Fallible for [R] {}
+impl<R: Fallible, const N: usize> Fallible for [R; N] {}
+impl<R: Fallible + ?Sized> Fallible for &R {}
+impl<R: Fallible + ?Sized> Fallible for &mut R {}
 
-macro_rules! fallible {
-    ($([$($generics:tt)*] $type:ty),*) => {$(
-        impl<R: Fallible, $($generics)*> Fallible for $type {
-            type Error = R::Error;
-        }
+/// A type that has no error with floats where its shadow `S` shows none.
+pub trait Reportless<S> {}
+impl<T: ?Sized> Reportless<()> for T {}
+impl<T: ?Sized, Why> Reportless<Constant<Why>> for T {}
+impl<T: Reportless<S>, S, E: Discrete> Reportless<Maybe<S>> for Result<T, E> {}
+impl<T: Reportless<S>, S> Reportless<Maybe<S>> for Option<T> {}
+impl<T: Reportless<S> + ?Sized, S: Shadow> Reportless<Ref<S>> for &T {}
+impl<T: Reportless<S> + ?Sized, S: Shadow> Reportless<Mut<S>> for &mut T {}
+impl<T: Reportless<S> + ?Sized, S: Shadow> Reportless<Boxed<S>> for Box<T> {}
+impl<T: Reportless<S>, S: Shadow> Reportless<Buffer<S>> for Vec<T> {}
+impl<T: Reportless<S>, S: Shadow> Reportless<Slice<S>> for [T] {}
+impl<T: Reportless<S>, S, const N: usize> Reportless<[S; N]> for [T; N] {}
+
+macro_rules! tuples {
+    ($([$($type:ident $shadow:ident),*])*) => {$(
+        impl<$($type),*> Fallible for ($($type,)*) {}
+        impl<$($type: Reportless<$shadow>, $shadow),*> Reportless<($($shadow,)*)> for ($($type,)*) {}
     )*};
 }
-fallible!([] Option<R>, [] Box<R>, [] Vec<R>, [] [R], [const N: usize] [R; N]);
-impl<R: Fallible + ?Sized> Fallible for &R {
-    type Error = R::Error;
+tuples!([A P] [A P, B Q] [A P, B Q, C R] [A P, B Q, C R, D S] [A P, B Q, C R, D S, E T] [A P, B Q, C R, D S, E T, F U]);
+
+impl Taken {
+    pub fn asks<Question>(self, question: Question) -> Question {
+        question
+    }
+}
+impl<R> Untaken<R> {
+    pub fn asks<Question>(self, _: Question) -> Ruled {
+        Ruled
+    }
+}
+impl Ruled {
+    pub fn with_error(self) {}
 }
 
 /// `with_error` gives the shadow that an operand of a plain call is judged by. One without floats of its own
 /// does not show those of its error.
-impl<T: Fallible<Error: Discrete>, S: Inert + Live> Probe<(PhantomData<T>, S), 0> {
+impl<T: Fallible + Reportless<S>, S: Inert + Live> Probe<(PhantomData<T>, S), 0> {
     pub fn with_error(&self) -> PhantomData<S> {
         PhantomData
     }

@@ -45,6 +45,7 @@ mod names;
 mod observers;
 mod odd_syntax;
 mod places;
+mod sharing;
 mod statements;
 
 pub type Rule = (u32, &'static str);
@@ -91,6 +92,7 @@ pub fn tables() -> impl Iterator<Item = &'static Table> {
         observers::TABLES,
         invariants::TABLES,
         effects::TABLES,
+        sharing::TABLES,
         odd_syntax::TABLES,
     ];
     topics.into_iter().flatten()

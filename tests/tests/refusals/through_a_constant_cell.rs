@@ -1,0 +1,17 @@
+use differentiable::prelude::*;
+use std::cell::Cell;
+
+#[derive(Differentiable)]
+struct Layer {
+    weight: f64,
+    #[no_derivative]
+    last: Cell<f64>,
+}
+
+#[differentiable]
+fn stashed(layer: &Layer, x: f64) -> f64 {
+    layer.last.set(layer.weight * x); //~ `set`
+    layer.last.get()
+}
+
+fn main() {}
