@@ -10,7 +10,7 @@ use core::marker::PhantomData;
 
 /// `cleared` gives a variable its shadow, and the pullback of that.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn probe_error<T, S>(_: &T, _: &S) -> Probe<(PhantomData<T>, S), 0> {
+pub fn probe_error<T: ?Sized, S>(_: &T, _: &S) -> Probe<(PhantomData<T>, S), 0> {
     Probe::new()
 }
 
@@ -109,17 +109,17 @@ impl Ruled {
 
 /// `with_error` gives the shadow that an operand of a plain call is judged by. One without floats of its own
 /// does not show those of its error.
-impl<T: Fallible + Reportless<S>, S: Inert + Live> Probe<(PhantomData<T>, S), 0> {
+impl<T: Fallible + Reportless<S> + ?Sized, S: Inert + Live> Probe<(PhantomData<T>, S), 0> {
     pub fn with_error(&self) -> PhantomData<S> {
         PhantomData
     }
 }
-impl<T: Fallible, S: Inert + Live> Probe<(PhantomData<T>, S), 1> {
+impl<T: Fallible + ?Sized, S: Inert + Live> Probe<(PhantomData<T>, S), 1> {
     pub fn with_error(&self) -> PhantomData<Untracked> {
         PhantomData
     }
 }
-impl<T, S> Probe<(PhantomData<T>, S), 2> {
+impl<T: ?Sized, S> Probe<(PhantomData<T>, S), 2> {
     pub fn with_error(&self) -> PhantomData<S> {
         PhantomData
     }

@@ -1,0 +1,66 @@
+//! Programs that would lose a write to a cell. Only a build finds these errors, as a constant of each
+//! shadow tells whether it has a cell.
+
+mod scratch;
+
+use scratch::Package;
+
+const PRELUDE: &str = "
+    use differentiable::prelude::*;
+    use std::{cell::{Cell, RefCell}, rc::Rc};
+    #[derive(Differentiable)]
+    pub struct Tank { level: Rc<Cell<f64>> }
+    impl Tank { pub fn drain(&self) -> bool { self.level.replace(0.0) > 0.0 } }
+    pub fn reset(cell: &Cell<f64>) { cell.set(1.0) }
+";
+
+const PLAIN_CALL: &str = "runs without its derivative";
+
+/// Each has a function `f` of one float, and a part of its error.
+const PROGRAMS: &[(&str, &str)] = &[
+    (
+        "#[differentiable] fn f(x: f64) -> f64 {
+            let tank = Tank { level: Rc::new(Cell::new(x)) };
+            let level = tank.level.clone();
+            if tank.drain() { level.get() } else { x }
+        }",
+        "",
+    ),
+    (
+        "#[differentiable] fn fill(cell: &Cell<f64>, x: f64) { cell.set(x) }
+        #[differentiable] fn f(x: f64) -> f64 {
+            let cell = Cell::new(0.0);
+            fill(&cell, x);
+            reset(&cell);
+            cell.get()
+        }",
+        "",
+    ),
+    (
+        "#[differentiable] impl Tank { fn empty(&self) -> bool { self.level.set(0.0); true } }
+        #[differentiable] fn f(x: f64) -> f64 {
+            let tank = Tank { level: Rc::new(Cell::new(x)) };
+            assert!(tank.empty());
+            tank.level.get()
+        }",
+        PLAIN_CALL,
+    ),
+    (
+        "#[differentiable] fn square(tank: &Tank) -> f64 { tank.level.replace(0.0).powi(2) }
+        #[differentiable] fn f(x: f64) -> f64 { x }
+        #[unsafe(no_mangle)] fn checked(tank: &Tank) { let _ = check_gradient!(at: tank, in: square); }",
+        "more than once",
+    ),
+];
+
+#[test]
+fn each_is_refused_when_it_is_built() {
+    let package = Package::new("cells", "2024", "differentiable", "");
+    for (program, message) in PROGRAMS {
+        let main: &str = "fn main() { gradient!(at: 1.0, in: f); }";
+        package.write("src/main.rs", &format!("#![allow(unused)] {PRELUDE} {program} {main}"));
+        let report: String = package.cargo("build", &[]).expect_err(program);
+        eprintln!("{report}");
+        assert!(report.contains(message), "{program}\n{report}");
+    }
+}
