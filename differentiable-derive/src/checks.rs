@@ -12,7 +12,7 @@ pub fn expand(input: &Input) -> TokenStream {
     let objects = input.opaque_fields().filter_map(|field| check_object(input, field));
     let mut all = input.fields().chain(input.opaque_fields());
     let no_drop = all.any(|field| may_hold_mutable(&field.ty)).then(|| no_drop(input));
-    let no_drop = no_drop.or_else(|| no_drop_beside_cells(input));
+    let no_drop = no_drop.or_else(|| nothing_implicit_beside_cells(input));
     let (hiders, private_fields) = (hiders(input), private_fields(input));
     quote!(#(#fields)* #(#objects)* #no_drop #hiders #private_fields)
 }
@@ -118,8 +118,8 @@ fn check_object(input: &Input, field: &Field) -> Option<TokenStream> {
     Some(quote!(const _: () = #assertion;))
 }
 
-/// A destructor has no derivative, so it must not have a way to a cell that outlasts it.
-fn no_drop_beside_cells(input: &Input) -> Option<TokenStream> {
+/// A destructor, or the `next` of a loop, may run without a derivative. So neither may lead to a shared cell.
+fn nothing_implicit_beside_cells(input: &Input) -> Option<TokenStream> {
     let (runtime, derived) = (paths::runtime(), paths::derived());
     let is_generic: bool = input.item.generics.type_params().next().is_some();
     let may_share = |field: &Field| !syntax::is_primitive(&field.ty);
@@ -132,17 +132,18 @@ fn no_drop_beside_cells(input: &Input) -> Option<TokenStream> {
     }
     let example: Type = input.shadow_parameters.example(&syn::parse2(input.self_type()).ok()?);
     let message = format!(
-        "`{}` is not differentiable, as its `Drop` could write to a shared `Cell` or `RefCell`: do that in a \
-         `#[differentiable]` method",
+        "`{}` is not differentiable, as its `Drop` or its `Iterator` could write to a shared `Cell` or \
+         `RefCell`: do that in a `#[differentiable]` method",
         input.item.ident,
     );
     let shares = quote!(<<#example as #runtime::Mirror>::Shadow as #runtime::Shadow>::CONTENTS.has(#runtime::Contents::ALIAS));
+    let implicit: TokenStream = quote!(#derived::Implicit<#example>);
     let assertion = quote_spanned!(Span::call_site().located_at(input.item.ident.span())=>
-        ::core::assert!(!(<#derived::Dropping<#example>>::HAS_DROP && #shares), #message)
+        ::core::assert!(!((<#implicit>::HAS_DROP || <#implicit>::HAS_NEXT) && #shares), #message)
     );
     Some(quote!(const _: () = {
         #[allow(unused_imports)]
-        use #derived::DroppingFallback as _;
+        use #derived::ImplicitFallback as _;
         #assertion
     };))
 }

@@ -8,7 +8,7 @@ use scratch::Package;
 const PRELUDE: &str = "
     use differentiable::prelude::*;
     use std::{cell::{Cell, RefCell}, rc::Rc};
-    #[derive(Differentiable)]
+    #[derive(Clone, Differentiable)]
     pub struct Tank { level: Rc<Cell<f64>> }
     impl Tank { pub fn drain(&self) -> bool { self.level.replace(0.0) > 0.0 } }
     pub fn reset(cell: &Cell<f64>) { cell.set(1.0) }
@@ -24,7 +24,7 @@ const PROGRAMS: &[(&str, &str)] = &[
             let level = tank.level.clone();
             if tank.drain() { level.get() } else { x }
         }",
-        "",
+        PLAIN_CALL,
     ),
     (
         "#[differentiable] fn fill(cell: &Cell<f64>, x: f64) { cell.set(x) }
@@ -34,7 +34,7 @@ const PROGRAMS: &[(&str, &str)] = &[
             reset(&cell);
             cell.get()
         }",
-        "",
+        "`reset` has no derivative",
     ),
     (
         "#[differentiable] impl Tank { fn empty(&self) -> bool { self.level.set(0.0); true } }
@@ -46,9 +46,9 @@ const PROGRAMS: &[(&str, &str)] = &[
         PLAIN_CALL,
     ),
     (
-        "#[differentiable] fn square(tank: &Tank) -> f64 { tank.level.replace(0.0).powi(2) }
+        "#[differentiable] fn square(tank: Tank) -> f64 { tank.level.replace(0.0).powi(2) }
         #[differentiable] fn f(x: f64) -> f64 { x }
-        #[unsafe(no_mangle)] fn checked(tank: &Tank) { let _ = check_gradient!(at: tank, in: square); }",
+        #[unsafe(no_mangle)] fn checked(tank: Tank) { let _ = check_gradient!(at: tank, in: square); }",
         "more than once",
     ),
 ];
@@ -60,7 +60,6 @@ fn each_is_refused_when_it_is_built() {
         let main: &str = "fn main() { gradient!(at: 1.0, in: f); }";
         package.write("src/main.rs", &format!("#![allow(unused)] {PRELUDE} {program} {main}"));
         let report: String = package.cargo("build", &[]).expect_err(program);
-        eprintln!("{report}");
         assert!(report.contains(message), "{program}\n{report}");
     }
 }

@@ -122,7 +122,7 @@ fn object_shadows(declaration: &ItemTrait) -> TokenStream {
             }
             #attributes
             impl #parameters #runtime::Differentiable for dyn #name #given #markers + '_ #bounds {
-                #runtime::no_tangent!();
+                #runtime::no_tangent!(#runtime);
             }
         }
     });

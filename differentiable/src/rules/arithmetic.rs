@@ -343,12 +343,17 @@ casts! {
 }
 
 /// The shadow of a `From` that may be cast. Of what was in an error, only an integer has lost nothing.
+#[diagnostic::on_unimplemented(
+    message = "the derivative of this value would be lost",
+    note = "a float in the error of a `Result` has no derivative: return it in `Ok`"
+)]
 pub trait CastFrom<From> {}
 impl<From, T> CastFrom<From> for Real<T> {}
 impl<From> CastFrom<From> for () {}
 impl<From> CastFrom<From> for Nil {}
 impl<From> CastFrom<From> for crate::engine::Cut {}
 impl<From> CastFrom<From> for crate::engine::Encoded {}
+#[diagnostic::do_not_recommend]
 impl<From: crate::engine::Integer> CastFrom<From> for crate::engine::Untracked {}
 
 pub struct CastBack<S, To>(PhantomData<(S, To)>);

@@ -62,6 +62,7 @@ holders!(constants: Nil => Nil, Cut => Nil, Encoded => Encoded, Untracked => Unt
 )]
 pub trait Fits<Contents>: Shadow {}
 impl<S: Live> Fits<S> for S {}
+#[diagnostic::do_not_recommend]
 impl<S: Live + Inert, Why> Fits<Constant<Why>> for S {}
 impl<Contents> Fits<Contents> for Nil {}
 impl<Contents> Fits<Contents> for Cut {}

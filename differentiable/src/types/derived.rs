@@ -32,18 +32,23 @@ pub trait ProbeFallback {
 }
 impl<T: ?Sized> ProbeFallback for Probe<T> {}
 
-/// `<Dropping<T>>::HAS_DROP` says in the same way whether `T` implements `Drop`.
-pub struct Dropping<T: ?Sized>(PhantomData<T>);
+/// Its constants say in the same way whether `T` has code that runs without a call in the source.
+pub struct Implicit<T: ?Sized>(PhantomData<T>);
 
 #[expect(drop_bounds, reason = "the question is about the impl")]
-impl<T: Drop + ?Sized> Dropping<T> {
+impl<T: Drop + ?Sized> Implicit<T> {
     pub const HAS_DROP: bool = true;
 }
 
-pub trait DroppingFallback {
-    const HAS_DROP: bool = false;
+impl<T: Iterator + ?Sized> Implicit<T> {
+    pub const HAS_NEXT: bool = true;
 }
-impl<T: ?Sized> DroppingFallback for Dropping<T> {}
+
+pub trait ImplicitFallback {
+    const HAS_DROP: bool = false;
+    const HAS_NEXT: bool = false;
+}
+impl<T: ?Sized> ImplicitFallback for Implicit<T> {}
 
 /// Asks whether what `T` derefs to has a field of this name, with the shadow `S`.
 pub struct InTarget<T: ?Sized, const NAME: u64, S>(PhantomData<(S, T)>);

@@ -6,22 +6,22 @@ use crate::engine::differentiable::Advance;
 use crate::engine::tangent::Combine;
 use crate::engine::{Mirror, for_each_function};
 
-/// The items of such an impl of `Differentiable`.
+/// The items of such an impl of `Differentiable`, given the path to the engine's names.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __no_tangent {
-    () => {
+    ($($engine:tt)*) => {
         type TangentVector = ();
         fn tangent_like<const ZERO: bool>(_: &Self) {}
         fn new_shadow(
             &self,
-            _: &$crate::runtime::Tape,
+            _: &$($engine)*::Tape,
             _: bool,
-        ) -> <Self as $crate::runtime::Mirror>::Shadow {
-            $crate::runtime::zero()
+        ) -> <Self as $($engine)*::Mirror>::Shadow {
+            $($engine)*::Shadow::zero()
         }
-        fn seed_shadow(_: &mut <Self as $crate::runtime::Mirror>::Shadow, _: &()) {}
-        fn read_shadow(_: &<Self as $crate::runtime::Mirror>::Shadow, _: &mut ()) {}
+        fn seed_shadow(_: &mut <Self as $($engine)*::Mirror>::Shadow, _: &()) {}
+        fn read_shadow(_: &<Self as $($engine)*::Mirror>::Shadow, _: &mut ()) {}
     };
 }
 
@@ -29,7 +29,7 @@ macro_rules! function {
     ([$($generics:ident)*] $shadows:ty; $function:ty) => {
         #[allow(coherence_leak_check)]
         impl<$($generics: Mirror,)* R: Mirror> Differentiable for $function {
-            __no_tangent!();
+            __no_tangent!(crate::engine);
         }
 
         #[allow(coherence_leak_check)]

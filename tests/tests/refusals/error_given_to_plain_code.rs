@@ -11,7 +11,7 @@ fn penalised(x: f64) -> f64 {
     let outcome = if x > 1.0 { Err(TooLarge(x - 1.0)) } else { Ok(x) };
     match outcome {
         Ok(value) => value,
-        Err(error) => excess(error), //~ has no derivative
+        Err(error) => excess(error), //~ would be lost
     }
 }
 

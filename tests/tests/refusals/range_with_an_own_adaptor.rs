@@ -12,7 +12,7 @@ impl Lerp for std::ops::Range<f64> {
 
 #[differentiable]
 fn f(x: f64) -> f64 {
-    (0.0..x).take(0.5) //~ the ends of a range have no derivative
+    (0.0..x).take(0.5) //~ `take` has no derivative
 }
 
 fn main() {}

@@ -8,7 +8,7 @@ fn is_record(best: &Cell<f64>, score: f64) -> bool {
 #[differentiable]
 fn best_score(x: f64) -> f64 {
     let best = Cell::new(0.0);
-    if is_record(&best, x * x) { best.get() } else { x } //~ puts a float into a cell
+    if is_record(&best, x * x) { best.get() } else { x } //~ `is_record` has no derivative
 }
 
 fn main() {}

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 #[differentiable]
 fn stashed(x: f64) -> f64 {
     let cell = OnceCell::new();
-    assert!(cell.set(x).is_ok()); //~ puts a float into a cell
+    assert!(cell.set(x).is_ok()); //~ `set`
     cell.into_inner().unwrap()
 }
 

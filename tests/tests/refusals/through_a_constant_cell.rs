@@ -10,7 +10,7 @@ struct Layer {
 
 #[differentiable]
 fn stashed(layer: &Layer, x: f64) -> f64 {
-    layer.last.set(layer.weight * x); //~ `set`
+    layer.last.set(layer.weight * x); //~ would be lost in this cell
     layer.last.get()
 }
 

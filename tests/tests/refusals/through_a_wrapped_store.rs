@@ -22,9 +22,9 @@ fn in_an_option(x: f64) -> f64 {
 
 #[differentiable]
 fn under_a_hidden_name(x: &[f64]) -> f64 {
-    let cell = std::cell::Cell::new(0.0);
-    assert!(cell.replace(x.iter().map(|x| x * x).sum()) == 0.0); //~ puts a float into a cell
-    cell.get() * x[0]
+    let cell = std::cell::OnceCell::new();
+    assert!(cell.set(x.iter().map(|x| x * x).sum::<f64>()).is_ok()); //~ `set`
+    cell.into_inner().unwrap() * x[0]
 }
 
 #[differentiable]
