@@ -198,8 +198,10 @@ impl Judge {
         if let Some(detail) = self.vet([number])?.into_iter().next() {
             return Ok(Verdict { outcome: Outcome::Invalid, detail });
         }
+        // A constant's assertion is how the library refuses what only a build can find.
+        let text: String = error.replace("evaluation panicked: cannot differentiate", "");
         let is_allowed: bool =
-            program.says(MAY_BE_REFUSED) && !BREAKDOWNS.iter().any(|words| error.contains(words));
+            program.says(MAY_BE_REFUSED) && !BREAKDOWNS.iter().any(|words| text.contains(words));
         let outcome: Outcome = if is_allowed { Outcome::RightlyRefused } else { Outcome::Refused };
         Ok(Verdict { outcome, detail: error.to_owned() })
     }

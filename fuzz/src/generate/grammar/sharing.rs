@@ -9,7 +9,7 @@ pub const TABLES: &[Table] = &[
     table("with_shared_cell", &[
         (3, "`shared_cell` `use_of_varying` `change` `use_of_varying`"),
         (1, "`shared_cell` `change` `statement` `use_of_varying`"),
-        (4, "`shared_cell` `repeat` { `forget NearJump``drifting` } `use_of_varying`"),
+        (4, "`shared_cell` `begin``repeat` { `forget NearJump``drifting` }`end` `use_of_varying`"),
     ]),
     table("shared_cell", &[(1, "`forget Varying``forget Change``forget Constant`let $t = `float`; `forget Term``let Term $t``aliases`")]).open(),
     table("cell_contents", &[(1, "`float`"), (1, "0.5_f64")]),
