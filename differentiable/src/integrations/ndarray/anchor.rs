@@ -84,6 +84,7 @@ impl<S: Shadow, Writes: Flag> Shadow for Anchor<S, Writes> {
     type Small = Yes;
     type Floats = No;
     type Real = No;
+    const CONTENTS: crate::engine::Contents = S::CONTENTS;
     const POINTERS: bool = true;
     const INERT: bool = S::INERT;
     const MAY_BE_CONSTANT: bool = S::INERT || !Writes::SET;

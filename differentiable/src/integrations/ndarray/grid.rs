@@ -190,6 +190,7 @@ impl<S: Shadow> Shadow for Grid<S> {
     type Small = Yes;
     type Floats = No;
     type Real = No;
+    const CONTENTS: crate::engine::Contents = S::CONTENTS;
     const POINTERS: bool = true;
     const INERT: bool = S::INERT;
     #[inline]

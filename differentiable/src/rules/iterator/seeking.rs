@@ -29,6 +29,7 @@ impl<F: Seeker> Shadow for Seeking<F> {
     type Real = No;
     const POINTERS: bool = true;
     const INERT: bool = F::Item::INERT;
+    const CONTENTS: crate::engine::Contents = F::Item::CONTENTS;
     const MAY_BE_CONSTANT: bool = false;
     fn zero() -> Self {
         Self(F::none().0)
