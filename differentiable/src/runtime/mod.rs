@@ -11,6 +11,10 @@ pub use crate::boundary::{
 pub use crate::engine::scalar::Total;
 pub use crate::engine::scalar::{Keeper, MapAs, MapField, MapScalars, Orders};
 pub use crate::engine::{
+    Adoption, Contents, Generic, Instance, ShadowBy, array_kind, boxed_function, expect,
+    function_kind, item_kind, probe_field, typed,
+};
+pub use crate::engine::{
     AlsoOnVec, Annotated, Any, Anywhere, Applied, AsRule, AssignRule, Assigned, AssignedInHand,
     Author, ByMut, ByNumber, ByOwner, ByRef, ByValue, COMPILED, Call, Cell,
     ClosureWithDerivativeState, Collector, Consumed, Course, Cut, Digest, Discarded, Down, Either,
@@ -20,11 +24,11 @@ pub use crate::engine::{
     Mode, Mut, MutTo, NIL, NIL_KIND, NO_ITEMS, Name, Nil, No, NoCompanion, NotMirrored, Nothing,
     Object, Observed, OpaqueResult, Operator, Outlined, Outlook, OverloadedUnary, Plan, Pullback,
     ReadOnly, Real, Receiver, Ref, RefTo, Reference, Reverse, SameItems, SameResult, Saved, Shadow,
-    ShadowIf, ShadowOf, SignedNumber, Skip, Slot, Still, Stream, StreamBack, Streams, Tags, Tape,
-    Terminal, Trace, Trips, Try, UNTAKEN, Unary, Unhidden, Up, Used, Yes, abandon, accumulate,
-    admit, answer, answer_anyway, applied_as, at_literal, bind, changes_no_capture, conjure,
-    constant_place, default, dereference, draw, element, erase, erased, expect_same, field,
-    found_by_path, frozen_like, handover, has_iterator_methods, if_captured, indexer, inert,
+    ShadowIf, ShadowOf, SignedNumber, Skip, Slot, Still, Stream, StreamBack, Streams, Tags, Taken,
+    Tape, Terminal, Trace, Trips, Try, UNTAKEN, Unary, Unhidden, Up, Used, Yes, abandon,
+    accumulate, admit, answer, answer_anyway, applied_as, at_literal, bind, changes_no_capture,
+    conjure, constant_place, default, dereference, draw, element, erase, erased, expect_same,
+    field, found_by_path, frozen_like, handover, has_iterator_methods, if_captured, indexer, inert,
     is_captured, is_empty, is_made_by_iterator, is_on_floats, is_set, key, kind, lend, member,
     merge, op, outlined, owning, pass, peel, pin, pinned, prepare_call, probe, probe_error,
     probe_held, probe_self, probe_std, pullback, question, read, reflow, reflowed, refresh, repeat,
@@ -57,7 +61,7 @@ pub use crate::rules::{
 pub use crate::rules::{
     Convert, FloatCoreBound, IntoRule, RealBound, Recast, SignedBound, ToFloatBound, num_traits,
 };
-pub use crate::types::derived;
+pub use crate::{__no_tangent as no_tangent, types::derived};
 pub use crate::{Coordinates, Differentiable, Sparsity, Tangent, without_derivative};
 pub use alloc::{rc::Rc, sync::Arc, vec::Vec};
 pub use differentiable_macros::{detached, find_hiders};
