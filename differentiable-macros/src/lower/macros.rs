@@ -7,6 +7,7 @@ use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use std::collections::HashSet;
+use syn::visit_mut::{self, VisitMut};
 use syn::{Expr as E, Token, parse::ParseStream, punctuated::Punctuated, spanned::Spanned};
 
 /// The expressions that a macro's arguments start with. A name before one is left out.
@@ -22,6 +23,25 @@ fn leading_arguments(call: &syn::Macro) -> Vec<E> {
         input.parse::<TokenStream>().map(|_| arguments)
     };
     call.parse_body_with(parser).unwrap_or_default()
+}
+
+/// Puts each `stringify!` in a `const` block, where no macro of that name could read a variable.
+pub(super) fn fix_texts(body: &mut E) {
+    struct Texts;
+    impl VisitMut for Texts {
+        fn visit_expr_mut(&mut self, expr: &mut E) {
+            match &*expr {
+                E::Macro(call)
+                    if syntax::segment(&call.mac.path, 0).is_some_and(|it| it == "stringify") =>
+                {
+                    *expr = desugar!(call.span() => (const { #call }));
+                }
+                _ => visit_mut::visit_expr_mut(self, expr),
+            }
+        }
+        fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+    }
+    Texts.visit_expr_mut(body);
 }
 
 impl Lowerer {

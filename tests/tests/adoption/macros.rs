@@ -119,3 +119,15 @@ fn a_macro_writes_a_conditional_block() {
     }
     assert_eq!(gradient!(at: 3.0, in: f), 6.0);
 }
+
+#[test]
+fn a_macro_counts_its_arguments_by_their_text() {
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        macro_rules! mean {
+            ($($value:expr),+) => { (0.0 $(+ $value)+) / [$(stringify!($value)),+].len() as f64 };
+        }
+        mean!(x, x * x)
+    }
+    assert_eq!(gradient!(at: 3.0, in: f), 3.5);
+}
