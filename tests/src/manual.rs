@@ -8,6 +8,7 @@ macro_rules! pages {
 }
 pages! {
     Readme "README.md"
+    Adopting "docs/adopting.md"
     Alternatives "docs/alternatives.md"
     Architecture "docs/architecture.md"
     Conventions "docs/conventions.md"

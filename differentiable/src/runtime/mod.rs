@@ -11,37 +11,30 @@ pub use crate::boundary::{
 pub use crate::engine::scalar::Total;
 pub use crate::engine::scalar::{Keeper, MapAs, MapField, MapScalars, Orders};
 pub use crate::engine::{
-    Adoption, Contents, Generic, Instance, ShadowBy, array_kind, boxed_function, expect,
-    function_kind, item_kind, probe_field, typed,
-};
-pub use crate::engine::{
-    AlsoOnVec, Annotated, Any, Anywhere, Applied, AsRule, AssignRule, Assigned, AssignedInHand,
-    Author, ByMut, ByNumber, ByOwner, ByRef, ByValue, COMPILED, Call, Cell,
-    ClosureWithDerivativeState, Collector, Consumed, Course, Cut, Digest, Discarded, Down, Either,
-    Elision, Encoded, End, Erased, Field, Float, Flow, Flowing, Found, FromResidual, Function,
-    Generation, Having, HiddenIn, Hinted, Hoisted, HoistedPass, InHand, IndexMutRule, IndexRule,
-    Indexing, Known, Live, Maybe, MethodNeedsDifferentiableAttribute, Mirror, Mirrored, Missing,
-    Mode, Mut, MutTo, NIL, NIL_KIND, NO_ITEMS, Name, Nil, No, NoCompanion, NotMirrored, Nothing,
-    Object, Observed, OpaqueResult, Operator, Outlined, Outlook, OverloadedUnary, Plan, Pullback,
-    ReadOnly, Real, Receiver, Ref, RefTo, Reference, Reverse, SameItems, SameResult, Saved, Shadow,
-    ShadowIf, ShadowOf, SignedNumber, Skip, Slot, Still, Stream, StreamBack, Streams, Tags, Taken,
-    Tape, Terminal, Trace, Trips, Try, UNTAKEN, Unary, Unhidden, Up, Used, Yes, abandon,
-    accumulate, admit, answer, answer_anyway, applied_as, at_literal, bind, changes_no_capture,
-    conjure, constant_place, default, dereference, draw, element, erase, erased, expect_same,
-    field, found_by_path, frozen_like, handover, has_iterator_methods, if_captured, indexer, inert,
-    is_captured, is_empty, is_made_by_iterator, is_on_floats, is_set, key, kind, lend, member,
-    merge, op, outlined, owning, pass, peel, pin, pinned, prepare_call, probe, probe_error,
-    probe_held, probe_self, probe_std, pullback, question, read, reflow, reflowed, refresh, repeat,
-    rest, result_of, root, same, search, selectors, shared_kind, tie, to_no_items, total, type_of,
-    unambiguous, unique_kind, unknown, wants, way_back, write, zero, zero_of,
-};
-pub use crate::engine::{
-    AssignBound, Implemented, Implies, NoOwner, OfTrait, OnPointer, OperatorBound, Registered,
-    Tied, Unregistered, implemented, registry,
-};
-pub use crate::engine::{
-    Buffer, Dereferences, Derived, IteratorRule, NotUniquely, Projects, ProjectsUniquely, Uniquely,
-    offset_of, operator_methods,
+    Adoption, AlsoOnVec, Annotated, Any, Anywhere, Applied, AsRule, AssignBound, AssignRule,
+    Assigned, AssignedInHand, Author, Buffer, ByMut, ByNumber, ByOwner, ByRef, ByValue, COMPILED,
+    Call, Cell, ClosureWithDerivativeState, Collector, Consumed, Contents, Course, Cut,
+    Dereferences, Derived, Digest, Discarded, Down, Either, Elision, Encoded, End, Erased, Field,
+    Float, Flow, Flowing, Found, FromResidual, Function, Generation, Generic, Having, HiddenIn,
+    Hinted, Hoisted, HoistedPass, Implemented, Implies, InHand, IndexMutRule, IndexRule, Indexing,
+    Instance, IteratorRule, Known, Live, Maybe, MethodNeedsDifferentiableAttribute, Mirror,
+    Mirrored, Missing, Mode, Mut, MutTo, NIL, NIL_KIND, NO_ITEMS, Name, Nil, No, NoCompanion,
+    NoOwner, NotMirrored, NotUniquely, Nothing, Object, Observed, OfTrait, OnPointer, OpaqueResult,
+    Operator, OperatorBound, Outlined, Outlook, OverloadedUnary, Plan, Projects, ProjectsUniquely,
+    Pullback, ReadOnly, Real, Receiver, Ref, RefTo, Reference, Registered, Reverse, SameItems,
+    SameResult, Saved, Shadow, ShadowBy, ShadowIf, ShadowOf, SignedNumber, Skip, Slot, Still,
+    Stream, StreamBack, Streams, Tags, Taken, Tape, Terminal, Tied, Trace, Trips, Try, UNTAKEN,
+    Unary, Unhidden, Uniquely, Unregistered, Up, Used, Yes, abandon, accumulate, admit, answer,
+    answer_anyway, applied_as, array_kind, at_literal, bind, boxed_function, changes_no_capture,
+    conjure, constant_place, default, dereference, draw, element, erase, erased, expect,
+    expect_same, field, found_by_path, frozen_like, function_kind, handover, has_iterator_methods,
+    if_captured, implemented, indexer, inert, is_captured, is_empty, is_made_by_iterator,
+    is_on_floats, is_set, item_kind, key, kind, lend, member, merge, offset_of, op,
+    operator_methods, outlined, owning, pass, peel, pin, pinned, prepare_call, probe, probe_error,
+    probe_field, probe_held, probe_self, probe_std, pullback, question, read, reflow, reflowed,
+    refresh, registry, repeat, rest, result_of, root, same, search, selectors, shared_kind, tie,
+    to_no_items, total, type_of, typed, unambiguous, unique_kind, unknown, wants, way_back, write,
+    zero, zero_of,
 };
 pub use crate::integrations::foreign;
 pub use crate::operators::check;
@@ -55,11 +48,9 @@ pub use crate::operators::session::{
 pub use crate::raw::widely;
 pub use crate::rules::own::{ConsumerRule, ExtendRule, IntoIteratorRule, Iterating, consumer};
 pub use crate::rules::{
-    AsRefBound, Completes, FromRule, Gathering, IntoBound, OwnAsRef, StreamsItems, Varying, Viewed,
-    cast, functions, iter_functions, plain_functions,
-};
-pub use crate::rules::{
-    Convert, FloatCoreBound, IntoRule, RealBound, Recast, SignedBound, ToFloatBound, num_traits,
+    AsRefBound, Completes, Convert, FloatCoreBound, FromRule, Gathering, IntoBound, IntoRule,
+    OwnAsRef, RealBound, Recast, SignedBound, StreamsItems, ToFloatBound, Varying, Viewed, cast,
+    functions, iter_functions, num_traits, plain_functions,
 };
 pub use crate::{__no_tangent as no_tangent, types::derived};
 pub use crate::{Coordinates, Differentiable, Sparsity, Tangent, without_derivative};

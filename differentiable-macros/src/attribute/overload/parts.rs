@@ -1,0 +1,226 @@
+//! The impl of the runtime's trait that stands for each trait of std's.
+
+use crate::names::{self, code};
+use crate::signature::Rule;
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use syn::Type;
+
+pub(super) struct Parts<'a> {
+    pub rule: &'a Rule,
+    pub statements: TokenStream,
+    pub erased: bool,
+    pub inline: TokenStream,
+    pub argument: &'a Type,
+    pub this: &'a Type,
+    /// Writes `impl Trait for Type { items }`.
+    pub implement: &'a dyn Fn(TokenStream, TokenStream, TokenStream) -> TokenStream,
+}
+
+impl Parts<'_> {
+    /// The type of an operator's pullback, which wraps the body's as `wrapper<..>`.
+    fn pullback(&self, wrapper: TokenStream, seed: &TokenStream) -> TokenStream {
+        let (runtime, inner) = (
+            names::runtime(),
+            self.rule.pullback_type(self.erased, seed, &self.rule.shadow_tuple()),
+        );
+        quote!(#runtime::#wrapper #inner>)
+    }
+
+    pub fn operator(&self, name: &str, output: &Type) -> TokenStream {
+        let Self { rule, statements, inline, argument, this, .. } = self;
+        let (runtime, mode, op, span) =
+            (names::runtime(), names::mode(), format_ident!("{name}"), Span::call_site());
+        let (receiver, left, shadow) = (&rule.receiver, &rule.shadows[0], &rule.result_shadow);
+        let (rhs, parameter, right) =
+            match (rule.values().first(), rule.types.first(), rule.shadows.get(1)) {
+                (Some(value), Some(ty), Some(right)) => {
+                    (quote!(#argument), quote!(#value: #ty), right.clone())
+                }
+                _ => (quote!(#runtime::Unary), quote!(_: #runtime::Unary), quote!(#runtime::Nil)),
+            };
+        let (pullback, narrow, given) = match rule.shadows.len() {
+            1 => (
+                self.pullback(quote!(OverloadedUnary<), shadow),
+                code!(span => let shadows = (shadows.0,);),
+                code!(span => #runtime::OverloadedUnary(pullback)),
+            ),
+            _ => {
+                let pullback = rule.pullback_type(self.erased, shadow, &rule.shadow_tuple());
+                (pullback, quote!(), code!(span => pullback))
+            }
+        };
+        let items = code!(span =>
+            type Output = #output;
+            type Shadows = (#left, #right);
+            type Shadow = #shadow;
+            #inline
+            fn apply<#mode: #runtime::Mode>(#receiver, #parameter, tape: &#mode, shadows: (#left, #right)) -> (#output, #shadow, #pullback) {
+                #narrow
+                #statements
+                (value, shadow, #given)
+            }
+        );
+        (self.implement)(quote!(Operator<#runtime::op::#op, #rhs>), quote!(#this), items)
+    }
+
+    /// The body goes into an impl for the type itself, where `Self` means what it did.
+    pub fn assignment(&self, name: &str, left: TokenStream, in_hand: bool) -> TokenStream {
+        let Self { rule, statements, argument, this, .. } = self;
+        let (runtime, mode, op, span) =
+            (names::runtime(), names::mode(), format_ident!("{name}"), Span::call_site());
+        let (right, shadows) = (rule.shadows.last(), rule.shadow_tuple());
+        let signature = rule.signature(
+            &format_ident!("assign"),
+            rule.receiver.as_ref().map(|receiver| quote!(#receiver)),
+            self.erased,
+            true,
+        );
+        let (shadow, inline) = (&rule.result_shadow, &self.inline);
+        let body = code!(span =>
+            type Shadows = #shadows;
+            type Shadow = #shadow;
+            #inline #signature { #statements (value, shadow, pullback) }
+        );
+        let assign = quote!(<#this as #runtime::AssignRule<#runtime::op::#op, #argument>>::assign);
+        let (wrapper, call) = match in_hand {
+            true => (
+                quote!(AssignedInHand<),
+                code!(span =>
+                    let (_, left, pullback) = #assign(self, tape, (#runtime::InHand(left), right), rhs);
+                    ((), left.0, #runtime::AssignedInHand(pullback))
+                ),
+            ),
+            false => (
+                quote!(Assigned<#left,),
+                code!(span =>
+                    let cell = tape.cell(left);
+                    let (_, _, pullback) = #assign(self, tape, (#runtime::Mut::new(cell), right), rhs);
+                    ((), cell.load(tape), #runtime::Assigned(cell, pullback))
+                ),
+            ),
+        };
+        let pullback = self.pullback(wrapper, shadow);
+        let operator = code!(span =>
+            type Output = ();
+            type Shadows = (#left, #right);
+            type Shadow = #left;
+            #[inline(always)]
+            fn apply<#mode: #runtime::Mode>(self, rhs: #argument, tape: &#mode, (left, right): (#left, #right)) -> ((), #left, #pullback) {
+                #call
+            }
+        );
+        let body =
+            (self.implement)(quote!(AssignRule<#runtime::op::#op, #argument>), quote!(#this), body);
+        let operator = (self.implement)(
+            quote!(Operator<#runtime::op::#op, #argument>),
+            quote!(&mut #this),
+            operator,
+        );
+        quote!(#body #operator)
+    }
+
+    pub fn index(&self, name: &str) -> TokenStream {
+        let Self { rule, statements, argument, this, .. } = self;
+        let (runtime, name, values) =
+            (names::runtime(), format_ident!("{name}Rule"), rule.values());
+        let Rule { receiver, types, shadows, result, result_shadow, .. } = rule;
+        let (own, index) = (shadows.first(), shadows.last());
+        let items = code!(crate::signature::span_of(argument) =>
+            #[inline]
+            fn index_rule(#receiver, tape: &impl #runtime::Mode, this: #own, #(#values: #types),*) -> #runtime::Indexing<#result, #result_shadow, #own> {
+                #runtime::inert(#runtime::unknown::<#index>());
+                let shadows = (this, #runtime::zero::<#index>());
+                #statements
+                (value, shadow, #runtime::erased(tape, move |seed| {
+                    let (this, _): (#own, #index) = #runtime::Pullback::run(pullback, seed);
+                    this
+                }))
+            }
+        );
+        (self.implement)(quote!(#name<#argument>), quote!(#this), items)
+    }
+
+    pub fn view(&self) -> TokenStream {
+        let Self { rule, statements, argument, this, .. } = self;
+        let (runtime, receiver, span) = (names::runtime(), &rule.receiver, Span::call_site());
+        let (name, shadows) = (names::rule(&format_ident!("as_ref"), 1), rule.shadow_tuple());
+        let signature = code!(span =>
+            #[inline]
+            fn #name(#receiver, tape: &impl #runtime::Mode, shadows: #shadows) -> #runtime::Viewed<'_, Self, #argument>
+        );
+        let this_value = receiver.as_ref().map(|receiver| receiver.self_token);
+        let own = code!(span => #signature { #statements (value, shadow, #runtime::erase(tape, pullback)) });
+        let bound = code!(span => #signature { #runtime::OwnAsRef::<#argument>::#name(#this_value, tape, shadows) });
+        let own = (self.implement)(quote!(OwnAsRef<#argument>), quote!(#this), own);
+        let bound = (self.implement)(quote!(AsRefBound<#argument>), quote!(#this), bound);
+        quote!(#own #bound)
+    }
+
+    /// An impl of the runtime's trait `name`, whose method `rule` has the form of any method's derivative.
+    pub fn method(&self, name: TokenStream, types: TokenStream) -> TokenStream {
+        let receiver: Option<TokenStream> =
+            self.rule.receiver.as_ref().map(ToTokens::to_token_stream);
+        let function: TokenStream = self.function("rule", receiver);
+        (self.implement)(name, self.this.to_token_stream(), quote!(#types #function))
+    }
+
+    pub fn function(&self, name: &str, receiver: Option<TokenStream>) -> TokenStream {
+        let (runtime, statements) = (names::runtime(), &self.statements);
+        let signature: TokenStream =
+            self.rule.signature(&format_ident!("{name}"), receiver, true, true);
+        code!(Span::call_site() => #[inline] #signature { #statements (value, shadow, #runtime::erase(tape, pullback)) })
+    }
+
+    pub fn iterator(&self, item: Option<TokenStream>) -> TokenStream {
+        self.method(quote!(IteratorRule), quote!(type ItemShadow = #item;))
+    }
+
+    pub fn collection(&self) -> TokenStream {
+        let (from, shadow) = (self.rule.shadows.first(), &self.rule.result_shadow);
+        self.method(quote!(IntoIteratorRule), quote!(type From = #from; type Shadow = #shadow;))
+    }
+
+    pub fn consumer(&self, name: &str) -> TokenStream {
+        let (runtime, name, argument) = (names::runtime(), format_ident!("{name}"), self.argument);
+        (self.implement)(
+            quote!(ConsumerRule<#runtime::consumer::#name, #argument>),
+            self.this.to_token_stream(),
+            self.function("consume", None),
+        )
+    }
+
+    pub fn reverse_conversion(&self) -> TokenStream {
+        let Self { rule, argument, this, .. } = self;
+        let (runtime, from, to) = (names::runtime(), rule.shadows.first(), &rule.result_shadow);
+        let own: TokenStream = self.method(quote!(IntoRule<#argument, #from, #to>), quote!());
+        let items: TokenStream = code!(Span::call_site() =>
+            type From = #from;
+            type Shadow = #to;
+            #[inline]
+            fn from_rule(tape: &impl #runtime::Mode, from: #from, value: #this) -> (Self, #to, #runtime::Erased<#to, (#from,)>) {
+                #runtime::IntoRule::<Self, #from, #to>::rule(value, tape, (from,))
+            }
+        );
+        let from: TokenStream = (self.implement)(quote!(FromRule<#this>), quote!(#argument), items);
+        quote!(#own #from)
+    }
+
+    pub fn conversion(&self) -> TokenStream {
+        let Self { rule, statements, argument, this, .. } = self;
+        let (runtime, values, Rule { types, shadows, result_shadow, .. }) =
+            (names::runtime(), rule.values(), rule);
+        let from = shadows.first();
+        let items = code!(Span::call_site() =>
+            type From = #from;
+            type Shadow = #result_shadow;
+            #[inline]
+            fn from_rule(tape: &impl #runtime::Mode, from: #from, #(#values: #types),*) -> (Self, #result_shadow, #runtime::Erased<#result_shadow, (#from,)>) {
+                let shadows = (from,);
+                #statements
+                (value, shadow, #runtime::erase(tape, pullback))
+            }
+        );
+        (self.implement)(quote!(FromRule<#argument>), quote!(#this), items)
+    }
+}
