@@ -17,6 +17,7 @@ const RECORDED_WITH: &str = "rustc 1.95.";
 /// The cases whose errors come from the runtime's own bounds, so that rustc's notes name its types.
 const SHOW_THE_RUNTIME: &[&str] = &[
     "checkpoint_without_clone",
+    "error_given_to_plain_code",
     "error_made_from_a_float",
     "float_in_an_error",
     "gradient_at_a_plain_type",
@@ -32,6 +33,8 @@ const SHOW_THE_RUNTIME: &[&str] = &[
     "reader_that_changes_a_temporary",
     "store_outside_wrt",
     "test_of_mutable_items",
+    "through_a_constant_cell",
+    "through_an_error",
     "trait_function_without_its_trait",
     "unannotated_mutating_method",
     "unannotated_mutating_method_in_a_macro",

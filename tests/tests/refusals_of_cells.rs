@@ -46,9 +46,9 @@ const PROGRAMS: &[(&str, &str)] = &[
         PLAIN_CALL,
     ),
     (
-        "#[differentiable] fn square(tank: Tank) -> f64 { tank.level.replace(0.0).powi(2) }
+        "#[differentiable] fn drained(tank: Tank) -> [f64; 2] { [tank.level.replace(0.0); 2] }
         #[differentiable] fn f(x: f64) -> f64 { x }
-        #[unsafe(no_mangle)] fn checked(tank: Tank) { let _ = check_gradient!(at: tank, in: square); }",
+        #[unsafe(no_mangle)] fn slopes(tank: Tank) { jacobian!(at: tank, in: drained); }",
         "more than once",
     ),
 ];

@@ -564,3 +564,14 @@ fn plain_code_may_use_a_constant_field() {
     }
     check!(logged, A, B);
 }
+
+#[test]
+fn a_check_leaves_a_shared_cell_as_it_was() {
+    #[differentiable]
+    fn sine(cell: Rc<Cell<f64>>) -> f64 {
+        cell.get().sin()
+    }
+    let cell = Rc::new(Cell::new(0.5));
+    check_gradient!(at: cell.clone(), in: sine);
+    assert_eq!(cell.get(), 0.5);
+}

@@ -103,6 +103,8 @@ where
             let mut axis = Axis { sample, input: inputs[index], value, epsilon, sensitivity };
             self.faults.extend(faults(&mut axis, &paths[index], &self.claims, index));
         }
+        // A clone may share cells with the caller's value.
+        moved.unflatten_value(&inputs);
         assert!(self.faults.is_empty(), "{}", report(&self.faults));
     }
 
