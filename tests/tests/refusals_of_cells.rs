@@ -1,6 +1,7 @@
 //! Programs that would lose a write to a cell. Only a build finds these errors, as a constant of each
 //! shadow tells whether it has a cell.
 
+#[expect(dead_code, reason = "other tests use the rest")]
 mod scratch;
 
 use scratch::Package;
