@@ -3,65 +3,32 @@
 //! A procedural macro cannot make a new hygiene. So each name that a macro writes gets the *mark* of that
 //! expansion, as in `total_expansion3`. A variable or a label keeps it, and any other name loses it.
 
+use super::marks::{self, split, unmark, unmark_string, unmarked, without_marks};
 use super::matcher::matched;
 use super::rules::Rules;
 use super::transcriber::transcribed;
-use crate::source::{self, Declaration};
+use super::variables::Variables;
+use super::{fragments, templates};
 use crate::syntax::macro_arguments::{self, Part};
+use crate::syntax::request::Operator;
 use crate::{syntax, vocabulary};
 use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident};
+use quote::{ToTokens, format_ident, quote};
 use std::rc::Rc;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Error, Expr, Ident, ImplItem, Item, Macro, Pat, Stmt};
+use syn::{Attribute, Block, Error, Expr, Ident, ImplItem, Item, Macro, Pat, Stmt};
 
-const MARK: &str = "_expansion";
 /// Rustc's own default is 128 levels.
 const MOST_LEVELS: usize = 64;
 const MOST_EXPANSIONS: usize = 10_000;
 
-pub(super) fn marked(name: &Ident, mark: usize) -> Ident {
-    let text: String = name.to_string();
-    let may_be_variable: bool = !syntax::is_capitalised(&text)
-        && !text.starts_with('$')
-        && syn::parse2::<Ident>(name.to_token_stream()).is_ok()
-        && !["macro_rules", "union", "raw"].contains(&&*text);
-    if may_be_variable {
-        format_ident!("{}{MARK}{mark}", name, span = name.span())
-    } else {
-        name.clone()
-    }
-}
-
-/// A name without its last mark, and that mark.
-fn split(name: &str) -> Option<(&str, usize)> {
-    let (rest, mark) = name.rsplit_once(MARK)?;
-    Some((rest, mark.parse().ok()?))
-}
-
-pub(super) fn unmarked(name: &Ident) -> String {
-    let text: String = name.to_string();
-    let plain = std::iter::successors(Some(&*text), |name| Some(split(name)?.0)).last();
-    plain.unwrap_or_default().to_owned()
-}
-
-fn renamed(name: &Ident, text: &str) -> Ident {
-    match syn::parse_str::<Ident>(text) {
-        Ok(_) => Ident::new(text, name.span()),
-        Err(_) => Ident::new_raw(text, name.span()),
-    }
-}
-
-fn unmark(name: &mut Ident) {
-    if split(&name.to_string()).is_some() {
-        *name = renamed(name, &unmarked(name));
-    }
-}
-
 struct Definition {
+    /// The whole path by which it is called.
     name: String,
     rules: Rules,
+    /// Otherwise it has answered, to a question from outside the annotated code.
+    is_local: bool,
     /// How many variables were in scope.
     variables: usize,
 }
@@ -69,20 +36,25 @@ struct Definition {
 #[derive(Default)]
 pub struct Expander {
     macros: Vec<Rc<Definition>>,
-    /// For each mark, the macro that was expanded.
-    expansions: Vec<Rc<Definition>>,
-    /// The variables and labels in scope, each as it is written and as it is emitted.
-    variables: Vec<(String, Ident)>,
-    /// The names that the macros use. A variable that would hide one from them is renamed.
-    captured: Vec<String>,
+    /// For each mark, the start of the outermost call that led to its expansion.
+    origins: Vec<Span>,
+    pub(super) variables: Variables,
+    /// What the open blocks import, and their modules.
+    imports: Vec<String>,
     levels: usize,
     errors: Vec<Error>,
 }
 
 impl Expander {
-    pub(super) fn define(&mut self, name: String, rules: Rules) {
-        self.captured.extend(rules.names());
-        self.macros.push(Rc::new(Definition { name, rules, variables: self.variables.len() }));
+    pub(super) fn define(&mut self, name: String, rules: Rules, is_local: bool) {
+        self.variables.captured.extend(rules.names());
+        let variables: usize = self.variables.count();
+        self.macros.push(Rc::new(Definition { name, rules, is_local, variables }));
+    }
+
+    fn into_errors(mut self) -> Vec<Error> {
+        self.errors.append(&mut self.variables.errors);
+        self.errors
     }
 
     /// A function's `body`, and the patterns of its `parameters`.
@@ -95,7 +67,7 @@ impl Expander {
             parameters.for_each(|pattern| self.bind(pattern));
             self.visit_expr_mut(body);
         }
-        self.errors
+        self.into_errors()
     }
 
     /// The items that macros write in an `impl`.
@@ -106,7 +78,11 @@ impl Expander {
             if let ImplItem::Macro(call) = &item
                 && let Some(items) = self.output(&call.mac, all::<ImplItem>)
             {
-                pending.extend(items.into_iter().rev().map(|it| (it, true)));
+                let conditions: Vec<&Attribute> =
+                    call.attrs.iter().filter(|it| is_condition(it)).collect();
+                let configured =
+                    |item: ImplItem| syn::parse2(quote!(#(#conditions)* #item)).unwrap_or(item);
+                pending.extend(items.into_iter().rev().map(|it| (configured(it), true)));
                 continue;
             }
             if is_written {
@@ -114,14 +90,21 @@ impl Expander {
             }
             block.items.push(item);
         }
-        self.errors
+        self.into_errors()
     }
 
     /// The output of `call`, if its macro is known and has a rule for it.
     fn output<T>(&mut self, call: &Macro, parser: fn(ParseStream) -> syn::Result<T>) -> Option<T> {
-        let name: String = unmarked(&call.path.segments.last()?.ident);
+        let name: String = marks::key(&call.path);
         let definition: Rc<Definition> = self.macros.iter().rfind(|it| it.name == name)?.clone();
-        if self.levels >= MOST_LEVELS || self.expansions.len() >= MOST_EXPANSIONS {
+        let first: &str = name.split("::").next()?;
+        if !definition.is_local && self.imports.iter().any(|it| it == first) {
+            let message = format!(
+                "cannot tell which macro `{name}!` is, as this body has a `{first}` of its own: call it by its path from `crate`"
+            );
+            self.errors.push(Error::new_spanned(&call.path, message));
+        }
+        if self.levels >= MOST_LEVELS || self.origins.len() >= MOST_EXPANSIONS {
             let message = format!(
                 "cannot differentiate a macro that expands more than {MOST_LEVELS} levels deep, or {MOST_EXPANSIONS} times"
             );
@@ -129,12 +112,41 @@ impl Expander {
             self.macros.clear();
             return None;
         }
-        let mut rules = definition.rules.0.iter();
-        let (matches, output) = rules
-            .find_map(|(matcher, output)| Some((matched(matcher, call.tokens.clone())?, output)))?;
-        let output: TokenStream = transcribed(output, &matches, self.expansions.len())?;
-        self.expansions.push(definition);
-        parser.parse2(syntax::with_visible_groups(output)).ok()
+        let choose = |arguments: TokenStream| {
+            let mut rules = definition.rules.0.iter().enumerate();
+            rules.find_map(|(number, (matcher, _))| {
+                Some((number, matched(matcher, arguments.clone())?))
+            })
+        };
+        let (rule, matches) = choose(call.tokens.clone())?;
+        // The kind of such a fragment is lost, and rustc sees only its tokens in the function itself.
+        if fragments::without_outer_groups(call.tokens.clone())
+            .and_then(choose)
+            .is_some_and(|it| it.0 != rule)
+        {
+            let message = format!(
+                "cannot tell which rule of `{name}!` takes this fragment of an outer macro: bind it with `let` first, or pass it as `tt`"
+            );
+            self.errors.push(Error::new_spanned(call, message));
+        }
+        let output: TokenStream =
+            transcribed(&definition.rules.0[rule].1, &matches, self.origins.len())?;
+        self.origins.push(self.origin(call).unwrap_or_else(|| start(call)));
+        self.variables.seen_by_mark.push(definition.variables);
+        parser.parse2(fragments::as_code(output)).ok()
+    }
+
+    /// If a macro has written `call`, the start of the outermost call that led to it.
+    fn origin(&self, call: &Macro) -> Option<Span> {
+        let mark: usize = split(&call.path.segments.last()?.ident.to_string())?.1;
+        self.origins.get(mark).copied()
+    }
+
+    /// Conditions are evaluated before macros are expanded, so one that is still there was written by one.
+    fn refuse_conditions(&mut self, attributes: &[Attribute]) {
+        let message: &str = "cannot differentiate a `cfg` on a macro inside a macro: put it on a block around the call, or use `if cfg!(..)`";
+        let conditions = attributes.iter().filter(|it| is_condition(it));
+        self.errors.extend(conditions.map(|it| Error::new_spanned(it, message)));
     }
 
     fn nested(&mut self, work: impl FnOnce(&mut Self)) {
@@ -144,60 +156,27 @@ impl Expander {
     }
 
     fn scoped(&mut self, work: impl FnOnce(&mut Self)) {
-        let outer: (usize, usize) = (self.variables.len(), self.macros.len());
+        let outer: (usize, usize, usize) =
+            (self.variables.count(), self.macros.len(), self.imports.len());
         work(self);
         self.variables.truncate(outer.0);
         self.macros.truncate(outer.1);
-    }
-
-    /// `sign` sets labels apart from variables. Those from number `first` on are of the same pattern.
-    fn declare(&mut self, sign: &str, name: &mut Ident, first: usize) {
-        let written: String = format!("{sign}{name}");
-        if let Some((_, same)) = self.variables[first..].iter().find(|(it, _)| *it == written) {
-            return name.clone_from(&renamed(name, &syntax::name(same)));
-        }
-        if self.captured.contains(&name.to_string()) && name != "self" {
-            *name =
-                format_ident!("{}_shadowing{}", &*name, self.variables.len(), span = name.span());
-        }
-        self.variables.push((written, name.clone()));
-    }
-
-    /// A marked name that its expansion does not declare means what it did where its macro was defined.
-    fn resolve(&self, sign: &str, name: &mut Ident) {
-        let text: String = name.to_string();
-        let (mut written, mut visible): (&str, usize) = (&text, self.variables.len());
-        loop {
-            let mut candidates = self.variables[..visible].iter().rev();
-            if let Some((_, found)) =
-                candidates.find(|(it, _)| it.strip_prefix(sign) == Some(written))
-            {
-                let span: Span = name.span();
-                name.clone_from(found);
-                return name.set_span(span);
-            }
-            let Some((rest, mark)) = split(written) else { return unmark(name) };
-            written = rest;
-            visible = self.expansions.get(mark).map_or(visible, |it| visible.min(it.variables));
-        }
-    }
-
-    fn bind(&mut self, pattern: &mut Pat) {
-        let first: usize = self.variables.len();
-        Binder { expander: self, first }.visit_pat_mut(pattern);
+        self.imports.truncate(outer.2);
     }
 
     fn statements(&mut self, statements: Vec<Stmt>, output: &mut Vec<Stmt>) {
         let count: usize = statements.len();
+        self.imports.extend(statements.iter().flat_map(imports));
         for (position, mut statement) in statements.into_iter().enumerate() {
             let call = match &statement {
-                Stmt::Macro(it) => Some((&it.mac, it.semi_token)),
-                Stmt::Expr(Expr::Macro(it), semicolon) => Some((&it.mac, *semicolon)),
+                Stmt::Macro(it) => Some((&it.mac, &it.attrs, it.semi_token)),
+                Stmt::Expr(Expr::Macro(it), semicolon) => Some((&it.mac, &it.attrs, *semicolon)),
                 _ => None,
             };
-            if let Some((call, semicolon)) = call
+            if let Some((call, attributes, semicolon)) = call
                 && let Some(mut inner) = self.output(call, Block::parse_within)
             {
+                self.refuse_conditions(attributes);
                 let is_ended: bool = semicolon.is_some() || position + 1 < count;
                 if let Some(
                     Stmt::Expr(_, end) | Stmt::Macro(syn::StmtMacro { semi_token: end, .. }),
@@ -208,57 +187,38 @@ impl Expander {
                 self.nested(|this| this.statements(inner, output));
                 continue;
             }
+            let unknown: Option<&Macro> = call.map(|it| it.0).filter(|it| may_declare(it));
+            let offered: Vec<Ident> =
+                unknown.map_or_else(Vec::new, |it| Variables::offered(it.tokens.clone()));
             self.visit_stmt_mut(&mut statement);
+            offered.iter().for_each(|name| self.variables.declare_offered(name));
             output.push(statement);
         }
     }
 
-    /// The arguments of an unknown macro may be anything, so each name that could be a variable is one.
-    fn resolve_tokens(&self, tokens: TokenStream) -> TokenStream {
-        let mut previous: Option<char> = None;
-        let each = |mut token: TokenTree| {
-            match &mut token {
-                TokenTree::Ident(name) if previous == Some('.') => unmark(name),
-                TokenTree::Ident(name) => {
-                    self.resolve(if previous == Some('\'') { "'" } else { "" }, name)
+    /// Gives a format string's `{name}` its variable's new name. Only a macro that `formats` can take that.
+    fn name_captures(&mut self, call: &mut Macro, formats: bool) {
+        for literal in templates::literals(call.tokens.clone()) {
+            let text: String = literal.to_string();
+            let marks: &str = &text[unmarked(&text).len()..];
+            for name in templates::captures(&literal) {
+                if templates::is_given(&name, call.tokens.clone()) {
+                    continue;
                 }
-                TokenTree::Group(group) => {
-                    let span: Span = group.span();
-                    *group = proc_macro2::Group::new(
-                        group.delimiter(),
-                        self.resolve_tokens(group.stream()),
+                let written: Ident = format_ident!("{name}{marks}", span = literal.span());
+                let mut variable: Ident = written.clone();
+                self.variables.resolve("", &mut variable);
+                if variable != name && formats {
+                    let label: Ident = Ident::new(&name, literal.span());
+                    let comma =
+                        (!call.tokens.to_string().ends_with(',')).then(<syn::Token![,]>::default);
+                    call.tokens.extend(quote!(#comma #label = #written));
+                } else if variable != name {
+                    let message = format!(
+                        "cannot tell whether this string captures `{name}`: pass `{name} = {name}` beside it, or bind the string with `let` first"
                     );
-                    group.set_span(span);
+                    self.errors.push(Error::new(literal.span(), message));
                 }
-                _ => {}
-            }
-            previous = match (&token, previous) {
-                (TokenTree::Punct(_), Some('.')) => None,
-                (TokenTree::Punct(sign), _) => Some(sign.as_char()),
-                _ => None,
-            };
-            token
-        };
-        tokens.into_iter().map(each).collect()
-    }
-
-    /// Gives a format string's `{name}` its variable's new name.
-    fn name_captures(&self, call: &mut Macro) {
-        let literals =
-            call.tokens.clone().into_iter().filter(|it| matches!(it, TokenTree::Literal(_)));
-        let mut captured: Vec<Ident> = syntax::identifiers(literals.collect());
-        captured.sort();
-        captured.dedup();
-        let mark: Option<usize> =
-            call.path.segments.last().and_then(|it| Some(split(&it.ident.to_string())?.1));
-        for name in captured {
-            let written: Ident = mark.map_or(name.clone(), |mark| marked(&name, mark));
-            let mut variable: Ident = written.clone();
-            self.resolve("", &mut variable);
-            let text: String = call.tokens.to_string();
-            if variable != name && !text.contains(&format!("{name} =")) {
-                let comma = (!text.ends_with(',')).then(<syn::Token![,]>::default);
-                call.tokens.extend(quote::quote!(#comma #name = #written));
             }
         }
     }
@@ -269,6 +229,10 @@ impl VisitMut for Expander {
         unmark(name);
     }
 
+    fn visit_lit_str_mut(&mut self, text: &mut syn::LitStr) {
+        unmark_string(text);
+    }
+
     fn visit_block_mut(&mut self, block: &mut Block) {
         self.scoped(|this| this.statements(std::mem::take(&mut block.stmts), &mut block.stmts));
     }
@@ -276,7 +240,10 @@ impl VisitMut for Expander {
     fn visit_local_mut(&mut self, local: &mut syn::Local) {
         local.attrs.iter_mut().for_each(|it| self.visit_attribute_mut(it));
         local.init.iter_mut().for_each(|init| self.visit_local_init_mut(init));
-        self.bind(&mut local.pat);
+        match local.init.as_ref().is_some_and(|init| init.diverge.is_some()) {
+            true => self.bind_refutable(&mut local.pat),
+            false => self.bind(&mut local.pat),
+        }
     }
 
     fn visit_pat_mut(&mut self, pattern: &mut Pat) {
@@ -284,15 +251,19 @@ impl VisitMut for Expander {
     }
 
     fn visit_arm_mut(&mut self, arm: &mut syn::Arm) {
-        self.scoped(|this| visit_mut::visit_arm_mut(this, arm));
+        arm.attrs.iter_mut().for_each(|it| self.visit_attribute_mut(it));
+        self.scoped(|this| {
+            this.bind_refutable(&mut arm.pat);
+            this.visit_expr_mut(&mut arm.body);
+        });
     }
 
     fn visit_label_mut(&mut self, label: &mut syn::Label) {
-        self.declare("'", &mut label.name.ident, self.variables.len());
+        self.variables.declare("'", &mut label.name.ident, self.variables.count());
     }
 
     fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
-        self.resolve("'", &mut lifetime.ident);
+        self.variables.resolve("'", &mut lifetime.ident);
     }
 
     fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
@@ -303,6 +274,7 @@ impl VisitMut for Expander {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         match expr {
             Expr::Macro(call) if let Some(output) = self.output(&call.mac, expression) => {
+                self.refuse_conditions(&call.attrs);
                 let paren_token = syn::token::Paren(crate::names::generated(syntax::span(&output)));
                 *expr = Expr::Paren(syn::ExprParen {
                     attrs: Vec::new(),
@@ -312,11 +284,11 @@ impl VisitMut for Expander {
                 self.nested(|this| this.visit_expr_mut(expr));
             }
             Expr::Path(path) if path.qself.is_none() && path.path.get_ident().is_some() => {
-                self.resolve("", &mut path.path.segments[0].ident);
+                self.variables.resolve("", &mut path.path.segments[0].ident);
             }
             Expr::Let(binding) => {
                 self.visit_expr_mut(&mut binding.expr);
-                self.bind(&mut binding.pat);
+                self.bind_refutable(&mut binding.pat);
             }
             Expr::If(branch) => {
                 self.scoped(|this| {
@@ -339,50 +311,99 @@ impl VisitMut for Expander {
     }
 
     fn visit_macro_mut(&mut self, call: &mut Macro) {
-        let name: String =
-            call.path.segments.last().map(|it| unmarked(&it.ident)).unwrap_or_default();
-        if vocabulary::is_observer(&name, call) {
-            self.name_captures(call);
-        }
+        let name: String = last_name(call);
+        let origin: Option<Span> = self.origin(call);
         self.visit_path_mut(&mut call.path);
         if name == "stringify" {
-            call.tokens = without_marks(call.tokens.clone());
+            call.tokens = without_marks(fragments::as_text(call.tokens.clone()));
             return;
+        }
+        // These tell where the outermost call is.
+        if let ("line" | "column" | "file", Some(origin), true) =
+            (&*name, origin, call.tokens.is_empty())
+        {
+            call.path.segments.iter_mut().for_each(|it| it.ident.set_span(origin));
+            call.path.leading_colon.iter_mut().for_each(|it| it.spans = [origin; 2]);
+            let path: &syn::Path = &call.path;
+            *call = syn::parse_quote_spanned!(origin => #path!());
+        }
+        call.tokens = fragments::as_code(call.tokens.clone());
+        if name != "vec" {
+            self.name_captures(call, name == "format_args" || vocabulary::is_observer(&name, call));
         }
         macro_arguments::rewrite_parts(call, |part| match part {
             Part::Argument(argument) => self.visit_expr_mut(argument),
             Part::Label(TokenTree::Ident(label)) => unmark(label),
             Part::Label(_) => {}
-            Part::Rest(rest) => *rest = self.resolve_tokens(rest.clone()),
+            Part::Rest(rest) => {
+                *rest = self.variables.resolve_tokens(fragments::as_final_code(rest.clone()))
+            }
         });
     }
 
     /// An item sees no variable, and has an attribute of its own if it has a derivative.
     fn visit_item_mut(&mut self, item: &mut Item) {
         let Item::Macro(syn::ItemMacro { ident: Some(name), mac, attrs, .. }) = item else {
-            let tokens: TokenStream = without_marks(item.to_token_stream());
+            let tokens: TokenStream =
+                without_marks(fragments::as_final_code(item.to_token_stream()));
             *item = syn::parse2(tokens.clone()).unwrap_or(Item::Verbatim(tokens));
             return;
         };
         unmark(name);
+        self.refuse_conditions(attrs);
         attrs
             .retain(|it| syntax::segment(it.path(), 0).is_none_or(|name| name != "differentiable"));
         attrs.iter_mut().for_each(|it| self.visit_attribute_mut(it));
         let rules = Rules::parse(mac.tokens.clone());
         // A call that is not expanded here must still find its variables.
-        mac.tokens = self.resolve_tokens(mac.tokens.clone());
-        rules.into_iter().for_each(|rules| self.define(syntax::name(name), rules));
+        mac.tokens = self.variables.resolve_tokens(fragments::as_final_code(mac.tokens.clone()));
+        rules.into_iter().for_each(|rules| self.define(syntax::name(name), rules, true));
     }
 
     fn visit_token_stream_mut(&mut self, tokens: &mut TokenStream) {
-        *tokens = without_marks(tokens.clone());
+        *tokens = without_marks(fragments::as_final_code(tokens.clone()));
     }
 }
 
-fn without_marks(tokens: TokenStream) -> TokenStream {
-    syntax::replaced(tokens, &|name| {
-        split(&name.to_string()).map(|_| renamed(name, &unmarked(name)).into_token_stream())
-    })
+fn last_name(call: &Macro) -> String {
+    call.path.segments.last().map(|it| unmarked(&it.ident)).unwrap_or_default()
+}
+
+fn start(call: &Macro) -> Span {
+    call.path.to_token_stream().into_iter().next().map_or_else(Span::call_site, |it| it.span())
+}
+
+fn is_condition(attribute: &Attribute) -> bool {
+    syntax::identifiers(attribute.to_token_stream()).iter().any(|it| unmarked(it) == "cfg")
+}
+
+/// Whether `call`, as a statement, may write a `let`.
+fn may_declare(call: &Macro) -> bool {
+    let name: String = last_name(call);
+    !vocabulary::is_observer(&name, call)
+        && !["checkpoint", "dbg", "stringify", "vec"].contains(&&*name)
+        && Operator::named(&name).is_none()
+}
+
+/// The names that `statement` may give to a macro or a module. Rustc refuses a glob that hides one.
+fn imports(statement: &Stmt) -> Vec<String> {
+    fn leaves(tree: &syn::UseTree, parent: Option<&Ident>) -> Vec<String> {
+        match tree {
+            syn::UseTree::Path(it) => leaves(&it.tree, Some(&it.ident)),
+            syn::UseTree::Name(it) if it.ident == "self" => {
+                parent.map(unmarked).into_iter().collect()
+            }
+            syn::UseTree::Name(it) => vec![unmarked(&it.ident)],
+            syn::UseTree::Rename(it) => vec![unmarked(&it.rename)],
+            syn::UseTree::Group(it) => it.items.iter().flat_map(|it| leaves(it, parent)).collect(),
+            _ => Vec::new(),
+        }
+    }
+    match statement {
+        Stmt::Item(Item::Use(import)) => leaves(&import.tree, None),
+        Stmt::Item(Item::Mod(module)) => vec![unmarked(&module.ident)],
+        _ => Vec::new(),
+    }
 }
 
 fn expression(input: ParseStream) -> syn::Result<Expr> {
@@ -392,43 +413,4 @@ fn expression(input: ParseStream) -> syn::Result<Expr> {
 
 fn all<T: Parse>(input: ParseStream) -> syn::Result<Vec<T>> {
     std::iter::from_fn(|| (!input.is_empty()).then(|| input.parse())).collect()
-}
-
-/// Declares the variables of one pattern.
-struct Binder<'a> {
-    expander: &'a mut Expander,
-    first: usize,
-}
-
-impl VisitMut for Binder<'_> {
-    fn visit_pat_ident_mut(&mut self, binding: &mut syn::PatIdent) {
-        let name: String = unmarked(&binding.ident);
-        if syntax::is_capitalised(&name) || source::declares(Declaration::Constant, &name) {
-            unmark(&mut binding.ident);
-        } else {
-            self.expander.declare("", &mut binding.ident, self.first);
-        }
-        binding.subpat.iter_mut().for_each(|(_, inner)| self.visit_pat_mut(inner));
-    }
-
-    fn visit_field_pat_mut(&mut self, field: &mut syn::FieldPat) {
-        visit_mut::visit_field_pat_mut(self, field);
-        field.colon_token.get_or_insert_default();
-    }
-
-    fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        self.expander.visit_expr_mut(expr);
-    }
-
-    fn visit_type_mut(&mut self, ty: &mut syn::Type) {
-        self.expander.visit_type_mut(ty);
-    }
-
-    fn visit_macro_mut(&mut self, call: &mut Macro) {
-        self.expander.visit_macro_mut(call);
-    }
-
-    fn visit_ident_mut(&mut self, name: &mut Ident) {
-        unmark(name);
-    }
 }

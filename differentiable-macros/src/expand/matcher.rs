@@ -1,12 +1,11 @@
 //! Matches a macro's arguments against a rule. As in rustc, a fragment never gives back what it has taken.
 
-use super::hygiene::unmarked;
-use super::rules::Piece;
-use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
+use super::fragments;
+use super::marks::unmarked;
+use super::rules::{Piece, token_length};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use std::collections::HashMap;
-use syn::ext::IdentExt;
-use syn::parse::discouraged::Speculative;
-use syn::parse::{ParseStream, Parser};
+use syn::parse::{ParseBuffer, ParseStream, Parser};
 use syn::{Pat, Result};
 
 #[derive(Clone)]
@@ -18,146 +17,162 @@ pub(super) enum Match {
 pub(super) type Matches = HashMap<String, Match>;
 
 pub(super) fn matched(matcher: &[Piece], arguments: TokenStream) -> Option<Matches> {
-    (|input: ParseStream| sequence(matcher, input)).parse2(arguments).ok()
+    let tokens: Vec<TokenTree> = arguments.into_iter().collect();
+    let parser = |input: ParseStream| {
+        let mut code: Vec<ParseBuffer> = vec![input.fork()];
+        while !input.is_empty() {
+            input.parse::<TokenTree>()?;
+            code.push(input.fork());
+        }
+        Ok(Arguments { tokens: &tokens, code }.prefix(matcher, 0, true))
+    };
+    Some(parser.parse2(tokens.iter().map(fragments::as_final_token).collect()).ok()??.0)
 }
 
-/// Takes all of `input`.
-fn sequence(pieces: &[Piece], input: ParseStream) -> Result<Matches> {
-    let matches: Matches = prefix(pieces, input, true)?;
-    if input.is_empty() { Ok(matches) } else { Err(input.error("more")) }
+struct Arguments<'a> {
+    tokens: &'a [TokenTree],
+    /// For each token and for the end, the rest without tags, which syn can parse.
+    code: Vec<ParseBuffer<'a>>,
 }
 
-/// If `ends`, nothing may be left. That tells how often a repetition should have matched.
-fn prefix(pieces: &[Piece], input: ParseStream, ends: bool) -> Result<Matches> {
-    let mut matches = Matches::new();
-    for (position, piece) in pieces.iter().enumerate() {
-        match piece {
-            Piece::Token(wanted) => token(wanted, input)?,
-            Piece::Group(delimiter, _, inner) => match input.parse()? {
-                TokenTree::Group(group) if group.delimiter() == *delimiter => {
-                    matches.extend(
-                        matched(inner, group.stream()).ok_or_else(|| input.error("inside"))?,
-                    );
+impl Arguments<'_> {
+    /// Matches from token number `at`, and tells where it stopped. If `ends`, nothing may be left. That
+    /// tells how often a repetition should have matched.
+    fn prefix(&self, pieces: &[Piece], mut at: usize, ends: bool) -> Option<(Matches, usize)> {
+        let mut matches = Matches::new();
+        for (position, piece) in pieces.iter().enumerate() {
+            match piece {
+                Piece::Token(wanted) => at = self.token(std::slice::from_ref(wanted), at)?,
+                Piece::Operator(wanted) => at = self.token(wanted, at)?,
+                Piece::Group(delimiter, _, inner) => match self.tokens.get(at)? {
+                    TokenTree::Group(group) if group.delimiter() == *delimiter => {
+                        matches.extend(matched(inner, group.stream())?);
+                        at += 1;
+                    }
+                    _ => return None,
+                },
+                Piece::Variable(name, kind) => {
+                    let end: usize = self.fragment(kind, at)?;
+                    matches
+                        .insert(unmarked(name), Match::One(forwarded(kind, &self.tokens[at..end])));
+                    at = end;
                 }
-                _ => return Err(input.error("brackets")),
-            },
-            Piece::Variable(name, kind) => {
-                matches.insert(unmarked(name), Match::One(fragment(kind, input)?));
-            }
-            Piece::Repetition { body, separator, operator } => {
-                let (mut rounds, mut ends_of_rounds): (Vec<Matches>, _) =
-                    (Vec::new(), vec![input.fork()]);
-                while rounds.is_empty() || *operator != '?' {
-                    let ahead = ends_of_rounds[rounds.len()].fork();
-                    let mut between = separator.iter().filter(|_| !rounds.is_empty());
-                    let round = between
-                        .try_for_each(|it| token(it, &ahead))
-                        .and_then(|()| prefix(body, &ahead, false));
-                    let Some(round) = round
-                        .ok()
-                        .filter(|_| ahead.cursor() != ends_of_rounds[rounds.len()].cursor())
-                    else {
-                        break;
-                    };
-                    rounds.push(round);
-                    ends_of_rounds.push(ahead);
-                }
-                for count in (usize::from(*operator == '+')..=rounds.len()).rev() {
-                    let ahead = ends_of_rounds[count].fork();
-                    let rest = prefix(&pieces[position + 1..], &ahead, ends);
-                    let Some(rest) = rest.ok().filter(|_| !ends || ahead.is_empty()) else {
-                        continue;
-                    };
-                    input.advance_to(&ahead);
+                Piece::Repetition { body, separator, operator } => {
+                    let (mut rounds, mut stops): (Vec<Matches>, Vec<usize>) =
+                        (Vec::new(), vec![at]);
+                    while rounds.is_empty() || *operator != '?' {
+                        let is_separated: bool = !rounds.is_empty() && !separator.is_empty();
+                        let start = if is_separated { self.token(separator, at) } else { Some(at) };
+                        let round = start.and_then(|start| self.prefix(body, start, false));
+                        let Some((round, end)) = round.filter(|(_, end)| *end > at) else { break };
+                        rounds.push(round);
+                        stops.push(end);
+                        at = end;
+                    }
+                    let mut counts = (usize::from(*operator == '+')..=rounds.len()).rev();
+                    let (count, (rest, end)) = counts.find_map(|count| {
+                        Some((count, self.prefix(&pieces[position + 1..], stops[count], ends)?))
+                    })?;
                     for name in variables(body) {
                         let each =
                             rounds[..count].iter().filter_map(|round| round.get(&name).cloned());
                         matches.insert(name.clone(), Match::Many(each.collect()));
                     }
-                    return Ok(matches.into_iter().chain(rest).collect());
+                    return Some((matches.into_iter().chain(rest).collect(), end));
                 }
-                return Err(input.error("repetition"));
             }
         }
+        (!ends || at == self.tokens.len()).then_some((matches, at))
     }
-    Ok(matches)
+
+    /// Where `wanted` ends, if it is the whole of the token at `at`.
+    fn token(&self, wanted: &[TokenTree], at: usize) -> Option<usize> {
+        let found: &[TokenTree] = &self.tokens[at..at + token_length(&self.tokens[at..])];
+        let is_same = |(wanted, found): (&TokenTree, &TokenTree)| {
+            !matches!(found, TokenTree::Group(_)) && unmarked(wanted) == unmarked(found)
+        };
+        (wanted.len() == found.len() && wanted.iter().zip(found).all(is_same))
+            .then_some(at + found.len())
+    }
+
+    /// Where a fragment of this `kind` ends, if one starts at `at`.
+    fn fragment(&self, kind: &str, at: usize) -> Option<usize> {
+        let rest: &[TokenTree] = &self.tokens[at..];
+        let found: Option<String> = rest.first().and_then(fragments::opened).map(|(kind, _)| kind);
+        if found.as_ref().is_some_and(|found| !fragments::may_start(kind, found)) {
+            return None;
+        }
+        match (kind, rest) {
+            ("tt", [_, ..]) => Some(at + token_length(rest)),
+            ("ident", [TokenTree::Ident(name), ..]) if name != "_" => Some(at + 1),
+            ("literal", _) => Some(at + literal_length(rest)?),
+            ("expr" | "expr_2021", [TokenTree::Ident(word), ..]) if word == "let" => None,
+            ("expr_2021", [TokenTree::Ident(word), ..]) if word == "_" || word == "const" => None,
+            ("vis", _) if found.is_some() => Some(at + usize::from(found? == "vis")),
+            // Rustc takes a fragment whole, also where syn would stop inside it.
+            _ => self.parsed(kind, at).or(found.map(|_| at + 1)),
+        }
+    }
+
+    fn parsed(&self, kind: &str, at: usize) -> Option<usize> {
+        let input: ParseStream = &self.code[at].fork();
+        match kind {
+            "lifetime" => drop(input.parse::<syn::Lifetime>().ok()?),
+            "expr" | "expr_2021" => drop(input.parse::<syn::Expr>().ok()?),
+            "ty" => drop(input.parse::<syn::Type>().ok()?),
+            "path" => drop(input.parse::<syn::Path>().ok()?),
+            "block" => drop(input.parse::<syn::Block>().ok()?),
+            "item" => drop(input.parse::<syn::Item>().ok()?),
+            "meta" => drop(input.parse::<syn::Meta>().ok()?),
+            "vis" => drop(input.parse::<syn::Visibility>().ok()?),
+            "pat" => drop(Pat::parse_multi_with_leading_vert(input).ok()?),
+            "pat_param" => drop(Pat::parse_single(input).ok()?),
+            "stmt" => statement(input).ok()?,
+            _ => return None,
+        }
+        let end: usize = self.code.partition_point(|it| it.cursor() < input.cursor());
+        (self.code.get(end)?.cursor() == input.cursor()).then_some(end)
+    }
+}
+
+/// Other macros see all but names and token trees as one token.
+fn forwarded(kind: &str, taken: &[TokenTree]) -> TokenStream {
+    let kind: &str = match kind {
+        "tt" | "ident" | "lifetime" => return taken.iter().cloned().collect(),
+        "expr_2021" => "expr",
+        "pat_param" => "pat",
+        other => other,
+    };
+    // A recursion must not wrap its argument once more at each level.
+    let inner: Option<Vec<TokenTree>> = match taken {
+        [only] => fragments::opened(only).map(|(_, inner)| inner.into_iter().collect()),
+        _ => None,
+    };
+    fragments::tagged(kind, inner.as_deref().unwrap_or(taken)).into()
+}
+
+/// The length of the literal that `tokens` start with. A forwarded expression may be one.
+fn literal_length(tokens: &[TokenTree]) -> Option<usize> {
+    match tokens.first()? {
+        TokenTree::Literal(_) => Some(1),
+        TokenTree::Ident(word) => (word == "true" || word == "false").then_some(1),
+        TokenTree::Punct(sign) if sign.as_char() == '-' => Some(1 + literal_length(&tokens[1..])?),
+        token @ TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+            let inner: TokenStream = fragments::opened(token).map_or(group.stream(), |it| it.1);
+            let inner: Vec<TokenTree> = inner.into_iter().collect();
+            (literal_length(&inner)? == inner.len()).then_some(1)
+        }
+        _ => None,
+    }
 }
 
 pub(super) fn variables(pieces: &[Piece]) -> Vec<String> {
     let each = |piece: &Piece| match piece {
-        Piece::Token(_) => Vec::new(),
+        Piece::Token(_) | Piece::Operator(_) => Vec::new(),
         Piece::Variable(name, _) => vec![unmarked(name)],
         Piece::Group(_, _, body) | Piece::Repetition { body, .. } => variables(body),
     };
     pieces.iter().flat_map(each).collect()
-}
-
-fn token(wanted: &TokenTree, input: ParseStream) -> Result<()> {
-    let is_same: bool = match (wanted, input.parse()?) {
-        (TokenTree::Ident(wanted), TokenTree::Ident(found)) => unmarked(wanted) == unmarked(&found),
-        (TokenTree::Punct(wanted), TokenTree::Punct(found)) => wanted.as_char() == found.as_char(),
-        (TokenTree::Literal(wanted), TokenTree::Literal(found)) => {
-            wanted.to_string() == found.to_string()
-        }
-        _ => false,
-    };
-    if is_same { Ok(()) } else { Err(input.error("token")) }
-}
-
-/// What a variable of this `kind` takes. Other macros see all but names and token trees as one token.
-fn fragment(kind: &str, input: ParseStream) -> Result<TokenStream> {
-    let start = input.fork();
-    match kind {
-        "tt" => return token_tree(input),
-        "ident" if input.cursor().any_group().is_none() && !input.peek(syn::Token![_]) => {
-            return Ok(TokenTree::from(input.call(syn::Ident::parse_any)?).into());
-        }
-        "lifetime" => {
-            return input.parse::<syn::Lifetime>().map(quote::ToTokens::into_token_stream);
-        }
-        "expr" | "expr_2021" => drop(input.parse::<syn::Expr>()?),
-        "literal" => drop((input.parse::<Option<syn::Token![-]>>()?, input.parse::<syn::Lit>()?)),
-        "ty" => drop(input.parse::<syn::Type>()?),
-        "path" => drop(input.parse::<syn::Path>()?),
-        "block" => drop(input.parse::<syn::Block>()?),
-        "item" => drop(input.parse::<syn::Item>()?),
-        "meta" => drop(input.parse::<syn::Meta>()?),
-        "vis" => drop(input.parse::<syn::Visibility>()?),
-        "pat" => drop(Pat::parse_multi_with_leading_vert(input)?),
-        "pat_param" => drop(Pat::parse_single(input)?),
-        "stmt" => statement(input)?,
-        _ => return Err(input.error("fragment")),
-    }
-    let mut taken: Vec<TokenTree> = Vec::new();
-    while start.cursor() < input.cursor() {
-        taken.push(start.parse()?);
-    }
-    let span = taken.first().map_or_else(|| input.span(), TokenTree::span);
-    let taken: TokenStream = taken.into_iter().collect();
-    if kind == "stmt" || kind == "vis" {
-        return Ok(taken);
-    }
-    let mut group = Group::new(Delimiter::None, taken);
-    group.set_span(span);
-    Ok(TokenTree::from(group).into())
-}
-
-/// For rustc, `+=` and `'a` are one token each.
-fn token_tree(input: ParseStream) -> Result<TokenStream> {
-    const OPERATORS: &str =
-        ":: -> => == != <= >= && || += -= *= /= %= ^= &= |= << >> <<= >>= .. ... ..=";
-    let mut taken: Vec<TokenTree> = vec![input.parse()?];
-    while let Some(TokenTree::Punct(last)) = taken.last()
-        && last.spacing() == Spacing::Joint
-        && let Some((next, _)) = input.cursor().token_tree()
-    {
-        let joined: String = taken.iter().chain([&next]).map(ToString::to_string).collect();
-        if last.as_char() != '\'' && !OPERATORS.split(' ').any(|it| it == joined) {
-            break;
-        }
-        taken.push(input.parse()?);
-    }
-    Ok(taken.into_iter().collect())
 }
 
 /// A statement without its `;`.

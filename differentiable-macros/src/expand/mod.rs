@@ -3,13 +3,20 @@
 //! A macro that is defined elsewhere is *asked* for its rules: the attribute has given it one more, which
 //! calls this library's macro again, with the rules before its arguments.
 
+mod fragments;
 mod hygiene;
+mod marks;
 mod matcher;
+mod patterns;
 mod rules;
+mod templates;
+#[cfg(test)]
+mod tests;
 mod transcriber;
+mod variables;
 
+use crate::names;
 use crate::source::{self, Declaration};
-use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
@@ -18,9 +25,9 @@ use syn::{Ident, ItemMacro, Path, Result};
 pub use hygiene::Expander;
 use rules::Rules;
 
-/// The macros that have answered, each with its rules as [`rules::encoded`] gave them.
+/// The macros that have answered, each by the path that was asked, with its rules as [`rules::encoded`] gave them.
 #[derive(Clone, Default)]
-pub struct Answers(Vec<(Ident, TokenStream)>);
+pub struct Answers(Vec<(Path, TokenStream)>);
 
 impl Answers {
     /// Takes them off the start of a macro's arguments.
@@ -28,7 +35,10 @@ impl Answers {
         let parser = |input: ParseStream| {
             let mut answers = Self::default();
             while input.parse::<Option<syn::Token![@]>>()?.is_some() {
-                answers.0.push((input.parse()?, input.parse::<proc_macro2::Group>()?.stream()));
+                answers.0.push((
+                    input.call(Path::parse_mod_style)?,
+                    input.parse::<proc_macro2::Group>()?.stream(),
+                ));
             }
             Ok((answers, input.parse()?))
         };
@@ -44,30 +54,30 @@ impl Answers {
         rest: &TokenStream,
         code: &TokenStream,
     ) -> Option<TokenStream> {
-        let mut unanswered = source::all(Declaration::AnnotatedMacro);
-        unanswered.retain(|name| self.0.iter().all(|(known, _)| known != name));
-        if unanswered.is_empty() {
+        let annotated: Vec<String> = source::all(Declaration::AnnotatedMacro);
+        if annotated.is_empty() {
             return None;
         }
         let all: TokenStream = quote!(#code #self);
-        let asked: Path = first_call(all, &unanswered)?;
+        let asked: Path = calls(all, &annotated)
+            .into_iter()
+            .find(|path| self.0.iter().all(|(known, _)| marks::key(known) != marks::key(path)))?;
         let (library, name) = (names::library(), Ident::new(name, Span::mixed_site()));
-        let known: Option<Ident> = asked.segments.last().map(|last| last.ident.clone());
         Some(match is_attribute {
             true => {
-                quote!(#asked! { @__rules attribute [#library::#name] [#self @#known] [#rest] #code })
+                quote!(#asked! { @__rules attribute [#library::#name] [#self @#asked] [#rest] #code })
             }
-            false => quote!(#asked! { @__rules call [#library::#name] [#self @#known] #rest }),
+            false => quote!(#asked! { @__rules call [#library::#name] [#self @#asked] #rest }),
         })
     }
 
     pub fn expander(&self) -> Expander {
         let mut expander = Expander::default();
-        for (name, rules) in &self.0 {
+        for (path, rules) in &self.0 {
             // The attribute on the macro has reported any error.
             Rules::parse(rules::decoded(rules.clone()))
                 .into_iter()
-                .for_each(|it| expander.define(syntax::name(name), it));
+                .for_each(|it| expander.define(marks::key(path), it, false));
         }
         expander
     }
@@ -75,12 +85,12 @@ impl Answers {
 
 impl ToTokens for Answers {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(self.0.iter().map(|(name, rules)| quote!(@#name { #rules })));
+        tokens.extend(self.0.iter().map(|(path, rules)| quote!(@#path { #rules })));
     }
 }
 
-/// The path of the first call of one of the `macros`, unless `code` defines that itself.
-fn first_call(code: TokenStream, macros: &[String]) -> Option<Path> {
+/// The paths of the calls of the `macros`, but for those that `code` defines itself.
+fn calls(code: TokenStream, macros: &[String]) -> Vec<Path> {
     use proc_macro2::TokenTree::{Group, Ident, Punct};
     let (mut defined, mut calls, mut pending) = (Vec::new(), Vec::new(), vec![code]);
     while let Some(tokens) = pending.pop() {
@@ -95,12 +105,25 @@ fn first_call(code: TokenStream, macros: &[String]) -> Option<Path> {
                     if bang.as_char() == '!' && macros.iter().any(|it| name == it) =>
                 {
                     let mut start: usize = at;
-                    while let [.., Ident(_), Punct(a), Punct(b)] = &tokens[..start]
+                    while let [.., Ident(module), Punct(a), Punct(b)] = &tokens[..start]
                         && (a.as_char(), b.as_char()) == (':', ':')
+                        && (marks::is_name(module)
+                            || ["crate", "$crate", "self", "super"].iter().any(|it| module == it))
                     {
                         start -= 3;
                     }
-                    calls.push((name.clone(), tokens[start..=at].iter().cloned().collect()));
+                    // A path that starts with a macro's variable is not known yet, and std has no rules.
+                    let first: String = tokens[start].to_string();
+                    let is_variable: bool = first != "crate"
+                        && match &tokens[..start] {
+                            [.., Punct(sign)] => sign.as_char() == '$',
+                            [.., Ident(word)] => word == rules::DOLLAR,
+                            _ => false,
+                        };
+                    if !is_variable && (start == at || !["std", "core", "alloc"].contains(&&*first))
+                    {
+                        calls.push(tokens[start..=at].iter().cloned().collect());
+                    }
                 }
                 _ => {}
             }
@@ -108,8 +131,9 @@ fn first_call(code: TokenStream, macros: &[String]) -> Option<Path> {
     }
     calls
         .into_iter()
-        .filter(|(name, _)| !defined.contains(name))
-        .find_map(|(_, path)| syn::parse2(path).ok())
+        .filter_map(|path| syn::parse2::<Path>(path).ok())
+        .filter(|path| path.get_ident().is_none_or(|name| !defined.contains(name)))
+        .collect()
 }
 
 /// An annotated `macro_rules!`, with the rules by which it answers.

@@ -11,6 +11,8 @@ pub struct Rules(pub(super) Vec<(Vec<Piece>, Vec<Piece>)>);
 #[derive(Clone)]
 pub(super) enum Piece {
     Token(TokenTree),
+    /// In a matcher, the parts of what is one token for rustc.
+    Operator(Vec<TokenTree>),
     Group(Delimiter, Span, Vec<Piece>),
     /// `$name`, in a matcher with its kind of fragment.
     Variable(Ident, String),
@@ -40,7 +42,10 @@ impl Rules {
             (Vec::new(), self.0.iter().flat_map(|it| &it.1).collect());
         while let Some(piece) = pending.pop() {
             match piece {
-                Piece::Token(TokenTree::Ident(name)) => names.push(name.to_string()),
+                Piece::Token(TokenTree::Ident(name)) => names.push(syntax::name(name)),
+                Piece::Token(TokenTree::Literal(text)) => {
+                    names.extend(super::templates::captures(text))
+                }
                 Piece::Group(_, _, body) | Piece::Repetition { body, .. } => pending.extend(body),
                 _ => {}
             }
@@ -53,6 +58,21 @@ fn is_sign(token: &TokenTree, signs: &str) -> bool {
     matches!(token, TokenTree::Punct(it) if signs.contains(it.as_char()))
 }
 
+/// How many of `tokens` make up the first of rustc's, for which `+=` and `'a` are one each.
+pub(super) fn token_length(tokens: &[TokenTree]) -> usize {
+    const OPERATORS: &str =
+        ":: -> <- => == != <= >= && || += -= *= /= %= ^= &= |= << >> <<= >>= .. ... ..=";
+    let joins = |at: &usize| match &tokens[at - 1..=*at] {
+        [TokenTree::Punct(last), TokenTree::Ident(_)] => last.as_char() == '\'',
+        [TokenTree::Punct(last), TokenTree::Punct(_)] if last.spacing() == Spacing::Joint => {
+            let joined: String = tokens[..=*at].iter().map(ToString::to_string).collect();
+            OPERATORS.split(' ').any(|it| it == joined)
+        }
+        _ => false,
+    };
+    (1..tokens.len()).find(|at| !joins(at)).unwrap_or(tokens.len())
+}
+
 fn pieces(tokens: TokenStream, is_matcher: bool) -> Result<Vec<Piece>> {
     use TokenTree::{Group, Ident};
     let (tokens, mut pieces): (Vec<TokenTree>, Vec<Piece>) =
@@ -62,6 +82,9 @@ fn pieces(tokens: TokenStream, is_matcher: bool) -> Result<Vec<Piece>> {
         let (piece, used): (Piece, usize) = match (first, after) {
             (Group(it), _) => {
                 (Piece::Group(it.delimiter(), it.span(), self::pieces(it.stream(), is_matcher)?), 1)
+            }
+            _ if is_matcher && token_length(rest) > 1 => {
+                (Piece::Operator(rest[..token_length(rest)].to_vec()), token_length(rest))
             }
             _ if !is_sign(first, "$") => (Piece::Token(first.clone()), 1),
             (_, [Ident(name), ..]) if name == "crate" => (Piece::Token(after[0].clone()), 2),
@@ -90,7 +113,7 @@ fn pieces(tokens: TokenStream, is_matcher: bool) -> Result<Vec<Piece>> {
     Ok(pieces)
 }
 
-const DOLLAR: &str = "__dollar";
+pub(super) const DOLLAR: &str = "__dollar";
 
 /// Rules that a transcriber leaves as they are, but for `$crate`.
 pub(super) fn encoded(tokens: TokenStream) -> TokenStream {

@@ -1,25 +1,23 @@
 //! Writes a rule's output from what its matcher has found.
 
-use super::hygiene::{marked, unmarked};
+use super::marks::{marked, unmark_keywords, unmarked};
 use super::matcher::{Match, Matches, variables};
 use super::rules::Piece;
 use proc_macro2::{Group, Punct, Spacing, TokenStream, TokenTree};
 
 /// The macro's own names get the `mark` of this expansion. `None` if rustc would refuse the rule.
 pub(super) fn transcribed(pieces: &[Piece], matches: &Matches, mark: usize) -> Option<TokenStream> {
-    let mut output = TokenStream::new();
+    let mut output: Vec<TokenTree> = Vec::new();
     for (position, piece) in pieces.iter().enumerate() {
         match piece {
-            Piece::Token(TokenTree::Ident(name)) => {
-                output.extend([TokenTree::from(marked(name, mark))])
-            }
             // A sign before a `$` must not join what is put there.
             Piece::Token(TokenTree::Punct(sign))
                 if !matches!(pieces.get(position + 1), Some(Piece::Token(_))) =>
             {
                 output.extend([alone(sign)]);
             }
-            Piece::Token(token) => output.extend([token.clone()]),
+            Piece::Token(token) => output.push(marked(token, mark)),
+            Piece::Operator(signs) => output.extend(signs.iter().cloned()),
             Piece::Group(delimiter, span, inner) => {
                 let mut group = Group::new(*delimiter, transcribed(inner, matches, mark)?);
                 group.set_span(*span);
@@ -41,13 +39,16 @@ pub(super) fn transcribed(pieces: &[Piece], matches: &Matches, mark: usize) -> O
                     for (name, list) in &lists {
                         current.insert(name.clone(), list.get(round)?.clone());
                     }
-                    output.extend(separated(separator.iter().filter(|_| round > 0).cloned()));
+                    output.extend(separated(
+                        separator.iter().filter(|_| round > 0).map(|it| marked(it, mark)),
+                    ));
                     output.extend(transcribed(body, &current, mark)?);
                 }
             }
         }
     }
-    Some(output)
+    unmark_keywords(&mut output);
+    Some(output.into_iter().collect())
 }
 
 fn alone(sign: &Punct) -> TokenTree {

@@ -4,6 +4,7 @@
 #![allow(non_local_definitions)]
 
 mod bounds;
+mod hygiene;
 mod macros;
 mod names;
 mod paths;
