@@ -83,6 +83,29 @@ fn untagged(tokens: TokenStream, spares_calls: bool) -> TokenStream {
     tokens.iter().enumerate().map(each).collect()
 }
 
+/// Whether `tokens` hold a fragment, outside the arguments of their macros.
+pub(super) fn has_any(tokens: TokenStream) -> bool {
+    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    tokens.iter().enumerate().any(|(at, token)| {
+        let TokenTree::Group(group) = token else { return false };
+        opened(token).is_some() || (!starts_call(&tokens[..at]) && has_any(group.stream()))
+    })
+}
+
+/// The macro calls in `tokens`, at any depth, each by the last name of its path.
+pub(super) fn calls(tokens: TokenStream) -> Vec<syn::Macro> {
+    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let mut found: Vec<syn::Macro> = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let TokenTree::Group(group) = token else { continue };
+        if starts_call(&tokens[..at]) {
+            found.extend(syn::parse2(tokens[at - 2..=at].iter().cloned().collect()).ok());
+        }
+        found.extend(calls(group.stream()));
+    }
+    found
+}
+
 /// Whether `before` ends in `name!` or `macro_rules! name`.
 fn starts_call(before: &[TokenTree]) -> bool {
     use TokenTree::{Ident, Punct};
@@ -99,17 +122,24 @@ fn starts_call(before: &[TokenTree]) -> bool {
 
 /// `tokens` without the invisible groups of a macro around the annotated code, if they have any.
 pub(super) fn without_outer_groups(tokens: TokenStream) -> Option<TokenStream> {
-    let mut has_any: bool = false;
+    let mut is_changed: bool = false;
     let each = |token: TokenTree| -> TokenStream {
         let (TokenTree::Group(group), None) = (&token, opened(&token)) else { return token.into() };
         let inner: Option<TokenStream> = without_outer_groups(group.stream());
-        has_any |= inner.is_some() || group.delimiter() == Delimiter::None;
+        is_changed |= inner.is_some() || is_outer(group);
         let inner: TokenStream = inner.unwrap_or_else(|| group.stream());
-        match group.delimiter() {
-            Delimiter::None => inner,
-            _ => TokenTree::from(refilled(group, inner)).into(),
-        }
+        if is_outer(group) { inner } else { TokenTree::from(refilled(group, inner)).into() }
     };
     let flat: TokenStream = tokens.into_iter().map(each).collect();
-    has_any.then_some(flat)
+    is_changed.then_some(flat)
+}
+
+/// An invisible group, or the parentheses that [`syntax::with_visible_groups`] has made of one.
+fn is_outer(group: &Group) -> bool {
+    let is_generated = || syntax::hygiene(group.span()) == syntax::hygiene(Span::mixed_site());
+    match group.delimiter() {
+        Delimiter::None => true,
+        Delimiter::Parenthesis => proc_macro::is_available() && is_generated(),
+        _ => false,
+    }
 }

@@ -3,6 +3,7 @@
 //! A procedural macro cannot make a new hygiene. So each name that a macro writes gets the *mark* of that
 //! expansion, as in `total_expansion3`. A variable or a label keeps it, and any other name loses it.
 
+use super::calls::{imports, is_condition, last_name, may_declare, start, takes_any_fragment};
 use super::marks::{self, split, unmark, unmark_string, unmarked, without_marks};
 use super::matcher::matched;
 use super::rules::Rules;
@@ -10,7 +11,6 @@ use super::transcriber::transcribed;
 use super::variables::Variables;
 use super::{fragments, templates};
 use crate::syntax::macro_arguments::{self, Part};
-use crate::syntax::request::Operator;
 use crate::{syntax, vocabulary};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
@@ -147,6 +147,23 @@ impl Expander {
         let message: &str = "cannot differentiate a `cfg` on a macro inside a macro: put it on a block around the call, or use `if cfg!(..)`";
         let conditions = attributes.iter().filter(|it| is_condition(it));
         self.errors.extend(conditions.map(|it| Error::new_spanned(it, message)));
+    }
+
+    /// Only rustc can make a fragment, and a macro that it expands may tell one from its tokens.
+    fn refuse_fragments(&mut self, call: &Macro) {
+        if fragments::has_any(call.tokens.clone()) && !takes_any_fragment(call) {
+            let message = format!(
+                "cannot pass a macro's fragment on to `{}!` here: put `#[differentiable]` on its `macro_rules!`, or bind the value with `let` first",
+                last_name(call)
+            );
+            self.errors.push(Error::new_spanned(&call.path, message));
+        }
+    }
+
+    /// Tokens whose macros are left to rustc.
+    fn left_to_rustc(&mut self, tokens: TokenStream) -> TokenStream {
+        fragments::calls(tokens.clone()).iter().for_each(|call| self.refuse_fragments(call));
+        fragments::as_final_code(tokens)
     }
 
     fn nested(&mut self, work: impl FnOnce(&mut Self)) {
@@ -327,6 +344,7 @@ impl VisitMut for Expander {
             let path: &syn::Path = &call.path;
             *call = syn::parse_quote_spanned!(origin => #path!());
         }
+        self.refuse_fragments(call);
         call.tokens = fragments::as_code(call.tokens.clone());
         if name != "vec" {
             self.name_captures(call, name == "format_args" || vocabulary::is_observer(&name, call));
@@ -336,7 +354,8 @@ impl VisitMut for Expander {
             Part::Label(TokenTree::Ident(label)) => unmark(label),
             Part::Label(_) => {}
             Part::Rest(rest) => {
-                *rest = self.variables.resolve_tokens(fragments::as_final_code(rest.clone()))
+                let tokens: TokenStream = self.left_to_rustc(rest.clone());
+                *rest = self.variables.resolve_tokens(tokens);
             }
         });
     }
@@ -344,8 +363,7 @@ impl VisitMut for Expander {
     /// An item sees no variable, and has an attribute of its own if it has a derivative.
     fn visit_item_mut(&mut self, item: &mut Item) {
         let Item::Macro(syn::ItemMacro { ident: Some(name), mac, attrs, .. }) = item else {
-            let tokens: TokenStream =
-                without_marks(fragments::as_final_code(item.to_token_stream()));
+            let tokens: TokenStream = without_marks(self.left_to_rustc(item.to_token_stream()));
             *item = syn::parse2(tokens.clone()).unwrap_or(Item::Verbatim(tokens));
             return;
         };
@@ -362,47 +380,6 @@ impl VisitMut for Expander {
 
     fn visit_token_stream_mut(&mut self, tokens: &mut TokenStream) {
         *tokens = without_marks(fragments::as_final_code(tokens.clone()));
-    }
-}
-
-fn last_name(call: &Macro) -> String {
-    call.path.segments.last().map(|it| unmarked(&it.ident)).unwrap_or_default()
-}
-
-fn start(call: &Macro) -> Span {
-    call.path.to_token_stream().into_iter().next().map_or_else(Span::call_site, |it| it.span())
-}
-
-fn is_condition(attribute: &Attribute) -> bool {
-    syntax::identifiers(attribute.to_token_stream()).iter().any(|it| unmarked(it) == "cfg")
-}
-
-/// Whether `call`, as a statement, may write a `let`.
-fn may_declare(call: &Macro) -> bool {
-    let name: String = last_name(call);
-    !vocabulary::is_observer(&name, call)
-        && !["checkpoint", "dbg", "stringify", "vec"].contains(&&*name)
-        && Operator::named(&name).is_none()
-}
-
-/// The names that `statement` may give to a macro or a module. Rustc refuses a glob that hides one.
-fn imports(statement: &Stmt) -> Vec<String> {
-    fn leaves(tree: &syn::UseTree, parent: Option<&Ident>) -> Vec<String> {
-        match tree {
-            syn::UseTree::Path(it) => leaves(&it.tree, Some(&it.ident)),
-            syn::UseTree::Name(it) if it.ident == "self" => {
-                parent.map(unmarked).into_iter().collect()
-            }
-            syn::UseTree::Name(it) => vec![unmarked(&it.ident)],
-            syn::UseTree::Rename(it) => vec![unmarked(&it.rename)],
-            syn::UseTree::Group(it) => it.items.iter().flat_map(|it| leaves(it, parent)).collect(),
-            _ => Vec::new(),
-        }
-    }
-    match statement {
-        Stmt::Item(Item::Use(import)) => leaves(&import.tree, None),
-        Stmt::Item(Item::Mod(module)) => vec![unmarked(&module.ident)],
-        _ => Vec::new(),
     }
 }
 

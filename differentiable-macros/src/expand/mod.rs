@@ -3,6 +3,7 @@
 //! A macro that is defined elsewhere is *asked* for its rules: the attribute has given it one more, which
 //! calls this library's macro again, with the rules before its arguments.
 
+mod calls;
 mod fragments;
 mod hygiene;
 mod marks;
@@ -59,7 +60,7 @@ impl Answers {
             return None;
         }
         let all: TokenStream = quote!(#code #self);
-        let asked: Path = calls(all, &annotated)
+        let asked: Path = called_paths(all, &annotated)
             .into_iter()
             .find(|path| self.0.iter().all(|(known, _)| marks::key(known) != marks::key(path)))?;
         let (library, name) = (names::library(), Ident::new(name, Span::mixed_site()));
@@ -90,7 +91,7 @@ impl ToTokens for Answers {
 }
 
 /// The paths of the calls of the `macros`, but for those that `code` defines itself.
-fn calls(code: TokenStream, macros: &[String]) -> Vec<Path> {
+fn called_paths(code: TokenStream, macros: &[String]) -> Vec<Path> {
     use proc_macro2::TokenTree::{Group, Ident, Punct};
     let (mut defined, mut calls, mut pending) = (Vec::new(), Vec::new(), vec![code]);
     while let Some(tokens) = pending.pop() {

@@ -87,3 +87,19 @@ fn the_kind_of_an_outer_fragment_is_unknown() {
         quote! { macro_rules! m { ($i:ident) => { 1.0 }; ($e:expr) => { 2.0 } } m!(#fragment) };
     assert!(errors(body).contains("which rule"));
 }
+
+#[test]
+fn an_unknown_macro_may_tell_a_fragment_from_its_tokens() {
+    let calling = |output: TokenStream| {
+        errors(quote! { macro_rules! m { ($e:expr) => { #output } } m!(-1.5) })
+    };
+    assert!(calling(quote!(unknown!([$e]))).contains("fragment on to `unknown!`"));
+    assert!(
+        calling(quote!({
+            const C: f64 = unknown!($e);
+            C
+        }))
+        .contains("fragment on to `unknown!`")
+    );
+    assert!(calling(quote!({ let e = $e; unknown!(e, vec![$e]) })).is_empty());
+}
