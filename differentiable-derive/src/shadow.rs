@@ -152,12 +152,45 @@ fn contents(input: &Input) -> Option<TokenStream> {
         quote!(<#shadow as #runtime::Shadow>::CONTENTS)
     };
     let fields = input.fields().chain(input.opaque_fields());
-    let parts: Vec<TokenStream> =
-        fields.filter(|it| !syntax::is_primitive(&it.ty)).map(part).collect();
+    let hidden = |ty: &Type| {
+        // The shadow type has other generic parameters, so there the spelling has to tell.
+        let names_self: bool = syntax::contains(
+            ty,
+            &|it| matches!(it, Type::Path(it) if it.path.segments.iter().any(|it| it.ident == "Self")),
+        );
+        if names_self || !input.item.generics.params.is_empty() {
+            let is_cell = |it: &Type| syntax::contents(it, &["Cell", "RefCell"]).is_some();
+            let name: TokenStream =
+                if syntax::contains(ty, &is_cell) { quote!(HIDDEN) } else { quote!(PLAIN) };
+            return quote!(#runtime::Contents::#name);
+        }
+        quote!({
+            #[allow(unused_imports)]
+            use #derived::ProbeFallback as _;
+            <#derived::Probe<#ty>>::CONTENTS.hidden()
+        })
+    };
+    let parts = fields.filter(|it| !syntax::is_primitive(&it.ty)).map(part);
+    let parts: Vec<TokenStream> = parts.chain(sharing_constants(input).map(hidden)).collect();
     let shared = input.fields().any(|field| field.is_recursive).then(|| quote!(.shared()));
     (!parts.is_empty()).then(|| {
         quote!(const CONTENTS: #runtime::Contents = #runtime::Contents::PLAIN #(.and(#parts))* .in_fields() #shared;)
     })
+}
+
+/// The types of the `#[no_derivative]` fields that may point at what another field holds.
+fn sharing_constants(input: &Input) -> impl Iterator<Item = &Type> {
+    let fields: Vec<&syn::Field> = match &input.item.data {
+        syn::Data::Struct(data) => data.fields.iter().collect(),
+        syn::Data::Enum(data) => data.variants.iter().flat_map(|it| &it.fields).collect(),
+        syn::Data::Union(_) => Vec::new(),
+    };
+    let constants = fields
+        .into_iter()
+        .filter(|it| crate::options::has_no_derivative(&it.attrs).unwrap_or(false));
+    constants
+        .map(|it| &it.ty)
+        .filter(|ty| !syntax::is_primitive(ty) && syntax::contents(ty, &["Cell"]).is_none())
 }
 
 /// The methods of `Mirror` that go through the fields.

@@ -174,3 +174,14 @@ pub fn tuple(parts: impl IntoIterator<Item: ToTokens>, span: Span) -> TokenStrea
     }
     code!(span => (#(#parts,)*))
 }
+
+/// The variable in which a loop adds up a `sum` or a `product`, after one that is not used otherwise.
+pub fn total(fresh: &Ident) -> Ident {
+    format_ident!("{fresh}{TOTAL}", span = fresh.span())
+}
+
+pub fn is_total(name: &Ident) -> bool {
+    name.to_string().ends_with(TOTAL)
+}
+
+const TOTAL: &str = "_running_total";

@@ -18,6 +18,7 @@ use std::time::SystemTime;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Declaration {
     Function,
+    GenericFunction,
     /// A tuple struct or a variant.
     Constructor,
     /// A struct, an enum, an alias or a type parameter.
@@ -143,6 +144,7 @@ impl Declared {
                     blocks.truncate((blocks.len() - 1).max(1));
                     continue;
                 }
+                ["fn", name, "<", ..] => &[(Function, name), (GenericFunction, name)],
                 ["fn", name, ..] => &[(Function, name)],
                 ["dyn", "crate" | "super", "::", name, ..] | ["dyn", name, ..] => &[(Object, name)],
                 [name, "for", ..] if name.starts_with(char::is_uppercase) => &[(Implemented, name)],
@@ -174,7 +176,7 @@ impl Declared {
                 _ => continue,
             };
             self.names.extend(found.iter().map(|&(how, name)| (how, name.to_owned())));
-            if let [(how @ (Function | Module), name)] = *found {
+            if let [(how @ (Function | Module), name), ..] = *found {
                 self.add_to_block(blocks.last_mut(), how, name);
             }
         }

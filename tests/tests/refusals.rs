@@ -35,7 +35,6 @@ const SHOW_THE_RUNTIME: &[&str] = &[
     "test_of_mutable_items",
     "through_a_constant_cell",
     "through_an_error",
-    "trait_function_without_its_trait",
     "unannotated_mutating_method",
     "unannotated_mutating_method_in_a_macro",
     "unannotated_operator",

@@ -47,6 +47,35 @@ const PROGRAMS: &[(&str, &str)] = &[
         PLAIN_CALL,
     ),
     (
+        "impl std::fmt::Display for Tank {
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result { self.drain().fmt(f) }
+        }
+        #[differentiable] fn f(x: f64) -> f64 {
+            let tank = Tank { level: Rc::new(Cell::new(x)) };
+            println!(\"{tank}\");
+            tank.level.get()
+        }",
+        PLAIN_CALL,
+    ),
+    (
+        "impl PartialEq for Tank { fn eq(&self, _: &Self) -> bool { self.drain() } }
+        #[differentiable] fn level(tanks: &(Tank, Tank)) -> f64 {
+            if tanks.0 == tanks.1 { tanks.0.level.get() } else { 0.0 }
+        }
+        #[differentiable] fn f(x: f64) -> f64 {
+            let tank = Tank { level: Rc::new(Cell::new(x)) };
+            level(&(tank.clone(), tank))
+        }",
+        PLAIN_CALL,
+    ),
+    (
+        "#[differentiable] fn f(x: f64) -> f64 {
+            let mut y = x;
+            match (String::new(), x) { (name, a) if { y *= a; name.is_empty() } => y, _ => x }
+        }",
+        "moves what has a destructor",
+    ),
+    (
         "#[differentiable] fn drained(tank: Tank) -> [f64; 2] { [tank.level.replace(0.0); 2] }
         #[differentiable] fn f(x: f64) -> f64 { x }
         #[unsafe(no_mangle)] fn slopes(tank: Tank) { jacobian!(at: tank, in: drained); }",

@@ -8,6 +8,7 @@ use crate::source::{self, Declaration};
 use crate::vocabulary::cells;
 use crate::{lower, names, syntax, tree};
 use proc_macro2::TokenStream;
+use quote::ToTokens;
 use syn::{Expr, Ident};
 
 /// Where some plain code is.
@@ -65,6 +66,8 @@ impl Checker<'_> {
             };
             self.leaks.sharing.own(place)
                 || matches!(place, Expr::Path(_)) && self.leaks.user_defined.own(place)
+                || source::declares(Declaration::Spelling, "Cell")
+                    && syntax::root_name(place).is_some()
         };
         let given = |operands: &[&Expr]| -> TokenStream {
             let check =
@@ -112,6 +115,20 @@ impl Checker<'_> {
             .filter(|name| self.leaks.holders.has(name))
             .map(check)
             .collect()
+    }
+
+    /// An argument of `println!` or the like runs its `Display`, `Debug` or `PartialEq`.
+    pub(super) fn shown_check(&self, argument: &Expr, setting: Setting) -> TokenStream {
+        match argument {
+            Expr::Lit(text) => self.mentions_check(text.to_token_stream(), setting),
+            Expr::Assign(named) => self.shown_check(&named.right, setting),
+            _ if syntax::root_name(argument).is_some()
+                || matches!(argument, Expr::Reference(_)) =>
+            {
+                self.exposure_check(&syn::parse_quote!(shown(#argument)), setting)
+            }
+            _ => TokenStream::new(),
+        }
     }
 
     /// What `without_derivative` gives must be no second way to a cell.

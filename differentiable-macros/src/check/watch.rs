@@ -159,7 +159,10 @@ impl Watch<'_, '_> {
                 (inner != written).then(|| inner.into_token_stream())
             }
             None => {
-                macro_arguments::rewrite(&mut copy, |argument| self.visit_expr_mut(argument));
+                macro_arguments::rewrite(&mut copy, |argument| {
+                    checks.extend(checker.shown_check(argument, self.setting));
+                    self.visit_expr_mut(argument);
+                });
                 checks.extend(
                     checker
                         .frozen_macro(&self.watched, call, usize::from(name.starts_with("write")))

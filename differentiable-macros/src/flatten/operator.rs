@@ -3,7 +3,7 @@
 use super::place::Reached;
 use super::{Flattener, Operand, Use, confirm, plain};
 use crate::ir::{self, Code, Constancy, Hints, Name, Op, Reach, Site, Transfer, Written};
-use crate::names::code;
+use crate::names::{self, code};
 use crate::syntax;
 use crate::tree::{Expr, Form, Kind, Operator, Path, Refusal};
 use quote::ToTokens;
@@ -54,6 +54,14 @@ impl Flattener<'_> {
         let usage: Use = if usage == Use::Value || may_write { Use::Value } else { Use::Observed };
         let a: Operand = self.operator_operand(left, usage, right);
         let b: Option<Operand> = right.map(|right| self.operator_operand(right, usage, None));
+        // `Sum<T>` need not be `Add<T>` for any other `T`.
+        if let (Some(root), Some(term)) = (syntax::root_name(&left.source), &b)
+            && names::is_total(root)
+            && !self.program.are_floats(left, right.unwrap_or(left))
+        {
+            let (total, term): (Code, Code) = (a.value(), term.value());
+            confirm!(self, if false { rt::UNTAKEN.enter(); rt::is_term(&#total, &#term); });
+        }
         let written =
             || form.filled(&[&a].into_iter().chain(&b).map(Operand::value).collect::<Vec<Code>>());
         if usage != Use::Value {

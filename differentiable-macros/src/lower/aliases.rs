@@ -1,12 +1,15 @@
 //! `let f = Type::function;`, whose rule can be found only where the number of arguments is known.
 
-use crate::{source, syntax};
+use super::desugar;
+use crate::source::{self, Declaration};
+use crate::{names, syntax};
 use quote::quote;
+use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Expr, ExprPath, Ident, Pat, Stmt};
+use syn::{Block, Expr, Ident, Pat, Stmt, spanned::Spanned};
 
-/// Writes the path in place of each such variable that is only ever called.
-pub fn inline(body: &mut Expr) {
+/// Makes a closure of each such variable that is only ever called.
+pub fn as_closures(body: &mut Expr) {
     Blocks.visit_expr_mut(body);
 }
 
@@ -14,61 +17,51 @@ struct Blocks;
 
 impl VisitMut for Blocks {
     fn visit_block_mut(&mut self, block: &mut Block) {
-        for at in (0..block.stmts.len()).rev() {
-            let rest: Option<Vec<Stmt>> = alias(&block.stmts[at])
-                .and_then(|(name, path)| substituted(name, path, &block.stmts[at + 1..]));
-            if let Some(rest) = rest {
-                block.stmts.splice(at.., rest);
+        let mut statements: &mut [Stmt] = &mut block.stmts;
+        while let [first, later @ ..] = statements {
+            if let Stmt::Local(syn::Local { pat: Pat::Ident(binding), init: Some(init), .. }) =
+                first
+                && is_associated_function(&init.expr)
+                && let Some(arity) = arity(&binding.ident, later)
+            {
+                let given: Vec<Ident> = (0..arity).map(|i| names::local("given", i)).collect();
+                let path: &Expr = &init.expr;
+                *init.expr = desugar!(path.span() => |#(#given),*| #path(#(#given),*));
             }
+            statements = later;
         }
         visit_mut::visit_block_mut(self, block);
     }
     fn visit_item_mut(&mut self, _: &mut syn::Item) {}
 }
 
-fn alias(statement: &Stmt) -> Option<(&Ident, &ExprPath)> {
-    let Stmt::Local(syn::Local { pat: Pat::Ident(binding), init: Some(init), .. }) = statement
-    else {
-        return None;
+/// A generic one would leave the closure without types.
+fn is_associated_function(expr: &Expr) -> bool {
+    let Expr::Path(syn::ExprPath { path, .. }) = expr else { return false };
+    let is_own = |name: String| {
+        source::declares(Declaration::Function, &name)
+            && !source::declares(Declaration::GenericFunction, &name)
     };
-    let Expr::Path(path) = &*init.expr else { return None };
-    let is_function: bool = source::is_owner(&syntax::segment(&path.path, 1)?)
-        && !syntax::is_capitalised(&syntax::segment(&path.path, 0)?);
-    (is_function && binding.by_ref.is_none()).then_some((&binding.ident, path))
+    syntax::segment(path, 1).is_some_and(|owner| syntax::is_capitalised(&owner))
+        && syntax::segment(path, 0).is_some_and(is_own)
 }
 
-/// `None` unless each mention of `name` is a call, and `path` has the same meaning there.
-fn substituted(name: &Ident, path: &ExprPath, statements: &[Stmt]) -> Option<Vec<Stmt>> {
-    struct Calls<'a> {
-        name: &'a Ident,
-        path: &'a ExprPath,
-        count: usize,
-        may_declare: bool,
-    }
-    impl VisitMut for Calls<'_> {
-        fn visit_expr_call_mut(&mut self, call: &mut syn::ExprCall) {
-            let hygiene = |name: &Ident| syntax::hygiene(name.span());
-            if let Expr::Path(callee) = &mut *call.func
-                && callee
-                    .path
-                    .get_ident()
-                    .is_some_and(|it| it == self.name && hygiene(it) == hygiene(self.name))
+/// `None` unless each mention of `name` is a call. None may borrow: a closure would tie the borrows together.
+fn arity(name: &Ident, statements: &[Stmt]) -> Option<usize> {
+    struct Calls<'a>(&'a Ident, Vec<usize>);
+    impl Visit<'_> for Calls<'_> {
+        fn visit_expr_call(&mut self, call: &syn::ExprCall) {
+            if matches!(&*call.func, Expr::Path(callee) if callee.path.is_ident(self.0))
+                && !call.args.iter().any(|it| matches!(it, Expr::Reference(_)))
             {
-                (*callee, self.count) = (self.path.clone(), self.count + 1);
+                self.1.push(call.args.len());
             }
-            visit_mut::visit_expr_call_mut(self, call);
-        }
-        fn visit_item_mut(&mut self, _: &mut syn::Item) {
-            self.may_declare = true;
-        }
-        fn visit_stmt_macro_mut(&mut self, _: &mut syn::StmtMacro) {
-            self.may_declare = true;
+            visit::visit_expr_call(self, call);
         }
     }
+    let mut calls = Calls(name, Vec::new());
+    statements.iter().for_each(|statement| calls.visit_stmt(statement));
     let mentions: Vec<Ident> = syntax::identifiers(quote!(#(#statements)*));
-    let mut calls = Calls { name, path, count: 0, may_declare: false };
-    let mut statements: Vec<Stmt> = statements.to_vec();
-    statements.iter_mut().for_each(|statement| calls.visit_stmt_mut(statement));
-    let is_whole: bool = calls.count == mentions.iter().filter(|it| *it == name).count();
-    (is_whole && calls.count > 0 && !calls.may_declare).then_some(statements)
+    let is_only_called: bool = mentions.iter().filter(|it| *it == name).count() == calls.1.len();
+    calls.1.pop().filter(|&arity| is_only_called && arity > 0)
 }

@@ -245,7 +245,9 @@ impl Lowerer {
     fn bind(&mut self, pattern: &Pat, item: &Item) -> TokenStream {
         let (mut rests, mut bindings) = (TokenStream::new(), TokenStream::new());
         for (pattern, item) in parts(pattern, item) {
-            if leaves_nothing(pattern) {
+            if matches!(pattern, Pat::Or(_)) {
+                bindings.extend(quote!(let (#pattern) = #item;));
+            } else if leaves_nothing(pattern) {
                 bindings.extend(quote!(let #pattern = #item;));
             } else {
                 let rest = self.fresh_name(pattern.span());
@@ -345,7 +347,7 @@ impl Lowerer {
         let ty = syntax::type_arguments(&turbofish).next().or(ty);
         // Any other type has a `Sum` or a `Product` of its own.
         let is_number = |name: &str| {
-            name.len() == 1
+            (name.len() == 1 && !source::declares_here(Declaration::Constructor, name))
                 || self.is_scalar(name)
                 || vocabulary::is_integer_type(name)
                 || source::declares(Declaration::FloatAlias, name)
@@ -356,7 +358,11 @@ impl Lowerer {
         }) {
             return None;
         }
-        let (total, item, method) = (self.fresh_name(span), self.fresh_name(span), &call.method);
+        let (mut total, item, method) =
+            (self.fresh_name(span), self.fresh_name(span), &call.method);
+        if is_total {
+            total = names::total(&total);
+        }
         let arguments: Vec<_> = call.args.iter().collect();
         let (start, step) = match (syntax::name(&call.method).as_str(), &arguments[..]) {
             ("sum", []) => (quote!(#runtime::Total::empty_sum()), quote!(#total = #total + #item;)),

@@ -52,7 +52,7 @@ pub fn lower(
         .expander()
         .function(parameters.iter_mut().map(|it| &mut it.pattern), &mut body);
     crate::configure::as_branches(&mut body);
-    aliases::inline(&mut body);
+    aliases::as_closures(&mut body);
     macros::fix_texts(&mut body);
     let mut program: Program =
         lower_marked(&parameters, &crate::syntax::detach::marked(body), result, context);

@@ -5,7 +5,7 @@
 use super::{desugar, pattern};
 use crate::analysis::Activity;
 use crate::tree::Vars;
-use crate::{syntax, vocabulary};
+use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::visit::Visit;
@@ -95,16 +95,7 @@ impl Obstacles {
         let first: usize = branch.arms.iter().position(is_obstacle)?;
         let (span, mut scrutinee, mut indices) =
             (branch.match_token.span, (*branch.expr).clone(), Indices::default());
-        let is_place: bool = syntax::root_name(&scrutinee).is_some();
-        if is_place {
-            indices.visit_expr_mut(&mut scrutinee);
-        } else {
-            let name: syn::Ident = fresh("matched", 0);
-            indices.0.push((
-                quote!(mut #name),
-                std::mem::replace(&mut scrutinee, syn::parse_quote!(#name)),
-            ));
-        }
+        indices.hoist(&mut scrutinee);
         let (before, [Arm { pat: Pat::Guard(guarded), body, .. }, after @ ..]) =
             branch.arms.split_at(first)
         else {
@@ -121,8 +112,13 @@ impl Obstacles {
             Expr::Let(_) | Expr::Binary(syn::ExprBinary { op: syn::BinOp::And(_), .. })
         );
         let guard: TokenStream = if has_let { quote!(#guard) } else { quote!((#guard)) };
+        // A guard that fails moves nothing, and this `if let` does.
+        let (runtime, mut bindings) = (names::runtime(), Bindings::default());
+        bindings.visit_pat_mut(&mut guarded.pat.clone());
+        let bound = bindings.0.iter().map(|(name, _)| name);
+        let checks: TokenStream = quote!(#(#runtime::has_no_destructor(&#bound) &&)*);
         for case in pattern::cases(&guarded.pat).iter().rev() {
-            rest = desugar!(span => if let #case = #scrutinee && #guard { #body } else { #rest });
+            rest = desugar!(span => if let #case = #scrutinee && #checks #guard { #body } else { #rest });
         }
         let mut whole: Expr = if first == 0 {
             rest
@@ -187,15 +183,9 @@ pub(super) fn with_error_written_out(call: &Expr) -> Option<Expr> {
     };
     let (span, value) = (method.span(), fresh("value", 0));
     let (option, result) = (quote!(::core::option::Option), quote!(::core::result::Result));
-    let is_call = |it: &Expr| match it {
-        Expr::MethodCall(call) => !vocabulary::only_reads(&syntax::name(&call.method)),
-        _ => matches!(it, Expr::Call(_) | Expr::Macro(_)) && !is_literal(it),
-    };
     let (present, absent, error): (TokenStream, TokenStream, &Expr) =
         match (&*syntax::name(method), args.first()?) {
-            ("ok_or", error) if !syntax::contains(error, is_call) => {
-                (quote!(#option::Some), quote!(#option::None), error)
-            }
+            ("ok_or", error) => (quote!(#option::Some), quote!(#option::None), error),
             ("ok_or_else", Expr::Closure(it)) => {
                 (quote!(#option::Some), quote!(#option::None), &it.body)
             }
@@ -206,8 +196,11 @@ pub(super) fn with_error_written_out(call: &Expr) -> Option<Expr> {
             _ => return None,
         };
     let jumps: bool = syntax::contains(error, |it| matches!(it, Expr::Return(_) | Expr::Try(_)));
+    // `ok_or` makes its error in any case.
+    let unused: Option<TokenStream> =
+        (method == "ok_or").then(|| quote!(let _ = #result::<(), _>::Err(#error);));
     (is_literal(error) && !jumps).then(|| {
-        desugar!(span => (match #receiver { #present(#value) => #result::Ok(#value), #absent => #result::Err(#error) }))
+        desugar!(span => (match #receiver { #present(#value) => { #unused #result::Ok(#value) } #absent => #result::Err(#error) }))
     })
 }
 
@@ -246,16 +239,34 @@ impl VisitMut for Bindings {
 #[derive(Default)]
 struct Indices(Vec<(TokenStream, Expr)>);
 
-impl VisitMut for Indices {
-    fn visit_expr_index_mut(&mut self, place: &mut syn::ExprIndex) {
-        self.visit_expr_mut(&mut place.expr);
-        let ends: Vec<&mut Box<Expr>> = match &mut *place.index {
-            Expr::Range(range) => range.start.iter_mut().chain(&mut range.end).collect(),
-            _ => vec![&mut place.index],
-        };
-        for index in ends.into_iter().filter(|it| !matches!(***it, Expr::Lit(_))) {
-            let name: syn::Ident = fresh("position", self.0.len());
-            self.0.push((quote!(#name), std::mem::replace(index, syn::parse_quote!(#name))));
+impl Indices {
+    /// Leaves a place whose root and indices are variables.
+    fn hoist(&mut self, place: &mut Expr) {
+        match place {
+            Expr::Path(_) => {}
+            Expr::Field(syn::ExprField { base: inner, .. })
+            | Expr::Group(syn::ExprGroup { expr: inner, .. })
+            | Expr::Paren(syn::ExprParen { expr: inner, .. })
+            | Expr::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), expr: inner, .. }) => {
+                self.hoist(inner)
+            }
+            Expr::Index(element) => {
+                self.hoist(&mut element.expr);
+                let ends: Vec<&mut Box<Expr>> = match &mut *element.index {
+                    Expr::Range(range) => range.start.iter_mut().chain(&mut range.end).collect(),
+                    _ => vec![&mut element.index],
+                };
+                for index in ends.into_iter().filter(|it| !matches!(***it, Expr::Lit(_))) {
+                    let name: syn::Ident = fresh("position", self.0.len());
+                    self.0
+                        .push((quote!(#name), std::mem::replace(index, syn::parse_quote!(#name))));
+                }
+            }
+            _ => {
+                let name: syn::Ident = fresh("matched", 0);
+                self.0
+                    .push((quote!(mut #name), std::mem::replace(place, syn::parse_quote!(#name))));
+            }
         }
     }
 }

@@ -45,3 +45,16 @@ impl<T> Known<T> {
         value
     }
 }
+
+/// For a binding of an arm whose guard has a derivative.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn has_no_destructor<T>(_: &T) -> bool {
+    const {
+        assert!(
+            !core::mem::needs_drop::<T>(),
+            "cannot differentiate a guard that changes an active value, in an arm that moves what has a \
+             destructor: bind it with `ref`, or make the change inside the arm"
+        );
+    }
+    true
+}

@@ -8,8 +8,8 @@ pub use crate::boundary::{
     State, Tangents, keep, replay_input, replay_seed, scratch, shadow_kind_of, shadow_with,
     tangent_in, transposed, zero_like,
 };
-pub use crate::engine::scalar::Total;
 pub use crate::engine::scalar::{Keeper, MapAs, MapField, MapScalars, Orders};
+pub use crate::engine::scalar::{Total, is_term};
 pub use crate::engine::{
     Adoption, AlsoOnVec, Annotated, Any, Anywhere, Applied, AsRule, AssignBound, AssignRule,
     Assigned, AssignedInHand, Author, Buffer, ByMut, ByNumber, ByOwner, ByRef, ByValue, COMPILED,
@@ -28,13 +28,13 @@ pub use crate::engine::{
     answer_anyway, applied_as, array_kind, at_literal, bind, boxed_function, changes_no_capture,
     conjure, constant_place, default, dereference, draw, element, erase, erased, expect,
     expect_same, field, found_by_path, frozen_like, function_kind, handover, has_iterator_methods,
-    if_captured, implemented, indexer, inert, is_captured, is_empty, is_made_by_iterator,
-    is_on_floats, is_set, item_kind, key, kind, lend, member, merge, offset_of, op,
-    operator_methods, outlined, owning, pass, peel, pin, pinned, prepare_call, probe, probe_error,
-    probe_field, probe_held, probe_self, probe_std, pullback, question, read, reflow, reflowed,
-    refresh, registry, repeat, rest, result_of, root, same, search, selectors, shared_kind, tie,
-    to_no_items, total, type_of, typed, unambiguous, unique_kind, unknown, wants, way_back, write,
-    zero, zero_of,
+    has_no_destructor, if_captured, implemented, indexer, inert, is_captured, is_empty,
+    is_made_by_iterator, is_on_floats, is_set, item_kind, key, kind, lend, member, merge,
+    offset_of, op, operator_methods, outlined, owning, pass, peel, pin, pinned, prepare_call,
+    probe, probe_error, probe_field, probe_held, probe_self, probe_std, pullback, question, read,
+    reflow, reflowed, refresh, registry, repeat, rest, result_of, root, same, search, selectors,
+    shared_kind, tie, to_no_items, total, type_of, typed, unambiguous, unique_kind, unknown, wants,
+    way_back, write, zero, zero_of,
 };
 pub use crate::integrations::foreign;
 pub use crate::operators::check;

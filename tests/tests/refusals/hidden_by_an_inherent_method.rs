@@ -14,7 +14,7 @@ trait Shape {
 #[differentiable]
 impl Shape for Disc<f64> {
     fn size(&self) -> f64 {
-        Self::size(self) //~ an inherent function without a derivative
+        Self::size(self) //~ `size` has no derivative
     }
 }
 

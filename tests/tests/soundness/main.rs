@@ -18,6 +18,7 @@ mod order;
 mod ownership;
 mod reentry;
 mod repeats;
+mod respelled;
 mod seeds;
 
 const POINT: [f64; 6] = [0.8, 1.3, 0.5, 0.3, 0.45, 1.1];

@@ -150,6 +150,15 @@ impl Overload {
         match &*self.name {
             "Clone" => return Ok(super::clone::expand(arguments, block, owner, confirmation)),
             "Deref" | "DerefMut" => return super::deref::expand(block, &owner, confirmation),
+            "Iterator"
+                if let Some(other) =
+                    functions(&block).find(|it| *it != "next" && *it != "size_hint") =>
+            {
+                let message = format!(
+                    "cannot differentiate an iterator with its own `{other}`, as a derivative calls only `next`: remove it, or make it an inherent method with another name"
+                );
+                return Err(syn::Error::new(other.span(), message));
+            }
             _ => {}
         }
         let mut functions = block

@@ -104,6 +104,19 @@ pub trait Total: Sized {
     fn empty_product() -> Self;
 }
 
+/// An item that std's `sum` and `product` fold into a `T`.
+#[diagnostic::on_unimplemented(
+    message = "cannot differentiate this `sum` or `product` of `{Self}`, which gives a `{T}`",
+    note = "use `fold`, or `map` the items to numbers first"
+)]
+pub trait Term<T> {}
+#[diagnostic::do_not_recommend]
+impl<T> Term<T> for T {}
+#[diagnostic::do_not_recommend]
+impl<T> Term<T> for &T {}
+
+pub fn is_term<T>(_total: &T, _item: &impl Term<T>) {}
+
 macro_rules! totals {
     ($($type:ty)*) => {$(
         impl Total for $type {

@@ -1,7 +1,7 @@
 //! What a value holds that plain code could change, or use, without a `&mut` or a tangent to show it.
 
 /// A set of such things. It is a constant of each [`Shadow`](super::Shadow).
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Contents(u8);
 
 impl Contents {
@@ -15,12 +15,20 @@ impl Contents {
     /// A function or a trait object, which may hold anything.
     pub const OPAQUE: Self = Self(8);
 
+    /// A `#[no_derivative]` field that may lead to a cell elsewhere.
+    pub const HIDDEN: Self = Self(16);
+
     pub const fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
     pub const fn has(self, any_of: Self) -> bool {
         self.0 & any_of.0 != 0
+    }
+
+    /// The contents of a `#[no_derivative]` field that would have these.
+    pub const fn hidden(self) -> Self {
+        if self.has(Self::ALIAS) { Self::HIDDEN } else { Self::PLAIN }
     }
 
     /// The contents of a shared pointer to these.

@@ -19,6 +19,8 @@ pub(super) struct Hazards {
 #[derive(Default)]
 pub(crate) struct Sharing {
     is_entering: Cell<bool>,
+    /// What the arguments hold, so far.
+    arguments: Cell<Contents>,
     /// The shadows of the arguments' cells, and their copies, by the address that they were made for.
     made: RefCell<BTreeMap<(usize, TypeId), Ptr<()>>>,
 }
@@ -47,6 +49,21 @@ impl Tape {
 
     pub(crate) fn has_active_cell(&self) -> bool {
         self.hazards.get().is_active
+    }
+
+    /// Comes before an operator makes the shadow `S` for an argument.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[track_caller]
+    pub(crate) fn note_argument<S: Shadow>(&self) {
+        if const { S::CONTENTS.has(Contents::ALIAS.and(Contents::HIDDEN)) } {
+            let all: Contents = self.sharing().arguments.get().and(S::CONTENTS);
+            self.sharing().arguments.set(all);
+            assert!(
+                !(all.has(Contents::ALIAS) && all.has(Contents::HIDDEN)),
+                "cannot differentiate with respect to a shared `Cell` or `RefCell`, as a `#[no_derivative]` field may \
+                 lead to the same one: remove that mark, or pass the field's value in another way"
+            );
+        }
     }
 
     /// Comes before a write that may put a derivative into a cell.

@@ -12,6 +12,7 @@ pub fn directed<T: Differentiable>(
     value: &T,
     direction: &T::TangentVector,
 ) -> T::Shadow {
+    tape.note_argument::<T::Shadow>();
     if T::Shadow::BORROWED
         && let Some(shadow) = value.shadow_over(Backing::Read(direction), tape)
     {

@@ -56,6 +56,7 @@ fn enter<T: Differentiable, V: BorrowMut<T::TangentVector>>(
     lasting: bool,
     mut zero: V,
 ) -> Entered<T, V> {
+    tape.note_argument::<T::Shadow>();
     let has_cells: bool = const { T::Shadow::CONTENTS.has(Contents::CELL) };
     if has_cells || !(lasting && T::Shadow::BORROWED) {
         let shadow = value.new_shadow(tape, false);

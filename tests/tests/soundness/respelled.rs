@@ -1,0 +1,110 @@
+//! Guards, errors and function names that lowering writes in another form.
+
+use differentiable::prelude::*;
+use std::{cell::Cell, rc::Rc};
+use tests::check;
+
+#[test]
+fn a_guard_with_an_effect_writes_to_a_place_behind_a_call() {
+    #[differentiable]
+    #[expect(clippy::blocks_in_conditions, clippy::single_match)]
+    fn f(x: &[f64]) -> f64 {
+        let (mut values, mut scale) = (x.to_vec(), x[0]);
+        match *values.last_mut().unwrap() {
+            ref mut last
+                if {
+                    scale *= x[1];
+                    scale > 0.0
+                } =>
+            {
+                *last *= scale
+            }
+            _ => {}
+        }
+        values[1] + scale
+    }
+    check!(f, [0.7, 1.3], [-0.7, 1.3]);
+}
+
+#[test]
+fn ok_or_makes_its_error_in_any_case() {
+    #[derive(Debug)]
+    struct Report(#[expect(dead_code)] f64);
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (mut made, given) = (1.0, (x[0] > 0.0).then_some(x[0]));
+        let result = given.ok_or(Report({
+            made += 1.0;
+            x[1]
+        }));
+        result.unwrap() * made
+    }
+    check!(f, [0.7, 1.3]);
+}
+
+#[test]
+fn a_loop_takes_alternatives() {
+    #[derive(Differentiable)]
+    enum Side {
+        Left(f64),
+        Right(f64),
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut product = 1.0;
+        for Side::Left(a) | Side::Right(a) in [Side::Left(x[0]), Side::Right(x[1])] {
+            product *= a;
+        }
+        product
+    }
+    check!(f, [0.7, 1.3]);
+}
+
+#[test]
+fn all_calls_of_a_variable_have_one_type() {
+    struct Plain;
+    impl Plain {
+        fn same<T>(value: T) -> T {
+            value
+        }
+    }
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        let same = Plain::same;
+        let first: f32 = same(0.5);
+        x * same(0.1) as f64 + first as f64
+    }
+    assert_eq!(gradient!(at: 1.0, in: f), f64::from(0.1_f32));
+}
+
+#[test]
+fn a_nested_operator_captures_through_a_macro() {
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        macro_rules! outer {
+            () => {
+                x * x
+            };
+        }
+        gradient!(at: 1.0, in: |y: f64| y * outer!())
+    }
+    assert_eq!(value_with_gradient!(at: 3.0, in: f), (9.0, 6.0));
+}
+
+#[test]
+#[should_panic(expected = "a `#[no_derivative]` field may lead to the same one")]
+fn a_constant_field_shares_a_cell() {
+    #[derive(Differentiable)]
+    struct Pair {
+        level: Rc<Cell<f64>>,
+        #[no_derivative]
+        alias: Rc<Cell<f64>>,
+    }
+    #[differentiable]
+    fn f(pair: &Pair) -> f64 {
+        pair.alias.set(2.0);
+        pair.level.get()
+    }
+    let level = Rc::new(Cell::new(1.0));
+    gradient!(at: &Pair { alias: level.clone(), level }, in: f);
+}
