@@ -23,6 +23,8 @@ pub enum Declaration {
     Constructor,
     /// A struct, an enum, an alias or a type parameter.
     Type,
+    /// A struct or an enum.
+    Definition,
     /// Another name for `f32` or `f64`.
     FloatAlias,
     Trait,
@@ -149,15 +151,18 @@ impl Declared {
                 ["dyn", "crate" | "super", "::", name, ..] | ["dyn", name, ..] => &[(Object, name)],
                 [name, "for", ..] if name.starts_with(char::is_uppercase) => &[(Implemented, name)],
                 ["mod", name, ..] => &[(Module, name)],
-                ["struct", name, "(" | "<", ..] => &[(Type, name), (Constructor, name)],
+                ["struct", name, "(" | "<", ..] => {
+                    &[(Type, name), (Definition, name), (Constructor, name)]
+                }
                 ["type", name, "=", "f32" | "f64", ";", ..] => &[(Type, name), (FloatAlias, name)],
-                ["struct" | "type", name, ..] => &[(Type, name)],
+                ["struct", name, ..] => &[(Type, name), (Definition, name)],
+                ["type", name, ..] => &[(Type, name)],
                 ["<" | "," | "where", name, ":", ..] if name.starts_with(char::is_uppercase) => {
                     &[(Type, name)]
                 }
                 ["enum", name, ..] => {
                     self.add_variants(rest);
-                    &[(Type, name)]
+                    &[(Type, name), (Definition, name)]
                 }
                 ["trait", name, ..] => {
                     self.add_supertraits(name, &rest[2..]);

@@ -345,16 +345,14 @@ impl Lowerer {
         let turbofish =
             call.turbofish.clone().map(syn::PathArguments::AngleBracketed).unwrap_or_default();
         let ty = syntax::type_arguments(&turbofish).next().or(ty);
-        // Any other type has a `Sum` or a `Product` of its own.
-        let is_number = |name: &str| {
-            (name.len() == 1 && !source::declares_here(Declaration::Constructor, name))
-                || self.is_scalar(name)
-                || vocabulary::is_integer_type(name)
-                || source::declares(Declaration::FloatAlias, name)
+        // A type of the user's has a `Sum` or a `Product` of its own.
+        let is_own = |name: &str| {
+            name == "Self"
+                || (source::declares(Declaration::Definition, name) && !self.is_scalar(name))
         };
         let is_total: bool = call.method == "sum" || call.method == "product";
         if ty.and_then(syntax::type_head).is_some_and(|(name, _)| {
-            name == "Option" || name == "Result" || (is_total && !is_number(&name))
+            name == "Option" || name == "Result" || (is_total && is_own(&name))
         }) {
             return None;
         }

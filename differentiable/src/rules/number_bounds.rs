@@ -10,6 +10,7 @@ use differentiable_macros::rules;
 use num_traits::{Signed, float::FloatCore, real};
 
 /// A rule whose second operand may be a constant, as one that takes it to be active.
+#[expect(clippy::type_complexity, reason = "the form of every rule")]
 fn both_active<T: Scalar>(
     (y, shadow, rule): (T, Real<T>, impl Pullback<Seed = Real<T>, Back = (Real<T>, Any<Real<T>>)>),
 ) -> (T, Real<T>, impl Pullback<Seed = Real<T>, Back = (Real<T>, Real<T>)>) {

@@ -71,7 +71,7 @@ fn operators_as_methods() {
     #[differentiable]
     impl MulAssign<f64> for Factor {
         fn mul_assign(&mut self, other: f64) {
-            self.0 *= other * self.0;
+            self.0 *= other * self.0.abs();
         }
     }
     #[differentiable]
@@ -215,7 +215,7 @@ fn an_iterator_of_the_crates_own() {
             })
             .collect();
         sum * kept.rate * scanned[2]
-            + kept.filter_map(|d| (d > 0.0).then_some(d)).fold(1.0, |p, d| p * d)
+            + kept.filter_map(|d| (d > 0.0).then_some(d * 1.5)).fold(1.0, |p, d| p * d)
     }
     check!(f, [0.3, 0.7]);
 }

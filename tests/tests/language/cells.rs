@@ -112,7 +112,7 @@ fn every_method_of_a_ref_cell() {
         {
             let mut guard = a.try_borrow_mut().unwrap();
             for i in 1..guard.len() {
-                guard[i] = guard[i] * guard[i - 1];
+                guard[i] = guard[i - 1].mul_add(guard[i], 0.0);
             }
         }
         for v in b.borrow_mut().iter_mut() {

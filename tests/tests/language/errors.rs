@@ -53,6 +53,7 @@ fn an_error_passes_through() {
 }
 
 #[test]
+#[expect(clippy::unnecessary_lazy_evaluations)]
 fn other_ways_to_make_one() {
     #[differentiable]
     fn made(x: &[f64]) -> Result<f64, Error> {

@@ -105,6 +105,7 @@ fn every_kind_of_function() {
     #[derive(Differentiable)]
     struct Point(f64, f64);
     #[derive(Differentiable)]
+    #[allow(clippy::type_complexity)]
     struct Kinds<'a> {
         shared: Rc<dyn Fn(&[f64], f64) -> f64>,
         borrowed: &'a dyn Fn(f64) -> f64,

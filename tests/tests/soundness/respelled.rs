@@ -7,7 +7,7 @@ use tests::check;
 #[test]
 fn a_guard_with_an_effect_writes_to_a_place_behind_a_call() {
     #[differentiable]
-    #[expect(clippy::blocks_in_conditions, clippy::single_match)]
+
     fn f(x: &[f64]) -> f64 {
         let (mut values, mut scale) = (x.to_vec(), x[0]);
         match *values.last_mut().unwrap() {

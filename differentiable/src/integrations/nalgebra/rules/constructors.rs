@@ -186,6 +186,7 @@ impl<T: Scalar, R: Dim, C: Dim, S: Owning<T, R, C>> Associated<Matrix<T, R, C, S
 
 /// The shadow of an element.
 macro_rules! real {
+    (($($element:tt,)*)) => { ($(real!($element),)*) };
     ($element:ident) => { Real<T> };
 }
 
@@ -195,30 +196,34 @@ macro_rules! from_elements {
         from_elements!(@one $elements $rows $columns);
     )*)*};
     (@one [$($element:ident)*] $rows:literal $columns:literal) => {
+        from_elements!(@one [$($element)*] ($($element,)*) $rows $columns);
+    };
+    (@one [$($element:ident)*] $tuple:tt $rows:literal $columns:literal) => {
         #[rules]
         impl<T: Scalar> Associated<SMatrix<T, $rows, $columns>> {
-            fn new<M: Mode>(tape: &M, shadows: ($(real!($element),)*), $($element: T),*)
-            -> Derived<SMatrix<T, $rows, $columns>, ($(real!($element),)*)> {
+            fn new<M: Mode>(tape: &M, shadows: real!($tuple), $($element: T),*)
+            -> Derived<SMatrix<T, $rows, $columns>, real!($tuple)> {
                 let value = SMatrix::<T, $rows, $columns>::new($($element),*);
-                let ($($element,)*) = shadows;
+                let $tuple = shadows;
                 let shadow = Fixed::from_row_major([$($element),*]);
                 (value, shadow, erased(tape, |seed: Fixed<T, $rows, $columns>| {
                     let [$($element),*] = seed.row_major();
-                    ($($element,)*)
+                    $tuple
                 }))
             }
         }
     };
 }
 from_elements! {
-    [a]: 1 x 1;
-    [a b]: 2 x 1, 1 x 2;
-    [a b c]: 3 x 1, 1 x 3;
-    [a b c d]: 4 x 1, 1 x 4, 2 x 2;
-    [a b c d e]: 5 x 1, 1 x 5;
-    [a b c d e f]: 6 x 1, 1 x 6, 2 x 3, 3 x 2;
-    [a b c d e f g h]: 2 x 4, 4 x 2;
-    [a b c d e f g h i]: 3 x 3;
-    [a b c d e f g h i j k l]: 3 x 4, 4 x 3;
-    [a b c d e f g h i j k l m n o p]: 4 x 4;
+[a]: 1 x 1;
+[a b]: 2 x 1, 1 x 2;
+[a b c]: 3 x 1, 1 x 3;
+[a b c d]: 4 x 1, 1 x 4, 2 x 2;
+[a b c d e]: 5 x 1, 1 x 5;
+[a b c d e f]: 6 x 1, 1 x 6, 2 x 3, 3 x 2;
+[a b c d e f g h]: 2 x 4, 4 x 2;
+[a b c d e f g h i]: 3 x 3;
+[a b c d e f g h i j k l]: 3 x 4, 4 x 3;
 }
+// The shadows of more than twelve arguments nest.
+from_elements!(@one [a b c d e f g h i j k l m n o p] (a, b, c, d, e, f, g, h, i, j, k, (l, m, n, o, p,),) 4 4);
