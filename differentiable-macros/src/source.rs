@@ -18,10 +18,13 @@ use std::time::SystemTime;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Declaration {
     Function,
+    GenericFunction,
     /// A tuple struct or a variant.
     Constructor,
     /// A struct, an enum, an alias or a type parameter.
     Type,
+    /// A struct or an enum.
+    Definition,
     /// Another name for `f32` or `f64`.
     FloatAlias,
     Trait,
@@ -143,19 +146,23 @@ impl Declared {
                     blocks.truncate((blocks.len() - 1).max(1));
                     continue;
                 }
+                ["fn", name, "<", ..] => &[(Function, name), (GenericFunction, name)],
                 ["fn", name, ..] => &[(Function, name)],
                 ["dyn", "crate" | "super", "::", name, ..] | ["dyn", name, ..] => &[(Object, name)],
                 [name, "for", ..] if name.starts_with(char::is_uppercase) => &[(Implemented, name)],
                 ["mod", name, ..] => &[(Module, name)],
-                ["struct", name, "(" | "<", ..] => &[(Type, name), (Constructor, name)],
+                ["struct", name, "(" | "<", ..] => {
+                    &[(Type, name), (Definition, name), (Constructor, name)]
+                }
                 ["type", name, "=", "f32" | "f64", ";", ..] => &[(Type, name), (FloatAlias, name)],
-                ["struct" | "type", name, ..] => &[(Type, name)],
+                ["struct", name, ..] => &[(Type, name), (Definition, name)],
+                ["type", name, ..] => &[(Type, name)],
                 ["<" | "," | "where", name, ":", ..] if name.starts_with(char::is_uppercase) => {
                     &[(Type, name)]
                 }
                 ["enum", name, ..] => {
                     self.add_variants(rest);
-                    &[(Type, name)]
+                    &[(Type, name), (Definition, name)]
                 }
                 ["trait", name, ..] => {
                     self.add_supertraits(name, &rest[2..]);
@@ -174,7 +181,7 @@ impl Declared {
                 _ => continue,
             };
             self.names.extend(found.iter().map(|&(how, name)| (how, name.to_owned())));
-            if let [(how @ (Function | Module), name)] = *found {
+            if let [(how @ (Function | Module), name), ..] = *found {
                 self.add_to_block(blocks.last_mut(), how, name);
             }
         }
