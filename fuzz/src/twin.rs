@@ -2,11 +2,13 @@
 //! interpreter of borrows, closures and iterators.
 
 use crate::program::Program;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
-    Attribute, BinOp, Expr, GenericParam, Generics, Ident, Item, Lit, Pat, Token, parse_quote,
+    Attribute, BinOp, Block, Expr, GenericParam, Generics, Ident, Item, ItemMacro, Lit, Pat, Token,
+    parse_quote,
 };
 
 impl Program {
@@ -53,11 +55,13 @@ impl VisitMut for ToDual {
         }
     }
 
-    /// A generic float is named `T`, and nothing else has a `where` clause.
+    /// A generic float is named `T`, and has a `where` clause to itself.
     fn visit_generics_mut(&mut self, generics: &mut Generics) {
         let is_float = |it: &GenericParam| matches!(it, GenericParam::Type(it) if it.ident == "T");
-        generics.params = generics.params.iter().filter(|it| !is_float(it)).cloned().collect();
-        generics.where_clause = None;
+        if generics.params.iter().any(is_float) {
+            generics.params = generics.params.iter().filter(|it| !is_float(it)).cloned().collect();
+            generics.where_clause = None;
+        }
         visit_mut::visit_generics_mut(self, generics);
     }
 
@@ -85,11 +89,28 @@ impl VisitMut for ToDual {
                     _ => {}
                 }
             }
+            Expr::MethodCall(call) if call.method == "sort_unstable_by_key" => {
+                call.method = parse_quote!(sort_as_floats_by_key);
+                visit_mut::visit_expr_method_call_mut(self, call);
+            }
             _ => visit_mut::visit_expr_mut(self, expr),
         }
     }
 
-    /// A macro's arguments read as those of an array, but for a guard. Its definition is left alone.
+    /// Converts each rule of a `macro_rules!` that reads as a block once its metavariables are names.
+    fn visit_item_macro_mut(&mut self, item: &mut ItemMacro) {
+        const DOLLAR: &str = "__dollar_";
+        let convert = |token: TokenTree| -> TokenStream {
+            let text: String = token.to_string().replace("$ ", "$").replace('$', DOLLAR);
+            let Ok(mut block) = syn::parse_str::<Block>(&text) else { return token.into() };
+            self.visit_block_mut(&mut block);
+            let text: String = block.into_token_stream().to_string().replace(DOLLAR, "$");
+            text.parse().expect("it was printed from tokens")
+        };
+        item.mac.tokens = item.mac.tokens.clone().into_iter().flat_map(convert).collect();
+    }
+
+    /// A macro's arguments read as those of an array, but for a guard.
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
         if let Ok((mut value, pattern, mut guard)) = call.parse_body_with(guarded_match) {
             self.visit_expr_mut(&mut value);
@@ -100,9 +121,7 @@ impl VisitMut for ToDual {
         let arguments = &call.tokens;
         let Ok(mut array) = syn::parse2::<Expr>(quote!([#arguments])) else { return };
         self.visit_expr_mut(&mut array);
-        if let Some(proc_macro2::TokenTree::Group(group)) =
-            array.into_token_stream().into_iter().next()
-        {
+        if let Some(TokenTree::Group(group)) = array.into_token_stream().into_iter().next() {
             call.tokens = group.stream();
         }
     }

@@ -215,3 +215,24 @@ impl Product for Dual {
         factors.fold(constant(1.0), Mul::mul)
     }
 }
+
+/// Std's order of ties depends on the size of the elements. It tells a float from a dual number,
+/// unless each is paired with an index.
+pub trait UnstableSort<E> {
+    fn sort_as_floats_by_key<K: Ord>(&mut self, key: impl FnMut(&E) -> K);
+}
+
+impl UnstableSort<Dual> for [Dual] {
+    fn sort_as_floats_by_key<K: Ord>(&mut self, mut key: impl FnMut(&Dual) -> K) {
+        let mut positions: Vec<Float> = (0..self.len()).map(|it| it as Float).collect();
+        positions.sort_unstable_by_key(|&it| key(&self[it as usize]));
+        let sorted: Vec<Dual> = positions.iter().map(|&it| self[it as usize]).collect();
+        self.copy_from_slice(&sorted);
+    }
+}
+
+impl UnstableSort<(Dual, usize)> for [(Dual, usize)] {
+    fn sort_as_floats_by_key<K: Ord>(&mut self, key: impl FnMut(&(Dual, usize)) -> K) {
+        self.sort_unstable_by_key(key);
+    }
+}

@@ -16,6 +16,8 @@ pub const TABLES: &[Table] = &[
     table("float_mut", &[
         (8, "(&mut `borrow Float`)"),
         (3, "`borrow Body`.mass_mut()"),
+        (4, "`in_container`"),
+        (2, "`in_maybe`"),
         (1, "`slice_mut`.last_mut().unwrap()"),
     ]).branch(&[35], &[
         (2, "(if `condition` { `float_mut` } else { `float_mut` })"),
@@ -29,6 +31,7 @@ pub const TABLES: &[Table] = &[
         (1, "(&`share Long`[`read Index` % 3..])"),
         (6, "`share Body`.trail()"),
         (1, "`share Long`.split_at(1).1"),
+        (1, "`share Long`.`shared``piece`"),
     ]).branch(&[20], &[
         (1, "(if `condition` { `slice` } else { `slice` })"),
         (1, "second_half(`slice`)"),
@@ -38,6 +41,7 @@ pub const TABLES: &[Table] = &[
         (3, "(&mut `borrow Long`[1..])"),
         (1, "(&mut `borrow Long`[..=1])"),
         (6, "`borrow Body`.trail_mut()"),
+        (2, "`borrow Long`.`mutable``piece`"),
     ]).branch(&[15], &[(1, "(if `condition` { `slice_mut` } else { `slice_mut` })")]).open(),
     table("through_reference", &[
         (2, "(*`float_ref`)"),

@@ -14,6 +14,8 @@ pub const TABLES: &[Table] = &[
         (1, "(0..4_usize).map(|$i| `let Index $i``captured`).collect::<Vec<_>>()"),
         (1, "`chain`.chain(`share Long`.iter().copied()).collect::<Vec<f64>>()"),
         (1, "[`slice`, &`share Long`[..]].concat()"),
+        (1, "`share Long`[..2].repeat(2)"),
+        (1, "vec![`array`, `array`].into_flattened()"),
     ]).branch(&[15], &[
         (1, "(if `condition` { `vector` } else { `vector` })"),
         (1, "std::mem::replace(&mut `own Vector`, `vector`)"),

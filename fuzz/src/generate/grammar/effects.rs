@@ -128,6 +128,7 @@ pub const TABLES: &[Table] = &[
         (5, "`item`#[derive(Differentiable)] struct $T { x: f64, y: f64 } impl Clone for $T { fn clone(&self) -> $T { note(\"clone\"); \
              $T { `any x:self.x,y:0.0 x:self.y,y:self.x x:self.x*0.5,y:self.y x:self.x,y:self.y` } } }`end`\
              ({ let $a = $T { x: `float`, y: `float` }; `forget Original``let Original $a`let $c = `cloned`; $c.x * $c.y.cos() + $c.y })"),
+        (3, "`clone_impl`({ let $a = `read Owner` { x: `float`, y: `float` }; `forget Original``let Original $a`let $c = `cloned`; $c.x * $c.y.cos() })"),
         (1, "`item`#[derive(Differentiable)] struct $T { a: Vec<f64>, b: Vec<f64> } impl std::ops::Deref for $T { type Target = Vec<f64>; \
              fn deref(&self) -> &Vec<f64> { note(\"deref\"); &self.b } }`end`\
              ({ let $c = $T { a: `read Long`.to_vec(), b: `vector` }; `any $c[1] digest(&$c) $c.iter().sum::<f64>()` })"),

@@ -21,6 +21,11 @@ pub const TABLES: &[Table] = &[
         (8, "`share Points`.iter().map(|$q| $q.x * $q.y)"),
         (1, "std::iter::repeat_n(`float`, 2)"),
         (1, "std::iter::successors(Some(`float`), |$a| Some($a.cos())).take(3)"),
+        (2, "`own_iterator`"),
+        (1, "`own_collection`.into_iter()"),
+        (8, "`over_container`"),
+        (2, "`share Long`.`shared``pieces`.map(digest)"),
+        (1, "`slice`.array_windows().map(|[$a, $b]| $a * $b)"),
     ]).branch(&[55, 35, 20], &[
         (6, "`chain`.map(|$a| `begin``let Float $a``b = captured``end``freeze $b`$a * $b)"),
         (12, "`logged_chain`"),
@@ -39,6 +44,9 @@ pub const TABLES: &[Table] = &[
         (1, "`chain`.flat_map(|$a| [$a, $a * $a])"),
         (2, "`chain`.scan(`float`, |$s, $a| { *$s = (*$s * $a).cos(); Some(*$s) })"),
         (1, "`chain`.collect::<Vec<_>>().into_iter().rev()"),
+        (1, "`chain`.map_while(|$a| ($a < 1.2).then_some($a * $a))"),
+        (1, "`chain`.`any fuse peekable`()"),
+        (1, "`chain`.chain(`iterable`)"),
     ]).open(),
     // Before a `zip`, such a closure is refused.
     table("any_chain", &[
@@ -54,8 +62,27 @@ pub const TABLES: &[Table] = &[
         (1, "`chain`.fold(-1.0, f64::max)"),
         (1, "`chain`.fold((0.0_f64, 1.0_f64), |($s, $t), $a| ($s + $a * $t, $a)).0"),
         (2, "`search`.unwrap_or(0.5)"),
+        (3, "`rare_reduction`"),
         (1, "({ let ($u, $v): (Vec<f64>, Vec<f64>) = `chain`.partition(|$a| *$a > 0.0); digest(&$u) * digest(&$v) })"),
         (1, "({ let ($u, $v): (Vec<f64>, Vec<f64>) = `chain`.map(|$a| ($a, $a * $a)).unzip(); dot(&$u, &$v) })"),
+    ]),
+    table("rare_reduction", &[
+        (2, "`any_chain`.try_fold(`float`, |$s, $a| ($a < 1.2).then(|| `let Float $s, $a`($s * `captured` + $a).sin())).unwrap_or(0.5)"),
+        (1, "`slice`.iter().rfold(`float`, |$s, $a| ($s * $a).cos())"),
+        (1, "`slice`.iter().cycle().skip(`digit`).take(5).fold(`float`, |$s, $a| ($s * $a).cos())"),
+        (1, "`chain`.`any min_by_key max_by_key`(`key_of_float`).unwrap_or(0.5)"),
+        (1, "`any_chain`.find_map(|$a| ($a > 0.0).then_some($a * $a)).unwrap_or(0.5)"),
+        // What is left after a consumer has stopped.
+        (2, "({ let mut $t = `slice`.iter().copied(); let $o = $t.`stopper`; $o.unwrap_or(0.5) * $t.`any next next_back`().unwrap_or(0.5) })"),
+        (2, "({ let mut $t = `chain`.peekable(); let $o = $t.next_if(`predicate`); let $a = $t.peek().copied(); \
+             $o.or($a).unwrap_or(0.5) * $t.sum::<f64>() })"),
+        (2, "(`slice_mut`.iter_mut().`any any all`(|$a| { `closed``var Float *$a``assignment` `condition` }) as usize as f64)"),
+        (1, "(`slice_mut`.iter_mut().try_for_each(|$a| { `closed``var Float *$a``assignment` `condition`.then_some(()) }).is_some() as usize as f64)"),
+    ]),
+    table("stopper", &[
+        (1, "nth_back(`bit`)"),
+        (1, "rfind(`predicate`)"),
+        (1, "`any try_fold try_rfold`(`float`, |$s, $a| ($a < 0.8).then_some($s * $a))"),
     ]),
     table("search", &[
         (1, "`any_chain`.last()"),

@@ -41,12 +41,19 @@ mod iterators;
 mod kernels;
 mod long_loops;
 mod loops;
+mod macros;
+mod maps;
 mod names;
 mod observers;
 mod odd_syntax;
+mod options;
 mod places;
+mod sequences;
 mod sharing;
+mod signatures;
 mod statements;
+mod std_traits;
+mod traits;
 
 pub type Rule = (u32, &'static str);
 
@@ -93,6 +100,13 @@ pub fn tables() -> impl Iterator<Item = &'static Table> {
         invariants::TABLES,
         effects::TABLES,
         sharing::TABLES,
+        traits::TABLES,
+        std_traits::TABLES,
+        signatures::TABLES,
+        macros::TABLES,
+        sequences::TABLES,
+        maps::TABLES,
+        options::TABLES,
         odd_syntax::TABLES,
     ];
     topics.into_iter().flatten()
@@ -108,6 +122,8 @@ pub fn digest(ty: &str, place: &str) -> Option<String> {
         "Point" | "Body" | "Shape" => format!("({place}).measure()"),
         "Pair" => format!("({place}).0 * ({place}).1"),
         "Map" => format!("{place}[&0] * {place}.get(&1).copied().unwrap_or(0.3)"),
+        "Deque" => format!("{place}.iter().fold(0.5, |s: f64, a| (s + a).sin())"),
+        "Ledger" => format!("{place}.values().fold(0.5, |s: f64, a| (s + a).sin())"),
         "Maybe" => format!("({place}).unwrap_or(0.3)"),
         _ => return None,
     })

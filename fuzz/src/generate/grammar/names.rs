@@ -11,13 +11,13 @@ pub const TABLES: &[Table] = &[
     ]),
     table("predicate_name", &[(1, "`any filter skip_while take_while inspect any all position rposition find rfind next_if \
         min_by max_by min_by_key max_by_key partition partition_point retain is_some_and is_none_or is_ok_and map_err \
-        ok_or_else sort_by sort_out dedup_by binary_search_by_key`")]),
+        ok_or_else sort_by sort_out binary_search_by_key`")]),
     table("float_name", &[(1, "`any max min max min sin exp sqrt tanh abs recip floor signum powi powf hypot mul_add clamp`")]),
     table("reader_name", &[(1, "`any len len iter unwrap get first windows split_at to_vec to_owned to_string clone contains \
         as_slice as_ref cmp total_cmp to_f64 is_nan is_finite is_zero is_empty is_some is_none is_ok`")]),
     table("iterator_name", &[(1, "`any map and_then filter_map flat_map for_each map_or mapv fold reduce scan fill_with zip \
         enumerate copied rev skip take sum product chain by_ref into_iter iter_mut drain values chunks collect next`")]),
-    table("other_name", &[(1, "`any push pop swap insert get_mut add mul neg add_assign index deref drop par_iter`")]),
+    table("other_name", &[(1, "`any push pop swap insert get_mut add mul neg add_assign index deref drop par_iter dedup_by`")]),
     table("function_name", &[(1, "`any swap replace take drop identity black_box from_fn once repeat zip successors stack \
         sin max clone len gather`")]),
     table("macro_name", &[(1, "`any trace debug info warn error array println eprintln write assert debug_assert assert_eq \

@@ -15,6 +15,10 @@ pub const TABLES: &[Table] = &[
         (1, "`statement` `step` `step`"),
         (7, "`declaration` `hostile_statement`"),
         (7, "`hostile_statement` `step`"),
+        (6, "`adopted_statement` `step`"),
+        (3, "`declaration` `adopted_statement`"),
+        (6, "`library_statement` `step`"),
+        (3, "`declaration` `library_statement`"),
         (2, "let $t = `generic_call`; `let Float $t``step`"),
         (2, "`long_loop` `step`"),
         (2, "`panics``with_panic`"),
@@ -48,6 +52,8 @@ pub const TABLES: &[Table] = &[
         (2, "let mut $o = `maybe`; `var Maybe $o`"),
         (1, "let mut $o: Option<f64> = None; `var Maybe $o`"),
         (2, "let mut $e = `shape`; `var Shape $e`"),
+        (2, "`container`"),
+        (1, "`wrapper`"),
     ]).open(),
     table("statement", &[
         (30, "`assignment`"),
@@ -55,6 +61,7 @@ pub const TABLES: &[Table] = &[
         (7, "`change_of_collection`"),
         (4, "`call_for_effect`"),
         (12, "`write Action`"),
+        (20, "`use_of_container`"),
         (5, "if `condition` { `jump` }"),
         (1, "std::mem::swap(`float_mut`, `float_mut`);"),
     ]).branch(&[75, 35, 25, 10], &[
@@ -67,6 +74,23 @@ pub const TABLES: &[Table] = &[
         (3, "`with_closure`"),
         (1, "`long_loop`"),
         (14, "`hostile_statement`"),
+        (5, "`adopted_statement`"),
+        (5, "`library_statement`"),
+    ]),
+    // What crates write beside plain functions.
+    table("adopted_statement", &[
+        (10, "`write Float` += `adopted_float`;"),
+        (4, "`with_std_trait`"),
+        (4, "`with_macro`"),
+        (1, "`with_pointer`"),
+        (1, "`with_returning_closure`"),
+    ]),
+    // The less common methods of std.
+    table("library_statement", &[
+        (6, "`with_container`"),
+        (3, "`rearrangement`"),
+        (2, "let mut $o = `maybe`; `var Maybe $o`let $t = `rare_maybe`; `let Maybe $t``absorb`"),
+        (2, "let $t = `rare_reduction`; `write Float` += $t;"),
     ]),
     table("assignment", &[
         (6, "`write Float` = `float`;"),
