@@ -136,6 +136,7 @@ pub const TABLES: &[Table] = &[
     table("cloned", &[
         (4, "`read Original`.clone()"),
         (1, "`read Original`.to_owned()"),
+        (1, "Clone::clone(&`read Original`)"),
         (1, "vec![`read Original`; 2].remove(0)"),
         (1, "[`read Original`].to_vec().remove(0)"),
         (1, "vec![`read Original`].clone().remove(0)"),

@@ -14,7 +14,7 @@ pub const TABLES: &[Table] = &[
              $t::New(`float`).At(`float`)"),
         // A constant would turn a generated `let` of its name into a pattern.
         (2, "`c = any tape value seed shadow pullback result mode item index this``item`mod $m { use super::*; const $c: f64 = 0.75; \
-             #[differentiable] pub fn $f(mut $a: f64, $b: &[f64]) -> f64 { `let Float $c``let Part *$b``var Float $a``statement` $a * $c } }`end`\
+             #[differentiable] pub fn $f(mut $a: f64, $b: &[f64]) -> f64 { `let Part *$b``var Float $a``statement` $a * $c } }`end`\
              $m::$f(`float`, `slice`)"),
         (2, "`item`#[differentiable] fn $z($a: f64, $b: f64, $c: usize, $d: f64, $e: f64, $f: f64, $g: f64, $h: f64, $i: f64, $j: f64, $k: f64, \
              $l: &mut f64, $m: f64, $n: &[f64]) -> f64 { `let Index $c``let Part *$n``let Float $m``var Float *$l``assignment` \

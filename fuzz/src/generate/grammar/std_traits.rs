@@ -12,12 +12,12 @@ pub const TABLES: &[Table] = &[
         (1, "`t = newtype``function`impl std::iter::Sum for $t { fn sum<I: Iterator<Item = Self>>(items: I) -> Self { \
              items.fold($t(0.5, 0.5), |s, a| $t(`let Float s.0, a.0``formula`, s.1 * a.1)) } }`end`\
              `chain`.map(|$a| $t($a, 0.5)).sum::<$t>().0"),
-        (3, "`clone_impl`({ let $a = `read Owner` { x: `float`, y: `float` }; \
-             let $c = `any $a.clone() Clone::clone(&$a) (&$a).clone()`; $c.x * $c.y.cos() + $a.y })"),
+        (3, "`clone_impl``t = read Owner`({ let $a = $t { x: `float`, y: `float` }; \
+             let $c = `any $a.clone() (&$a).clone() $t::clone(&$a)`; $c.x * $c.y.cos() + $a.y })"),
     ]),
     table("gathered", &[
         (1, "let mut s = Self(0.5, 0.25); for a in items { s = Self(`let Float s.0, s.1, a``formula`.sin(), a); } s"),
-        (1, "Self(items.into_iter().skip(1).fold(0.5, |s: f64, a| `let Float s, a``formula`.sin()), 0.5)"),
+        (1, "Self(items.into_iter().skip(1).fold(0.5, |s: f64, a| `let Float s, a`(`formula` + a).sin()), 0.5)"),
     ]),
     table("clone_impl", &[(1, "`item`#[derive(Differentiable)] struct $T { x: f64, y: f64 }`end``forget Owner``let Owner $T`\
         `function`impl Clone for $T { fn clone(&self) -> $T { `let Float self.x, self.y`$T { x: `formula`, y: self.x } } }`end`")]).open(),
@@ -34,7 +34,8 @@ pub const TABLES: &[Table] = &[
              for a in items { self.0 = `formula_of_self`.sin(); } } }`end`let mut $a = $t(`float`, `start`); $a.extend(`iterable`); `let Float $a.0``absorb`"),
         (3, "let mut $t = `own_iterator`; `write Float` *= $t.`any next() nth(1) by_ref().take(2).last()`.unwrap_or(0.5); \
              $t.level *= `float`; for $a in `any (&mut($t)) $t.by_ref()` { `begin``let Float $a``iteration``end` } `write Float` += $t.level;"),
-        (3, "for $a in `own_collection` { `let Float $a``iteration` }"),
+        (3, "let $v = `own_collection`; for $a in $v { `let Float $a``iteration` }"),
+        (1, "`refusable`for $a in `own_collection` { `let Float $a``iteration` }"),
         (1, "`item`#[derive(Differentiable)] struct $T(Vec<f64>);`end``function`impl<'a> IntoIterator for &'a $T { type Item = &'a f64; \
              type IntoIter = std::slice::Iter<'a, f64>; fn into_iter(self) -> Self::IntoIter { note(\"$n\"); self.0[1..].iter() } }`end`\
              let $v = $T(`vector`); for $a in &$v { `let Float *$a``iteration` }"),
@@ -46,8 +47,9 @@ pub const TABLES: &[Table] = &[
         (1, "`forget Target``let Target Vec<f64>``t = deref_impls`let mut $w = $t(vec![`start`], `vector`); `var Float $w.1[0]``var Slice *$w`"),
     ]).open(),
     table("deref_impls", &[(1, "`t = read Target``item`#[derive(Differentiable)] struct $T($t, $t); \
-        #[differentiable] impl std::ops::Deref for $T { type Target = $t; fn deref(&self) -> &$t { note(\"deref\"); &self.1 } } \
-        #[differentiable] impl std::ops::DerefMut for $T { fn deref_mut(&mut self) -> &mut $t { note(\"deref_mut\"); &mut self.1 } }`end`$T")]),
+        #[differentiable] impl std::ops::Deref for $T { type Target = $t; fn deref(&self) -> &$t { `logged_deref` &self.1 } } \
+        #[differentiable] impl std::ops::DerefMut for $T { fn deref_mut(&mut self) -> &mut $t { &mut self.1 } }`end`$T")]),
+    table("logged_deref", &[(8, ""), (1, "`refusable`note(\"deref\");")]),
 
     // Gives the name of a new type.
     table("iterator_impl", &[(1, "`item`#[derive(Differentiable)] struct $T { level: f64, left: usize } \

@@ -48,7 +48,7 @@ pub const TABLES: &[Table] = &[
 
     // Each pointer has an impl of its own, which does more than pass the call on.
     table("with_pointer", &[(1, "`t = newtype``item`#[differentiable] trait $U { fn at(&self, a: f64) -> f64; \
-        fn turn(&mut self, _: f64) {} fn twice(&self, a: f64) -> f64 { self.at(Self::at(self, a)) } } \
+        fn turn(&mut self, _: f64) {} fn twice(&self, a: f64) -> f64 { self.at($U::at(self, a)) } } \
         #[differentiable] impl $U for $t { fn at(&self, a: f64) -> f64 { `formula_of_self` } fn turn(&mut self, a: f64) { self.0 *= a; } } \
         #[differentiable] impl<S: $U + ?Sized> $U for &S { fn at(&self, a: f64) -> f64 { (**self).at(a).sin() } } \
         #[differentiable] impl<S: $U + ?Sized> $U for Box<S> { fn at(&self, a: f64) -> f64 { S::at(self, a * a) } \
