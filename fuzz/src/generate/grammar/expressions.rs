@@ -33,6 +33,7 @@ pub const TABLES: &[Table] = &[
         (40, "`read Function`(`float`)"),
         (40, "`borrow Procedure`(`float`)"),
         (30, "(`maybe``read Try`)"),
+        (40, "`from_cell`"),
     ]),
     table("adopted_float", &[(5, "`trait_float`"), (2, "`std_trait_float`"), (3, "`odd_call`"), (2, "`macro_float`")]),
     table("literal", &[(3, "0.5"), (3, "1.25"), (3, "(-0.75)"), (1, "0.0"), (1, "1.0")]),

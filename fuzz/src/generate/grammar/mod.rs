@@ -32,9 +32,11 @@
 
 mod borrows;
 mod calls;
+mod cells;
 mod collections;
 mod effects;
 mod expressions;
+mod fields;
 mod generics;
 mod invariants;
 mod iterators;
@@ -47,6 +49,7 @@ mod names;
 mod observers;
 mod odd_syntax;
 mod options;
+mod patterns;
 mod places;
 mod sequences;
 mod sharing;
@@ -107,6 +110,9 @@ pub fn tables() -> impl Iterator<Item = &'static Table> {
         sequences::TABLES,
         maps::TABLES,
         options::TABLES,
+        cells::TABLES,
+        fields::TABLES,
+        patterns::TABLES,
         odd_syntax::TABLES,
     ];
     topics.into_iter().flatten()
@@ -124,7 +130,18 @@ pub fn digest(ty: &str, place: &str) -> Option<String> {
         "Map" => format!("{place}[&0] * {place}.get(&1).copied().unwrap_or(0.3)"),
         "Deque" => format!("{place}.iter().fold(0.5, |s: f64, a| (s + a).sin())"),
         "Ledger" => format!("{place}.values().fold(0.5, |s: f64, a| (s + a).sin())"),
+        "Cell" => format!("{place}.get()"),
+        "Node" => format!("({{ {place}.borrow().measure() }})"),
         "Maybe" => format!("({place}).unwrap_or(0.3)"),
         _ => return None,
     })
+}
+
+/// The second table of a name would never be expanded.
+#[test]
+fn tables_have_distinct_names() {
+    let mut names = std::collections::HashSet::new();
+    for table in tables() {
+        assert!(names.insert(table.name), "{}", table.name);
+    }
 }

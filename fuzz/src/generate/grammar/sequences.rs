@@ -9,8 +9,8 @@ use super::{Table, table};
 pub const TABLES: &[Table] = &[
     table("shared", &[(1, "`forget Twin``let Twin `")]).open(),
     table("mutable", &[(1, "`forget Twin``let Twin _mut`")]).open(),
-    // The body of a closure that may change what it captures.
-    table("closed", &[(1, "`seal``forget Owned`")]).open(),
+    // The scope of a closure that is written as an argument. It may change one float that it captures.
+    table("closed", &[(1, "`pure``seal`"), (2, "`s = borrow Float``pure``seal``var Float $s`")]).open(),
     table("key_of_float", &[(2, "|$a| bucket(*$a)"), (1, "|$a| noted(bucket(*$a))"), (1, "|$a| *$a > `captured`")]).open(),
     table("predicate", &[(2, "|$a| *$a > `captured`"), (1, "|$a| *$a < weight(\"$n\")")]).open(),
 

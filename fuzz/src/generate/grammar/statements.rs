@@ -19,6 +19,8 @@ pub const TABLES: &[Table] = &[
         (3, "`declaration` `adopted_statement`"),
         (6, "`library_statement` `step`"),
         (3, "`declaration` `library_statement`"),
+        (6, "`data_statement` `step`"),
+        (3, "`declaration` `data_statement`"),
         (2, "let $t = `generic_call`; `let Float $t``step`"),
         (2, "`long_loop` `step`"),
         (2, "`panics``with_panic`"),
@@ -54,6 +56,8 @@ pub const TABLES: &[Table] = &[
         (2, "let mut $e = `shape`; `var Shape $e`"),
         (2, "`container`"),
         (1, "`wrapper`"),
+        (2, "`cell`"),
+        (1, "`holder`"),
     ]).open(),
     table("statement", &[
         (30, "`assignment`"),
@@ -62,6 +66,7 @@ pub const TABLES: &[Table] = &[
         (4, "`call_for_effect`"),
         (12, "`write Action`"),
         (20, "`use_of_container`"),
+        (20, "`change_of_cell`"),
         (5, "if `condition` { `jump` }"),
         (1, "std::mem::swap(`float_mut`, `float_mut`);"),
     ]).branch(&[75, 35, 25, 10], &[
@@ -76,6 +81,7 @@ pub const TABLES: &[Table] = &[
         (14, "`hostile_statement`"),
         (5, "`adopted_statement`"),
         (5, "`library_statement`"),
+        (4, "`data_statement`"),
     ]),
     // What crates write beside plain functions.
     table("adopted_statement", &[
@@ -92,6 +98,8 @@ pub const TABLES: &[Table] = &[
         (2, "let mut $o = `maybe`; `var Maybe $o`let $t = `rare_maybe`; `let Maybe $t``absorb`"),
         (2, "let $t = `rare_reduction`; `write Float` += $t;"),
     ]),
+    // Less common ways to hold a float, and to get at it.
+    table("data_statement", &[(4, "`with_aliases`"), (4, "`with_field`"), (2, "`with_pattern`")]),
     table("assignment", &[
         (6, "`write Float` = `float`;"),
         (8, "`write Float` += `float`;"),

@@ -12,6 +12,9 @@ pub const TABLES: &[Table] = &[
         (1, "`t = newtype``function`impl std::iter::Sum for $t { fn sum<I: Iterator<Item = Self>>(items: I) -> Self { \
              items.fold($t(0.5, 0.5), |s, a| $t(`let Float s.0, a.0``formula`, s.1 * a.1)) } }`end`\
              `chain`.map(|$a| $t($a, 0.5)).sum::<$t>().0"),
+        // An inherent method comes before `Iterator`'s.
+        (1, "`refusable``t = iterator_impl``m = any sum product``item``attribute` impl $t { fn $m(self) -> f64 { self.level.cos() } }`end`\
+             ($t { level: `float`, left: 3 }).$m()"),
         (3, "`clone_impl``t = read Owner`({ let $a = $t { x: `float`, y: `float` }; \
              let $c = `any $a.clone() (&$a).clone() $t::clone(&$a)`; $c.x * $c.y.cos() + $a.y })"),
     ]),
@@ -20,7 +23,12 @@ pub const TABLES: &[Table] = &[
         (1, "Self(items.into_iter().skip(1).fold(0.5, |s: f64, a| `let Float s, a`(`formula` + a).sin()), 0.5)"),
     ]),
     table("clone_impl", &[(1, "`item`#[derive(Differentiable)] struct $T { x: f64, y: f64 }`end``forget Owner``let Owner $T`\
-        `function`impl Clone for $T { fn clone(&self) -> $T { `let Float self.x, self.y`$T { x: `formula`, y: self.x } } }`end`")]).open(),
+        `function`impl Clone for $T { fn clone(&self) -> $T { `let Float self.x, self.y`$T { `fields_of_clone` } } }`end`")]).open(),
+    table("fields_of_clone", &[
+        (3, "x: `formula`, y: self.x"),
+        // Equal values do not show that it is a copy.
+        (1, "x: without_derivative(self.x), y: self.y"),
+    ]),
     table("own_comparison", &[(1, "`t = newtype``function`impl PartialEq for $t { fn eq(&self, b: &Self) -> bool { note(\"eq\"); self.0 > b.1 } }`end`\
         `function`impl PartialOrd for $t { fn partial_cmp(&self, b: &Self) -> Option<std::cmp::Ordering> { \
         note(\"partial_cmp\"); b.0.partial_cmp(&self.1) } }`end`($t(`float`, `start`) `any == != < >=` $t(`start`, `float`))")]),
@@ -61,9 +69,10 @@ pub const TABLES: &[Table] = &[
         (3, "fn size_hint(&self) -> (usize, Option<usize>) { (self.left, Some(self.left)) }"),
         (1, "`refusable`fn nth(&mut self, _: usize) -> Option<f64> { self.level *= self.level; self.next() }"),
         (1, "`refusable`fn fold<B, F: FnMut(B, f64) -> B>(self, start: B, mut f: F) -> B { f(start, self.level.sin()) }"),
+        (1, "`refusable`fn last(self) -> Option<f64> { Some(self.level.sin()) }"),
     ]),
     table("own_iterator", &[(1, "(`iterator_impl` { level: `float`, left: `any 1 3 4` })")]),
     table("own_collection", &[(1, "`t = newtype``i = iterator_impl``function`impl IntoIterator for $t { type Item = f64; type IntoIter = $i; \
         fn into_iter(self) -> $i { $i { level: self.0 * self.1, left: 3 } } }`end`$t(`float`, `start`)")]),
-    table("iterable", &[(4, "`chain`"), (1, "`array`"), (1, "`vector`"), (1, "`maybe`"), (1, "`own_collection`")]).open(),
+    table("iterable", &[(4, "`chain`"), (1, "`array`"), (1, "`vector`"), (1, "`maybe`"), (1, "`refusable``own_collection`")]).open(),
 ];

@@ -48,17 +48,19 @@ pub const TABLES: &[Table] = &[
 
     // Each pointer has an impl of its own, which does more than pass the call on.
     table("with_pointer", &[(1, "`t = newtype``item`#[differentiable] trait $U { fn at(&self, a: f64) -> f64; \
-        fn turn(&mut self, _: f64) {} fn twice(&self, a: f64) -> f64 { self.at($U::at(self, a)) } } \
+        fn turn(&mut self, _: f64) {} fn twice(&self, a: f64) -> f64 { self.at(`inner_call`) } } \
         #[differentiable] impl $U for $t { fn at(&self, a: f64) -> f64 { `formula_of_self` } fn turn(&mut self, a: f64) { self.0 *= a; } } \
         #[differentiable] impl<S: $U + ?Sized> $U for &S { fn at(&self, a: f64) -> f64 { (**self).at(a).sin() } } \
-        #[differentiable] impl<S: $U + ?Sized> $U for Box<S> { fn at(&self, a: f64) -> f64 { S::at(self, a * a) } \
+        #[differentiable] impl<S: $U + ?Sized> $U for Box<S> { fn at(&self, a: f64) -> f64 { (**self).at(a * a) } \
         fn turn(&mut self, a: f64) { (**self).turn(a.cos()); } }`end`\
         let $a = $t(`float`, `start`); `forget Trait``let Trait $U``forget Target``let Target $a`let mut $r = `pointer`; \
         `forget Pointer``var Pointer $r``use_of_pointer` `use_of_pointer` `write Float` += $r.at(0.5);")]),
+    table("inner_call", &[(3, "self.at(a)"), (1, "`refusable`Self::at(self, a)")]),
     table("pointer", &[(1, "`read Target`")]).branch(&[90, 40], &[
         (2, "Box::new(`pointer`)"),
         (1, "&`read Target`"),
-        (1, "(Box::new(`read Target`) as Box<dyn `read Trait`>)"),
+        (2, "({ let $b: Box<dyn `read Trait`> = Box::new(`read Target`); $b })"),
+        (1, "`refusable`(Box::new(`read Target`) as Box<dyn `read Trait`>)"),
     ]),
     table("use_of_pointer", &[
         (3, "`write Float` += (`any & &&` `share Pointer`).`any at twice`(`float`);"),
@@ -79,34 +81,34 @@ pub const TABLES: &[Table] = &[
         (1, "`point`.mul(`float`).add(`point`).x"),
         (1, "*`share Point`.index(`bit`)"),
     ]),
-    // A `Term` is of the type `V`, which is a float or an `Odd`.
+    // A `Number` is of the type `V`, which is a float or an `Odd`.
     table("bounded_call", &[
         (5, "`operators``function`fn $f<V>(mut a: V, b: &[V]) -> V where V: Copy + Add<Output = V> + Mul<Output = V> + Neg<Output = V> { \
-             `terms` }`end``forget Callee``let Callee $f``on_terms`"),
+             `generic_body` }`end``forget Callee``let Callee $f``with_numbers`"),
         (2, "`operators``item`#[differentiable] trait $U: Copy + Add<Output = Self> + Mul<Output = Self> + Neg<Output = Self> { \
              const HALF: Self; fn sin(self) -> Self; fn cos(&self) -> Self { Self::sin(*self * Self::HALF) + -*self } } \
              #[differentiable] impl $U for f64 { const HALF: f64 = 0.5; fn sin(self) -> f64 { self.tanh() } } \
              #[differentiable] impl $U for Odd { const HALF: Odd = Odd(0.5); fn sin(self) -> Odd { Odd(self.0.cos()) } }`end`\
-             `function`fn $f<V: $U>(mut a: V, b: &[V]) -> V { `let Term V::HALF, b[0].sin(), b[1].cos(), V::sin(b[1])``terms` }`end`\
-             `forget Callee``let Callee $f``on_terms`"),
+             `function`fn $f<V: $U>(mut a: V, b: &[V]) -> V { `let Number V::HALF, b[0].sin(), b[1].cos(), V::sin(b[1])``generic_body` }`end`\
+             `forget Callee``let Callee $f``with_numbers`"),
         (1, "`operators``function`fn $f<L: Mul<R>, R>(a: L, b: R) -> L::Output { a * b }`end`$f(`any Odd & -`(`read Float`), `float`)"),
         (2, "`t = newtype``function`impl From<$t> for f64 { fn from(a: $t) -> f64 { `let Float a.0, a.1``formula` } }`end`\
              `function`fn $f<V: Into<f64>>(a: V, b: impl Into<f64>) -> f64 { let a: f64 = a.into(); a * b.into().sin() }`end`\
              $f($t(`float`, `start`), `float`)"),
     ]),
-    table("on_terms", &[
+    table("with_numbers", &[
         (1, "`read Callee`(`float`, &`share Long`[..])"),
         (1, "`read Callee`(`odd`, &[`odd`, Odd(`start`)]).0"),
     ]),
-    table("terms", &[
-        (1, "`let Term a, b[0], b[1]``term` * `term`"),
-        (1, "`let Term a, b[1]`for &e in &b[..2] { a = `term` + e; } a * `term`"),
-        (1, "`let Term a, b[1]`b.iter().take(4).fold(`term`, |s, &e| `let Term s, e``term` + s * e)"),
+    table("generic_body", &[
+        (1, "`let Number a, b[0], b[1]``number` * `number`"),
+        (1, "`let Number a, b[1]`for &e in &b[..2] { a = `number` + e; } a * `number`"),
+        (1, "`let Number a, b[1]`b.iter().take(4).fold(`number`, |s, &e| `let Number s, e``number` + s * e)"),
     ]),
-    table("term", &[(1, "`read Term`")]).branch(&[70, 25], &[
-        (3, "(`term` `any + *` `term`)"),
-        (1, "(-`term`)"),
-        (2, "`term`.`any add mul`(`term`)"),
-        (1, "`any V::add V::mul Add::add Mul::mul`(`term`, `term`)"),
+    table("number", &[(1, "`read Number`")]).branch(&[70, 25], &[
+        (3, "(`number` `any + *` `number`)"),
+        (1, "(-`number`)"),
+        (2, "`number`.`any add mul`(`number`)"),
+        (1, "`any V::add V::mul Add::add Mul::mul`(`number`, `number`)"),
     ]),
 ];
