@@ -28,12 +28,24 @@ pub const TABLES: &[Table] = &[
         (2, "`cell` `change_of_cell` `statement` `absorb`"),
         (3, "`cell` `begin``repeat` { `forget NearJump``write Float` += `read Float` * `from_cell`; `change_of_cell` }`end` `absorb`"),
         (1, "`cell` `change_of_cell` `kernel` `absorb`"),
+        // The changes of `invariants`, which hide in assertions, conditions and closures.
+        (5, "`refusable``cell` let $t = `float`; `forget Varying``forget Change``forget Constant``forget Input``let Input $t``varying_cell`\
+             `begin``repeat` { `forget NearJump``drifting` }`end` `use_of_varying`"),
         (1, "let $c = Cell::new(`content`); let $f = |$a: f64| { `isolate``let Float $a``var Cell $c``change_of_cell` `from_cell` * $a`end` }; \
              `var Cell $c``var Procedure $f`$f(`float`); `change_of_cell` `statement` `absorb`"),
         (3, "`refusable``cell` `change_of_cell` `write Float` += `read Float` * `from_cell`; `unseen_change` `absorb`"),
         (2, "`refusable``cell` `forget Owned``observer` `absorb`"),
         (1, "`refusable``cell` `assertion` `absorb`"),
     ]),
+    table("varying_cell", &[
+        (2, "`t = read Input``c = write Cell``d = write Cell``let Varying $c.get(), $d.get()`\
+             `let Change $d.set($c.get().cos() * $t), $c.set(0.25), let _ = $d.replace($t), $c.swap(&Cell::new($t))`"),
+        (2, "`t = read Input``c = write Node``d = write Node``let Varying $c.borrow().trail[1].sin(), $d.borrow().trail[0].cos()`\
+             `let Change $d.borrow_mut().trail[1] *= $t, $d.borrow_mut().trail.reverse(), $c.borrow_mut().trail = vec![0.25; 3]`"),
+        (1, "`t = read Input``c = write Cell``item`#[derive(Differentiable)] struct $T<'a>(f64, &'a Cell<f64>); #[differentiable] impl $T<'_> { \
+             fn feed(&self, a: f64) -> f64 { self.1.set((self.1.get() * self.0 + a).sin()); self.1.get() } }`end`let $q = $T(`content`, &$c); \
+             `let Varying $c.get(), $q.feed(0.5)``let Change $q.feed($t), $q.feed(0.25), $c.set($t)`"),
+    ]).open(),
     // Plain code, or code that seems only to look, overwrites what has a derivative.
     table("unseen_change", &[
         (2, "if `write Cell`.offer(`any 0.5 DATA[0]`) { `assignment` }"),

@@ -31,8 +31,6 @@ pub const TABLES: &[Table] = &[
         (22, "`refusable``write Float` += `doubtful_namesake`;"),
         (18, "`refusable``with_observer`"),
         (6, "`refusable``with_cell`"),
-        (20, "`refusable``with_shared_cell`"),
-        (4, "`with_function_field`"),
         (5, "`refusable``write Float` += `copy`;"),
         (4, "`refusable``with_change_before_zip`"),
         (2, "`refusable``item`struct $T(usize); impl Iterator for $T { type Item = usize; \

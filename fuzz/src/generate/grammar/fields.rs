@@ -33,9 +33,9 @@ pub const TABLES: &[Table] = &[
              `function`impl $T { fn at(&self, a: f64) -> f64 { (self.law)(a) * self.gain } }`end`let $s = `float`; `forget Capture``let Capture $s`\
              let mut $h = $T { gain: `float`, law: $p::new(`law`) }; if `condition` { $h.law = $p::new(`law`); } \
              `let Float $h.gain``let Function ($h.law), $h.at`"),
-        (2, "`item`#[derive(Differentiable)] struct Layer<F> { gain: f64, law: F } #[differentiable] \
-             impl<F: Fn(f64) -> f64> Layer<F> { fn at(&self, a: f64) -> f64 { (self.law)(a * self.gain) } }`end`\
-             let $s = `float`; `forget Capture``let Capture $s`let $h = Layer { gain: `float`, law: `law` }; `let Function ($h.law), $h.at`"),
+        (2, "`item`#[derive(Differentiable)] struct $T<F`any : :Fn(f64)->f64`> { gain: f64, law: F } #[differentiable] \
+             impl<F: Fn(f64) -> f64> $T<F> { fn at(&self, a: f64) -> f64 { (self.law)(a * self.gain) } }`end`\
+             let $s = `float`; `forget Capture``let Capture $s`let $h = $T { gain: `float`, law: `law` }; `let Function ($h.law), $h.at`"),
         (1, "`item`#[derive(Differentiable)] struct Laws<'a> { lent: &'a dyn Fn(f64) -> f64, pointers: [fn(f64) -> f64; 2] }`end`\
              let $s = `float`; `forget Capture``let Capture $s`let $f = `law`; \
              let $h = Laws { lent: &$f, pointers: [f64::sin, |$a| `isolate``let Float $a``formula``end`] }; \

@@ -52,7 +52,6 @@ mod options;
 mod patterns;
 mod places;
 mod sequences;
-mod sharing;
 mod signatures;
 mod statements;
 mod std_traits;
@@ -102,7 +101,6 @@ pub fn tables() -> impl Iterator<Item = &'static Table> {
         observers::TABLES,
         invariants::TABLES,
         effects::TABLES,
-        sharing::TABLES,
         traits::TABLES,
         std_traits::TABLES,
         signatures::TABLES,
