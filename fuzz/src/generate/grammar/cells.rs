@@ -32,8 +32,8 @@ pub const TABLES: &[Table] = &[
         (5, "`refusable``cell` let $t = `float`; `forget Varying``forget Change``forget Constant``forget Input``let Input $t``varying_cell`\
              `begin``repeat` { `forget NearJump``drifting` }`end` `use_of_varying`"),
         (1, "let $c = Cell::new(`content`); let $f = |$a: f64| { `isolate``let Float $a``var Cell $c``change_of_cell` `from_cell` * $a`end` }; \
-             `var Cell $c``var Procedure $f`$f(`float`); `change_of_cell` `statement` `absorb`"),
-        (3, "`refusable``cell` `change_of_cell` `write Float` += `read Float` * `from_cell`; `unseen_change` `absorb`"),
+             `var Cell $c`$f(`float`); `change_of_cell` `write Float` += $f(`float`); `absorb`"),
+        (12, "`refusable``cell` `change_of_cell` `write Float` += `read Float` * `from_cell`; `unseen_change` `absorb`"),
         (2, "`refusable``cell` `forget Owned``observer` `absorb`"),
         (1, "`refusable``cell` `assertion` `absorb`"),
     ]),

@@ -21,7 +21,7 @@ pub const TABLES: &[Table] = &[
         (8, "`share Points`.iter().map(|$q| $q.x * $q.y)"),
         (1, "std::iter::repeat_n(`float`, 2)"),
         (1, "std::iter::successors(Some(`float`), |$a| Some($a.cos())).take(3)"),
-        (2, "`own_iterator`"),
+        (3, "`own_iterator`"),
         (1, "`own_collection`.into_iter()"),
         (8, "`over_container`"),
         (2, "`share Long`.`shared``pieces`.map(digest)"),

@@ -13,10 +13,10 @@ pub const TABLES: &[Table] = &[
         (1, "let ((Some($a), _) | (_, $a)) = (`maybe`, `float`); `let Float $a``absorb`"),
         (1, "for ((Some(mut $a), _) | (_, mut $a)) in [(`maybe`, `float`), (None, `float`)] { `var Float $a``assignment` `write Float` += $a; }"),
         (2, "let ($a, .., mut $b, $c) = (`float`, 1, `float`, `float`, `float`); `let Float $a, $c``var Float $b``statement` `absorb`"),
-        (1, "let (.., $a) = &mut `borrow Pair`; `var Float *$a``block`"),
+        (1, "let mut $u = `pair`; { let (.., $a) = &mut $u; `begin``var Float *$a``block``end` } `let Pair $u``absorb`"),
         (1, "(.., `write Float`) = (`float`, 1, `float`);"),
         (2, "let [$a, mut $r @ ..] = `array`; `let Float $a``var Part $r``statement` `absorb`"),
-        (4, "let [$r @ .., $a] = &mut `borrow Array`; `var Float *$a``var Part *$r``block`"),
+        (2, "let mut $v = `array`; { let [$r @ .., $a] = &mut $v; `begin``var Float *$a``var Part *$r``block``end` } `let Array $v``absorb`"),
         (1, "let [_, $r @ ..] = [`vector`, `vector`]; `let Slice $r[0]``absorb`"),
         (3, "match `maybe` { Some($a) if let Some($b) = `begin``seal``let Float $a``maybe``end` && $b > `literal` => { `write Float` += $a * $b; } \
              Some($a) => { `write Float` *= $a; } None => {} }"),

@@ -44,7 +44,7 @@ pub const TABLES: &[Table] = &[
              `write Float` += $v.iter().fold(0.5, |$s: f64, $a| ($s + $a.0).sin());"),
         (1, "`slice_mut`.rotate_right(1);"),
         (1, "`slice_mut`.fill_with(|| `closed``float`);"),
-        (1, "`borrow Long`[..2].`any swap_with_slice clone_from_slice`(&mut `borrow Long`[1..3]);"),
+        (1, "let mut $v = `vector`; `write Long`[..2].`any swap_with_slice clone_from_slice`(&mut $v[1..3]); `let Stack $v``absorb`"),
         (1, "let [$a, $b] = `borrow Long`.get_disjoint_mut([2, `bit`]).unwrap(); `var Float *$a, *$b``block`"),
         (1, "let [$a, _, $b] = `borrow Array`.each_mut(); `var Float *$a, *$b``block`"),
         (3, "for $r in `borrow Long`.`mutable``pieces` { if !$r.is_empty() { `var Part *$r``iteration` } }"),

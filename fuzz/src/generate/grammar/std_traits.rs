@@ -67,9 +67,9 @@ pub const TABLES: &[Table] = &[
     table("override", &[
         (6, ""),
         (3, "fn size_hint(&self) -> (usize, Option<usize>) { (self.left, Some(self.left)) }"),
-        (1, "`refusable`fn nth(&mut self, _: usize) -> Option<f64> { self.level *= self.level; self.next() }"),
-        (1, "`refusable`fn fold<B, F: FnMut(B, f64) -> B>(self, start: B, mut f: F) -> B { f(start, self.level.sin()) }"),
-        (1, "`refusable`fn last(self) -> Option<f64> { Some(self.level.sin()) }"),
+        (3, "`refusable`fn nth(&mut self, _: usize) -> Option<f64> { self.level *= self.level; self.next() }"),
+        (3, "`refusable`fn fold<B, F: FnMut(B, f64) -> B>(self, start: B, mut f: F) -> B { f(start, self.level.sin()) }"),
+        (3, "`refusable`fn last(self) -> Option<f64> { Some(self.level.sin()) }"),
     ]),
     table("own_iterator", &[(1, "(`iterator_impl` { level: `float`, left: `any 1 3 4` })")]),
     table("own_collection", &[(1, "`t = newtype``i = iterator_impl``function`impl IntoIterator for $t { type Item = f64; type IntoIter = $i; \

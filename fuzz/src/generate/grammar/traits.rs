@@ -79,7 +79,7 @@ pub const TABLES: &[Table] = &[
         (1, "{ let mut $o = `odd`; $o.add_assign(`float`); $o.0 }"),
         (1, "{ let mut $a = `float`; $a.`any add_assign mul_assign`(`float`); $a }"),
         (1, "`point`.mul(`float`).add(`point`).x"),
-        (1, "*`share Point`.index(`bit`)"),
+        (1, "`refusable`*`share Point`.index(`bit`)"),
     ]),
     // A `Number` is of the type `V`, which is a float or an `Odd`.
     table("bounded_call", &[
@@ -108,7 +108,8 @@ pub const TABLES: &[Table] = &[
     table("number", &[(1, "`read Number`")]).branch(&[70, 25], &[
         (3, "(`number` `any + *` `number`)"),
         (1, "(-`number`)"),
-        (2, "`number`.`any add mul`(`number`)"),
-        (1, "`any V::add V::mul Add::add Mul::mul`(`number`, `number`)"),
+        (2, "`refusable``number`.`any add mul`(`number`)"),
+        (1, "`any Add::add Mul::mul`(`number`, `number`)"),
+        (1, "`refusable`V::`any add mul`(`number`, `number`)"),
     ]),
 ];
