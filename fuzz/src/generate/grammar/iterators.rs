@@ -53,6 +53,8 @@ pub const TABLES: &[Table] = &[
         (6, "`chain`"),
         (1, "`s = borrow Float``chain`.map(|$a| { $s = ($s * $a).cos(); $s + $a })`shortened`"),
     ]).open(),
+    // A user's iterator is refused as the very receiver of `try_fold`.
+    table("lent_chain", &[(2, "`slice`.iter().copied()"), (2, "`any_chain`.fuse()"), (1, "`refusable``any_chain`")]).open(),
     table("shortened", &[(3, ""), (1, ".take(2)"), (1, ".skip(1)"), (1, ".step_by(2)"), (1, ".filter(|$a| *$a > 0.5)")]),
     table("reduction", &[
         (8, "`any_chain`.sum::<f64>()"),
@@ -67,7 +69,7 @@ pub const TABLES: &[Table] = &[
         (1, "({ let ($u, $v): (Vec<f64>, Vec<f64>) = `chain`.map(|$a| ($a, $a * $a)).unzip(); dot(&$u, &$v) })"),
     ]),
     table("rare_reduction", &[
-        (2, "`any_chain`.try_fold(`float`, |$s, $a| ($a < 1.2).then(|| `let Float $s, $a`($s * `captured` + $a).sin())).unwrap_or(0.5)"),
+        (2, "`lent_chain`.try_fold(`float`, |$s, $a| ($a < 1.2).then(|| `let Float $s, $a`($s * `captured` + $a).sin())).unwrap_or(0.5)"),
         (1, "`slice`.iter().rfold(`float`, |$s, $a| ($s * $a).cos())"),
         (1, "`slice`.iter().cycle().skip(`digit`).take(5).fold(`float`, |$s, $a| ($s * $a).cos())"),
         (1, "`chain`.`any min_by_key max_by_key`(`key_of_float`).unwrap_or(0.5)"),

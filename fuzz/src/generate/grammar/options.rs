@@ -39,6 +39,6 @@ pub const TABLES: &[Table] = &[
         (2, "`outcome`.`any and or`(`outcome`)"),
         (1, "`outcome`.`any inspect inspect_err`(|_| note(\"$n\"))"),
         (1, "`outcome`.map(|$a| `closed``let Float $a``outcome`).flatten()"),
-        (1, "`chain`.try_fold(`float`, |$s, $a| if $a < 1.2 { Ok(($s * $a).cos()) } else { Err(1_usize) })"),
+        (1, "`lent_chain`.try_fold(`float`, |$s, $a| if $a < 1.2 { Ok(($s * $a).cos()) } else { Err(1_usize) })"),
     ]),
 ];
