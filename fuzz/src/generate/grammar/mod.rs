@@ -32,21 +32,30 @@
 
 mod borrows;
 mod calls;
+mod cells;
 mod collections;
 mod effects;
 mod expressions;
+mod fields;
 mod generics;
 mod invariants;
 mod iterators;
 mod kernels;
 mod long_loops;
 mod loops;
+mod macros;
+mod maps;
 mod names;
 mod observers;
 mod odd_syntax;
+mod options;
+mod patterns;
 mod places;
-mod sharing;
+mod sequences;
+mod signatures;
 mod statements;
+mod std_traits;
+mod traits;
 
 pub type Rule = (u32, &'static str);
 
@@ -92,7 +101,16 @@ pub fn tables() -> impl Iterator<Item = &'static Table> {
         observers::TABLES,
         invariants::TABLES,
         effects::TABLES,
-        sharing::TABLES,
+        traits::TABLES,
+        std_traits::TABLES,
+        signatures::TABLES,
+        macros::TABLES,
+        sequences::TABLES,
+        maps::TABLES,
+        options::TABLES,
+        cells::TABLES,
+        fields::TABLES,
+        patterns::TABLES,
         odd_syntax::TABLES,
     ];
     topics.into_iter().flatten()
@@ -108,7 +126,20 @@ pub fn digest(ty: &str, place: &str) -> Option<String> {
         "Point" | "Body" | "Shape" => format!("({place}).measure()"),
         "Pair" => format!("({place}).0 * ({place}).1"),
         "Map" => format!("{place}[&0] * {place}.get(&1).copied().unwrap_or(0.3)"),
+        "Deque" => format!("{place}.iter().fold(0.5, |s: f64, a| (s + a).sin())"),
+        "Ledger" => format!("{place}.values().fold(0.5, |s: f64, a| (s + a).sin())"),
+        "Cell" => format!("{place}.get()"),
+        "Node" => format!("({{ {place}.borrow().measure() }})"),
         "Maybe" => format!("({place}).unwrap_or(0.3)"),
         _ => return None,
     })
+}
+
+/// The second table of a name would never be expanded.
+#[test]
+fn tables_have_distinct_names() {
+    let mut names = std::collections::HashSet::new();
+    for table in tables() {
+        assert!(names.insert(table.name), "{}", table.name);
+    }
 }
