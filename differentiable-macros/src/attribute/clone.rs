@@ -3,8 +3,8 @@
 use super::implementation::{siblings, unmarked};
 use super::members::Siblings;
 use super::{Arguments, generated};
-use crate::names;
 use crate::signature::Owner;
+use crate::{names, syntax};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{ImplItem, ItemImpl, parse_quote};
@@ -15,6 +15,17 @@ pub(super) fn expand(
     owner: Owner,
     confirmation: Option<TokenStream>,
 ) -> TokenStream {
+    // No bit of the clone would show it, so a `Vec`'s rule would take that for a copy.
+    let names: Vec<syn::Ident> = syntax::identifiers(quote!(#block));
+    let cut = names
+        .iter()
+        .find(|name| *name == "without_derivative" || *name == "with_adjoint")
+        .map(|name| {
+            let message: String = format!(
+                "cannot differentiate `{name}` in a `Clone`: move it to a method of its own"
+            );
+            syn::Error::new(name.span(), message).into_compile_error()
+        });
     let mut inherent: ItemImpl = block.clone();
     for item in &mut inherent.items {
         if let ImplItem::Fn(function) = item {
@@ -26,7 +37,7 @@ pub(super) fn expand(
     let (runtime, attributes, block) = (names::runtime(), generated(&block.attrs), unmarked(block));
     let (this, (parameters, _, bounds)) = (&block.self_ty, block.generics.split_for_impl());
     quote! {
-        #errors #confirmation #block
+        #cut #errors #confirmation #block
         #attributes
         impl #parameters #this #bounds {
             #items

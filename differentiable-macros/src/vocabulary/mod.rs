@@ -288,3 +288,15 @@ pub fn is_adaptor(name: &str) -> bool {
 pub fn is_lazy(name: &str) -> bool {
     is_adaptor(name) || listed(names![into_iter by_ref peekable fuse repeat_with], name)
 }
+
+/// The methods of `Iterator` that have a rule, each with its number of parameters.
+pub fn iterator_methods() -> impl Iterator<Item = (&'static str, usize)> {
+    let by_arity: [&[&str]; 3] = [
+        names![by_ref cloned collect copied count cycle enumerate flatten fuse last max min next peekable product
+            rev sum unzip],
+        names![all any chain filter filter_map find find_map flat_map for_each inspect map map_while max_by max_by_key
+            min_by min_by_key nth partition position reduce skip skip_while step_by take take_while try_for_each zip],
+        names![fold scan try_fold],
+    ];
+    (1..).zip(by_arity).flat_map(|(arity, names)| names.iter().map(move |&name| (name, arity)))
+}

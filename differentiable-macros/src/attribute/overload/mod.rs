@@ -109,13 +109,22 @@ impl Overload {
         })
     }
 
-    /// Looks for the inherent functions that hide a conversion.
+    /// Looks for the inherent functions that hide the trait's.
     fn hiders(&self, block: &ItemImpl) -> TokenStream {
         let mut source = syntax::ungrouped_type(&self.argument);
         while let Type::Reference(reference) = source {
             source = &reference.elem;
         }
         let this: &Type = syntax::pointee(&block.self_ty).unwrap_or(&block.self_ty);
+        let conditions: Vec<_> =
+            block.attrs.iter().filter(|it| it.path().is_ident("cfg")).collect();
+        if self.name == "Iterator" {
+            let methods: Vec<hiding::Function> = vocabulary::iterator_methods()
+                .map(|(name, arity)| hiding::Function::new(name, arity))
+                .collect();
+            let items: Option<TokenStream> = hiding::recorded(this, &block.generics, &methods);
+            return items.map(|items| quote!(#(#conditions)* #items)).unwrap_or_default();
+        }
         let asked: &[(&Type, &str)] = match self.name.as_str() {
             "From" => &[(&block.self_ty, "from"), (source, "into")],
             "Neg" | "Into" | "AsRef" | "IntoIterator" => &[(this, self.method)],
@@ -127,8 +136,6 @@ impl Overload {
         let arity: usize = 1 + usize::from(
             self.name == "Extend" || vocabulary::is_operator_method(self.method, 2),
         );
-        let conditions: Vec<_> =
-            block.attrs.iter().filter(|it| it.path().is_ident("cfg")).collect();
         let lookup = |(ty, name): &(&Type, &str)| {
             let names_self = syntax::identifiers(quote!(#ty)).iter().any(|word| word == "Self");
             let items =

@@ -27,7 +27,7 @@ pub const TABLES: &[Table] = &[
     table("fields_of_clone", &[
         (3, "x: `formula`, y: self.x"),
         // Equal values do not show that it is a copy.
-        (1, "x: without_derivative(self.x), y: self.y"),
+        (1, "`refusable`x: without_derivative(self.x), y: self.y"),
     ]),
     table("own_comparison", &[(1, "`t = newtype``function`impl PartialEq for $t { fn eq(&self, b: &Self) -> bool { note(\"eq\"); self.0 > b.1 } }`end`\
         `function`impl PartialOrd for $t { fn partial_cmp(&self, b: &Self) -> Option<std::cmp::Ordering> { \
