@@ -32,6 +32,7 @@ const SHOW_THE_RUNTIME: &[&str] = &[
     "predicate_pushes_its_items",
     "reader_that_changes_a_temporary",
     "store_outside_wrt",
+    "sum_of_another_type",
     "test_of_mutable_items",
     "through_a_constant_cell",
     "through_an_error",
