@@ -218,7 +218,7 @@ impl Expander {
         for literal in templates::literals(call.tokens.clone()) {
             let text: String = literal.to_string();
             let marks: &str = &text[unmarked(&text).len()..];
-            for name in templates::captures(&literal) {
+            for name in syntax::format_captures(&literal).iter().map(syntax::name) {
                 if templates::is_given(&name, call.tokens.clone()) {
                     continue;
                 }

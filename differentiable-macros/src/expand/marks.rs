@@ -2,7 +2,6 @@
 //!
 //! A string that may capture a variable has its marks as a suffix.
 
-use super::templates;
 use crate::syntax;
 use proc_macro2::{Group, Ident, Literal, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident};
@@ -19,7 +18,7 @@ pub(super) fn marked(token: &TokenTree, mark: usize) -> TokenTree {
         TokenTree::Ident(name) if is_name(name) => {
             format_ident!("{}{MARK}{mark}", name, span = name.span()).into()
         }
-        TokenTree::Literal(text) if !templates::captures(text).is_empty() => {
+        TokenTree::Literal(text) if !crate::syntax::format_captures(text).is_empty() => {
             respelled(text, &format!("{text}{MARK}{mark}")).into()
         }
         _ => token.clone(),

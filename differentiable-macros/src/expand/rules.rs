@@ -44,7 +44,7 @@ impl Rules {
             match piece {
                 Piece::Token(TokenTree::Ident(name)) => names.push(syntax::name(name)),
                 Piece::Token(TokenTree::Literal(text)) => {
-                    names.extend(super::templates::captures(text))
+                    names.extend(syntax::format_captures(text).iter().map(syntax::name))
                 }
                 Piece::Group(_, _, body) | Piece::Repetition { body, .. } => pending.extend(body),
                 _ => {}

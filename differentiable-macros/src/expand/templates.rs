@@ -1,30 +1,8 @@
-//! The variables that a format string captures.
+//! A macro's format string, and the arguments that it names.
 
 use super::fragments;
 use super::marks::unmarked;
 use proc_macro2::{Delimiter, Literal, Spacing, TokenStream, TokenTree};
-
-/// The names in `{value:width$.precision$}`.
-pub(super) fn captures(literal: &Literal) -> Vec<String> {
-    let syn::Lit::Str(text) = syn::Lit::new(literal.clone()) else { return Vec::new() };
-    let text: String = text.value().replace("{{", "");
-    let mut names: Vec<&str> = Vec::new();
-    for (inside, _) in text.split('{').skip(1).filter_map(|rest| rest.split_once('}')) {
-        let (value, format): (&str, &str) = inside.split_once(':').unwrap_or((inside, ""));
-        names.push(value.trim_end());
-        for before in format.split('$').rev().skip(1) {
-            // The `0` of `{:0width$}` is a flag.
-            let word: Option<&str> = before.rsplit(|it| !is_letter(it)).next();
-            names.extend(word.map(|it| it.trim_start_matches('0')));
-        }
-    }
-    names.retain(|name| name.chars().all(is_letter) && syn::parse_str::<syn::Ident>(name).is_ok());
-    names.into_iter().map(str::to_owned).collect()
-}
-
-fn is_letter(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
-}
 
 /// The literals among a macro's `arguments`, outside any brackets.
 pub(super) fn literals(arguments: TokenStream) -> Vec<Literal> {

@@ -49,18 +49,29 @@ pub fn operator_inputs(tokens: TokenStream) -> Vec<TokenStream> {
     found
 }
 
-fn format_captures(literal: &Literal) -> Vec<Ident> {
+/// The names in `{value:width$.precision$}`.
+pub fn format_captures(literal: &Literal) -> Vec<Ident> {
     let syn::Lit::Str(text) = syn::Lit::new(literal.clone()) else { return Vec::new() };
-    let text = text.value().replace("{{", "");
-    let names = text.split('{').skip(1).filter_map(|rest| rest.split([':', '}']).next());
+    let text: String = text.value().replace("{{", "");
+    let mut names: Vec<&str> = Vec::new();
+    for (inside, _) in text.split('{').skip(1).filter_map(|rest| rest.split_once('}')) {
+        let (value, format): (&str, &str) = inside.split_once(':').unwrap_or((inside, ""));
+        names.push(value.trim_end());
+        for before in format.split('$').rev().skip(1) {
+            // The `0` of `{:0width$}` is a flag.
+            let word: Option<&str> = before.rsplit(|it| !is_letter(it)).next();
+            names.extend(word.map(|it| it.trim_start_matches('0')));
+        }
+    }
+    names.retain(|name| name.chars().all(is_letter));
+    let mut names: Vec<Ident> =
+        names.into_iter().filter_map(|name| syn::parse_str(name).ok()).collect();
+    names.iter_mut().for_each(|name| name.set_span(literal.span()));
     names
-        .filter(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'))
-        .filter_map(|name| syn::parse_str::<Ident>(name).ok())
-        .map(|mut ident| {
-            ident.set_span(literal.span());
-            ident
-        })
-        .collect()
+}
+
+fn is_letter(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
 }
 
 pub fn name(ident: &Ident) -> String {
