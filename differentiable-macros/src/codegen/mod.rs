@@ -71,7 +71,7 @@ impl<'a> Generator<'a> {
             // A `let` would drop the temporaries of its value at once.
             if let Op::Value { code, sink: Sink::Kept(pattern) } = op {
                 let rest: Code = self.block_ending(&statements[position + 1..], tail);
-                all.push(code!(*span => match #code { (#pattern) => { #rest } }));
+                all.push(code!(*span => match (#code) { (#pattern) => { #rest } }));
                 return all.into_iter().collect();
             }
             // Each `let` is one more scope around all that follows, and LLVM recurses through those.

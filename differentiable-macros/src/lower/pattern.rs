@@ -207,6 +207,6 @@ pub(super) fn with_rest_dropped_first(local: &syn::Local) -> syn::Local {
     let Some(names) = names.filter(|names| applies && names.len() < parts.elems.len()) else {
         return local.clone();
     };
-    let matched = super::desugar!(expr.span() => let (#(#bindings,)*) = match #expr { #parts => (#(#names,)*) };);
+    let matched = super::desugar!(expr.span() => let (#(#bindings,)*) = match (#expr) { #parts => (#(#names,)*) };);
     if let syn::Stmt::Local(matched) = matched { matched } else { local.clone() }
 }

@@ -62,7 +62,7 @@ impl Obstacles {
         let (names, declared) =
             (bindings.0.iter().map(|it| &it.0), bindings.0.iter().map(|it| &it.1));
         let matched: TokenStream =
-            ty.map_or(quote!(#value), |ty| quote!(({ let typed: #ty = #value; typed })));
+            ty.map_or(quote!((#value)), |ty| quote!(({ let typed: #ty = #value; typed })));
         let some: TokenStream = quote!(::core::option::Option::Some);
         let (new, declared): (Expr, TokenStream) = match is_refutable {
             true => (
@@ -126,7 +126,7 @@ impl Obstacles {
             desugar!(span => match #scrutinee { #before _ => #rest })
         };
         for (name, value) in indices.0.iter().rev() {
-            whole = desugar!(span => match #value { #name => #whole });
+            whole = desugar!(span => match (#value) { #name => #whole });
         }
         Some(whole)
     }
@@ -200,7 +200,7 @@ pub(super) fn with_error_written_out(call: &Expr) -> Option<Expr> {
     let unused: Option<TokenStream> =
         (method == "ok_or").then(|| quote!(let _ = #result::<(), _>::Err(#error);));
     (is_literal(error) && !jumps).then(|| {
-        desugar!(span => (match #receiver { #present(#value) => { #unused #result::Ok(#value) } #absent => #result::Err(#error) }))
+        desugar!(span => (match (#receiver) { #present(#value) => { #unused #result::Ok(#value) } #absent => #result::Err(#error) }))
     })
 }
 

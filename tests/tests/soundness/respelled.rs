@@ -108,3 +108,34 @@ fn a_constant_field_shares_a_cell() {
     let level = Rc::new(Cell::new(1.0));
     gradient!(at: &Pair { alias: level.clone(), level }, in: f);
 }
+
+#[test]
+fn a_receiver_starts_with_a_struct_literal() {
+    #[derive(Differentiable)]
+    struct Reading {
+        value: Option<f64>,
+    }
+    #[derive(Debug)]
+    struct Missing(#[expect(dead_code)] f64);
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        Reading { value: Some(x[0] * x[1]) }.value.ok_or(Missing(x[0])).unwrap()
+    }
+    check!(f, [0.7, 1.3]);
+}
+
+#[test]
+fn an_assertion_with_a_closure_changes_a_variable() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut y = x[0];
+        assert!(
+            x.iter().any(|a| *a > 0.0) && {
+                y *= x[1];
+                y > 0.0
+            }
+        );
+        y
+    }
+    check!(f, [0.7, 1.3]);
+}
