@@ -136,7 +136,7 @@ impl Watch<'_, '_> {
         if !vocabulary::is_observer(&name, call) {
             if name == "vec" || crate::syntax::detach::is_mark(&call.path) {
                 macro_arguments::rewrite(&mut copy, |argument| self.visit_expr_mut(argument));
-            } else if name != "dbg" && name != "stringify" {
+            } else if name != "dbg" {
                 checks.extend(checker.mentions_check(call.tokens.clone(), self.setting));
             }
             if is_given_floats {

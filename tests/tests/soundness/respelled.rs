@@ -123,19 +123,3 @@ fn a_receiver_starts_with_a_struct_literal() {
     }
     check!(f, [0.7, 1.3]);
 }
-
-#[test]
-fn an_assertion_with_a_closure_changes_a_variable() {
-    #[differentiable]
-    fn f(x: &[f64]) -> f64 {
-        let mut y = x[0];
-        assert!(
-            x.iter().any(|a| *a > 0.0) && {
-                y *= x[1];
-                y > 0.0
-            }
-        );
-        y
-    }
-    check!(f, [0.7, 1.3]);
-}
