@@ -4,6 +4,7 @@
 
 mod arithmetic;
 mod checks;
+mod cloning;
 mod differentiable;
 mod input;
 mod move_by;

@@ -1,5 +1,6 @@
 //! The shadow: what travels beside a value of the type in a differentiated function.
 
+use crate::cloning::Cloning;
 use crate::input::{Field, Input, Variant, member_name};
 use crate::parameters::Binding;
 use crate::{checks, opaque, paths, syntax};
@@ -31,10 +32,17 @@ pub fn expand(input: &Input) -> TokenStream {
         && all().all(|field| syntax::is_primitive(&field.ty));
     let small = if is_small { quote!(Yes) } else { quote!(No) };
     // Asking a recursive field would be a cycle, and it has a pointer anyway.
-    let pointers = if input.fields().any(|field| field.is_recursive) {
+    let is_recursive: bool = input.fields().any(|field| field.is_recursive);
+    let pointers = if is_recursive {
         quote!(true)
     } else {
         quote!(false #(|| <#types as #runtime::Shadow>::POINTERS)*)
+    };
+    let cloning: Cloning = Cloning::of(input);
+    let own_clone = if is_recursive || cloning != Cloning::Derived {
+        quote!(true)
+    } else {
+        quote!(false #(|| <#types as #runtime::Shadow>::OWN_CLONE)*)
     };
     let read_only = input.item.generics.lifetimes().next().is_none().then(|| {
         let declared =
@@ -49,7 +57,7 @@ pub fn expand(input: &Input) -> TokenStream {
     );
     let (generics, _, where_clause) = generics.split_for_impl();
 
-    let (visits, contents, instance) = (visits(input), contents(input), instance(input));
+    let (visits, contents, instance) = (visits(input, cloning), contents(input), instance(input));
 
     // `end` lets rustc see that a recursive shadow is `Sized` without looking at the others.
     quote! {
@@ -76,7 +84,7 @@ pub fn expand(input: &Input) -> TokenStream {
             type Floats = #runtime::Yes;
             type Real = #runtime::No;
             const POINTERS: ::core::primitive::bool = #pointers;
-            const USER_DEFINED: ::core::primitive::bool = true;
+            const OWN_CLONE: ::core::primitive::bool = #own_clone;
             #contents
             #[inline(always)]
             fn zero() -> Self {
@@ -198,7 +206,7 @@ fn sharing_constants(input: &Input) -> impl Iterator<Item = &Type> {
 }
 
 /// The methods of `Mirror` that go through the fields.
-fn visits(input: &Input) -> TokenStream {
+fn visits(input: &Input, cloning: Cloning) -> TokenStream {
     let runtime = paths::runtime();
     let arms = |method: TokenStream, is_numbered: bool| -> TokenStream {
         let arm = |(number, variant): (u64, &Variant)| {
@@ -218,9 +226,11 @@ fn visits(input: &Input) -> TokenStream {
     let digests = arms(quote!(digest_field), input.variants.len() > 1);
     let tags = arms(quote!(tag_field), false);
     let adoption = adoption(input);
+    let unknown = (cloning == Cloning::Unknown).then(|| quote!(__visitor.note_unknown_clone();));
     quote! {
         #[inline]
         fn digest_into(__this: &Self, __visitor: &mut #runtime::Digest) {
+            #unknown
             match __this { #digests }
         }
         #[inline]

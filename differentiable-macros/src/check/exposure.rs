@@ -143,6 +143,17 @@ impl Checker<'_> {
         self.subjects(value, true).into_iter().map(check).collect()
     }
 
+    /// What a closure's `captures` lead to. It is worth asking only in a crate that has cells.
+    pub fn contents_of(&self, captures: &tree::Vars) -> Option<TokenStream> {
+        let part = |var: &tree::Var| {
+            let name: &Ident = &self.program.variables[var.0].name;
+            self.only_its_type(&self.exposed(&syn::parse_quote!(#name)))
+        };
+        let parts = captures.iter().map(part);
+        (captures.is_empty() || source::declares(Declaration::Spelling, "Cell"))
+            .then(|| code!(self.span => rt::Contents::PLAIN #(.and(#parts.contents()))*))
+    }
+
     /// Nor must a variable that an operator's closure captures be one to a cell of its arguments.
     pub fn outsiders_check(&self, body: &tree::Expr) -> TokenStream {
         let (program, mentions) = (self.program, body.facts.effects.mentions.iter());

@@ -12,7 +12,7 @@ impl<S: Shadow> Shadow for Sealed<S> {
     type Floats = S::Floats;
     type Real = No;
     const POINTERS: bool = S::POINTERS;
-    const USER_DEFINED: bool = true;
+    const OWN_CLONE: bool = true;
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self(S::zero())

@@ -43,7 +43,7 @@ fn repeat_unchecked<T: Clone, M: Mode, S: Lift>(
     n: usize,
 ) -> Repeated<T, S> {
     assert!(
-        !S::USER_DEFINED,
+        !S::OWN_CLONE,
         "cannot differentiate the clones of a `{}`: derive `Differentiable` for each of its parts",
         core::any::type_name::<T>()
     );

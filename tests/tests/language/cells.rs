@@ -575,3 +575,15 @@ fn a_check_leaves_a_shared_cell_as_it_was() {
     check_gradient!(at: cell.clone(), in: sine);
     assert_eq!(cell.get(), 0.5);
 }
+
+#[test]
+fn a_predicate_that_holds_no_cell_may_run_beside_one() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (total, limit) = (Cell::new(x[0]), x[1] - 9.0);
+        let is_large = |it: &&f64| **it > limit;
+        total.set(total.get() * x.iter().filter(is_large).sum::<f64>());
+        total.get()
+    }
+    check!(f, A, B);
+}

@@ -178,6 +178,46 @@ fn a_vector_repeats_what_is_not_differentiable_as_a_whole() {
 }
 
 #[test]
+fn a_clone_that_resets_a_float_to_the_number_that_it_is_panics() {
+    #[derive(Differentiable)]
+    struct Spring(f64, f64);
+    impl Clone for Spring {
+        fn clone(&self) -> Self {
+            Self(self.0, 2.5)
+        }
+    }
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        Spring(x, x).clone().1
+    }
+    assert_panics("which is no copy", || gradient!(at: 2.5, in: f));
+}
+
+#[test]
+fn a_clone_of_each_field_is_called_as_often_as_in_the_function() {
+    thread_local!(static CLONES: std::cell::Cell<usize> = const { std::cell::Cell::new(0) });
+    #[derive(Differentiable)]
+    struct Counted {
+        level: f64,
+    }
+    impl Clone for Counted {
+        fn clone(&self) -> Self {
+            CLONES.set(CLONES.get() + 1);
+            Self { level: self.level }
+        }
+    }
+    #[derive(Debug, Clone)]
+    // The two lists need not be one.
+    #[derive(Differentiable)]
+    struct Derived(f64);
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        Counted { level: x }.clone().level * vec![Derived(x)].into_iter().cycle().nth(1).unwrap().0
+    }
+    assert_eq!((gradient!(at: 1.0, in: f), CLONES.get()), (2.0, 1));
+}
+
+#[test]
 fn copied_calls_no_clone() {
     #[derive(Differentiable, Copy)]
     struct Mass(f64);

@@ -20,6 +20,11 @@ impl<S> Default for Exposed<S> {
 }
 
 impl<S: Shadow> Exposed<S> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn contents(&self) -> Contents {
+        S::CONTENTS
+    }
+
     /// A write would leave the cell with the derivative of its old value.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn has_no_cell(&self) -> &Self {

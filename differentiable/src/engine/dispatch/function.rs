@@ -18,12 +18,21 @@ pub struct Function<Arguments, Result> {
     answers: bool,
     /// Whether it changes a capture that has a derivative.
     changes: bool,
+    /// Whether it may capture a way to a `Cell` or a `RefCell`.
+    is_opaque: bool,
     signature: PhantomData<(Arguments, Result)>,
 }
 
 impl<A: Shadow, R: Shadow> Function<A, R> {
-    pub const NEW: Self = Self { answers: true, changes: false, signature: PhantomData };
+    pub const NEW: Self =
+        Self { answers: true, changes: false, is_opaque: true, signature: PhantomData };
     pub const CHANGING: Self = Self { changes: true, ..Self::NEW };
+
+    /// For a closure whose captures have these contents.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn capturing(self, contents: Contents) -> Self {
+        Self { is_opaque: contents.has(Contents::CELL.and(Contents::OPAQUE)), ..self }
+    }
 
     /// Calls `value`, a call of this function's value, with these shadows. For rules.
     #[inline]
@@ -50,7 +59,7 @@ impl<A: Shadow, R: Shadow> Shadow for Function<A, R> {
     const CONTENTS: Contents = Contents::OPAQUE;
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
-        Self { answers: false, changes: false, signature: PhantomData }
+        Self { answers: false, ..Self::NEW }
     }
 }
 impl<A: Shadow, R: Shadow> Live for Function<A, R> {}
@@ -63,11 +72,14 @@ impl<L: Lens<Target = Self>, A: ReadOnly, R: Inert, Last> Reach<L, Nil, Function
     type Record = Pointed<L, Nil>;
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn reach(tape: &impl Mode, place: Place<L>) -> (Nil, Self::Record) {
+        let function: Self = read(tape, place).0;
         assert!(
-            !read(tape, place).0.changes,
+            !function.changes,
             "cannot differentiate a predicate that changes a variable with a derivative: write a loop"
         );
-        tape.note_escape(Self::CONTENTS);
+        if function.is_opaque || A::CONTENTS.has(Contents::CELL.and(Contents::OPAQUE)) {
+            tape.note_escape(Self::CONTENTS);
+        }
         (Nil::zero(), Pointed::new(&place))
     }
 }

@@ -84,7 +84,7 @@ impl<S: Shadow> Shadow for Slice<S> {
     type Floats = No;
     type Real = No;
     const POINTERS: bool = true;
-    const USER_DEFINED: bool = S::USER_DEFINED;
+    const OWN_CLONE: bool = S::OWN_CLONE;
     const INERT: bool = S::INERT;
     const CONTENTS: Contents = S::CONTENTS;
     const SIZED: bool = false;
@@ -215,7 +215,7 @@ impl<S: Shadow> Shadow for Buffer<S> {
     type Floats = No;
     type Real = No;
     const POINTERS: bool = true;
-    const USER_DEFINED: bool = S::USER_DEFINED;
+    const OWN_CLONE: bool = S::OWN_CLONE;
     const INERT: bool = S::INERT;
     const CONTENTS: Contents = S::CONTENTS;
     fn relocate(self, collector: &mut Collector) -> Self {

@@ -91,7 +91,7 @@ impl<S: Shadow> Shadow for Maybe<S> {
     type Floats = S::Floats;
     type Real = No;
     const POINTERS: bool = S::POINTERS;
-    const USER_DEFINED: bool = S::USER_DEFINED;
+    const OWN_CLONE: bool = S::OWN_CLONE;
     const INERT: bool = S::INERT;
     const CONTENTS: Contents = S::CONTENTS;
     fn relocate(self, collector: &mut Collector) -> Self {
@@ -142,7 +142,7 @@ impl<S: Shadow, const N: usize> Shadow for [S; N] {
     type Floats = S::Floats;
     type Real = No;
     const POINTERS: bool = S::POINTERS;
-    const USER_DEFINED: bool = S::USER_DEFINED;
+    const OWN_CLONE: bool = S::OWN_CLONE;
     const INERT: bool = S::INERT;
     const CONTENTS: Contents = S::CONTENTS;
     fn relocate(self, collector: &mut Collector) -> Self {
@@ -222,7 +222,7 @@ macro_rules! tuple_shadow {
             type Floats = fold_flags!(Or, $($type::Floats),*);
             type Real = No;
             const POINTERS: bool = $($type::POINTERS)||*;
-            const USER_DEFINED: bool = $($type::USER_DEFINED)||*;
+            const OWN_CLONE: bool = $($type::OWN_CLONE)||*;
             const INERT: bool = $($type::INERT)&&*;
             const CONTENTS: Contents = Contents::PLAIN$(.and($type::CONTENTS))*;
             fn relocate(self, collector: &mut Collector) -> Self {

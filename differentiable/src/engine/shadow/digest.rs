@@ -11,7 +11,7 @@ pub struct Digest {
     hash: u64,
     /// Whether what has no derivative counts too.
     is_whole: bool,
-    /// Whether a float is 0 or 1, as one is that a `Clone` has reset.
+    /// Whether a part has a `Clone` that is not seen to take each float from its own place.
     may_be_reset: bool,
     /// If floats only have to agree roughly: a sum with arbitrary weights, and that of their sizes.
     rough: Option<(f64, f64)>,
@@ -44,15 +44,19 @@ impl Digest {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn float(&mut self, value: f64) {
-        let size = if value < 0.0 { -value } else { value };
         if let Some((sum, sizes)) = self.rough {
+            let size: f64 = if value < 0.0 { -value } else { value };
             self.word(0);
             let weight = 1.0 + self.hash as f64 / u64::MAX as f64;
             self.rough = Some((sum + value * weight, sizes + size));
         } else {
             self.word(value.to_bits());
-            self.may_be_reset |= size == 0.0 || size == 1.0;
         }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn note_unknown_clone(&mut self) {
+        self.may_be_reset = true;
     }
 
     /// For code that runs more than once. A custom rule or rayon may round differently each time.
@@ -122,14 +126,14 @@ impl Tags {
     }
 }
 
-/// What the clones of a value must be. It is free for a type that owns none of the user's.
+/// What the clones of a value must be. It is free for a type whose `Clone` is derived throughout.
 #[derive(Clone, Copy)]
 pub struct Original(Digest);
 
 impl Original {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn of<T: Mirror + ?Sized>(value: &T) -> Self {
-        Self(if T::Shadow::USER_DEFINED { Digest::of(value) } else { Digest::default() })
+        Self(if T::Shadow::OWN_CLONE { Digest::of(value) } else { Digest::default() })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -139,7 +143,7 @@ impl Original {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn confirm_all<T: Mirror + Clone>(self, clones: &[T]) {
-        if !T::Shadow::USER_DEFINED {
+        if !T::Shadow::OWN_CLONE {
             return;
         }
         if clones.iter().any(|clone| Digest::of(clone) != self.0) {
@@ -149,7 +153,9 @@ impl Original {
         if let Some(clone) = clones.first().filter(|_| self.0.may_be_reset) {
             let mut tagged = clone.clone();
             T::tag_floats(&mut tagged, &mut Tags::default());
-            if Digest::of(&tagged.clone()) != Digest::of(&tagged) {
+            // It may also write to a `Cell` of its original.
+            let before: Digest = Digest::of(&tagged);
+            if Digest::of(&tagged.clone()) != before || Digest::of(&tagged) != before {
                 refuse::<T>();
             }
         }
@@ -165,7 +171,7 @@ pub fn checked_clone<T: Mirror + Clone>(value: &T) -> T {
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn confirm_clones<T: Mirror + Clone>(originals: &[T], clones: &[T]) {
-    if T::Shadow::USER_DEFINED {
+    if T::Shadow::OWN_CLONE {
         originals.iter().zip(clones).for_each(|(it, clone)| Original::of(it).confirm(clone));
     }
 }
@@ -175,7 +181,7 @@ pub fn confirm_clones<T: Mirror + Clone>(originals: &[T], clones: &[T]) {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn confirm_equal<T: Mirror + ?Sized>(original: &T, clone: &T) {
     let whole = Digest { is_whole: true, ..Digest::default() };
-    if T::Shadow::USER_DEFINED && whole.with(original) != whole.with(clone) {
+    if T::Shadow::OWN_CLONE && whole.with(original) != whole.with(clone) {
         refuse::<T>();
     }
 }
@@ -219,8 +225,8 @@ impl<Why: Copy + 'static, T> Confirms<T> for Constant<Why> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn confirm_iterator_clone<S: Shadow>() {
     assert!(
-        !S::USER_DEFINED,
-        "cannot differentiate the clone or the `cycle` of an iterator that owns structs or enums: \
-         iterate over references, as in `.iter().cycle().cloned()`"
+        !S::OWN_CLONE,
+        "cannot differentiate the clone or the `cycle` of an iterator whose items have their own \
+         `Clone`: derive it, or iterate over references, as in `.iter().cycle().cloned()`"
     );
 }

@@ -53,7 +53,7 @@ impl<S: Shadow> Shadow for Interior<S> {
     type Real = No;
     const POINTERS: bool = true;
     const INERT: bool = S::INERT;
-    const USER_DEFINED: bool = S::USER_DEFINED;
+    const OWN_CLONE: bool = S::OWN_CLONE;
     const CONTENTS: Contents = if S::INERT { S::CONTENTS } else { S::CONTENTS.and(Contents::CELL) };
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {

@@ -45,8 +45,8 @@ pub trait Shadow: Copy + 'static {
     const POINTERS: bool;
     /// Whether no derivative can ever be reached from it.
     const INERT: bool = false;
-    /// Whether its value owns one of a user's type, whose `Clone` may be hand-written.
-    const USER_DEFINED: bool = false;
+    /// Whether its value owns one whose `Clone` may be written by hand.
+    const OWN_CLONE: bool = false;
     /// Whether it is the shadow of a shared reference.
     const BORROWED: bool = false;
     /// False if derivatives would go missing through a constant of this type.

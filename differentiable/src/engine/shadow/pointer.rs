@@ -275,7 +275,7 @@ impl<S: Shadow, Shared: Flag> Shadow for Boxed<S, Shared> {
     type Floats = No;
     type Real = No;
     const POINTERS: bool = true;
-    const USER_DEFINED: bool = !Shared::SET && S::USER_DEFINED;
+    const OWN_CLONE: bool = !Shared::SET && S::OWN_CLONE;
     const CONTENTS: Contents = if Shared::SET { S::CONTENTS.shared() } else { S::CONTENTS };
     const INERT: bool = S::INERT;
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -170,7 +170,7 @@ impl<S: Shadow, Each: Stop<S>, Adjacent: Flag> Shadow for Cursor<S, Each, Adjace
     type Real = No;
     const POINTERS: bool = true;
     const CONTENTS: crate::engine::Contents = S::CONTENTS.shared();
-    const USER_DEFINED: bool = Each::Owns::SET && S::USER_DEFINED;
+    const OWN_CLONE: bool = Each::Owns::SET && S::OWN_CLONE;
     const INERT: bool = S::INERT;
     const MAY_BE_CONSTANT: bool = false;
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -141,7 +141,7 @@ impl<S: Shadow> Shadow for Table<S> {
     type Floats = No;
     type Real = No;
     const POINTERS: bool = true;
-    const USER_DEFINED: bool = S::USER_DEFINED;
+    const OWN_CLONE: bool = S::OWN_CLONE;
     const INERT: bool = S::INERT;
     const CONTENTS: crate::engine::Contents = S::CONTENTS;
     fn zero() -> Self {

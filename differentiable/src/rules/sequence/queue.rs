@@ -92,7 +92,7 @@ impl<S: Shadow> Shadow for Queue<S> {
     type Floats = No;
     type Real = No;
     const POINTERS: bool = true;
-    const USER_DEFINED: bool = S::USER_DEFINED;
+    const OWN_CLONE: bool = S::OWN_CLONE;
     const INERT: bool = S::INERT;
     const CONTENTS: crate::engine::Contents = S::CONTENTS;
     fn zero() -> Self {
