@@ -23,8 +23,8 @@ impl Visitor for Race<'_> {
 struct TapeRace<'a>(Table<'a>);
 
 #[cfg(feature = "tapes")]
-impl Visitor for TapeRace<'_> {
-    fn visit<K: Kernel>(&mut self, kernel: K) {
+impl kernels::overloaded::Visitor for TapeRace<'_> {
+    fn visit<K: kernels::overloaded::Overloaded>(&mut self, kernel: K) {
         use kernels::overloaded::tapes;
 
         let at = kernel.parameters();
@@ -49,7 +49,7 @@ fn main() {
     kernels::visit_all(&mut Race(table));
 
     #[cfg(feature = "tapes")]
-    kernels::visit_all(&mut TapeRace(
+    kernels::overloaded::visit_all(&mut TapeRace(
         Table::new("Against tapes", &["gradient", "aad", "echidna", "reverse"], &options)
             .ratio("aad", "gradient")
             .ratio("echidna", "gradient")

@@ -42,16 +42,16 @@ fn forward_mode() {
 #[cfg(feature = "tapes")]
 #[test]
 fn tapes() {
-    use kernels::overloaded::tapes;
+    use kernels::overloaded::{Overloaded, Visitor, tapes, visit_all};
 
     struct Check;
     impl Visitor for Check {
-        fn visit<K: Kernel>(&mut self, kernel: K) {
+        fn visit<K: Overloaded>(&mut self, kernel: K) {
             let expected = K::flatten(kernel.hand_written());
             for gradient in [tapes::aad, tapes::echidna, tapes::reverse] {
                 assert_close(K::NAME, &gradient(&kernel, &kernel.parameters()), &expected);
             }
         }
     }
-    kernels::visit_all(&mut Check);
+    visit_all(&mut Check);
 }
