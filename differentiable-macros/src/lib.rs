@@ -28,6 +28,7 @@ mod passes;
 mod record;
 mod rules;
 mod signature;
+mod simplify;
 #[cfg(test)]
 mod snapshots;
 mod source;

@@ -188,3 +188,11 @@ const TOTAL: &str = "_running_total";
 
 /// The start of each generated label.
 pub const LABEL: &str = "__to_";
+
+/// Builds syntax whose errors point at `$span`.
+macro_rules! desugar {
+    ($span:expr => $($tokens:tt)*) => {
+        syn::parse_quote_spanned!($crate::names::generated($span)=> $($tokens)*)
+    };
+}
+pub(crate) use desugar;

@@ -5,6 +5,7 @@
 //! does not fit.
 
 mod contents;
+mod vectors;
 
 use crate::vocabulary;
 use proc_macro2::Span;
@@ -49,6 +50,13 @@ pub enum Declaration {
     FunctionHolder,
     /// A field that is marked `#[no_derivative]`.
     ConstantField,
+    /// A field or a function of the type `Vec`, and one of any other.
+    Vector,
+    NoVector,
+    /// Such a field whose elements may be coerced, as pointers and arrays are.
+    NestedVector,
+    /// A method that takes `&mut self`.
+    Mutator,
     /// `Cell`, if it or `RefCell` occurs at all, and likewise `ndarray`.
     Spelling,
 }
@@ -140,6 +148,7 @@ impl Declared {
         for at in 0..words.len() {
             let (rest, before) = (&words[at..], &words[..at]);
             self.parts.scan(before, rest, &mut self.names);
+            vectors::scan(rest, &mut self.names);
             let found: &[(Declaration, &str)] = match *rest {
                 ["{", ..] => {
                     blocks.push(Vec::new());
@@ -150,6 +159,7 @@ impl Declared {
                     continue;
                 }
                 ["fn", name, "<", ..] => &[(Function, name), (GenericFunction, name)],
+                ["fn", name, "(", "&", "mut", ..] => &[(Function, name), (Mutator, name)],
                 ["fn", name, ..] => &[(Function, name)],
                 ["dyn", "crate" | "super", "::", name, ..] | ["dyn", name, ..] => &[(Object, name)],
                 [name, "for", ..] if name.starts_with(char::is_uppercase) => &[(Implemented, name)],
@@ -330,4 +340,9 @@ pub fn is_owner(name: &str) -> bool {
     name.starts_with(char::is_uppercase)
         || vocabulary::is_primitive_type(name)
         || (declares(Declaration::Type, name) && !declares(Declaration::Module, name))
+}
+
+/// Whether each function of this name gives a `Vec`, or each field `.name` is one.
+pub fn is_vector(name: &str) -> bool {
+    declares(Declaration::Vector, name) && !declares(Declaration::NoVector, name)
 }

@@ -3,7 +3,7 @@
 use super::{Lowerer, Position, combined, computed, desugar, observed};
 use crate::source::{self, Declaration};
 use crate::tree::{
-    Expr, Facts, Form, Kind, Lending, Operator, Path, Place, Refusal, Root, Shape, Step,
+    Expr, Facts, Form, Kind, Lending, Operator, Path, Place, Refusal, Root, Shape, Step, TypeKind,
 };
 use crate::{depth, syntax};
 use quote::{ToTokens, quote};
@@ -151,6 +151,13 @@ impl Lowerer {
         };
         if let Some(variable) = variable.map(|var| &mut self.variables[var.0]) {
             *(if steps.is_empty() { &mut variable.moves } else { &mut variable.borrows }) += 1;
+        }
+        // A user's `index` borrows it.
+        if let (Some(var), Some(E::Index(_))) = (variable, steps.last()) {
+            let variable = &mut self.variables[var.0];
+            variable.pinned |= variable.kind == TypeKind::UserDefined
+                && !variable.reference
+                && variable.loop_depth < self.loop_depth;
         }
         if !steps.is_empty() && facts.lending != Lending::Parts {
             (facts.lends, facts.lending) = Default::default();

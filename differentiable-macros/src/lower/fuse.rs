@@ -180,7 +180,9 @@ impl Lowerer {
     fn adapt(&mut self, call: &ExprMethodCall, nests: bool) -> Option<Chain> {
         let (name, span) = (syntax::name(&call.method), call.method.span());
         let arguments: Vec<_> = call.args.iter().collect();
-        if !["zip", "enumerate", "copied", "map", "filter", "flat_map"].contains(&name.as_str()) {
+        if !["zip", "enumerate", "copied", "map", "filter", "flat_map", "flatten"]
+            .contains(&name.as_str())
+        {
             return None;
         }
         let mut chain = self.chain(&call.receiver, nests);
@@ -210,8 +212,18 @@ impl Lowerer {
                 chain.steps.push(Step::Statements(quote!(let #next = #mapped;)));
                 (chain.item, chain.computes) = (Item::One(next), true);
             }
+            ("flatten", []) if nests => {
+                chain.steps.push(Step::Loop(quote!(for #next in (#item))));
+                (chain.item, chain.computes, chain.skips) = (Item::One(next), true, true);
+            }
             ("flat_map", [function]) if nests => {
-                let inner = self.apply(function, &[item])?;
+                let inner = match self.inner_chain(&chain, function) {
+                    Some((pattern, inner)) => {
+                        chain.steps.push(Step::Statements(self.bind(pattern, &item)));
+                        inner.to_token_stream()
+                    }
+                    None => self.apply(function, &[item])?,
+                };
                 chain.steps.push(Step::Loop(quote!(for #next in (#inner))));
                 (chain.item, chain.computes, chain.skips) = (Item::One(next), true, true);
             }
@@ -227,6 +239,34 @@ impl Lowerer {
             _ => return None,
         }
         Some(chain)
+    }
+
+    /// The parameter and the body of a `flat_map`'s closure, if the loop over that can be fused too. The
+    /// parameter then lasts for the later steps, so it must hide no name, and have nothing to drop.
+    fn inner_chain<'a>(&self, outer: &Chain, function: &'a E) -> Option<(&'a Pat, &'a E)> {
+        let E::Closure(closure) = function else { return None };
+        let (pattern, body): (&Pat, &E) = (closure.inputs.first()?, &closure.body);
+        let is_new = |name: &Ident| {
+            self.resolve(name).is_none()
+                && !source::declares(Declaration::Function, &syntax::name(name))
+        };
+        let borrows = |leaf: &Leaf| {
+            let lends = |it: &ExprMethodCall| {
+                it.method == "iter"
+                    || it.method == "windows"
+                    || it.method.to_string().starts_with("chunks")
+            };
+            leaf.step.is_some()
+                || matches!(syntax::ungrouped(&leaf.iterable), E::MethodCall(it) if lends(it))
+        };
+        let leaves = |it: &E| matches!(it, E::Return(_) | E::Try(_) | E::Macro(_));
+        let fits: bool = closure.inputs.len() == 1
+            && !outer.computes
+            && outer.leaves.iter().all(borrows)
+            && syntax::identifiers(pattern.to_token_stream()).iter().all(is_new)
+            && !self.owns_state(closure)
+            && !syntax::contains(body, leaves);
+        (fits && self.is_chain(body)).then_some((pattern, body))
     }
 
     /// A `move` closure has copies of its own, which differ from the originals once either changes,

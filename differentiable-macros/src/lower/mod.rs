@@ -28,6 +28,7 @@ pub use assertion::as_match;
 pub use call::qualifier;
 
 use crate::analysis::{Activity, Dependencies, Program};
+use crate::names::desugar;
 use crate::tree::{
     Context, Effects, Expr, Facts, Function, Id, Kind, Known, Label, Lending, Parameter, Path,
     PendingUse, Step, TypeKind, Var, Variable, Vars,
@@ -53,6 +54,11 @@ pub fn lower(
     crate::configure::as_branches(&mut body);
     aliases::as_closures(&mut body);
     macros::fix_texts(&mut body);
+    crate::simplify::simplify(
+        parameters.iter().map(|it| (&it.pattern, it.ty.as_ref())),
+        result,
+        &mut body,
+    );
     let mut program: Program =
         lower_marked(&parameters, &crate::syntax::detach::marked(body), result, context);
     program.errors.extend(errors);
@@ -454,11 +460,3 @@ fn computed<'a>(parts: impl IntoIterator<Item = &'a Expr>) -> Facts {
 fn observed<'a>(parts: impl IntoIterator<Item = &'a Expr>) -> Facts {
     Facts { effects: combined(parts).effects, ..Facts::default() }
 }
-
-/// Builds syntax whose errors point at `$span`.
-macro_rules! desugar {
-    ($span:expr => $($tokens:tt)*) => {
-        syn::parse_quote_spanned!($crate::names::generated($span)=> $($tokens)*)
-    };
-}
-use desugar;

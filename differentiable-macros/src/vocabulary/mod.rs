@@ -301,3 +301,8 @@ pub fn iterator_methods() -> impl Iterator<Item = (&'static str, usize)> {
     ];
     (1..).zip(by_arity).flat_map(|(arity, names)| names.iter().map(move |&name| (name, arity)))
 }
+
+/// The methods that end a chain, and can be fused with it.
+pub fn is_consumer(name: &str) -> bool {
+    listed(names![sum product collect fold for_each], name)
+}

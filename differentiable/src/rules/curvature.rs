@@ -95,19 +95,27 @@ impl<M: Mode, IsCurved: Flag> Curvature<M, IsCurved> {
     pub fn added<T: Scalar>(self, seed: T, adjoints: [T; 2], has_second: bool) -> [T; 2] {
         let bend: Ptr<f64> = self.0.value();
         if M::VARIES {
+            let [first, second]: [T; 2] = adjoints;
             return if bend.is_null() {
                 adjoints
             } else {
-                added_apart(bend, seed, adjoints, has_second)
+                added_apart(bend, seed, first, second, has_second).into()
             };
         }
         added(bend, seed, adjoints, has_second)
     }
 }
 
+/// An array would be passed in memory, and so stay there for the sake of this call.
 #[cold]
-fn added_apart<T: Scalar>(bend: Ptr<f64>, seed: T, adjoints: [T; 2], has_second: bool) -> [T; 2] {
-    added(bend, seed, adjoints, has_second)
+fn added_apart<T: Scalar>(
+    bend: Ptr<f64>,
+    seed: T,
+    first: T,
+    second: T,
+    has_second: bool,
+) -> (T, T) {
+    added(bend, seed, [first, second], has_second).into()
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

@@ -1,6 +1,7 @@
 //! An impl of one of std's traits has no room for hidden methods, so its derivative is an impl of a
 //! trait of the runtime.
 
+mod element;
 mod parts;
 
 use super::{Arguments, arguments, generated, hiding};
@@ -186,6 +187,10 @@ impl Overload {
         let (own, argument) = (types.shadow(&block.self_ty), &self.argument);
         let in_hand = self.name.ends_with("Assign") && rule.take_receiver_in_hand(&source, &own);
         arguments::unmark(&mut method.sig);
+        let pattern = |it: &syn::FnArg| {
+            if let syn::FnArg::Typed(it) = it { Some((*it.pat).clone()) } else { None }
+        };
+        let patterns: Vec<syn::Pat> = method.sig.inputs.iter().filter_map(pattern).collect();
 
         // What names the method's own parameters stays with the method.
         let own_parameters: Vec<syn::Ident> = crate::signature::arguments_of(&rule.generics);
@@ -204,6 +209,7 @@ impl Overload {
             rule.body(&super::inner::hide_companions(&source));
         let parts = Parts {
             rule: &rule,
+            patterns,
             statements,
             erased,
             inline,
@@ -221,7 +227,7 @@ impl Overload {
             "IntoIterator" => parts.collection(),
             "Extend" => parts.method(quote!(ExtendRule<#argument>), quote!()),
             "Sum" | "Product" | "FromIterator" => parts.consumer(&self.name),
-            "Index" | "IndexMut" => parts.index(&self.name),
+            "Index" | "IndexMut" => parts.index(&self.name, element::Element::of(&source)),
             name if name.ends_with("Assign") => parts.assignment(name, own, in_hand),
             // Rustc reports a missing `Output`.
             name => match owner.associated.first() {

@@ -1,5 +1,6 @@
 //! The impl of the runtime's trait that stands for each trait of std's.
 
+use super::element::Element;
 use crate::names::{self, code};
 use crate::signature::Rule;
 use proc_macro2::{Span, TokenStream};
@@ -8,6 +9,8 @@ use syn::Type;
 
 pub(super) struct Parts<'a> {
     pub rule: &'a Rule,
+    /// Those of the method's parameters after its receiver.
+    pub patterns: Vec<syn::Pat>,
     pub statements: TokenStream,
     pub erased: bool,
     pub inline: TokenStream,
@@ -120,22 +123,41 @@ impl Parts<'_> {
         quote!(#body #operator)
     }
 
-    pub fn index(&self, name: &str) -> TokenStream {
+    pub fn index(&self, name: &str, element: Option<Element>) -> TokenStream {
         let Self { rule, statements, argument, this, .. } = self;
-        let (runtime, name, values) =
-            (names::runtime(), format_ident!("{name}Rule"), rule.values());
+        let (runtime, span) = (names::runtime(), crate::signature::span_of(argument));
         let Rule { receiver, types, shadows, result, result_shadow, .. } = rule;
-        let (own, index) = (shadows.first(), shadows.last());
-        let items = code!(crate::signature::span_of(argument) =>
-            #[inline]
-            fn index_rule(#receiver, tape: &impl #runtime::Mode, this: #own, #(#values: #types),*) -> #runtime::Indexing<#result, #result_shadow, #own> {
+        let (own, index, values) = (shadows.first(), shadows.last(), rule.values());
+        let (route, found, body) = match element.zip(receiver.as_ref()) {
+            Some((element, receiver)) => {
+                let (patterns, body) =
+                    (self.patterns.iter(), element.body(receiver, result_shadow, span));
+                (
+                    quote!(Addressed),
+                    quote!(#runtime::Address),
+                    code!(span => #(let #patterns = #values;)* #body),
+                )
+            }
+            None => (
+                quote!(Called),
+                quote!((#result_shadow, #runtime::Erased<#result_shadow, #own>)),
+                code!(span =>
+                    let shadows = (this, #runtime::zero::<#index>());
+                    #statements
+                    (value, (shadow, #runtime::erased(tape, move |seed| {
+                        let (this, _): (#own, #index) = #runtime::Pullback::run(pullback, seed);
+                        this
+                    })))
+                ),
+            ),
+        };
+        let (name, inline) = (format_ident!("{name}Rule"), self.inline.clone());
+        let items = code!(span =>
+            type Route = #runtime::route::#route;
+            #inline
+            fn index_rule(#receiver, tape: &impl #runtime::Mode, this: #own, #(#values: #types),*) -> (#result, #found) {
                 #runtime::inert(#runtime::unknown::<#index>());
-                let shadows = (this, #runtime::zero::<#index>());
-                #statements
-                (value, shadow, #runtime::erased(tape, move |seed| {
-                    let (this, _): (#own, #index) = #runtime::Pullback::run(pullback, seed);
-                    this
-                }))
+                #body
             }
         );
         (self.implement)(quote!(#name<#argument>), quote!(#this), items)

@@ -63,4 +63,7 @@ macro_rules! made {
 made!([] (), [] Consumed, [] Enumerate<I>, [] Copied<I>, [B] Zip<I, B>, [F] Map<I, F>, [F] Filter<I, F>);
 made!([U: IntoIterator, F] FlatMap<I, U, F>);
 
+#[diagnostic::do_not_recommend]
+impl<I: Iterator<Item: IntoIterator>> MadeByIterator<I> for core::iter::Flatten<I> {}
+
 pub fn is_made_by_iterator<I>(_: PhantomData<I>, _: impl MadeByIterator<I>) {}

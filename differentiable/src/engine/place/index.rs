@@ -1,11 +1,12 @@
 //! `base[index]`: a step into std's sequences, or a call of the user's `Index`.
 
+use super::route::Route;
 use super::{
-    Behind, InArray, InSlice, Lens, Peel, Peeled, Place, Position, Reflow, Spilled, Values, Way,
+    InArray, InSlice, IndexMutRule, IndexRule, Lens, Pass, Peel, Peeled, Place, Position, Spilled,
+    Values,
 };
 use crate::engine::{
-    Address, Buffer, Cell, Constant, Erased, Mirror, Mode, Mut, No, Pullback, Ref, Shadow,
-    ShadowOf, Slice, Tape, Yes,
+    Address, Buffer, Cell, Constant, Mode, Mut, No, Ref, Shadow, ShadowOf, Slice, Tape,
 };
 use alloc::vec::Vec;
 use core::marker::PhantomData;
@@ -150,60 +151,11 @@ macro_rules! constants {
 }
 constants!([Why: Copy + 'static] Constant<Why>, [] ());
 
-/// The derivative of a user's `Index`.
-pub trait IndexRule<I>: Index<I, Output: Mirror> + Mirror {
-    fn index_rule(
-        &self,
-        tape: &impl Mode,
-        this: Ref<Self::Shadow>,
-        index: I,
-    ) -> SharedIndexing<'_, Self, Self::Output>;
-}
-
-/// The derivative of a user's `IndexMut`.
-pub trait IndexMutRule<I>: IndexMut<I, Output: Mirror> + Mirror {
-    fn index_rule(
-        &mut self,
-        tape: &impl Mode,
-        this: Mut<Self::Shadow>,
-        index: I,
-    ) -> UniqueIndexing<'_, Self, Self::Output>;
-}
-
-type SharedIndexing<'a, V, E> = Indexing<&'a E, Ref<ShadowOf<E>>, Ref<ShadowOf<V>>>;
-type UniqueIndexing<'a, V, E> = Indexing<&'a mut E, Mut<ShadowOf<E>>, Mut<ShadowOf<V>>>;
 type ElementPlace<L, V, I, How> = Place<<CoreOf<L> as Indexed<V, I, How>>::Lens<Peeled<L>>>;
 type CoreOf<L> = <<L as Lens>::Target as Peel>::Core;
-pub type Indexing<Value, Element, This> = (Value, Element, Erased<Element, This>);
-
-/// The reference that a user's `index` returned, with the call's pullback.
-#[derive(Clone, Copy)]
-pub struct Returned<Receiver: Reflow, R>(Receiver, Erased<R, Receiver::Seed>, Cell<R>);
-
-impl<Receiver: Reflow<Seed: Copy>, R: Shadow> Lens for Returned<Receiver, R> {
-    type Root = Receiver::Root;
-    type Target = R;
-    type OnTape = No;
-    type Pure = No;
-    type Writable = Yes;
-    type Strided = No;
-    type Contiguous = No;
-    type Bare = No;
-    super::lens::keeps_no_index!();
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn find(self, _: Cell<()>) -> Cell<()> {
-        self.2.part(0)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn finish(self, root: Cell<()>) {
-        self.0.reflow(root, self.1.run(self.2.take()));
-    }
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reconcile(self, way: Way) {
-        self.0.reconcile(way);
-    }
-}
+/// The place of an `E` that the user's index of a `This` leads to.
+type OwnPlace<L, This, How, Way, E> =
+    Place<<Way as Route>::Lens<<Place<Peeled<L>> as Pass<This, How>>::Record, E>>;
 
 /// Finds the value that `base[index]` indexes, as rustc does.
 pub trait Indexes<I>: Index<I> {
@@ -246,20 +198,17 @@ macro_rules! element {
                 base: &'a $($mutability)? V,
                 index: I,
             ) -> (
-                Place<Behind<Returned<<Place<Peeled<L>> as super::Pass<$pointer<V::Shadow>, How>>::Record, $pointer<ShadowOf<V::Output>>>, $pointer<ShadowOf<V::Output>>>>,
+                OwnPlace<L, $pointer<V::Shadow>, How, <V as $rule<I>>::Route, $pointer<ShadowOf<V::Output>>>,
                 &'a $($mutability)? V::Output,
             )
             where
                 V: $rule<I>,
-                Place<Peeled<L>>: super::Pass<$pointer<V::Shadow>, How>,
+                Place<Peeled<L>>: Pass<$pointer<V::Shadow>, How>,
             {
                 let place = super::scrutinee(Peel::peel(tape, place));
                 let (this, receiver) = super::pass(tape, place);
-                let (value, element, pullback) = $rule::index_rule(base, tape, this, index);
-                let cell = tape.cell(element);
-                let (at, lens) = (place.at.to(cell.into()), Returned(receiver, pullback, cell));
-                let returned: Place<_> = Place { at, lens, binding: PhantomData };
-                (returned.follow(tape), value)
+                let (value, found) = $rule::index_rule(base, tape, this, index);
+                (<V as $rule<I>>::Route::place(tape, receiver, found), value)
             }
         }
 
@@ -289,25 +238,16 @@ element!(unique, IndexMut, IndexMutRule, Mut, mut);
 /// For an element that the user's own expression goes on to take.
 impl<V: IndexRule<I> + ?Sized, I> Indexer<V, I, 0> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    #[expect(clippy::type_complexity, reason = "the lens says how the element was found")]
     pub fn undecided<L: Lens<Target: Peel>, How>(
         &self,
         tape: &impl Mode,
         place: Place<L>,
         base: &V,
         index: &I,
-    ) -> Place<
-        Behind<
-            Returned<
-                <Place<Peeled<L>> as super::Pass<Ref<V::Shadow>, How>>::Record,
-                Ref<ShadowOf<V::Output>>,
-            >,
-            Ref<ShadowOf<V::Output>>,
-        >,
-    >
+    ) -> OwnPlace<L, Ref<V::Shadow>, How, V::Route, Ref<ShadowOf<V::Output>>>
     where
         I: Clone,
-        Place<Peeled<L>>: super::Pass<Ref<V::Shadow>, How>,
+        Place<Peeled<L>>: Pass<Ref<V::Shadow>, How>,
     {
         self.shared(tape, place, base, index.clone()).0
     }

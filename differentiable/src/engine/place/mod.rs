@@ -15,6 +15,7 @@ mod project;
 mod projection;
 mod proof;
 mod refresh;
+pub mod route;
 
 pub use access::*;
 pub use column::*;
@@ -27,6 +28,7 @@ pub use project::*;
 pub use projection::*;
 pub use proof::*;
 pub use refresh::*;
+pub use route::{IndexMutRule, IndexRule, element_address};
 
 use super::{Address, ByValue, Cell, Mode, Nil, Shadow};
 use core::marker::PhantomData;

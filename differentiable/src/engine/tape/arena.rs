@@ -5,6 +5,7 @@ use crate::raw::{Lease, Life, Ptr, prefetch};
 use alloc::vec::Vec;
 use core::alloc::Layout;
 use core::cell::{Cell, RefCell};
+use core::cmp::Reverse;
 
 /// The size of a cache line.
 const LINE: usize = 64;
@@ -155,6 +156,18 @@ impl Arena {
         }
     }
 
+    /// Doubles the room of `size` bytes at `start`, if it is the latest and its chunk has space.
+    #[inline]
+    pub fn double(&self, start: Ptr<u8>, size: usize) -> bool {
+        let (next, more): (Ptr<u8>, usize) = (self.next.get(), size.next_multiple_of(WORD));
+        let fits: bool = next.address() == start.address() + more
+            && more <= self.end.get().address() - next.address();
+        if fits {
+            self.next.set(next.at((2 * size).next_multiple_of(WORD) - more));
+        }
+        fits
+    }
+
     crate::engine::rare! {
         fn allocate_rarely(&self, size: usize, align: usize, room: &mut Ptr<u8>) {
             *room = self.allocate_in_next_chunk(Layout::from_size_align(size, align).expect("it was a layout"));
@@ -247,6 +260,10 @@ impl Arena {
         self.lease = Lease::default();
         if self.held.get() > limit {
             self.shrink(limit);
+        }
+        // In the largest chunk, a loop's records have the most room to grow.
+        if self.open.get() > 1 {
+            self.chunks.get_mut().sort_unstable_by_key(|chunk| Reverse(chunk.size()));
         }
         self.rewind(self.chunks.borrow().first().map_or(Mark::START, |first| first.mark(1, 0)));
     }

@@ -2,7 +2,7 @@
 
 use super::arena::{array, dangling, prefetch_before};
 use super::{Attempt, Mode, Tape, Trips};
-use crate::raw::Ptr;
+use crate::raw::{CHECKED, Ptr};
 use core::{alloc::Layout, marker::PhantomData, ops::Range};
 
 /// A loop with smaller records may be vectorised, which a prefetch would prevent.
@@ -82,6 +82,10 @@ impl Records {
             capacity: usize,
         ) -> Ptr<u8> {
             tape.records.commit();
+            // The checked build could not widen the bounds of `old`.
+            if !CHECKED && capacity == 2 * len && tape.records.double(old, len * record.size()) {
+                return old;
+            }
             let start: Ptr<u8> = room(tape, record, capacity);
             start.copy_from_disjoint(old, len * record.size());
             start
