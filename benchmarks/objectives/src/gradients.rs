@@ -5,7 +5,10 @@ use differentiable::prelude::*;
 use crate::gmm::{Component, ComponentTangentVector, WishartPrior, log_posterior};
 use crate::lstm::{Model, ModelTangentVector, State, loss};
 use crate::{det::determinant, hello::square, llsq::squared_error};
-use crate::{lse::log_sum_exp, ode::last_component};
+use crate::{
+    lse::log_sum_exp,
+    ode::{last_component, sum_of_components},
+};
 
 pub fn hello(x: f64) -> f64 {
     gradient!(at: x, in: square)
@@ -33,6 +36,10 @@ pub fn lstm(model: &Model, initial_states: &[State], sequence: &[Vec<f64>]) -> M
 
 pub fn ode(rates: &[f64], steps: usize) -> Vec<f64> {
     gradient!(at: rates, in: |rates| last_component(rates, steps))
+}
+
+pub fn odesum(rates: &[f64], steps: usize) -> Vec<f64> {
+    gradient!(at: rates, in: |rates| sum_of_components(rates, steps))
 }
 
 pub fn det(matrix: &[f64], size: usize) -> Vec<f64> {

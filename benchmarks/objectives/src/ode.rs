@@ -28,6 +28,12 @@ pub fn last_component(rates: &[f64], steps: usize) -> f64 {
     y[y.len() - 1]
 }
 
+/// A loss whose gradient does not underflow to zero, as that of the last component does.
+#[differentiable]
+pub fn sum_of_components(rates: &[f64], steps: usize) -> f64 {
+    solve(rates, steps).iter().sum()
+}
+
 #[differentiable]
 fn slope(rates: &[f64], y: &[f64]) -> Vec<f64> {
     let mut slope = vec![0.0; y.len()];

@@ -57,7 +57,7 @@ fn valid_input(module: &str) -> Value {
     match module {
         "llsq" => json!({ "x": [1, 2], "n": 3 }),
         "lse" => json!({ "x": [0, 0] }),
-        "ode" => json!({ "x": [1, 3], "s": 2 }),
+        "ode" | "odesum" => json!({ "x": [1, 3], "s": 2 }),
         "det" => json!({ "A": [1, 2, 3, 4], "ell": 2 }),
         "gmm" => json!({
             "d": 2, "k": 1, "n": 1, "x": [[1, 2]], "m": 0, "gamma": 1,
@@ -119,6 +119,7 @@ fn outputs_match_closed_forms() {
         ("lse", "gradient", vec![0.5, 0.5]),
         ("ode", "primal", vec![2.0, 6.0]),
         ("ode", "gradient", vec![6.0, 2.0]),
+        ("odesum", "gradient", vec![8.0, 2.0]),
         ("det", "primal", vec![-2.0]),
         ("det", "gradient", vec![4.0, -3.0, -2.0, 1.0]),
         ("gmm", "objective", vec![-3.5 - (8.0 * pi * pi).ln()]),

@@ -25,7 +25,9 @@ pub trait Mode: Deref<Target = Tape> + 'static {
     const MAY_GO_BACK: bool;
     const MAY_BE_SYMBOLIC: bool;
     type MayBeSecond: Flag;
-    const MAY_BE_HIGHER: bool = Self::MAY_BE_SYMBOLIC || Self::MayBeSecond::SET;
+    /// Whether it may be that, or symbolic.
+    type MayBeHigher: Flag;
+    const MAY_BE_HIGHER: bool = Self::MayBeHigher::SET;
     /// Whether it is known beforehand that first derivatives will not do.
     const IS_SECOND_ORDER: bool;
     /// Whether the kind is known only at run time.
@@ -43,7 +45,7 @@ pub trait Mode: Deref<Target = Tape> + 'static {
 }
 
 macro_rules! modes {
-    ($($(#[$doc:meta])* $name:ident $(<$flag:ident>)?: $($kinds:ident)|+, $second:ty, $is_second_order:expr, |$tape:pat_param| $kind:expr;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident $(<$flag:ident>)?: $($kinds:ident)|+, $second:ty, $higher:ty, $is_second_order:expr, |$tape:pat_param| $kind:expr;)*) => {$(
         $(#[$doc])*
         #[repr(transparent)]
         pub struct $name$(<const $flag: bool>)?(pub(super) Tape);
@@ -62,6 +64,7 @@ macro_rules! modes {
             const MAY_BE_SYMBOLIC: bool = $(matches!(Kind::$kinds, Kind::Symbolic))||+;
             const IS_SECOND_ORDER: bool = $is_second_order;
             type MayBeSecond = $second;
+            type MayBeHigher = $higher;
             modes!(@ask kind -> Kind, |$tape| $kind);
             modes!(@ask has_tangents -> bool, |$tape| !matches!($kind, Kind::Reverse));
             modes!(@ask goes_back -> bool, |$tape| matches!($kind, Kind::Reverse | Kind::Second));
@@ -82,13 +85,13 @@ macro_rules! modes {
 }
 
 modes! {
-    Reverse: Reverse, No, false, |_| Kind::Reverse;
-    Forward: Forward, No, false, |_| Kind::Forward;
-    Second: Second, Yes, true, |_| Kind::Second;
+    Reverse: Reverse, No, No, false, |_| Kind::Reverse;
+    Forward: Forward, No, No, false, |_| Kind::Forward;
+    Second: Second, Yes, Yes, true, |_| Kind::Second;
     /// Its graph says how many derivatives are taken. `HIGHER` says that there are sure to be two.
-    Symbolic<HIGHER>: Symbolic, No, HIGHER, |_| Kind::Symbolic;
+    Symbolic<HIGHER>: Symbolic, No, Yes, HIGHER, |_| Kind::Symbolic;
     /// Asks the tape. For code that cannot be generic: `dyn` methods and function values.
-    Either: Reverse | Forward | Second | Symbolic, Yes, false, |tape| tape.kind;
+    Either: Reverse | Forward | Second | Symbolic, Yes, Yes, false, |tape| tape.kind;
 }
 
 macro_rules! constructors {

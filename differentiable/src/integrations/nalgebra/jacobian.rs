@@ -66,7 +66,10 @@ impl<T: Scalar> Product<'_, T> {
     pub fn entries(&mut self, count: usize, entry: impl Fn(&mut Product<T>, usize) + Copy) {
         let (forward, from, block) = (self.forward, self.from, BLOCK.max(4 * self.to.len()));
         if count <= block || self.symbolic.is_some() {
-            return (0..count).for_each(|k| entry(self, k));
+            for k in 0..count {
+                entry(self, k);
+            }
+            return;
         }
         add_pairwise(self.to, count, block, move |terms, to| {
             let mut product = Product { forward, from, to, symbolic: None };
@@ -104,7 +107,10 @@ pub fn jacobian<T, F: Fn(&mut Product<T>) + Copy>(multiply: F) -> Described<F> {
 /// Element `k` of the result depends on element `k` of the operand alone.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn diagonal<T: Scalar>(partial: impl Fn(usize) -> T + Copy) -> impl Jacobian<T> {
-    jacobian(move |j| (0..j.outputs()).for_each(|k| j.entry(k, k, partial(k))))
+    jacobian(
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        move |j| (0..j.outputs()).for_each(|k| j.entry(k, k, partial(k))),
+    )
 }
 
 /// The result is a scalar.
@@ -112,7 +118,13 @@ pub fn diagonal<T: Scalar>(partial: impl Fn(usize) -> T + Copy) -> impl Jacobian
 pub fn gradient<T: Scalar>(partial: impl Fn(usize) -> T + Copy) -> impl Jacobian<T> {
     jacobian(
         #[cfg_attr(not(debug_assertions), inline(always))]
-        move |j| j.entries(j.inputs(), move |j, k| j.entry(0, k, partial(k))),
+        move |j| {
+            j.entries(
+                j.inputs(),
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                move |j, k| j.entry(0, k, partial(k)),
+            )
+        },
     )
 }
 
@@ -121,7 +133,13 @@ pub fn gradient<T: Scalar>(partial: impl Fn(usize) -> T + Copy) -> impl Jacobian
 pub fn velocity<T: Scalar>(partial: impl Fn(usize) -> T + Copy) -> impl Jacobian<T> {
     jacobian(
         #[cfg_attr(not(debug_assertions), inline(always))]
-        move |j| j.entries(j.outputs(), move |j, k| j.entry(k, 0, partial(k))),
+        move |j| {
+            j.entries(
+                j.outputs(),
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                move |j, k| j.entry(k, 0, partial(k)),
+            )
+        },
     )
 }
 
@@ -130,7 +148,13 @@ pub fn velocity<T: Scalar>(partial: impl Fn(usize) -> T + Copy) -> impl Jacobian
 pub fn gather<T: Scalar>(input: impl Fn(usize) -> usize + Copy) -> impl Jacobian<T> {
     jacobian(
         #[cfg_attr(not(debug_assertions), inline(always))]
-        move |j| j.entries(j.outputs(), move |j, k| j.copy(k, input(k))),
+        move |j| {
+            j.entries(
+                j.outputs(),
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                move |j, k| j.copy(k, input(k)),
+            )
+        },
     )
 }
 
@@ -139,13 +163,14 @@ pub fn gather<T: Scalar>(input: impl Fn(usize) -> usize + Copy) -> impl Jacobian
 pub fn scatter<T: Scalar>(output: impl Fn(usize) -> usize + Copy) -> impl Jacobian<T> {
     jacobian(
         #[cfg_attr(not(debug_assertions), inline(always))]
-        move |j| j.entries(j.inputs(), move |j, k| j.copy(output(k), k)),
+        move |j| {
+            j.entries(
+                j.inputs(),
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                move |j, k| j.copy(output(k), k),
+            )
+        },
     )
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn identity<T: Scalar>() -> impl Jacobian<T> {
-    jacobian(|j| (0..j.outputs()).for_each(|k| j.copy(k, k)))
 }
 
 /// Skips a constant, and a zero `from`, which an infinite partial must not turn into NaN.
@@ -163,7 +188,7 @@ fn multiply<T: Scalar>(
 }
 
 /// What the way back needs of a run: the address of its cells, if it has any.
-type Anchor<V> = When<Not<<V as Shadow>::Floats>, V>;
+pub type Anchor<V> = When<Not<<V as Shadow>::Floats>, V>;
 
 /// A tuple with a Jacobian for each of the shadows in the tuple `S`.
 pub trait Jacobians<T, S>: Copy {
@@ -239,8 +264,14 @@ pub fn differentiate<
         jacobians.push(shadows, result.floats_mut(), symbolic);
     }
     let (anchors, anchor) = (D::Jacobians::anchors(shadows), Anchor::new(|| result));
-    let back = move |seed: V| jacobians.pull(anchors, anchor.get().unwrap_or(seed).floats());
-    (result, erased(tape, back))
+    (
+        result,
+        erased(
+            tape,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            move |seed: V| jacobians.pull(anchors, anchor.get().unwrap_or(seed).floats()),
+        ),
+    )
 }
 
 #[inline(never)]

@@ -7,6 +7,7 @@
 mod argument;
 mod call;
 mod curved;
+mod direct;
 mod formulas;
 pub mod free;
 mod geometric;

@@ -1,6 +1,5 @@
 //! The matrix products that derivatives are made of.
 
-use super::jacobian::{Jacobian, jacobian};
 use super::kept::Kept;
 use super::na::{ClosedAddAssign, ClosedMulAssign, DMatrixView, DMatrixViewMut, Dim, Dyn};
 use super::shadow::Run;
@@ -123,28 +122,4 @@ pub fn dot<T: Ring>(a: &[T], b: &[T]) -> T {
         len => total(len.div_ceil(RUN), bare),
     };
     if T::IS_DUAL || sum.is_nan() { total(a.len(), |k| scale(a[k], b[k])) } else { sum }
-}
-
-/// The Jacobian of `X B` in `X`, which has `rows` rows: `dY = dX B`, `dX = dY Bᵀ`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn times<T: Ring, V: Run<T>, R: Dim, C: Dim>(
-    rows: impl Dim,
-    b: Kept<T, V, R, C>,
-) -> impl Jacobian<T> {
-    jacobian(move |j| {
-        let b = Factor::of(&b).transposed_if(!j.forward);
-        Factor::new(j.from, rows.value(), b.rows).add_product(b, j.to);
-    })
-}
-
-/// The Jacobian of `A X` in `X`, which has `columns` columns: `dY = A dX`, `dX = Aᵀ dY`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn multiplied_by<T: Ring, V: Run<T>, R: Dim, C: Dim>(
-    a: Kept<T, V, R, C>,
-    columns: impl Dim,
-) -> impl Jacobian<T> {
-    jacobian(move |j| {
-        let a = Factor::of(&a).transposed_if(!j.forward);
-        a.add_product(Factor::new(j.from, a.columns, columns.value()), j.to);
-    })
 }

@@ -4,7 +4,12 @@ use super::grid::{Extent, Grid};
 use crate::engine::{Cell, Shadow};
 use crate::integrations::dense::{BLOCK, Summand, add_pairwise, total};
 use alloc::{vec, vec::Vec};
-use core::{array::from_fn, iter::zip};
+use core::{array::from_fn, cell::RefCell, iter::zip, ops::Range};
+
+/// A shorter line is not worth vectorising.
+const SHORT: usize = 16;
+/// How often a broadcast cell is repeated at most.
+const RUN: usize = 512;
 
 /// An axis of the shape that `N` grids broadcast to.
 #[derive(Clone, Copy)]
@@ -29,6 +34,32 @@ impl<const N: usize> Axis<N> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn step<S: Shadow>(self, starts: [Cell<S>; N], index: usize) -> [Cell<S>; N] {
         from_fn(|k| starts[k].offset(index as isize * self.strides[k]))
+    }
+
+    /// Whether each grid has adjacent cells along it, or one for all.
+    fn is_dense(&self) -> bool {
+        self.strides.iter().all(|&stride| stride == 0 || stride == 1)
+    }
+
+    /// Visits a dense axis in runs of adjacent cells, so that one vectorised loop serves any broadcast. A cell
+    /// that stands for all is repeated, and must only be read.
+    fn in_runs<S: Shadow>(
+        self,
+        mut starts: [Cell<S>; N],
+        copies: &mut [Vec<S>; N],
+        visit: &mut dyn FnMut([Cell<S>; N], Range<usize>),
+    ) {
+        if self.strides == [1; N] {
+            return visit(starts, 0..self.len);
+        }
+        for (k, copy) in copies.iter_mut().enumerate().filter(|&(k, _)| self.strides[k] == 0) {
+            copy.clear();
+            copy.resize(self.len.min(RUN), starts[k].get());
+            starts[k] = Cell::of(copy);
+        }
+        for start in (0..self.len).step_by(RUN) {
+            visit(self.step(starts, start), start..self.len.min(start + RUN));
+        }
     }
 
     /// Whether the first grid has one cell for all its indices.
@@ -57,16 +88,25 @@ pub(super) fn each<S: Shadow, const N: usize>(
     grids: [Grid<S>; N],
     mut visit: impl FnMut([Cell<S>; N]),
 ) {
-    let inner = innermost(&grids);
-    let line = Axis::of(&grids, inner);
-    let outer = |back| if back == inner { Axis { len: 1, ..line } } else { Axis::of(&grids, back) };
-    lanes(grids.map(|grid| grid.origin), rank(&grids), &outer, &mut |starts| {
+    each_line(grids, |line, starts| {
         if line.strides == [1; N] {
             (0..line.len).for_each(|i| visit(starts.map(|start| start.at(i))));
         } else {
             (0..line.len).for_each(|i| visit(line.step(starts, i)));
         }
     });
+}
+
+/// Calls `visit` with the innermost axis, and each set of cells that it starts from.
+#[inline]
+fn each_line<S: Shadow, const N: usize>(
+    grids: [Grid<S>; N],
+    mut visit: impl FnMut(Axis<N>, [Cell<S>; N]),
+) {
+    let inner = innermost(&grids);
+    let line = Axis::of(&grids, inner);
+    let outer = |back| if back == inner { Axis { len: 1, ..line } } else { Axis::of(&grids, back) };
+    lanes(grids.map(|grid| grid.origin), rank(&grids), &outer, &mut |starts| visit(line, starts));
 }
 
 fn lanes<S: Shadow, const N: usize>(
@@ -102,15 +142,36 @@ pub(super) fn add_terms<S: Shadow, const N: usize>(
     grids: [Grid<S>; N],
     term: impl Fn([Cell<S>; N]) -> S + Copy,
 ) {
+    let mut copies: [Vec<S>; N] = [const { Vec::new() }; N];
     let summed = (0..rank(&grids)).map(|back| Axis::of(&grids, back)).filter(Axis::is_summed);
     if summed.map(|axis| axis.len).product::<usize>() <= BLOCK {
-        return each(grids, |cells| cells[0].add(term(cells)));
+        return each_line(grids, |line, starts| {
+            if !line.is_dense() || line.is_summed() || line.len < SHORT {
+                return (0..line.len)
+                    .map(|i| line.step(starts, i))
+                    .for_each(|it| it[0].add(term(it)));
+            }
+            line.in_runs(starts, &mut copies, &mut |starts, run| {
+                (0..run.len())
+                    .map(|i| starts.map(|it| it.at(i)))
+                    .for_each(|it| it[0].add(term(it)));
+            });
+        });
     }
-    add_lanes(grids, &|line, starts, sums| {
+    add_lanes(grids, &mut |line, starts, sums| {
         if let [sum] = sums {
-            *sum = sum.plus(total(line.len, |i| Term(term(line.step(starts, i)))));
-        } else if line.strides == [1; N] {
-            zip(0.., sums).for_each(|(i, sum)| sum.0.accumulate(term(starts.map(|it| it.at(i)))));
+            let terms: Term<S> = if line.strides[1..].iter().all(|&stride| stride == 1) {
+                total(line.len, |i| Term(term(starts.map(|it| it.at(i)))))
+            } else {
+                total(line.len, |i| Term(term(line.step(starts, i))))
+            };
+            *sum = sum.plus(terms);
+        } else if line.is_dense() {
+            line.in_runs(starts, &mut copies, &mut |starts, run| {
+                for (i, sum) in sums[run].iter_mut().enumerate() {
+                    sum.0.accumulate(term(starts.map(|it| it.at(i))));
+                }
+            });
         } else {
             zip(0.., sums).for_each(|(i, sum)| sum.0.accumulate(term(line.step(starts, i))));
         }
@@ -118,7 +179,7 @@ pub(super) fn add_terms<S: Shadow, const N: usize>(
 }
 
 /// Adds the terms along an axis from some cells on: all to one sum, or each to its own.
-type AddLane<'a, S, const N: usize> = &'a dyn Fn(Axis<N>, [Cell<S>; N], &mut [Term<S>]);
+type AddLane<'a, S, const N: usize> = &'a mut dyn FnMut(Axis<N>, [Cell<S>; N], &mut [Term<S>]);
 
 fn add_lanes<S: Shadow, const N: usize>(grids: [Grid<S>; N], add_lane: AddLane<S, N>) {
     let (inner, origins) = (innermost(&grids), grids.map(|grid| grid.origin));
@@ -127,10 +188,11 @@ fn add_lanes<S: Shadow, const N: usize>(grids: [Grid<S>; N], add_lane: AddLane<S
     let line = Axis::of(&grids, inner);
     let width = if line.is_summed() { 1 } else { line.len };
     let mut sums = vec![Term::nothing(); size(&kept) * width];
+    let add_lane = RefCell::new(add_lane);
     add_pairwise(&mut sums, size(&summed), BLOCK, |terms, sums| {
         for starts in terms.map(|index| nth(origins, &summed, index)) {
             for (lane, sums) in sums.chunks_mut(width).enumerate() {
-                add_lane(line, nth(starts, &kept, lane), sums);
+                add_lane.borrow_mut()(line, nth(starts, &kept, lane), sums);
             }
         }
     });

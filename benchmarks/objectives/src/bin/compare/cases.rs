@@ -4,7 +4,7 @@ use harness::Generator;
 use objectives::ht::{BONES, POSE_LENGTH};
 use serde_json::{Value, json};
 
-pub const EVALS: [&str; 9] = ["llsq", "lse", "gmm", "lstm", "ode", "det", "ba", "kmeans", "ht"];
+pub const EVALS: [&str; 9] = ["llsq", "lse", "gmm", "lstm", "odesum", "det", "ba", "kmeans", "ht"];
 
 const PRIMAL_AND_GRADIENT: [&str; 2] = ["primal", "gradient"];
 const OBJECTIVE_AND_JACOBIAN: [&str; 2] = ["objective", "jacobian"];
@@ -87,7 +87,7 @@ fn lstm(random: &mut Generator, l: usize, c: usize) -> Case {
 
 fn ode(random: &mut Generator, n: usize, s: usize) -> Case {
     let input = json!({ "x": random.vector(n, 0.0..1.0), "s": s });
-    Case { eval: "ode", size: format!("n={n} s={s}"), functions: PRIMAL_AND_GRADIENT, input }
+    Case { eval: "odesum", size: format!("n={n} s={s}"), functions: PRIMAL_AND_GRADIENT, input }
 }
 
 fn det(random: &mut Generator, ell: usize) -> Case {

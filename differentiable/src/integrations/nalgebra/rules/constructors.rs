@@ -1,6 +1,7 @@
 //! The associated functions that make a matrix.
 
-use super::super::jacobian::{Derived, derived, gather, identity, jacobian, scatter};
+use super::super::direct::Identity;
+use super::super::jacobian::{Derived, derived, gather, jacobian, scatter};
 use super::super::na::{
     Const, DMatrix, DefaultAllocator, Dim, Dyn, Matrix, OMatrix, SMatrix, U1, VecStorage,
     allocator::Allocator,
@@ -54,7 +55,7 @@ macro_rules! constructors {
 
             fn from_column_slice<M: Mode>(tape: &M, shadows: ($(constant!($given),)* Floats<T>,), $($given: usize,)* floats: &[T])
             -> Derived<$matrix, ($(constant!($given),)* Floats<T>,)> {
-                derived(tape, <$matrix>::from_column_slice($($given,)* floats), shadows, ($(unit!($given),)* identity::<T>(),))
+                derived(tape, <$matrix>::from_column_slice($($given,)* floats), shadows, ($(unit!($given),)* Identity(),))
             }
 
             fn from_row_slice<M: Mode>(tape: &M, shadows: ($(constant!($given),)* Floats<T>,), $($given: usize,)* floats: &[T])
@@ -66,7 +67,7 @@ macro_rules! constructors {
 
             fn from_vec<M: Mode>(tape: &M, shadows: ($(constant!($given),)* Buffer<Real<T>>,), $($given: usize,)* floats: Vec<T>)
             -> Derived<$matrix, ($(constant!($given),)* Buffer<Real<T>>,)> {
-                derived(tape, <$matrix>::from_vec($($given,)* floats), shadows, ($(unit!($given),)* identity::<T>(),))
+                derived(tape, <$matrix>::from_vec($($given,)* floats), shadows, ($(unit!($given),)* Identity(),))
             }
 
             fn from_iterator<I: IntoIterator<Item = T>, M: Mode, S: Yields<I::IntoIter, E>, E: Operand<T>>(

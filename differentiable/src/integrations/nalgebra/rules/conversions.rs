@@ -1,6 +1,7 @@
 //! Between matrices and std's sequences.
 
-use super::super::jacobian::{derived, identity};
+use super::super::direct::Identity;
+use super::super::jacobian::derived;
 use super::super::na::{DVector, SMatrix, SVector};
 use super::super::shadow::{Dynamic, Fixed};
 use crate::Scalar;
@@ -44,7 +45,7 @@ impl<T: Scalar> FromRule<Vec<T>> for DVector<T> {
         shadow: Buffer<Real<T>>,
         value: Vec<T>,
     ) -> Outcome<Self, Dynamic<T>, (Buffer<Real<T>>,)> {
-        derived(tape, Self::from(value), (shadow,), (identity::<T>(),))
+        derived(tape, Self::from(value), (shadow,), (Identity(),))
     }
 }
 

@@ -2,8 +2,9 @@
 //! that it stands for.
 
 use super::super::curved::curved;
+use super::super::direct::Identity;
 use super::super::formulas;
-use super::super::jacobian::{Derived, Jacobian, derived, derived_if, gather, gradient, identity};
+use super::super::jacobian::{Derived, Jacobian, derived, derived_if, gather, gradient};
 use super::super::kept::on_tape;
 use super::super::na::constraint::{SameNumberOfRows, ShapeConstraint};
 use super::super::na::{
@@ -94,7 +95,7 @@ impl<T: Factorable, D: Dim, S: Stored<T, D, D>> SquareRules<T, D, S> for Matrix<
         DefaultAllocator: Allocator<D, D> + Allocator<D>,
         LU<T, D, D>: Dense<T>,
     {
-        derived(tape, self.lu(), shadows, (identity::<T>(),))
+        derived(tape, self.lu(), shadows, (Identity(),))
     }
 }
 

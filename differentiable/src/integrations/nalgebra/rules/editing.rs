@@ -1,7 +1,8 @@
 //! The methods that add, remove and rearrange rows and columns.
 
 use super::super::argument::Dense;
-use super::super::jacobian::{derived, identity};
+use super::super::direct::Identity;
+use super::super::jacobian::derived;
 use super::super::na::allocator::{Allocator, Reallocator};
 use super::super::na::{
     Const, DMatrix, DefaultAllocator, Dim, DimAdd, DimDiff, DimSub, DimSum, Dyn, Matrix, OMatrix,
@@ -65,7 +66,7 @@ impl<T: Factorable, R: Dim, C: Dim, S: Stored<T, R, C>> SelectionRules<T, R, C, 
         S: ReshapableStorage<T, R, C, R2, C2>,
         Matrix<T, R2, C2, S::Output>: shadow::Dense<T>,
     {
-        derived(tape, self.reshape_generic(rows, columns), shadows, (identity::<T>(), (), ()))
+        derived(tape, self.reshape_generic(rows, columns), shadows, (Identity(), (), ()))
     }
 
     fn select_rows<'a, I, M: Mode>(

@@ -1,9 +1,10 @@
 //! The methods that compute a matrix of the receiver's shape.
 
 use super::super::curved::{Description, curved};
+use super::super::direct::{ByScalar, Cross, Identity, Known, OfScalar, direct};
 use super::super::formulas::{self, Number};
 use super::super::jacobian::{
-    Derived, Jacobian, derived, derived_if, diagonal, gather, identity, jacobian, scatter, velocity,
+    Derived, Jacobian, derived, derived_if, diagonal, gather, jacobian, scatter, velocity,
 };
 use super::super::kept::{Kept, keep};
 use super::super::na::allocator::{Allocator, SameShapeAllocator};
@@ -14,13 +15,14 @@ use super::super::na::{
 };
 use super::super::shadow::{Dense, Run, Stored};
 use super::super::solver::Factorable;
-use super::{Lent, Single};
+use super::{Both, Lent, Single};
 use crate::Scalar;
 use crate::engine::{Apply, Mode, Real, op};
 use crate::integrations::dense::{Length, total};
 use crate::rules::Partials;
 use crate::rules::scale;
 use crate::rules::slopes;
+use core::marker::PhantomData;
 use differentiable_macros::rules;
 
 /// The Jacobian of `y = x / |x|`, which is symmetric: `(I - y yᵀ) / |x|`.
@@ -29,27 +31,19 @@ fn normalization<T: Scalar, V: Run<T>, R: Dim, C: Dim>(
     x: Kept<T, V, R, C>,
     norm: T,
 ) -> impl Jacobian<T> {
-    jacobian(move |j| {
-        let (from, Length { factor, scaled }) =
-            (j.from, Length::given(norm, x.len(), move |k| x[k]));
-        let inverse = scaled.recip();
-        let unit = |k: usize| x[k] * factor * inverse;
-        let along = total(x.len(), |k| scale(from[k], unit(k)));
-        for k in 0..x.len() {
-            j.apply(k, k, |d| (d - scale(along, unit(k))) * inverse * factor);
-        }
-    })
-}
-
-/// The Jacobian of `x × b` in `x`, times `sign`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn crossing<T: Scalar>(b: [T; 3], sign: T) -> impl Jacobian<T> {
-    jacobian(move |j| {
-        for (i, next, last) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
-            j.entry(i, next, sign * b[last]);
-            j.entry(i, last, -sign * b[next]);
-        }
-    })
+    jacobian(
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        move |j| {
+            let (from, Length { factor, scaled }) =
+                (j.from, Length::given(norm, x.len(), move |k| x[k]));
+            let inverse = scaled.recip();
+            let unit = |k: usize| x[k] * factor * inverse;
+            let along = total(x.len(), |k| scale(from[k], unit(k)));
+            for k in 0..x.len() {
+                j.apply(k, k, |d| (d - scale(along, unit(k))) * inverse * factor);
+            }
+        },
+    )
 }
 
 /// The Jacobians of an operator that is applied to each pair of elements.
@@ -59,12 +53,14 @@ fn pairwise<Op: Partials + Apply<Number, Number, Output = Number>, T: Scalar>(
     b: Kept<T, impl Run<T>, impl Dim, impl Dim>,
 ) -> impl Description<Jacobians = (impl Jacobian<T>, impl Jacobian<T>)> {
     let jacobians = (
-        jacobian(move |j| {
-            (0..j.outputs()).for_each(|k| j.apply(k, k, |d| Op::left(d, a[k], b[k])))
-        }),
-        jacobian(move |j| {
-            (0..j.outputs()).for_each(|k| j.apply(k, k, |d| Op::right(d, a[k], b[k])))
-        }),
+        jacobian(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            move |j| (0..j.outputs()).for_each(|k| j.apply(k, k, |d| Op::left(d, a[k], b[k]))),
+        ),
+        jacobian(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            move |j| (0..j.outputs()).for_each(|k| j.apply(k, k, |d| Op::right(d, a[k], b[k]))),
+        ),
     );
     curved(jacobians, move |o| formulas::each(&o.get(0, &*a), &o.get(1, &*b), Op::apply))
 }
@@ -74,18 +70,15 @@ fn pairwise<Op: Partials + Apply<Number, Number, Output = Number>, T: Scalar>(
 pub(super) fn with_scalar<
     Op: Partials<Function: Apply<Number, Number, Output = Number>>,
     T: Scalar,
+    V: Run<T>,
+    R: Dim,
+    C: Dim,
 >(
-    a: Kept<T, impl Run<T>, impl Dim, impl Dim>,
+    _: Op,
+    a: Kept<T, V, R, C>,
     b: T,
-) -> impl Description<Jacobians = (impl Jacobian<T>, impl Jacobian<T>)> {
-    let jacobians = (
-        jacobian(move |j| {
-            (0..j.outputs()).for_each(|k| j.apply(k, k, |d| Op::left(d, T::one(), b)))
-        }),
-        jacobian(move |j| {
-            j.entries(j.outputs(), move |j, k| j.apply(k, 0, |d| Op::right(d, a[k], b)))
-        }),
-    );
+) -> impl Description<Jacobians = (ByScalar<Op, T>, OfScalar<Op, T, V, R, C>)> {
+    let jacobians = (ByScalar(PhantomData, b), OfScalar(PhantomData, a, b));
     curved(jacobians, move |o| {
         formulas::each(
             &o.get(0, &*a),
@@ -103,8 +96,8 @@ macro_rules! elementwise_rules {
         #[rules]
         impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> ElementwiseRules<T, R, C, S> for Matrix<T, R, C, S> {
             $(fn $name<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
-                &self, $tape: &M, $shadows: (Lent<T, R, C, S>, Lent<T, R2, C2, S2>), $b: &Matrix<T, R2, C2, S2>,
-            ) -> Derived<MatrixSum<T, R, C, R2, C2>, (Lent<T, R, C, S>, Lent<T, R2, C2, S2>)>
+                &self, $tape: &M, $shadows: Both<T, R, C, S, R2, C2, S2>, $b: &Matrix<T, R2, C2, S2>,
+            ) -> Derived<MatrixSum<T, R, C, R2, C2>, Both<T, R, C, S, R2, C2, S2>>
             where
                 T: Factorable,
                 DefaultAllocator: SameShapeAllocator<R, C, R2, C2>,
@@ -123,11 +116,21 @@ elementwise_rules! {
     [
         component_mul |tape, a, b, shadows| pairwise::<op::Mul, T>(keep(tape, a, shadows.0), keep(tape, b, shadows.1));
         component_div |tape, a, b, shadows| pairwise::<op::Div, T>(keep(tape, a, shadows.0), keep(tape, b, shadows.1));
-        cross |tape, a, b, shadows| curved(
-            (crossing([b[0], b[1], b[2]], T::one()), crossing([a[0], a[1], a[2]], -T::one())),
-            |o| formulas::cross(&o.get(0, a), &o.get(1, b)),
-        );
     ]
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn cross<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(&self, tape: &M, shadows: Both<T, R, C, S, R2, C2, S2>, b: &Matrix<T, R2, C2, S2>)
+    -> Known<T, MatrixSum<T, R, C, R2, C2>, Both<T, R, C, S, R2, C2, S2>, (Cross<T>, Cross<T>), M>
+    where
+        T: Factorable,
+        DefaultAllocator: SameShapeAllocator<R, C, R2, C2>,
+        ShapeConstraint: SameNumberOfRows<R, R2> + SameNumberOfColumns<C, C2>,
+        MatrixSum<T, R, C, R2, C2>: Dense<T>,
+    {
+        let (value, jacobians) = (self.cross(b), (Cross([b[0], b[1], b[2]]), Cross([-self[0], -self[1], -self[2]])));
+        let (shadow, pullback) = direct(tape, 3, shadows, curved(jacobians, |o| formulas::cross(&o.get(0, self), &o.get(1, b))));
+        (value, shadow, pullback)
+    }
 
     fn normalize<M: Mode>(&self, tape: &M, shadows: Single<T, R, C, S>) -> Derived<OMatrix<T, R, C>, Single<T, R, C, S>>
     where T: Factorable, DefaultAllocator: Allocator<R, C>, OMatrix<T, R, C>: Dense<T> {
@@ -149,17 +152,17 @@ elementwise_rules! {
 
     fn add_scalar<M: Mode>(&self, tape: &M, shadows: WithScalar<T, R, C, S>, term: T) -> Derived<OMatrix<T, R, C>, WithScalar<T, R, C, S>>
     where T: Factorable, DefaultAllocator: Allocator<R, C>, OMatrix<T, R, C>: Dense<T> {
-        derived(tape, self.add_scalar(term), shadows, (identity::<T>(), gather(|_| 0)))
+        derived(tape, self.add_scalar(term), shadows, (Identity(), gather(|_| 0)))
     }
 
     fn scale<M: Mode>(&self, tape: &M, shadows: WithScalar<T, R, C, S>, factor: T) -> Derived<OMatrix<T, R, C>, WithScalar<T, R, C, S>>
     where T: Factorable, DefaultAllocator: Allocator<R, C>, OMatrix<T, R, C>: Dense<T> {
-        derived(tape, self.scale(factor), shadows, with_scalar::<op::Mul, T>(keep(tape, self, shadows.0), factor))
+        derived(tape, self.scale(factor), shadows, with_scalar(op::Mul, keep(tape, self, shadows.0), factor))
     }
 
     fn unscale<M: Mode>(&self, tape: &M, shadows: WithScalar<T, R, C, S>, divisor: T) -> Derived<OMatrix<T, R, C>, WithScalar<T, R, C, S>>
     where T: Factorable, DefaultAllocator: Allocator<R, C>, OMatrix<T, R, C>: Dense<T> {
-        derived(tape, self.unscale(divisor), shadows, with_scalar::<op::Div, T>(keep(tape, self, shadows.0), divisor))
+        derived(tape, self.unscale(divisor), shadows, with_scalar(op::Div, keep(tape, self, shadows.0), divisor))
     }
 }
 
@@ -172,7 +175,7 @@ impl<T: Scalar, R: Dim, S: Stored<T, R, U1>> VectorRules<T, R, S> for Vector<T, 
         tape: &M,
         shadows: Single<T, R, U1, S>,
     ) -> Derived<Vector2<T>, Single<T, R, U1, S>> {
-        derived(tape, Vector2::new(self[0], self[1]), shadows, (identity::<T>(),))
+        derived(tape, Vector2::new(self[0], self[1]), shadows, (Identity(),))
     }
 
     fn xyz<M: Mode>(
@@ -180,7 +183,7 @@ impl<T: Scalar, R: Dim, S: Stored<T, R, U1>> VectorRules<T, R, S> for Vector<T, 
         tape: &M,
         shadows: Single<T, R, U1, S>,
     ) -> Derived<Vector3<T>, Single<T, R, U1, S>> {
-        derived(tape, Vector3::new(self[0], self[1], self[2]), shadows, (identity::<T>(),))
+        derived(tape, Vector3::new(self[0], self[1], self[2]), shadows, (Identity(),))
     }
 
     fn push<M: Mode>(

@@ -94,3 +94,4 @@ pub mod prelude {
     pub use super::updates::{MutableViewRules as _, UpdateRules as _, WindowRules as _};
     pub use super::views::{MutableColumnRules as _, MutableLineRules as _, ViewReadingRules as _};
 }
+type Both<T, R, C, S, R2, C2, S2> = (Lent<T, R, C, S>, Lent<T, R2, C2, S2>);

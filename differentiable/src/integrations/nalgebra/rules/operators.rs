@@ -1,21 +1,24 @@
 //! `+`, `-`, `*` and `/`, in their owned, borrowed and assigning forms.
 
 use super::super::curved::curved;
+use super::super::direct::{
+    ByScalar, Direct, Identity, MultipliedBy, Negation, OfScalar, Times, direct,
+};
 use super::super::formulas;
-use super::super::jacobian::{diagonal, differentiate, identity, velocity};
 use super::super::kept::keep;
 use super::super::na::{Dim, Matrix};
-use super::super::product::{Ring, multiplied_by, times};
+use super::super::product::Ring;
 use super::super::shadow::{Dense, Steady, Stored};
 use super::elementwise::with_scalar;
 use crate::Scalar;
-use crate::engine::{Apply, Erased, Mode, Nil, Operator, Real, Ref, ShadowOf, Unary, op};
+use crate::engine::{Apply, Mode, Nil, Operator, Real, Ref, ShadowOf, Unary, op};
+use core::marker::PhantomData;
 
 /// One impl. The Jacobians are described before the operation, which may consume its operands.
 /// `$apply` gives the number of floats in the matrix that results, and the value.
 macro_rules! operator {
     ([$($generics:tt)*] $t:ty, $op:ident($left:ty => $da:ty, $right:ty => $db:ty) -> $output:ty => $result:ty, [$($bounds:tt)*], $apply:expr,
-        |$tape:ident, $a:ident, $b:ident, $shadows:ident| $jacobians:expr) => {
+        |$tape:ident, $a:ident, $b:ident, $shadows:ident| -> $type:ty { $($jacobians:tt)* }) => {
         #[allow(refining_impl_trait, unused_variables)]
         #[allow(clippy::needless_borrow, reason = "one body serves owned and borrowed operands")]
         #[diagnostic::do_not_recommend]
@@ -26,13 +29,13 @@ macro_rules! operator {
             type Output = $output;
             type Shadows = ($da, $db);
             type Shadow = $result;
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn apply<M: Mode>(self, $b: $right, $tape: &M, $shadows: Self::Shadows)
-            -> (Self::Output, $result, Erased<$result, Self::Shadows>) {
+            -> (Self::Output, $result, Direct<$t, $result, ($da, $db), $type, M>) {
                 let $a = self;
-                let (jacobians, apply) = ($jacobians, $apply);
+                let (jacobians, apply) = ({ $($jacobians)* }, $apply);
                 let (count, value) = apply($a, $b);
-                let (shadow, pullback) = differentiate::<$t, _, _, _, _>($tape, count, $shadows, jacobians);
+                let (shadow, pullback) = direct($tape, count, $shadows, jacobians);
                 (value, shadow, pullback)
             }
         }
@@ -77,20 +80,21 @@ macro_rules! on_matrices {
         assigning!($generics $assign($right => $db), $($rule)*);
     };
 }
-on_matrices!(Scalar, Add, [AddAssign add_assign], |tape, a, b, shadows| (identity(), identity()));
-on_matrices!(Scalar, Sub, [SubAssign sub_assign], |tape, a, b, shadows| (identity(), diagonal(|_| -T::one())));
-on_matrices!(Ring, Mul, [MulAssign mul_assign], |tape, a, b, shadows| {
+on_matrices!(Scalar, Add, [AddAssign add_assign], |tape, a, b, shadows| -> (Identity, Identity) { (Identity(), Identity()) });
+on_matrices!(Scalar, Sub, [SubAssign sub_assign], |tape, a, b, shadows| -> (Identity, Negation) { (Identity(), Negation()) });
+on_matrices!(Ring, Mul, [MulAssign mul_assign], |tape, a, b, shadows| -> (Times<R, T, S2::Run, R2, C2>, MultipliedBy<T, S::Run, R, C, C2>) {
     let (rows, columns) = (a.shape_generic().0, b.shape_generic().1);
     let (a, b) = (keep(tape, &a, shadows.0), keep(tape, &b, shadows.1));
-    let jacobians = (times(rows, b), multiplied_by(a, columns));
+    let jacobians = (Times(rows, b), MultipliedBy(a, columns));
     curved(jacobians, move |o| formulas::product(&o.get(0, &*a), &o.get(1, &*b), (rows.value(), columns.value())))
 });
 
 /// Every form of an operator with a scalar on the right.
 macro_rules! with_scalar {
     ($op:ident, $assign:tt) => {
-        on_matrices!(@right [T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>] $op, $assign, T => Real<T>, |tape, a, b, shadows| {
-            with_scalar::<op::$op, T>(keep(tape, &a, shadows.0), b)
+        on_matrices!(@right [T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>] $op, $assign, T => Real<T>,
+            |tape, a, b, shadows| -> (ByScalar<op::$op, T>, OfScalar<op::$op, T, S::Run, R, C>) {
+            with_scalar(op::$op, keep(tape, &a, shadows.0), b)
         });
     };
 }
@@ -100,9 +104,11 @@ with_scalar!(Div, [DivAssign div_assign]);
 /// Nalgebra has these for the primitive floats only.
 macro_rules! scalar_on_the_left {
     ($($t:ty: $matrix:ty => $shadow:ty;)*) => {$(
-        giving!([R: Dim, C: Dim, S: Stored<$t, R, C>] $t, Mul($t => Real<$t>, $matrix => $shadow), |tape, a, b, shadows| {
+        giving!([R: Dim, C: Dim, S: Stored<$t, R, C>] $t, Mul($t => Real<$t>, $matrix => $shadow),
+            |tape, a, b, shadows| -> (OfScalar<op::Mul, $t, S::Run, R, C>, ByScalar<op::Mul, $t>) {
             let b = keep(tape, &b, shadows.1);
-            curved((velocity(move |k| b[k]), diagonal(move |_| a)), move |o| formulas::each(&o.get(1, &*b), &o.get(0, [&a]), |b, a| a * b))
+            let jacobians = (OfScalar(PhantomData, b, a), ByScalar(PhantomData, a));
+            curved(jacobians, move |o| formulas::each(&o.get(1, &*b), &o.get(0, [&a]), |b, a| a * b))
         });
     )*};
 }
@@ -116,7 +122,7 @@ scalar_on_the_left! {
 macro_rules! negations {
     ($($matrix:ty => $shadow:ty),*) => {$(
         giving!([T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>] T, Neg($matrix => $shadow, Unary => Nil),
-            |tape, a, b, shadows| (diagonal(|_| -T::one()), ()));
+            |tape, a, b, shadows| -> (Negation, ()) { (Negation(), ()) });
     )*};
 }
 negations!(Matrix<T, R, C, S> => S::Run, &'a Matrix<T, R, C, S> => Ref<S::Run>);

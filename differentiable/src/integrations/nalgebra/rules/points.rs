@@ -1,7 +1,8 @@
 //! Points, unit vectors, translations and scales.
 
 use super::super::call::Outputs;
-use super::super::jacobian::{derived, identity};
+use super::super::direct::Identity;
+use super::super::jacobian::derived;
 use super::super::na::{
     Const, DefaultAllocator, DimNameAdd, DimNameSum, OMatrix, OVector, Point, Point2, Point3,
     Quaternion, SVector, Scale, Translation, U1, Unit, allocator::Allocator,
@@ -43,7 +44,7 @@ impl<T: Factorable, const D: usize> Associated<Point<T, D>> {
         shadows: (Ref<Slice<Real<T>>>,),
         floats: &[T],
     ) -> Derived<Point<T, D>, (Ref<Slice<Real<T>>>,)> {
-        derived(tape, Point::from_slice(floats), shadows, (identity::<T>(),))
+        derived(tape, Point::from_slice(floats), shadows, (Identity(),))
     }
 }
 

@@ -1,8 +1,9 @@
 //! The methods whose result holds elements of the receiver: views, copies and transposes.
 
 use super::super::curved::curved;
+use super::super::direct::Identity;
 use super::super::formulas;
-use super::super::jacobian::{Derived, Jacobian, derived, gather, identity, jacobian};
+use super::super::jacobian::{Derived, Jacobian, derived, gather, jacobian};
 use super::super::kept::keep;
 use super::super::na::constraint::{SameNumberOfRows, ShapeConstraint};
 use super::super::na::{
@@ -90,12 +91,12 @@ rearrange_rules! {
 
     fn clone_owned<M: Mode>(&self, tape: &M, shadows: Single<T, R, C, S>) -> Derived<OMatrix<T, R, C>, Single<T, R, C, S>>
     where DefaultAllocator: Allocator<R, C>, OMatrix<T, R, C>: Dense<T> {
-        derived(tape, self.clone_owned(), shadows, (identity::<T>(),))
+        derived(tape, self.clone_owned(), shadows, (Identity(),))
     }
 
     fn into_owned<M: Mode>(self, tape: &M, shadows: (S::Run,)) -> Derived<OMatrix<T, R, C>, (S::Run,)>
     where DefaultAllocator: Allocator<R, C>, OMatrix<T, R, C>: Dense<T> {
-        derived(tape, self.into_owned(), shadows, (identity::<T>(),))
+        derived(tape, self.into_owned(), shadows, (Identity(),))
     }
 
     fn transpose<M: Mode>(&self, tape: &M, shadows: Single<T, R, C, S>) -> Derived<OMatrix<T, C, R>, Single<T, R, C, S>>

@@ -1,6 +1,7 @@
 //! The methods that give a scalar, or one for each row or column.
 
 use super::super::curved::curved;
+use super::super::direct::{Dot, Known, direct};
 use super::super::formulas;
 use super::super::jacobian::{Derived, Jacobian, derived, gradient, jacobian, scatter};
 use super::super::kept::keep;
@@ -12,7 +13,7 @@ use super::super::norms::{angle, length, lp_length};
 use super::super::product::Ring;
 use super::super::shadow::{Dense, Stored};
 use super::super::solver::Factorable;
-use super::{Lent, Single};
+use super::{Both, Lent, Single};
 use crate::Scalar;
 use crate::engine::{Mode, Nil};
 use crate::integrations::dense::{Length, Mean};
@@ -90,32 +91,31 @@ impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> GeometryRules<T, R, C, S>
         )
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[expect(clippy::type_complexity, reason = "the pullback's type has each operand's shape")]
     fn dot<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
         &self,
         tape: &M,
-        shadows: (Lent<T, R, C, S>, Lent<T, R2, C2, S2>),
+        shadows: Both<T, R, C, S, R2, C2, S2>,
         other: &Matrix<T, R2, C2, S2>,
-    ) -> Derived<T, (Lent<T, R, C, S>, Lent<T, R2, C2, S2>)>
+    ) -> Known<T, T, Both<T, R, C, S, R2, C2, S2>, (Dot<T, S2::Run, R2, C2>, Dot<T, S::Run, R, C>), M>
     where
         T: Ring,
         ShapeConstraint: DimEq<R, R2> + DimEq<C, C2>,
     {
         let (a, b) = (keep(tape, self, shadows.0), keep(tape, other, shadows.1));
-        let jacobians = (gradient(move |k| b[k]), gradient(move |k| a[k]));
-        derived(
-            tape,
-            self.dot(other),
-            shadows,
-            curved(jacobians, |o| vec![formulas::dot(&o.get(0, self), &o.get(1, other))]),
-        )
+        let formula =
+            curved((Dot(b), Dot(a)), |o| vec![formulas::dot(&o.get(0, self), &o.get(1, other))]);
+        let (value, (shadow, pullback)) = (self.dot(other), direct(tape, 1, shadows, formula));
+        (value, shadow, pullback)
     }
 
     fn metric_distance<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
         &self,
         tape: &M,
-        shadows: (Lent<T, R, C, S>, Lent<T, R2, C2, S2>),
+        shadows: Both<T, R, C, S, R2, C2, S2>,
         other: &Matrix<T, R2, C2, S2>,
-    ) -> Derived<T, (Lent<T, R, C, S>, Lent<T, R2, C2, S2>)>
+    ) -> Derived<T, Both<T, R, C, S, R2, C2, S2>>
     where
         T: Factorable,
         ShapeConstraint: SameNumberOfRows<R, R2> + SameNumberOfColumns<C, C2>,
@@ -141,9 +141,9 @@ impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> GeometryRules<T, R, C, S>
     fn angle<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
         &self,
         tape: &M,
-        shadows: (Lent<T, R, C, S>, Lent<T, R2, C2, S2>),
+        shadows: Both<T, R, C, S, R2, C2, S2>,
         other: &Matrix<T, R2, C2, S2>,
-    ) -> Derived<T, (Lent<T, R, C, S>, Lent<T, R2, C2, S2>)>
+    ) -> Derived<T, Both<T, R, C, S, R2, C2, S2>>
     where
         T: Factorable,
         ShapeConstraint: DimEq<R, R2> + DimEq<C, C2>,
@@ -162,9 +162,9 @@ impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> GeometryRules<T, R, C, S>
     fn perp<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
         &self,
         tape: &M,
-        shadows: (Lent<T, R, C, S>, Lent<T, R2, C2, S2>),
+        shadows: Both<T, R, C, S, R2, C2, S2>,
         other: &Matrix<T, R2, C2, S2>,
-    ) -> Derived<T, (Lent<T, R, C, S>, Lent<T, R2, C2, S2>)>
+    ) -> Derived<T, Both<T, R, C, S, R2, C2, S2>>
     where
         T: Factorable,
         ShapeConstraint: SameNumberOfRows<R, U2>
@@ -202,7 +202,16 @@ fn column_of(rows: impl Dim) -> impl Fn(usize) -> usize + Copy {
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn averaging<T: Scalar>(count: usize, output: impl Fn(usize) -> usize + Copy) -> impl Jacobian<T> {
     let share = share::<T>(count);
-    jacobian(move |j| j.entries(j.inputs(), move |j, k| j.entry(output(k), k, share)))
+    jacobian(
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        move |j| {
+            j.entries(
+                j.inputs(),
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                move |j, k| j.entry(output(k), k, share),
+            )
+        },
+    )
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -225,12 +234,16 @@ fn chosen<'a, T: Scalar, K: Deref<Target = [T]> + Copy>(
     let mut found = elements.enumerate().filter_map(|(k, x)| Some((k, slope(x)?)));
     let (first, others) = (found.next(), found.count());
     let tied = (others > 0).then(kept);
-    jacobian(move |j| match (tied, first) {
-        (Some(a), _) => {
-            let share = share::<T>(others + 1);
-            gradient(move |k| slope(&a[k]).map_or(T::zero(), |slope| slope * share)).multiply(j);
-        }
-        (None, Some((k, slope))) => j.entry(0, k, slope),
-        (None, None) => {}
-    })
+    jacobian(
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        move |j| match (tied, first) {
+            (Some(a), _) => {
+                let share = share::<T>(others + 1);
+                gradient(move |k| slope(&a[k]).map_or(T::zero(), |slope| slope * share))
+                    .multiply(j);
+            }
+            (None, Some((k, slope))) => j.entry(0, k, slope),
+            (None, None) => {}
+        },
+    )
 }

@@ -1,6 +1,7 @@
 //! The methods that overwrite a matrix or a part of it, and the mutable views that name a part.
 
-use super::super::jacobian::{gather, identity};
+use super::super::direct::Identity;
+use super::super::jacobian::gather;
 use super::super::na::constraint::{SameNumberOfColumns, SameNumberOfRows, ShapeConstraint};
 use super::super::na::{Const, Dim, Dyn, Matrix, MatrixViewMut, U1};
 use super::super::shadow::Stored;
@@ -34,7 +35,7 @@ macro_rules! update_rules {
                 self.copy_from(other);
                 let $shape = self.shape();
                 let window = $window;
-                let back = window.overwrite($tape, source, identity());
+                let back = window.overwrite($tape, source, Identity());
                 ((), (), erased($tape, move |()| (Mut::zero(), back())))
             }
 
@@ -58,7 +59,7 @@ update_rules! {
     where ShapeConstraint: SameNumberOfColumns<C, C2> {
         self.set_row(i, row);
         let window = Window::onto(tape, this, self.shape()).part((i, 0), row.shape());
-        let back = window.overwrite(tape, source, identity());
+        let back = window.overwrite(tape, source, Identity());
         ((), (), erased(tape, move |()| (Mut::zero(), Nil::zero(), back())))
     }
 
@@ -68,7 +69,7 @@ update_rules! {
     where ShapeConstraint: SameNumberOfRows<R, R2> {
         self.set_column(j, column);
         let window = Window::onto(tape, this, self.shape()).part((0, j), column.shape());
-        let back = window.overwrite(tape, source, identity());
+        let back = window.overwrite(tape, source, Identity());
         ((), (), erased(tape, move |()| (Mut::zero(), Nil::zero(), back())))
     }
 }

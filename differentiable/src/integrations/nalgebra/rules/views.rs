@@ -1,8 +1,9 @@
 //! Views over slices, and the arithmetic of mutable views.
 
 use super::super::argument::Dense;
+use super::super::direct::{Identity, Negation};
 use super::super::formulas;
-use super::super::jacobian::{derived, diagonal, identity};
+use super::super::jacobian::derived;
 use super::super::kept::on_tape;
 use super::super::na::constraint::{DimEq, ShapeConstraint};
 use super::super::na::iter::{ColumnIterMut, MatrixIterMut, RowIterMut};
@@ -31,7 +32,7 @@ macro_rules! over_slices {
         impl<'v, T: Scalar, $($generics)*> Associated<MatrixView<'v, T, $rows, $columns>> {
             fn from_slice<'a, M: Mode>(tape: &M, shadows: (Ref<Slice<Real<T>>>, $(constant!($size),)*), floats: &'a [T], $($size: usize),*)
             -> Derived<MatrixView<'a, T, $rows, $columns>, (Ref<Slice<Real<T>>>, $(constant!($size),)*)> {
-                derived(tape, MatrixView::<T, $rows, $columns>::from_slice(floats, $($size),*), shadows, (identity::<T>(), $(unit!($size),)*))
+                derived(tape, MatrixView::<T, $rows, $columns>::from_slice(floats, $($size),*), shadows, (Identity(), $(unit!($size),)*))
             }
         }
 
@@ -77,12 +78,12 @@ macro_rules! assignments {
     )*};
 }
 assignments! {
-    [R2: Dim, C2: Dim, S2: Stored<T, R2, C2>] AddAssign add_assign(Matrix<T, R2, C2, S2> => S2::Run), |tape, a, b| (identity(), identity());
-    [R2: Dim, C2: Dim, S2: Stored<T, R2, C2>] AddAssign add_assign(&'b Matrix<T, R2, C2, S2> => Ref<S2::Run>), |tape, a, b| (identity(), identity());
-    [R2: Dim, C2: Dim, S2: Stored<T, R2, C2>] SubAssign sub_assign(Matrix<T, R2, C2, S2> => S2::Run), |tape, a, b| (identity(), diagonal(|_| -T::one()));
-    [R2: Dim, C2: Dim, S2: Stored<T, R2, C2>] SubAssign sub_assign(&'b Matrix<T, R2, C2, S2> => Ref<S2::Run>), |tape, a, b| (identity(), diagonal(|_| -T::one()));
-    [] MulAssign mul_assign(T => Real<T>), |tape, a, b| with_scalar::<op::Mul, T>(on_tape(tape, a), b);
-    [] DivAssign div_assign(T => Real<T>), |tape, a, b| with_scalar::<op::Div, T>(on_tape(tape, a), b);
+    [R2: Dim, C2: Dim, S2: Stored<T, R2, C2>] AddAssign add_assign(Matrix<T, R2, C2, S2> => S2::Run), |tape, a, b| (Identity(), Identity());
+    [R2: Dim, C2: Dim, S2: Stored<T, R2, C2>] AddAssign add_assign(&'b Matrix<T, R2, C2, S2> => Ref<S2::Run>), |tape, a, b| (Identity(), Identity());
+    [R2: Dim, C2: Dim, S2: Stored<T, R2, C2>] SubAssign sub_assign(Matrix<T, R2, C2, S2> => S2::Run), |tape, a, b| (Identity(), Negation());
+    [R2: Dim, C2: Dim, S2: Stored<T, R2, C2>] SubAssign sub_assign(&'b Matrix<T, R2, C2, S2> => Ref<S2::Run>), |tape, a, b| (Identity(), Negation());
+    [] MulAssign mul_assign(T => Real<T>), |tape, a, b| with_scalar(op::Mul, on_tape(tape, a), b);
+    [] DivAssign div_assign(T => Real<T>), |tape, a, b| with_scalar(op::Div, on_tape(tape, a), b);
 }
 
 methods! {

@@ -31,6 +31,7 @@ pub fn find(module: &str) -> Result<Eval> {
         "lse" => lse::evaluate,
         "lstm" => lstm::evaluate,
         "ode" => ode::evaluate,
+        "odesum" => ode::evaluate_sum,
         "particle" => nested::particle,
         "saddle" => nested::saddle,
         _ => return Err(format!("unknown module `{module}`").into()),
