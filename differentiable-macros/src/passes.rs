@@ -21,10 +21,12 @@ pub enum Pass {
     Guards,
     Refresh,
     Widen,
+    Unroll,
 }
 
 /// In the order in which they run.
-const ALL: [(Pass, &str); 11] = [
+const ALL: [(Pass, &str); 12] = [
+    (Pass::Unroll, "unroll"),
     (Pass::Inline, "inline"),
     (Pass::Recycle, "recycle"),
     (Pass::Hoist, "hoist"),

@@ -11,6 +11,12 @@ impl Program {
         self.has_signature && known(&self.variables, expr).is_settled
     }
 
+    /// The integer that `expr` is. A macro may have declared a name anew.
+    pub fn literal(&self, expr: &Expr) -> Option<usize> {
+        let is_clear: bool = self.redeclared.is_empty() && !self.has_items;
+        syntax::integer(&expr.source).or(known(&self.variables, expr).literal.filter(|_| is_clear))
+    }
+
     /// Whether both are sure to be floats of one kind.
     pub fn are_floats(&self, a: &Expr, b: &Expr) -> bool {
         let [a, b] = [a, b].map(|expr| known(&self.variables, expr).float);
@@ -47,7 +53,10 @@ pub fn known(variables: &[Variable], expr: &Expr) -> Known {
             syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Float(it), .. }) => {
                 Known { float: Some(Float::Primitive), ..settled(!it.suffix().is_empty()) }
             }
-            other => settled(matches!(other, syn::Expr::Path(_))),
+            other => Known {
+                literal: syntax::integer(other),
+                ..settled(matches!(other, syn::Expr::Path(_)))
+            },
         },
         Kind::Place(place) => {
             let root: Known = match &place.root {
@@ -55,7 +64,11 @@ pub fn known(variables: &[Variable], expr: &Expr) -> Known {
                 Root::Value(value) => of(value),
             };
             match &place.steps[..] {
-                [] => root,
+                [] => {
+                    let may_change: bool =
+                        matches!(place.root, Root::Variable(var) if variables[var.0].assignable);
+                    Known { literal: root.literal.filter(|_| !may_change), ..root }
+                }
                 [Step::Index(index)] if is_number(variables, index) => {
                     Known { float: root.elements, ..settled(root.is_settled) }
                 }

@@ -57,7 +57,7 @@ impl Flattener<'_> {
                 tree::Step::Index(index) => {
                     let (value, name): (Code, Name) = (self.index_value(index), self.name("index"));
                     self.keep_temporaries(name.into_token_stream(), value);
-                    Step::Index(name, syntax::integer(&index.source))
+                    Step::Index(name, self.program.literal(index))
                 }
             });
         }

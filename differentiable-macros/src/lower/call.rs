@@ -117,7 +117,9 @@ impl Lowerer {
         }
         let form = Form::Call(path.clone());
         let (kind, facts) = match (qualifier.as_deref(), name.as_str(), &arguments[..]) {
-            (None, "gather" | "gathered", _) if names::is_in_runtime(&path.path) => {
+            (None, "gather" | "gathered" | "unwrap_slots", _)
+                if names::is_in_runtime(&path.path) =>
+            {
                 let (runtime, name) = (names::runtime(), &path.path.segments.last());
                 let rule = desugar!(source.span() => #runtime::functions::#name);
                 self.calling(Callee::Builtin(rule), &arguments, position)

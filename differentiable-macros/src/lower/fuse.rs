@@ -5,6 +5,7 @@
 
 use super::{Lowerer, desugar};
 use crate::source::{self, Declaration};
+use crate::syntax::formulas;
 use crate::tree::{Expr, Kind, LoopOrigin, TypeKind, Var};
 use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
@@ -88,6 +89,46 @@ struct Chain {
     skips: bool,
     /// Whether a draw from a leaf may run the user's code, so that one too many would show.
     runs_code: bool,
+    /// Whether a step too few might show.
+    has_effects: bool,
+    /// Whether its first iterator is known to have std's methods.
+    is_confirmed: bool,
+}
+
+impl Chain {
+    fn then(&mut self, statements: TokenStream) {
+        self.steps.push(Step::Statements(statements));
+    }
+
+    /// Whether its leaves give only integers and shared references, so that no item has a destructor.
+    fn borrows(&self) -> bool {
+        self.leaves.iter().all(|leaf| leaf.step.is_some() || lends_items(&leaf.iterable))
+    }
+
+    /// Puts `other` beside it, as `zip` does.
+    fn join(&mut self, other: Chain) {
+        self.runs_code = other.runs_code;
+        self.computes |= other.computes;
+        self.has_effects |= other.has_effects;
+        self.leaves.extend(other.leaves);
+        self.steps.extend(other.steps);
+        self.item = Item::Pair(Box::new(self.item.clone()), Box::new(other.item));
+    }
+}
+
+fn lends_items(iterable: &E) -> bool {
+    matches!(syntax::ungrouped(iterable), E::MethodCall(it) if vocabulary::shares_items(&syntax::name(&it.method)))
+}
+
+/// The function and the arguments of `iter::zip(a, b)`.
+fn zipped(source: &E) -> Option<(&syn::ExprPath, [&E; 2])> {
+    let E::Call(syn::ExprCall { func, args, .. }) = syntax::ungrouped(source) else { return None };
+    let E::Path(path) = &**func else { return None };
+    let is_zip: bool =
+        path.path.segments.last().is_some_and(|it| it.ident == "zip" && it.arguments.is_none())
+            && syntax::segment(&path.path, 1).is_none_or(|module| module == "iter")
+            && !source::declares(Declaration::Function, "zip");
+    (is_zip && args.len() == 2).then(|| (path, [&args[0], &args[1]]))
 }
 
 pub(super) fn ends_in_adaptor(body: &E) -> bool {
@@ -127,7 +168,7 @@ impl Lowerer {
                 vocabulary::starts_iteration(&name)
                     || (vocabulary::is_adaptor(&name) && self.is_chain(&call.receiver))
             }
-            _ => false,
+            other => zipped(other).is_some_and(|(path, _)| self.resolve_path(path).is_none()),
         }
     }
 
@@ -147,6 +188,8 @@ impl Lowerer {
             computes: false,
             skips: false,
             runs_code,
+            has_effects: false,
+            is_confirmed: false,
         }
     }
 
@@ -162,7 +205,10 @@ impl Lowerer {
             }
             E::MethodCall(call) if call.method == "into_iter" => self.may_run_code(&call.receiver),
             E::MethodCall(call) => !vocabulary::starts_iteration(&syntax::name(&call.method)),
-            other => matches!(other, E::Call(_)),
+            other => match zipped(other) {
+                Some((_, both)) => both.iter().any(|it| self.may_run_code(it)),
+                None => matches!(other, E::Call(_)),
+            },
         }
     }
 
@@ -172,31 +218,72 @@ impl Lowerer {
             E::MethodCall(call) if self.is_chain(&call.receiver) && call.turbofish.is_none() => {
                 self.adapt(call, nests)
             }
+            E::Call(_) if self.is_chain(source) => self.pairs(source),
             _ => None,
         };
         adapted.unwrap_or_else(|| self.leaf(source))
     }
 
+    fn pairs(&mut self, source: &E) -> Option<Chain> {
+        let (function, [first, second]) = zipped(source)?;
+        let mut chain: Chain =
+            Some(self.chain(first, false)).filter(|it| !it.computes && !it.runs_code)?;
+        let (runtime, arguments) = (names::runtime(), quote!(::<[(); 0], [(); 0]>));
+        chain.then(names::code!(function.span() => const { #runtime::are_one(#function #arguments, ::core::iter::zip #arguments) };));
+        chain.join(self.partner(second));
+        Some(Chain { is_confirmed: true, ..chain })
+    }
+
+    /// The second iterator of a `zip`.
+    fn partner(&mut self, source: &E) -> Chain {
+        Some(self.chain(source, false))
+            .filter(|it| !it.skips && !it.has_effects)
+            .unwrap_or_else(|| self.leaf(source))
+    }
+
     fn adapt(&mut self, call: &ExprMethodCall, nests: bool) -> Option<Chain> {
         let (name, span) = (syntax::name(&call.method), call.method.span());
         let arguments: Vec<_> = call.args.iter().collect();
-        if !["zip", "enumerate", "copied", "map", "filter", "flat_map", "flatten"]
-            .contains(&name.as_str())
-        {
+        if !vocabulary::is_fusable(&name) {
             return None;
         }
         let mut chain = self.chain(&call.receiver, nests);
-        chain.leaves[0].method.get_or_insert_with(|| call.method.clone());
+        if !std::mem::replace(&mut chain.is_confirmed, true) {
+            chain.leaves[0].method = Some(call.method.clone());
+        }
         let (item, next) = (chain.item.clone(), self.fresh_name(span));
+        // Before a `zip`, a step may or may not run for an item that finds no partner.
+        let is_optional: bool = !chain.skips && !chain.has_effects && chain.borrows();
         match (name.as_str(), &arguments[..]) {
-            ("zip", [other]) if !chain.computes && !chain.runs_code => {
-                let other = Some(self.chain(other, false))
-                    .filter(|other| !other.computes)
-                    .unwrap_or_else(|| self.leaf(other));
-                chain.runs_code = other.runs_code;
-                chain.leaves.extend(other.leaves);
-                chain.steps.extend(other.steps);
-                chain.item = Item::Pair(Box::new(item), Box::new(other.item));
+            ("zip", [other]) if !chain.runs_code && (!chain.computes || is_optional) => {
+                chain.join(self.partner(other))
+            }
+            // Without a closure before it, the rule of the adaptor is as fast.
+            ("take", [count]) if chain.computes && !chain.skips && chain.borrows() => {
+                chain.leaves.extend(self.leaf(&desugar!(span => (0_usize..(#count)))).leaves);
+            }
+            ("rev", [])
+                if let (true, [leaf]) =
+                    (chain.computes && !chain.skips && chain.borrows(), &mut chain.leaves[..]) =>
+            {
+                let iterable: &E = &leaf.iterable;
+                (leaf.iterable, leaf.step) =
+                    (desugar!(span => (#iterable).rev()), leaf.step.map(|it| -it));
+            }
+            ("filter_map", [function]) => {
+                let (found, own) = (self.apply(function, &[item])?, self.fresh_name(span));
+                chain.then(quote!(let #own = #found; let ::core::option::Option::Some(#next) = #own else { continue };));
+                (chain.item, chain.computes, chain.skips) = (Item::One(next), true, true);
+            }
+            ("take_while", [predicate])
+                if chain.steps.iter().all(|it| matches!(it, Step::Statements(_))) =>
+            {
+                let reference = self.fresh_name(span);
+                let goes_on = self.apply(predicate, &[Item::One(reference.clone())])?;
+                chain.then(
+                    quote!(let #next = #item; if !{ let #reference = &#next; #goes_on } { break; }),
+                );
+                (chain.item, chain.computes, chain.skips) = (Item::One(next), true, true);
             }
             ("enumerate", []) if !chain.skips => {
                 let counter = self.leaf(&desugar!(span => (0_usize..)));
@@ -209,6 +296,7 @@ impl Lowerer {
             }
             ("map", [function]) => {
                 let mapped = self.apply(function, &[item])?;
+                chain.has_effects |= !matches!(function, E::Closure(it) if formulas::only_computes(it, vocabulary::is_float_method));
                 chain.steps.push(Step::Statements(quote!(let #next = #mapped;)));
                 (chain.item, chain.computes) = (Item::One(next), true);
             }
@@ -250,19 +338,10 @@ impl Lowerer {
             self.resolve(name).is_none()
                 && !source::declares(Declaration::Function, &syntax::name(name))
         };
-        let borrows = |leaf: &Leaf| {
-            let lends = |it: &ExprMethodCall| {
-                it.method == "iter"
-                    || it.method == "windows"
-                    || it.method.to_string().starts_with("chunks")
-            };
-            leaf.step.is_some()
-                || matches!(syntax::ungrouped(&leaf.iterable), E::MethodCall(it) if lends(it))
-        };
         let leaves = |it: &E| matches!(it, E::Return(_) | E::Try(_) | E::Macro(_));
         let fits: bool = closure.inputs.len() == 1
             && !outer.computes
-            && outer.leaves.iter().all(borrows)
+            && outer.borrows()
             && syntax::identifiers(pattern.to_token_stream()).iter().all(is_new)
             && !self.owns_state(closure)
             && !syntax::contains(body, leaves);
@@ -274,7 +353,10 @@ impl Lowerer {
     pub(super) fn owns_state(&self, closure: &syn::ExprClosure) -> bool {
         let is_mere_copy = |var: &Var| {
             let variable = &self.variables[var.0];
-            !variable.assignable && (variable.reference || variable.kind == TypeKind::Number)
+            !variable.assignable
+                && (variable.reference
+                    || variable.kind == TypeKind::Number
+                    || variable.known.float.is_some())
         };
         closure.capture.is_some()
             && !self.mentions(closure.body.to_token_stream()).iter().all(is_mere_copy)
@@ -346,12 +428,13 @@ impl Lowerer {
         let breaks =
             syntax::identifiers(counted.body.to_token_stream()).iter().any(|name| name == "break");
         let nests = counted.label.is_none() && !breaks;
-        let Chain { mut leaves, steps, item, skips, .. } = self.chain(&counted.expr, nests);
+        let Chain { mut leaves, steps, item, skips, is_confirmed, .. } =
+            self.chain(&counted.expr, nests);
         let consumer = counted.attrs.iter().find(|mark| mark.path().is_ident("consumed_by"));
         let (method, gathered) =
             consumer.and_then(|mark| mark.parse_args_with(consumer_parts).ok()).unzip();
         let folds = method.as_ref().is_some_and(|name| name == "fold");
-        leaves[0].method = leaves[0].method.take().or(method);
+        leaves[0].method = leaves[0].method.take().or(method.filter(|_| !is_confirmed));
         let body = &counted.body;
         // Inside a loop that `fuse_consumer` made, the closure's own pattern gets the item.
         let body = match self.consumers.remove(&counted.pat) {
@@ -427,6 +510,14 @@ impl Lowerer {
                 quote!(#start),
                 self.consume(function, vec![Item::One(total.clone())], &item, quote!(#total =))?,
             ),
+            // Its items are computed first, and then compared.
+            ("max_by" | "min_by", [E::Closure(compare)])
+                if is_ranked_afterwards(source, compare) =>
+            {
+                return Some(
+                    desugar!(span => #source.collect::<#runtime::Vec<_>>().into_iter().#method(#compare)),
+                );
+            }
             ("for_each", [function]) => {
                 (quote!(()), self.consume(function, Vec::new(), &item, quote!())?)
             }
@@ -452,6 +543,13 @@ impl Lowerer {
         self.consumers.insert(syn::parse_quote!(#item), (function.clone(), arguments, target));
         Some(step)
     }
+}
+
+fn is_ranked_afterwards(source: &E, compare: &syn::ExprClosure) -> bool {
+    let E::MethodCall(map) = source else { return false };
+    let compares = |name: &str| ["total_cmp", "partial_cmp", "unwrap"].contains(&name);
+    matches!(map.args.first(), Some(E::Closure(it)) if map.method == "map" && formulas::is_arithmetic(&it.body))
+        && formulas::only_computes(compare, compares)
 }
 
 /// `fold(0.0, ..)` with the literal's suffix. Its closure learns the type from the one that is

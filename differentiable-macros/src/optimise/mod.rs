@@ -26,7 +26,7 @@ pub fn optimise(function: &mut Function, passes: Passes, names: &mut Namer) {
             Pass::Guards => guards::run(function),
             Pass::Refresh => refresh::run(function),
             Pass::Widen => widen::run(function),
-            Pass::Inline | Pass::Recycle => {}
+            Pass::Unroll | Pass::Inline | Pass::Recycle => {}
         }
     }
     if !passes.has(Pass::Recycle) {

@@ -2,10 +2,13 @@
 //!
 //! A call of a closure, or an item of a chain that is not fused, costs some twenty times an operator.
 
+mod arrays;
 mod chains;
 mod closures;
+mod unroll;
 mod vectors;
 
+use crate::passes::{Pass, Passes};
 use crate::syntax;
 use syn::visit::{self, Visit};
 use syn::{Expr, Pat, Type};
@@ -19,6 +22,10 @@ pub fn simplify<'a>(
     closures::inline(body);
     chains::join(body);
     vectors::spell_out(parameters, result, body);
+    arrays::fill_in_loops(body);
+    if Passes::chosen().is_ok_and(|passes| passes.has(Pass::Unroll)) {
+        unroll::unroll(body);
+    }
 }
 
 /// The names that patterns bind, each as often as it is bound.

@@ -4,7 +4,8 @@
 use super::{Bound, only_name};
 use crate::names::{self, desugar};
 use crate::source::{self, Declaration};
-use crate::{syntax, vocabulary};
+use crate::syntax::{self, formulas};
+use crate::vocabulary;
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Member, Pat, Stmt, Type, spanned::Spanned};
@@ -191,7 +192,7 @@ impl Speller {
         };
         let is_place: bool = syntax::root_name(receiver).is_some() && self.vectors.holds(receiver);
         let item: syn::Ident = names::local("given", 0);
-        (attrs.is_empty() && is_place && matches!(*closure.body, Expr::Binary(_)))
+        (attrs.is_empty() && is_place && formulas::is_arithmetic(&closure.body))
             .then(|| desugar!(method.span() => for #item in (#chain) { #receiver.push(#item); }))
     }
 }

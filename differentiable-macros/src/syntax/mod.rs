@@ -1,6 +1,7 @@
 //! Small questions about syntax that several stages ask.
 
 pub mod detach;
+pub mod formulas;
 pub mod implicit;
 pub mod macro_arguments;
 pub mod request;

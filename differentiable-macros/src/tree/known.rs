@@ -10,6 +10,8 @@ pub struct Known {
     pub elements: Option<Float>,
     /// It is not the open type of a literal, which later code may still settle.
     pub is_settled: bool,
+    /// The integer that it is.
+    pub literal: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,6 +44,11 @@ impl Known {
             }
             _ => None,
         };
-        Self { float: float(ty), elements, is_settled: !syntax::types::mentions_any(ty, &["_"]) }
+        Self {
+            float: float(ty),
+            elements,
+            literal: None,
+            is_settled: !syntax::types::mentions_any(ty, &["_"]),
+        }
     }
 }

@@ -306,3 +306,16 @@ pub fn iterator_methods() -> impl Iterator<Item = (&'static str, usize)> {
 pub fn is_consumer(name: &str) -> bool {
     listed(names![sum product collect fold for_each], name)
 }
+
+/// The adaptors that can be fused.
+pub fn is_fusable(name: &str) -> bool {
+    listed(
+        names![zip enumerate copied map filter filter_map flat_map flatten take take_while rev],
+        name,
+    )
+}
+
+/// The methods that start to iterate over shared references.
+pub fn shares_items(name: &str) -> bool {
+    listed(names![iter windows chunks chunks_exact], name)
+}

@@ -5,10 +5,11 @@ use super::cells::{Filled, Outcome, Swapped, View, into_cells, swap_cells};
 use super::conversion::cast::{Recast, Recasting};
 use super::lift::Lift;
 use crate::engine::{
-    Any, Buffer, Function, Mirror, Mode, Mut, Nil, Original, Probe, Pullback, Shadow, ShadowOf,
-    Slice, erased, nothing,
+    Any, Buffer, Function, Maybe, Mirror, Mode, Mut, Nil, Original, Probe, Pullback, Shadow,
+    ShadowOf, Slice, erased, nothing,
 };
 use alloc::vec::Vec;
+use core::marker::PhantomData;
 use core::mem;
 use differentiable_macros::rules;
 
@@ -83,6 +84,31 @@ fn vec_from_array<T, const N: usize, M: Mode, S: Lift>(
     let cell = tape.cell(shadows);
     let buffer = S::lift(|| Buffer::new(Slice::new(cell.part(0), N, false)));
     (array.into(), buffer, erased(tape, move |_| (Any(cell.take()),)))
+}
+
+type Slots<T, const N: usize> = [Maybe<ShadowOf<T>>; N];
+
+/// The end of a `from_fn` that has become a loop.
+#[rules]
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn unwrap_slots<T: Mirror, const N: usize, M: Mode>(
+    _: &M,
+    (shadows,): (Slots<T, N>,),
+    slots: [Option<T>; N],
+) -> ([T; N], [T::Shadow; N], Unwrapped<T::Shadow, N>) {
+    (super::plain_functions::unwrap_slots(slots), shadows.map(|it| it.0), Unwrapped(PhantomData))
+}
+
+#[derive(Clone, Copy)]
+pub struct Unwrapped<S, const N: usize>(PhantomData<S>);
+
+impl<S: Shadow, const N: usize> Pullback for Unwrapped<S, N> {
+    type Seed = [S; N];
+    type Back = ([Maybe<S>; N],);
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn run(self, seed: [S; N]) -> Self::Back {
+        (seed.map(Maybe),)
+    }
 }
 
 type Lent<T> = Mut<ShadowOf<T>>;

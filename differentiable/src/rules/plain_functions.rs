@@ -26,3 +26,12 @@ pub fn num_cast<T: num_traits::NumCast, A: num_traits::ToPrimitive>(value: A) ->
 pub fn iterated<C>(container: C) -> C {
     container
 }
+
+pub const fn slots<T, const N: usize>() -> [Option<T>; N] {
+    [const { None }; N]
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn unwrap_slots<T, const N: usize>(mut slots: [Option<T>; N]) -> [T; N] {
+    core::array::from_fn(|i| slots[i].take().expect("each slot is filled"))
+}

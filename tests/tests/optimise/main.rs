@@ -2,4 +2,5 @@
 
 mod long_loops;
 mod loop_records;
+mod simplify;
 mod sizes;

@@ -26,6 +26,7 @@ impl Shadow for Object {
     const POINTERS: bool = true;
     const SIZED: bool = false;
     const CONTENTS: Contents = Contents::OPAQUE;
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self(Address::NULL)
     }
@@ -41,6 +42,7 @@ impl Shadow for Object {
         self
     }
     /// A constant object has no cells, but a `&mut` to it must not be null.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn settle(self, tape: &Tape) -> Address {
         if self.0.is_null() {
             Address { len: UNTRACKED, ..tape.cell(Vacancy::zero()).into() }
@@ -48,9 +50,11 @@ impl Shadow for Object {
             self.0
         }
     }
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn fetch(address: Address) -> Self {
         Self(address)
     }
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn nowhere<M: Mode>(_: &M) -> Address {
         Address::NULL
     }

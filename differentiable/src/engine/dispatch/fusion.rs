@@ -62,8 +62,12 @@ macro_rules! made {
 }
 made!([] (), [] Consumed, [] Enumerate<I>, [] Copied<I>, [B] Zip<I, B>, [F] Map<I, F>, [F] Filter<I, F>);
 made!([U: IntoIterator, F] FlatMap<I, U, F>);
+made!([F] core::iter::FilterMap<I, F>, [F] core::iter::TakeWhile<I, F>);
 
 #[diagnostic::do_not_recommend]
 impl<I: Iterator<Item: IntoIterator>> MadeByIterator<I> for core::iter::Flatten<I> {}
 
 pub fn is_made_by_iterator<I>(_: PhantomData<I>, _: impl MadeByIterator<I>) {}
+
+/// Two functions are the same if their types are.
+pub const fn are_one<F: Copy>(_: F, _: F) {}

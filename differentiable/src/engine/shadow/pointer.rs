@@ -140,6 +140,7 @@ impl<S: Shadow> Shadow for Ref<S> {
     fn innermost(address: Address, writable: bool, tape: &Tape) -> Address {
         innermost::<Self>(address, writable, tape)
     }
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn around(innermost: Address, tape: &Either) -> Address {
         let inner: Address = S::around(innermost, tape);
         let cell: Cell<Self> =
@@ -229,6 +230,7 @@ impl<S: Shadow> Shadow for Mut<S> {
     fn innermost(address: Address, writable: bool, tape: &Tape) -> Address {
         innermost::<Self>(address, writable, tape)
     }
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn around(innermost: Address, tape: &Either) -> Address {
         Self::new(S::around(innermost, tape)).settle(tape)
     }
@@ -289,6 +291,7 @@ impl<S: Shadow, Shared: Flag> Shadow for Boxed<S, Shared> {
     fn innermost(address: Address, writable: bool, tape: &Tape) -> Address {
         innermost::<Self>(address, writable, tape)
     }
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn around(innermost: Address, tape: &Either) -> Address {
         Self::new(S::around(innermost, tape)).settle(tape)
     }
