@@ -100,7 +100,7 @@ fn copies(body: &syn::Block, input: &Input) -> bool {
         let by_path = ["Clone", "Rc", "Arc"].map(|owner| format!("{owner}::clone(&{own})"));
         let is_own =
             |it: String| it == own || it == format!("{own}.clone()") || by_path.contains(&it);
-        value(&field.member).is_some_and(|it| is_own(compact(it)))
+        syntax::is_discrete(&field.ty) || value(&field.member).is_some_and(|it| is_own(compact(it)))
     };
     !earlier.iter().any(interferes) && (compact(result) == "*self" || input.fields().all(is_copied))
 }

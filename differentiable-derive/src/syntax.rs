@@ -31,7 +31,11 @@ pub fn is_one_of(ty: &Type, names: &[&str]) -> bool {
 }
 
 pub fn is_primitive(ty: &Type) -> bool {
-    is_one_of(ty, FLOATS) || is_one_of(ty, DISCRETE)
+    is_one_of(ty, FLOATS) || is_discrete(ty)
+}
+
+pub fn is_discrete(ty: &Type) -> bool {
+    is_one_of(ty, DISCRETE)
 }
 
 /// The `T` of `Name<T>`, if `Name` is one of `names`.

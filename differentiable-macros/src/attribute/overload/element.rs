@@ -17,7 +17,7 @@ pub(super) struct Element<'a> {
 }
 
 impl<'a> Element<'a> {
-    pub fn of(body: &'a Block) -> Option<Self> {
+    pub fn of(body: &'a Block, owner: &syn::Type) -> Option<Self> {
         let (Stmt::Expr(Expr::Reference(borrow), None), statements) = body.stmts.split_last()?
         else {
             return None;
@@ -62,7 +62,8 @@ impl<'a> Element<'a> {
         let applies: bool = matches!(&**base, Expr::Path(it) if it.path.is_ident("self"))
             && source::is_vector(&format!(".{field}"))
             && !source::declares(Declaration::ConstantField, &syntax::name(field))
-            && !source::declares(Declaration::Spelling, "Cell")
+            && syntax::type_head(owner)
+                .is_some_and(|(name, _)| !source::declares(Declaration::CellHolder, &name))
             && is_output
             && !words.any(may_change)
             && statements.iter().all(only_reads)

@@ -227,7 +227,7 @@ impl Overload {
             "IntoIterator" => parts.collection(),
             "Extend" => parts.method(quote!(ExtendRule<#argument>), quote!()),
             "Sum" | "Product" | "FromIterator" => parts.consumer(&self.name),
-            "Index" | "IndexMut" => parts.index(&self.name, element::Element::of(&source)),
+            "Index" | "IndexMut" => parts.index(&self.name, element::Element::of(&source, this)),
             name if name.ends_with("Assign") => parts.assignment(name, own, in_hand),
             // Rustc reports a missing `Output`.
             name => match owner.associated.first() {

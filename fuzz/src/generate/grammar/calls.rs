@@ -55,6 +55,9 @@ pub const TABLES: &[Table] = &[
              `let Function $f``assignment` `block`"),
         (4, "`s = borrow Float``begin``pure``seal``let Float $a``var Float $s``b = block``c = float``end``freeze $b $c`\
              let mut $f = |$a: f64| { $b $c }; `var Procedure $f``assignment` `block` $f(0.5);"),
+        (3, "`begin``let Float $a``b = captured``end``freeze $b`let $f = |$a: f64| $a * $b; \
+             for $i in 0..2_usize { `let Index $i``let Function $f``write Float` += $f(`float`) * `slice`.iter().copied().map($f).sum::<f64>(); }"),
+        (2, "`s = borrow Float`let mut $f = |$a: f64| $s = ($s * $a).cos(); for $i in 0..2_usize { `let Index $i`$f(`float`); }"),
         (2, "`v = borrow NearVector`let mut $f = |$a: f64| { $v.push($a * $v[0]); $v[1] }; `var Procedure $f``block` $f(0.5);"),
         (2, "let mut $s = `float`; let $f = move |$a: f64| `isolate``let Float $s, $a``float` * $s`end`; \
              `var Float $s``let Function $f``statement` `assignment` `absorb`"),

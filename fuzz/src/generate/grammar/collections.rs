@@ -29,6 +29,7 @@ pub const TABLES: &[Table] = &[
         (1, "[0.0_f64; 3]"),
         (2, "`read Array`.map(|$a| `let Float $a``captured` * $a)"),
         (1, "std::array::from_fn::<f64, 3, _>(|$i| `let Index $i``captured`)"),
+        (2, "({ let $v: [f64; 3] = std::array::from_fn(|$i| `let Index $i``captured` * `captured`); $v })"),
     ]),
     table("grid", &[
         (2, "vec![`vector`; 3]"),

@@ -12,6 +12,8 @@ pub const TABLES: &[Table] = &[
         (1, "`slice`.iter().zip(`slice`.iter().skip(1)).map(|(&$a, &$b)| $a * $b.sin())"),
         (2, "`slice`.windows(2).map(|$c| $c[0] * $c[1])"),
         (1, "`slice`.chunks(2).map(digest)"),
+        (2, "std::iter::zip(`slice`, `slice`.iter().map(|$a| $a.sin())).map(|($a, $b)| $a * $b)"),
+        (2, "`slice`.iter().map(|$a| $a * $a).rev()"),
         (2, "(0..3_usize).map(|$i| `begin``let Index $i``b = captured``end``freeze $b`$b)"),
         (8, "`n = read Extent`(0..$n).map(|$i| `begin``let Cursor$n $n - 1 - $i, $i``b = captured``end``freeze $b`$b)"),
         (1, "`vector`.into_iter()"),
@@ -59,6 +61,8 @@ pub const TABLES: &[Table] = &[
     table("reduction", &[
         (8, "`any_chain`.sum::<f64>()"),
         (2, "`slice`.iter().sum::<f64>()"),
+        (2, "({ let $t = `chain`; $t.sum::<f64>() })"),
+        (2, "({ let mut $v = vec![`float`]; $v.extend(`chain`.map(|$a| $a * $a)); $v = $v.iter().map(|$a| $a.sin()).collect(); digest(&$v) })"),
         (2, "`chain`.product::<f64>()"),
         (4, "`any_chain`.fold(`float`, |$s, $a| `let Float $s, $a`($s * `captured` + $a).sin())"),
         (1, "`chain`.fold(-1.0, f64::max)"),

@@ -12,6 +12,8 @@ pub const TABLES: &[Table] = &[
         (4, "`b = write Long``a = read Long``pin $a``pin $b`let $n = $a.len().min($b.len()); for $i in `interior` $n - 1 { \
              `let Tap $b[$i], $a[$i - 1], $a[$i], $a[$i + 1]`$b[$i] `op` `stencil`; `alias Float $b[$i - 1]``afterwards` }"),
         (1, "`a = read Long``pin $a`for $i in (2..$a.len()).rev() { `let Tap $a[$i - 2], $a[$i - 1], $a[$i]``kernel_body` }"),
+        (4, "`b = write Array``a = read Long``pin $a`for $i in 0..2 { for $j in 0..3 { \
+             $b[$j] `op` $a[$i] * $b[($i + $j) % 3] - $a[$j]; `write Float` += $b[$i] * $b[$j]; } }"),
         (1, "`a = read Long``pin $a`for $j in 0..2 { for $i in 0..$a.len() - 2 { \
              `let Tap $a[$j], $a[$i + $j], $a[$i + $j + 1], $a[$i + 1], $a[$i]``kernel_body` } }"),
         (3, "`m = read Grid``pin $m`for $i in 1..$m.len() { for $j in 1..3 { \
