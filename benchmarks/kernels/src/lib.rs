@@ -6,18 +6,24 @@
 pub mod arithmetic;
 pub mod cholesky;
 pub mod convolution;
+pub mod denoising;
 pub mod dense;
+pub mod epidemic;
 pub mod hidden_markov;
 pub mod membrane;
 pub mod option_price;
 pub mod overloaded;
 pub mod pair_forces;
+pub mod ratings;
 pub mod short_loops;
 pub mod softmax;
+pub mod sparse;
 pub mod stencil;
 pub mod steps;
+pub mod synthesis;
 pub mod tridiagonal;
 pub mod update;
+pub mod volatility;
 
 use harness::Generator;
 
@@ -67,6 +73,8 @@ macro_rules! with_respect_to {
             value_with_derivative!(at: &$at[..], along: *direction, in: |at| $function(at $(, $constant)*))
         }
 
+        // The tests then need not compile it.
+        #[inline]
         fn product(&self, direction: &Vec<f64>) -> Vec<f64> {
             let Self { $at, $($constant),* } = self;
             hessian_vector_product!(at: &$at[..], along: *direction, in: |at| $function(at $(, $constant)*))
@@ -104,4 +112,10 @@ pub fn visit_all(visitor: &mut impl Visitor) {
     visitor.visit::<membrane::Membrane>(generate());
     visitor.visit::<tridiagonal::Tridiagonal>(generate());
     visitor.visit::<softmax::Softmax>(generate());
+    visitor.visit::<epidemic::Epidemic>(generate());
+    visitor.visit::<volatility::Volatility>(generate());
+    visitor.visit::<sparse::Sparse>(generate());
+    visitor.visit::<denoising::Denoising>(generate());
+    visitor.visit::<ratings::Ratings>(generate());
+    visitor.visit::<synthesis::Synthesis>(generate());
 }
