@@ -166,7 +166,7 @@ fn a_pass_leaves_its_instructions_only_when_it_is_on() {
 
 #[test]
 fn every_subset_of_the_passes_gives_valid_ir() {
-    for bits in (0..1 << 11).step_by(3) {
+    for bits in (0..1 << 12).step_by(7) {
         assert_eq!(stages(dot_function(), &bits.to_string()).len(), 4);
     }
 }

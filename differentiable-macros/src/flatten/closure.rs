@@ -96,8 +96,7 @@ impl Flattener<'_> {
             quote::format_ident!("{}", if self.changes_active(expr) { "CHANGING" } else { "NEW" });
         let signature: Code = closure.signature.clone().unwrap_or(code!(self.span => _));
         // It may become a predicate, which runs as plain code.
-        let contents =
-            self.checker().contents_of(&closure.captures).into_iter();
+        let contents = self.checker().contents_of(&closure.captures).into_iter();
         let code = code!(self.span => let mut #shadow: #signature = rt::Function::#new #(.capturing(#contents))*; let #kind = rt::type_of(&#shadow););
         self.push(Op::Define { names: vec![shadow], code });
         let known = closure.signature.as_ref().map(|ty| code!(self.span => rt::unknown::<#ty>()));

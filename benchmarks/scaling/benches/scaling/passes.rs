@@ -1,4 +1,4 @@
-//! Workloads for the passes that mainly save memory. Compare runs with different `DIFFERENTIABLE_PASSES`.
+//! Workloads for the passes that the kernels do not show. Compare runs with different `DIFFERENTIABLE_PASSES`.
 
 use crate::memory::with_peak;
 use differentiable::prelude::*;
@@ -64,6 +64,36 @@ impl Image {
     }
 }
 
+/// The moment of inertia of points about a centre.
+#[differentiable]
+fn inertia(points: &[[f64; 3]], centre: [f64; 3]) -> f64 {
+    let mut sum: f64 = 0.0;
+    for point in points {
+        for axis in 0..3 {
+            sum += (point[axis] - centre[axis]) * (point[axis] - centre[axis]);
+        }
+    }
+    sum
+}
+
+/// The chance of the first of three states, after a step of a Markov chain for each rate.
+#[differentiable]
+fn markov_chain(rates: &[f64]) -> f64 {
+    let mut chances: [f64; 3] = [1.0, 0.0, 0.0];
+    for &rate in rates {
+        let stay: f64 = 1.0 - rate;
+        let step: [[f64; 3]; 3] = [[stay, rate, 0.0], [0.0, stay, rate], [0.5, 0.0, 0.5]];
+        let mut next: [f64; 3] = [0.0; 3];
+        for from in 0..3 {
+            for to in 0..3 {
+                next[to] += chances[from] * step[from][to];
+            }
+        }
+        chances = next;
+    }
+    chances[0]
+}
+
 pub fn report() {
     let x: Vec<f64> = Generator::default().vector(1000, 0.0..1.0);
     let row = |name: &str, gradient: &(dyn Fn(&[f64]) -> Vec<f64> + Sync)| {
@@ -76,4 +106,7 @@ pub fn report() {
     row("power_iteration", &|x| gradient!(at: x, in: power_iteration));
     let image = Image { pixels: x.repeat(200), width: x.len() };
     row("roughness", &|_| gradient!(at: &image, in: |image| image.roughness()).pixels);
+    let points: Vec<[f64; 3]> = x.windows(3).map(|it| [it[0], it[1], it[2]]).collect();
+    row("inertia", &|_| gradient!(at: &points[..], in: |it| inertia(it, [0.5; 3])).concat());
+    row("markov_chain", &|x| gradient!(at: x, in: markov_chain));
 }

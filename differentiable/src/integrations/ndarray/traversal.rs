@@ -4,12 +4,7 @@ use super::grid::{Extent, Grid};
 use crate::engine::{Cell, Shadow};
 use crate::integrations::dense::{BLOCK, Summand, add_pairwise, total};
 use alloc::{vec, vec::Vec};
-use core::{array::from_fn, cell::RefCell, iter::zip, ops::Range};
-
-/// A shorter line is not worth vectorising.
-const SHORT: usize = 16;
-/// How often a broadcast cell is repeated at most.
-const RUN: usize = 512;
+use core::{array::from_fn, cell::RefCell, iter::zip};
 
 /// An axis of the shape that `N` grids broadcast to.
 #[derive(Clone, Copy)]
@@ -36,35 +31,46 @@ impl<const N: usize> Axis<N> {
         from_fn(|k| starts[k].offset(index as isize * self.strides[k]))
     }
 
-    /// Whether each grid has adjacent cells along it, or one for all.
-    fn is_dense(&self) -> bool {
-        self.strides.iter().all(|&stride| stride == 0 || stride == 1)
-    }
-
-    /// Visits a dense axis in runs of adjacent cells, so that one vectorised loop serves any broadcast. A cell
-    /// that stands for all is repeated, and must only be read.
-    fn in_runs<S: Shadow>(
+    /// Visits the cells of each index, with one of `items`. Only the first grid's cells may change. The usual
+    /// broadcasts have loops of their own, which LLVM vectorises.
+    #[inline]
+    fn each_term<S: Shadow, I: Iterator>(
         self,
-        mut starts: [Cell<S>; N],
-        copies: &mut [Vec<S>; N],
-        visit: &mut dyn FnMut([Cell<S>; N], Range<usize>),
+        starts: [Cell<S>; N],
+        items: I,
+        mut visit: impl FnMut(I::Item, [Cell<S>; N]),
     ) {
-        if self.strides == [1; N] {
-            return visit(starts, 0..self.len);
-        }
-        for (k, copy) in copies.iter_mut().enumerate().filter(|&(k, _)| self.strides[k] == 0) {
-            copy.clear();
-            copy.resize(self.len.min(RUN), starts[k].get());
-            starts[k] = Cell::of(copy);
-        }
-        for start in (0..self.len).step_by(RUN) {
-            visit(self.step(starts, start), start..self.len.min(start + RUN));
+        // A comparison of whole arrays would wait for the stores that fill one.
+        let repeats_only = |k: usize| (0..N).all(|j| self.strides[j] == isize::from(j != k));
+        if self.strides.iter().all(|&stride| stride == 1) {
+            items.enumerate().for_each(|(i, item)| visit(item, starts.map(|start| start.at(i))));
+        } else if N > 1 && repeats_only(N - 1) {
+            repeating(N - 1, starts, items, visit);
+        } else if N > 2 && repeats_only(N - 2) {
+            repeating(N - 2, starts, items, visit);
+        } else {
+            items.enumerate().for_each(|(i, item)| visit(item, self.step(starts, i)));
         }
     }
 
     /// Whether the first grid has one cell for all its indices.
     fn is_summed(&self) -> bool {
         self.strides[0] == 0
+    }
+}
+
+/// Visits adjacent cells of all grids but grid `k`, which has one. A copy of that stays in a register.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn repeating<S: Shadow, I: Iterator, const N: usize>(
+    k: usize,
+    starts: [Cell<S>; N],
+    items: I,
+    mut visit: impl FnMut(I::Item, [Cell<S>; N]),
+) {
+    let mut copy: [S; 1] = [starts[k].get()];
+    let repeated: Cell<S> = Cell::of(&mut copy);
+    for (i, item) in items.enumerate() {
+        visit(item, from_fn(|j| if j == k { repeated } else { starts[j].at(i) }));
     }
 }
 
@@ -142,20 +148,10 @@ pub(super) fn add_terms<S: Shadow, const N: usize>(
     grids: [Grid<S>; N],
     term: impl Fn([Cell<S>; N]) -> S + Copy,
 ) {
-    let mut copies: [Vec<S>; N] = [const { Vec::new() }; N];
     let summed = (0..rank(&grids)).map(|back| Axis::of(&grids, back)).filter(Axis::is_summed);
     if summed.map(|axis| axis.len).product::<usize>() <= BLOCK {
         return each_line(grids, |line, starts| {
-            if !line.is_dense() || line.is_summed() || line.len < SHORT {
-                return (0..line.len)
-                    .map(|i| line.step(starts, i))
-                    .for_each(|it| it[0].add(term(it)));
-            }
-            line.in_runs(starts, &mut copies, &mut |starts, run| {
-                (0..run.len())
-                    .map(|i| starts.map(|it| it.at(i)))
-                    .for_each(|it| it[0].add(term(it)));
-            });
+            line.each_term(starts, 0..line.len, |_, cells| cells[0].add(term(cells)));
         });
     }
     add_lanes(grids, &mut |line, starts, sums| {
@@ -166,14 +162,8 @@ pub(super) fn add_terms<S: Shadow, const N: usize>(
                 total(line.len, |i| Term(term(line.step(starts, i))))
             };
             *sum = sum.plus(terms);
-        } else if line.is_dense() {
-            line.in_runs(starts, &mut copies, &mut |starts, run| {
-                for (i, sum) in sums[run].iter_mut().enumerate() {
-                    sum.0.accumulate(term(starts.map(|it| it.at(i))));
-                }
-            });
         } else {
-            zip(0.., sums).for_each(|(i, sum)| sum.0.accumulate(term(line.step(starts, i))));
+            line.each_term(starts, sums.iter_mut(), |sum, cells| sum.0.accumulate(term(cells)));
         }
     });
 }
