@@ -1,5 +1,6 @@
 //! Prints ratios of running times.
 
+mod calls;
 mod gradbench;
 mod network;
 mod spellings;
@@ -15,4 +16,5 @@ fn main() {
     network::compare_gradient(&mut table("Width of a callee", &["function", "gradient"]));
     network::compare_annotation(&mut table("A normal call", &["plain", "annotated"]));
     spellings::compare(&mut table("Gradient by spelling", &["indices", "iterators"]));
+    calls::compare(&mut table("A call for each element", &["fused", "called"]));
 }
