@@ -54,8 +54,13 @@ pub(crate) fn copy_opaquely<T>(_float: &mut T) {
                         unsafe {
                             let place = core::ptr::from_mut(_float).cast::<$float>().add(part);
                             let copy: $float;
+                            // Amid AVX code, an instruction in SSE's encoding stalls an AMD processor.
                             core::arch::asm!(
-                                "movaps {}, {}", lateout(xmm_reg) copy, in(xmm_reg) place.read_unaligned(),
+                                #[cfg(target_feature = "avx")]
+                                "vmovaps {}, {}",
+                                #[cfg(not(target_feature = "avx"))]
+                                "movaps {}, {}",
+                                lateout(xmm_reg) copy, in(xmm_reg) place.read_unaligned(),
                                 options(pure, nomem, nostack, preserves_flags),
                             );
                             place.write_unaligned(copy);
