@@ -62,6 +62,17 @@ pub fn generated(user: Span) -> Span {
     Span::mixed_site().located_at(user)
 }
 
+/// `path` for a `use`, which looks it up where an expression would. In edition 2015 it would start at the root.
+pub fn importable(path: &syn::Path) -> syn::Path {
+    let mut path: syn::Path = crate::syntax::bare(path);
+    // `$crate` has its meaning from its span.
+    let is_relative: bool = path.leading_colon.is_none();
+    if let Some(first) = path.segments.first_mut().filter(|it| is_relative && it.ident != "$crate") {
+        first.ident.set_span(generated(first.ident.span()));
+    }
+    path
+}
+
 /// The line of a span, which only the compiler knows.
 pub fn line(span: Span) -> usize {
     if proc_macro::is_available() { span.unwrap().line() } else { 0 }

@@ -319,6 +319,20 @@ pub fn is_float_bound(name: &str) -> bool {
         || (vocabulary::is_float_bound(name) && !declares(Declaration::Trait, name))
 }
 
+/// The other crates' traits that a bound of this name stands for: itself, or the supertraits of the crate's own.
+pub fn foreign_bounds(name: &str) -> Vec<String> {
+    let Some(file) = file() else { return vec![name.to_owned()] };
+    let declared: Rc<Declared> = declared(folder(&file));
+    let mut reached: Vec<&str> = vec![name];
+    for at in 0.. {
+        let Some(&child) = reached.get(at) else { break };
+        for (_, parent) in declared.supertraits.iter().filter(|(it, _)| it == child) {
+            reached.extend((!reached.contains(&&**parent)).then_some(&**parent));
+        }
+    }
+    reached.into_iter().filter(|it| !declares(Declaration::Trait, it)).map(str::to_owned).collect()
+}
+
 /// Whether the file leaves `Some` or `Ok` to std.
 pub fn is_of_std(variant: &str) -> bool {
     !declares_here(Declaration::Constructor, variant)

@@ -88,6 +88,7 @@ pub(super) fn declare(declaration: &ItemTrait, functions: &[Function]) -> TokenS
     static COUNT: AtomicUsize = AtomicUsize::new(0);
     let (name, visibility) = (&declaration.ident, &declaration.vis);
     let unique = format_ident!("__functions_of_{}_{}", name, COUNT.fetch_add(1, Ordering::Relaxed));
+    let import: Ident = Ident::new(&unique.to_string(), names::generated(name.span()));
     let export = matches!(visibility, Visibility::Public(_)).then(|| quote!(#[macro_export]));
     let attributes = generated(&declaration.attrs);
     quote! {
@@ -98,7 +99,7 @@ pub(super) fn declare(declaration: &ItemTrait, functions: &[Function]) -> TokenS
             ([$($callback:tt)*] $($header:tt)*) => { $($callback)*! { $($header)* #(#functions),* } };
         }
         #attributes
-        #visibility use #unique as #name;
+        #visibility use #import as #name;
     }
 }
 
@@ -244,7 +245,7 @@ fn refused(block: &ItemImpl, functions: &[Function]) -> Option<TokenStream> {
             let _: &dyn Unhidden = &(#function, #marker);
         })
     });
-    let import = (path.segments.len() > 1).then(|| syntax::bare(path)).into_iter();
+    let import = (path.segments.len() > 1).then(|| names::importable(path)).into_iter();
     let (parameters, _, bounds) = block.generics.split_for_impl();
     Some(quote! {
         #attributes

@@ -42,6 +42,9 @@ impl Checker<'_> {
         let mut path =
             Some(written.path.clone()).filter(|path| has_trait && !names::is_in_runtime(path))?;
         let (name, qualifier) = (syntax::segment(&path, 0)?, lower::qualifier(written));
+        if lower::is_of_own_item(written) {
+            return None;
+        }
         let (sibling, usual) = usual_function(qualifier.as_deref(), &name, arity, self.span)?;
         path.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
         let last = &mut path.segments.last_mut()?.ident;
@@ -64,10 +67,7 @@ impl Checker<'_> {
         let (home, span) = (usual_macro(&name)?, path.span());
         let alias = format_ident!("only_the_usual_{name}_has_a_derivative", span = span);
         // An import cannot name what a local variable hides, so it must not see those.
-        let mut path = path.clone();
-        path.segments
-            .iter_mut()
-            .for_each(|it| it.ident.set_span(names::generated(it.ident.span())));
+        let path: syn::Path = names::importable(path);
         let name = format_ident!("{name}", span = names::generated(span));
         Some(code!(span => {
             use #path as #alias;
@@ -131,7 +131,9 @@ fn usual_function<'n>(
         }
         _ if !vocabulary::is_method_path(qualifier, name) => return None,
         ("f32" | "f64", _) => (name, code!(span => <::core::primitive::#owner>::#function)),
-        ("Float", _) => (name, code!(span => <#float as rt::floats::Float>::#function)),
+        _ if vocabulary::foreign::has_float_methods(qualifier) => {
+            (name, code!(span => <#float as rt::floats::#owner>::#function))
+        }
         ("ToPrimitive", _) => {
             ("to_f64", code!(span => <#float as rt::floats::ToPrimitive>::to_f64))
         }

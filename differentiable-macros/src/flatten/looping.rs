@@ -72,7 +72,7 @@ impl<'a> Flattener<'a> {
     /// arguments at all.
     fn confirm_fusion(&mut self, iterator: &Code, method: &syn::Ident) {
         let arguments: Code = match &*syntax::name(method) {
-            "enumerate" | "copied" => code!(self.span => ()),
+            "enumerate" | "copied" | "cloned" => code!(self.span => ()),
             "zip" => code!(self.span => (rt::NO_ITEMS)),
             "map" | "flat_map" => code!(self.span => (rt::to_no_items)),
             "filter" => code!(self.span => (|_| true)),

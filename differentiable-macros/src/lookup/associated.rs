@@ -13,7 +13,7 @@ pub fn by_trait(
     otherwise: &TokenStream,
     span: Span,
 ) -> TokenStream {
-    let (runtime, path): (TokenStream, Path) = (names::runtime(), syntax::bare(path));
+    let (runtime, path): (TokenStream, Path) = (names::runtime(), names::importable(path));
     code!(span => {
         #[allow(unused_imports)]
         use #runtime::macros::no_trait as Named;
@@ -26,11 +26,10 @@ pub fn by_trait(
     })
 }
 
-/// One of two expressions, by what comes before the last segment of `path`.
+/// One of three expressions, by what comes before the last segment of `path`.
 fn by_owner(
     path: &ExprPath,
-    of_trait: TokenStream,
-    of_type: TokenStream,
+    [of_trait, of_plain_trait, of_type]: [TokenStream; 3],
     span: Span,
 ) -> TokenStream {
     if let Some(qself) = &path.qself {
@@ -49,13 +48,13 @@ fn by_owner(
         || syntax::segment(&owner, 1).is_some_and(|outer| syntax::is_capitalised(&outer))
         || vocabulary::has_no_lifetime(&name)
         || (owner.segments.len() == 1 && source::declares_here(Declaration::Type, &name));
-    match is_type && !source::declares_here(Declaration::Trait, &name) {
-        true => of_type,
-        false => {
-            let choice: TokenStream = by_trait(&owner, &of_trait, &of_type, span);
-            code!(span => (#choice))
-        }
+    if is_type && !source::declares_here(Declaration::Trait, &name) {
+        return of_type;
     }
+    // A trait has no function of another name to ask.
+    let is_trait: bool = source::declares(Declaration::Trait, &name) && !source::declares(Declaration::Type, &name);
+    let choice: TokenStream = by_trait(&owner, &of_trait, if is_trait { &of_plain_trait } else { &of_type }, span);
+    code!(span => (#choice))
 }
 
 /// `path`, with `last` for its last segment.
@@ -95,14 +94,18 @@ pub fn associated_marker(path: &ExprPath, name: &Ident, arity: usize, span: Span
            let companion = marker.if_found(companion, functions);
            (marker.or(search.__unless_hidden()), owner, companion)
        });
-    let found: TokenStream = by_owner(path, code!(span => #of_trait()), of_type, span);
+    let found: TokenStream = {
+        let missing: TokenStream = code!(span => (rt::Missing, rt::unknown::<rt::NoOwner>(), ()));
+        by_owner(path, [code!(span => #of_trait()), missing, of_type], span)
+    };
     code!(span => if false { rt::UNTAKEN.enter(); #found } else { rt::default() })
 }
 
 /// The function that is the owner's own `rule`, or a stand-in.
 pub fn own_rule(path: &ExprPath, rule: &syn::PathSegment, span: Span) -> TokenStream {
     let of_type: ExprPath = sibling(path, rule.clone());
-    by_owner(path, code!(span => rt::NoOwner::#rule), code!(span => #of_type), span)
+    let stand_in: TokenStream = code!(span => rt::NoOwner::#rule);
+    by_owner(path, [stand_in.clone(), stand_in, code!(span => #of_type)], span)
 }
 
 /// The `outcome` of the rule for `Type::from(..)`, unless the path means an inherent function.

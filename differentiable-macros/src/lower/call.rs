@@ -21,6 +21,18 @@ pub fn qualifier(path: &ExprPath) -> Option<String> {
     }
 }
 
+/// Whether `path` is like `Real::sqrt`, in a crate that has a `Real` of its own.
+pub fn is_of_own_item(path: &ExprPath) -> bool {
+    let is_foreign: bool = syntax::segment(&path.path, 2).is_some_and(|module| {
+        !["crate", "self", "super"].contains(&&*module) && !source::declares(Declaration::Module, &module)
+    });
+    let is_own = |owner: String| {
+        vocabulary::foreign::has_float_methods(&owner)
+            && [Declaration::Trait, Declaration::Type].iter().any(|&how| source::declares(how, &owner))
+    };
+    !is_foreign && qualifier(path).is_some_and(is_own)
+}
+
 /// The type by which a method of std's that is called by its path borrows its receiver.
 fn receiver_type(
     path: &ExprPath,
@@ -81,7 +93,9 @@ impl Lowerer {
     pub(super) fn item_path(&mut self, source: &E, path: &ExprPath) -> Expr {
         let name = syntax::segment(&path.path, 0).unwrap_or_default();
         let (kind, facts) = match (qualifier(path), vocabulary::float_arity(&name)) {
-            _ if name == "self" || is_constant(&name) => (Kind::Constant, Facts::default()),
+            _ if name == "self" || is_constant(&name) || self.is_declared_by_macro(path) => {
+                (Kind::Constant, Facts::default())
+            }
             (None, _) => {
                 (Kind::Function(path.clone()), Facts { on_demand: true, ..Facts::default() })
             }
@@ -157,7 +171,7 @@ impl Lowerer {
                 )
             }
             (Some(float), "from", [_])
-                if float == "NumCast" || self.context.scalars.iter().any(|s| s == float) =>
+                if float == "NumCast" || self.context.casts.iter().any(|it| it == float) =>
             {
                 let runtime = names::runtime();
                 let target = if float == "NumCast" {
@@ -247,7 +261,8 @@ impl Lowerer {
         }
         // A slice, an array or a tuple has few functions that are not methods.
         let is_method = name != "from";
-        ((qualifier == "[]" && is_method) || vocabulary::is_method_path(qualifier, &name))
+        let is_usual: bool = vocabulary::is_method_path(qualifier, &name) && !is_of_own_item(path);
+        ((qualifier == "[]" && is_method) || is_usual)
             .then(|| desugar!(span => (#first).#last(#(#rest),*)))
     }
 

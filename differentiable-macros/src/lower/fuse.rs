@@ -180,7 +180,9 @@ impl Lowerer {
     fn adapt(&mut self, call: &ExprMethodCall, nests: bool) -> Option<Chain> {
         let (name, span) = (syntax::name(&call.method), call.method.span());
         let arguments: Vec<_> = call.args.iter().collect();
-        if !["zip", "enumerate", "copied", "map", "filter", "flat_map"].contains(&name.as_str()) {
+        // The rule of `cloned` is the faster, but has to know whether the items are floats.
+        let clones: bool = name == "cloned" && self.context.is_generic;
+        if !clones && !["zip", "enumerate", "copied", "map", "filter", "flat_map"].contains(&name.as_str()) {
             return None;
         }
         let mut chain = self.chain(&call.receiver, nests);
@@ -204,6 +206,11 @@ impl Lowerer {
             ("copied", []) => {
                 chain.steps.push(Step::Statements(quote!(let #next = *#item;)));
                 chain.item = Item::One(next);
+            }
+            ("cloned", []) => {
+                let clone: TokenStream = names::code!(span => ::core::clone::Clone::clone(#item));
+                chain.steps.push(Step::Statements(quote!(let #next = #clone;)));
+                (chain.item, chain.computes) = (Item::One(next), true);
             }
             ("map", [function]) => {
                 let mapped = self.apply(function, &[item])?;

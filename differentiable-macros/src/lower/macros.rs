@@ -1,6 +1,7 @@
 //! Macros in a body. A few of std's are understood; any other must not touch a derivative.
 
 use super::{Lowerer, Position, desugar};
+use crate::source::{self, Declaration};
 use crate::syntax::{detach, request::Request};
 use crate::tree::{Callee, Expr, Facts, Form, Kind, Lending, Path, Refusal, Var, Vars};
 use crate::{names, syntax, vocabulary};
@@ -85,6 +86,13 @@ impl Lowerer {
             self.redeclared
                 .extend(syntax::identifiers(call.tokens.clone()).iter().map(syntax::name));
         }
+    }
+
+    /// Whether `path` seems to be such a variable. It is a constant, as that macro was given nothing active.
+    pub(super) fn is_declared_by_macro(&self, path: &syn::ExprPath) -> bool {
+        path.path.get_ident().map(syntax::name).is_some_and(|name| {
+            self.redeclared.contains(&name) && !source::declares(Declaration::Function, &name)
+        })
     }
 
     pub(super) fn macro_call(&mut self, source: &E, call: &syn::Macro, position: Position) -> Expr {

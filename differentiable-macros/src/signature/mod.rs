@@ -53,6 +53,27 @@ impl Owner {
         matches!(self.kind, OwnerKind::Trait | OwnerKind::TraitImpl)
     }
 
+    /// What the impl says `Self`, `Self::Item` or `<Self as Trait>::Item` to be.
+    fn meaning_of(&self, ty: &Type) -> Option<&Type> {
+        let Type::Path(syn::TypePath { qself, path, .. }) = ty else { return None };
+        let segments: Vec<&syn::PathSegment> = path.segments.iter().collect();
+        let item: &Ident = match (qself, &segments[..]) {
+            (None, [this]) if this.ident == "Self" => return self.self_type.as_ref(),
+            (None, [this, item]) if this.ident == "Self" => &item.ident,
+            (Some(syn::QSelf { ty: this, .. }), [.., named, item]) => {
+                let own: &syn::PathSegment = self.implemented.as_ref()?.segments.last()?;
+                let is_self = |ty: &Type| *ty == parse_quote!(Self) || Some(ty) == self.self_type.as_ref();
+                // An operator's argument is `Self` by default.
+                let is_default: bool =
+                    named.arguments.is_none() && syntax::type_arguments(&own.arguments).all(is_self);
+                let is_own: bool = own.ident == named.ident && (own == *named || is_default);
+                (is_self(this) && is_own).then_some(&item.ident)?
+            }
+            _ => return None,
+        };
+        self.associated.iter().find(|(name, _)| name == item).map(|(_, ty)| ty)
+    }
+
     /// A type that names the parameters of the trait that is declared, if that has any.
     pub fn trait_parameters(&self) -> Option<TokenStream> {
         let types =
@@ -153,6 +174,9 @@ impl Rule {
                 owned: Vec::new(),
                 surrounding: Vec::new(),
                 scalars: types.scalars.clone(),
+                casts: types.casts(),
+                is_generic: types.parameters.len() > types.scalars.len() + types.functions().len()
+                    || owner.kind == OwnerKind::Trait,
                 constants: types.constants(),
                 functions: types.functions(),
                 owner: syntax::identifiers(owner.self_type.to_token_stream()),

@@ -99,24 +99,11 @@ impl Types {
         struct Resolver<'a>(&'a Owner, Vec<Type>);
         impl VisitMut for Resolver<'_> {
             fn visit_type_mut(&mut self, ty: &mut Type) {
-                if let Type::Path(syn::TypePath { qself: None, path, .. }) = ty
-                    && path.segments[0].ident == "Self"
-                {
-                    let known = match path.segments.iter().nth(1) {
-                        None => self.0.self_type.as_ref(),
-                        Some(item) => self
-                            .0
-                            .associated
-                            .iter()
-                            .find(|(name, _)| *name == item.ident)
-                            .map(|(_, ty)| ty),
-                    };
-                    if let Some(known) = known.filter(|_| !self.1.contains(ty)) {
-                        self.1.push(std::mem::replace(ty, known.clone()));
-                        self.visit_type_mut(ty);
-                        self.1.pop();
-                        return;
-                    }
+                if let Some(known) = self.0.meaning_of(ty).filter(|_| !self.1.contains(ty)) {
+                    self.1.push(std::mem::replace(ty, known.clone()));
+                    self.visit_type_mut(ty);
+                    self.1.pop();
+                    return;
                 }
                 visit_mut::visit_type_mut(self, ty);
             }
@@ -131,6 +118,15 @@ impl Types {
         let functions =
             self.parameters.iter().filter(|(_, bounds)| function_bound(bounds).is_some());
         functions.map(|(name, _)| syntax::name(name)).collect()
+    }
+
+    /// The type parameters whose `from` is that of `NumCast`.
+    pub(super) fn casts(&self) -> Vec<String> {
+        let casts = |bound: &syn::PathSegment| {
+            source::foreign_bounds(&syntax::name(&bound.ident)).iter().any(|it| vocabulary::foreign::CASTING.contains(&&**it))
+        };
+        let found = self.parameters.iter().filter(|(name, bounds)| self.is_scalar(name) || traits(bounds).any(casts));
+        found.map(|(name, _)| syntax::name(name)).collect()
     }
 
     /// Whether `ty` depends on the type of a closure, which is another in the derivative.

@@ -22,6 +22,10 @@ pub struct Context {
     pub scalars: Vec<String>,
     /// Those that are functions.
     pub functions: Vec<String>,
+    /// Those whose `from` is the cast of num-traits.
+    pub casts: Vec<String>,
+    /// Whether there are others than floats and functions, of whose shadows nothing is known.
+    pub is_generic: bool,
     /// The names in the type that `Self` stands for.
     pub owner: Vec<Ident>,
     /// The names from an enclosing function that the body may use.

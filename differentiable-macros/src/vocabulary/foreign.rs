@@ -127,3 +127,11 @@ pub fn operators_of(bound: &str) -> impl Iterator<Item = &'static str> {
 pub fn has_number_methods(bound: &str) -> bool {
     listed(names![FloatCore Real Signed], bound)
 }
+
+/// A trait of num-traits with methods that are named like a float's.
+pub fn has_float_methods(name: &str) -> bool {
+    name == "Float" || has_number_methods(name)
+}
+
+/// A trait of num-traits that makes `T::from` a cast.
+pub const CASTING: &[&str] = names![NumCast Float FloatCore Real PrimInt];

@@ -196,7 +196,7 @@ pub fn is_float_bound(name: &str) -> bool {
 /// Whether `Qualifier::name(a, ..)` is the same as `a.name(..)`.
 pub fn is_method_path(qualifier: &str, name: &str) -> bool {
     match qualifier {
-        "f32" | "f64" | "Float" => float_arity(name).is_some() || name == "powi",
+        _ if is_float_type(qualifier) || foreign::has_float_methods(qualifier) => is_float_method(name),
         "Clone" | "Rc" | "Arc" => name == "clone",
         "Into" | "ToPrimitive" | "IntoIterator" | "Iterator" => true,
         "Vec" | "Option" => listed(names![len push pop clone unwrap], name),

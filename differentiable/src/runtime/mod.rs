@@ -74,7 +74,7 @@ pub use crate::integrations::serde;
 
 /// The traits of num-traits that a call by path may mean.
 pub mod floats {
-    pub use num_traits::{Float, NumCast, ToPrimitive};
+    pub use num_traits::{Float, NumCast, Signed, ToPrimitive, float::FloatCore, real::Real};
 }
 
 /// The traits whose methods generated code calls.

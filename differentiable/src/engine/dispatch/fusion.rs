@@ -2,7 +2,7 @@
 //! for code that never runs.
 
 use super::{Probe, conjure};
-use core::iter::{Copied, Empty, Enumerate, Filter, FlatMap, Map, Product, Sum, Zip};
+use core::iter::{Cloned, Copied, Empty, Enumerate, Filter, FlatMap, Map, Product, Sum, Zip};
 use core::marker::PhantomData;
 
 #[diagnostic::on_unimplemented(
@@ -61,6 +61,6 @@ macro_rules! made {
     )*};
 }
 made!([] (), [] Consumed, [] Enumerate<I>, [] Copied<I>, [B] Zip<I, B>, [F] Map<I, F>, [F] Filter<I, F>);
-made!([U: IntoIterator, F] FlatMap<I, U, F>);
+made!([] Cloned<I>, [U: IntoIterator, F] FlatMap<I, U, F>);
 
 pub fn is_made_by_iterator<I>(_: PhantomData<I>, _: impl MadeByIterator<I>) {}
