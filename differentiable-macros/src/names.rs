@@ -47,6 +47,13 @@ pub fn implementor_marker(name: &Ident, arity: usize) -> Ident {
     format_ident!("__implements{arity}_{}", name, span = generated(name.span()))
 }
 
+/// The second trait, for a trait that keeps its derivatives apart.
+pub fn with_derivative(name: &Ident) -> Ident {
+    format_ident!("{}{WITH_DERIVATIVE}", name, span = generated(name.span()))
+}
+
+pub const WITH_DERIVATIVE: &str = "WithDerivative";
+
 /// The runtime's `key` of a name. As a literal it costs rustc no evaluation.
 pub fn key(name: &str) -> Literal {
     let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
@@ -67,8 +74,9 @@ pub fn importable(path: &syn::Path) -> syn::Path {
     let mut path: syn::Path = crate::syntax::bare(path);
     // `$crate` has its meaning from its span.
     let is_relative: bool = path.leading_colon.is_none();
-    if let Some(first) = path.segments.first_mut().filter(|it| is_relative && it.ident != "$crate") {
-        first.ident.set_span(generated(first.ident.span()));
+    if let Some(first) = path.segments.first_mut().filter(|it| is_relative && it.ident != "$crate")
+    {
+        first.ident.set_span(Span::call_site().located_at(first.ident.span()));
     }
     path
 }

@@ -5,15 +5,19 @@
 //! does not fit.
 
 mod contents;
+mod traits;
+
+pub use traits::Apart;
 
 use crate::vocabulary;
 use proc_macro2::Span;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
-use std::fs;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::SystemTime;
+use std::{env, fs};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Declaration {
@@ -31,6 +35,7 @@ pub enum Declaration {
     /// Another name for `f32` or `f64`.
     FloatAlias,
     Trait,
+    GenericTrait,
     /// A trait that has an impl.
     Implemented,
     /// A trait that is named after `dyn`.
@@ -49,6 +54,8 @@ pub enum Declaration {
     FunctionHolder,
     /// A field that is marked `#[no_derivative]`.
     ConstantField,
+    /// A name in a `use`, and the first name of that, as `Float from num_traits`.
+    Import,
     /// `Cell`, if it or `RefCell` occurs at all, and likewise `ndarray`.
     Spelling,
 }
@@ -59,6 +66,7 @@ struct Declared {
     /// Each trait with one of its supertraits.
     supertraits: Vec<(String, String)>,
     parts: contents::Parts,
+    traits: traits::Traits,
 }
 
 /// Whether the file that is being expanded declares `name` in this way.
@@ -102,6 +110,12 @@ fn folder(file: &Path) -> &Path {
     file.ancestors().nth(depth).unwrap_or(file)
 }
 
+/// Whether the file or the folder at `path` is all of the crate that is being compiled.
+fn is_root(path: &Path) -> bool {
+    let name: Option<String> = path.file_stem().map(|it| it.to_string_lossy().replace('-', "_"));
+    name.is_some_and(|name| name == "src" || env::var("CARGO_CRATE_NAME") == Ok(name))
+}
+
 /// An editor keeps one process, so a change to the current file makes all be read again.
 fn declared(path: &Path) -> Rc<Declared> {
     type Entry = (SystemTime, Rc<Declared>);
@@ -112,7 +126,7 @@ fn declared(path: &Path) -> Rc<Declared> {
     READ.with_borrow_mut(|read| {
         if read.get(path).is_none_or(|(when, _)| changed > Some(*when)) {
             let mut declared = Declared::default();
-            declared.read(path);
+            declared.read(path, is_root(path).then(Vec::new));
             declared.find_float_traits();
             declared.parts.spread(&mut declared.names);
             let when: SystemTime = changed.into_iter().fold(SystemTime::now(), SystemTime::max);
@@ -123,14 +137,37 @@ fn declared(path: &Path) -> Rc<Declared> {
 }
 
 impl Declared {
-    fn read(&mut self, path: &Path) {
+    /// `module` is the one that a file or a folder at `path` holds, if that is known.
+    fn read(&mut self, path: &Path, module: Option<traits::Module>) {
         if let Ok(entries) = fs::read_dir(path) {
-            entries.flatten().for_each(|entry| self.read(&entry.path()));
+            for path in entries.flatten().map(|entry| entry.path()) {
+                let name: Option<&str> = path.file_stem().and_then(OsStr::to_str);
+                let inner = module.clone().zip(name).map(|(mut module, name)| {
+                    let own: &[&str] = if module.is_empty() { &["lib", "main"] } else { &["mod"] };
+                    module.extend((!own.contains(&name)).then(|| name.to_owned()));
+                    module
+                });
+                self.read(&path, inner);
+            }
         } else if path.extension().is_some_and(|it| it == "rs")
             && let Ok(text) = fs::read_to_string(path)
         {
-            self.scan(&words(&text));
+            let words: Vec<&str> = words(&text);
+            self.scan(&words);
+            self.traits.scan(module, &words);
         }
+    }
+
+    /// `name`, its supertraits, and theirs.
+    fn ancestors<'a>(&'a self, name: &'a str) -> Vec<&'a str> {
+        let mut reached: Vec<&str> = vec![name];
+        for at in 0.. {
+            let Some(&child) = reached.get(at) else { break };
+            for (_, parent) in self.supertraits.iter().filter(|(it, _)| it == child) {
+                reached.extend((!reached.contains(&&**parent)).then_some(&**parent));
+            }
+        }
+        reached
     }
 
     fn scan(&mut self, words: &[&str]) {
@@ -169,12 +206,17 @@ impl Declared {
                 }
                 ["trait", name, ..] => {
                     self.add_supertraits(name, &rest[2..]);
-                    &[(Trait, name)]
+                    if rest.get(2) == Some(&"<") {
+                        &[(Trait, name), (GenericTrait, name)]
+                    } else {
+                        &[(Trait, name)]
+                    }
                 }
                 ["const" | "static", name, ":", ..] if name.starts_with(char::is_lowercase) => {
                     &[(Constant, name)]
                 }
                 ["use", ..] => {
+                    self.add_imports(rest);
                     for name in own_namesakes(rest) {
                         self.add_to_block(blocks.last_mut(), Function, name);
                     }
@@ -207,6 +249,16 @@ impl Declared {
         let clashes: bool = block.iter().any(|&(other, known)| other != how && known == name);
         self.names.extend(clashes.then(|| (Declaration::ModuleNamesake, name.to_owned())));
         block.push((how, name));
+    }
+
+    fn add_imports(&mut self, item: &[&str]) {
+        let mut names = item[1..]
+            .iter()
+            .take_while(|word| **word != ";")
+            .filter(|word| word.starts_with(char::is_alphabetic));
+        let Some(root) = names.next() else { return };
+        let types = names.filter(|name| name.starts_with(char::is_uppercase));
+        self.names.extend(types.map(|name| (Declaration::Import, format!("{name} from {root}"))));
     }
 
     fn add_variants(&mut self, item: &[&str]) {
@@ -261,13 +313,17 @@ fn own_namesakes<'t>(words: &[&'t str]) -> Vec<&'t str> {
         .collect()
 }
 
-/// Whether the attributes at the end of `words` have this library's.
-fn is_annotated(words: &[&str]) -> bool {
-    let mut attributes = words.iter().rev().take_while(|word| !["}", ";", "{"].contains(word));
-    attributes.any(|word| *word == "differentiable")
+/// The words since the last item.
+fn attributes<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
+    words.rsplit(|word| ["}", ";", "{"].contains(word)).next().unwrap_or_default()
 }
 
-/// Names, `::` and single signs, without line comments and strings.
+/// Whether the attributes at the end of `words` have this library's.
+fn is_annotated(words: &[&str]) -> bool {
+    attributes(words).contains(&"differentiable")
+}
+
+/// Names, `::` and single signs, without comments and strings.
 fn words(text: &str) -> Vec<&str> {
     let (bytes, mut words, mut at) = (text.as_bytes(), Vec::new(), 0);
     let is_letter =
@@ -278,6 +334,11 @@ fn words(text: &str) -> Vec<&str> {
         match bytes[start..] {
             [b' ' | b'\n' | b'\r' | b'\t', ..] => {}
             [b'/', b'/', ..] => at += text[at..].find('\n').unwrap_or(text.len()),
+            [b'/', b'*', ..] => at += text[at..].find("*/").map_or(text.len(), |end| end + 2),
+            [b'r', b'#', b'"', ..] => {
+                at += text[at + 2..].find("\"#").map_or(text.len(), |end| end + 4)
+            }
+            [b'\'', b'\\', _, b'\'', ..] => at += 3,
             [b'\'', _, b'\'', ..] => at += 2,
             [b'"', ..] => {
                 while at < bytes.len() && bytes[at] != b'"' {
@@ -313,24 +374,48 @@ pub fn is_constructor(name: &str) -> bool {
     said(declares_here).or_else(|| said(declares)).unwrap_or(is_capitalised && !name.contains('_'))
 }
 
-/// Whether a bound of this name makes a type parameter a float.
-pub fn is_float_bound(name: &str) -> bool {
-    declares(Declaration::FloatTrait, name)
-        || (vocabulary::is_float_bound(name) && !declares(Declaration::Trait, name))
+/// Whether the path with these `segments` leads to a trait of this crate.
+pub fn is_own_trait(segments: &[String]) -> bool {
+    segments.last().is_some_and(|name| declares(Declaration::Trait, name)) && !is_foreign(segments)
 }
 
-/// The other crates' traits that a bound of this name stands for: itself, or the supertraits of the crate's own.
-pub fn foreign_bounds(name: &str) -> Vec<String> {
+/// Whether a bound with these `segments` makes a type parameter a float.
+pub fn is_float_bound(segments: &[String]) -> bool {
+    segments.last().is_some_and(|name| match is_own_trait(segments) {
+        true => declares(Declaration::FloatTrait, name),
+        false => vocabulary::is_float_bound(name),
+    })
+}
+
+/// The traits that a bound of this name stands for: itself, and its supertraits if it is the crate's own.
+pub fn ancestors(name: &str) -> Vec<String> {
     let Some(file) = file() else { return vec![name.to_owned()] };
     let declared: Rc<Declared> = declared(folder(&file));
-    let mut reached: Vec<&str> = vec![name];
-    for at in 0.. {
-        let Some(&child) = reached.get(at) else { break };
-        for (_, parent) in declared.supertraits.iter().filter(|(it, _)| it == child) {
-            reached.extend((!reached.contains(&&**parent)).then_some(&**parent));
-        }
+    declared.ancestors(name).into_iter().map(str::to_owned).collect()
+}
+
+/// Where the crate's trait `name` has its derivatives, if that is in a second trait.
+pub fn apart(name: &str) -> Option<Apart> {
+    let declared: Rc<Declared> = declared(folder(&file()?));
+    declared.traits.apart(name, |child, parent| declared.ancestors(child).contains(&parent))
+}
+
+/// Whether the path with these `segments` seems to lead into another crate.
+pub fn is_foreign(segments: &[String]) -> bool {
+    let is_crate = |name: &str| {
+        !["crate", "$crate", "self", "super"].contains(&name)
+            && !declares(Declaration::Module, name)
+    };
+    match segments {
+        [name] => file().is_some_and(|file| {
+            let (declared, start): (Rc<Declared>, String) =
+                (declared(&file), format!("{name} from "));
+            let imports = declared.names.range((Declaration::Import, start.clone())..);
+            let mut roots = imports.map_while(|(_, import)| import.strip_prefix(&start));
+            roots.any(is_crate) && !declares_here(Declaration::Trait, name)
+        }),
+        _ => segments.first().is_some_and(|first| is_crate(first)),
     }
-    reached.into_iter().filter(|it| !declares(Declaration::Trait, it)).map(str::to_owned).collect()
 }
 
 /// Whether the file leaves `Some` or `Ok` to std.

@@ -32,7 +32,7 @@ pub(super) fn expand(
             function.vis = parse_quote!(pub);
         }
     }
-    let Siblings { items, errors, .. } =
+    let Siblings { rules, items, errors, .. } =
         siblings(arguments, &mut inherent, &Owner { implemented: None, ..owner });
     let (runtime, attributes, block) = (names::runtime(), generated(&block.attrs), unmarked(block));
     let (this, (parameters, _, bounds)) = (&block.self_ty, block.generics.split_for_impl());
@@ -40,6 +40,7 @@ pub(super) fn expand(
         #cut #errors #confirmation #block
         #attributes
         impl #parameters #this #bounds {
+            #rules
             #items
             fn __clone_is_not_hidden() {
                 #runtime::same(Self::clone, <Self as ::core::clone::Clone>::clone);

@@ -1,12 +1,16 @@
 //! A trait: its functions' siblings, and a companion through which they are called by path.
 
 use super::members::{Member, Siblings, attribute_proof};
-use super::{Arguments, arguments, generated, hiding};
-use crate::signature::{self, Owner, OwnerKind};
+use super::{Arguments, arguments, generated, hiding, second};
+use crate::signature::{self, Implied, Owner, OwnerKind, Second};
+use crate::source::{self, Apart};
 use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::{GenericParam, Ident, ItemTrait, Path, TraitItem, Visibility, parse_quote};
+use syn::{
+    Attribute, GenericParam, Generics, Ident, ItemImpl, ItemTrait, Path, TraitItem, Visibility,
+    parse_quote,
+};
 
 pub(super) fn expand(arguments: &Arguments, mut declaration: ItemTrait) -> TokenStream {
     let functions = declaration.items.iter().filter_map(|item| {
@@ -21,11 +25,17 @@ pub(super) fn expand(arguments: &Arguments, mut declaration: ItemTrait) -> Token
         siblings: functions.map(|signature| syntax::name(&signature.ident)).collect(),
         ..Owner::default()
     };
-    let is_dyn_compatible: bool = is_dyn_compatible(&declaration);
-    owner.mirrored = signature::imply_bounds(&mut declaration, &owner, arguments);
-    let object: Option<TokenStream> = (is_dyn_compatible
-        && !owner.mirrored.contains(&parse_quote!(Self)))
-    .then(|| object_shadows(&declaration));
+    let apart: Option<Apart> = source::apart(&syntax::name(name));
+    let (second, implied): (Ident, Implied) =
+        (names::with_derivative(name), signature::implied_by(&declaration, &owner, arguments));
+    owner.second = apart
+        .as_ref()
+        .map(|it| Second { path: parse_quote!(#second #given), is_sized: it.is_sized });
+    owner.mirrored = implied.mirrored.clone();
+    let has_objects: bool = is_dyn_compatible(&declaration)
+        && apart.is_none()
+        && !owner.mirrored.contains(&parse_quote!(Self));
+    let object: Option<TokenStream> = has_objects.then(|| object_shadows(&declaration));
 
     let (mut siblings, mut ruled) = (Siblings::default(), Vec::<hiding::Function>::new());
     for item in &mut declaration.items {
@@ -43,11 +53,60 @@ pub(super) fn expand(arguments: &Arguments, mut declaration: ItemTrait) -> Token
             siblings.add(arguments, member, &owner);
         }
     }
-    let Siblings { items, forwarders, errors } = siblings;
-    declaration.items.extend([items, attribute_proof(quote!(;))].map(TraitItem::Verbatim));
+    let Siblings { rules, items, forwarders, errors } = siblings;
+    declaration.items.push(TraitItem::Verbatim(items));
+    let (second, impls): (Option<TokenStream>, TokenStream) = match apart {
+        Some(apart) => {
+            let (second, impls) = second::keep_apart(&declaration, &apart, implied, &rules);
+            (Some(second), impls)
+        }
+        None => (None, keep_inside(&mut declaration, implied, rules)),
+    };
+    let rule: TokenStream = quote!((
+        impl [$($start:tt)*] [$($written:tt)*] [$($hidden:tt)*] [$($arguments:tt)*] [$($needed:tt)*]
+        [$($name:tt)*] { $($items:tt)* } { $($rules:tt)* }
+    ) => { #impls };);
     let (companion, functions) =
-        (companion(&declaration, &path, &forwarders), hiding::declare(&declaration, &ruled));
-    quote!(#errors #declaration #companion #object #functions)
+        (companion(&declaration, &path, &forwarders), hiding::declare(&declaration, &ruled, &rule));
+    quote!(#errors #declaration #second #companion #object #functions)
+}
+
+/// Puts the `rules` into the trait itself. Returns what its macro makes of the parts of an impl.
+fn keep_inside(declaration: &mut ItemTrait, implied: Implied, rules: TokenStream) -> TokenStream {
+    declaration.supertraits.extend(implied.supertraits);
+    for item in &mut declaration.items {
+        if let TraitItem::Type(syn::TraitItemType { ident, bounds, .. }) = item {
+            bounds.extend(
+                implied.associated.iter().filter(|it| it.0 == *ident).flat_map(|it| it.1.clone()),
+            );
+        }
+    }
+    declaration.items.extend([rules, attribute_proof(quote!(;))].map(TraitItem::Verbatim));
+    let proof: TokenStream = attribute_proof(quote!({}));
+    quote!($($start)* $($needed)* { $($items)* $($rules)* #proof })
+}
+
+/// Has the trait's macro write `block` and its `rules`, which need these `generics`. Only that knows where they go.
+pub(super) fn implement(
+    block: &ItemImpl,
+    generics: &Generics,
+    rules: &TokenStream,
+) -> Option<TokenStream> {
+    let ItemImpl { attrs, unsafety, impl_token, self_ty, items, .. } = block;
+    let ((path, keyword), parameters, (written, needed)) = (
+        block.trait_.as_ref()?,
+        &block.generics,
+        (&block.generics.where_clause, &generics.where_clause),
+    );
+    let (outer, inner): (Vec<&Attribute>, Vec<&Attribute>) =
+        attrs.iter().partition(|it| it.style == syn::AttrStyle::Outer);
+    let (name, arguments, attributes) =
+        (names::importable(path), &path.segments.last()?.arguments, generated(attrs));
+    Some(quote!(#name! {
+        impl [#(#outer)* #unsafety #impl_token #parameters #path] [#keyword #self_ty #written]
+        [#attributes #impl_token #parameters] [#arguments] [#keyword #self_ty #needed]
+        [#name] { #(#inner)* #(#items)* } { #rules }
+    }))
 }
 
 /// The type of the companion of the trait at `path`, for `Self`.
@@ -82,7 +141,7 @@ fn companion(declaration: &ItemTrait, path: &Path, forwarders: &TokenStream) -> 
     let (unbounded, uses): (Vec<TokenStream>, Vec<TokenStream>) =
         declaration.generics.params.iter().map(unbounded).unzip();
     let mut generics: syn::Generics = declaration.generics.clone();
-    generics.params.push(parse_quote!(#this: #path));
+    generics.params.push(parse_quote!(#this: #path + ?::core::marker::Sized));
     let (parameters, _, bounds) = generics.split_for_impl();
     let outside = |word: &Ident| match &*word.to_string() {
         "Self" => Some(this.to_token_stream()),
@@ -96,9 +155,9 @@ fn companion(declaration: &ItemTrait, path: &Path, forwarders: &TokenStream) -> 
     );
     names::code!(Span::call_site() =>
         #attributes
-        #visibility struct #name<#(#unbounded,)* #this>(::core::marker::PhantomData<fn(#(#uses,)* #this)>);
+        #visibility struct #name<#(#unbounded,)* #this: ?::core::marker::Sized>(::core::marker::PhantomData<fn(#(#uses,)* *const #this)>);
         #attributes
-        impl<#(#unbounded,)* #this> ::core::default::Default for #ty {
+        impl<#(#unbounded,)* #this: ?::core::marker::Sized> ::core::default::Default for #ty {
             #[inline(always)]
             fn default() -> Self { Self(::core::marker::PhantomData) }
         }

@@ -82,13 +82,17 @@ impl Parse for Function {
     }
 }
 
-/// The macro of a trait's name, which passes its `functions` on to [`expand`].
-pub(super) fn declare(declaration: &ItemTrait, functions: &[Function]) -> TokenStream {
+/// The macro of a trait's name, which passes its `functions` on to [`expand`], and has one more `rule`.
+pub(super) fn declare(
+    declaration: &ItemTrait,
+    functions: &[Function],
+    rule: &TokenStream,
+) -> TokenStream {
     // Exported macros share the crate's root, and one span may stand for many traits.
     static COUNT: AtomicUsize = AtomicUsize::new(0);
     let (name, visibility) = (&declaration.ident, &declaration.vis);
     let unique = format_ident!("__functions_of_{}_{}", name, COUNT.fetch_add(1, Ordering::Relaxed));
-    let import: Ident = Ident::new(&unique.to_string(), names::generated(name.span()));
+    let import: syn::Path = names::importable(&unique.clone().into());
     let export = matches!(visibility, Visibility::Public(_)).then(|| quote!(#[macro_export]));
     let attributes = generated(&declaration.attrs);
     quote! {
@@ -97,6 +101,7 @@ pub(super) fn declare(declaration: &ItemTrait, functions: &[Function]) -> TokenS
         macro_rules! #unique {
             ({ $($annotated:tt)* } $otherwise:tt) => { $($annotated)* };
             ([$($callback:tt)*] $($header:tt)*) => { $($callback)*! { $($header)* #(#functions),* } };
+            #rule
         }
         #attributes
         #visibility use #import as #name;

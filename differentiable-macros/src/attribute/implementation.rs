@@ -1,7 +1,7 @@
 //! An `impl`: inherent, of an annotated trait, of one of std's that has a derivative, or of any other.
 
-use super::members::{Member, Siblings, attribute_proof};
-use super::{Arguments, Unmark, arguments, hiding, overload};
+use super::members::{Member, Siblings};
+use super::{Arguments, Unmark, arguments, declaration, hiding, overload};
 use crate::signature::{Owner, OwnerKind, Types, bounded};
 use crate::tree::Accessor;
 use crate::{lookup, syntax};
@@ -18,8 +18,8 @@ pub(super) fn expand(arguments: &Arguments, mut block: ItemImpl) -> Result<Token
         return overload.expand(arguments, block, Owner { kind: OwnerKind::Impl, ..owner });
     }
     let Some(path) = &owner.implemented else {
-        let Siblings { items, errors, .. } = siblings(arguments, &mut block, &owner);
-        block.items.push(ImplItem::Verbatim(items));
+        let Siblings { rules, items, errors, .. } = siblings(arguments, &mut block, &owner);
+        block.items.extend([rules, items].map(ImplItem::Verbatim));
         return Ok(quote!(#errors #block));
     };
     let (annotated, plain) =
@@ -44,16 +44,18 @@ pub(super) fn siblings(arguments: &Arguments, block: &mut ItemImpl, owner: &Owne
 fn of_annotated_trait(arguments: &Arguments, mut block: ItemImpl, owner: &Owner) -> TokenStream {
     let needed = Types::new(&syn::Generics::default(), owner, &arguments.bounds)
         .impl_bounds(&block, arguments);
-    block.generics = bounded(&block.generics, needed);
-    let Siblings { items, mut errors, .. } = siblings(arguments, &mut block, owner);
+    let generics: syn::Generics = bounded(&block.generics, needed);
+    let Siblings { rules, items, mut errors, .. } = siblings(arguments, &mut block, owner);
     // A method that a macro writes would be left with the derivative of the trait's default.
     for call in block.items.iter().filter(|item| matches!(item, ImplItem::Macro(_))) {
         let message = "cannot differentiate an item that a macro writes in a trait's impl: put `#[differentiable]` on the macro";
         errors.extend(syn::Error::new_spanned(call, message).into_compile_error());
     }
-    block.items.extend([items, attribute_proof(quote!({}))].map(ImplItem::Verbatim));
-    let hiders: Option<TokenStream> = hiding::invoke(&block, &owner.generics);
-    quote!(#errors #block #hiders)
+    block.items.push(ImplItem::Verbatim(items));
+    let impls: Option<TokenStream> = declaration::implement(&block, &generics, &rules);
+    let hiders: Option<TokenStream> =
+        hiding::invoke(&ItemImpl { generics, ..block }, &owner.generics);
+    quote!(#errors #impls #hiders)
 }
 
 /// `block` without the marks of this library.

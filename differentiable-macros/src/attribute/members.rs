@@ -3,10 +3,10 @@
 use super::{Arguments, arguments, generated};
 use crate::names;
 use crate::names::code;
-use crate::signature::{Body, Owner, OwnerKind, Rule, arguments_of, declare_precheck};
+use crate::signature::{Body, Owner, OwnerKind, Rule, Second, arguments_of, declare_precheck};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{Attribute, Ident, ItemFn, Result, Signature, Visibility};
+use syn::{Attribute, Ident, ItemFn, Result, Signature, Visibility, parse_quote};
 
 pub(super) struct Member<'a> {
     pub attributes: &'a mut Vec<Attribute>,
@@ -18,6 +18,9 @@ pub(super) struct Member<'a> {
 /// What the attribute writes for the functions of a block.
 #[derive(Default)]
 pub(super) struct Siblings {
+    /// The derivatives themselves.
+    pub rules: TokenStream,
+    /// What leads to them, and asks nothing of an impl.
     pub items: TokenStream,
     /// The methods of a trait's companion.
     pub forwarders: TokenStream,
@@ -85,18 +88,25 @@ impl Siblings {
         let (signature, safety) =
             (rule.signature(&rule_name, receiver, erased, generic_mode), &member.signature.safety);
 
-        self.items
-            .extend(quote!(#attributes #inline #visibility #safety #signature #body #precheck));
+        self.rules.extend(quote!(#attributes #inline #visibility #safety #signature #body));
+        self.items.extend(precheck);
         if owner.kind == OwnerKind::TraitImpl {
             return;
         }
+        let holder: Option<&syn::Path> =
+            owner.second.as_ref().map(|it| &it.path).or(owner.implemented.as_ref());
+        let second = owner.second.iter().map(|Second { path, is_sized }| {
+            let sized: Option<TokenStream> = is_sized.then(|| quote!(+ ::core::marker::Sized));
+            parse_quote!(Self: #path #sized)
+        });
+        let rule: &Rule = &rule.bounded(second);
         let (values, turbofish) = (rule.values(), generic_mode.then(|| quote!(::<#(#given,)* _>)));
         if let Some(receiver) = &rule.receiver {
             let parameters: Option<TokenStream> = owner.trait_parameters();
             let (found, marker) =
                 (rule.found_as_method(parameters.as_ref()), names::marker(name, arity));
             self.items.extend(quote!(#attributes #visibility fn #marker(&self) -> #found { #runtime::Found::NEW }));
-            if let (OwnerKind::Trait, Some(declared)) = (owner.kind, &owner.implemented) {
+            if owner.kind == OwnerKind::Trait {
                 let signature: TokenStream = rule.entry(
                     &names::rule(name, arity),
                     receiver,
@@ -108,38 +118,44 @@ impl Siblings {
                     parameters.map_or(code!(span => tape), |_| code!(span => tape.0)),
                 );
                 self.items.extend(code!(span => #attributes #[inline(always)] #safety #signature {
-                    <Self as #declared>::#rule_name #turbofish(#this, #tape, shadows, #(#values),*)
+                    <Self as #holder>::#rule_name #turbofish(#this, #tape, shadows, #(#values),*)
                 }));
             }
         }
         let this = rule.receiver.iter().map(|_| names::argument(0));
         let call: TokenStream =
             code!(span => #rule_name #turbofish(#(#this,)* tape, shadows, #(#values),*));
-        let by_path = |receiver: Option<TokenStream>| {
+        let by_path = |rule: &Rule, receiver: Option<TokenStream>| {
             rule.by_path().signature(&names::path_rule(name, arity), receiver, erased, generic_mode)
         };
         let checks: &TokenStream = &rule.checks;
         if let (OwnerKind::Trait, Some(declared)) = (owner.kind, &owner.implemented) {
-            let (found, signature) =
-                (rule.found_in_companion(), by_path(Some(code!(span => self))));
+            // Any other function has to be left out of a trait object.
+            let sized: Option<syn::WherePredicate> = (rule.receiver.is_some()
+                || member.signature.generics.where_clause.is_some())
+            .then(|| parse_quote!(Self: ::core::marker::Sized));
+            let (found, signature) = (
+                rule.found_in_companion(),
+                by_path(&rule.bounded(sized.clone()), Some(code!(span => self))),
+            );
             let (of_trait, of_type) =
                 (names::trait_marker(name, arity), names::implementor_marker(name, arity));
             let companion: TokenStream = super::declaration::companion_type(declared);
-            self.forwarders.extend(quote!(#attributes #[inline(always)] pub #safety #signature { <Self as #declared>::#call }));
+            self.forwarders.extend(quote!(#attributes #[inline(always)] pub #safety #signature { <Self as #holder>::#call }));
             return self.items.extend(quote! {
             #attributes
-            fn #of_trait() -> #runtime::Implemented<#found, #runtime::NoOwner, #companion> where Self: ::core::marker::Sized {
+            fn #of_trait() -> #runtime::Implemented<#found, #runtime::NoOwner, #companion> where #sized {
                 #checks
                 #runtime::conjure()
             }
             #attributes
-            fn #of_type(&self) -> #runtime::Implemented<#found, Self, #companion> where Self: ::core::marker::Sized {
+            fn #of_type(&self) -> #runtime::Implemented<#found, Self, #companion> where #sized {
                 #runtime::conjure()
             }
         });
         }
         if rule.receiver.is_some() {
-            let signature: TokenStream = by_path(None);
+            let signature: TokenStream = by_path(rule, None);
             self.items.extend(quote!(#attributes #[inline(always)] #visibility #safety #signature { Self::#call }));
         }
         let (found, marker) = (rule.found_by_path(), names::path_marker(name, arity));
@@ -162,8 +178,8 @@ pub(super) fn lone_method(arguments: &Arguments, mut method: ItemFn) -> Result<T
         body: Some(&method.block),
     };
     siblings.add_rule(&rule, &member, &owner);
-    let Siblings { items, errors, .. } = siblings;
-    Ok(quote!(#errors #method #items))
+    let Siblings { rules, items, errors, .. } = siblings;
+    Ok(quote!(#errors #method #rules #items))
 }
 
 /// A method that only the attribute implements. Without the attribute, an impl could override a

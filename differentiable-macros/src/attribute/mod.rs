@@ -12,6 +12,7 @@ mod inner;
 mod members;
 mod module;
 mod overload;
+mod second;
 
 pub use hiding::expand as find_hiders;
 
@@ -49,6 +50,9 @@ pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
 }
 
 fn annotate(arguments: &Arguments, item: Item) -> Result<TokenStream> {
+    if arguments.required.is_present() && !matches!(item, Item::Trait(_)) {
+        return Err(Error::new(arguments.required.span(), "`required` goes on a trait"));
+    }
     match item {
         Item::Fn(function) if function.sig.receiver().is_some() => {
             members::lone_method(arguments, function)

@@ -54,17 +54,21 @@ impl Checker<'_> {
     }
 
     pub fn exposures(&self, call: &Expr) -> Vec<Exposure> {
-        let Some((_, operands)) = as_call(call) else { return Vec::new() };
+        let Some((name, operands)) = as_call(call) else { return Vec::new() };
         let exposure = |(i, Store { place, is_lent, is_indirect }): (usize, Store)| {
             // A type that may hide a cell is given the benefit of the doubt if nothing reads it back.
             let question = if is_lent && self.leaks.needed.own(place) {
                 "holds_floats"
             } else if !is_indirect && self.leaks.shared_with_needed.own(place) {
-                "may_keep_floats"
+                if vocabulary::compares(&syntax::name(name)) {
+                    "may_keep_compared"
+                } else {
+                    "may_keep_floats"
+                }
             } else {
                 "keeps_floats"
             };
-            let is_doubtful = question == "may_keep_floats" || (is_indirect && is_lent);
+            let is_doubtful = question.starts_with("may_") || (is_indirect && is_lent);
             let carriers = self.leaks.carriers_beside(call, &operands, i);
             (!carriers.is_empty()).then(|| Exposure {
                 store: place.clone(),

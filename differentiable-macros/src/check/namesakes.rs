@@ -67,7 +67,10 @@ impl Checker<'_> {
         let (home, span) = (usual_macro(&name)?, path.span());
         let alias = format_ident!("only_the_usual_{name}_has_a_derivative", span = span);
         // An import cannot name what a local variable hides, so it must not see those.
-        let path: syn::Path = names::importable(path);
+        let mut path = path.clone();
+        path.segments
+            .iter_mut()
+            .for_each(|it| it.ident.set_span(names::generated(it.ident.span())));
         let name = format_ident!("{name}", span = names::generated(span));
         Some(code!(span => {
             use #path as #alias;

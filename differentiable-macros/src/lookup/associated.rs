@@ -52,8 +52,10 @@ fn by_owner(
         return of_type;
     }
     // A trait has no function of another name to ask.
-    let is_trait: bool = source::declares(Declaration::Trait, &name) && !source::declares(Declaration::Type, &name);
-    let choice: TokenStream = by_trait(&owner, &of_trait, if is_trait { &of_plain_trait } else { &of_type }, span);
+    let is_trait: bool = source::is_own_trait(&syntax::segments(&owner))
+        && !source::declares(Declaration::Type, &name);
+    let choice: TokenStream =
+        by_trait(&owner, &of_trait, if is_trait { &of_plain_trait } else { &of_type }, span);
     code!(span => (#choice))
 }
 

@@ -7,6 +7,7 @@ use crate::tree::{
     Call, Callee, Expr, Facts, Form, Kind, Lending, Path, PendingUse, Refusal, Shape,
 };
 use crate::{names, syntax, vocabulary};
+use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::{Expr as E, ExprPath, spanned::Spanned};
 
@@ -23,23 +24,18 @@ pub fn qualifier(path: &ExprPath) -> Option<String> {
 
 /// Whether `path` is like `Real::sqrt`, in a crate that has a `Real` of its own.
 pub fn is_of_own_item(path: &ExprPath) -> bool {
-    let is_foreign: bool = syntax::segment(&path.path, 2).is_some_and(|module| {
-        !["crate", "self", "super"].contains(&&*module) && !source::declares(Declaration::Module, &module)
-    });
+    let segments: Vec<String> = syntax::segments(&path.path);
     let is_own = |owner: String| {
         vocabulary::foreign::has_float_methods(&owner)
-            && [Declaration::Trait, Declaration::Type].iter().any(|&how| source::declares(how, &owner))
+            && [Declaration::Trait, Declaration::Type]
+                .iter()
+                .any(|&how| source::declares(how, &owner))
     };
-    !is_foreign && qualifier(path).is_some_and(is_own)
+    qualifier(path).is_some_and(is_own) && !source::is_foreign(&segments[..segments.len() - 1])
 }
 
 /// The type by which a method of std's that is called by its path borrows its receiver.
-fn receiver_type(
-    path: &ExprPath,
-    qualifier: &str,
-    name: &str,
-    first: &E,
-) -> Option<proc_macro2::TokenStream> {
+fn receiver_type(path: &ExprPath, qualifier: &str, name: &str, first: &E) -> Option<TokenStream> {
     let runtime = names::runtime();
     let owner = match (path.qself.as_ref().map(|it| &*it.ty), qualifier, name) {
         (Some(slice @ syn::Type::Slice(_)), _, _) if name != "from" => quote!(#slice),
@@ -157,6 +153,16 @@ impl Lowerer {
             {
                 self.transparent(value, form)
             }
+            (None, "foreseen", [kind, value]) if names::is_in_runtime(&path.path) => {
+                let variable: syn::Ident = names::local("value", 0);
+                self.transparent(
+                    value,
+                    Form::Bound {
+                        then: quote!(#path(#kind, #variable)),
+                        variable: quote!(#variable),
+                    },
+                )
+            }
             (None | Some("Option" | "Result"), "Some" | "Ok", [_])
                 if qualifier.is_some() || source::is_of_std(&name) =>
             {
@@ -170,18 +176,10 @@ impl Lowerer {
                     Form::Constructor(path.clone()),
                 )
             }
-            (Some(float), "from", [_])
-                if float == "NumCast" || self.context.casts.iter().any(|it| it == float) =>
+            (Some(owner), _, [_])
+                if let Some(rule) = self.cast_rule(owner, &name, source.span()) =>
             {
-                let runtime = names::runtime();
-                let target = if float == "NumCast" {
-                    quote!(_)
-                } else {
-                    quote::ToTokens::to_token_stream(&format_ident!("{float}"))
-                };
-                let path =
-                    desugar!(source.span() => #runtime::functions::num_cast::<#target, _, _>);
-                self.calling(Callee::Builtin(path), &arguments, position)
+                self.calling(Callee::Builtin(rule), &arguments, position)
             }
             (Some(qualifier), ..) => {
                 let wraps = vocabulary::is_std_constructor(qualifier, &name);
@@ -205,6 +203,23 @@ impl Lowerer {
         self.node(source, kind, facts)
     }
 
+    /// The rule of `owner::name`, if that is a cast of num-traits. It asks for the trait, and any other
+    /// function of that name would be ambiguous with the trait's.
+    fn cast_rule(&self, owner: &str, name: &str, span: Span) -> Option<ExprPath> {
+        let target: TokenStream = match (owner, name) {
+            ("NumCast", "from") => quote!(_),
+            _ if self.context.casts.iter().any(|it| it.0 == owner && it.1 == name) => {
+                owner.parse().ok()?
+            }
+            _ => return None,
+        };
+        let (runtime, function) = (names::runtime(), format_ident!("{name}"));
+        Some(match name {
+            "from" => desugar!(span => #runtime::functions::num_cast::<#target, _, _>),
+            _ => desugar!(span => #runtime::functions::#function::<#target, _>),
+        })
+    }
+
     pub(super) fn transparent(&mut self, value: &E, form: Form) -> (Kind, Facts) {
         let value = self.expr(value);
         let facts = value.facts.clone();
@@ -223,7 +238,7 @@ impl Lowerer {
         if let Some((symbol, _)) =
             vocabulary::operator_of_trait(qualifier).filter(|(_, method)| *method == name)
         {
-            let op: proc_macro2::TokenStream = symbol.parse().ok()?;
+            let op: TokenStream = symbol.parse().ok()?;
             return Some(match rest {
                 [] => desugar!(span => -(#first)),
                 [right] if symbol.ends_with('=') => {
@@ -486,7 +501,7 @@ impl Lowerer {
         {
             return iterable;
         }
-        let runtime: proc_macro2::TokenStream = names::runtime();
+        let runtime: TokenStream = names::runtime();
         let callee = Callee::Builtin(desugar!(source.span() => #runtime::functions::iterated));
         let (kind, facts) =
             self.finish_call(callee, vec![iterable], Facts::default(), Position::default());

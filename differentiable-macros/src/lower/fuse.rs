@@ -182,7 +182,9 @@ impl Lowerer {
         let arguments: Vec<_> = call.args.iter().collect();
         // The rule of `cloned` is the faster, but has to know whether the items are floats.
         let clones: bool = name == "cloned" && self.context.is_generic;
-        if !clones && !["zip", "enumerate", "copied", "map", "filter", "flat_map"].contains(&name.as_str()) {
+        if !clones
+            && !["zip", "enumerate", "copied", "map", "filter", "flat_map"].contains(&name.as_str())
+        {
             return None;
         }
         let mut chain = self.chain(&call.receiver, nests);

@@ -17,6 +17,8 @@ pub struct Arguments {
     vjp_in_place: Option<syn::Path>,
     jvp: Option<syn::Path>,
     pub higher_order: darling::util::Flag,
+    /// On a trait: that each impl has derivatives. It is `source` that reads this.
+    pub required: darling::util::Flag,
     /// From `where(..)`, which is no path and so is parsed apart.
     #[darling(skip)]
     pub bounds: Vec<WherePredicate>,
@@ -55,7 +57,7 @@ impl Arguments {
         let arguments = Self::from_list(&named).map_err(|error| {
             Error::new(
                 error.span(),
-                format!("`#[differentiable]` takes `wrt(..)`, `where(..)`, `vjp =`, `vjp_in_place =`, `jvp =` and `higher_order`: {error}"),
+                format!("`#[differentiable]` takes `wrt(..)`, `where(..)`, `vjp =`, `vjp_in_place =`, `jvp =`, `higher_order` and `required`: {error}"),
             )
         })?;
         if let (Some(_), Some(second)) = (&arguments.vjp, &arguments.vjp_in_place) {

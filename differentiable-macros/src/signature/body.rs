@@ -1,7 +1,7 @@
 //! The body of a derivative: the transformed function, between what its signature asks for.
 
 use super::inlining::Inlining;
-use super::{Owner, Rule, chains, indexing, precheck};
+use super::{Owner, Rule, chains, foresight, indexing, precheck};
 use crate::codegen::Derivative;
 use crate::names::code;
 use crate::{analysis, compile, lower, names, operators, syntax};
@@ -60,9 +60,15 @@ impl Rule {
 
     /// A body that cannot be differentiated still gets a derivative, so that its callers do not fail too.
     pub fn body(&self, block: &syn::Block) -> Body {
+        let (copy, tied): (Option<TokenStream>, Option<syn::Block>) = self
+            .custom
+            .is_none()
+            .then(|| foresight::foresee(&self.parameters, &self.result, block))
+            .flatten()
+            .unzip();
         let (derivative, callees, may_recurse) = match &self.custom {
             Some(custom) => (custom.derivative(&self.context), BTreeSet::new(), false),
-            None => self.transform(block),
+            None => self.transform(tied.as_ref().unwrap_or(block)),
         };
         let inlining = Inlining::of(block, || chains::INLINED.admits(&self.name, &callees));
         let inline: TokenStream = inlining.attributes();
@@ -104,6 +110,7 @@ impl Rule {
         let slices =
             self.custom.is_none().then(|| indexing::prologue(&self.parameters, &self.types, block));
         let statements = code!(span =>
+            #copy
             let #names = shadows;
             #slices
             #prologue

@@ -1,7 +1,7 @@
 //! The bounds that a derivative needs beside its function's: shadows for the types that it tracks, and
 //! rules for the operators and conversions that those are bound to have.
 
-use super::generics::{function_bound, traits};
+use super::generics::{function_bound, has_float_bound, traits};
 use super::shadows::{Types, has_inert_target};
 use super::{Arguments, Owner, OwnerKind};
 use crate::source::{self, Declaration};
@@ -18,10 +18,13 @@ impl Types {
     pub fn bounds(&self, tracked: &[Type]) -> Vec<WherePredicate> {
         let (runtime, library, mut bounds) =
             (names::runtime(), names::library(), self.extra.clone());
-        let mut found: Vec<Type> = self.mentioned(tracked);
+        let mentioned: Mentioned = self.search(tracked);
+        let mut found: Vec<Type> = mentioned.found;
         for (name, _) in self.parameters.iter().filter(|(name, _)| self.is_scalar(name)) {
             bounds.push(parse_quote!(#name: #library::Scalar));
         }
+        // Only a range of floats has a shadow.
+        bounds.extend(mentioned.ends.iter().map(|end| parse_quote!(#end: #library::Scalar)));
         let declared =
             self.parameters.iter().map(|(name, bounds)| parse_quote!(#name: #(#bounds)+*));
         let is_of_other = |it: &&WherePredicate| !matches!(it, WherePredicate::Type(it) if self.bounds_of(&it.bounded_ty).is_some());
@@ -43,6 +46,10 @@ impl Types {
                     continue;
                 };
                 let Some(last) = path.segments.last() else { continue };
+                let lifetimes = lifetimes.as_ref().or(own.as_ref());
+                // A constant's methods may be given values that have derivatives.
+                bounds
+                    .extend(second_traits(path).iter().map(|it| parse_quote!(#lifetimes #ty: #it)));
                 let operands: Vec<Type> = [&ty]
                     .into_iter()
                     .chain(syntax::type_arguments(&last.arguments))
@@ -51,7 +58,6 @@ impl Types {
                 if !self.mentioned(&operands).iter().any(|it| found.contains(it)) {
                     continue;
                 }
-                let lifetimes = lifetimes.as_ref().or(own.as_ref());
                 let of_shadows =
                     self.shadow_bounds(&ty, last).into_iter().filter(|_| lifetimes.is_none());
                 bounds.extend(
@@ -91,18 +97,26 @@ impl Types {
             .items
             .iter()
             .filter_map(|it| if let syn::ImplItem::Fn(it) = it { Some(it) } else { None });
-        let tracked = functions.flat_map(|it| tracked_types(&it.attrs, &it.sig, arguments));
+        let tracked = functions.clone().flat_map(|it| tracked_types(&it.attrs, &it.sig, arguments));
         let tracked = self
             .mentioned(&tracked.collect::<Vec<Type>>())
             .into_iter()
             .filter(|it| self.bounds_of(it).is_some());
-        self.bounds(&tracked.chain([(*block.self_ty).clone()]).collect::<Vec<Type>>())
+        let needs_self: bool = functions.clone().next().is_none()
+            || functions.clone().any(|it| it.sig.receiver().is_some());
+        self.bounds(
+            &tracked.chain(needs_self.then(|| (*block.self_ty).clone())).collect::<Vec<Type>>(),
+        )
     }
 
     fn mentioned(&self, types: &[Type]) -> Vec<Type> {
-        let mut mentioned = Mentioned { types: self, found: Vec::new() };
+        self.search(types).found
+    }
+
+    fn search(&self, types: &[Type]) -> Mentioned<'_> {
+        let mut mentioned = Mentioned { types: self, found: Vec::new(), ends: Vec::new() };
         types.iter().for_each(|ty| mentioned.visit_type(&self.resolved(ty)));
-        mentioned.found
+        mentioned
     }
 
     /// What `ty: bound` asks of the shadow of a type that is converted, each with that type.
@@ -143,7 +157,7 @@ impl Types {
                 return vec![self.operator_bound(ty, &name, argument, &output)];
             }
             _ if is_scalar => return Vec::new(),
-            _ if source::is_float_bound(&name) => quote!(#library::Scalar),
+            _ if source::is_float_bound(&syntax::segments(path)) => quote!(#library::Scalar),
             ("Into" | "AsRef", _) if has_inert_target(bound) => return Vec::new(),
             ("Into", Some(target)) => {
                 let shadow: TokenStream = self.shadow(target);
@@ -152,7 +166,7 @@ impl Types {
             ("NumCast" | "ToPrimitive", None) => quote!(#runtime::ToFloatBound),
             ("Sum" | "Product", _) => quote!(#runtime::Total),
             ("AsRef", Some(target)) => quote!(#runtime::AsRefBound<#target>),
-            _ if source::declares(Declaration::Trait, &name) => return Vec::new(),
+            _ if source::is_own_trait(&syntax::segments(path)) => return Vec::new(),
             _ => {
                 let operators = vocabulary::foreign::operators_of(&name);
                 let methods = vocabulary::foreign::has_number_methods(&name).then(|| {
@@ -195,6 +209,45 @@ impl Types {
     }
 }
 
+/// The traits that hold the derivatives for the bound `path`, if it or its supertraits keep them apart.
+fn second_traits(path: &syn::Path) -> Vec<TokenStream> {
+    let Some(last) = path.segments.last().filter(|_| !source::is_foreign(&syntax::segments(path)))
+    else {
+        return Vec::new();
+    };
+    let name: String = syntax::name(&last.ident);
+    if let Some(apart) = source::apart(&name) {
+        let mut arguments: syn::PathArguments = last.arguments.clone();
+        if let syn::PathArguments::AngleBracketed(list) = &mut arguments {
+            let is_binding = |it: &syn::GenericArgument| {
+                matches!(
+                    it,
+                    syn::GenericArgument::AssocType(_) | syn::GenericArgument::Constraint(_)
+                )
+            };
+            list.args = list.args.iter().filter(|it| !is_binding(it)).cloned().collect();
+        }
+        let second: TokenStream = second_trait(&last.ident, &apart);
+        return vec![quote!(crate #second #arguments)];
+    }
+    // A supertrait's arguments are out of sight.
+    let inherited = source::ancestors(&name)
+        .into_iter()
+        .filter(|it| !source::declares(Declaration::GenericTrait, it));
+    let inherited = inherited
+        .filter_map(|it| Some(second_trait(&syn::parse_str(&it).ok()?, &source::apart(&it)?)));
+    inherited.map(|second| quote!(crate #second)).collect()
+}
+
+/// The path of the second trait of the trait `name`, after `crate`.
+pub fn second_trait(name: &syn::Ident, apart: &source::Apart) -> TokenStream {
+    let (modules, name) = (
+        apart.module.iter().filter_map(|it| syn::parse_str::<syn::Ident>(it).ok()),
+        names::with_derivative(name),
+    );
+    quote!(#(::#modules)* ::#name)
+}
+
 fn output_of(bound: &PathSegment) -> Option<Type> {
     let syn::PathArguments::AngleBracketed(list) = &bound.arguments else { return None };
     list.args.iter().find_map(|argument| match argument {
@@ -229,20 +282,22 @@ fn tracked_types(
 }
 
 /// A function that is generic over a trait sees neither its supertraits nor its associated types. So the
-/// trait itself has what derivatives need of them. Returns the types that it says to have shadows.
-pub fn imply_bounds(
-    declaration: &mut ItemTrait,
-    owner: &Owner,
-    arguments: &Arguments,
-) -> Vec<Type> {
+/// trait that has the derivatives says what they need of them.
+pub struct Implied {
+    pub supertraits: Vec<TypeParamBound>,
+    pub associated: Vec<(syn::Ident, Vec<TypeParamBound>)>,
+    /// The types that it says to have shadows.
+    pub mirrored: Vec<Type>,
+}
+
+pub fn implied_by(declaration: &ItemTrait, owner: &Owner, arguments: &Arguments) -> Implied {
     let (types, runtime) = (Types::new(&syn::Generics::default(), owner, &[]), names::runtime());
     let implied = |ty: &Type, written: Vec<TypeParamBound>| -> Vec<TypeParamBound> {
         let paths = written.iter().filter_map(|it| {
             if let TypeParamBound::Trait(it) = it { Some(&it.path) } else { None }
         });
-        let is_float: bool =
-            traits(&written).any(|it| source::is_float_bound(&syntax::name(&it.ident)));
-        let implied = paths.flat_map(|path| types.implied(ty, path, false));
+        let is_float: bool = has_float_bound(&written);
+        let implied = paths.clone().flat_map(|path| types.implied(ty, path, false));
         // Any other type's shadow would need a bound that no supertrait can state.
         let is_closed = |others: &[Type]| {
             types.mentioned(others).iter().all(|it| it == ty || is_associated(it))
@@ -250,7 +305,10 @@ pub fn imply_bounds(
         let kept = implied.filter(|(bound, others)| {
             is_closed(others) && (!is_float || bound.to_string().ends_with("Scalar"))
         });
-        kept.map(|(bound, _)| parse_quote!(#bound)).collect()
+        kept.map(|(bound, _)| bound)
+            .chain(paths.flat_map(second_traits))
+            .map(|it| parse_quote!(#it))
+            .collect()
     };
     let this: Type = parse_quote!(Self);
     let (mut tracked, mut tracks_self): (Vec<Type>, bool) = (Vec::new(), false);
@@ -264,7 +322,7 @@ pub fn imply_bounds(
         implied(&this, declaration.supertraits.iter().cloned().collect());
     let mut mirrored: Vec<Type> = Vec::new();
     // No trait object could be written with this supertrait.
-    if !supertraits.is_empty()
+    if traits(&supertraits).any(|it| !syntax::name(&it.ident).ends_with(names::WITH_DERIVATIVE))
         || (tracks_self
             && !source::declares(Declaration::Object, &syntax::name(&declaration.ident)))
     {
@@ -277,21 +335,21 @@ pub fn imply_bounds(
             mirrored.push(ty.clone());
         }
     }
-    let added: TokenStream = quote!(#(#supertraits)*);
-    declaration.supertraits.extend(supertraits);
-    let named: Vec<syn::Ident> = syntax::identifiers(added);
-    for item in &mut declaration.items {
+    let named: Vec<syn::Ident> = syntax::identifiers(quote!(#(#supertraits)*));
+    let mut associated: Vec<(syn::Ident, Vec<TypeParamBound>)> = Vec::new();
+    for item in &declaration.items {
         let TraitItem::Type(syn::TraitItemType { ident, generics, bounds, .. }) = item else {
             continue;
         };
         let ty: Type = parse_quote!(Self::#ident);
         if generics.params.is_empty() && (tracked.contains(&ty) || named.contains(ident)) {
-            let implied: Vec<TypeParamBound> = implied(&ty, bounds.iter().cloned().collect());
-            bounds.extend(implied.into_iter().chain([parse_quote!(#runtime::Mirror)]));
+            let mut implied: Vec<TypeParamBound> = implied(&ty, bounds.iter().cloned().collect());
+            implied.push(parse_quote!(#runtime::Mirror));
+            associated.push((ident.clone(), implied));
             mirrored.push(ty);
         }
     }
-    mirrored
+    Implied { supertraits, associated, mirrored }
 }
 
 fn is_associated(ty: &Type) -> bool {
@@ -302,6 +360,8 @@ fn is_associated(ty: &Type) -> bool {
 struct Mentioned<'a> {
     types: &'a Types,
     found: Vec<Type>,
+    /// Those that are the ends of a range.
+    ends: Vec<Type>,
 }
 
 impl Visit<'_> for Mentioned<'_> {
@@ -313,10 +373,16 @@ impl Visit<'_> for Mentioned<'_> {
             return self.visit_parenthesized_generic_arguments(function);
         }
         // An error is a constant, so its type needs no shadow.
-        if let Some((name, Some(value))) = syntax::type_head(ty)
-            && name == "Result"
-        {
-            return self.visit_type(value);
+        match syntax::type_head(ty) {
+            Some((name, Some(value))) if name == "Result" => return self.visit_type(value),
+            Some((name, Some(end)))
+                if ["Range", "RangeInclusive"].contains(&&*name)
+                    && self.types.bounds_of(end).is_some()
+                    && !source::declares(Declaration::Definition, &name) =>
+            {
+                self.ends.push(end.clone());
+            }
+            _ => {}
         }
         let first: &syn::Ident = &path.segments[0].ident;
         let is_open: bool = match qself {

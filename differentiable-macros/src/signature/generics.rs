@@ -1,5 +1,7 @@
 //! Generic parameters and their bounds.
 
+use crate::source::{self, Declaration};
+use crate::syntax;
 use quote::format_ident;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
@@ -39,6 +41,28 @@ pub(super) fn traits<'a>(
         TypeParamBound::Trait(bound) => bound.path.segments.last(),
         _ => None,
     })
+}
+
+/// Whether `bounds` make a type a float.
+pub(super) fn has_float_bound(bounds: &[TypeParamBound]) -> bool {
+    bounds.iter().any(|it| matches!(it, TypeParamBound::Trait(it) if source::is_float_bound(&syntax::segments(&it.path))))
+}
+
+/// The names of the other crates' traits among `bounds`, and among the supertraits of this crate's.
+pub(super) fn foreign_traits(bounds: &[TypeParamBound]) -> Vec<String> {
+    let of_bound = |bound: &TypeParamBound| {
+        let TypeParamBound::Trait(bound) = bound else { return Vec::new() };
+        let segments: Vec<String> = syntax::segments(&bound.path);
+        let name: String = segments.last().cloned().unwrap_or_default();
+        if source::is_foreign(&segments) {
+            return vec![name];
+        }
+        source::ancestors(&name)
+            .into_iter()
+            .filter(|it| !source::declares(Declaration::Trait, it))
+            .collect()
+    };
+    bounds.iter().flat_map(of_bound).collect()
 }
 
 /// The signature in an `Fn`, `FnMut` or `FnOnce` among `bounds`.

@@ -1,13 +1,85 @@
 //! Iterators in a signature. Their types are unknown, so they cross it as flows of their items.
 
-use super::generics::traits;
+use super::generics::{traits, type_parameters};
 use crate::names::code;
 use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
+use syn::punctuated::Punctuated;
+use syn::visit_mut::{self, VisitMut};
 use syn::{
-    GenericArgument, Ident, PathArguments, Type, TypeParamBound, WherePredicate, parse_quote,
+    FnArg, GenericArgument, Ident, PathArguments, Signature, Token, Type, TypeParamBound,
+    WherePredicate, parse_quote,
 };
+
+const ITERATORS: [&str; 4] =
+    ["Iterator", "IntoIterator", "ExactSizeIterator", "DoubleEndedIterator"];
+
+/// Turns `I::Item` into a type parameter, as rustc finds the methods of a bound only on one of those.
+pub(super) fn name_items(signature: &mut Signature) {
+    for (iterator, bounds) in type_parameters(&[&signature.generics], &[]) {
+        let is_parameter =
+            |input: &FnArg| matches!(input, FnArg::Typed(it) if *it.ty == parse_quote!(#iterator));
+        let iterates: bool = traits(&bounds).any(|bound| {
+            bound.arguments.is_none() && ITERATORS.iter().any(|name| bound.ident == name)
+        });
+        if iterates && Iteration::of(&bounds).is_none() && signature.inputs.iter().any(is_parameter)
+        {
+            let item: Ident = format_ident!("ItemOf{iterator}");
+            signature.generics.params.push(parse_quote!(#item));
+            Items { iterator, item }.visit_signature_mut(signature);
+        }
+    }
+}
+
+struct Items {
+    iterator: Ident,
+    item: Ident,
+}
+
+impl Items {
+    fn bind(&self, bounds: &mut Punctuated<TypeParamBound, Token![+]>) {
+        let item: &Ident = &self.item;
+        for bound in bounds {
+            if let TypeParamBound::Trait(bound) = bound
+                && let Some(last) = bound.path.segments.last_mut()
+                && ITERATORS.iter().any(|name| last.ident == name)
+                && last.arguments.is_none()
+            {
+                last.arguments = PathArguments::AngleBracketed(parse_quote!(<Item = #item>));
+            }
+        }
+    }
+}
+
+impl VisitMut for Items {
+    fn visit_type_param_mut(&mut self, parameter: &mut syn::TypeParam) {
+        visit_mut::visit_type_param_mut(self, parameter);
+        if parameter.ident == self.iterator {
+            self.bind(&mut parameter.bounds);
+        }
+    }
+
+    fn visit_predicate_type_mut(&mut self, predicate: &mut syn::PredicateType) {
+        visit_mut::visit_predicate_type_mut(self, predicate);
+        if matches!(&predicate.bounded_ty, Type::Path(it) if it.path.is_ident(&self.iterator)) {
+            self.bind(&mut predicate.bounds);
+        }
+    }
+
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        let Self { iterator, item } = self;
+        let spellings: [Type; 3] = [
+            parse_quote!(#iterator::Item),
+            parse_quote!(<#iterator as Iterator>::Item),
+            parse_quote!(<#iterator as IntoIterator>::Item),
+        ];
+        if spellings.contains(ty) {
+            *ty = parse_quote!(#item);
+        }
+        visit_mut::visit_type_mut(self, ty);
+    }
+}
 
 /// What a list of bounds says about an iterator.
 pub(super) struct Iteration {
@@ -20,8 +92,6 @@ pub(super) struct Iteration {
 
 impl Iteration {
     pub fn of(bounds: &[TypeParamBound]) -> Option<Self> {
-        const ITERATORS: [&str; 4] =
-            ["Iterator", "IntoIterator", "ExactSizeIterator", "DoubleEndedIterator"];
         let has = |name: &str| traits(bounds).any(|bound| bound.ident == name);
         let item = traits(bounds)
             .filter(|bound| ITERATORS.iter().any(|name| bound.ident == name))

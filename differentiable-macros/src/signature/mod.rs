@@ -5,6 +5,7 @@ mod body;
 mod bounds;
 mod chains;
 mod elision;
+mod foresight;
 mod generics;
 mod in_hand;
 mod indexing;
@@ -16,7 +17,7 @@ mod widening;
 
 pub use arguments::Arguments;
 pub use body::Body;
-pub use bounds::imply_bounds;
+pub use bounds::{Implied, implied_by, second_trait};
 pub use generics::{arguments_of, bounded};
 pub use precheck::declare_precheck;
 pub use shadows::Types;
@@ -46,6 +47,15 @@ pub struct Owner {
     pub accessors: Vec<Accessor>,
     /// The types that a trait itself says to have shadows.
     pub mirrored: Vec<Type>,
+    /// The second trait of the one that is declared, if that keeps its derivatives apart.
+    pub second: Option<Second>,
+}
+
+#[derive(Clone)]
+pub struct Second {
+    pub path: syn::Path,
+    /// Whether it serves only sized types. No trait object could have a method that asks for it otherwise.
+    pub is_sized: bool,
 }
 
 impl Owner {
@@ -62,10 +72,11 @@ impl Owner {
             (None, [this, item]) if this.ident == "Self" => &item.ident,
             (Some(syn::QSelf { ty: this, .. }), [.., named, item]) => {
                 let own: &syn::PathSegment = self.implemented.as_ref()?.segments.last()?;
-                let is_self = |ty: &Type| *ty == parse_quote!(Self) || Some(ty) == self.self_type.as_ref();
+                let is_self =
+                    |ty: &Type| *ty == parse_quote!(Self) || Some(ty) == self.self_type.as_ref();
                 // An operator's argument is `Self` by default.
-                let is_default: bool =
-                    named.arguments.is_none() && syntax::type_arguments(&own.arguments).all(is_self);
+                let is_default: bool = named.arguments.is_none()
+                    && syntax::type_arguments(&own.arguments).all(is_self);
                 let is_own: bool = own.ident == named.ident && (own == *named || is_default);
                 (is_self(this) && is_own).then_some(&item.ident)?
             }
@@ -144,6 +155,7 @@ impl Rule {
         let differentiated = arguments.differentiated(signature)?;
         let mut signature = signature.clone();
         generics::name_impl_traits(&mut signature);
+        iterators::name_items(&mut signature);
         let types = Types::new(&signature.generics, owner, &arguments.bounds);
         let result = match &signature.output {
             ReturnType::Default => parse_quote!(()),
@@ -288,6 +300,11 @@ impl Rule {
         self.generics.make_where_clause().predicates.push(iteration.parameter_bound(ty, &name));
         self.flows.parameters.push((position, item_shadow));
         quote!(#runtime::Any<#name>)
+    }
+
+    /// The same rule with more bounds.
+    pub fn bounded(&self, bounds: impl IntoIterator<Item = syn::WherePredicate>) -> Self {
+        Self { generics: bounded(&self.generics, bounds), ..self.clone() }
     }
 
     /// The same rule with its receiver as an ordinary parameter.

@@ -1,6 +1,8 @@
 //! The types of shadows in a signature, and the bounds that make them exist.
 
-use super::generics::{arguments_of, function_bound, traits, type_parameters};
+use super::generics::{
+    arguments_of, foreign_traits, function_bound, has_float_bound, traits, type_parameters,
+};
 use super::{Owner, elision, span_of};
 use crate::tree::Lending;
 use crate::{names, source, syntax, vocabulary};
@@ -24,12 +26,9 @@ pub struct Types {
 impl Types {
     pub fn new(generics: &Generics, owner: &Owner, extra: &[WherePredicate]) -> Self {
         let parameters = type_parameters(&[&owner.generics, generics], extra);
-        let is_float = |bounds: &[TypeParamBound]| {
-            traits(bounds).any(|bound| source::is_float_bound(&syntax::name(&bound.ident)))
-        };
         let scalars = parameters
             .iter()
-            .filter(|(_, bounds)| is_float(bounds))
+            .filter(|(_, bounds)| has_float_bound(bounds))
             .map(|(name, _)| syntax::name(name))
             .collect();
         let names = [arguments_of(&owner.generics), arguments_of(generics)].concat();
@@ -55,9 +54,7 @@ impl Types {
         }) else {
             return Ok(false);
         };
-        let is_float_bound = self.bounds_of(ty).is_some_and(|bounds| {
-            traits(bounds).any(|it| source::is_float_bound(&syntax::name(&it.ident)))
-        });
+        let is_float_bound = self.bounds_of(ty).is_some_and(has_float_bound);
         if is_float_bound || has_inert_target(bound) {
             return Ok(!is_float_bound);
         }
@@ -120,13 +117,17 @@ impl Types {
         functions.map(|(name, _)| syntax::name(name)).collect()
     }
 
-    /// The type parameters whose `from` is that of `NumCast`.
-    pub(super) fn casts(&self) -> Vec<String> {
-        let casts = |bound: &syn::PathSegment| {
-            source::foreign_bounds(&syntax::name(&bound.ident)).iter().any(|it| vocabulary::foreign::CASTING.contains(&&**it))
-        };
-        let found = self.parameters.iter().filter(|(name, bounds)| self.is_scalar(name) || traits(bounds).any(casts));
-        found.map(|(name, _)| syntax::name(name)).collect()
+    /// The type parameters that have a cast of num-traits, each with that function's name.
+    pub(super) fn casts(&self) -> Vec<(String, &'static str)> {
+        let mut casts: Vec<(String, &str)> =
+            self.scalars.iter().map(|name| (name.clone(), "from")).collect();
+        for (name, bounds) in &self.parameters {
+            let functions = foreign_traits(bounds)
+                .into_iter()
+                .flat_map(|it| vocabulary::foreign::casts_of(&it));
+            casts.extend(functions.map(|function| (syntax::name(name), *function)));
+        }
+        casts
     }
 
     /// Whether `ty` depends on the type of a closure, which is another in the derivative.

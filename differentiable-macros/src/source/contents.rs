@@ -70,8 +70,7 @@ impl Parts {
 }
 
 fn is_derived(before: &[&str]) -> bool {
-    let mut attributes = before.iter().rev().take_while(|word| !["}", ";", "{"].contains(word));
-    attributes.any(|word| *word == "Differentiable")
+    super::attributes(before).contains(&"Differentiable")
 }
 
 /// The words before an item's body or its end.

@@ -346,6 +346,10 @@ pub fn expressions(tokens: impl IntoIterator<Item = impl quote::ToTokens>) -> Ve
     tokens.into_iter().map(|it| syn::Expr::Verbatim(it.into_token_stream())).collect()
 }
 
+pub fn segments(path: &Path) -> Vec<String> {
+    path.segments.iter().map(|segment| name(&segment.ident)).collect()
+}
+
 /// A path without its generic arguments.
 pub fn bare(path: &Path) -> Path {
     let mut path: Path = path.clone();

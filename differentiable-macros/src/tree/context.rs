@@ -22,8 +22,8 @@ pub struct Context {
     pub scalars: Vec<String>,
     /// Those that are functions.
     pub functions: Vec<String>,
-    /// Those whose `from` is the cast of num-traits.
-    pub casts: Vec<String>,
+    /// Those that have a cast of num-traits, each with that function's name.
+    pub casts: Vec<(String, &'static str)>,
     /// Whether there are others than floats and functions, of whose shadows nothing is known.
     pub is_generic: bool,
     /// The names in the type that `Self` stands for.

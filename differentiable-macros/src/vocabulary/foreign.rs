@@ -133,5 +133,11 @@ pub fn has_float_methods(name: &str) -> bool {
     name == "Float" || has_number_methods(name)
 }
 
-/// A trait of num-traits that makes `T::from` a cast.
-pub const CASTING: &[&str] = names![NumCast Float FloatCore Real PrimInt];
+/// The functions by which a trait of num-traits casts a float.
+pub fn casts_of(bound: &str) -> &'static [&'static str] {
+    match bound {
+        "NumCast" | "Float" | "FloatCore" | "Real" | "PrimInt" => names![from],
+        "FromPrimitive" => names![from_f32 from_f64],
+        _ => &[],
+    }
+}

@@ -79,6 +79,11 @@ pub fn only_reads(name: &str) -> bool {
         )
 }
 
+/// A method of `PartialOrd` or `PartialEq`.
+pub fn compares(name: &str) -> bool {
+    listed(names![partial_cmp lt le gt ge eq ne], name)
+}
+
 /// A method that only borrows its receiver, if that is a `Vec`.
 pub fn borrows_vector(name: &str) -> bool {
     listed(names![len is_empty iter iter_mut to_vec clone push windows chunks chunks_exact], name)
@@ -196,7 +201,9 @@ pub fn is_float_bound(name: &str) -> bool {
 /// Whether `Qualifier::name(a, ..)` is the same as `a.name(..)`.
 pub fn is_method_path(qualifier: &str, name: &str) -> bool {
     match qualifier {
-        _ if is_float_type(qualifier) || foreign::has_float_methods(qualifier) => is_float_method(name),
+        _ if is_float_type(qualifier) || foreign::has_float_methods(qualifier) => {
+            is_float_method(name)
+        }
         "Clone" | "Rc" | "Arc" => name == "clone",
         "Into" | "ToPrimitive" | "IntoIterator" | "Iterator" => true,
         "Vec" | "Option" => listed(names![len push pop clone unwrap], name),

@@ -14,7 +14,7 @@ use differentiable_macros::rules;
 
 pub use super::iterator::own::iterated;
 pub use super::sequence::gather::{gather, gathered};
-use num_traits::{NumCast, ToPrimitive};
+use num_traits::{FromPrimitive, NumCast, ToPrimitive};
 
 type Repeated<T, S> = Outcome<Vec<T>, <S as Lift>::Lifted<Buffer<S>>, (Any<S>, Nil)>;
 
@@ -192,3 +192,15 @@ fn num_cast<T: NumCast, A: ToPrimitive, M: Mode, S: Recast<T>>(
 ) -> (Option<T>, S::Shadow, Recasting<S, T>) {
     (T::from(value), shadow.recast(tape), Recasting::NEW)
 }
+
+macro_rules! from_floats {
+    ($($name:ident $float:ty),*) => {$(
+        /// Of `FromPrimitive`.
+        #[rules]
+        fn $name<T: FromPrimitive, M: Mode, S: Recast<T>>(tape: &M, (Any(shadow),): (Any<S>,), value: $float)
+        -> (Option<T>, S::Shadow, Recasting<S, T>) {
+            (T::$name(value), shadow.recast(tape), Recasting::NEW)
+        }
+    )*};
+}
+from_floats!(from_f32 f32, from_f64 f64);

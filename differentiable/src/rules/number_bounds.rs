@@ -2,6 +2,7 @@
 //!
 //! `Scalar` cannot stand for them: it brings in `Float`, whose methods have the same names.
 
+use super::ToFloatBound;
 use super::float::{Powi, combined, function, of_one, of_two, slopes};
 use super::ties::chosen;
 use crate::Scalar;
@@ -22,8 +23,8 @@ fn both_active<T: Scalar>(
 }
 
 macro_rules! bound {
-    ($bound:ident for $of:path { $($unary:ident)*; $($binary:ident)*; $ternary:ident $rule:ident }) => {
-        #[rules(supertraits = Mirror + $of)]
+    ($bound:ident for $of:path { $($unary:ident)*; $($binary:ident)*; $ternary:ident $rule:ident; $($pair:ident)? }) => {
+        #[rules(supertraits = ToFloatBound + $of)]
         impl<T: Scalar + $of> $bound for T {
             $(fn $unary<M: Mode>(self, tape: &M, (dx,): (Self::Shadow,))
             -> (Self, Self::Shadow, impl Pullback<Seed = Self::Shadow, Back = (Self::Shadow,)> + use<>) {
@@ -39,6 +40,11 @@ macro_rules! bound {
             -> (Self, Self::Shadow, impl Pullback<Seed = Self::Shadow, Back = (Self::Shadow, Self::Shadow, Self::Shadow)> + use<>) {
                 Float(self).$rule(tape, shadows, a, b)
             }
+
+            $(fn $pair<M: Mode>(self, tape: &M, shadows: (Self::Shadow,))
+            -> ((Self, Self), (Self::Shadow, Self::Shadow), impl Pullback<Seed = (Self::Shadow, Self::Shadow), Back = (Self::Shadow,)> + use<>) {
+                Float(self).__rule1_sin_cos(tape, shadows)
+            })?
 
             fn powi<M: Mode, S: Shadow>(self, tape: &M, (dx, _): (Self::Shadow, Any<S>), n: i32)
             -> (Self, Self::Shadow, impl Pullback<Seed = Self::Shadow, Back = (Self::Shadow, Any<S>)> + use<>) {
@@ -61,14 +67,15 @@ macro_rules! bound {
 bound!(FloatCoreBound for FloatCore {
     abs ceil floor fract recip round signum to_degrees to_radians trunc;
     max min;
-    clamp __rule3_clamp
+    clamp __rule3_clamp;
 });
 
 bound!(RealBound for real::Real {
     abs acos acosh asin asinh atan atanh cbrt ceil cos cosh exp exp2 exp_m1 floor fract ln ln_1p log10 log2
     recip round signum sin sinh sqrt tan tanh to_degrees to_radians trunc;
     atan2 hypot log max min powf;
-    mul_add __rule3_mul_add
+    mul_add __rule3_mul_add;
+    sin_cos
 });
 
 /// A number whose shadow can be scaled by its sign: a float or an integer.

@@ -23,6 +23,14 @@ pub fn num_cast<T: num_traits::NumCast, A: num_traits::ToPrimitive>(value: A) ->
     T::from(value)
 }
 
+pub fn from_f32<T: num_traits::FromPrimitive>(value: f32) -> Option<T> {
+    T::from_f32(value)
+}
+
+pub fn from_f64<T: num_traits::FromPrimitive>(value: f64) -> Option<T> {
+    T::from_f64(value)
+}
+
 pub fn iterated<C>(container: C) -> C {
     container
 }

@@ -5,8 +5,10 @@
 
 mod bounds;
 mod hygiene;
+mod inference;
 mod macros;
 mod names;
+mod partial_traits;
 mod paths;
 mod signatures;
 mod std_traits;

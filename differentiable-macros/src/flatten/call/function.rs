@@ -86,7 +86,8 @@ impl Flattener<'_> {
             .map(|element| syn::parse_quote!([#element; _]));
         for (i, expr) in call.operands.iter().enumerate() {
             let operand: Operand = self.typed_expr(expr, Use::Value, array.as_ref());
-            let is_stored: bool = (i == 0 && name != "num_cast" && name != "iterated")
+            let is_stored: bool = (i == 0
+                && !["num_cast", "from_f32", "from_f64", "iterated"].contains(&&*name))
                 || (i == 1 && name == "gather");
             let operand: Operand =
                 if is_stored { self.hold_canonical(operand) } else { self.hold(operand) };

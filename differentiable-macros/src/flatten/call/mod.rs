@@ -72,7 +72,13 @@ impl Flattener<'_> {
                 code!(self.span => #path(#(#values),*))
             }
             (Callee::Builtin(path), _) => {
-                let name: Option<&syn::PathSegment> = path.path.segments.last();
+                let mut name: Option<syn::PathSegment> = path.path.segments.last().cloned();
+                // The last is the type of a shadow.
+                if let Some(PathArguments::AngleBracketed(list)) =
+                    name.as_mut().map(|it| &mut it.arguments)
+                {
+                    list.args.pop();
+                }
                 code!(self.span => rt::plain_functions::#name(#(#values),*))
             }
             _ => Code::new(),

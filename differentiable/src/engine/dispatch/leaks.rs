@@ -93,7 +93,7 @@ questions! {
         3: [UnwindSafe] => Yes;
         4: [] => No;
     }
-                is_overloaded {
+    is_overloaded {
         0: [BuiltIn] => No;
         1: [] => Yes;
     }
@@ -115,6 +115,15 @@ questions! {
         1: [Mailbox] => Yes;
         2: [RefUnwindSafe] => No;
         3: [] => Yes;
+    }
+    // The same for a method like `partial_cmp`, which is trusted as far as `<` is.
+    may_keep_compared {
+        0: [Mailbox<Content: Discrete>] => No;
+        1: [Mailbox] => Yes;
+        2: [RefUnwindSafe] => No;
+        3: [UnwindSafe] => Yes;
+        4: [PartialOrd] => No;
+        5: [] => Yes;
     }
 }
 

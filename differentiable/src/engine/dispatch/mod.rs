@@ -93,6 +93,12 @@ pub const fn unknown<T>() -> PhantomData<T> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn tie<T: ?Sized>(_kind: PhantomData<T>, _value: &T) {}
 
+/// The same for a value that is passed on.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn foreseen<T>(_kind: PhantomData<T>, value: T) -> T {
+    value
+}
+
 /// The traits whose methods generated code calls.
 pub mod prelude {
     pub use super::canonical::{HasShadow as _, LacksShadow as _};

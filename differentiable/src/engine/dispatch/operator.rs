@@ -66,7 +66,7 @@ pub mod op {
 #[diagnostic::on_unimplemented(
     message = "this operator has no derivative",
     label = "an operand depends on a differentiated parameter",
-    note = "add `#[differentiable]` to the operator's `impl`, or wrap the operand in `without_derivative(..)`",
+    note = "add `#[differentiable]` to the operator's `impl` or to the trait that has it as a supertrait, or wrap the operand in `without_derivative(..)`",
     note = "a float in the error of a `Result` has none either: return it in `Ok`"
 )]
 pub trait Operator<Op, Rhs> {
@@ -300,7 +300,7 @@ impl<P, A, B> OnFloats for Coerced<P, A, B> {
 #[diagnostic::on_unimplemented(
     message = "this operator has no derivative",
     label = "an operand depends on a differentiated parameter",
-    note = "add `#[differentiable]` to the operator's `impl`, or wrap the operand in `without_derivative(..)`",
+    note = "add `#[differentiable]` to the operator's `impl` or to the trait that has it as a supertrait, or wrap the operand in `without_derivative(..)`",
     note = "a float in the error of a `Result` has none either: return it in `Ok`"
 )]
 #[cfg_attr(

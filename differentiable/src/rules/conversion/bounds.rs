@@ -48,6 +48,15 @@ pub trait IntoBound<B, To>: Mirror + Sized {
         tape: &impl Mode,
         shadows: (Self::Shadow,),
     ) -> Outcome<B, To, (Self::Shadow,)>;
+
+    #[inline]
+    fn __rule1_into_by_trait(
+        self,
+        tape: &impl Mode,
+        shadows: (Self::Shadow,),
+    ) -> Outcome<B, To, (Self::Shadow,)> {
+        IntoBound::__rule1_into(self, tape, shadows)
+    }
 }
 
 impl<A: Mirror<Shadow: Convert<A, B, Shadow: Becomes<To>>>, B, To: Shadow> IntoBound<B, To> for A {

@@ -23,32 +23,41 @@ fn recast<A: Scalar, T: Scalar>(Real(derivative): Real<A>) -> Real<T> {
     Real(T::from_scalar(derivative))
 }
 
-impl<A: Scalar, T: Scalar> Recast<T> for Real<A> {
-    type Shadow = Maybe<Real<T>>;
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn recast(self, tape: &impl Mode) -> Self::Shadow {
-        Maybe(if tape.has_tangents() { recast(self) } else { Real::zero() })
+/// The shadow of a float or an integer, which a float can be cast to.
+#[diagnostic::on_unimplemented(message = "this cast has no derivative")]
+pub trait Numeral: Shadow {
+    fn from_real<A: Scalar>(_: Real<A>) -> Self {
+        Self::zero()
     }
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn back(adjoint: Self::Shadow) -> Self {
-        recast(adjoint.0)
+    fn into_real<A: Scalar>(self) -> Real<A> {
+        Real::zero()
     }
 }
 
-macro_rules! to_integers {
-    ($($integer:ty)*) => {$(
-        impl<A: Scalar> Recast<$integer> for Real<A> {
-            type Shadow = Maybe<Nil>;
-            fn recast(self, _: &impl Mode) -> Self::Shadow {
-                Shadow::zero()
-            }
-            fn back(_: Self::Shadow) -> Self {
-                Shadow::zero()
-            }
-        }
-    )*};
+impl Numeral for () {}
+
+impl<T: Scalar> Numeral for Real<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn from_real<A: Scalar>(shadow: Real<A>) -> Self {
+        recast(shadow)
+    }
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn into_real<A: Scalar>(self) -> Real<A> {
+        recast(self)
+    }
 }
-to_integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
+impl<A: Scalar, T: Mirror<Shadow: Numeral>> Recast<T> for Real<A> {
+    type Shadow = Maybe<T::Shadow>;
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn recast(self, tape: &impl Mode) -> Self::Shadow {
+        Maybe(if tape.has_tangents() { Numeral::from_real(self) } else { Shadow::zero() })
+    }
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn back(adjoint: Self::Shadow) -> Self {
+        adjoint.0.into_real()
+    }
+}
 
 pub struct Recasting<S, T>(PhantomData<fn() -> (S, T)>);
 always_copy!([S, T] Recasting<S, T>);
@@ -123,8 +132,11 @@ constants! {
 /// What the bound `T: ToPrimitive` becomes in a derivative. See [`IntoBound`](super::bounds::IntoBound).
 #[expect(clippy::type_complexity, reason = "the form of every rule")]
 pub trait ToFloatBound:
-    Mirror<Shadow: Recast<f64, Shadow = Maybe<Real<f64>>> + Recast<f32, Shadow = Maybe<Real<f32>>>>
-    + ToPrimitive
+    Mirror<
+        Shadow: Numeral
+                    + Recast<f64, Shadow = Maybe<Real<f64>>>
+                    + Recast<f32, Shadow = Maybe<Real<f32>>>,
+    > + ToPrimitive
 {
     fn __has1_to_f64(&self) -> Found<ByRef> {
         Found::NEW
@@ -150,7 +162,8 @@ pub trait ToFloatBound:
     }
 }
 impl<T: Mirror + ToPrimitive> ToFloatBound for T where
-    T::Shadow: Recast<f64, Shadow = Maybe<Real<f64>>> + Recast<f32, Shadow = Maybe<Real<f32>>>
+    T::Shadow:
+        Numeral + Recast<f64, Shadow = Maybe<Real<f64>>> + Recast<f32, Shadow = Maybe<Real<f32>>>
 {
 }
 

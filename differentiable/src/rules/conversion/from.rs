@@ -2,8 +2,8 @@
 
 use crate::Scalar;
 use crate::engine::{
-    Any, Boxed, Buffer, Constant, Erased, Flag, Live, Maybe, Mode, Mut, Nil, Pullback, Real, Ref,
-    Shadow, Slice, for_each_tuple, nothing,
+    Any, Boxed, Buffer, Constant, Ends, Erased, Flag, Live, Maybe, Mode, Mut, Nil, Pullback, Real,
+    Ref, Shadow, Slice, for_each_tuple, nothing,
 };
 use crate::rules::cells::{Outcome, View};
 use differentiable_macros::rules;
@@ -31,6 +31,7 @@ pub trait IntoRule<B, From, To> {
 /// Every live shadow but `()` and references to it.
 pub trait Varying: Live {}
 impl<T: Scalar> Varying for Real<T> {}
+impl<T: Scalar> Varying for Ends<T> {}
 impl<S: Shadow> Varying for Slice<S> {}
 impl<S: Shadow> Varying for Buffer<S> {}
 impl<S: Shadow> Varying for Maybe<S> {}

@@ -1,0 +1,170 @@
+//! Which of the crate's annotated traits have their derivatives in a second trait, and where that is.
+//!
+//! Derivatives in the trait itself come along with every bound and every trait object, but each impl must have
+//! them. So they are kept apart if an impl lacks the attribute, or is generic and has them only for some types.
+//! No `use` brings the second trait along, which therefore needs a path that holds in the whole crate.
+
+use super::{attributes, is_annotated};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The modules on the way from the crate's root.
+pub(super) type Module = Vec<String>;
+
+#[derive(Clone)]
+pub struct Apart {
+    pub module: Module,
+    /// Whether it serves only sized types, and so leaves `dyn Trait` a type.
+    pub is_sized: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Traits {
+    /// `None` for one that has no path or no attribute, or shares its name.
+    homes: BTreeMap<String, Option<Module>>,
+    /// For each capitalised name, the innermost module around all its uses outside imports.
+    reach: BTreeMap<String, Module>,
+    /// Each with whether the whole crate sees it, if it sees the parent.
+    modules: BTreeMap<Module, bool>,
+    /// Those with an impl that may have no derivatives.
+    partial: BTreeSet<String>,
+    /// Those after `dyn`, or after `impl` in a result. Such a type has no second bound.
+    opaque: BTreeSet<String>,
+    of_unsized: BTreeSet<String>,
+}
+
+/// An open brace.
+#[derive(Clone, Default)]
+struct Block {
+    module: Option<Module>,
+    is_annotated: bool,
+}
+
+impl Traits {
+    /// `words` are those of the file of `module`.
+    pub fn scan(&mut self, module: Option<Module>, words: &[&str]) {
+        self.scan_names(module.as_deref().unwrap_or_default(), words);
+        let mut blocks: Vec<Block> = vec![Block { module, is_annotated: false }];
+        for at in 0..words.len() {
+            let (before, rest) = words.split_at(at);
+            let Some(block) = blocks.last() else { return };
+            let inner =
+                |name: &str| Some([&block.module.as_ref()?[..], &[name.to_owned()]].concat());
+            match (before, rest) {
+                ([before @ .., "mod", name], ["{", ..]) => {
+                    let is_annotated: bool = block.is_annotated || is_annotated(before);
+                    blocks.push(Block { module: inner(name), is_annotated });
+                }
+                (_, ["{", ..]) => blocks.push(Block::default()),
+                (_, ["}", ..]) => drop(blocks.pop()),
+                (_, ["mod", name, ..]) if !attributes(before).contains(&"path") => {
+                    let is_visible: bool =
+                        matches!(before, [.., "pub"] | [.., "pub", "(", "crate", ")"]);
+                    self.modules.extend(inner(name).map(|module| (module, is_visible)));
+                }
+                (_, ["trait", name, ..]) => {
+                    let is_eligible: bool = (block.is_annotated || is_annotated(before))
+                        && !attributes(before)
+                            .iter()
+                            .any(|it| ["required", "no_derivative"].contains(it))
+                        && !self.homes.contains_key(*name);
+                    self.homes
+                        .insert((*name).to_owned(), block.module.clone().filter(|_| is_eligible));
+                }
+                ([] | [.., "{" | "}" | ";" | "]" | "(" | "*" | "unsafe"], ["impl", ..]) => {
+                    self.scan_impl(header(&rest[1..]), block.is_annotated || is_annotated(before));
+                }
+                (_, ["dyn", rest @ ..]) => self.opaque.extend(bounds(rest)),
+                ([.., "-"], [">", rest @ ..]) => {
+                    let result: &[&str] = header(rest);
+                    let start: Option<usize> = result.iter().position(|word| *word == "impl");
+                    self.opaque.extend(start.into_iter().flat_map(|at| bounds(&result[at + 1..])));
+                }
+                ([.., name, "+"], ["?", "Sized", ..]) | (_, ["?", "Sized", "+", name, ..]) => {
+                    self.of_unsized.insert((*name).to_owned());
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn scan_names(&mut self, module: &[String], words: &[&str]) {
+        let code = words
+            .split(|word| *word == ";")
+            .flat_map(|part| part.split(|word| *word == "use").next());
+        let names: BTreeSet<&str> =
+            code.flatten().copied().filter(|word| word.starts_with(char::is_uppercase)).collect();
+        for name in names {
+            let reach: &mut Module =
+                self.reach.entry(name.to_owned()).or_insert_with(|| module.to_vec());
+            reach.truncate(reach.iter().zip(module).take_while(|(a, b)| a == b).count());
+        }
+    }
+
+    fn scan_impl(&mut self, header: &[&str], is_annotated: bool) {
+        let outer: Vec<usize> = at_depth(header, 0).collect();
+        let Some(keyword) = outer.iter().position(|&at| header[at] == "for") else { return };
+        let Some(name) = keyword.checked_sub(1).map(|it| header[outer[it]]) else { return };
+        let parameters: &[&str] = &header[..outer[0]];
+        let is_type = |at: usize| {
+            ["<", ","].contains(&parameters[at - 1]) && !["'", "const"].contains(&parameters[at])
+        };
+        if !is_annotated || at_depth(parameters, 1).any(is_type) {
+            self.partial.insert(name.to_owned());
+        }
+        let ty: &[&str] = &header[outer[keyword] + 1..];
+        if matches!(ty, ["[" | "str", ..]) && !ty.contains(&";") || header.contains(&"?") {
+            self.of_unsized.insert(name.to_owned());
+        }
+    }
+
+    /// `extends` says whether its first trait has the second among its supertraits, or is that one.
+    pub fn apart(&self, name: &str, extends: impl Fn(&str, &str) -> bool) -> Option<Apart> {
+        let module: &Module =
+            self.homes.get(name).filter(|_| self.partial.contains(name))?.as_ref()?;
+        let is_used_inside = |parent: &[String]| {
+            self.homes
+                .keys()
+                .filter(|it| extends(it, name))
+                .all(|it| self.reach.get(it).is_none_or(|reach| reach.starts_with(parent)))
+        };
+        let is_open = |depth: usize| {
+            self.modules
+                .get(&module[..depth])
+                .is_some_and(|&is_public| is_public || is_used_inside(&module[..depth - 1]))
+        };
+        let is_among = |traits: &BTreeSet<String>| traits.iter().any(|it| extends(it, name));
+        ((1..=module.len()).all(is_open) && !is_among(&self.opaque))
+            .then(|| Apart { module: module.clone(), is_sized: !is_among(&self.of_unsized) })
+    }
+}
+
+/// The words up to a body, or to the end of a declaration.
+fn header<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
+    let mut brackets: isize = 0;
+    let ends = |word: &&str| {
+        brackets += isize::from(*word == "[") - isize::from(*word == "]");
+        *word == "{" || (*word == ";" && brackets <= 0)
+    };
+    &words[..words.iter().position(ends).unwrap_or(words.len())]
+}
+
+/// The positions of the words in so many angle brackets.
+fn at_depth(words: &[&str], wanted: isize) -> impl Iterator<Item = usize> {
+    let mut depth: isize = 0;
+    (0..words.len()).filter(move |&at| {
+        let closes: bool = words[at] == ">" && !words[..at].ends_with(&["-"]);
+        let step: isize = isize::from(words[at] == "<") - isize::from(closes);
+        depth += step;
+        step == 0 && depth == wanted
+    })
+}
+
+/// The names in the list of bounds that `words` start with.
+fn bounds<'a>(words: &'a [&'a str]) -> impl Iterator<Item = String> {
+    let words: &[&str] = header(words);
+    let outer = at_depth(words, 0).map(|at| words[at]);
+    let is_name = |word: &str| word.starts_with(char::is_alphabetic) && word != "where";
+    outer
+        .take_while(move |word| is_name(word) || ["::", "+", "'"].contains(word))
+        .map(str::to_owned)
+}

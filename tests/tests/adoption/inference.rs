@@ -1,0 +1,67 @@
+//! Generic numbers, and types that only later code settles.
+
+use differentiable::prelude::*;
+use num_traits::{FromPrimitive, float::FloatCore, real::Real};
+use std::ops::{Add, RangeInclusive, Sub};
+
+#[differentiable]
+fn steps(lengths: &[f64], step: f64) -> f64 {
+    let total = lengths.iter().sum();
+    let count = (total / step) as usize;
+    f64::sqrt(total) * count as f64
+}
+
+#[test]
+fn a_later_line_settles_a_sum() {
+    check_gradient!(at: &[1.0, 2.2][..], in: |lengths| steps(lengths, 0.5));
+}
+
+#[differentiable]
+fn cast<A: Real, B: FloatCore + FromPrimitive>(x: A, y: f64) -> B {
+    let (sin, cos) = Real::sin_cos(x);
+    B::from((sin * cos).to_f64().unwrap()).unwrap() * B::from_f64(y).unwrap()
+}
+
+#[test]
+fn numbers_are_cast_under_any_bound() {
+    check_gradient!(at: 0.3, 2.0, in: |x, y| cast::<f64, f64>(x, y));
+}
+
+#[differentiable]
+fn squares<I>(values: I) -> f64
+where
+    I: IntoIterator,
+    I::Item: Into<f64>,
+{
+    values.into_iter().map(Into::into).map(|x: f64| x * x).sum()
+}
+
+#[differentiable]
+fn spread<T: Clone + PartialOrd + Add<Output = T> + Sub<Output = T>>(
+    values: &mut [T],
+    limits: impl Into<RangeInclusive<T>>,
+) -> T {
+    values.sort_by(|a, b| a.partial_cmp(b).unwrap());
+    let (low, high) = limits.into().into_inner();
+    values[1..].iter().cloned().fold(high - low, |sum, value| sum + value)
+}
+
+#[test]
+fn items_and_ends_may_be_generic() {
+    check_gradient!(at: 0.3, 2.0, in: |x: f64, y: f64| squares([x, y]) * spread(&mut [y, x, x * y], x..=y));
+}
+
+#[test]
+fn a_plain_macro_declares_a_constant() {
+    macro_rules! constant {
+        ($name:ident = $value:expr) => {
+            let $name: f64 = $value;
+        };
+    }
+    #[differentiable]
+    fn power(x: f64) -> f64 {
+        constant!(base = 2.0);
+        base.powf(x) * base
+    }
+    check_gradient!(at: 0.3, in: power);
+}
