@@ -12,6 +12,14 @@ pub fn path_rule(name: &Ident, arity: usize) -> Ident {
     format_ident!("__call{arity}_{}", name, span = generated(name.span()))
 }
 
+/// The same where it has to be searched for. Every type has a [`path_rule`] for std's `from`.
+pub fn searched_rule(name: &Ident, arity: usize) -> Ident {
+    match (name == "from", arity) {
+        (true, 1) => format_ident!("__own_from", span = generated(name.span())),
+        _ => path_rule(name, arity),
+    }
+}
+
 /// The derivative of a method. `arity` counts the receiver too.
 pub fn rule(name: &Ident, arity: usize) -> Ident {
     format_ident!("__rule{arity}_{}", name, span = generated(name.span()))
@@ -67,18 +75,6 @@ pub fn function_key(name: &Ident, arity: usize) -> Literal {
 /// A span for generated code: errors point at `user`, but its variables are apart from the user's.
 pub fn generated(user: Span) -> Span {
     Span::mixed_site().located_at(user)
-}
-
-/// `path` for a `use`, which looks it up where an expression would. In edition 2015 it would start at the root.
-pub fn importable(path: &syn::Path) -> syn::Path {
-    let mut path: syn::Path = crate::syntax::bare(path);
-    // `$crate` has its meaning from its span.
-    let is_relative: bool = path.leading_colon.is_none();
-    if let Some(first) = path.segments.first_mut().filter(|it| is_relative && it.ident != "$crate")
-    {
-        first.ident.set_span(Span::call_site().located_at(first.ident.span()));
-    }
-    path
 }
 
 /// The line of a span, which only the compiler knows.

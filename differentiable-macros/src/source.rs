@@ -26,6 +26,10 @@ pub enum Declaration {
     /// One with the attribute right before it, and one without.
     AnnotatedFunction,
     PlainFunction,
+    /// One that returns `impl Iterator`.
+    IteratorFunction,
+    /// One that returns a closure.
+    Factory,
     /// A tuple struct or a variant.
     Constructor,
     /// A struct, an enum, an alias or a type parameter.
@@ -36,6 +40,8 @@ pub enum Declaration {
     FloatAlias,
     Trait,
     GenericTrait,
+    /// A trait that has a function `from`.
+    Converter,
     /// A trait that has an impl.
     Implemented,
     /// A trait that is named after `dyn`.
@@ -206,6 +212,8 @@ impl Declared {
                 }
                 ["trait", name, ..] => {
                     self.add_supertraits(name, &rest[2..]);
+                    self.names
+                        .extend(has_function(rest, "from").then(|| (Converter, name.to_owned())));
                     if rest.get(2) == Some(&"<") {
                         &[(Trait, name), (GenericTrait, name)]
                     } else {
@@ -303,6 +311,16 @@ impl Declared {
     }
 }
 
+/// Whether the item at the start of `words` has a function `name` in its body.
+fn has_function(words: &[&str], name: &str) -> bool {
+    let mut depth: isize = 0;
+    let mut item = words.windows(2).take_while(|pair| {
+        depth += isize::from(pair[0] == "{") - isize::from(pair[0] == "}");
+        pair[0] != "}" || depth > 0
+    });
+    item.any(|pair| pair == ["fn", name])
+}
+
 /// Each `name` that the import at the start of `words` takes from a module `name`, and does not rename.
 fn own_namesakes<'t>(words: &[&'t str]) -> Vec<&'t str> {
     let import: &[&str] = words.split_inclusive(|word| *word == ";").next().unwrap_or_default();
@@ -392,6 +410,11 @@ pub fn ancestors(name: &str) -> Vec<String> {
     let Some(file) = file() else { return vec![name.to_owned()] };
     let declared: Rc<Declared> = declared(folder(&file));
     declared.ancestors(name).into_iter().map(str::to_owned).collect()
+}
+
+/// Whether a bound of this name gives a type a `from` of the crate's own.
+pub fn converts(name: &str) -> bool {
+    ancestors(name).iter().any(|it| declares(Declaration::Converter, it))
 }
 
 /// Where the crate's trait `name` has its derivatives, if that is in a second trait.

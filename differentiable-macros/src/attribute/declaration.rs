@@ -101,7 +101,7 @@ pub(super) fn implement(
     let (outer, inner): (Vec<&Attribute>, Vec<&Attribute>) =
         attrs.iter().partition(|it| it.style == syn::AttrStyle::Outer);
     let (name, arguments, attributes) =
-        (names::importable(path), &path.segments.last()?.arguments, generated(attrs));
+        (syntax::importable(path), &path.segments.last()?.arguments, generated(attrs));
     Some(quote!(#name! {
         impl [#(#outer)* #unsafety #impl_token #parameters #path] [#keyword #self_ty #written]
         [#attributes #impl_token #parameters] [#arguments] [#keyword #self_ty #needed]

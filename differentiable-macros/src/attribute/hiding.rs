@@ -92,7 +92,7 @@ pub(super) fn declare(
     static COUNT: AtomicUsize = AtomicUsize::new(0);
     let (name, visibility) = (&declaration.ident, &declaration.vis);
     let unique = format_ident!("__functions_of_{}_{}", name, COUNT.fetch_add(1, Ordering::Relaxed));
-    let import: syn::Path = names::importable(&unique.clone().into());
+    let import: syn::Path = syntax::importable(&unique.clone().into());
     let export = matches!(visibility, Visibility::Public(_)).then(|| quote!(#[macro_export]));
     let attributes = generated(&declaration.attrs);
     quote! {
@@ -250,7 +250,7 @@ fn refused(block: &ItemImpl, functions: &[Function]) -> Option<TokenStream> {
             let _: &dyn Unhidden = &(#function, #marker);
         })
     });
-    let import = (path.segments.len() > 1).then(|| names::importable(path)).into_iter();
+    let import = (path.segments.len() > 1).then(|| syntax::importable(path)).into_iter();
     let (parameters, _, bounds) = block.generics.split_for_impl();
     Some(quote! {
         #attributes

@@ -126,7 +126,12 @@ impl Siblings {
         let call: TokenStream =
             code!(span => #rule_name #turbofish(#(#this,)* tape, shadows, #(#values),*));
         let by_path = |rule: &Rule, receiver: Option<TokenStream>| {
-            rule.by_path().signature(&names::path_rule(name, arity), receiver, erased, generic_mode)
+            let name: Ident = if owner.is_in_trait() {
+                names::searched_rule(name, arity)
+            } else {
+                names::path_rule(name, arity)
+            };
+            rule.by_path().signature(&name, receiver, erased, generic_mode)
         };
         let checks: &TokenStream = &rule.checks;
         if let (OwnerKind::Trait, Some(declared)) = (owner.kind, &owner.implemented) {

@@ -64,6 +64,7 @@ fn annotate(arguments: &Arguments, item: Item) -> Result<TokenStream> {
         Item::Impl(block) => implementation::expand(&arguments.for_block()?, block),
         Item::Trait(declaration) => Ok(declaration::expand(&arguments.for_block()?, declaration)),
         Item::Mod(module) => module::expand(&arguments.for_block()?, module),
+        Item::Use(import) => Ok(second::export(&import)),
         Item::Macro(definition) if definition.ident.is_some() => {
             crate::expand::answering(definition)
         }

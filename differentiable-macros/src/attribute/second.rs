@@ -3,12 +3,12 @@
 
 use super::generated;
 use crate::signature::{self, Implied};
-use crate::source::Apart;
+use crate::source::{self, Apart};
 use crate::{names, syntax, wording};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Generics, Ident, ItemTrait, Type, TypeParamBound, parse_quote};
+use syn::{Generics, Ident, ItemTrait, ItemUse, Type, TypeParamBound, UseTree, parse_quote};
 
 /// The second trait with the `rules`, and what the first's macro makes of the parts of an impl.
 pub(super) fn keep_apart(
@@ -96,4 +96,28 @@ impl VisitMut for Qualify {
             None => visit_mut::visit_type_mut(self, ty),
         }
     }
+}
+
+/// An import, and the same for the second traits of those that it names.
+pub(super) fn export(import: &ItemUse) -> TokenStream {
+    fn of_second(tree: &UseTree) -> Option<TokenStream> {
+        Some(match tree {
+            UseTree::Path(syn::UsePath { ident, tree, .. }) => {
+                let rest: TokenStream = of_second(tree)?;
+                quote!(#ident::#rest)
+            }
+            UseTree::Group(group) => {
+                let parts: Vec<TokenStream> = group.items.iter().filter_map(of_second).collect();
+                (!parts.is_empty()).then(|| quote!({ #(#parts),* }))?
+            }
+            UseTree::Name(syn::UseName { ident })
+            | UseTree::Rename(syn::UseRename { ident, .. }) => source::apart(&syntax::name(ident))
+                .map(|_| names::with_derivative(ident))?
+                .into_token_stream(),
+            UseTree::Glob(_) => return None,
+        })
+    }
+    let ItemUse { attrs, vis, leading_colon, tree, .. } = import;
+    let (attributes, second) = (generated(attrs), of_second(tree).into_iter());
+    quote!(#import #(#attributes #vis use #leading_colon #second;)*)
 }

@@ -181,7 +181,7 @@ impl Arguments {
             (Fallback::Associated(&last.ident, arity), Fallback::Foreign(&last.ident, arity));
         let [own, foreign] = [own, foreign].map(|it| it.stand_in(&turbofish.parameters, span));
         let rule = syn::PathSegment {
-            ident: names::path_rule(&last.ident, arity),
+            ident: names::searched_rule(&last.ident, arity),
             arguments: with_mode(&last.arguments),
         };
         let by_path: Code = lookup::own_rule(path, &rule, span);

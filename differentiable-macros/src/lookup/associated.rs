@@ -13,7 +13,7 @@ pub fn by_trait(
     otherwise: &TokenStream,
     span: Span,
 ) -> TokenStream {
-    let (runtime, path): (TokenStream, Path) = (names::runtime(), names::importable(path));
+    let (runtime, path): (TokenStream, Path) = (names::runtime(), syntax::importable(path));
     code!(span => {
         #[allow(unused_imports)]
         use #runtime::macros::no_trait as Named;

@@ -64,7 +64,7 @@ impl Fallback<'_> {
                 (format_ident!("__rule", span = names::generated(span)), arity, arity)
             }
             Self::Associated(name, arity) | Self::Foreign(name, arity) => {
-                (names::path_rule(name, arity), arity, arity)
+                (names::searched_rule(name, arity), arity, arity)
             }
         };
         let (skips, values) = (

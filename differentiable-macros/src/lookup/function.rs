@@ -35,7 +35,7 @@ fn imported_companion(path: &ExprPath, span: Span) -> TokenStream {
     if let Some(name) = path.path.get_ident().filter(|name| names::is_global(name)) {
         return code!(span => ({ use rt::NoCompanion as #name; { use self::*; <#name>::__COMPANION } }));
     }
-    let bare: syn::Path = names::importable(&path.path);
+    let bare: syn::Path = syntax::importable(&path.path);
     // The type may also be a module or a crate, which has no such variant to import.
     code!(span => ({
         use rt::{NoCompanion as Companion, NoCompanion::__COMPANION};

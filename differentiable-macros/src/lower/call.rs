@@ -183,7 +183,9 @@ impl Lowerer {
             }
             (Some(qualifier), ..) => {
                 let wraps = vocabulary::is_std_constructor(qualifier, &name);
-                let certain = wraps || (name == "from" && arguments.len() == 1);
+                let is_own: bool = self.context.converters.iter().any(|it| it == qualifier)
+                    || source::declares(Declaration::Converter, qualifier);
+                let certain = wraps || (name == "from" && arguments.len() == 1 && !is_own);
                 self.note_call(&name);
                 let (kind, mut facts) = self.calling(
                     Callee::Associated { path: path.clone(), certain },
@@ -277,8 +279,13 @@ impl Lowerer {
         // A slice, an array or a tuple has few functions that are not methods.
         let is_method = name != "from";
         let is_usual: bool = vocabulary::is_method_path(qualifier, &name) && !is_of_own_item(path);
+        // Before edition 2021, the method `into_iter` would borrow an array.
+        let mut method: syn::PathSegment = last.clone();
+        if name == "into_iter" {
+            method.ident.set_span(names::generated(method.ident.span()));
+        }
         ((qualifier == "[]" && is_method) || is_usual)
-            .then(|| desugar!(span => (#first).#last(#(#rest),*)))
+            .then(|| desugar!(span => (#first).#method(#(#rest),*)))
     }
 
     fn note_call(&mut self, name: &str) {
@@ -389,8 +396,10 @@ impl Lowerer {
         arguments: &[&E],
         position: Position,
     ) -> Expr {
-        let operands: Vec<_> =
+        let mut operands: Vec<_> =
             [function].into_iter().chain(arguments.iter().copied()).map(|e| self.expr(e)).collect();
+        // Only the derivative of `make(2.0)` gives a closure that has one.
+        operands[0].facts.on_demand |= matches!(operands[0].kind, Kind::Call(_));
         if let Some(Path { root, .. }) = operands[0].path() {
             self.variables[root.0].callable = true;
         }

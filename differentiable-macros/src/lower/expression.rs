@@ -116,6 +116,9 @@ impl Lowerer {
         // A constructor has to run with its derivative even for constants, to keep that of a function.
         expr.facts.on_demand |= call.operands.iter().any(|it| it.facts.on_demand)
             && self.gives(call, Declaration::FunctionHolder);
+        expr.facts.on_demand |= call
+            .name()
+            .is_some_and(|name| crate::source::declares(Declaration::Factory, &syntax::name(name)));
     }
 
     /// Lowers `desugared` in place of `source`.

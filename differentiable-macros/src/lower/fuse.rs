@@ -131,6 +131,25 @@ impl Lowerer {
         }
     }
 
+    /// Whether `source` seems to be an iterator that a signature speaks of, or an adaptor on one.
+    fn is_iterator(&self, source: &E) -> bool {
+        let is_declared = |name: String| source::declares(Declaration::IteratorFunction, &name);
+        match syntax::ungrouped(source) {
+            E::Path(it) => {
+                it.path.get_ident().is_some_and(|name| self.context.iterators.contains(name))
+            }
+            E::Call(call) => {
+                matches!(&*call.func, E::Path(it) if syntax::segment(&it.path, 0).is_some_and(is_declared))
+            }
+            E::MethodCall(call) => {
+                let name: String = syntax::name(&call.method);
+                (vocabulary::is_adaptor(&name) && self.is_iterator(&call.receiver))
+                    || is_declared(name)
+            }
+            _ => false,
+        }
+    }
+
     fn leaf(&mut self, iterable: &E) -> Chain {
         let item = self.fresh_name(iterable.span());
         let leaves = vec![Leaf {
@@ -348,7 +367,10 @@ impl Lowerer {
         ty: Option<&syn::Type>,
     ) -> Option<E> {
         let (source, span, runtime) = (&call.receiver, call.method.span(), names::runtime());
-        if !self.is_chain(source) || self.observer_start.is_some() {
+        let is_total: bool = call.method == "sum" || call.method == "product";
+        // The rules of these two have to know that the items are floats.
+        let is_needed: bool = is_total && self.context.has_totals && self.is_iterator(source);
+        if !(self.is_chain(source) || is_needed) || self.observer_start.is_some() {
             return None;
         }
         let turbofish =
@@ -359,7 +381,6 @@ impl Lowerer {
             name == "Self"
                 || (source::declares(Declaration::Definition, name) && !self.is_scalar(name))
         };
-        let is_total: bool = call.method == "sum" || call.method == "product";
         if ty.and_then(syntax::type_head).is_some_and(|(name, _)| {
             name == "Option" || name == "Result" || (is_total && is_own(&name))
         }) {

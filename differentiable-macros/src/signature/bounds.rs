@@ -158,7 +158,7 @@ impl Types {
             }
             _ if is_scalar => return Vec::new(),
             _ if source::is_float_bound(&syntax::segments(path)) => quote!(#library::Scalar),
-            ("Into" | "AsRef", _) if has_inert_target(bound) => return Vec::new(),
+            ("Into" | "AsRef" | "Borrow", _) if has_inert_target(bound) => return Vec::new(),
             ("Into", Some(target)) => {
                 let shadow: TokenStream = self.shadow(target);
                 quote!(#runtime::IntoBound<#target, #shadow>)
@@ -166,6 +166,7 @@ impl Types {
             ("NumCast" | "ToPrimitive", None) => quote!(#runtime::ToFloatBound),
             ("Sum" | "Product", _) => quote!(#runtime::Total),
             ("AsRef", Some(target)) => quote!(#runtime::AsRefBound<#target>),
+            ("Borrow", Some(target)) => quote!(#runtime::BorrowBound<#target>),
             _ if source::is_own_trait(&syntax::segments(path)) => return Vec::new(),
             _ => {
                 let operators = vocabulary::foreign::operators_of(&name);
@@ -393,7 +394,7 @@ impl Visit<'_> for Mentioned<'_> {
         if is_open && !self.found.contains(ty) {
             self.found.push(ty.clone());
             let conversions = traits(self.types.bounds_of(ty).unwrap_or_default())
-                .filter(|bound| bound.ident == "Into" || bound.ident == "AsRef");
+                .filter(|bound| ["Into", "AsRef", "Borrow"].iter().any(|name| bound.ident == name));
             conversions.for_each(|bound| self.visit_path_arguments(&bound.arguments));
         }
         if qself.is_none() {

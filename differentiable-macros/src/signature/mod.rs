@@ -187,6 +187,9 @@ impl Rule {
                 surrounding: Vec::new(),
                 scalars: types.scalars.clone(),
                 casts: types.casts(),
+                converters: types.converters(),
+                has_totals: types.has_totals(),
+                iterators: Vec::new(),
                 is_generic: types.parameters.len() > types.scalars.len() + types.functions().len()
                     || owner.kind == OwnerKind::Trait,
                 constants: types.constants(),
@@ -229,7 +232,27 @@ impl Rule {
         }
         rule.generics.make_where_clause().predicates.extend(types.bounds(&tracked));
         rule.captures.take_if(|_| !rule.types.iter().all(can_annotate));
+        if rule.flows.result.is_some() && rule.context.is_generic && !owner.is_in_trait() {
+            rule.name_borrow();
+        }
         Ok(rule)
+    }
+
+    /// Names the lifetime that the result has by elision, so that it can be said to outlive the tape's.
+    fn name_borrow(&mut self) {
+        let of_receiver = self.receiver.iter_mut().filter_map(|it| match &mut it.kind {
+            ReceiverKind::Reference(_, lifetime, _) => Some(lifetime),
+            _ => None,
+        });
+        let of_others = self.types.iter_mut().filter_map(|ty| match ty {
+            Type::Reference(reference) => Some(&mut reference.lifetime),
+            _ => None,
+        });
+        if let Some(elided @ None) = of_receiver.chain(of_others).next() {
+            let lifetime: &syn::Lifetime = elided.insert(parse_quote!('borrowed));
+            self.generics.params.insert(0, parse_quote!(#lifetime));
+            elision::name(&mut self.result, lifetime, &self.generic_names);
+        }
     }
 
     /// Returns the parameter's type, if the type of its shadow depends on that.
@@ -272,6 +295,9 @@ impl Rule {
             (_, false, _) => quote!(#runtime::Nil),
         };
         self.shadows.push(shadow);
+        if let (Some(_), syn::Pat::Ident(binding)) = (&iteration, &pattern) {
+            self.context.iterators.push(binding.ident.clone());
+        }
         if let Some(custom) = &mut self.custom {
             custom.parameters.push(custom::Parameter {
                 pattern: pattern.clone(),
@@ -345,6 +371,10 @@ impl Rule {
             return tape;
         }
         let lifetime = iterators::tape_lifetime();
+        // Among lifetimes that it cannot order, rustc picks `'static` for one that an opaque type hides.
+        if self.flows.result.is_some() {
+            generics.lifetimes_mut().for_each(|it| it.bounds.push(lifetime.clone()));
+        }
         generics.params.insert(0, parse_quote!(#lifetime));
         elision::sealed(tape, &lifetime)
     }

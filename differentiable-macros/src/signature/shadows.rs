@@ -3,7 +3,7 @@
 use super::generics::{
     arguments_of, foreign_traits, function_bound, has_float_bound, traits, type_parameters,
 };
-use super::{Owner, elision, span_of};
+use super::{Owner, OwnerKind, elision, span_of};
 use crate::tree::Lending;
 use crate::{names, source, syntax, vocabulary};
 use proc_macro2::TokenStream;
@@ -128,6 +128,27 @@ impl Types {
             casts.extend(functions.map(|function| (syntax::name(name), *function)));
         }
         casts
+    }
+
+    /// Those whose `from` is that of a trait of this crate.
+    pub(super) fn converters(&self) -> Vec<String> {
+        let converts = |bound: &syn::PathSegment| source::converts(&syntax::name(&bound.ident));
+        let declared =
+            self.owner.implemented.iter().filter(|_| self.owner.kind == OwnerKind::Trait);
+        let this = declared
+            .filter_map(|path| path.segments.last())
+            .filter(|it| converts(it))
+            .map(|_| "Self".to_owned());
+        let parameters = self.parameters.iter().filter(|(_, bounds)| traits(bounds).any(converts));
+        parameters.map(|(name, _)| syntax::name(name)).chain(this).collect()
+    }
+
+    /// Whether one that need not be a float has `Sum` or `Product`.
+    pub(super) fn has_totals(&self) -> bool {
+        let others = self.parameters.iter().filter(|(name, _)| !self.is_scalar(name));
+        others
+            .flat_map(|(_, bounds)| foreign_traits(bounds))
+            .any(|it| it == "Sum" || it == "Product")
     }
 
     /// Whether `ty` depends on the type of a closure, which is another in the derivative.

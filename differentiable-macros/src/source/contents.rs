@@ -1,6 +1,8 @@
 //! Which of the crate's names seem to stand for something with a cell or a function in it.
 
-use super::Declaration::{self, CellHolder, ConstantField, FunctionHolder, Spelling};
+use super::Declaration::{
+    self, CellHolder, ConstantField, Factory, FunctionHolder, IteratorFunction, Spelling,
+};
 use crate::vocabulary;
 use std::collections::BTreeSet;
 
@@ -31,9 +33,12 @@ impl Parts {
             ["type", name, ..] => (name, header(&rest[2..]).to_vec()),
             ["fn", name, ..] if name != "(" => {
                 let header: &[&str] = header(rest);
-                let Some(arrow) = header.windows(2).rposition(|it| it == ["-", ">"]) else {
-                    return;
-                };
+                let Some(arrow) = result_of(header) else { return };
+                let iterates: bool = matches!(header[arrow + 2..], ["impl", bound, ..] if bound.ends_with("Iterator"));
+                let mut result = header[arrow..].iter().take_while(|word| **word != "where");
+                let is_factory: bool = result.any(|word| ["Fn", "FnMut", "FnOnce"].contains(word));
+                names.extend(iterates.then(|| (IteratorFunction, name.to_owned())));
+                names.extend(is_factory.then(|| (Factory, name.to_owned())));
                 (name, header[arrow..].to_vec())
             }
             [name, "for", owner, ..] => (name, vec![owner]),
@@ -79,6 +84,16 @@ fn header<'a>(item: &'a [&'a str]) -> &'a [&'a str] {
         pair[0] == "{" || (pair[0] == ";" && !pair[1].starts_with(char::is_numeric))
     };
     &item[..item.windows(2).position(ends).unwrap_or(item.len())]
+}
+
+/// Where the arrow before a function's result is.
+fn result_of(header: &[&str]) -> Option<usize> {
+    let mut depth: isize = 0;
+    header.windows(3).take_while(|it| it[0] != "where").enumerate().position(|(at, it)| {
+        let closes: bool = it[0] == ")" || (it[0] == ">" && !header[..at].ends_with(&["-"]));
+        depth += isize::from(["(", "<"].contains(&it[0])) - isize::from(closes);
+        depth == 0 && it[..2] == ["-", ">"]
+    })
 }
 
 /// The words of a type's definition, without those of its `#[no_derivative]` fields.

@@ -21,6 +21,10 @@ pub struct Apart {
 pub(super) struct Traits {
     /// `None` for one that has no path or no attribute, or shares its name.
     homes: BTreeMap<String, Option<Module>>,
+    /// The modules that import each name under the attribute, and so have its second trait too.
+    exports: BTreeSet<(String, Module)>,
+    /// Those that have the attribute.
+    annotated: BTreeSet<String>,
     /// For each capitalised name, the innermost module around all its uses outside imports.
     reach: BTreeMap<String, Module>,
     /// Each with whether the whole crate sees it, if it sees the parent.
@@ -62,7 +66,10 @@ impl Traits {
                     self.modules.extend(inner(name).map(|module| (module, is_visible)));
                 }
                 (_, ["trait", name, ..]) => {
-                    let is_eligible: bool = (block.is_annotated || is_annotated(before))
+                    self.annotated.extend(
+                        (block.is_annotated || is_annotated(before)).then(|| (*name).to_owned()),
+                    );
+                    let is_eligible: bool = self.annotated.contains(*name)
                         && !attributes(before)
                             .iter()
                             .any(|it| ["required", "no_derivative"].contains(it))
@@ -72,6 +79,12 @@ impl Traits {
                 }
                 ([] | [.., "{" | "}" | ";" | "]" | "(" | "*" | "unsafe"], ["impl", ..]) => {
                     self.scan_impl(header(&rest[1..]), block.is_annotated || is_annotated(before));
+                }
+                (_, ["use", rest @ ..]) if is_annotated(before) => {
+                    let names = rest.iter().take_while(|word| **word != ";");
+                    self.exports.extend(
+                        names.filter_map(|name| Some(((*name).to_owned(), block.module.clone()?))),
+                    );
                 }
                 (_, ["dyn", rest @ ..]) => self.opaque.extend(bounds(rest)),
                 ([.., "-"], [">", rest @ ..]) => {
@@ -119,22 +132,29 @@ impl Traits {
 
     /// `extends` says whether its first trait has the second among its supertraits, or is that one.
     pub fn apart(&self, name: &str, extends: impl Fn(&str, &str) -> bool) -> Option<Apart> {
-        let module: &Module =
+        let home: &Module =
             self.homes.get(name).filter(|_| self.partial.contains(name))?.as_ref()?;
+        // A subtrait with the attribute answers for its supertraits.
+        let is_named =
+            |it: &&String| *it == name || (!self.annotated.contains(*it) && extends(it, name));
         let is_used_inside = |parent: &[String]| {
             self.homes
                 .keys()
-                .filter(|it| extends(it, name))
+                .filter(is_named)
                 .all(|it| self.reach.get(it).is_none_or(|reach| reach.starts_with(parent)))
         };
-        let is_open = |depth: usize| {
+        let is_open = |module: &[String]| {
             self.modules
-                .get(&module[..depth])
-                .is_some_and(|&is_public| is_public || is_used_inside(&module[..depth - 1]))
+                .get(module)
+                .is_some_and(|&is_public| is_public || is_used_inside(&module[..module.len() - 1]))
         };
+        let exports = self.exports.iter().filter(|(it, _)| it == name).map(|(_, module)| module);
+        let open = exports
+            .chain([home])
+            .filter(|module| (1..=module.len()).all(|depth| is_open(&module[..depth])));
+        let module: Module = open.min_by_key(|module| module.len())?.clone();
         let is_among = |traits: &BTreeSet<String>| traits.iter().any(|it| extends(it, name));
-        ((1..=module.len()).all(is_open) && !is_among(&self.opaque))
-            .then(|| Apart { module: module.clone(), is_sized: !is_among(&self.of_unsized) })
+        (!is_among(&self.opaque)).then(|| Apart { module, is_sized: !is_among(&self.of_unsized) })
     }
 }
 

@@ -357,6 +357,18 @@ pub fn bare(path: &Path) -> Path {
     path
 }
 
+/// `path` for a `use`, which looks it up where an expression would. In edition 2015 it would start at the root.
+pub fn importable(path: &Path) -> Path {
+    let mut path: Path = bare(path);
+    // `$crate` has its meaning from its span.
+    let is_relative: bool = path.leading_colon.is_none();
+    if let Some(first) = path.segments.first_mut().filter(|it| is_relative && it.ident != "$crate")
+    {
+        first.ident.set_span(Span::call_site().located_at(first.ident.span()));
+    }
+    path
+}
+
 /// `tokens`, with what `replace` gives for some of their names.
 pub fn replaced(
     tokens: TokenStream,

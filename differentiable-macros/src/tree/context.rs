@@ -24,8 +24,14 @@ pub struct Context {
     pub functions: Vec<String>,
     /// Those that have a cast of num-traits, each with that function's name.
     pub casts: Vec<(String, &'static str)>,
+    /// Those whose `from` is that of a trait of this crate.
+    pub converters: Vec<String>,
     /// Whether there are others than floats and functions, of whose shadows nothing is known.
     pub is_generic: bool,
+    /// Whether one of those others has `Sum` or `Product`.
+    pub has_totals: bool,
+    /// The parameters that are iterators.
+    pub iterators: Vec<Ident>,
     /// The names in the type that `Self` stands for.
     pub owner: Vec<Ident>,
     /// The names from an enclosing function that the body may use.

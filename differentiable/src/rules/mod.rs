@@ -32,7 +32,7 @@ pub(crate) mod slope;
 pub(crate) mod ties;
 
 pub use arithmetic::*;
-pub use conversion::bounds::{AsRefBound, IntoBound, OwnAsRef, Viewed};
+pub use conversion::bounds::{AsRefBound, BorrowBound, IntoBound, OwnAsRef, Viewed};
 pub use conversion::cast::{Recast, ToFloatBound, free as num_traits};
 pub use conversion::from::{Convert, FromRule, IntoRule, Varying};
 pub(crate) use elementary::{Elementary, with_slopes};

@@ -3,6 +3,7 @@
 use differentiable::prelude::*;
 use num_traits::{FromPrimitive, float::FloatCore, real::Real};
 use std::ops::{Add, RangeInclusive, Sub};
+use std::{borrow::Borrow, iter::Sum};
 
 #[differentiable]
 fn steps(lengths: &[f64], step: f64) -> f64 {
@@ -64,4 +65,27 @@ fn a_plain_macro_declares_a_constant() {
         base.powf(x) * base
     }
     check_gradient!(at: 0.3, in: power);
+}
+
+#[differentiable]
+fn norm(order: i32) -> impl Fn(f64) -> f64 {
+    move |x| x.powi(order)
+}
+
+#[differentiable]
+fn differences<T: Copy + Sub<Output = T>>(values: &[T]) -> impl Iterator<Item = T> {
+    values.windows(2).map(|pair| pair[1] - pair[0])
+}
+
+#[differentiable]
+fn rise<T: Copy + Add<Output = T> + Sub<Output = T> + Sum>(values: impl Borrow<[T]>) -> T {
+    differences(values.borrow()).sum()
+}
+
+#[test]
+fn closures_and_iterators_come_from_calls() {
+    check_gradient!(at: 0.3, 2.0, in: |x: f64, y: f64| {
+        let cube = norm(3);
+        cube(rise(vec![x, 1.0, y * x]))
+    });
 }

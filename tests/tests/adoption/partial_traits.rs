@@ -88,3 +88,43 @@ fn an_impl_that_is_not_differentiated_needs_no_attribute() {
     let wait = std::time::Duration::from_secs(2);
     assert_eq!(gradient!(at: &[1.0, 2.0][..], in: |x| x.second() * wait.second()), [8.0, 16.0]);
 }
+
+mod numbers {
+    mod widening {
+        #[differentiable::differentiable]
+        pub trait Widening: Copy {
+            fn wide(self) -> f64;
+            fn from<T: Widening>(other: T) -> Self;
+        }
+    }
+    #[differentiable::differentiable]
+    pub use widening::Widening;
+}
+
+#[differentiable]
+impl numbers::Widening for f64 {
+    fn wide(self) -> f64 {
+        self
+    }
+    fn from<T: numbers::Widening>(other: T) -> f64 {
+        2.0 * other.wide()
+    }
+}
+
+impl numbers::Widening for char {
+    fn wide(self) -> f64 {
+        0.0
+    }
+    fn from<T: numbers::Widening>(_: T) -> char {
+        '0'
+    }
+}
+
+#[test]
+fn a_trait_of_a_private_module_has_a_from_of_its_own() {
+    #[differentiable]
+    fn converted<T: numbers::Widening>(x: T) -> T {
+        T::from(x)
+    }
+    assert_eq!(gradient!(at: 1.0, in: converted), 2.0);
+}

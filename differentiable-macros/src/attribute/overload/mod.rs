@@ -235,7 +235,15 @@ impl Overload {
             implement(quote!(operator_methods::#name<#argument>), quote!(#this), quote!())
         });
         let (hiders, block) = (self.hiders(&block), super::implementation::unmarked(block.clone()));
-        Ok(quote!(#errors #confirmation #block #derivative #as_method #hiders))
+        // An impl sees its own trait without an import.
+        let import = block
+            .trait_
+            .iter()
+            .filter(|(path, _)| path.segments.len() > 1)
+            .map(|(path, _)| syntax::importable(path));
+        Ok(
+            quote!(#errors #confirmation #block #attributes const _: () = { #(use #import as _;)* #derivative }; #as_method #hiders),
+        )
     }
 }
 

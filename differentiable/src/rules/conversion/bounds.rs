@@ -1,11 +1,13 @@
-//! What the bounds `T: Into<B>` and `T: AsRef<B>` become in a derivative.
+//! What the bounds `T: Into<B>`, `T: AsRef<B>` and `T: Borrow<B>` become in a derivative.
 //!
 //! These traits are not in the prelude. Rustc tries the methods of a type parameter's bounds before
 //! those of traits in scope, so they serve exactly where the type is unknown.
 
 use super::as_ref::AsRefRule;
 use super::from::Convert;
-use crate::engine::{Live, Mirror, Mode, Nil, Pullback, Ref, Shadow, ShadowOf, Slice, erased};
+use crate::engine::{
+    ByRef, Found, Live, Mirror, Mode, Nil, Pullback, Ref, Shadow, ShadowOf, Slice, erased,
+};
 use crate::rules::cells::Outcome;
 use alloc::{boxed::Box, rc::Rc, sync::Arc, vec::Vec};
 
@@ -149,4 +151,56 @@ impl<A: AsRefBound<B> + ?Sized, B: Mirror + ?Sized> AsRefBound<B> for &A {
         let (value, shadow, pullback) = A::__rule1_as_ref(self, tape, (this.get(),));
         (value, shadow, erased(tape, move |seed| (this.add(pullback.run(seed).0),)))
     }
+}
+
+/// The derivative of `Borrow<B>`, where std implements that.
+#[diagnostic::on_unimplemented(
+    message = "`borrow` from `{Self}` to `{B}` has no derivative",
+    note = "pass a `{B}` or a reference to one"
+)]
+pub trait BorrowBound<B: Mirror + ?Sized>: Mirror {
+    fn __has1_borrow(&self) -> Found<ByRef> {
+        Found::NEW
+    }
+    fn __rule1_borrow(
+        &self,
+        tape: &impl Mode,
+        shadows: (Ref<Self::Shadow>,),
+    ) -> Viewed<'_, Self, B>;
+}
+
+impl<T: Mirror + ?Sized> BorrowBound<T> for T {
+    #[inline]
+    fn __rule1_borrow(&self, tape: &impl Mode, (this,): (Ref<T::Shadow>,)) -> Viewed<'_, T, T> {
+        (self, this, erased(tape, |seed| (seed,)))
+    }
+}
+
+impl<T: Mirror + ?Sized> BorrowBound<T> for &T {
+    #[inline]
+    fn __rule1_borrow(
+        &self,
+        tape: &impl Mode,
+        (this,): (Ref<Self::Shadow>,),
+    ) -> Viewed<'_, Self, T> {
+        (*self, this.get(), erased(tape, move |seed| (this.add(seed),)))
+    }
+}
+
+macro_rules! like_as_ref {
+    ($([$($generics:tt)*] $from:ty => $to:ty;)*) => {$(
+        impl<$($generics)*> BorrowBound<$to> for $from {
+            #[inline]
+            fn __rule1_borrow(&self, tape: &impl Mode, shadows: (Ref<Self::Shadow>,)) -> Viewed<'_, Self, $to> {
+                AsRefBound::<$to>::__rule1_as_ref(self, tape, shadows)
+            }
+        }
+    )*};
+}
+like_as_ref! {
+    [T: Mirror + ?Sized] Box<T> => T;
+    [T: Mirror + ?Sized] Rc<T> => T;
+    [T: Mirror + ?Sized] Arc<T> => T;
+    [T: Mirror] Vec<T> => [T];
+    [T: Mirror, const N: usize] [T; N] => [T];
 }
