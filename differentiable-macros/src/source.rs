@@ -40,6 +40,7 @@ pub enum Declaration {
     FloatAlias,
     Trait,
     GenericTrait,
+    TraitFunction,
     /// A trait that has a function `from`.
     Converter,
     /// A trait that has an impl.
@@ -71,6 +72,8 @@ struct Declared {
     names: BTreeSet<(Declaration, String)>,
     /// Each trait with one of its supertraits.
     supertraits: Vec<(String, String)>,
+    /// Each trait with a bound of one of its associated types.
+    associated: Vec<(String, String)>,
     parts: contents::Parts,
     traits: traits::Traits,
 }
@@ -166,14 +169,15 @@ impl Declared {
 
     /// `name`, its supertraits, and theirs.
     fn ancestors<'a>(&'a self, name: &'a str) -> Vec<&'a str> {
-        let mut reached: Vec<&str> = vec![name];
-        for at in 0.. {
-            let Some(&child) = reached.get(at) else { break };
-            for (_, parent) in self.supertraits.iter().filter(|(it, _)| it == child) {
-                reached.extend((!reached.contains(&&**parent)).then_some(&**parent));
-            }
-        }
-        reached
+        reached(name, self.supertraits.iter())
+    }
+
+    /// Whether the bounds of the associated types of the trait `name` lead back to it.
+    fn is_recursive(&self, name: &str) -> bool {
+        let edges = self.supertraits.iter().chain(&self.associated);
+        let near: Vec<&str> = reached(name, edges.clone());
+        let mut bounds = self.associated.iter().filter(|(owner, _)| near.contains(&&**owner));
+        bounds.any(|(_, bound)| reached(bound, edges.clone()).contains(&name))
     }
 
     fn scan(&mut self, words: &[&str]) {
@@ -212,8 +216,7 @@ impl Declared {
                 }
                 ["trait", name, ..] => {
                     self.add_supertraits(name, &rest[2..]);
-                    self.names
-                        .extend(has_function(rest, "from").then(|| (Converter, name.to_owned())));
+                    self.add_members(name, item(rest));
                     if rest.get(2) == Some(&"<") {
                         &[(Trait, name), (GenericTrait, name)]
                     } else {
@@ -285,6 +288,19 @@ impl Declared {
         }
     }
 
+    fn add_members(&mut self, name: &str, item: &[&str]) {
+        for function in item.windows(2).filter(|pair| pair[0] == "fn").map(|pair| pair[1]) {
+            self.names.insert((Declaration::TraitFunction, function.to_owned()));
+            self.names
+                .extend((function == "from").then(|| (Declaration::Converter, name.to_owned())));
+        }
+        for declaration in item.split(|word| *word == "type").skip(1) {
+            let bounds = declaration.iter().skip(1).take_while(|word| **word != ";");
+            let traits = bounds.filter(|word| word.starts_with(char::is_uppercase));
+            self.associated.extend(traits.map(|bound| (name.to_owned(), (*bound).to_owned())));
+        }
+    }
+
     /// `header` follows the trait's name.
     fn add_supertraits(&mut self, name: &str, header: &[&str]) {
         let mut depth: isize = 0;
@@ -311,14 +327,29 @@ impl Declared {
     }
 }
 
-/// Whether the item at the start of `words` has a function `name` in its body.
-fn has_function(words: &[&str], name: &str) -> bool {
+/// `start`, and all that the `edges` lead to from there.
+fn reached<'a>(
+    start: &'a str,
+    edges: impl Iterator<Item = &'a (String, String)> + Clone,
+) -> Vec<&'a str> {
+    let mut reached: Vec<&str> = vec![start];
+    for at in 0.. {
+        let Some(&from) = reached.get(at) else { break };
+        for (_, to) in edges.clone().filter(|(it, _)| it == from) {
+            reached.extend((!reached.contains(&&**to)).then_some(&**to));
+        }
+    }
+    reached
+}
+
+/// The words up to the end of the first block.
+fn item<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
     let mut depth: isize = 0;
-    let mut item = words.windows(2).take_while(|pair| {
-        depth += isize::from(pair[0] == "{") - isize::from(pair[0] == "}");
-        pair[0] != "}" || depth > 0
-    });
-    item.any(|pair| pair == ["fn", name])
+    let ends = |word: &&str| {
+        depth += isize::from(*word == "{") - isize::from(*word == "}");
+        *word == "}" && depth <= 0
+    };
+    &words[..words.iter().position(ends).unwrap_or(words.len())]
 }
 
 /// Each `name` that the import at the start of `words` takes from a module `name`, and does not rename.
@@ -420,7 +451,10 @@ pub fn converts(name: &str) -> bool {
 /// Where the crate's trait `name` has its derivatives, if that is in a second trait.
 pub fn apart(name: &str) -> Option<Apart> {
     let declared: Rc<Declared> = declared(folder(&file()?));
-    declared.traits.apart(name, |child, parent| declared.ancestors(child).contains(&parent))
+    let apart: Option<Apart> =
+        declared.traits.apart(name, |child, parent| declared.ancestors(child).contains(&parent));
+    // Its second trait would be among its own supertraits.
+    apart.filter(|_| !declared.is_recursive(name))
 }
 
 /// Whether the path with these `segments` seems to lead into another crate.

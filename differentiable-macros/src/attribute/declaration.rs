@@ -26,11 +26,11 @@ pub(super) fn expand(arguments: &Arguments, mut declaration: ItemTrait) -> Token
         ..Owner::default()
     };
     let apart: Option<Apart> = source::apart(&syntax::name(name));
-    let (second, implied): (Ident, Implied) =
-        (names::with_derivative(name), signature::implied_by(&declaration, &owner, arguments));
+    let second: Ident = names::with_derivative(name);
     owner.second = apart
         .as_ref()
         .map(|it| Second { path: parse_quote!(#second #given), is_sized: it.is_sized });
+    let implied: Implied = signature::implied_by(&declaration, &owner, arguments);
     owner.mirrored = implied.mirrored.clone();
     let has_objects: bool = is_dyn_compatible(&declaration)
         && apart.is_none()

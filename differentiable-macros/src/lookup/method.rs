@@ -3,6 +3,7 @@
 
 use super::fallback::Decoy;
 use crate::names::{self, code};
+use crate::source::{self, Declaration};
 use crate::{syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
@@ -29,6 +30,16 @@ pub fn method_marker(
     if arity == 1 && (text == "abs" || text == "signum") {
         markers = code!(span => rt::probe(&(rt::conjure::<&rt::SignedNumber>().#call, #markers)).__unless_signed());
     }
+    if vocabulary::is_float_method(&text) && source::declares(Declaration::TraitFunction, &text) {
+        markers = code!(span => rt::probe(&(rt::type_of(&#this), (&*_core).#marker(), #markers)).__or_borrowing());
+    }
+    if let Some(question) = vocabulary::foreign::number_method(&text, arity) {
+        let question: Ident = Ident::new(question, names::generated(span));
+        let units: Vec<TokenStream> = vec![code!(span => ()); arity - 1];
+        let witness: TokenStream =
+            code!(span => rt::conjure::<rt::Witness>().#namesake(#(#units),*));
+        markers = code!(span => rt::probe(&(#witness, rt::type_of(&*_core), #markers)).#question());
+    }
     let mut in_scope: Option<TokenStream> = None;
     if vocabulary::is_operator_method(&text, arity) {
         let (decoy, units) =
@@ -36,7 +47,8 @@ pub fn method_marker(
         in_scope = Some(
             code!(span => let _in_scope = { #decoy rt::conjure::<&mut rt::operator_methods::Operand>().#namesake(#(#units),*) };),
         );
-        markers = code!(span => rt::probe(&(_in_scope, #markers)).__if_in_scope());
+        markers =
+            code!(span => rt::probe(&(_in_scope, rt::type_of(&*_core), #markers)).__if_in_scope());
     }
     if !vocabulary::is_common_method(&text, arity) {
         markers = code!(span => _steps.on_pointer::<#key, _, _>().__or_markers(#markers));

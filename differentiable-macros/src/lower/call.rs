@@ -279,6 +279,12 @@ impl Lowerer {
         // A slice, an array or a tuple has few functions that are not methods.
         let is_method = name != "from";
         let is_usual: bool = vocabulary::is_method_path(qualifier, &name) && !is_of_own_item(path);
+        if qualifier == "ToPrimitive" {
+            let runtime: TokenStream = names::runtime();
+            return Some(
+                desugar!(span => { use #runtime::floats::ToPrimitive as _; (#first).#last() }),
+            );
+        }
         // Before edition 2021, the method `into_iter` would borrow an array.
         let mut method: syn::PathSegment = last.clone();
         if name == "into_iter" {

@@ -119,8 +119,8 @@ fn place(rule: &Signature) -> TokenStream {
     match rule.ident.to_string().as_str() {
         "len" | "is_empty" => quote!(AlsoOnVec),
         // References, boxes, vectors or arrays have these as their own.
-        "add" | "sub" | "mul" | "div" | "rem" | "neg" | "to_f32" | "to_f64" | "to_owned"
-        | "try_into" | "into_iter" | "into_vec" | "as_slice" | "as_mut_slice" => quote!(Anywhere),
+        "add" | "sub" | "mul" | "div" | "rem" | "neg" | "to_owned" | "try_into" | "into_iter"
+        | "into_vec" | "as_slice" | "as_mut_slice" => quote!(Anywhere),
         _ => quote!(AsRule),
     }
 }

@@ -348,6 +348,13 @@ pub fn implied_by(declaration: &ItemTrait, owner: &Owner, arguments: &Arguments)
             implied.push(parse_quote!(#runtime::Mirror));
             associated.push((ident.clone(), implied));
             mirrored.push(ty);
+        } else if generics.params.is_empty() {
+            let paths = bounds.iter().filter_map(|it| {
+                if let TypeParamBound::Trait(it) = it { Some(&it.path) } else { None }
+            });
+            let seconds: Vec<TypeParamBound> =
+                paths.flat_map(second_traits).map(|it| parse_quote!(#it)).collect();
+            associated.extend((!seconds.is_empty()).then(|| (ident.clone(), seconds)));
         }
     }
     Implied { supertraits, associated, mirrored }

@@ -141,3 +141,12 @@ pub fn casts_of(bound: &str) -> &'static [&'static str] {
         _ => &[],
     }
 }
+
+/// For a method that floats have from num-traits, the runtime's question for its marker. `arity` counts the receiver.
+pub fn number_method(name: &str, arity: usize) -> Option<&'static str> {
+    match (name, arity) {
+        ("pow", 2) | ("inv" | "as_", 1) => Some("__or_numeric"),
+        ("to_f32" | "to_f64", 1) => Some("__or_cast"),
+        _ => None,
+    }
+}

@@ -24,6 +24,7 @@ mod numbers;
 mod option;
 pub mod plain_functions;
 mod pointer;
+pub(crate) mod powers;
 mod range;
 mod recalled;
 mod sequence;
@@ -62,7 +63,6 @@ pub mod prelude {
         AsMutRule as _, AsRefMarkers as _, AsRefRule as _, TextAsRef as _,
     };
     pub use super::conversion::bounds::OwnAsRef as _;
-    pub use super::conversion::cast::ToFloatMarkers as _;
     pub use super::conversion::from::{FromRules as _, IntoRules as _};
     pub use super::conversion::from_std::{
         BoxedSliceRules as _, ConcatRules as _, IntoVecRules as _,

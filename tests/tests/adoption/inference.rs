@@ -89,3 +89,22 @@ fn closures_and_iterators_come_from_calls() {
         cube(rise(vec![x, 1.0, y * x]))
     });
 }
+
+#[test]
+fn a_float_has_the_methods_of_the_traits_in_scope() {
+    use num_traits::{AsPrimitive, Inv, Pow};
+    #[differentiable]
+    trait Doubled {
+        fn to_f64(self) -> f64;
+    }
+    #[differentiable]
+    impl Doubled for f64 {
+        fn to_f64(self) -> f64 {
+            2.0 * self
+        }
+    }
+    check_gradient!(at: 1.3, in: |x: f64| {
+        let same: f64 = x.pow(x).as_();
+        same.inv() + x.pow(3).to_f64() * num_traits::ToPrimitive::to_f64(&x).unwrap()
+    });
+}

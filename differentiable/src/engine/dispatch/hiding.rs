@@ -305,6 +305,21 @@ impl<T, Same> Probe<(T, Same), 1> {
     }
 }
 
+/// On a `&f64`, a trait's method that takes `&self` comes before the float's own.
+impl<Core: Scalar, R, Place, Own, M>
+    Probe<(PhantomData<&Core>, Found<ByRef, R, Place>, (Own, M)), 0>
+{
+    pub fn __or_borrowing(&self) -> (Found<ByRef, R, Unhidden>, M) {
+        conjure()
+    }
+}
+
+impl<Receiver, Borrowing, Same> Probe<(Receiver, Borrowing, Same), 1> {
+    pub fn __or_borrowing(&self) -> Same {
+        conjure()
+    }
+}
+
 /// A function's name and arity, by their [`key`](crate::engine::key).
 pub struct Name<const KEY: u64>;
 

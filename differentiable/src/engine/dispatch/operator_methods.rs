@@ -1,9 +1,10 @@
 //! `a.mul(b)` and its like, for the types whose operators are annotated.
 
 use super::{
-    AsRule, ByMut, ByValue, Found, Missing, OfTrait, Operator, Probe, SameResult, Tied, Unary,
-    Unhidden, conjure, op,
+    AsRule, BuiltIn, ByMut, ByValue, Found, Missing, OfTrait, Operator, Probe, SameResult, Tied,
+    Unary, Unhidden, conjure, op,
 };
+use crate::Scalar;
 use crate::engine::{Either, Erased, Mirror, Mut, Nil, Pullback, Shadow, erase, erased};
 use core::{marker::PhantomData, ops};
 
@@ -13,17 +14,23 @@ pub struct IfInScope;
 /// A `&mut Operand` has each operator, so its method of that name gives [`Unhidden`] unless the trait is in scope.
 pub struct Operand;
 
-impl<K, R, M> Probe<(Unhidden, (Found<K, R, IfInScope>, M)), 0> {
+impl<Core, K, R, M> Probe<(Unhidden, Core, (Found<K, R, IfInScope>, M)), 0> {
     pub fn __if_in_scope(&self) -> (Missing, M) {
         conjure()
     }
 }
-impl<Result, K, R, M> Probe<(Result, (Found<K, R, IfInScope>, M)), 1> {
+impl<Result, Core, K, R, M> Probe<(Result, Core, (Found<K, R, IfInScope>, M)), 1> {
     pub fn __if_in_scope(&self) -> (Found<K, R, AsRule>, M) {
         conjure()
     }
 }
-impl<Result, Same> Probe<(Result, Same), 2> {
+/// So do those of `f32` and `f64`. A type parameter has the methods from its bound.
+impl<Core: Scalar + BuiltIn, Own, M> Probe<(Unhidden, PhantomData<Core>, (Own, M)), 2> {
+    pub fn __if_in_scope(&self) -> (Missing, M) {
+        conjure()
+    }
+}
+impl<Result, Core, Same> Probe<(Result, Core, Same), 3> {
     pub fn __if_in_scope(&self) -> Same {
         conjure()
     }

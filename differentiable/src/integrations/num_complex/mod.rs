@@ -2,6 +2,7 @@
 //! `f` is `∂f/∂re + i ∂f/∂im`.
 
 mod analytic;
+mod power;
 mod slope;
 
 use super::flat::*;
@@ -13,7 +14,7 @@ use analytic::{quotient, unquotient};
 use num_complex::Complex;
 
 pub mod prelude {
-    pub use super::{ComplexRules as _, analytic::AnalyticRules as _};
+    pub use super::{ComplexRules as _, analytic::AnalyticRules as _, power::PowerRule as _};
 }
 
 pub struct Cartesian;

@@ -7,7 +7,6 @@ use crate::engine::{
 };
 use crate::rules::cells::Outcome;
 use core::marker::PhantomData;
-use differentiable_macros::rules;
 use num_traits::ToPrimitive;
 
 /// The shadow of a number that `NumCast` makes an `Option<T>`.
@@ -88,9 +87,10 @@ impl<A: Scalar, T: Scalar> Pullback for ToFloat<A, T> {
     }
 }
 
-#[rules(markers = ToFloatMarkers)]
+// Their markers are in `engine/dispatch/numeric.rs`.
 impl<T: Scalar> Float<T> {
-    fn to_f64<M: Mode>(
+    #[inline]
+    pub fn __rule1_to_f64<M: Mode>(
         self,
         tape: &M,
         (dx,): (Real<T>,),
@@ -98,7 +98,8 @@ impl<T: Scalar> Float<T> {
         (self.0.to_f64(), Recast::<f64>::recast(dx, tape), ToFloat(PhantomData))
     }
 
-    fn to_f32<M: Mode>(
+    #[inline]
+    pub fn __rule1_to_f32<M: Mode>(
         self,
         tape: &M,
         (dx,): (Real<T>,),
