@@ -4,7 +4,7 @@ use super::{Arguments, arguments, generated};
 use crate::names::code;
 use crate::signature::{self, Body, Owner, Rule};
 use crate::source::{self, Declaration};
-use crate::{lookup, names, syntax, vocabulary};
+use crate::{lookup, names, syntax};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Ident, ItemFn, Result, Visibility, spanned::Spanned};
@@ -75,8 +75,8 @@ fn declare_companion(
             code!(span => #attributes #visibility enum #function { __COMPANION }),
         );
     }
-    let is_taken: bool = vocabulary::is_primitive_type(&text)
-        || source::declares(Declaration::ModuleNamesake, &text);
+    let is_taken: bool =
+        lookup::is_reserved(&text) || source::declares(Declaration::ModuleNamesake, &text);
     let name: Ident = if is_taken { format_ident!("{function}__") } else { function.clone() };
     let (runtime, key) = (names::runtime(), names::key(&text));
     let declaration: TokenStream = code!(span =>

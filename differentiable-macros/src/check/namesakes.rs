@@ -126,6 +126,7 @@ fn usual_function<'n>(
             let operand = (qualifier != "Neg").then(|| code!(span => <#float>));
             (name, code!(span => <#float as ::core::ops::#owner #operand>::#function))
         }
+        ("From", "from") => (name, code!(span => <() as ::core::convert::From<()>>::from)),
         ("NumCast", "from") => {
             (name, code!(span => <#float as rt::floats::NumCast>::from::<#float>))
         }

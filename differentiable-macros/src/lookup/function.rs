@@ -22,10 +22,16 @@ pub fn companion(path: &ExprPath, span: Span) -> TokenStream {
     code!(span => rt::registry::<#key, _, _>(#imported).__or_registered())
 }
 
-/// Whether a module or a primitive type may take the name of this crate's function `name`, so that no
-/// `use` would bring its companion along.
+/// Whether a type of this name would hide a primitive one, or this crate from those that use it.
+pub fn is_reserved(name: &str) -> bool {
+    vocabulary::is_primitive_type(name)
+        || std::env::var("CARGO_CRATE_NAME").is_ok_and(|it| it == name)
+}
+
+/// Whether that or a module may take the name of this crate's function `name`, so that no `use` would
+/// bring its companion along.
 pub fn is_registered(name: &str) -> bool {
-    vocabulary::is_primitive_type(name) || source::declares(Declaration::Module, name)
+    is_reserved(name) || source::declares(Declaration::Module, name)
 }
 
 /// The type that has a function's name, and so is imported along with it. `use` brings in only the

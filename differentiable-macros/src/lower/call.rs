@@ -264,6 +264,12 @@ impl Lowerer {
                 converted
             }));
         }
+        if name == "from"
+            && rest.is_empty()
+            && let Some(converted) = self.as_conversion(path, qualifier, first)
+        {
+            return Some(converted);
+        }
         // The method of that name could be an inherent one.
         if let ("Clone", "clone") | ("Into", "into") = (qualifier, &*name) {
             let method = format_ident!("{name}_by_trait", span = last.ident.span());
@@ -292,6 +298,31 @@ impl Lowerer {
         }
         ((qualifier == "[]" && is_method) || is_usual)
             .then(|| desugar!(span => (#first).#method(#(#rest),*)))
+    }
+
+    /// `<B as From<A>>::from(a)` as `Into::into(a)`, whose rule a bound on `A` can have.
+    fn as_conversion(&self, path: &ExprPath, qualifier: &str, value: &E) -> Option<E> {
+        let (runtime, span, owner) =
+            (names::runtime(), path.span(), path.path.segments.iter().nth_back(1)?);
+        let target: TokenStream = match &path.qself {
+            _ if self.context.conversions.iter().any(|it| it == qualifier)
+                && !self.context.converters.iter().any(|it| it == qualifier) =>
+            {
+                quote!(#owner)
+            }
+            _ if qualifier != "From" || source::declares(Declaration::Trait, qualifier) => {
+                return None;
+            }
+            Some(syn::QSelf { ty, .. }) => quote!(#ty),
+            None => quote!(_),
+        };
+        let source: TokenStream =
+            syntax::type_arguments(&owner.arguments).next().map_or(quote!(_), |ty| quote!(#ty));
+        let converted: syn::Ident = names::local("converted", 0);
+        Some(desugar!(span => {
+            let #converted: #target = #runtime::Known::<#source>::known(#value).into_by_trait();
+            #converted
+        }))
     }
 
     fn note_call(&mut self, name: &str) {

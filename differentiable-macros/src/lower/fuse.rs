@@ -378,8 +378,13 @@ impl Lowerer {
         let ty = syntax::type_arguments(&turbofish).next().or(ty);
         // A type of the user's has a `Sum` or a `Product` of its own.
         let is_own = |name: &str| {
+            let is_foreign: bool = name.len() > 2
+                && syntax::is_capitalised(name)
+                && !source::declares(Declaration::Type, name);
             name == "Self"
-                || (source::declares(Declaration::Definition, name) && !self.is_scalar(name))
+                || (!self.is_scalar(name)
+                    && (source::declares(Declaration::Definition, name)
+                        || (is_foreign && !vocabulary::foreign::may_be_total(name))))
         };
         if ty.and_then(syntax::type_head).is_some_and(|(name, _)| {
             name == "Option" || name == "Result" || (is_total && is_own(&name))

@@ -55,7 +55,11 @@ impl Types {
                     .chain(syntax::type_arguments(&last.arguments))
                     .cloned()
                     .collect();
-                if !self.mentioned(&operands).iter().any(|it| found.contains(it)) {
+                // A float has the rules of its own operators, and not those of `T: Mul<Vector<T>>`.
+                let is_mixed: bool = is_scalar
+                    && vocabulary::operator_of_trait(&syntax::name(&last.ident)).is_some()
+                    && operands[1..].iter().any(|it| Self::is_made_of(it, &ty));
+                if !is_mixed && !self.mentioned(&operands).iter().any(|it| found.contains(it)) {
                     continue;
                 }
                 let of_shadows =
@@ -109,6 +113,37 @@ impl Types {
         )
     }
 
+    /// Whether `whole` is like `Vector<part>`.
+    fn is_made_of(whole: &Type, part: &Type) -> bool {
+        syntax::type_head(whole).is_some_and(|(_, argument)| argument == Some(part))
+    }
+
+    /// The type parameters and floats that are bound to be `From` a type parameter.
+    pub(super) fn conversions(&self) -> Vec<String> {
+        let clauses = self.clauses.iter().filter_map(|it| match it {
+            WherePredicate::Type(it) => {
+                Some((it.bounded_ty.clone(), Vec::from_iter(it.bounds.clone())))
+            }
+            _ => None,
+        });
+        let all = self
+            .parameters
+            .iter()
+            .map(|(name, bounds)| (parse_quote!(#name), bounds.clone()))
+            .chain(clauses);
+        all.filter(|(ty, bounds)| traits(bounds).any(|it| self.is_conversion(ty, it)))
+            .map(|(ty, _)| quote!(#ty).to_string())
+            .collect()
+    }
+
+    /// Whether `ty: bound` is one of those. No inherent `from` can hide it.
+    fn is_conversion(&self, ty: &Type, bound: &PathSegment) -> bool {
+        let is_parameter = |ty: &Type| self.bounds_of(ty).is_some();
+        bound.ident == "From"
+            && syntax::type_arguments(&bound.arguments).any(is_parameter)
+            && (is_parameter(ty) || vocabulary::is_float_type(&quote!(#ty).to_string()))
+    }
+
     fn mentioned(&self, types: &[Type]) -> Vec<Type> {
         self.search(types).found
     }
@@ -123,6 +158,9 @@ impl Types {
     fn shadow_bounds(&self, ty: &Type, bound: &PathSegment) -> Vec<(WherePredicate, Type)> {
         let (runtime, shadow) = (names::runtime(), self.shadow(ty));
         match (&*syntax::name(&bound.ident), syntax::type_arguments(&bound.arguments).next()) {
+            ("From", Some(source)) if self.is_conversion(ty, bound) => {
+                vec![(parse_quote!(#source: #runtime::IntoBound<#ty, #shadow>), source.clone())]
+            }
             ("From", Some(source)) => {
                 let from: TokenStream = self.shadow(source);
                 vec![(

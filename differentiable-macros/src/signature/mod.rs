@@ -187,6 +187,7 @@ impl Rule {
                 surrounding: Vec::new(),
                 scalars: types.scalars.clone(),
                 casts: types.casts(),
+                conversions: types.conversions(),
                 converters: types.converters(),
                 has_totals: types.has_totals(),
                 iterators: Vec::new(),

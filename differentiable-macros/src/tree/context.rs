@@ -24,6 +24,8 @@ pub struct Context {
     pub functions: Vec<String>,
     /// Those that have a cast of num-traits, each with that function's name.
     pub casts: Vec<(String, &'static str)>,
+    /// Those, and the floats, that are `From` another.
+    pub conversions: Vec<String>,
     /// Those whose `from` is that of a trait of this crate.
     pub converters: Vec<String>,
     /// Whether there are others than floats and functions, of whose shadows nothing is known.

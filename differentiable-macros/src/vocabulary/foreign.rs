@@ -150,3 +150,8 @@ pub fn number_method(name: &str, arity: usize) -> Option<&'static str> {
         _ => None,
     }
 }
+
+/// A type that may be of glam, nalgebra or num-complex, whose `Sum` adds its items to zero.
+pub fn may_be_total(name: &str) -> bool {
+    names![Complex Vec Mat Quat Affine].iter().any(|part| name.contains(part))
+}

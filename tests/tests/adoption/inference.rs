@@ -108,3 +108,15 @@ fn a_float_has_the_methods_of_the_traits_in_scope() {
         same.inv() + x.pow(3).to_f64() * num_traits::ToPrimitive::to_f64(&x).unwrap()
     });
 }
+
+#[test]
+fn a_bound_converts_floats_and_integers() {
+    #[differentiable]
+    fn product<A, B>(a: A, b: B) -> f64
+    where
+        f64: From<A> + From<B>,
+    {
+        f64::from(a) * <f64 as From<B>>::from(b)
+    }
+    assert_eq!(gradient!(at: 2.0_f32, in: |x| product(x, 3)), 3.0);
+}
