@@ -54,6 +54,7 @@ pub enum Declaration {
     Module,
     /// `use name::name` beside `mod name`, or a function beside it.
     ModuleNamesake,
+    Macro,
     AnnotatedMacro,
     /// A differentiable type with a `Cell` or a `RefCell` in it, a function that returns one, or a trait of one.
     CellHolder,
@@ -233,7 +234,10 @@ impl Declared {
                     }
                     continue;
                 }
-                ["macro_rules", "!", name, ..] if is_annotated(before) => &[(AnnotatedMacro, name)],
+                ["macro_rules", "!", name, ..] if is_annotated(before) => {
+                    &[(Macro, name), (AnnotatedMacro, name)]
+                }
+                ["macro_rules", "!", name, ..] => &[(Macro, name)],
                 _ => continue,
             };
             if let [(Function, name), ..] = *found {
@@ -303,10 +307,14 @@ impl Declared {
 
     /// `header` follows the trait's name.
     fn add_supertraits(&mut self, name: &str, header: &[&str]) {
-        let mut depth: isize = 0;
-        for &word in header.iter().take_while(|word| !["{", "where"].contains(word)) {
+        let (mut depth, mut is_of_self): (isize, bool) = (0, true);
+        for (at, &word) in header.iter().enumerate().take_while(|(_, word)| **word != "{") {
             depth += isize::from(word == "<") - isize::from(word == ">");
-            self.supertraits.extend((depth == 0).then(|| (name.to_owned(), word.to_owned())));
+            if depth == 0 && ["where", ","].contains(&word) {
+                is_of_self = header[at + 1..].starts_with(&["Self", ":"]);
+            }
+            self.supertraits
+                .extend((depth == 0 && is_of_self).then(|| (name.to_owned(), word.to_owned())));
         }
     }
 

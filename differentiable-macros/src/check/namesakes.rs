@@ -41,7 +41,7 @@ impl Checker<'_> {
         let has_trait = written.qself.as_ref().is_none_or(|qself| qself.position > 0);
         let mut path =
             Some(written.path.clone()).filter(|path| has_trait && !names::is_in_runtime(path))?;
-        let (name, qualifier) = (syntax::segment(&path, 0)?, lower::qualifier(written));
+        let (name, qualifier) = (syntax::segment(&path, 0)?, lower::owner_of_call(written, arity));
         if lower::is_of_own_item(written) {
             return None;
         }

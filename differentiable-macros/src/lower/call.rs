@@ -22,6 +22,16 @@ pub fn qualifier(path: &ExprPath) -> Option<String> {
     }
 }
 
+/// The same for a call. No method of a float takes that many arguments if `f64` is a module.
+pub fn owner_of_call(path: &ExprPath, arity: usize) -> Option<String> {
+    let expected: Option<usize> =
+        syntax::segment(&path.path, 0).and_then(|name| vocabulary::float_arity(&name));
+    let is_own = |name: String| source::declares(Declaration::Function, &name);
+    let is_miscounted: bool = expected.is_some_and(|it| it != arity)
+        && syntax::segment(&path.path, 0).is_some_and(is_own);
+    qualifier(path).filter(|owner| !(is_miscounted && vocabulary::is_float_type(owner)))
+}
+
 /// Whether `path` is like `Real::sqrt`, in a crate that has a `Real` of its own.
 pub fn is_of_own_item(path: &ExprPath) -> bool {
     let segments: Vec<String> = syntax::segments(&path.path);
@@ -117,8 +127,10 @@ impl Lowerer {
             E::Path(path) if self.resolve_path(path).is_none() => path,
             function => return self.value_call(source, function, &arguments, position),
         };
-        let (name, qualifier) =
-            (syntax::segment(&path.path, 0).unwrap_or_default(), qualifier(path));
+        let (name, qualifier) = (
+            syntax::segment(&path.path, 0).unwrap_or_default(),
+            owner_of_call(path, arguments.len()),
+        );
         let foreign = || super::foreign::desugared(path, &arguments);
         if let Some(desugared) =
             self.as_method_or_operator(path, qualifier.as_deref(), &arguments).or_else(foreign)

@@ -26,6 +26,23 @@ fn leading_arguments(call: &syn::Macro) -> Vec<E> {
     call.parse_body_with(parser).unwrap_or_default()
 }
 
+/// Another crate's `bail!` or `ensure!`, with its `return` written out. A derivative returns more than its function.
+fn as_return(name: &str, call: &syn::Macro) -> Option<E> {
+    let (runtime, span, error) = (names::runtime(), call.path.span(), names::local("error", 0));
+    let passed: TokenStream = match name {
+        _ if source::declares(Declaration::Macro, name) => return None,
+        "bail" => quote!(::core::unreachable!()),
+        "ensure" => quote!(()),
+        _ => return None,
+    };
+    let (kind, path, arguments) =
+        (quote::format_ident!("{name}"), &call.path.segments, &call.tokens);
+    Some(desugar!(span => match #runtime::macros::returned!(#kind, #path, #arguments) {
+        ::core::result::Result::Ok(()) => #passed,
+        ::core::result::Result::Err(#error) => return ::core::result::Result::Err(#error),
+    }))
+}
+
 /// Puts each `stringify!` in a `const` block, where no macro of that name could read a variable.
 pub(super) fn fix_texts(body: &mut E) {
     struct Texts;
@@ -157,6 +174,9 @@ impl Lowerer {
             && let Some(desugared) = super::as_match(call).or_else(|| self.assertion(&name, call))
         {
             return self.instead(source, &desugared);
+        }
+        if let Some(desugared) = as_return(&name, call) {
+            return self.expr_at(&desugared, position);
         }
         if is_std && vocabulary::is_observer(&name, call) {
             let read = if name.starts_with("write") {

@@ -59,7 +59,12 @@ impl Types {
                 let is_mixed: bool = is_scalar
                     && vocabulary::operator_of_trait(&syntax::name(&last.ident)).is_some()
                     && operands[1..].iter().any(|it| Self::is_made_of(it, &ty));
-                if !is_mixed && !self.mentioned(&operands).iter().any(|it| found.contains(it)) {
+                let makes_float: bool =
+                    is_associated(&ty) && source::is_float_bound(&syntax::segments(path));
+                if !is_mixed
+                    && !makes_float
+                    && !self.mentioned(&operands).iter().any(|it| found.contains(it))
+                {
                     continue;
                 }
                 let of_shadows =
@@ -331,6 +336,9 @@ pub struct Implied {
 
 pub fn implied_by(declaration: &ItemTrait, owner: &Owner, arguments: &Arguments) -> Implied {
     let (types, runtime) = (Types::new(&syn::Generics::default(), owner, &[]), names::runtime());
+    let this: Type = parse_quote!(Self);
+    // Such a trait is likely one of the user's vectors, whose `Sum` is their own.
+    let is_space: bool = declaration.items.iter().any(|it| matches!(it, TraitItem::Type(_)));
     let implied = |ty: &Type, written: Vec<TypeParamBound>| -> Vec<TypeParamBound> {
         let paths = written.iter().filter_map(|it| {
             if let TypeParamBound::Trait(it) = it { Some(&it.path) } else { None }
@@ -342,14 +350,25 @@ pub fn implied_by(declaration: &ItemTrait, owner: &Owner, arguments: &Arguments)
             types.mentioned(others).iter().all(|it| it == ty || is_associated(it))
         };
         let kept = implied.filter(|(bound, others)| {
-            is_closed(others) && (!is_float || bound.to_string().ends_with("Scalar"))
+            let name: String = bound.to_string();
+            is_closed(others)
+                && (!is_float || name.ends_with("Scalar"))
+                && !(is_space && *ty == this && name.ends_with("Total"))
         });
         kept.map(|(bound, _)| bound)
             .chain(paths.flat_map(second_traits))
             .map(|it| parse_quote!(#it))
             .collect()
     };
-    let this: Type = parse_quote!(Self);
+    let bounds_on = |ty: &Type| -> Vec<TypeParamBound> {
+        let clauses = types.clauses.iter().filter_map(|it| match it {
+            WherePredicate::Type(it) if it.bounded_ty == *ty && it.lifetimes.is_none() => {
+                Some(&it.bounds)
+            }
+            _ => None,
+        });
+        clauses.flatten().cloned().collect()
+    };
     let (mut tracked, mut tracks_self): (Vec<Type>, bool) = (Vec::new(), false);
     for item in &declaration.items {
         let TraitItem::Fn(syn::TraitItemFn { attrs, sig, .. }) = item else { continue };
@@ -358,7 +377,7 @@ pub fn implied_by(declaration: &ItemTrait, owner: &Owner, arguments: &Arguments)
         tracked.extend(found);
     }
     let mut supertraits: Vec<TypeParamBound> =
-        implied(&this, declaration.supertraits.iter().cloned().collect());
+        implied(&this, declaration.supertraits.iter().cloned().chain(bounds_on(&this)).collect());
     let mut mirrored: Vec<Type> = Vec::new();
     // No trait object could be written with this supertrait.
     if traits(&supertraits).any(|it| !syntax::name(&it.ident).ends_with(names::WITH_DERIVATIVE))
@@ -366,7 +385,7 @@ pub fn implied_by(declaration: &ItemTrait, owner: &Owner, arguments: &Arguments)
             && !source::declares(Declaration::Object, &syntax::name(&declaration.ident)))
     {
         supertraits.push(parse_quote!(#runtime::Mirror));
-        mirrored.push(this);
+        mirrored.push(this.clone());
     }
     for ty in &tracked {
         if types.bounds_of(ty).is_some() && !mirrored.contains(ty) {
@@ -398,8 +417,13 @@ pub fn implied_by(declaration: &ItemTrait, owner: &Owner, arguments: &Arguments)
     Implied { supertraits, associated, mirrored }
 }
 
+/// Whether `ty` is `Self::Item` or `<Self as Trait>::Item`.
 fn is_associated(ty: &Type) -> bool {
-    matches!(ty, Type::Path(it) if it.qself.is_none() && it.path.segments.len() == 2 && it.path.segments[0].ident == "Self")
+    let Type::Path(syn::TypePath { qself, path, .. }) = ty else { return false };
+    match qself {
+        Some(qself) => *qself.ty == parse_quote!(Self),
+        None => path.segments.len() == 2 && path.segments[0].ident == "Self",
+    }
 }
 
 /// Finds the type parameters, other than floats and functions, and their associated types.

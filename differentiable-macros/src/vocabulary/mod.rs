@@ -271,7 +271,10 @@ pub fn is_observer(name: &str, call: &syn::Macro) -> bool {
     let has_template = || call.tokens.to_string().contains(['"', '!']);
     let others = names![print println eprint eprintln writeln format panic unreachable todo unimplemented
         matches trace debug info warn error];
-    is_assertion(name) || listed(others, name) || (name == "write" && has_template())
+    is_assertion(name)
+        || listed(others, name)
+        || (name == "write" && has_template())
+        || (name == "returned" && call.path.leading_colon.is_some())
 }
 
 /// A method that starts a chain of iterator adaptors.

@@ -24,3 +24,22 @@ macro_rules! __no_trait {
     ($annotated:tt { $($otherwise:tt)* }) => { $($otherwise)* };
 }
 pub use __no_trait as no_trait;
+
+/// What the closure in [`returned`] ends with. No macro that returns an `Ok` of its own fits that.
+pub struct Passed;
+
+/// The error that a macro like `ensure!` returns from its function with.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __returned {
+    (bail, $($name:ident)::+, $($arguments:tt)*) => {
+        (|| -> ::core::result::Result<$crate::runtime::macros::Passed, _> { $($name)::+!($($arguments)*); })().map(|_| ())
+    };
+    (ensure, $($name:ident)::+, $($arguments:tt)*) => {
+        (|| {
+            $($name)::+!($($arguments)*);
+            ::core::result::Result::Ok($crate::runtime::macros::Passed)
+        })().map(|_| ())
+    };
+}
+pub use __returned as returned;
