@@ -41,6 +41,7 @@ pub enum Declaration {
     Trait,
     GenericTrait,
     TraitFunction,
+    InherentFunction,
     /// A trait that has a function `from`.
     Converter,
     /// A trait that has an impl.
@@ -227,6 +228,12 @@ impl Declared {
                 ["const" | "static", name, ":", ..] if name.starts_with(char::is_lowercase) => {
                     &[(Constant, name)]
                 }
+                ["impl", ..] if traits::is_inherent(before, rest) => {
+                    self.names.extend(
+                        functions(item(rest)).map(|name| (InherentFunction, name.to_owned())),
+                    );
+                    continue;
+                }
                 ["use", ..] => {
                     self.add_imports(rest);
                     for name in own_namesakes(rest) {
@@ -293,7 +300,7 @@ impl Declared {
     }
 
     fn add_members(&mut self, name: &str, item: &[&str]) {
-        for function in item.windows(2).filter(|pair| pair[0] == "fn").map(|pair| pair[1]) {
+        for function in functions(item) {
             self.names.insert((Declaration::TraitFunction, function.to_owned()));
             self.names
                 .extend((function == "from").then(|| (Declaration::Converter, name.to_owned())));
@@ -348,6 +355,10 @@ fn reached<'a>(
         }
     }
     reached
+}
+
+fn functions<'a>(words: &'a [&'a str]) -> impl Iterator<Item = &'a str> {
+    words.windows(2).filter(|pair| pair[0] == "fn").map(|pair| pair[1])
 }
 
 /// The words up to the end of the first block.

@@ -25,6 +25,8 @@ pub(super) struct Function {
     is_generic: bool,
     /// How it takes its receiver, or `ByOwner`.
     access: Ident,
+    /// Whether an inherent function hides it even if that has a rule.
+    pub ignores_rules: bool,
 }
 
 impl Function {
@@ -34,6 +36,7 @@ impl Function {
             arity,
             is_generic: false,
             access: format_ident!("ByOwner"),
+            ignores_rules: false,
         }
     }
 
@@ -52,6 +55,7 @@ impl Function {
             arity: signature.inputs.len(),
             is_generic,
             access: parse_quote!(#access),
+            ignores_rules: false,
         }
     }
 
@@ -65,7 +69,7 @@ impl Function {
 
 impl ToTokens for Function {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let Self { name, arity, is_generic, access } = self;
+        let Self { name, arity, is_generic, access, .. } = self;
         tokens.extend(quote!(#name #arity #is_generic #access));
     }
 }
@@ -78,6 +82,7 @@ impl Parse for Function {
             arity,
             is_generic: input.parse::<syn::LitBool>()?.value,
             access: input.parse()?,
+            ignores_rules: false,
         })
     }
 }
@@ -177,7 +182,9 @@ pub(super) fn recorded(
     let generics = used_by(ty, generics);
     let (parameters, _, bounds) = generics.split_for_impl();
     let (mut decoys, mut answers, mut impls) = (Vec::new(), TokenStream::new(), TokenStream::new());
-    for (number, function @ Function { name, arity, .. }) in functions.iter().enumerate() {
+    for (number, function @ Function { name, arity, ignores_rules, .. }) in
+        functions.iter().enumerate()
+    {
         let (marker, key) = (names::path_marker(name, *arity), names::function_key(name, *arity));
         let (answer, may_be_generic) = (format_ident!("HIDDEN{number}"), function.may_be_generic());
         for decoy in [name.clone(), marker.clone()] {
@@ -185,7 +192,7 @@ pub(super) fn recorded(
         }
         answers.extend(quote! {
             pub(super) const #answer: bool = ::core::mem::size_of_val(&<Asked<{
-                (IS_OWN || IS_STD && !#may_be_generic) && ::core::mem::size_of_val(&<Asked<true>>::#marker) > 0
+                (IS_OWN || IS_STD && !#may_be_generic) && (#ignores_rules || ::core::mem::size_of_val(&<Asked<true>>::#marker) > 0)
             }>>::#name) == 0;
         });
         impls.extend(quote! {

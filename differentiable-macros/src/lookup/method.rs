@@ -47,6 +47,12 @@ pub fn method_marker(
         in_scope = Some(
             code!(span => let _in_scope = { #decoy rt::conjure::<&mut rt::operator_methods::Operand>().#namesake(#(#units),*) };),
         );
+        markers = code!(span => {
+            let _asked = (rt::type_of(&#this), _in_scope);
+            let _of_reference = rt::probe(&rt::probe(&_asked).__reference().#marker());
+            let _core = _of_reference.__or_core(_core);
+            _of_reference.__or_of_core(#markers)
+        });
         markers =
             code!(span => rt::probe(&(_in_scope, rt::type_of(&*_core), #markers)).__if_in_scope());
     }

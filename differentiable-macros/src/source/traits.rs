@@ -77,7 +77,7 @@ impl Traits {
                     self.homes
                         .insert((*name).to_owned(), block.module.clone().filter(|_| is_eligible));
                 }
-                ([] | [.., "{" | "}" | ";" | "]" | "(" | "*" | "unsafe"], ["impl", ..]) => {
+                (_, ["impl", ..]) if starts_item(before) => {
                     self.scan_impl(header(&rest[1..]), block.is_annotated || is_annotated(before));
                 }
                 (_, ["use", rest @ ..]) if is_annotated(before) => {
@@ -156,6 +156,18 @@ impl Traits {
         let is_among = |traits: &BTreeSet<String>| traits.iter().any(|it| extends(it, name));
         (!is_among(&self.opaque)).then(|| Apart { module, is_sized: !is_among(&self.of_unsized) })
     }
+}
+
+fn starts_item(before: &[&str]) -> bool {
+    matches!(before, [] | [.., "{" | "}" | ";" | "]" | "(" | "*" | "unsafe"])
+}
+
+/// Whether the `impl` that `rest` starts with is a block without a trait.
+pub(super) fn is_inherent(before: &[&str], rest: &[&str]) -> bool {
+    let header: &[&str] = header(rest);
+    starts_item(before)
+        && rest.get(header.len()) == Some(&"{")
+        && !header.iter().take_while(|word| **word != "where").any(|word| *word == "for")
 }
 
 /// The words up to a body, or to the end of a declaration.

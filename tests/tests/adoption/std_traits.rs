@@ -283,3 +283,25 @@ fn collections_of_the_crates_own() {
     }
     check!(f, [0.3, 0.7]);
 }
+
+#[test]
+fn an_operator_is_forwarded_to_that_of_a_reference() {
+    use std::ops::Mul;
+    #[derive(Differentiable, Clone, Copy)]
+    struct Factor(f64);
+    #[differentiable]
+    impl Mul<&Factor> for &Factor {
+        type Output = f64;
+        fn mul(self, other: &Factor) -> f64 {
+            self.0 * other.0
+        }
+    }
+    #[differentiable]
+    impl Mul<&Factor> for Factor {
+        type Output = f64;
+        fn mul(self, other: &Factor) -> f64 {
+            2.0 * (&self).mul(other)
+        }
+    }
+    assert_eq!(gradient!(at: 3.0, in: |x| Factor(x) * &Factor(x)), 12.0);
+}

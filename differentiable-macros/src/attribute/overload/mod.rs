@@ -129,7 +129,7 @@ impl Overload {
             "From" => &[(&block.self_ty, "from"), (source, "into")],
             "Neg" | "Into" | "AsRef" | "IntoIterator" => &[(this, self.method)],
             name if name == "Extend" || vocabulary::operator_of_trait(name).is_some() => {
-                &[(&block.self_ty, self.method)]
+                &[(shared(&block.self_ty).unwrap_or(&block.self_ty), self.method)]
             }
             _ => &[],
         };
@@ -138,8 +138,12 @@ impl Overload {
         );
         let lookup = |(ty, name): &(&Type, &str)| {
             let names_self = syntax::identifiers(quote!(#ty)).iter().any(|word| word == "Self");
-            let items =
-                hiding::recorded(ty, &block.generics, &[hiding::Function::new(name, arity)]);
+            let mut function = hiding::Function::new(name, arity);
+            // The call of a reference's operator does not look for an inherent method's rule.
+            function.ignores_rules = vocabulary::operator_of_trait(&self.name).is_some()
+                && shared(&block.self_ty).is_some()
+                && !source::declares(Declaration::InherentFunction, name);
+            let items = hiding::recorded(ty, &block.generics, &[function]);
             items
                 .filter(|_| !names_self && (self.name == "From" || is_own(ty)))
                 .map(|items| quote!(#(#conditions)* #items))
@@ -229,7 +233,13 @@ impl Overload {
                 None => TokenStream::new(),
             },
         };
-        let has_method: bool = vocabulary::operator_of_trait(&self.name).is_some() && is_own(this);
+        let core: &Type = shared(this).unwrap_or(this);
+        // Rustc can look for an inherent method only on a type that has an example, and not behind a reference.
+        let may_be_hidden: bool = (shared(this).is_some()
+            || hiding::example(core, &block.generics).is_none())
+            && source::declares(Declaration::InherentFunction, self.method);
+        let has_method: bool =
+            vocabulary::operator_of_trait(&self.name).is_some() && is_own(core) && !may_be_hidden;
         let name = format_ident!("{}", self.name);
         let as_method = has_method.then(|| {
             implement(quote!(operator_methods::#name<#argument>), quote!(#this), quote!())
@@ -252,4 +262,10 @@ fn is_own(ty: &Type) -> bool {
     syntax::type_head(ty).is_some_and(|(name, _)| {
         !vocabulary::has_no_lifetime(&name) && !source::declares(Declaration::FloatAlias, &name)
     })
+}
+
+/// What a `&T` refers to.
+fn shared(ty: &Type) -> Option<&Type> {
+    let Type::Reference(reference) = syntax::ungrouped_type(ty) else { return None };
+    reference.mutability.is_none().then_some(&reference.elem)
 }

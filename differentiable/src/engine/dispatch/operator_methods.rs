@@ -6,6 +6,7 @@ use super::{
 };
 use crate::Scalar;
 use crate::engine::{Either, Erased, Mirror, Mut, Nil, Pullback, Shadow, erase, erased};
+use alloc::boxed::Box;
 use core::{marker::PhantomData, ops};
 
 /// The `Place` of these markers. They count only where the operator's trait is in scope.
@@ -124,4 +125,33 @@ pub trait Neg<Rhs>:
 impl ops::Neg for &mut Operand {
     type Output = ();
     fn neg(self) {}
+}
+
+// On a `&T`, the operator of `&T` comes first. Then `T` is not asked, as nothing would settle its marker's `Rhs`.
+impl<'a, Core> Probe<(PhantomData<&'a Core>, ()), 0> {
+    pub fn __reference(&self) -> &'a &'a Core {
+        conjure()
+    }
+}
+impl<Receiver, InScope> Probe<(Receiver, InScope), 1> {
+    pub fn __reference(&self) -> Missing {
+        Missing
+    }
+}
+
+impl<K, R> Probe<Found<K, R, IfInScope>, 0> {
+    pub fn __or_core<Core>(&self, _: Core) -> Box<Missing> {
+        conjure()
+    }
+    pub fn __or_of_core<M>(&self, _: (Missing, M)) -> (Found<K, R>, M) {
+        conjure()
+    }
+}
+impl<OfReference> Probe<OfReference, 1> {
+    pub fn __or_core<Core>(&self, core: Core) -> Core {
+        core
+    }
+    pub fn __or_of_core<Markers>(&self, markers: Markers) -> Markers {
+        markers
+    }
 }

@@ -23,7 +23,10 @@ fn recast<A: Scalar, T: Scalar>(Real(derivative): Real<A>) -> Real<T> {
 }
 
 /// The shadow of a float or an integer, which a float can be cast to.
-#[diagnostic::on_unimplemented(message = "this cast has no derivative")]
+#[diagnostic::on_unimplemented(
+    message = "this cast has no derivative",
+    note = "if it is to a type parameter `T` that stands for a float, write `#[differentiable(where(T: Scalar))]`"
+)]
 pub trait Numeral: Shadow {
     fn from_real<A: Scalar>(_: Real<A>) -> Self {
         Self::zero()
