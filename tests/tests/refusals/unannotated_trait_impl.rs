@@ -1,6 +1,6 @@
 use differentiable::prelude::*;
 
-#[differentiable]
+#[differentiable(required)]
 trait Potential {
     fn energy(&self, x: f64) -> f64 {
         x * x
