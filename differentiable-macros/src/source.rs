@@ -65,7 +65,7 @@ pub enum Declaration {
     ConstantField,
     /// A name in a `use`, and the first name of that, as `Float from num_traits`.
     Import,
-    /// `Cell`, if it or `RefCell` occurs at all, and likewise `ndarray`.
+    /// `Cell`, if it or `RefCell` occurs at all, and likewise `ndarray`, and `.add` for the method of any operator.
     Spelling,
 }
 

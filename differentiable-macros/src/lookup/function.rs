@@ -70,7 +70,8 @@ pub fn rule_of_function(path: &ExprPath, arity: usize, span: Span) -> (TokenStre
         let choice: TokenStream = code!(span =>
             let companion = rt::probe_std(&*function, #home::#name).choose(#home::#name::#parameters, rt::#rules::#name, companion);
         );
-        return (choice, qualifier.as_deref() == Some(module));
+        let is_cast: bool = text == "cast" && !source::declares(Declaration::Function, &text);
+        return (choice, is_cast || qualifier.as_deref() == Some(module));
     }
     // If the other crate's feature is off, the name falls through to the outer block.
     let foreign: Option<TokenStream> = vocabulary::foreign::is_function(&text).then(|| {

@@ -197,7 +197,17 @@ impl Types {
             _ if vocabulary::operator_of_trait(&name).is_some() => {
                 let output: Type =
                     output_of(bound).unwrap_or_else(|| parse_quote!(<#ty as #path>::Output));
-                return vec![self.operator_bound(ty, &name, argument, &output)];
+                let is_called: bool = !is_scalar
+                    && self.bounds_of(ty).is_some()
+                    && vocabulary::is_operator_method(&name.to_lowercase(), 2)
+                    && source::declares(Declaration::Spelling, ".add");
+                let (op, rhs) = (format_ident!("{name}"), argument.unwrap_or(ty));
+                let method = is_called
+                    .then(|| (quote!(#runtime::operator_methods::bound::#op<#rhs>), Vec::new()));
+                return [self.operator_bound(ty, &name, argument, &output)]
+                    .into_iter()
+                    .chain(method)
+                    .collect();
             }
             _ if is_scalar => return Vec::new(),
             _ if source::is_float_bound(&syntax::segments(path)) => quote!(#library::Scalar),

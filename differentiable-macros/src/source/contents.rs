@@ -20,6 +20,9 @@ impl Parts {
             [cell, ..] if vocabulary::cells::is_cell(cell) => {
                 return names.extend([(Spelling, "Cell".to_owned())]);
             }
+            [".", "$", _, "(", ..] | [".", "add" | "sub" | "mul" | "div" | "rem", "(", ..] => {
+                return names.extend([(Spelling, ".add".to_owned())]);
+            }
             ["ndarray", ..] => return names.extend([(Spelling, "ndarray".to_owned())]),
             ["no_derivative", "]", "pub", name, ":", ..]
             | ["no_derivative", "]", name, ":", ..] => {

@@ -18,14 +18,14 @@ fn a_later_line_settles_a_sum() {
 }
 
 #[differentiable]
-fn cast<A: Real, B: FloatCore + FromPrimitive>(x: A, y: f64) -> B {
+fn narrowed<A: Real, B: FloatCore + FromPrimitive>(x: A, y: f64) -> B {
     let (sin, cos) = Real::sin_cos(x);
-    B::from((sin * cos).to_f64().unwrap()).unwrap() * B::from_f64(y).unwrap()
+    B::from(num_traits::cast::<A, f64>(sin * cos).unwrap()).unwrap() * B::from_f64(y).unwrap()
 }
 
 #[test]
 fn numbers_are_cast_under_any_bound() {
-    check_gradient!(at: 0.3, 2.0, in: |x, y| cast::<f64, f64>(x, y));
+    check_gradient!(at: 0.3, 2.0, in: |x, y| narrowed::<f64, f64>(x, y));
 }
 
 #[differentiable]
@@ -44,7 +44,7 @@ fn spread<T: Clone + PartialOrd + Add<Output = T> + Sub<Output = T>>(
 ) -> T {
     values.sort_by(|a, b| a.partial_cmp(b).unwrap());
     let (low, high) = limits.into().into_inner();
-    values[1..].iter().cloned().fold(high - low, |sum, value| sum + value)
+    values[1..].iter().cloned().fold(high - low, |sum, value| sum.add(value))
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! `a.mul(b)` and its like, for the types whose operators are annotated.
 
 use super::{
-    AsRule, BuiltIn, ByMut, ByValue, Found, Missing, OfTrait, Operator, Probe, SameResult, Tied,
-    Unary, Unhidden, conjure, op,
+    AsRule, BuiltIn, ByMut, ByValue, Found, Missing, OfTrait, Operator, OperatorBound, Probe,
+    SameResult, Tied, Unary, Unhidden, conjure, op,
 };
 use crate::Scalar;
 use crate::engine::{Either, Erased, Mirror, Mut, Nil, Pullback, Shadow, erase, erased};
@@ -86,6 +86,25 @@ macro_rules! methods {
                 fn $assign_method(&mut self, (): ()) {}
             }
         )*
+
+        /// The same under a bound. Rustc finds the methods of a type parameter's bounds without an import.
+        pub mod bound {
+            use super::*;
+            $(
+                pub trait $op<Rhs>: OperatorBound<op::$op, Rhs> + Sized {
+                    fn $marker(&self) -> Found<ByValue, OfTrait<SameResult, PhantomData<Rhs>>, AsRule> {
+                        Found::NEW
+                    }
+                    #[inline]
+                    fn $rule(self, tape: Tied<Either, PhantomData<Rhs>>, shadows: Self::Shadows, rhs: Rhs)
+                        -> (Self::Value, Self::Outcome, Erased<Self::Outcome, Self::Shadows>)
+                    {
+                        Self::apply_erased(self, rhs, tape.0, shadows)
+                    }
+                }
+                impl<T: OperatorBound<op::$op, Rhs>, Rhs> $op<Rhs> for T {}
+            )*
+        }
 
         pub mod prelude {
             pub use super::{Neg as _, $($op as _, $assign as _),*};
