@@ -54,6 +54,10 @@ fn receiver_type(path: &ExprPath, qualifier: &str, name: &str, first: &E) -> Opt
             let pointer = format_ident!("{qualifier}");
             quote!(#runtime::#pointer<_>)
         }
+        (_, "f32" | "f64", "clone") => {
+            let float = format_ident!("{qualifier}");
+            quote!(::core::primitive::#float)
+        }
         (_, "Option", "clone") => quote!(::core::option::Option<_>),
         _ => return None,
     };

@@ -13,14 +13,15 @@ mod inlining;
 mod iterators;
 mod precheck;
 mod shadows;
+mod traits;
 mod widening;
 
 pub use arguments::Arguments;
 pub use body::Body;
-pub use bounds::{Implied, implied_by, second_trait};
 pub use generics::{arguments_of, bounded};
 pub use precheck::declare_precheck;
 pub use shadows::Types;
+pub use traits::{Implied, implied_by, second_trait};
 
 use crate::custom::{self, Custom};
 use crate::lower::shares_self;

@@ -78,7 +78,7 @@ impl Parts {
 }
 
 fn is_derived(before: &[&str]) -> bool {
-    super::attributes(before).contains(&"Differentiable")
+    super::words::attributes(before).contains(&"Differentiable")
 }
 
 /// The words before an item's body or its end.

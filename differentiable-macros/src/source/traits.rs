@@ -4,7 +4,7 @@
 //! them. So they are kept apart if an impl lacks the attribute, or is generic and has them only for some types.
 //! No `use` brings the second trait along, which therefore needs a path that holds in the whole crate.
 
-use super::{attributes, is_annotated};
+use super::words::{attributes, is_annotated};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The modules on the way from the crate's root.

@@ -201,6 +201,7 @@ pub fn is_float_bound(name: &str) -> bool {
 /// Whether `Qualifier::name(a, ..)` is the same as `a.name(..)`.
 pub fn is_method_path(qualifier: &str, name: &str) -> bool {
     match qualifier {
+        "f32" | "f64" if name == "clone" => true,
         _ if is_float_type(qualifier) || foreign::has_float_methods(qualifier) => {
             is_float_method(name)
         }

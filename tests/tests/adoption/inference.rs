@@ -62,7 +62,7 @@ fn a_plain_macro_declares_a_constant() {
     #[differentiable]
     fn power(x: f64) -> f64 {
         constant!(base = 2.0);
-        base.powf(x) * base
+        base.powf(f64::clone(&x)) * base
     }
     check_gradient!(at: 0.3, in: power);
 }

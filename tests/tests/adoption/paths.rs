@@ -253,3 +253,16 @@ fn a_variable_names_an_associated_function_and_a_unique_reference_is_converted()
     }
     assert_eq!(gradient!(at: 0.5, in: f), 200.0);
 }
+
+#[test]
+fn an_owner_is_inferred_from_a_moved_argument() {
+    #[derive(Differentiable)]
+    struct Length<T>(T);
+    #[differentiable]
+    impl<T: num_traits::Float> Length<T> {
+        fn squared(length: Self) -> T {
+            length.0 * length.0
+        }
+    }
+    assert_eq!(gradient!(at: Length(3.0), in: |x: Length<f64>| Length::squared(x)).0, 6.0);
+}

@@ -36,6 +36,42 @@ fn compiles_without_a_warning_in_each_edition() {
 }
 
 #[test]
+fn an_old_crate_is_named_like_its_function_and_returns_by_a_macro() {
+    let package = Package::new("root", "2015", "differentiable", "errors.path = \"errors\"");
+    package.write("errors/Cargo.toml", "[package]\nname = \"errors\"\nedition = \"2021\"");
+    package.write(
+        "errors/src/lib.rs",
+        "#[macro_export] macro_rules! bail { ($($t:tt)*) => { return Err(format!($($t)*)) } }
+        #[macro_export] macro_rules! ensure { ($c:expr) => { if !$c { return Err(String::new()) } } }",
+    );
+    package.write(
+        "src/lib.rs",
+        "#[macro_use] extern crate errors;
+        pub use inner::root;
+        mod inner {
+            #[differentiable::differentiable]
+            fn largest(pair: [f64; 2]) -> f64 { IntoIterator::into_iter(pair).fold(0.0, f64::max) }
+            #[differentiable::differentiable]
+            pub fn root(x: f64) -> Result<f64, String> {
+                ensure!(x.is_finite());
+                if x < 0.0 { bail!(\"{} is negative\", x); }
+                Ok(largest([x, 1.0]).sqrt())
+            }
+        }",
+    );
+    package.write(
+        "src/main.rs",
+        "extern crate differentiable;
+        extern crate root as library;
+        fn main() {
+            let slope = |x: f64| differentiable::gradient!(at: x, in: |x| library::root(x).unwrap_or(0.0));
+            assert_eq!((slope(4.0), slope(-1.0)), (0.25, 0.0));
+        }",
+    );
+    package.cargo("run", &[]).unwrap_or_else(|report| panic!("{report}"));
+}
+
+#[test]
 fn rustdoc_shows_the_tangent_types_and_nothing_else() {
     let package = Package::new("documented", "2024", "ad", "");
     package.write("src/lib.rs", include_str!("fixture/model.rs"));

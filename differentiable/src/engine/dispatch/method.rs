@@ -217,5 +217,6 @@ self_of! {
     SelfOfResult 0 { [T, A] (*const T, T, A) }
     SelfOfWrapped 1 { [T, A] (*const T, Option<T>, A), [T, E, A] (*const T, Result<T, E>, A) }
     SelfOfFirst 2 { [T: ?Sized, R] (*const T, R, &T), [T: ?Sized, R] (*const T, R, &mut T) }
-    SelfOfNone 3 { [T] T }
+    SelfOfMoved 3 { [T, R] (*const T, R, T) }
+    SelfOfNone 4 { [T] T }
 }

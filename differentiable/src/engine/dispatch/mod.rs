@@ -108,7 +108,7 @@ pub mod prelude {
     pub use super::leaks::Answer as _;
     pub use super::method::{
         AsReceiver as _, BehindUnique as _, NotBehindUnique as _, SelfOfFirst as _,
-        SelfOfNone as _, SelfOfResult as _, SelfOfWrapped as _,
+        SelfOfMoved as _, SelfOfNone as _, SelfOfResult as _, SelfOfWrapped as _,
     };
     pub use super::operator::Operates as _;
     pub use super::operator_methods::prelude::*;

@@ -1,0 +1,73 @@
+//! A file as a list of words, and the parts of that which make up an item.
+
+pub(super) fn functions<'a>(words: &'a [&'a str]) -> impl Iterator<Item = &'a str> {
+    words.windows(2).filter(|pair| pair[0] == "fn").map(|pair| pair[1])
+}
+
+/// The words up to the end of the first block.
+pub(super) fn item<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
+    let mut depth: isize = 0;
+    let ends = |word: &&str| {
+        depth += isize::from(*word == "{") - isize::from(*word == "}");
+        *word == "}" && depth <= 0
+    };
+    &words[..words.iter().position(ends).unwrap_or(words.len())]
+}
+
+/// Each `name` that the import at the start of `words` takes from a module `name`, and does not rename.
+pub(super) fn own_namesakes<'t>(words: &[&'t str]) -> Vec<&'t str> {
+    let import: &[&str] = words.split_inclusive(|word| *word == ";").next().unwrap_or_default();
+    let leaves = import.windows(2).filter(|pair| [",", "}", ";"].contains(&pair[1]));
+    leaves
+        .map(|pair| pair[0])
+        .filter(|name| import.windows(2).any(|pair| pair == [name, "::"]))
+        .collect()
+}
+
+/// The words since the last item.
+pub(super) fn attributes<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
+    words.rsplit(|word| ["}", ";", "{"].contains(word)).next().unwrap_or_default()
+}
+
+/// Whether the attributes at the end of `words` have this library's.
+pub(super) fn is_annotated(words: &[&str]) -> bool {
+    attributes(words).contains(&"differentiable")
+}
+
+/// Names, `::` and single signs, without comments and strings.
+pub(super) fn words(text: &str) -> Vec<&str> {
+    let (bytes, mut words, mut at) = (text.as_bytes(), Vec::new(), 0);
+    let is_letter =
+        |byte: u8| matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | 128..);
+    while at < bytes.len() {
+        let start: usize = at;
+        at += 1;
+        match bytes[start..] {
+            [b' ' | b'\n' | b'\r' | b'\t', ..] => {}
+            [b'/', b'/', ..] => at += text[at..].find('\n').unwrap_or(text.len()),
+            [b'/', b'*', ..] => at += text[at..].find("*/").map_or(text.len(), |end| end + 2),
+            [b'r', b'#', b'"', ..] => {
+                at += text[at + 2..].find("\"#").map_or(text.len(), |end| end + 4)
+            }
+            [b'\'', b'\\', _, b'\'', ..] => at += 3,
+            [b'\'', _, b'\'', ..] => at += 2,
+            [b'"', ..] => {
+                while at < bytes.len() && bytes[at] != b'"' {
+                    at += 1 + usize::from(bytes[at] == b'\\');
+                }
+                at += 1;
+            }
+            [b':', b':', ..] => {
+                at += 1;
+                words.push("::");
+            }
+            _ => {
+                while is_letter(bytes[start]) && at < bytes.len() && is_letter(bytes[at]) {
+                    at += 1;
+                }
+                words.extend(text.get(start..at));
+            }
+        }
+    }
+    words
+}
