@@ -105,7 +105,7 @@ fn a_float_has_the_methods_of_the_traits_in_scope() {
     }
     check_gradient!(at: 1.3, in: |x: f64| {
         let same: f64 = x.pow(x).as_();
-        same.inv() + x.pow(3).to_f64() * num_traits::ToPrimitive::to_f64(&x).unwrap()
+        same.inv() + x.pow(3_i32).to_f64() * num_traits::ToPrimitive::to_f64(&x).unwrap()
     });
 }
 
