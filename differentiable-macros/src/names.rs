@@ -12,6 +12,14 @@ pub fn path_rule(name: &Ident, arity: usize) -> Ident {
     format_ident!("__call{arity}_{}", name, span = generated(name.span()))
 }
 
+/// The same where it has to be searched for. Every type has a [`path_rule`] for std's `from`.
+pub fn searched_rule(name: &Ident, arity: usize) -> Ident {
+    match (name == "from", arity) {
+        (true, 1) => format_ident!("__own_from", span = generated(name.span())),
+        _ => path_rule(name, arity),
+    }
+}
+
 /// The derivative of a method. `arity` counts the receiver too.
 pub fn rule(name: &Ident, arity: usize) -> Ident {
     format_ident!("__rule{arity}_{}", name, span = generated(name.span()))
@@ -46,6 +54,13 @@ pub fn trait_marker(name: &Ident, arity: usize) -> Ident {
 pub fn implementor_marker(name: &Ident, arity: usize) -> Ident {
     format_ident!("__implements{arity}_{}", name, span = generated(name.span()))
 }
+
+/// The second trait, for a trait that keeps its derivatives apart.
+pub fn with_derivative(name: &Ident) -> Ident {
+    format_ident!("{}{WITH_DERIVATIVE}", name, span = generated(name.span()))
+}
+
+pub const WITH_DERIVATIVE: &str = "WithDerivative";
 
 /// The runtime's `key` of a name. As a literal it costs rustc no evaluation.
 pub fn key(name: &str) -> Literal {

@@ -5,16 +5,22 @@
 //! does not fit.
 
 mod contents;
+mod traits;
 mod vectors;
+mod words;
+
+pub use traits::Apart;
 
 use crate::vocabulary;
 use proc_macro2::Span;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
-use std::fs;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::SystemTime;
+use std::{env, fs};
+use words::{functions, is_annotated, item, own_namesakes, words};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Declaration {
@@ -23,6 +29,10 @@ pub enum Declaration {
     /// One with the attribute right before it, and one without.
     AnnotatedFunction,
     PlainFunction,
+    /// One that returns `impl Iterator`.
+    IteratorFunction,
+    /// One that returns a closure.
+    Factory,
     /// A tuple struct or a variant.
     Constructor,
     /// A struct, an enum, an alias or a type parameter.
@@ -32,6 +42,11 @@ pub enum Declaration {
     /// Another name for `f32` or `f64`.
     FloatAlias,
     Trait,
+    GenericTrait,
+    TraitFunction,
+    InherentFunction,
+    /// A trait that has a function `from`.
+    Converter,
     /// A trait that has an impl.
     Implemented,
     /// A trait that is named after `dyn`.
@@ -43,6 +58,7 @@ pub enum Declaration {
     Module,
     /// `use name::name` beside `mod name`, or a function beside it.
     ModuleNamesake,
+    Macro,
     AnnotatedMacro,
     /// A differentiable type with a `Cell` or a `RefCell` in it, a function that returns one, or a trait of one.
     CellHolder,
@@ -57,7 +73,9 @@ pub enum Declaration {
     NestedVector,
     /// A method that takes `&mut self`.
     Mutator,
-    /// `Cell`, if it or `RefCell` occurs at all, and likewise `ndarray`.
+    /// A name in a `use`, and the first name of that, as `Float from num_traits`.
+    Import,
+    /// `Cell`, if it or `RefCell` occurs at all, and likewise `ndarray`, and `.add` for the method of any operator.
     Spelling,
 }
 
@@ -66,7 +84,10 @@ struct Declared {
     names: BTreeSet<(Declaration, String)>,
     /// Each trait with one of its supertraits.
     supertraits: Vec<(String, String)>,
+    /// Each trait with a bound of one of its associated types.
+    associated: Vec<(String, String)>,
     parts: contents::Parts,
+    traits: traits::Traits,
 }
 
 /// Whether the file that is being expanded declares `name` in this way.
@@ -110,6 +131,12 @@ fn folder(file: &Path) -> &Path {
     file.ancestors().nth(depth).unwrap_or(file)
 }
 
+/// Whether the file or the folder at `path` is all of the crate that is being compiled.
+fn is_root(path: &Path) -> bool {
+    let name: Option<String> = path.file_stem().map(|it| it.to_string_lossy().replace('-', "_"));
+    name.is_some_and(|name| name == "src" || env::var("CARGO_CRATE_NAME") == Ok(name))
+}
+
 /// An editor keeps one process, so a change to the current file makes all be read again.
 fn declared(path: &Path) -> Rc<Declared> {
     type Entry = (SystemTime, Rc<Declared>);
@@ -120,7 +147,7 @@ fn declared(path: &Path) -> Rc<Declared> {
     READ.with_borrow_mut(|read| {
         if read.get(path).is_none_or(|(when, _)| changed > Some(*when)) {
             let mut declared = Declared::default();
-            declared.read(path);
+            declared.read(path, is_root(path).then(Vec::new));
             declared.find_float_traits();
             declared.parts.spread(&mut declared.names);
             let when: SystemTime = changed.into_iter().fold(SystemTime::now(), SystemTime::max);
@@ -131,14 +158,38 @@ fn declared(path: &Path) -> Rc<Declared> {
 }
 
 impl Declared {
-    fn read(&mut self, path: &Path) {
+    /// `module` is the one that a file or a folder at `path` holds, if that is known.
+    fn read(&mut self, path: &Path, module: Option<traits::Module>) {
         if let Ok(entries) = fs::read_dir(path) {
-            entries.flatten().for_each(|entry| self.read(&entry.path()));
+            for path in entries.flatten().map(|entry| entry.path()) {
+                let name: Option<&str> = path.file_stem().and_then(OsStr::to_str);
+                let inner = module.clone().zip(name).map(|(mut module, name)| {
+                    let own: &[&str] = if module.is_empty() { &["lib", "main"] } else { &["mod"] };
+                    module.extend((!own.contains(&name)).then(|| name.to_owned()));
+                    module
+                });
+                self.read(&path, inner);
+            }
         } else if path.extension().is_some_and(|it| it == "rs")
             && let Ok(text) = fs::read_to_string(path)
         {
-            self.scan(&words(&text));
+            let words: Vec<&str> = words(&text);
+            self.scan(&words);
+            self.traits.scan(module, &words);
         }
+    }
+
+    /// `name`, its supertraits, and theirs.
+    fn ancestors<'a>(&'a self, name: &'a str) -> Vec<&'a str> {
+        reached(name, self.supertraits.iter())
+    }
+
+    /// Whether the bounds of the associated types of the trait `name` lead back to it.
+    fn is_recursive(&self, name: &str) -> bool {
+        let edges = self.supertraits.iter().chain(&self.associated);
+        let near: Vec<&str> = reached(name, edges.clone());
+        let mut bounds = self.associated.iter().filter(|(owner, _)| near.contains(&&**owner));
+        bounds.any(|(_, bound)| reached(bound, edges.clone()).contains(&name))
     }
 
     fn scan(&mut self, words: &[&str]) {
@@ -179,18 +230,33 @@ impl Declared {
                 }
                 ["trait", name, ..] => {
                     self.add_supertraits(name, &rest[2..]);
-                    &[(Trait, name)]
+                    self.add_members(name, item(rest));
+                    if rest.get(2) == Some(&"<") {
+                        &[(Trait, name), (GenericTrait, name)]
+                    } else {
+                        &[(Trait, name)]
+                    }
                 }
                 ["const" | "static", name, ":", ..] if name.starts_with(char::is_lowercase) => {
                     &[(Constant, name)]
                 }
+                ["impl", ..] if traits::is_inherent(before, rest) => {
+                    self.names.extend(
+                        functions(item(rest)).map(|name| (InherentFunction, name.to_owned())),
+                    );
+                    continue;
+                }
                 ["use", ..] => {
+                    self.add_imports(rest);
                     for name in own_namesakes(rest) {
                         self.add_to_block(blocks.last_mut(), Function, name);
                     }
                     continue;
                 }
-                ["macro_rules", "!", name, ..] if is_annotated(before) => &[(AnnotatedMacro, name)],
+                ["macro_rules", "!", name, ..] if is_annotated(before) => {
+                    &[(Macro, name), (AnnotatedMacro, name)]
+                }
+                ["macro_rules", "!", name, ..] => &[(Macro, name)],
                 _ => continue,
             };
             if let [(Function, name), ..] = *found {
@@ -219,6 +285,16 @@ impl Declared {
         block.push((how, name));
     }
 
+    fn add_imports(&mut self, item: &[&str]) {
+        let mut names = item[1..]
+            .iter()
+            .take_while(|word| **word != ";")
+            .filter(|word| word.starts_with(char::is_alphabetic));
+        let Some(root) = names.next() else { return };
+        let types = names.filter(|name| name.starts_with(char::is_uppercase));
+        self.names.extend(types.map(|name| (Declaration::Import, format!("{name} from {root}"))));
+    }
+
     fn add_variants(&mut self, item: &[&str]) {
         let body = item.iter().skip_while(|word| **word != "{");
         let (mut depth, mut previous): (usize, &str) = (0, "");
@@ -235,12 +311,29 @@ impl Declared {
         }
     }
 
+    fn add_members(&mut self, name: &str, item: &[&str]) {
+        for function in functions(item) {
+            self.names.insert((Declaration::TraitFunction, function.to_owned()));
+            self.names
+                .extend((function == "from").then(|| (Declaration::Converter, name.to_owned())));
+        }
+        for declaration in item.split(|word| *word == "type").skip(1) {
+            let bounds = declaration.iter().skip(1).take_while(|word| **word != ";");
+            let traits = bounds.filter(|word| word.starts_with(char::is_uppercase));
+            self.associated.extend(traits.map(|bound| (name.to_owned(), (*bound).to_owned())));
+        }
+    }
+
     /// `header` follows the trait's name.
     fn add_supertraits(&mut self, name: &str, header: &[&str]) {
-        let mut depth: isize = 0;
-        for &word in header.iter().take_while(|word| !["{", "where"].contains(word)) {
+        let (mut depth, mut is_of_self): (isize, bool) = (0, true);
+        for (at, &word) in header.iter().enumerate().take_while(|(_, word)| **word != "{") {
             depth += isize::from(word == "<") - isize::from(word == ">");
-            self.supertraits.extend((depth == 0).then(|| (name.to_owned(), word.to_owned())));
+            if depth == 0 && ["where", ","].contains(&word) {
+                is_of_self = header[at + 1..].starts_with(&["Self", ":"]);
+            }
+            self.supertraits
+                .extend((depth == 0 && is_of_self).then(|| (name.to_owned(), word.to_owned())));
         }
     }
 
@@ -261,53 +354,19 @@ impl Declared {
     }
 }
 
-/// Each `name` that the import at the start of `words` takes from a module `name`, and does not rename.
-fn own_namesakes<'t>(words: &[&'t str]) -> Vec<&'t str> {
-    let import: &[&str] = words.split_inclusive(|word| *word == ";").next().unwrap_or_default();
-    let leaves = import.windows(2).filter(|pair| [",", "}", ";"].contains(&pair[1]));
-    leaves
-        .map(|pair| pair[0])
-        .filter(|name| import.windows(2).any(|pair| pair == [name, "::"]))
-        .collect()
-}
-
-/// Whether the attributes at the end of `words` have this library's.
-fn is_annotated(words: &[&str]) -> bool {
-    let mut attributes = words.iter().rev().take_while(|word| !["}", ";", "{"].contains(word));
-    attributes.any(|word| *word == "differentiable")
-}
-
-/// Names, `::` and single signs, without line comments and strings.
-fn words(text: &str) -> Vec<&str> {
-    let (bytes, mut words, mut at) = (text.as_bytes(), Vec::new(), 0);
-    let is_letter =
-        |byte: u8| matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | 128..);
-    while at < bytes.len() {
-        let start: usize = at;
-        at += 1;
-        match bytes[start..] {
-            [b' ' | b'\n' | b'\r' | b'\t', ..] => {}
-            [b'/', b'/', ..] => at += text[at..].find('\n').unwrap_or(text.len()),
-            [b'\'', _, b'\'', ..] => at += 2,
-            [b'"', ..] => {
-                while at < bytes.len() && bytes[at] != b'"' {
-                    at += 1 + usize::from(bytes[at] == b'\\');
-                }
-                at += 1;
-            }
-            [b':', b':', ..] => {
-                at += 1;
-                words.push("::");
-            }
-            _ => {
-                while is_letter(bytes[start]) && at < bytes.len() && is_letter(bytes[at]) {
-                    at += 1;
-                }
-                words.extend(text.get(start..at));
-            }
+/// `start`, and all that the `edges` lead to from there.
+fn reached<'a>(
+    start: &'a str,
+    edges: impl Iterator<Item = &'a (String, String)> + Clone,
+) -> Vec<&'a str> {
+    let mut reached: Vec<&str> = vec![start];
+    for at in 0.. {
+        let Some(&from) = reached.get(at) else { break };
+        for (_, to) in edges.clone().filter(|(it, _)| it == from) {
+            reached.extend((!reached.contains(&&**to)).then_some(&**to));
         }
     }
-    words
+    reached
 }
 
 /// Whether `name(..)` builds a value. Its spelling decides unless the source does.
@@ -323,10 +382,56 @@ pub fn is_constructor(name: &str) -> bool {
     said(declares_here).or_else(|| said(declares)).unwrap_or(is_capitalised && !name.contains('_'))
 }
 
-/// Whether a bound of this name makes a type parameter a float.
-pub fn is_float_bound(name: &str) -> bool {
-    declares(Declaration::FloatTrait, name)
-        || (vocabulary::is_float_bound(name) && !declares(Declaration::Trait, name))
+/// Whether the path with these `segments` leads to a trait of this crate.
+pub fn is_own_trait(segments: &[String]) -> bool {
+    segments.last().is_some_and(|name| declares(Declaration::Trait, name)) && !is_foreign(segments)
+}
+
+/// Whether a bound with these `segments` makes a type parameter a float.
+pub fn is_float_bound(segments: &[String]) -> bool {
+    segments.last().is_some_and(|name| match is_own_trait(segments) {
+        true => declares(Declaration::FloatTrait, name),
+        false => vocabulary::is_float_bound(name),
+    })
+}
+
+/// The traits that a bound of this name stands for: itself, and its supertraits if it is the crate's own.
+pub fn ancestors(name: &str) -> Vec<String> {
+    let Some(file) = file() else { return vec![name.to_owned()] };
+    let declared: Rc<Declared> = declared(folder(&file));
+    declared.ancestors(name).into_iter().map(str::to_owned).collect()
+}
+
+/// Whether a bound of this name gives a type a `from` of the crate's own.
+pub fn converts(name: &str) -> bool {
+    ancestors(name).iter().any(|it| declares(Declaration::Converter, it))
+}
+
+/// Where the crate's trait `name` has its derivatives, if that is in a second trait.
+pub fn apart(name: &str) -> Option<Apart> {
+    let declared: Rc<Declared> = declared(folder(&file()?));
+    let apart: Option<Apart> =
+        declared.traits.apart(name, |child, parent| declared.ancestors(child).contains(&parent));
+    // Its second trait would be among its own supertraits.
+    apart.filter(|_| !declared.is_recursive(name))
+}
+
+/// Whether the path with these `segments` seems to lead into another crate.
+pub fn is_foreign(segments: &[String]) -> bool {
+    let is_crate = |name: &str| {
+        !["crate", "$crate", "self", "super"].contains(&name)
+            && !declares(Declaration::Module, name)
+    };
+    match segments {
+        [name] => file().is_some_and(|file| {
+            let (declared, start): (Rc<Declared>, String) =
+                (declared(&file), format!("{name} from "));
+            let imports = declared.names.range((Declaration::Import, start.clone())..);
+            let mut roots = imports.map_while(|(_, import)| import.strip_prefix(&start));
+            roots.any(is_crate) && !declares_here(Declaration::Trait, name)
+        }),
+        _ => segments.first().is_some_and(|first| is_crate(first)),
+    }
 }
 
 /// Whether the file leaves `Some` or `Ok` to std.

@@ -25,6 +25,8 @@ pub(super) struct Function {
     is_generic: bool,
     /// How it takes its receiver, or `ByOwner`.
     access: Ident,
+    /// Whether an inherent function hides it even if that has a rule.
+    pub ignores_rules: bool,
 }
 
 impl Function {
@@ -34,6 +36,7 @@ impl Function {
             arity,
             is_generic: false,
             access: format_ident!("ByOwner"),
+            ignores_rules: false,
         }
     }
 
@@ -52,6 +55,7 @@ impl Function {
             arity: signature.inputs.len(),
             is_generic,
             access: parse_quote!(#access),
+            ignores_rules: false,
         }
     }
 
@@ -65,7 +69,7 @@ impl Function {
 
 impl ToTokens for Function {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let Self { name, arity, is_generic, access } = self;
+        let Self { name, arity, is_generic, access, .. } = self;
         tokens.extend(quote!(#name #arity #is_generic #access));
     }
 }
@@ -78,16 +82,22 @@ impl Parse for Function {
             arity,
             is_generic: input.parse::<syn::LitBool>()?.value,
             access: input.parse()?,
+            ignores_rules: false,
         })
     }
 }
 
-/// The macro of a trait's name, which passes its `functions` on to [`expand`].
-pub(super) fn declare(declaration: &ItemTrait, functions: &[Function]) -> TokenStream {
+/// The macro of a trait's name, which passes its `functions` on to [`expand`], and has one more `rule`.
+pub(super) fn declare(
+    declaration: &ItemTrait,
+    functions: &[Function],
+    rule: &TokenStream,
+) -> TokenStream {
     // Exported macros share the crate's root, and one span may stand for many traits.
     static COUNT: AtomicUsize = AtomicUsize::new(0);
     let (name, visibility) = (&declaration.ident, &declaration.vis);
     let unique = format_ident!("__functions_of_{}_{}", name, COUNT.fetch_add(1, Ordering::Relaxed));
+    let import: syn::Path = syntax::importable(&unique.clone().into());
     let export = matches!(visibility, Visibility::Public(_)).then(|| quote!(#[macro_export]));
     let attributes = generated(&declaration.attrs);
     quote! {
@@ -96,9 +106,10 @@ pub(super) fn declare(declaration: &ItemTrait, functions: &[Function]) -> TokenS
         macro_rules! #unique {
             ({ $($annotated:tt)* } $otherwise:tt) => { $($annotated)* };
             ([$($callback:tt)*] $($header:tt)*) => { $($callback)*! { $($header)* #(#functions),* } };
+            #rule
         }
         #attributes
-        #visibility use #unique as #name;
+        #visibility use #import as #name;
     }
 }
 
@@ -171,7 +182,9 @@ pub(super) fn recorded(
     let generics = used_by(ty, generics);
     let (parameters, _, bounds) = generics.split_for_impl();
     let (mut decoys, mut answers, mut impls) = (Vec::new(), TokenStream::new(), TokenStream::new());
-    for (number, function @ Function { name, arity, .. }) in functions.iter().enumerate() {
+    for (number, function @ Function { name, arity, ignores_rules, .. }) in
+        functions.iter().enumerate()
+    {
         let (marker, key) = (names::path_marker(name, *arity), names::function_key(name, *arity));
         let (answer, may_be_generic) = (format_ident!("HIDDEN{number}"), function.may_be_generic());
         for decoy in [name.clone(), marker.clone()] {
@@ -179,7 +192,7 @@ pub(super) fn recorded(
         }
         answers.extend(quote! {
             pub(super) const #answer: bool = ::core::mem::size_of_val(&<Asked<{
-                (IS_OWN || IS_STD && !#may_be_generic) && ::core::mem::size_of_val(&<Asked<true>>::#marker) > 0
+                (IS_OWN || IS_STD && !#may_be_generic) && (#ignores_rules || ::core::mem::size_of_val(&<Asked<true>>::#marker) > 0)
             }>>::#name) == 0;
         });
         impls.extend(quote! {
@@ -244,7 +257,7 @@ fn refused(block: &ItemImpl, functions: &[Function]) -> Option<TokenStream> {
             let _: &dyn Unhidden = &(#function, #marker);
         })
     });
-    let import = (path.segments.len() > 1).then(|| syntax::bare(path)).into_iter();
+    let import = (path.segments.len() > 1).then(|| syntax::importable(path)).into_iter();
     let (parameters, _, bounds) = block.generics.split_for_impl();
     Some(quote! {
         #attributes

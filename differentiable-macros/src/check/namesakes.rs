@@ -41,7 +41,10 @@ impl Checker<'_> {
         let has_trait = written.qself.as_ref().is_none_or(|qself| qself.position > 0);
         let mut path =
             Some(written.path.clone()).filter(|path| has_trait && !names::is_in_runtime(path))?;
-        let (name, qualifier) = (syntax::segment(&path, 0)?, lower::qualifier(written));
+        let (name, qualifier) = (syntax::segment(&path, 0)?, lower::owner_of_call(written, arity));
+        if lower::is_of_own_item(written) {
+            return None;
+        }
         let (sibling, usual) = usual_function(qualifier.as_deref(), &name, arity, self.span)?;
         path.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
         let last = &mut path.segments.last_mut()?.ident;
@@ -123,6 +126,7 @@ fn usual_function<'n>(
             let operand = (qualifier != "Neg").then(|| code!(span => <#float>));
             (name, code!(span => <#float as ::core::ops::#owner #operand>::#function))
         }
+        ("From", "from") => (name, code!(span => <() as ::core::convert::From<()>>::from)),
         ("NumCast", "from") => {
             (name, code!(span => <#float as rt::floats::NumCast>::from::<#float>))
         }
@@ -131,7 +135,9 @@ fn usual_function<'n>(
         }
         _ if !vocabulary::is_method_path(qualifier, name) => return None,
         ("f32" | "f64", _) => (name, code!(span => <::core::primitive::#owner>::#function)),
-        ("Float", _) => (name, code!(span => <#float as rt::floats::Float>::#function)),
+        _ if vocabulary::foreign::has_float_methods(qualifier) => {
+            (name, code!(span => <#float as rt::floats::#owner>::#function))
+        }
         ("ToPrimitive", _) => {
             ("to_f64", code!(span => <#float as rt::floats::ToPrimitive>::to_f64))
         }

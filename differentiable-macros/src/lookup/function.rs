@@ -22,10 +22,16 @@ pub fn companion(path: &ExprPath, span: Span) -> TokenStream {
     code!(span => rt::registry::<#key, _, _>(#imported).__or_registered())
 }
 
-/// Whether a module or a primitive type may take the name of this crate's function `name`, so that no
-/// `use` would bring its companion along.
+/// Whether a type of this name would hide a primitive one, or this crate from those that use it.
+pub fn is_reserved(name: &str) -> bool {
+    vocabulary::is_primitive_type(name)
+        || std::env::var("CARGO_CRATE_NAME").is_ok_and(|it| it == name)
+}
+
+/// Whether that or a module may take the name of this crate's function `name`, so that no `use` would
+/// bring its companion along.
 pub fn is_registered(name: &str) -> bool {
-    vocabulary::is_primitive_type(name) || source::declares(Declaration::Module, name)
+    is_reserved(name) || source::declares(Declaration::Module, name)
 }
 
 /// The type that has a function's name, and so is imported along with it. `use` brings in only the
@@ -35,7 +41,7 @@ fn imported_companion(path: &ExprPath, span: Span) -> TokenStream {
     if let Some(name) = path.path.get_ident().filter(|name| names::is_global(name)) {
         return code!(span => ({ use rt::NoCompanion as #name; { use self::*; <#name>::__COMPANION } }));
     }
-    let bare: syn::Path = syntax::bare(&path.path);
+    let bare: syn::Path = syntax::importable(&path.path);
     // The type may also be a module or a crate, which has no such variant to import.
     code!(span => ({
         use rt::{NoCompanion as Companion, NoCompanion::__COMPANION};
@@ -64,7 +70,8 @@ pub fn rule_of_function(path: &ExprPath, arity: usize, span: Span) -> (TokenStre
         let choice: TokenStream = code!(span =>
             let companion = rt::probe_std(&*function, #home::#name).choose(#home::#name::#parameters, rt::#rules::#name, companion);
         );
-        return (choice, qualifier.as_deref() == Some(module));
+        let is_cast: bool = text == "cast" && !source::declares(Declaration::Function, &text);
+        return (choice, is_cast || qualifier.as_deref() == Some(module));
     }
     // If the other crate's feature is off, the name falls through to the outer block.
     let foreign: Option<TokenStream> = vocabulary::foreign::is_function(&text).then(|| {

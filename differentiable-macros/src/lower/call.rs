@@ -7,6 +7,7 @@ use crate::tree::{
     Call, Callee, Expr, Facts, Form, Kind, Lending, Path, PendingUse, Refusal, Shape,
 };
 use crate::{names, syntax, vocabulary};
+use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::{Expr as E, ExprPath, spanned::Spanned};
 
@@ -21,13 +22,30 @@ pub fn qualifier(path: &ExprPath) -> Option<String> {
     }
 }
 
+/// The same for a call. No method of a float takes that many arguments if `f64` is a module.
+pub fn owner_of_call(path: &ExprPath, arity: usize) -> Option<String> {
+    let expected: Option<usize> =
+        syntax::segment(&path.path, 0).and_then(|name| vocabulary::float_arity(&name));
+    let is_own = |name: String| source::declares(Declaration::Function, &name);
+    let is_miscounted: bool = expected.is_some_and(|it| it != arity)
+        && syntax::segment(&path.path, 0).is_some_and(is_own);
+    qualifier(path).filter(|owner| !(is_miscounted && vocabulary::is_float_type(owner)))
+}
+
+/// Whether `path` is like `Real::sqrt`, in a crate that has a `Real` of its own.
+pub fn is_of_own_item(path: &ExprPath) -> bool {
+    let segments: Vec<String> = syntax::segments(&path.path);
+    let is_own = |owner: String| {
+        vocabulary::foreign::has_float_methods(&owner)
+            && [Declaration::Trait, Declaration::Type]
+                .iter()
+                .any(|&how| source::declares(how, &owner))
+    };
+    qualifier(path).is_some_and(is_own) && !source::is_foreign(&segments[..segments.len() - 1])
+}
+
 /// The type by which a method of std's that is called by its path borrows its receiver.
-fn receiver_type(
-    path: &ExprPath,
-    qualifier: &str,
-    name: &str,
-    first: &E,
-) -> Option<proc_macro2::TokenStream> {
+fn receiver_type(path: &ExprPath, qualifier: &str, name: &str, first: &E) -> Option<TokenStream> {
     let runtime = names::runtime();
     let owner = match (path.qself.as_ref().map(|it| &*it.ty), qualifier, name) {
         (Some(slice @ syn::Type::Slice(_)), _, _) if name != "from" => quote!(#slice),
@@ -35,6 +53,10 @@ fn receiver_type(
         (_, "Rc" | "Arc", "clone") => {
             let pointer = format_ident!("{qualifier}");
             quote!(#runtime::#pointer<_>)
+        }
+        (_, "f32" | "f64", "clone") => {
+            let float = format_ident!("{qualifier}");
+            quote!(::core::primitive::#float)
         }
         (_, "Option", "clone") => quote!(::core::option::Option<_>),
         _ => return None,
@@ -81,7 +103,9 @@ impl Lowerer {
     pub(super) fn item_path(&mut self, source: &E, path: &ExprPath) -> Expr {
         let name = syntax::segment(&path.path, 0).unwrap_or_default();
         let (kind, facts) = match (qualifier(path), vocabulary::float_arity(&name)) {
-            _ if name == "self" || is_constant(&name) => (Kind::Constant, Facts::default()),
+            _ if name == "self" || is_constant(&name) || self.is_declared_by_macro(path) => {
+                (Kind::Constant, Facts::default())
+            }
             (None, _) => {
                 (Kind::Function(path.clone()), Facts { on_demand: true, ..Facts::default() })
             }
@@ -107,8 +131,10 @@ impl Lowerer {
             E::Path(path) if self.resolve_path(path).is_none() => path,
             function => return self.value_call(source, function, &arguments, position),
         };
-        let (name, qualifier) =
-            (syntax::segment(&path.path, 0).unwrap_or_default(), qualifier(path));
+        let (name, qualifier) = (
+            syntax::segment(&path.path, 0).unwrap_or_default(),
+            owner_of_call(path, arguments.len()),
+        );
         let foreign = || super::foreign::desugared(path, &arguments);
         if let Some(desugared) =
             self.as_method_or_operator(path, qualifier.as_deref(), &arguments).or_else(foreign)
@@ -145,6 +171,16 @@ impl Lowerer {
             {
                 self.transparent(value, form)
             }
+            (None, "foreseen", [kind, value]) if names::is_in_runtime(&path.path) => {
+                let variable: syn::Ident = names::local("value", 0);
+                self.transparent(
+                    value,
+                    Form::Bound {
+                        then: quote!(#path(#kind, #variable)),
+                        variable: quote!(#variable),
+                    },
+                )
+            }
             (None | Some("Option" | "Result"), "Some" | "Ok", [_])
                 if qualifier.is_some() || source::is_of_std(&name) =>
             {
@@ -158,22 +194,16 @@ impl Lowerer {
                     Form::Constructor(path.clone()),
                 )
             }
-            (Some(float), "from", [_])
-                if float == "NumCast" || self.context.scalars.iter().any(|s| s == float) =>
+            (Some(owner), _, [_])
+                if let Some(rule) = self.cast_rule(owner, &name, source.span()) =>
             {
-                let runtime = names::runtime();
-                let target = if float == "NumCast" {
-                    quote!(_)
-                } else {
-                    quote::ToTokens::to_token_stream(&format_ident!("{float}"))
-                };
-                let path =
-                    desugar!(source.span() => #runtime::functions::num_cast::<#target, _, _>);
-                self.calling(Callee::Builtin(path), &arguments, position)
+                self.calling(Callee::Builtin(rule), &arguments, position)
             }
             (Some(qualifier), ..) => {
                 let wraps = vocabulary::is_std_constructor(qualifier, &name);
-                let certain = wraps || (name == "from" && arguments.len() == 1);
+                let is_own: bool = self.context.converters.iter().any(|it| it == qualifier)
+                    || source::declares(Declaration::Converter, qualifier);
+                let certain = wraps || (name == "from" && arguments.len() == 1 && !is_own);
                 self.note_call(&name);
                 let (kind, mut facts) = self.calling(
                     Callee::Associated { path: path.clone(), certain },
@@ -191,6 +221,23 @@ impl Lowerer {
             }
         };
         self.node(source, kind, facts)
+    }
+
+    /// The rule of `owner::name`, if that is a cast of num-traits. It asks for the trait, and any other
+    /// function of that name would be ambiguous with the trait's.
+    fn cast_rule(&self, owner: &str, name: &str, span: Span) -> Option<ExprPath> {
+        let target: TokenStream = match (owner, name) {
+            ("NumCast", "from") => quote!(_),
+            _ if self.context.casts.iter().any(|it| it.0 == owner && it.1 == name) => {
+                owner.parse().ok()?
+            }
+            _ => return None,
+        };
+        let (runtime, function) = (names::runtime(), format_ident!("{name}"));
+        Some(match name {
+            "from" => desugar!(span => #runtime::functions::num_cast::<#target, _, _>),
+            _ => desugar!(span => #runtime::functions::#function::<#target, _>),
+        })
     }
 
     pub(super) fn transparent(&mut self, value: &E, form: Form) -> (Kind, Facts) {
@@ -211,7 +258,7 @@ impl Lowerer {
         if let Some((symbol, _)) =
             vocabulary::operator_of_trait(qualifier).filter(|(_, method)| *method == name)
         {
-            let op: proc_macro2::TokenStream = symbol.parse().ok()?;
+            let op: TokenStream = symbol.parse().ok()?;
             return Some(match rest {
                 [] => desugar!(span => -(#first)),
                 [right] if symbol.ends_with('=') => {
@@ -235,6 +282,12 @@ impl Lowerer {
                 converted
             }));
         }
+        if name == "from"
+            && rest.is_empty()
+            && let Some(converted) = self.as_conversion(path, qualifier, first)
+        {
+            return Some(converted);
+        }
         // The method of that name could be an inherent one.
         if let ("Clone", "clone") | ("Into", "into") = (qualifier, &*name) {
             let method = format_ident!("{name}_by_trait", span = last.ident.span());
@@ -249,8 +302,45 @@ impl Lowerer {
         }
         // A slice, an array or a tuple has few functions that are not methods.
         let is_method = name != "from";
-        ((qualifier == "[]" && is_method) || vocabulary::is_method_path(qualifier, &name))
-            .then(|| desugar!(span => (#first).#last(#(#rest),*)))
+        let is_usual: bool = vocabulary::is_method_path(qualifier, &name) && !is_of_own_item(path);
+        if qualifier == "ToPrimitive" {
+            let runtime: TokenStream = names::runtime();
+            return Some(
+                desugar!(span => { use #runtime::floats::ToPrimitive as _; (#first).#last() }),
+            );
+        }
+        // Before edition 2021, the method `into_iter` would borrow an array.
+        let mut method: syn::PathSegment = last.clone();
+        if name == "into_iter" {
+            method.ident.set_span(names::generated(method.ident.span()));
+        }
+        ((qualifier == "[]" && is_method) || is_usual)
+            .then(|| desugar!(span => (#first).#method(#(#rest),*)))
+    }
+
+    /// `<B as From<A>>::from(a)` as `Into::into(a)`, whose rule a bound on `A` can have.
+    fn as_conversion(&self, path: &ExprPath, qualifier: &str, value: &E) -> Option<E> {
+        let (runtime, span, owner) =
+            (names::runtime(), path.span(), path.path.segments.iter().nth_back(1)?);
+        let target: TokenStream = match &path.qself {
+            _ if self.context.conversions.iter().any(|it| it == qualifier)
+                && !self.context.converters.iter().any(|it| it == qualifier) =>
+            {
+                quote!(#owner)
+            }
+            _ if qualifier != "From" || source::declares(Declaration::Trait, qualifier) => {
+                return None;
+            }
+            Some(syn::QSelf { ty, .. }) => quote!(#ty),
+            None => quote!(_),
+        };
+        let source: TokenStream =
+            syntax::type_arguments(&owner.arguments).next().map_or(quote!(_), |ty| quote!(#ty));
+        let converted: syn::Ident = names::local("converted", 0);
+        Some(desugar!(span => {
+            let #converted: #target = #runtime::Known::<#source>::known(#value).into_by_trait();
+            #converted
+        }))
     }
 
     fn note_call(&mut self, name: &str) {
@@ -361,8 +451,10 @@ impl Lowerer {
         arguments: &[&E],
         position: Position,
     ) -> Expr {
-        let operands: Vec<_> =
+        let mut operands: Vec<_> =
             [function].into_iter().chain(arguments.iter().copied()).map(|e| self.expr(e)).collect();
+        // Only the derivative of `make(2.0)` gives a closure that has one.
+        operands[0].facts.on_demand |= matches!(operands[0].kind, Kind::Call(_));
         if let Some(Path { root, .. }) = operands[0].path() {
             self.variables[root.0].callable = true;
         }
@@ -473,7 +565,7 @@ impl Lowerer {
         {
             return iterable;
         }
-        let runtime: proc_macro2::TokenStream = names::runtime();
+        let runtime: TokenStream = names::runtime();
         let callee = Callee::Builtin(desugar!(source.span() => #runtime::functions::iterated));
         let (kind, facts) =
             self.finish_call(callee, vec![iterable], Facts::default(), Position::default());

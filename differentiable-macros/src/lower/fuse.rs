@@ -172,6 +172,25 @@ impl Lowerer {
         }
     }
 
+    /// Whether `source` seems to be an iterator that a signature speaks of, or an adaptor on one.
+    fn is_iterator(&self, source: &E) -> bool {
+        let is_declared = |name: String| source::declares(Declaration::IteratorFunction, &name);
+        match syntax::ungrouped(source) {
+            E::Path(it) => {
+                it.path.get_ident().is_some_and(|name| self.context.iterators.contains(name))
+            }
+            E::Call(call) => {
+                matches!(&*call.func, E::Path(it) if syntax::segment(&it.path, 0).is_some_and(is_declared))
+            }
+            E::MethodCall(call) => {
+                let name: String = syntax::name(&call.method);
+                (vocabulary::is_adaptor(&name) && self.is_iterator(&call.receiver))
+                    || is_declared(name)
+            }
+            _ => false,
+        }
+    }
+
     fn leaf(&mut self, iterable: &E) -> Chain {
         let item = self.fresh_name(iterable.span());
         let leaves = vec![Leaf {
@@ -244,7 +263,9 @@ impl Lowerer {
     fn adapt(&mut self, call: &ExprMethodCall, nests: bool) -> Option<Chain> {
         let (name, span) = (syntax::name(&call.method), call.method.span());
         let arguments: Vec<_> = call.args.iter().collect();
-        if !vocabulary::is_fusable(&name) {
+        // The rule of `cloned` is the faster, but has to know whether the items are floats.
+        let clones: bool = name == "cloned" && self.context.is_generic;
+        if !clones && !vocabulary::is_fusable(&name) {
             return None;
         }
         let mut chain = self.chain(&call.receiver, nests);
@@ -293,6 +314,11 @@ impl Lowerer {
             ("copied", []) => {
                 chain.steps.push(Step::Statements(quote!(let #next = *#item;)));
                 chain.item = Item::One(next);
+            }
+            ("cloned", []) => {
+                let clone: TokenStream = names::code!(span => ::core::clone::Clone::clone(#item));
+                chain.steps.push(Step::Statements(quote!(let #next = #clone;)));
+                (chain.item, chain.computes) = (Item::One(next), true);
             }
             ("map", [function]) => {
                 let mapped = self.apply(function, &[item])?;
@@ -462,7 +488,10 @@ impl Lowerer {
         ty: Option<&syn::Type>,
     ) -> Option<E> {
         let (source, span, runtime) = (&call.receiver, call.method.span(), names::runtime());
-        if !self.is_chain(source) || self.observer_start.is_some() {
+        let is_total: bool = call.method == "sum" || call.method == "product";
+        // The rules of these two have to know that the items are floats.
+        let is_needed: bool = is_total && self.context.has_totals && self.is_iterator(source);
+        if !(self.is_chain(source) || is_needed) || self.observer_start.is_some() {
             return None;
         }
         let turbofish =
@@ -470,10 +499,14 @@ impl Lowerer {
         let ty = syntax::type_arguments(&turbofish).next().or(ty);
         // A type of the user's has a `Sum` or a `Product` of its own.
         let is_own = |name: &str| {
+            let is_foreign: bool = name.len() > 2
+                && syntax::is_capitalised(name)
+                && !source::declares(Declaration::Type, name);
             name == "Self"
-                || (source::declares(Declaration::Definition, name) && !self.is_scalar(name))
+                || (!self.is_scalar(name)
+                    && (source::declares(Declaration::Definition, name)
+                        || (is_foreign && !vocabulary::foreign::may_be_total(name))))
         };
-        let is_total: bool = call.method == "sum" || call.method == "product";
         if ty.and_then(syntax::type_head).is_some_and(|(name, _)| {
             name == "Option" || name == "Result" || (is_total && is_own(&name))
         }) {

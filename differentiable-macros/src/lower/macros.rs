@@ -1,6 +1,7 @@
 //! Macros in a body. A few of std's are understood; any other must not touch a derivative.
 
 use super::{Lowerer, Position, desugar};
+use crate::source::{self, Declaration};
 use crate::syntax::{detach, request::Request};
 use crate::tree::{Callee, Expr, Facts, Form, Kind, Lending, Path, Refusal, Var, Vars};
 use crate::{names, syntax, vocabulary};
@@ -23,6 +24,23 @@ fn leading_arguments(call: &syn::Macro) -> Vec<E> {
         input.parse::<TokenStream>().map(|_| arguments)
     };
     call.parse_body_with(parser).unwrap_or_default()
+}
+
+/// Another crate's `bail!` or `ensure!`, with its `return` written out. A derivative returns more than its function.
+fn as_return(name: &str, call: &syn::Macro) -> Option<E> {
+    let (runtime, span, error) = (names::runtime(), call.path.span(), names::local("error", 0));
+    let passed: TokenStream = match name {
+        _ if source::declares(Declaration::Macro, name) => return None,
+        "bail" => quote!(::core::unreachable!()),
+        "ensure" => quote!(()),
+        _ => return None,
+    };
+    let (kind, path, arguments) =
+        (quote::format_ident!("{name}"), &call.path.segments, &call.tokens);
+    Some(desugar!(span => match #runtime::macros::returned!(#kind, #path, #arguments) {
+        ::core::result::Result::Ok(()) => #passed,
+        ::core::result::Result::Err(#error) => return ::core::result::Result::Err(#error),
+    }))
 }
 
 /// Puts each `stringify!` in a `const` block, where no macro of that name could read a variable.
@@ -87,6 +105,13 @@ impl Lowerer {
         }
     }
 
+    /// Whether `path` seems to be such a variable. It is a constant, as that macro was given nothing active.
+    pub(super) fn is_declared_by_macro(&self, path: &syn::ExprPath) -> bool {
+        path.path.get_ident().map(syntax::name).is_some_and(|name| {
+            self.redeclared.contains(&name) && !source::declares(Declaration::Function, &name)
+        })
+    }
+
     pub(super) fn macro_call(&mut self, source: &E, call: &syn::Macro, position: Position) -> Expr {
         let name = syntax::segment(&call.path, 0).unwrap_or_default();
         let mentions = self.mentions(quote!(#call));
@@ -149,6 +174,9 @@ impl Lowerer {
             && let Some(desugared) = super::as_match(call).or_else(|| self.assertion(&name, call))
         {
             return self.instead(source, &desugared);
+        }
+        if let Some(desugared) = as_return(&name, call) {
+            return self.expr_at(&desugared, position);
         }
         if is_std && vocabulary::is_observer(&name, call) {
             let read = if name.starts_with("write") {

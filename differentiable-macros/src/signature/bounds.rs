@@ -3,25 +3,27 @@
 
 use super::generics::{function_bound, traits};
 use super::shadows::{Types, has_inert_target};
-use super::{Arguments, Owner, OwnerKind};
+use super::traits::second_traits;
+use super::{Arguments, OwnerKind};
 use crate::source::{self, Declaration};
 use crate::{names, syntax, vocabulary};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::visit::Visit;
-use syn::{
-    FnArg, ItemTrait, PathSegment, TraitItem, Type, TypeParamBound, WherePredicate, parse_quote,
-};
+use syn::{FnArg, PathSegment, Type, TypeParamBound, WherePredicate, parse_quote};
 
 impl Types {
     /// The bounds that a derivative needs if values of the `tracked` types have shadows.
     pub fn bounds(&self, tracked: &[Type]) -> Vec<WherePredicate> {
         let (runtime, library, mut bounds) =
             (names::runtime(), names::library(), self.extra.clone());
-        let mut found: Vec<Type> = self.mentioned(tracked);
+        let mentioned: Mentioned = self.search(tracked);
+        let mut found: Vec<Type> = mentioned.found;
         for (name, _) in self.parameters.iter().filter(|(name, _)| self.is_scalar(name)) {
             bounds.push(parse_quote!(#name: #library::Scalar));
         }
+        // Only a range of floats has a shadow.
+        bounds.extend(mentioned.ends.iter().map(|end| parse_quote!(#end: #library::Scalar)));
         let declared =
             self.parameters.iter().map(|(name, bounds)| parse_quote!(#name: #(#bounds)+*));
         let is_of_other = |it: &&WherePredicate| !matches!(it, WherePredicate::Type(it) if self.bounds_of(&it.bounded_ty).is_some());
@@ -43,15 +45,27 @@ impl Types {
                     continue;
                 };
                 let Some(last) = path.segments.last() else { continue };
+                let lifetimes = lifetimes.as_ref().or(own.as_ref());
+                // A constant's methods may be given values that have derivatives.
+                bounds
+                    .extend(second_traits(path).iter().map(|it| parse_quote!(#lifetimes #ty: #it)));
                 let operands: Vec<Type> = [&ty]
                     .into_iter()
                     .chain(syntax::type_arguments(&last.arguments))
                     .cloned()
                     .collect();
-                if !self.mentioned(&operands).iter().any(|it| found.contains(it)) {
+                // A float has the rules of its own operators, and not those of `T: Mul<Vector<T>>`.
+                let is_mixed: bool = is_scalar
+                    && vocabulary::operator_of_trait(&syntax::name(&last.ident)).is_some()
+                    && operands[1..].iter().any(|it| Self::is_made_of(it, &ty));
+                let makes_float: bool =
+                    is_associated(&ty) && source::is_float_bound(&syntax::segments(path));
+                if !is_mixed
+                    && !makes_float
+                    && !self.mentioned(&operands).iter().any(|it| found.contains(it))
+                {
                     continue;
                 }
-                let lifetimes = lifetimes.as_ref().or(own.as_ref());
                 let of_shadows =
                     self.shadow_bounds(&ty, last).into_iter().filter(|_| lifetimes.is_none());
                 bounds.extend(
@@ -91,24 +105,66 @@ impl Types {
             .items
             .iter()
             .filter_map(|it| if let syn::ImplItem::Fn(it) = it { Some(it) } else { None });
-        let tracked = functions.flat_map(|it| tracked_types(&it.attrs, &it.sig, arguments));
+        let tracked = functions.clone().flat_map(|it| tracked_types(&it.attrs, &it.sig, arguments));
         let tracked = self
             .mentioned(&tracked.collect::<Vec<Type>>())
             .into_iter()
             .filter(|it| self.bounds_of(it).is_some());
-        self.bounds(&tracked.chain([(*block.self_ty).clone()]).collect::<Vec<Type>>())
+        let needs_self: bool = functions.clone().next().is_none()
+            || functions.clone().any(|it| it.sig.receiver().is_some());
+        self.bounds(
+            &tracked.chain(needs_self.then(|| (*block.self_ty).clone())).collect::<Vec<Type>>(),
+        )
     }
 
-    fn mentioned(&self, types: &[Type]) -> Vec<Type> {
-        let mut mentioned = Mentioned { types: self, found: Vec::new() };
+    /// Whether `whole` is like `Vector<part>`.
+    fn is_made_of(whole: &Type, part: &Type) -> bool {
+        syntax::type_head(whole).is_some_and(|(_, argument)| argument == Some(part))
+    }
+
+    /// The type parameters and floats that are bound to be `From` a type parameter.
+    pub(super) fn conversions(&self) -> Vec<String> {
+        let clauses = self.clauses.iter().filter_map(|it| match it {
+            WherePredicate::Type(it) => {
+                Some((it.bounded_ty.clone(), Vec::from_iter(it.bounds.clone())))
+            }
+            _ => None,
+        });
+        let all = self
+            .parameters
+            .iter()
+            .map(|(name, bounds)| (parse_quote!(#name), bounds.clone()))
+            .chain(clauses);
+        all.filter(|(ty, bounds)| traits(bounds).any(|it| self.is_conversion(ty, it)))
+            .map(|(ty, _)| quote!(#ty).to_string())
+            .collect()
+    }
+
+    /// Whether `ty: bound` is one of those. No inherent `from` can hide it.
+    fn is_conversion(&self, ty: &Type, bound: &PathSegment) -> bool {
+        let is_parameter = |ty: &Type| self.bounds_of(ty).is_some();
+        bound.ident == "From"
+            && syntax::type_arguments(&bound.arguments).any(is_parameter)
+            && (is_parameter(ty) || vocabulary::is_float_type(&quote!(#ty).to_string()))
+    }
+
+    pub(super) fn mentioned(&self, types: &[Type]) -> Vec<Type> {
+        self.search(types).found
+    }
+
+    fn search(&self, types: &[Type]) -> Mentioned<'_> {
+        let mut mentioned = Mentioned { types: self, found: Vec::new(), ends: Vec::new() };
         types.iter().for_each(|ty| mentioned.visit_type(&self.resolved(ty)));
-        mentioned.found
+        mentioned
     }
 
     /// What `ty: bound` asks of the shadow of a type that is converted, each with that type.
     fn shadow_bounds(&self, ty: &Type, bound: &PathSegment) -> Vec<(WherePredicate, Type)> {
         let (runtime, shadow) = (names::runtime(), self.shadow(ty));
         match (&*syntax::name(&bound.ident), syntax::type_arguments(&bound.arguments).next()) {
+            ("From", Some(source)) if self.is_conversion(ty, bound) => {
+                vec![(parse_quote!(#source: #runtime::IntoBound<#ty, #shadow>), source.clone())]
+            }
             ("From", Some(source)) => {
                 let from: TokenStream = self.shadow(source);
                 vec![(
@@ -126,7 +182,7 @@ impl Types {
     }
 
     /// What `ty: path` asks of a derivative, each with the types whose shadows that names.
-    fn implied(
+    pub(super) fn implied(
         &self,
         ty: &Type,
         path: &syn::Path,
@@ -140,11 +196,21 @@ impl Types {
             _ if vocabulary::operator_of_trait(&name).is_some() => {
                 let output: Type =
                     output_of(bound).unwrap_or_else(|| parse_quote!(<#ty as #path>::Output));
-                return vec![self.operator_bound(ty, &name, argument, &output)];
+                let is_called: bool = !is_scalar
+                    && self.bounds_of(ty).is_some()
+                    && vocabulary::is_operator_method(&name.to_lowercase(), 2)
+                    && source::declares(Declaration::Spelling, ".add");
+                let (op, rhs) = (format_ident!("{name}"), argument.unwrap_or(ty));
+                let method = is_called
+                    .then(|| (quote!(#runtime::operator_methods::bound::#op<#rhs>), Vec::new()));
+                return [self.operator_bound(ty, &name, argument, &output)]
+                    .into_iter()
+                    .chain(method)
+                    .collect();
             }
             _ if is_scalar => return Vec::new(),
-            _ if source::is_float_bound(&name) => quote!(#library::Scalar),
-            ("Into" | "AsRef", _) if has_inert_target(bound) => return Vec::new(),
+            _ if source::is_float_bound(&syntax::segments(path)) => quote!(#library::Scalar),
+            ("Into" | "AsRef" | "Borrow", _) if has_inert_target(bound) => return Vec::new(),
             ("Into", Some(target)) => {
                 let shadow: TokenStream = self.shadow(target);
                 quote!(#runtime::IntoBound<#target, #shadow>)
@@ -152,7 +218,8 @@ impl Types {
             ("NumCast" | "ToPrimitive", None) => quote!(#runtime::ToFloatBound),
             ("Sum" | "Product", _) => quote!(#runtime::Total),
             ("AsRef", Some(target)) => quote!(#runtime::AsRefBound<#target>),
-            _ if source::declares(Declaration::Trait, &name) => return Vec::new(),
+            ("Borrow", Some(target)) => quote!(#runtime::BorrowBound<#target>),
+            _ if source::is_own_trait(&syntax::segments(path)) => return Vec::new(),
             _ => {
                 let operators = vocabulary::foreign::operators_of(&name);
                 let methods = vocabulary::foreign::has_number_methods(&name).then(|| {
@@ -204,7 +271,7 @@ fn output_of(bound: &PathSegment) -> Option<Type> {
 }
 
 /// The types of a function's result and of its differentiated parameters, but for a borrowed receiver.
-fn tracked_types(
+pub(super) fn tracked_types(
     attributes: &[syn::Attribute],
     signature: &syn::Signature,
     arguments: &Arguments,
@@ -228,80 +295,21 @@ fn tracked_types(
     inputs.chain(output).collect()
 }
 
-/// A function that is generic over a trait sees neither its supertraits nor its associated types. So the
-/// trait itself has what derivatives need of them. Returns the types that it says to have shadows.
-pub fn imply_bounds(
-    declaration: &mut ItemTrait,
-    owner: &Owner,
-    arguments: &Arguments,
-) -> Vec<Type> {
-    let (types, runtime) = (Types::new(&syn::Generics::default(), owner, &[]), names::runtime());
-    let implied = |ty: &Type, written: Vec<TypeParamBound>| -> Vec<TypeParamBound> {
-        let paths = written.iter().filter_map(|it| {
-            if let TypeParamBound::Trait(it) = it { Some(&it.path) } else { None }
-        });
-        let is_float: bool =
-            traits(&written).any(|it| source::is_float_bound(&syntax::name(&it.ident)));
-        let implied = paths.flat_map(|path| types.implied(ty, path, false));
-        // Any other type's shadow would need a bound that no supertrait can state.
-        let is_closed = |others: &[Type]| {
-            types.mentioned(others).iter().all(|it| it == ty || is_associated(it))
-        };
-        let kept = implied.filter(|(bound, others)| {
-            is_closed(others) && (!is_float || bound.to_string().ends_with("Scalar"))
-        });
-        kept.map(|(bound, _)| parse_quote!(#bound)).collect()
-    };
-    let this: Type = parse_quote!(Self);
-    let (mut tracked, mut tracks_self): (Vec<Type>, bool) = (Vec::new(), false);
-    for item in &declaration.items {
-        let TraitItem::Fn(syn::TraitItemFn { attrs, sig, .. }) = item else { continue };
-        let found: Vec<Type> = types.mentioned(&tracked_types(attrs, sig, arguments));
-        tracks_self |= found.contains(&this) && sig.generics.where_clause.is_none();
-        tracked.extend(found);
+/// Whether `ty` is `Self::Item` or `<Self as Trait>::Item`.
+pub(super) fn is_associated(ty: &Type) -> bool {
+    let Type::Path(syn::TypePath { qself, path, .. }) = ty else { return false };
+    match qself {
+        Some(qself) => *qself.ty == parse_quote!(Self),
+        None => path.segments.len() == 2 && path.segments[0].ident == "Self",
     }
-    let mut supertraits: Vec<TypeParamBound> =
-        implied(&this, declaration.supertraits.iter().cloned().collect());
-    let mut mirrored: Vec<Type> = Vec::new();
-    // No trait object could be written with this supertrait.
-    if !supertraits.is_empty()
-        || (tracks_self
-            && !source::declares(Declaration::Object, &syntax::name(&declaration.ident)))
-    {
-        supertraits.push(parse_quote!(#runtime::Mirror));
-        mirrored.push(this);
-    }
-    for ty in &tracked {
-        if types.bounds_of(ty).is_some() && !mirrored.contains(ty) {
-            supertraits.push(parse_quote!(#runtime::Implies<#ty, Is: #runtime::Mirror>));
-            mirrored.push(ty.clone());
-        }
-    }
-    let added: TokenStream = quote!(#(#supertraits)*);
-    declaration.supertraits.extend(supertraits);
-    let named: Vec<syn::Ident> = syntax::identifiers(added);
-    for item in &mut declaration.items {
-        let TraitItem::Type(syn::TraitItemType { ident, generics, bounds, .. }) = item else {
-            continue;
-        };
-        let ty: Type = parse_quote!(Self::#ident);
-        if generics.params.is_empty() && (tracked.contains(&ty) || named.contains(ident)) {
-            let implied: Vec<TypeParamBound> = implied(&ty, bounds.iter().cloned().collect());
-            bounds.extend(implied.into_iter().chain([parse_quote!(#runtime::Mirror)]));
-            mirrored.push(ty);
-        }
-    }
-    mirrored
-}
-
-fn is_associated(ty: &Type) -> bool {
-    matches!(ty, Type::Path(it) if it.qself.is_none() && it.path.segments.len() == 2 && it.path.segments[0].ident == "Self")
 }
 
 /// Finds the type parameters, other than floats and functions, and their associated types.
 struct Mentioned<'a> {
     types: &'a Types,
     found: Vec<Type>,
+    /// Those that are the ends of a range.
+    ends: Vec<Type>,
 }
 
 impl Visit<'_> for Mentioned<'_> {
@@ -313,10 +321,16 @@ impl Visit<'_> for Mentioned<'_> {
             return self.visit_parenthesized_generic_arguments(function);
         }
         // An error is a constant, so its type needs no shadow.
-        if let Some((name, Some(value))) = syntax::type_head(ty)
-            && name == "Result"
-        {
-            return self.visit_type(value);
+        match syntax::type_head(ty) {
+            Some((name, Some(value))) if name == "Result" => return self.visit_type(value),
+            Some((name, Some(end)))
+                if ["Range", "RangeInclusive"].contains(&&*name)
+                    && self.types.bounds_of(end).is_some()
+                    && !source::declares(Declaration::Definition, &name) =>
+            {
+                self.ends.push(end.clone());
+            }
+            _ => {}
         }
         let first: &syn::Ident = &path.segments[0].ident;
         let is_open: bool = match qself {
@@ -327,7 +341,7 @@ impl Visit<'_> for Mentioned<'_> {
         if is_open && !self.found.contains(ty) {
             self.found.push(ty.clone());
             let conversions = traits(self.types.bounds_of(ty).unwrap_or_default())
-                .filter(|bound| bound.ident == "Into" || bound.ident == "AsRef");
+                .filter(|bound| ["Into", "AsRef", "Borrow"].iter().any(|name| bound.ident == name));
             conversions.for_each(|bound| self.visit_path_arguments(&bound.arguments));
         }
         if qself.is_none() {

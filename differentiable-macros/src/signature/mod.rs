@@ -5,6 +5,7 @@ mod body;
 mod bounds;
 mod chains;
 mod elision;
+mod foresight;
 mod generics;
 mod in_hand;
 mod indexing;
@@ -12,14 +13,15 @@ mod inlining;
 mod iterators;
 mod precheck;
 mod shadows;
+mod traits;
 mod widening;
 
 pub use arguments::Arguments;
 pub use body::Body;
-pub use bounds::imply_bounds;
 pub use generics::{arguments_of, bounded};
 pub use precheck::declare_precheck;
 pub use shadows::Types;
+pub use traits::{Implied, implied_by, second_trait};
 
 use crate::custom::{self, Custom};
 use crate::lower::shares_self;
@@ -46,11 +48,42 @@ pub struct Owner {
     pub accessors: Vec<Accessor>,
     /// The types that a trait itself says to have shadows.
     pub mirrored: Vec<Type>,
+    /// The second trait of the one that is declared, if that keeps its derivatives apart.
+    pub second: Option<Second>,
+}
+
+#[derive(Clone)]
+pub struct Second {
+    pub path: syn::Path,
+    /// Whether it serves only sized types. No trait object could have a method that asks for it otherwise.
+    pub is_sized: bool,
 }
 
 impl Owner {
     pub fn is_in_trait(&self) -> bool {
         matches!(self.kind, OwnerKind::Trait | OwnerKind::TraitImpl)
+    }
+
+    /// What the impl says `Self`, `Self::Item` or `<Self as Trait>::Item` to be.
+    fn meaning_of(&self, ty: &Type) -> Option<&Type> {
+        let Type::Path(syn::TypePath { qself, path, .. }) = ty else { return None };
+        let segments: Vec<&syn::PathSegment> = path.segments.iter().collect();
+        let item: &Ident = match (qself, &segments[..]) {
+            (None, [this]) if this.ident == "Self" => return self.self_type.as_ref(),
+            (None, [this, item]) if this.ident == "Self" => &item.ident,
+            (Some(syn::QSelf { ty: this, .. }), [.., named, item]) => {
+                let own: &syn::PathSegment = self.implemented.as_ref()?.segments.last()?;
+                let is_self =
+                    |ty: &Type| *ty == parse_quote!(Self) || Some(ty) == self.self_type.as_ref();
+                // An operator's argument is `Self` by default.
+                let is_default: bool = named.arguments.is_none()
+                    && syntax::type_arguments(&own.arguments).all(is_self);
+                let is_own: bool = own.ident == named.ident && (own == *named || is_default);
+                (is_self(this) && is_own).then_some(&item.ident)?
+            }
+            _ => return None,
+        };
+        self.associated.iter().find(|(name, _)| name == item).map(|(_, ty)| ty)
     }
 
     /// A type that names the parameters of the trait that is declared, if that has any.
@@ -123,6 +156,7 @@ impl Rule {
         let differentiated = arguments.differentiated(signature)?;
         let mut signature = signature.clone();
         generics::name_impl_traits(&mut signature);
+        iterators::name_items(&mut signature);
         let types = Types::new(&signature.generics, owner, &arguments.bounds);
         let result = match &signature.output {
             ReturnType::Default => parse_quote!(()),
@@ -153,6 +187,13 @@ impl Rule {
                 owned: Vec::new(),
                 surrounding: Vec::new(),
                 scalars: types.scalars.clone(),
+                casts: types.casts(),
+                conversions: types.conversions(),
+                converters: types.converters(),
+                has_totals: types.has_totals(),
+                iterators: Vec::new(),
+                is_generic: types.parameters.len() > types.scalars.len() + types.functions().len()
+                    || owner.kind == OwnerKind::Trait,
                 constants: types.constants(),
                 functions: types.functions(),
                 owner: syntax::identifiers(owner.self_type.to_token_stream()),
@@ -193,7 +234,27 @@ impl Rule {
         }
         rule.generics.make_where_clause().predicates.extend(types.bounds(&tracked));
         rule.captures.take_if(|_| !rule.types.iter().all(can_annotate));
+        if rule.flows.result.is_some() && rule.context.is_generic && !owner.is_in_trait() {
+            rule.name_borrow();
+        }
         Ok(rule)
+    }
+
+    /// Names the lifetime that the result has by elision, so that it can be said to outlive the tape's.
+    fn name_borrow(&mut self) {
+        let of_receiver = self.receiver.iter_mut().filter_map(|it| match &mut it.kind {
+            ReceiverKind::Reference(_, lifetime, _) => Some(lifetime),
+            _ => None,
+        });
+        let of_others = self.types.iter_mut().filter_map(|ty| match ty {
+            Type::Reference(reference) => Some(&mut reference.lifetime),
+            _ => None,
+        });
+        if let Some(elided @ None) = of_receiver.chain(of_others).next() {
+            let lifetime: &syn::Lifetime = elided.insert(parse_quote!('borrowed));
+            self.generics.params.insert(0, parse_quote!(#lifetime));
+            elision::name(&mut self.result, lifetime, &self.generic_names);
+        }
     }
 
     /// Returns the parameter's type, if the type of its shadow depends on that.
@@ -236,6 +297,9 @@ impl Rule {
             (_, false, _) => quote!(#runtime::Nil),
         };
         self.shadows.push(shadow);
+        if let (Some(_), syn::Pat::Ident(binding)) = (&iteration, &pattern) {
+            self.context.iterators.push(binding.ident.clone());
+        }
         if let Some(custom) = &mut self.custom {
             custom.parameters.push(custom::Parameter {
                 pattern: pattern.clone(),
@@ -264,6 +328,11 @@ impl Rule {
         self.generics.make_where_clause().predicates.push(iteration.parameter_bound(ty, &name));
         self.flows.parameters.push((position, item_shadow));
         quote!(#runtime::Any<#name>)
+    }
+
+    /// The same rule with more bounds.
+    pub fn bounded(&self, bounds: impl IntoIterator<Item = syn::WherePredicate>) -> Self {
+        Self { generics: bounded(&self.generics, bounds), ..self.clone() }
     }
 
     /// The same rule with its receiver as an ordinary parameter.
@@ -304,6 +373,10 @@ impl Rule {
             return tape;
         }
         let lifetime = iterators::tape_lifetime();
+        // Among lifetimes that it cannot order, rustc picks `'static` for one that an opaque type hides.
+        if self.flows.result.is_some() {
+            generics.lifetimes_mut().for_each(|it| it.bounds.push(lifetime.clone()));
+        }
         generics.params.insert(0, parse_quote!(#lifetime));
         elision::sealed(tape, &lifetime)
     }

@@ -1,7 +1,9 @@
 //! The types of shadows in a signature, and the bounds that make them exist.
 
-use super::generics::{arguments_of, function_bound, traits, type_parameters};
-use super::{Owner, elision, span_of};
+use super::generics::{
+    arguments_of, foreign_traits, function_bound, has_float_bound, traits, type_parameters,
+};
+use super::{Owner, OwnerKind, elision, span_of};
 use crate::tree::Lending;
 use crate::{names, source, syntax, vocabulary};
 use proc_macro2::TokenStream;
@@ -24,12 +26,9 @@ pub struct Types {
 impl Types {
     pub fn new(generics: &Generics, owner: &Owner, extra: &[WherePredicate]) -> Self {
         let parameters = type_parameters(&[&owner.generics, generics], extra);
-        let is_float = |bounds: &[TypeParamBound]| {
-            traits(bounds).any(|bound| source::is_float_bound(&syntax::name(&bound.ident)))
-        };
         let scalars = parameters
             .iter()
-            .filter(|(_, bounds)| is_float(bounds))
+            .filter(|(_, bounds)| has_float_bound(bounds))
             .map(|(name, _)| syntax::name(name))
             .collect();
         let names = [arguments_of(&owner.generics), arguments_of(generics)].concat();
@@ -55,9 +54,7 @@ impl Types {
         }) else {
             return Ok(false);
         };
-        let is_float_bound = self.bounds_of(ty).is_some_and(|bounds| {
-            traits(bounds).any(|it| source::is_float_bound(&syntax::name(&it.ident)))
-        });
+        let is_float_bound = self.bounds_of(ty).is_some_and(has_float_bound);
         if is_float_bound || has_inert_target(bound) {
             return Ok(!is_float_bound);
         }
@@ -99,24 +96,11 @@ impl Types {
         struct Resolver<'a>(&'a Owner, Vec<Type>);
         impl VisitMut for Resolver<'_> {
             fn visit_type_mut(&mut self, ty: &mut Type) {
-                if let Type::Path(syn::TypePath { qself: None, path, .. }) = ty
-                    && path.segments[0].ident == "Self"
-                {
-                    let known = match path.segments.iter().nth(1) {
-                        None => self.0.self_type.as_ref(),
-                        Some(item) => self
-                            .0
-                            .associated
-                            .iter()
-                            .find(|(name, _)| *name == item.ident)
-                            .map(|(_, ty)| ty),
-                    };
-                    if let Some(known) = known.filter(|_| !self.1.contains(ty)) {
-                        self.1.push(std::mem::replace(ty, known.clone()));
-                        self.visit_type_mut(ty);
-                        self.1.pop();
-                        return;
-                    }
+                if let Some(known) = self.0.meaning_of(ty).filter(|_| !self.1.contains(ty)) {
+                    self.1.push(std::mem::replace(ty, known.clone()));
+                    self.visit_type_mut(ty);
+                    self.1.pop();
+                    return;
                 }
                 visit_mut::visit_type_mut(self, ty);
             }
@@ -131,6 +115,40 @@ impl Types {
         let functions =
             self.parameters.iter().filter(|(_, bounds)| function_bound(bounds).is_some());
         functions.map(|(name, _)| syntax::name(name)).collect()
+    }
+
+    /// The type parameters that have a cast of num-traits, each with that function's name.
+    pub(super) fn casts(&self) -> Vec<(String, &'static str)> {
+        let mut casts: Vec<(String, &str)> =
+            self.scalars.iter().map(|name| (name.clone(), "from")).collect();
+        for (name, bounds) in &self.parameters {
+            let functions = foreign_traits(bounds)
+                .into_iter()
+                .flat_map(|it| vocabulary::foreign::casts_of(&it));
+            casts.extend(functions.map(|function| (syntax::name(name), *function)));
+        }
+        casts
+    }
+
+    /// Those whose `from` is that of a trait of this crate.
+    pub(super) fn converters(&self) -> Vec<String> {
+        let converts = |bound: &syn::PathSegment| source::converts(&syntax::name(&bound.ident));
+        let declared =
+            self.owner.implemented.iter().filter(|_| self.owner.kind == OwnerKind::Trait);
+        let this = declared
+            .filter_map(|path| path.segments.last())
+            .filter(|it| converts(it))
+            .map(|_| "Self".to_owned());
+        let parameters = self.parameters.iter().filter(|(_, bounds)| traits(bounds).any(converts));
+        parameters.map(|(name, _)| syntax::name(name)).chain(this).collect()
+    }
+
+    /// Whether one that need not be a float has `Sum` or `Product`.
+    pub(super) fn has_totals(&self) -> bool {
+        let others = self.parameters.iter().filter(|(name, _)| !self.is_scalar(name));
+        others
+            .flat_map(|(_, bounds)| foreign_traits(bounds))
+            .any(|it| it == "Sum" || it == "Product")
     }
 
     /// Whether `ty` depends on the type of a closure, which is another in the derivative.

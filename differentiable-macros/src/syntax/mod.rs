@@ -347,10 +347,26 @@ pub fn expressions(tokens: impl IntoIterator<Item = impl quote::ToTokens>) -> Ve
     tokens.into_iter().map(|it| syn::Expr::Verbatim(it.into_token_stream())).collect()
 }
 
+pub fn segments(path: &Path) -> Vec<String> {
+    path.segments.iter().map(|segment| name(&segment.ident)).collect()
+}
+
 /// A path without its generic arguments.
 pub fn bare(path: &Path) -> Path {
     let mut path: Path = path.clone();
     path.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
+    path
+}
+
+/// `path` for a `use`, which looks it up where an expression would. In edition 2015 it would start at the root.
+pub fn importable(path: &Path) -> Path {
+    let mut path: Path = bare(path);
+    // `$crate` has its meaning from its span.
+    let is_relative: bool = path.leading_colon.is_none();
+    if let Some(first) = path.segments.first_mut().filter(|it| is_relative && it.ident != "$crate")
+    {
+        first.ident.set_span(Span::call_site().located_at(first.ident.span()));
+    }
     path
 }
 

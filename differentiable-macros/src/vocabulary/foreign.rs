@@ -127,3 +127,31 @@ pub fn operators_of(bound: &str) -> impl Iterator<Item = &'static str> {
 pub fn has_number_methods(bound: &str) -> bool {
     listed(names![FloatCore Real Signed], bound)
 }
+
+/// A trait of num-traits with methods that are named like a float's.
+pub fn has_float_methods(name: &str) -> bool {
+    name == "Float" || has_number_methods(name)
+}
+
+/// The functions by which a trait of num-traits casts a float.
+pub fn casts_of(bound: &str) -> &'static [&'static str] {
+    match bound {
+        "NumCast" | "Float" | "FloatCore" | "Real" | "PrimInt" => names![from],
+        "FromPrimitive" => names![from_f32 from_f64],
+        _ => &[],
+    }
+}
+
+/// For a method that floats have from num-traits, the runtime's question for its marker. `arity` counts the receiver.
+pub fn number_method(name: &str, arity: usize) -> Option<&'static str> {
+    match (name, arity) {
+        ("pow", 2) | ("inv" | "as_", 1) => Some("__or_numeric"),
+        ("to_f32" | "to_f64", 1) => Some("__or_cast"),
+        _ => None,
+    }
+}
+
+/// A type that may be of glam, nalgebra or num-complex, whose `Sum` adds its items to zero.
+pub fn may_be_total(name: &str) -> bool {
+    names![Complex Vec Mat Quat Affine].iter().any(|part| name.contains(part))
+}

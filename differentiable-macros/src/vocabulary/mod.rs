@@ -79,6 +79,11 @@ pub fn only_reads(name: &str) -> bool {
         )
 }
 
+/// A method of `PartialOrd` or `PartialEq`.
+pub fn compares(name: &str) -> bool {
+    listed(names![partial_cmp lt le gt ge eq ne], name)
+}
+
 /// A method that only borrows its receiver, if that is a `Vec`.
 pub fn borrows_vector(name: &str) -> bool {
     listed(names![len is_empty iter iter_mut to_vec clone push windows chunks chunks_exact], name)
@@ -196,7 +201,10 @@ pub fn is_float_bound(name: &str) -> bool {
 /// Whether `Qualifier::name(a, ..)` is the same as `a.name(..)`.
 pub fn is_method_path(qualifier: &str, name: &str) -> bool {
     match qualifier {
-        "f32" | "f64" | "Float" => float_arity(name).is_some() || name == "powi",
+        "f32" | "f64" if name == "clone" => true,
+        _ if is_float_type(qualifier) || foreign::has_float_methods(qualifier) => {
+            is_float_method(name)
+        }
         "Clone" | "Rc" | "Arc" => name == "clone",
         "Into" | "ToPrimitive" | "IntoIterator" | "Iterator" => true,
         "Vec" | "Option" => listed(names![len push pop clone unwrap], name),
@@ -264,7 +272,10 @@ pub fn is_observer(name: &str, call: &syn::Macro) -> bool {
     let has_template = || call.tokens.to_string().contains(['"', '!']);
     let others = names![print println eprint eprintln writeln format panic unreachable todo unimplemented
         matches trace debug info warn error];
-    is_assertion(name) || listed(others, name) || (name == "write" && has_template())
+    is_assertion(name)
+        || listed(others, name)
+        || (name == "write" && has_template())
+        || (name == "returned" && call.path.leading_colon.is_some())
 }
 
 /// A method that starts a chain of iterator adaptors.

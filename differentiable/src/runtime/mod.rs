@@ -23,17 +23,17 @@ pub use crate::engine::{
     Pullback, ReadOnly, Real, Receiver, Ref, RefTo, Reference, Registered, Reverse, SameItems,
     SameResult, Saved, Shadow, ShadowBy, ShadowIf, ShadowOf, SignedNumber, Skip, Slot, Still,
     Stream, StreamBack, Streams, Tags, Taken, Tape, Terminal, Tied, Trace, Trips, Try, UNTAKEN,
-    Unary, Unhidden, Uniquely, Unregistered, Up, Used, Yes, abandon, accumulate, admit, answer,
-    answer_anyway, applied_as, are_one, array_kind, at_literal, bind, boxed_function,
+    Unary, Unhidden, Uniquely, Unregistered, Up, Used, Witness, Yes, abandon, accumulate, admit,
+    answer, answer_anyway, applied_as, are_one, array_kind, at_literal, bind, boxed_function,
     changes_no_capture, conjure, constant_place, default, dereference, draw, element,
-    element_address, erase, erased, expect, expect_same, field, found_by_path, frozen_like,
-    function_kind, handover, has_iterator_methods, has_no_destructor, if_captured, implemented,
-    indexer, inert, is_captured, is_empty, is_made_by_iterator, is_on_floats, is_set, item_kind,
-    key, kind, lend, member, merge, offset_of, op, operator_methods, outlined, owning, pass, peel,
-    pin, pinned, prepare_call, probe, probe_error, probe_field, probe_held, probe_self, probe_std,
-    pullback, question, read, reflow, reflowed, refresh, registry, repeat, rest, result_of, root,
-    route, same, search, selectors, shared_kind, tie, to_no_items, total, type_of, typed,
-    unambiguous, unique_kind, unknown, wants, way_back, write, zero, zero_of,
+    element_address, erase, erased, expect, expect_same, field, foreseen, found_by_path,
+    frozen_like, function_kind, handover, has_iterator_methods, has_no_destructor, if_captured,
+    implemented, indexer, inert, is_captured, is_empty, is_made_by_iterator, is_on_floats, is_set,
+    item_kind, key, kind, lend, member, merge, offset_of, op, operator_methods, outlined, owning,
+    pass, peel, pin, pinned, prepare_call, probe, probe_error, probe_field, probe_held, probe_self,
+    probe_std, pullback, question, read, reflow, reflowed, refresh, registry, repeat, rest,
+    result_of, root, route, same, search, selectors, shared_kind, tie, to_no_items, total, type_of,
+    typed, unambiguous, unique_kind, unknown, wants, way_back, write, zero, zero_of,
 };
 pub use crate::integrations::foreign;
 pub use crate::operators::check;
@@ -50,9 +50,9 @@ pub use crate::operators::session::{
 pub use crate::raw::widely;
 pub use crate::rules::own::{ConsumerRule, ExtendRule, IntoIteratorRule, Iterating, consumer};
 pub use crate::rules::{
-    AsRefBound, Completes, Convert, FloatCoreBound, FromRule, Gathering, IntoBound, IntoRule,
-    OwnAsRef, RealBound, Recast, SignedBound, StreamsItems, ToFloatBound, Varying, Viewed, cast,
-    functions, iter_functions, num_traits, plain_functions,
+    AsRefBound, BorrowBound, Completes, Convert, FloatCoreBound, FromRule, Gathering, IntoBound,
+    IntoRule, OwnAsRef, RealBound, Recast, SignedBound, StreamsItems, ToFloatBound, Varying,
+    Viewed, cast, functions, iter_functions, num_traits, plain_functions,
 };
 pub use crate::{__no_tangent as no_tangent, types::derived};
 pub use crate::{Coordinates, Differentiable, Sparsity, Tangent, without_derivative};
@@ -74,7 +74,7 @@ pub use crate::integrations::serde;
 
 /// The traits of num-traits that a call by path may mean.
 pub mod floats {
-    pub use num_traits::{Float, NumCast, ToPrimitive};
+    pub use num_traits::{Float, NumCast, Signed, ToPrimitive, float::FloatCore, real::Real};
 }
 
 /// The traits whose methods generated code calls.

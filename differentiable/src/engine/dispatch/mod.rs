@@ -17,6 +17,7 @@ mod hiding;
 mod judgement;
 mod leaks;
 mod method;
+mod numeric;
 mod operator;
 pub mod operator_methods;
 mod overload;
@@ -40,6 +41,7 @@ pub use hiding::*;
 pub use judgement::*;
 pub use leaks::*;
 pub use method::*;
+pub use numeric::*;
 pub use operator::*;
 pub use overload::*;
 pub use plain::*;
@@ -93,6 +95,12 @@ pub const fn unknown<T>() -> PhantomData<T> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn tie<T: ?Sized>(_kind: PhantomData<T>, _value: &T) {}
 
+/// The same for a value that is passed on.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn foreseen<T>(_kind: PhantomData<T>, value: T) -> T {
+    value
+}
+
 /// The traits whose methods generated code calls.
 pub mod prelude {
     pub use super::canonical::{HasShadow as _, LacksShadow as _};
@@ -100,7 +108,7 @@ pub mod prelude {
     pub use super::leaks::Answer as _;
     pub use super::method::{
         AsReceiver as _, BehindUnique as _, NotBehindUnique as _, SelfOfFirst as _,
-        SelfOfNone as _, SelfOfResult as _, SelfOfWrapped as _,
+        SelfOfMoved as _, SelfOfNone as _, SelfOfResult as _, SelfOfWrapped as _,
     };
     pub use super::operator::Operates as _;
     pub use super::operator_methods::prelude::*;

@@ -1,10 +1,12 @@
 //! `a.mul(b)` and its like, for the types whose operators are annotated.
 
 use super::{
-    AsRule, ByMut, ByValue, Found, Missing, OfTrait, Operator, Probe, SameResult, Tied, Unary,
-    Unhidden, conjure, op,
+    AsRule, BuiltIn, ByMut, ByValue, Found, Missing, OfTrait, Operator, OperatorBound, Probe,
+    SameResult, Tied, Unary, Unhidden, conjure, op,
 };
+use crate::Scalar;
 use crate::engine::{Either, Erased, Mirror, Mut, Nil, Pullback, Shadow, erase, erased};
+use alloc::boxed::Box;
 use core::{marker::PhantomData, ops};
 
 /// The `Place` of these markers. They count only where the operator's trait is in scope.
@@ -13,17 +15,23 @@ pub struct IfInScope;
 /// A `&mut Operand` has each operator, so its method of that name gives [`Unhidden`] unless the trait is in scope.
 pub struct Operand;
 
-impl<K, R, M> Probe<(Unhidden, (Found<K, R, IfInScope>, M)), 0> {
+impl<Core, K, R, M> Probe<(Unhidden, Core, (Found<K, R, IfInScope>, M)), 0> {
     pub fn __if_in_scope(&self) -> (Missing, M) {
         conjure()
     }
 }
-impl<Result, K, R, M> Probe<(Result, (Found<K, R, IfInScope>, M)), 1> {
+impl<Result, Core, K, R, M> Probe<(Result, Core, (Found<K, R, IfInScope>, M)), 1> {
     pub fn __if_in_scope(&self) -> (Found<K, R, AsRule>, M) {
         conjure()
     }
 }
-impl<Result, Same> Probe<(Result, Same), 2> {
+/// So do those of `f32` and `f64`. A type parameter has the methods from its bound.
+impl<Core: Scalar + BuiltIn, Own, M> Probe<(Unhidden, PhantomData<Core>, (Own, M)), 2> {
+    pub fn __if_in_scope(&self) -> (Missing, M) {
+        conjure()
+    }
+}
+impl<Result, Core, Same> Probe<(Result, Core, Same), 3> {
     pub fn __if_in_scope(&self) -> Same {
         conjure()
     }
@@ -79,6 +87,25 @@ macro_rules! methods {
             }
         )*
 
+        /// The same under a bound. Rustc finds the methods of a type parameter's bounds without an import.
+        pub mod bound {
+            use super::*;
+            $(
+                pub trait $op<Rhs>: OperatorBound<op::$op, Rhs> + Sized {
+                    fn $marker(&self) -> Found<ByValue, OfTrait<SameResult, PhantomData<Rhs>>, AsRule> {
+                        Found::NEW
+                    }
+                    #[inline]
+                    fn $rule(self, tape: Tied<Either, PhantomData<Rhs>>, shadows: Self::Shadows, rhs: Rhs)
+                        -> (Self::Value, Self::Outcome, Erased<Self::Outcome, Self::Shadows>)
+                    {
+                        Self::apply_erased(self, rhs, tape.0, shadows)
+                    }
+                }
+                impl<T: OperatorBound<op::$op, Rhs>, Rhs> $op<Rhs> for T {}
+            )*
+        }
+
         pub mod prelude {
             pub use super::{Neg as _, $($op as _, $assign as _),*};
         }
@@ -117,4 +144,33 @@ pub trait Neg<Rhs>:
 impl ops::Neg for &mut Operand {
     type Output = ();
     fn neg(self) {}
+}
+
+// On a `&T`, the operator of `&T` comes first. Then `T` is not asked, as nothing would settle its marker's `Rhs`.
+impl<'a, Core> Probe<(PhantomData<&'a Core>, ()), 0> {
+    pub fn __reference(&self) -> &'a &'a Core {
+        conjure()
+    }
+}
+impl<Receiver, InScope> Probe<(Receiver, InScope), 1> {
+    pub fn __reference(&self) -> Missing {
+        Missing
+    }
+}
+
+impl<K, R> Probe<Found<K, R, IfInScope>, 0> {
+    pub fn __or_core<Core>(&self, _: Core) -> Box<Missing> {
+        conjure()
+    }
+    pub fn __or_of_core<M>(&self, _: (Missing, M)) -> (Found<K, R>, M) {
+        conjure()
+    }
+}
+impl<OfReference> Probe<OfReference, 1> {
+    pub fn __or_core<Core>(&self, core: Core) -> Core {
+        core
+    }
+    pub fn __or_of_core<Markers>(&self, markers: Markers) -> Markers {
+        markers
+    }
 }

@@ -7,7 +7,6 @@ use crate::engine::{
 };
 use crate::rules::cells::Outcome;
 use core::marker::PhantomData;
-use differentiable_macros::rules;
 use num_traits::ToPrimitive;
 
 /// The shadow of a number that `NumCast` makes an `Option<T>`.
@@ -23,32 +22,44 @@ fn recast<A: Scalar, T: Scalar>(Real(derivative): Real<A>) -> Real<T> {
     Real(T::from_scalar(derivative))
 }
 
-impl<A: Scalar, T: Scalar> Recast<T> for Real<A> {
-    type Shadow = Maybe<Real<T>>;
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn recast(self, tape: &impl Mode) -> Self::Shadow {
-        Maybe(if tape.has_tangents() { recast(self) } else { Real::zero() })
+/// The shadow of a float or an integer, which a float can be cast to.
+#[diagnostic::on_unimplemented(
+    message = "this cast has no derivative",
+    note = "if it is to a type parameter `T` that stands for a float, write `#[differentiable(where(T: Scalar))]`"
+)]
+pub trait Numeral: Shadow {
+    fn from_real<A: Scalar>(_: Real<A>) -> Self {
+        Self::zero()
     }
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn back(adjoint: Self::Shadow) -> Self {
-        recast(adjoint.0)
+    fn into_real<A: Scalar>(self) -> Real<A> {
+        Real::zero()
     }
 }
 
-macro_rules! to_integers {
-    ($($integer:ty)*) => {$(
-        impl<A: Scalar> Recast<$integer> for Real<A> {
-            type Shadow = Maybe<Nil>;
-            fn recast(self, _: &impl Mode) -> Self::Shadow {
-                Shadow::zero()
-            }
-            fn back(_: Self::Shadow) -> Self {
-                Shadow::zero()
-            }
-        }
-    )*};
+impl Numeral for () {}
+
+impl<T: Scalar> Numeral for Real<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn from_real<A: Scalar>(shadow: Real<A>) -> Self {
+        recast(shadow)
+    }
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn into_real<A: Scalar>(self) -> Real<A> {
+        recast(self)
+    }
 }
-to_integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
+impl<A: Scalar, T: Mirror<Shadow: Numeral>> Recast<T> for Real<A> {
+    type Shadow = Maybe<T::Shadow>;
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn recast(self, tape: &impl Mode) -> Self::Shadow {
+        Maybe(if tape.has_tangents() { Numeral::from_real(self) } else { Shadow::zero() })
+    }
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn back(adjoint: Self::Shadow) -> Self {
+        adjoint.0.into_real()
+    }
+}
 
 pub struct Recasting<S, T>(PhantomData<fn() -> (S, T)>);
 always_copy!([S, T] Recasting<S, T>);
@@ -79,9 +90,10 @@ impl<A: Scalar, T: Scalar> Pullback for ToFloat<A, T> {
     }
 }
 
-#[rules(markers = ToFloatMarkers)]
+// Their markers are in `engine/dispatch/numeric.rs`.
 impl<T: Scalar> Float<T> {
-    fn to_f64<M: Mode>(
+    #[inline]
+    pub fn __rule1_to_f64<M: Mode>(
         self,
         tape: &M,
         (dx,): (Real<T>,),
@@ -89,7 +101,8 @@ impl<T: Scalar> Float<T> {
         (self.0.to_f64(), Recast::<f64>::recast(dx, tape), ToFloat(PhantomData))
     }
 
-    fn to_f32<M: Mode>(
+    #[inline]
+    pub fn __rule1_to_f32<M: Mode>(
         self,
         tape: &M,
         (dx,): (Real<T>,),
@@ -123,8 +136,11 @@ constants! {
 /// What the bound `T: ToPrimitive` becomes in a derivative. See [`IntoBound`](super::bounds::IntoBound).
 #[expect(clippy::type_complexity, reason = "the form of every rule")]
 pub trait ToFloatBound:
-    Mirror<Shadow: Recast<f64, Shadow = Maybe<Real<f64>>> + Recast<f32, Shadow = Maybe<Real<f32>>>>
-    + ToPrimitive
+    Mirror<
+        Shadow: Numeral
+                    + Recast<f64, Shadow = Maybe<Real<f64>>>
+                    + Recast<f32, Shadow = Maybe<Real<f32>>>,
+    > + ToPrimitive
 {
     fn __has1_to_f64(&self) -> Found<ByRef> {
         Found::NEW
@@ -150,7 +166,8 @@ pub trait ToFloatBound:
     }
 }
 impl<T: Mirror + ToPrimitive> ToFloatBound for T where
-    T::Shadow: Recast<f64, Shadow = Maybe<Real<f64>>> + Recast<f32, Shadow = Maybe<Real<f32>>>
+    T::Shadow:
+        Numeral + Recast<f64, Shadow = Maybe<Real<f64>>> + Recast<f32, Shadow = Maybe<Real<f32>>>
 {
 }
 
