@@ -20,9 +20,14 @@ impl Cloning {
     pub fn of(input: &Input) -> Self {
         let Some((before, after)) = text_around_the_derive() else { return Self::Unknown };
         let is_copy = |body: syn::Block| copies(&body, input);
+        let count = |text: &str| before.matches(text).count() + after.matches(text).count();
+        // A field's `clone()` may then be a method of its own.
+        let has_other_clone: bool = count("fn clone(") > count(" Clone for ");
         if derives_clone(&before, &after) {
             Self::Derived
-        } else if body_of_clone(&after, &input.item.ident.to_string()).is_some_and(is_copy) {
+        } else if !has_other_clone
+            && body_of_clone(&after, &input.item.ident.to_string()).is_some_and(is_copy)
+        {
             Self::FieldByField
         } else {
             Self::Unknown
@@ -45,7 +50,8 @@ fn text_around_the_derive() -> Option<(String, String)> {
 }
 
 fn derives_clone(before: &str, after: &str) -> bool {
-    let ends_item = |sign: char| "{};".contains(sign);
+    // A slash may end a block comment.
+    let ends_item = |sign: char| "{};/".contains(sign);
     let earlier: Option<&str> = before.rsplit(ends_item).next();
     let attributes: String = earlier.into_iter().chain(after.split(ends_item).next()).collect();
     let mut lists = attributes.split("#[derive(").skip(1).filter_map(|it| it.split(')').next());
@@ -61,8 +67,11 @@ fn body_of_clone(after: &str, name: &str) -> Option<syn::Block> {
         };
         text.match_indices(&phrase).map(|(at, _)| at).filter(is_whole).collect()
     };
-    let (between, rest) = after.split_at(*mentions(after, "Clone for").first()?);
-    if mentions(between, "struct").len() + mentions(between, "enum").len() != 1 {
+    let (between, rest) = after.split_at(*mentions(after, " Clone for").first()?);
+    let types: usize = mentions(between, "struct").len() + mentions(between, "enum").len();
+    let may_be_off: bool = between.matches("/*").count() != between.matches("*/").count()
+        || between.rsplit(['}', ';']).next()?.contains("cfg");
+    if types != 1 || may_be_off {
         return None;
     }
     let (start, mut depth): (usize, isize) = (rest.find('{')?, 0);

@@ -73,7 +73,7 @@ pub enum Declaration {
     NestedVector,
     /// A method that takes `&mut self`.
     Mutator,
-    /// A name in a `use`, and the first name of that, as `Float from num_traits`.
+    /// A name in a `use`. A capitalised one comes with the first name there, as `Float from num_traits`.
     Import,
     /// `Cell`, if it or `RefCell` occurs at all, and likewise `ndarray`, and `.add` for the method of any operator.
     Spelling,
@@ -291,8 +291,10 @@ impl Declared {
             .take_while(|word| **word != ";")
             .filter(|word| word.starts_with(char::is_alphabetic));
         let Some(root) = names.next() else { return };
-        let types = names.filter(|name| name.starts_with(char::is_uppercase));
-        self.names.extend(types.map(|name| (Declaration::Import, format!("{name} from {root}"))));
+        self.names.extend(names.map(|name| match name.starts_with(char::is_uppercase) {
+            true => (Declaration::Import, format!("{name} from {root}")),
+            false => (Declaration::Import, (*name).to_owned()),
+        }));
     }
 
     fn add_variants(&mut self, item: &[&str]) {

@@ -51,19 +51,6 @@ fn parts<'a>(pattern: &'a Pat, item: &'a Item) -> Vec<(&'a Pat, &'a Item)> {
     }
 }
 
-/// Whether a value that is matched against `pattern` surely has nothing left to drop.
-fn leaves_nothing(pattern: &Pat) -> bool {
-    match pattern {
-        Pat::Ident(binding) => binding.by_ref.is_none(),
-        Pat::Reference(_) => true,
-        Pat::Type(syn::PatType { pat, .. }) | Pat::Paren(syn::PatParen { pat, .. }) => {
-            leaves_nothing(pat)
-        }
-        Pat::Tuple(tuple) => tuple.elems.iter().all(leaves_nothing),
-        _ => false,
-    }
-}
-
 enum Step {
     Statements(TokenStream),
     /// The head of an inner loop, in which all later steps run.
@@ -280,8 +267,11 @@ impl Lowerer {
                 chain.join(self.partner(other))
             }
             // Without a closure before it, the rule of the adaptor is as fast.
-            ("take", [count]) if chain.computes && !chain.skips && chain.borrows() => {
-                chain.leaves.extend(self.leaf(&desugar!(span => (0_usize..(#count)))).leaves);
+            ("take", [count])
+                if chain.computes && !chain.skips && chain.borrows() && self.is_fixed(count) =>
+            {
+                // The counter is drawn from first, so that no item is drawn in vain.
+                chain.leaves.splice(..0, self.leaf(&desugar!(span => (0_usize..(#count)))).leaves);
             }
             ("rev", [])
                 if let (true, [leaf]) =
@@ -355,6 +345,12 @@ impl Lowerer {
         Some(chain)
     }
 
+    /// Whether `count` may be evaluated earlier than it is written.
+    fn is_fixed(&self, count: &E) -> bool {
+        formulas::only_operates(count, &|call| call.method == "len")
+            && self.mentions(count.to_token_stream()).iter().all(|&var| !self.is_mutable(var))
+    }
+
     /// The parameter and the body of a `flat_map`'s closure, if the loop over that can be fused too. The
     /// parameter then lasts for the later steps, so it must hide no name, and have nothing to drop.
     fn inner_chain<'a>(&self, outer: &Chain, function: &'a E) -> Option<(&'a Pat, &'a E)> {
@@ -363,14 +359,14 @@ impl Lowerer {
         let is_new = |name: &Ident| {
             self.resolve(name).is_none()
                 && !source::declares(Declaration::Function, &syntax::name(name))
+                && !source::declares(Declaration::Import, &syntax::name(name))
         };
-        let leaves = |it: &E| matches!(it, E::Return(_) | E::Try(_) | E::Macro(_));
         let fits: bool = closure.inputs.len() == 1
             && !outer.computes
             && outer.borrows()
             && syntax::identifiers(pattern.to_token_stream()).iter().all(is_new)
             && !self.owns_state(closure)
-            && !syntax::contains(body, leaves);
+            && !formulas::may_return(body);
         (fits && self.is_chain(body)).then_some((pattern, body))
     }
 
@@ -395,7 +391,7 @@ impl Lowerer {
         for (pattern, item) in parts(pattern, item) {
             if matches!(pattern, Pat::Or(_)) {
                 bindings.extend(quote!(let (#pattern) = #item;));
-            } else if leaves_nothing(pattern) {
+            } else if formulas::leaves_nothing(pattern) {
                 bindings.extend(quote!(let #pattern = #item;));
             } else {
                 let rest = self.fresh_name(pattern.span());
@@ -454,8 +450,13 @@ impl Lowerer {
         let breaks =
             syntax::identifiers(counted.body.to_token_stream()).iter().any(|name| name == "break");
         let nests = counted.label.is_none() && !breaks;
-        let Chain { mut leaves, steps, item, skips, is_confirmed, .. } =
-            self.chain(&counted.expr, nests);
+        let mut chain: Chain = self.chain(&counted.expr, nests);
+        // On the way out, nested loops drop the inner iterator first, and std the outer one.
+        let is_nested: bool = chain.steps.iter().any(|it| matches!(it, Step::Loop(_)));
+        if is_nested && !chain.borrows() && formulas::may_return(source) {
+            chain = self.chain(&counted.expr, false);
+        }
+        let Chain { mut leaves, steps, item, skips, is_confirmed, .. } = chain;
         let consumer = counted.attrs.iter().find(|mark| mark.path().is_ident("consumed_by"));
         let (method, gathered) =
             consumer.and_then(|mark| mark.parse_args_with(consumer_parts).ok()).unzip();
@@ -545,7 +546,7 @@ impl Lowerer {
             ),
             // Its items are computed first, and then compared.
             ("max_by" | "min_by", [E::Closure(compare)])
-                if is_ranked_afterwards(source, compare) =>
+                if self.is_ranked_afterwards(source, compare) =>
             {
                 return Some(
                     desugar!(span => #source.collect::<#runtime::Vec<_>>().into_iter().#method(#compare)),
@@ -562,6 +563,19 @@ impl Lowerer {
         )
     }
 
+    /// Whether no effect shows that all items are computed before a comparison panics.
+    fn is_ranked_afterwards(&self, source: &E, compare: &syn::ExprClosure) -> bool {
+        let E::MethodCall(map) = source else { return false };
+        let compares = |name: &str| ["total_cmp", "partial_cmp", "unwrap"].contains(&name);
+        let is_formula = |it: &syn::ExprClosure| {
+            formulas::is_arithmetic(&it.body)
+                && formulas::only_computes(it, vocabulary::is_float_method)
+        };
+        matches!(map.args.first(), Some(E::Closure(it)) if map.method == "map" && is_formula(it))
+            && !self.may_run_code(&map.receiver)
+            && formulas::only_computes(compare, compares)
+    }
+
     /// The step `target function(arguments.., item)` of a consumer's loop.
     fn consume(
         &mut self,
@@ -576,13 +590,6 @@ impl Lowerer {
         self.consumers.insert(syn::parse_quote!(#item), (function.clone(), arguments, target));
         Some(step)
     }
-}
-
-fn is_ranked_afterwards(source: &E, compare: &syn::ExprClosure) -> bool {
-    let E::MethodCall(map) = source else { return false };
-    let compares = |name: &str| ["total_cmp", "partial_cmp", "unwrap"].contains(&name);
-    matches!(map.args.first(), Some(E::Closure(it)) if map.method == "map" && formulas::is_arithmetic(&it.body))
-        && formulas::only_computes(compare, compares)
 }
 
 /// `fold(0.0, ..)` with the literal's suffix. Its closure learns the type from the one that is
@@ -626,8 +633,7 @@ impl VisitMut for Returns<'_> {
     }
 
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
-        self.inlinable &=
-            !syntax::identifiers(call.tokens.clone()).iter().any(|name| name == "return");
+        self.inlinable &= !formulas::macro_may_return(call);
     }
 
     fn visit_item_mut(&mut self, _: &mut syn::Item) {}

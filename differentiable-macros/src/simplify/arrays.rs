@@ -1,4 +1,4 @@
-//! `array::from_fn(|i| formula)` becomes a loop.
+//! `array::from_fn(|i| formula)` becomes a loop. Without optimisation that would take three times the stack.
 
 use crate::names::{self, desugar};
 use crate::source::{self, Declaration};
@@ -29,7 +29,6 @@ fn filled(expr: &Expr) -> Option<Expr> {
         return None;
     };
     let (index, body) = (closure.inputs.first()?, &closure.body);
-    let leaves = |it: &Expr| matches!(it, Expr::Return(_) | Expr::Try(_) | Expr::Macro(_));
     let applies: bool = function.path.segments.last()?.arguments.is_none()
         && [1, 0].map(|back| syntax::segment(&function.path, back).unwrap_or_default())
             == ["array", "from_fn"]
@@ -38,7 +37,7 @@ fn filled(expr: &Expr) -> Option<Expr> {
         && closure.capture.is_none()
         && closure.output == syn::ReturnType::Default
         && formulas::is_arithmetic(body)
-        && !syntax::contains(body, leaves);
+        && !formulas::may_return(body);
     let (runtime, [slots, at]): (_, [Ident; 2]) =
         (names::runtime(), ["slots", "at"].map(|it| names::local(it, 0)));
     applies.then(|| desugar!(func.span() => ({

@@ -35,11 +35,23 @@ fn definition(statement: &Stmt) -> Option<(&Ident, &Expr)> {
     };
     let binding = only_name(pat).filter(|it| it.mutability.is_none() && attrs.is_empty())?;
     let has_closure: bool = syntax::contains(&init.expr, |it| matches!(it, Expr::Closure(_)));
-    (is_link(&init.expr) && has_closure && !syntax::makes_temporary(&init.expr, |it| !is_link(it)))
+    (is_chain(&init.expr) && has_closure && !syntax::makes_temporary(&init.expr, |it| !is_link(it)))
         .then_some((&binding.ident, &init.expr))
 }
 
-fn is_link(expr: &Expr) -> bool {
+/// Whether `expr` starts to iterate, and then has only adaptors.
+pub(super) fn is_chain(expr: &Expr) -> bool {
+    match syntax::ungrouped(expr) {
+        Expr::MethodCall(call) => {
+            let name: String = syntax::name(&call.method);
+            vocabulary::starts_iteration(&name)
+                || (vocabulary::is_adaptor(&name) && is_chain(&call.receiver))
+        }
+        other => matches!(other, Expr::Range(_)),
+    }
+}
+
+pub(super) fn is_link(expr: &Expr) -> bool {
     let Expr::MethodCall(call) = expr else { return false };
     let name: String = syntax::name(&call.method);
     vocabulary::is_adaptor(&name) || vocabulary::starts_iteration(&name)

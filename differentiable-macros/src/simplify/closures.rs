@@ -1,8 +1,9 @@
 //! Inlines a closure in a variable that is only called, or given to `map`.
 
-use super::{Bound, is_variable, names_in, only_name};
+use super::{Bound, chains, is_variable, names_in, only_name};
 use crate::names::{self, desugar};
-use crate::{syntax, vocabulary};
+use crate::syntax::{self, formulas};
+use crate::vocabulary;
 use proc_macro2::Span;
 use quote::quote;
 use syn::visit::{self, Visit};
@@ -23,11 +24,12 @@ impl VisitMut for Blocks {
     fn visit_block_mut(&mut self, block: &mut Block) {
         visit_mut::visit_block_mut(self, block);
         for at in (0..block.stmts.len()).rev() {
-            if let [Stmt::Local(syn::Local { attrs, pat, init: Some(init), .. }), later @ ..] =
-                &mut block.stmts[at..]
+            let (earlier, rest) = block.stmts.split_at_mut(at);
+            if let [Stmt::Local(syn::Local { attrs, pat, init: Some(init), .. }), later @ ..] = rest
                 && let (Some(binding), Expr::Closure(closure)) = (only_name(pat), &*init.expr)
                 && attrs.is_empty()
                 && is_inlinable(&binding.ident, closure, later)
+                && !may_settle_a_type(closure, earlier, later)
             {
                 let mut calls = Substitution { name: &binding.ident, closure };
                 later.iter_mut().for_each(|statement| calls.visit_stmt_mut(statement));
@@ -42,14 +44,15 @@ fn is_inlinable(name: &Ident, closure: &ExprClosure, later: &[Stmt]) -> bool {
     let ExprClosure { attrs, lifetimes, constness, asyncness, capture, inputs, body, .. } = closure;
     let is_plain: bool =
         attrs.is_empty() && lifetimes.is_none() && constness.is_none() && asyncness.is_none();
-    let leaves = |it: &Expr| match it {
-        Expr::Macro(call) => names_in(&call.mac.tokens).contains(&"return".to_owned()),
-        other => matches!(other, Expr::Return(_) | Expr::Try(_) | Expr::Closure(_)),
-    };
     let (mut own, mut inside) = (Bound::default(), Uses::of(name, inputs.len()));
     inputs.iter().for_each(|input| own.visit_pat(input));
     inside.visit_expr(body);
-    if !is_plain || capture.is_some() || inside.may_declare || syntax::contains(body, leaves) {
+    let is_flat: bool = !inside.may_declare
+        && !formulas::may_return(body)
+        && !syntax::contains(body, |it| matches!(it, Expr::Closure(_)));
+    // What a pattern leaves of an argument is dropped between the others.
+    let drops_alike: bool = inputs.len() == 1 || inputs.iter().all(formulas::leaves_nothing);
+    if !is_plain || capture.is_some() || !is_flat || !drops_alike {
         return false;
     }
 
@@ -62,13 +65,40 @@ fn is_inlinable(name: &Ident, closure: &ExprClosure, later: &[Stmt]) -> bool {
     let is_hidden = |word: &String| (words.contains(word) && !own.0.contains(word)) || name == word;
     let mentions: usize = later.iter().flat_map(names_in).filter(|it| name == it).count();
     // One that is called only once may own what it uses, and would drop that sooner.
-    let is_called_again: bool = uses.repeats || (uses.count > 1 && uses.is_certain);
+    let is_called_again: bool = (uses.repeats || (uses.count > 1 && uses.is_certain))
+        && !(uses.jumps && may_consume(body, &own));
     uses.count == mentions
         && is_called_again
         && !uses.may_declare
         && !rebound.0.iter().any(is_hidden)
         && (uses.count - 1) * words.len() <= MOST_NAMES
         && (uses.count == 1 || has_own_types(closure))
+}
+
+/// Whether `body` hands a capture to a function or a method, which may take it for good.
+fn may_consume(body: &Expr, own: &Bound) -> bool {
+    let is_capture = |it: &Expr| matches!(it, Expr::Path(it) if it.path.get_ident().is_some_and(|it| !own.0.contains(&syntax::name(it))));
+    syntax::contains(body, |it| match it {
+        Expr::Call(call) => call.args.iter().any(is_capture),
+        Expr::MethodCall(call) if !vocabulary::is_float_method(&syntax::name(&call.method)) => {
+            is_capture(&call.receiver) || call.args.iter().any(is_capture)
+        }
+        _ => false,
+    })
+}
+
+/// Whether the closure is what gives a type to a variable that is bound to a literal, and whose method is called.
+fn may_settle_a_type(closure: &ExprClosure, earlier: &[Stmt], later: &[Stmt]) -> bool {
+    let is_receiver = |name: &Ident| {
+        let is_call =
+            |it: &Expr| matches!(it, Expr::MethodCall(it) if is_variable(&it.receiver, name));
+        syntax::contains(&desugar!(name.span() => { #(#later)* }), is_call)
+    };
+    earlier.iter().any(|statement| {
+        matches!(statement, Stmt::Local(syn::Local { pat, init: Some(init), .. })
+            if matches!(*init.expr, Expr::Lit(_))
+                && only_name(pat).is_some_and(|it| names_in(closure).contains(&syntax::name(&it.ident)) && is_receiver(&it.ident)))
+    })
 }
 
 /// Whether no call has a say in its types, which would then be lost on the other calls.
@@ -133,6 +163,8 @@ struct Uses<'a> {
     /// Whether one is in a loop or a closure, and whether one is under no condition.
     repeats: bool,
     is_certain: bool,
+    /// Whether there is a `return` or a `break`, which may make a use the last.
+    jumps: bool,
     /// Whether there is an item, or a macro that may declare something or jump.
     may_declare: bool,
     /// How many loops, and how many conditions, are around the current expression.
@@ -147,6 +179,7 @@ impl<'a> Uses<'a> {
             count: 0,
             repeats: false,
             is_certain: false,
+            jumps: false,
             may_declare: false,
             depths: [0; 2],
         }
@@ -162,6 +195,7 @@ impl Visit<'_> for Uses<'_> {
             Expr::Closure(_) | Expr::ForLoop(_) | Expr::While(_) | Expr::Loop(_) => {
                 self.depths[0] += 1
             }
+            Expr::Return(_) | Expr::Break(_) => self.jumps = true,
             Expr::If(_) | Expr::Match(_) => self.depths[1] += 1,
             Expr::Call(call)
                 if is_variable(&call.func, self.name) && call.args.len() == self.arity =>
@@ -171,7 +205,8 @@ impl Visit<'_> for Uses<'_> {
                 self.is_certain |= outer[1] == 0;
             }
             Expr::MethodCall(call) if is_mapping(call, self.name) => {
-                (self.count, self.repeats) = (self.count + 1, true);
+                self.count += 1;
+                self.repeats |= chains::is_chain(&call.receiver);
             }
             _ => {}
         }

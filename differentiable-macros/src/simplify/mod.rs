@@ -22,8 +22,8 @@ pub fn simplify<'a>(
     closures::inline(body);
     chains::join(body);
     vectors::spell_out(parameters, result, body);
-    arrays::fill_in_loops(body);
     if Passes::chosen().is_ok_and(|passes| passes.has(Pass::Unroll)) {
+        arrays::fill_in_loops(body);
         unroll::unroll(body);
     }
 }

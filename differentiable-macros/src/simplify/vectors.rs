@@ -1,7 +1,7 @@
 //! Writes out the type of a `collect` that declarations show to give a `Vec`, as only such a one is fused.
 //! Rustc refuses the program if it is another.
 
-use super::{Bound, only_name};
+use super::{Bound, chains, only_name};
 use crate::names::{self, desugar};
 use crate::source::{self, Declaration};
 use crate::syntax::{self, formulas};
@@ -147,7 +147,9 @@ fn expect(value: &mut Expr, ty: &Type) {
                 .into_iter()
                 .for_each(|(it, ty)| expect(it, ty));
         }
-        (Expr::MethodCall(call), _) if call.method == "collect" && head == "Vec" => {
+        (Expr::MethodCall(call), _)
+            if call.method == "collect" && head == "Vec" && chains::is_link(&call.receiver) =>
+        {
             let runtime = names::runtime();
             call.turbofish
                 .get_or_insert_with(|| desugar!(call.method.span() => ::<#runtime::Vec<_>>));

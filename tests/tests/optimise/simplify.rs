@@ -146,3 +146,103 @@ fn an_own_index_moves_with_what_it_reads() {
     }
     check!(f, A);
 }
+
+#[test]
+fn a_jump_in_a_macro_leaves_only_its_closure() {
+    fn weight(i: usize) -> Option<f64> {
+        (i > 0).then_some(2.0)
+    }
+    #[differentiable]
+    #[allow(clippy::useless_vec)]
+    fn total(x: &[f64]) -> Option<f64> {
+        let pair = |i: usize| -> Option<Vec<f64>> { Some(vec![x[i], *x.get(i + 1)?]) };
+        let mut sum: f64 = (0..4).filter_map(|i| Some(vec![weight(i)?][0] * x[i])).sum();
+        for i in 0..4 {
+            if let Some(pair) = pair(i) {
+                sum += pair[0] * pair[1];
+            }
+        }
+        Some(sum)
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        total(x).unwrap_or(0.0)
+    }
+    check!(f, A);
+}
+
+#[test]
+fn take_draws_no_item_in_vain() {
+    struct Counter(usize);
+    impl Counter {
+        fn iter(&mut self) -> impl Iterator<Item = usize> {
+            std::iter::repeat_with(|| {
+                self.0 += 1;
+                self.0
+            })
+        }
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut counter = Counter(0);
+        let first: f64 = counter.iter().map(|i| x[0] * i as f64).take(2).sum();
+        first + counter.iter().map(|i| x[1] * i as f64).take(2).sum::<f64>()
+    }
+    assert_eq!(gradient!(at: &A[..], in: f), [3.0, 7.0, 0.0, 0.0]);
+}
+
+#[test]
+fn rewritten_code_drops_in_the_same_order() {
+    thread_local!(static DROPS: RefCell<Vec<usize>> = const { RefCell::new(Vec::new()) });
+    struct Noisy(usize);
+    impl Drop for Noisy {
+        fn drop(&mut self) {
+            DROPS.with_borrow_mut(|drops| drops.push(self.0));
+        }
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let scaled = |by: Noisy, _: Noisy, a: f64| a * by.0 as f64;
+        let mut sum = scaled(Noisy(1), Noisy(2), x[0]) + scaled(Noisy(3), Noisy(4), x[1]);
+        let kept = Noisy(5);
+        let once = |a: f64| {
+            if a > 5.0 {
+                drop(kept);
+            }
+            a * a
+        };
+        if x[0] > 9.0 {
+            return once(x[1]);
+        }
+        sum += once(x[0]);
+        let rows = vec![vec![Noisy(6), Noisy(7)], vec![Noisy(8)]];
+        for item in rows.into_iter().flatten() {
+            if item.0 == 6 {
+                return sum;
+            }
+        }
+        0.0
+    }
+    let (_, plain) = (f(&A), DROPS.take());
+    gradient!(at: &A[..], in: f);
+    assert_eq!(DROPS.take(), plain);
+}
+
+#[test]
+fn names_like_those_of_std_are_left_alone() {
+    use std::cmp::max;
+    struct Picker;
+    impl Picker {
+        fn collect(&self, count: usize) -> Vec<usize> {
+            vec![1; count]
+        }
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let ones: Vec<usize> = Picker.collect(3);
+        let mut picks: Vec<usize> = Vec::new();
+        picks.extend(ones.iter().map(|it| it.max(&2)));
+        x[picks[0]] * (1..4).flat_map(|max| 0..max).map(|i| x[max(i, 1)]).sum::<f64>()
+    }
+    check!(f, A);
+}

@@ -282,3 +282,21 @@ fn keys_that_hash_alike_panic() {
     assert_panics("hash alike", || gradient!(at: 0.7, in: overwritten));
     assert_panics("hash alike", || gradient!(at: 0.7, in: scaled));
 }
+
+#[test]
+fn a_derive_in_a_comment_does_not_count() {
+    /* #[derive(Clone)] */
+    #[derive(Differentiable)]
+    struct Swapping(f64, f64);
+    impl Clone for Swapping {
+        fn clone(&self) -> Self {
+            Self(self.1, self.0)
+        }
+    }
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        let pairs = vec![Swapping(x, 1.0)];
+        pairs.clone()[0].0
+    }
+    assert_panics("no copy", || gradient!(at: 1.0, in: f));
+}

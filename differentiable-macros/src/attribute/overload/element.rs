@@ -48,6 +48,7 @@ impl<'a> Element<'a> {
                         && !vocabulary::only_reads(&syntax::name(&it.method))
                         && !source::declares(Declaration::Function, &syntax::name(&it.method))
                 }
+                Expr::Path(it) => it.path.segments.len() > 1 && it.path.segments[0].ident == "self",
                 _ => matches!(it, Expr::Assign(_) | Expr::Macro(_) | Expr::Closure(_)),
             })
         };
