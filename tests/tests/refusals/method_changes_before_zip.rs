@@ -12,8 +12,8 @@ impl Counter {
 #[differentiable]
 fn f(x: &[f64]) -> f64 {
     let mut counter = Counter(0.0);
-    let weighted = x.iter().map(|a| counter.next() * a);
-    let sum: f64 = weighted.zip(&x[1..]).map(|(a, b)| a * b).sum(); //~ before `zip`
+    let weighted = x.iter().map(|a| counter.next() * a); //~ before `zip`
+    let sum: f64 = weighted.zip(&x[1..]).map(|(a, b)| a * b).sum();
     sum * counter.next()
 }
 
