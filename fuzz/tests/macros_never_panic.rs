@@ -15,7 +15,8 @@ fn on_odd_syntax() {
 #[test]
 fn on_items_of_this_workspace() {
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let items: Vec<_> = expansion::items_in(&workspace).unwrap().into_iter().step_by(25).collect();
+    let all = expansion::items_in(&workspace).unwrap();
+    let items: Vec<_> = all.iter().step_by(all.len() / 100).cloned().collect();
     assert!(items.len() > 80, "only {} items were found", items.len());
     let failures = expansion::failures(&Compiler::new("own").unwrap(), &items).unwrap();
     assert!(failures.is_empty(), "{}", failures.join("\n"));

@@ -238,6 +238,7 @@ element!(unique, IndexMut, IndexMutRule, Mut, mut);
 /// For an element that the user's own expression goes on to take.
 impl<V: IndexRule<I> + ?Sized, I> Indexer<V, I, 0> {
     #[cfg_attr(not(debug_assertions), inline(always))]
+    #[expect(clippy::type_complexity, reason = "the result of `shared`")]
     pub fn undecided<L: Lens<Target: Peel>, How>(
         &self,
         tape: &impl Mode,

@@ -67,8 +67,8 @@ fn repeating<S: Shadow, I: Iterator, const N: usize>(
     items: I,
     mut visit: impl FnMut(I::Item, [Cell<S>; N]),
 ) {
-    let mut copy: [S; 1] = [starts[k].get()];
-    let repeated: Cell<S> = Cell::of(&mut copy);
+    let copy: [S; 1] = [starts[k].get()];
+    let repeated: Cell<S> = Cell::of(&copy);
     for (i, item) in items.enumerate() {
         visit(item, from_fn(|j| if j == k { repeated } else { starts[j].at(i) }));
     }

@@ -67,6 +67,7 @@ fn pairwise<Op: Partials + Apply<Number, Number, Output = Number>, T: Scalar>(
 
 /// The Jacobians of an operator that is applied to each element and `b`.
 #[cfg_attr(not(debug_assertions), inline(always))]
+#[expect(clippy::type_complexity, reason = "each Jacobian has its operand's shape")]
 pub(super) fn with_scalar<
     Op: Partials<Function: Apply<Number, Number, Output = Number>>,
     T: Scalar,

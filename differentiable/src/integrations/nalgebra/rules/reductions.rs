@@ -92,7 +92,6 @@ impl<T: Scalar, R: Dim, C: Dim, S: Stored<T, R, C>> GeometryRules<T, R, C, S>
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    #[expect(clippy::type_complexity, reason = "the pullback's type has each operand's shape")]
     fn dot<R2: Dim, C2: Dim, S2: Stored<T, R2, C2>, M: Mode>(
         &self,
         tape: &M,
