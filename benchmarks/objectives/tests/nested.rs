@@ -31,21 +31,11 @@ fn the_particle_lands_at_the_origin() {
     }
 }
 
-fn assert_saddle_point_is_the_origin(outer: Mode, inner: Mode) {
-    let point = saddle_point(outer, inner, &[1.0, -0.5]);
-    let found = point.len() == 4 && point.iter().all(|coordinate| coordinate.abs() < 1e-4);
-    assert!(found, "{outer:?} over {inner:?}: {point:?}");
-}
-
 #[test]
 fn the_saddle_point_is_the_origin() {
-    assert_saddle_point_is_the_origin(Reverse, Reverse);
-}
-
-#[test]
-#[cfg_attr(debug_assertions, ignore = "it takes most of a minute without `--release`")]
-fn the_saddle_point_is_the_origin_in_every_pair_of_modes() {
     for (outer, inner) in MODES {
-        assert_saddle_point_is_the_origin(outer, inner);
+        let point = saddle_point(outer, inner, &[1.0, -0.5]);
+        let found = point.len() == 4 && point.iter().all(|coordinate| coordinate.abs() < 1e-4);
+        assert!(found, "{outer:?} over {inner:?}: {point:?}");
     }
 }
