@@ -12,7 +12,7 @@ pub fn expand(input: &Input) -> TokenStream {
     let objects = input.opaque_fields().filter_map(|field| check_object(input, field));
     let mut all = input.fields().chain(input.opaque_fields());
     let no_drop = all.any(|field| may_hold_mutable(&field.ty)).then(|| no_drop(input));
-    let no_drop = no_drop.or_else(|| nothing_implicit_beside_cells(input));
+    let no_drop = no_drop.or_else(|| early_contents(input));
     let (hiders, private_fields) = (hiders(input), private_fields(input));
     quote!(#(#fields)* #(#objects)* #no_drop #hiders #private_fields)
 }
@@ -126,34 +126,37 @@ fn check_object(input: &Input, field: &Field) -> Option<TokenStream> {
     Some(quote!(const _: () = #assertion;))
 }
 
-/// A destructor, or the `next` of a loop, may run without a derivative. So neither may lead to a shared cell.
-fn nothing_implicit_beside_cells(input: &Input) -> Option<TokenStream> {
-    let (runtime, derived) = (paths::runtime(), paths::derived());
-    let is_generic: bool = input.item.generics.type_params().next().is_some();
-    let may_share = |field: &Field| !syntax::is_primitive(&field.ty);
-    if !input.fields().any(may_share) {
-        return None;
-    }
-    if is_generic {
-        let is_cell = |ty: &Type| syntax::contents(ty, &["Cell", "RefCell"]).is_some();
-        return input.fields().any(|it| syntax::contains(&it.ty, &is_cell)).then(|| no_drop(input));
-    }
-    let example: Type = input.shadow_parameters.example(&syn::parse2(input.self_type()).ok()?);
+/// A destructor, a `deref` or the `next` of a loop may run without a derivative. So none may lead to a cell
+/// among the type's `contents`.
+pub fn nothing_implicit_beside(input: &Input, contents: &TokenStream) -> TokenStream {
+    let (runtime, derived, name) = (paths::runtime(), paths::derived(), &input.item.ident);
+    let example = example(input).into_iter();
     let message = format!(
-        "`{}` is not differentiable, as its `Drop` or its `Iterator` could write to a shared `Cell` or \
-         `RefCell`: do that in a `#[differentiable]` method",
-        input.item.ident,
+        "`{name}` is not differentiable, as its `Drop`, its `Iterator` or its `Deref` could write to a shared \
+         `Cell` or `RefCell`: do that in a `#[differentiable]` method, and write a `deref` as `&self.field`"
     );
-    let shares = quote!(<<#example as #runtime::Mirror>::Shadow as #runtime::Shadow>::CONTENTS.has(#runtime::Contents::ALIAS));
-    let implicit: TokenStream = quote!(#derived::Implicit<#example>);
-    let assertion = quote_spanned!(Span::call_site().located_at(input.item.ident.span())=>
-        ::core::assert!(!((<#implicit>::HAS_DROP || <#implicit>::HAS_NEXT) && #shares), #message)
+    let assertion = quote_spanned!(Span::call_site().located_at(name.span())=>
+        ::core::assert!(!#contents.has(#runtime::implicit_writes!(#name #(, #derived::Implicit<#example>)*)), #message)
     );
-    Some(quote!(const _: () = {
+    quote!({
         #[allow(unused_imports)]
         use #derived::ImplicitFallback as _;
         #assertion
-    };))
+    })
+}
+
+/// The type, if it has no type parameters.
+fn example(input: &Input) -> Option<Type> {
+    let ty: Type = syn::parse2(input.self_type()).ok()?;
+    input.item.generics.type_params().next().is_none().then(|| input.shadow_parameters.example(&ty))
+}
+
+/// Makes `cargo check` evaluate the contents, which otherwise only a build does.
+fn early_contents(input: &Input) -> Option<TokenStream> {
+    let (runtime, example) = (paths::runtime(), example(input)?);
+    input.fields().any(|field| !syntax::is_primitive(&field.ty)).then(|| {
+        quote!(const _: #runtime::Contents = <<#example as #runtime::Mirror>::Shadow as #runtime::Shadow>::CONTENTS;)
+    })
 }
 
 /// A named type with a lifetime counts, because it may have a `&mut` inside.

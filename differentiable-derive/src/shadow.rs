@@ -57,7 +57,8 @@ pub fn expand(input: &Input) -> TokenStream {
     );
     let (generics, _, where_clause) = generics.split_for_impl();
 
-    let (visits, contents, instance) = (visits(input, cloning), contents(input), instance(input));
+    let (visits, contents, instance) =
+        (visits(input, cloning), contents(input, cloning), instance(input));
 
     // `end` lets rustc see that a recursive shadow is `Sized` without looking at the others.
     quote! {
@@ -88,6 +89,7 @@ pub fn expand(input: &Input) -> TokenStream {
             #contents
             #[inline(always)]
             fn zero() -> Self {
+                let _ = const { <Self as #runtime::Shadow>::CONTENTS };
                 Self { #(#slots: #runtime::Shadow::zero(),)* end: () }
             }
             #[inline(always)]
@@ -134,7 +136,7 @@ fn instance(input: &Input) -> Option<TokenStream> {
 
 /// Asking a recursive field would be a cycle. So a float stands for the type itself in one, and where the
 /// way back leads through other types, their auto traits tell.
-fn contents(input: &Input) -> Option<TokenStream> {
+fn contents(input: &Input, cloning: Cloning) -> Option<TokenStream> {
     struct WithoutOwner<'a>(&'a Ident);
     impl VisitMut for WithoutOwner<'_> {
         fn visit_type_mut(&mut self, ty: &mut Type) {
@@ -184,9 +186,15 @@ fn contents(input: &Input) -> Option<TokenStream> {
     };
     let parts = fields.filter(|it| !syntax::is_primitive(&it.ty)).map(part);
     let parts: Vec<TokenStream> = parts.chain(sharing_constants(input).map(hidden)).collect();
-    let shared = input.fields().any(|field| field.is_recursive).then(|| quote!(.shared()));
+    let aliased = input.fields().any(|field| field.is_recursive).then(|| quote!(.aliased()));
+    let cloned = (cloning == Cloning::Unknown).then(|| quote!(.beside_unknown_clone()));
+    let check: TokenStream = checks::nothing_implicit_beside(input, &quote!(__contents));
     (!parts.is_empty()).then(|| {
-        quote!(const CONTENTS: #runtime::Contents = #runtime::Contents::PLAIN #(.and(#parts))* .in_fields() #shared;)
+        quote!(const CONTENTS: #runtime::Contents = {
+            let __contents = #runtime::Contents::PLAIN #(.and(#parts))* .in_fields() #aliased #cloned;
+            #check
+            __contents
+        };)
     })
 }
 

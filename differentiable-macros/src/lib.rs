@@ -65,6 +65,12 @@ pub fn find_hiders(tokens: TokenStream) -> TokenStream {
 
 #[doc(hidden)]
 #[proc_macro]
+pub fn implicit_writes(tokens: TokenStream) -> TokenStream {
+    attribute::implicit_writes(tokens.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
 pub fn fallbacks(_: TokenStream) -> TokenStream {
     lookup::fallbacks().into()
 }

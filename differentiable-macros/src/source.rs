@@ -5,10 +5,12 @@
 //! does not fit.
 
 mod contents;
+mod impls;
 mod traits;
 mod vectors;
 mod words;
 
+pub use impls::Function;
 pub use traits::Apart;
 
 use crate::vocabulary;
@@ -75,7 +77,7 @@ pub enum Declaration {
     Mutator,
     /// A name in a `use`. A capitalised one comes with the first name there, as `Float from num_traits`.
     Import,
-    /// `Cell`, if it or `RefCell` occurs at all, and likewise `ndarray`, and `.add` for the method of any operator.
+    /// `Cell`, if it or `RefCell` occurs at all, and likewise `ndarray` and `without_derivative`, and `.add` for the method of any operator.
     Spelling,
 }
 
@@ -452,4 +454,22 @@ pub fn is_owner(name: &str) -> bool {
 /// Whether each function of this name gives a `Vec`, or each field `.name` is one.
 pub fn is_vector(name: &str) -> bool {
     declares(Declaration::Vector, name) && !declares(Declaration::NoVector, name)
+}
+
+/// The functions of the type `name` that may be inherent and lack a rule, each with whether the text settles that.
+pub fn plain_functions(name: &str) -> Vec<(Function, bool)> {
+    let Some(file) = file() else { return Vec::new() };
+    let declared: Rc<Declared> = declared(folder(&file));
+    let impls: &impls::Impls = &declared.traits.impls;
+    let is_unique: bool = impls.definitions.get(name) == Some(&1);
+    let written = impls.plain.get(name).into_iter().flatten();
+    let written = written.map(|it| (it.clone(), is_unique || it.is_generic));
+    // A macro may have written one of these.
+    written.chain(impls.of_blanket_impls().map(|it| (it.clone(), false))).collect()
+}
+
+/// Whether the type `name` seems to have an impl of this trait. `$` stands for any that a macro names.
+pub fn implements(name: &str, implemented: &str) -> bool {
+    let pair: (String, String) = (name.to_owned(), implemented.to_owned());
+    file().is_some_and(|file| declared(folder(&file)).traits.impls.traits.contains(&pair))
 }

@@ -75,6 +75,26 @@ const PROGRAMS: &[(&str, &str)] = &[
         "moves what has a destructor",
     ),
     (
+        "#[derive(Differentiable)] struct Leaky(Tank);
+        impl Clone for Leaky { fn clone(&self) -> Self { self.0.drain(); Self(self.0.clone()) } }
+        #[differentiable] fn f(x: f64) -> f64 {
+            Leaky(Tank { level: Rc::new(Cell::new(x)) }).clone().0.level.get()
+        }",
+        "a hand-written `Clone` that could write",
+    ),
+    (
+        "trait Drains { fn empty(&self) {} }
+        impl Drains for Tank { fn empty(&self) { self.drain(); } }
+        #[derive(Differentiable)] struct Guard<T: Drains>(T);
+        impl<T: Drains> Drop for Guard<T> { fn drop(&mut self) { self.0.empty() } }
+        #[differentiable] fn f(x: f64) -> f64 {
+            let tank = Tank { level: Rc::new(Cell::new(x)) };
+            let before = Guard(tank.clone()).0.level.get();
+            before * tank.level.get()
+        }",
+        "its `Drop`",
+    ),
+    (
         "#[differentiable] fn drained(tank: Tank) -> [f64; 2] { [tank.level.replace(0.0); 2] }
         #[differentiable] fn f(x: f64) -> f64 { x }
         #[unsafe(no_mangle)] fn slopes(tank: Tank) { jacobian!(at: tank, in: drained); }",

@@ -13,7 +13,7 @@ pub use proof::Conditions;
 pub use scalars::known;
 pub use sharing::Write;
 
-use crate::tree::{Function, Id, Var, Variable, Vars};
+use crate::tree::{Function, Id, Var, Variable};
 use std::collections::{HashMap, HashSet};
 
 /// A lowered function with everything known about its variables.
@@ -23,8 +23,7 @@ pub struct Program {
     pub activity: Activity,
     /// See [`Dependencies::origins`].
     pub origins: HashMap<Id, Option<Var>>,
-    /// The variables that are likely to lead to a `Cell` or a `RefCell`.
-    pub sharing: Vars,
+
     /// How many of the first variables are those around an operator's closure.
     pub surrounding: usize,
     /// How many of the last parameters are such variables, which are given only their shadows.

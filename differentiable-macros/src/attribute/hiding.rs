@@ -5,7 +5,7 @@
 //! invokes it. The answer is an impl of `HiddenIn`: see `engine/dispatch/hiding.rs`.
 
 use super::generated;
-use crate::{names, signature, syntax};
+use crate::{names, signature, source, syntax};
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -130,7 +130,8 @@ pub(super) fn invoke(block: &ItemImpl, generics: &Generics) -> Option<TokenStrea
     })
 }
 
-/// `find_hiders! { impl<..> Trait for Type {} functions }`. Without a trait, they are std's.
+/// `find_hiders! { impl<..> Trait for Type {} functions }`. Without a trait, they are std's, and the
+/// type's derive asks.
 pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
     let parser = |input: ParseStream| {
         Ok((
@@ -146,9 +147,31 @@ pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
             .filter(|_| !matches!(pointee, Type::TraitObject(_)));
         return Ok([Some(on_pointer(&block, &functions)), hiders].into_iter().flatten().collect());
     }
-    Ok(recorded(&block.self_ty, &block.generics, &functions)
-        .or_else(|| refused(&block, &functions))
-        .unwrap_or_default())
+    let hiders = recorded(&block.self_ty, &block.generics, &functions)
+        .or_else(|| refused(&block, &functions));
+    Ok(hiders.into_iter().chain(block.trait_.is_none().then(|| lacking(&block))).collect())
+}
+
+/// Says which inherent functions of a derived type have no rule, for the sake of blanket impls.
+fn lacking(block: &ItemImpl) -> TokenStream {
+    let (runtime, attributes, ty) = (names::runtime(), generated(&[]), &block.self_ty);
+    let (parameters, _, bounds) = block.generics.split_for_impl();
+    let (owner, _) = syntax::type_head(ty).unwrap_or_default();
+    let (mut known, mut asked): (Vec<Function>, Vec<Function>) = (Vec::new(), Vec::new());
+    for (found, is_certain) in source::plain_functions(&owner) {
+        let function = Function::new(&found.name, found.arity);
+        if !known.contains(&function) && !asked.contains(&function) {
+            if is_certain { &mut known } else { &mut asked }.push(function);
+        }
+    }
+    let says = |Function { name, arity, .. }: &Function, answer: TokenStream| {
+        let key = names::function_key(name, *arity);
+        quote!(impl #parameters #runtime::LacksRule<#ty, #answer> for #runtime::Name<#key> #bounds {})
+    };
+    let answers =
+        (!asked.is_empty()).then(|| answered(ty, &block.generics, &asked, says)).flatten();
+    let impls = known.iter().map(|function| says(function, quote!(true)));
+    quote!(#(#attributes #impls)* #answers)
 }
 
 /// Says that a pointer has these methods too, so that they are not taken to hide those of its pointee.
@@ -170,22 +193,35 @@ fn on_pointer(block: &ItemImpl, functions: &[Function]) -> TokenStream {
 }
 
 /// Says for each function whether it is hidden, if the type has an [`example`].
-///
-/// In a module where no trait is in scope but a decoy, `Type::name` is the inherent function or else
-/// the decoy's constant, and their sizes differ.
 pub(super) fn recorded(
     ty: &Type,
     generics: &Generics,
     functions: &[Function],
 ) -> Option<TokenStream> {
+    let (runtime, used): (TokenStream, Generics) = (names::runtime(), used_by(ty, generics));
+    let (parameters, _, bounds) = used.split_for_impl();
+    answered(ty, generics, functions, |Function { name, arity, .. }, answer| {
+        let key = names::function_key(name, *arity);
+        quote!(impl #parameters #runtime::HiddenIn<inherent::Impl, #ty, #answer> for #runtime::Name<#key> #bounds {})
+    })
+}
+
+/// Gives `says` a constant for each function: whether the type has an inherent namesake without a rule.
+///
+/// In a module where no trait is in scope but a decoy, `Type::name` is the inherent function or else
+/// the decoy's constant, and their sizes differ.
+fn answered(
+    ty: &Type,
+    generics: &Generics,
+    functions: &[Function],
+    says: impl Fn(&Function, TokenStream) -> TokenStream,
+) -> Option<TokenStream> {
     let (example, runtime, attributes) = (example(ty, generics)?, names::runtime(), generated(&[]));
-    let generics = used_by(ty, generics);
-    let (parameters, _, bounds) = generics.split_for_impl();
     let (mut decoys, mut answers, mut impls) = (Vec::new(), TokenStream::new(), TokenStream::new());
     for (number, function @ Function { name, arity, ignores_rules, .. }) in
         functions.iter().enumerate()
     {
-        let (marker, key) = (names::path_marker(name, *arity), names::function_key(name, *arity));
+        let marker: Ident = names::path_marker(name, *arity);
         let (answer, may_be_generic) = (format_ident!("HIDDEN{number}"), function.may_be_generic());
         for decoy in [name.clone(), marker.clone()] {
             decoys.extend((!decoys.contains(&decoy)).then_some(decoy));
@@ -195,10 +231,7 @@ pub(super) fn recorded(
                 (IS_OWN || IS_STD && !#may_be_generic) && (#ignores_rules || ::core::mem::size_of_val(&<Asked<true>>::#marker) > 0)
             }>>::#name) == 0;
         });
-        impls.extend(quote! {
-            impl #parameters #runtime::HiddenIn<inherent::Impl, #ty, { inherent::#answer }>
-            for #runtime::Name<#key> #bounds {}
-        });
+        impls.extend(says(function, quote!({ inherent::#answer })));
     }
     Some(quote! {
         #attributes

@@ -8,6 +8,7 @@ mod deref;
 mod function;
 mod hiding;
 mod implementation;
+mod implicit;
 mod inner;
 mod members;
 mod module;
@@ -15,6 +16,7 @@ mod overload;
 mod second;
 
 pub use hiding::expand as find_hiders;
+pub use implicit::expand as implicit_writes;
 
 use crate::expand::Answers;
 use crate::signature::{Arguments, arguments};

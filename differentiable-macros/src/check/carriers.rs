@@ -58,9 +58,7 @@ pub struct Leaks {
     pub(super) stores: Names,
     /// The varied ones that could hold a cell with a derivative.
     pub(super) holders: Names,
-    /// Those of them that seem to, and those of the user's types.
-    pub(super) sharing: Names,
-    pub(super) user_defined: Names,
+
     /// Those whose contents could reach a result.
     pub(super) needed: Names,
     pub(super) shared_with_needed: Names,
@@ -92,10 +90,7 @@ impl Leaks {
                     *kind == TypeKind::Number || known.float.or(known.elements).is_some();
                 activity.is_varied(var) && !is_numeric
             }),
-            sharing: names(&|var| activity.is_varied(var) && program.sharing.contains(&var)),
-            user_defined: names(&|var| {
-                activity.is_varied(var) && variables[var.0].kind == TypeKind::UserDefined
-            }),
+
             needed: names(&|var| activity.is_needed(var)),
             shared_with_needed: names(&|var| activity.may_share_with_needed(var)),
             assignable: names(&|var| activity.is_active(var) && variables[var.0].assignable),

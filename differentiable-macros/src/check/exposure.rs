@@ -56,7 +56,7 @@ impl Checker<'_> {
         checks
     }
 
-    /// The same for an operator or an index, whose impl may be the user's. That is asked only where it is likely.
+    /// The same for an operator, an index or a loop, whose impl may be the user's.
     pub(super) fn overload_check(&self, expr: &Expr, setting: Setting) -> TokenStream {
         let is_suspect = |operand: &&Expr| {
             let place: &Expr = if let Expr::Reference(it) = syntax::ungrouped(operand) {
@@ -64,10 +64,7 @@ impl Checker<'_> {
             } else {
                 operand
             };
-            self.leaks.sharing.own(place)
-                || matches!(place, Expr::Path(_)) && self.leaks.user_defined.own(place)
-                || source::declares(Declaration::Spelling, "Cell")
-                    && syntax::root_name(place).is_some()
+            syntax::root_name(place).is_some()
         };
         let given = |operands: &[&Expr]| -> TokenStream {
             let check =
@@ -77,7 +74,10 @@ impl Checker<'_> {
         match expr {
             Expr::Binary(it) => given(&[&it.left, &it.right]),
             Expr::Unary(it) if !matches!(it.op, syn::UnOp::Deref(_)) => given(&[&it.expr]),
-            Expr::Index(syn::ExprIndex { expr: base, .. }) if is_suspect(&&**base) => {
+            Expr::Index(syn::ExprIndex { expr: base, .. })
+            | Expr::ForLoop(syn::ExprForLoop { expr: base, .. })
+                if is_suspect(&&**base) =>
+            {
                 self.exposure_check(&syn::parse_quote!((#base).len()), setting)
             }
             _ => TokenStream::new(),
@@ -86,24 +86,27 @@ impl Checker<'_> {
 
     /// A closure that calls something may be shown the receiver's items, and what it captures.
     fn closures_check(&self, receiver: Option<&Expr>, operands: &[&Expr]) -> TokenStream {
+        let closures = operands.iter().filter(|it| matches!(it, Expr::Closure(_)));
+        closures.map(|closure| self.reach_check(closure, receiver)).collect()
+    }
+
+    /// The check at run time of `code` that cannot hold one, and may be shown the items of `receiver`.
+    pub(super) fn reach_check(&self, code: &Expr, receiver: Option<&Expr>) -> TokenStream {
         let calls = |it: &Expr| match it {
             Expr::MethodCall(call) => !self.is_reader(call),
             other => matches!(other, Expr::Call(_)) && passes_on(other).is_none(),
         };
-        let closures = operands
-            .iter()
-            .filter(|it| matches!(it, Expr::Closure(_)) && syntax::contains(it, calls));
-        let mut checks = TokenStream::new();
-        for closure in closures {
-            let own = Names::bound_in(closure);
-            let captures = field_paths(closure).into_iter().filter(|it| !own.own(it));
-            let items = receiver.into_iter().flat_map(stores).map(|it| it.place.clone());
-            for place in captures.chain(items).filter(|it| self.leaks.holders.own(it)) {
-                let exposed: TokenStream = self.only_its_type(&self.exposed(&place));
-                checks.extend(code!(self.span => #exposed.hides_no_cell(tape);));
-            }
+        if !syntax::contains(code, calls) {
+            return TokenStream::new();
         }
-        checks
+        let own = Names::bound_in(code);
+        let captures = field_paths(code).into_iter().filter(|it| !own.own(it));
+        let items = receiver.into_iter().flat_map(stores).map(|it| it.place.clone());
+        let check = |place: Expr| {
+            let exposed: TokenStream = self.only_its_type(&self.exposed(&place));
+            code!(self.span => #exposed.hides_no_cell(tape);)
+        };
+        captures.chain(items).filter(|it| self.leaks.holders.own(it)).map(check).collect()
     }
 
     /// The check of code that may do anything with the variables that it names, as a macro may.

@@ -151,8 +151,13 @@ impl Watch<'_, '_> {
             }
             return;
         }
+        // The copy never runs.
+        let reached = |code: &Expr, setting: Setting| {
+            (setting == Setting::Function).then(|| checker.reach_check(code, None))
+        };
         let inner = match lower::as_match(call) {
             Some(written) => {
+                checks.extend(reached(&written, self.setting));
                 checks.extend(is_given_floats.then(|| checker.namesake_check(expr)));
                 let mut inner = written.clone();
                 self.visit_expr_mut(&mut inner);
@@ -161,6 +166,7 @@ impl Watch<'_, '_> {
             None => {
                 macro_arguments::rewrite(&mut copy, |argument| {
                     checks.extend(checker.shown_check(argument, self.setting));
+                    checks.extend(reached(argument, self.setting));
                     self.visit_expr_mut(argument);
                 });
                 checks.extend(

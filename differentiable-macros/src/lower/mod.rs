@@ -87,7 +87,6 @@ fn lower_marked(
     }
     Program {
         origins: lowerer.dependencies.origins,
-        sharing: lowerer.hindsight.sharing,
         surrounding: context.surrounding.len(),
         captured: 0,
         function,

@@ -23,6 +23,9 @@ impl Parts {
             [".", "$", _, "(", ..] | [".", "add" | "sub" | "mul" | "div" | "rem", "(", ..] => {
                 return names.extend([(Spelling, ".add".to_owned())]);
             }
+            ["without_derivative" | "with_adjoint" | "wrt" | "vjp" | "jvp", "(" | "=", ..] => {
+                return names.extend([(Spelling, "without_derivative".to_owned())]);
+            }
             ["ndarray", ..] => return names.extend([(Spelling, "ndarray".to_owned())]),
             ["no_derivative", "]", "pub", name, ":", ..]
             | ["no_derivative", "]", name, ":", ..] => {

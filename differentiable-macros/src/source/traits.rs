@@ -4,7 +4,8 @@
 //! them. So they are kept apart if an impl lacks the attribute, or is generic and has them only for some types.
 //! No `use` brings the second trait along, which therefore needs a path that holds in the whole crate.
 
-use super::words::{attributes, is_annotated};
+use super::impls::Impls;
+use super::words::{at_depth, attributes, header, is_annotated};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The modules on the way from the crate's root.
@@ -34,6 +35,7 @@ pub(super) struct Traits {
     /// Those after `dyn`, or after `impl` in a result. Such a type has no second bound.
     opaque: BTreeSet<String>,
     of_unsized: BTreeSet<String>,
+    pub impls: Impls,
 }
 
 /// An open brace.
@@ -65,7 +67,11 @@ impl Traits {
                         matches!(before, [.., "pub"] | [.., "pub", "(", "crate", ")"]);
                     self.modules.extend(inner(name).map(|module| (module, is_visible)));
                 }
+                (_, ["struct" | "enum", name, ..]) => {
+                    *self.impls.definitions.entry((*name).to_owned()).or_default() += 1;
+                }
                 (_, ["trait", name, ..]) => {
+                    self.impls.scan_trait(name, rest);
                     self.annotated.extend(
                         (block.is_annotated || is_annotated(before)).then(|| (*name).to_owned()),
                     );
@@ -78,7 +84,9 @@ impl Traits {
                         .insert((*name).to_owned(), block.module.clone().filter(|_| is_eligible));
                 }
                 (_, ["impl", ..]) if starts_item(before) => {
-                    self.scan_impl(header(&rest[1..]), block.is_annotated || is_annotated(before));
+                    let is_annotated: bool = block.is_annotated || is_annotated(before);
+                    self.scan_impl(header(&rest[1..]), is_annotated);
+                    self.impls.scan_impl(&rest[1..], is_annotated);
                 }
                 (_, ["use", rest @ ..]) if is_annotated(before) => {
                     let names = rest.iter().take_while(|word| **word != ";");
@@ -168,27 +176,6 @@ pub(super) fn is_inherent(before: &[&str], rest: &[&str]) -> bool {
     starts_item(before)
         && rest.get(header.len()) == Some(&"{")
         && !header.iter().take_while(|word| **word != "where").any(|word| *word == "for")
-}
-
-/// The words up to a body, or to the end of a declaration.
-fn header<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
-    let mut brackets: isize = 0;
-    let ends = |word: &&str| {
-        brackets += isize::from(*word == "[") - isize::from(*word == "]");
-        *word == "{" || (*word == ";" && brackets <= 0)
-    };
-    &words[..words.iter().position(ends).unwrap_or(words.len())]
-}
-
-/// The positions of the words in so many angle brackets.
-fn at_depth(words: &[&str], wanted: isize) -> impl Iterator<Item = usize> {
-    let mut depth: isize = 0;
-    (0..words.len()).filter(move |&at| {
-        let closes: bool = words[at] == ">" && !words[..at].ends_with(&["-"]);
-        let step: isize = isize::from(words[at] == "<") - isize::from(closes);
-        depth += step;
-        step == 0 && depth == wanted
-    })
 }
 
 /// The names in the list of bounds that `words` start with.

@@ -71,3 +71,24 @@ pub(super) fn words(text: &str) -> Vec<&str> {
     }
     words
 }
+
+/// The words up to a body, or to the end of a declaration.
+pub(super) fn header<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
+    let mut brackets: isize = 0;
+    let ends = |word: &&str| {
+        brackets += isize::from(*word == "[") - isize::from(*word == "]");
+        *word == "{" || (*word == ";" && brackets <= 0)
+    };
+    &words[..words.iter().position(ends).unwrap_or(words.len())]
+}
+
+/// The positions of the words in so many angle brackets.
+pub(super) fn at_depth(words: &[&str], wanted: isize) -> impl Iterator<Item = usize> {
+    let mut depth: isize = 0;
+    (0..words.len()).filter(move |&at| {
+        let closes: bool = words[at] == ">" && !words[..at].ends_with(&["-"]);
+        let step: isize = isize::from(words[at] == "<") - isize::from(closes);
+        depth += step;
+        step == 0 && depth == wanted
+    })
+}

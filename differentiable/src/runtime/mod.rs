@@ -16,9 +16,9 @@ pub use crate::engine::{
     Dereferences, Derived, Digest, Discarded, Down, Either, Elision, Encoded, End, Erased, Field,
     Float, Flow, Flowing, Found, FromResidual, Function, Generation, Generic, Having, HiddenIn,
     Hinted, Hoisted, HoistedPass, Implemented, Implies, InHand, IndexMutRule, IndexRule, Instance,
-    IteratorRule, Known, Live, Maybe, MethodNeedsDifferentiableAttribute, Mirror, Mirrored,
-    Missing, Mode, Mut, MutTo, NIL, NIL_KIND, NO_ITEMS, Name, Nil, No, NoCompanion, NoOwner,
-    NotMirrored, NotUniquely, Nothing, Object, Observed, OfTrait, OnPointer, OpaqueResult,
+    IteratorRule, Known, LacksRule, Live, Maybe, MethodNeedsDifferentiableAttribute, Mirror,
+    Mirrored, Missing, Mode, Mut, MutTo, NIL, NIL_KIND, NO_ITEMS, Name, Nil, No, NoCompanion,
+    NoOwner, NotMirrored, NotUniquely, Nothing, Object, Observed, OfTrait, OnPointer, OpaqueResult,
     Operator, OperatorBound, Outlined, Outlook, OverloadedUnary, Plan, Projects, ProjectsUniquely,
     Pullback, ReadOnly, Real, Receiver, Ref, RefTo, Reference, Registered, Reverse, SameItems,
     SameResult, Saved, Shadow, ShadowBy, ShadowIf, ShadowOf, SignedNumber, Skip, Slot, Still,
@@ -57,7 +57,7 @@ pub use crate::rules::{
 pub use crate::{__no_tangent as no_tangent, types::derived};
 pub use crate::{Coordinates, Differentiable, Sparsity, Tangent, without_derivative};
 pub use alloc::{rc::Rc, sync::Arc, vec::Vec};
-pub use differentiable_macros::{detached, find_hiders};
+pub use differentiable_macros::{detached, find_hiders, implicit_writes};
 
 #[cfg(feature = "find-non-finite")]
 pub use crate::engine::non_finite::now_at;

@@ -32,21 +32,26 @@ pub trait ProbeFallback {
 }
 impl<T: ?Sized> ProbeFallback for Probe<T> {}
 
-/// Its constants say in the same way whether `T` has code that runs without a call in the source.
+/// Its constants say in the same way what `T`'s impls could write to, without a call in the source.
 pub struct Implicit<T: ?Sized>(PhantomData<T>);
 
 #[expect(drop_bounds, reason = "the question is about the impl")]
 impl<T: Drop + ?Sized> Implicit<T> {
-    pub const HAS_DROP: bool = true;
+    pub const DROP: Contents = Contents::ALIAS;
 }
 
 impl<T: Iterator + ?Sized> Implicit<T> {
-    pub const HAS_NEXT: bool = true;
+    pub const NEXT: Contents = Contents::ALIAS;
+}
+
+impl<T: Deref + ?Sized> Implicit<T> {
+    pub const DEREF: Contents = Contents::CELL;
 }
 
 pub trait ImplicitFallback {
-    const HAS_DROP: bool = false;
-    const HAS_NEXT: bool = false;
+    const DROP: Contents = Contents::PLAIN;
+    const NEXT: Contents = Contents::PLAIN;
+    const DEREF: Contents = Contents::PLAIN;
 }
 impl<T: ?Sized> ImplicitFallback for Implicit<T> {}
 

@@ -587,3 +587,19 @@ fn a_predicate_that_holds_no_cell_may_run_beside_one() {
     }
     check!(f, A, B);
 }
+
+#[test]
+#[should_panic(expected = "that code without a derivative may reach")]
+fn a_boxed_closure_that_a_macro_calls_may_write() {
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        let cell = Cell::new(x);
+        let reset: Box<dyn Fn() -> usize> = Box::new(|| {
+            cell.set(2.0);
+            1
+        });
+        println!("{}", reset());
+        cell.get()
+    }
+    gradient!(at: 1.0, in: f);
+}

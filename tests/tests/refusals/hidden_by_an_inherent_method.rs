@@ -25,7 +25,22 @@ impl From<f64> for Disc<f64> {
     }
 }
 
+#[differentiable]
+trait Solid {
+    fn volume(&self) -> f64;
+}
+
+#[differentiable]
+impl<S: Shape> Solid for S {
+    fn volume(&self) -> f64 {
+        self.area() * self.size()
+    }
+}
+
 impl Disc<f64> {
+    fn volume(&self) -> f64 {
+        0.0
+    }
     fn size(&self) -> f64 {
         2.0 * self.0
     }
@@ -46,7 +61,8 @@ fn f(disc: &Disc<f64>) -> f64 {
     let default = disc.area(); //~ `area` has no derivative
     let of_std = disc.clone().0; //~ `clone` has no derivative
     let converted = Disc::<f64>::from(disc.0).0; //~ an inherent function without a derivative
-    required + default + of_std + converted
+    let blanket = disc.volume(); //~ `volume` has no derivative
+    blanket + required + default + of_std + converted
 }
 
 fn main() {}

@@ -11,4 +11,15 @@ impl Iterator for Halving {
     }
 }
 
+#[derive(Differentiable)]
+struct Counted(Cell<f64>, usize); //~ could write to a shared `Cell`
+
+impl std::ops::Deref for Counted {
+    type Target = usize;
+    fn deref(&self) -> &usize {
+        self.0.set(0.0);
+        &self.1
+    }
+}
+
 fn main() {}

@@ -6,7 +6,8 @@
 //! - It takes an earlier type. The call site calls the plain name on each such [`Candidate`] `Y`, beside
 //!   a decoy that returns [`Unhidden`]. A decoy that takes `&mut self` yields to any method on `Y` or `&Y`.
 //!   Nothing lies between `Y` and `&Y`, so the last decoy takes `self`, and is ambiguous with a trait's.
-//! - It is inherent and takes the same type. No call site can tell, so the type's impl says [`HiddenIn`].
+//! - It is inherent and takes the same type. No call site can tell, so a trait's impl for the type says
+//!   [`HiddenIn`]. A blanket impl names no type, so the type's derive or integration says [`LacksRule`].
 
 use super::{ByMut, ByNumber, ByRef, ByValue, Found, Missing, Probe, SameResult};
 use super::{StdPointer, conjure};
@@ -335,13 +336,36 @@ impl<N: HiddenIn<Impl, Owner, true>, Impl, Owner: ?Sized, M, R>
     }
 }
 
-impl<N, Owner: ?Sized, M> Probe<Lookup<N, (), Owner, M>, 1> {
+/// The same, as the type itself says it.
+pub trait LacksRule<Owner: ?Sized, const LACKS: bool = true> {}
+
+/// Lists the inherent methods of another crate's types that have no rule, as `"name/arity"`.
+#[allow(unused_macros, reason = "the integrations use it")]
+macro_rules! lack_rules {
+    (one $method:literal [$($generics:tt)*] $type:ty, [$($bounds:tt)*]) => {
+        impl<$($generics)*> crate::engine::LacksRule<$type> for crate::engine::Name<{ crate::engine::key($method) }>
+        where $($bounds)* {}
+    };
+    ($($generics:tt $type:ty, $bounds:tt => $($method:literal)*;)*) => {
+        $($(crate::engine::lack_rules!(one $method $generics $type, $bounds);)*)*
+    };
+}
+#[allow(unused_imports, reason = "the integrations use it")]
+pub(crate) use lack_rules;
+
+impl<N: LacksRule<Owner>, Owner: ?Sized, M, R> Probe<Lookup<N, (), Owner, M, R>, 1> {
+    pub fn __unless_hidden(&self) -> Missing {
+        Missing
+    }
+}
+
+impl<N, Owner: ?Sized, M> Probe<Lookup<N, (), Owner, M>, 2> {
     pub fn __unless_hidden(&self) -> M {
         conjure()
     }
 }
 
-impl<N, Owner: ?Sized, M, R> Probe<Lookup<N, (), Owner, M, R>, 2> {
+impl<N, Owner: ?Sized, M, R> Probe<Lookup<N, (), Owner, M, R>, 3> {
     pub fn __unless_hidden(&self) -> Missing {
         Missing
     }

@@ -17,6 +17,8 @@ impl Contents {
 
     /// A `#[no_derivative]` field that may lead to a cell elsewhere.
     pub const HIDDEN: Self = Self(16);
+    /// An alias beside a `Clone` that is not seen to leave it alone.
+    pub const CLONE_MAY_WRITE: Self = Self(32);
 
     pub const fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)
@@ -31,9 +33,18 @@ impl Contents {
         if self.has(Self::ALIAS) { Self::HIDDEN } else { Self::PLAIN }
     }
 
-    /// The contents of a shared pointer to these.
-    pub const fn shared(self) -> Self {
+    /// The same, where others may reach them too.
+    pub const fn aliased(self) -> Self {
         if self.has(Self::CELL) { self.and(Self::ALIAS) } else { self }
+    }
+
+    /// The contents of a shared pointer to these, whose clone is not theirs.
+    pub const fn shared(self) -> Self {
+        Self(self.aliased().0 & !Self::CLONE_MAY_WRITE.0)
+    }
+
+    pub const fn beside_unknown_clone(self) -> Self {
+        if self.has(Self::ALIAS) { self.and(Self::CLONE_MAY_WRITE) } else { self }
     }
 
     /// The contents of a struct or an enum whose fields have these.

@@ -1,6 +1,6 @@
 //! Checks that a clone is a copy, as its shadow is. A hand-written `Clone` need not make one.
 
-use super::{Constant, Live, Mirror, Shadow};
+use super::{Constant, Contents, Live, Mirror, Shadow};
 use core::any::type_name;
 
 const REPLAY_TOLERANCE: f64 = 1e-5;
@@ -133,6 +133,13 @@ pub struct Original(Digest);
 impl Original {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn of<T: Mirror + ?Sized>(value: &T) -> Self {
+        const {
+            assert!(
+                !T::Shadow::CONTENTS.has(Contents::CLONE_MAY_WRITE),
+                "cannot differentiate a hand-written `Clone` that could write to a shared `Cell` or `RefCell`: \
+                 derive it, or make the copy in an annotated method"
+            );
+        }
         Self(if T::Shadow::OWN_CLONE { Digest::of(value) } else { Digest::default() })
     }
 

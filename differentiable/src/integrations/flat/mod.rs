@@ -9,6 +9,7 @@ mod operator;
 mod shadow;
 mod table;
 mod value;
+mod without_rules;
 
 pub use formula::*;
 pub use operator::*;

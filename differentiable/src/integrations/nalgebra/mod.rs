@@ -29,6 +29,7 @@ mod spectrum;
 mod symbol;
 mod tangent;
 mod window;
+mod without_rules;
 
 use super::{na, simba};
 pub use rules::prelude;

@@ -32,6 +32,7 @@ mod serial;
 mod tangent;
 mod traversal;
 mod views;
+mod without_rules;
 mod zip;
 
 // What the macro lowers the crate's macros and free functions to.
