@@ -10,7 +10,10 @@ mod traits;
 mod vectors;
 mod words;
 
-pub use impls::Function;
+pub use impls::{
+    blanket_functions, functions_of_bound, has_unnamed_function, impls_of, may_be_plain,
+    plain_functions,
+};
 pub use traits::Apart;
 
 use crate::vocabulary;
@@ -90,6 +93,7 @@ struct Declared {
     associated: Vec<(String, String)>,
     parts: contents::Parts,
     traits: traits::Traits,
+    impls: impls::Impls,
 }
 
 /// Whether the file that is being expanded declares `name` in this way.
@@ -99,15 +103,19 @@ pub fn declares_here(how: Declaration, name: &str) -> bool {
 
 /// The same for any file of the crate.
 pub fn declares(how: Declaration, name: &str) -> bool {
-    file().is_some_and(|file| declared(folder(&file)).names.contains(&(how, name.to_owned())))
+    of_crate(|it| it.names.contains(&(how, name.to_owned())))
 }
 
 /// All that the crate declares in this way.
 pub fn all(how: Declaration) -> Vec<String> {
-    let Some(file) = file() else { return Vec::new() };
-    let declared: Rc<Declared> = declared(folder(&file));
-    let names = declared.names.range((how, String::new())..);
-    names.take_while(|(other, _)| *other == how).map(|(_, name)| name.clone()).collect()
+    of_crate(|declared| {
+        let names = declared.names.range((how, String::new())..);
+        names.take_while(|(other, _)| *other == how).map(|(_, name)| name.clone()).collect()
+    })
+}
+
+fn of_crate<T: Default>(question: impl FnOnce(&Declared) -> T) -> T {
+    file().map(|file| question(&declared(folder(&file)))).unwrap_or_default()
 }
 
 /// The file that is being expanded.
@@ -177,18 +185,20 @@ impl Declared {
         {
             let words: Vec<&str> = words(&text);
             self.scan(&words);
-            self.traits.scan(module, &words);
+            self.traits.scan(module, &words, |item, is_annotated| {
+                self.impls.scan(path, item, is_annotated)
+            });
         }
     }
 
     /// `name`, its supertraits, and theirs.
     fn ancestors<'a>(&'a self, name: &'a str) -> Vec<&'a str> {
-        reached(name, self.supertraits.iter())
+        reached(name, self.supertraits.iter().map(|(from, to)| (from, to)))
     }
 
     /// Whether the bounds of the associated types of the trait `name` lead back to it.
     fn is_recursive(&self, name: &str) -> bool {
-        let edges = self.supertraits.iter().chain(&self.associated);
+        let edges = self.supertraits.iter().chain(&self.associated).map(|(from, to)| (from, to));
         let near: Vec<&str> = reached(name, edges.clone());
         let mut bounds = self.associated.iter().filter(|(owner, _)| near.contains(&&**owner));
         bounds.any(|(_, bound)| reached(bound, edges.clone()).contains(&name))
@@ -361,12 +371,12 @@ impl Declared {
 /// `start`, and all that the `edges` lead to from there.
 fn reached<'a>(
     start: &'a str,
-    edges: impl Iterator<Item = &'a (String, String)> + Clone,
+    edges: impl Iterator<Item = (&'a String, &'a String)> + Clone,
 ) -> Vec<&'a str> {
     let mut reached: Vec<&str> = vec![start];
     for at in 0.. {
         let Some(&from) = reached.get(at) else { break };
-        for (_, to) in edges.clone().filter(|(it, _)| it == from) {
+        for (_, to) in edges.clone().filter(|(it, _)| *it == from) {
             reached.extend((!reached.contains(&&**to)).then_some(&**to));
         }
     }
@@ -389,6 +399,10 @@ pub fn is_constructor(name: &str) -> bool {
 /// Whether the path with these `segments` leads to a trait of this crate.
 pub fn is_own_trait(segments: &[String]) -> bool {
     segments.last().is_some_and(|name| declares(Declaration::Trait, name)) && !is_foreign(segments)
+}
+
+pub fn is_annotated_trait(name: &str) -> bool {
+    of_crate(|it| it.traits.annotated.contains(name))
 }
 
 /// Whether a bound with these `segments` makes a type parameter a float.
@@ -454,22 +468,4 @@ pub fn is_owner(name: &str) -> bool {
 /// Whether each function of this name gives a `Vec`, or each field `.name` is one.
 pub fn is_vector(name: &str) -> bool {
     declares(Declaration::Vector, name) && !declares(Declaration::NoVector, name)
-}
-
-/// The functions of the type `name` that may be inherent and lack a rule, each with whether the text settles that.
-pub fn plain_functions(name: &str) -> Vec<(Function, bool)> {
-    let Some(file) = file() else { return Vec::new() };
-    let declared: Rc<Declared> = declared(folder(&file));
-    let impls: &impls::Impls = &declared.traits.impls;
-    let is_unique: bool = impls.definitions.get(name) == Some(&1);
-    let written = impls.plain.get(name).into_iter().flatten();
-    let written = written.map(|it| (it.clone(), is_unique || it.is_generic));
-    // A macro may have written one of these.
-    written.chain(impls.of_blanket_impls().map(|it| (it.clone(), false))).collect()
-}
-
-/// Whether the type `name` seems to have an impl of this trait. `$` stands for any that a macro names.
-pub fn implements(name: &str, implemented: &str) -> bool {
-    let pair: (String, String) = (name.to_owned(), implemented.to_owned());
-    file().is_some_and(|file| declared(folder(&file)).traits.impls.traits.contains(&pair))
 }

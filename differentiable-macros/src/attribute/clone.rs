@@ -8,7 +8,6 @@ use crate::source::{self, Declaration};
 use crate::{names, syntax};
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::visit::{self, Visit};
 use syn::{ImplItem, ItemImpl, parse_quote};
 
 pub(super) fn expand(
@@ -18,24 +17,11 @@ pub(super) fn expand(
     confirmation: Option<TokenStream>,
 ) -> TokenStream {
     // No bit of the clone would show it, so a `Vec`'s rule would take that for a copy.
-    struct Callees(Vec<syn::Ident>);
-    impl Visit<'_> for Callees {
-        fn visit_expr(&mut self, expr: &syn::Expr) {
-            match expr {
-                syn::Expr::MethodCall(call) => self.0.push(call.method.clone()),
-                syn::Expr::Path(it) => {
-                    self.0.extend(it.path.segments.last().map(|it| it.ident.clone()))
-                }
-                syn::Expr::Macro(call) => {
-                    self.0.extend(syntax::identifiers(call.mac.tokens.clone()))
-                }
-                _ => {}
-            }
-            visit::visit_expr(self, expr);
-        }
-    }
-    let mut callees = Callees(Vec::new());
-    callees.visit_item_impl(&block);
+    let bodies = block
+        .items
+        .iter()
+        .filter_map(|it| if let ImplItem::Fn(it) = it { Some(&it.block) } else { None });
+    let callees: Vec<syn::Ident> = bodies.flat_map(syntax::callees).collect();
     let may_cut = |name: &&syn::Ident| {
         *name == "without_derivative"
             || *name == "with_adjoint"
@@ -44,7 +30,7 @@ pub(super) fn expand(
                 && source::declares(Declaration::Spelling, "without_derivative")
                 && source::declares(Declaration::Function, &syntax::name(name)))
     };
-    let cut = callees.0.iter().find(may_cut).map(|name| {
+    let cut = callees.iter().find(may_cut).map(|name| {
             let message: String = format!(
                 "cannot differentiate `{name}` in a `Clone`, where it may cut a derivative off: move it to a method of \
                  its own, or remove the attribute if the clone is a copy"

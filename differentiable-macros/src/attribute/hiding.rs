@@ -152,18 +152,22 @@ pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
     Ok(hiders.into_iter().chain(block.trait_.is_none().then(|| lacking(&block))).collect())
 }
 
-/// Says which inherent functions of a derived type have no rule, for the sake of blanket impls.
+/// Says which inherent functions of a derived type have no rule. A trait's impl may be for any type, or for
+/// other parameters than the example's, or lie where the function is private.
 fn lacking(block: &ItemImpl) -> TokenStream {
     let (runtime, attributes, ty) = (names::runtime(), generated(&[]), &block.self_ty);
     let (parameters, _, bounds) = block.generics.split_for_impl();
     let (owner, _) = syntax::type_head(ty).unwrap_or_default();
-    let (mut known, mut asked): (Vec<Function>, Vec<Function>) = (Vec::new(), Vec::new());
-    for (found, is_certain) in source::plain_functions(&owner) {
-        let function = Function::new(&found.name, found.arity);
-        if !known.contains(&function) && !asked.contains(&function) {
-            if is_certain { &mut known } else { &mut asked }.push(function);
-        }
-    }
+    let written = source::plain_functions(&owner, !block.generics.params.is_empty());
+    // A macro may have written one of these.
+    let others = &source::blanket_functions() - &written;
+    let [known, asked]: [Vec<Function>; 2] = [written, others].map(|functions| {
+        functions
+            .iter()
+            .filter(|it| it.name != "$")
+            .map(|it| Function::new(&it.name, it.arity))
+            .collect()
+    });
     let says = |Function { name, arity, .. }: &Function, answer: TokenStream| {
         let key = names::function_key(name, *arity);
         quote!(impl #parameters #runtime::LacksRule<#ty, #answer> for #runtime::Name<#key> #bounds {})

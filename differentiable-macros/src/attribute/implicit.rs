@@ -15,10 +15,10 @@ pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
     };
     let (name, probe) = parser.parse2(tokens)?;
     let (runtime, name): (TokenStream, String) = (names::runtime(), syntax::name(&name));
-    let has =
-        |implemented: &str| [&*name, "$"].iter().any(|it| source::implements(it, implemented));
+    let has = |implemented: &str| !source::impls_of(&name, implemented).is_empty();
+    let may_write: bool = source::impls_of(&name, "Deref").contains(&false);
     let parts: Vec<TokenStream> = match probe {
-        Some(probe) if has("&Deref") && !has("Deref") => {
+        Some(probe) if has("Deref") && !may_write => {
             vec![quote!(<#probe>::DROP), quote!(<#probe>::NEXT)]
         }
         Some(probe) => {
@@ -26,10 +26,7 @@ pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
         }
         None => {
             let alias = (has("Drop") || has("Iterator")).then(|| quote!(#runtime::Contents::ALIAS));
-            alias
-                .into_iter()
-                .chain(has("Deref").then(|| quote!(#runtime::Contents::CELL)))
-                .collect()
+            alias.into_iter().chain(may_write.then(|| quote!(#runtime::Contents::CELL))).collect()
         }
     };
     Ok(quote!(#runtime::Contents::PLAIN #(.and(#parts))*))

@@ -10,6 +10,7 @@ mod hiding;
 mod implementation;
 mod implicit;
 mod inner;
+mod literals;
 mod members;
 mod module;
 mod overload;
@@ -63,7 +64,10 @@ fn annotate(arguments: &Arguments, item: Item) -> Result<TokenStream> {
         Item::Impl(block) if coordinates::is_implemented_by(&block) => {
             Ok(coordinates::expand(&block))
         }
-        Item::Impl(block) => implementation::expand(&arguments.for_block()?, block),
+        Item::Impl(block) => {
+            let twin: Option<TokenStream> = literals::refuse_plain_twin(&block);
+            implementation::expand(&arguments.for_block()?, block).map(|it| quote!(#it #twin))
+        }
         Item::Trait(declaration) => Ok(declaration::expand(&arguments.for_block()?, declaration)),
         Item::Mod(module) => module::expand(&arguments.for_block()?, module),
         Item::Use(import) => Ok(second::export(&import)),

@@ -3,7 +3,7 @@
 
 use super::demand::{Demands, demands};
 use super::{Arguments, arguments, overload};
-use crate::{names, syntax};
+use crate::{names, source, syntax};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Attribute, Error, ImplItem, Item, ItemMod, Result, Visibility, parse_quote};
@@ -91,6 +91,7 @@ pub(super) fn is_wanted(item: &Item, traits: &[String]) -> bool {
             let is_ours = |name: String| {
                 overload::Overload::of(block).is_some_and(|it| !it.is_on_request())
                     || traits.contains(&name)
+                    || source::is_annotated_trait(&name)
             };
             (&block.attrs, name.is_none_or(is_ours))
         }

@@ -181,7 +181,13 @@ impl Checker<'_> {
         };
         let exposures: Vec<_> =
             self.exposures(call).into_iter().chain(self.own_exposures(call)).collect();
-        self.check_of_cells(&name.to_string(), Blame::at(name.span()), &exposures)
+        // The callee's own checks would have it track such a cell, but its derivative does not run.
+        let excused =
+            exposures.iter().filter(|it| it.marker.is_some() && !self.leaks.holders.own(&it.store));
+        let tracked = excused.map(|it| self.no_cell_check(&it.store));
+        tracked
+            .chain([self.check_of_cells(&name.to_string(), Blame::at(name.span()), &exposures)])
+            .collect()
     }
 
     fn check_of_cells(&self, name: &str, blame: Blame, exposures: &[Exposure]) -> TokenStream {

@@ -84,6 +84,11 @@ impl Checker<'_> {
         }
     }
 
+    pub(super) fn no_cell_check(&self, value: &Expr) -> TokenStream {
+        let exposed: TokenStream = self.only_its_type(&self.exposed(value));
+        code!(self.span => #exposed.has_no_cell();)
+    }
+
     /// A closure that calls something may be shown the receiver's items, and what it captures.
     fn closures_check(&self, receiver: Option<&Expr>, operands: &[&Expr]) -> TokenStream {
         let closures = operands.iter().filter(|it| matches!(it, Expr::Closure(_)));

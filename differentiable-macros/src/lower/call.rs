@@ -69,6 +69,13 @@ fn receiver_type(path: &ExprPath, qualifier: &str, name: &str, first: &E) -> Opt
     }
 }
 
+/// Whether `qualifier::name(a)`, whose derivative is that of `a.name()`, may mean another function than that.
+fn may_pass_over(qualifier: &str, name: &str) -> bool {
+    ["Iterator", "IntoIterator"].contains(&qualifier)
+        && source::declares(Declaration::Implemented, qualifier)
+        && source::declares(Declaration::InherentFunction, name)
+}
+
 /// Whether a path that ends in `name` is likely to be no function with a body.
 fn is_constant(name: &str) -> bool {
     let is_function: bool = source::declares(Declaration::Function, name);
@@ -135,6 +142,16 @@ impl Lowerer {
             syntax::segment(&path.path, 0).unwrap_or_default(),
             owner_of_call(path, arguments.len()),
         );
+        if qualifier.as_deref().is_some_and(|it| may_pass_over(it, &name)) {
+            let refusal = Refusal {
+                message: format!(
+                    "cannot differentiate this call by its path, as the crate has an inherent `{name}` too"
+                ),
+                advice: "call it as a method, or rename that one",
+            };
+            let (kind, facts) = self.opaque(arguments, Form::Call(path.clone()), Some(refusal));
+            return self.node(source, kind, facts);
+        }
         let foreign = || super::foreign::desugared(path, &arguments);
         if let Some(desugared) =
             self.as_method_or_operator(path, qualifier.as_deref(), &arguments).or_else(foreign)
@@ -255,8 +272,14 @@ impl Lowerer {
     ) -> Option<E> {
         let (qualifier, last, span) = (qualifier?, path.path.segments.last()?, path.span());
         let (name, (first, rest)) = (syntax::name(&last.ident), arguments.split_first()?);
-        if let Some((symbol, _)) =
-            vocabulary::operator_of_trait(qualifier).filter(|(_, method)| *method == name)
+        let bound: Option<&str> = self
+            .context
+            .operators
+            .iter()
+            .find(|it| it.0 == qualifier && it.1.to_lowercase() == name.replace('_', ""))
+            .map(|it| &*it.1);
+        if let Some((symbol, _)) = vocabulary::operator_of_trait(bound.unwrap_or(qualifier))
+            .filter(|(_, method)| *method == name)
         {
             let op: TokenStream = symbol.parse().ok()?;
             return Some(match rest {
@@ -289,7 +312,9 @@ impl Lowerer {
             return Some(converted);
         }
         // The method of that name could be an inherent one.
-        if let ("Clone", "clone") | ("Into", "into") = (qualifier, &*name) {
+        if let ("Clone", "clone") | ("Into", "into") | ("ToPrimitive", "to_f32" | "to_f64") =
+            (qualifier, &*name)
+        {
             let method = format_ident!("{name}_by_trait", span = last.ident.span());
             return Some(desugar!(span => (#first).#method(#(#rest),*)));
         }
@@ -300,15 +325,13 @@ impl Lowerer {
                 desugar!(span => { let #receiver: #ty = #first; #receiver.#last(#(#rest),*) }),
             );
         }
-        // A slice, an array or a tuple has few functions that are not methods.
-        let is_method = name != "from";
+        // A slice or an array has few functions that are not methods.
+        let is_method: bool = name != "from"
+            && !source::declares(Declaration::TraitFunction, &name)
+            && path.qself.iter().all(|it| {
+                matches!(syntax::ungrouped_type(&it.ty), syn::Type::Slice(_) | syn::Type::Array(_))
+            });
         let is_usual: bool = vocabulary::is_method_path(qualifier, &name) && !is_of_own_item(path);
-        if qualifier == "ToPrimitive" {
-            let runtime: TokenStream = names::runtime();
-            return Some(
-                desugar!(span => { use #runtime::floats::ToPrimitive as _; (#first).#last() }),
-            );
-        }
         // Before edition 2021, the method `into_iter` would borrow an array.
         let mut method: syn::PathSegment = last.clone();
         if name == "into_iter" {

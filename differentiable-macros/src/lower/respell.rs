@@ -200,7 +200,7 @@ pub(super) fn with_error_written_out(call: &Expr) -> Option<Expr> {
     let unused: Option<TokenStream> =
         (method == "ok_or").then(|| quote!(let _ = #result::<(), _>::Err(#error);));
     (is_literal(error) && !jumps).then(|| {
-        desugar!(span => (match (#receiver) { #present(#value) => { #unused #result::Ok(#value) } #absent => #result::Err(#error) }))
+        desugar!(span => (match ({ #receiver }) { #present(#value) => { #unused #result::Ok(#value) } #absent => #result::Err(#error) }))
     })
 }
 
@@ -225,10 +225,25 @@ fn fresh(role: &str, number: usize) -> syn::Ident {
 struct Bindings(Vec<(syn::Ident, TokenStream)>);
 
 impl VisitMut for Bindings {
+    /// A name that some case lacks is a constant. Any other constant does no harm as a variable.
+    fn visit_pat_or_mut(&mut self, choice: &mut syn::PatOr) {
+        let of_case = |case: &mut Pat| {
+            let mut bindings = Self::default();
+            bindings.visit_pat_mut(case);
+            bindings.0
+        };
+        let cases: Vec<Vec<(syn::Ident, TokenStream)>> =
+            choice.cases.iter_mut().map(of_case).collect();
+        let is_in_all = |(name, _): &&(syn::Ident, TokenStream)| {
+            cases.iter().all(|case| case.iter().any(|it| it.0 == *name))
+        };
+        self.0.extend(cases.first().into_iter().flatten().filter(is_in_all).cloned());
+    }
+
     fn visit_pat_ident_mut(&mut self, binding: &mut syn::PatIdent) {
         let name: syn::Ident = binding.ident.clone();
         let mutability = binding.mutability.take_if(|_| binding.by_ref.is_none());
-        if !syntax::is_capitalised(&syntax::name(&name)) && self.0.iter().all(|it| it.0 != name) {
+        if name != "None" && self.0.iter().all(|it| it.0 != name) {
             self.0.push((name.clone(), quote!(#mutability #name)));
         }
         visit_mut::visit_pat_ident_mut(self, binding);

@@ -17,7 +17,7 @@
 mod plain;
 mod shadows;
 
-use crate::names;
+use crate::{names, vocabulary};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::visit_mut::VisitMut;
@@ -132,7 +132,9 @@ fn extension_trait(mut block: ItemImpl, supertraits: &TokenStream) -> TokenStrea
     let named = crate::syntax::identifiers(quote!(#path));
     let own = outer.iter().filter(|name| named.contains(name)).cloned();
     let in_trait: Vec<syn::Ident> = [format_ident!("Self")].into_iter().chain(own).collect();
-    let is_exact = is_exact(&block.self_ty);
+    // A bound of the runtime's is asked of a type parameter, and not of a pointer to it.
+    let is_bound: bool = quote!(#path).to_string().ends_with("Bound");
+    let is_exact: bool = is_bound || is_exact(&block.self_ty);
     for rule in rules_of(&mut block) {
         let place = if is_exact { place(&rule.sig) } else { quote!(Anywhere) };
         let (result, marker) = (take_result(&mut rule.attrs), rename(rule));
@@ -163,19 +165,24 @@ fn extension_trait(mut block: ItemImpl, supertraits: &TokenStream) -> TokenStrea
     }
 }
 
-/// The markers take `self`, so that they win over those of a user's trait, as std's methods do.
+/// The markers take `self`, so that they win over those of a user's trait, as std's methods do. A type parameter
+/// lacks the methods that are only on the primitives, and may have their names from another bound.
 fn float_methods(markers: &syn::Expr, mut block: ItemImpl) -> TokenStream {
-    let (places, names): (Vec<_>, Vec<_>) = rules_of(&mut block)
-        .map(|rule| {
-            rule.vis = parse_quote!(pub);
-            (place(&rule.sig), rename(rule))
-        })
-        .unzip();
+    let [mut of_all, mut of_primitives]: [TokenStream; 2] = Default::default();
+    for rule in rules_of(&mut block) {
+        rule.vis = parse_quote!(pub);
+        let is_of_all: bool = !vocabulary::is_only_on_primitives(&rule.sig.ident.to_string());
+        let (place, name) = (place(&rule.sig), rename(rule));
+        if is_of_all { &mut of_all } else { &mut of_primitives }.extend(quote! {
+            fn #name(self) -> crate::runtime::Found<crate::runtime::ByNumber, crate::runtime::SameResult, crate::runtime::#place> { crate::runtime::Found::NEW }
+        });
+    }
+    let primitive: syn::Ident = format_ident!("Primitive{}", quote!(#markers).to_string());
     quote! {
-        pub trait #markers: Sized {
-            #(fn #names(self) -> crate::runtime::Found<crate::runtime::ByNumber, crate::runtime::SameResult, crate::runtime::#places> { crate::runtime::Found::NEW })*
-        }
+        pub trait #markers: Sized { #of_all }
         impl<T: crate::Scalar> #markers for T {}
+        pub trait #primitive: Sized { #of_primitives }
+        impl<T: crate::Scalar + crate::engine::BuiltIn> #primitive for T {}
         #[allow(clippy::type_complexity)]
         #block
     }
@@ -183,17 +190,20 @@ fn float_methods(markers: &syn::Expr, mut block: ItemImpl) -> TokenStream {
 
 fn associated_functions(mut block: ItemImpl) -> TokenStream {
     let outer = parameters(&block.generics);
+    let is_on_floats: bool = *block.self_ty == parse_quote!(Associated<T>);
     let markers: Vec<ImplItem> = rules_of(&mut block)
         .map(|rule| {
             let arity = rule.sig.inputs.len().saturating_sub(2);
             let marker = names::foreign_marker(&rule.sig.ident, arity);
             let result = take_result(&mut rule.attrs);
+            let is_primitive: bool = is_on_floats && vocabulary::is_only_on_primitives(&rule.sig.ident.to_string());
+            let bound = is_primitive.then(|| quote!(where T: crate::engine::BuiltIn));
             rename(rule);
             capture(&mut rule.sig, &outer);
             rule.sig.inputs.insert(0, parse_quote!(self));
             rule.vis = parse_quote!(pub);
             parse_quote! {
-                pub fn #marker(self) -> crate::runtime::Found<crate::runtime::ByOwner, #result> {
+                pub fn #marker(self) -> crate::runtime::Found<crate::runtime::ByOwner, #result> #bound {
                     crate::runtime::Found::NEW
                 }
             }

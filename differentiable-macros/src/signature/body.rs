@@ -121,6 +121,24 @@ impl Rule {
         );
         let kept = (!prologue.is_empty()).then(|| code!(span => receiver.confirm_kept(tape);));
         let statements = self.widened(tuning.widens, code!(span => #statements #kept));
-        Body { statements, erased, inline, errors: TokenStream::new() }
+        Body { statements, erased, inline, errors: self.refuse_overshadowed(block) }
+    }
+
+    fn refuse_overshadowed(&self, block: &syn::Block) -> TokenStream {
+        if self.overshadowed.is_empty() || self.custom.is_some() {
+            return TokenStream::new();
+        }
+        let refuse = |name: &Ident| {
+            let message: String = format!(
+                "cannot differentiate `{name}`, as a float has another of that name in a derivative: rename your trait's"
+            );
+            syn::Error::new(name.span(), message).into_compile_error()
+        };
+        let callees: Vec<Ident> = syntax::callees(block);
+        callees
+            .iter()
+            .filter(|it| self.overshadowed.contains(&syntax::name(it)))
+            .map(refuse)
+            .collect()
     }
 }

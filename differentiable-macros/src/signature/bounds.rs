@@ -1,7 +1,7 @@
 //! The bounds that a derivative needs beside its function's: shadows for the types that it tracks, and
 //! rules for the operators and conversions that those are bound to have.
 
-use super::generics::{function_bound, traits};
+use super::generics::{function_bound, has_float_bound, traits};
 use super::shadows::{Types, has_inert_target};
 use super::traits::second_traits;
 use super::{Arguments, OwnerKind};
@@ -97,6 +97,33 @@ impl Types {
             }
         }
         bounds
+    }
+
+    /// The functions of the crate's traits whose names the added bound `Scalar` could take over.
+    pub(super) fn overshadowed(&self, tracked: &[Type]) -> Vec<String> {
+        let (ends, mut names): (Vec<Type>, Vec<String>) = (self.search(tracked).ends, Vec::new());
+        let is_added =
+            |name: &syn::Ident| self.is_scalar(name) || ends.contains(&parse_quote!(#name));
+        for (name, bounds) in self.parameters.iter().filter(|(name, _)| is_added(name)) {
+            let extra = self.extra.iter().filter_map(|it| match it {
+                WherePredicate::Type(it) if it.bounded_ty == parse_quote!(#name) => {
+                    Some(it.bounds.len())
+                }
+                _ => None,
+            });
+            let written: &[TypeParamBound] = &bounds[..bounds.len().saturating_sub(extra.sum())];
+            let is_float: bool = has_float_bound(written);
+            let of_bounds =
+                traits(written).flat_map(|it| source::functions_of_bound(&syntax::name(&it.ident)));
+            let own = of_bounds
+                .filter(|_| !is_float)
+                .chain(source::blanket_functions())
+                .map(|it| it.name);
+            names.extend(own.filter(|it| {
+                vocabulary::is_item_of_scalar(it) || !is_float && vocabulary::is_item_of_float(it)
+            }));
+        }
+        names
     }
 
     /// The bounds of a trait's impl. Its methods may ask no more than their declarations do.
@@ -216,7 +243,9 @@ impl Types {
                 quote!(#runtime::IntoBound<#target, #shadow>)
             }
             ("NumCast" | "ToPrimitive", None) => quote!(#runtime::ToFloatBound),
-            ("Sum" | "Product", _) => quote!(#runtime::Total),
+            ("Sum" | "Product", _) => {
+                return self.total_bounds(ty, if name == "Sum" { "Add" } else { "Mul" }, argument);
+            }
             ("AsRef", Some(target)) => quote!(#runtime::AsRefBound<#target>),
             ("Borrow", Some(target)) => quote!(#runtime::BorrowBound<#target>),
             _ if source::is_own_trait(&syntax::segments(path)) => return Vec::new(),
@@ -233,6 +262,26 @@ impl Types {
             }
         };
         vec![(implied, argument.into_iter().cloned().collect())]
+    }
+
+    /// A derivative folds the terms of a `sum` or a `product` with the operator of the trait `name`.
+    fn total_bounds(
+        &self,
+        ty: &Type,
+        name: &str,
+        term: Option<&Type>,
+    ) -> Vec<(TokenStream, Vec<Type>)> {
+        let (runtime, op, rhs) = (names::runtime(), format_ident!("{name}"), term.unwrap_or(ty));
+        let mut bounds = vec![(quote!(#runtime::Total), term.into_iter().cloned().collect())];
+        if self.bounds_of(ty).is_some()
+            && !self.operators().contains(&(quote!(#ty).to_string(), name.to_owned()))
+        {
+            bounds.extend([
+                (quote!(::core::ops::#op<#rhs, Output = #ty>), Vec::new()),
+                self.operator_bound(ty, name, term, ty),
+            ]);
+        }
+        bounds
     }
 
     /// That the operator of the trait `name` has a rule too.

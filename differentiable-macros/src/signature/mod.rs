@@ -139,6 +139,8 @@ pub struct Rule {
     demand: check::Demand,
     /// The parameters of a generic trait, which its marker shares with this rule.
     tied_to: Option<TokenStream>,
+    /// See [`Types::overshadowed`].
+    overshadowed: Vec<String>,
 }
 
 impl Rule {
@@ -188,6 +190,7 @@ impl Rule {
                 surrounding: Vec::new(),
                 scalars: types.scalars.clone(),
                 casts: types.casts(),
+                operators: types.operators(),
                 conversions: types.conversions(),
                 converters: types.converters(),
                 has_totals: types.has_totals(),
@@ -221,6 +224,7 @@ impl Rule {
             custom,
             demand: arguments.demand.clone(),
             tied_to: None,
+            overshadowed: Vec::new(),
         };
         let mut tracked = vec![rule.result.clone()];
         if let Some(iteration) = Iteration::behind(&rule.result) {
@@ -233,6 +237,7 @@ impl Rule {
             tracked.extend(rule.add_parameter(input, differentiated, &types, owner));
         }
         rule.generics.make_where_clause().predicates.extend(types.bounds(&tracked));
+        rule.overshadowed = types.overshadowed(&tracked);
         rule.captures.take_if(|_| !rule.types.iter().all(can_annotate));
         if rule.flows.result.is_some() && rule.context.is_generic && !owner.is_in_trait() {
             rule.name_borrow();

@@ -130,6 +130,25 @@ impl Types {
         casts
     }
 
+    /// The type parameters that have an operator, each with that operator's trait. Another `T::add` would be ambiguous.
+    pub(super) fn operators(&self) -> Vec<(String, String)> {
+        let of_parameter = |(name, bounds): &(Ident, Vec<TypeParamBound>)| {
+            let implied = |it: String| -> Vec<String> {
+                let like: &str = if vocabulary::is_float_bound(&it) { "Real" } else { &it };
+                vocabulary::foreign::operators_of(like)
+                    .map(str::to_owned)
+                    .chain([it.clone()])
+                    .collect()
+            };
+            let operators = foreign_traits(bounds)
+                .into_iter()
+                .flat_map(implied)
+                .filter(|it| vocabulary::operator_of_trait(it).is_some());
+            operators.map(|it| (syntax::name(name), it)).collect::<Vec<_>>()
+        };
+        self.parameters.iter().flat_map(of_parameter).collect()
+    }
+
     /// Those whose `from` is that of a trait of this crate.
     pub(super) fn converters(&self) -> Vec<String> {
         let converts = |bound: &syn::PathSegment| source::converts(&syntax::name(&bound.ident));

@@ -27,9 +27,12 @@ impl Parts {
                 return names.extend([(Spelling, "without_derivative".to_owned())]);
             }
             ["ndarray", ..] => return names.extend([(Spelling, "ndarray".to_owned())]),
-            ["no_derivative", "]", "pub", name, ":", ..]
-            | ["no_derivative", "]", name, ":", ..] => {
-                return names.extend([(ConstantField, name.to_owned())]);
+            ["no_derivative", ..] => {
+                let field = rest
+                    .windows(2)
+                    .take_while(|it| ![",", "{", ";"].contains(&it[0]))
+                    .find(|it| it[1] == ":");
+                return names.extend(field.map(|it| (ConstantField, it[0].to_owned())));
             }
             ["struct" | "enum", name, ..] if is_derived(before) => {
                 names

@@ -1,66 +1,182 @@
-//! What the crate's impls give each type, for the questions that only a type's derive can ask.
+//! What the crate's impls give each type, for the questions that no call site can ask.
 
 use super::words::{at_depth, header, is_annotated, item};
+use super::{Declaration, declares, of_crate};
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Function {
     pub name: String,
     /// It counts a receiver too.
     pub arity: usize,
-    pub is_generic: bool,
+}
+
+/// An impl. A name that a macro fills in is `$`.
+struct Impl {
+    file: PathBuf,
+    /// The last names of its trait and of its type.
+    implemented: Option<String>,
+    owner: String,
+    /// The words from its trait to its type.
+    header: Vec<String>,
+    is_annotated: bool,
+    /// Whether its type is one of its parameters.
+    is_blanket: bool,
+    /// Whether its last function is no more than `&self.field`.
+    only_borrows: bool,
+    /// Those without the attribute.
+    plain: Vec<Function>,
 }
 
 #[derive(Default)]
 pub(super) struct Impls {
-    /// How many types have each name.
-    pub definitions: BTreeMap<String, usize>,
-    /// The inherent functions without the attribute, by their type.
-    pub plain: BTreeMap<String, BTreeSet<Function>>,
+    all: Vec<Impl>,
     /// The functions of each trait.
     declared: BTreeMap<String, BTreeSet<Function>>,
-    /// The traits with an annotated impl for a type parameter.
-    blanket: BTreeSet<String>,
-    /// Each type with a trait of its, or with `&Deref` if that only borrows a field. `$` is a macro's type.
-    pub traits: BTreeSet<(String, String)>,
+    /// Each other name for a type, with that type's.
+    aliases: Vec<(String, String)>,
+    /// Each type with the file that defines it.
+    definitions: BTreeSet<(String, PathBuf)>,
 }
 
 impl Impls {
-    pub fn scan_trait(&mut self, name: &str, rest: &[&str]) {
-        let functions = functions(item(rest)).map(|(function, _)| function);
-        self.declared.entry(name.to_owned()).or_default().extend(functions);
+    /// Notes the item that `rest` may start with.
+    pub fn scan(&mut self, file: &Path, rest: &[&str], has_attribute: bool) {
+        match *rest {
+            ["struct" | "enum", name, ..] => {
+                self.definitions.insert((name.to_owned(), file.to_owned()));
+            }
+            ["trait", name, ..] => {
+                let functions = functions(item(rest)).map(|(function, _)| function);
+                self.declared.entry(name.to_owned()).or_default().extend(functions);
+            }
+            ["type", name, ..] => {
+                let header: &[&str] = header(rest);
+                let target: Option<usize> = at_depth(header, 0).last();
+                self.aliases.extend(target.map(|at| (name.to_owned(), header[at].to_owned())));
+            }
+            ["impl", ..] => self.all.extend(Impl::of(file, &rest[1..], has_attribute)),
+            _ => {}
+        }
     }
 
+    /// The impls that seem to be for the current file's type `name`.
+    fn of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Impl> {
+        let (names, here) = (
+            super::reached(name, self.aliases.iter().map(|(alias, ty)| (ty, alias))),
+            super::file(),
+        );
+        let is_other = move |it: &Impl| {
+            Some(&it.file) != here.as_ref()
+                && self.definitions.contains(&(name.to_owned(), it.file.clone()))
+        };
+        self.all.iter().filter(move |it| names.contains(&&*it.owner) && !is_other(it))
+    }
+
+    fn of_macros(&self) -> impl Iterator<Item = &Impl> {
+        self.all.iter().filter(|it| it.owner == "$")
+    }
+
+    fn of_blanket_impls(&self) -> impl Iterator<Item = &Function> {
+        let traits =
+            self.all.iter().filter(|it| it.is_blanket).filter_map(|it| it.implemented.as_ref());
+        traits.filter_map(|name| self.declared.get(name)).flatten()
+    }
+}
+
+impl Impl {
     /// `rest` follows the word `impl`.
-    pub fn scan_impl(&mut self, rest: &[&str], has_attribute: bool) {
+    fn of(file: &Path, rest: &[&str], is_annotated: bool) -> Option<Self> {
         let (header, body): (&[&str], &[&str]) = (header(rest), item(rest));
         let outer: Vec<usize> =
             at_depth(header, 0).take_while(|&at| header[at] != "where").collect();
-        let words: Vec<&str> = outer.iter().map(|&at| header[at]).collect();
-        let (name, owner): (Option<&str>, &str) = match words.iter().position(|it| *it == "for") {
-            _ if words.is_empty() => return,
-            Some(at) if words[at..].contains(&"$") => (words[..at].last().copied(), "$"),
-            Some(at) => (words[..at].last().copied(), words[words.len() - 1]),
-            None => (None, words[words.len() - 1]),
+        let (parameters, header): (&[&str], &[&str]) = header.split_at(*outer.first()?);
+        let words: Vec<&str> = outer.iter().map(|&at| rest[at]).collect();
+        let last = |words: &[&str]| {
+            if words.contains(&"$") {
+                Some("$".to_owned())
+            } else {
+                words.last().map(|it| (*it).to_owned())
+            }
         };
-        let Some(name) = name else {
-            let plain = functions(body).filter(|(_, is_annotated)| !is_annotated && !has_attribute);
-            return self.plain.entry(owner.to_owned()).or_default().extend(plain.map(|it| it.0));
-        };
-        let parameters: &[&str] = &header[..outer[0]];
-        if has_attribute && at_depth(parameters, 1).any(|at| parameters[at] == owner) {
-            self.blanket.insert(name.to_owned());
-        }
-        let only_borrows: bool =
-            name == "Deref" && matches!(body, [.., "{", "&", "self", ".", _, "}", "}"]);
-        self.traits
-            .insert((owner.to_owned(), if only_borrows { "&Deref" } else { name }.to_owned()));
+        let (implemented, owner): (Option<String>, String) =
+            match words.iter().position(|it| *it == "for") {
+                Some(at) => (last(&words[..at]), last(&words[at..])?),
+                None => (None, last(&words)?),
+            };
+        let plain = functions(body).filter(|(_, has_own)| !has_own && !is_annotated);
+        Some(Self {
+            file: file.to_owned(),
+            header: header
+                .iter()
+                .take_while(|it| **it != "where")
+                .map(|it| (*it).to_owned())
+                .collect(),
+            is_annotated,
+            is_blanket: at_depth(parameters, 1).any(|at| parameters[at] == owner && owner != "$"),
+            only_borrows: matches!(body, [.., "{", "&", "self", ".", _, "}", "}"]),
+            plain: if implemented.is_none() { plain.map(|it| it.0).collect() } else { Vec::new() },
+            implemented,
+            owner,
+        })
     }
+}
 
-    /// The functions that a blanket impl may give any type.
-    pub fn of_blanket_impls(&self) -> impl Iterator<Item = &Function> {
-        self.blanket.iter().filter_map(|name| self.declared.get(name)).flatten()
-    }
+/// The inherent functions without the attribute that the type `name` seems to have. If it `is_generic`, no example
+/// can stand for it, so those that a macro gives any type count too, where a trait has their name.
+pub fn plain_functions(name: &str, is_generic: bool) -> BTreeSet<Function> {
+    of_crate(|it| {
+        let of_macros = it.impls.of_macros().filter(|_| is_generic).flat_map(|it| &it.plain);
+        let of_macros = of_macros.filter(|it| declares(Declaration::TraitFunction, &it.name));
+        it.impls.of(name).flat_map(|it| &it.plain).chain(of_macros).cloned().collect()
+    })
+}
+
+/// Whether a macro gives the type `name` a plain inherent function that may have any name.
+pub fn has_unnamed_function(name: &str) -> bool {
+    plain_functions(name, false).iter().any(|it| it.name == "$")
+}
+
+/// The functions that the crate's blanket impls may give any type.
+pub fn blanket_functions() -> BTreeSet<Function> {
+    of_crate(|it| it.impls.of_blanket_impls().cloned().collect())
+}
+
+/// Those that a type parameter with a bound of this name has from the crate's traits.
+pub fn functions_of_bound(name: &str) -> BTreeSet<Function> {
+    of_crate(|it| {
+        it.ancestors(name)
+            .into_iter()
+            .filter_map(|name| it.impls.declared.get(name))
+            .flatten()
+            .cloned()
+            .collect()
+    })
+}
+
+/// For each impl of this trait that the type `name` may have, whether that only borrows a field.
+pub fn impls_of(name: &str, implemented: &str) -> Vec<bool> {
+    of_crate(|it| {
+        let impls = it.impls.of(name).chain(it.impls.of_macros());
+        impls
+            .filter(|it| it.implemented.as_deref() == Some(implemented))
+            .map(|it| it.only_borrows)
+            .collect()
+    })
+}
+
+/// Whether an impl of this trait may have all these `names` in its header, and none that may has the attribute.
+pub fn may_be_plain(implemented: &str, names: &[String]) -> bool {
+    let is_open = |word: &String| word == "$" || declares(Declaration::FloatAlias, word);
+    let fits = |it: &&Impl| {
+        it.implemented.as_deref().is_some_and(|it| it == implemented || it == "$")
+            && (it.header.iter().any(is_open) || names.iter().all(|name| it.header.contains(name)))
+    };
+    of_crate(|it| {
+        it.impls.all.iter().any(|it| fits(&it))
+            && !it.impls.all.iter().filter(fits).any(|it| it.is_annotated)
+    })
 }
 
 /// The functions right inside a block, each with whether it has the attribute.
@@ -68,14 +184,20 @@ fn functions<'a>(block: &'a [&'a str]) -> impl Iterator<Item = (Function, bool)>
     let mut depth: isize = 0;
     (0..block.len()).filter_map(move |at| {
         depth += isize::from(block[at] == "{") - isize::from(block[at] == "}");
-        let ["fn", name, rest @ ..] = &block[at..] else { return None };
-        let header: &[&str] = header(rest);
-        let is_generic: bool =
-            header.first() == Some(&"<") || header.iter().any(|it| ["impl", "where"].contains(it));
-        let is_name: bool = name.starts_with(|it: char| it.is_alphabetic() || it == '_')
-            && header.first() != Some(&"#");
-        let function = Function { name: (*name).to_owned(), arity: arity(header), is_generic };
-        (depth == 1 && is_name).then(|| (function, is_annotated(&block[..at])))
+        let (name, rest): (&str, &[&str]) = match &block[at..] {
+            _ if depth != 1 => return None,
+            ["fn", "r", "#", name, rest @ ..] | ["fn", name @ "$", _, rest @ ..] => (name, rest),
+            ["fn", name, rest @ ..]
+                if name.starts_with(|it: char| it.is_alphabetic() || it == '_') =>
+            {
+                (name, rest)
+            }
+            _ => return None,
+        };
+        Some((
+            Function { name: name.to_owned(), arity: arity(header(rest)) },
+            is_annotated(&block[..at]),
+        ))
     })
 }
 

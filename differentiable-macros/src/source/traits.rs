@@ -4,7 +4,6 @@
 //! them. So they are kept apart if an impl lacks the attribute, or is generic and has them only for some types.
 //! No `use` brings the second trait along, which therefore needs a path that holds in the whole crate.
 
-use super::impls::Impls;
 use super::words::{at_depth, attributes, header, is_annotated};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,7 +24,7 @@ pub(super) struct Traits {
     /// The modules that import each name under the attribute, and so have its second trait too.
     exports: BTreeSet<(String, Module)>,
     /// Those that have the attribute.
-    annotated: BTreeSet<String>,
+    pub annotated: BTreeSet<String>,
     /// For each capitalised name, the innermost module around all its uses outside imports.
     reach: BTreeMap<String, Module>,
     /// Each with whether the whole crate sees it, if it sees the parent.
@@ -35,7 +34,6 @@ pub(super) struct Traits {
     /// Those after `dyn`, or after `impl` in a result. Such a type has no second bound.
     opaque: BTreeSet<String>,
     of_unsized: BTreeSet<String>,
-    pub impls: Impls,
 }
 
 /// An open brace.
@@ -46,13 +44,24 @@ struct Block {
 }
 
 impl Traits {
-    /// `words` are those of the file of `module`.
-    pub fn scan(&mut self, module: Option<Module>, words: &[&str]) {
+    /// `words` are those of the file of `module`. `visit` sees the rest of them wherever an item may start, and
+    /// whether the attribute reaches that.
+    pub fn scan(
+        &mut self,
+        module: Option<Module>,
+        words: &[&str],
+        mut visit: impl FnMut(&[&str], bool),
+    ) {
         self.scan_names(module.as_deref().unwrap_or_default(), words);
         let mut blocks: Vec<Block> = vec![Block { module, is_annotated: false }];
         for at in 0..words.len() {
             let (before, rest) = words.split_at(at);
             let Some(block) = blocks.last() else { return };
+            if ["struct", "enum", "trait", "type"].contains(&rest[0])
+                || rest[0] == "impl" && starts_item(before)
+            {
+                visit(rest, block.is_annotated || is_annotated(before));
+            }
             let inner =
                 |name: &str| Some([&block.module.as_ref()?[..], &[name.to_owned()]].concat());
             match (before, rest) {
@@ -67,11 +76,7 @@ impl Traits {
                         matches!(before, [.., "pub"] | [.., "pub", "(", "crate", ")"]);
                     self.modules.extend(inner(name).map(|module| (module, is_visible)));
                 }
-                (_, ["struct" | "enum", name, ..]) => {
-                    *self.impls.definitions.entry((*name).to_owned()).or_default() += 1;
-                }
                 (_, ["trait", name, ..]) => {
-                    self.impls.scan_trait(name, rest);
                     self.annotated.extend(
                         (block.is_annotated || is_annotated(before)).then(|| (*name).to_owned()),
                     );
@@ -84,9 +89,7 @@ impl Traits {
                         .insert((*name).to_owned(), block.module.clone().filter(|_| is_eligible));
                 }
                 (_, ["impl", ..]) if starts_item(before) => {
-                    let is_annotated: bool = block.is_annotated || is_annotated(before);
-                    self.scan_impl(header(&rest[1..]), is_annotated);
-                    self.impls.scan_impl(&rest[1..], is_annotated);
+                    self.scan_impl(header(&rest[1..]), block.is_annotated || is_annotated(before));
                 }
                 (_, ["use", rest @ ..]) if is_annotated(before) => {
                     let names = rest.iter().take_while(|word| **word != ";");

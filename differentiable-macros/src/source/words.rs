@@ -46,8 +46,10 @@ pub(super) fn words(text: &str) -> Vec<&str> {
             [b' ' | b'\n' | b'\r' | b'\t', ..] => {}
             [b'/', b'/', ..] => at += text[at..].find('\n').unwrap_or(text.len()),
             [b'/', b'*', ..] => at += text[at..].find("*/").map_or(text.len(), |end| end + 2),
-            [b'r', b'#', b'"', ..] => {
-                at += text[at + 2..].find("\"#").map_or(text.len(), |end| end + 4)
+            [b'r', ..] | [b'b' | b'c', b'r', ..]
+                if let Some(length) = raw_string(&text[start..]) =>
+            {
+                at = start + length
             }
             [b'\'', b'\\', _, b'\'', ..] => at += 3,
             [b'\'', _, b'\'', ..] => at += 2,
@@ -91,4 +93,13 @@ pub(super) fn at_depth(words: &[&str], wanted: isize) -> impl Iterator<Item = us
         depth += step;
         step == 0 && depth == wanted
     })
+}
+
+/// The length of the raw string that `text` starts with.
+fn raw_string(text: &str) -> Option<usize> {
+    let marked: &str = text.split_once('r')?.1;
+    let quoted: &str = marked.trim_start_matches('#');
+    let end: String = format!("\"{}", &marked[..marked.len() - quoted.len()]);
+    let rest: &str = quoted.strip_prefix('"')?.split_once(&end)?.1;
+    Some(text.len() - rest.len())
 }

@@ -386,3 +386,31 @@ pub fn replaced(
     };
     tokens.into_iter().map(each).collect()
 }
+
+/// The names that `block` may call: its methods, its paths that are called or have an owner, and all in its macros.
+pub fn callees(block: &syn::Block) -> Vec<Ident> {
+    struct Callees(Vec<Ident>);
+    impl syn::visit::Visit<'_> for Callees {
+        fn visit_expr(&mut self, expr: &Expr) {
+            let last = |it: &syn::ExprPath| it.path.segments.last().map(|it| it.ident.clone());
+            match expr {
+                Expr::MethodCall(call) => self.0.push(call.method.clone()),
+                Expr::Path(path) if path.path.segments.len() > 1 => self.0.extend(last(path)),
+                Expr::Call(call)
+                    if let Expr::Path(path) = &*call.func
+                        && path.path.segments.len() == 1 =>
+                {
+                    self.0.extend(last(path))
+                }
+                _ => {}
+            }
+            syn::visit::visit_expr(self, expr);
+        }
+        fn visit_macro(&mut self, call: &syn::Macro) {
+            self.0.extend(identifiers(call.tokens.clone()));
+        }
+    }
+    let mut callees = Callees(Vec::new());
+    syn::visit::Visit::visit_block(&mut callees, block);
+    callees.0
+}

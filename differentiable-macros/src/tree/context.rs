@@ -24,6 +24,8 @@ pub struct Context {
     pub functions: Vec<String>,
     /// Those that have a cast of num-traits, each with that function's name.
     pub casts: Vec<(String, &'static str)>,
+    /// Those that have an operator, each with its trait.
+    pub operators: Vec<(String, String)>,
     /// Those, and the floats, that are `From` another.
     pub conversions: Vec<String>,
     /// Those whose `from` is that of a trait of this crate.

@@ -74,7 +74,7 @@ pub fn only_reads(name: &str) -> bool {
         || listed(
             names![powi len iter get first windows chunks chunks_exact split_at split_first split_last to_vec
             to_owned to_string clone contains contains_key as_slice as_ref partial_cmp total_cmp cmp
-            to_f32 to_f64 into try_into clone_by_trait into_by_trait],
+            to_f32 to_f64 into try_into clone_by_trait into_by_trait to_f32_by_trait to_f64_by_trait],
             name,
         )
 }
@@ -206,7 +206,7 @@ pub fn is_method_path(qualifier: &str, name: &str) -> bool {
             is_float_method(name)
         }
         "Clone" | "Rc" | "Arc" => name == "clone",
-        "Into" | "ToPrimitive" | "IntoIterator" | "Iterator" => true,
+        "Into" | "IntoIterator" | "Iterator" => true,
         "Vec" | "Option" => listed(names![len push pop clone unwrap], name),
         _ => false,
     }
@@ -329,4 +329,25 @@ pub fn is_fusable(name: &str) -> bool {
 /// The methods that start to iterate over shared references.
 pub fn shares_items(name: &str) -> bool {
     listed(names![iter windows chunks chunks_exact], name)
+}
+
+/// What the bound `Scalar` gives a type parameter, and `Float` does not.
+pub fn is_item_of_scalar(name: &str) -> bool {
+    listed(
+        names![along from_scalar number slopes_at unperturbed vanishes empty_sum empty_product advance admits
+        adopt move_by zero_tangent shape_of],
+        name,
+    )
+}
+
+/// What `Float` gives it.
+pub fn is_item_of_float(name: &str) -> bool {
+    is_float_method(name) && !is_only_on_primitives(name)
+        || listed(
+            names![nan infinity neg_infinity neg_zero min_value min_positive_value max_value epsilon is_nan
+            is_infinite is_finite is_normal is_subnormal is_sign_positive is_sign_negative classify abs_sub
+            integer_decode zero one is_zero is_one set_zero set_one from_str_radix to_f32 to_f64 to_i32 to_i64
+            to_u32 to_u64 to_isize to_usize],
+            name,
+        )
 }

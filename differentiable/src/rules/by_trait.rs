@@ -1,9 +1,11 @@
-//! `Clone::clone(&x)` and `Into::into(x)`, as methods that no inherent one can hide.
+//! `Clone::clone(&x)`, `Into::into(x)` and `ToPrimitive::to_f64(&x)`, as methods that no inherent one can hide.
 
 use super::clone::{CloneRules, Cloned};
 use super::conversion::from::Convert;
-use crate::engine::{Any, Mirror, Mode, Ref};
+use super::{ToFloatBound, cells::Outcome};
+use crate::engine::{Any, Maybe, Mirror, Mode, Real, Ref};
 use differentiable_macros::rules;
+use num_traits::ToPrimitive;
 
 pub trait ByTrait: Sized {
     fn clone_by_trait(&self) -> Self
@@ -18,6 +20,20 @@ pub trait ByTrait: Sized {
         Self: Into<B>,
     {
         self.into()
+    }
+
+    fn to_f32_by_trait(&self) -> Option<f32>
+    where
+        Self: ToPrimitive,
+    {
+        self.to_f32()
+    }
+
+    fn to_f64_by_trait(&self) -> Option<f64>
+    where
+        Self: ToPrimitive,
+    {
+        self.to_f64()
     }
 }
 impl<T> ByTrait for T {}
@@ -49,5 +65,24 @@ impl<A: ?Sized> TraitIntoRules<A> for A {
         A: Sized,
     {
         shadow.convert(tape, self)
+    }
+}
+
+type Cast<F, S> = Outcome<Option<F>, Maybe<Real<F>>, (Ref<S>,)>;
+
+#[rules]
+impl<T: Mirror + ?Sized> TraitCastRules<T> for T {
+    fn to_f32_by_trait<M: Mode>(&self, tape: &M, shadows: (Ref<T::Shadow>,)) -> Cast<f32, T::Shadow>
+    where
+        T: ToFloatBound,
+    {
+        ToFloatBound::__rule1_to_f32(self, tape, shadows)
+    }
+
+    fn to_f64_by_trait<M: Mode>(&self, tape: &M, shadows: (Ref<T::Shadow>,)) -> Cast<f64, T::Shadow>
+    where
+        T: ToFloatBound,
+    {
+        ToFloatBound::__rule1_to_f64(self, tape, shadows)
     }
 }

@@ -57,7 +57,9 @@ pub(crate) use {
 /// The traits that hold rules and their markers.
 pub mod prelude {
     pub use super::arithmetic::{OnKnownScalars as _, OnScalars as _};
-    pub use super::by_trait::{ByTrait as _, TraitCloneRules as _, TraitIntoRules as _};
+    pub use super::by_trait::{
+        ByTrait as _, TraitCastRules as _, TraitCloneRules as _, TraitIntoRules as _,
+    };
     pub use super::clone::{CloneRules as _, ToOwnedRules as _, ToVecRules as _};
     pub use super::conversion::as_ref::{
         AsMutRule as _, AsRefMarkers as _, AsRefRule as _, TextAsRef as _,
@@ -69,7 +71,7 @@ pub mod prelude {
     };
     pub use super::conversion::try_into::{SliceIntoRules as _, VecIntoRules as _};
     pub use super::cow::CowRules as _;
-    pub use super::float::{FloatAssignRules as _, FloatMarkers as _};
+    pub use super::float::{FloatAssignRules as _, FloatMarkers as _, PrimitiveFloatMarkers as _};
     pub use super::interior::{CellRules as _, GuardRules as _, RefCellRules as _};
     pub use super::iterator::prelude::*;
     pub use super::map::prelude::*;

@@ -3,8 +3,8 @@
 use super::cells::Outcome;
 use super::conversion::cast::Numeral;
 use crate::Scalar;
-use crate::engine::{Any, Float, Mirror, Mode, Nil, Pullback, Real, Shadow, erase, erased};
-use num_traits::AsPrimitive;
+use crate::engine::{Any, Float, Mirror, Mode, Nil, Pullback, Real, Ref, Shadow, erase, erased};
+use num_traits::{AsPrimitive, Inv, Pow};
 
 /// What a `Base` is raised to.
 #[diagnostic::on_unimplemented(
@@ -37,6 +37,24 @@ impl<T: Scalar> Exponent<T> for T {
     }
 }
 
+macro_rules! borrowed {
+    ($($float:ty)*) => {$(
+        impl Exponent<$float> for &$float {
+            type Shadow = Ref<Real<$float>>;
+            #[inline]
+            fn raise(self, tape: &impl Mode, (base, own): Shadows<$float, Self>, x: $float) -> Raised<$float, Self> {
+                let (y, shadow, rule) = Float(x).__rule2_powf(tape, (base, Any(own)), *self);
+                let back = move |seed| {
+                    let (base, Any(own)) = rule.run(seed);
+                    (base, own)
+                };
+                (y, shadow, erased(tape, back))
+            }
+        }
+    )*};
+}
+borrowed!(f32 f64);
+
 macro_rules! whole {
     ($($integer:ty)*) => {$(
         impl<T: Scalar> Exponent<T> for $integer {
@@ -51,6 +69,7 @@ macro_rules! whole {
 }
 whole!(i8 u8 i16 u16 i32);
 
+/// The bounds refuse a type parameter that has these names from another trait.
 impl<T: Scalar> Float<T> {
     #[inline]
     pub fn __rule2_pow<E: Exponent<T>>(
@@ -58,7 +77,10 @@ impl<T: Scalar> Float<T> {
         tape: &impl Mode,
         shadows: Shadows<T, E>,
         exponent: E,
-    ) -> Raised<T, E> {
+    ) -> Raised<T, E>
+    where
+        T: Pow<E>,
+    {
         exponent.raise(tape, shadows, self.0)
     }
 
@@ -67,7 +89,10 @@ impl<T: Scalar> Float<T> {
         self,
         tape: &impl Mode,
         shadows: (Real<T>,),
-    ) -> Outcome<T, Real<T>, (Real<T>,)> {
+    ) -> Outcome<T, Real<T>, (Real<T>,)>
+    where
+        T: Inv,
+    {
         let (y, shadow, rule) = self.__rule1_recip(tape, shadows);
         (y, shadow, erase(tape, rule))
     }

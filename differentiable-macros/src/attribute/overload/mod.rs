@@ -243,7 +243,9 @@ impl Overload {
         // Rustc can look for an inherent method only on a type that has an example, and not behind a reference.
         let may_be_hidden: bool = (shared(this).is_some()
             || hiding::example(core, &block.generics).is_none())
-            && source::declares(Declaration::InherentFunction, self.method);
+            && (source::declares(Declaration::InherentFunction, self.method)
+                || syntax::type_head(core)
+                    .is_some_and(|(name, _)| source::has_unnamed_function(&name)));
         let has_method: bool =
             vocabulary::operator_of_trait(&self.name).is_some() && is_own(core) && !may_be_hidden;
         let name = format_ident!("{}", self.name);

@@ -20,6 +20,8 @@ use core::{marker::PhantomData, ops::Deref};
 pub struct AsRule;
 /// The same, and a `Vec` has the slice's method as its own.
 pub struct AlsoOnVec;
+/// The rule takes a float, and the method takes its receiver in this way.
+pub struct TakenAs<Access>(PhantomData<Access>);
 /// Pointers may have the method too, as they have `clone`, so that an earlier one proves nothing.
 pub struct Anywhere;
 
@@ -199,6 +201,8 @@ markers! {
     [C: ?Sized, P, K, R] (Missing, Found<K, R>), C, P => Found<K, R>, E, Four;
     [C: ?Sized, P, K: Follows<C, Moved, P> + Owned<C>, R, M] (Found<K, R, AsRule>, M), C, P
         => Found<K, R>, K::Owner, K::Candidates;
+    [C: ?Sized, P, K: Follows<C, Moved, P>, R, M] (Found<ByNumber, R, TakenAs<K>>, M), C, P
+        => Found<ByNumber, R>, Unhidden, K::Candidates;
     [C: ?Sized, P, K: Follows<C, Moved, P>, R, M] (Found<K, R, AlsoOnVec>, M), C, P
         => Found<K, R>, Unhidden, K::Candidates;
     [T, P, K: Follows<Vec<T>, Moved, P>, R] (Missing, Found<K, R, AlsoOnVec>), Vec<T>, P

@@ -1,8 +1,9 @@
 //! The markers of `pow`, `inv`, `as_` and `to_f64`, which a float has only where their traits are in scope.
 //!
-//! A marker on each float would hide those of the user's own methods of these names.
+//! A marker on each float would hide those of the user's own methods of these names. So they are given only
+//! where there is no other.
 
-use super::{BuiltIn, ByNumber, Found, Probe, conjure};
+use super::{BuiltIn, ByNumber, ByRef, Found, Missing, Probe, SameResult, TakenAs, conjure};
 use crate::Scalar;
 use core::marker::PhantomData;
 use num_traits::{AsPrimitive, Inv, Pow, ToPrimitive};
@@ -49,7 +50,7 @@ impl<T: Scalar> OfNumTraits for T {
     type Access = ByNumber;
 }
 
-impl<Core: OfNumTraits, Own, M> Probe<(Witness, PhantomData<Core>, (Own, M)), 0> {
+impl<Core: OfNumTraits, M> Probe<(Witness, PhantomData<Core>, (Missing, M)), 0> {
     pub fn __or_numeric(&self) -> (Found<Core::Access>, M) {
         conjure()
     }
@@ -61,8 +62,8 @@ impl<Result, Core, Same> Probe<(Result, Core, Same), 1> {
     }
 }
 
-impl<Core: Scalar, F, Own, M> Probe<(Option<F>, PhantomData<Core>, (Own, M)), 0> {
-    pub fn __or_cast(&self) -> (Found<ByNumber>, M) {
+impl<Core: Scalar, F, M> Probe<(Option<F>, PhantomData<Core>, (Missing, M)), 0> {
+    pub fn __or_cast(&self) -> (Found<ByNumber, SameResult, TakenAs<ByRef>>, M) {
         conjure()
     }
 }
@@ -74,8 +75,8 @@ impl<Result, Core: BuiltIn, Same> Probe<(Result, PhantomData<Core>, Same), 1> {
 }
 
 /// A type parameter has the casts from its bound.
-impl<Result, Core: Scalar, Own, M> Probe<(Result, PhantomData<Core>, (Own, M)), 2> {
-    pub fn __or_cast(&self) -> (Found<ByNumber>, M) {
+impl<Result, Core: Scalar, M> Probe<(Result, PhantomData<Core>, (Missing, M)), 2> {
+    pub fn __or_cast(&self) -> (Found<ByNumber, SameResult, TakenAs<ByRef>>, M) {
         conjure()
     }
 }

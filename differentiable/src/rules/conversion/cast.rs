@@ -2,8 +2,8 @@
 
 use crate::Scalar;
 use crate::engine::{
-    Any, ByRef, Constant, Float, Found, Maybe, Mirror, Mode, Nil, Pullback, Real, Ref, Shadow,
-    always_copy, erased,
+    Any, AsRule, ByRef, Constant, Float, Found, Maybe, Mirror, Mode, Nil, Pullback, Real, Ref,
+    SameResult, Shadow, always_copy, erased,
 };
 use crate::rules::cells::Outcome;
 use core::marker::PhantomData;
@@ -142,7 +142,7 @@ pub trait ToFloatBound:
                     + Recast<f32, Shadow = Maybe<Real<f32>>>,
     > + ToPrimitive
 {
-    fn __has1_to_f64(&self) -> Found<ByRef> {
+    fn __has1_to_f64(&self) -> Found<ByRef, SameResult, AsRule> {
         Found::NEW
     }
     fn __rule1_to_f64(
@@ -153,7 +153,7 @@ pub trait ToFloatBound:
         let back = move |seed| (this.add(Recast::<f64>::back(seed)),);
         (self.to_f64(), Recast::<f64>::recast(this.get(), tape), erased(tape, back))
     }
-    fn __has1_to_f32(&self) -> Found<ByRef> {
+    fn __has1_to_f32(&self) -> Found<ByRef, SameResult, AsRule> {
         Found::NEW
     }
     fn __rule1_to_f32(
