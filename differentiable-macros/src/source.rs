@@ -7,6 +7,7 @@
 mod contents;
 mod impls;
 mod traits;
+mod types;
 mod vectors;
 mod words;
 
@@ -15,6 +16,7 @@ pub use impls::{
     plain_functions,
 };
 pub use traits::Apart;
+pub use types::{Float, Scope, Type};
 
 use crate::vocabulary;
 use proc_macro2::Span;
@@ -78,7 +80,7 @@ pub enum Declaration {
     NestedVector,
     /// A method that takes `&mut self`.
     Mutator,
-    /// A name in a `use`. A capitalised one comes with the first name there, as `Float from num_traits`.
+    /// A lower-case name in a `use`.
     Import,
     /// `Cell`, if it or `RefCell` occurs at all, and likewise `ndarray` and `without_derivative`, and `.add` for the method of any operator.
     Spelling,
@@ -94,6 +96,9 @@ struct Declared {
     parts: contents::Parts,
     traits: traits::Traits,
     impls: impls::Impls,
+    items: types::Items,
+    /// For each file, the names in its imports, each with the first name there.
+    imports: HashMap<PathBuf, Vec<(String, String)>>,
 }
 
 /// Whether the file that is being expanded declares `name` in this way.
@@ -103,7 +108,7 @@ pub fn declares_here(how: Declaration, name: &str) -> bool {
 
 /// The same for any file of the crate.
 pub fn declares(how: Declaration, name: &str) -> bool {
-    of_crate(|it| it.names.contains(&(how, name.to_owned())))
+    of_crate(|it| it.has(how, name))
 }
 
 /// All that the crate declares in this way.
@@ -168,6 +173,10 @@ fn declared(path: &Path) -> Rc<Declared> {
 }
 
 impl Declared {
+    fn has(&self, how: Declaration, name: &str) -> bool {
+        self.names.contains(&(how, name.to_owned()))
+    }
+
     /// `module` is the one that a file or a folder at `path` holds, if that is known.
     fn read(&mut self, path: &Path, module: Option<traits::Module>) {
         if let Ok(entries) = fs::read_dir(path) {
@@ -184,7 +193,8 @@ impl Declared {
             && let Ok(text) = fs::read_to_string(path)
         {
             let words: Vec<&str> = words(&text);
-            self.scan(&words);
+            self.scan(path, &words);
+            self.items.scan_file(path, &words);
             self.traits.scan(module, &words, |item, is_annotated| {
                 self.impls.scan(path, item, is_annotated)
             });
@@ -204,7 +214,7 @@ impl Declared {
         bounds.any(|(_, bound)| reached(bound, edges.clone()).contains(&name))
     }
 
-    fn scan(&mut self, words: &[&str]) {
+    fn scan(&mut self, file: &Path, words: &[&str]) {
         use Declaration::*;
         // The functions and modules of each block that is open.
         let mut blocks: Vec<Vec<(Declaration, &str)>> = vec![Vec::new()];
@@ -259,7 +269,7 @@ impl Declared {
                     continue;
                 }
                 ["use", ..] => {
-                    self.add_imports(rest);
+                    self.add_imports(file, rest);
                     for name in own_namesakes(rest) {
                         self.add_to_block(blocks.last_mut(), Function, name);
                     }
@@ -297,16 +307,19 @@ impl Declared {
         block.push((how, name));
     }
 
-    fn add_imports(&mut self, item: &[&str]) {
+    fn add_imports(&mut self, file: &Path, item: &[&str]) {
         let mut names = item[1..]
             .iter()
             .take_while(|word| **word != ";")
             .filter(|word| word.starts_with(char::is_alphabetic));
         let Some(root) = names.next() else { return };
-        self.names.extend(names.map(|name| match name.starts_with(char::is_uppercase) {
-            true => (Declaration::Import, format!("{name} from {root}")),
-            false => (Declaration::Import, (*name).to_owned()),
-        }));
+        let imported = names.clone().map(|name| ((*name).to_owned(), (*root).to_owned()));
+        self.imports.entry(file.to_owned()).or_default().extend(imported);
+        self.names.extend(
+            names
+                .filter(|it| !it.starts_with(char::is_uppercase))
+                .map(|name| (Declaration::Import, (*name).to_owned())),
+        );
     }
 
     fn add_variants(&mut self, item: &[&str]) {
@@ -441,13 +454,14 @@ pub fn is_foreign(segments: &[String]) -> bool {
             && !declares(Declaration::Module, name)
     };
     match segments {
-        [name] => file().is_some_and(|file| {
-            let (declared, start): (Rc<Declared>, String) =
-                (declared(&file), format!("{name} from "));
-            let imports = declared.names.range((Declaration::Import, start.clone())..);
-            let mut roots = imports.map_while(|(_, import)| import.strip_prefix(&start));
-            roots.any(is_crate) && !declares_here(Declaration::Trait, name)
-        }),
+        [name] => {
+            let imports: Vec<(String, String)> = of_crate(|it| {
+                file().and_then(|file| it.imports.get(&file).cloned()).unwrap_or_default()
+            });
+            imports.iter().any(|it| it.0 == *name && is_crate(&it.1))
+                && name.starts_with(char::is_uppercase)
+                && !declares_here(Declaration::Trait, name)
+        }
         _ => segments.first().is_some_and(|first| is_crate(first)),
     }
 }

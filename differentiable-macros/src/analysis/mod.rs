@@ -10,7 +10,7 @@ mod sharing;
 pub use activity::{Activity, Dependencies};
 pub use induction::Induction;
 pub use proof::Conditions;
-pub use scalars::known;
+pub use scalars::float_receiver;
 pub use sharing::Write;
 
 use crate::tree::{Function, Id, Var, Variable};

@@ -86,8 +86,7 @@ impl Leaks {
             }),
             holders: names(&|var| {
                 let Variable { kind, known, .. } = &variables[var.0];
-                let is_numeric =
-                    *kind == TypeKind::Number || known.float.or(known.elements).is_some();
+                let is_numeric = *kind == TypeKind::Number || known.is_numeric;
                 activity.is_varied(var) && !is_numeric
             }),
 

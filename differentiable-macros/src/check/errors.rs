@@ -65,7 +65,7 @@ impl Checker<'_> {
             (_, Some(path)) => {
                 let variable = &self.program.variables[path.root.0];
                 (variable.kind == TypeKind::Unknown || !path.parts.is_empty())
-                    && variable.known.float.or(variable.known.elements).is_none()
+                    && !variable.known.is_numeric
             }
             _ => operand.branches(),
         };

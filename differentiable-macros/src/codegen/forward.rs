@@ -44,7 +44,10 @@ pub fn statement(op: &Op, span: Span) -> Option<Code> {
                 Written::Unneeded => applied(),
                 Written::ForInference(written) => unless_written(applied(), Some(written), span),
                 Written::OnFloats(written) => {
-                    let (name, [a, b]) = (op.name(), operands.each_ref().map(|it| &it.value));
+                    let float = |Operand { value, is_reference, .. }: &Operand| {
+                        if *is_reference { code!(span => *#value) } else { value.clone() }
+                    };
+                    let (name, [a, b]) = (op.name(), operands.each_ref().map(float));
                     let floats: Code = match *op {
                         Operator::Neg => code!(span => #a, #a),
                         _ if op.unassigned() == *op => code!(span => #a, #b),

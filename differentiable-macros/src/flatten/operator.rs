@@ -35,7 +35,11 @@ impl Flattener<'_> {
             }
             _ => self.constancy(expr),
         };
-        ir::Operand { constancy, ..undescribed(operand) }
+        ir::Operand {
+            constancy,
+            is_reference: expr.known.ty.referent().float().is_some(),
+            ..undescribed(operand)
+        }
     }
 
     pub(super) fn operator(
@@ -189,6 +193,7 @@ fn undescribed(operand: &Operand) -> ir::Operand {
         value: operand.value(),
         shadow: operand.shadow.map(|shadow| shadow.name.at(operand.span)),
         fixed: operand.fixed,
+        is_reference: false,
         constancy: Constancy::Unknown,
     }
 }

@@ -184,6 +184,8 @@ pub struct Operand {
     pub shadow: Option<Name>,
     /// Whether its shadow stands for one value, which never changes.
     pub fixed: bool,
+    /// Whether it is known to be a reference to a float.
+    pub is_reference: bool,
     pub constancy: Constancy,
 }
 

@@ -2,8 +2,9 @@
 
 use super::fuse::Leaf;
 use super::{Lowerer, Position, TargetKind, combined, desugar, lending, observed, pattern};
+use crate::source::Type;
 use crate::tree::{
-    Arm, Condition, Effects, Expr, Facts, Kind, Label, Lending, LoopOrigin, Path, Source,
+    Arm, Condition, Effects, Expr, Facts, Kind, Known, Label, Lending, LoopOrigin, Path, Source,
     Statement, TypeKind, Vars,
 };
 use crate::{names, syntax};
@@ -336,8 +337,10 @@ impl Lowerer {
                     &Facts { pending: Default::default(), lending, ..iterable.facts.clone() },
                 );
                 facts.effects.declares.insert(item);
-                this.variables[item.0].known.is_settled =
-                    crate::analysis::known(&this.variables, &iterable).is_settled;
+                let ty: Type =
+                    if leaf.step.is_some() { Type::Integer } else { iterable.known.ty.item() };
+                this.variables[item.0].known =
+                    Known { ty, is_settled: iterable.known.is_settled, ..Known::default() };
                 if leaf.step.is_some() {
                     this.variables[item.0].kind = TypeKind::Number;
                 }

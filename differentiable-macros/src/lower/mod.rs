@@ -12,6 +12,7 @@ pub mod foreign;
 mod fuse;
 mod hindsight;
 mod imports;
+mod inference;
 mod lending;
 mod macros;
 mod observer;
@@ -244,10 +245,7 @@ impl Lowerer {
         }
         let written =
             if let syn::Pat::Type(typed) = &parameter.pattern { Some(&*typed.ty) } else { None };
-        self.settle(
-            &pattern,
-            written.or(parameter.ty.as_ref()).is_some_and(|ty| Known::of_type(ty, &[]).is_settled),
-        );
+
         self.note_type(&pattern, written.or(parameter.ty.as_ref()), None);
         pattern
     }
@@ -425,7 +423,8 @@ impl Lowerer {
 
     fn node(&self, source: &syn::Expr, kind: Kind, facts: Facts) -> Expr {
         let id = Id(self.nodes.replace(self.nodes.get() + 1));
-        Expr { id, kind, span: syntax::span(source), source: source.clone(), facts }
+        let known: Known = self.infer(source, &kind);
+        Expr { id, kind, span: syntax::span(source), source: source.clone(), facts, known }
     }
 
     fn is_mutable(&self, var: Var) -> bool {

@@ -30,7 +30,7 @@ impl Lowerer {
             value.lending = value.lending.max(Lending::Itself);
         }
         let pattern = self.pattern(pattern, &value);
-        self.settle(&pattern, crate::analysis::known(&self.variables, scrutinee).is_settled);
+        self.destructure(&pattern, &scrutinee.known);
         effects.declares.extend(pattern.bindings.iter().map(|binding| binding.var));
         if !pattern.bindings.is_empty() {
             effects.note_stored(scrutinee);

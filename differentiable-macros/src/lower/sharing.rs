@@ -145,9 +145,7 @@ impl Lowerer {
     /// The variables that a read of `var` may lead to the cells of.
     pub(super) fn holding(&self, var: Var) -> Vars {
         let variable = &self.variables[var.0];
-        let is_numeric: bool = variable.kind == TypeKind::Number
-            || variable.known.float.is_some()
-            || variable.known.elements.is_some();
+        let is_numeric: bool = variable.kind == TypeKind::Number || variable.known.is_numeric;
         if is_numeric { Vars::new() } else { Vars::from([var]) }
     }
 

@@ -1,7 +1,6 @@
 //! What declarations show of their variables' types.
 
 use super::Lowerer;
-use crate::analysis::known;
 use crate::tree::{Expr, Kind, Known, Pattern, TypeKind};
 use crate::{names, syntax, vocabulary};
 use syn::{Expr as E, Type};
@@ -15,20 +14,10 @@ impl Lowerer {
         {
             let kind = ty.map(|ty| self.kind_of_type(ty)).or(value.map(|it| self.kind_of(it)));
             self.variables[binding.var.0].kind = kind.unwrap_or_default();
-            let declared = ty.map(|ty| Known::of_type(ty, &self.context.scalars));
-            let known = declared.or_else(|| value.map(|it| known(&self.variables, it)));
-            if let Some(known) = known.filter(|_| binding.is_whole()) {
-                self.variables[binding.var.0].known = known;
-            }
         }
-    }
-
-    /// Notes whether the value that a pattern takes apart has a settled type.
-    pub(super) fn settle(&mut self, pattern: &Pattern, is_settled: bool) {
-        pattern
-            .bindings
-            .iter()
-            .for_each(|it| self.variables[it.var.0].known.is_settled = is_settled);
+        if let Some(ty) = ty {
+            self.destructure(pattern, &Known::of_type(ty, &self.context.scope));
+        }
     }
 
     pub(super) fn is_number(&self, value: &Expr) -> bool {

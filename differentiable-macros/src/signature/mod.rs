@@ -191,6 +191,7 @@ impl Rule {
                 scalars: types.scalars.clone(),
                 casts: types.casts(),
                 operators: types.operators(),
+                scope: types.scope(),
                 conversions: types.conversions(),
                 converters: types.converters(),
                 has_totals: types.has_totals(),

@@ -130,6 +130,17 @@ impl Types {
         casts
     }
 
+    pub(super) fn scope(&self) -> source::Scope {
+        let known = |name: &Ident| match self.is_scalar(name) {
+            true => source::Type::Float(source::Float::Generic),
+            false => source::Type::Unknown,
+        };
+        let mut scope: source::Scope =
+            self.names.iter().map(|it| (syntax::name(it), known(it))).collect();
+        scope.push(("Self".to_owned(), source::Type::written(&self.owner.self_type, &scope)));
+        scope
+    }
+
     /// The type parameters that have an operator, each with that operator's trait. Another `T::add` would be ambiguous.
     pub(super) fn operators(&self) -> Vec<(String, String)> {
         let of_parameter = |(name, bounds): &(Ident, Vec<TypeParamBound>)| {

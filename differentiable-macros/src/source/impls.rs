@@ -1,6 +1,6 @@
 //! What the crate's impls give each type, for the questions that no call site can ask.
 
-use super::words::{at_depth, header, is_annotated, item};
+use super::words::{at_depth, header, is_annotated, item, list};
 use super::{Declaration, declares, of_crate};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -203,17 +203,5 @@ fn functions<'a>(block: &'a [&'a str]) -> impl Iterator<Item = (Function, bool)>
 
 /// How many parameters a function's `header` has.
 fn arity(header: &[&str]) -> usize {
-    let outer = at_depth(header, 0).map(|at| header[at]).skip_while(|word| *word != "(");
-    let (mut depth, mut count, mut is_open): (isize, usize, bool) = (0, 0, false);
-    for word in outer {
-        depth += isize::from(["(", "[", "{"].contains(&word))
-            - isize::from([")", "]", "}"].contains(&word));
-        match (word, depth) {
-            (_, 0) => break,
-            (",", 1) => (count, is_open) = (count + 1, false),
-            ("(", 1) => {}
-            _ => is_open = true,
-        }
-    }
-    count + usize::from(is_open)
+    at_depth(header, 0).next().map_or(0, |at| list(&header[at..]).0.len())
 }

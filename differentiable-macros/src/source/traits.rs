@@ -4,7 +4,7 @@
 //! them. So they are kept apart if an impl lacks the attribute, or is generic and has them only for some types.
 //! No `use` brings the second trait along, which therefore needs a path that holds in the whole crate.
 
-use super::words::{at_depth, attributes, header, is_annotated};
+use super::words::{at_depth, attributes, header, is_annotated, starts_item};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The modules on the way from the crate's root.
@@ -167,10 +167,6 @@ impl Traits {
         let is_among = |traits: &BTreeSet<String>| traits.iter().any(|it| extends(it, name));
         (!is_among(&self.opaque)).then(|| Apart { module, is_sized: !is_among(&self.of_unsized) })
     }
-}
-
-fn starts_item(before: &[&str]) -> bool {
-    matches!(before, [] | [.., "{" | "}" | ";" | "]" | "(" | "*" | "unsafe"])
 }
 
 /// Whether the `impl` that `rest` starts with is a block without a trait.

@@ -103,3 +103,25 @@ fn raw_string(text: &str) -> Option<usize> {
     let rest: &str = quoted.strip_prefix('"')?.split_once(&end)?.1;
     Some(text.len() - rest.len())
 }
+
+/// The parts of the list that `words` open, and how many words that has with its brackets.
+pub(super) fn list<'a>(words: &'a [&'a str]) -> (Vec<&'a [&'a str]>, usize) {
+    let (mut parts, mut depth, mut start): (Vec<&[&str]>, isize, usize) = (Vec::new(), 0, 1);
+    for (at, &word) in words.iter().enumerate() {
+        let closes: bool =
+            [")", "]", "}"].contains(&word) || word == ">" && !words[..at].ends_with(&["-"]);
+        depth += isize::from(["(", "[", "{", "<"].contains(&word)) - isize::from(closes);
+        if depth <= 0 || (depth == 1 && word == ",") {
+            parts.extend((start < at).then(|| &words[start..at]));
+            start = at + 1;
+        }
+        if depth <= 0 {
+            return (parts, at + 1);
+        }
+    }
+    (Vec::new(), words.len())
+}
+
+pub(super) fn starts_item(before: &[&str]) -> bool {
+    matches!(before, [] | [.., "{" | "}" | ";" | "]" | "(" | "*" | "unsafe"])
+}

@@ -24,6 +24,8 @@ pub struct Context {
     pub functions: Vec<String>,
     /// Those that have a cast of num-traits, each with that function's name.
     pub casts: Vec<(String, &'static str)>,
+    /// Each with what is known of it, and `Self`.
+    pub scope: crate::source::Scope,
     /// Those that have an operator, each with its trait.
     pub operators: Vec<(String, String)>,
     /// Those, and the floats, that are `From` another.

@@ -1,52 +1,39 @@
-//! What is certain about the type of a value.
+//! What the macro can tell of the type of a value.
 
-use crate::{syntax, vocabulary};
-use syn::Type;
+use crate::source::{Scope, Type};
+use crate::syntax;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Known {
-    pub float: Option<Float>,
-    /// The same for the elements of a slice or an array.
-    pub elements: Option<Float>,
+    /// It may rest on the crate's text, so only code that rustc confirms may count on it.
+    pub ty: Type,
+    /// The function's own syntax shows that it is a float, or a slice or an array of floats.
+    pub is_numeric: bool,
     /// It is not the open type of a literal, which later code may still settle.
     pub is_settled: bool,
     /// The integer that it is.
     pub literal: Option<usize>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Float {
-    /// `f32` or `f64`
-    Primitive,
-    /// A type parameter.
-    Generic,
-}
-
 impl Known {
-    /// `scalars` are the type parameters that are floats.
-    pub fn of_type(ty: &Type, scalars: &[String]) -> Self {
-        let float = |ty: &Type| {
-            let Type::Path(syn::TypePath { qself: None, path, .. }) = syntax::ungrouped_type(ty)
-            else {
-                return None;
-            };
-            let name: String = syntax::name(path.get_ident()?);
-            let generic: Option<Float> = scalars.contains(&name).then_some(Float::Generic);
-            generic.or(vocabulary::is_float_type(&name).then_some(Float::Primitive))
+    pub fn of_type(ty: &syn::Type, scope: &Scope) -> Self {
+        let is_float = |ty: &syn::Type| {
+            let name: String = quote::quote!(#ty).to_string();
+            crate::vocabulary::is_float_type(&name)
+                || (name != "Self" && scope.iter().any(|it| it.0 == name && it.1.float().is_some()))
         };
-        let referent: &Type = match syntax::ungrouped_type(ty) {
-            Type::Reference(reference) => syntax::ungrouped_type(&reference.elem),
+        let referent: &syn::Type = match syntax::ungrouped_type(ty) {
+            syn::Type::Reference(reference) => syntax::ungrouped_type(&reference.elem),
             other => other,
         };
-        let elements: Option<Float> = match referent {
-            Type::Slice(syn::TypeSlice { elem, .. }) | Type::Array(syn::TypeArray { elem, .. }) => {
-                float(elem)
-            }
-            _ => None,
+        let is_numeric: bool = match referent {
+            syn::Type::Slice(syn::TypeSlice { elem, .. })
+            | syn::Type::Array(syn::TypeArray { elem, .. }) => is_float(elem),
+            _ => is_float(ty),
         };
         Self {
-            float: float(ty),
-            elements,
+            ty: Type::written(ty, scope),
+            is_numeric,
             literal: None,
             is_settled: !syntax::types::mentions_any(ty, &["_"]),
         }

@@ -12,7 +12,7 @@ mod lending;
 pub use context::{Accessor, Context, Parameter};
 pub use facts::{Effects, Facts, Path, Pending, PendingUse};
 pub use form::{Form, Operator};
-pub use known::{Float, Known};
+pub use known::Known;
 pub use lending::{lending, unclear_types};
 
 use proc_macro2::{Span, TokenStream};
@@ -89,6 +89,7 @@ pub struct Expr {
     pub source: syn::Expr,
     pub span: Span,
     pub facts: Facts,
+    pub known: Known,
 }
 
 pub enum Kind {
@@ -292,6 +293,14 @@ pub struct Call {
 }
 
 impl Call {
+    /// The receiver and the name, if those and the number of operands fit a method of a float.
+    pub fn as_float_method(&self) -> Option<(&Expr, String)> {
+        let Callee::Method { name, turbofish: None, .. } = &self.callee else { return None };
+        let name: String = crate::syntax::name(name);
+        let arity: usize = if name == "powi" { 2 } else { crate::vocabulary::float_arity(&name)? };
+        Some((self.operands.first().filter(|_| self.operands.len() == arity)?, name))
+    }
+
     pub fn name(&self) -> Option<&Ident> {
         match &self.callee {
             Callee::Method { name, .. } => Some(name),

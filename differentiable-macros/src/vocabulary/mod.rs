@@ -351,3 +351,12 @@ pub fn is_item_of_float(name: &str) -> bool {
             name,
         )
 }
+
+/// A constant of `f64` or of `f64::consts` that is a float.
+pub fn is_float_constant(name: &str) -> bool {
+    name.starts_with("FRAC_")
+        || listed(
+            names![PI TAU E SQRT_2 LN_2 LN_10 LOG2_E LOG10_E EPSILON INFINITY NEG_INFINITY MIN_POSITIVE],
+            name,
+        )
+}

@@ -12,6 +12,7 @@ mod configuration;
 mod drops;
 mod invariants;
 mod lending;
+mod lookup;
 mod names;
 mod observers;
 mod order;

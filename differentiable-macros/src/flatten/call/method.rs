@@ -5,7 +5,8 @@ use crate::flatten::place::Reached;
 use crate::flatten::{Flattener, Operand, Use, plain};
 use crate::ir::{Callee, Code, Name, Reach};
 use crate::names::code;
-use crate::tree::{Access, Call, Expr, Float, Kind};
+use crate::source::Float;
+use crate::tree::{Access, Call, Expr, Kind};
 use crate::{syntax, vocabulary};
 use syn::{Ident, PathArguments};
 
@@ -28,7 +29,9 @@ impl Flattener<'_> {
             self.error_parameters.extend(bindings.map(|binding| binding.var));
         }
         let this: Code = self.receiver_and_arguments(receiver, name, rest, access, arguments);
-        if let Some(float) = self.program.float_receiver(call).filter(|_| !arguments.has_closure) {
+        if let Some(float) =
+            crate::analysis::float_receiver(call).filter(|_| !arguments.has_closure)
+        {
             let values: &[Code] = &arguments.plain[1..];
             let written =
                 (float == Float::Generic).then(|| code!(self.span => #this.#name(#(#values),*)));

@@ -31,7 +31,7 @@ impl Lowerer {
             !variable.assignable
                 && (variable.reference
                     || variable.kind == TypeKind::Number
-                    || variable.known.float.is_some())
+                    || variable.known.is_numeric && variable.known.ty.float().is_some())
         };
         closure.capture.is_some()
             && !self.mentions(closure.body.to_token_stream()).iter().all(is_mere_copy)
