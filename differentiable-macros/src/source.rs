@@ -101,6 +101,11 @@ pub fn declares_here(how: Declaration, name: &str) -> bool {
     file().is_some_and(|file| declared(&file).names.contains(&(how, name.to_owned())))
 }
 
+/// Whether the crate has an annotated `Sum` or `Product`, which a generic `sum` may then mean.
+pub fn has_own_totals() -> bool {
+    declares(Declaration::Spelling, "Sum")
+}
+
 /// The same for any file of the crate.
 pub fn declares(how: Declaration, name: &str) -> bool {
     of_crate(|it| it.names.contains(&(how, name.to_owned())))

@@ -85,6 +85,7 @@ fn usual_macro(name: &str) -> Option<TokenStream> {
     let (span, runtime) = (Span::call_site(), names::runtime());
     Some(match name.strip_prefix("debug_").unwrap_or(name) {
         "assert" | "assert_eq" | "assert_ne" | "matches" => code!(span => ::core),
+        "izip" if vocabulary::foreign::is_dependency("itertools") => code!(span => ::itertools),
         "dbg" => code!(span => ::std),
         "vec" => code!(span => #runtime::macros),
         _ if vocabulary::foreign::is_macro(name) => code!(span => #runtime::macros),

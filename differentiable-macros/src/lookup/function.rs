@@ -57,7 +57,9 @@ pub fn rule_of_function(path: &ExprPath, arity: usize, span: Span) -> (TokenStre
     };
     let (text, qualifier): (String, Option<String>) =
         (syntax::name(name), syntax::segment(&path.path, 1));
-    if let Some((module, parameters)) = vocabulary::generic_function(qualifier.as_deref(), &text) {
+    let generic = vocabulary::generic_function(qualifier.as_deref(), &text);
+    let mut choice = TokenStream::new();
+    if let Some((module, parameters)) = generic {
         let (home, parameters) =
             (format_ident!("{module}"), parameters.parse::<TokenStream>().ok());
         let (home, rules): (TokenStream, TokenStream) = match module {
@@ -67,11 +69,14 @@ pub fn rule_of_function(path: &ExprPath, arity: usize, span: Span) -> (TokenStre
             "iter" => (code!(span => ::core::#home), code!(span => iter_functions)),
             _ => (code!(span => ::core::#home), code!(span => functions)),
         };
-        let choice: TokenStream = code!(span =>
+        choice = code!(span =>
             let companion = rt::probe_std(&*function, #home::#name).choose(#home::#name::#parameters, rt::#rules::#name, companion);
         );
         let is_cast: bool = text == "cast" && !source::declares(Declaration::Function, &text);
-        return (choice, is_cast || qualifier.as_deref() == Some(module));
+        // libm has a `pow` too.
+        if !vocabulary::foreign::is_function(&text) {
+            return (choice, is_cast || qualifier.as_deref() == Some(module));
+        }
     }
     // If the other crate's feature is off, the name falls through to the outer block.
     let foreign: Option<TokenStream> = vocabulary::foreign::is_function(&text).then(|| {
@@ -93,7 +98,7 @@ pub fn rule_of_function(path: &ExprPath, arity: usize, span: Span) -> (TokenStre
         code!(span => let companion = rt::probe_std(&*function, #known).choose(#known, rt::foreign::rules::#path, companion);)
     });
     (
-        code!(span => let companion = rt::question((companion, [(); #arity])).counted(companion); #foreign #(#of_nalgebra)* #(#cameras)*),
+        code!(span => let companion = rt::question((companion, [(); #arity])).counted(companion); #choice #foreign #(#of_nalgebra)* #(#cameras)*),
         false,
     )
 }

@@ -45,7 +45,7 @@ fn is_index(expr: &E) -> bool {
 }
 
 /// The first `count` arguments, and the rest.
-fn split(input: ParseStream, count: usize) -> syn::Result<(Vec<E>, TokenStream)> {
+pub(super) fn split(input: ParseStream, count: usize) -> syn::Result<(Vec<E>, TokenStream)> {
     let operand =
         |_| input.parse().and_then(|operand| input.parse::<Option<Token![,]>>().map(|_| operand));
     Ok(((0..count).map(operand).collect::<syn::Result<_>>()?, input.parse()?))

@@ -183,7 +183,9 @@ impl Lowerer {
             (Some(owner), "with_capacity", [_]) if vocabulary::has_capacity(owner) => {
                 self.opaque(arguments, form, None)
             }
-            (Some("Try"), "branch", [value]) | (Some("Known"), "known", [value])
+            (Some("Try"), "branch", [value])
+            | (Some("Summed"), "total", [value])
+            | (Some("Known"), "known", [value])
                 if names::is_in_runtime(&path.path) =>
             {
                 self.transparent(value, form)
@@ -515,7 +517,7 @@ impl Lowerer {
         }
         let receiver = if vocabulary::is_adaptor(&name) && has_integer_end(&call.receiver) {
             self.iterable(&call.receiver)
-        } else if ["into", "into_by_trait"].contains(&&*name) && call.args.is_empty() {
+        } else if ["into", "into_by_trait", "try_into"].contains(&&*name) && call.args.is_empty() {
             // Every type has this method, so a borrow of the receiver would be converted instead.
             let (runtime, value) = (names::runtime(), &call.receiver);
             let is_slice = matches!(&**value, E::Index(part) if matches!(*part.index, E::Range(_)));

@@ -1,8 +1,8 @@
 //! Macros in a body. A few of std's are understood; any other must not touch a derivative.
 
-use super::{Lowerer, Position, desugar};
+use super::{Lowerer, Position, assertion::split, desugar};
 use crate::source::{self, Declaration};
-use crate::syntax::{detach, request::Request};
+use crate::syntax::{detach, formulas, request::Request};
 use crate::tree::{Callee, Expr, Facts, Form, Kind, Lending, Path, Refusal, Var, Vars};
 use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
@@ -29,18 +29,52 @@ fn leading_arguments(call: &syn::Macro) -> Vec<E> {
 /// Another crate's `bail!` or `ensure!`, with its `return` written out. A derivative returns more than its function.
 fn as_return(name: &str, call: &syn::Macro) -> Option<E> {
     let (runtime, span, error) = (names::runtime(), call.path.span(), names::local("error", 0));
-    let passed: TokenStream = match name {
-        _ if source::declares(Declaration::Macro, name) => return None,
-        "bail" => quote!(::core::unreachable!()),
-        "ensure" => quote!(()),
-        _ => return None,
+    let (path, never) = (&call.path.segments, quote!(::core::unreachable!()));
+    let returning = |kind: TokenStream, arguments: &TokenStream, passed: TokenStream| -> E {
+        desugar!(span => match #runtime::macros::returned!(#kind, #path, #arguments) {
+            ::core::result::Result::Ok(()) => #passed,
+            ::core::result::Result::Err(#error) => return ::core::result::Result::Err(#error),
+        })
     };
-    let (kind, path, arguments) =
-        (quote::format_ident!("{name}"), &call.path.segments, &call.tokens);
-    Some(desugar!(span => match #runtime::macros::returned!(#kind, #path, #arguments) {
-        ::core::result::Result::Ok(()) => #passed,
-        ::core::result::Result::Err(#error) => return ::core::result::Result::Err(#error),
-    }))
+    Some(match name {
+        _ if source::declares(Declaration::Macro, name) => return None,
+        "bail" => returning(quote!(bail), &call.tokens, never),
+        "ensure" if let Some((test, message)) = needs_branch(call) => {
+            let failure: E = returning(quote!(failed), &message, never);
+            desugar!(span => if !(#test) { #failure })
+        }
+        "ensure" => returning(quote!(ensure), &call.tokens, quote!(())),
+        _ => return None,
+    })
+}
+
+/// The test and the message of anyhow's `ensure!`, if the closure around it would move a variable or catch a jump.
+fn needs_branch(call: &syn::Macro) -> Option<(E, TokenStream)> {
+    let (tests, message) = call.parse_body_with(|input: ParseStream| split(input, 1)).ok()?;
+    let is_variable = |it: &E| matches!(it, E::Path(it) if it.path.get_ident().is_some_and(|name| !syntax::is_capitalised(&syntax::name(name))));
+    let is_call = |it: &E| matches!(it, E::Call(_) | E::MethodCall(_));
+    let may_move: bool = match &leading_arguments(call)[..] {
+        [_, E::Lit(_), values @ ..] => values.iter().any(|it| syntax::contains(it, is_call)),
+        [_, error] => is_variable(error),
+        _ => false,
+    };
+    let test: E = tests.into_iter().next()?;
+    let is_needed: bool = !message.is_empty() && (may_move || formulas::may_return(&test));
+    (is_needed && vocabulary::foreign::is_dependency("anyhow")).then_some((test, message))
+}
+
+/// `izip!(a, b, c)` of itertools as `a.zip(b).zip(c)`, with flat tuples.
+fn as_zip(call: &syn::Macro) -> Option<E> {
+    let sources = call.parse_body_with(Punctuated::<E, Token![,]>::parse_terminated).ok()?;
+    let items: Vec<syn::Ident> = (0..sources.len()).map(|i| names::local("zipped", i)).collect();
+    let nested: TokenStream =
+        items.iter().map(|it| quote!(#it)).reduce(|left, right| quote!((#left, #right)))?;
+    let flat: Option<TokenStream> =
+        (items.len() > 2).then(|| quote!(.map(|#nested| (#(#items),*))));
+    let (first, rest) = (sources.first()?, sources.iter().skip(1));
+    Some(
+        desugar!(call.span() => ::core::iter::IntoIterator::into_iter(#first) #(.zip(#rest))* #flat),
+    )
 }
 
 /// Puts each `stringify!` in a `const` block, where no macro of that name could read a variable.
@@ -175,6 +209,13 @@ impl Lowerer {
         {
             return self.instead(source, &desugared);
         }
+        if is_std
+            && name == "izip"
+            && vocabulary::foreign::is_dependency("itertools")
+            && let Some(desugared) = as_zip(call)
+        {
+            return self.instead(source, &desugared);
+        }
         if let Some(desugared) = as_return(&name, call) {
             return self.expr_at(&desugared, position);
         }
@@ -187,7 +228,11 @@ impl Lowerer {
             let mut observer = self.observer(source, read);
             observer.facts.effects.mentions.extend(&mentions);
             observer.facts.effects.exposes.extend(mentions.iter().copied().map(Path::whole));
-            if let ("format", Kind::Observer { encodes, .. }) = (&*name, &mut observer.kind) {
+            // The body may read a float back from a text, or from the context of an error.
+            let is_context = matches!(arguments.first(), Some(E::Path(it)) if name == "returned" && it.path.is_ident("context"));
+            if let (true, Kind::Observer { encodes, .. }) =
+                (name == "format" || is_context, &mut observer.kind)
+            {
                 (*encodes, observer.facts.flows) = (true, mentions);
             }
             return observer;

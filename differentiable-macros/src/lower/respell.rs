@@ -4,10 +4,12 @@
 
 use super::{desugar, pattern};
 use crate::analysis::Activity;
+use crate::source::{self, Declaration};
 use crate::tree::Vars;
-use crate::{names, syntax};
+use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
+use syn::punctuated::Punctuated;
 use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Arm, Expr, ExprMatch, Pat, Stmt, spanned::Spanned};
@@ -183,6 +185,9 @@ pub(super) fn with_error_written_out(call: &Expr) -> Option<Expr> {
     };
     let (span, value) = (method.span(), fresh("value", 0));
     let (option, result) = (quote!(::core::option::Option), quote!(::core::result::Result));
+    if let Some(respelled) = with_value_withheld(receiver, method, args) {
+        return Some(respelled);
+    }
     let (present, absent, error): (TokenStream, TokenStream, &Expr) =
         match (&*syntax::name(method), args.first()?) {
             ("ok_or", error) => (quote!(#option::Some), quote!(#option::None), error),
@@ -202,6 +207,32 @@ pub(super) fn with_error_written_out(call: &Expr) -> Option<Expr> {
     (is_literal(error) && !jumps).then(|| {
         desugar!(span => (match ({ #receiver }) { #present(#value) => { #unused #result::Ok(#value) } #absent => #result::Err(#error) }))
     })
+}
+
+/// `value.context(..)`, with the real method called on a stand-in for what the receiver holds.
+fn with_value_withheld(
+    receiver: &Expr,
+    method: &syn::Ident,
+    arguments: &Punctuated<Expr, syn::Token![,]>,
+) -> Option<Expr> {
+    let name: String = syntax::name(method);
+    let is_own = || {
+        source::declares(Declaration::InherentFunction, &name)
+            || source::declares(Declaration::TraitFunction, &name)
+    };
+    if !vocabulary::foreign::adds_context(&name) || arguments.len() != 1 || is_own() {
+        return None;
+    }
+    let (runtime, result): (TokenStream, TokenStream) =
+        (names::runtime(), quote!(::core::result::Result));
+    let [value, rest, error]: [syn::Ident; 3] =
+        ["value", "rest", "error"].map(|role| fresh(role, 0));
+    Some(desugar!(method.span() => (match (#receiver).into_outline() {
+        (#value, #rest) => match #runtime::macros::returned!(context, ({ #rest }).#method(#arguments)) {
+            #result::Ok(()) => #result::Ok(#value.unwrap()),
+            #result::Err(#error) => #result::Err(#error),
+        },
+    })))
 }
 
 fn is_literal(value: &Expr) -> bool {

@@ -61,6 +61,7 @@ impl Types {
                 let makes_float: bool =
                     is_associated(&ty) && source::is_float_bound(&syntax::segments(path));
                 if !is_mixed
+                    && !(is_scalar && last.ident == "Euclid")
                     && !makes_float
                     && !self.mentioned(&operands).iter().any(|it| found.contains(it))
                 {
@@ -76,8 +77,16 @@ impl Types {
                         .into_iter()
                         .filter(|_| last.ident == "From"),
                 );
-                for (implied, others) in self.implied(&ty, path, is_scalar) {
-                    bounds.push(parse_quote!(#lifetimes #ty: #implied));
+                let further = self.further(&ty, path, is_scalar);
+                for (implied, others) in
+                    self.implied(&ty, path, is_scalar).into_iter().chain(further)
+                {
+                    let (outer, inner) =
+                        (lifetimes.iter().flat_map(|it| &it.lifetimes), "'__operand");
+                    bounds.push(match implied.to_string().contains(inner) {
+                        true => parse_quote!(for<#(#outer,)* '__operand> #ty: #implied),
+                        false => parse_quote!(#lifetimes #ty: #implied),
+                    });
                     let others: Vec<Type> = self.mentioned(&others);
                     found.extend(
                         others
@@ -243,6 +252,10 @@ impl Types {
                 quote!(#runtime::IntoBound<#target, #shadow>)
             }
             ("NumCast" | "ToPrimitive", None) => quote!(#runtime::ToFloatBound),
+            ("Sum" | "Product", _) if source::has_own_totals() => {
+                let (consumer, term) = (&bound.ident, argument.unwrap_or(ty));
+                quote!(#runtime::TotalBound<#runtime::consumer::#consumer, #term>)
+            }
             ("Sum" | "Product", _) => {
                 return self.total_bounds(ty, if name == "Sum" { "Add" } else { "Mul" }, argument);
             }
@@ -285,7 +298,7 @@ impl Types {
     }
 
     /// That the operator of the trait `name` has a rule too.
-    fn operator_bound(
+    pub(super) fn operator_bound(
         &self,
         ty: &Type,
         name: &str,
@@ -311,7 +324,7 @@ impl Types {
     }
 }
 
-fn output_of(bound: &PathSegment) -> Option<Type> {
+pub(super) fn output_of(bound: &PathSegment) -> Option<Type> {
     let syn::PathArguments::AngleBracketed(list) = &bound.arguments else { return None };
     list.args.iter().find_map(|argument| match argument {
         syn::GenericArgument::AssocType(output) => Some(output.ty.clone()),

@@ -6,6 +6,7 @@ mod bounds;
 mod chains;
 mod elision;
 mod foresight;
+mod further;
 mod generics;
 mod in_hand;
 mod indexing;

@@ -76,7 +76,7 @@ pub fn implied_by(declaration: &ItemTrait, owner: &Owner, arguments: &Arguments)
             let name: String = bound.to_string();
             is_closed(others)
                 && (!is_float || name.ends_with("Scalar"))
-                && !(is_space && *ty == this && name.ends_with("Total"))
+                && !(is_space && *ty == this && name.contains(":: Total"))
         });
         kept.map(|(bound, _)| bound)
             .chain(paths.flat_map(second_traits))

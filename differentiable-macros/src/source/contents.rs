@@ -26,6 +26,9 @@ impl Parts {
             ["without_derivative" | "with_adjoint" | "wrt" | "vjp" | "jvp", "(" | "=", ..] => {
                 return names.extend([(Spelling, "without_derivative".to_owned())]);
             }
+            ["fn", "sum" | "product", "<", ..] if is_annotated_total(before) => {
+                return names.extend([(Spelling, "Sum".to_owned())]);
+            }
             ["ndarray", ..] => return names.extend([(Spelling, "ndarray".to_owned())]),
             ["no_derivative", ..] => {
                 let field = rest
@@ -122,4 +125,16 @@ fn fields<'a>(item: &[&'a str]) -> Vec<&'a str> {
         previous = word;
     }
     words
+}
+
+/// Whether `words` end inside the opening brace of an annotated impl of `Sum` or `Product`.
+fn is_annotated_total(words: &[&str]) -> bool {
+    let Some(brace) = words.iter().rposition(|word| *word == "{") else { return false };
+    let head: &[&str] = super::words::attributes(&words[..brace]);
+    ["differentiable", "impl"].iter().all(|word| head.contains(word))
+        && head
+            .iter()
+            .take_while(|word| **word != "for")
+            .any(|word| ["Sum", "Product"].contains(word))
+        && head.contains(&"for")
 }

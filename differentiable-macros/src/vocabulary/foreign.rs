@@ -21,6 +21,17 @@ pub fn release_advice() -> String {
     used.map(sentence).collect()
 }
 
+/// Whether the user's crate depends on this one, under its own name.
+pub fn is_dependency(name: &str) -> bool {
+    proc_macro_crate::crate_name(name)
+        .is_ok_and(|found| found == proc_macro_crate::FoundCrate::Name(name.to_owned()))
+}
+
+/// A method by which anyhow, eyre or snafu adds to the error of an `Option` or a `Result`.
+pub fn adds_context(name: &str) -> bool {
+    listed(names![context with_context wrap_err wrap_err_with], name)
+}
+
 /// Whether a crate that we support has a free function of this name.
 pub fn is_function(name: &str) -> bool {
     listed(LIBM, name)
@@ -60,6 +71,7 @@ pub fn is_crate(home: &str) -> bool {
 pub(super) fn generic_function(name: &str) -> Option<(&'static str, &'static str)> {
     Some(match name {
         "cast" => ("num_traits", "<u8, u8>"),
+        "abs" | "clamp" | "pow" | "signum" => ("num_traits", "<i8>"),
         _ if !cfg!(feature = "ndarray") => return None,
         "arr0" | "arr1" | "aview1" => ("ndarray", "<()>"),
         "arr2" | "aview2" => ("ndarray", "<(), 0>"),

@@ -72,7 +72,7 @@ pub fn only_reads(name: &str) -> bool {
             name,
         )
         || listed(
-            names![powi len iter get first windows chunks chunks_exact split_at split_first split_last to_vec
+            names![powi len iter get get_unchecked first windows chunks chunks_exact split_at split_first split_last to_vec
             to_owned to_string clone contains contains_key as_slice as_ref partial_cmp total_cmp cmp
             to_f32 to_f64 into try_into clone_by_trait into_by_trait to_f32_by_trait to_f64_by_trait],
             name,

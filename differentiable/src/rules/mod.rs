@@ -19,6 +19,7 @@ mod interior;
 pub(crate) mod iterator;
 mod lift;
 mod map;
+pub mod num_traits;
 mod number_bounds;
 mod numbers;
 mod option;
@@ -34,18 +35,22 @@ pub(crate) mod ties;
 
 pub use arithmetic::*;
 pub use conversion::bounds::{AsRefBound, BorrowBound, IntoBound, OwnAsRef, Viewed};
-pub use conversion::cast::{Recast, ToFloatBound, free as num_traits};
+pub use conversion::cast::{Recast, ToFloatBound};
 pub use conversion::from::{Convert, FromRule, IntoRule, Varying};
+pub use conversion::try_into::TryFromRule;
 pub(crate) use elementary::{Elementary, with_slopes};
 pub use float::*;
 pub(crate) use guards::scale;
 #[cfg(feature = "ndarray")]
 pub(crate) use iterator::{Collection, Routed, receiver};
-pub use iterator::{StreamsItems, iter_functions, own};
+pub use iterator::{StreamsItems, Summed, TotalBound, iter_functions, own};
 #[cfg(any(feature = "glam", feature = "ndarray"))]
 pub(crate) use lift::Join;
 pub(crate) use map::table::{Table, fingerprint};
-pub use number_bounds::{FloatCoreBound, RealBound, SignedBound};
+pub use number_bounds::{
+    EuclidBound, FloatCoreBound, InvBound, MulAddBound, PowBound, RealBound, SignedBound,
+};
+pub use option::outline::Withheld;
 pub use sequence::gather::{Completes, Gathering};
 pub(crate) use sequence::queue::Queue;
 #[cfg(any(feature = "nalgebra", feature = "nalgebra-0_34"))]
@@ -69,7 +74,7 @@ pub mod prelude {
     pub use super::conversion::from_std::{
         BoxedSliceRules as _, ConcatRules as _, IntoVecRules as _,
     };
-    pub use super::conversion::try_into::{SliceIntoRules as _, VecIntoRules as _};
+    pub use super::conversion::try_into::{TryFromRule as _, TryIntoRules as _};
     pub use super::cow::CowRules as _;
     pub use super::float::{FloatAssignRules as _, FloatMarkers as _, PrimitiveFloatMarkers as _};
     pub use super::interior::{CellRules as _, GuardRules as _, RefCellRules as _};

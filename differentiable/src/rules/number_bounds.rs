@@ -1,14 +1,20 @@
-//! What the bounds `FloatCore`, `Real` and `Signed` of num-traits become in a derivative.
+//! What the bounds `FloatCore`, `Real`, `Signed`, `MulAdd`, `Euclid`, `Inv` and `Pow` of num-traits become in a derivative.
 //!
 //! `Scalar` cannot stand for them: it brings in `Float`, whose methods have the same names.
 
 use super::ToFloatBound;
+use super::cells::Outcome;
 use super::float::{Powi, combined, function, of_one, of_two, slopes};
+use super::powers::Exponent;
 use super::ties::chosen;
 use crate::Scalar;
-use crate::engine::{Any, Float, Mirror, Mode, Pullback, Real, Ref, Shadow, pullback};
+use crate::engine::{
+    Any, AsRule, ByValue, Either, Float, Found, Mirror, Mode, OfTrait, Pullback, Real, Ref,
+    SameResult, Shadow, Tied, erase, erased, pullback,
+};
+use core::marker::PhantomData;
 use differentiable_macros::rules;
-use num_traits::{Signed, float::FloatCore, real};
+use num_traits::{Euclid, Inv, MulAdd, Pow, Signed, float::FloatCore, real};
 
 /// A rule whose second operand may be a constant, as one that takes it to be active.
 #[expect(clippy::type_complexity, reason = "the form of every rule")]
@@ -127,5 +133,75 @@ impl<T: Reflected> SignedBound for T {
     ) -> (Self, Self::Shadow, impl Pullback<Seed = Self::Shadow, Back = (Ref<Self::Shadow>,)> + use<>)
     {
         (self.signum(), Shadow::zero(), pullback(move |_| (this.add(Shadow::zero()),)))
+    }
+}
+
+type Three<S> = (S, S, S);
+
+#[rules(supertraits = Mirror + Sized + MulAdd<Output = Self>)]
+impl<T: Scalar + MulAdd<Output = T>> MulAddBound for T {
+    fn mul_add<M: Mode>(
+        self,
+        tape: &M,
+        shadows: Three<Self::Shadow>,
+        a: Self,
+        b: Self,
+    ) -> Outcome<Self, Self::Shadow, Three<Self::Shadow>> {
+        let (_, shadow, rule) = Float(self).__rule3_mul_add(tape, shadows, a, b);
+        (MulAdd::mul_add(self, a, b), shadow, erase(tape, rule))
+    }
+}
+
+#[rules(supertraits = Mirror + Sized + Inv<Output = Self>)]
+impl<T: Scalar + Inv<Output = T>> InvBound for T {
+    fn inv<M: Mode>(
+        self,
+        tape: &M,
+        shadows: (Self::Shadow,),
+    ) -> Outcome<Self, Self::Shadow, (Self::Shadow,)> {
+        Float(self).__rule1_inv(tape, shadows)
+    }
+}
+
+macro_rules! euclid {
+    ($($name:ident)*) => {
+        #[rules(supertraits = Mirror + Euclid)]
+        impl<T: Scalar + Euclid> EuclidBound for T {
+            $(fn $name<M: Mode>(&self, tape: &M, (da, db): (Ref<Self::Shadow>, Ref<Self::Shadow>), b: &Self)
+            -> Outcome<Self, Self::Shadow, (Ref<Self::Shadow>, Ref<Self::Shadow>)> {
+                let (_, shadow, rule) = of_two(tape, (da.get(), Any(db)), (function::$name, [*self, *b]), slopes::$name(*self, *b));
+                let back = move |seed| {
+                    let (first, Any(second)) = rule.run(seed);
+                    (da.add(first), second)
+                };
+                (Euclid::$name(self, b), shadow, erased(tape, back))
+            })*
+        }
+    };
+}
+euclid!(div_euclid rem_euclid);
+
+/// `S` is the shadow of the exponent. A type may have several such bounds, so its marker names the one.
+pub trait PowBound<E, S>: Mirror + Sized + Pow<E, Output = Self> {
+    fn __has2_pow(&self) -> Found<ByValue, OfTrait<SameResult, PhantomData<(E, S)>>, AsRule> {
+        Found::NEW
+    }
+    fn __rule2_pow(
+        self,
+        tape: Tied<Either, PhantomData<(E, S)>>,
+        shadows: (Self::Shadow, S),
+        exponent: E,
+    ) -> Outcome<Self, Self::Shadow, (Self::Shadow, S)>;
+}
+
+impl<T: Scalar + Pow<E, Output = T>, E: Exponent<T, Shadow = S>, S> PowBound<E, S> for T {
+    #[inline]
+    fn __rule2_pow(
+        self,
+        tape: Tied<Either, PhantomData<(E, S)>>,
+        shadows: (Real<T>, S),
+        exponent: E,
+    ) -> Outcome<T, Real<T>, (Real<T>, S)> {
+        exponent.raise(tape.0, shadows, self)
     }
 }

@@ -32,25 +32,32 @@ macro_rules! float_operator {
     )*};
 }
 
-macro_rules! operators {
-    ($($op:ident $assign:ident)*) => {$(
-        float_operator!($op [] [T] T, T: Real<T>, T: Real<T>);
-        float_operator!($op behind references to f32, f64);
-
+macro_rules! assignment {
+    ($op:ident $assign:ident [$($lifetime:lifetime)?] [$($generic:ident)?] $float:ty, $right:ty: $sb:ty) => {
         #[diagnostic::do_not_recommend]
-        impl<'a, T: Scalar> Operator<op::$assign, T> for &'a mut T {
+        impl<'a, $($lifetime)? $($generic: Scalar)?> Operator<op::$assign, $right> for &'a mut $float {
             type Output = ();
-            type Shadows = (Real<T>, Real<T>);
-            type Shadow = Real<T>;
+            type Shadows = (Real<$float>, $sb);
+            type Shadow = Real<$float>;
             #[inline]
-            fn apply<M: Mode>(self, rhs: T, tape: &M, shadows: Self::Shadows)
-                -> ((), Real<T>, impl Pullback<Seed = Real<T>, Back = (Real<T>, Real<T>)> + use<'a, T, M>)
+            fn apply<M: Mode>(self, rhs: $right, tape: &M, shadows: Self::Shadows)
+                -> ((), Real<$float>, impl Pullback<Seed = Real<$float>, Back = (Real<$float>, $sb)> + use<'a, $($lifetime,)? $($generic,)? M>)
             {
-                let (value, shadow, pullback) = Operator::<op::$op, T>::apply(*self, rhs, tape, shadows);
+                let (value, shadow, pullback) = Operator::<op::$op, $right>::apply(*self, rhs, tape, shadows);
                 *self = value;
                 ((), shadow, pullback)
             }
         }
+    };
+}
+
+macro_rules! operators {
+    ($($op:ident $assign:ident)*) => {$(
+        float_operator!($op [] [T] T, T: Real<T>, T: Real<T>);
+        float_operator!($op behind references to f32, f64);
+        assignment!($op $assign [] [T] T, T: Real<T>);
+        assignment!($op $assign ['b] [] f32, &'b f32: Ref<Real<f32>>);
+        assignment!($op $assign ['b] [] f64, &'b f64: Ref<Real<f64>>);
     )*};
 }
 operators!(Add AddAssign Sub SubAssign Mul MulAssign Div DivAssign Rem RemAssign);

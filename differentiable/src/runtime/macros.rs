@@ -35,6 +35,18 @@ macro_rules! __returned {
     (bail, $($name:ident)::+, $($arguments:tt)*) => {
         (|| -> ::core::result::Result<$crate::runtime::macros::Passed, _> { $($name)::+!($($arguments)*); })().map(|_| ())
     };
+    // The arguments fail the test. That stands for `ensure!` only if this is anyhow's.
+    (failed, $($name:ident)::+, $($arguments:tt)*) => {{
+        {
+            use $($name)::+ as only_the_ensure_of_anyhow_may_move_a_value;
+            mod usual { pub use ::anyhow::ensure as only_the_ensure_of_anyhow_may_move_a_value; }
+            { use usual::*; use only_the_ensure_of_anyhow_may_move_a_value as _; }
+        }
+        $crate::runtime::macros::returned!(ensure, $($name)::+, false, $($arguments)*)
+    }};
+    (context, $call:expr) => {
+        ::core::result::Result::<$crate::runtime::Withheld, _>::map($call, |_| ())
+    };
     (ensure, $($name:ident)::+, $($arguments:tt)*) => {
         (|| {
             $($name)::+!($($arguments)*);

@@ -253,3 +253,32 @@ fn the_other_number_traits_of_num_traits() {
     assert_eq!(square(-3.0), 30.0);
     assert_eq!(derivative!(at: -3.0, in: signed_square::<f64>), 6.0);
 }
+
+#[test]
+fn references_and_methods_of_num_traits() {
+    use num_traits::{Euclid, Inv, MulAdd, NumAssignRef, Pow};
+    #[differentiable]
+    fn mixed<T>(mut a: T, b: T) -> T
+    where
+        T: Copy
+            + NumAssignRef
+            + Euclid
+            + MulAdd<Output = T>
+            + Inv<Output = T>
+            + Pow<u8, Output = T>,
+    {
+        a *= &b;
+        a.mul_add(b.inv(), b.pow(3)).rem_euclid(&a)
+    }
+    check_gradient!(at: 0.7, 1.1, in: mixed::<f64>);
+}
+
+#[test]
+fn an_index_under_a_bound() {
+    #[differentiable]
+    fn scale<V: std::ops::IndexMut<usize, Output = f64>>(mut values: V) -> f64 {
+        values[0] *= values[1];
+        values[0].sin()
+    }
+    check_gradient!(at: [0.7, 1.1], in: |x: [f64; 2]| scale(x) * scale(x.to_vec()));
+}

@@ -8,6 +8,7 @@ mod hygiene;
 mod inference;
 mod macros;
 mod names;
+mod other_crates;
 mod partial_traits;
 mod paths;
 mod signatures;

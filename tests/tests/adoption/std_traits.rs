@@ -305,3 +305,27 @@ fn an_operator_is_forwarded_to_that_of_a_reference() {
     }
     assert_eq!(gradient!(at: 3.0, in: |x| Factor(x) * &Factor(x)), 12.0);
 }
+
+#[test]
+fn a_conversion_that_may_fail() {
+    #[differentiable]
+    impl TryFrom<f64> for Factor {
+        type Error = ();
+        fn try_from(value: f64) -> Result<Self, ()> {
+            if value > 0.0 { Ok(Factor(value.ln())) } else { Err(()) }
+        }
+    }
+    check_gradient!(at: 0.7, in: |x: f64| {
+        let factor: Factor = x.try_into().unwrap();
+        factor.0 * Factor::try_from(x * x).unwrap().0
+    });
+}
+
+#[test]
+fn a_generic_sum_is_the_types_own() {
+    #[differentiable]
+    fn total<T: Sum>(a: T, b: T) -> T {
+        [a, b].into_iter().sum()
+    }
+    check_gradient!(at: 0.7, in: |x: f64| total(Factor(x), Factor(total(x, 1.0))).0);
+}

@@ -43,6 +43,7 @@ const OVERLOADS: &[(&str, &str, &str)] = &[
 /// Those that a module's attribute does not reach, as they mostly need no derivative.
 const ON_REQUEST: &[(&str, &str, &str)] = &[
     ("Into", "convert", "into"),
+    ("TryFrom", "convert", "try_from"),
     ("Clone", "clone", "clone"),
     ("Deref", "ops", "deref"),
     ("DerefMut", "ops", "deref_mut"),
@@ -128,6 +129,7 @@ impl Overload {
         }
         let asked: &[(&Type, &str)] = match self.name.as_str() {
             "From" => &[(&block.self_ty, "from"), (source, "into")],
+            "TryFrom" => &[(&block.self_ty, "try_from"), (source, "try_into")],
             "Neg" | "Into" | "AsRef" | "IntoIterator" => &[(this, self.method)],
             name if name == "Extend" || vocabulary::operator_of_trait(name).is_some() => {
                 &[(shared(&block.self_ty).unwrap_or(&block.self_ty), self.method)]
@@ -146,7 +148,7 @@ impl Overload {
                 && !source::declares(Declaration::InherentFunction, name);
             let items = hiding::recorded(ty, &block.generics, &[function]);
             items
-                .filter(|_| !names_self && (self.name == "From" || is_own(ty)))
+                .filter(|_| !names_self && (self.name.ends_with("From") || is_own(ty)))
                 .map(|items| quote!(#(#conditions)* #items))
         };
         asked.iter().filter_map(lookup).collect()
@@ -178,7 +180,8 @@ impl Overload {
             .iter_mut()
             .filter_map(|item| if let ImplItem::Fn(it) = item { Some(it) } else { None });
         // Rustc reports a method that does not fit the trait.
-        let has_receiver: bool = !["From", "Sum", "Product", "FromIterator"].contains(&&*self.name);
+        let has_receiver: bool =
+            !["From", "TryFrom", "Sum", "Product", "FromIterator"].contains(&&*self.name);
         let method = functions
             .find(|it| it.sig.ident == self.method && it.sig.receiver().is_some() == has_receiver);
         let Some(method) = method else { return Ok(quote!(#block)) };
@@ -222,7 +225,9 @@ impl Overload {
             implement: &implement,
         };
         let derivative = match self.name.as_str() {
-            "From" => parts.conversion(),
+            "From" | "TryFrom" => {
+                parts.conversion(&self.name, self.method, owner.associated.first().map(|it| &it.1))
+            }
             "AsRef" => parts.view(),
             "Into" => parts.reverse_conversion(),
             "Iterator" => {

@@ -3,6 +3,8 @@
 use super::element::Element;
 use crate::names::{self, code};
 use crate::signature::Rule;
+use crate::source::{self, Declaration};
+use crate::syntax;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::Type;
@@ -205,11 +207,27 @@ impl Parts<'_> {
 
     pub fn consumer(&self, name: &str) -> TokenStream {
         let (runtime, name, argument) = (names::runtime(), format_ident!("{name}"), self.argument);
-        (self.implement)(
-            quote!(ConsumerRule<#runtime::consumer::#name, #argument>),
-            self.this.to_token_stream(),
+        let (given, this) =
+            (quote!(#runtime::consumer::#name, #argument), self.this.to_token_stream());
+        let own: TokenStream = (self.implement)(
+            quote!(ConsumerRule<#given>),
+            this.clone(),
             self.function("consume", None),
-        )
+        );
+        // Another crate's type may have the bound already.
+        let has_bound: bool = name != "FromIterator"
+            && syntax::type_head(self.this)
+                .is_some_and(|(name, _)| source::declares(Declaration::Definition, &name));
+        let bound = has_bound.then(|| {
+            (self.implement)(
+                quote!(TotalBound<#given>),
+                this,
+                quote!(
+                    type Rule = Self;
+                ),
+            )
+        });
+        quote!(#own #bound)
     }
 
     pub fn reverse_conversion(&self) -> TokenStream {
@@ -228,21 +246,27 @@ impl Parts<'_> {
         quote!(#own #from)
     }
 
-    pub fn conversion(&self) -> TokenStream {
+    /// `name` is `From`, or `TryFrom` with its `error`.
+    pub fn conversion(&self, name: &str, method: &str, error: Option<&Type>) -> TokenStream {
         let Self { rule, statements, argument, this, .. } = self;
         let (runtime, values, Rule { types, shadows, result_shadow, .. }) =
             (names::runtime(), rule.values(), rule);
         let from = shadows.first();
+        let (holder, function) = (format_ident!("{name}Rule"), format_ident!("{method}_rule"));
+        let result: TokenStream = match error {
+            Some(error) => quote!(::core::result::Result<Self, #error>),
+            None => quote!(Self),
+        };
         let items = code!(Span::call_site() =>
             type From = #from;
             type Shadow = #result_shadow;
             #[inline]
-            fn from_rule(tape: &impl #runtime::Mode, from: #from, #(#values: #types),*) -> (Self, #result_shadow, #runtime::Erased<#result_shadow, (#from,)>) {
+            fn #function(tape: &impl #runtime::Mode, from: #from, #(#values: #types),*) -> (#result, #result_shadow, #runtime::Erased<#result_shadow, (#from,)>) {
                 let shadows = (from,);
                 #statements
                 (value, shadow, #runtime::erase(tape, pullback))
             }
         );
-        (self.implement)(quote!(FromRule<#argument>), quote!(#this), items)
+        (self.implement)(quote!(#holder<#argument>), quote!(#this), items)
     }
 }

@@ -41,6 +41,18 @@ impl Lowerer {
         }) {
             return None;
         }
+        let is_number =
+            |(name, _): (String, _)| self.is_scalar(&name) || vocabulary::is_integer_type(&name);
+        if is_total
+            && self.context.has_totals
+            && source::has_own_totals()
+            && !ty.and_then(syntax::type_head).is_some_and(is_number)
+        {
+            let (method, ty) = (&call.method, ty.map_or(quote!(_), |ty| quote!(#ty)));
+            return Some(
+                desugar!(span => #runtime::Summed::total(#source.#method::<#runtime::Summed<#ty>>())),
+            );
+        }
         let (mut total, item, method) =
             (self.fresh_name(span), self.fresh_name(span), &call.method);
         if is_total {

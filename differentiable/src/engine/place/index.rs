@@ -171,7 +171,7 @@ pub trait Indexes<I>: Index<I> {
 }
 impl<V: Index<I> + ?Sized, I> Indexes<I> for V {}
 
-/// Its methods give the place of an element and a reference to it. Rank 0 runs a user's rule.
+/// Its methods give the place of an element and a reference to it. Rank 1 runs a user's rule.
 pub struct Indexer<V: ?Sized, I, const RANK: u8>(PhantomData<fn(&V, I)>);
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -179,17 +179,15 @@ pub fn indexer<V: ?Sized, I>(_: &V, _: &I) -> Indexer<V, I, 0> {
     Indexer(PhantomData)
 }
 
-impl<V: ?Sized, I> ops::Deref for Indexer<V, I, 0> {
-    type Target = Indexer<V, I, 1>;
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn deref(&self) -> &Self::Target {
-        &Indexer(PhantomData)
-    }
-}
+/// A sequence of std's. It has an [`IndexRule`] for generic code, but a step into it is cheaper.
+pub trait Sequence<I> {}
+impl<T> Sequence<usize> for [T] {}
+impl<T> Sequence<usize> for Vec<T> {}
+impl<T, const N: usize> Sequence<usize> for [T; N] {}
 
 macro_rules! element {
-    ($name:ident, $index:ident, $rule:ident, $pointer:ident, $($mutability:tt)?) => {
-        impl<V: IndexRule<I> + ?Sized, I> Indexer<V, I, 0> {
+    ($name:ident, $rule:ident, $pointer:ident, $($mutability:tt)?) => {
+        impl<V: IndexRule<I> + ?Sized, I> Indexer<V, I, 1> {
             #[cfg_attr(not(debug_assertions), inline(always))]
             pub fn $name<'a, L: Lens<Target: Peel>, How>(
                 &self,
@@ -211,32 +209,13 @@ macro_rules! element {
                 (<V as $rule<I>>::Route::place(tape, receiver, found), value)
             }
         }
-
-        impl<V: ?Sized, I> Indexer<V, I, 1> {
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            #[track_caller]
-            pub fn $name<'a, L: Lens<Target: Peel<Core: Indexed<V, I, How>>>, How>(
-                &self,
-                tape: &impl Mode,
-                place: Place<L>,
-                base: &'a $($mutability)? V,
-                index: I,
-            ) -> (ElementPlace<L, V, I, How>, &'a $($mutability)? V::Output)
-            where
-                V: $index<I>,
-            {
-                let Place { at, lens, .. } = Peel::peel(tape, place);
-                let place = Indexed::index(tape, Place { at, lens, binding: PhantomData }, base, &index);
-                (place, &$($mutability)? base[index])
-            }
-        }
     };
 }
-element!(shared, Index, IndexRule, Ref,);
-element!(unique, IndexMut, IndexMutRule, Mut, mut);
+element!(shared, IndexRule, Ref,);
+element!(unique, IndexMutRule, Mut, mut);
 
 /// For an element that the user's own expression goes on to take.
-impl<V: IndexRule<I> + ?Sized, I> Indexer<V, I, 0> {
+impl<V: IndexRule<I> + ?Sized, I> Indexer<V, I, 1> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[expect(clippy::type_complexity, reason = "the result of `shared`")]
     pub fn undecided<L: Lens<Target: Peel>, How>(
@@ -254,15 +233,57 @@ impl<V: IndexRule<I> + ?Sized, I> Indexer<V, I, 0> {
     }
 }
 
-impl<V: ?Sized, I> Indexer<V, I, 1> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn undecided<L: Lens<Target: Peel<Core: Indexed<V, I, How>>>, How>(
-        &self,
-        tape: &impl Mode,
-        place: Place<L>,
-        base: &V,
-        index: &I,
-    ) -> ElementPlace<L, V, I, How> {
-        Indexed::index(tape, super::scrutinee(Peel::peel(tape, place)), base, index)
-    }
+macro_rules! step {
+    ($name:ident, $index:ident, $($mutability:tt)?) => {
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[track_caller]
+        pub fn $name<'a, L: Lens<Target: Peel<Core: Indexed<V, I, How>>>, How>(
+            &self,
+            tape: &impl Mode,
+            place: Place<L>,
+            base: &'a $($mutability)? V,
+            index: I,
+        ) -> (ElementPlace<L, V, I, How>, &'a $($mutability)? V::Output)
+        where
+            V: $index<I>,
+        {
+            let Place { at, lens, .. } = Peel::peel(tape, place);
+            let place = Indexed::index(tape, Place { at, lens, binding: PhantomData }, base, &index);
+            (place, &$($mutability)? base[index])
+        }
+    };
 }
+
+macro_rules! steps {
+    ($($rank:literal $($bound:path)?;)*) => {$(
+        impl<V: ?Sized $(+ $bound)?, I> Indexer<V, I, $rank> {
+            step!(shared, Index,);
+            step!(unique, IndexMut, mut);
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            pub fn undecided<L: Lens<Target: Peel<Core: Indexed<V, I, How>>>, How>(
+                &self,
+                tape: &impl Mode,
+                place: Place<L>,
+                base: &V,
+                index: &I,
+            ) -> ElementPlace<L, V, I, How> {
+                Indexed::index(tape, super::scrutinee(Peel::peel(tape, place)), base, index)
+            }
+        }
+    )*};
+}
+steps! { 0 Sequence<I>; 2; }
+
+macro_rules! ranks {
+    ($($rank:literal $next:literal),*) => {$(
+        impl<V: ?Sized, I> ops::Deref for Indexer<V, I, $rank> {
+            type Target = Indexer<V, I, $next>;
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn deref(&self) -> &Self::Target {
+                &Indexer(PhantomData)
+            }
+        }
+    )*};
+}
+ranks!(0 1, 1 2);

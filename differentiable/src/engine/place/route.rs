@@ -8,7 +8,11 @@ use crate::engine::{
 use core::marker::PhantomData;
 use core::ops::{Index, IndexMut};
 
-/// The derivative of a user's `Index`.
+/// The derivative of a user's `Index`, and of any under a bound.
+#[diagnostic::on_unimplemented(
+    message = "indexing `{Self}` has no derivative",
+    note = "add `#[differentiable]` to its `Index` and `IndexMut` impls"
+)]
 pub trait IndexRule<I>: Index<I, Output: Mirror> + Mirror {
     type Route: Route;
     fn index_rule(

@@ -170,24 +170,3 @@ impl<T: Mirror + ToPrimitive> ToFloatBound for T where
         Numeral + Recast<f64, Shadow = Maybe<Real<f64>>> + Recast<f32, Shadow = Maybe<Real<f32>>>
 {
 }
-
-/// The free functions of num-traits, and their companions.
-pub mod free {
-    pub use num_traits::cast::cast;
-
-    pub mod functions {
-        use super::super::{Recast, Recasting};
-        use crate::engine::{Any, Mode};
-        use differentiable_macros::rules;
-        use num_traits::NumCast;
-
-        #[rules]
-        fn cast<A: NumCast, T: NumCast, M: Mode, S: Recast<T>>(
-            tape: &M,
-            (Any(shadow),): (Any<S>,),
-            value: A,
-        ) -> (Option<T>, S::Shadow, Recasting<S, T>) {
-            (T::from(value), shadow.recast(tape), Recasting::NEW)
-        }
-    }
-}

@@ -21,10 +21,12 @@ mod search;
 pub(super) mod seeking;
 mod sources;
 pub(crate) mod stage;
+mod total_bound;
 mod totals;
 mod visits;
 
 pub use parameter::StreamsItems;
+pub use total_bound::{Summed, TotalBound};
 #[cfg(feature = "ndarray")]
 pub(crate) use {collection::Collection, route::Routed};
 

@@ -4,6 +4,7 @@ pub(super) mod array;
 pub(super) mod deque;
 pub(super) mod gather;
 mod growth;
+mod index;
 pub(super) mod queue;
 pub(super) mod region;
 mod replay;

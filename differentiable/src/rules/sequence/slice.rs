@@ -95,6 +95,19 @@ views! {
             (self.array_windows(), this.region(tape, self).parts(), nothing())
         }
 
+        /// It checks the bounds, as does the next.
+        #[primitive(this, .. => Borrowed as Ref<ShadowOf<I::Output>>)]
+        #[track_caller]
+        fn get_unchecked<I: SliceIndex<[T], Output: Part>>(&self, index: I) -> &I::Output {
+            this.region(tape, self).view(tape, &self[index])
+        }
+
+        #[primitive(this, .. => Borrowed as Mut<ShadowOf<I::Output>>)]
+        #[track_caller]
+        fn get_unchecked_mut<I: SliceIndex<[T], Output: Part>>(&mut self, index: I) -> &mut I::Output {
+            this.region(tape, self).view(tape, &mut self[index])
+        }
+
         #[primitive(this, _ => Borrowed)]
         fn strip_prefix(&self, prefix: &[T]) -> Option<&[T]> where T: PartialEq {
             this.region(tape, self).view(tape, self.strip_prefix(prefix))
