@@ -439,6 +439,11 @@ pub fn apart(name: &str) -> Option<Apart> {
     apart.filter(|_| !declared.is_recursive(name))
 }
 
+/// Whether the crate's trait `name` extends all iterators of some item.
+pub fn extends_iterators(name: &str) -> bool {
+    file().is_some_and(|file| declared(folder(&file)).traits.of_iterators.contains(name))
+}
+
 /// Whether the path with these `segments` seems to lead into another crate.
 pub fn is_foreign(segments: &[String]) -> bool {
     let is_crate = |name: &str| {

@@ -22,6 +22,7 @@ pub(super) fn expand(arguments: &Arguments, mut declaration: ItemTrait) -> Token
         kind: OwnerKind::Trait,
         implemented: Some(path.clone()),
         generics: declaration.generics.clone(),
+        supertraits: declaration.supertraits.iter().cloned().collect(),
         siblings: functions.map(|signature| syntax::name(&signature.ident)).collect(),
         ..Owner::default()
     };

@@ -1,11 +1,12 @@
 //! The body of a derivative: the transformed function, between what its signature asks for.
 
 use super::inlining::Inlining;
-use super::{Owner, Rule, chains, foresight, indexing, precheck};
+use super::{Owner, Rule, chains, foresight, indexing, iterators, precheck};
 use crate::codegen::Derivative;
 use crate::names::code;
 use crate::{analysis, compile, lower, names, operators, syntax};
 use proc_macro2::{Span, TokenStream};
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use syn::Ident;
 
@@ -20,6 +21,18 @@ pub struct Body {
 }
 
 impl Rule {
+    /// `block`, with the names that its parameters have in the derivative.
+    fn as_lowered<'b>(&self, block: &'b syn::Block) -> Cow<'b, syn::Block> {
+        let refused = |error: syn::Error| {
+            let error: TokenStream = error.into_compile_error();
+            syn::parse_quote!({ #error })
+        };
+        match self.flows.this {
+            Some(_) => Cow::Owned(iterators::with_other_self(block).unwrap_or_else(refused)),
+            None => Cow::Borrowed(block),
+        }
+    }
+
     fn lowered(&self, block: &syn::Block) -> analysis::Program {
         let block: syn::Block = block.clone();
         let source = syn::Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block });
@@ -41,7 +54,7 @@ impl Rule {
     pub fn callees(&self, block: &syn::Block) -> Vec<Ident> {
         match self.custom {
             Some(_) => Vec::new(),
-            None => compile::callees(&self.lowered(block), operators::apply),
+            None => compile::callees(&self.lowered(&self.as_lowered(block)), operators::apply),
         }
     }
 
@@ -60,6 +73,7 @@ impl Rule {
 
     /// A body that cannot be differentiated still gets a derivative, so that its callers do not fail too.
     pub fn body(&self, block: &syn::Block) -> Body {
+        let block: &syn::Block = &self.as_lowered(block);
         let (copy, tied): (Option<TokenStream>, Option<syn::Block>) = self
             .custom
             .is_none()
@@ -109,7 +123,9 @@ impl Rule {
         let (entries, exits) = (self.flows.prologue(), self.flows.epilogue(self.shadows.len()));
         let slices =
             self.custom.is_none().then(|| indexing::prologue(&self.parameters, &self.types, block));
+        let (this, first) = (self.flows.this.iter(), names::argument(0));
         let statements = code!(span =>
+            #(let #first = #this;)*
             #copy
             let #names = shadows;
             #slices

@@ -379,6 +379,9 @@ impl Visit<'_> for Mentioned<'_> {
         let Type::Path(syn::TypePath { qself, path, .. }) = ty else {
             return syn::visit::visit_type(self, ty);
         };
+        if self.types.is_extended(ty) {
+            return;
+        }
         if let Some(function) = self.types.bounds_of(ty).and_then(function_bound) {
             return self.visit_parenthesized_generic_arguments(function);
         }

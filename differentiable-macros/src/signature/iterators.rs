@@ -1,10 +1,11 @@
 //! Iterators in a signature. Their types are unknown, so they cross it as flows of their items.
 
+use super::Types;
 use super::generics::{traits, type_parameters};
 use crate::names::code;
-use crate::{names, syntax};
+use crate::{names, source, syntax};
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
@@ -81,6 +82,36 @@ impl VisitMut for Items {
     }
 }
 
+impl Types {
+    /// Whether `ty` is the `Self` of a trait that extends iterators. Its `self` is then a parameter like any iterator.
+    pub(super) fn is_extended(&self, ty: &Type) -> bool {
+        let name = self.owner.implemented.as_ref().and_then(|path| syntax::segment(path, 0));
+        (*ty == parse_quote!(Self) || self.owner.self_type.as_ref() == Some(ty))
+            && self.owner.is_in_trait()
+            && name.is_some_and(|name| source::extends_iterators(&name))
+    }
+
+    /// What such a `self` is known to be. An impl may ask no more of its shadow than the trait does.
+    pub(super) fn extended(&self) -> Iteration {
+        let own: Type = self.resolved(&parse_quote!(Self));
+        let known = self.bounds_of(&own).or(Some(&self.owner.supertraits)).and_then(Iteration::of);
+        let item: Type =
+            known.map_or(parse_quote!(<Self as ::core::iter::Iterator>::Item), |it| it.item);
+        Iteration { item, converts: false, double_ended: false, exact: false, clones: false }
+    }
+}
+
+/// `self` cannot be bound to a flow, so it gets this name.
+pub(super) fn other_self(this: Span) -> Ident {
+    Ident::new("this_iterator", this)
+}
+
+pub(super) fn with_other_self(block: &syn::Block) -> syn::Result<syn::Block> {
+    syn::parse2(syntax::replaced(quote!(#block), &|word| {
+        (word == "self").then(|| other_self(word.span()).into_token_stream())
+    }))
+}
+
 /// What a list of bounds says about an iterator.
 pub(super) struct Iteration {
     pub item: Type,
@@ -155,6 +186,8 @@ pub(super) fn tape_lifetime() -> syn::Lifetime {
 pub(super) struct Flows {
     pub parameters: Vec<(usize, TokenStream)>,
     pub result: Option<TokenStream>,
+    /// The receiver, if it is the first of the parameters.
+    pub this: Option<Token![self]>,
 }
 
 impl Flows {

@@ -43,6 +43,8 @@ pub struct Owner {
     /// The trait of an impl, or the one that is declared.
     pub implemented: Option<syn::Path>,
     pub generics: Generics,
+    /// Those of the trait that is declared.
+    pub supertraits: Vec<syn::TypeParamBound>,
     /// The values of the associated types of an impl.
     pub associated: Vec<(Ident, Type)>,
     pub siblings: Vec<String>,
@@ -271,7 +273,18 @@ impl Rule {
         types: &Types,
         owner: &Owner,
     ) -> Option<Type> {
+        let is_extended: bool = differentiated
+            && matches!(input, FnArg::Receiver(it) if types.is_extended(&receiver_type(it)));
         let (pattern, ty): (syn::Pat, Type) = match input {
+            FnArg::Receiver(syn::Receiver { mutability, self_token, .. }) if is_extended => {
+                let name: Ident = iterators::other_self(self_token.span);
+                self.flows.this = Some(*self_token);
+                self.generics = bounded(
+                    &self.generics,
+                    [parse_quote!(Self: ::core::iter::Iterator + ::core::marker::Sized)],
+                );
+                (parse_quote!(#mutability #name), parse_quote!(Self))
+            }
             FnArg::Typed(typed) => {
                 self.types.push((*typed.ty).clone());
                 ((*typed.pat).clone(), (*typed.ty).clone())
@@ -295,7 +308,10 @@ impl Rule {
             let this = names::shadow(0);
             self.prologue = code!(Span::call_site() => let (#this, receiver) = #this.typed::<#shadow, _>(tape, #runtime::#how););
         }
-        let iteration = types.bounds_of(&ty).and_then(Iteration::of).filter(|_| differentiated);
+        let iteration: Option<Iteration> = match is_extended {
+            true => Some(types.extended()),
+            false => types.bounds_of(&ty).and_then(Iteration::of).filter(|_| differentiated),
+        };
         let shadow = match (is_erased, differentiated, &iteration) {
             (true, ..) => quote!(#runtime::Receiver),
             (.., Some(iteration)) => self.add_iterator(&ty, iteration, types),
@@ -322,7 +338,9 @@ impl Rule {
             is_reference,
             ty: Some(ty.clone()),
         });
-        (differentiated && !is_erased).then(|| iteration.map_or(ty, |iteration| iteration.item))
+        // Only an impl may know the items of an extended iterator, so their shadow is its concern.
+        (differentiated && !is_erased && !is_extended)
+            .then(|| iteration.map_or(ty, |iteration| iteration.item))
     }
 
     /// The shadow of the next parameter, an iterator: whichever the caller has.

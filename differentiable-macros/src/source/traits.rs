@@ -34,6 +34,8 @@ pub(super) struct Traits {
     /// Those after `dyn`, or after `impl` in a result. Such a type has no second bound.
     opaque: BTreeSet<String>,
     of_unsized: BTreeSet<String>,
+    /// Those with an annotated `impl<I: Iterator<Item = ..>> Trait for I`.
+    pub of_iterators: BTreeSet<String>,
 }
 
 /// An open brace.
@@ -136,6 +138,12 @@ impl Traits {
             self.partial.insert(name.to_owned());
         }
         let ty: &[&str] = &header[outer[keyword] + 1..];
+        if let [own] | [own, "where", ..] = ty
+            && is_annotated
+            && header.windows(5).any(|it| it == [*own, ":", "Iterator", "<", "Item"])
+        {
+            self.of_iterators.insert(name.to_owned());
+        }
         if matches!(ty, ["[" | "str", ..]) && !ty.contains(&";") || header.contains(&"?") {
             self.of_unsized.insert(name.to_owned());
         }

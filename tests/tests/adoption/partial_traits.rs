@@ -128,3 +128,20 @@ fn a_trait_of_a_private_module_has_a_from_of_its_own() {
     }
     assert_eq!(gradient!(at: 1.0, in: converted), 2.0);
 }
+
+#[differentiable]
+trait Length {
+    fn length(self) -> f64;
+}
+
+#[differentiable]
+impl<I: Iterator<Item = f64>> Length for I {
+    fn length(self) -> f64 {
+        self.fold(0.0, f64::hypot)
+    }
+}
+
+#[test]
+fn a_trait_extends_iterators() {
+    check_gradient!(at: [0.7, 1.1], in: |x: [f64; 2]| x.iter().map(|v| v.sin()).length());
+}

@@ -11,6 +11,7 @@ use crate::engine::{
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::ops::{self, Index, IndexMut};
+use core::slice::SliceIndex;
 
 /// A shadow that follows an index into a `V` without running any of the user's code.
 #[diagnostic::on_unimplemented(
@@ -181,9 +182,9 @@ pub fn indexer<V: ?Sized, I>(_: &V, _: &I) -> Indexer<V, I, 0> {
 
 /// A sequence of std's. It has an [`IndexRule`] for generic code, but a step into it is cheaper.
 pub trait Sequence<I> {}
-impl<T> Sequence<usize> for [T] {}
-impl<T> Sequence<usize> for Vec<T> {}
-impl<T, const N: usize> Sequence<usize> for [T; N] {}
+impl<T, I: SliceIndex<[T]>> Sequence<I> for [T] {}
+impl<T, I: SliceIndex<[T]>> Sequence<I> for Vec<T> {}
+impl<T, I: SliceIndex<[T]>, const N: usize> Sequence<I> for [T; N] {}
 
 macro_rules! element {
     ($name:ident, $rule:ident, $pointer:ident, $($mutability:tt)?) => {
