@@ -57,8 +57,8 @@ pub fn rule_of_function(path: &ExprPath, arity: usize, span: Span) -> (TokenStre
     };
     let (text, qualifier): (String, Option<String>) =
         (syntax::name(name), syntax::segment(&path.path, 1));
-    let generic = vocabulary::generic_function(qualifier.as_deref(), &text);
-    let mut choice = TokenStream::new();
+    let generic: Option<(&str, &str)> = vocabulary::generic_function(qualifier.as_deref(), &text);
+    let mut choice: TokenStream = TokenStream::new();
     if let Some((module, parameters)) = generic {
         let (home, parameters) =
             (format_ident!("{module}"), parameters.parse::<TokenStream>().ok());

@@ -29,7 +29,9 @@ fn leading_arguments(call: &syn::Macro) -> Vec<E> {
 /// Another crate's `bail!` or `ensure!`, with its `return` written out. A derivative returns more than its function.
 fn as_return(name: &str, call: &syn::Macro) -> Option<E> {
     let (runtime, span, error) = (names::runtime(), call.path.span(), names::local("error", 0));
-    let (path, never) = (&call.path.segments, quote!(::core::unreachable!()));
+    let (mut path, never) = (call.path.segments.clone(), quote!(::core::unreachable!()));
+    // In edition 2015, an import of the user's own tokens would start at the crate's root.
+    path.iter_mut().for_each(|it| it.ident.set_span(names::generated(it.ident.span())));
     let returning = |kind: TokenStream, arguments: &TokenStream, passed: TokenStream| -> E {
         desugar!(span => match #runtime::macros::returned!(#kind, #path, #arguments) {
             ::core::result::Result::Ok(()) => #passed,
@@ -229,7 +231,7 @@ impl Lowerer {
             observer.facts.effects.mentions.extend(&mentions);
             observer.facts.effects.exposes.extend(mentions.iter().copied().map(Path::whole));
             // The body may read a float back from a text, or from the context of an error.
-            let is_context = matches!(arguments.first(), Some(E::Path(it)) if name == "returned" && it.path.is_ident("context"));
+            let is_context: bool = matches!(arguments.first(), Some(E::Path(it)) if name == "returned" && it.path.is_ident("context"));
             if let (true, Kind::Observer { encodes, .. }) =
                 (name == "format" || is_context, &mut observer.kind)
             {

@@ -77,7 +77,7 @@ impl Types {
                         .into_iter()
                         .filter(|_| last.ident == "From"),
                 );
-                let further = self.further(&ty, path, is_scalar);
+                let further: Vec<(TokenStream, Vec<Type>)> = self.further(&ty, path, is_scalar);
                 for (implied, others) in
                     self.implied(&ty, path, is_scalar).into_iter().chain(further)
                 {

@@ -1,5 +1,5 @@
 //! The bounds that only a function's derivative gets. As supertraits, they would rule out a trait's
-//! impls for integers.
+//! impls for integers, and its objects.
 
 use super::bounds::output_of;
 use super::shadows::Types;

@@ -85,7 +85,8 @@ impl VisitMut for Items {
 impl Types {
     /// Whether `ty` is the `Self` of a trait that extends iterators. Its `self` is then a parameter like any iterator.
     pub(super) fn is_extended(&self, ty: &Type) -> bool {
-        let name = self.owner.implemented.as_ref().and_then(|path| syntax::segment(path, 0));
+        let name: Option<String> =
+            self.owner.implemented.as_ref().and_then(|path| syntax::segment(path, 0));
         (*ty == parse_quote!(Self) || self.owner.self_type.as_ref() == Some(ty))
             && self.owner.is_in_trait()
             && name.is_some_and(|name| source::extends_iterators(&name))
@@ -94,7 +95,8 @@ impl Types {
     /// What such a `self` is known to be. An impl may ask no more of its shadow than the trait does.
     pub(super) fn extended(&self) -> Iteration {
         let own: Type = self.resolved(&parse_quote!(Self));
-        let known = self.bounds_of(&own).or(Some(&self.owner.supertraits)).and_then(Iteration::of);
+        let known: Option<Iteration> =
+            self.bounds_of(&own).or(Some(&self.owner.supertraits)).and_then(Iteration::of);
         let item: Type =
             known.map_or(parse_quote!(<Self as ::core::iter::Iterator>::Item), |it| it.item);
         Iteration { item, converts: false, double_ended: false, exact: false, clones: false }

@@ -218,7 +218,7 @@ impl Parts<'_> {
         let has_bound: bool = name != "FromIterator"
             && syntax::type_head(self.this)
                 .is_some_and(|(name, _)| source::declares(Declaration::Definition, &name));
-        let bound = has_bound.then(|| {
+        let bound: Option<TokenStream> = has_bound.then(|| {
             (self.implement)(
                 quote!(TotalBound<#given>),
                 this,
