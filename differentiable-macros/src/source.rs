@@ -106,6 +106,11 @@ pub fn declares_here(how: Declaration, name: &str) -> bool {
     file().is_some_and(|file| declared(&file).names.contains(&(how, name.to_owned())))
 }
 
+/// Whether the crate has an annotated `Sum` or `Product`, which a generic `sum` may then mean.
+pub fn has_own_totals() -> bool {
+    declares(Declaration::Spelling, "Sum")
+}
+
 /// The same for any file of the crate.
 pub fn declares(how: Declaration, name: &str) -> bool {
     of_crate(|it| it.has(how, name))
@@ -445,6 +450,11 @@ pub fn apart(name: &str) -> Option<Apart> {
         declared.traits.apart(name, |child, parent| declared.ancestors(child).contains(&parent));
     // Its second trait would be among its own supertraits.
     apart.filter(|_| !declared.is_recursive(name))
+}
+
+/// Whether the crate's trait `name` extends all iterators of some item.
+pub fn extends_iterators(name: &str) -> bool {
+    file().is_some_and(|file| declared(folder(&file)).traits.of_iterators.contains(name))
 }
 
 /// Whether the path with these `segments` seems to lead into another crate.
