@@ -200,8 +200,8 @@ impl Declared {
             let words: Vec<&str> = words(&text);
             self.scan(path, &words);
             self.items.scan_file(path, &words);
-            self.traits.scan(module, &words, |item, is_annotated| {
-                self.impls.scan(path, item, is_annotated)
+            self.traits.scan(module, &words, |before, rest, is_annotated| {
+                self.impls.scan(path, before, rest, is_annotated)
             });
         }
     }
@@ -316,7 +316,7 @@ impl Declared {
         let mut names = item[1..]
             .iter()
             .take_while(|word| **word != ";")
-            .filter(|word| word.starts_with(char::is_alphabetic));
+            .filter(|word| **word == "*" || word.starts_with(char::is_alphabetic));
         let Some(root) = names.next() else { return };
         let imported = names.clone().map(|name| ((*name).to_owned(), (*root).to_owned()));
         self.imports.entry(file.to_owned()).or_default().extend(imported);

@@ -28,7 +28,9 @@ impl Program {
 pub fn float_receiver(call: &Call) -> Option<Float> {
     let (receiver, name) = call.as_float_method()?;
     let is_its_own = |float: &Float| {
-        *float == Float::Primitive || !crate::vocabulary::is_only_on_primitives(&name)
+        // The rule would take a type parameter too.
+        (*float == Float::Primitive && receiver.known.is_numeric)
+            || !crate::vocabulary::is_only_on_primitives(&name)
     };
     receiver.known.ty.float().filter(is_its_own)
 }

@@ -158,7 +158,7 @@ fn lacking(block: &ItemImpl) -> TokenStream {
     let (runtime, attributes, ty) = (names::runtime(), generated(&[]), &block.self_ty);
     let (parameters, _, bounds) = block.generics.split_for_impl();
     let (owner, _) = syntax::type_head(ty).unwrap_or_default();
-    let written = source::plain_functions(&owner, !block.generics.params.is_empty());
+    let written = source::plain_functions(&owner);
     // A macro may have written one of these.
     let others = &source::blanket_functions() - &written;
     let [known, asked]: [Vec<Function>; 2] = [written, others].map(|functions| {

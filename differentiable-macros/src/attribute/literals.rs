@@ -1,62 +1,122 @@
 //! Rustc gives `0.1` in `v * 0.1` the type of the only impl, and `f64` only if there are several. A derivative sees
-//! just the impls with the attribute. So one for `f32` must not be there without its twin for `f64`, and
+//! just the impls with the attribute. So one for `f32` must not be there without its *twin* for `f64`, and
 //! likewise for `i32`.
 
 use super::{generated, hiding};
-use crate::{names, source, syntax, vocabulary};
+use crate::source::{self, Declaration, Type};
+use crate::{names, signature, syntax};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
+use std::cell::Cell;
 use syn::{Ident, ItemImpl, spanned::Spanned};
 
-pub(super) fn refuse_plain_twin(block: &ItemImpl) -> Option<TokenStream> {
+/// Says that `block` has the attribute, and refuses it if a twin has not.
+pub(super) fn refuse_plain_twins(block: &ItemImpl) -> Option<TokenStream> {
     let ((path, _), this) = (block.trait_.as_ref()?, &block.self_ty);
-    let implemented: String = syntax::segment(path, 0)?;
-    let (bound, ty): (TokenStream, TokenStream) =
-        (quote!(#path), hiding::example(this, &block.generics)?);
-    let bound: TokenStream = syntax::replaced(hiding::substituted(bound, &block.generics), &|it| {
-        (it == "Self").then(|| ty.clone())
-    });
-    let written: Vec<Ident> = syntax::identifiers(quote!(#path #this));
-    let is_other_integer = |name: &str| {
-        name != "i32" && vocabulary::is_integer_type(name) && name.starts_with(['i', 'u'])
-    };
-    let check = |default: &str, is_other: &dyn Fn(&str) -> bool| {
-        let default: Ident = format_ident!("{default}");
-        let twin = |tokens: &TokenStream| {
-            syntax::replaced(tokens.clone(), &|it| {
-                is_other(&syntax::name(it)).then(|| quote!(#default))
+    let last: &syn::PathSegment = path.segments.last()?;
+    let name: String = syntax::name(&last.ident);
+    if !source::may_be_plain(&name, &[]) {
+        return None;
+    }
+    let (annotated, mark): (TokenStream, Option<TokenStream>) =
+        if source::is_own_trait(&syntax::segments(path)) {
+            let (second, arguments) =
+                (signature::second_trait(&last.ident, &source::apart(&name)?), &last.arguments);
+            (quote!(crate #second #arguments), None)
+        } else {
+            let (runtime, key, attributes) =
+                (names::runtime(), names::key(&name), generated(&block.attrs));
+            let arguments: Vec<TokenStream> =
+                syntax::type_arguments(&last.arguments).map(|it| quote!(#it)).collect();
+            let (parameters, _, bounds) = block.generics.split_for_impl();
+            let annotated: TokenStream = quote!(#runtime::HasAttribute<#key, #(#arguments),*>);
+            let is_constant =
+                |word: &Ident| block.generics.const_params().any(|it| it.ident == *word);
+            let fits: bool = arguments.len() <= 2
+                && !arguments
+                    .iter()
+                    .any(|it| syn::parse2(it.clone()).is_ok_and(|it| is_constant(&it)));
+            (
+                annotated.clone(),
+                Some(fits.then(
+                    || quote!(#attributes impl #parameters #annotated for #this #bounds {}),
+                )?),
+            )
+        };
+    let checks = hiding::example(this, &block.generics).into_iter().flat_map(|ty| {
+        let of_example = |bound: TokenStream| {
+            syntax::replaced(hiding::substituted(bound, &block.generics), &|it| {
+                (it == "Self").then(|| ty.clone())
             })
         };
-        let names: Vec<String> = syntax::identifiers(twin(&quote!(#this)))
-            .iter()
-            .chain([&default])
-            .map(syntax::name)
-            .collect();
-        let names: Vec<String> = names
+        let parts: [TokenStream; 3] =
+            [ty.clone(), of_example(quote!(#path)), of_example(annotated.clone())];
+        twins(&parts)
             .into_iter()
-            .filter(|it| default == it || source::declares(source::Declaration::Definition, it))
-            .collect();
-        if !written.iter().any(|it| is_other(&syntax::name(it)))
-            || !source::may_be_plain(&implemented, &names)
-        {
-            return None;
-        }
-        let message: String = format!(
-            "cannot differentiate this impl unless that for `{default}` has `#[differentiable]` too: a literal would get another type in a derivative"
-        );
-        let (bound, ty, attributes) = (twin(&bound), twin(&ty), generated(&block.attrs));
-        Some(names::code!(path.span() => #attributes const _: () = {
-            struct Twin<T: ?::core::marker::Sized>(::core::marker::PhantomData<T>);
-            trait Absent { const IS_THERE: bool = false; }
-            impl<T: ?::core::marker::Sized> Absent for Twin<T> {}
-            impl<T: #bound + ?::core::marker::Sized> Twin<T> { const IS_THERE: bool = true; }
-            ::core::assert!(!<Twin<#ty>>::IS_THERE, #message);
-        };))
+            .filter_map(|(default, twin)| check(block, &name, &default, twin))
+            .collect::<Vec<_>>()
+    });
+    Some(mark.into_iter().chain(checks).collect())
+}
+
+/// The type of a literal that nothing else settles, if `word` is another of its kind.
+fn default_for(word: &Ident) -> Option<Ident> {
+    let default: &str = match Type::written(word, &[]) {
+        Type::Float(_) => "f64",
+        Type::Integer if word != "bool" && word != "char" => "i32",
+        _ => return None,
     };
-    Some(
-        [check("f64", &|name| name == "f32"), check("i32", &is_other_integer)]
-            .into_iter()
-            .flatten()
-            .collect(),
-    )
+    (word != default).then(|| format_ident!("{default}"))
+}
+
+/// A type and two bounds with the same arguments, with the default for one number in them, or for all of a kind.
+fn twins([ty, written, annotated]: &[TokenStream; 3]) -> Vec<(Ident, [TokenStream; 3])> {
+    let defaults: Vec<Ident> =
+        syntax::identifiers(quote!(#ty #written)).iter().filter_map(default_for).collect();
+    let twin = |default: &Ident, only: Option<usize>| {
+        let replaced = |tokens: &TokenStream, seen: &Cell<usize>| {
+            syntax::replaced(tokens.clone(), &|word| {
+                let (own, position): (Ident, usize) =
+                    (default_for(word)?, seen.replace(seen.get() + 1));
+                (own == *default && only.is_none_or(|it| it == position)).then(|| quote!(#own))
+            })
+        };
+        let seen: Cell<usize> = Cell::new(0);
+        (
+            default.clone(),
+            [replaced(ty, &seen), replaced(written, &seen.clone()), replaced(annotated, &seen)],
+        )
+    };
+    let choices = |(position, default)| {
+        [Some(twin(default, Some(position))), (defaults.len() > 1).then(|| twin(default, None))]
+    };
+    defaults.iter().enumerate().flat_map(choices).flatten().collect()
+}
+
+/// Only a type that the text seems to have an impl for is sure to be valid.
+fn check(
+    block: &ItemImpl,
+    name: &str,
+    default: &Ident,
+    [ty, written, annotated]: [TokenStream; 3],
+) -> Option<TokenStream> {
+    let words = syntax::identifiers(ty.clone()).into_iter().map(|it| syntax::name(&it));
+    let words: Vec<String> = words
+        .filter(|it| source::declares(Declaration::Definition, it))
+        .chain([default.to_string()])
+        .collect();
+    let message: String = format!(
+        "cannot differentiate this impl unless that for `{default}` has `#[differentiable]` too: a literal would get another type in a derivative"
+    );
+    let attributes: TokenStream = generated(&block.attrs);
+    source::may_be_plain(name, &words).then(|| {
+        names::code!(block.self_ty.span() => #attributes const _: () = {
+        struct Twin<T: ?::core::marker::Sized>(::core::marker::PhantomData<T>);
+        trait Absent { const IS_THERE: bool = false; const IS_ANNOTATED: bool = false; }
+        impl<T: ?::core::marker::Sized> Absent for Twin<T> {}
+        impl<T: #written + ?::core::marker::Sized> Twin<T> { const IS_THERE: bool = true; }
+        impl<T: #annotated + ?::core::marker::Sized> Twin<T> { const IS_ANNOTATED: bool = true; }
+        ::core::assert!(!<Twin<#ty>>::IS_THERE || <Twin<#ty>>::IS_ANNOTATED, #message);
+    };)
+    })
 }

@@ -103,8 +103,7 @@ impl Siblings {
         let (values, turbofish) = (rule.values(), generic_mode.then(|| quote!(::<#(#given,)* _>)));
         if let Some(receiver) = &rule.receiver {
             let parameters: Option<TokenStream> = owner.trait_parameters();
-            let (found, marker) =
-                (rule.found_as_method(parameters.as_ref()), names::marker(name, arity));
+            let (found, marker) = (rule.found_as_method(owner), names::marker(name, arity));
             self.items.extend(quote!(#attributes #visibility fn #marker(&self) -> #found { #runtime::Found::NEW }));
             if owner.kind == OwnerKind::Trait {
                 let signature: TokenStream = rule.entry(

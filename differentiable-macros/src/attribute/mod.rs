@@ -65,7 +65,7 @@ fn annotate(arguments: &Arguments, item: Item) -> Result<TokenStream> {
             Ok(coordinates::expand(&block))
         }
         Item::Impl(block) => {
-            let twin: Option<TokenStream> = literals::refuse_plain_twin(&block);
+            let twin: Option<TokenStream> = literals::refuse_plain_twins(&block);
             implementation::expand(&arguments.for_block()?, block).map(|it| quote!(#it #twin))
         }
         Item::Trait(declaration) => Ok(declaration::expand(&arguments.for_block()?, declaration)),

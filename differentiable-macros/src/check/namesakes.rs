@@ -134,14 +134,15 @@ fn usual_function<'n>(
         _ if let Some(usual) = lower::foreign::usual_function(qualifier, name, span) => {
             (name, usual)
         }
+        ("ToPrimitive", "to_f32" | "to_f64") => {
+            (name, code!(span => <#float as rt::floats::ToPrimitive>::#function))
+        }
         _ if !vocabulary::is_method_path(qualifier, name) => return None,
         ("f32" | "f64", _) => (name, code!(span => <::core::primitive::#owner>::#function)),
         _ if vocabulary::foreign::has_float_methods(qualifier) => {
             (name, code!(span => <#float as rt::floats::#owner>::#function))
         }
-        ("ToPrimitive", _) => {
-            ("to_f64", code!(span => <#float as rt::floats::ToPrimitive>::to_f64))
-        }
+
         ("Clone", _) => (name, code!(span => <() as ::core::clone::Clone>::clone)),
         ("Into", _) => ("into", code!(span => <() as ::core::convert::Into<()>>::into)),
         ("IntoIterator", _) => {

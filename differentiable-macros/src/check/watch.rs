@@ -252,11 +252,10 @@ impl VisitMut for Watch<'_, '_> {
                 }
             }
             _ => {
-                let mut check = self.checker.operator_check(expr);
-                check.extend(self.checker.overload_check(expr, self.setting));
+                let before: TokenStream = self.checker.operator_check(expr);
+                let after: TokenStream = self.checker.overload_check(expr, self.setting);
                 visit_mut::visit_expr_mut(self, expr);
-                if let Some(checked) = self.checker.between(&check, &[], expr, &TokenStream::new())
-                {
+                if let Some(checked) = self.checker.between(&before, &[], expr, &after) {
                     *expr = Expr::Verbatim(checked);
                 }
             }

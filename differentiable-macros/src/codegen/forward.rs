@@ -45,7 +45,11 @@ pub fn statement(op: &Op, span: Span) -> Option<Code> {
                 Written::ForInference(written) => unless_written(applied(), Some(written), span),
                 Written::OnFloats(written) => {
                     let float = |Operand { value, is_reference, .. }: &Operand| {
-                        if *is_reference { code!(span => *#value) } else { value.clone() }
+                        if *is_reference {
+                            code!(span => { let &float = #value; float })
+                        } else {
+                            value.clone()
+                        }
                     };
                     let (name, [a, b]) = (op.name(), operands.each_ref().map(float));
                     let floats: Code = match *op {

@@ -197,7 +197,10 @@ impl<'a> Flattener<'a> {
             let is_outer: bool =
                 *path == Path::whole(path.root) && !effects.declares.contains(&path.root);
             let shadow: &Shadow = self.shadows.get(&path.root)?;
-            (is_outer && *assignable && !deferred && !shadow.pinned)
+            // The type of a `sum` may not be known yet, and rustc would take it for a float.
+            let is_open: bool = crate::names::is_total(name)
+                && self.program.variables[path.root.0].known.ty.float().is_none();
+            (is_outer && *assignable && !deferred && !shadow.pinned && !is_open)
                 .then(|| (name.clone(), shadow.name))
         };
         let gathers = if let Kind::Loop { gathers, .. } = &expr.kind { *gathers } else { None };

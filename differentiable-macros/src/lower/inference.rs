@@ -178,7 +178,7 @@ impl Lowerer {
             self.variables[binding.var.0].known = match binding.is_whole() {
                 true => value.clone(),
                 false => Known {
-                    ty: bound(binding, value.ty.clone()),
+                    ty: bound(binding, self.variables[binding.var.0].assignable, value.ty.clone()),
                     is_settled: value.is_settled,
                     ..Known::default()
                 },
@@ -193,7 +193,8 @@ fn number<'a>(values: impl IntoIterator<Item = &'a Expr>) -> Type {
     types.find(|it| matches!(it, Type::Float(_) | Type::Integer)).cloned().unwrap_or_default()
 }
 
-fn bound(binding: &Binding, mut ty: Type) -> Type {
+/// Before edition 2024, `mut` takes a part by value even from a reference.
+fn bound(binding: &Binding, is_mutable: bool, mut ty: Type) -> Type {
     let mut is_borrowed: bool = false;
     for turn in &binding.route {
         is_borrowed =
@@ -205,7 +206,7 @@ fn bound(binding: &Binding, mut ty: Type) -> Type {
             Turn::Rest { .. } | Turn::Unsupported(_) => Type::Unknown,
         };
     }
-    if is_borrowed || binding.mode != BindingMode::Default {
+    if is_borrowed && !is_mutable || binding.mode != BindingMode::Default {
         Type::Reference(ty.into())
     } else {
         ty

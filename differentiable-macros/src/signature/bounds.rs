@@ -1,7 +1,7 @@
 //! The bounds that a derivative needs beside its function's: shadows for the types that it tracks, and
 //! rules for the operators and conversions that those are bound to have.
 
-use super::generics::{function_bound, has_float_bound, traits};
+use super::generics::{foreign_traits, function_bound, has_float_bound, traits};
 use super::shadows::{Types, has_inert_target};
 use super::traits::second_traits;
 use super::{Arguments, OwnerKind};
@@ -122,6 +122,11 @@ impl Types {
             });
             let written: &[TypeParamBound] = &bounds[..bounds.len().saturating_sub(extra.sum())];
             let is_float: bool = has_float_bound(written);
+            // Another crate's trait may have any function. With `where(T: Scalar)`, it is said to extend `Float`.
+            let is_unknown = |it: &String| !vocabulary::is_usual_bound(it);
+            if !self.is_scalar(name) && foreign_traits(written).iter().any(is_unknown) {
+                names.extend(vocabulary::float_methods().map(str::to_owned));
+            }
             let of_bounds =
                 traits(written).flat_map(|it| source::functions_of_bound(&syntax::name(&it.ident)));
             let own = of_bounds

@@ -487,11 +487,13 @@ impl Rule {
     }
 
     /// The same for a method, which another may hide.
-    pub fn found_as_method(&self, parameters: Option<&TokenStream>) -> TokenStream {
-        let rule = Self { tied_to: parameters.cloned(), ..self.clone() };
+    pub fn found_as_method(&self, owner: &Owner) -> TokenStream {
+        let rule = Self { tied_to: owner.trait_parameters(), ..self.clone() };
+        let place: TokenStream =
+            if owner.is_in_trait() { quote!(AsRule) } else { quote!(Inherent) };
         match &self.receiver {
             Some(receiver) if !matches!(receiver.kind, ReceiverKind::Typed(..)) => {
-                rule.found_with(access(receiver), quote!(AsRule))
+                rule.found_with(access(receiver), place)
             }
             _ => rule.found(),
         }

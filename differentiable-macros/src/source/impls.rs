@@ -1,6 +1,6 @@
 //! What the crate's impls give each type, for the questions that no call site can ask.
 
-use super::words::{at_depth, header, is_annotated, item, list};
+use super::words::{at_depth, attributes, group, header, is_annotated, item, list, starts_item};
 use super::{Declaration, declares, of_crate};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -34,6 +34,10 @@ pub(super) struct Impls {
     all: Vec<Impl>,
     /// The functions of each trait.
     declared: BTreeMap<String, BTreeSet<Function>>,
+    /// The inherent functions that each macro may write.
+    macros: BTreeMap<String, Vec<Function>>,
+    /// Each macro with a type that it is given, or in whose inherent impl it stands.
+    invocations: BTreeSet<(String, String)>,
     /// Each other name for a type, with that type's.
     aliases: Vec<(String, String)>,
     /// Each type with the file that defines it.
@@ -42,8 +46,32 @@ pub(super) struct Impls {
 
 impl Impls {
     /// Notes the item that `rest` may start with.
-    pub fn scan(&mut self, file: &Path, rest: &[&str], has_attribute: bool) {
+    pub fn scan(&mut self, file: &Path, before: &[&str], rest: &[&str], is_in_annotated: bool) {
         match *rest {
+            ["macro_rules", "!", name, ..] => {
+                let body: &[&str] = &rest[3..][..group(&rest[3..])];
+                let starts =
+                    (0..body.len()).filter(|&at| body[at] == "impl" && starts_item(&body[..at]));
+                let impls = starts.filter_map(|at| Impl::of(file, &body[at + 1..], false));
+                let of_rules = (1..body.len()).filter(|&at| body[..at].ends_with(&["=", ">"]));
+                let members = of_rules
+                    .flat_map(|at| functions(&body[at..][..group(&body[at..])]))
+                    .map(|it| it.0);
+                let functions =
+                    impls.filter(|it| it.owner == "$").flat_map(|it| it.plain).chain(members);
+                self.macros.entry(name.to_owned()).or_default().extend(functions);
+            }
+            [name, "!", "(" | "{" | "[", ..] if starts_item(before) => {
+                let given = rest[2..][..group(&rest[2..])]
+                    .iter()
+                    .filter(|it| it.starts_with(char::is_uppercase));
+                self.invocations.extend(given.map(|word| (name.to_owned(), (*word).to_owned())));
+            }
+            [name, "as", other, "," | ";" | "}", ..]
+                if [name, other].iter().all(|it| it.starts_with(char::is_uppercase)) =>
+            {
+                self.aliases.push((other.to_owned(), name.to_owned()));
+            }
             ["struct" | "enum", name, ..] => {
                 self.definitions.insert((name.to_owned(), file.to_owned()));
             }
@@ -56,7 +84,19 @@ impl Impls {
                 let target: Option<usize> = at_depth(header, 0).last();
                 self.aliases.extend(target.map(|at| (name.to_owned(), header[at].to_owned())));
             }
-            ["impl", ..] => self.all.extend(Impl::of(file, &rest[1..], has_attribute)),
+            ["impl", ..] if starts_item(before) => {
+                let Some(found) =
+                    Impl::of(file, &rest[1..], is_in_annotated || is_surely_annotated(before))
+                else {
+                    return;
+                };
+                let body: &[&str] = if found.implemented.is_none() { item(rest) } else { &[] };
+                let invoked =
+                    body.windows(3).filter(|it| ["{", "}", ";"].contains(&it[0]) && it[2] == "!");
+                self.invocations.extend(invoked.map(|it| (it[1].to_owned(), found.owner.clone())));
+                self.all
+                    .push(Impl { is_annotated: is_in_annotated || is_annotated(before), ..found });
+            }
             _ => {}
         }
     }
@@ -123,19 +163,18 @@ impl Impl {
     }
 }
 
-/// The inherent functions without the attribute that the type `name` seems to have. If it `is_generic`, no example
-/// can stand for it, so those that a macro gives any type count too, where a trait has their name.
-pub fn plain_functions(name: &str, is_generic: bool) -> BTreeSet<Function> {
+/// The inherent functions that the type `name` seems to have, but for those that surely have the attribute.
+pub fn plain_functions(name: &str) -> BTreeSet<Function> {
     of_crate(|it| {
-        let of_macros = it.impls.of_macros().filter(|_| is_generic).flat_map(|it| &it.plain);
-        let of_macros = of_macros.filter(|it| declares(Declaration::TraitFunction, &it.name));
+        let macros = it.impls.invocations.iter().filter(|(_, word)| word == name);
+        let of_macros = macros.filter_map(|(invoked, _)| it.impls.macros.get(invoked)).flatten();
         it.impls.of(name).flat_map(|it| &it.plain).chain(of_macros).cloned().collect()
     })
 }
 
 /// Whether a macro gives the type `name` a plain inherent function that may have any name.
 pub fn has_unnamed_function(name: &str) -> bool {
-    plain_functions(name, false).iter().any(|it| it.name == "$")
+    plain_functions(name).iter().any(|it| it.name == "$")
 }
 
 /// The functions that the crate's blanket impls may give any type.
@@ -166,17 +205,14 @@ pub fn impls_of(name: &str, implemented: &str) -> Vec<bool> {
     })
 }
 
-/// Whether an impl of this trait may have all these `names` in its header, and none that may has the attribute.
+/// Whether an impl of this trait without the attribute may have all these `names` in its header.
 pub fn may_be_plain(implemented: &str, names: &[String]) -> bool {
     let is_open = |word: &String| word == "$" || declares(Declaration::FloatAlias, word);
-    let fits = |it: &&Impl| {
+    let fits = |it: &Impl| {
         it.implemented.as_deref().is_some_and(|it| it == implemented || it == "$")
             && (it.header.iter().any(is_open) || names.iter().all(|name| it.header.contains(name)))
     };
-    of_crate(|it| {
-        it.impls.all.iter().any(|it| fits(&it))
-            && !it.impls.all.iter().filter(fits).any(|it| it.is_annotated)
-    })
+    of_crate(|it| it.impls.all.iter().any(|it| !it.is_annotated && fits(it)))
 }
 
 /// The functions right inside a block, each with whether it has the attribute.
@@ -196,9 +232,14 @@ fn functions<'a>(block: &'a [&'a str]) -> impl Iterator<Item = (Function, bool)>
         };
         Some((
             Function { name: name.to_owned(), arity: arity(header(rest)) },
-            is_annotated(&block[..at]),
+            is_surely_annotated(&block[..at]),
         ))
     })
+}
+
+/// A condition may turn the attribute off.
+fn is_surely_annotated(before: &[&str]) -> bool {
+    is_annotated(before) && !attributes(before).contains(&"cfg_attr")
 }
 
 /// How many parameters a function's `header` has.

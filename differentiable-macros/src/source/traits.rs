@@ -46,24 +46,20 @@ struct Block {
 }
 
 impl Traits {
-    /// `words` are those of the file of `module`. `visit` sees the rest of them wherever an item may start, and
-    /// whether the attribute reaches that.
+    /// `words` are those of the file of `module`. `visit` sees them before and from each place, and
+    /// whether that is in an annotated module.
     pub fn scan(
         &mut self,
         module: Option<Module>,
         words: &[&str],
-        mut visit: impl FnMut(&[&str], bool),
+        mut visit: impl FnMut(&[&str], &[&str], bool),
     ) {
         self.scan_names(module.as_deref().unwrap_or_default(), words);
         let mut blocks: Vec<Block> = vec![Block { module, is_annotated: false }];
         for at in 0..words.len() {
             let (before, rest) = words.split_at(at);
             let Some(block) = blocks.last() else { return };
-            if ["struct", "enum", "trait", "type"].contains(&rest[0])
-                || rest[0] == "impl" && starts_item(before)
-            {
-                visit(rest, block.is_annotated || is_annotated(before));
-            }
+            visit(before, rest, block.is_annotated);
             let inner =
                 |name: &str| Some([&block.module.as_ref()?[..], &[name.to_owned()]].concat());
             match (before, rest) {

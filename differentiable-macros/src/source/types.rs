@@ -3,10 +3,10 @@
 //! Rustc takes half the time for arithmetic on known floats. Each answer is given only where one item can
 //! be meant, and rustc still refuses a value that is taken for a float and is none.
 
-use super::words::{at_depth, header, list, starts_item, words};
+use super::words::{at_depth, attributes, group, header, list, starts_item, words};
 use super::{Declaration, Declared, of_crate};
 use crate::vocabulary;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -44,6 +44,8 @@ pub type Scope = Vec<(String, Type)>;
 pub struct Item {
     name: String,
     file: PathBuf,
+    /// Whether it is in no inner module of that.
+    is_outermost: bool,
     /// Without lifetimes. Those of a function start with the arguments of its impl's type.
     parameters: Vec<String>,
     /// How many of them are those.
@@ -58,12 +60,23 @@ pub struct Item {
 pub(super) struct Items {
     types: HashMap<String, Vec<Rc<Item>>>,
     values: HashMap<String, Vec<Rc<Item>>>,
+    /// The names that also stand for something else somewhere.
+    doubtful: HashSet<String>,
+    /// Those that a macro is given, and may declare.
+    of_macros: HashSet<String>,
+}
+
+/// An open brace.
+enum Block {
+    Module,
+    Members(Owner),
+    Other,
 }
 
 /// The impl or the trait that an item is in.
 #[derive(Clone, Default)]
 struct Owner {
-    /// `None` unless it is an inherent impl.
+    /// `None` unless it is an inherent impl for all arguments.
     name: Option<String>,
     arguments: Vec<String>,
     parameters: Vec<String>,
@@ -78,43 +91,78 @@ impl Owner {
         let [at] = outer[..] else { return Self::default() };
         let arguments: Vec<String> =
             generics(&header[at + 1..]).iter().map(|it| it.join(" ")).collect();
-        Self { name: Some(header[at].to_owned()), arguments, parameters: parameters(header) }
+        let parameters: Vec<String> = parameters(header);
+        // For other arguments, the name may mean another function.
+        let name: Option<String> =
+            arguments.iter().all(|it| parameters.contains(it)).then(|| header[at].to_owned());
+        Self { name, arguments, parameters }
     }
 }
 
 impl Items {
     pub fn scan_file(&mut self, file: &Path, words: &[&str]) {
-        // For each open brace, the impl or the trait whose it is.
-        let (mut blocks, mut next): (Vec<Option<Owner>>, Option<Owner>) = (Vec::new(), None);
+        let (mut blocks, mut next): (Vec<Block>, Block) = (Vec::new(), Block::Other);
         let mut is_import: bool = false;
         for at in 0..words.len() {
             let (before, rest) = words.split_at(at);
-            match rest[0] {
-                "{" => blocks.push(next.take()),
-                "}" => drop(blocks.pop()),
-                "use" | ";" => is_import = rest[0] == "use",
-                "impl" if starts_item(before) => next = Some(Owner::of(rest)),
-                "trait" => next = Some(Owner::default()),
-                "as" if is_import => self.add(file, rest, None),
-                "const" if matches!(before, [.., "<" | "," | "*"]) => {}
-                "struct" | "enum" | "union" | "type" | "fn" | "const" | "static" => {
-                    self.add(file, rest, blocks.last().and_then(Option::as_ref));
+            let is_in_module: bool = blocks.iter().all(|it| matches!(it, Block::Module));
+            match *rest {
+                ["{", ..] => blocks.push(std::mem::replace(&mut next, Block::Other)),
+                ["}", ..] => drop(blocks.pop()),
+                ["use" | ";", ..] => is_import = rest[0] == "use",
+                ["mod", _, "{", ..] => next = Block::Module,
+                ["impl", ..] if starts_item(before) => next = Block::Members(Owner::of(rest)),
+                ["trait", ..] => next = Block::Members(Owner::default()),
+                ["as", name, ..] if is_import => self.doubtful.extend([name.to_owned()]),
+                ["const", ..] if matches!(before, [.., "<" | "," | "*"]) => {}
+                // Its variants may be imported by a glob.
+                ["enum", name, ..] => {
+                    let body: &[&str] = &rest[header(rest).len()..];
+                    let variants = list(body)
+                        .0
+                        .into_iter()
+                        .filter_map(|it| it.iter().find(|it| it.starts_with(char::is_uppercase)));
+                    self.doubtful.extend(
+                        variants
+                            .filter(|it| !it.contains(char::is_lowercase))
+                            .chain([&name])
+                            .map(|it| (*it).to_owned()),
+                    );
+                }
+                ["struct", name, ";", ..] | ["union", name, ..] => {
+                    self.doubtful.extend([name.to_owned()])
+                }
+                ["struct" | "type" | "fn" | "const" | "static", name, ..] => match blocks
+                    .split_last()
+                {
+                    Some((Block::Members(owner), _)) => self.add(file, rest, Some(owner), false),
+                    _ if is_in_module && !attributes(before).contains(&"cfg") => {
+                        self.add(file, rest, None, blocks.is_empty())
+                    }
+                    _ => self.doubtful.extend([name.to_owned()]),
+                },
+                [name, "!", "(" | "{" | "[", ..]
+                    if is_in_module && name != "macro_rules" && starts_item(before) =>
+                {
+                    self.of_macros
+                        .extend(rest[2..][..group(&rest[2..])].iter().map(|it| (*it).to_owned()));
                 }
                 _ => {}
             }
         }
     }
 
-    /// Notes the item that `rest` may start with. Another name for one is both a type and a value.
-    fn add(&mut self, file: &Path, rest: &[&str], owner: Option<&Owner>) {
+    /// Notes the item that `rest` may start with.
+    fn add(&mut self, file: &Path, rest: &[&str], owner: Option<&Owner>, is_outermost: bool) {
         let [keyword, name, after @ ..] = rest else { return };
         let mut item = Item {
             name: (*name).to_owned(),
             file: file.to_owned(),
+            is_outermost,
             parameters: parameters(after),
             ..Item::default()
         };
-        let header: &[&str] = if *keyword == "as" { &[] } else { header(after) };
+        let header: &[&str] = header(after);
         let header: &[&str] = &header[at_depth(header, 0).next().unwrap_or(header.len())..];
         let joined =
             |ty: &[&str]| Some(ty.split(|it| ["=", "where"].contains(it)).next()?.join(" "));
@@ -122,7 +170,6 @@ impl Items {
             ("struct", _) => item.fields = fields(&after[at_depth(after, 0).next().unwrap_or(0)..]),
             ("type", ["=", ty @ ..]) | ("const" | "static", [":", ty @ ..]) => item.ty = joined(ty),
             ("const" | "static", _) => return,
-            ("as", _) => item.ty = Some(String::new()),
             ("fn", ["(", ..]) => {
                 let end: usize = list(header).1;
                 item.ty = header[end..].strip_prefix(&["-", ">"]).and_then(joined);
@@ -138,15 +185,9 @@ impl Items {
             }
             Some(_) => return,
         };
-        let (is_value, item): (bool, Rc<Item>) =
-            (["fn", "const", "static"].contains(keyword), Rc::new(item));
-        for (items, belongs) in
-            [(&mut self.types, !is_value), (&mut self.values, is_value || *keyword == "as")]
-        {
-            if belongs {
-                items.entry(key.clone()).or_default().push(item.clone());
-            }
-        }
+        let items =
+            if ["struct", "type"].contains(keyword) { &mut self.types } else { &mut self.values };
+        items.entry(key).or_default().push(Rc::new(item));
     }
 }
 
@@ -231,7 +272,9 @@ impl Reader<'_> {
                     Some(Type::Float(Float::Primitive))
                 }
                 ([name], []) if vocabulary::is_integer_type(name) => Some(Type::Integer),
-                (["Vec"], [element]) if !self.is_foreign(path) => {
+                (["Vec"], [element])
+                    if !self.is_foreign(path) && !self.declared.items.doubtful.contains(name) =>
+                {
                     Some(Type::Sequence(element.clone().into()))
                 }
                 _ => None,
@@ -245,33 +288,48 @@ impl Reader<'_> {
         }
     }
 
-    /// The one that `path` can mean. A name is its own file's, if that has one.
+    /// The one that `path` can mean: its file's own, or else the only one in the crate.
     fn only<'i>(&self, path: &[&str], candidates: &'i [Rc<Item>]) -> Option<&'i Rc<Item>> {
-        let is_near = |it: &&Rc<Item>| path.len() == 1 && it.file == self.file;
-        let near: Vec<&Rc<Item>> = candidates.iter().filter(is_near).collect();
+        let (name, items): (&str, &Items) = (path.last()?, &self.declared.items);
+        let near: Vec<&Rc<Item>> =
+            candidates.iter().filter(|it| path.len() == 1 && it.file == self.file).collect();
         match (&near[..], candidates) {
-            _ if self.is_foreign(path) => None,
-            ([item], _) => Some(item),
-            (_, [item]) => Some(item),
+            _ if self.is_foreign(path) || items.doubtful.contains(name) => None,
+            ([item], _) if item.is_outermost && !self.imports().any(|it| it.0 == name) => {
+                Some(item)
+            }
+            (_, [item]) => {
+                let is_named: bool = path.len() > 1 || self.imports().any(|it| it.0 == name);
+                let is_reexported: bool = self
+                    .declared
+                    .imports
+                    .values()
+                    .flatten()
+                    .any(|it| it.0 == name && !self.is_module(&it.1));
+                let may_be_globbed: bool = self
+                    .imports()
+                    .any(|it| it.0 == "*" && !self.is_module(&it.1) && it.1 != "differentiable");
+                (!items.of_macros.contains(name) && !is_reexported && (is_named || !may_be_globbed))
+                    .then_some(item)
+            }
             _ => None,
         }
     }
 
+    /// Each name in the file's imports, with the first name there.
+    fn imports(&self) -> impl Iterator<Item = &(String, String)> {
+        self.declared.imports.get(self.file).into_iter().flatten()
+    }
+
+    fn is_module(&self, name: &str) -> bool {
+        ["crate", "self", "super"].contains(&name) || self.declared.has(Declaration::Module, name)
+    }
+
     /// Whether the path, or an import in the file, may lead to another crate or into a type.
     fn is_foreign(&self, path: &[&str]) -> bool {
-        let is_module = |name: &str| {
-            ["crate", "self", "super"].contains(&name)
-                || self.declared.has(Declaration::Module, name)
-        };
         match path {
-            [name] => self
-                .declared
-                .imports
-                .get(self.file)
-                .into_iter()
-                .flatten()
-                .any(|it| it.0 == *name && !is_module(&it.1)),
-            _ => !path[..path.len() - 1].iter().all(|it| *it == "::" || is_module(it)),
+            [name] => self.imports().any(|it| it.0 == *name && !self.is_module(&it.1)),
+            _ => !path[..path.len() - 1].iter().all(|it| *it == "::" || self.is_module(it)),
         }
     }
 }
@@ -314,11 +372,10 @@ impl Type {
         let path: Vec<&str> = path.iter().map(String::as_str).collect();
         let (name, owner) = (*path.last().unwrap_or(&""), &path[..path.len().saturating_sub(1)]);
         here(scope, |reader| {
-            let imports = reader.declared.imports.get(reader.file).into_iter().flatten();
-            let is_of_std: bool = match owner {
-                [] => imports.clone().any(|it| it.0 == name && ["std", "core"].contains(&&*it.1)),
-                [.., module] => *module == "consts" || vocabulary::is_float_type(module),
-            };
+            let is_of_std: bool = owner.iter().any(|it| vocabulary::is_float_type(it))
+                || reader
+                    .imports()
+                    .any(|it| Some(&&*it.0) == path.first() && ["std", "core"].contains(&&*it.1));
             let candidates: Option<&Vec<Rc<Item>>> = reader.declared.items.values.get(name);
             match (reader.named(owner, Rc::new([])), candidates) {
                 (Some(this @ Self::Struct(..)), _) => this.associated(reader.declared, name),
@@ -330,7 +387,7 @@ impl Type {
                     let is_near: bool = !owner.is_empty()
                         || item.file == reader.file
                         || name.starts_with(char::is_uppercase)
-                        || imports.clone().any(|it| it.0 == name);
+                        || reader.imports().any(|it| it.0 == name);
                     Some(item.read(
                         reader.declared,
                         item.ty.as_ref().filter(|_| is_near)?,

@@ -45,7 +45,7 @@ pub(super) fn words(text: &str) -> Vec<&str> {
         match bytes[start..] {
             [b' ' | b'\n' | b'\r' | b'\t', ..] => {}
             [b'/', b'/', ..] => at += text[at..].find('\n').unwrap_or(text.len()),
-            [b'/', b'*', ..] => at += text[at..].find("*/").map_or(text.len(), |end| end + 2),
+            [b'/', b'*', ..] => at = start + comment(&bytes[start..]),
             [b'r', ..] | [b'b' | b'c', b'r', ..]
                 if let Some(length) = raw_string(&text[start..]) =>
             {
@@ -78,8 +78,8 @@ pub(super) fn words(text: &str) -> Vec<&str> {
 pub(super) fn header<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
     let mut brackets: isize = 0;
     let ends = |word: &&str| {
-        brackets += isize::from(*word == "[") - isize::from(*word == "]");
-        *word == "{" || (*word == ";" && brackets <= 0)
+        brackets += isize::from(["[", "("].contains(word)) - isize::from(["]", ")"].contains(word));
+        ["{", ";"].contains(word) && brackets <= 0
     };
     &words[..words.iter().position(ends).unwrap_or(words.len())]
 }
@@ -124,4 +124,28 @@ pub(super) fn list<'a>(words: &'a [&'a str]) -> (Vec<&'a [&'a str]>, usize) {
 
 pub(super) fn starts_item(before: &[&str]) -> bool {
     matches!(before, [] | [.., "{" | "}" | ";" | "]" | "(" | "*" | "unsafe"])
+}
+
+/// The length of the block comment that `text` starts with. Others may nest in it.
+fn comment(text: &[u8]) -> usize {
+    let (mut depth, mut at): (usize, usize) = (1, 2);
+    while depth > 0 && at < text.len() {
+        (depth, at) = match text[at..] {
+            [b'/', b'*', ..] => (depth + 1, at + 2),
+            [b'*', b'/', ..] => (depth - 1, at + 2),
+            _ => (depth, at + 1),
+        };
+    }
+    at
+}
+
+/// How many words the brackets that `words` open have.
+pub(super) fn group(words: &[&str]) -> usize {
+    let mut depth: isize = 0;
+    let ends = |word: &&str| {
+        depth += isize::from(["(", "[", "{"].contains(word))
+            - isize::from([")", "]", "}"].contains(word));
+        depth <= 0
+    };
+    words.iter().position(ends).map_or(words.len(), |last| last + 1)
 }

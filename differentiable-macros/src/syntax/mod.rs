@@ -387,21 +387,14 @@ pub fn replaced(
     tokens.into_iter().map(each).collect()
 }
 
-/// The names that `block` may call: its methods, its paths that are called or have an owner, and all in its macros.
+/// The names that `block` may call: its methods, its paths, and all in its macros.
 pub fn callees(block: &syn::Block) -> Vec<Ident> {
     struct Callees(Vec<Ident>);
     impl syn::visit::Visit<'_> for Callees {
         fn visit_expr(&mut self, expr: &Expr) {
-            let last = |it: &syn::ExprPath| it.path.segments.last().map(|it| it.ident.clone());
             match expr {
                 Expr::MethodCall(call) => self.0.push(call.method.clone()),
-                Expr::Path(path) if path.path.segments.len() > 1 => self.0.extend(last(path)),
-                Expr::Call(call)
-                    if let Expr::Path(path) = &*call.func
-                        && path.path.segments.len() == 1 =>
-                {
-                    self.0.extend(last(path))
-                }
+                Expr::Path(it) => self.0.extend(it.path.segments.last().map(|it| it.ident.clone())),
                 _ => {}
             }
             syn::visit::visit_expr(self, expr);

@@ -360,3 +360,17 @@ pub fn is_float_constant(name: &str) -> bool {
             name,
         )
 }
+
+pub fn float_methods() -> impl Iterator<Item = &'static str> {
+    [FLOAT_OF_ONE, FLOAT_OF_TWO, FLOAT_OF_THREE, names![powi]].into_iter().flatten().copied()
+}
+
+/// A trait of std or of num-traits, in which the name of a float's method means that method.
+pub fn is_usual_bound(name: &str) -> bool {
+    operator_of_trait(name).is_some()
+        || foreign::operators_of(name).next().is_some()
+        || listed(
+            names![Clone Copy Debug Default Display From Into NumCast PartialEq PartialOrd Send Sized Sync],
+            name,
+        )
+}

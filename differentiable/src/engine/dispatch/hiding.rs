@@ -20,6 +20,8 @@ use core::{marker::PhantomData, ops::Deref};
 pub struct AsRule;
 /// The same, and a `Vec` has the slice's method as its own.
 pub struct AlsoOnVec;
+/// The same, and it is inherent, so that no other of its type can hide it.
+pub struct Inherent;
 /// The rule takes a float, and the method takes its receiver in this way.
 pub struct TakenAs<Access>(PhantomData<Access>);
 /// Pointers may have the method too, as they have `clone`, so that an earlier one proves nothing.
@@ -203,6 +205,8 @@ markers! {
         => Found<K, R>, K::Owner, K::Candidates;
     [C: ?Sized, P, K: Follows<C, Moved, P>, R, M] (Found<ByNumber, R, TakenAs<K>>, M), C, P
         => Found<ByNumber, R>, Unhidden, K::Candidates;
+    [C: ?Sized, P, K: Follows<C, Moved, P>, R, M] (Found<K, R, Inherent>, M), C, P
+        => Found<K, R>, Unhidden, K::Candidates;
     [C: ?Sized, P, K: Follows<C, Moved, P>, R, M] (Found<K, R, AlsoOnVec>, M), C, P
         => Found<K, R>, Unhidden, K::Candidates;
     [T, P, K: Follows<Vec<T>, Moved, P>, R] (Missing, Found<K, R, AlsoOnVec>), Vec<T>, P
@@ -340,7 +344,7 @@ impl<N: HiddenIn<Impl, Owner, true>, Impl, Owner: ?Sized, M, R>
     }
 }
 
-/// The same, as the type itself says it.
+/// The same, as the type itself says it. An [`Inherent`] rule of this name is still found.
 pub trait LacksRule<Owner: ?Sized, const LACKS: bool = true> {}
 
 /// Lists the inherent methods of another crate's types that have no rule, as `"name/arity"`.

@@ -63,3 +63,6 @@ pub trait AssignRule<Op, Rhs> {
         impl Pullback<Seed = Self::Shadow, Back = Self::Shadows> + use<Self, Op, Rhs, M>,
     );
 }
+
+/// The impl of the trait with this key has the attribute. `A` and `B` are the trait's arguments.
+pub trait HasAttribute<const KEY: u64, A: ?Sized = (), B: ?Sized = ()> {}
