@@ -5,7 +5,8 @@ pub use num_traits::{abs, cast::cast, clamp, pow::pow, signum};
 pub mod functions {
     use crate::Scalar;
     use crate::engine::{
-        Any, Cell, Erased, Float, Mirror, Mode, NIL, Nil, Pullback, Real, Ref, Shadow, erased,
+        Any, Cell, Erased, Float, Mirror, Mode, NIL, Nil, Pullback, Real, Ref, Shadow, erase,
+        erased,
     };
     use crate::rules::SignedBound;
     use crate::rules::cells::Outcome;
@@ -41,45 +42,24 @@ pub mod functions {
 
     type Three<S> = (S, S, S);
 
-    /// It takes any ordered type, so on a tie the input has the whole slope, as in its source.
     #[rules]
-    fn clamp<T: Mirror + PartialOrd, M: Mode>(
+    fn clamp<T: Mirror<Shadow: Number<T>> + PartialOrd, M: Mode>(
         tape: &M,
-        (a, b, c): Three<T::Shadow>,
+        shadows: Three<T::Shadow>,
         input: T,
         min: T,
         max: T,
     ) -> Outcome<T, T::Shadow, Three<T::Shadow>> {
-        let Ranked(value, chosen) =
-            num_traits::clamp(Ranked(input, 0), Ranked(min, 1), Ranked(max, 2));
-        let back = move |seed| {
-            let share = |position: usize| if position == chosen { seed } else { Shadow::zero() };
-            (share(0), share(1), share(2))
-        };
-        (value, [a, b, c][chosen], erased(tape, back))
-    }
-
-    /// A value with its position, which comparisons ignore.
-    struct Ranked<T>(T, usize);
-
-    impl<T: PartialEq> PartialEq for Ranked<T> {
-        fn eq(&self, other: &Self) -> bool {
-            self.0 == other.0
-        }
-    }
-
-    impl<T: PartialOrd> PartialOrd for Ranked<T> {
-        fn partial_cmp(&self, other: &Self) -> Option<core::cmp::Ordering> {
-            self.0.partial_cmp(&other.0)
-        }
+        let (shadow, pullback) = Number::clamped(tape, shadows, [&input, &min, &max]);
+        (num_traits::clamp(input, min, max), shadow, pullback)
     }
 
     /// The shadow of a float or an integer `T`.
     #[diagnostic::on_unimplemented(
-        message = "`pow` of a `{T}` has no derivative",
-        note = "it has one for floats and integers: multiply in a loop"
+        message = "this function of a `{T}` has no derivative",
+        note = "it has one for floats and integers: write out what it does"
     )]
-    pub trait Base<T>: Shadow {
+    pub trait Number<T>: Shadow {
         fn raised(
             self,
             tape: &impl Mode,
@@ -88,11 +68,19 @@ pub mod functions {
         ) -> (Self, Erased<Self, (Self, Nil)>) {
             (self, erased(tape, |seed| (seed, NIL)))
         }
+
+        fn clamped(
+            tape: &impl Mode,
+            shadows: Three<Self>,
+            _: [&T; 3],
+        ) -> (Self, Erased<Self, Three<Self>>) {
+            (shadows.0, erased(tape, |_| Shadow::zero()))
+        }
     }
 
-    impl<T> Base<T> for () {}
+    impl<T> Number<T> for () {}
 
-    impl<T: Scalar> Base<T> for Real<T> {
+    impl<T: Scalar> Number<T> for Real<T> {
         #[inline]
         fn raised(
             self,
@@ -106,10 +94,20 @@ pub mod functions {
             let (_, shadow, rule) = Float(*base).__rule2_powi(tape, (self, Any(NIL)), exponent);
             (shadow, erased(tape, move |seed| (rule.run(seed).0, NIL)))
         }
+
+        #[inline]
+        fn clamped(
+            tape: &impl Mode,
+            shadows: Three<Self>,
+            [&input, &min, &max]: [&T; 3],
+        ) -> (Self, Erased<Self, Three<Self>>) {
+            let (_, shadow, rule) = Float(input).__rule3_clamp(tape, shadows, min, max);
+            (shadow, erase(tape, rule))
+        }
     }
 
     #[rules]
-    fn pow<T: Mirror<Shadow: Base<T>> + Clone + One + Mul<Output = T>, M: Mode>(
+    fn pow<T: Mirror<Shadow: Number<T>> + Clone + One + Mul<Output = T>, M: Mode>(
         tape: &M,
         (this, _): (T::Shadow, Nil),
         base: T,

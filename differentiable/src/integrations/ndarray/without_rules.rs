@@ -1,9 +1,9 @@
 //! The inherent methods that have no rule. Each would hide a namesake in a trait of the user's.
 
-use ndarray::{ArrayBase, ArrayRef};
+use ndarray::{ArrayBase, ArrayRef, RawData};
 
 crate::engine::lack_rules! {
-    [S, D, T] ArrayBase<S, D, T>, [] =>
+    [S: RawData<Elem = T>, D, T] ArrayBase<S, D, T>, [] =>
         "as_layout_ref/1" "as_layout_ref_mut/1" "as_mut_ptr/1" "as_ptr/1" "as_raw_ref/1" "as_raw_ref_mut/1" "axes/1"
         "cast/1" "get_mut_ptr/2" "get_ptr/2" "into_axis_chunks_iter/3" "into_axis_chunks_iter_mut/3"
         "into_axis_iter/2" "into_axis_iter_mut/2" "into_cell_view/1" "into_indexed_iter/1" "into_indexed_iter_mut/1"

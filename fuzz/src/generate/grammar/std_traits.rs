@@ -12,6 +12,13 @@ pub const TABLES: &[Table] = &[
         (1, "`t = newtype``function`impl std::iter::Sum for $t { fn sum<I: Iterator<Item = Self>>(items: I) -> Self { \
              items.fold($t(0.5, 0.5), |s, a| $t(`let Float s.0, a.0``formula`, s.1 * a.1)) } }`end`\
              `chain`.map(|$a| $t($a, 0.5)).sum::<$t>().0"),
+        (1, "`t = newtype``function`impl TryFrom<f64> for $t { type Error = (); fn try_from(a: f64) -> Result<Self, ()> { \
+             if a > -0.5 { Ok(Self(`let Float a``formula`, a)) } else { Err(()) } } }`end`\
+             ({ let $a = `float`; let $r: Result<$t, ()> = `any $t::try_from($a) $a.try_into()`; $r.map_or(0.5, |$b| $b.0 * $b.1) })"),
+        (1, "`item`#[differentiable] trait $T { fn $m(self) -> f64; } #[differentiable] impl<I: Iterator<Item = f64>> $T for I { \
+             fn $m(self) -> f64 { self.fold(0.5, |s: f64, a| `let Float s, a`(`formula` + a).sin()) } }`end``chain`.$m()"),
+        (1, "`function`fn $f<V: std::ops::Index<usize, Output = f64> + ?Sized>(v: &V) -> f64 { `let Float v[0], v[1]``formula` }`end`\
+             $f(&`share Long`[..])"),
         // An inherent method comes before `Iterator`'s.
         (1, "`refusable``t = iterator_impl``m = any sum product``item``attribute` impl $t { fn $m(self) -> f64 { self.level.cos() } }`end`\
              ($t { level: `float`, left: 3 }).$m()"),
