@@ -12,7 +12,7 @@ pub fn expand(input: &Input) -> TokenStream {
     let objects = input.opaque_fields().filter_map(|field| check_object(input, field));
     let mut all = input.fields().chain(input.opaque_fields());
     let no_drop = all.any(|field| may_hold_mutable(&field.ty)).then(|| no_drop(input));
-    let no_drop = no_drop.or_else(|| early_contents(input));
+    let no_drop = no_drop.or_else(|| nothing_implicit(input));
     let (hiders, private_fields) = (hiders(input), private_fields(input));
     quote!(#(#fields)* #(#objects)* #no_drop #hiders #private_fields)
 }
@@ -151,12 +151,15 @@ fn example(input: &Input) -> Option<Type> {
     input.item.generics.type_params().next().is_none().then(|| input.shadow_parameters.example(&ty))
 }
 
-/// Makes `cargo check` evaluate the contents, which otherwise only a build does.
-fn early_contents(input: &Input) -> Option<TokenStream> {
+/// That of a generic type is a part of its contents, which only a build evaluates.
+fn nothing_implicit(input: &Input) -> Option<TokenStream> {
     let (runtime, example) = (paths::runtime(), example(input)?);
-    input.fields().any(|field| !syntax::is_primitive(&field.ty)).then(|| {
-        quote!(const _: #runtime::Contents = <<#example as #runtime::Mirror>::Shadow as #runtime::Shadow>::CONTENTS;)
-    })
+    let contents = quote!(<<#example as #runtime::Mirror>::Shadow as #runtime::Shadow>::CONTENTS);
+    let check: TokenStream = nothing_implicit_beside(input, &contents);
+    input
+        .fields()
+        .any(|field| !syntax::is_primitive(&field.ty))
+        .then(|| quote!(const _: () = #check;))
 }
 
 /// A named type with a lifetime counts, because it may have a `&mut` inside.

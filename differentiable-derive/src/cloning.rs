@@ -13,24 +13,31 @@ pub enum Cloning {
     Derived,
     /// It is written by hand, and takes each field with a derivative from the same of `self`.
     FieldByField,
+    /// The same, but it does something else with `self` first.
+    AfterReading,
     Unknown,
 }
 
 impl Cloning {
     pub fn of(input: &Input) -> Self {
         let Some((before, after)) = text_around_the_derive() else { return Self::Unknown };
-        let is_copy = |body: syn::Block| copies(&body, input);
         let count = |text: &str| before.matches(text).count() + after.matches(text).count();
         // A field's `clone()` may then be a method of its own.
         let has_other_clone: bool = count("fn clone(") > count(" Clone for ");
         if derives_clone(&before, &after) {
-            Self::Derived
-        } else if !has_other_clone
-            && body_of_clone(&after, &input.item.ident.to_string()).is_some_and(is_copy)
-        {
-            Self::FieldByField
-        } else {
-            Self::Unknown
+            return Self::Derived;
+        }
+        let body: Option<syn::Block> = body_of_clone(&after, &input.item.ident.to_string());
+        match body.as_ref().filter(|_| !has_other_clone).and_then(|it| it.stmts.split_last()) {
+            Some((Stmt::Expr(result, None), earlier)) if copies(result, input) => {
+                let mentions = |word: &str| earlier.iter().any(|it| compact(it).contains(word));
+                match (mentions("return"), mentions("self")) {
+                    (true, _) => Self::Unknown,
+                    (_, true) => Self::AfterReading,
+                    _ => Self::FieldByField,
+                }
+            }
+            _ => Self::Unknown,
         }
     }
 }
@@ -83,14 +90,7 @@ fn body_of_clone(after: &str, name: &str) -> Option<syn::Block> {
     syn::parse_str::<syn::ImplItemFn>(&rest[start + 1..start + length]).ok().map(|it| it.block)
 }
 
-fn copies(body: &syn::Block, input: &Input) -> bool {
-    let Some((Stmt::Expr(result, None), earlier)) = body.stmts.split_last() else { return false };
-    let is_cell = |ty: &syn::Type| syntax::contents(ty, &["Cell", "RefCell"]).is_some();
-    let has_cell: bool = input.fields().any(|field| syntax::contains(&field.ty, &is_cell));
-    let interferes = |statement: &Stmt| {
-        let text: String = compact(statement);
-        text.contains("return") || has_cell && text.contains("self")
-    };
+fn copies(result: &Expr, input: &Input) -> bool {
     let is_owner = |path: &dyn ToTokens| {
         let path: String = compact(path);
         path == "Self" || input.item.ident == path
@@ -111,7 +111,7 @@ fn copies(body: &syn::Block, input: &Input) -> bool {
             |it: String| it == own || it == format!("{own}.clone()") || by_path.contains(&it);
         syntax::is_discrete(&field.ty) || value(&field.member).is_some_and(|it| is_own(compact(it)))
     };
-    !earlier.iter().any(interferes) && (compact(result) == "*self" || input.fields().all(is_copied))
+    compact(result) == "*self" || input.fields().all(is_copied)
 }
 
 fn compact(code: &dyn ToTokens) -> String {

@@ -187,8 +187,14 @@ fn contents(input: &Input, cloning: Cloning) -> Option<TokenStream> {
     let parts = fields.filter(|it| !syntax::is_primitive(&it.ty)).map(part);
     let parts: Vec<TokenStream> = parts.chain(sharing_constants(input).map(hidden)).collect();
     let aliased = input.fields().any(|field| field.is_recursive).then(|| quote!(.aliased()));
-    let cloned = (cloning == Cloning::Unknown).then(|| quote!(.beside_unknown_clone()));
-    let check: TokenStream = checks::nothing_implicit_beside(input, &quote!(__contents));
+    // A clone that may be no copy is compared with its original, which shows a write to a cell that it owns.
+    let cloned: Option<TokenStream> = match cloning {
+        Cloning::Unknown => Some(quote!(.if_clone_reaches(#runtime::Contents::ALIAS))),
+        Cloning::AfterReading => Some(quote!(.if_clone_reaches(#runtime::Contents::CELL))),
+        Cloning::Derived | Cloning::FieldByField => None,
+    };
+    let is_generic: bool = input.item.generics.type_params().next().is_some();
+    let check = is_generic.then(|| checks::nothing_implicit_beside(input, &quote!(__contents)));
     (!parts.is_empty()).then(|| {
         quote!(const CONTENTS: #runtime::Contents = {
             let __contents = #runtime::Contents::PLAIN #(.and(#parts))* .in_fields() #aliased #cloned;

@@ -16,7 +16,7 @@ pub use impls::{
     plain_functions,
 };
 pub use traits::Apart;
-pub use types::{Float, Scope, Type};
+pub use types::{Float, Scope, Type, alias_with_numbers, is_generic_type};
 
 use crate::vocabulary;
 use proc_macro2::Span;

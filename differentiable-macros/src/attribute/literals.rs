@@ -3,7 +3,7 @@
 //! likewise for `i32`.
 
 use super::{generated, hiding};
-use crate::source::{self, Declaration, Type};
+use crate::source::{self, Type};
 use crate::{names, signature, syntax};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -15,7 +15,7 @@ pub(super) fn refuse_plain_twins(block: &ItemImpl) -> Option<TokenStream> {
     let ((path, _), this) = (block.trait_.as_ref()?, &block.self_ty);
     let last: &syn::PathSegment = path.segments.last()?;
     let name: String = syntax::name(&last.ident);
-    if !source::may_be_plain(&name, &[]) {
+    if !source::may_be_plain(&name, &[], None) {
         return None;
     }
     let (annotated, mark): (TokenStream, Option<TokenStream>) =
@@ -26,37 +26,42 @@ pub(super) fn refuse_plain_twins(block: &ItemImpl) -> Option<TokenStream> {
         } else {
             let (runtime, key, attributes) =
                 (names::runtime(), names::key(&name), generated(&block.attrs));
-            let arguments: Vec<TokenStream> =
-                syntax::type_arguments(&last.arguments).map(|it| quote!(#it)).collect();
             let (parameters, _, bounds) = block.generics.split_for_impl();
+            let arguments: Vec<TokenStream> = type_arguments(last, &block.generics)?;
             let annotated: TokenStream = quote!(#runtime::HasAttribute<#key, #(#arguments),*>);
-            let is_constant =
-                |word: &Ident| block.generics.const_params().any(|it| it.ident == *word);
-            let fits: bool = arguments.len() <= 2
-                && !arguments
-                    .iter()
-                    .any(|it| syn::parse2(it.clone()).is_ok_and(|it| is_constant(&it)));
             (
                 annotated.clone(),
-                Some(fits.then(
-                    || quote!(#attributes impl #parameters #annotated for #this #bounds {}),
-                )?),
+                Some(quote!(#attributes impl #parameters #annotated for #this #bounds {})),
             )
         };
-    let checks = hiding::example(this, &block.generics).into_iter().flat_map(|ty| {
-        let of_example = |bound: TokenStream| {
-            syntax::replaced(hiding::substituted(bound, &block.generics), &|it| {
-                (it == "Self").then(|| ty.clone())
-            })
-        };
-        let parts: [TokenStream; 3] =
-            [ty.clone(), of_example(quote!(#path)), of_example(annotated.clone())];
-        twins(&parts)
-            .into_iter()
-            .filter_map(|(default, twin)| check(block, &name, &default, twin))
-            .collect::<Vec<_>>()
-    });
+    let Some(ty) = hiding::example(this, &block.generics) else { return mark };
+    let unaliased = |tokens: TokenStream| {
+        syntax::replaced(tokens, &|word| {
+            source::alias_with_numbers(&syntax::name(word))?.parse().ok()
+        })
+    };
+    let parts: [TokenStream; 3] = [ty, quote!(#path), annotated]
+        .map(|it| unaliased(hiding::substituted(it, &block.generics)));
+    let checks =
+        twins(&parts).into_iter().filter_map(|(default, twin)| check(block, &name, &default, twin));
     Some(mark.into_iter().chain(checks).collect())
+}
+
+/// Those of a trait, if it has no others and `HasAttribute` has room for them. That of an operator is `Self` by default.
+fn type_arguments(
+    implemented: &syn::PathSegment,
+    generics: &syn::Generics,
+) -> Option<Vec<TokenStream>> {
+    let syn::PathArguments::AngleBracketed(all) = &implemented.arguments else {
+        return Some(vec![quote!(Self)]);
+    };
+    let is_type =
+        |ty: &&syn::Type| generics.const_params().all(|it| it.ident != quote!(#ty).to_string());
+    let types: Vec<TokenStream> = syntax::type_arguments(&implemented.arguments)
+        .filter(is_type)
+        .map(|it| quote!(#it))
+        .collect();
+    (types.len() == all.args.len() && types.len() <= 2).then_some(types)
 }
 
 /// The type of a literal that nothing else settles, if `word` is another of its kind.
@@ -100,22 +105,27 @@ fn check(
     default: &Ident,
     [ty, written, annotated]: [TokenStream; 3],
 ) -> Option<TokenStream> {
-    let words = syntax::identifiers(ty.clone()).into_iter().map(|it| syntax::name(&it));
-    let words: Vec<String> = words
-        .filter(|it| source::declares(Declaration::Definition, it))
-        .chain([default.to_string()])
-        .collect();
+    let [written, annotated] = [written, annotated]
+        .map(|it| syntax::replaced(it, &|word| (word == "Self").then(|| ty.clone())));
+    let words: Vec<String> =
+        syntax::identifiers(quote!(#ty #written)).iter().map(syntax::name).collect();
+    let generic: Vec<String> = words.into_iter().filter(|it| source::is_generic_type(it)).collect();
+    let is_unsized: bool = matches!(
+        syntax::ungrouped_type(&block.self_ty),
+        syn::Type::Slice(_) | syn::Type::TraitObject(_)
+    );
+    let sized: Option<TokenStream> = is_unsized.then(|| quote!(+ ?::core::marker::Sized));
     let message: String = format!(
         "cannot differentiate this impl unless that for `{default}` has `#[differentiable]` too: a literal would get another type in a derivative"
     );
     let attributes: TokenStream = generated(&block.attrs);
-    source::may_be_plain(name, &words).then(|| {
+    source::may_be_plain(name, &generic, Some(&default.to_string())).then(|| {
         names::code!(block.self_ty.span() => #attributes const _: () = {
         struct Twin<T: ?::core::marker::Sized>(::core::marker::PhantomData<T>);
         trait Absent { const IS_THERE: bool = false; const IS_ANNOTATED: bool = false; }
         impl<T: ?::core::marker::Sized> Absent for Twin<T> {}
-        impl<T: #written + ?::core::marker::Sized> Twin<T> { const IS_THERE: bool = true; }
-        impl<T: #annotated + ?::core::marker::Sized> Twin<T> { const IS_ANNOTATED: bool = true; }
+        impl<T: #written #sized> Twin<T> { const IS_THERE: bool = true; }
+        impl<T: #annotated #sized> Twin<T> { const IS_ANNOTATED: bool = true; }
         ::core::assert!(!<Twin<#ty>>::IS_THERE || <Twin<#ty>>::IS_ANNOTATED, #message);
     };)
     })

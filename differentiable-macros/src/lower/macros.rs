@@ -274,6 +274,8 @@ impl Lowerer {
         mentions: Vars,
         position: Position,
     ) -> Expr {
+        // It may call any closure that it names.
+        let mentions: Vars = &mentions | &self.changed_by_closures(&mentions);
         let mut facts = self.tangled(mentions.clone());
         // Where it was defined, it may have seen the variables around an operator.
         facts

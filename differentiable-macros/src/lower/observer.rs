@@ -3,7 +3,7 @@
 //! It is lowered only to learn what it touches. `check` has rustc confirm that it keeps no float.
 
 use super::Lowerer;
-use crate::tree::{Condition, Effects, Expr, Facts, Guard, Kind, Path, Var, Vars};
+use crate::tree::{Condition, Effects, Expr, Facts, Guard, Kind, Path, PendingUse, Var, Vars};
 use crate::{syntax, vocabulary};
 use std::mem::take;
 use syn::{BinOp, Expr as E};
@@ -12,6 +12,12 @@ impl Lowerer {
     /// Whether `var` is from outside the observer that is being lowered.
     pub(super) fn is_observed(&self, var: Var) -> bool {
         self.observer_start.is_some_and(|first_own| var.0 < first_own)
+    }
+
+    /// The variables that running one of these would change.
+    pub(super) fn changed_by_closures(&self, closures: &Vars) -> Vars {
+        let pending = closures.iter().flat_map(|var| self.variables[var.0].pending.keys());
+        pending.filter(|(_, how)| *how == PendingUse::Changes).map(|(var, _)| *var).collect()
     }
 
     /// An `if let` in a guard declares variables for its arm.
@@ -113,6 +119,17 @@ impl Lowerer {
         let mut effects = Effects::default();
         work(self, &mut effects);
         self.observer_start = outer;
+        // It may call any closure that it names.
+        for var in self.changed_by_closures(&effects.mentions) {
+            if self.resolve(&self.variables[var.0].name) != Some(var) {
+                let message: String = format!(
+                    "cannot differentiate a closure here that changes another `{}`: rename one of the two",
+                    self.variables[var.0].name
+                );
+                self.errors.push(syn::Error::new_spanned(source, message));
+            }
+            effects.changes.insert(Path::whole(var));
+        }
         let mut passed = if outer.is_some() { Vars::new() } else { take(&mut self.passed) };
         passed.retain(|&var| !effects.changes_variable(var));
         effects.changes.extend(passed.iter().copied().map(Path::whole));

@@ -220,7 +220,11 @@ fn with_value_withheld(
         source::declares(Declaration::InherentFunction, &name)
             || source::declares(Declaration::TraitFunction, &name)
     };
-    if !vocabulary::foreign::adds_context(&name) || arguments.len() != 1 || is_own() {
+    let has_crate = || {
+        ["anyhow", "eyre", "snafu", "miette"].into_iter().any(vocabulary::foreign::is_dependency)
+    };
+    if !vocabulary::foreign::adds_context(&name) || arguments.len() != 1 || is_own() || !has_crate()
+    {
         return None;
     }
     let (runtime, result): (TokenStream, TokenStream) =

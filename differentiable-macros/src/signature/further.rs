@@ -37,7 +37,12 @@ impl Types {
                 };
                 quote!(#runtime::PowBound<#exponent, #shadow>)
             }
-            ("Index" | "IndexMut", [index]) => {
+            ("Index" | "IndexMut", [index])
+                if !output
+                    .as_ref()
+                    .and_then(syntax::type_head)
+                    .is_some_and(|(name, _)| vocabulary::is_inert_type(&name)) =>
+            {
                 let (shadow, rule) =
                     (quote!(Shadow: #runtime::Terminal), format_ident!("{name}Rule"));
                 let rules: TokenStream =

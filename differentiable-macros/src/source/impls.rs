@@ -205,12 +205,15 @@ pub fn impls_of(name: &str, implemented: &str) -> Vec<bool> {
     })
 }
 
-/// Whether an impl of this trait without the attribute may have all these `names` in its header.
-pub fn may_be_plain(implemented: &str, names: &[String]) -> bool {
-    let is_open = |word: &String| word == "$" || declares(Declaration::FloatAlias, word);
+/// Whether an impl of this trait without the attribute has all these `types` in its header, and may have the `number`.
+pub fn may_be_plain(implemented: &str, types: &[String], number: Option<&str>) -> bool {
+    let is_number = |word: &String| {
+        number.is_none_or(|it| word == it || word == "$" || declares(Declaration::FloatAlias, word))
+    };
     let fits = |it: &Impl| {
         it.implemented.as_deref().is_some_and(|it| it == implemented || it == "$")
-            && (it.header.iter().any(is_open) || names.iter().all(|name| it.header.contains(name)))
+            && it.header.iter().any(is_number)
+            && types.iter().all(|name| it.header.contains(name))
     };
     of_crate(|it| it.impls.all.iter().any(|it| !it.is_annotated && fits(it)))
 }

@@ -361,6 +361,34 @@ fn here(scope: &[(String, Type)], question: impl FnOnce(&Reader) -> Option<Type>
     }
 }
 
+/// Whether the crate has a struct of this name with type parameters.
+pub fn is_generic_type(name: &str) -> bool {
+    of_crate(|it| {
+        it.items
+            .types
+            .get(name)
+            .into_iter()
+            .flatten()
+            .any(|it| it.ty.is_none() && !it.parameters.is_empty())
+    })
+}
+
+/// What the alias `name` stands for, if that is like `Vector<f32>`.
+pub fn alias_with_numbers(name: &str) -> Option<String> {
+    let is_number =
+        |word: &str| vocabulary::is_float_type(word) || vocabulary::is_integer_type(word);
+    of_crate(|it| match it.items.types.get(name).map(Vec::as_slice) {
+        Some([item])
+            if item.parameters.is_empty() && Some(&item.file) == super::file().as_ref() =>
+        {
+            item.ty
+                .clone()
+                .filter(|ty| ty.contains(' ') && !ty.contains('\'') && ty.split(' ').any(is_number))
+        }
+        _ => None,
+    })
+}
+
 impl Type {
     pub fn written(ty: &impl quote::ToTokens, scope: &[(String, Type)]) -> Self {
         let text: String = ty.to_token_stream().to_string();

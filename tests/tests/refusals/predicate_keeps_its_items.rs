@@ -7,4 +7,16 @@ fn f(x: &[f64]) -> f64 {
     mass * x[at.unwrap()]
 }
 
+#[differentiable]
+fn root(square: f64) -> f64 {
+    let mut guess = 1.0;
+    let step = |_: usize| {
+        guess = 0.5 * (guess + square / guess);
+        (guess * guess - square).abs() < 1e-12
+    };
+    let converged = (0..50).any(step); //~ a change or a jump
+    assert!(converged);
+    guess
+}
+
 fn main() {}

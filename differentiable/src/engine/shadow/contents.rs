@@ -17,7 +17,7 @@ impl Contents {
 
     /// A `#[no_derivative]` field that may lead to a cell elsewhere.
     pub const HIDDEN: Self = Self(16);
-    /// An alias beside a `Clone` that is not seen to leave it alone.
+    /// A cell beside a `Clone` that is not seen to leave it alone.
     pub const CLONE_MAY_WRITE: Self = Self(32);
 
     pub const fn and(self, other: Self) -> Self {
@@ -43,8 +43,9 @@ impl Contents {
         Self(self.aliased().0 & !Self::CLONE_MAY_WRITE.0)
     }
 
-    pub const fn beside_unknown_clone(self) -> Self {
-        if self.has(Self::ALIAS) { self.and(Self::CLONE_MAY_WRITE) } else { self }
+    /// The contents of a type whose `Clone` may write to the `reached` ones.
+    pub const fn if_clone_reaches(self, reached: Self) -> Self {
+        if self.has(reached) { self.and(Self::CLONE_MAY_WRITE) } else { self }
     }
 
     /// The contents of a struct or an enum whose fields have these.

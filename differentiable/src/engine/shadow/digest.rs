@@ -136,7 +136,7 @@ impl Original {
         const {
             assert!(
                 !T::Shadow::CONTENTS.has(Contents::CLONE_MAY_WRITE),
-                "cannot differentiate a hand-written `Clone` that could write to a shared `Cell` or `RefCell`: \
+                "cannot differentiate a hand-written `Clone` that could write to a `Cell` or a `RefCell`: \
                  derive it, or make the copy in an annotated method"
             );
         }

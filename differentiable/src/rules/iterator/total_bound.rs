@@ -3,7 +3,7 @@
 use super::draws::{Draws, expected};
 use super::own::{Consumable, ConsumerRule, consumer};
 use super::parameter::StreamsItems;
-use crate::engine::scalar::Total;
+use crate::engine::scalar::{Term, Total};
 use crate::engine::{
     Any, Mirror, Mode, OperatorBound, Pullback, Shadow, Streams, Trace, erased, op,
 };
@@ -80,7 +80,7 @@ macro_rules! totals {
         }
 
         #[diagnostic::do_not_recommend]
-        impl<T: Total + Mirror, A> TotalBound<consumer::$trait, A> for T
+        impl<T: Total + Mirror, A: Term<T>> TotalBound<consumer::$trait, A> for T
         where
             Folded<T>: ConsumerRule<consumer::$trait, A, Shadow = T::Shadow>,
         {

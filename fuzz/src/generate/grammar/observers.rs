@@ -38,6 +38,7 @@ pub const TABLES: &[Table] = &[
         (1, "`seal`let _ = format!(\"{}\", `test`).len();"),
         (1, "`seal`{ use std::io::Write; let _ = `any write writeln`!(std::io::sink(), \"{}\", `test`); }"),
         (4, "`seal`let _ = (0..3_usize).`any any all position rposition`(|$i| `let Index $i``test`);"),
+        (4, "`seal`let $f = |$i: usize| `begin``let Index $i``test``end`; let _ = (0..3_usize).`any any all position`($f);"),
         (5, "`seal`let _ = `slice`.iter().`any any all position`(|$a| `let Float *$a``test`);"),
         (4, "`seal`let $t: f64 = `slice`.iter().copied().`any filter take_while skip_while`(|$a| `begin``let Float *$a``test``end`).sum(); \
              `let Float $t``absorb`"),
