@@ -60,11 +60,11 @@ impl Types {
                     && operands[1..].iter().any(|it| Self::is_made_of(it, &ty));
                 let makes_float: bool =
                     is_associated(&ty) && source::is_float_bound(&syntax::segments(path));
-                if !is_mixed
-                    && !(is_scalar && last.ident == "Euclid")
-                    && !makes_float
-                    && !self.mentioned(&operands).iter().any(|it| found.contains(it))
-                {
+                let needs_rules: bool = is_mixed
+                    || makes_float
+                    || (is_scalar && last.ident == "Euclid")
+                    || self.mentioned(&operands).iter().any(|it| found.contains(it));
+                if !needs_rules {
                     continue;
                 }
                 let of_shadows =

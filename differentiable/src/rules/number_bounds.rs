@@ -181,14 +181,17 @@ macro_rules! euclid {
 }
 euclid!(div_euclid rem_euclid);
 
-/// `S` is the shadow of the exponent. A type may have several such bounds, so its marker names the one.
+/// A type may have several bounds by `Pow`, so this marker names the one.
+type OfExponent<E, S> = PhantomData<(E, S)>;
+
+/// `S` is the shadow of the exponent.
 pub trait PowBound<E, S>: Mirror + Sized + Pow<E, Output = Self> {
-    fn __has2_pow(&self) -> Found<ByValue, OfTrait<SameResult, PhantomData<(E, S)>>, AsRule> {
+    fn __has2_pow(&self) -> Found<ByValue, OfTrait<SameResult, OfExponent<E, S>>, AsRule> {
         Found::NEW
     }
     fn __rule2_pow(
         self,
-        tape: Tied<Either, PhantomData<(E, S)>>,
+        tape: Tied<Either, OfExponent<E, S>>,
         shadows: (Self::Shadow, S),
         exponent: E,
     ) -> Outcome<Self, Self::Shadow, (Self::Shadow, S)>;
@@ -198,7 +201,7 @@ impl<T: Scalar + Pow<E, Output = T>, E: Exponent<T, Shadow = S>, S> PowBound<E, 
     #[inline]
     fn __rule2_pow(
         self,
-        tape: Tied<Either, PhantomData<(E, S)>>,
+        tape: Tied<Either, OfExponent<E, S>>,
         shadows: (Real<T>, S),
         exponent: E,
     ) -> Outcome<T, Real<T>, (Real<T>, S)> {

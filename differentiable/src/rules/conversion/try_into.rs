@@ -107,6 +107,7 @@ impl<A, B: TryFrom<A>> Trying<A, B> {
 
 /// The outcome of a `value` that, unless it is an error, is a copy of the `len` cells or points to them.
 #[inline]
+#[allow(clippy::type_complexity)]
 fn of_slice<V, E, S: Shadow, To: Shadow>(
     tape: &impl Mode,
     (this, len): (Ref<Slice<S>>, usize),
