@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const MACROS: &str =
-    "vocabulary names source wording passes syntax depth constants configure expand simplify tree ir analysis lookup lower
+    "vocabulary names source wording passes syntax depth constants configure expand tree simplify ir analysis lookup lower
     check flatten differentiate optimise record codegen compile operators custom signature attribute
     check_gradient rules snapshots lib";
 const LIBRARY: &str =

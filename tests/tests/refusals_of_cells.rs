@@ -21,6 +21,13 @@ const PLAIN_CALL: &str = "runs without its derivative";
 const PROGRAMS: &[(&str, &str)] = &[
     (
         "#[differentiable] fn f(x: f64) -> f64 {
+            let state = Cell::new(x);
+            (1..3).map(move |i| state.replace(x * f64::from(i))).cycle().take(4).sum()
+        }",
+        "a closure that owns a `Cell`",
+    ),
+    (
+        "#[differentiable] fn f(x: f64) -> f64 {
             let tank = Tank { level: Rc::new(Cell::new(x)) };
             let level = tank.level.clone();
             if tank.drain() { level.get() } else { x }

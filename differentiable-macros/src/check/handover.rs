@@ -102,6 +102,27 @@ impl Checker<'_> {
         checks
     }
 
+    /// A write through a `&mut` in a `#[no_derivative]` field would go unseen. `from` and `to` are the
+    /// types of the shadows of `value` and of the field.
+    pub fn lent_field_check(
+        &self,
+        value: &Expr,
+        from: &TokenStream,
+        to: &TokenStream,
+    ) -> TokenStream {
+        if !self.program.activity.any_active(&value.facts.lends) {
+            return TokenStream::new();
+        }
+        let fault = Fault {
+            wanted: "Owned",
+            message: "cannot differentiate a `#[no_derivative]` field that can change a variable with a derivative",
+            label: "lends such a variable",
+            advice: "remove the attribute from the field; or, if this is a parameter that never has a derivative, give it the attribute too",
+            blame: Blame::of(&value.source),
+        };
+        self.check(&fault, &[code!(self.span => rt::question((#from, #to)).keeps_loan())])
+    }
+
     /// Comes after the fields of `literal`, a struct or a variant, have been written.
     pub fn field_checks(&self, literal: &syn::Expr, fields: &[(&Expr, Handover)]) -> TokenStream {
         let path = match syntax::ungrouped(literal) {

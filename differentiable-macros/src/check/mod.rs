@@ -83,6 +83,25 @@ impl Checker<'_> {
         self.check(&fault, &[code!(self.span => rt::question(rt::unknown::<(fn(*const #ty), *const #ty)>()).lends_nothing())])
     }
 
+    /// A plain `Index` could compute with its `key`, the value of `index`.
+    pub fn key_check(&self, index: &syn::Expr, key: &impl quote::ToTokens) -> TokenStream {
+        if self.leaks.carriers(index).is_empty() {
+            return TokenStream::new();
+        }
+        let fault = Fault {
+            wanted: "Constant",
+            message: "cannot differentiate an index that holds a float",
+            label: ACTIVE,
+            advice: "wrap it in `without_derivative(..)` if it only picks an element, or call an annotated method",
+            blame: Blame::of(index),
+        };
+        let flag: TokenStream = code!(self.span => rt::probe(&#key).is_float_key());
+        self.check(
+            &fault,
+            &[code!(self.span => rt::question((#flag, rt::unknown::<rt::Yes>())).judgement())],
+        )
+    }
+
     /// An observer may count, or keep indices. It changes the `passed` variables only if they are a `&mut`.
     pub fn observer_check(&self, observer: &Expr, passed: &Vars) -> TokenStream {
         let changed: Vars = observer.facts.effects.changes.iter().map(|path| path.root).collect();

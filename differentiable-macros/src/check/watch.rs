@@ -242,13 +242,26 @@ impl VisitMut for Watch<'_, '_> {
                 self.setting = outer;
             }
             Expr::Binary(binary) if syntax::is_assigning(binary.op) => self.call(expr),
-            Expr::Index(_) => {
-                let check = self.checker.overload_check(expr, self.setting);
+            Expr::Index(it) => {
+                let (is_constant, index): (bool, Expr) =
+                    (!self.checker.leaks.mentions_varied(&it.expr), (*it.index).clone());
+                let (before, key) = (
+                    self.checker.overload_check(expr, self.setting),
+                    code!(self.checker.span => key),
+                );
+                let after: TokenStream = if is_constant {
+                    self.checker.key_check(&index, &key)
+                } else {
+                    TokenStream::new()
+                };
                 visit_mut::visit_expr_mut(self, expr);
                 // The whole has to stay a place.
-                if let (false, Expr::Index(syn::ExprIndex { index, .. })) = (check.is_empty(), expr)
+                if let (false, Expr::Index(syn::ExprIndex { index, .. })) =
+                    (before.is_empty() && after.is_empty(), expr)
                 {
-                    **index = Expr::Verbatim(code!(self.checker.span => ({ #check }, #index).1));
+                    **index = Expr::Verbatim(
+                        code!(self.checker.span => match ({ #before }, #index).1 { #key => { #after #key } }),
+                    );
                 }
             }
             _ => {

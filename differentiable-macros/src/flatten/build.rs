@@ -160,6 +160,10 @@ impl Flattener<'_> {
                 let given: Code = part.kind();
                 confirm!(self, rt::question((#given, rt::kind(&#place))).take_signature(););
             }
+            if let Some(place) = field.part {
+                let wanted: Code = code!(self.span => rt::kind(&#place));
+                self.confirm(self.checker().lent_field_check(expr, &part.kind(), &wanted));
+            }
             let shadow: Name = self.hand_over(part, &mut handovers);
             self.write(field, shadow, false);
         }

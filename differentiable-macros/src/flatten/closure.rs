@@ -4,7 +4,7 @@ use super::place::Reached;
 use super::{Flattener, Operand, plain};
 use crate::ir::{self, Code, Name, Op, Reach, Transfer};
 use crate::names::{self, code};
-use crate::tree::{Closure, Expr, Var};
+use crate::tree::{Closure, Expr};
 use crate::{lookup, syntax};
 use quote::ToTokens;
 use syn::{Ident, Pat};
@@ -37,7 +37,8 @@ impl Flattener<'_> {
         // With its types known it captures no witness, and so still coerces to a function pointer.
         let beside_plain: bool = beside_plain && closure.signature.is_none();
         let outer_shadows = self.shadows.clone();
-        let captures: Vec<Code> = self.capture(expr, closure);
+        let (captures, loans): (Vec<Code>, Code) =
+            (self.capture(expr, closure), self.loans_of(closure));
         let (shadow, kind): (Name, Code) = self.closure_shadow(expr, closure);
         let (tie_inputs, tie_output) =
             if beside_plain { self.witnesses(closure) } else { Default::default() };
@@ -54,21 +55,12 @@ impl Flattener<'_> {
                 code: code!(self.span => let #name = tape.either();),
             });
         }
-        // Copies of a closure would have states of their own, but one shadow. So it cannot be copied.
-        let changes = |&var: &Var| {
-            self.shadows.contains_key(&var) && expr.facts.effects.changes_variable(var)
-        };
-        let has_state: bool =
-            closure.syntax.capture.is_some() && closure.captures.iter().any(changes);
-        let unique: Vec<Name> = has_state.then(|| self.name("unique")).into_iter().collect();
-        unique
-            .iter()
-            .for_each(|unique| plain!(self, let #unique = rt::ClosureWithDerivativeState;));
+        let unique: Vec<Name> = self.state_markers(expr, closure);
 
         let (header, original): (Code, Code) = self.header_and_body(closure);
         let wanted = wanted.filter(|_| beside_plain).into_iter();
         let derivative = ir::Closure {
-            prologue: code!(self.span => #(rt::question((#kind, #wanted)).take_signature();)* #(rt::probe(&#unique);)* #tie_inputs),
+            prologue: code!(self.span => #(rt::question((#kind, #wanted)).take_signature();)* #(rt::probe(&#unique);)* #loans #tie_inputs),
             epilogue: if closure.has_one_body { Code::new() } else { tie_output.clone() },
             plain: match closure.has_one_body {
                 true => {
@@ -87,6 +79,30 @@ impl Flattener<'_> {
         let plain: Code =
             code!(self.span => #header { #tie_inputs let result = #original; #tie_output result });
         Inline { plain, derivative: Box::new(derivative), captures, shadow }
+    }
+
+    /// Copies of a `move` closure would have states of their own, but one shadow. These captures forbid a
+    /// copy if it changes a variable, or owns a cell.
+    fn state_markers(&mut self, expr: &Expr, closure: &Closure) -> Vec<Name> {
+        let mut markers: Vec<Name> = Vec::new();
+        for &var in closure.captures.iter().filter(|_| closure.syntax.capture.is_some()) {
+            let (variable, shadow) = (&self.program.variables[var.0], self.shadows.get(&var));
+            let marker: Code = match shadow.copied() {
+                Some(_) if expr.facts.effects.changes_variable(var) => {
+                    code!(self.span => rt::ClosureWithDerivativeState)
+                }
+                Some(shadow) if !variable.reference && !variable.known.is_numeric => {
+                    let owned = Operand::bare(Some(shadow), self.span);
+                    let kind: Code = self.reach(owned, Reach::Shared).kind();
+                    code!(self.span => rt::Captured(#kind))
+                }
+                _ => continue,
+            };
+            let name: Name = self.name("unique");
+            plain!(self, let #name = #marker;);
+            markers.push(name);
+        }
+        markers
     }
 
     /// Also gives the type of the shadow, as a value that the closure may capture.

@@ -10,6 +10,7 @@ mod call;
 mod checkpoint;
 mod closure;
 mod expected;
+mod loans;
 mod looping;
 mod operand;
 mod operator;
@@ -61,6 +62,7 @@ pub fn flatten(program: &Program, options: &Options, names: &mut Namer) -> Flatt
         code: Block::new(),
         frames: Vec::new(),
         shadows: HashMap::new(),
+
         targets: HashMap::new(),
         delivered: HashSet::new(),
         owners: Vec::new(),
@@ -68,6 +70,7 @@ pub fn flatten(program: &Program, options: &Options, names: &mut Namer) -> Flatt
         matched: None,
         error_parameters: HashSet::new(),
         for_sources: HashSet::new(),
+        drawn_in_full: HashSet::new(),
         early: HashMap::new(),
         expected: HashMap::new(),
         temporaries: temporaries::Temporaries::default(),
@@ -112,6 +115,7 @@ struct Flattener<'a> {
     frames: Vec<Option<Induction<'a>>>,
     /// The shadow of each active variable.
     shadows: HashMap<Var, Shadow>,
+
     targets: HashMap<Label, branch::Target>,
     /// The shadows of the branches that an arm has handed one to.
     delivered: HashSet<Name>,
@@ -125,6 +129,8 @@ struct Flattener<'a> {
     error_parameters: HashSet<Var>,
     /// The iterators that a `for` loop draws from itself.
     for_sources: HashSet<crate::tree::Id>,
+    /// The iterators whose consumer draws every item that they skip.
+    drawn_in_full: HashSet<crate::tree::Id>,
     /// The variables of the indices that may have been evaluated before their turn.
     early: HashMap<crate::tree::Id, Name>,
     /// The types that are expected of the values of fields.

@@ -149,6 +149,8 @@ impl Flattener<'_> {
             let shadow: Name = self.transfer(&from, Transfer::Pass);
             self.write(to.site, shadow, is_addition);
             plain!(self, #left = #right;);
+            self.change_stand_in(place);
+            self.confirm(self.checker().lent_field_check(value, &from.kind(), &to.kind()));
             if whole_variable(place).is_some_and(|var| self.program.variables[var.0].deferred) {
                 let kind: Code = to.kind();
                 confirm!(self, rt::same(rt::probe(&#left).shadow_kind(), #kind););

@@ -50,6 +50,7 @@ impl Flattener<'_> {
                 if matches!(value.kind, Kind::Constant) { operand } else { self.hold(operand) }
             }
         };
+        let loan: Option<Name> = self.watch_base(expr, &place.indices());
         for step in &place.steps {
             operand.steps.push(match step {
                 tree::Step::Field(member) => Step::Field(member.clone()),
@@ -57,10 +58,14 @@ impl Flattener<'_> {
                 tree::Step::Index(index) => {
                     let (value, name): (Code, Name) = (self.index_value(index), self.name("index"));
                     self.keep_temporaries(name.into_token_stream(), value);
+                    if operand.shadow.is_none() {
+                        self.confirm(self.checker().key_check(&index.source, &name));
+                    }
                     Step::Index(name, self.program.literal(index))
                 }
             });
         }
+        self.end_watch(loan.as_slice());
         let course = if operand.shadow.is_some() { self.course(expr) } else { Course::default() };
         Operand { span: self.span, course, ..operand }
     }

@@ -179,6 +179,7 @@ impl Flattener<'_> {
         let pinned: bool = self.program.variables[var.0].pinned;
         let shadow: Shadow = if pinned { self.pin(name) } else { Shadow { name, pinned } };
         self.shadows.insert(var, shadow);
+        self.declare_stand_ins(var);
     }
 
     pub(super) fn pin(&mut self, shadow: Name) -> Shadow {

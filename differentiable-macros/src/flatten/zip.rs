@@ -5,11 +5,15 @@
 use super::{Flattener, confirm};
 use crate::check::{Blame, Fault};
 use crate::names::code;
-use crate::tree::{Callee, Expr, Kind, LoopOrigin, PendingUse, Var};
+use crate::tree::{Callee, Expr, Kind, Lending, LoopOrigin, PendingUse, Var};
 use crate::{syntax, vocabulary};
+use quote::ToTokens;
 
 const CHANGE: &str = "cannot differentiate a change in a closure before `zip`, which may run it once more \
                       than it has pairs: move the closure after `zip`";
+
+const SKIPPED: &str = "cannot differentiate a change in a closure whose items are skipped, as std may not run \
+                       it for those: write a `for` loop";
 
 const BORROWED: &str = "cannot differentiate this `zip` of a borrowed iterator, which may lose one more item \
                         than there are pairs: make it the second iterator, or write a `for` loop";
@@ -20,6 +24,8 @@ impl Flattener<'_> {
         let is_for = matches!(expr.kind, Kind::Loop { origin: LoopOrigin::Loop, .. });
         self.check_lockstep(expr, is_for || self.for_sources.contains(&expr.id));
 
+        self.check_skipped(expr);
+
         // A fused consumer draws in another way than std's, also from a `zip` of constants.
         let Kind::Loop { sources, .. } = &expr.kind else { return };
         for source in sources {
@@ -29,6 +35,60 @@ impl Flattener<'_> {
                 links(&source.iterable).for_each(|link| self.check_lockstep(link, false));
             }
         }
+    }
+
+    /// Std may not draw the items that it skips, if it finds that none is left after them. It looks
+    /// only for `take` and for a `collect` in place.
+    fn check_skipped(&mut self, expr: &Expr) {
+        let (consumed, collects): (Vec<&Expr>, bool) = match &expr.kind {
+            Kind::Loop { sources, .. } => {
+                let is_collect = |mark: &syn::Attribute| {
+                    syntax::identifiers(mark.to_token_stream()).iter().any(|it| it == "collect")
+                };
+                let collects = matches!(&expr.source, syn::Expr::ForLoop(it) if it.attrs.iter().any(is_collect));
+                (sources.iter().map(|it| &it.iterable).collect(), collects)
+            }
+            Kind::Call(call)
+                if vocabulary::iterator_methods()
+                    .any(|(name, _)| is_call(expr, &[name]) && !vocabulary::is_lazy(name)) =>
+            {
+                (call.operands.iter().take(1).collect(), is_call(expr, &["collect"]))
+            }
+            _ => (Vec::new(), false),
+        };
+        for iterator in consumed {
+            let is_in_place: bool = collects && !links(iterator).any(|it| is_call(it, &["iter"]));
+            let plain = links(iterator).take_while(|it| !is_in_place && !is_call(it, &["take"]));
+            self.drawn_in_full.extend(plain.map(|it| it.id));
+        }
+        let Kind::Call(call) = &expr.kind else { return };
+        let Some(iterator) = call.operands.first() else { return };
+        let skips: bool = (is_call(expr, &["skip"]) && !self.drawn_in_full.contains(&expr.id))
+            || (is_call(expr, &["rev", "nth_back"])
+                && links(iterator).any(|it| is_call(it, &["take"])));
+        for (&(var, how), &span) in iterator.facts.pending.iter().filter(|_| skips) {
+            if how == PendingUse::Changes
+                && self.may_be_changed(var)
+                && self.outlasts(var, iterator)
+            {
+                self.at(span, |this| this.refuse(SKIPPED));
+            }
+        }
+    }
+
+    /// Whether other code than `iterator` may read `var`.
+    fn outlasts(&self, var: Var, iterator: &Expr) -> bool {
+        let variable = &self.program.variables[var.0];
+        let uses = |code: &syn::Expr| {
+            syntax::identifiers(code.to_token_stream())
+                .iter()
+                .filter(|it| **it == variable.name)
+                .count()
+        };
+        variable.lending != Lending::No
+            || self.frames.len() > 1
+            || var.0 < self.program.surrounding
+            || uses(&self.program.function.body.source) > uses(&iterator.source) + 1
     }
 
     fn check_lockstep(&mut self, expr: &Expr, is_for: bool) {
@@ -101,6 +161,11 @@ confirm!(this, if false { rt::UNTAKEN.enter(); let iterator = #source; rt::chang
             .check(&Fault { wanted: "Pure", message, label, advice, blame }, &[judgement]);
         self.confirm(check);
     }
+}
+
+fn is_call(expr: &Expr, names: &[&str]) -> bool {
+    let Kind::Call(call) = &expr.kind else { return false };
+    call.name().is_some_and(|it| names.iter().any(|name| it == name))
 }
 
 /// An iterator, and those that it adapts.

@@ -2,7 +2,9 @@
 
 use super::{Lowerer, Parameter, Position, desugar};
 use crate::syntax;
-use crate::tree::{Closure, Effects, Expr, Facts, Kind, Lending, Pending, PendingUse, Var, Vars};
+use crate::tree::{
+    Closure, Effects, Expr, Facts, Kind, Lending, Path, Pending, PendingUse, Var, Vars,
+};
 use quote::{format_ident, quote};
 use std::mem::replace;
 use syn::{Expr as E, Pat, Token, Type, punctuated::Punctuated, spanned::Spanned, visit::Visit};
@@ -26,7 +28,7 @@ impl Lowerer {
             if let syn::ReturnType::Type(_, ty) = &closure.output { Some(&**ty) } else { None };
         let (first_own, outer) =
             (self.variables.len(), replace(&mut self.closure_mutates, mutates));
-        let cell_writes: usize = self.cell_writes;
+        let (cell_writes, first_place): (usize, usize) = (self.cell_writes, self.places.len());
         self.closure_depth += 1;
         let function = self.conditionally(|this| this.function(&parameters, &closure.body, result));
         self.closure_depth -= 1;
@@ -48,8 +50,15 @@ impl Lowerer {
             .exposes
             .extend(inner.exposes.iter().filter(|path| path.root.0 < first_own).cloned());
         let lends: Vars = effects.changes.iter().map(|path| path.root).collect();
+        let mut places: Vec<(Var, Vec<syn::Member>)> = Vec::new();
         if closure.capture.is_none() && self.observer_start.is_none() {
             captures.iter().for_each(|var| self.variables[var.0].pinned = true);
+            for place @ (var, fields) in &self.places[first_place..] {
+                if captures.contains(var) && !places.contains(place) {
+                    self.variables[var.0].captured.insert(Path::of_fields(*var, fields));
+                    places.push(place.clone());
+                }
+            }
         }
         captures
             .iter()
@@ -65,6 +74,7 @@ impl Lowerer {
                 syntax: closure.clone(),
                 function,
                 captures,
+                places,
                 signature: None,
                 has_one_body: false,
                 borrow: None,

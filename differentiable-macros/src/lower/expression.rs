@@ -174,7 +174,9 @@ impl Lowerer {
             }
             _ => Step::Deref,
         });
-        (Kind::Place(Place { steps: steps.collect(), root }), facts)
+        let steps: Vec<Step> = steps.collect();
+        self.places.extend(variable.map(|var| (var, Step::leading_fields(&steps))));
+        (Kind::Place(Place { steps, root }), facts)
     }
 
     fn borrow(&mut self, reference: &syn::ExprReference) -> (Kind, Facts) {
@@ -371,6 +373,7 @@ impl Lowerer {
             }
             if op.is_none() {
                 facts.effects.note_stored(&value);
+                self.variables[path.root.0].assigned.insert(path.clone());
             }
             self.assign(path.root, &stored);
             self.change(path, &mut facts.effects);

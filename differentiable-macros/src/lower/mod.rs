@@ -135,6 +135,10 @@ struct Lowerer {
     consumers: HashMap<syn::Pat, (syn::Expr, Vec<fuse::Item>, proc_macro2::TokenStream)>,
     /// The variables that hold the start of a chain of adaptors, each with whether that may run code.
     chains: HashMap<Var, bool>,
+    /// Each use of a variable so far, with the fields that follow it.
+    places: Vec<(Var, Vec<syn::Member>)>,
+    /// The closures in chains whose captures may change while the chain runs.
+    disturbed: Vec<syn::ExprClosure>,
     /// The variables that hold a closure with state of its own.
     owning: Vars,
     closure_depth: usize,
@@ -275,6 +279,8 @@ impl Lowerer {
             known: Known::default(),
             changed: false,
             pinned: false,
+            assigned: Default::default(),
+            captured: Default::default(),
             moves: 0,
             borrows: 0,
             closure_depth: self.closure_depth,

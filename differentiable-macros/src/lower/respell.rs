@@ -188,6 +188,19 @@ pub(super) fn with_error_written_out(call: &Expr) -> Option<Expr> {
     if let Some(respelled) = with_value_withheld(receiver, method, args) {
         return Some(respelled);
     }
+    // A `move` closure would change its own copy.
+    let may_change = |it: &Expr| {
+        matches!(
+            it,
+            Expr::Block(_)
+                | Expr::MethodCall(_)
+                | Expr::Reference(syn::ExprReference { mutability: Some(_), .. })
+        )
+    };
+    if matches!(args.first()?, Expr::Closure(it) if it.capture.is_some() && syntax::contains(&it.body, may_change))
+    {
+        return None;
+    }
     let (present, absent, error): (TokenStream, TokenStream, &Expr) =
         match (&*syntax::name(method), args.first()?) {
             ("ok_or", error) => (quote!(#option::Some), quote!(#option::None), error),

@@ -1,8 +1,8 @@
 //! Inlines a closure in a variable that is only called, or given to `map`.
 
-use super::{Bound, chains, is_variable, names_in, only_name};
+use super::{Bound, Mutables, chains, is_variable, names_in, only_name};
 use crate::names::{self, desugar};
-use crate::syntax::{self, formulas};
+use crate::syntax::{self, disturbance::Mentions, formulas};
 use crate::vocabulary;
 use proc_macro2::Span;
 use quote::quote;
@@ -13,13 +13,13 @@ use syn::{Block, Expr, ExprClosure, Ident, Pat, ReturnType, Stmt, spanned::Spann
 /// How many names the further copies of a body may have in all.
 const MOST_NAMES: usize = 64;
 
-pub fn inline(body: &mut Expr) {
-    Blocks.visit_expr_mut(body);
+pub fn inline(mutables: &Mutables, body: &mut Expr) {
+    Blocks(mutables).visit_expr_mut(body);
 }
 
-struct Blocks;
+struct Blocks<'a>(&'a Mutables);
 
-impl VisitMut for Blocks {
+impl VisitMut for Blocks<'_> {
     /// Last first, so that a closure is weighed with all the copies that its callers have made.
     fn visit_block_mut(&mut self, block: &mut Block) {
         visit_mut::visit_block_mut(self, block);
@@ -29,6 +29,7 @@ impl VisitMut for Blocks {
                 && let (Some(binding), Expr::Closure(closure)) = (only_name(pat), &*init.expr)
                 && attrs.is_empty()
                 && is_inlinable(&binding.ident, closure, later)
+                && !is_disturbed(&binding.ident, closure, later, self.0)
                 && !may_settle_a_type(closure, earlier, later)
             {
                 let mut calls = Substitution { name: &binding.ident, closure };
@@ -52,7 +53,7 @@ fn is_inlinable(name: &Ident, closure: &ExprClosure, later: &[Stmt]) -> bool {
         && !syntax::contains(body, |it| matches!(it, Expr::Closure(_)));
     // What a pattern leaves of an argument is dropped between the others.
     let drops_alike: bool = inputs.len() == 1 || inputs.iter().all(formulas::leaves_nothing);
-    if !is_plain || capture.is_some() || !is_flat || !drops_alike {
+    if !is_plain || capture.is_some() || !is_flat || !drops_alike || has_namesakes(closure, &own) {
         return false;
     }
 
@@ -73,6 +74,24 @@ fn is_inlinable(name: &Ident, closure: &ExprClosure, later: &[Stmt]) -> bool {
         && !rebound.0.iter().any(is_hidden)
         && (uses.count - 1) * words.len() <= MOST_NAMES
         && (uses.count == 1 || has_own_types(closure))
+}
+
+/// Whether a capture may change before the last use of the closure.
+fn is_disturbed(name: &Ident, closure: &ExprClosure, later: &[Stmt], mutables: &Mutables) -> bool {
+    let last: Option<usize> = later.iter().rposition(|it| names_in(it).iter().any(|it| name == it));
+    let mut mentions = Mentions::default();
+    later.iter().take(last.map_or(0, |at| at + 1)).for_each(|it| mentions.visit_stmt(it));
+    mentions.disturb(closure, &|name| mutables.has(name))
+}
+
+/// Whether a macro has given `closure` two variables of one name.
+fn has_namesakes(closure: &ExprClosure, own: &Bound) -> bool {
+    let names: Vec<Ident> = syntax::identifiers(quote!(#closure));
+    own.0.iter().any(|own| {
+        let uses = names.iter().filter(|it| syntax::name(it) == *own);
+        let contexts: Vec<String> = uses.map(|it| syntax::hygiene(it.span())).collect();
+        contexts.windows(2).any(|pair| pair[0] != pair[1])
+    })
 }
 
 /// Whether `body` hands a capture to a function or a method, which may take it for good.

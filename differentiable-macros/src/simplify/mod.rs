@@ -5,11 +5,13 @@
 mod arrays;
 mod chains;
 mod closures;
+mod mutables;
 mod unroll;
 mod vectors;
 
 use crate::passes::{Pass, Passes};
 use crate::syntax;
+use mutables::Mutables;
 use syn::visit::{self, Visit};
 use syn::{Expr, Pat, Type};
 
@@ -19,9 +21,10 @@ pub fn simplify<'a>(
     result: Option<&Type>,
     body: &mut Expr,
 ) {
-    closures::inline(body);
+    let parameters: Vec<(&Pat, Option<&Type>)> = parameters.collect();
+    closures::inline(&Mutables::of(&parameters, body), body);
     chains::join(body);
-    vectors::spell_out(parameters, result, body);
+    vectors::spell_out(parameters.into_iter(), result, body);
     if Passes::chosen().is_ok_and(|passes| passes.has(Pass::Unroll)) {
         arrays::fill_in_loops(body);
         unroll::unroll(body);

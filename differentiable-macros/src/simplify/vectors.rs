@@ -193,9 +193,17 @@ impl Speller {
             return None;
         };
         let is_place: bool = syntax::root_name(receiver).is_some() && self.vectors.holds(receiver);
-        let item: syn::Ident = names::local("given", 0);
-        (attrs.is_empty() && is_place && formulas::is_arithmetic(&closure.body))
-            .then(|| desugar!(method.span() => for #item in (#chain) { #receiver.push(#item); }))
+        let (item, runtime) = (names::local("given", 0), names::runtime());
+        // Each `push` may grow it, where `extend` does so once.
+        let shows: bool = source::declares(Declaration::Spelling, "capacity");
+        (attrs.is_empty() && is_place && formulas::is_arithmetic(&closure.body) && !shows).then(
+            || {
+                desugar!(method.span() => {
+                    if #runtime::is_vector(&#receiver) {}
+                    for #item in (#chain) { #receiver.push(#item); }
+                })
+            },
+        )
     }
 }
 

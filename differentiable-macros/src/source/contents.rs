@@ -29,6 +29,7 @@ impl Parts {
             ["fn", "sum" | "product", "<", ..] if is_annotated_total(before) => {
                 return names.extend([(Spelling, "Sum".to_owned())]);
             }
+            [".", "capacity", "(", ..] => return names.extend([(Spelling, "capacity".to_owned())]),
             ["ndarray", ..] => return names.extend([(Spelling, "ndarray".to_owned())]),
             ["no_derivative", ..] => {
                 let field = rest

@@ -1,6 +1,7 @@
 //! Small questions about syntax that several stages ask.
 
 pub mod detach;
+pub mod disturbance;
 pub mod formulas;
 pub mod implicit;
 pub mod macro_arguments;

@@ -91,6 +91,11 @@ impl Path {
         Self { root, parts: Vec::new(), derefs: 0 }
     }
 
+    pub fn of_fields(root: Var, fields: &[syn::Member]) -> Self {
+        let parts = fields.iter().map(|field| Some(crate::syntax::member_name(field)));
+        Self { root, parts: parts.collect(), derefs: 0 }
+    }
+
     /// A user's `Index` may lead to any part of its value, so only the fields before one tell.
     pub fn overlaps(&self, other: &Self) -> bool {
         let mut fields =

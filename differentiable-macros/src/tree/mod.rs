@@ -49,6 +49,9 @@ pub struct Variable {
     pub changed: bool,
     /// Needs a lasting address: it may be borrowed mutably, by a closure, or again and again.
     pub pinned: bool,
+    /// Its parts that `=` writes to, and those that a closure without `move` names.
+    pub assigned: BTreeSet<Path>,
+    pub captured: BTreeSet<Path>,
     /// How many of its uses may move it, and how many only borrow it.
     pub moves: usize,
     pub borrows: usize,
@@ -221,6 +224,13 @@ pub enum Step {
     Deref,
 }
 
+impl Step {
+    pub fn leading_fields(steps: &[Self]) -> Vec<Member> {
+        let field = |step: &Self| if let Self::Field(it) = step { Some(it.clone()) } else { None };
+        steps.iter().map_while(field).collect()
+    }
+}
+
 impl Place {
     pub fn indices(&self) -> Vec<&Expr> {
         self.steps
@@ -352,6 +362,8 @@ pub struct Closure {
     pub syntax: syn::ExprClosure,
     pub function: Function,
     pub captures: Vars,
+    /// Without `move`: the captures, each with the fields that follow it in one of its uses.
+    pub places: Vec<(Var, Vec<Member>)>,
     /// The type of its shadow, if that is known. It then captures nothing that the original does not.
     pub signature: Option<TokenStream>,
     /// Whether it gives an adaptor or a closure. That has another type in the derivative, so the

@@ -65,7 +65,7 @@ impl<T: Mirror + ?Sized> CloneRules<T> for T {
         T: Clone,
     {
         self.clone_from(source);
-        Original::of(source).confirm(self);
+        Original::of(source).confirm_assigned(self);
         let (cell, (shadow, pullback)) = (this.cell(tape), clone_of(tape, original));
         cell.store(tape, shadow);
         ((), (), erased(tape, move |()| (Mut::zero(), pullback.run(cell.take()).0)))

@@ -300,3 +300,42 @@ fn a_derive_in_a_comment_does_not_count() {
     }
     assert_panics("no copy", || gradient!(at: 1.0, in: f));
 }
+
+#[test]
+fn clone_from_may_not_skip_a_float_that_is_equal() {
+    #[derive(Differentiable)]
+    struct Pair(f64, f64);
+    impl Clone for Pair {
+        fn clone(&self) -> Self {
+            Self(self.0, self.1)
+        }
+        fn clone_from(&mut self, source: &Self) {
+            self.0 = source.0;
+        }
+    }
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        let mut pair = Pair(0.0, 0.7);
+        pair.clone_from(&Pair(1.0, x));
+        pair.1
+    }
+    assert_panics("no copy", || gradient!(at: 0.7, in: f));
+}
+
+#[test]
+fn the_clone_of_a_key_must_hash_as_the_key_does() {
+    #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+    struct Identity(Box<u8>);
+    impl std::hash::Hash for Identity {
+        fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+            std::ptr::hash(&*self.0, state);
+        }
+    }
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        let mut map = std::collections::BTreeMap::new();
+        map.insert(Identity(Box::new(1)), x);
+        map.clone().values().sum()
+    }
+    assert_panics("hash differently", || gradient!(at: 0.7, in: f));
+}

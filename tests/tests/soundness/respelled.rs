@@ -123,3 +123,38 @@ fn a_receiver_starts_with_a_struct_literal() {
     }
     check!(f, [0.7, 1.3]);
 }
+
+#[test]
+fn a_closure_keeps_the_referent_that_it_captured() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut weights: &[f64] = &[1.0, 2.0];
+        let term = |i: usize| weights[i] * x[i];
+        weights = &[5.0, 7.0];
+        let mut sum = term(0) + term(1);
+        for term in (0..2).map(|i| weights[i] * x[i]) {
+            sum += term * term;
+            weights = &weights[1..];
+        }
+        sum
+    }
+    check!(f, [0.7, 1.3]);
+}
+
+#[test]
+fn a_chain_uses_the_variables_that_a_macro_declares() {
+    macro_rules! declare {
+        ($($name:ident = $value:expr),*) => { $(#[allow(unused_mut)] let mut $name = $value;)* };
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        declare!(row = 1_usize, scale = 1.0_f64);
+        let mut sum: f64 = (0..2).flat_map(|row| 0..=row).map(|j: usize| x[j] * x[row]).sum();
+        for term in x.iter().map(move |x| x * scale) {
+            sum += term;
+            scale += 1.0;
+        }
+        sum * scale
+    }
+    check!(f, [0.7, 1.3]);
+}

@@ -3,7 +3,7 @@
 use super::Arguments;
 use crate::flatten::place::Reached;
 use crate::flatten::{Flattener, Operand, Use};
-use crate::ir::{Argument, Callee, Code, Plain, Reach, Turbofish};
+use crate::ir::{Argument, Callee, Code, Name, Plain, Reach, Turbofish};
 use crate::names::code;
 use crate::syntax;
 use crate::tree::{Call, Kind};
@@ -104,12 +104,14 @@ impl Flattener<'_> {
         if function.place().is_none() {
             operand = self.hold(operand);
         }
+        let loan: Option<Name> = self.watch_base(function, &Vec::from_iter(rest));
         // Nothing may run between announcing the shadows and the call.
         for (operand, expr) in self.operands(rest, Use::Value).into_iter().zip(rest) {
             let stays: bool = expr.place().is_some() && !operand.is_indexed();
             let operand: Operand = if stays { operand } else { self.hold(operand) };
             self.add_argument(operand, arguments);
         }
+        self.end_watch(loan.as_slice());
         let Reached { site, value, .. } = self.reach(operand, Reach::Undecided);
         Callee::Value { function: value, shadow: site }
     }

@@ -94,8 +94,11 @@ impl Flattener<'_> {
             let before: Code = operand.value();
             plain!(self, let #witness = &#before;);
         }
+        let loan: Option<Name> = (!operand.temporary)
+            .then(|| self.watch_base(receiver, &Vec::from_iter(rest)))
+            .flatten();
         let operands: Vec<Operand> = self.evaluate(Some(receiver), rest);
-        self.end_watch(witness.as_slice());
+        self.end_watch(&Vec::from_iter(witness.into_iter().chain(loan)));
         let reach: Reach = if access.lends { Reach::Undecided } else { Reach::Shared };
         let reached: Reached = found.unwrap_or_else(|| self.reach(operand, reach));
         self.add_reached(&reached, arguments);

@@ -7,7 +7,7 @@ use crate::syntax::{self, formulas};
 use crate::{names, vocabulary};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{Expr as E, ExprMethodCall, Ident, Pat, spanned::Spanned};
+use syn::{Expr as E, ExprMethodCall, Pat, spanned::Spanned};
 
 pub(super) enum Step {
     Statements(TokenStream),
@@ -268,7 +268,7 @@ impl Lowerer {
             ("flat_map", [function]) if nests => {
                 let inner = match self.inner_chain(&chain, function) {
                     Some((pattern, inner)) => {
-                        chain.steps.push(Step::Statements(self.bind(pattern, &item)));
+                        chain.steps.push(Step::Statements(self.bind(&pattern, &item)));
                         inner.to_token_stream()
                     }
                     None => self.apply(function, &[item])?,
@@ -293,25 +293,21 @@ impl Lowerer {
     /// Whether `count` may be evaluated earlier than it is written.
     fn is_fixed(&self, count: &E) -> bool {
         formulas::only_operates(count, &|call| call.method == "len")
+            && !self.names_redeclared(&count.to_token_stream())
             && self.mentions(count.to_token_stream()).iter().all(|&var| !self.is_mutable(var))
     }
 
     /// The parameter and the body of a `flat_map`'s closure, if the loop over that can be fused too. The
-    /// parameter then lasts for the later steps, so it must hide no name, and have nothing to drop.
-    fn inner_chain<'a>(&self, outer: &Chain, function: &'a E) -> Option<(&'a Pat, &'a E)> {
+    /// parameter then lasts for the later steps, so it gets new names, and must have nothing to drop.
+    fn inner_chain(&mut self, outer: &Chain, function: &E) -> Option<(Pat, E)> {
         let E::Closure(closure) = function else { return None };
-        let (pattern, body): (&Pat, &E) = (closure.inputs.first()?, &closure.body);
-        let is_new = |name: &Ident| {
-            self.resolve(name).is_none()
-                && !source::declares(Declaration::Function, &syntax::name(name))
-                && !source::declares(Declaration::Import, &syntax::name(name))
-        };
         let fits: bool = closure.inputs.len() == 1
             && !outer.computes
             && outer.borrows()
-            && syntax::identifiers(pattern.to_token_stream()).iter().all(is_new)
-            && !self.owns_state(closure)
-            && !formulas::may_return(body);
-        (fits && self.is_chain(body)).then_some((pattern, body))
+            && self.can_inline(closure)
+            && !formulas::may_return(&closure.body)
+            && self.is_chain(&closure.body);
+        let renamed: syn::ExprClosure = fits.then(|| self.with_new_parameters(closure))??;
+        Some((renamed.inputs.into_iter().next()?, *renamed.body))
     }
 }

@@ -80,10 +80,18 @@ impl Lowerer {
                     #runtime::plain_functions::gathered(#total)
                 }));
             }
-            ("fold", [start, function]) if call.turbofish.is_none() => (
-                quote!(#start),
-                self.consume(function, vec![Item::One(total.clone())], &item, quote!(#total =))?,
-            ),
+            ("fold", [start, function]) if call.turbofish.is_none() => {
+                self.note_disturbed(&E::MethodCall(call.clone()), Default::default());
+                (
+                    quote!(#start),
+                    self.consume(
+                        function,
+                        vec![Item::One(total.clone())],
+                        &item,
+                        quote!(#total =),
+                    )?,
+                )
+            }
             // Its items are computed first, and then compared.
             ("max_by" | "min_by", [E::Closure(compare)])
                 if self.is_ranked_afterwards(source, compare) =>

@@ -2,10 +2,11 @@
 
 use super::Item;
 use crate::lower::Lowerer;
-use crate::syntax::{self, formulas};
+use crate::syntax::{self, disturbance::Mentions, formulas};
 use crate::tree::{TypeKind, Var};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
+use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr as E, Pat, spanned::Spanned};
 
@@ -33,8 +34,46 @@ impl Lowerer {
                     || variable.kind == TypeKind::Number
                     || variable.known.is_numeric && variable.known.ty.float().is_some())
         };
+        let body: TokenStream = closure.body.to_token_stream();
         closure.capture.is_some()
-            && !self.mentions(closure.body.to_token_stream()).iter().all(is_mere_copy)
+            && (self.names_redeclared(&body) || !self.mentions(body).iter().all(is_mere_copy))
+    }
+
+    /// Whether `code` may use a variable that a macro has declared, of which nothing is known.
+    pub(super) fn names_redeclared(&self, code: &TokenStream) -> bool {
+        let names: Vec<syn::Ident> = syntax::identifiers(code.clone());
+        names.iter().any(|name| self.redeclared.contains(&syntax::name(name)))
+    }
+
+    /// Notes the closures in `chain` whose captures its further steps, or the `later` code, may change.
+    pub(super) fn note_disturbed(&mut self, chain: &E, mut later: Mentions) {
+        let (receiver, arguments) = match syntax::ungrouped(chain) {
+            E::MethodCall(call) => (Some(&*call.receiver), &call.args),
+            E::Call(call) => (None, &call.args),
+            E::Closure(closure) => {
+                let is_mutable = |name: &syn::Ident| {
+                    self.resolve(name).is_some_and(|var| self.is_mutable(var))
+                        || self.redeclared.contains(&syntax::name(name))
+                };
+                if later.disturb(closure, &is_mutable) {
+                    self.disturbed.push(closure.clone());
+                }
+                return;
+            }
+            _ => return,
+        };
+        for argument in arguments.iter().rev() {
+            self.note_disturbed(argument, later.clone());
+            later.visit_expr(argument);
+        }
+        if let Some(receiver) = receiver {
+            self.note_disturbed(receiver, later);
+        }
+    }
+
+    /// Whether the body of `closure` means the same in the loop.
+    pub(super) fn can_inline(&self, closure: &syn::ExprClosure) -> bool {
+        !self.owns_state(closure) && !self.disturbed.contains(closure)
     }
 
     /// Binds items as a function does its arguments: what a pattern leaves of one is dropped after the
@@ -74,7 +113,7 @@ impl Lowerer {
             }
             _ => return None,
         };
-        if self.owns_state(closure) {
+        if !self.can_inline(closure) {
             return None;
         }
         let label = syn::Lifetime::new(

@@ -6,17 +6,19 @@
 mod chain;
 mod consumer;
 mod inlining;
+mod renaming;
 
 pub(super) use chain::ends_in_adaptor;
 pub(super) use consumer::typed_fold;
 
 use super::{Lowerer, desugar};
-use crate::syntax::{self, formulas};
+use crate::syntax::{self, disturbance::Mentions, formulas};
 use crate::tree::{Expr, Kind, LoopOrigin};
 use chain::{Chain, Step};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
+use syn::visit::Visit;
 use syn::{Expr as E, Ident, spanned::Spanned};
 
 /// One of the iterators that a loop draws from in lockstep.
@@ -62,6 +64,11 @@ impl Lowerer {
         let breaks =
             syntax::identifiers(counted.body.to_token_stream()).iter().any(|name| name == "break");
         let nests = counted.label.is_none() && !breaks;
+        if syntax::contains(&counted.expr, |it| matches!(it, E::Closure(_))) {
+            let mut later = Mentions::default();
+            later.visit_block(&counted.body);
+            self.note_disturbed(&counted.expr, later);
+        }
         let mut chain: Chain = self.chain(&counted.expr, nests);
         // On the way out, nested loops drop the inner iterator first, and std the outer one.
         let is_nested: bool = chain.steps.iter().any(|it| matches!(it, Step::Loop(_)));

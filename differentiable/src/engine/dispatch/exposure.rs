@@ -65,6 +65,12 @@ impl<S: Shadow> Exposed<S> {
     }
 }
 
+/// For a rule that runs the `PartialEq` or the `Ord` of values with this shadow.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn compare_plainly<S: Shadow>() {
+    Exposed::<S>::default().has_no_cell();
+}
+
 impl<T: RefUnwindSafe + ?Sized> Probe<T, 0> {
     pub fn exposed(&self) -> Exposed<Nil> {
         Exposed(PhantomData)

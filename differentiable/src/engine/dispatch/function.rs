@@ -87,6 +87,24 @@ impl<L: Lens<Target = Self>, A: ReadOnly, R: Inert, Last> Reach<L, Nil, Function
 /// Captured by a closure that must be neither `Copy` nor `Clone`.
 pub struct ClosureWithDerivativeState;
 
+/// Captured by a closure beside a value whose shadow is `S`.
+#[derive(Copy)]
+pub struct Captured<S: Shadow>(pub PhantomData<S>);
+
+#[expect(clippy::non_canonical_clone_impl, reason = "a closure that owns a cell is not `Copy`")]
+impl<S: Shadow> Clone for Captured<S> {
+    fn clone(&self) -> Self {
+        const {
+            assert!(
+                !S::CONTENTS.has(Contents::OWN_CELL),
+                "cannot differentiate the clone or the `cycle` of a closure that owns a `Cell` or a \
+                 `RefCell`: make a new closure each time"
+            );
+        }
+        *self
+    }
+}
+
 per_thread! {
     /// The call that has been announced and not yet answered.
     static PENDING: Cell<Option<(Ptr<()>, TypeId)>> = const { Cell::new(None) };

@@ -1,5 +1,5 @@
-//! Confirms that the methods of a chain that has become a loop are those of `Iterator`. All of this is
-//! for code that never runs.
+//! Confirms that the methods of a chain that has become a loop are those of `Iterator` and `Vec`.
+//! None of this does anything at run time.
 
 use super::{Probe, conjure};
 use core::iter::{Cloned, Copied, Empty, Enumerate, Filter, FlatMap, Map, Product, Sum, Zip};
@@ -71,3 +71,16 @@ pub fn is_made_by_iterator<I>(_: PhantomData<I>, _: impl MadeByIterator<I>) {}
 
 /// Two functions are the same if their types are.
 pub const fn are_one<F: Copy>(_: F, _: F) {}
+
+#[diagnostic::on_unimplemented(
+    message = "cannot differentiate this `extend`, as `{Self}` is no `Vec`",
+    note = "its variable or its field looks like one: bind it with `let`, and write out its type"
+)]
+pub trait IsVector {}
+impl<T> IsVector for alloc::vec::Vec<T> {}
+impl<T: IsVector> IsVector for &mut T {}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn is_vector(_: &impl IsVector) -> bool {
+    true
+}

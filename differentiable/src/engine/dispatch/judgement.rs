@@ -10,8 +10,8 @@
 use super::{Allowed, Function, Probe, Unique};
 use crate::Differentiable;
 use crate::engine::{
-    Boxed, Contents, Flag, Inert, Lens, Live, Mode, Mut, Nil, No, Pass, Place, Pointed, ReadOnly,
-    Ref, Reflow, Shadow, Terminal, Untracked, Yes,
+    Boxed, Contents, Cut, Flag, Inert, Lens, Live, Mode, Mut, Nil, No, Pass, Place, Pointed,
+    ReadOnly, Ref, Reflow, Shadow, Terminal, Untracked, Yes,
 };
 use core::marker::PhantomData;
 use core::panic::{RefUnwindSafe, UnwindSafe};
@@ -63,6 +63,14 @@ ranked! {
     [From, To: Live] 0: Handover<From, To> => keeps_error() kept;
     [] 1: Handover<Untracked, Nil> => keeps_error() lost;
     [From, To] 2: Handover<From, To> => keeps_error() kept;
+}
+
+// Whether a write through a value is still seen once that is in a field.
+ranked! {
+    [From: ReadOnly, To] 0: Handover<From, To> => keeps_loan() kept;
+    [From, To: Live] 1: Handover<From, To> => keeps_loan() kept;
+    [From] 2: Handover<From, Cut> => keeps_loan() lost;
+    [From, To] 3: Handover<From, To> => keeps_loan() kept;
 }
 
 // Whether a value is other than a `&mut`.

@@ -84,6 +84,12 @@ questions! {
         0: [FloatFree] => No;
         1: [] => Yes;
     }
+    // A float is not `Eq`, and so neither is a key that is made to be computed with.
+    is_float_key {
+        0: [Eq] => No;
+        1: [FloatFree] => No;
+        2: [] => Yes;
+    }
     // Whether a float could be left in it through a `&`.
     keeps_floats {
         0: [Mailbox<Content: Discrete>] => No;

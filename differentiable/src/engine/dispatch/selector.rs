@@ -4,6 +4,7 @@
 //! Only the chosen one has to pass the borrow checker: the others begin with a call that returns an
 //! uninhabited type, which makes the rest of them unreachable.
 
+use super::Probe;
 use crate::engine::{Either, FloatReceiver, Nothing, Tape, nothing};
 use core::{convert::Infallible, marker::PhantomData};
 
@@ -155,3 +156,20 @@ impl Numeric {
 
 /// A float as the receiver of a rule. Wrapped, it is not mistaken for a user's `impl Trait for f64`.
 pub struct Float<T>(pub T);
+
+impl<T: ?Sized> Probe<&T, 0> {
+    pub fn if_shared_reference(&self) -> Taken {
+        Taken
+    }
+}
+
+impl<T: ?Sized> Probe<T, 1> {
+    pub fn if_shared_reference(&self) -> Untaken {
+        UNTAKEN
+    }
+}
+
+/// Keeps a borrow alive, under a type that says nothing else.
+pub fn as_long_as<T: ?Sized>(_: &T) -> &() {
+    &()
+}

@@ -148,6 +148,20 @@ impl Original {
         self.confirm_all(core::slice::from_ref(clone));
     }
 
+    /// After `clone_from`, which may have skipped a float that had the right value already.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn confirm_assigned<T: Mirror + Clone>(self, clone: &T) {
+        self.confirm(clone);
+        if T::Shadow::OWN_CLONE && self.0.may_be_reset {
+            let (mut target, mut tagged): (T, T) = (clone.clone(), clone.clone());
+            T::tag_floats(&mut tagged, &mut Tags::default());
+            target.clone_from(&tagged);
+            if Digest::of(&target) != Digest::of(&tagged) {
+                refuse::<T>();
+            }
+        }
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn confirm_all<T: Mirror + Clone>(self, clones: &[T]) {
         if !T::Shadow::OWN_CLONE {

@@ -54,7 +54,11 @@ impl<S: Shadow> Shadow for Interior<S> {
     const POINTERS: bool = true;
     const INERT: bool = S::INERT;
     const OWN_CLONE: bool = S::OWN_CLONE;
-    const CONTENTS: Contents = if S::INERT { S::CONTENTS } else { S::CONTENTS.and(Contents::CELL) };
+    const CONTENTS: Contents = if S::INERT {
+        S::CONTENTS
+    } else {
+        S::CONTENTS.and(Contents::CELL).and(Contents::OWN_CELL)
+    };
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self(Cell::NULL)

@@ -4,7 +4,8 @@ use super::draws::{Draws, Leading, Yields};
 use super::receiver::{AsIterator, Borrow};
 use super::route::backwards;
 use crate::engine::{
-    Any, Erased, Flow, Mode, Nil, Pullback, Shadow, StreamBack, Streams, erased, nothing,
+    Any, Erased, Flow, Mode, Nil, Pullback, Shadow, StreamBack, Streams, compare_plainly, erased,
+    nothing,
 };
 use crate::rules::cells::{Outcome, View, into_cells};
 use crate::rules::lift::Lift;
@@ -88,6 +89,7 @@ macro_rules! searches {
 
             $(fn $plain<M: Mode, S: Yields<I, E>, E: Lift>(self, tape: &M, shadows: (Any<S>,))
             -> Picked<I::Item, E, (Any<S>,)> where I::Item: Ord {
+                compare_plainly::<E>();
                 pick(tape, Draws::all(tape, shadows.0.0, self), |items| items.$by(|a, b| a.1.0.cmp(&b.1.0)))
             }
 

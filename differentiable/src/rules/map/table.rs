@@ -12,6 +12,8 @@ pub type Fingerprint = u128;
 
 const COLLISION: &str =
     "cannot differentiate a map whose distinct keys hash alike: `Hash` must cover all of a key";
+const CHANGED: &str = "cannot differentiate a map whose keys hash differently once they are moved or \
+                       cloned: `Hash` must not depend on an address";
 
 pub fn fingerprint(key: &(impl Hash + ?Sized)) -> Fingerprint {
     #[cfg(feature = "std")]
@@ -47,6 +49,8 @@ pub struct Table<S: Shadow> {
     used: usize,
     /// The number of keys that have a cell.
     len: usize,
+    /// Whether each key is known to have one.
+    is_complete: bool,
 }
 
 impl<S: Shadow> Table<S> {
@@ -65,9 +69,12 @@ impl<S: Shadow> Table<S> {
         self.slot(key).map(|slot| slot.get().1).filter(|cell| !cell.is_null())
     }
 
-    /// The key's cell, or the sink.
+    /// The cell of a key that is in the map, or the sink.
     pub fn readable(self, tape: &Tape, key: Fingerprint) -> Cell<S> {
-        self.find(key).unwrap_or_else(|| tape.sink(1))
+        self.find(key).unwrap_or_else(|| {
+            assert!(!self.is_complete, "{CHANGED}");
+            tape.sink(1)
+        })
     }
 
     /// The cell of a key that is in the map.
@@ -85,6 +92,7 @@ impl<S: Shadow> Table<S> {
             }
             self.confirm(count);
         }
+        self.is_complete = !S::INERT;
     }
 
     pub fn is_empty(self) -> bool {
@@ -106,7 +114,7 @@ impl<S: Shadow> Table<S> {
         if 2 * self.used >= self.capacity {
             let old = *self;
             let capacity = (4 * old.entries().count()).next_power_of_two().max(8);
-            *self = Self { slots: tape.cells(capacity), capacity, used: 0, len: 0 };
+            *self = Self { slots: tape.cells(capacity), capacity, used: 0, len: 0, ..old };
             old.entries().for_each(|entry| self.put(tape, entry));
         }
         let slot = self.slot(entry.0).expect("the table is at most half full");
@@ -145,10 +153,10 @@ impl<S: Shadow> Shadow for Table<S> {
     const INERT: bool = S::INERT;
     const CONTENTS: crate::engine::Contents = S::CONTENTS;
     fn zero() -> Self {
-        Self { slots: Cell::NULL, capacity: 0, used: 0, len: 0 }
+        Self { slots: Cell::NULL, capacity: 0, used: 0, len: 0, is_complete: false }
     }
     fn duplicate(self, tape: &Either) -> Self {
-        let mut copy = Self::zero();
+        let mut copy = Self { is_complete: self.is_complete, ..Self::zero() };
         for Slot(key, cell) in self.entries() {
             crate::rules::cells::clone_cells(tape, cell, copy.add(tape, key), 1);
         }

@@ -1,7 +1,9 @@
 //! The methods that borrow parts of a slice, and so also of a vector or an array.
 
 use super::region::{Borrowed, Part, Parts};
-use crate::engine::{Maybe, Mirror, Mut, Nil, Nothing, Ref, ShadowOf, Slice, nothing, pass, root};
+use crate::engine::{
+    Maybe, Mirror, Mut, Nil, Nothing, Ref, ShadowOf, Slice, compare_plainly, nothing, pass, root,
+};
 use core::slice::{self, GetDisjointMutError, SliceIndex};
 use differentiable_macros::rules;
 
@@ -110,11 +112,13 @@ views! {
 
         #[primitive(this, _ => Borrowed)]
         fn strip_prefix(&self, prefix: &[T]) -> Option<&[T]> where T: PartialEq {
+            compare_plainly::<T::Shadow>();
             this.region(tape, self).view(tape, self.strip_prefix(prefix))
         }
 
         #[primitive(this, _ => Borrowed)]
         fn strip_suffix(&self, suffix: &[T]) -> Option<&[T]> where T: PartialEq {
+            compare_plainly::<T::Shadow>();
             this.region(tape, self).view(tape, self.strip_suffix(suffix))
         }
 

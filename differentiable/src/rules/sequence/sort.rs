@@ -1,7 +1,9 @@
 //! Sorting and selecting.
 
 use super::replay::{ordering, rearrange, run};
-use crate::engine::{Cell, Flag, Mirror, Mode, Mut, Shadow, ShadowOf, Slice, Trace};
+use crate::engine::{
+    Cell, Flag, Mirror, Mode, Mut, Shadow, ShadowOf, Slice, Trace, compare_plainly,
+};
 use crate::rules::cells::{Undo, carried, defer_floats, effect, exchange, undoable, writable};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
@@ -100,6 +102,7 @@ macro_rules! sorts {
         impl<T: Mirror> SortRules<T> for [T] {
             $(#[primitive(this, .. => Undo)]
             fn $plain(&mut self $(, $nth: usize)?) -> $result where T: Ord {
+                compare_plainly::<T::Shadow>();
                 // A hand-written `lt` need not be in line with `cmp`.
                 $outcome(tape, || $sort(tape, this, (self $(, $nth)?), T::lt))
             }

@@ -4,7 +4,7 @@ use super::growth::{Pushed, push};
 use super::splice::{Filter, Popped, Shift, span};
 use crate::engine::{
     Buffer, Digest, Erased, Function, Mirror, Mode, Mut, NIL, Nothing, Original, Shadow, Slice,
-    confirm_clones, erased, nothing, recast,
+    compare_plainly, confirm_clones, erased, nothing, recast,
 };
 use crate::rules::calls::call_on_cells;
 use crate::rules::cells::{Filled, Undo, Undone, clone_cells, effect, readable};
@@ -102,6 +102,7 @@ impl<T: Mirror> VecRules<T> for Vec<T> {
     where
         T: PartialEq,
     {
+        compare_plainly::<T::Shadow>();
         effect(tape, || deduplicate(tape, this, self, |a, b, _| a == b))
     }
 
