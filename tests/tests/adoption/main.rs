@@ -11,5 +11,6 @@ mod names;
 mod other_crates;
 mod partial_traits;
 mod paths;
+mod receivers;
 mod signatures;
 mod std_traits;

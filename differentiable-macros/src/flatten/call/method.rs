@@ -3,9 +3,9 @@
 use super::Arguments;
 use crate::flatten::place::Reached;
 use crate::flatten::{Flattener, Operand, Use, plain};
-use crate::ir::{Callee, Code, Name, Reach};
+use crate::ir::{Callee, Code, Name, Reach, Transfer};
 use crate::names::code;
-use crate::source::Float;
+use crate::source::{self, Declaration, Float};
 use crate::tree::{Access, Call, Expr, Kind};
 use crate::{syntax, vocabulary};
 use syn::{Ident, PathArguments};
@@ -66,6 +66,15 @@ impl Flattener<'_> {
         Callee::Method { name: name.clone(), turbofish, access, shared, holder, guard, plain }
     }
 
+    /// Gives a constant temporary a shadow that a method can write to.
+    fn with_room(&mut self, temporary: Operand) -> Operand {
+        let (from, value): (Reached, &Code) =
+            (self.reach(temporary.clone(), Reach::Shared), &temporary.base);
+        let wanted: Code = code!(self.span => rt::probe(&#value).wanted_if_owned());
+        let shadow: Name = self.transfer(&from, Transfer::Merge(wanted));
+        temporary.with_shadow(shadow)
+    }
+
     /// Returns the receiver.
     fn receiver_and_arguments(
         &mut self,
@@ -82,6 +91,12 @@ impl Flattener<'_> {
         let is_float_method: bool = vocabulary::is_float_method(&syntax::name(name));
         if receiver.place().is_none() || (changed_later && is_float_method && !access.lends) {
             operand = self.hold(operand);
+        }
+        if receiver.place().is_none()
+            && operand.shadow.is_none()
+            && source::declares(Declaration::Mutator, &syntax::name(name))
+        {
+            operand = self.with_room(operand);
         }
         // The borrow shows that the arguments do not change a receiver that is copied before them.
         let is_watched: bool = changed_later && !operand.temporary && !operand.is_indexed();

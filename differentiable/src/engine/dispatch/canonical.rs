@@ -3,7 +3,7 @@
 //! It is the type's own shadow if it has one. If not, as for a closure or a tuple that is partly
 //! plain data, each source must already have the same.
 
-use super::Probe;
+use super::{Probe, Unique};
 use crate::engine::{Constant, Lens, Live, Mirror, Mode, Nil, Pass, Place, Shadow};
 use core::marker::PhantomData;
 
@@ -39,6 +39,26 @@ pub trait LacksShadow {
     }
 }
 impl<T: ?Sized> LacksShadow for Probe<T, 1> {}
+
+// The shadow of a constant temporary that a method may change. What a `&mut` leads to outlives it.
+impl<T: Unique> Probe<T, 0> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn wanted_if_owned(&self) -> PhantomData<AsItWas> {
+        PhantomData
+    }
+}
+impl<T: Mirror> Probe<T, 1> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn wanted_if_owned(&self) -> PhantomData<Exactly<T::Shadow>> {
+        PhantomData
+    }
+}
+impl<T> Probe<T, 2> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn wanted_if_owned(&self) -> PhantomData<AsItWas> {
+        PhantomData
+    }
+}
 
 pub trait Wants<From> {
     type To: Shadow;

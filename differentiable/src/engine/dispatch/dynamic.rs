@@ -1,9 +1,9 @@
 //! Trait objects, whose shadows have a type that only the object's own methods know.
 
 use crate::engine::{
-    Address, Behind, Boxed, Cell, Contents, Deferred, Either, Flag, Interior, Lend, Lens, Live,
-    Mode, Mut, No, Place, Pointed, Reach, Ref, Reflow, Shadow, Spilled, Start, Tape, Terminal,
-    Unsize, Whole, Yes, deref, lend, read, reflowed, root,
+    Address, Behind, Boxed, Cell, Contents, Cut, Deferred, Either, Flag, Interior, Lend, Lens,
+    Live, Mode, Mut, No, Place, Pointed, Reach, Ref, Reflow, Shadow, Spilled, Start, Tape,
+    Terminal, Unsize, Whole, Yes, deref, lend, read, reflowed, root,
 };
 use core::any::TypeId;
 
@@ -11,6 +11,9 @@ use core::marker::PhantomData;
 
 /// The `len` of the address of an object that began as a constant. It leads to a [`Vacancy`].
 const UNTRACKED: usize = usize::MAX;
+
+/// The null address of a receiver that has no cells in which a change could be kept for its next use.
+const FORGETFUL: Address = Address { len: UNTRACKED - 1, ..Address::NULL };
 
 /// Where the first of the object's own methods puts the address of its shadow.
 type Vacancy = Boxed<()>;
@@ -88,7 +91,7 @@ impl Receiver {
     ) -> (S::Lent, Received<S, S::Record>) {
         let is_constant: bool = self.0.is_null() || self.0.len == UNTRACKED;
         let (own, pointers) = match (is_constant, S::POINTERS) {
-            (true, _) => (self.vacant::<S>(tape), Deferred::NONE),
+            (true, _) => (self.vacant::<S>(tape, !S::Lent::BORROWED), Deferred::NONE),
             (_, true) => tape.collect(|| S::around(self.0, tape.either())),
             (_, false) => (self.0, Deferred::NONE),
         };
@@ -100,14 +103,29 @@ impl Receiver {
     }
 
     /// The shadow of a receiver that began as a constant. An object keeps it for its next call.
-    fn vacant<S: Shadow>(self, tape: &Tape) -> Address {
+    fn vacant<S: Shadow>(self, tape: &Tape, may_change: bool) -> Address {
+        let is_object: bool = TypeId::of::<S>() == TypeId::of::<Object>();
         if self.0.is_null() {
-            return S::zero().settle(tape);
+            let own: Address = S::zero().settle(tape);
+            if is_object {
+                // A default method leaves the decision to the methods that it calls.
+                own.cell::<Vacancy>().set(Boxed::new(self.0));
+            } else {
+                assert!(
+                    S::INERT || !may_change || self.0.len != FORGETFUL.len,
+                    "cannot differentiate a trait's `&mut self` method on a value that has no derivative: \
+                    derive `Differentiable` for the type that holds it, list it in `wrt`, or bind it with `let mut`"
+                );
+            }
+            return own;
         }
-        if TypeId::of::<S>() == TypeId::of::<Object>() {
+        if is_object {
             return self.0;
         }
         let vacancy: Cell<Vacancy> = self.0.cell();
+        if vacancy.get().0.len == FORGETFUL.len {
+            return Self(FORGETFUL).vacant::<S>(tape, may_change);
+        }
         if vacancy.get().0.is_null() {
             vacancy.set(Boxed::new(S::zero().settle(tape)));
         }
@@ -150,8 +168,10 @@ impl<L: Lens<Target = S>, S: Shadow> Reach<L, Receiver, Receiver, Start> for S {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn reach(tape: &impl Mode, place: Place<L>) -> (Receiver, Self::Record) {
         let place = place.spill(tape);
-        let address = if S::INERT {
+        let address = if TypeId::of::<S>() == TypeId::of::<Cut>() {
             Address::NULL
+        } else if S::INERT {
+            FORGETFUL
         } else {
             S::innermost(place.address(), L::Writable::SET, tape)
         };
