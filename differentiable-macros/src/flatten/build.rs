@@ -37,8 +37,12 @@ impl Flattener<'_> {
             });
         let parts: Vec<Reached> =
             operands.into_iter().map(|it| self.reach(it, Reach::Shared)).collect();
+        let coerced = |(expr, part): (&Expr, &Reached)| match expr.kind {
+            Kind::Borrow { .. } | Kind::Place(_) => self.as_expected(expr, part.value.clone()),
+            _ => part.value.clone(),
+        };
         let built: Code =
-            form.filled(&parts.iter().map(|part| part.value.clone()).collect::<Vec<Code>>());
+            form.filled(&exprs.iter().zip(&parts).map(coerced).collect::<Vec<Code>>());
         let built: Code = match whole {
             Some(kind) => code!(self.span => rt::typed(#kind, #built)),
             None => self.as_expected(literal, built),

@@ -60,9 +60,9 @@ fn needs_type(expr: &Expr) -> bool {
     match &expr.kind {
         _ if expr.branches() => ends(expr).into_iter().any(needs_type),
         Kind::Closure(_) | Kind::Function(_) => true,
-        Kind::Build { shape: Shape::Present | Shape::Array, operands, .. } => {
-            operands.iter().any(|it| needs_type(it) || is_clone(it))
-        }
+        Kind::Build { shape: Shape::Present | Shape::Array, operands, .. } => operands
+            .iter()
+            .any(|it| needs_type(it) || is_clone(it) || matches!(it.kind, Kind::Borrow { .. })),
         _ => as_pointer(expr).is_some() || as_vector(expr).is_some_and(needs_type),
     }
 }
@@ -100,7 +100,7 @@ impl Flattener<'_> {
         }
     }
 
-    fn witness(&mut self) -> Name {
+    pub(super) fn witness(&mut self) -> Name {
         let witness: Name = self.name("expected");
         self.push(Op::Witness { witness });
         witness

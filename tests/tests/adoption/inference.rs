@@ -120,3 +120,16 @@ fn a_bound_converts_floats_and_integers() {
     }
     assert_eq!(gradient!(at: 2.0_f32, in: |x| product(x, 3)), 3.0);
 }
+
+#[test]
+fn references_are_coerced_inside_literal_arguments() {
+    #[differentiable]
+    fn picked(rows: &[(&[f64], usize)], scale: Option<&[f64]>) -> f64 {
+        rows[0].0[rows[0].1] * rows[1].0[rows[1].1] * scale.unwrap()[0]
+    }
+    let gradient = gradient!(at: 2.0, in: |x: f64| {
+        let pair = [x, x * x];
+        picked(&[(&pair, 1), (&[3.0], 0)], Some(&[x]))
+    });
+    assert_eq!(gradient, 36.0);
+}

@@ -14,6 +14,8 @@ pub(super) struct Arguments<'e> {
     pub usage: Use,
     /// The type that the call is known to have.
     pub result: Option<&'e syn::Type>,
+    /// The type of a copy of the call, which may need the real one to be inferred.
+    pub foreseen: Option<Name>,
     /// Their values, for the plain call and for the rule.
     pub plain: Vec<Code>,
     pub ruled: Vec<Argument>,
@@ -40,6 +42,7 @@ impl<'e> Arguments<'e> {
             call,
             usage,
             result,
+            foreseen: None,
             plain,
             ruled,
             kinds,

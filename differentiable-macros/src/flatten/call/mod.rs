@@ -1,6 +1,7 @@
 //! Calls: `(y, sy, pullback) = rule(tape, shadows, arguments)`.
 
 mod arguments;
+mod coercions;
 mod function;
 mod method;
 mod nested;
@@ -32,6 +33,7 @@ impl Flattener<'_> {
         }
         self.callees.extend(call.name().cloned());
         let mut arguments = Arguments::new(expr, usage, ty, check::has_handovers(call));
+        arguments.foreseen = self.expect_arguments(expr, call);
         let callee: ir::Callee = match &call.callee {
             Callee::Method { name, turbofish, receiver } => {
                 let turbofish =
@@ -91,13 +93,17 @@ impl Flattener<'_> {
         let checker = self.checker();
         let kinds =
             checker.with_errors(arguments.call, &arguments.plain, &arguments.kinds).into_iter();
+        let judgement: Code = checker.plain_result(name, &arguments.call.source, arguments.usage);
         Plain {
             values: arguments.plain.clone(),
             kinds: kinds
                 .rfold(code!(self.span => ()), |rest, kind| code!(self.span => (#kind, #rest))),
             selects: arguments.selects,
             result: arguments.result.filter(|ty| is_plain_data(ty)).cloned(),
-            judgement: checker.plain_result(name, &arguments.call.source, arguments.usage),
+            judgement: match arguments.foreseen {
+                Some(kind) => code!(self.span => { rt::tie(#kind, &_value); #judgement }),
+                None => judgement,
+            },
         }
     }
 
