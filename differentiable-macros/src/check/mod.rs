@@ -32,6 +32,8 @@ pub const EFFECT_ADVICE: &str = "move it to a statement of its own";
 const PLAIN_ADVICE: &str = "add `#[differentiable]` to it. If it is another crate's, call it through \
     `#[differentiable(vjp = rule)] fn wrapper(x: f64) -> f64`, with `fn rule(x: f64) -> (f64, impl Fn(f64) -> f64)`. \
     If its arguments are meant as constants, wrap them in `without_derivative(..)`";
+const COUNT_ADVICE: &str = "an integer from a plain function could be a float's bits. If this is one, add \
+    `#[differentiable]` to that function";
 
 /// What becomes of an expression's value.
 #[derive(Clone, Copy, PartialEq)]
@@ -135,6 +137,8 @@ impl Checker<'_> {
         judgements.extend(self.kept_error_judgements(call));
         let advice: String = if vocabulary::foreign::starts_parallel_iteration(&text) {
             vocabulary::foreign::PARALLEL_ADVICE.to_owned()
+        } else if text == "to_f32" || text == "to_f64" {
+            format!("{COUNT_ADVICE}. Otherwise {PLAIN_ADVICE}")
         } else {
             PLAIN_ADVICE.to_owned() + &vocabulary::foreign::release_advice()
         };
