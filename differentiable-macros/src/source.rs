@@ -16,7 +16,9 @@ pub use impls::{
     plain_functions,
 };
 pub use traits::Apart;
-pub use types::{Float, Scope, Type, alias_with_numbers, is_generic_type};
+pub use types::{
+    Float, Scope, Type, alias_with_numbers, is_constant_argument, is_generic_type, is_generic_view,
+};
 
 use crate::vocabulary;
 use proc_macro2::Span;

@@ -296,11 +296,12 @@ fn refused(block: &ItemImpl, functions: &[Function]) -> Option<TokenStream> {
     });
     let import = (path.segments.len() > 1).then(|| syntax::importable(path)).into_iter();
     let (parameters, _, bounds) = block.generics.split_for_impl();
+    // The argument implies the type's outlives bounds, as the impl's header does.
     Some(quote! {
         #attributes
         const _: () = {
             #(use #import as _;)*
-            fn check #parameters() #bounds { #(#checks)* }
+            fn check #parameters(_: ::core::marker::PhantomData<#ty>) #bounds { #(#checks)* }
         };
     })
 }

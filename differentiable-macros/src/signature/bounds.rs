@@ -379,6 +379,25 @@ struct Mentioned<'a> {
     ends: Vec<Type>,
 }
 
+impl Mentioned<'_> {
+    /// Whether it is a type parameter that cannot be an operand. Even a constant one needs a shadow for that.
+    fn is_only_kept(&self, argument: &syn::GenericArgument) -> bool {
+        let syn::GenericArgument::Type(ty) = argument else { return false };
+        let name: String = quote!(#ty).to_string();
+        let is_in_other_bound = |(_, bounds): &(syn::Ident, Vec<TypeParamBound>)| {
+            syntax::identifiers(quote!(#(#bounds)*)).iter().any(|it| *it == name)
+        };
+        let is_in_clause = |clause: &WherePredicate| {
+            !matches!(clause, WherePredicate::Type(it) if self.types.bounds_of(&it.bounded_ty).is_some())
+                && syntax::identifiers(quote!(#clause)).iter().any(|it| *it == name)
+        };
+        self.types.bounds_of(ty).is_some_and(|bounds| function_bound(bounds).is_none())
+            && self.types.operators().iter().all(|(operand, _)| *operand != name)
+            && !self.types.parameters.iter().any(is_in_other_bound)
+            && !self.types.clauses.iter().any(is_in_clause)
+    }
+}
+
 impl Visit<'_> for Mentioned<'_> {
     fn visit_type(&mut self, ty: &Type) {
         let Type::Path(syn::TypePath { qself, path, .. }) = ty else {
@@ -416,6 +435,20 @@ impl Visit<'_> for Mentioned<'_> {
         }
         if qself.is_none() {
             syn::visit::visit_type(self, ty);
+        }
+    }
+
+    fn visit_path_segment(&mut self, segment: &PathSegment) {
+        let syn::PathArguments::AngleBracketed(list) = &segment.arguments else {
+            return syn::visit::visit_path_segment(self, segment);
+        };
+        let name: String = syntax::name(&segment.ident);
+        let arguments =
+            list.args.iter().filter(|it| !matches!(it, syn::GenericArgument::Lifetime(_)));
+        for (position, argument) in arguments.enumerate() {
+            if !(source::is_constant_argument(&name, position) && self.is_only_kept(argument)) {
+                self.visit_generic_argument(argument);
+            }
         }
     }
 }

@@ -230,6 +230,16 @@ impl Types {
         }
     }
 
+    /// Whether `ty` is like `View<'a, T>`. To name it with `'static` would ask each caller for `T: 'static`.
+    fn is_generic_view(&self, ty: &Type) -> bool {
+        let names: Vec<Ident> = syntax::identifiers(ty.to_token_stream());
+        let may_borrow = |name: &Ident| {
+            self.parameters.iter().any(|(it, _)| it == name) && !self.is_scalar(name)
+        };
+        names.iter().any(may_borrow)
+            && names.iter().any(|name| source::is_generic_view(&syntax::name(name)))
+    }
+
     /// A type without a shadow is a constant. That can be told only of one that is not generic.
     pub fn shadow(&self, ty: &Type) -> TokenStream {
         let (runtime, span, mut ty) =
@@ -246,7 +256,7 @@ impl Types {
             // These need no constant to tell that they have a shadow.
             ty if is_made_of_floats(ty) => {
                 let mut ty = ty.clone();
-                Lasting(self).visit_type_mut(&mut ty);
+                Lasting(self, "'static").visit_type_mut(&mut ty);
                 return quote_spanned!(span=> <#ty as #runtime::Mirror>::Shadow);
             }
             _ => {}
@@ -258,8 +268,12 @@ impl Types {
             let inner = self.shadow(inner);
             return quote!(#runtime::Maybe<#inner>);
         }
+        if self.is_generic_view(&ty) {
+            Lasting(self, "'_").visit_type_mut(&mut ty);
+            return quote_spanned!(span=> <fn(&()) -> *const (#ty) as #runtime::Borrowing>::Shadow);
+        }
         let has_lifetime = elision::has_inner_lifetime(&ty, &self.names);
-        Lasting(self).visit_type_mut(&mut ty);
+        Lasting(self, "'static").visit_type_mut(&mut ty);
         let owner = match has_lifetime {
             true => elision::sealed(&ty, &parse_quote!('static)),
             false => ty.to_token_stream(),
@@ -288,8 +302,8 @@ pub(super) fn has_inert_target(bound: &syn::PathSegment) -> bool {
     target.iter().all(|name| vocabulary::is_inert_type(&syntax::name(name)))
 }
 
-/// Rewrites a type into one with the same shadow that names no lifetime and no function type.
-struct Lasting<'a>(&'a Types);
+/// Rewrites a type into one with the same shadow that names no function type, and only the given lifetime.
+struct Lasting<'a>(&'a Types, &'static str);
 
 impl VisitMut for Lasting<'_> {
     fn visit_type_mut(&mut self, ty: &mut Type) {
@@ -318,7 +332,7 @@ impl VisitMut for Lasting<'_> {
     }
 
     fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
-        *lifetime = parse_quote!('static);
+        *lifetime = syn::Lifetime::new(self.1, proc_macro2::Span::call_site());
     }
 
     /// In the length of an array, what looks like a lifetime is a label.

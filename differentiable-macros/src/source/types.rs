@@ -51,6 +51,10 @@ pub struct Item {
     /// How many of them are those.
     inherited: usize,
     fields: Vec<(String, String)>,
+    /// Those of its `parameters` that only fields with `#[no_derivative]` name.
+    constants: Vec<String>,
+    /// Whether it is a struct with a lifetime.
+    borrows: bool,
     /// That of anything but a struct.
     ty: Option<String>,
 }
@@ -167,7 +171,11 @@ impl Items {
         let joined =
             |ty: &[&str]| Some(ty.split(|it| ["=", "where"].contains(it)).next()?.join(" "));
         match (*keyword, header) {
-            ("struct", _) => item.fields = fields(&after[at_depth(after, 0).next().unwrap_or(0)..]),
+            ("struct", _) => {
+                item.fields = fields(&after[at_depth(after, 0).next().unwrap_or(0)..]);
+                item.borrows = after.starts_with(&["<", "'"]);
+                item.constants = constant_parameters(&item.parameters, after);
+            }
             ("type", ["=", ty @ ..]) | ("const" | "static", [":", ty @ ..]) => item.ty = joined(ty),
             ("const" | "static", _) => return,
             ("fn", ["(", ..]) => {
@@ -226,6 +234,20 @@ fn fields(body: &[&str]) -> Vec<(String, String)> {
         .enumerate()
         .map(field)
         .collect()
+}
+
+/// `after` follows the name of a struct.
+fn constant_parameters(parameters: &[String], after: &[&str]) -> Vec<String> {
+    let start: usize = at_depth(after, 0).next().unwrap_or(0);
+    let body: &[&str] =
+        &after[if after.get(start) == Some(&"(") { start } else { header(after).len() }..];
+    let parts: Vec<&[&str]> =
+        if matches!(body, ["{" | "(", ..]) { list(body).0 } else { Vec::new() };
+    let is_constant = |name: &&String| {
+        let mut users = parts.iter().filter(|it| it.contains(&name.as_str())).peekable();
+        users.peek().is_some() && users.all(|it| it.contains(&"no_derivative"))
+    };
+    parameters.iter().filter(is_constant).cloned().collect()
 }
 
 /// Resolves the names in one file.
@@ -371,6 +393,22 @@ pub fn is_generic_type(name: &str) -> bool {
             .flatten()
             .any(|it| it.ty.is_none() && !it.parameters.is_empty())
     })
+}
+
+/// Whether the crate's only struct of this name needs no shadow for its argument at `position`, not counting lifetimes.
+pub fn is_constant_argument(name: &str, position: usize) -> bool {
+    of_crate(|it| match it.items.types.get(name).map(Vec::as_slice) {
+        Some([item]) if !it.items.doubtful.contains(name) => {
+            item.parameters.get(position).is_some_and(|it| item.constants.contains(it))
+        }
+        _ => false,
+    })
+}
+
+/// Whether the crate has a struct of this name with a lifetime and type parameters, which must outlive it.
+pub fn is_generic_view(name: &str) -> bool {
+    let is_view = |item: &Rc<Item>| item.borrows && !item.parameters.is_empty();
+    of_crate(|it| it.items.types.get(name).into_iter().flatten().any(is_view))
 }
 
 /// What the alias `name` stands for, if that is like `Vector<f32>`.

@@ -282,3 +282,29 @@ fn an_index_under_a_bound() {
     }
     check_gradient!(at: [0.7, 1.1], in: |x: [f64; 2]| scale(x) * scale(x.to_vec()));
 }
+
+#[derive(Differentiable)]
+struct Labelled<'a, L>
+where
+    L: std::fmt::Debug,
+{
+    #[no_derivative]
+    labels: &'a [L],
+    weight: f64,
+}
+
+#[test]
+fn a_parameter_of_constant_fields_needs_no_derive() {
+    #[differentiable]
+    fn total<L: std::fmt::Debug>(it: &Labelled<L>) -> f64 {
+        it.weight * it.labels.len() as f64
+    }
+
+    // Nor need it be `'static`.
+    #[differentiable(wrt(weight))]
+    fn weighed<L: std::fmt::Debug>(labels: &[L], weight: f64) -> f64 {
+        total(&Labelled { labels, weight })
+    }
+    let label = std::fmt::Error;
+    assert_eq!(gradient!(at: 1.0, in: |weight| weighed(&[&label; 3], weight)), 3.0);
+}

@@ -218,3 +218,12 @@ pub trait Elision {
 impl<A, T: ?Sized> Elision for fn(A) -> *const T {
     type Type = T;
 }
+
+/// `<fn(&()) -> *const T as Borrowing>::Shadow` is the shadow of `T`, which may leave out its lifetimes. No
+/// lifetime is named, so rustc does not ask that the type arguments of `T` outlive one.
+pub trait Borrowing {
+    type Shadow: Live;
+}
+impl<F: FnOnce(&'static ()) -> *const T, T: Mirror + ?Sized> Borrowing for F {
+    type Shadow = T::Shadow;
+}
