@@ -33,10 +33,18 @@ pub const TABLES: &[Table] = &[
         (6, "`refusable``with_cell`"),
         (5, "`refusable``write Float` += `copy`;"),
         (4, "`refusable``with_change_before_zip`"),
+        (4, "`refusable`let $t: f64 = `with_replaced_reference`; `let Float $t``absorb`"),
         (2, "`refusable``item`struct $T(usize); impl Iterator for $T { type Item = usize; \
              fn next(&mut self) -> Option<usize> { self.0 = self.0.checked_sub(1)?; Some(self.0) } \
              fn size_hint(&self) -> (usize, Option<usize>) { (2, Some(2)) } }`end`\
              for ($i, $a) in $T(`any 1 3 40`).zip(`slice`) { `let Index $i``let Float *$a``iteration` }"),
+    ]),
+    // A closure borrows the referent, and so keeps reading the first array.
+    table("with_replaced_reference", &[
+        (1, "({ let ($u, $v) = ([`float`, `float`], [`float`, `float`]); let mut $r: &[f64] = &$u; \
+             let $f = |$i: usize| $r[$i]; $r = &$v; $f(0) * $f(1) + $r[0] })"),
+        (1, "({ let ($u, $v) = ([`float`, `float`], [`float`, `float`]); let mut $r: &[f64] = &$u; \
+             let mut $s = 0.0; for $a in (0..2_usize).map(|$i| $r[$i]) { $s += $a; $r = &$v; } $s })"),
     ]),
     table("odd", &[(1, "Odd(`read Float`)")]).branch(&[100, 30], &[
         (2, "(`odd` + `odd`)"),
