@@ -4,7 +4,7 @@
 //! tape. So a name like one of std's readers proposes that it only reads, and rustc confirms that.
 
 use super::{Lowerer, Position};
-use crate::tree::{Access, Expr, Facts, Path, Root, Step, TypeKind, Vars};
+use crate::tree::{Access, Expr, Facts, Lending, Path, Root, Step, TypeKind, Vars};
 use crate::{syntax, vocabulary};
 
 impl Lowerer {
@@ -36,7 +36,14 @@ impl Lowerer {
                 let allowed = !self.is_observed(root) && (!captured || may_capture);
                 let mutable = self.is_mutable(root);
                 self.trusted.extend((allowed && reads).then_some(root));
-                Access { moves: movable && !captured, lends: mutable && allowed && !reads, mutable }
+                // A move, even one that is not taken, lets the closure run only once.
+                let consumes =
+                    method.starts_with("into_") && self.variables[root.0].lending == Lending::No;
+                Access {
+                    moves: movable && (!captured || consumes),
+                    lends: mutable && allowed && !reads,
+                    mutable,
+                }
             }
             // A supposed reader is given a temporary `&mut` only as a `&`.
             _ => Access {
