@@ -133,7 +133,7 @@ pub fn nothing_implicit_beside(input: &Input, contents: &TokenStream) -> TokenSt
     let example = example(input).into_iter();
     let message = format!(
         "`{name}` is not differentiable, as its `Drop`, its `Iterator` or its `Deref` could write to a shared \
-         `Cell` or `RefCell`: do that in a `#[differentiable]` method, and write a `deref` as `&self.field`"
+         `Cell` or `RefCell`, or through a borrow: do that in a `#[differentiable]` method, and write a `deref` as `&self.field`"
     );
     let assertion = quote_spanned!(Span::call_site().located_at(name.span())=>
         ::core::assert!(!#contents.has(#runtime::implicit_writes!(#name #(, #derived::Implicit<#example>)*)), #message)
@@ -167,6 +167,9 @@ fn may_hold_mutable(ty: &Type) -> bool {
     let borrows = |argument: &_| matches!(argument, GenericArgument::Lifetime(lifetime) if lifetime.ident != "static");
     syntax::contains(ty, &|part| match part {
         Type::Reference(reference) => reference.mutability.is_some(),
+        Type::TraitObject(object) => object.bounds.iter().any(
+            |bound| matches!(bound, syn::TypeParamBound::Lifetime(it) if it.ident != "static"),
+        ),
         Type::Path(path) => path.path.segments.iter().any(|segment| match &segment.arguments {
             PathArguments::AngleBracketed(arguments) => arguments.args.iter().any(borrows),
             _ => false,

@@ -84,7 +84,7 @@ pub enum Declaration {
     Mutator,
     /// A lower-case name in a `use`.
     Import,
-    /// `Cell`, if it or `RefCell` occurs at all, and likewise `ndarray`, `capacity` and `without_derivative`, and `.add` for the method of any operator.
+    /// `Cell`, if it or `RefCell` occurs at all, and likewise `ndarray`, `capacity`, `leak` and `without_derivative`, and `.add` for the method of any operator.
     Spelling,
 }
 

@@ -3,7 +3,7 @@
 use super::members::{Member, Siblings, attribute_proof};
 use super::{Arguments, arguments, generated, hiding, second};
 use crate::signature::{self, Implied, Owner, OwnerKind, Second};
-use crate::source::{self, Apart};
+use crate::source::{self, Apart, Declaration};
 use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
@@ -189,7 +189,7 @@ fn object_shadows(declaration: &ItemTrait) -> TokenStream {
     quote!(#(#each)*)
 }
 
-/// Whether `dyn Trait` is sure to be a type. A supertrait could rule it out unseen.
+/// Whether `dyn Trait` is sure to be a type. A supertrait could rule it out unseen, unless the crate names it.
 fn is_dyn_compatible(declaration: &ItemTrait) -> bool {
     let supertraits = syntax::identifiers(declaration.supertraits.to_token_stream());
     let is_harmless = |name: &syn::Ident| {
@@ -209,5 +209,9 @@ fn is_dyn_compatible(declaration: &ItemTrait) -> bool {
                 && !says(sig.to_token_stream(), "Self")
                 && !says(sig.to_token_stream(), "impl"))
     };
-    supertraits.iter().all(is_harmless) && declaration.items.iter().all(is_dispatchable)
+    let is_named: bool = source::declares(Declaration::Object, &syntax::name(&declaration.ident));
+    let is_own =
+        |name: &syn::Ident| is_named && source::declares(Declaration::Trait, &syntax::name(name));
+    supertraits.iter().all(|it| is_harmless(it) || is_own(it))
+        && declaration.items.iter().all(is_dispatchable)
 }

@@ -26,7 +26,12 @@ pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
         }
         None => {
             let alias = (has("Drop") || has("Iterator")).then(|| quote!(#runtime::Contents::ALIAS));
-            alias.into_iter().chain(may_write.then(|| quote!(#runtime::Contents::CELL))).collect()
+            let loan = has("Drop").then(|| quote!(#runtime::Contents::LOAN));
+            alias
+                .into_iter()
+                .chain(loan)
+                .chain(may_write.then(|| quote!(#runtime::Contents::CELL)))
+                .collect()
         }
     };
     Ok(quote!(#runtime::Contents::PLAIN #(.and(#parts))*))

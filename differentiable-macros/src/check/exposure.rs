@@ -140,7 +140,7 @@ impl Checker<'_> {
     }
 
     /// What `without_derivative` gives must be no second way to a cell.
-    pub(super) fn unshared_check(&self, value: &Expr, setting: Setting) -> TokenStream {
+    pub fn unshared_check(&self, value: &Expr, setting: Setting) -> TokenStream {
         let check = |subject: Expr| {
             let exposed: TokenStream = self.only_its_type(&self.exposed(&subject));
             match setting {

@@ -2,7 +2,7 @@
 
 use super::place::Reached;
 use super::{Flattener, Operand, Use, confirm};
-use crate::check::Handover;
+use crate::check::{Handover, Setting};
 use crate::ir::{self, Code, Course, Name, Op, Reach, Sink, Site, Step, Transfer};
 use crate::names::code;
 use crate::syntax::types;
@@ -108,6 +108,7 @@ impl Flattener<'_> {
     /// An error has no shadow. That of its `Result` says that its floats must not be used.
     fn failure(&mut self, error: &Expr, form: &Form, ty: Option<&syn::Type>) -> Operand {
         self.confirm(self.checker().lent_error_check(error));
+        self.confirm(self.checker().unshared_check(&error.source, Setting::Function));
         let operand: Operand = self.payload(error);
         let annotation =
             ty.filter(|ty| types::can_annotate(ty)).map(|ty| code!(self.span => : #ty));

@@ -284,11 +284,24 @@ impl Lowerer {
             .filter(|(_, method)| *method == name)
         {
             let op: TokenStream = symbol.parse().ok()?;
+            let (target, value) = (names::local("target", 0), names::local("operand", 0));
+            // The types in the path pick the impl.
+            let owner: &syn::PathSegment = path.path.segments.iter().nth_back(1).unwrap_or(last);
+            let given = [
+                path.qself.as_ref().map(|it| &*it.ty),
+                syntax::type_arguments(&owner.arguments).next(),
+            ];
+            let [this, other]: [TokenStream; 2] =
+                given.map(|ty| ty.map_or(quote!(_), |ty| quote!(#ty)));
+            let is_typed: bool = given.iter().any(Option::is_some);
             return Some(match rest {
+                [] if is_typed => desugar!(span => { let #target: #this = #first; -#target }),
                 [] => desugar!(span => -(#first)),
                 [right] if symbol.ends_with('=') => {
-                    let (target, value) = (names::local("target", 0), names::local("operand", 0));
-                    desugar!(span => { let #target: &mut _ = #first; let #value = #right; *#target #op #value })
+                    desugar!(span => { let #target: &mut #this = #first; let #value: #other = #right; *#target #op #value })
+                }
+                [right] if is_typed => {
+                    desugar!(span => { let #target: #this = #first; let #value: #other = #right; #target #op #value })
                 }
                 [right] => desugar!(span => (#first) #op (#right)),
                 _ => return None,
@@ -318,7 +331,14 @@ impl Lowerer {
             (qualifier, &*name)
         {
             let method = format_ident!("{name}_by_trait", span = last.ident.span());
-            return Some(desugar!(span => (#first).#method(#(#rest),*)));
+            let Some(syn::QSelf { ty, .. }) = &path.qself else {
+                return Some(desugar!(span => (#first).#method(#(#rest),*)));
+            };
+            let (receiver, borrow) =
+                (names::local("coerced", 0), (name != "into").then(|| quote!(&)));
+            return Some(
+                desugar!(span => { let #receiver: #borrow #ty = #first; #receiver.#method(#(#rest),*) }),
+            );
         }
         // The path coerces its first argument, where a method could be that of what refers to it.
         if let Some(ty) = receiver_type(path, qualifier, &name, first) {

@@ -8,7 +8,7 @@ use crate::source::{self, Declaration};
 use crate::tree::Vars;
 use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::punctuated::Punctuated;
 use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
@@ -98,6 +98,23 @@ impl Obstacles {
         let (span, mut scrutinee, mut indices) =
             (branch.match_token.span, (*branch.expr).clone(), Indices::default());
         indices.hoist(&mut scrutinee);
+        // Each arm finds the place anew, which a user's `index` could notice.
+        let patterns: Vec<syn::Ident> = branch
+            .arms
+            .iter()
+            .flat_map(|arm| syntax::identifiers(arm.pat.to_token_stream()))
+            .collect();
+        // A guard may change an array whose element is matched, unless that is borrowed.
+        let is_free: bool = syntax::root_name(&scrutinee).is_some_and(|it| !patterns.contains(it));
+        if syntax::contains(&scrutinee, |it| matches!(it, Expr::Index(_)))
+            && (is_free || source::declares(Declaration::Function, "index"))
+        {
+            let has_mut = |arm: &Arm| arm.pat.to_token_stream().to_string().contains("ref mut");
+            let (name, unique) =
+                (fresh("element", 0), branch.arms.iter().any(has_mut).then(|| quote!(mut)));
+            indices.0.push((quote!(#name), desugar!(span => &#unique #scrutinee)));
+            scrutinee = desugar!(span => *#name);
+        }
         let (before, [Arm { pat: Pat::Guard(guarded), body, .. }, after @ ..]) =
             branch.arms.split_at(first)
         else {
@@ -214,9 +231,20 @@ pub(super) fn with_error_written_out(call: &Expr) -> Option<Expr> {
             _ => return None,
         };
     let jumps: bool = syntax::contains(error, |it| matches!(it, Expr::Return(_) | Expr::Try(_)));
-    // `ok_or` makes its error in any case.
-    let unused: Option<TokenStream> =
-        (method == "ok_or").then(|| quote!(let _ = #result::<(), _>::Err(#error);));
+    // `ok_or` makes its error in any case, and a closure that is not called drops what it has taken.
+    let unused: TokenStream = match &args[0] {
+        Expr::Closure(closure) => {
+            let own: Vec<syn::Ident> = syntax::identifiers(closure.inputs.to_token_stream());
+            let is_capture = |it: &&Expr| {
+                syntax::root_name(it).is_some_and(|name| {
+                    !own.contains(name) && !syntax::is_capitalised(&syntax::name(name))
+                })
+            };
+            let captures = moved_into(error).into_iter().filter(is_capture);
+            quote!(#(let _ = { #captures };)*)
+        }
+        _ => quote!(let _ = #result::<(), _>::Err(#error);),
+    };
     (is_literal(error) && !jumps).then(|| {
         desugar!(span => (match ({ #receiver }) { #present(#value) => { #unused #result::Ok(#value) } #absent => #result::Err(#error) }))
     })
@@ -250,6 +278,23 @@ fn with_value_withheld(
             #result::Err(#error) => #result::Err(#error),
         },
     })))
+}
+
+/// The variables and fields that `value` is made of.
+fn moved_into(value: &Expr) -> Vec<&Expr> {
+    let is_element = |it: &Expr| matches!(it, Expr::Index(_) | Expr::Unary(_));
+    match syntax::ungrouped(value) {
+        Expr::Block(it) if let [Stmt::Expr(only, None)] = &it.block.stmts[..] => moved_into(only),
+        Expr::Call(syn::ExprCall { args: parts, .. })
+        | Expr::Tuple(syn::ExprTuple { elems: parts, .. }) => {
+            parts.iter().flat_map(moved_into).collect()
+        }
+        Expr::Struct(it) => it.fields.iter().flat_map(|field| moved_into(&field.expr)).collect(),
+        place @ (Expr::Path(_) | Expr::Field(_)) if !syntax::contains(place, is_element) => {
+            vec![place]
+        }
+        _ => Vec::new(),
+    }
 }
 
 fn is_literal(value: &Expr) -> bool {

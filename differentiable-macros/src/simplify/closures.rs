@@ -94,16 +94,11 @@ fn has_namesakes(closure: &ExprClosure, own: &Bound) -> bool {
     })
 }
 
-/// Whether `body` hands a capture to a function or a method, which may take it for good.
+/// Whether `body` may take a capture for good.
 fn may_consume(body: &Expr, own: &Bound) -> bool {
-    let is_capture = |it: &Expr| matches!(it, Expr::Path(it) if it.path.get_ident().is_some_and(|it| !own.0.contains(&syntax::name(it))));
-    syntax::contains(body, |it| match it {
-        Expr::Call(call) => call.args.iter().any(is_capture),
-        Expr::MethodCall(call) if !vocabulary::is_float_method(&syntax::name(&call.method)) => {
-            is_capture(&call.receiver) || call.args.iter().any(is_capture)
-        }
-        _ => false,
-    })
+    let mut mentions = Mentions::default();
+    mentions.visit_expr(body);
+    mentions.moved().any(|name| !own.0.contains(&syntax::name(name)))
 }
 
 /// Whether the closure is what gives a type to a variable that is bound to a literal, and whose method is called.

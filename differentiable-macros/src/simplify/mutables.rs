@@ -40,7 +40,7 @@ impl Mutables {
 
     fn bind_to(&mut self, pattern: &Pat, value: &Expr) {
         self.visit_expr(value);
-        let lends = |word: &String| word == "mut" || word == "leak" || self.names.0.contains(word);
+        let lends = |word: &String| word == "mut" || self.names.0.contains(word);
         self.bind(pattern, names_in(value).iter().any(lends));
     }
 }

@@ -30,6 +30,7 @@ impl Parts {
                 return names.extend([(Spelling, "Sum".to_owned())]);
             }
             [".", "capacity", "(", ..] => return names.extend([(Spelling, "capacity".to_owned())]),
+            ["leak", "(", ..] => return names.extend([(Spelling, "leak".to_owned())]),
             ["ndarray", ..] => return names.extend([(Spelling, "ndarray".to_owned())]),
             ["no_derivative", ..] => {
                 let field = rest

@@ -4,6 +4,7 @@
 //! and keeps seeing the old one. Its body, written out in the place of a call, would see the new one.
 
 use super::macro_arguments::{self, Part};
+use crate::source::{self, Declaration};
 use crate::{syntax, vocabulary};
 use quote::ToTokens;
 use syn::visit::{self, Visit};
@@ -14,6 +15,8 @@ enum Access {
     /// An operand of arithmetic.
     Computed,
     Read,
+    /// The receiver of a method that only reads, if it is std's.
+    Asked,
     /// It may be borrowed mutably without a `&mut` to show it.
     Offered,
     Changed,
@@ -38,12 +41,22 @@ impl Mentions {
     pub fn disturb(&self, closure: &ExprClosure, is_mutable: &dyn Fn(&Ident) -> bool) -> bool {
         let mut captures = Self::default();
         captures.visit_expr(&closure.body);
+        // Only a leak gives a `&mut` that comes from no mutable variable.
+        let leaks: bool = source::declares(Declaration::Spelling, "leak");
         let changes = |it: &&Mention| {
-            it.access == Access::Changed || (it.access == Access::Offered && is_mutable(&it.root))
+            it.access == Access::Changed
+                || (it.access >= Access::Asked && (leaks || is_mutable(&it.root)))
         };
         let mut changes = self.0.iter().filter(changes);
         closure.capture.is_none()
             && changes.any(|change| captures.0.iter().any(|capture| change.redirects(capture)))
+    }
+
+    /// The variables that the code may move from.
+    pub fn moved(&self) -> impl Iterator<Item = &Ident> {
+        let moves =
+            |it: &&Mention| it.access == Access::Offered && !it.is_indexed && !it.is_dereferenced;
+        self.0.iter().filter(moves).map(|it| &it.root)
     }
 
     fn note(&mut self, expr: &Expr, access: Access) {
@@ -78,7 +91,8 @@ impl Mentions {
                 self.visit_expr(&it.right);
             }
             Expr::Binary(it) => {
-                let is_changed: bool = syntax::is_assigning(it.op);
+                let is_changed: bool = !syntax::is_truth_value(expr)
+                    && it.op.to_token_stream().to_string().ends_with('=');
                 self.note(&it.left, if is_changed { Access::Changed } else { Access::Computed });
                 self.note(&it.right, Access::Computed);
             }
@@ -90,7 +104,11 @@ impl Mentions {
                 self.note(&it.expr, if is_unique { Access::Changed } else { Access::Read })
             }
             Expr::MethodCall(it) if vocabulary::only_reads(&syntax::name(&it.method)) => {
-                self.note(&it.receiver, Access::Read);
+                self.note(&it.receiver, Access::Asked);
+                it.args.iter().for_each(|argument| self.visit_expr(argument));
+            }
+            Expr::Call(it) => {
+                self.note(&it.func, Access::Read);
                 it.args.iter().for_each(|argument| self.visit_expr(argument));
             }
             _ => visit::visit_expr(self, expr),
@@ -105,7 +123,9 @@ impl Mention {
             && self.fields.iter().zip(&capture.fields).all(|(a, b)| a == b);
         let goes_through: bool =
             capture.is_indexed || capture.is_dereferenced || capture.access > Access::Computed;
-        overlaps && (self.fields.len() < capture.fields.len() || (goes_through && !self.is_indexed))
+        // What has fields is of the user's, and its methods may do anything.
+        let is_whole: bool = !self.is_indexed && self.access != Access::Asked;
+        overlaps && (self.fields.len() < capture.fields.len() || (goes_through && is_whole))
     }
 }
 

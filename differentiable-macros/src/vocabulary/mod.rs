@@ -79,6 +79,14 @@ pub fn only_reads(name: &str) -> bool {
         )
 }
 
+/// A function of std that may keep its later operands in its first.
+pub fn stores(name: &str) -> bool {
+    name.starts_with("push")
+        || name.contains("insert")
+        || name.starts_with("extend")
+        || listed(names![append replace swap set fill resize resize_with splice], name)
+}
+
 /// A method of `PartialOrd` or `PartialEq`.
 pub fn compares(name: &str) -> bool {
     listed(names![partial_cmp lt le gt ge eq ne], name)

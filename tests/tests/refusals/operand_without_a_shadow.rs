@@ -15,6 +15,21 @@ fn lent(x: &[f64]) -> f64 {
     solver.step * state[0]
 }
 
+#[derive(Differentiable)]
+struct Watcher<'a> {
+    gain: f64,
+    #[no_derivative]
+    watched: Vec<&'a mut f64>,
+}
+
+#[differentiable]
+fn pushed(gain: f64, mut level: f64) -> f64 {
+    let mut watcher = Watcher { gain, watched: Vec::new() };
+    watcher.watched.push(&mut level); //~ can change a variable
+    *watcher.watched[0] *= 2.0;
+    watcher.gain * level
+}
+
 struct Curve;
 
 impl std::ops::Index<f64> for Curve {

@@ -158,3 +158,45 @@ fn a_chain_uses_the_variables_that_a_macro_declares() {
     }
     check!(f, [0.7, 1.3]);
 }
+
+#[test]
+fn the_types_in_a_path_pick_the_impl() {
+    #[derive(Clone, Copy, Differentiable)]
+    struct Length(f64);
+    #[differentiable]
+    impl std::ops::Mul<f32> for Length {
+        type Output = f64;
+        fn mul(self, scale: f32) -> f64 {
+            self.0 * 2.0 * scale as f64
+        }
+    }
+    #[differentiable]
+    impl std::ops::Mul<f64> for Length {
+        type Output = f64;
+        fn mul(self, scale: f64) -> f64 {
+            self.0 * scale
+        }
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let shared = Rc::new(Cell::new(x[0]));
+        let own = <Cell<f64> as Clone>::clone(&shared);
+        own.set(x[1]);
+        <Length as std::ops::Mul<f32>>::mul(Length(shared.get() * own.get()), 0.1)
+    }
+    check!(f, [0.7, 1.3]);
+}
+
+#[test]
+fn a_closure_that_is_not_called_drops_what_it_took() {
+    #[expect(dead_code)]
+    struct Missing(Rc<()>, f64);
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (owner, last) = (Rc::new(()), x[1]);
+        let handle = owner.clone();
+        let first = x.first().copied().ok_or_else(|| Missing(handle, last));
+        first.unwrap_or(0.0) * Rc::strong_count(&owner) as f64
+    }
+    check!(f, [0.7, 1.3]);
+}

@@ -22,6 +22,8 @@ pub(super) struct Arguments<'e> {
     /// The types of the shadows that a plain call could get at.
     pub kinds: Vec<Code>,
     pub shadows: Vec<Name>,
+    /// The type of each operand's own shadow.
+    pub given: Vec<Code>,
     pub has_closure: bool,
     /// The plain call needs the selectors `as_written` or `read_only`.
     pub selects: bool,
@@ -36,7 +38,7 @@ impl<'e> Arguments<'e> {
         result: Option<&'e syn::Type>,
         are_checked: bool,
     ) -> Self {
-        let (plain, ruled, kinds, shadows) = Default::default();
+        let (plain, ruled, kinds, shadows, given) = Default::default();
         let handovers: Option<Vec<Handover>> = are_checked.then(Vec::new);
         Self {
             call,
@@ -47,6 +49,7 @@ impl<'e> Arguments<'e> {
             ruled,
             kinds,
             shadows,
+            given,
             has_closure: false,
             selects: false,
             handovers,
@@ -80,6 +83,7 @@ impl Flattener<'_> {
             None => self.transfer(from, Transfer::Pass),
         };
         arguments.shadows.push(shadow);
+        arguments.given.push(from.kind());
         shadow
     }
 

@@ -49,6 +49,11 @@ impl Flattener<'_> {
             Callee::Operator(nested) => self.nested_operator(call, nested, &mut arguments),
             Callee::Value => self.function_call(call, &mut arguments),
         };
+        if call.name().is_some_and(|name| vocabulary::stores(&syntax::name(name))) {
+            for (stored, kind) in call.operands.iter().zip(&arguments.given).skip(1) {
+                self.confirm(self.checker().lent_field_check(stored, kind, &arguments.given[0]));
+            }
+        }
         let ((result, value, shadow), Arguments { ruled, shadows, handovers, .. }) =
             (self.temporary(), arguments);
         let (record, it) =

@@ -56,7 +56,7 @@ impl<A: Shadow, R: Shadow> Shadow for Function<A, R> {
     type Real = No;
     const POINTERS: bool = true;
     const MAY_BE_CONSTANT: bool = false;
-    const CONTENTS: Contents = Contents::OPAQUE;
+    const CONTENTS: Contents = Contents::OPAQUE.and(Contents::LOAN);
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn zero() -> Self {
         Self { answers: false, ..Self::NEW }

@@ -21,6 +21,8 @@ impl Contents {
     pub const CLONE_MAY_WRITE: Self = Self(32);
     /// A cell that a clone does not share with its original.
     pub const OWN_CELL: Self = Self(64);
+    /// A `&mut` to floats, or a closure, which may have one.
+    pub const LOAN: Self = Self(128);
 
     pub const fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)
@@ -42,7 +44,7 @@ impl Contents {
 
     /// The contents of a shared pointer to these, whose clone is not theirs.
     pub const fn shared(self) -> Self {
-        Self(self.aliased().0 & !Self::CLONE_MAY_WRITE.and(Self::OWN_CELL).0)
+        Self(self.aliased().0 & !Self::CLONE_MAY_WRITE.and(Self::OWN_CELL).and(Self::LOAN).0)
     }
 
     /// The contents of a type whose `Clone` may write to the `reached` ones.

@@ -207,7 +207,7 @@ impl<S: Shadow> Shadow for Mut<S> {
     const POINTERS: bool = true;
     const INERT: bool = S::INERT;
     const MAY_BE_CONSTANT: bool = S::INERT;
-    const CONTENTS: Contents = S::CONTENTS;
+    const CONTENTS: Contents = if S::INERT { S::CONTENTS } else { S::CONTENTS.and(Contents::LOAN) };
     fn relocate(self, collector: &mut Collector) -> Self {
         collector.require_old(self.0.start);
         if !self.0.is_null() {
@@ -221,6 +221,10 @@ impl<S: Shadow> Shadow for Mut<S> {
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn cut_off(tape: &Tape) -> Self {
+        // What is stored through it keeps no shadow.
+        if const { S::CONTENTS.has(Contents::ALIAS) } {
+            tape.note_escape(Contents::ALIAS);
+        }
         Self::new(S::zero().settle(tape))
     }
     fn duplicate(self, tape: &Either) -> Self {
