@@ -45,7 +45,12 @@ impl Checker<'_> {
         if lower::is_of_own_item(written) {
             return None;
         }
-        let (sibling, usual) = usual_function(qualifier.as_deref(), &name, arity, self.span)?;
+        let (sibling, usual) = match written.path.segments.first() {
+            Some(owner) if lower::is_clone_of_own_type(written) => {
+                (&*name, code!(self.span => <#owner as ::core::clone::Clone>::clone))
+            }
+            _ => usual_function(qualifier.as_deref(), &name, arity, self.span)?,
+        };
         path.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
         let last = &mut path.segments.last_mut()?.ident;
         *last = syn::Ident::new(sibling, last.span());

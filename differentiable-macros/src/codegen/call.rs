@@ -102,7 +102,9 @@ impl Arguments {
             return Default::default();
         };
         let flag = |set: bool| if set { code!(span => rt::Yes) } else { code!(span => rt::No) };
-        let (moves, lends) = (flag(access.moves), flag(access.lends));
+        let moves: Code = flag(access.moves);
+        let lends: Code =
+            if access.must_lend { code!(span => rt::Must) } else { flag(access.lends) };
         let marker: Code = lookup::method_marker(this, name, values.len(), access.lends, span);
         let before: Code = code!(span =>
             let (plain, _moved, _unique, _shared) = if false { rt::UNTAKEN.enter(); rt::selectors::<#moves, #lends, _>(#marker) } else { rt::default() };

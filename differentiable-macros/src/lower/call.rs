@@ -76,6 +76,20 @@ fn may_pass_over(qualifier: &str, name: &str) -> bool {
         && source::declares(Declaration::InherentFunction, name)
 }
 
+/// Whether `path` is like `Owner::clone`, and seems to mean `<Owner as Clone>::clone`.
+pub fn is_clone_of_own_type(path: &ExprPath) -> bool {
+    let [owner, name] = &syntax::segments(&path.path)[..] else { return false };
+    let is_own = || {
+        owner == "Self"
+            || (source::declares(Declaration::Definition, owner) && !source::is_generic_type(owner))
+    };
+    name == "clone"
+        && path.qself.is_none()
+        && is_own()
+        && !source::declares(Declaration::InherentFunction, name)
+        && !source::declares(Declaration::TraitFunction, name)
+}
+
 /// Whether a path that ends in `name` is likely to be no function with a body.
 fn is_constant(name: &str) -> bool {
     let is_function: bool = source::declares(Declaration::Function, name);
@@ -325,6 +339,10 @@ impl Lowerer {
             && let Some(converted) = self.as_conversion(path, qualifier, first)
         {
             return Some(converted);
+        }
+        if is_clone_of_own_type(path) {
+            let owner: Option<&syn::PathSegment> = path.path.segments.iter().nth_back(1);
+            return Some(desugar!(span => <#owner as ::core::clone::Clone>::clone(#first)));
         }
         // The method of that name could be an inherent one.
         if let ("Clone", "clone") | ("Into", "into") | ("ToPrimitive", "to_f32" | "to_f64") =

@@ -26,7 +26,7 @@ mod type_kind;
 
 pub use accessors::shares_self;
 pub use assertion::as_match;
-pub use call::{is_of_own_item, owner_of_call, qualifier};
+pub use call::{is_clone_of_own_type, is_of_own_item, owner_of_call, qualifier};
 
 use crate::analysis::{Activity, Dependencies, Program};
 use crate::names::desugar;

@@ -4,8 +4,10 @@
 //! tape. So a name like one of std's readers proposes that it only reads, and rustc confirms that.
 
 use super::{Lowerer, Position};
+use crate::source::{self, Declaration, Type};
 use crate::tree::{Access, Expr, Facts, Lending, Path, Root, Step, TypeKind, Vars};
 use crate::{syntax, vocabulary};
+use quote::ToTokens;
 
 impl Lowerer {
     /// Also gives what the call may do to the receiver, beyond what that lends anyway.
@@ -20,7 +22,7 @@ impl Lowerer {
             !position.discarded && self.is_likely_to_read(receiver, &method, call.args.len());
         let steps = receiver.place().map_or(&[][..], |place| &place.steps);
         let mut movable = steps.iter().all(|step| matches!(step, Step::Field(_)));
-        let access = match receiver.place().map(|place| &place.root) {
+        let mut access = match receiver.place().map(|place| &place.root) {
             Some(&Root::Variable(root)) => {
                 if steps.is_empty()
                     && vocabulary::borrows_vector(&method)
@@ -43,6 +45,7 @@ impl Lowerer {
                     moves: movable && (!captured || consumes),
                     lends: mutable && allowed && !reads,
                     mutable,
+                    must_lend: false,
                 }
             }
             // A supposed reader is given a temporary `&mut` only as a `&`.
@@ -50,8 +53,18 @@ impl Lowerer {
                 moves: movable,
                 lends: true,
                 mutable: reads && !lent_by(receiver).is_empty(),
+                must_lend: false,
             },
         };
+        if access.lends && may_be_own_element(receiver) {
+            let changes: bool =
+                source::declares(Declaration::Mutator, &method) || vocabulary::changes(&method);
+            access.must_lend = changes
+                && position.discarded
+                && source::declares(Declaration::Function, "index_mut")
+                && !names_receiver_again(call);
+            access.lends = changes || position.discarded;
+        }
         if access.lends && !reads {
             lent.lends = self.lend(receiver, &mut lent.effects);
             let borrowed: Vars =
@@ -89,6 +102,20 @@ impl Lowerer {
         };
         self.trusted.iter().filter(is_unexplained).copied().collect()
     }
+}
+
+/// Whether `receiver` may be what the user's `index` gives. That must run once, so the derivative cannot leave it
+/// to rustc how the element is borrowed.
+fn may_be_own_element(receiver: &Expr) -> bool {
+    receiver.place().is_some_and(|place| !place.indices().is_empty())
+        && matches!(receiver.known.ty, Type::Unknown)
+        && source::declares(Declaration::Function, "index")
+}
+
+/// Rust allows that beside a `&mut` to an element only for slices and arrays.
+fn names_receiver_again(call: &syn::ExprMethodCall) -> bool {
+    let names: Vec<syn::Ident> = syntax::identifiers(call.args.to_token_stream());
+    syntax::root_name(&call.receiver).is_none_or(|root| names.contains(root))
 }
 
 /// The variables that an expression other than a variable's part may give mutable access to.

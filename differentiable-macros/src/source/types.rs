@@ -51,7 +51,7 @@ pub struct Item {
     /// How many of them are those.
     inherited: usize,
     fields: Vec<(String, String)>,
-    /// Those of its `parameters` that only fields with `#[no_derivative]` name.
+    /// Those of its `parameters` that only constant fields name.
     constants: Vec<String>,
     /// Whether it is a struct with a lifetime.
     borrows: bool,
@@ -245,9 +245,14 @@ fn constant_parameters(parameters: &[String], after: &[&str]) -> Vec<String> {
         if matches!(body, ["{" | "(", ..]) { list(body).0 } else { Vec::new() };
     let is_constant = |name: &&String| {
         let mut users = parts.iter().filter(|it| it.contains(&name.as_str())).peekable();
-        users.peek().is_some() && users.all(|it| it.contains(&"no_derivative"))
+        users.peek().is_some() && users.all(|it| is_constant_field(it))
     };
     parameters.iter().filter(is_constant).cloned().collect()
+}
+
+fn is_constant_field(field: &[&str]) -> bool {
+    let head: Option<&&str> = field.split(|it| *it == "<").next().and_then(<[&str]>::last);
+    field.contains(&"no_derivative") || head == Some(&"PhantomData")
 }
 
 /// Resolves the names in one file.

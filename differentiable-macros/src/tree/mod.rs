@@ -356,6 +356,8 @@ pub struct Access {
     pub lends: bool,
     /// The receiver is mutable, whether or not this call may make use of that.
     pub mutable: bool,
+    /// It is an element that is borrowed mutably beforehand, so the method has to take `&mut self`.
+    pub must_lend: bool,
 }
 
 pub struct Closure {

@@ -87,6 +87,22 @@ pub fn stores(name: &str) -> bool {
         || listed(names![append replace swap set fill resize resize_with splice], name)
 }
 
+/// A method of std's that takes `&mut self`.
+pub fn changes(name: &str) -> bool {
+    stores(name)
+        || name.contains("mut")
+        || [
+            "pop", "remove", "swap", "sort", "next", "nth", "take", "select", "retain", "dedup",
+            "rotate",
+        ]
+        .iter()
+        .any(|start| name.starts_with(start))
+        || listed(
+            names![clear truncate reverse copy_from_slice drain entry split_off make_contiguous by_ref peek],
+            name,
+        )
+}
+
 /// A method of `PartialOrd` or `PartialEq`.
 pub fn compares(name: &str) -> bool {
     listed(names![partial_cmp lt le gt ge eq ne], name)

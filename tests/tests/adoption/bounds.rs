@@ -308,3 +308,18 @@ fn a_parameter_of_constant_fields_needs_no_derive() {
     let label = std::fmt::Error;
     assert_eq!(gradient!(at: 1.0, in: |weight| weighed(&[&label; 3], weight)), 3.0);
 }
+
+#[derive(Differentiable)]
+struct Quantity<Unit>(f64, std::marker::PhantomData<Unit>);
+
+#[test]
+fn a_unit_needs_no_derive() {
+    enum Metre {}
+
+    #[differentiable]
+    fn squared<Unit>(it: Quantity<Unit>) -> f64 {
+        it.0 * it.0
+    }
+    let slope = gradient!(at: 3.0, in: |x| squared(Quantity::<Metre>(x, Default::default())));
+    assert_eq!(slope, 6.0);
+}

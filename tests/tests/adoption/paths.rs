@@ -266,3 +266,16 @@ fn an_owner_is_inferred_from_a_moved_argument() {
     }
     assert_eq!(gradient!(at: Length(3.0), in: |x: Length<f64>| Length::squared(x)).0, 6.0);
 }
+
+#[test]
+fn clone_by_the_path_of_a_type() {
+    #[derive(Clone, Differentiable)]
+    struct Series(Vec<f64>);
+
+    #[differentiable]
+    fn square(x: f64) -> f64 {
+        let series = Box::new(Series(vec![x]));
+        Series::clone(&series).0[0] * x
+    }
+    assert_eq!(gradient!(at: 3.0, in: square), 6.0);
+}

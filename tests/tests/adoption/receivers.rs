@@ -46,3 +46,39 @@ fn state_is_not_lost_through_a_default_method() {
     }
     gradient!(at: 1.0, in: |x| fed(&mut Leaky(0.0), x));
 }
+
+#[test]
+fn a_method_changes_what_index_mut_gives() {
+    #[derive(Differentiable)]
+    struct Body(f64);
+    #[derive(Differentiable)]
+    struct Ring(Vec<Body>);
+
+    #[differentiable]
+    impl Body {
+        fn scale(&mut self, by: f64) {
+            self.0 *= by;
+        }
+    }
+    #[differentiable]
+    impl std::ops::Index<usize> for Ring {
+        type Output = Body;
+        fn index(&self, at: usize) -> &Body {
+            &self.0[at]
+        }
+    }
+    #[differentiable]
+    impl std::ops::IndexMut<usize> for Ring {
+        fn index_mut(&mut self, at: usize) -> &mut Body {
+            &mut self.0[at % 2]
+        }
+    }
+    let slope = gradient!(at: 2.0, in: |x| {
+        let mut ring = Ring(vec![Body(x), Body(1.0)]);
+        for at in 0..5 {
+            ring[at].scale(x);
+        }
+        ring[0].0 + ring[1].0
+    });
+    assert_eq!(slope, 36.0);
+}

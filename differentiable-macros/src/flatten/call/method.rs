@@ -103,8 +103,10 @@ impl Flattener<'_> {
         let witness: Option<Name> = is_watched.then(|| self.name("witness"));
         // An element that is only read is found before the arguments run, as its bounds may fail.
         let is_found_first: bool = operand.is_indexed() && !access.lends && !changed_later;
-        let found: Option<Reached> =
-            is_found_first.then(|| self.reach(operand.clone(), Reach::Shared));
+        let found: Option<Reached> = match access.must_lend {
+            true => Some(self.reach(operand.clone(), Reach::Unique)),
+            false => is_found_first.then(|| self.reach(operand.clone(), Reach::Shared)),
+        };
         if let Some(witness) = witness {
             let before: Code = operand.value();
             plain!(self, let #witness = &#before;);

@@ -5,7 +5,7 @@
 //! last. The markers are called on a conjured receiver, in code that never runs.
 
 use super::{Anywhere, Numeric, Probe, SameResult, Taken, Untaken, Vacant};
-use crate::engine::{No, Yes};
+use crate::engine::{Flag, No, Yes};
 use alloc::borrow::{Cow, ToOwned};
 use alloc::{boxed::Box, rc::Rc, sync::Arc};
 use core::{marker::PhantomData, ops::Deref, ops::DerefMut};
@@ -67,24 +67,43 @@ pub trait Site<Moves, Lends> {
     type Selectors: Default;
 }
 
-impl<Moves, Lends> Site<Moves, Lends> for Missing {
+impl<Moves, Lends: Flag> Site<Moves, Lends> for Missing {
     type Selectors = (Taken, Untaken, Untaken, Vacant);
 }
-impl<Moves, Lends, R: Default> Site<Moves, Lends> for Found<ByNumber, R> {
+impl<Moves, Lends: Flag, R: Default> Site<Moves, Lends> for Found<ByNumber, R> {
     type Selectors = (Untaken<R>, Untaken, Untaken, Numeric);
 }
-impl<Moves, Lends, R: Default> Site<Moves, Lends> for Found<ByRef, R> {
+impl<Moves, Lends: Flag, R: Default> Site<Moves, Lends> for Found<ByRef, R> {
     type Selectors = (Untaken<R>, Untaken, Untaken, Taken);
 }
 impl<Moves, R: Default> Site<Moves, Yes> for Found<ByMut, R> {
     type Selectors = (Untaken<R>, Untaken, Taken, Untaken);
 }
-impl<Lends, R: Default> Site<Yes, Lends> for Found<ByValue, R> {
+impl<Lends: Flag, R: Default> Site<Yes, Lends> for Found<ByValue, R> {
     type Selectors = (Untaken<R>, Taken, Untaken, Untaken);
 }
 /// What cannot be moved from is `Copy`, and is copied out of a borrow.
-impl<Lends, R: Default> Site<No, Lends> for Found<ByValue, R> {
+impl<Lends: Flag, R: Default> Site<No, Lends> for Found<ByValue, R> {
     type Selectors = (Untaken<R>, Untaken, Untaken, Taken);
+}
+
+/// The site has already borrowed its receiver mutably, by an `IndexMut` that no other method would run.
+pub struct Must;
+
+#[diagnostic::on_unimplemented(
+    message = "cannot differentiate this method of an element",
+    label = "is taken for an annotated method with `&mut self`",
+    note = "annotate it, or borrow the element first: `let element = &mut grid[at];`"
+)]
+pub trait TakesUnique {
+    type Result: Default;
+}
+#[diagnostic::do_not_recommend]
+impl<R: Default> TakesUnique for Found<ByMut, R> {
+    type Result = R;
+}
+impl<Moves, Marker: TakesUnique> Site<Moves, Must> for Marker {
+    type Selectors = (Untaken<Marker::Result>, Untaken, Taken, Untaken);
 }
 
 pub fn selectors<Moves, Lends, S: Site<Moves, Lends>>(_marker: S) -> S::Selectors {

@@ -11,6 +11,7 @@ use crate::engine::{
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::ops::{self, Index, IndexMut};
+use core::panic::RefUnwindSafe;
 use core::slice::SliceIndex;
 
 /// A shadow that follows an index into a `V` without running any of the user's code.
@@ -215,6 +216,15 @@ macro_rules! element {
 element!(shared, IndexRule, Ref,);
 element!(unique, IndexMutRule, Mut, mut);
 
+/// A type whose `index` has no cell in which to count its calls.
+#[diagnostic::on_unimplemented(
+    message = "cannot differentiate this method of an element, as `{Self}` may hold a `Cell` or a `RefCell`",
+    note = "borrow the element first: `let element = &grid[at];`"
+)]
+pub trait MayIndexTwice {}
+#[diagnostic::do_not_recommend]
+impl<V: RefUnwindSafe + ?Sized> MayIndexTwice for V {}
+
 /// For an element that the user's own expression goes on to take.
 impl<V: IndexRule<I> + ?Sized, I> Indexer<V, I, 1> {
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -228,6 +238,7 @@ impl<V: IndexRule<I> + ?Sized, I> Indexer<V, I, 1> {
     ) -> OwnPlace<L, Ref<V::Shadow>, How, V::Route, Ref<ShadowOf<V::Output>>>
     where
         I: Clone,
+        V: MayIndexTwice,
         Place<Peeled<L>>: Pass<Ref<V::Shadow>, How>,
     {
         self.shared(tape, place, base, index.clone()).0
