@@ -166,6 +166,7 @@ fn contents(input: &Input, cloning: Cloning) -> Option<TokenStream> {
         quote!(<#shadow as #runtime::Shadow>::CONTENTS)
     };
     let fields = input.fields().chain(input.opaque_fields());
+    let is_cell = |it: &Type| syntax::contents(it, &["Cell", "RefCell"]).is_some();
     let hidden = |ty: &Type| {
         // The shadow type has other generic parameters, so there the spelling has to tell.
         let names_self: bool = syntax::contains(
@@ -173,7 +174,6 @@ fn contents(input: &Input, cloning: Cloning) -> Option<TokenStream> {
             &|it| matches!(it, Type::Path(it) if it.path.segments.iter().any(|it| it.ident == "Self")),
         );
         if names_self || !input.item.generics.params.is_empty() {
-            let is_cell = |it: &Type| syntax::contents(it, &["Cell", "RefCell"]).is_some();
             let name: TokenStream =
                 if syntax::contains(ty, &is_cell) { quote!(HIDDEN) } else { quote!(PLAIN) };
             return quote!(#runtime::Contents::#name);
@@ -189,13 +189,18 @@ fn contents(input: &Input, cloning: Cloning) -> Option<TokenStream> {
     let aliased = input.fields().any(|field| field.is_recursive).then(|| quote!(.aliased()));
     // A clone that may be no copy is compared with its original, which shows a write to a cell that it owns.
     let cloned: Option<TokenStream> = match cloning {
-        Cloning::Unknown => Some(quote!(.if_clone_reaches(#runtime::Contents::ALIAS))),
+        Cloning::Unknown if constant_types(input).any(|ty| syntax::contains(ty, &is_cell)) => {
+            Some(quote!(.and(#runtime::Contents::CLONE_MAY_WRITE)))
+        }
+        Cloning::Unknown => Some(
+            quote!(.if_clone_reaches(#runtime::Contents::ALIAS.and(#runtime::Contents::HIDDEN))),
+        ),
         Cloning::AfterReading => Some(quote!(.if_clone_reaches(#runtime::Contents::CELL))),
         Cloning::Derived | Cloning::FieldByField => None,
     };
     let is_generic: bool = input.item.generics.type_params().next().is_some();
     let check = is_generic.then(|| checks::nothing_implicit_beside(input, &quote!(__contents)));
-    (!parts.is_empty()).then(|| {
+    (!parts.is_empty() || cloning == Cloning::Unknown).then(|| {
         quote!(const CONTENTS: #runtime::Contents = {
             let __contents = #runtime::Contents::PLAIN #(.and(#parts))* .in_fields() #aliased #cloned;
             #check
@@ -206,6 +211,11 @@ fn contents(input: &Input, cloning: Cloning) -> Option<TokenStream> {
 
 /// The types of the `#[no_derivative]` fields that may point at what another field holds.
 fn sharing_constants(input: &Input) -> impl Iterator<Item = &Type> {
+    constant_types(input)
+        .filter(|ty| !syntax::is_primitive(ty) && syntax::contents(ty, &["Cell"]).is_none())
+}
+
+fn constant_types(input: &Input) -> impl Iterator<Item = &Type> {
     let fields: Vec<&syn::Field> = match &input.item.data {
         syn::Data::Struct(data) => data.fields.iter().collect(),
         syn::Data::Enum(data) => data.variants.iter().flat_map(|it| &it.fields).collect(),
@@ -214,9 +224,7 @@ fn sharing_constants(input: &Input) -> impl Iterator<Item = &Type> {
     let constants = fields
         .into_iter()
         .filter(|it| crate::options::has_no_derivative(&it.attrs).unwrap_or(false));
-    constants
-        .map(|it| &it.ty)
-        .filter(|ty| !syntax::is_primitive(ty) && syntax::contents(ty, &["Cell"]).is_none())
+    constants.map(|it| &it.ty)
 }
 
 /// The methods of `Mirror` that go through the fields.

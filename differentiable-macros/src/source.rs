@@ -6,6 +6,7 @@
 
 mod contents;
 mod impls;
+mod included;
 mod traits;
 mod types;
 mod vectors;
@@ -15,6 +16,7 @@ pub use impls::{
     blanket_functions, functions_of_bound, has_unnamed_function, impls_of, may_be_plain,
     plain_functions,
 };
+pub use included::may_include;
 pub use traits::Apart;
 pub use types::{
     Float, Scope, Type, alias_with_numbers, is_constant_argument, is_generic_type, is_generic_view,

@@ -37,13 +37,14 @@ pub(super) fn refuse_plain_twins(block: &ItemImpl) -> Option<TokenStream> {
     let Some(ty) = hiding::example(this, &block.generics) else { return mark };
     let unaliased = |tokens: TokenStream| {
         syntax::replaced(tokens, &|word| {
-            source::alias_with_numbers(&syntax::name(word))?.parse().ok()
+            source::alias_with_numbers(&syntax::name(word)).filter(|_| *word != name)?.parse().ok()
         })
     };
     let parts: [TokenStream; 3] = [ty, quote!(#path), annotated]
         .map(|it| unaliased(hiding::substituted(it, &block.generics)));
-    let checks =
-        twins(&parts).into_iter().filter_map(|(default, twin)| check(block, &name, &default, twin));
+    let checks = twins(&parts, &name)
+        .into_iter()
+        .filter_map(|(default, twin)| check(block, &name, &default, twin));
     Some(mark.into_iter().chain(checks).collect())
 }
 
@@ -75,7 +76,12 @@ fn default_for(word: &Ident) -> Option<Ident> {
 }
 
 /// A type and two bounds with the same arguments, with the default for one number in them, or for all of a kind.
-fn twins([ty, written, annotated]: &[TokenStream; 3]) -> Vec<(Ident, [TokenStream; 3])> {
+fn twins(
+    [ty, written, annotated]: &[TokenStream; 3],
+    name: &str,
+) -> Vec<(Ident, [TokenStream; 3])> {
+    // An alias elsewhere may have the trait's name.
+    let default_for = |word: &Ident| default_for(word).filter(|_| word != name);
     let defaults: Vec<Ident> =
         syntax::identifiers(quote!(#ty #written)).iter().filter_map(default_for).collect();
     let twin = |default: &Ident, only: Option<usize>| {

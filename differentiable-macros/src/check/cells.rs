@@ -206,10 +206,7 @@ impl Checker<'_> {
     /// The check of an operator that runs without its derivative, and so must not write through an operand.
     pub fn operator_check(&self, expr: &Expr) -> TokenStream {
         let Expr::Binary(binary) = syntax::ungrouped(expr) else { return TokenStream::new() };
-        if syntax::is_truth_value(expr)
-            || syntax::is_assigning(binary.op)
-            || !self.leaks.mentions_varied(expr)
-        {
+        if syntax::is_truth_value(expr) || !self.leaks.mentions_varied(expr) {
             return TokenStream::new();
         }
         let may_lend = |operand: &&Expr| match operand {
@@ -217,20 +214,30 @@ impl Checker<'_> {
             Expr::Call(_) | Expr::Struct(_) => {
                 stores(operand).iter().any(|it| it.is_lent && !it.is_indirect)
             }
-            _ => matches!(operand, Expr::Path(_)) && self.leaks.may_lend.own(operand),
+            _ => is_field_path(operand) && self.leaks.may_lend.own(operand),
         };
-        let judgement = |operand: &Expr| code!(self.span => rt::question((rt::probe(&#operand).may_lend(), rt::unknown::<rt::Yes>())).judgement());
+        let is_assigning: bool = syntax::is_assigning(binary.op);
+        let operands = [&binary.left, &binary.right].map(|it| syntax::ungrouped(it));
+        let given = operands.into_iter().skip(usize::from(is_assigning));
+        let lending: Vec<TokenStream> = given.filter(may_lend).map(Expr::to_token_stream).collect();
+        let cells = (!is_assigning).then(|| self.operator_cell_check(binary));
+        self.lending_check(binary.op, &lending)
+            .into_iter()
+            .chain(cells.unwrap_or_default())
+            .collect()
+    }
+
+    /// That none of these operands has a `&mut`.
+    pub fn lending_check(&self, op: syn::BinOp, operands: &[TokenStream]) -> TokenStream {
+        let judgement = |operand: &TokenStream| code!(self.span => rt::question((rt::probe(&#operand).may_lend(), rt::unknown::<rt::Yes>())).judgement());
         let fault = Fault {
             wanted: "Constant",
             message: "cannot differentiate an operator that may write through a `&mut` in its operand",
             label: &format!("meets a value that {ACTIVE}"),
             advice: "call an annotated method in its place",
-            blame: Blame::of(&binary.op),
+            blame: Blame::of(&op),
         };
-        let operands = [&binary.left, &binary.right].map(|it| syntax::ungrouped(it));
-        let judgements: Vec<_> = operands.into_iter().filter(may_lend).map(judgement).collect();
-        let checks = [self.check(&fault, &judgements), self.operator_cell_check(binary)];
-        code!(self.span => #(#checks)*)
+        self.check(&fault, &operands.iter().map(judgement).collect::<Vec<TokenStream>>())
     }
 
     /// Nor may it put one operand into a cell of the other.

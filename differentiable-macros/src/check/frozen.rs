@@ -2,15 +2,15 @@
 //!
 //! A copy of the call, which never runs, is given those variables behind a `&`.
 
-use super::Checker;
 use super::carriers::{Names, first_place};
+use super::{ACTIVE, Blame, Checker, Fault};
 use crate::lookup::read_only;
 use crate::names::code;
 use crate::tree::{self, Lending, Var};
 use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident};
-use syn::{Expr, Ident, spanned::Spanned};
+use syn::{Expr, Ident, parse::ParseStream, spanned::Spanned};
 
 /// The mutable variables that some plain code mentions.
 pub(super) struct Watched {
@@ -168,6 +168,26 @@ impl Checker<'_> {
         } else {
             rt::unknown()
         })
+    }
+
+    /// What `write!` writes to is changed by plain code, and so must have no derivative.
+    pub(super) fn writer_check(&self, watched: &Watched, call: &syn::Macro) -> TokenStream {
+        let first =
+            |input: ParseStream| Ok((input.parse::<Expr>()?, input.parse::<TokenStream>()?));
+        let Ok((mut writer, _)) = call.parse_body_with(first) else { return TokenStream::new() };
+        let blame: Blame = Blame::of(&writer);
+        let Some(place) = first_place(&mut writer).filter(|it| watched.active.own(it)) else {
+            return TokenStream::new();
+        };
+        let fault = Fault {
+            wanted: "Constant",
+            message: "cannot differentiate writing text to a value that has a derivative",
+            label: ACTIVE,
+            advice: "write to a field that has none, or call an annotated method",
+            blame,
+        };
+        let judgement: TokenStream = code!(self.span => rt::question(rt::probe(rt::probe(&#place).core(&#place)).shadow_kind()).judgement());
+        self.check(&fault, &[judgement])
     }
 
     /// The copy of a macro whose `arguments` have been checked. It may be anyone's, and assign to

@@ -96,6 +96,7 @@ impl Watch<'_, '_> {
         let (checker, written) = (self.checker, expr.clone());
         visit_mut::visit_expr_mut(self, expr);
         let mut before = checker.predicate_variables_check(&written);
+        before.extend(checker.operator_check(&written));
         match (&mut *expr, &written) {
             (Expr::MethodCall(call), Expr::MethodCall(written))
                 if vocabulary::takes_predicate(&syntax::name(&call.method)) =>
@@ -169,6 +170,9 @@ impl Watch<'_, '_> {
                     checks.extend(reached(argument, self.setting));
                     self.visit_expr_mut(argument);
                 });
+                if name.starts_with("write") {
+                    checks.extend(checker.writer_check(&self.watched, call));
+                }
                 checks.extend(
                     checker
                         .frozen_macro(&self.watched, call, usize::from(name.starts_with("write")))

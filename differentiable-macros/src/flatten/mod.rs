@@ -253,7 +253,7 @@ impl<'a> Flattener<'a> {
             }
             Kind::Assign { place, op, value } => {
                 op.is_none().then(|| this.expect_assigned(place, value));
-                this.assign(place, op.as_ref(), value)
+                this.assign(place, *op, value)
             }
             Kind::Cast { value, to } => this.cast(value, to, usage),
             Kind::Opaque { operands, form, refusal } => {

@@ -2,6 +2,7 @@
 
 use super::place::Reached;
 use super::{Flattener, Operand, Use, confirm, plain};
+use crate::check::Blame;
 use crate::ir::{self, Code, Constancy, Hints, Name, Op, Reach, Site, Transfer, Written};
 use crate::names::{self, code};
 use crate::syntax;
@@ -99,15 +100,11 @@ impl Flattener<'_> {
         shadow
     }
 
-    pub(super) fn assign(
-        &mut self,
-        place: &Expr,
-        op: Option<&(Operator, syn::BinOp)>,
-        value: &Expr,
-    ) -> Operand {
+    pub(super) fn assign(&mut self, place: &Expr, op: Option<syn::BinOp>, value: &Expr) -> Operand {
         let root = place.path().map(|path| path.root);
         let is_active: bool = root.is_none_or(|root| self.program.activity.is_active(root));
         let usage: Use = if is_active { Use::Value } else { Use::Observed };
+        let arithmetic: Option<Operator> = op.and_then(Operator::of);
         let early: Option<Name> = op.and_then(|_| self.early_indices(place, value));
         let mut source: Operand = self.operator_operand(value, usage, Some(place));
         if root.is_some_and(|root| value.facts.effects.mentions.contains(&root)) {
@@ -118,7 +115,7 @@ impl Flattener<'_> {
             None => self.verbatim(place),
         };
         let right: Code = source.value();
-        let symbol: Code = op.map_or(code!(self.span => =), |(_, op)| op.to_token_stream());
+        let symbol: Code = op.map_or(code!(self.span => =), |op| op.to_token_stream());
         if op.is_some() {
             self.require_same_order((place, &target.value()), (value, &right), early);
         }
@@ -126,13 +123,16 @@ impl Flattener<'_> {
             if is_active {
                 self.require_constant(source, &lost_in(place));
             }
+            if let Some(op) = op.filter(|_| self.program.activity.any_active(&value.facts.lends)) {
+                self.confirm(self.checker().lending_check(op, &[right.clone()]));
+            }
             let left: Code = target.value();
             return self.evaluated(code!(self.span => #left #symbol #right));
         }
         let (to, is_addition) =
-            (self.reach(target, Reach::Unique), adds_to_variable(place, op.map(|it| it.0), value));
+            (self.reach(target, Reach::Unique), adds_to_variable(place, arithmetic, value));
         let left: &Code = &to.value;
-        if let Some(&(op, _)) = op {
+        if let Some(op) = arithmetic {
             let (old, record): (Name, Name) = self.transfer_from(to.site, Transfer::Read);
             let borrowed = Operand::constant(code!(self.span => &mut #left), self.span);
             let operands = [
@@ -143,6 +143,15 @@ impl Flattener<'_> {
                 self.written(place, Some(value), || code!(self.span => #left #symbol #right));
             let new: Name = self.apply(op, operands, written);
             let (shadow, _) = self.transfer_from(Site::of(new, self.span), Transfer::Pass);
+            self.push(Op::Update { to: to.site, shadow, record, is_addition });
+        } else if let Some(op) = op {
+            // The shadow stays as it is, but the way to it has to be taken back.
+            let given = source.shadow.map(|_| self.reach(source, Reach::Shared).kind());
+            let kinds: Vec<Code> = given.into_iter().chain([to.kind()]).collect();
+            let refusal: Refusal = Refusal::of_operator(op);
+            self.confirm(self.checker().constant_check(&kinds, &refusal, Blame::of(&op)));
+            let (shadow, record): (Name, Name) = self.transfer_from(to.site, Transfer::Read);
+            plain!(self, #left #symbol #right;);
             self.push(Op::Update { to: to.site, shadow, record, is_addition });
         } else {
             let from: Reached = self.reach(source, Reach::Shared);

@@ -1,6 +1,5 @@
 //! Calls of every kind, and paths that name functions.
 
-use super::expression::CONSTANT_ADVICE;
 use super::{Lowerer, Position, combined, desugar};
 use crate::source::{self, Declaration};
 use crate::tree::{
@@ -44,6 +43,20 @@ pub fn is_of_own_item(path: &ExprPath) -> bool {
     qualifier(path).is_some_and(is_own) && !source::is_foreign(&segments[..segments.len() - 1])
 }
 
+/// The type before a path's last segment, if its arguments are written and so could settle a literal's.
+fn written_owner(path: &ExprPath) -> Option<TokenStream> {
+    let owner: Option<&syn::PathSegment> = path.path.segments.iter().nth_back(1);
+    match (&path.qself, owner) {
+        (Some(syn::QSelf { ty, .. }), _) => Some(quote!(#ty)),
+        (None, Some(owner)) if !owner.arguments.is_none() => {
+            let segments = path.path.segments.iter().take(path.path.segments.len() - 1);
+            let root: &Option<syn::token::PathSep> = &path.path.leading_colon;
+            Some(quote!(#root #(#segments)::*))
+        }
+        _ => None,
+    }
+}
+
 /// The type by which a method of std's that is called by its path borrows its receiver.
 fn receiver_type(path: &ExprPath, qualifier: &str, name: &str, first: &E) -> Option<TokenStream> {
     let runtime = names::runtime();
@@ -61,6 +74,7 @@ fn receiver_type(path: &ExprPath, qualifier: &str, name: &str, first: &E) -> Opt
         (_, "Option", "clone") => quote!(::core::option::Option<_>),
         _ => return None,
     };
+    let owner: TokenStream = written_owner(path).unwrap_or(owner);
     match syntax::ungrouped(first) {
         _ if vocabulary::only_reads(name) => Some(quote!(&#owner)),
         E::Reference(borrow) if borrow.mutability.is_none() => Some(quote!(&#owner)),
@@ -349,14 +363,20 @@ impl Lowerer {
             (qualifier, &*name)
         {
             let method = format_ident!("{name}_by_trait", span = last.ident.span());
-            let Some(syn::QSelf { ty, .. }) = &path.qself else {
-                return Some(desugar!(span => (#first).#method(#(#rest),*)));
-            };
             let (receiver, borrow) =
                 (names::local("coerced", 0), (name != "into").then(|| quote!(&)));
-            return Some(
-                desugar!(span => { let #receiver: #borrow #ty = #first; #receiver.#method(#(#rest),*) }),
-            );
+            let call: E = match &path.qself {
+                Some(syn::QSelf { ty, .. }) => {
+                    desugar!(span => { let #receiver: #borrow #ty = #first; #receiver.#method(#(#rest),*) })
+                }
+                None => desugar!(span => (#first).#method(#(#rest),*)),
+            };
+            let owner: &syn::PathSegment = path.path.segments.iter().nth_back(1)?;
+            let converted: syn::Ident = names::local("converted", 0);
+            return Some(match syntax::type_arguments(&owner.arguments).next() {
+                Some(ty) => desugar!(span => { let #converted: #ty = #call; #converted }),
+                None => call,
+            });
         }
         // The path coerces its first argument, where a method could be that of what refers to it.
         if let Some(ty) = receiver_type(path, qualifier, &name, first) {
@@ -377,8 +397,18 @@ impl Lowerer {
         if name == "into_iter" {
             method.ident.set_span(names::generated(method.ident.span()));
         }
+        let runtime: TokenStream = names::runtime();
+        let receiver: TokenStream = match (written_owner(path), syntax::ungrouped(first)) {
+            (Some(ty), E::Reference(syn::ExprReference { mutability, .. }))
+                if !ty.to_string().starts_with('&') =>
+            {
+                quote!(#runtime::Known::<&#mutability #ty>::known(#first))
+            }
+            (Some(ty), _) => quote!(#runtime::Known::<#ty>::known(#first)),
+            (None, _) => quote!((#first)),
+        };
         ((qualifier == "[]" && is_method) || is_usual)
-            .then(|| desugar!(span => (#first).#method(#(#rest),*)))
+            .then(|| desugar!(span => #receiver.#method(#(#rest),*)))
     }
 
     /// `<B as From<A>>::from(a)` as `Into::into(a)`, whose rule a bound on `A` can have.
@@ -548,7 +578,7 @@ impl Lowerer {
             let method = call.method.clone();
             let refusal = Refusal {
                 message: "the bits of a float have no derivative".to_owned(),
-                advice: CONSTANT_ADVICE,
+                advice: Refusal::CONSTANT_ADVICE,
             };
             let (kind, facts) = self.opaque([&*call.receiver], Form::Method(method), Some(refusal));
             return self.node(source, kind, facts);

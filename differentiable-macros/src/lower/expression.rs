@@ -3,14 +3,12 @@
 use super::{Lowerer, Position, combined, computed, desugar, observed};
 use crate::source::{self, Declaration};
 use crate::tree::{
-    Expr, Facts, Form, Kind, Lending, Operator, Path, Place, Refusal, Root, Shape, Step, TypeKind,
+    Effects, Expr, Facts, Form, Kind, Lending, Operator, Path, Place, Refusal, Root, Shape, Step,
+    TypeKind, Vars,
 };
 use crate::{depth, syntax};
 use quote::{ToTokens, quote};
 use syn::{BinOp, Expr as E, UnOp, spanned::Spanned};
-
-pub(super) const CONSTANT_ADVICE: &str =
-    "wrap the value in `without_derivative(..)` to treat it as a constant";
 
 /// The shape of a variant of std's that has no field in its shadow. Rustc confirms the type.
 fn std_variant(form: &Form) -> Option<Shape> {
@@ -59,7 +57,7 @@ impl Lowerer {
                 }
                 op => {
                     let message = "the operator `!` has no derivative".to_owned();
-                    let refusal = Some(Refusal { message, advice: CONSTANT_ADVICE });
+                    let refusal = Some(Refusal { message, advice: Refusal::CONSTANT_ADVICE });
                     self.opaque([&*unary.expr], Form::Prefix(op), refusal)
                 }
             },
@@ -199,12 +197,8 @@ impl Lowerer {
         let syn::ExprBinary { left, op, right, .. } = binary;
         let (form, arithmetic): (Form, Option<Operator>) = (Form::Infix(*op), Operator::of(*op));
         let (kind, facts) = match op {
-            _ if let Some(it) = arithmetic
-                && it.unassigned() == it =>
-            {
-                self.operator(it, left, Some(right), form)
-            }
-            _ if let Some(it) = arithmetic => self.write(left, Some((it, *op)), right),
+            _ if syntax::is_assigning(*op) => self.write(left, Some(*op), right),
+            _ if let Some(it) = arithmetic => self.operator(it, left, Some(right), form),
             BinOp::And(_) => {
                 let right = syntax::tail(right);
                 return self
@@ -221,21 +215,7 @@ impl Lowerer {
             | BinOp::Le(_)
             | BinOp::Gt(_)
             | BinOp::Ge(_) => self.opaque([&**left, right], form, None),
-            _ => {
-                let message = format!("the operator `{}` has no derivative", op.to_token_stream());
-                let refusal = Refusal { message, advice: CONSTANT_ADVICE };
-                let (kind, mut facts) = self.opaque([&**left, right], form, Some(refusal));
-                if let (Kind::Opaque { operands, .. }, true) =
-                    (&kind, op.to_token_stream().to_string().ends_with('='))
-                {
-                    facts.effects.escapes.extend(&facts.flows);
-                    operands[0]
-                        .path()
-                        .into_iter()
-                        .for_each(|path| self.change(path, &mut facts.effects));
-                }
-                (kind, facts)
-            }
+            _ => self.opaque([&**left, right], form, Some(Refusal::of_operator(*op))),
         };
         self.node(source, kind, facts)
     }
@@ -243,20 +223,23 @@ impl Lowerer {
     fn operator(&mut self, op: Operator, left: &E, right: Option<&E>, form: Form) -> (Kind, Facts) {
         let (left, right) = (self.expr(left), right.map(|right| self.expr(right)));
         let mut facts = computed([&left].into_iter().chain(&right));
-        // A user's operator may write through a `&mut`.
         for operand in [&left].into_iter().chain(&right) {
-            let is_reference = operand.path().is_some_and(|path| {
-                self.variables[path.root.0].reference && path == Path::whole(path.root)
-            });
-            if is_reference || matches!(operand.kind, Kind::Borrow { .. }) {
-                for &lent in &operand.facts.lends {
-                    self.dependencies.flow(lent, &facts.flows);
-                    self.change(Path::whole(lent), &mut facts.effects);
-                }
+            self.lend_to_operator(operand, &facts.flows, &mut facts.effects);
+        }
+        (Kind::Operator { op, left: Box::new(left), right: right.map(Box::new), form }, facts)
+    }
+
+    /// A user's operator may write its `operands` through a `&mut`.
+    fn lend_to_operator(&mut self, operand: &Expr, operands: &Vars, effects: &mut Effects) {
+        let is_reference: bool = operand.path().is_some_and(|path| {
+            self.variables[path.root.0].reference && path == Path::whole(path.root)
+        });
+        if is_reference || matches!(operand.kind, Kind::Borrow { .. }) {
+            for &lent in &operand.facts.lends {
+                self.dependencies.flow(lent, operands);
+                self.change(Path::whole(lent), effects);
             }
         }
-
-        (Kind::Operator { op, left: Box::new(left), right: right.map(Box::new), form }, facts)
     }
 
     pub(super) fn opaque<'e>(
@@ -283,7 +266,8 @@ impl Lowerer {
             );
         }
         let message = "a range with one end has no derivative".to_owned();
-        let refusal = may_hold_floats.then_some(Refusal { message, advice: CONSTANT_ADVICE });
+        let refusal =
+            may_hold_floats.then_some(Refusal { message, advice: Refusal::CONSTANT_ADVICE });
         self.opaque(range.start.as_deref().into_iter().chain(range.end.as_deref()), form, refusal)
     }
 
@@ -351,10 +335,14 @@ impl Lowerer {
         }
     }
 
-    fn write(&mut self, left: &E, op: Option<(Operator, BinOp)>, right: &E) -> (Kind, Facts) {
+    fn write(&mut self, left: &E, op: Option<BinOp>, right: &E) -> (Kind, Facts) {
         let (value, place) = (self.expr(right), self.expr(left));
         let mut facts = observed([&value, &place]);
         let mut stored = if op.is_some() { computed([&value]) } else { value.facts.clone() };
+        if op.is_some() {
+            let operands: Vars = &value.facts.flows | &place.facts.flows;
+            self.lend_to_operator(&value, &operands, &mut facts.effects);
+        }
         // Through a guard, what is stored becomes a part of all that leads to its cell.
         if place.place().is_some_and(|it| !it.steps.is_empty()) {
             place

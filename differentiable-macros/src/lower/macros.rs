@@ -11,6 +11,9 @@ use std::collections::HashSet;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr as E, Token, parse::ParseStream, punctuated::Punctuated, spanned::Spanned};
 
+const WRITING_RESIDUAL: &str = "cannot differentiate a residual that writes to a `Cell` or a `RefCell`, as only \
+                                the derivative runs it: use a local variable";
+
 /// The expressions that a macro's arguments start with. A name before one is left out.
 fn leading_arguments(call: &syn::Macro) -> Vec<E> {
     let parser = |input: ParseStream| {
@@ -100,8 +103,12 @@ pub(super) fn fix_texts(body: &mut E) {
 
 impl Lowerer {
     pub(super) fn mentions(&self, tokens: TokenStream) -> Vars {
-        let names = syntax::identifiers(tokens);
+        let names = syntax::identifiers(tokens.clone());
         let mut mentions: Vars = names.iter().filter_map(|name| self.resolve(name)).collect();
+        if names.iter().any(|name| name == "include") {
+            let visible = self.scope.iter().filter(|(name, _)| source::may_include(&tokens, name));
+            mentions.extend(visible.filter_map(|(_, variables)| variables.last()?.1));
+        }
         // A macro may use one that is defined after it.
         let (mut pending, mut seen): (Vec<_>, _) =
             (names.iter().map(syntax::name).collect(), HashSet::new());
@@ -180,7 +187,12 @@ impl Lowerer {
             && name == "implicit"
             && let Ok(solved) = crate::syntax::implicit::desugar(call.tokens.clone())
         {
-            return self.instead(source, &detach::marked(solved));
+            let solution: Expr = self.instead(source, &detach::marked(solved));
+            if matches!(&solution.kind, Kind::Call(it) if it.operands.iter().any(|it| it.facts.writes_cells))
+            {
+                self.errors.push(syn::Error::new_spanned(call, WRITING_RESIDUAL));
+            }
+            return solution;
         }
         let arguments = leading_arguments(call);
         if let (true, [value]) = (detach::is_mark(&call.path), &arguments[..]) {

@@ -218,6 +218,7 @@ pub(super) fn with_error_written_out(call: &Expr) -> Option<Expr> {
     {
         return None;
     }
+    let mut binding: Option<TokenStream> = None;
     let (present, absent, error): (TokenStream, TokenStream, &Expr) =
         match (&*syntax::name(method), args.first()?) {
             ("ok_or", error) => (quote!(#option::Some), quote!(#option::None), error),
@@ -226,7 +227,9 @@ pub(super) fn with_error_written_out(call: &Expr) -> Option<Expr> {
             }
             ("map_err", Expr::Closure(it)) => {
                 let given: &Pat = it.inputs.first().filter(|it| !matches!(it, Pat::Type(_)))?;
-                (quote!(#result::Ok), quote!(#result::Err(#given)), &it.body)
+                // What the pattern leaves of the old error is dropped when the closure ends.
+                binding = Some(quote!(let #given = #value;));
+                (quote!(#result::Ok), quote!(#result::Err(#value)), &it.body)
             }
             _ => return None,
         };
@@ -246,7 +249,7 @@ pub(super) fn with_error_written_out(call: &Expr) -> Option<Expr> {
         _ => quote!(let _ = #result::<(), _>::Err(#error);),
     };
     (is_literal(error) && !jumps).then(|| {
-        desugar!(span => (match ({ #receiver }) { #present(#value) => { #unused #result::Ok(#value) } #absent => #result::Err(#error) }))
+        desugar!(span => (match ({ #receiver }) { #present(#value) => { #unused #result::Ok(#value) } #absent => { #binding #result::Err(#error) } }))
     })
 }
 

@@ -177,7 +177,7 @@ struct Uses<'a> {
     /// Whether one is in a loop or a closure, and whether one is under no condition.
     repeats: bool,
     is_certain: bool,
-    /// Whether there is a `return` or a `break`, which may make a use the last.
+    /// Whether there is a `return`, a `break` or a closure, which may make a use the last.
     jumps: bool,
     /// Whether there is an item, or a macro that may declare something or jump.
     may_declare: bool,
@@ -206,9 +206,8 @@ impl Visit<'_> for Uses<'_> {
         match expr {
             // It would take the captures for itself.
             Expr::Closure(ExprClosure { capture: Some(_), .. }) | Expr::Async(_) => return,
-            Expr::Closure(_) | Expr::ForLoop(_) | Expr::While(_) | Expr::Loop(_) => {
-                self.depths[0] += 1
-            }
+            Expr::Closure(_) => (self.depths[0], self.jumps) = (self.depths[0] + 1, true),
+            Expr::ForLoop(_) | Expr::While(_) | Expr::Loop(_) => self.depths[0] += 1,
             Expr::Return(_) | Expr::Break(_) => self.jumps = true,
             Expr::If(_) | Expr::Match(_) => self.depths[1] += 1,
             Expr::Call(call)

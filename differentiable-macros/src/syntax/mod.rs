@@ -132,7 +132,8 @@ pub fn has_attributes(expr: &Expr) -> bool {
 }
 
 pub fn is_assigning(op: syn::BinOp) -> bool {
-    ["+=", "-=", "*=", "/=", "%="].contains(&quote::quote!(#op).to_string().as_str())
+    let symbol: String = quote::quote!(#op).to_string();
+    symbol.ends_with('=') && !["==", "!=", "<=", ">="].contains(&&*symbol)
 }
 
 /// Whether the value of `expr` is that of a comparison, `&&` or `||`.

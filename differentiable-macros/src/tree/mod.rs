@@ -113,7 +113,7 @@ pub enum Kind {
     /// `place = value`, or with an operator `place op= value`.
     Assign {
         place: Box<Expr>,
-        op: Option<(Operator, syn::BinOp)>,
+        op: Option<syn::BinOp>,
         value: Box<Expr>,
     },
     Cast {
@@ -204,8 +204,15 @@ pub struct Refusal {
 }
 
 impl Refusal {
+    pub const CONSTANT_ADVICE: &str =
+        "wrap the value in `without_derivative(..)` to treat it as a constant";
     pub const MACRO_ADVICE: &str =
         "write out what it does, or give it a variable made with `without_derivative(..)`";
+
+    pub fn of_operator(op: syn::BinOp) -> Self {
+        let message: String = format!("the operator `{}` has no derivative", quote::quote!(#op));
+        Self { message, advice: Self::CONSTANT_ADVICE }
+    }
 }
 
 pub struct Place {

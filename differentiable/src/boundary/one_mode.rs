@@ -22,12 +22,12 @@ impl<X: Tangent, Y: Tangent, L: Fn(Y) -> X> Combine for Rows<'_, X, Y, L> {
         let mut unit = self.shape.clone();
         Y::update_floats(&mut unit, None, &mut OneAfter(self.row));
         self.row += 1;
-        let (column, mut sum) = ((self.linear)(unit), F::zero());
+        let (column, mut sum): (X, f64) = ((self.linear)(unit), 0.0);
         column.assert_fits(self.x);
-        X::read_floats(self.x, Some(&column), &mut |x: F, partial| {
-            sum = sum + crate::rules::scale(x, partial);
+        X::read_floats(self.x, Some(&column), &mut |x: f64, partial| {
+            sum += crate::rules::scale(x, partial);
         });
-        sum
+        F::from_scalar(sum)
     }
 }
 

@@ -156,10 +156,10 @@ pub trait Advance<Direction, Storage = Inline> {
     fn admits(this: &Self, direction: &Direction) -> bool;
     /// Combines each float of the value with its partner in `direction`, if that has one.
     fn advance(this: &mut Self, direction: &Direction, how: &mut impl Combine);
-    /// The same through a `&`, if that can be done: all owners of a cell move with it.
-    fn advance_shared(_this: &Self, _direction: &Direction, _how: &mut impl Combine) -> bool {
-        false
-    }
+    /// Whether it is a cell, whose owners all move with it.
+    const IS_CELL: bool = false;
+    /// The same as `advance`, for a cell.
+    fn advance_cell(_this: &Self, _direction: &Direction, _how: &mut impl Combine) {}
 }
 
 /// A tangent that is stored as it is.

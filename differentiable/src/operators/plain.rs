@@ -153,12 +153,14 @@ where
     let inputs = at.zero_tangent();
     let mut assembly = Assembly::new(PhantomData, Everywhere, &inputs);
     while !assembly.prefers_reverse() && !assembly.is_complete() {
-        assembly.add_column(
-            &push_forward(Repeatable::again(&at), &assembly.direction(&inputs), function).1,
-        );
+        let (value, column): (O, Of<O>) =
+            push_forward(Repeatable::again(&at), &assembly.direction(&inputs), function);
+        assembly.note_value(&value);
+        assembly.add_column(&column);
     }
     if assembly.prefers_reverse() {
         let (value, pullback) = value_with_pullback(at, function);
+        assembly.note_value(&value);
         assembly.add_rows(&value.zero_tangent(), pullback);
     }
     assembly.finish()

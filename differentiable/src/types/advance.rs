@@ -2,8 +2,8 @@
 
 use super::derived::{InBox, InOptionalBox};
 use crate::engine::differentiable::{Advance, Inline};
-use crate::engine::for_each_tuple;
 use crate::engine::tangent::Combine;
+use crate::engine::{Contents, Mirror, Shadow, for_each_tuple};
 use alloc::{borrow::Cow, boxed::Box, rc::Rc, sync::Arc, vec::Vec};
 use core::iter::zip;
 
@@ -78,13 +78,22 @@ impl<T: Advance<D>, D> Advance<Box<D>, InBox> for T {
 }
 
 macro_rules! owners {
-    ($([$($bounds:tt)*] $owner:ty, $direction:ty => $target:ty, $unique:expr;)*) => {$(
+    ($([$($bounds:tt)*] $owner:ty, $direction:ty => $target:ty, $unique:expr $(, $owners:expr)?;)*) => {$(
         impl<T: Advance<D> $($bounds)*, D> Advance<$direction> for $owner {
             fn admits(this: &Self, direction: &$direction) -> bool {
+                $(assert!(
+                    $owners(this) == 1
+                        || <$target as Advance<$direction>>::IS_CELL
+                        || !T::Shadow::CONTENTS.has(Contents::OWN_CELL),
+                    "cannot move a shared value with a `Cell` or a `RefCell` in it, as its owners would no longer \
+                     share that: put the cell right behind the pointer, as in `Rc<RefCell<Layer>>`"
+                );)?
                 <$target as Advance<$direction>>::admits(this, direction)
             }
             fn advance(this: &mut Self, direction: &$direction, how: &mut impl Combine) {
-                if !<$target as Advance<$direction>>::advance_shared(this, direction, how) {
+                if <$target as Advance<$direction>>::IS_CELL {
+                    <$target as Advance<$direction>>::advance_cell(this, direction, how);
+                } else {
                     <$target as Advance<$direction>>::advance($unique(this), direction, how);
                 }
             }
@@ -95,12 +104,12 @@ owners! {
     [] Vec<T>, Vec<D> => [T], Vec::as_mut_slice;
     [+ ?Sized] &mut T, D => T, core::ops::DerefMut::deref_mut;
     [+ ?Sized] Box<T>, D => T, Box::as_mut;
-    [+ Clone] Rc<T>, D => T, Rc::make_mut;
-    [+ Clone] Arc<T>, D => T, Arc::make_mut;
+    [+ Clone + Mirror] Rc<T>, D => T, Rc::make_mut, Rc::strong_count;
+    [+ Clone + Mirror] Arc<T>, D => T, Arc::make_mut, Arc::strong_count;
     [+ Clone] Cow<'_, T>, D => T, Cow::to_mut;
     [+ Clone] Cow<'_, [T]>, Vec<D> => [T], Cow::to_mut;
-    [+ Clone] Rc<[T]>, Vec<D> => [T], Rc::make_mut;
-    [+ Clone] Arc<[T]>, Vec<D> => [T], Arc::make_mut;
+    [+ Clone + Mirror] Rc<[T]>, Vec<D> => [T], Rc::make_mut, Rc::strong_count;
+    [+ Clone + Mirror] Arc<[T]>, Vec<D> => [T], Arc::make_mut, Arc::strong_count;
 }
 
 macro_rules! tuple {

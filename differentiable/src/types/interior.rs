@@ -18,7 +18,7 @@ fn visit<T>(cell: &RefCell<T>) -> RefMut<'_, T> {
 }
 
 macro_rules! cells {
-    ($($cell:ident [$($bounds:tt)*], |$this:ident| $contents:expr, |$moved:ident| $store:expr;)*) => {$(
+    ($($cell:ident [$($bounds:tt)*], |$this:ident| $contents:expr, |$moved:ident| $store:expr $(, $note:ident)?;)*) => {$(
         impl<T: Differentiable $($bounds)*> Differentiable for $cell<T> {
             type TangentVector = T::TangentVector;
             fn tangent_like<const ZERO: bool>($this: &Self) -> T::TangentVector {
@@ -29,6 +29,7 @@ macro_rules! cells {
             }
             fn new_shadow(&self, tape: &Tape, _: bool) -> Self::Shadow {
                 let $this = self;
+                $(tape.sharing().$note(self);)?
                 Interior::of_argument(tape, self, || T::new_shadow(&$contents, tape, false))
             }
             fn seed_shadow(shadow: &mut Self::Shadow, tangent: &T::TangentVector) {
@@ -46,16 +47,16 @@ macro_rules! cells {
             fn advance(this: &mut Self, direction: &D, how: &mut impl Combine) {
                 T::advance(this.get_mut(), direction, how);
             }
-            fn advance_shared($this: &Self, direction: &D, how: &mut impl Combine) -> bool {
+            const IS_CELL: bool = true;
+            fn advance_cell($this: &Self, direction: &D, how: &mut impl Combine) {
                 let mut $moved = $contents;
                 T::advance(&mut $moved, direction, how);
                 $store;
-                true
             }
         }
     )*};
 }
 cells! {
-    Cell [+ Copy], |this| this.get(), |moved| this.set(moved);
+    Cell [+ Copy], |this| this.get(), |moved| this.set(moved), note_extent;
     RefCell [], |this| visit(this), |moved| drop(moved);
 }

@@ -279,3 +279,13 @@ fn clone_by_the_path_of_a_type() {
     }
     assert_eq!(gradient!(at: 3.0, in: square), 6.0);
 }
+
+#[test]
+fn the_arguments_of_a_path_type_its_literals() {
+    #[differentiable]
+    fn scaled(x: f64) -> f64 {
+        let pair = Option::<(f64, f32)>::unwrap(std::hint::black_box(Some((x, 0.1))));
+        pair.0 * f64::from(pair.1)
+    }
+    assert_eq!(gradient!(at: 1.0, in: scaled), f64::from(0.1_f32));
+}

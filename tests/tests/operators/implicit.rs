@@ -95,3 +95,14 @@ fn what_is_no_regular_solution_panics() {
         || gradient!(at: 4.0, in: |a: f64| implicit!(at: 2.0, in: |x: f64| x * x - a, solver: |_| |_, _| ())),
     );
 }
+
+#[test]
+fn an_infinite_slope_stays_with_its_unknown() {
+    #[differentiable]
+    fn second(a: f64, b: f64) -> f64 {
+        let root = a.sqrt();
+        let y = implicit!(at: [root, b], in: |y: &[f64; 2]| [y[0] - root, y[1] - b]);
+        y[1]
+    }
+    assert_eq!(derivative!(at: 0.0, 2.0, along: 1.0, 1.0, in: second), 1.0);
+}

@@ -115,3 +115,14 @@ fn a_wrong_pattern_panics() {
     );
     assert_panics("(2, 0) is outside", || Sparsity::new(2, 2, [(2, 0)]));
 }
+
+#[test]
+fn a_large_entry_hides_no_other() {
+    let diagonal = Sparsity::new(3, 3, [(0, 0), (1, 1), (2, 2)]);
+    for first in [0.0, 1e-40] {
+        assert_panics(
+            "row 1 of the derivative",
+            || jacobian!(at: [first, 1.0, 1.0], in: |x: [f64; 3]| [x[0].sqrt(), x[1] + x[2], x[2]], sparsity: &diagonal),
+        );
+    }
+}

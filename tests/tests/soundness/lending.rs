@@ -89,3 +89,35 @@ fn as_the_first_argument_of_add_assign() {
     }
     assert_eq!(gradient!(at: &[1.0, 2.0][..], in: f), [0.0, 1.0]);
 }
+
+#[test]
+fn bits_change_beside_a_float() {
+    #[differentiable]
+    fn flagged(x: f64) -> f64 {
+        let mut items = vec![(x, 1_u32)];
+        items[0].1 |= 4;
+        items[0].1 <<= 1;
+        items[0].0 * f64::from(items[0].1)
+    }
+    assert_eq!(gradient!(at: 1.0, in: flagged), 10.0);
+}
+
+#[test]
+fn a_compound_assignment_changes_its_right_side() {
+    #[derive(Differentiable)]
+    struct Drain(f64);
+
+    #[differentiable]
+    impl std::ops::AddAssign<&mut f64> for Drain {
+        fn add_assign(&mut self, level: &mut f64) {
+            *level *= self.0;
+        }
+    }
+    #[differentiable]
+    fn drained(mut level: f64) -> f64 {
+        let mut drain = Drain(0.5);
+        drain += &mut level;
+        level
+    }
+    assert_eq!(gradient!(at: 1.0, in: drained), 0.5);
+}

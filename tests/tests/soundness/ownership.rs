@@ -79,3 +79,28 @@ fn parameters_are_dropped_in_reverse_order() {
     gradient!(at: 1.0, in: |x| f(Noted(log, 1), x, Noted(log, 2), Noted(log, 3)));
     assert_eq!(*log.borrow(), [3, 2, 1]);
 }
+
+#[test]
+fn the_last_owner_of_an_argument_changes_its_shape() {
+    #[differentiable]
+    fn popped(mut values: std::rc::Rc<Vec<f64>>) -> f64 {
+        let last = std::rc::Rc::make_mut(&mut values).pop().unwrap();
+        last * values[0]
+    }
+    assert_eq!(gradient!(at: std::rc::Rc::new(vec![2.0, 3.0]), in: popped), [3.0, 2.0]);
+}
+
+#[test]
+#[should_panic = "its owners would no longer share"]
+fn a_step_does_not_part_the_owners_of_a_cell() {
+    let shared = std::rc::Rc::new([Cell::new(1.0)]);
+    (shared.clone(), shared).move_by(&([10.0], [100.0]));
+}
+
+#[test]
+#[should_panic = "a `Cell` and a part of it"]
+fn arguments_do_not_overlap() {
+    let whole = Cell::new([1.0, 2.0]);
+    let part = &whole.as_array_of_cells()[1];
+    gradient!(at: part, &whole, in: |part: &Cell<f64>, whole: &Cell<[f64; 2]>| part.get() * whole.get()[1]);
+}

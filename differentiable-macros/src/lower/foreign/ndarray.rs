@@ -1,6 +1,5 @@
 //! The macros of `ndarray`, its `from_iter`, and loops over its arrays.
 
-use crate::lower::expression::CONSTANT_ADVICE;
 use crate::lower::{Lowerer, Position, desugar};
 use crate::source::{self, Declaration};
 use crate::tree::{Expr, Form, Lending, Refusal};
@@ -47,7 +46,7 @@ impl Lowerer {
         let form = Form::Macro { path, separators };
         let refusal = Refusal {
             message: "cannot differentiate inside the macro `s!`".to_owned(),
-            advice: CONSTANT_ADVICE,
+            advice: Refusal::CONSTANT_ADVICE,
         };
         let (kind, facts) = self.opaque(&parts, form, Some(refusal));
         Some(self.node(source, kind, facts))

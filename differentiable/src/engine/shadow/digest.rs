@@ -44,7 +44,9 @@ impl Digest {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn float(&mut self, value: f64) {
-        if let Some((sum, sizes)) = self.rough {
+        if self.rough.is_some() && value.is_nan() {
+            self.word(1);
+        } else if let Some((sum, sizes)) = self.rough.filter(|_| value.is_finite()) {
             let size: f64 = if value < 0.0 { -value } else { value };
             self.word(0);
             let weight = 1.0 + self.hash as f64 / u64::MAX as f64;

@@ -289,7 +289,7 @@ impl<S: Shadow, Shared: Flag> Shadow for Boxed<S, Shared> {
         Self::new(Address::NULL)
     }
     fn duplicate(self, tape: &Either) -> Self {
-        if Shared::SET && !tape.is_isolating() { self } else { self.unshare(tape) }
+        if Shared::SET && !tape.is_unsharing() { self } else { self.unshare(tape) }
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn innermost(address: Address, writable: bool, tape: &Tape) -> Address {

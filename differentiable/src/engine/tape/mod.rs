@@ -66,6 +66,8 @@ pub struct Memory {
     /// Drops what pullbacks own.
     destructors: cell::Cell<Deferred>,
     isolating: cell::Cell<bool>,
+    /// Whether the duplicate of an `Rc` gets contents of its own, without `isolating` references too.
+    unsharing: cell::Cell<bool>,
     /// Whether a duplicate has kept an address of its original, having no way to copy what is there.
     entangled: cell::Cell<bool>,
 }
@@ -186,6 +188,20 @@ impl Tape {
         isolated
     }
 
+    /// A duplicate that shares only what is behind references. The last owner of an `Rc` may change its contents.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn unshared<S: Shadow>(&self, shadow: S) -> (S, Deferred) {
+        self.unsharing.set(S::POINTERS);
+        let unshared: (S, Deferred) = self.collect(|| shadow.duplicate(self.either()));
+        self.unsharing.set(false);
+        unshared
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn is_unsharing(&self) -> bool {
+        self.isolating.get() || self.unsharing.get()
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_isolating(&self) -> bool {
         self.isolating.get()
@@ -235,6 +251,7 @@ impl Recycle for Memory {
         memory.hazards.take();
         memory.deferred.take();
         memory.isolating.take();
+        memory.unsharing.take();
         // This fails only while the thread ends, and then the memory is freed here.
         #[cfg(feature = "std")]
         let _ = SPARE.try_with(|spare| spare.set(Some(memory)));

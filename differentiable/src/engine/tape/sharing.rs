@@ -23,6 +23,8 @@ pub(crate) struct Sharing {
     arguments: Cell<Contents>,
     /// The shadows of the arguments' cells, and their copies, by the address that they were made for.
     made: RefCell<BTreeMap<(usize, TypeId), Ptr<()>>>,
+    /// Where each `Cell` among them starts and ends.
+    extents: RefCell<BTreeMap<usize, usize>>,
 }
 
 impl Sharing {
@@ -35,6 +37,18 @@ impl Sharing {
         let cell: Ptr<S> = make();
         self.made.borrow_mut().insert(key, cell.part(0));
         cell
+    }
+
+    /// `as_array_of_cells` can make a `Cell` a part of another.
+    pub(crate) fn note_extent<T>(&self, cell: &Cell<T>) {
+        let start: usize = cell.as_ptr().addr();
+        let (end, mut extents) = (start + size_of::<T>(), self.extents.borrow_mut());
+        let last: Option<(&usize, &usize)> = extents.range(..end).next_back();
+        assert!(
+            last.is_none_or(|other| *other.1 <= start || other == (&start, &end)),
+            "cannot differentiate with respect to a `Cell` and a part of it: pass only the whole"
+        );
+        extents.extend((end > start).then_some((start, end)));
     }
 
     pub(crate) fn is_entering(&self) -> bool {

@@ -3,6 +3,7 @@
 
 use super::system::SINGULAR;
 use crate::SparseMatrix;
+use crate::rules::scale;
 use alloc::{vec, vec::Vec};
 
 /// `R A C = Pᵀ L U`, where `R` and `C` are diagonal.
@@ -46,17 +47,21 @@ fn eliminate(rows: &mut [Vec<f64>], step: usize) -> usize {
     for row in below.iter_mut().filter(|row| row[step] != 0.0) {
         row[step] /= own[0];
         let multiple: f64 = row[step];
-        subtract(&mut row[step + 1..], multiple, &own[1..]);
+        row[step + 1..]
+            .iter_mut()
+            .zip(&own[1..])
+            .for_each(|(float, term)| *float -= multiple * term);
     }
     pivot
 }
 
+/// Here and in `dot`, an infinite derivative must not reach an unknown that does not depend on it.
 fn subtract(floats: &mut [f64], multiple: f64, of: &[f64]) {
-    floats.iter_mut().zip(of).for_each(|(float, term)| *float -= multiple * term);
+    floats.iter_mut().zip(of).for_each(|(float, &term)| *float -= scale(multiple, term));
 }
 
 fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    a.iter().zip(b).map(|(&a, &b)| scale(a, b)).sum()
 }
 
 fn divide(floats: &mut [f64], sizes: &[f64]) {

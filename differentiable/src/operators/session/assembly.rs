@@ -208,9 +208,14 @@ impl<S: Scalar, P: Pattern> Assembly<S, P> {
             let (term, (rest, size)) = (entry * weight(seeded), sums[read]);
             sums[read] = (rest - term, size + term.abs());
         }
-        let largest = sums.iter().fold(S::zero(), |largest, &(_, size)| largest.max(size));
+        // A line whose terms cancel has only rounding errors. The median says how large those may be.
+        let mut sizes: Vec<f64> = sums.iter().map(|&(_, size)| f64::from_scalar(size)).collect();
+        sizes.retain(|size| size.is_normal());
+        sizes.sort_unstable_by(f64::total_cmp);
+        let usual: S =
+            S::from_scalar(sizes.get(sizes.len().saturating_sub(1) / 2).map_or(0.0, |size| *size));
         let (relative, noise) = (S::epsilon().sqrt(), S::epsilon().powf(S::from_scalar(0.75)));
-        let is_off = |&(rest, size): &(S, S)| rest.abs() > relative * size + noise * largest;
+        let is_off = |&(rest, size): &(S, S)| rest.abs() > relative * size + noise * usual;
         if let Some(line) = sums.iter().position(is_off) {
             let kind = if self.reverse { "column" } else { "row" };
             panic!("{kind} {line} of the derivative has an entry outside the sparsity pattern");
@@ -218,9 +223,10 @@ impl<S: Scalar, P: Pattern> Assembly<S, P> {
     }
 }
 
-/// A number from 1 to 2 that is far from those of the nearby indices.
+/// A number from 1 to 2. It is not linear in the index, or a stencil such as `[1, -2, 1]` would cancel.
 fn weight<S: Scalar>(index: usize) -> S {
-    let hash = (index as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 44;
+    let mix = |word: u64| (word ^ (word >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let hash: u64 = mix(mix(mix(index as u64 + 1))) >> 44;
     S::from_scalar(1.0 + hash as f64 / f64::from(1 << 20))
 }
 

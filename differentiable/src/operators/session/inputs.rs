@@ -80,7 +80,7 @@ impl<S: Shadow, V> Input<S, V> {
     {
         let (duplicate, duplication) = match const { S::CONTENTS.has(Contents::CELL) } {
             true => tape.copy_of_argument(shadow),
-            false => tape.collect(|| shadow.duplicate(tape.either())),
+            false => tape.unshared(shadow),
         };
         (Self { shadow, duplication, zero, read: read::<T, V> }, duplicate)
     }

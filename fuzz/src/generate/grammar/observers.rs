@@ -25,6 +25,7 @@ pub const TABLES: &[Table] = &[
         (1, "`gauge`"),
     ]).open(),
     table("assertion", &[
+        (2, "{ let mut $v = vec![(`float`, 5_u8)]; $v[0].1 `any |= ^= &= <<= >>=` 3; `write Float` *= $v[0].0 * f64::from($v[0].1) / 9.0; }"),
         (4, "`seal``any assert assert debug_assert`!(`test` || true);"),
         (1, "`seal`assert_eq!(`test` || true, true, \"{}\", noted(1));"),
         (1, "`seal`assert_ne!(`test` as usize, 2);"),

@@ -1,0 +1,26 @@
+use differentiable::prelude::*;
+use std::{cell::Cell, fmt::Write};
+
+#[derive(Differentiable)]
+struct Clock(f64);
+
+impl Write for Clock {
+    fn write_str(&mut self, _: &str) -> std::fmt::Result {
+        self.0 *= 2.0;
+        Ok(())
+    }
+}
+
+#[differentiable]
+fn written(x: f64) -> f64 {
+    let mut clock = Clock(x);
+    write!(clock, "tick").unwrap(); //~ writing text to a value that has a derivative
+    clock.0
+}
+
+#[differentiable]
+fn counted(x: f64, calls: &Cell<usize>) -> f64 {
+    implicit!(at: x.sqrt(), in: |y: f64| { calls.set(1); y * y - x }) //~ a residual that writes
+}
+
+fn main() {}
