@@ -3,7 +3,7 @@
 use super::{Flattener, Use};
 use crate::ir::{Code, Course, Name, Op, Reach, Shadow, Sink, Transfer};
 use crate::names::code;
-use crate::syntax::makes_temporaries;
+use crate::syntax::{self, makes_temporaries};
 use crate::tree::{self, Expr, Form, Kind, Path, Root};
 use proc_macro2::Span;
 use quote::ToTokens;
@@ -151,13 +151,12 @@ impl Flattener<'_> {
             let changed_later =
                 |root| exprs[i + 1..].iter().any(|later| self.may_change(later, root));
             let hold: bool = match (&expr.kind, expr.place().map(|place| &place.root)) {
-                (
-                    Kind::Constant
-                    | Kind::Closure(_)
-                    | Kind::Observer { encodes: false, .. }
-                    | Kind::Function(_),
-                    _,
-                ) => false,
+                (Kind::Constant | Kind::Closure(_) | Kind::Function(_), _) => false,
+                (Kind::Observer { encodes: false, .. }, _)
+                    if !matches!(syntax::ungrouped(&expr.source), syn::Expr::Macro(_)) =>
+                {
+                    false
+                }
                 _ if operand.shadow.is_some() && operand.is_indexed() => true,
                 (Kind::Place(place), Some(&Root::Variable(root))) => {
                     let can_change =

@@ -4,7 +4,7 @@ use super::{Flattener, Operand, Use, confirm, plain};
 use crate::check::{Blame, Fault};
 use crate::ir::{Code, Name, Op};
 use crate::names::code;
-use crate::tree::{Expr, Kind, Lending, Place, Root, Step, Var, Vars};
+use crate::tree::{Expr, Facts, Kind, Lending, Place, Root, Step, Var, Vars};
 use quote::ToTokens;
 
 const CHANGED_CAPTURE: &str = "cannot differentiate a `move` closure that copies what a later argument \
@@ -14,8 +14,9 @@ impl Flattener<'_> {
     /// Flattens an operand that comes before the `later` ones. A place stays a place, so that rustc still
     /// borrows or copies it as it likes, but which one it is must be settled before they have effects.
     pub(super) fn before(&mut self, expr: &Expr, usage: Use, later: &[Expr]) -> Operand {
-        let has_effects =
-            |it: &Expr| it.facts.effects.calls || !it.facts.effects.changes.is_empty();
+        let has_effects = |Expr { facts: Facts { effects, .. }, .. }: &Expr| {
+            effects.calls || !effects.changes.is_empty() || !effects.jumps.is_empty()
+        };
         let is_computed = |place: &&Place| {
             matches!(&place.root, Root::Value(root) if !matches!(root.kind, Kind::Constant))
                 || place.steps.iter().any(|step| matches!(step, Step::Index(_)))

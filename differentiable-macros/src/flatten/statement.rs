@@ -82,7 +82,9 @@ impl Flattener<'_> {
             self.release_owners(first);
         }
         let whole: Option<&Binding> = pattern.bindings.first().filter(|binding| binding.is_whole());
-        let coerces: bool = ty.is_some_and(types::may_coerce);
+        // Rust does not coerce what a `ref` binds into.
+        let coerces: bool = ty.is_some_and(types::may_coerce)
+            && pattern.bindings.iter().all(|binding| binding.mode == BindingMode::Default);
         if operand.shadow.is_some() && (coerces || (whole.is_some() && operand.is_indexed())) {
             operand = if coerces {
                 self.coerced(operand, annotation.as_ref())

@@ -356,7 +356,8 @@ impl Lowerer {
         }
         if is_clone_of_own_type(path) {
             let owner: Option<&syn::PathSegment> = path.path.segments.iter().nth_back(1);
-            return Some(desugar!(span => <#owner as ::core::clone::Clone>::clone(#first)));
+            let receiver: syn::Ident = names::local("coerced", 0);
+            return Some(desugar!(span => { let #receiver: &#owner = #first; #receiver.#last() }));
         }
         // The method of that name could be an inherent one.
         if let ("Clone", "clone") | ("Into", "into") | ("ToPrimitive", "to_f32" | "to_f64") =

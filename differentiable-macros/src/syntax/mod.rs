@@ -294,6 +294,19 @@ pub fn makes_temporary(expr: &syn::Expr, counts: fn(&syn::Expr) -> bool) -> bool
                         .iter()
                         .for_each(|it| self.visit_expr(it));
                 }
+                syn::Expr::Macro(syn::ExprMacro { mac, .. }) if mac.path.is_ident("matches") => {
+                    let first = |input: syn::parse::ParseStream| {
+                        Ok((input.parse::<Expr>()?, input.parse::<TokenStream>()?))
+                    };
+                    return mac
+                        .parse_body_with(first)
+                        .iter()
+                        .for_each(|(matched, _)| self.visit_expr(&syn::parse_quote!(&(#matched))));
+                }
+                // A comparison borrows its operands. What a method gives is most often a number.
+                syn::Expr::Binary(it) if is_truth_value(expr) => [&it.left, &it.right]
+                    .into_iter()
+                    .find(|it| matches!(ungrouped(it), Expr::Call(_) | Expr::Struct(_))),
                 syn::Expr::MethodCall(call) => Some(&call.receiver),
                 syn::Expr::Reference(syn::ExprReference { expr, .. })
                 | syn::Expr::Match(syn::ExprMatch { expr, .. })

@@ -214,3 +214,12 @@ fn single_precision() {
     }
     assert_eq!(gradient!(at: Vector3::zeros(), in: height), Vector3::z());
 }
+
+#[test]
+fn an_affine_matrix_does_not_divide_a_vector() {
+    #[differentiable]
+    fn height(scale: f64) -> f64 {
+        Matrix4::new_scaling(scale).transform_vector(&Vector3::new(1.0, scale, 3.0)).y
+    }
+    assert_eq!(gradient!(at: 3.0, in: height), 6.0);
+}

@@ -88,3 +88,12 @@ fn a_panic_in_a_piece_reaches_the_caller() {
         assert_close(&gradient!(at: &[0.5, 0.5][..], in: logarithms), &[1.0, 1.0]);
     });
 }
+
+#[test]
+fn the_start_of_a_reduction_may_win() {
+    #[differentiable]
+    fn greatest(x: &[f64]) -> f64 {
+        x.par_iter().map(|it| -it).reduce(|| x[0], |a, b| a.max(b))
+    }
+    assert_eq!(gradient!(at: &[1.0, 2.0][..], in: greatest), [1.0, 0.0]);
+}

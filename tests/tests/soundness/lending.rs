@@ -121,3 +121,15 @@ fn a_compound_assignment_changes_its_right_side() {
     }
     assert_eq!(gradient!(at: 1.0, in: drained), 0.5);
 }
+
+#[test]
+fn a_typed_let_binds_into_its_place() {
+    #[differentiable]
+    fn squared(x: f64) -> f64 {
+        let mut pair = (x, "label");
+        let (ref mut value, _): (f64, &str) = pair;
+        *value *= x;
+        pair.0
+    }
+    assert_eq!(gradient!(at: 3.0, in: squared), 6.0);
+}

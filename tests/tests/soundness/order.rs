@@ -97,3 +97,28 @@ fn the_sides_of_an_assignment_come_in_the_order_that_their_types_give() {
     assert_eq!(value_with_gradient!(at: x, in: overloaded), (3.0, [0.0, 1.0]));
     assert_eq!(value_with_gradient!(at: x, in: built_in), (2.0, [1.0, 0.0]));
 }
+
+#[test]
+fn a_receiver_stays_in_its_place_before_a_jump() {
+    #[differentiable]
+    fn picked(x: &[f64]) -> Option<f64> {
+        let mut state = ([0, 1], vec![0]);
+        state.1.push(state.1.last()? + 1);
+        state.0.swap(0, state.1.pop()?);
+        Some(x[state.0[0]])
+    }
+    assert_eq!(gradient!(at: &[1.0, 2.0][..], in: |x| picked(x).unwrap()), [0.0, 1.0]);
+}
+
+#[test]
+fn a_macro_writes_before_a_later_operand_reads() {
+    use std::fmt::Write;
+
+    #[differentiable]
+    fn scaled(x: f64) -> f64 {
+        let mut text = String::new();
+        let (_, length, square) = (write!(text, "ab"), text.len() + 1, x * x);
+        square * length as f64
+    }
+    assert_eq!(gradient!(at: 1.0, in: scaled), 6.0);
+}

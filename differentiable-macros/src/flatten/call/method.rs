@@ -89,8 +89,13 @@ impl Flattener<'_> {
             .path()
             .is_some_and(|path| rest.iter().any(|later| self.may_change(later, path.root)));
         let is_float_method: bool = vocabulary::is_float_method(&syntax::name(name));
-        if receiver.place().is_none() || (changed_later && is_float_method && !access.lends) {
+        if receiver.place().is_none() {
             operand = self.hold(operand);
+        } else if changed_later && is_float_method && !access.lends {
+            // Behind a `&`, the copy cannot take a change that was meant for the place.
+            operand = self.hold(operand);
+            let copy: &Code = &operand.base;
+            operand.base = code!(self.span => (*&#copy));
         }
         if receiver.place().is_none()
             && operand.shadow.is_none()

@@ -6,10 +6,10 @@ mod function;
 mod method;
 mod nested;
 
-use super::{Flattener, Operand, Use};
-use crate::ir::{self, Code, Op, Plain, Turbofish};
+use super::{Flattener, Operand, Use, confirm, plain};
+use crate::ir::{self, Code, Name, Op, Plain, Turbofish};
 use crate::names::code;
-use crate::tree::{Call, Callee, Expr};
+use crate::tree::{Call, Callee, Expr, Path};
 use crate::{check, syntax, vocabulary};
 use arguments::Arguments;
 use quote::format_ident;
@@ -68,8 +68,15 @@ impl Flattener<'_> {
 
     /// A call that is of no concern itself, but has an operand that is.
     fn plain_call(&mut self, expr: &Expr, call: &Call) -> Operand {
-        let values: Vec<Code> =
-            self.operands(&call.operands, Use::Observed).iter().map(Operand::value).collect();
+        let operands: Vec<Operand> = match (&call.callee, call.operands.split_first()) {
+            (Callee::Method { .. } | Callee::Value, Some((receiver, rest)))
+                if receiver.place().is_some() =>
+            {
+                self.place_and_arguments(receiver, rest)
+            }
+            _ => self.operands(&call.operands, Use::Observed),
+        };
+        let values: Vec<Code> = operands.iter().map(Operand::value).collect();
         let rebuilt: Code = match (&call.callee, &values[..]) {
             (Callee::Method { name, turbofish, .. }, [receiver, rest @ ..]) => {
                 code!(self.span => #receiver.#name #turbofish(#(#rest),*))
@@ -91,6 +98,22 @@ impl Flattener<'_> {
             _ => Code::new(),
         };
         self.evaluated(self.checker().watched_call(expr, rebuilt))
+    }
+
+    /// A receiver stays in its place, as the call may change it. In case the call copies it, a borrow that never
+    /// runs shows that the arguments leave it alone.
+    fn place_and_arguments(&mut self, receiver: &Expr, rest: &[Expr]) -> Vec<Operand> {
+        let place: Operand = self.before(receiver, Use::Observed, rest);
+        let may_change = |path: Path| rest.iter().any(|later| self.may_change(later, path.root));
+        let witness: Option<Name> =
+            receiver.path().is_some_and(may_change).then(|| self.name("witness"));
+        if let Some(witness) = witness {
+            let value: Code = place.value();
+            plain!(self, let #witness = if false { ::core::option::Option::Some(&#value) } else { ::core::option::Option::None };);
+        }
+        let arguments: Vec<Operand> = self.operands(rest, Use::Observed);
+        witness.into_iter().for_each(|witness| confirm!(self, rt::probe(&#witness);));
+        [place].into_iter().chain(arguments).collect()
     }
 
     /// The arm that calls `name` if it has no rule.

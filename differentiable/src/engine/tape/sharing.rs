@@ -3,9 +3,9 @@
 use super::{Deferred, Tape};
 use crate::engine::{Contents, Shadow};
 use crate::raw::Ptr;
-use alloc::collections::BTreeMap;
+use alloc::{boxed::Box, collections::BTreeMap};
 use core::any::TypeId;
-use core::cell::{Cell, RefCell};
+use core::cell::{Cell, RefCell, RefMut};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Hazards {
@@ -21,28 +21,38 @@ pub(crate) struct Sharing {
     is_entering: Cell<bool>,
     /// What the arguments hold, so far.
     arguments: Cell<Contents>,
+    /// Most derivatives have no cells, and no room for this.
+    known: RefCell<Option<Box<Known>>>,
+}
+
+#[derive(Default)]
+struct Known {
     /// The shadows of the arguments' cells, and their copies, by the address that they were made for.
-    made: RefCell<BTreeMap<(usize, TypeId), Ptr<()>>>,
+    made: BTreeMap<(usize, TypeId), Ptr<()>>,
     /// Where each `Cell` among them starts and ends.
-    extents: RefCell<BTreeMap<usize, usize>>,
+    extents: BTreeMap<usize, usize>,
 }
 
 impl Sharing {
+    fn known(&self) -> RefMut<'_, Known> {
+        RefMut::map(self.known.borrow_mut(), |known| &mut **known.get_or_insert_default())
+    }
+
     /// What `make` gave for this address, the first time.
     pub(crate) fn once<S: Shadow>(&self, address: usize, make: impl FnOnce() -> Ptr<S>) -> Ptr<S> {
         let key: (usize, TypeId) = (address, TypeId::of::<S>());
-        if let Some(cell) = self.made.borrow().get(&key) {
+        if let Some(cell) = self.known().made.get(&key) {
             return cell.part(0);
         }
         let cell: Ptr<S> = make();
-        self.made.borrow_mut().insert(key, cell.part(0));
+        self.known().made.insert(key, cell.part(0));
         cell
     }
 
     /// `as_array_of_cells` can make a `Cell` a part of another.
     pub(crate) fn note_extent<T>(&self, cell: &Cell<T>) {
         let start: usize = cell.as_ptr().addr();
-        let (end, mut extents) = (start + size_of::<T>(), self.extents.borrow_mut());
+        let (end, extents) = (start + size_of::<T>(), &mut self.known().extents);
         let last: Option<(&usize, &usize)> = extents.range(..end).next_back();
         assert!(
             last.is_none_or(|other| *other.1 <= start || other == (&start, &end)),

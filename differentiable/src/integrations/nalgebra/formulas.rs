@@ -55,7 +55,9 @@ pub fn length(a: &[Number]) -> Number {
 pub fn lp_length(a: &[Number], p: i32) -> Number {
     let factor: Number =
         constant(normalizer(a.iter().fold(0.0, |size: f64, x| size.max(x.value.abs()))));
-    sum(a.iter().map(|&x| (x * factor).abs().powi(p))).powf(constant(f64::from(p).recip())) / factor
+    // An even power has no kink at 0.
+    let size = |x: Number| if p % 2 == 0 { x } else { x.abs() };
+    sum(a.iter().map(|&x| size(x * factor).powi(p))).powf(constant(f64::from(p).recip())) / factor
 }
 
 pub fn normalized(a: &[Number]) -> Vec<Number> {

@@ -99,7 +99,11 @@ pub fn between(a: &Vector3<Sym>, b: &Vector3<Sym>) -> Vector3<Sym> {
 
 /// The same for any two vectors.
 pub fn between_directions(a: &Vector3<Sym>, b: &Vector3<Sym>) -> Vector3<Sym> {
-    between(&a.normalize(), &b.normalize())
+    if a.is_zero() || b.is_zero() {
+        Vector3::zeros()
+    } else {
+        between(&a.normalize(), &b.normalize())
+    }
 }
 
 /// The vector whose cross matrix is `m - mᵀ`.
@@ -138,6 +142,10 @@ pub fn euler_angles(rotation: &Rotation3<Sym>) -> (Sym, Sym, Sym) {
 }
 
 pub fn slerp<const D: usize>(a: &SVector<Sym, D>, b: &SVector<Sym, D>, t: Sym) -> SVector<Sym, D> {
+    // Nalgebra stays at the start of an arc that it cannot find.
+    if a.dot(b).value().abs() >= 1.0 && (a - b).map(Sym::value).norm() > NEAR {
+        return *a;
+    }
     let square: Sym = squared_angle(a.dot(b));
     let weight = |share: Sym| share * sinc(share * share * square);
     (a * weight(Sym::one() - t) + b * weight(t)) / sinc(square)

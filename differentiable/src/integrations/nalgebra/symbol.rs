@@ -107,11 +107,12 @@ impl fmt::Display for Sym {
     methods! { fmt(&self, to: &mut fmt::Formatter) -> fmt::Result = self.value().fmt(to); }
 }
 
-/// Nalgebra skips a term whose factor `is_zero`, which is right only for a constant.
+/// A formula takes the branches that the value has. So it must not call `lerp` or `axpy`, which skip the term
+/// of a factor that `is_zero`.
 impl Zero for Sym {
     methods! {
         zero() -> Self = constant(0.0);
-        is_zero(&self) -> bool = Number::vanishes(self.0);
+        is_zero(&self) -> bool = self.value() == 0.0;
     }
 }
 

@@ -51,7 +51,15 @@ pub(super) fn other_consumer(call: &ExprMethodCall) -> Option<E> {
         ("collect" | "product" | "min_by" | "max_by", _) => quote!(#method #turbofish(#args)),
         ("unzip", []) if turbofish.is_none() => quote!(#method()),
         ("reduce_with", [operator]) => quote!(reduce(#operator)),
-        ("reduce", [identity, operator]) => quote!(reduce(#operator).unwrap_or_else(#identity)),
+        ("reduce", [identity, operator]) => {
+            // It need not be neutral, as 0 is not for `max`.
+            let (runtime, items) = (names::runtime(), names::local("items", 0));
+            return Some(desugar!(method.span() => {
+                let mut #items = #receiver.collect::<#runtime::Vec<_>>();
+                #items.insert(0, (#identity)());
+                #items.into_iter().reduce(#operator).unwrap()
+            }));
+        }
         _ => return None,
     };
     let runtime = names::runtime();

@@ -74,7 +74,8 @@ methods! {
     fill_upper_triangle_with_lower_triangle(&'a mut self) -> () = mirrored(&this);
     fill_lower_triangle_with_upper_triangle(&'a mut self) -> () = mirrored(&this.transpose());
     try_inverse_mut(&'a mut self) -> bool as is_done where [DefaultAllocator: Allocator<D, D>]
-        = if *is_done { inverse(&this) } else { undefined_along(&this, this.shape()) };
+        // Up to 3×3, a failure writes nothing.
+        = if *is_done { inverse(&this) } else if this.nrows() <= 3 { this } else { undefined_along(&this, this.shape()) };
     quadform[D2: Dim, S2: Held<T, D2, D2>, R3: Dim, C3: Dim, S3: Held<T, R3, C3>](
         &'a mut self, alpha: T, middle: &'a SquareMatrix<T, D2, S2>, b: &'a Matrix<T, R3, C3, S3>, beta: T
     ) -> () where [ShapeConstraint: DimEq<D2, R3> + DimEq<D, C3> + AreMultipliable<C3, R3, D2, U1>, DefaultAllocator: Allocator<D2>]

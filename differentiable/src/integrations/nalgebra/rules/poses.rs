@@ -68,7 +68,7 @@ macro_rules! of_each_rotation {
         of_each_rotation!(@methods $isometry Isometry $rotation $size $matrix, |this|
             to_matrix(&'a self) -> $matrix<T>;
             lerp_slerp(&'a self, end: &'a Isometry<T, $rotation<T>, $size>, t: T) -> Isometry<T, $rotation<T>, $size>
-                = ($slerp(&this.rotation, &end.rotation, t), this.translation.vector.lerp(&end.translation.vector, t));
+                = ($slerp(&this.rotation, &end.rotation, t), this.translation.vector * (constant(1.0) - t) + end.translation.vector * t);
         );
         of_each_rotation!(@methods $similarity Similarity $rotation $size $matrix, |this|);
     )*};
