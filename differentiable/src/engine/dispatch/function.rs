@@ -75,7 +75,8 @@ impl<L: Lens<Target = Self>, A: ReadOnly, R: Inert, Last> Reach<L, Nil, Function
         let function: Self = read(tape, place).0;
         assert!(
             !function.changes,
-            "cannot differentiate a predicate that changes a variable with a derivative: write a loop"
+            "cannot differentiate a predicate that changes a variable with a derivative, or another such closure \
+             that plain code calls: write a loop, or call it in annotated code"
         );
         if function.is_opaque || A::CONTENTS.has(Contents::CELL.and(Contents::OPAQUE)) {
             tape.note_escape(Self::CONTENTS);
