@@ -1,5 +1,6 @@
 //! Constructors: tuples, arrays, structs and variants.
 
+use super::operands::Around;
 use super::place::Reached;
 use super::{Flattener, Operand, Use, confirm};
 use crate::check::{Handover, Setting};
@@ -32,7 +33,7 @@ impl Flattener<'_> {
         let element =
             if let Some(syn::Type::Array(array)) = ty { Some(&*array.elem) } else { None };
         let operands: Vec<Operand> =
-            self.operands_with(None, exprs, Use::Value, |this, expr, _| {
+            self.operands_with(Around::default(), exprs, Use::Value, |this, expr, _| {
                 this.typed_expr(expr, Use::Value, element)
             });
         let parts: Vec<Reached> =
@@ -130,7 +131,12 @@ impl Flattener<'_> {
             return self.expr(error, Use::Observed);
         };
         let operands: Vec<Operand> =
-            self.operands_with(None, operands, Use::Observed, |this, it, _| this.payload(it));
+            self.operands_with(Around::default(), operands, Use::Observed, |this, it, later| {
+                match it.place() {
+                    Some(_) => this.before(it, Use::Observed, later),
+                    None => this.payload(it),
+                }
+            });
         self.evaluated(form.filled(&operands.iter().map(Operand::value).collect::<Vec<Code>>()))
     }
 

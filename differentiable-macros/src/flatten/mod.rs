@@ -13,6 +13,7 @@ mod expected;
 mod loans;
 mod looping;
 mod operand;
+mod operands;
 mod operator;
 mod parallel;
 mod pattern;

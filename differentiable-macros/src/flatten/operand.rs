@@ -1,10 +1,8 @@
 //! What an expression leaves behind: code for its value, and where its shadow is.
 
-use super::{Flattener, Use};
+use super::Flattener;
 use crate::ir::{Code, Course, Name, Op, Reach, Shadow, Sink, Transfer};
 use crate::names::code;
-use crate::syntax::{self, makes_temporaries};
-use crate::tree::{self, Expr, Form, Kind, Path, Root};
 use proc_macro2::Span;
 use quote::ToTokens;
 use syn::Member;
@@ -28,6 +26,8 @@ pub(super) struct Operand {
     pub temporary: bool,
     /// Whether `base` stands for one value, which never changes.
     pub fixed: bool,
+    /// Whether `base` is a macro, or a variable that one has declared. A copy of that must not be changed.
+    pub may_be_place: bool,
     pub span: Span,
     pub course: Course,
 }
@@ -35,7 +35,16 @@ pub(super) struct Operand {
 impl Operand {
     pub fn constant(base: Code, span: Span) -> Self {
         let course = Course::default();
-        Self { base, steps: Vec::new(), shadow: None, temporary: false, fixed: false, span, course }
+        Self {
+            base,
+            steps: Vec::new(),
+            shadow: None,
+            temporary: false,
+            fixed: false,
+            may_be_place: false,
+            span,
+            course,
+        }
     }
 
     /// The temporary that has this shadow.
@@ -101,6 +110,16 @@ impl Flattener<'_> {
             return operand;
         }
         let span: Span = operand.span;
+        if operand.may_be_place && operand.steps.is_empty() {
+            // The borrow checker's error shows this name.
+            let name: Name = self.name("macro_needs_the_attribute");
+            self.keep_temporaries(name.into_token_stream(), operand.base);
+            return Operand {
+                temporary: true,
+                fixed: true,
+                ..Operand::constant(name.into_token_stream(), span)
+            };
+        }
         if operand.shadow.is_none() {
             return Operand { span, ..self.evaluated(operand.value()) };
         }
@@ -116,74 +135,5 @@ impl Flattener<'_> {
         let from = self.reach(held.clone(), Reach::Shared);
         let shadow: Name = self.canonical(&from, &held.base);
         held.with_shadow(shadow)
-    }
-
-    /// The operands of a call or a constructor, in order. Each is left in its place where that means
-    /// the same, so that rustc still reborrows and coerces it.
-    pub(super) fn operands(&mut self, exprs: &[Expr], usage: Use) -> Vec<Operand> {
-        self.operands_with(None, exprs, usage, |this, expr, later| this.before(expr, usage, later))
-    }
-
-    /// `borrowed` is borrowed before the operands are evaluated. `flatten` also gets the later operands,
-    /// if one of them is evaluated in a statement of its own.
-    pub(super) fn operands_with(
-        &mut self,
-        borrowed: Option<&Path>,
-        exprs: &[Expr],
-        usage: Use,
-        flatten: impl Fn(&mut Self, &Expr, &[Expr]) -> Operand,
-    ) -> Vec<Operand> {
-        let touches = |expr: &Expr| {
-            borrowed.is_some_and(|path| expr.facts.effects.mentions.contains(&path.root))
-        };
-        let has_statements = |expr: &Expr| {
-            !matches!(expr.kind, Kind::Closure(_) | Kind::Observer { .. })
-                && (touches(expr)
-                    || self.is_involved(expr, usage)
-                    || makes_temporaries(&expr.source))
-        };
-        let last_with_statements: Option<usize> = exprs.iter().rposition(has_statements);
-        let mut witnesses: Vec<Name> = Vec::new();
-        let operand = |(i, expr): (usize, &Expr)| {
-            let later: &[Expr] = if Some(i) < last_with_statements { &exprs[i + 1..] } else { &[] };
-            let operand: Operand = flatten(self, expr, later);
-            witnesses.extend(self.watch_captures(expr, later));
-            let changed_later =
-                |root| exprs[i + 1..].iter().any(|later| self.may_change(later, root));
-            let hold: bool = match (&expr.kind, expr.place().map(|place| &place.root)) {
-                (Kind::Constant | Kind::Closure(_) | Kind::Function(_), _) => false,
-                (Kind::Observer { encodes: false, .. }, _)
-                    if !matches!(syntax::ungrouped(&expr.source), syn::Expr::Macro(_)) =>
-                {
-                    false
-                }
-                _ if operand.shadow.is_some() && operand.is_indexed() => true,
-                (Kind::Place(place), Some(&Root::Variable(root))) => {
-                    let can_change =
-                        !place.steps.is_empty() || self.program.variables[root.0].assignable;
-                    let is_indexed =
-                        place.steps.iter().any(|step| matches!(step, tree::Step::Index(_)));
-                    touches(expr)
-                        || (can_change && changed_later(root))
-                        || (is_indexed && usage == Use::Value && !later.is_empty())
-                }
-                // Behind a temporary reference, whose borrow ends with the read.
-                (Kind::Place(place), _) if operand.shadow.is_some() && !place.steps.is_empty() => {
-                    expr.facts.effects.mentions.iter().any(|&var| changed_later(var))
-                }
-                _ => operand.shadow.is_none() && Some(i) <= last_with_statements,
-            };
-            if hold { self.hold(operand) } else { operand }
-        };
-        let operands: Vec<Operand> = exprs.iter().enumerate().map(operand).collect();
-        self.end_watch(&witnesses);
-        operands
-    }
-
-    /// An operation that is itself of no concern, but has an operand that is.
-    pub(super) fn rebuilt(&mut self, exprs: &[Expr], form: &Form) -> Operand {
-        let values: Vec<Code> =
-            self.operands(exprs, Use::Observed).iter().map(Operand::value).collect();
-        self.evaluated(form.filled(&values))
     }
 }

@@ -64,6 +64,13 @@ impl Flattener<'_> {
         witnesses
     }
 
+    /// A call may copy its receiver before its arguments. A borrow that never runs shows that they leave it alone.
+    pub(super) fn watch_receiver(&mut self, receiver: &Operand) -> Name {
+        let (witness, value): (Name, Code) = (self.name("witness"), receiver.value());
+        plain!(self, let #witness = if false { rt::as_long_as(&#value) } else { &() };);
+        witness
+    }
+
     pub(super) fn end_watch(&mut self, witnesses: &[Name]) {
         confirm!(self, #(rt::probe(#witnesses);)*);
     }

@@ -39,6 +39,14 @@ impl Temporaries {
         self.are_pending |= syntax::makes_temporaries(verbatim);
     }
 
+    pub fn take_pending(&mut self) -> bool {
+        std::mem::take(&mut self.are_pending)
+    }
+
+    pub fn add_pending(&mut self, are_pending: bool) {
+        self.are_pending |= are_pending;
+    }
+
     /// An iterator may borrow any value, such as an array, that is made for it.
     pub fn note_source(&mut self, iterable: &E) {
         let is_variable = |it: &E| syntax::root_name(it).is_some();
@@ -161,8 +169,7 @@ fn may_be_borrowed_for_good(expr: &E) -> bool {
 impl Flattener<'_> {
     /// `let pattern = value;`, whose temporaries last as long as the user's statement.
     pub(super) fn keep_temporaries(&mut self, pattern: Code, code: Code) {
-        let keeps: bool =
-            std::mem::take(&mut self.temporaries.are_pending) && self.temporaries.may_last;
+        let keeps: bool = self.temporaries.take_pending() && self.temporaries.may_last;
         self.push(Op::Value {
             code,
             sink: if keeps { Sink::Kept(pattern) } else { Sink::Let(pattern) },

@@ -4,6 +4,7 @@ use super::{Flattener, Operand, Use};
 use crate::check::{Blame, EFFECT, EFFECT_ADVICE};
 use crate::ir::{Code, Op, Reach};
 use crate::names::code;
+use crate::syntax;
 use crate::tree::{Expr, Form, Kind, Refusal, Vars};
 use quote::ToTokens;
 
@@ -19,7 +20,21 @@ impl Flattener<'_> {
             || matches!(source, syn::Expr::Path(_) | syn::Expr::Closure(_) | syn::Expr::Macro(_));
         let code: Code =
             if is_atom { source.into_token_stream() } else { code!(expr.span => (#source)) };
-        Operand::constant(code, expr.span)
+        Operand { may_be_place: self.may_be_place(expr), ..Operand::constant(code, expr.span) }
+    }
+
+    /// Whether a macro that is not understood may have made `expr` a mutable variable, or a part of one.
+    pub(super) fn may_be_place(&self, expr: &Expr) -> bool {
+        match (&expr.kind, syntax::ungrouped(&expr.source)) {
+            (Kind::Opaque { form: Form::Written(_), .. }, _) => {
+                !expr.facts.lends.is_empty() || self.program.surrounding > 0
+            }
+            (Kind::Constant, syn::Expr::Path(it)) => it
+                .path
+                .get_ident()
+                .is_some_and(|name| self.program.redeclared.contains(&syntax::name(name))),
+            _ => false,
+        }
     }
 
     pub(super) fn observer(
@@ -52,11 +67,15 @@ impl Flattener<'_> {
         usage: Use,
     ) -> Operand {
         let matters: bool = usage != Use::Observed || self.changes_active(expr);
-        let Some(refusal) = refusal.filter(|_| matters) else { return self.rebuilt(exprs, form) };
-        let operands: Vec<Operand> = self.operands(exprs, Use::Value);
+        let refusal: Option<&Refusal> = refusal.filter(|_| matters);
+        let operands: Vec<Operand> =
+            self.operands(exprs, if refusal.is_some() { Use::Value } else { Use::Observed });
         let values: Vec<Code> = operands.iter().map(Operand::value).collect();
-        self.require_constants(operands, refusal, Blame::of(&expr.source));
-        self.evaluated(form.filled(&values))
+        if let Some(refusal) = refusal {
+            self.require_constants(operands, refusal, Blame::of(&expr.source));
+        }
+        let result = Operand::constant(form.filled(&values), self.span);
+        self.hold(Operand { may_be_place: self.may_be_place(expr), ..result })
     }
 
     pub(super) fn require_constant(&mut self, operand: Operand, refusal: &Refusal) {

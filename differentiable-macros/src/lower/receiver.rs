@@ -78,9 +78,13 @@ impl Lowerer {
 
     fn is_likely_to_read(&self, receiver: &Expr, method: &str, arguments: usize) -> bool {
         let is_assignable = receiver.path().is_some_and(|it| self.variables[it.root.0].assignable);
-        let is_of_std: bool = matches!(receiver.known.ty.core(), Type::Float(_) | Type::Sequence(_));
+        let is_of_std: bool =
+            matches!(receiver.known.ty.core(), Type::Float(_) | Type::Sequence(_));
+        let is_captured: bool = receiver
+            .path()
+            .is_some_and(|it| self.variables[it.root.0].closure_depth < self.closure_depth);
         vocabulary::only_reads(method)
-            && (is_of_std || !source::declares(Declaration::Mutator, method))
+            && (is_of_std || is_captured || !source::declares(Declaration::Mutator, method))
             // One that takes an axis too may split a mutable view.
             && (method != "split_at" || arguments == 1)
             && vocabulary::float_arity(method).is_none_or(|arity| arity == arguments + 1)

@@ -44,7 +44,9 @@ pub(super) fn of(request: &Request) -> Result<TokenStream> {
         return Ok(of_free_function(request, path));
     }
     let (capture, names) = (request.function.capture, &request.at);
-    let (types, body) = (request.function.inputs.iter().map(annotation), super::apply(request)?);
+    let function = syn::ExprClosure { capture: None, ..request.function.clone() };
+    let body: TokenStream = super::apply(&Request { function, ..request.clone() })?;
+    let types = request.function.inputs.iter().map(annotation);
     Ok(quote::quote!((#capture |#(#names #types),*| #body)))
 }
 

@@ -1,9 +1,12 @@
 //! The operators that run the function once: a tape, the arguments' shadows, and the body.
 
 use super::{Operator, Request, captures, located, numbered, with_arguments};
+use crate::analysis::Program;
 use crate::codegen::Derivative;
-use crate::names;
+use crate::lower::operator::places;
 use crate::names::code;
+use crate::tree::{Var, Vars};
+use crate::{names, syntax};
 use proc_macro2::{Span, TokenStream};
 use syn::{Result, spanned::Spanned};
 
@@ -11,7 +14,40 @@ pub(super) fn expand(request: &Request) -> Result<TokenStream> {
     let captured: Vec<syn::Ident> = request.captured.iter().map(|(name, _)| name.clone()).collect();
     let program = captures::lowered(&request.function, &captured);
     let goes_back: bool = !matches!(request.operator, Operator::Derivative | Operator::Graph);
-    Ok(around(request, crate::compile::derivative(&program, goes_back, super::apply)?))
+    let mut derivative: Derivative = crate::compile::derivative(&program, goes_back, super::apply)?;
+    if request.function.capture.is_some() {
+        derivative.statements =
+            with_own_captures(&request.function, &program, derivative.statements);
+    }
+    Ok(around(request, derivative))
+}
+
+/// The body of a `move` closure changes its own copies. Where only a method's type would show a change, the borrow
+/// checker refuses it.
+fn with_own_captures(
+    closure: &syn::ExprClosure,
+    program: &Program,
+    statements: TokenStream,
+) -> TokenStream {
+    let (runtime, effects) = (names::runtime(), &program.function.body.facts.effects);
+    let is_capture =
+        |var: &Var| var.0 < program.surrounding && program.variables[var.0].name != "self";
+    let name = |var: Var| &program.variables[var.0].name;
+    let changed: Vars = effects.changes.iter().map(|path| path.root).filter(is_capture).collect();
+    let is_exposed = |place: &syn::Expr| {
+        let mut roots = effects.exposes.iter().map(|path| path.root).filter(is_capture);
+        roots.any(|var| !changed.contains(&var) && syntax::root_name(place) == Some(name(var)))
+    };
+    let copies =
+        changed.iter().map(|&var| name(var)).map(|it| code!(it.span() => let mut #it = #it;));
+    let exposed: Vec<syn::Expr> =
+        places::captured(closure).into_iter().filter(is_exposed).collect();
+    code!(Span::call_site() =>
+        #(#copies)*
+        let borrows_of_copies = (#(#runtime::probe(&#exposed).if_copied(&#exposed),)*);
+        #statements
+        #runtime::probe(&borrows_of_copies);
+    )
 }
 
 /// The operator on a body that is differentiated already.

@@ -23,4 +23,28 @@ fn counted(x: f64, calls: &Cell<usize>) -> f64 {
     implicit!(at: x.sqrt(), in: |y: f64| { calls.set(1); y * y - x }) //~ a residual that writes
 }
 
+macro_rules! first {
+    ($pairs:expr) => {
+        $pairs[0]
+    };
+}
+
+#[differentiable]
+fn counting(x: f64, count: &mut u8) -> f64 {
+    *count += 1;
+    x
+}
+
+#[differentiable]
+fn behind_a_macro(x: f64) -> f64 {
+    let mut counts = [0];
+    counting(x, &mut first!(counts)) * f64::from(counts[0]) //~ as mutable
+}
+
+#[differentiable]
+fn copied_first(mut x: Vec<f64>) -> f64 {
+    use std::ops::Add;
+    x[0].add(x.remove(0)) //~ cannot borrow `x` as mutable
+}
+
 fn main() {}

@@ -122,3 +122,27 @@ fn a_macro_writes_before_a_later_operand_reads() {
     }
     assert_eq!(gradient!(at: 1.0, in: scaled), 6.0);
 }
+
+#[test]
+fn no_operand_overtakes_an_earlier_one() {
+    #[differentiable]
+    fn scaled(x: f64) -> f64 {
+        let (mut queue, mut factor, mut at) = (vec![1.0, 2.0, 3.0], 1.0, 0);
+        let parts = (x, queue.remove(0), queue[0], queue.len());
+        let pair = ({ factor *= 5.0 }, move |y: f64| y * factor * x);
+        let product = |a: f64, b: f64, (): ()| a * b;
+        product(pair.1(parts.2), queue[at], at += 1) * at as f64
+    }
+    assert_eq!(gradient!(at: 1.0, in: scaled), 20.0);
+}
+
+#[test]
+fn an_operator_reads_and_copies_its_captures_as_a_closure_does() {
+    let mut factor = 2.0;
+    let slope = gradient!(at: 3.0, in: move |x: f64| {
+        let pair = [factor, { factor *= 5.0; x }];
+        pair[0] * pair[1]
+    });
+    factor += 1.0;
+    assert_eq!((slope, factor), (2.0, 3.0));
+}

@@ -1,6 +1,7 @@
 //! The operands of a call, for both of its arms.
 
 use crate::check::Handover;
+use crate::flatten::operands::Around;
 use crate::flatten::place::Reached;
 use crate::flatten::{Flattener, Operand, Use, plain};
 use crate::ir::{Argument, Code, Name, Op, Reach, Transfer};
@@ -104,7 +105,7 @@ impl Flattener<'_> {
     /// Evaluates all but closure literals, which are left for [`Self::add_arguments`].
     pub(super) fn evaluate(&mut self, receiver: Option<&Expr>, exprs: &[Expr]) -> Vec<Operand> {
         self.operands_with(
-            receiver.and_then(Expr::path).as_ref(),
+            Around { borrowed: receiver.and_then(Expr::path).as_ref(), is_followed: false },
             exprs,
             Use::Value,
             |this, expr, _| match expr.kind {

@@ -1,6 +1,7 @@
 //! Calls of free and associated functions, and of function values.
 
 use super::Arguments;
+use crate::flatten::operands::Around;
 use crate::flatten::place::Reached;
 use crate::flatten::{Flattener, Operand, Use};
 use crate::ir::{Argument, Callee, Code, Name, Plain, Reach, Turbofish};
@@ -106,7 +107,10 @@ impl Flattener<'_> {
         }
         let loan: Option<Name> = self.watch_base(function, &Vec::from_iter(rest));
         // Nothing may run between announcing the shadows and the call.
-        for (operand, expr) in self.operands(rest, Use::Value).into_iter().zip(rest) {
+        let around = Around { is_followed: true, ..Around::default() };
+        let operands: Vec<Operand> =
+            self.operands_with(around, rest, Use::Value, |this, it, _| this.expr(it, Use::Value));
+        for (operand, expr) in operands.into_iter().zip(rest) {
             let stays: bool = expr.place().is_some() && !operand.is_indexed();
             let operand: Operand = if stays { operand } else { self.hold(operand) };
             self.add_argument(operand, arguments);

@@ -2,7 +2,7 @@
 
 use super::Arguments;
 use crate::flatten::place::Reached;
-use crate::flatten::{Flattener, Operand, Use, plain};
+use crate::flatten::{Flattener, Operand, Use};
 use crate::ir::{Callee, Code, Name, Reach, Transfer};
 use crate::names::code;
 use crate::source::{self, Declaration, Float};
@@ -103,19 +103,14 @@ impl Flattener<'_> {
         {
             operand = self.with_room(operand);
         }
-        // The borrow shows that the arguments do not change a receiver that is copied before them.
-        let is_watched: bool = changed_later && !operand.temporary && !operand.is_indexed();
-        let witness: Option<Name> = is_watched.then(|| self.name("witness"));
+        let is_watched: bool = changed_later && !operand.temporary;
         // An element that is only read is found before the arguments run, as its bounds may fail.
         let is_found_first: bool = operand.is_indexed() && !access.lends && !changed_later;
         let found: Option<Reached> = match access.must_lend {
             true => Some(self.reach(operand.clone(), Reach::Unique)),
             false => is_found_first.then(|| self.reach(operand.clone(), Reach::Shared)),
         };
-        if let Some(witness) = witness {
-            let before: Code = operand.value();
-            plain!(self, let #witness = &#before;);
-        }
+        let witness: Option<Name> = is_watched.then(|| self.watch_receiver(&operand));
         let loan: Option<Name> = (!operand.temporary)
             .then(|| self.watch_base(receiver, &Vec::from_iter(rest)))
             .flatten();

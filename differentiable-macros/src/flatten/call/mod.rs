@@ -6,7 +6,7 @@ mod function;
 mod method;
 mod nested;
 
-use super::{Flattener, Operand, Use, confirm, plain};
+use super::{Flattener, Operand, Use};
 use crate::ir::{self, Code, Name, Op, Plain, Turbofish};
 use crate::names::code;
 use crate::tree::{Call, Callee, Expr, Path};
@@ -100,19 +100,14 @@ impl Flattener<'_> {
         self.evaluated(self.checker().watched_call(expr, rebuilt))
     }
 
-    /// A receiver stays in its place, as the call may change it. In case the call copies it, a borrow that never
-    /// runs shows that the arguments leave it alone.
+    /// A receiver stays in its place, as the call may change it.
     fn place_and_arguments(&mut self, receiver: &Expr, rest: &[Expr]) -> Vec<Operand> {
         let place: Operand = self.before(receiver, Use::Observed, rest);
         let may_change = |path: Path| rest.iter().any(|later| self.may_change(later, path.root));
         let witness: Option<Name> =
-            receiver.path().is_some_and(may_change).then(|| self.name("witness"));
-        if let Some(witness) = witness {
-            let value: Code = place.value();
-            plain!(self, let #witness = if false { ::core::option::Option::Some(&#value) } else { ::core::option::Option::None };);
-        }
+            receiver.path().is_some_and(may_change).then(|| self.watch_receiver(&place));
         let arguments: Vec<Operand> = self.operands(rest, Use::Observed);
-        witness.into_iter().for_each(|witness| confirm!(self, rt::probe(&#witness);));
+        self.end_watch(witness.as_slice());
         [place].into_iter().chain(arguments).collect()
     }
 

@@ -3,6 +3,6 @@
 mod call;
 pub mod captures;
 mod nested;
-mod places;
+pub mod places;
 
 pub use nested::{Given, Nested};

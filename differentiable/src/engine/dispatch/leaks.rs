@@ -178,6 +178,18 @@ impl<T> Probe<T, 1> {
     }
 }
 
+/// A borrow of what a `move` closure would copy, and of nothing else.
+impl<T: Copy> Probe<T, 0> {
+    pub fn if_copied<'a>(&self, _: &'a T) -> &'a () {
+        &()
+    }
+}
+impl<T: ?Sized> Probe<T, 1> {
+    pub fn if_copied(&self, _: &T) -> &'static () {
+        &()
+    }
+}
+
 /// A `Result` counts as free of floats whatever its error is, which is checked where it is used. That
 /// of a predicate has no shadow to be checked by.
 impl<T, E> Probe<Result<T, E>, 0> {
