@@ -12,7 +12,7 @@ impl Tank {
 
 #[differentiable]
 fn leaking(tanks: &mut [Tank]) -> f64 {
-    if tanks.last_mut().unwrap().is_empty() { 0.0 } else { tanks[0].0 } //~ MethodNeedsDifferentiableAttribute
+    if tanks.last_mut().unwrap().is_empty() { 0.0 } else { tanks[0].0 } //~ `is_empty` has no derivative
 }
 
 fn main() {}
