@@ -65,7 +65,9 @@ impl Checker<'_> {
     fn macro_check(&self, path: &syn::Path) -> Option<TokenStream> {
         let name = syntax::segment(path, 0).filter(|_| !names::is_in_runtime(path))?;
         let (home, span) = (usual_macro(&name)?, path.span());
-        let alias = format_ident!("only_the_usual_{name}_has_a_derivative", span = span);
+        // With the user's span, an import of edition 2015 would start at the crate's root.
+        let alias =
+            format_ident!("only_the_usual_{name}_has_a_derivative", span = names::generated(span));
         // An import cannot name what a local variable hides, so it must not see those.
         let mut path = path.clone();
         path.segments
