@@ -133,3 +133,16 @@ fn references_are_coerced_inside_literal_arguments() {
     });
     assert_eq!(gradient, 36.0);
 }
+
+#[test]
+fn an_integer_in_an_error_may_be_computed_with() {
+    #[differentiable]
+    fn below_one(x: f64) -> Result<f64, i32> {
+        if x < 1.0 { Ok(x) } else { Err(x as i32) }
+    }
+    let slope = gradient!(at: 2.5, in: |x: f64| match below_one(x) {
+        Ok(x) => x,
+        Err(whole) => x.powi(1 + whole),
+    });
+    assert_eq!(slope, 18.75);
+}

@@ -314,7 +314,7 @@ pub trait ConstantOperands {}
 impl<A: Inert, B: Inert> ConstantOperands for (A, B) {}
 
 macro_rules! without_rule {
-    ($($rank:literal [$($bounds:tt)*]),*) => {$(
+    ($($rank:literal [$($bounds:tt)*] [$($shadows:tt)*]),*) => {$(
         impl<Op, A, B> Operation<Op, A, B, $rank> where $($bounds)* {
             #[cfg_attr(not(debug_assertions), inline(always))]
             pub fn apply<'t, M, SA, SB>(
@@ -327,14 +327,15 @@ macro_rules! without_rule {
             ) -> (Op::Output, Nil, Applied<Unruled<SA, SB>, (), ()>)
             where
                 Op: Apply<A, B>,
-                (SA, SB): ConstantOperands,
+                $($shadows)*
             {
                 (Op::apply(a, b), NIL, Applied(Unruled(PhantomData), (), ()))
             }
         }
     )*};
 }
-without_rule!(1 [A: Integer, B: Integer], 5 []);
+// An integer has no derivative to lose, even if it comes from an error.
+without_rule!(1 [A: Integer, B: Integer] [], 5 [] [(SA, SB): ConstantOperands]);
 
 /// The pullback of an operator on constants.
 pub struct Unruled<SA, SB>(PhantomData<(SA, SB)>);
