@@ -41,7 +41,16 @@ pub fn expand(input: &Input) -> TokenStream {
     // A reference to an enum without variants does not count as empty.
     let star = input.variants.is_empty().then(|| quote!(*));
 
-    let (generics, tangent) = tangent::bind(input);
+    let (mut generics, tangent) = tangent::bind(input);
+    // A parameter that only the signature of a function field names is in the shadow alone.
+    for syn::TypeParam { ident, .. } in input.item.generics.type_params() {
+        let ty: syn::Type = syn::parse_quote!(#ident);
+        if input.shadow_parameters.name_of(&ty).is_some()
+            && input.tangent_parameters.name_of(&ty).is_none()
+        {
+            generics.make_where_clause().predicates.push(syn::parse_quote!(#ty: #runtime::Mirror));
+        }
+    }
     let (generics, _, where_clause) = generics.split_for_impl();
     let self_type = input.self_type();
     let (shadow_type, tangent_type) = (
