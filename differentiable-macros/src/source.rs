@@ -29,7 +29,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::SystemTime;
 use std::{env, fs};
-use words::{functions, is_annotated, item, own_namesakes, words};
+use traits::Inside;
+use words::{functions, header, is_annotated, item, own_namesakes, words};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Declaration {
@@ -53,6 +54,8 @@ pub enum Declaration {
     Trait,
     GenericTrait,
     TraitFunction,
+    /// One whose `where` clause asks for more than `Self: Sized`.
+    BoundedTraitFunction,
     InherentFunction,
     /// A trait that has a function `from`.
     Converter,
@@ -351,6 +354,14 @@ impl Declared {
             self.names
                 .extend((function == "from").then(|| (Declaration::Converter, name.to_owned())));
         }
+        for function in item.split(|word| *word == "fn").skip(1).map(header) {
+            let clause: Option<&[&str]> = function.split(|word| *word == "where").nth(1);
+            if clause.is_some_and(|it| {
+                !matches!(it, ["Self", ":", "Sized"] | ["Self", ":", "Sized", ","])
+            }) {
+                self.names.insert((Declaration::BoundedTraitFunction, function[0].to_owned()));
+            }
+        }
         for declaration in item.split(|word| *word == "type").skip(1) {
             let bounds = declaration.iter().skip(1).take_while(|word| **word != ";");
             let traits = bounds.filter(|word| word.starts_with(char::is_uppercase));
@@ -447,11 +458,21 @@ pub fn converts(name: &str) -> bool {
 
 /// Where the crate's trait `name` has its derivatives, if that is in a second trait.
 pub fn apart(name: &str) -> Option<Apart> {
-    let declared: Rc<Declared> = declared(folder(&file()?));
-    let apart: Option<Apart> =
-        declared.traits.apart(name, |child, parent| declared.ancestors(child).contains(&parent));
-    // Its second trait would be among its own supertraits.
-    apart.filter(|_| !declared.is_recursive(name))
+    placement(name).ok()
+}
+
+/// Whether it would have a second trait, if its `pub use` had the attribute.
+pub fn is_unexported(name: &str) -> bool {
+    placement(name).err() == Some(Inside::Unexported)
+}
+
+fn placement(name: &str) -> Result<Apart, Inside> {
+    let declared: Rc<Declared> = declared(folder(&file().ok_or(Inside::Settled)?));
+    match declared.traits.apart(name, |child, parent| declared.ancestors(child).contains(&parent)) {
+        // Its second trait would be among its own supertraits.
+        Ok(_) | Err(Inside::Unexported) if declared.is_recursive(name) => Err(Inside::Settled),
+        placement => placement,
+    }
 }
 
 /// Whether the crate's trait `name` extends all iterators of some item.

@@ -33,6 +33,9 @@ pub(super) fn expand(arguments: &Arguments, mut declaration: ItemTrait) -> Token
         .map(|it| Second { path: parse_quote!(#second #given), is_sized: it.is_sized });
     let implied: Implied = signature::implied_by(&declaration, &owner, arguments);
     owner.mirrored = implied.mirrored.clone();
+    if !owner.mirrored.contains(&parse_quote!(Self)) {
+        owner.typed_defaults = signature::typed_defaults(&declaration);
+    }
     let has_objects: bool = is_dyn_compatible(&declaration)
         && apart.is_none()
         && !owner.mirrored.contains(&parse_quote!(Self));
@@ -82,9 +85,9 @@ fn keep_inside(declaration: &mut ItemTrait, implied: Implied, rules: TokenStream
             );
         }
     }
-    declaration.items.extend([rules, attribute_proof(quote!(;))].map(TraitItem::Verbatim));
-    let proof: TokenStream = attribute_proof(quote!({}));
-    quote!($($start)* $($needed)* { $($items)* $($rules)* #proof })
+    let proof: TokenStream = attribute_proof(&declaration.ident);
+    declaration.items.extend([rules, quote!(#proof;)].map(TraitItem::Verbatim));
+    quote!($($start)* $($needed)* { $($items)* $($rules)* #proof {} })
 }
 
 /// Has the trait's macro write `block` and its `rules`, which need these `generics`. Only that knows where they go.

@@ -1,9 +1,9 @@
 //! The functions of an impl or a trait get hidden siblings: a rule, and markers that announce it.
 
 use super::{Arguments, arguments, generated};
-use crate::names;
 use crate::names::code;
 use crate::signature::{Body, Owner, OwnerKind, Rule, Second, arguments_of, declare_precheck};
+use crate::{names, source, syntax};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Attribute, Ident, ItemFn, Result, Signature, Visibility, parse_quote};
@@ -188,7 +188,13 @@ pub(super) fn lone_method(arguments: &Arguments, mut method: ItemFn) -> Result<T
 
 /// A method that only the attribute implements. Without the attribute, an impl could override a
 /// default method and keep the default's derivative.
-pub(super) fn attribute_proof(body: TokenStream) -> TokenStream {
+pub(super) fn attribute_proof(owner: &Ident) -> TokenStream {
     let attributes = generated(&[]);
-    quote!(#attributes fn add_the_differentiable_attribute_to_this_impl(&self) #body)
+    let name: TokenStream = match source::is_unexported(&syntax::name(owner)) {
+        true => {
+            quote!(add_the_differentiable_attribute_to_this_impl_or_to_the_pub_use_of_its_trait)
+        }
+        false => quote!(add_the_differentiable_attribute_to_this_impl),
+    };
+    quote!(#attributes fn #name(&self))
 }

@@ -189,6 +189,17 @@ impl Types {
             && (is_parameter(ty) || vocabulary::is_float_type(&quote!(#ty).to_string()))
     }
 
+    /// The `R` of `K: Trait<Output = R>`, if `path` is `K::Output`.
+    fn equal_parameters<'a>(&'a self, path: &'a syn::Path) -> impl Iterator<Item = &'a Type> {
+        let owner = self
+            .parameters
+            .iter()
+            .filter(|(name, _)| path.segments.len() == 2 && path.segments[0].ident == *name);
+        let bounds = owner.flat_map(|(_, bounds)| traits(bounds));
+        let values = bounds.filter_map(|bound| binding(bound, &path.segments[1].ident));
+        values.filter(|it| self.bounds_of(it).is_some())
+    }
+
     pub(super) fn mentioned(&self, types: &[Type]) -> Vec<Type> {
         self.search(types).found
     }
@@ -337,6 +348,15 @@ pub(super) fn output_of(bound: &PathSegment) -> Option<Type> {
     })
 }
 
+/// What `bound` says its associated type `name` to be.
+fn binding<'a>(bound: &'a PathSegment, name: &syn::Ident) -> Option<&'a Type> {
+    let syn::PathArguments::AngleBracketed(list) = &bound.arguments else { return None };
+    list.args.iter().find_map(|argument| match argument {
+        syn::GenericArgument::AssocType(it) if it.ident == *name => Some(&it.ty),
+        _ => None,
+    })
+}
+
 /// The types of a function's result and of its differentiated parameters, but for a borrowed receiver.
 pub(super) fn tracked_types(
     attributes: &[syn::Attribute],
@@ -429,9 +449,13 @@ impl Visit<'_> for Mentioned<'_> {
         };
         if is_open && !self.found.contains(ty) {
             self.found.push(ty.clone());
-            let conversions = traits(self.types.bounds_of(ty).unwrap_or_default())
-                .filter(|bound| ["Into", "AsRef", "Borrow"].iter().any(|name| bound.ident == name));
+            let conversions =
+                traits(self.types.bounds_of(ty).unwrap_or_default()).filter(|bound| {
+                    ["Into", "AsRef", "AsMut", "Borrow"].iter().any(|name| bound.ident == name)
+                });
             conversions.for_each(|bound| self.visit_path_arguments(&bound.arguments));
+            let types: &Types = self.types;
+            types.equal_parameters(path).for_each(|it| self.visit_type(it));
         }
         if qself.is_none() {
             syn::visit::visit_type(self, ty);

@@ -2,7 +2,7 @@
 //! impls for integers, and its objects.
 
 use super::bounds::output_of;
-use super::shadows::Types;
+use super::shadows::{Types, has_inert_target};
 use crate::{names, source, syntax, vocabulary};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -21,9 +21,16 @@ impl Types {
         let output: Option<Type> = output_of(bound);
         let is_closed: bool = !is_scalar && output.as_ref() == Some(ty);
         let implied: TokenStream = match (&*name, &arguments[..]) {
+            _ if !is_scalar && name.starts_with("Closed") => {
+                let bound = |it: &str| self.operator_bound(ty, it, arguments.first().copied(), ty);
+                return vocabulary::foreign::closed_operators(&name).map(bound).collect();
+            }
             ("NumRef", []) => return self.on_references(ty, "Num", ty, is_scalar),
             ("NumAssignRef", []) => return self.on_references(ty, "NumAssign", ty, is_scalar),
             ("RefNum", [base]) => return self.on_references(ty, "Num", base, false),
+            ("AsMut", [target]) if !has_inert_target(bound) => {
+                return vec![(quote!(#runtime::AsMutBound<#target>), vec![(*target).clone()])];
+            }
             ("Euclid", []) => quote!(#runtime::EuclidBound),
             ("Inv", []) if is_closed => quote!(#runtime::InvBound),
             ("MulAdd", _) if is_closed && arguments.iter().all(|it| *it == ty) => {

@@ -4,6 +4,7 @@ pub mod arguments;
 mod body;
 mod bounds;
 mod chains;
+mod defaults;
 mod elision;
 mod foresight;
 mod further;
@@ -19,6 +20,7 @@ mod widening;
 
 pub use arguments::Arguments;
 pub use body::Body;
+pub use defaults::typed_defaults;
 pub use generics::{arguments_of, bounded};
 pub use precheck::declare_precheck;
 pub use shadows::Types;
@@ -51,6 +53,8 @@ pub struct Owner {
     pub accessors: Vec<Accessor>,
     /// The types that a trait itself says to have shadows.
     pub mirrored: Vec<Type>,
+    /// See [`typed_defaults`].
+    pub typed_defaults: Vec<String>,
     /// The second trait of the one that is declared, if that keeps its derivatives apart.
     pub second: Option<Second>,
 }
@@ -237,7 +241,7 @@ impl Rule {
             (rule.flows.result, rule.captures) = (Some(item_shadow), None);
         }
         for (input, differentiated) in signature.inputs.iter().zip(differentiated) {
-            let differentiated = differentiated && !types.is_converted_constant(input)?;
+            let differentiated = differentiated && !types.is_converted_constant(input);
             tracked.extend(rule.add_parameter(input, differentiated, &types, owner));
         }
         rule.generics.make_where_clause().predicates.extend(types.bounds(&tracked));
@@ -298,9 +302,10 @@ impl Rule {
         let is_erased = owner.is_in_trait()
             && differentiated
             && matches!(input, FnArg::Receiver(receiver) if matches!(receiver.kind, ReceiverKind::Reference(..)));
+        let is_typed: bool = is_erased && owner.typed_defaults.contains(&self.name);
         if is_erased {
             let shadow = match owner.kind {
-                OwnerKind::Trait if !owner.mirrored.contains(&parse_quote!(Self)) => {
+                OwnerKind::Trait if !is_typed && !owner.mirrored.contains(&parse_quote!(Self)) => {
                     quote!(#runtime::Object)
                 }
                 _ => types.shadow(&parse_quote!(Self)),
@@ -340,7 +345,7 @@ impl Rule {
             ty: Some(ty.clone()),
         });
         // Only an impl may know the items of an extended iterator, so their shadow is its concern.
-        (differentiated && !is_erased && !is_extended)
+        (differentiated && (is_typed || !is_erased) && !is_extended)
             .then(|| iteration.map_or(ty, |iteration| iteration.item))
     }
 

@@ -7,6 +7,7 @@
 
 use super::{Owner, OwnerKind, arguments_of, can_annotate};
 use crate::names::code;
+use crate::source::{self, Declaration};
 use crate::{names, syntax};
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
@@ -25,7 +26,10 @@ pub fn precheck(
         ReturnType::Type(_, ty) => (**ty).clone(),
     };
     let has_operator = !syntax::operator_inputs(body.to_token_stream()).is_empty();
-    if !can_annotate(&result) || has_operator || !may_reveal(owner) {
+    // An impl may leave out bounds, which the call of the trait's precheck would ask for.
+    let may_ask_less: bool = owner.kind == OwnerKind::TraitImpl
+        && source::declares(Declaration::BoundedTraitFunction, &syntax::name(&signature.ident));
+    if !can_annotate(&result) || has_operator || may_ask_less || !may_reveal(owner) {
         return (None, statements);
     }
     let annotated = parameters(signature).map(|(_, syn::PatType { pat, colon_token, ty, .. })| {

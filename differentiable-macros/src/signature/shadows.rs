@@ -45,24 +45,13 @@ impl Types {
             .map(|(_, bounds)| &bounds[..])
     }
 
-    /// Whether a parameter is an `impl Into<String>` or the like. An `AsMut` of floats is refused.
-    pub(super) fn is_converted_constant(&self, input: &syn::FnArg) -> syn::Result<bool> {
-        let syn::FnArg::Typed(syn::PatType { pat, ty, .. }) = input else { return Ok(false) };
-        let mut bounds = traits(self.bounds_of(ty).unwrap_or_default());
-        let Some(bound) = bounds.find(|bound| {
-            bound.ident == "AsRef" || bound.ident == "AsMut" || bound.ident == "Into"
-        }) else {
-            return Ok(false);
-        };
-        let is_float_bound = self.bounds_of(ty).is_some_and(has_float_bound);
-        if is_float_bound || has_inert_target(bound) {
-            return Ok(!is_float_bound);
-        }
-        if bound.ident != "AsMut" {
-            return Ok(false);
-        }
-        let message = "cannot differentiate with respect to a parameter that is generic over `AsMut`: take the type that it converts to, or leave it out of `wrt`";
-        Err(syn::Error::new_spanned(pat, message))
+    /// Whether a parameter is an `impl Into<String>` or the like.
+    pub(super) fn is_converted_constant(&self, input: &syn::FnArg) -> bool {
+        let syn::FnArg::Typed(syn::PatType { ty, .. }) = input else { return false };
+        let bounds: &[TypeParamBound] = self.bounds_of(ty).unwrap_or_default();
+        let conversion = traits(bounds)
+            .find(|it| ["AsRef", "AsMut", "Into"].iter().any(|name| it.ident == name));
+        conversion.is_some_and(has_inert_target) && !has_float_bound(bounds)
     }
 
     pub(super) fn is_scalar(&self, name: &Ident) -> bool {

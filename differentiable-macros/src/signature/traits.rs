@@ -62,6 +62,19 @@ pub fn implied_by(declaration: &ItemTrait, owner: &Owner, arguments: &Arguments)
     let this: Type = parse_quote!(Self);
     // Such a trait is likely one of the user's vectors, whose `Sum` is their own.
     let is_space: bool = declaration.items.iter().any(|it| matches!(it, TraitItem::Type(_)));
+    let has_objects: bool =
+        source::declares(Declaration::Object, &syntax::name(&declaration.ident));
+    let (mut tracked, mut tracks_self): (Vec<Type>, bool) = (Vec::new(), false);
+    for item in &declaration.items {
+        let TraitItem::Fn(syn::TraitItemFn { attrs, sig, .. }) = item else { continue };
+        let found: Vec<Type> = types.mentioned(&tracked_types(attrs, sig, arguments));
+        tracks_self |= found.contains(&this) && sig.generics.where_clause.is_none();
+        tracked.extend(found);
+    }
+    // A trait like `Series<T>: AsRef<[T]>` says that `T` has a shadow, further down.
+    let viewed: Vec<Type> =
+        types.mentioned(&views(declaration).filter(|_| !has_objects).collect::<Vec<Type>>());
+    tracked.extend(viewed.iter().cloned());
     let implied = |ty: &Type, written: Vec<TypeParamBound>| -> Vec<TypeParamBound> {
         let paths = written.iter().filter_map(|it| {
             if let TypeParamBound::Trait(it) = it { Some(&it.path) } else { None }
@@ -70,7 +83,10 @@ pub fn implied_by(declaration: &ItemTrait, owner: &Owner, arguments: &Arguments)
         let implied = paths.clone().flat_map(|path| types.implied(ty, path, false));
         // Any other type's shadow would need a bound that no supertrait can state.
         let is_closed = |others: &[Type]| {
-            types.mentioned(others).iter().all(|it| it == ty || is_associated(it))
+            types
+                .mentioned(others)
+                .iter()
+                .all(|it| it == ty || is_associated(it) || viewed.contains(it))
         };
         let kept = implied.filter(|(bound, others)| {
             let name: String = bound.to_string();
@@ -92,20 +108,12 @@ pub fn implied_by(declaration: &ItemTrait, owner: &Owner, arguments: &Arguments)
         });
         clauses.flatten().cloned().collect()
     };
-    let (mut tracked, mut tracks_self): (Vec<Type>, bool) = (Vec::new(), false);
-    for item in &declaration.items {
-        let TraitItem::Fn(syn::TraitItemFn { attrs, sig, .. }) = item else { continue };
-        let found: Vec<Type> = types.mentioned(&tracked_types(attrs, sig, arguments));
-        tracks_self |= found.contains(&this) && sig.generics.where_clause.is_none();
-        tracked.extend(found);
-    }
     let mut supertraits: Vec<TypeParamBound> =
         implied(&this, declaration.supertraits.iter().cloned().chain(bounds_on(&this)).collect());
     let mut mirrored: Vec<Type> = Vec::new();
     // No trait object could be written with this supertrait.
     if traits(&supertraits).any(|it| !syntax::name(&it.ident).ends_with(names::WITH_DERIVATIVE))
-        || (tracks_self
-            && !source::declares(Declaration::Object, &syntax::name(&declaration.ident)))
+        || (tracks_self && !has_objects)
     {
         supertraits.push(parse_quote!(#runtime::Mirror));
         mirrored.push(this.clone());
@@ -138,4 +146,10 @@ pub fn implied_by(declaration: &ItemTrait, owner: &Owner, arguments: &Arguments)
         }
     }
     Implied { supertraits, associated, mirrored }
+}
+
+/// The `B` of each supertrait `AsRef<B>`.
+fn views(declaration: &ItemTrait) -> impl Iterator<Item = Type> {
+    let bounds = traits(&declaration.supertraits).filter(|it| it.ident == "AsRef");
+    bounds.flat_map(|it| syntax::type_arguments(&it.arguments)).cloned()
 }

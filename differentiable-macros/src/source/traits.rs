@@ -6,6 +6,7 @@
 
 use super::words::{at_depth, attributes, header, is_annotated, starts_item};
 use std::collections::{BTreeMap, BTreeSet};
+use std::iter::successors;
 
 /// The modules on the way from the crate's root.
 pub(super) type Module = Vec<String>;
@@ -17,12 +18,22 @@ pub struct Apart {
     pub is_sized: bool,
 }
 
+/// Why a trait keeps its derivatives inside.
+#[derive(PartialEq)]
+pub(super) enum Inside {
+    Settled,
+    /// Only because a second trait would be hidden in a private module.
+    Unexported,
+}
+
 #[derive(Default)]
 pub(super) struct Traits {
     /// `None` for one that has no path or no attribute, or shares its name.
     homes: BTreeMap<String, Option<Module>>,
     /// The modules that import each name under the attribute, and so have its second trait too.
     exports: BTreeSet<(String, Module)>,
+    /// The modules of which the parent has a `pub use module::*`, which takes a second trait along.
+    spilled: BTreeSet<Module>,
     /// Those that have the attribute.
     pub annotated: BTreeSet<String>,
     /// For each capitalised name, the innermost module around all its uses outside imports.
@@ -31,8 +42,12 @@ pub(super) struct Traits {
     modules: BTreeMap<Module, bool>,
     /// Those with an impl that may have no derivatives.
     partial: BTreeSet<String>,
+    /// Those with an impl that lacks the attribute, and so cannot keep their derivatives inside.
+    unannotated: BTreeSet<String>,
     /// Those after `dyn`, or after `impl` in a result. Such a type has no second bound.
     opaque: BTreeSet<String>,
+    /// Those of them that are so in an item with the attribute or the derive.
+    opaque_in_derivative: BTreeSet<String>,
     of_unsized: BTreeSet<String>,
     /// Those with an annotated `impl<I: Iterator<Item = ..>> Trait for I`.
     pub of_iterators: BTreeSet<String>,
@@ -43,6 +58,8 @@ pub(super) struct Traits {
 struct Block {
     module: Option<Module>,
     is_annotated: bool,
+    /// Whether it is in an item with the attribute or the derive.
+    is_differentiated: bool,
 }
 
 impl Traits {
@@ -55,19 +72,29 @@ impl Traits {
         mut visit: impl FnMut(&[&str], &[&str], bool),
     ) {
         self.scan_names(module.as_deref().unwrap_or_default(), words);
-        let mut blocks: Vec<Block> = vec![Block { module, is_annotated: false }];
+        let mut blocks: Vec<Block> = vec![Block { module, ..Block::default() }];
         for at in 0..words.len() {
             let (before, rest) = words.split_at(at);
             let Some(block) = blocks.last() else { return };
             visit(before, rest, block.is_annotated);
             let inner =
                 |name: &str| Some([&block.module.as_ref()?[..], &[name.to_owned()]].concat());
+            let is_differentiated = || {
+                block.is_differentiated
+                    || is_annotated(before)
+                    || attributes(before).contains(&"Differentiable")
+            };
             match (before, rest) {
                 ([before @ .., "mod", name], ["{", ..]) => {
                     let is_annotated: bool = block.is_annotated || is_annotated(before);
-                    blocks.push(Block { module: inner(name), is_annotated });
+                    blocks.push(Block {
+                        module: inner(name),
+                        is_annotated,
+                        is_differentiated: is_annotated,
+                    });
                 }
-                (_, ["{", ..]) => blocks.push(Block::default()),
+                (_, ["{", ..]) => blocks
+                    .push(Block { is_differentiated: is_differentiated(), ..Block::default() }),
                 (_, ["}", ..]) => drop(blocks.pop()),
                 (_, ["mod", name, ..]) if !attributes(before).contains(&"path") => {
                     let is_visible: bool =
@@ -89,17 +116,22 @@ impl Traits {
                 (_, ["impl", ..]) if starts_item(before) => {
                     self.scan_impl(header(&rest[1..]), block.is_annotated || is_annotated(before));
                 }
+                (
+                    [.., "pub"],
+                    ["use", "self", "::", name, "::", "*", ..] | ["use", name, "::", "*", ..],
+                ) => self.spilled.extend(inner(name)),
                 (_, ["use", rest @ ..]) if is_annotated(before) => {
                     let names = rest.iter().take_while(|word| **word != ";");
                     self.exports.extend(
                         names.filter_map(|name| Some(((*name).to_owned(), block.module.clone()?))),
                     );
                 }
-                (_, ["dyn", rest @ ..]) => self.opaque.extend(bounds(rest)),
+                (_, ["dyn", rest @ ..]) => self.add_opaque(rest, is_differentiated()),
                 ([.., "-"], [">", rest @ ..]) => {
                     let result: &[&str] = header(rest);
-                    let start: Option<usize> = result.iter().position(|word| *word == "impl");
-                    self.opaque.extend(start.into_iter().flat_map(|at| bounds(&result[at + 1..])));
+                    if let Some(at) = result.iter().position(|word| *word == "impl") {
+                        self.add_opaque(&result[at + 1..], is_differentiated());
+                    }
                 }
                 ([.., name, "+"], ["?", "Sized", ..]) | (_, ["?", "Sized", "+", name, ..]) => {
                     self.of_unsized.insert((*name).to_owned());
@@ -107,6 +139,12 @@ impl Traits {
                 _ => {}
             }
         }
+    }
+
+    /// `words` follow a `dyn` or an `impl`.
+    fn add_opaque(&mut self, words: &[&str], is_differentiated: bool) {
+        self.opaque.extend(bounds(words));
+        self.opaque_in_derivative.extend(bounds(words).filter(|_| is_differentiated));
     }
 
     fn scan_names(&mut self, module: &[String], words: &[&str]) {
@@ -133,6 +171,7 @@ impl Traits {
         if !is_annotated || at_depth(parameters, 1).any(is_type) {
             self.partial.insert(name.to_owned());
         }
+        self.unannotated.extend((!is_annotated).then(|| name.to_owned()));
         let ty: &[&str] = &header[outer[keyword] + 1..];
         if let [own] | [own, "where", ..] = ty
             && is_annotated
@@ -146,9 +185,28 @@ impl Traits {
     }
 
     /// `extends` says whether its first trait has the second among its supertraits, or is that one.
-    pub fn apart(&self, name: &str, extends: impl Fn(&str, &str) -> bool) -> Option<Apart> {
-        let home: &Module =
-            self.homes.get(name).filter(|_| self.partial.contains(name))?.as_ref()?;
+    pub fn apart(&self, name: &str, extends: impl Fn(&str, &str) -> bool) -> Result<Apart, Inside> {
+        let home: Option<&Module> = self.homes.get(name).and_then(Option::as_ref);
+        let home: &Module = home.filter(|_| self.partial.contains(name)).ok_or(Inside::Settled)?;
+        let is_among = |traits: &BTreeSet<String>| traits.iter().any(|it| extends(it, name));
+        let is_sized: bool = !is_among(&self.of_unsized);
+        // The objects of plain code do without derivatives, if some impl does.
+        let spares_objects: bool =
+            is_sized && self.unannotated.contains(name) && !is_among(&self.opaque_in_derivative);
+        if is_among(&self.opaque) && !spares_objects {
+            return Err(Inside::Settled);
+        }
+        let module: Module = self.open_module(name, home, extends).ok_or(Inside::Unexported)?;
+        Ok(Apart { module, is_sized })
+    }
+
+    /// A module that has the second trait, and that all users of the first can name.
+    fn open_module(
+        &self,
+        name: &str,
+        home: &Module,
+        extends: impl Fn(&str, &str) -> bool,
+    ) -> Option<Module> {
         // A subtrait with the attribute answers for its supertraits.
         let is_named =
             |it: &&String| *it == name || (!self.annotated.contains(*it) && extends(it, name));
@@ -164,12 +222,14 @@ impl Traits {
                 .is_some_and(|&is_public| is_public || is_used_inside(&module[..module.len() - 1]))
         };
         let exports = self.exports.iter().filter(|(it, _)| it == name).map(|(_, module)| module);
-        let open = exports
-            .chain([home])
-            .filter(|module| (1..=module.len()).all(|depth| is_open(&module[..depth])));
-        let module: Module = open.min_by_key(|module| module.len())?.clone();
-        let is_among = |traits: &BTreeSet<String>| traits.iter().any(|it| extends(it, name));
-        (!is_among(&self.opaque)).then(|| Apart { module, is_sized: !is_among(&self.of_unsized) })
+        let holders = exports.chain([home]).flat_map(|module| {
+            successors(Some(&module[..]), |it| {
+                self.spilled.contains(*it).then(|| &it[..it.len() - 1])
+            })
+        });
+        let open =
+            holders.filter(|module| (1..=module.len()).all(|depth| is_open(&module[..depth])));
+        open.min_by_key(|module| module.len()).map(<[String]>::to_vec)
     }
 }
 

@@ -135,6 +135,13 @@ pub fn operators_of(bound: &str) -> impl Iterator<Item = &'static str> {
     OPERATORS[range].iter().copied()
 }
 
+/// The operators of a trait like nalgebra's `ClosedMulAssign<Right>`, whose results are of the type itself.
+pub fn closed_operators(bound: &str) -> impl Iterator<Item = &str> {
+    let last: Option<&str> =
+        bound.strip_prefix("Closed").filter(|it| super::operator_of_trait(it).is_some());
+    last.into_iter().chain(last.and_then(|it| it.strip_suffix("Assign")))
+}
+
 /// A trait of num-traits whose methods have their rules in a bound of the runtime's.
 pub fn has_number_methods(bound: &str) -> bool {
     listed(names![FloatCore Real Signed], bound)

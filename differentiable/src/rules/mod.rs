@@ -34,6 +34,7 @@ pub(crate) mod slope;
 pub(crate) mod ties;
 
 pub use arithmetic::*;
+pub use conversion::as_mut::{AsMutBound, OwnAsMut, ViewedMut};
 pub use conversion::bounds::{AsRefBound, BorrowBound, IntoBound, OwnAsRef, Viewed};
 pub use conversion::cast::{Recast, ToFloatBound};
 pub use conversion::from::{Convert, FromRule, IntoRule, Varying};
@@ -66,6 +67,7 @@ pub mod prelude {
         ByTrait as _, TraitCastRules as _, TraitCloneRules as _, TraitIntoRules as _,
     };
     pub use super::clone::{CloneRules as _, ToOwnedRules as _, ToVecRules as _};
+    pub use super::conversion::as_mut::OwnAsMut as _;
     pub use super::conversion::as_ref::{
         AsMutRule as _, AsRefMarkers as _, AsRefRule as _, TextAsRef as _,
     };

@@ -308,3 +308,22 @@ fn a_parameter_of_constant_fields_needs_no_derive() {
     let label = std::fmt::Error;
     assert_eq!(gradient!(at: 1.0, in: |weight| weighed(&[&label; 3], weight)), 3.0);
 }
+
+#[test]
+fn a_real_is_reached_through_an_associated_type() {
+    use num_traits::real::Real;
+
+    #[differentiable]
+    fn whole_steps<R: Real, K: std::ops::Neg<Output = R>>(
+        step: K::Output,
+        _: K,
+    ) -> (K::Output, usize) {
+        let pair = (step * step, 0);
+        (pair.0, pair.0.to_usize().unwrap())
+    }
+    let slope = gradient!(at: 1.5, in: |x: f64| {
+        let (square, steps) = whole_steps(x, 1.0_f64);
+        square * steps as f64
+    });
+    assert_eq!(slope, 6.0);
+}

@@ -14,3 +14,4 @@ mod paths;
 mod receivers;
 mod signatures;
 mod std_traits;
+mod views;

@@ -145,3 +145,29 @@ impl<I: Iterator<Item = f64>> Length for I {
 fn a_trait_extends_iterators() {
     check_gradient!(at: [0.7, 1.1], in: |x: [f64; 2]| x.iter().map(|v| v.sin()).length());
 }
+
+mod gauges {
+    mod hidden {
+        #[differentiable::differentiable]
+        pub trait Gauge {
+            fn reading(self) -> f64;
+        }
+    }
+    pub use self::hidden::*;
+}
+
+#[test]
+fn a_glob_exports_the_second_trait() {
+    #[differentiable]
+    impl gauges::Gauge for f64 {
+        fn reading(self) -> f64 {
+            2.0 * self
+        }
+    }
+    impl gauges::Gauge for char {
+        fn reading(self) -> f64 {
+            0.0
+        }
+    }
+    assert_eq!(gradient!(at: 1.0, in: |x: f64| gauges::Gauge::reading(x)), 2.0);
+}

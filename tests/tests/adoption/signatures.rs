@@ -131,3 +131,34 @@ fn a_statement_has_a_lint_attribute() {
     }
     assert_eq!(value_with_gradient!(at: 3.0, in: f), (27.0, 18.0));
 }
+
+#[test]
+fn an_impl_asks_for_less_than_its_trait() {
+    #[differentiable]
+    trait Logged<T> {
+        fn logged(&self, x: f64) -> f64
+        where
+            T: std::fmt::Debug;
+    }
+    #[differentiable]
+    impl<T> Logged<T> for f64 {
+        fn logged(&self, x: f64) -> f64 {
+            self * x
+        }
+    }
+    assert_eq!(gradient!(at: 3.0, in: |x: f64| Logged::<u8>::logged(&x, x)), 6.0);
+}
+
+#[test]
+fn a_type_parameter_is_only_in_a_function_field() {
+    #[derive(Differentiable)]
+    struct Rule<T> {
+        apply: fn(T) -> T,
+        weight: f64,
+    }
+    let slope = gradient!(at: 3.0, in: |x: f64| {
+        let rule = Rule::<f64> { apply: |x| x * x, weight: x };
+        (rule.apply)(rule.weight)
+    });
+    assert_eq!(slope, 6.0);
+}

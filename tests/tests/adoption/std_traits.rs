@@ -329,3 +329,38 @@ fn a_generic_sum_is_the_types_own() {
     }
     check_gradient!(at: 0.7, in: |x: f64| total(Factor(x), Factor(total(x, 1.0))).0);
 }
+
+#[test]
+fn operators_forward_to_their_impl_for_references() {
+    use std::ops::{Rem, SubAssign};
+
+    #[derive(Differentiable)]
+    struct Period(f64);
+
+    #[differentiable]
+    impl Rem<&Period> for &f64 {
+        type Output = Period;
+        fn rem(self, period: &Period) -> Period {
+            Period(self.rem(period.0 + 1.0))
+        }
+    }
+    #[differentiable]
+    impl Rem<Period> for f64 {
+        type Output = Period;
+        fn rem(self, period: Period) -> Period {
+            (&self).rem(&period)
+        }
+    }
+    #[differentiable]
+    #[allow(clippy::extra_unused_lifetimes)]
+    impl<'unused> SubAssign<f64> for Period {
+        fn sub_assign(&mut self, other: f64) {
+            self.0 -= other;
+        }
+    }
+    check_gradient!(at: 7.7, 1.3, in: |x: f64, y: f64| {
+        let mut rest = x % Period(y);
+        rest -= x * y;
+        rest.0
+    });
+}

@@ -2,6 +2,7 @@
 //! trait of the runtime.
 
 mod element;
+mod forwarding;
 mod parts;
 
 use super::{Arguments, arguments, generated, hiding};
@@ -11,7 +12,7 @@ use crate::{names, syntax, vocabulary};
 use parts::Parts;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::{ImplItem, ItemImpl, Result, Type};
+use syn::{GenericParam, ImplItem, ItemImpl, Result, Type};
 
 pub(super) struct Overload {
     name: String,
@@ -43,6 +44,7 @@ const OVERLOADS: &[(&str, &str, &str)] = &[
 /// Those that a module's attribute does not reach, as they mostly need no derivative.
 const ON_REQUEST: &[(&str, &str, &str)] = &[
     ("Into", "convert", "into"),
+    ("AsMut", "convert", "as_mut"),
     ("TryFrom", "convert", "try_from"),
     ("Clone", "clone", "clone"),
     ("Deref", "ops", "deref"),
@@ -130,7 +132,7 @@ impl Overload {
         let asked: &[(&Type, &str)] = match self.name.as_str() {
             "From" => &[(&block.self_ty, "from"), (source, "into")],
             "TryFrom" => &[(&block.self_ty, "try_from"), (source, "try_into")],
-            "Neg" | "Into" | "AsRef" | "IntoIterator" => &[(this, self.method)],
+            "Neg" | "Into" | "AsRef" | "AsMut" | "IntoIterator" => &[(this, self.method)],
             name if name == "Extend" || vocabulary::operator_of_trait(name).is_some() => {
                 &[(shared(&block.self_ty).unwrap_or(&block.self_ty), self.method)]
             }
@@ -188,8 +190,9 @@ impl Overload {
         let Some(arguments) = arguments.for_member(&mut method.attrs)? else {
             return Ok(quote!(#block));
         };
-        let (mut rule, source) =
-            (Rule::new(&method.sig, &arguments, &owner)?, method.block.clone());
+        let mut rule: Rule = Rule::new(&method.sig, &arguments, &owner)?;
+        let source: syn::Block =
+            forwarding::with_operators(method.block.clone(), self.method, &block.self_ty);
         let types = Types::new(&syn::Generics::default(), &owner, &[]);
         let (own, argument) = (types.shadow(&block.self_ty), &self.argument);
         let in_hand = self.name.ends_with("Assign") && rule.take_receiver_in_hand(&source, &own);
@@ -205,7 +208,7 @@ impl Overload {
         let needed = needed.filter(|it| {
             !syntax::identifiers(quote!(#it)).iter().any(|name| own_parameters.contains(name))
         });
-        let generics = bounded(&block.generics, needed);
+        let generics = bounded(&used_generics(&block), needed);
         let (parameters, _, bounds) = generics.split_for_impl();
         let (attributes, this) = (generated(&block.attrs), &block.self_ty);
         let implement = |name: TokenStream, ty: TokenStream, items: TokenStream| {
@@ -228,7 +231,7 @@ impl Overload {
             "From" | "TryFrom" => {
                 parts.conversion(&self.name, self.method, owner.associated.first().map(|it| &it.1))
             }
-            "AsRef" => parts.view(),
+            "AsRef" | "AsMut" => parts.view(&self.name, self.method),
             "Into" => parts.reverse_conversion(),
             "Iterator" => {
                 parts.iterator(owner.associated.first().map(|(_, item)| types.shadow(item)))
@@ -268,6 +271,14 @@ impl Overload {
             quote!(#errors #confirmation #block #attributes const _: () = { #(use #import as _;)* #derivative }; #as_method #hiders),
         )
     }
+}
+
+/// Those of `block` without the lifetimes that it only declares, as macros often do. No pullback could capture them.
+fn used_generics(block: &ItemImpl) -> syn::Generics {
+    let words: Vec<syn::Ident> = syntax::identifiers(block.to_token_stream());
+    let is_unused = |it: &GenericParam| matches!(it, GenericParam::Lifetime(it) if words.iter().filter(|word| **word == it.lifetime.ident).count() == 1);
+    let params = block.generics.params.iter().filter(|it| !is_unused(it)).cloned().collect();
+    syn::Generics { params, ..block.generics.clone() }
 }
 
 /// Whether `ty` seems to be a struct or an enum.

@@ -165,19 +165,22 @@ impl Parts<'_> {
         (self.implement)(quote!(#name<#argument>), quote!(#this), items)
     }
 
-    pub fn view(&self) -> TokenStream {
+    /// `name` is `AsRef` or `AsMut`.
+    pub fn view(&self, name: &str, method: &str) -> TokenStream {
         let Self { rule, statements, argument, this, .. } = self;
         let (runtime, receiver, span) = (names::runtime(), &rule.receiver, Span::call_site());
-        let (name, shadows) = (names::rule(&format_ident!("as_ref"), 1), rule.shadow_tuple());
+        let (of_type, of_bound) = (format_ident!("Own{name}"), format_ident!("{name}Bound"));
+        let outcome: TokenStream = if name == "AsMut" { quote!(ViewedMut) } else { quote!(Viewed) };
+        let (name, shadows) = (names::rule(&format_ident!("{method}"), 1), rule.shadow_tuple());
         let signature = code!(span =>
             #[inline]
-            fn #name(#receiver, tape: &impl #runtime::Mode, shadows: #shadows) -> #runtime::Viewed<'_, Self, #argument>
+            fn #name(#receiver, tape: &impl #runtime::Mode, shadows: #shadows) -> #runtime::#outcome<'_, Self, #argument>
         );
         let this_value = receiver.as_ref().map(|receiver| receiver.self_token);
         let own = code!(span => #signature { #statements (value, shadow, #runtime::erase(tape, pullback)) });
-        let bound = code!(span => #signature { #runtime::OwnAsRef::<#argument>::#name(#this_value, tape, shadows) });
-        let own = (self.implement)(quote!(OwnAsRef<#argument>), quote!(#this), own);
-        let bound = (self.implement)(quote!(AsRefBound<#argument>), quote!(#this), bound);
+        let bound = code!(span => #signature { #runtime::#of_type::<#argument>::#name(#this_value, tape, shadows) });
+        let own = (self.implement)(quote!(#of_type<#argument>), quote!(#this), own);
+        let bound = (self.implement)(quote!(#of_bound<#argument>), quote!(#this), bound);
         quote!(#own #bound)
     }
 

@@ -2,8 +2,8 @@
 
 use crate::Scalar;
 use crate::engine::{
-    Any, AsRule, ByRef, Constant, Float, Found, Maybe, Mirror, Mode, Nil, Pullback, Real, Ref,
-    SameResult, Shadow, always_copy, erased,
+    Any, AsRule, ByRef, Constant, Float, Found, Maybe, Mirror, Mode, Nil, Pullback, ReadOnly, Real,
+    Ref, SameResult, Shadow, always_copy, erased,
 };
 use crate::rules::cells::Outcome;
 use core::marker::PhantomData;
@@ -27,7 +27,7 @@ fn recast<A: Scalar, T: Scalar>(Real(derivative): Real<A>) -> Real<T> {
     message = "this cast has no derivative",
     note = "if it is to a type parameter `T` that stands for a float, write `#[differentiable(where(T: Scalar))]`"
 )]
-pub trait Numeral: Shadow {
+pub trait Numeral: ReadOnly {
     fn from_real<A: Scalar>(_: Real<A>) -> Self {
         Self::zero()
     }

@@ -1,5 +1,6 @@
 //! Conversions, as calls and as bounds.
 
+pub(super) mod as_mut;
 pub(super) mod as_ref;
 pub(super) mod bounds;
 pub(super) mod cast;
