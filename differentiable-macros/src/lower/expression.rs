@@ -5,7 +5,7 @@ use crate::source::{self, Declaration};
 use crate::tree::{
     Expr, Facts, Form, Kind, Lending, Operator, Path, Place, Refusal, Root, Shape, Step, TypeKind,
 };
-use crate::{depth, syntax};
+use crate::{depth, names, syntax};
 use quote::{ToTokens, quote};
 use syn::{BinOp, Expr as E, UnOp, spanned::Spanned};
 
@@ -66,6 +66,13 @@ impl Lowerer {
             E::Binary(binary) => return self.binary(source, binary),
             E::Assign(assign) => return self.assignment(source, assign),
             E::Reference(reference) => self.borrow(reference),
+            E::Cast(cast) if is_function_cast(cast) => {
+                let (value, ty, name) = (&cast.expr, &cast.ty, names::local("coerced", 0));
+                return self.instead(
+                    source,
+                    &desugar!(source.span() => { let #name: #ty = #value; #name }),
+                );
+            }
             E::Cast(cast) => self.cast(cast),
             E::Range(range) => self.range(range, true),
             E::Tuple(tuple) => self.build(Shape::Tuple, &tuple.elems, Form::Tuple),
@@ -450,4 +457,20 @@ impl Lowerer {
             form,
         )
     }
+}
+
+/// Whether it is like `Rc::new(|x| ..) as Function`: a coercion, of a value without temporaries that a `let` would end.
+fn is_function_cast(cast: &syn::ExprCast) -> bool {
+    let is_direct = |it: &E| matches!(syntax::ungrouped(it), E::Closure(_) | E::Path(_));
+    let is_function = |name: &syn::Ident| {
+        ["fn", "Fn", "FnMut", "FnOnce"].iter().any(|it| name == it)
+            || source::declares(Declaration::FunctionHolder, &syntax::name(name))
+    };
+    let has_no_temporary: bool = match syntax::ungrouped(&cast.expr) {
+        E::Call(call) => is_direct(&call.func) && call.args.iter().all(is_direct),
+        other => is_direct(other),
+    };
+    has_no_temporary
+        && !matches!(syntax::ungrouped_type(&cast.ty), syn::Type::Ptr(_))
+        && syntax::identifiers(cast.ty.to_token_stream()).iter().any(is_function)
 }

@@ -5,6 +5,7 @@
 mod arrays;
 mod chains;
 mod closures;
+mod escapes;
 mod mutables;
 mod unroll;
 mod vectors;
@@ -24,6 +25,7 @@ pub fn simplify<'a>(
     let parameters: Vec<(&Pat, Option<&Type>)> = parameters.collect();
     closures::inline(&Mutables::of(&parameters, body), body);
     chains::join(body);
+    escapes::copy_references(&parameters, result, body);
     vectors::spell_out(parameters.into_iter(), result, body);
     if Passes::chosen().is_ok_and(|passes| passes.has(Pass::Unroll)) {
         arrays::fill_in_loops(body);

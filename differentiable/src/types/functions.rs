@@ -26,14 +26,14 @@ macro_rules! __no_tangent {
 }
 
 macro_rules! function {
-    ([$($generics:ident)*] $shadows:ty; $function:ty) => {
+    ([$($generics:ident $(: ?$sized:ident)?),*] $shadows:ty; $function:ty) => {
         #[allow(coherence_leak_check)]
-        impl<$($generics: Mirror,)* R: Mirror> Differentiable for $function {
+        impl<$($generics: Mirror $(+ ?$sized)?,)* R: Mirror> Differentiable for $function {
             __no_tangent!(crate::engine);
         }
 
         #[allow(coherence_leak_check)]
-        impl<$($generics,)* R> Advance<()> for $function {
+        impl<$($generics $(: ?$sized)?,)* R> Advance<()> for $function {
             fn admits(_: &Self, (): &()) -> bool {
                 true
             }

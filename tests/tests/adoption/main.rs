@@ -4,6 +4,7 @@
 #![allow(non_local_definitions)]
 
 mod bounds;
+mod function_types;
 mod hygiene;
 mod inference;
 mod macros;

@@ -277,14 +277,19 @@ macro_rules! for_each_function {
         $crate::engine::for_each_function! { @signatures $each
             [] ()
             [A] (A => ShadowOf<A>)
-            [A] (&[A] => Ref<ShadowOf<[A]>>)
-            [A B] (A => ShadowOf<A>, B => ShadowOf<B>)
-            [A B] (A => ShadowOf<A>, &[B] => Ref<ShadowOf<[B]>>)
-            [A B C] (A => ShadowOf<A>, B => ShadowOf<B>, C => ShadowOf<C>)
+            [A: ?Sized] (&A => Ref<ShadowOf<A>>)
+            [A, B] (A => ShadowOf<A>, B => ShadowOf<B>)
+            [A, B: ?Sized] (A => ShadowOf<A>, &B => Ref<ShadowOf<B>>)
+            [A: ?Sized, B] (&A => Ref<ShadowOf<A>>, B => ShadowOf<B>)
+            [A: ?Sized, B: ?Sized] (&A => Ref<ShadowOf<A>>, &B => Ref<ShadowOf<B>>)
+            [A, B, C] (A => ShadowOf<A>, B => ShadowOf<B>, C => ShadowOf<C>)
+            [A, B, C: ?Sized] (A => ShadowOf<A>, B => ShadowOf<B>, &C => Ref<ShadowOf<C>>)
+            [A, B: ?Sized, C] (A => ShadowOf<A>, &B => Ref<ShadowOf<B>>, C => ShadowOf<C>)
+            [A: ?Sized, B, C] (&A => Ref<ShadowOf<A>>, B => ShadowOf<B>, C => ShadowOf<C>)
         }
     };
-    (@signatures $each:ident $([$($generics:ident)*] ($($argument:ty => $shadow:ty),*))*) => {$(
-        $crate::engine::for_each_function!(@types $each [$($generics)*] ($($shadow,)*);
+    (@signatures $each:ident $($generics:tt ($($argument:ty => $shadow:ty),*))*) => {$(
+        $crate::engine::for_each_function!(@types $each $generics ($($shadow,)*);
             fn($($argument),*) -> R,
             dyn Fn($($argument),*) -> R + '_,
             dyn Fn($($argument),*) -> R + Send + Sync + '_,
@@ -296,9 +301,9 @@ macro_rules! for_each_function {
 pub(crate) use for_each_function;
 
 macro_rules! mirror {
-    ([$($generics:ident)*] $shadows:ty; $function:ty) => {
+    ([$($generics:ident $(: ?$sized:ident)?),*] $shadows:ty; $function:ty) => {
         #[allow(coherence_leak_check)]
-        impl<$($generics: Mirror,)* R: Mirror> Mirror for $function {
+        impl<$($generics: Mirror $(+ ?$sized)?,)* R: Mirror> Mirror for $function {
             type Shadow = Function<$shadows, R::Shadow>;
         }
     };
