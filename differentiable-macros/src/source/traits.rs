@@ -4,7 +4,7 @@
 //! them. So they are kept apart if an impl lacks the attribute, or is generic and has them only for some types.
 //! No `use` brings the second trait along, which therefore needs a path that holds in the whole crate.
 
-use super::words::{at_depth, attributes, header, is_annotated, starts_item};
+use super::words::{at_depth, attributes, header, is_annotated, item, starts_item};
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
 
@@ -46,7 +46,7 @@ pub(super) struct Traits {
     unannotated: BTreeSet<String>,
     /// Those after `dyn`, or after `impl` in a result. Such a type has no second bound.
     opaque: BTreeSet<String>,
-    /// Those of them that are so in an item with the attribute or the derive.
+    /// Those of them that are so in an item with the attribute, the derive or an operator.
     opaque_in_derivative: BTreeSet<String>,
     of_unsized: BTreeSet<String>,
     /// Those with an annotated `impl<I: Iterator<Item = ..>> Trait for I`.
@@ -58,7 +58,7 @@ pub(super) struct Traits {
 struct Block {
     module: Option<Module>,
     is_annotated: bool,
-    /// Whether it is in an item with the attribute or the derive.
+    /// Whether it is in an item with the attribute, the derive or an operator.
     is_differentiated: bool,
 }
 
@@ -83,6 +83,7 @@ impl Traits {
                 block.is_differentiated
                     || is_annotated(before)
                     || attributes(before).contains(&"Differentiable")
+                    || item(rest).windows(4).any(|it| it == ["!", "(", "at", ":"])
             };
             match (before, rest) {
                 ([before @ .., "mod", name], ["{", ..]) => {

@@ -2,11 +2,11 @@
 //!
 //! `Scalar` cannot stand for them: it brings in `Float`, whose methods have the same names.
 
-use super::ToFloatBound;
 use super::cells::Outcome;
 use super::float::{Powi, combined, function, of_one, of_two, slopes};
 use super::powers::Exponent;
 use super::ties::chosen;
+use super::{ToFloatBound, Varying};
 use crate::Scalar;
 use crate::engine::{
     Any, AsRule, ByValue, Either, Float, Found, Mirror, Mode, OfTrait, Pullback, Real, Ref,
@@ -30,7 +30,7 @@ fn both_active<T: Scalar>(
 
 macro_rules! bound {
     ($bound:ident for $of:path { $($unary:ident)*; $($binary:ident)*; $ternary:ident $rule:ident; $($pair:ident)? }) => {
-        #[rules(supertraits = ToFloatBound + $of)]
+        #[rules(supertraits = ToFloatBound + Mirror<Shadow: Varying> + $of)]
         impl<T: Scalar + $of> $bound for T {
             $(fn $unary<M: Mode>(self, tape: &M, (dx,): (Self::Shadow,))
             -> (Self, Self::Shadow, impl Pullback<Seed = Self::Shadow, Back = (Self::Shadow,)> + use<>) {

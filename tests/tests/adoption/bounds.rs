@@ -327,3 +327,21 @@ fn a_real_is_reached_through_an_associated_type() {
     });
     assert_eq!(slope, 6.0);
 }
+
+#[test]
+fn a_real_is_converted_by_a_generic_impl() {
+    #[derive(Differentiable)]
+    struct Both<T>(T, T);
+    #[differentiable]
+    impl<T: Copy> From<T> for Both<T> {
+        fn from(value: T) -> Self {
+            Both(value, value)
+        }
+    }
+    #[differentiable]
+    fn square<R: num_traits::real::Real>(x: R) -> R {
+        let both: Both<R> = x.into();
+        both.0 * both.1
+    }
+    assert_eq!(gradient!(at: 3.0, in: square), 6.0);
+}
