@@ -341,7 +341,7 @@ fn operators_forward_to_their_impl_for_references() {
     impl Rem<&Period> for &f64 {
         type Output = Period;
         fn rem(self, period: &Period) -> Period {
-            Period(self.rem(period.0 + 1.0))
+            Period(self.rem(period.0.exp()))
         }
     }
     #[differentiable]
