@@ -323,3 +323,40 @@ fn a_unit_needs_no_derive() {
     let slope = gradient!(at: 3.0, in: |x| squared(Quantity::<Metre>(x, Default::default())));
     assert_eq!(slope, 6.0);
 }
+
+#[test]
+fn a_real_is_reached_through_an_associated_type() {
+    use num_traits::real::Real;
+
+    #[differentiable]
+    fn whole_steps<R: Real, K: std::ops::Neg<Output = R>>(
+        step: K::Output,
+        _: K,
+    ) -> (K::Output, usize) {
+        let pair = (step * step, 0);
+        (pair.0, pair.0.to_usize().unwrap())
+    }
+    let slope = gradient!(at: 1.5, in: |x: f64| {
+        let (square, steps) = whole_steps(x, 1.0_f64);
+        square * steps as f64
+    });
+    assert_eq!(slope, 6.0);
+}
+
+#[test]
+fn a_real_is_converted_by_a_generic_impl() {
+    #[derive(Differentiable)]
+    struct Both<T>(T, T);
+    #[differentiable]
+    impl<T: Copy> From<T> for Both<T> {
+        fn from(value: T) -> Self {
+            Both(value, value)
+        }
+    }
+    #[differentiable]
+    fn square<R: num_traits::real::Real>(x: R) -> R {
+        let both: Both<R> = x.into();
+        both.0 * both.1
+    }
+    assert_eq!(gradient!(at: 3.0, in: square), 6.0);
+}

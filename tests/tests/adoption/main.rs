@@ -4,6 +4,7 @@
 #![allow(non_local_definitions)]
 
 mod bounds;
+mod function_types;
 mod hygiene;
 mod inference;
 mod macros;
@@ -14,3 +15,4 @@ mod paths;
 mod receivers;
 mod signatures;
 mod std_traits;
+mod views;
