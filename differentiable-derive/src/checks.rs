@@ -5,7 +5,7 @@ use crate::{opaque, paths, syntax};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{GenericArgument, PathArguments, Type, Visibility};
+use syn::{GenericArgument, Member, PathArguments, Type, Visibility};
 
 pub fn expand(input: &Input) -> TokenStream {
     let fields = input.fields().filter_map(|field| check_field(input, field));
@@ -20,26 +20,39 @@ pub fn expand(input: &Input) -> TokenStream {
 /// Where a field is private, `value.field` may mean that of the type that `value` derefs to.
 fn private_fields(input: &Input) -> Option<TokenStream> {
     let (runtime, derived, self_type) = (paths::runtime(), paths::derived(), input.self_type());
-    let check = |field: &Field| {
-        let (name, ty, judgement) =
-            (member_name(&field.member), &field.ty, judgement(input, field));
-        let shadow = quote!(<#ty as #runtime::ShadowIf<#judgement>>::Shadow);
-        let span = Span::call_site().located_at(field.member.span());
+    let check = |(position, field): (usize, &syn::Field)| {
+        let member: Member = field.ident.clone().map_or(position.into(), Member::Named);
+        // Where the two shadows differ and both have floats, a use of the wrong one is refused.
+        let own = input.fields().find(|it| {
+            it.member == member && !syntax::is_discrete(&it.ty) && !syntax::is_phantom(&it.ty)
+        });
+        let shadow: TokenStream = own.map_or(quote!(_), |own| {
+            let (ty, judgement) = (&own.ty, judgement(input, own));
+            quote!(<#ty as #runtime::ShadowIf<#judgement>>::Shadow)
+        });
+        let (name, span) = (
+            member_name(&member),
+            Span::call_site()
+                .located_at(field.ident.as_ref().map_or(field.ty.span(), syn::Ident::span)),
+        );
+        let ask: TokenStream = if own.is_some() { quote!(has_this) } else { quote!(has_any) };
         quote_spanned! {span=>
-            let hides = #derived::InTarget::<#self_type, { #runtime::key(#name) }, #shadow>::NEW.is_there();
+            let hides = #derived::InTarget::<#self_type, { #runtime::key(#name) }, #shadow>::NEW.#ask();
             OwnField::check(hides);
         }
     };
-    let private = input.fields().filter(|field| !matches!(field.visibility, Visibility::Public(_)));
+    let syn::Data::Struct(data) = &input.item.data else { return None };
+    let private =
+        data.fields.iter().enumerate().filter(|(_, it)| !matches!(it.vis, Visibility::Public(_)));
     let checks: Vec<_> = private.map(check).collect();
     let (mirror, live) = (quote!(#runtime::Mirror), quote!(#runtime::Live));
     let generics = input.shadow_parameters.bind(&mirror, &quote!(Shadow), &live).generics;
     let (generics, _, where_clause) = generics.split_for_impl();
-    (input.zero_variant().is_none() && !checks.is_empty()).then(|| {
+    (!checks.is_empty()).then(|| {
         quote! {
             #[allow(dead_code, unused_imports)]
             fn __private_fields #generics(_: &#self_type) #where_clause {
-                use #derived::NotInTarget as _;
+                use #derived::{NoneInTarget as _, NotInTarget as _};
                 #[diagnostic::on_unimplemented(
                     message = "cannot differentiate a private field whose struct derefs to a field of the same name",
                     label = "in another module, this name means the other field",
@@ -47,7 +60,7 @@ fn private_fields(input: &Input) -> Option<TokenStream> {
                 )]
                 trait OwnField: ::core::marker::Sized { fn check(_: Self) {} }
                 #[diagnostic::do_not_recommend]
-                impl OwnField for () {}
+                impl<S: #runtime::Harmless> OwnField for ::core::marker::PhantomData<S> {}
                 #(#checks)*
             }
         }

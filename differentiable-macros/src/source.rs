@@ -85,6 +85,8 @@ pub enum Declaration {
     NoVector,
     /// Such a field whose elements may be coerced, as pointers and arrays are.
     NestedVector,
+    /// A variable that is `mut`, or holds a `move` closure.
+    Stateful,
     /// A method that takes `&mut self`.
     Mutator,
     /// A lower-case name in a `use`.
@@ -243,6 +245,7 @@ impl Declared {
                     blocks.truncate((blocks.len() - 1).max(1));
                     continue;
                 }
+                ["let", "mut", name, ..] | ["let", name, "=", "move", ..] => &[(Stateful, name)],
                 ["fn", name, "<", ..] => &[(Function, name), (GenericFunction, name)],
                 ["fn", name, "(", "&", "mut", ..] => &[(Function, name), (Mutator, name)],
                 ["fn", name, ..] => &[(Function, name)],

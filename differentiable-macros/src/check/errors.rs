@@ -4,7 +4,7 @@
 use super::carriers::{as_call, origin};
 use super::{ACTIVE, Blame, Checker, Fault};
 use crate::names::code;
-use crate::tree::{self, Kind, TypeKind};
+use crate::tree::{self, Kind, Shape, TypeKind};
 use crate::{syntax, vocabulary};
 use proc_macro2::TokenStream;
 use syn::Expr;
@@ -58,6 +58,7 @@ impl Checker<'_> {
     fn may_be_result(&self, operand: &tree::Expr) -> bool {
         let is_candidate: bool = match (&operand.kind, operand.path()) {
             (Kind::Borrow { place, .. }, _) => return self.may_be_result(place),
+            (Kind::Build { shape: Shape::Failed, .. }, _) => true,
             (Kind::Build { operands, .. }, _) => operands.iter().any(|it| self.may_be_result(it)),
             (Kind::Call(call), _) => {
                 !call.name().is_some_and(|it| vocabulary::is_float_method(&syntax::name(it)))

@@ -46,6 +46,14 @@ impl Checker<'_> {
         })
     }
 
+    /// Whether the wanted shadow still shows that an operand may have an error with floats.
+    fn error_judgement(&self, handover: &Handover, operand: &Expr) -> Option<TokenStream> {
+        let [value, kind, wanted] = &handover.parts;
+        let kind: TokenStream =
+            self.with_error(operand, value, kind, &code!(self.span => rt::Taken))?;
+        Some(code!(self.span => rt::handover(#kind, &#wanted).keeps_error()))
+    }
+
     /// Comes after the call, which settles what is wanted.
     pub fn handover_checks(&self, call: &Call, handovers: Vec<Handover>) -> TokenStream {
         let is_method = matches!(call.callee, Callee::Method { .. });
@@ -76,15 +84,10 @@ impl Checker<'_> {
             checks.extend(
                 self.check(&fault, self.room_judgement(&handover, operand, is_constant).as_slice()),
             );
-            let ([value, kind, wanted], always) = (&handover.parts, code!(self.span => rt::Taken));
-            let is_exempt: bool = is_common || (is_method && i == 0);
-            if let Some(kind) =
-                self.with_error(operand, value, kind, &always).filter(|_| !is_exempt)
-            {
-                checks.extend(self.check(
-                    &fault,
-                    &[code!(self.span => rt::handover(#kind, &#wanted).keeps_error())],
-                ));
+            if !(is_common || (is_method && i == 0)) {
+                checks.extend(
+                    self.check(&fault, self.error_judgement(&handover, operand).as_slice()),
+                );
             }
             if may_come_from_plain_code(operand, &handover) {
                 let fault = Fault {
@@ -143,9 +146,12 @@ impl Checker<'_> {
         };
         let judgement = |(value, handover): &(&Expr, Handover)| {
             let is_constant: bool = !self.program.activity.any_active(&value.facts.flows);
-            self.room_judgement(handover, value, is_constant)
+            [
+                self.room_judgement(handover, value, is_constant),
+                self.error_judgement(handover, value),
+            ]
         };
-        let judgements: Vec<_> = fields.iter().filter_map(judgement).collect();
+        let judgements: Vec<_> = fields.iter().flat_map(judgement).flatten().collect();
         self.check(&fault, &judgements)
     }
 }

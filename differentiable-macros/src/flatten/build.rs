@@ -32,10 +32,14 @@ impl Flattener<'_> {
             .flatten();
         let element =
             if let Some(syn::Type::Array(array)) = ty { Some(&*array.elem) } else { None };
-        let operands: Vec<Operand> =
-            self.operands_with(Around::default(), exprs, Use::Value, |this, expr, _| {
-                this.typed_expr(expr, Use::Value, element)
-            });
+        let has_base: bool =
+            matches!(shape, Shape::Fields { names, .. } if names.len() < exprs.len());
+        let operands: Vec<Operand> = self.operands_with(
+            Around { has_base, ..Around::default() },
+            exprs,
+            Use::Value,
+            |this, expr, _| this.typed_expr(expr, Use::Value, element),
+        );
         let parts: Vec<Reached> =
             operands.into_iter().map(|it| self.reach(it, Reach::Shared)).collect();
         let coerced = |(expr, part): (&Expr, &Reached)| match expr.kind {

@@ -5,8 +5,9 @@
 
 use super::{Flattener, Operand, Use};
 use crate::ir::{Block, Code, Name, Op};
+use crate::source::Type;
 use crate::syntax;
-use crate::tree::{Expr, Form, Kind, Path, Root};
+use crate::tree::{Expr, Form, Kind, Path, Root, Step};
 use quote::ToTokens;
 
 /// What goes on around a list of operands.
@@ -16,6 +17,8 @@ pub(super) struct Around<'a> {
     pub borrowed: Option<&'a Path>,
     /// Whether all must have been evaluated in the end.
     pub is_followed: bool,
+    /// Whether the last is the `..base` of a struct, of which only parts are taken.
+    pub has_base: bool,
 }
 
 impl Flattener<'_> {
@@ -28,7 +31,7 @@ impl Flattener<'_> {
     /// `flatten` also gets the later operands, if one of them is likely to have a statement.
     pub(super) fn operands_with(
         &mut self,
-        Around { borrowed, mut is_followed }: Around,
+        Around { borrowed, mut is_followed, has_base }: Around,
         exprs: &[Expr],
         usage: Use,
         flatten: impl Fn(&mut Self, &Expr, &[Expr]) -> Operand,
@@ -56,6 +59,7 @@ impl Flattener<'_> {
         for (i, (code, operand, _)) in flattened.iter().enumerate().rev() {
             let (expr, later): (&Expr, &[Expr]) = (&exprs[i], &exprs[i + 1..]);
             held[i] = match operand.shadow {
+                _ if has_base && later.is_empty() && expr.place().is_some() => false,
                 Some(_) if operand.is_indexed() => true,
                 _ if mentions(expr, borrowed) && expr.path().is_some() => true,
                 _ => self.cannot_wait(
@@ -124,6 +128,15 @@ impl Flattener<'_> {
                     .mentions
                     .iter()
                     .any(|&var| (var != root || can_change) && changes(var));
+                // A later operand may move the whole, or change what a reference is to.
+                let is_copy: bool = matches!(expr.known.ty, Type::Float(_) | Type::Integer)
+                    || matches!(place.steps[..], [Step::Deref]);
+                let may_go = |it: &Expr| {
+                    it.facts.effects.mentions.contains(&root)
+                        || !it.facts.effects.changes.is_empty()
+                };
+                let runs_code: bool =
+                    runs_code || (is_copy && !place.steps.is_empty() && later.iter().any(may_go));
                 (is_changed && (is_followed || operand.shadow.is_some()))
                     || (runs_code && is_followed)
             }

@@ -241,7 +241,7 @@ impl Lowerer {
         let is_reference: bool = operand.path().is_some_and(|path| {
             self.variables[path.root.0].reference && path == Path::whole(path.root)
         });
-        if is_reference || matches!(operand.kind, Kind::Borrow { .. }) {
+        if is_reference || matches!(operand.kind, Kind::Borrow { .. } | Kind::Build { .. }) {
             for &lent in &operand.facts.lends {
                 self.dependencies.flow(lent, operands);
                 self.change(Path::whole(lent), effects);
@@ -402,6 +402,7 @@ impl Lowerer {
         }
         // Its destructor could write through a `&mut`, unless the derive has ruled that out.
         if matches!(shape, Shape::Fields { .. }) {
+            facts.effects.exposes.extend(facts.lends.iter().copied().map(Path::whole));
             facts.effects.escapes.extend(&facts.lends);
         }
         // A constant struct needs a shadow only for the sake of a function in it.

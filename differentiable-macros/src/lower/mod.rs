@@ -404,7 +404,15 @@ impl Lowerer {
             self.change(path, effects);
             return Vars::from([root]);
         }
-        receiver::lent_by(place).clone()
+        let lent: Vars = receiver::lent_by(place).clone();
+        // A `&mut` variable in a temporary is borrowed again without a word.
+        let unnoted: Vec<Var> = lent
+            .iter()
+            .copied()
+            .filter(|&var| !place.facts.effects.changes_variable(var))
+            .collect();
+        unnoted.into_iter().for_each(|var| self.change(Path::whole(var), effects));
+        lent
     }
 
     /// Notes a shared borrow. One that a loop repeats must not copy a large shadow each time.

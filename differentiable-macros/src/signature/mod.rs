@@ -193,6 +193,7 @@ impl Rule {
                 .receiver()
                 .is_some_and(|it| matches!(it.kind, ReceiverKind::Reference(..))),
             context: Context {
+                is_operator: false,
                 owned: Vec::new(),
                 surrounding: Vec::new(),
                 scalars: types.scalars.clone(),

@@ -44,6 +44,8 @@ pub struct Context {
     pub surrounding: Vec<Ident>,
     /// Those of them that are known to be no `&mut`.
     pub owned: Vec<Ident>,
+    /// Whether the body is that of an operator's closure.
+    pub is_operator: bool,
     /// The const parameters.
     pub constants: Vec<String>,
     /// The functions of the same item.

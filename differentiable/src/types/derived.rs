@@ -4,7 +4,7 @@ pub use crate::engine::differentiable::{Advance, Inline};
 pub use crate::engine::tangent::{Combine, Shape, take_shape};
 pub use alloc::{boxed::Box, vec::Vec};
 
-use crate::engine::{Contents, Field, Maybe, Mirror, NIL, Nil, Peel, Shadow, Tape, Yes, key};
+use crate::engine::{Contents, Field, Maybe, Mirror, NIL, Nil, Peel, Shadow, Tape, key};
 use crate::{Differentiable, Tangent};
 use core::{convert::Infallible, marker::PhantomData, ops::Deref, panic::RefUnwindSafe};
 
@@ -65,17 +65,29 @@ impl<T: ?Sized, const NAME: u64, S> InTarget<T, NAME, S> {
 impl<T: ?Sized, const NAME: u64, S> InTarget<T, NAME, S>
 where
     T: Deref<Target: Mirror<Shadow: Peel<Core: Field<{ key("") }, NAME, S>>>>,
-    S: Shadow<Floats = Yes>,
 {
-    pub fn is_there(&self) -> f64 {
-        0.0
+    pub fn has_this(&self) -> PhantomData<S> {
+        PhantomData
+    }
+    /// For an `S` that is left to inference.
+    pub fn has_any(&self) -> PhantomData<S> {
+        PhantomData
     }
 }
 
 pub trait NotInTarget {
-    fn is_there(&self) {}
+    fn has_this(&self) -> PhantomData<()> {
+        PhantomData
+    }
 }
 impl<T: ?Sized, const NAME: u64, S> NotInTarget for InTarget<T, NAME, S> {}
+
+pub trait NoneInTarget {
+    fn has_any(&self) -> PhantomData<()> {
+        PhantomData
+    }
+}
+impl<T: ?Sized, const NAME: u64> NoneInTarget for InTarget<T, NAME, ()> {}
 
 /// The tangent of a field's type.
 pub type TangentOf<T, const DIFFERENTIABLE: bool = true> = <T as Part<DIFFERENTIABLE>>::Tangent;

@@ -364,3 +364,22 @@ fn operators_forward_to_their_impl_for_references() {
         rest.0
     });
 }
+
+#[test]
+fn a_search_advances_an_own_iterator() {
+    #[derive(Differentiable)]
+    struct Squares(f64);
+    #[differentiable]
+    impl Iterator for Squares {
+        type Item = f64;
+        fn next(&mut self) -> Option<f64> {
+            self.0 *= self.0;
+            Some(self.0)
+        }
+    }
+    let slope = gradient!(at: 2.0, in: |x| {
+        let mut squares = Squares(x);
+        squares.position(|it| it > 9.0).unwrap() as f64 * squares.0
+    });
+    assert_eq!(slope, 32.0);
+}

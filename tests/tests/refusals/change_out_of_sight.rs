@@ -47,4 +47,12 @@ fn copied_first(mut x: Vec<f64>) -> f64 {
     x[0].add(x.remove(0)) //~ cannot borrow `x` as mutable
 }
 
+struct Log(Result<(), f64>);
+
+#[differentiable]
+fn logged(x: f64) -> f64 {
+    let log = Log(Err(x)); //~ `Log` is not differentiable
+    if let Err(reported) = log.0 { reported * x } else { x }
+}
+
 fn main() {}

@@ -173,3 +173,29 @@ fn a_macro_may_declare_a_name_anew() {
     }
     assert_eq!(gradient!(at: &[1.0; 4][..], in: f), [0.0, 0.0, 3.0, 2.0]);
 }
+
+#[test]
+fn a_temporary_borrows_a_reference_again() {
+    #[derive(Differentiable)]
+    struct Out<'a>(&'a mut Vec<f64>);
+
+    #[differentiable]
+    impl Out<'_> {
+        fn emit(self, value: f64) {
+            self.0.push(value);
+        }
+    }
+    fn tick(clock: &mut (&mut f64,)) {
+        *clock.0 += 1.0;
+    }
+    #[differentiable(wrt(values))]
+    fn grown(values: &mut Vec<f64>, time: &mut f64) -> f64 {
+        for i in 0..5 {
+            let next = values[i] * *time;
+            Out(values).emit(next);
+            tick(&mut (&mut *time,));
+        }
+        values[5]
+    }
+    assert_eq!(gradient!(at: 1.0, in: |x| grown(&mut vec![x], &mut 1.0)), 120.0);
+}

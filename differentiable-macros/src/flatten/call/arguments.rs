@@ -105,7 +105,7 @@ impl Flattener<'_> {
     /// Evaluates all but closure literals, which are left for [`Self::add_arguments`].
     pub(super) fn evaluate(&mut self, receiver: Option<&Expr>, exprs: &[Expr]) -> Vec<Operand> {
         self.operands_with(
-            Around { borrowed: receiver.and_then(Expr::path).as_ref(), is_followed: false },
+            Around { borrowed: receiver.and_then(Expr::path).as_ref(), ..Around::default() },
             exprs,
             Use::Value,
             |this, expr, _| match expr.kind {

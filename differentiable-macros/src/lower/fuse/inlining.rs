@@ -2,6 +2,8 @@
 
 use super::Item;
 use crate::lower::Lowerer;
+use crate::lower::operator::captures::Names;
+use crate::source::{self, Declaration};
 use crate::syntax::{self, disturbance::Mentions, formulas};
 use crate::tree::{TypeKind, Var};
 use proc_macro2::{Span, TokenStream};
@@ -35,8 +37,22 @@ impl Lowerer {
                     || variable.known.is_numeric && variable.known.ty.float().is_some())
         };
         let body: TokenStream = closure.body.to_token_stream();
+        let calls_outer =
+            || Names::of(closure).called.iter().any(|it| self.may_be_outer_closure(it));
         closure.capture.is_some()
-            && (self.names_redeclared(&body) || !self.mentions(body).iter().all(is_mere_copy))
+            && (self.names_redeclared(&body)
+                || calls_outer()
+                || !self.mentions(body).iter().all(is_mere_copy))
+    }
+
+    /// Around an operator's closure, a name that is only called may still be a variable.
+    fn may_be_outer_closure(&self, name: &syn::Ident) -> bool {
+        let text: String = syntax::name(name);
+        self.context.is_operator
+            && self.resolve(name).is_none()
+            && !syntax::is_capitalised(&text)
+            && (!source::declares(Declaration::Function, &text)
+                || source::declares(Declaration::Stateful, &text))
     }
 
     /// Whether `code` may use a variable that a macro has declared, of which nothing is known.
@@ -103,6 +119,11 @@ impl Lowerer {
                 if self.resolve_path(path).is_some_and(|var| {
                     self.variables[var.0].assignable || self.owning.contains(&var)
                 }) =>
+            {
+                return None;
+            }
+            E::Path(path)
+                if path.path.get_ident().is_some_and(|it| self.may_be_outer_closure(it)) =>
             {
                 return None;
             }

@@ -110,7 +110,12 @@ fn lowered_knowing(closure: &ExprClosure, varied: &[Ident], owned: Vec<Ident>) -
     let parameters: Vec<_> = closure.inputs.iter().cloned().chain(varied).map(parameter).collect();
     let result =
         if let syn::ReturnType::Type(_, ty) = &closure.output { Some(&**ty) } else { None };
-    let context = Context { surrounding: Names::of(closure).read, owned, ..Context::default() };
+    let context = Context {
+        surrounding: Names::of(closure).read,
+        owned,
+        is_operator: true,
+        ..Context::default()
+    };
     lower::lower(&parameters, &closure.body, result, &context)
 }
 

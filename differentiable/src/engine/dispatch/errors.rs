@@ -5,7 +5,8 @@ use crate::engine::{
     Boxed, Buffer, Constant, Flag, Inert, Live, Maybe, Mirror, Mut, NIL, Nil, No, Not, Nothing,
     Pullback, Ref, Shadow, Slice, Untracked, When, Yes, nothing,
 };
-use alloc::{boxed::Box, vec::Vec};
+use alloc::collections::{BTreeMap, VecDeque};
+use alloc::{boxed::Box, rc::Rc, sync::Arc, vec::Vec};
 use core::marker::PhantomData;
 
 /// `cleared` gives a variable its shadow, and the pullback of that.
@@ -71,6 +72,16 @@ impl<R: Fallible> Fallible for [R] {}
 impl<R: Fallible, const N: usize> Fallible for [R; N] {}
 impl<R: Fallible + ?Sized> Fallible for &R {}
 impl<R: Fallible + ?Sized> Fallible for &mut R {}
+
+macro_rules! holders {
+    ($([$($generics:tt)*] $holder:ty),*) => {$(impl<$($generics)* T, E> Fallible for $holder {})*};
+}
+holders! {
+    [] Rc<Result<T, E>>, [] Arc<Result<T, E>>, [] VecDeque<Result<T, E>>, [K,] BTreeMap<K, Result<T, E>>,
+    ['a,] core::slice::Iter<'a, Result<T, E>>, [] alloc::vec::IntoIter<Result<T, E>>
+}
+#[cfg(feature = "std")]
+holders!([K, H,] std::collections::HashMap<K, Result<T, E>, H>);
 
 /// A type that has no error with floats where its shadow `S` shows none.
 pub trait Reportless<S> {}

@@ -63,8 +63,8 @@ impl Course {
         let first: usize = place.at.indices.wrapping_add_signed(-M::STEP * k as isize);
         assert!(
             !<Hoistable<L, M>>::SET || *self.0.get_or_insert(first) == first,
-            "cannot differentiate this loop, as an index does not move as its spelling suggests: \
-             compute it in a function"
+            "cannot differentiate this loop, as an index does not move as its spelling suggests, or its \
+             vector changes out of sight: do that in a function"
         );
     }
 }

@@ -62,7 +62,7 @@ impl<T, S: Shadow> Indexed<[T], usize> for Slice<S> {
         let mut place: Place<InSlice<L, S>> = place.view(slice.start().at(i).into());
         place.at = Position {
             values: Values::of(&base[i..], slice.is_frozen()),
-            ..place.at.after_index(i)
+            ..place.at.after_index(base.as_ptr().addr() ^ base.len()).after_index(i)
         };
         place
     }

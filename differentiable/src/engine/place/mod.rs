@@ -50,7 +50,7 @@ struct Position {
     wanted: bool,
     /// For an element of a slice, the values from that element on.
     values: Values,
-    /// A hash of the indices on the way here, to which the last is added as it is.
+    /// A hash of the slices and the indices on the way here, to which the last is added as it is.
     indices: usize,
 }
 

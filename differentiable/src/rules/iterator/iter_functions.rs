@@ -108,6 +108,9 @@ impl<T, F: FnMut() -> T, R: Shadow> Iterator for Endless<'_, F, R> {
     fn next(&mut self) -> Option<Self::Item> {
         Some(call(self.0, (self.1, ()), &mut self.2, |()| {}))
     }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (usize::MAX, None)
+    }
 }
 
 #[rules]
@@ -138,6 +141,9 @@ impl<T, F: FnMut(&T) -> Option<T>, S: Shadow, R: Optional> Iterator for Successi
         let next = transpose(call(tape, (*function, (Ref::to(cell, tape),)), || step(&item), back));
         self.next = next.map(|(next, cell)| (next, recast_cell(tape, cell)));
         Some((item, cell))
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        if self.next.is_some() { (1, None) } else { (0, Some(0)) }
     }
 }
 

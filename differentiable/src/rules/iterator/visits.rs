@@ -167,6 +167,7 @@ fn try_fold<
 }
 
 type Visiting<S, E, R> = (Any<S>, Function<(E,), R>);
+type Searching<S, E, R> = (Lent<S>, Function<(E,), R>);
 type Lent<S> = Borrow<S, AsIterator>;
 
 macro_rules! visits {
@@ -184,22 +185,22 @@ macro_rules! visits {
             }
 
             fn find_map<'a, M: Mode, S: Yields<&'a mut I, E>, E: Shadow, R: Shadow, B>(
-                &'a mut self, tape: &M, (Any(shadow), function): Visiting<S, E, R>, convert: impl FnMut(I::Item) -> Option<B>,
-            ) -> Outcome<Option<B>, R, Visiting<S, E, R>> where I: 'a {
+                &'a mut self, tape: &M, (Borrow(shadow, _), function): Searching<S, E, R>, convert: impl FnMut(I::Item) -> Option<B>,
+            ) -> Outcome<Option<B>, R, Searching<S, E, R>> where I: 'a {
                 let (found, shadow, pullback) = visit(tape, (self, 1), (shadow, function), convert);
-                (found.map(|(_, found)| found), shadow, pullback)
+                (found.map(|(_, found)| found), shadow, into_cells(tape, move |seed| pullback.run(seed)))
             }
 
             fn try_for_each<'a, V: Attempt<Output = ()>, M: Mode, S: Yields<&'a mut I, E>, E: Shadow, R: Shadow>(
-                &'a mut self, tape: &M, (Any(shadow), function): Visiting<S, E, R>, mut work: impl FnMut(I::Item) -> V,
-            ) -> Outcome<V, Maybe<()>, Visiting<S, E, R>> where I: 'a {
+                &'a mut self, tape: &M, (Borrow(shadow, _), function): Searching<S, E, R>, mut work: impl FnMut(I::Item) -> V,
+            ) -> Outcome<V, Maybe<()>, Searching<S, E, R>> where I: 'a {
                 let visited = visit(tape, (self, 1), (shadow, function), |item| work(item).branch().err());
                 answered(tape, visited, |failure| failure.map_or(V::succeed(()), |(_, failure)| failure))
             }
 
             fn try_fold<'a, B: Mirror, V: Attempt<Output = B>, M: Mode, S: Yields<&'a mut I, E>, E: Shadow, R: Shadow>(
-                &'a mut self, tape: &M, (Any(shadow), first, function): Trying<Any<S>, ShadowOf<B>, E, R>, initial: B, step: impl FnMut(B, I::Item) -> V,
-            ) -> Tried<V, ShadowOf<B>, Any<S>, E, R> where I: 'a {
+                &'a mut self, tape: &M, (Borrow(shadow, _), first, function): Trying<Lent<S>, ShadowOf<B>, E, R>, initial: B, step: impl FnMut(B, I::Item) -> V,
+            ) -> Tried<V, ShadowOf<B>, Lent<S>, E, R> where I: 'a {
                 try_fold(tape, self, (shadow, first, function), (initial, step))
             }
 
@@ -221,8 +222,8 @@ macro_rules! visits {
             }
 
             $(fn $test<'a, M: Mode, S: Yields<&'a mut I, E>, E: Shadow, F: Visitor<E>>(
-                &'a mut self, tape: &M, (Any(shadow), Any(function)): (Any<S>, Any<F>), mut test: impl FnMut(I::Item) -> bool,
-            ) -> Outcome<$answer, Nil, (Any<S>, Any<F>)> where I: 'a {
+                &'a mut self, tape: &M, (Borrow(shadow, _), Any(function)): (Lent<S>, Any<F>), mut test: impl FnMut(I::Item) -> bool,
+            ) -> Outcome<$answer, Nil, (Lent<S>, Any<F>)> where I: 'a {
                 let visited = visit(tape, (self, 1), (shadow, function), |item| (test(item) == $stop).then_some(()));
                 answered(tape, visited, $conclude)
             })*
