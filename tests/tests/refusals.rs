@@ -30,7 +30,6 @@ const SHOW_THE_RUNTIME: &[&str] = &[
     "own_adaptor_on_an_iterator",
     "own_chain_named_like_an_iterator",
     "predicate_pushes_its_items",
-    "reader_that_changes_a_temporary",
     "store_outside_wrt",
     "sum_of_another_type",
     "test_of_mutable_items",
