@@ -13,7 +13,7 @@ impl Lowerer {
     pub(super) fn closure(&mut self, closure: &syn::ExprClosure, mutates: bool) -> (Kind, Facts) {
         let parameter = |pattern: &Pat| {
             let ty = if let Pat::Type(typed) = pattern { Some(&*typed.ty) } else { None };
-            let lending = ty.map_or(Lending::Itself, crate::tree::lending);
+            let lending = ty.map_or(Lending::Parts, crate::tree::lending);
             Parameter {
                 pattern: pattern.clone(),
                 differentiated: self.observer_start.is_none(),

@@ -190,7 +190,7 @@ impl Lowerer {
         self.not_moved(&place);
         if mutable {
             facts.lends = self.lend(&place, &mut facts.effects);
-            facts.lending = facts.lending.max(Lending::Itself);
+            facts.lending = facts.lending.borrowed();
             // A temporary gets cells of its own, so that it can be written to.
             facts.on_demand |= place.place().is_none();
         } else {

@@ -27,7 +27,7 @@ impl Lowerer {
         let mut value = scrutinee.facts.clone();
         if borrows_mutably(pattern) {
             value.lends = self.lend(scrutinee, effects);
-            value.lending = value.lending.max(Lending::Itself);
+            value.lending = value.lending.borrowed();
         }
         let pattern = self.pattern(pattern, &value);
         self.destructure(&pattern, &scrutinee.known);

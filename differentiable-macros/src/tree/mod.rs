@@ -83,6 +83,13 @@ pub enum Lending {
     Parts,
 }
 
+impl Lending {
+    /// That of a `&mut` to such a value.
+    pub fn borrowed(self) -> Self {
+        if self == Self::No { Self::Itself } else { Self::Parts }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Id(pub usize);
 

@@ -199,3 +199,27 @@ fn a_temporary_borrows_a_reference_again() {
     }
     assert_eq!(gradient!(at: 1.0, in: |x| grown(&mut vec![x], &mut 1.0)), 120.0);
 }
+
+#[test]
+fn a_part_of_a_closures_parameter_is_a_mutable_reference() {
+    #[differentiable]
+    fn double(values: &mut [f64]) {
+        values[0] *= 2.0;
+    }
+    #[differentiable]
+    fn with(values: &mut [f64], work: impl Fn((usize, &mut [f64])) -> f64) -> f64 {
+        work((3, values))
+    }
+    #[differentiable]
+    fn total(x: &[f64]) -> f64 {
+        with(&mut [1.0], |given| {
+            let mut sum = 0.0;
+            for i in 0..given.0 {
+                sum += given.1[0] * x[i];
+                double(given.1);
+            }
+            sum
+        })
+    }
+    assert_eq!(gradient!(at: &[1.0; 3][..], in: total), [1.0, 2.0, 4.0]);
+}
