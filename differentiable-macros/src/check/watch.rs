@@ -165,7 +165,7 @@ impl Watch<'_, '_> {
                 (inner != written).then(|| inner.into_token_stream())
             }
             None => {
-                macro_arguments::rewrite(&mut copy, |argument| {
+                macro_arguments::rewrite_logged(&mut copy, |argument| {
                     checks.extend(checker.shown_check(argument, self.setting));
                     checks.extend(reached(argument, self.setting));
                     self.visit_expr_mut(argument);

@@ -2,7 +2,7 @@
 
 use super::{Lowerer, Position, assertion::split, desugar};
 use crate::source::{self, Declaration};
-use crate::syntax::{detach, formulas, request::Request};
+use crate::syntax::{detach, formulas, macro_arguments, request::Request};
 use crate::tree::{Callee, Expr, Facts, Form, Kind, Lending, Path, Refusal, Var, Vars};
 use crate::{names, syntax, vocabulary};
 use proc_macro2::{Span, TokenStream};
@@ -234,12 +234,13 @@ impl Lowerer {
             return self.expr_at(&desugared, position);
         }
         if is_std && vocabulary::is_observer(&name, call) {
-            let read = if name.starts_with("write") {
-                arguments.get(1..).unwrap_or_default()
-            } else {
-                &arguments
-            };
-            let mut observer = self.observer(source, read);
+            let mut read: Vec<E> = Vec::new();
+            macro_arguments::rewrite_logged(&mut call.clone(), |it| read.push(it.clone()));
+            // What is written to has a check of its own.
+            if let (true, Some(E::Reference(writer))) = (name.starts_with("write"), read.first()) {
+                read[0] = (*writer.expr).clone();
+            }
+            let mut observer = self.observer(source, &read);
             observer.facts.effects.mentions.extend(&mentions);
             observer.facts.effects.exposes.extend(mentions.iter().copied().map(Path::whole));
             // The body may read a float back from a text, or from the context of an error.

@@ -17,6 +17,7 @@ mod lending;
 mod macros;
 mod observer;
 pub mod operator;
+mod paths;
 mod pattern;
 mod receiver;
 mod respell;
@@ -26,7 +27,7 @@ mod type_kind;
 
 pub use accessors::shares_self;
 pub use assertion::as_match;
-pub use call::{is_clone_of_own_type, is_of_own_item, owner_of_call, qualifier};
+pub use paths::{is_clone_of_own_type, is_of_own_item, owner_of_call, qualifier};
 
 use crate::analysis::{Activity, Dependencies, Program};
 use crate::names::desugar;

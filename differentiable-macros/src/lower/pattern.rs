@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use crate::syntax;
-use crate::tree::{Binding, BindingMode, Effects, Expr, Facts, Lending, Pattern, Turn};
+use crate::tree::{Binding, BindingMode, Effects, Expr, Facts, Pattern, Turn};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Pat, punctuated::Punctuated, spanned::Spanned, visit::Visit};
 

@@ -15,6 +15,32 @@ pub fn rewrite(call: &mut syn::Macro, mut visit: impl FnMut(&mut Expr)) {
     });
 }
 
+/// Calls `visit` on every expression in a macro that prints or logs, whatever stands between them, as in
+/// `info!(target: t, last = ?v.pop(), "text")`.
+pub fn rewrite_logged(call: &mut syn::Macro, mut visit: impl FnMut(&mut Expr)) {
+    let mut changed: bool = false;
+    let parser = |input: ParseStream| {
+        let mut tokens = TokenStream::new();
+        while !input.is_empty() {
+            // What is assigned to is the name of a field.
+            let is_argument = |it: Expr| !matches!(it, Expr::Assign(_));
+            if at_label(input) || !input.fork().parse::<Expr>().is_ok_and(is_argument) {
+                tokens.extend([input.parse::<TokenTree>()?]);
+                continue;
+            }
+            let original: Expr = input.parse()?;
+            let mut argument: Expr = original.clone();
+            visit(&mut argument);
+            changed |= argument != original;
+            argument.to_tokens(&mut tokens);
+        }
+        Ok(tokens)
+    };
+    if let (Ok(tokens), true) = (call.parse_body_with(parser), changed) {
+        call.tokens = tokens;
+    }
+}
+
 pub enum Part<'a> {
     Argument(&'a mut Expr),
     /// A token of `name =` or `at:`.

@@ -55,4 +55,16 @@ fn logged(x: f64) -> f64 {
     if let Err(reported) = log.0 { reported * x } else { x }
 }
 
+macro_rules! info {
+    (target: $target:expr, $value:expr) => {
+        println!("{} {}", $target, $value)
+    };
+}
+
+#[differentiable]
+fn after_a_label(mut x: f64) -> f64 {
+    info!(target: "solver", std::mem::replace(&mut x, 1.0)); //~ a change or a jump
+    x
+}
+
 fn main() {}

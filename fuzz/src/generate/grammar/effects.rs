@@ -12,6 +12,7 @@ pub const TABLES: &[Table] = &[
         (4, "`odd`.0"),
         (1, "(`odd` * `float`)"),
         (6, "`with_temporary`"),
+        (3, "`overtaking`"),
         (6, "`namesake`"),
         (20, "`gauge_float`"),
         (12, "`refusable``doubtful_namesake`"),
@@ -38,6 +39,14 @@ pub const TABLES: &[Table] = &[
              fn next(&mut self) -> Option<usize> { self.0 = self.0.checked_sub(1)?; Some(self.0) } \
              fn size_hint(&self) -> (usize, Option<usize>) { (2, Some(2)) } }`end`\
              for ($i, $a) in $T(`any 1 3 40`).zip(`slice`) { `let Index $i``let Float *$a``iteration` }"),
+    ]),
+    // An operand that has a statement of its own comes after one that has none.
+    table("overtaking", &[
+        (1, "({ let mut $v = vec![1.0_f64, 2.0, 3.0]; let $t = (`float`, $v.remove(0), $v[0], $v.len()); $t.0 * $t.2 })"),
+        (1, "({ let ($v, mut $i) = ([0.5_f64, 2.0], 0_usize); let $f = |$a: f64, $b: f64, (): ()| $a * $b; $f(`float`, $v[$i], $i += 1) })"),
+        (1, "({ let (mut $k, $c): (f64, f64) = (1.0, `float`); let $p = ($c, { $k *= 3.0; 0 }, move |$t: f64| $t * $k * $c); ($p.2)(0.5) })"),
+        (1, "({ let (mut $c, mut $a) = (([0_usize, 1], vec![1_usize]), [`float`, `float`]); \
+             $c.0.swap(0, { $a[0] *= 0.5; $c.1.pop().unwrap() }); $a[$c.0[0]] })"),
     ]),
     // A closure borrows the referent, and so keeps reading the first array.
     table("with_replaced_reference", &[

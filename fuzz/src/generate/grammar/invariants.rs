@@ -51,6 +51,8 @@ pub const TABLES: &[Table] = &[
         (1, "`forget Varying``forget Change``forget Constant``varying_active`"),
     ]).open(),
     table("varying_constant", &[
+        (2, "`item`struct $T<'a>(&'a mut f64); impl $T<'_> { fn tick(self) { *self.0 *= -0.75; } }`end`\
+             let mut $c = 0.5_f64; let $r = &mut $c; `let Varying (*$r)``let Change $T($r).tick()`"),
         (4, "let $c = Coin::new(false); `let Varying $c.x, $c[0], $c[1], (*$c).y, (&$c * 0.5), (-&$c)``let Change $c.turn()`"),
         (4, "let $c = Coin::new(true); `let Varying $c.x, $c[0], $c[1], (*$c).y, (&$c * 0.5), (-&$c)``let Change note(\"$n\")`"),
         (6, "let mut $c = Alias::START; `let Varying $c.x, $c[1], $c.pose.x`\
