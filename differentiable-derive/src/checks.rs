@@ -38,7 +38,7 @@ fn private_fields(input: &Input) -> Option<TokenStream> {
         let ask: TokenStream = if own.is_some() { quote!(has_this) } else { quote!(has_any) };
         quote_spanned! {span=>
             let hides = #derived::InTarget::<#self_type, { #runtime::key(#name) }, #shadow>::NEW.#ask();
-            OwnField::check(#runtime::question(hides).judgement());
+            OwnField::check(question(hides).judgement());
         }
     };
     let syn::Data::Struct(data) = &input.item.data else { return None };
@@ -52,7 +52,7 @@ fn private_fields(input: &Input) -> Option<TokenStream> {
         quote! {
             #[allow(dead_code, unused_imports)]
             fn __private_fields #generics(_: &#self_type) #where_clause {
-                use #runtime::prelude::*;
+                use #runtime::{prelude::*, question};
                 use #derived::{NoneInTarget as _, NotInTarget as _};
                 #[diagnostic::on_unimplemented(
                     message = "cannot differentiate a private field whose struct derefs to a field of the same name",
