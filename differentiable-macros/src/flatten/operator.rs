@@ -124,7 +124,7 @@ impl Flattener<'_> {
                 self.require_constant(source, &lost_in(place));
             }
             if let Some(op) = op.filter(|_| self.program.activity.any_active(&value.facts.lends)) {
-                self.confirm(self.checker().lending_check(op, &[right.clone()]));
+                self.confirm(self.checker().lending_check(op, std::slice::from_ref(&right)));
             }
             let left: Code = target.value();
             return self.evaluated(code!(self.span => #left #symbol #right));

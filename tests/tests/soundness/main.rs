@@ -3,6 +3,8 @@
 #![allow(
     clippy::identity_op,
     clippy::needless_range_loop,
+    clippy::suspicious_op_assign_impl,
+    clippy::unit_arg,
     clippy::unnecessary_lazy_evaluations,
     clippy::useless_vec,
     reason = "the spellings are the point"
