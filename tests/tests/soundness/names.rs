@@ -286,3 +286,21 @@ fn a_method_named_like_one_of_every_reference_may_change_its_receiver() {
     }
     assert_eq!(value_with_gradient!(at: 2.0, in: f), (8.0, 12.0));
 }
+
+#[test]
+#[expect(non_snake_case)]
+fn a_capture_may_share_its_name_with_an_inner_closure() {
+    let mut T = 1.0;
+    let gradient = gradient!(at: &[0.5, 1.5, 2.5][..], in: |x| {
+        let mut sum = {
+            let T = |a: f64| a * 2.0;
+            T(x[0])
+        };
+        for i in 0..x.len() {
+            sum += T * x[i];
+            T += 1.0;
+        }
+        sum
+    });
+    assert_eq!(gradient, [3.0, 2.0, 3.0]);
+}

@@ -19,6 +19,10 @@ pub struct Names {
     pub bound: Vec<Ident>,
     /// Those in macros that are not understood, with the macros' own.
     pub in_macros: Vec<Ident>,
+    /// The parameters and `let` bindings in scope at this point of the walk.
+    locals: Vec<Ident>,
+    /// The called names that are none of those.
+    outer_callees: Vec<Ident>,
 }
 
 impl Names {
@@ -26,19 +30,51 @@ impl Names {
         let mut names = Self::default();
         names.visit_expr_closure_mut(&mut closure.clone());
         // In `let f = f(x)`, the callee is no variable.
-        names.read.retain(|name| !names.called.contains(name));
+        names.read.retain(|name| !names.outer_callees.contains(name));
         names
     }
 
     fn visit_callee(&mut self, callee: &mut Expr) {
         match syntax::ungrouped(callee) {
-            Expr::Path(path) => self.called.extend(path.path.get_ident().cloned()),
+            Expr::Path(path) => {
+                let name: Option<&Ident> = path.path.get_ident();
+                self.called.extend(name.cloned());
+                self.outer_callees.extend(name.filter(|it| !self.locals.contains(it)).cloned());
+            }
             _ => self.visit_expr_mut(callee),
         }
+    }
+
+    fn declare(&mut self, pattern: &mut Pat) {
+        let before: usize = self.bound.len();
+        self.visit_pat_mut(pattern);
+        self.locals.extend_from_slice(&self.bound[before..]);
+    }
+
+    fn in_scope(&mut self, visit: impl FnOnce(&mut Self)) {
+        let outer: usize = self.locals.len();
+        visit(self);
+        self.locals.truncate(outer);
     }
 }
 
 impl VisitMut for Names {
+    fn visit_block_mut(&mut self, block: &mut syn::Block) {
+        self.in_scope(|names| visit_mut::visit_block_mut(names, block));
+    }
+
+    fn visit_expr_closure_mut(&mut self, closure: &mut ExprClosure) {
+        self.in_scope(|names| {
+            closure.inputs.iter_mut().for_each(|input| names.declare(input));
+            names.visit_expr_mut(&mut closure.body);
+        });
+    }
+
+    fn visit_local_mut(&mut self, local: &mut syn::Local) {
+        local.init.iter_mut().for_each(|init| self.visit_local_init_mut(init));
+        self.declare(&mut local.pat);
+    }
+
     fn visit_expr_call_mut(&mut self, call: &mut syn::ExprCall) {
         self.visit_callee(&mut call.func);
         call.args.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
