@@ -41,6 +41,7 @@ fn expand(input: &Input) -> TokenStream {
         serde::expand(input),
     ];
     quote! {
+        #[allow(missing_copy_implementations)]
         #definition
         #[allow(private_bounds, non_camel_case_types, unused_qualifications, clippy::all, clippy::pedantic)]
         const _: () = {
