@@ -160,6 +160,12 @@ impl VisitMut for Configure {
         };
         *attributes = std::mem::take(attributes).into_iter().flat_map(&mut evaluate).collect();
     }
+    fn visit_signature_mut(&mut self, signature: &mut syn::Signature) {
+        let inputs = std::mem::take(&mut signature.inputs).into_iter();
+        signature.inputs = inputs.filter_map(|input| self.filter(input)).collect();
+        visit_mut::visit_signature_mut(self, signature);
+    }
+
     fn visit_block_mut(&mut self, block: &mut syn::Block) {
         let keep = |statement| match statement {
             syn::Stmt::Expr(expr, semicolon) => {

@@ -13,13 +13,14 @@ mod vectors;
 mod words;
 
 pub use impls::{
-    blanket_functions, functions_of_bound, has_unnamed_function, impls_of, may_be_plain,
-    plain_functions,
+    blanket_functions, functions_of_bound, has_annotated_impl, has_unnamed_function, impls_of,
+    may_be_plain, plain_functions,
 };
 pub use included::may_include;
 pub use traits::Apart;
 pub use types::{
-    Float, Scope, Type, alias_with_numbers, is_constant_argument, is_generic_type, is_generic_view,
+    Float, Scope, Type, alias_with_numbers, annotated_arity, field_type, is_constant_argument,
+    is_generic_type, is_generic_view,
 };
 
 use crate::vocabulary;
@@ -78,6 +79,8 @@ pub enum Declaration {
     CellHolder,
     /// The same for a function value.
     FunctionHolder,
+    /// An alias of a `fn` pointer's type, or a function that takes such a pointer.
+    Pointer,
     /// A field that is marked `#[no_derivative]`.
     ConstantField,
     /// A field or a function of the type `Vec`, and one of any other.
@@ -89,6 +92,8 @@ pub enum Declaration {
     Stateful,
     /// A method that takes `&mut self`.
     Mutator,
+    /// One that takes `&self` or `self`.
+    Reader,
     /// A lower-case name in a `use`.
     Import,
     /// `Cell`, if it or `RefCell` occurs at all, and likewise `ndarray`, `capacity`, `leak` and `without_derivative`, and `.add` for the method of any operator.
@@ -248,6 +253,7 @@ impl Declared {
                 ["let", "mut", name, ..] | ["let", name, "=", "move", ..] => &[(Stateful, name)],
                 ["fn", name, "<", ..] => &[(Function, name), (GenericFunction, name)],
                 ["fn", name, "(", "&", "mut", ..] => &[(Function, name), (Mutator, name)],
+                ["fn", name, "(", "&" | "self", ..] => &[(Function, name), (Reader, name)],
                 ["fn", name, ..] => &[(Function, name)],
                 ["dyn", "crate" | "super", "::", name, ..] | ["dyn", name, ..] => &[(Object, name)],
                 [name, "for", ..] if name.starts_with(char::is_uppercase) => &[(Implemented, name)],

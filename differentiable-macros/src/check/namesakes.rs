@@ -134,6 +134,11 @@ fn usual_function<'n>(
             let operand = (qualifier != "Neg").then(|| code!(span => <#float>));
             (name, code!(span => <#float as ::core::ops::#owner #operand>::#function))
         }
+        _ if let Some(it) = lower::operator_of_float(qualifier, name) => {
+            let (operator, operand) =
+                (format_ident!("{it}"), (it != "Neg").then(|| code!(span => <#owner>)));
+            (name, code!(span => <#owner as ::core::ops::#operator #operand>::#function))
+        }
         ("From", "from") => (name, code!(span => <() as ::core::convert::From<()>>::from)),
         ("NumCast", "from") => {
             (name, code!(span => <#float as rt::floats::NumCast>::from::<#float>))
@@ -159,7 +164,16 @@ fn usual_function<'n>(
             ("next", code!(span => <::core::iter::Empty<()> as ::core::iter::Iterator>::next))
         }
         ("Option", _) => ("is_some", code!(span => ::core::option::Option::<()>::is_some)),
-        ("Vec", _) => ("len", code!(span => rt::Vec::<()>::len)),
+        // An alias may have settled the error.
+        ("Result", _) => (
+            "is_ok",
+            code!(span => {
+                let usual = ::core::result::Result::is_ok;
+                if false { usual(&::core::result::Result::Ok(loop {})); usual(&::core::result::Result::Err(loop {})); }
+                usual
+            }),
+        ),
+        ("Vec" | "VecDeque", _) => ("len", code!(span => rt::#owner::<()>::len)),
         _ => ("new", code!(span => rt::#owner::<()>::new)),
     })
 }

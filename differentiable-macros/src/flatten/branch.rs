@@ -163,6 +163,7 @@ impl Flattener<'_> {
     fn block(&mut self, statements: &[Statement], tail: Option<&Expr>, target: &Target) {
         let first: usize = self.names.count;
         self.open_fold(statements);
+        self.unwritten.extend(super::unwritten::first_borrows(statements));
         self.temporaries.shorten(statements);
         statements.iter().for_each(|statement| self.block_statement(statement));
         let Some(tail) = tail else { return self.release_owners(first) };

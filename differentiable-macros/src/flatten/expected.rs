@@ -1,9 +1,10 @@
-//! The types of a struct's fields, for the closures and trait objects that go into them. A derivative
-//! evaluates each before the struct, where rustc would not know what is expected of it.
+//! The types that are expected of closures and trait objects. A derivative evaluates each before the struct
+//! or the call that it goes into, where rustc would not know that type.
 
 use super::{Flattener, Operand, confirm, plain};
 use crate::ir::{Code, Expectation, Name, Op};
 use crate::names::code;
+use crate::source::{self, Declaration};
 use crate::tree::{Call, Callee, Closure, Expr, Form, Kind, Shape};
 use crate::{lower, syntax, vocabulary};
 use quote::ToTokens;
@@ -43,6 +44,11 @@ fn ends(expr: &Expr) -> Vec<&Expr> {
     }
 }
 
+/// The same through all blocks and branches.
+fn leaves(expr: &Expr) -> Vec<&Expr> {
+    if expr.branches() { ends(expr).into_iter().flat_map(leaves).collect() } else { vec![expr] }
+}
+
 /// That of an `Rc` may be of a trait object only once it has been coerced.
 fn is_clone(expr: &Expr) -> bool {
     let name: Option<&syn::Ident> = match syntax::ungrouped(&expr.source) {
@@ -64,6 +70,31 @@ fn needs_type(expr: &Expr) -> bool {
             .iter()
             .any(|it| needs_type(it) || is_clone(it) || matches!(it.kind, Kind::Borrow { .. })),
         _ => as_pointer(expr).is_some() || as_vector(expr).is_some_and(needs_type),
+    }
+}
+
+/// Whether an argument of `call` has a closure that would go without the types of its parameters, or without its
+/// coercion to a pointer.
+pub(super) fn lacks_type(argument: &Expr, call: &Call) -> bool {
+    let may_coerce = |closure: &Closure| {
+        let takes_pointer = |name: String| {
+            source::declares(Declaration::Pointer, &name)
+                || (vocabulary::stores(&name) && !name.contains("with"))
+        };
+        closure.captures.is_empty()
+            && closure.signature.is_none()
+            && closure.borrow.is_none()
+            && call.name().map(syntax::name).is_some_and(takes_pointer)
+    };
+    let lacks_parameter =
+        |it: &Closure| it.syntax.inputs.iter().any(|it| !matches!(it, syn::Pat::Type(_)));
+    match (&argument.kind, as_pointer(argument)) {
+        (Kind::Closure(closure), _) => may_coerce(closure),
+        (_, Some((_, Expr { kind: Kind::Closure(closure), .. }))) => lacks_parameter(closure),
+        (Kind::Build { shape: Shape::Present | Shape::Array, operands, .. }, _) => {
+            operands.iter().any(|it| lacks_type(it, call))
+        }
+        _ => false,
     }
 }
 
@@ -100,13 +131,52 @@ impl Flattener<'_> {
         }
     }
 
+    /// The same for a value whose type is written, and has a function pointer in it.
+    pub(super) fn expect_pointer(&mut self, value: &Expr, ty: &syn::Type) {
+        let is_pointer = |name: &syn::Ident| {
+            name == "fn" || source::declares(Declaration::Pointer, &syntax::name(name))
+        };
+        if needs_type(value)
+            && !self.expected.contains_key(&value.id)
+            && syntax::types::can_annotate(ty)
+            && syntax::identifiers(ty.to_token_stream()).iter().any(is_pointer)
+        {
+            let kind: Name = self.name("expected");
+            plain!(self, let #kind = rt::unknown::<*mut #ty>(););
+            self.expect(value, kind);
+        }
+    }
+
+    /// Several closures in the arms of a branch, or in an array, can only be of one type as pointers.
+    pub(super) fn expect_common_pointer(&mut self, value: &Expr) {
+        let (alternatives, is_array) = match &value.kind {
+            Kind::Build { shape: Shape::Array, operands, .. } => (operands.iter().collect(), true),
+            _ => (leaves(value), false),
+        };
+        let closure = alternatives
+            .iter()
+            .find_map(|it| if let Kind::Closure(it) = &it.kind { Some(it) } else { None });
+        let functions = alternatives
+            .iter()
+            .filter(|it| matches!(it.kind, Kind::Closure(_) | Kind::Function(_)));
+        let Some(closure) = closure.filter(|_| functions.count() > 1) else { return };
+        let inputs = closure.syntax.inputs.iter().map(|input| match input {
+            syn::Pat::Type(typed) => typed.ty.to_token_stream(),
+            _ => code!(self.span => _),
+        });
+        let pointer: Code = code!(self.span => fn(#(#inputs),*) -> _);
+        let ty: syn::Type =
+            if is_array { syn::parse_quote!([#pointer; _]) } else { syn::parse_quote!(#pointer) };
+        self.expect_pointer(value, &ty);
+    }
+
     pub(super) fn witness(&mut self) -> Name {
         let witness: Name = self.name("expected");
         self.push(Op::Witness { witness });
         witness
     }
 
-    fn expect(&mut self, expr: &Expr, kind: Name) {
+    pub(super) fn expect(&mut self, expr: &Expr, kind: Name) {
         self.expected.insert(expr.id, kind);
         ends(expr).into_iter().for_each(|end| self.expect(end, kind));
         let (parts, how): (&[Expr], Code) = match (&expr.kind, as_vector(expr)) {

@@ -21,6 +21,7 @@ mod place;
 mod sequencing;
 mod statement;
 mod temporaries;
+mod unwritten;
 mod verbatim;
 mod zip;
 
@@ -74,6 +75,7 @@ pub fn flatten(program: &Program, options: &Options, names: &mut Namer) -> Flatt
         drawn_in_full: HashSet::new(),
         early: HashMap::new(),
         expected: HashMap::new(),
+        unwritten: HashSet::new(),
         temporaries: temporaries::Temporaries::default(),
     };
     let function: ir::Function = flattener.function(&program.function, options.result.clone());
@@ -134,8 +136,10 @@ struct Flattener<'a> {
     drawn_in_full: HashSet<crate::tree::Id>,
     /// The variables of the indices that may have been evaluated before their turn.
     early: HashMap<crate::tree::Id, Name>,
-    /// The types that are expected of the values of fields.
+    /// The types that are expected of values.
     expected: HashMap<crate::tree::Id, Name>,
+    /// The operands that borrow a buffer which is sure to hold only constants so far.
+    unwritten: HashSet<crate::tree::Id>,
     temporaries: temporaries::Temporaries,
 }
 
@@ -207,6 +211,9 @@ impl<'a> Flattener<'a> {
 
     /// `ty` is the type that the expression is known to have, which may call for a coercion.
     fn typed_expr(&mut self, expr: &Expr, usage: Use, ty: Option<&syn::Type>) -> Operand {
+        if let Some(ty) = ty.filter(|_| self.is_involved(expr, usage)) {
+            self.expect_pointer(expr, ty);
+        }
         self.in_scope_of_its_own(expr, |this| this.any_expr(expr, usage, ty))
     }
 

@@ -72,7 +72,7 @@ impl Flattener<'_> {
         if usage != Use::Value {
             return self.evaluated(written());
         }
-        let written: Written = self.written(left, right, written);
+        let written: Written = self.written(op, left, right, written);
         let b: ir::Operand = match b.zip(right) {
             Some((b, right)) => self.described(&b, right),
             None => undescribed(&Operand::constant(code!(self.span => rt::Unary), self.span)),
@@ -82,10 +82,18 @@ impl Flattener<'_> {
         Operand::temporary(shadow, self.span)
     }
 
-    fn written(&self, left: &Expr, right: Option<&Expr>, code: impl FnOnce() -> Code) -> Written {
+    fn written(
+        &self,
+        op: Operator,
+        left: &Expr,
+        right: Option<&Expr>,
+        code: impl FnOnce() -> Code,
+    ) -> Written {
         if self.program.are_floats(left, right.unwrap_or(left)) {
             Written::OnFloats(code())
-        } else if [left].into_iter().chain(right).any(|it| self.program.is_settled(it)) {
+        } else if !op.is_bitwise()
+            && [left].into_iter().chain(right).any(|it| self.program.is_settled(it))
+        {
             Written::Unneeded
         } else {
             Written::ForInference(code())
@@ -140,7 +148,7 @@ impl Flattener<'_> {
                 self.described(&source, value),
             ];
             let written: Written =
-                self.written(place, Some(value), || code!(self.span => #left #symbol #right));
+                self.written(op, place, Some(value), || code!(self.span => #left #symbol #right));
             let new: Name = self.apply(op, operands, written);
             let (shadow, _) = self.transfer_from(Site::of(new, self.span), Transfer::Pass);
             self.push(Op::Update { to: to.site, shadow, record, is_addition });

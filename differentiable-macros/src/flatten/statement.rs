@@ -72,6 +72,9 @@ impl Flattener<'_> {
         let usage: Use =
             if self.active_bindings(pattern).is_empty() { Use::Observed } else { Use::Value };
         let (syntax, annotation) = (&pattern.syntax, ty.map(|ty| code!(self.span => : #ty)));
+        if ty.is_none() && usage == Use::Value {
+            self.expect_common_pointer(value);
+        }
         let (first, mut operand): (usize, Operand) =
             (self.names.count, self.typed_expr(value, usage, ty));
         // The temporaries of a call end with the statement.

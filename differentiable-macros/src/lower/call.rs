@@ -62,9 +62,19 @@ impl Lowerer {
                 }
                 (kind, facts)
             }
+            (Some(owner), _) if let Some(arity) = self.annotated_arity(&owner, &name) => {
+                let closure = self.closure_calling(source, arity, None);
+                self.closure(&closure, false)
+            }
             _ => (Kind::Constant, Facts::default()),
         };
         self.node(source, kind, facts)
+    }
+
+    fn annotated_arity(&self, owner: &str, name: &str) -> Option<usize> {
+        let this: Option<String> =
+            self.context.owner.first().filter(|_| owner == "Self").map(syntax::name);
+        source::annotated_arity(this.as_deref().unwrap_or(owner), name)
     }
 
     pub(super) fn call(&mut self, source: &E, call: &syn::ExprCall, position: Position) -> Expr {
@@ -91,7 +101,16 @@ impl Lowerer {
         if let Some(desugared) =
             self.as_method_or_operator(path, qualifier.as_deref(), &arguments).or_else(foreign)
         {
-            return Expr { source: source.clone(), ..self.expr_at(&desugared, position) };
+            let mut lowered = Expr { source: source.clone(), ..self.expr_at(&desugared, position) };
+            let is_generic: bool = self.context.is_generic || !self.context.scalars.is_empty();
+            if let Kind::Call(Call { callee: Callee::Method { path: written, .. }, .. }) =
+                &mut lowered.kind
+                && is_generic
+                && qualifier.is_some_and(|it| vocabulary::foreign::has_float_methods(&it))
+            {
+                *written = Some(Box::new(path.clone()));
+            }
+            return lowered;
         }
         let form = Form::Call(path.clone());
         let (kind, facts) = match (qualifier.as_deref(), name.as_str(), &arguments[..]) {
@@ -122,7 +141,7 @@ impl Lowerer {
             }
             (Some("Try"), "branch", [value])
             | (Some("Summed"), "total", [value])
-            | (Some("Known"), "known", [value])
+            | (Some("Known"), "known" | "iterator", [value])
                 if names::is_in_runtime(&path.path) =>
             {
                 self.transparent(value, form)
@@ -374,7 +393,7 @@ impl Lowerer {
             let arity = vocabulary::callback_arity(&name, i, call.args.len());
             operands.push(match (syntax::ungrouped(argument), arity) {
                 _ if self.is_predicate(&name, &operands[0], argument) => {
-                    self.predicate(&call.method, argument)
+                    self.predicate(call, argument)
                 }
                 (E::Path(path), Some(arity)) if self.resolve_path(path).is_none() => {
                     let closure = self.closure_calling(argument, arity, None);
@@ -396,6 +415,7 @@ impl Lowerer {
             name: call.method.clone(),
             turbofish: call.turbofish.clone(),
             receiver: access,
+            path: None,
         };
         let (kind, facts) = self.finish_call(callee, operands, lent, position);
         self.node(source, kind, facts)

@@ -3,10 +3,10 @@
 use super::{Lowerer, Position, combined, computed, desugar, observed};
 use crate::source::{self, Declaration};
 use crate::tree::{
-    Effects, Expr, Facts, Form, Kind, Lending, Operator, Path, Place, Refusal, Root, Shape, Step,
-    TypeKind, Vars,
+    Call, Callee, Effects, Expr, Facts, Form, Kind, Lending, Operator, Path, Place, Refusal, Root,
+    Shape, Step, TypeKind, Vars,
 };
-use crate::{depth, names, syntax};
+use crate::{depth, names, syntax, vocabulary};
 use quote::{ToTokens, quote};
 use syn::{BinOp, Expr as E, UnOp, spanned::Spanned};
 
@@ -54,6 +54,9 @@ impl Lowerer {
                 UnOp::Deref(_) => self.place(source),
                 UnOp::Neg(_) => {
                     self.operator(Operator::Neg, &unary.expr, None, Form::Prefix(unary.op))
+                }
+                op if let Some(not) = Operator::Not.if_overloaded() => {
+                    self.operator(not, &unary.expr, None, Form::Prefix(op))
                 }
                 op => {
                     let message = "the operator `!` has no derivative".to_owned();
@@ -121,6 +124,7 @@ impl Lowerer {
         // A constructor has to run with its derivative even for constants, to keep that of a function.
         expr.facts.on_demand |= call.operands.iter().any(|it| it.facts.on_demand)
             && self.gives(call, Declaration::FunctionHolder);
+        expr.facts.on_demand |= may_keep_formula(call);
         expr.facts.on_demand |= call
             .name()
             .is_some_and(|name| crate::source::declares(Declaration::Factory, &syntax::name(name)));
@@ -446,6 +450,24 @@ impl Lowerer {
             form,
         )
     }
+}
+
+/// Whether another crate's function, whose source cannot tell, may keep a closure on floats that surely has a derivative.
+fn may_keep_formula(call: &Call) -> bool {
+    let (Callee::Free(_) | Callee::Associated { .. }, Some(name)) =
+        (&call.callee, call.name().map(syntax::name))
+    else {
+        return false;
+    };
+    let is_float = |input: &syn::Pat| match input {
+        syn::Pat::Type(typed) => vocabulary::is_float_type(&typed.ty.to_token_stream().to_string()),
+        _ => !name.starts_with("from_"),
+    };
+    let is_formula = |operand: &Expr| {
+        matches!(&operand.kind, Kind::Closure(it)
+            if it.syntax.inputs.iter().any(is_float) && syntax::formulas::only_computes(&it.syntax, vocabulary::is_float_method))
+    };
+    call.operands.iter().any(is_formula) && !source::declares(Declaration::Function, &name)
 }
 
 /// Whether it is like `Rc::new(|x| ..) as Function`: a coercion, of a value without temporaries that a `let` would end.

@@ -19,6 +19,7 @@ mod observer;
 pub mod operator;
 mod paths;
 mod pattern;
+mod predicates;
 mod receiver;
 mod respell;
 mod sharing;
@@ -27,7 +28,9 @@ mod type_kind;
 
 pub use accessors::shares_self;
 pub use assertion::as_match;
-pub use paths::{is_clone_of_own_type, is_of_own_item, owner_of_call, qualifier};
+pub use paths::{
+    is_clone_of_own_type, is_of_own_item, operator_of_float, owner_of_call, qualifier,
+};
 
 use crate::analysis::{Activity, Dependencies, Program};
 use crate::names::desugar;

@@ -31,12 +31,7 @@ impl Lowerer {
         });
         let binds: Vars =
             patterns.flat_map(|pattern| pattern.bindings).map(|binding| binding.var).collect();
-        let changed = test.facts.effects.changes.iter().map(|path| path.root);
-        let passed =
-            if let Kind::Observer { passed, .. } = &test.kind { passed } else { &Vars::new() };
-        let touched: Vars =
-            changed.filter(|var| !passed.contains(var)).chain(binds.clone()).collect();
-        self.obstacles.guards.push((source.clone(), touched));
+        self.obstacles.guards.push((source.clone(), &surely_changed(&test) | &binds));
         Guard { test, binds }
     }
 
@@ -63,7 +58,7 @@ impl Lowerer {
             }
     }
 
-    pub(super) fn predicate(&mut self, method: &syn::Ident, source: &E) -> Expr {
+    pub(super) fn predicate(&mut self, call: &syn::ExprMethodCall, source: &E) -> Expr {
         let mut parameters = Vars::new();
         let mut predicate = self.observing(source, |this, effects| {
             let function = this.expr(source);
@@ -86,8 +81,9 @@ impl Lowerer {
             }
         });
         if let Kind::Observer { parameters: own, method: callee, .. } = &mut predicate.kind {
-            (*own, *callee) = (parameters, Some(method.clone()));
+            (*own, *callee) = (parameters, Some(call.method.clone()));
         }
+        self.obstacles.predicates.push((call.clone(), surely_changed(&predicate)));
         predicate
     }
 
@@ -139,6 +135,12 @@ impl Lowerer {
         let kind = Kind::Observer { encodes: false, passed, parameters: Vars::new(), method: None };
         self.node(source, kind, Facts { effects, ..Facts::default() })
     }
+}
+
+/// The variables that an observer changes, whatever their types are.
+fn surely_changed(observer: &Expr) -> Vars {
+    let changed: Vars = observer.facts.effects.changes.iter().map(|path| path.root).collect();
+    if let Kind::Observer { passed, .. } = &observer.kind { &changed - passed } else { changed }
 }
 
 /// Whether a closure is likely to be given a `&mut`, so that it needs a derivative although it decides.

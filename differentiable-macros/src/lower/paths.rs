@@ -32,10 +32,12 @@ pub fn owner_of_call(path: &ExprPath, arity: usize) -> Option<String> {
 pub fn is_of_own_item(path: &ExprPath) -> bool {
     let segments: Vec<String> = syntax::segments(&path.path);
     let is_own = |owner: String| {
-        vocabulary::foreign::has_float_methods(&owner)
-            && [Declaration::Trait, Declaration::Type]
-                .iter()
-                .any(|&how| source::declares(how, &owner))
+        let is_container: bool = ["Vec", "VecDeque", "Option", "Result"].contains(&&*owner);
+        (is_container && source::declares(Declaration::Definition, &owner))
+            || vocabulary::foreign::has_float_methods(&owner)
+                && [Declaration::Trait, Declaration::Type]
+                    .iter()
+                    .any(|&how| source::declares(how, &owner))
     };
     qualifier(path).is_some_and(is_own) && !source::is_foreign(&segments[..segments.len() - 1])
 }
@@ -54,12 +56,33 @@ fn written_owner(path: &ExprPath) -> Option<TokenStream> {
     }
 }
 
+/// Whether `qualifier::name` seems to be a method of a `Vec`, an `Option` or the like.
+fn is_of_container(qualifier: &str, name: &str) -> bool {
+    ["Vec", "VecDeque", "Option", "Result"].contains(&qualifier)
+        && vocabulary::is_method_path(qualifier, name)
+        && !source::declares(Declaration::Definition, qualifier)
+}
+
+/// That type, with its arguments left to rustc.
+fn container(name: &str) -> TokenStream {
+    let (runtime, ty) = (names::runtime(), format_ident!("{name}"));
+    match name {
+        "Option" => quote!(::core::option::Option<_>),
+        "Result" => quote!(::core::result::Result<_, _>),
+        _ => quote!(#runtime::#ty<_>),
+    }
+}
+
 /// The type by which a method of std's that is called by its path borrows its receiver.
 fn receiver_type(path: &ExprPath, qualifier: &str, name: &str, first: &E) -> Option<TokenStream> {
     let runtime = names::runtime();
     let owner = match (path.qself.as_ref().map(|it| &*it.ty), qualifier, name) {
         (Some(slice @ syn::Type::Slice(_)), _, _) if name != "from" => quote!(#slice),
-        (_, "Vec", "len" | "clone" | "push" | "pop") => quote!(#runtime::Vec<_>),
+        (_, "Vec" | "VecDeque" | "Option" | "Result", _)
+            if is_of_container(qualifier, name) && !vocabulary::takes_container(name) =>
+        {
+            container(qualifier)
+        }
         (_, "Rc" | "Arc", "clone") => {
             let pointer = format_ident!("{qualifier}");
             quote!(#runtime::#pointer<_>)
@@ -68,15 +91,16 @@ fn receiver_type(path: &ExprPath, qualifier: &str, name: &str, first: &E) -> Opt
             let float = format_ident!("{qualifier}");
             quote!(::core::primitive::#float)
         }
-        (_, "Option", "clone") => quote!(::core::option::Option<_>),
         _ => return None,
     };
     let owner: TokenStream = written_owner(path).unwrap_or(owner);
     match syntax::ungrouped(first) {
-        _ if vocabulary::only_reads(name) => Some(quote!(&#owner)),
+        _ if qualifier != "[]" && !vocabulary::changes(name) || vocabulary::only_reads(name) => {
+            Some(quote!(&#owner))
+        }
         E::Reference(borrow) if borrow.mutability.is_none() => Some(quote!(&#owner)),
         E::Reference(_) => Some(quote!(&mut #owner)),
-        _ => (qualifier == "Vec").then(|| quote!(&mut #owner)),
+        _ => (qualifier != "[]").then(|| quote!(&mut #owner)),
     }
 }
 
@@ -87,6 +111,22 @@ pub(super) fn may_pass_over(qualifier: &str, name: &str) -> bool {
         && source::declares(Declaration::InherentFunction, name)
 }
 
+/// The trait of the operator that a path like `f64::add` means.
+pub fn operator_of_float(qualifier: &str, name: &str) -> Option<&'static str> {
+    let is_usual: bool =
+        vocabulary::is_float_type(qualifier) && !source::declares(Declaration::TraitFunction, name);
+    ["Add", "Sub", "Mul", "Div", "Rem", "Neg"]
+        .into_iter()
+        .find(|it| is_usual && it.to_lowercase() == name)
+}
+
+/// Whether `path` is like `Owner::clone`, where no trait of the crate's has a `clone`.
+fn is_usual_clone(path: &ExprPath) -> bool {
+    matches!(&syntax::segments(&path.path)[..], [_, name] if name == "clone")
+        && path.qself.is_none()
+        && !source::declares(Declaration::TraitFunction, "clone")
+}
+
 /// Whether `path` is like `Owner::clone`, and seems to mean `<Owner as Clone>::clone`.
 pub fn is_clone_of_own_type(path: &ExprPath) -> bool {
     let [owner, name] = &syntax::segments(&path.path)[..] else { return false };
@@ -94,11 +134,7 @@ pub fn is_clone_of_own_type(path: &ExprPath) -> bool {
         owner == "Self"
             || (source::declares(Declaration::Definition, owner) && !source::is_generic_type(owner))
     };
-    name == "clone"
-        && path.qself.is_none()
-        && is_own()
-        && !source::declares(Declaration::InherentFunction, name)
-        && !source::declares(Declaration::TraitFunction, name)
+    is_usual_clone(path) && is_own() && !source::declares(Declaration::InherentFunction, name)
 }
 
 impl Lowerer {
@@ -117,15 +153,18 @@ impl Lowerer {
             .iter()
             .find(|it| it.0 == qualifier && it.1.to_lowercase() == name.replace('_', ""))
             .map(|it| &*it.1);
-        if let Some((symbol, _)) = vocabulary::operator_of_trait(bound.unwrap_or(qualifier))
-            .filter(|(_, method)| *method == name)
+        let of_float: Option<&str> = operator_of_float(qualifier, &name);
+        if let Some((symbol, _)) =
+            vocabulary::operator_of_trait(bound.or(of_float).unwrap_or(qualifier))
+                .filter(|(_, method)| *method == name)
         {
             let op: TokenStream = symbol.parse().ok()?;
             let (target, value) = (names::local("target", 0), names::local("operand", 0));
             // The types in the path pick the impl.
             let owner: &syn::PathSegment = path.path.segments.iter().nth_back(1).unwrap_or(last);
+            let float: Option<syn::Type> = of_float.map(|_| syn::parse_quote!(#owner));
             let given = [
-                path.qself.as_ref().map(|it| &*it.ty),
+                path.qself.as_ref().map(|it| &*it.ty).or(float.as_ref()),
                 syntax::type_arguments(&owner.arguments).next(),
             ];
             let [this, other]: [TokenStream; 2] =
@@ -163,7 +202,9 @@ impl Lowerer {
         {
             return Some(converted);
         }
-        if is_clone_of_own_type(path) {
+        let is_parameter: bool =
+            self.context.scope.iter().any(|it| it.0 == qualifier) && qualifier != "Self";
+        if is_clone_of_own_type(path) || (is_parameter && is_usual_clone(path)) {
             let owner: Option<&syn::PathSegment> = path.path.segments.iter().nth_back(1);
             let receiver: syn::Ident = names::local("coerced", 0);
             return Some(desugar!(span => { let #receiver: &#owner = #first; #receiver.#last() }));

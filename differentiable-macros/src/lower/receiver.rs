@@ -59,8 +59,11 @@ impl Lowerer {
         if access.lends && may_be_own_element(receiver) {
             let changes: bool =
                 source::declares(Declaration::Mutator, &method) || vocabulary::changes(&method);
+            let is_certain: bool = source::declares(Declaration::Mutator, &method)
+                && !source::declares(Declaration::Reader, &method)
+                && !vocabulary::only_reads(&method);
             access.must_lend = changes
-                && position.discarded
+                && (position.discarded || is_certain)
                 && source::declares(Declaration::Function, "index_mut")
                 && !names_receiver_again(call);
             access.lends = changes || position.discarded;

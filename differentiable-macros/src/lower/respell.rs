@@ -1,4 +1,4 @@
-//! Guards, alternatives and errors that a derivative has to pass through, written again in forms that it can.
+//! Guards, alternatives, predicates and errors that a derivative has to pass through, written again in forms that it can.
 //!
 //! Those forms move values a little earlier, so all others stay as they were written.
 
@@ -21,6 +21,8 @@ pub(super) struct Obstacles {
     pub choices: Vec<(Pat, Vars)>,
     /// The calls that make an error, each with the variables that it may report.
     pub errors: Vec<(Expr, Vars)>,
+    /// The calls that are given a predicate, each with the variables that it changes.
+    pub predicates: Vec<(syn::ExprMethodCall, Vars)>,
 }
 
 impl Obstacles {
@@ -29,7 +31,12 @@ impl Obstacles {
         self.guards.retain(|(_, variables)| activity.any_active(variables));
         self.choices.retain(|(_, variables)| activity.any_active(variables));
         self.errors.retain(|(_, variables)| variables.iter().any(|&var| activity.is_varied(var)));
-        if self.guards.is_empty() && self.choices.is_empty() && self.errors.is_empty() {
+        self.predicates.retain(|(_, variables)| activity.any_active(variables));
+        if self.predicates.is_empty()
+            && self.guards.is_empty()
+            && self.choices.is_empty()
+            && self.errors.is_empty()
+        {
             return None;
         }
         let mut new: Expr = body.clone();
@@ -160,6 +167,12 @@ impl VisitMut for Obstacles {
         }
         if self.errors.iter().any(|(call, _)| call == expr)
             && let Some(new) = with_error_written_out(expr)
+        {
+            *expr = new;
+        }
+        if let Expr::MethodCall(call) = expr
+            && self.predicates.iter().any(|(it, _)| it == call)
+            && let Some(new) = super::predicates::with_derivative(call)
         {
             *expr = new;
         }

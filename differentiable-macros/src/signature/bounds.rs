@@ -284,9 +284,14 @@ impl Types {
                     let rules = format_ident!("{name}Bound");
                     (quote!(#runtime::#rules), Vec::new())
                 });
+                // A number has no cell, in which plain code could keep a float.
+                let is_number: bool = vocabulary::foreign::operators_of(&name).next().is_some();
+                let cell_free =
+                    is_number.then(|| (quote!(::core::panic::RefUnwindSafe), Vec::new()));
                 return operators
                     .map(|name| self.operator_bound(ty, name, None, ty))
                     .chain(methods)
+                    .chain(cell_free)
                     .collect();
             }
         };

@@ -114,6 +114,12 @@ pub(super) fn with_other_self(block: &syn::Block) -> syn::Result<syn::Block> {
     }))
 }
 
+/// The `I` of `&mut I`.
+pub(super) fn lent(ty: &Type) -> Option<&Type> {
+    let Type::Reference(reference) = syntax::ungrouped_type(ty) else { return None };
+    reference.mutability.map(|_| &*reference.elem)
+}
+
 /// What a list of bounds says about an iterator.
 pub(super) struct Iteration {
     pub item: Type,
@@ -155,6 +161,11 @@ impl Iteration {
     /// The bound on `shadow`, the type of the shadow of a parameter of type `ty`.
     pub fn parameter_bound(&self, ty: &Type, shadow: &Ident) -> WherePredicate {
         let runtime = names::runtime();
+        if let Some(inner) = lent(ty) {
+            let iterator: TokenStream = quote!(&'lent mut #inner);
+            let back = self.double_ended.then(|| quote!(+ #runtime::StreamBack<#iterator>));
+            return parse_quote!(for<'lent> #shadow: #runtime::Streams<#iterator, Stream: ::core::marker::Sized #back>);
+        }
         // Rustc would not see that an iterator is its own `IntoIter` inside a bound.
         let iterator = if self.converts {
             quote!(<#ty as ::core::iter::IntoIterator>::IntoIter)
@@ -187,6 +198,8 @@ pub(super) fn tape_lifetime() -> syn::Lifetime {
 #[derive(Clone, Default)]
 pub(super) struct Flows {
     pub parameters: Vec<(usize, TokenStream)>,
+    /// The positions of those that are behind a `&mut`.
+    pub lent: Vec<usize>,
     pub result: Option<TokenStream>,
     /// The receiver, if it is the first of the parameters.
     pub this: Option<Token![self]>,
@@ -197,8 +210,12 @@ impl Flows {
         let runtime = names::runtime();
         let entries = self.parameters.iter().map(|(i, item_shadow)| {
             let (value, shadow, back) = (names::argument(*i), names::shadow(*i), names::local("entry", *i));
+            let borrow: Option<TokenStream> = self.lent.contains(i).then(|| {
+                code!(Span::call_site() => let (#value, #shadow) = (&mut #value, #runtime::Mut::<#runtime::Flowing<#item_shadow>>::new(tape.cell(#shadow)));)
+            });
             code!(Span::call_site() =>
-                let (#value, #shadow, #back) = #runtime::StreamsItems::<_, #item_shadow>::flow(#shadow.0, tape, #value);
+                let (mut #value, #shadow, #back) = #runtime::StreamsItems::<_, #item_shadow>::flow(#shadow.0, tape, #value);
+                #borrow
             )
         });
         entries.collect()
@@ -219,7 +236,7 @@ impl Flows {
             let all: TokenStream = names::tuple(&adjoints, span);
             let exits = self.parameters.iter().map(|(i, _)| {
                 let (adjoint, back) = (&adjoints[*i], names::local("entry", *i));
-                code!(span => let #adjoint = #runtime::Any(#runtime::Pullback::run(#back, #adjoint));)
+                code!(span => let #adjoint = #runtime::Any(#runtime::Pullback::run(#back, #runtime::zero()));)
             });
             statements.extend(code!(span => let pullback = #runtime::erased(tape, move |seed| {
                 let #all = #runtime::Pullback::run(pullback, seed);

@@ -317,7 +317,10 @@ impl Rule {
         }
         let iteration: Option<Iteration> = match is_extended {
             true => Some(types.extended()),
-            false => types.bounds_of(&ty).and_then(Iteration::of).filter(|_| differentiated),
+            false => types
+                .bounds_of(iterators::lent(&ty).unwrap_or(&ty))
+                .and_then(Iteration::of)
+                .filter(|_| differentiated),
         };
         let shadow = match (is_erased, differentiated, &iteration) {
             (true, ..) => quote!(#runtime::Receiver),
@@ -358,6 +361,7 @@ impl Rule {
         self.generics.params.push(parse_quote!(#name));
         self.generics.make_where_clause().predicates.push(iteration.parameter_bound(ty, &name));
         self.flows.parameters.push((position, item_shadow));
+        self.flows.lent.extend(iterators::lent(ty).map(|_| position));
         quote!(#runtime::Any<#name>)
     }
 

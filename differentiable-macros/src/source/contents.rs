@@ -1,7 +1,7 @@
 //! Which of the crate's names seem to stand for something with a cell or a function in it.
 
 use super::Declaration::{
-    self, CellHolder, ConstantField, Factory, FunctionHolder, IteratorFunction, Spelling,
+    self, CellHolder, ConstantField, Factory, FunctionHolder, IteratorFunction, Pointer, Spelling,
 };
 use crate::vocabulary;
 use std::collections::BTreeSet;
@@ -11,7 +11,11 @@ type Names = BTreeSet<(Declaration, String)>;
 /// Each name with one that it is made of: a type with those of its fields, a function with its result's, and a
 /// trait with the types that implement it.
 #[derive(Default)]
-pub(super) struct Parts(Vec<(String, String)>);
+pub(super) struct Parts {
+    parts: Vec<(String, String)>,
+    /// Each function with the types in its parameters.
+    inputs: Vec<(String, String)>,
+}
 
 impl Parts {
     /// Notes the item that `rest` may start with.
@@ -44,13 +48,24 @@ impl Parts {
                     .extend((rest.get(2) == Some(&"<")).then(|| (FunctionHolder, name.to_owned())));
                 (name, fields(&rest[2..]))
             }
-            ["type", name, ..] => (name, header(&rest[2..]).to_vec()),
+            ["type", name, ..] => {
+                let header: &[&str] = header(&rest[2..]);
+                names.extend(header.contains(&"fn").then(|| (Pointer, name.to_owned())));
+                (name, header.to_vec())
+            }
             ["fn", name, ..] if name != "(" => {
                 let header: &[&str] = header(rest);
-                let Some(arrow) = result_of(header) else { return };
+                let arrow: Option<usize> = result_of(header);
+                let inputs: &[&str] =
+                    header.get(2..arrow.unwrap_or(header.len())).unwrap_or_default();
+                names.extend(inputs.contains(&"fn").then(|| (Pointer, name.to_owned())));
+                let types = inputs.iter().filter(|it| it.starts_with(char::is_uppercase));
+                self.inputs.extend(types.map(|ty| (name.to_owned(), (*ty).to_owned())));
+                let Some(arrow) = arrow else { return };
                 let iterates: bool = matches!(header[arrow + 2..], ["impl", bound, ..] if bound.ends_with("Iterator"));
                 let mut result = header[arrow..].iter().take_while(|word| **word != "where");
-                let is_factory: bool = result.any(|word| ["Fn", "FnMut", "FnOnce"].contains(word));
+                let is_factory: bool =
+                    result.any(|word| ["fn", "Fn", "FnMut", "FnOnce"].contains(word));
                 names.extend(iterates.then(|| (IteratorFunction, name.to_owned())));
                 names.extend(is_factory.then(|| (Factory, name.to_owned())));
                 (name, header[arrow..].to_vec())
@@ -69,7 +84,7 @@ impl Parts {
                 _ => None,
             };
             names.extend(kind.map(|kind| (kind, name.to_owned())));
-            self.0.extend(
+            self.parts.extend(
                 part.starts_with(char::is_uppercase).then(|| (name.to_owned(), (*part).to_owned())),
             );
         }
@@ -77,11 +92,16 @@ impl Parts {
 
     /// What is made of a holder is one too.
     pub fn spread(&self, names: &mut Names) {
+        for (function, ty) in &self.inputs {
+            names.extend(
+                names.contains(&(Pointer, ty.clone())).then(|| (Pointer, function.clone())),
+            );
+        }
         let is_holder = |it: &&(Declaration, String)| matches!(it.0, CellHolder | FunctionHolder);
         let mut pending: Vec<(Declaration, String)> =
             names.iter().filter(is_holder).cloned().collect();
         while let Some((kind, holder)) = pending.pop() {
-            for (whole, _) in self.0.iter().filter(|(_, part)| *part == holder) {
+            for (whole, _) in self.parts.iter().filter(|(_, part)| *part == holder) {
                 pending.extend(names.insert((kind, whole.clone())).then(|| (kind, whole.clone())));
             }
         }

@@ -205,6 +205,11 @@ pub fn impls_of(name: &str, implemented: &str) -> Vec<bool> {
     })
 }
 
+pub fn has_annotated_impl(implemented: &str) -> bool {
+    let fits = |it: &Impl| it.is_annotated && it.implemented.as_deref() == Some(implemented);
+    of_crate(|it| it.impls.all.iter().any(fits))
+}
+
 /// Whether an impl of this trait without the attribute has all these `types` in its header, and may have the `number`.
 pub fn may_be_plain(implemented: &str, types: &[String], number: Option<&str>) -> bool {
     let is_number = |word: &String| {

@@ -3,7 +3,7 @@
 //! Rustc takes half the time for arithmetic on known floats. Each answer is given only where one item can
 //! be meant, and rustc still refuses a value that is taken for a float and is none.
 
-use super::words::{at_depth, attributes, group, header, list, starts_item, words};
+use super::words::{at_depth, attributes, group, header, is_annotated, list, starts_item, words};
 use super::{Declaration, Declared, of_crate};
 use crate::vocabulary;
 use std::collections::{HashMap, HashSet};
@@ -57,6 +57,8 @@ pub struct Item {
     borrows: bool,
     /// That of anything but a struct.
     ty: Option<String>,
+    /// That of a function with the attribute, unless it has type parameters of its own.
+    arity: Option<usize>,
 }
 
 /// By name. That of an inherent function or constant is `Owner::name`.
@@ -84,11 +86,12 @@ struct Owner {
     name: Option<String>,
     arguments: Vec<String>,
     parameters: Vec<String>,
+    is_annotated: bool,
 }
 
 impl Owner {
     /// `rest` starts with `impl`.
-    fn of(rest: &[&str]) -> Self {
+    fn of(before: &[&str], rest: &[&str]) -> Self {
         let header: &[&str] = header(&rest[1..]);
         let outer: Vec<usize> =
             at_depth(header, 0).take_while(|&at| header[at] != "where").collect();
@@ -99,7 +102,7 @@ impl Owner {
         // For other arguments, the name may mean another function.
         let name: Option<String> =
             arguments.iter().all(|it| parameters.contains(it)).then(|| header[at].to_owned());
-        Self { name, arguments, parameters }
+        Self { name, arguments, parameters, is_annotated: is_annotated(before) }
     }
 }
 
@@ -115,7 +118,9 @@ impl Items {
                 ["}", ..] => drop(blocks.pop()),
                 ["use" | ";", ..] => is_import = rest[0] == "use",
                 ["mod", _, "{", ..] => next = Block::Module,
-                ["impl", ..] if starts_item(before) => next = Block::Members(Owner::of(rest)),
+                ["impl", ..] if starts_item(before) => {
+                    next = Block::Members(Owner::of(before, rest))
+                }
                 ["trait", ..] => next = Block::Members(Owner::default()),
                 ["as", name, ..] if is_import => self.doubtful.extend([name.to_owned()]),
                 ["const", ..] if matches!(before, [.., "<" | "," | "*"]) => {}
@@ -136,15 +141,17 @@ impl Items {
                 ["struct", name, ";", ..] | ["union", name, ..] => {
                     self.doubtful.extend([name.to_owned()])
                 }
-                ["struct" | "type" | "fn" | "const" | "static", name, ..] => match blocks
-                    .split_last()
-                {
-                    Some((Block::Members(owner), _)) => self.add(file, rest, Some(owner), false),
-                    _ if is_in_module && !attributes(before).contains(&"cfg") => {
-                        self.add(file, rest, None, blocks.is_empty())
+                ["struct" | "type" | "fn" | "const" | "static", name, ..] => {
+                    match blocks.split_last() {
+                        Some((Block::Members(owner), _)) => {
+                            self.add(file, before, rest, Some(owner), false)
+                        }
+                        _ if is_in_module && !attributes(before).contains(&"cfg") => {
+                            self.add(file, before, rest, None, blocks.is_empty())
+                        }
+                        _ => self.doubtful.extend([name.to_owned()]),
                     }
-                    _ => self.doubtful.extend([name.to_owned()]),
-                },
+                }
                 [name, "!", "(" | "{" | "[", ..]
                     if is_in_module && name != "macro_rules" && starts_item(before) =>
                 {
@@ -157,7 +164,14 @@ impl Items {
     }
 
     /// Notes the item that `rest` may start with.
-    fn add(&mut self, file: &Path, rest: &[&str], owner: Option<&Owner>, is_outermost: bool) {
+    fn add(
+        &mut self,
+        file: &Path,
+        before: &[&str],
+        rest: &[&str],
+        owner: Option<&Owner>,
+        is_outermost: bool,
+    ) {
         let [keyword, name, after @ ..] = rest else { return };
         let mut item = Item {
             name: (*name).to_owned(),
@@ -179,14 +193,19 @@ impl Items {
             ("type", ["=", ty @ ..]) | ("const" | "static", [":", ty @ ..]) => item.ty = joined(ty),
             ("const" | "static", _) => return,
             ("fn", ["(", ..]) => {
-                let end: usize = list(header).1;
+                let (inputs, end) = list(header);
+                let is_marked: bool = attributes(before).contains(&"no_derivative");
+                let has_rule: bool =
+                    is_annotated(before) || owner.is_some_and(|it| it.is_annotated);
+                let is_generic: bool = !item.parameters.is_empty() || header.contains(&"impl");
+                item.arity = (has_rule && !is_marked && !is_generic).then_some(inputs.len());
                 item.ty = header[end..].strip_prefix(&["-", ">"]).and_then(joined);
             }
             _ => {}
         }
         let key: String = match owner {
             None => item.name.clone(),
-            Some(Owner { name: Some(owner), arguments, parameters }) => {
+            Some(Owner { name: Some(owner), arguments, parameters, .. }) => {
                 item.inherited = arguments.len();
                 item.parameters = [&arguments[..], parameters, &item.parameters].concat();
                 format!("{owner}::{name}")
@@ -414,6 +433,30 @@ pub fn is_constant_argument(name: &str, position: usize) -> bool {
 pub fn is_generic_view(name: &str) -> bool {
     let is_view = |item: &Rc<Item>| item.borrows && !item.parameters.is_empty();
     of_crate(|it| it.items.types.get(name).into_iter().flatten().any(is_view))
+}
+
+/// The current file's only one, or else the crate's.
+fn nearest(items: &[Rc<Item>]) -> Option<&Item> {
+    let near: Vec<&Rc<Item>> =
+        items.iter().filter(|it| Some(&it.file) == super::file().as_ref()).collect();
+    match (&near[..], items) {
+        (&[item], _) | (_, [item]) => Some(item),
+        _ => None,
+    }
+}
+
+/// How many parameters `owner::name` has, if that is an annotated inherent function without type parameters of its own.
+pub fn annotated_arity(owner: &str, name: &str) -> Option<usize> {
+    of_crate(|it| nearest(it.items.values.get(&format!("{owner}::{name}"))?)?.arity)
+}
+
+/// The type of a field of the struct of this name, with the names of the struct's parameters.
+pub fn field_type(owner: &str, field: &str) -> Option<(String, Vec<String>)> {
+    of_crate(|it| {
+        let item: &Item = nearest(it.items.types.get(owner)?)?;
+        let (_, ty) = item.fields.iter().find(|it| it.0 == field)?;
+        Some((ty.replace("' ", "'"), item.parameters.clone()))
+    })
 }
 
 /// What the alias `name` stands for, if that is like `Vector<f32>`.

@@ -1,41 +1,46 @@
 //! How a node is written again, once its operands have been evaluated.
 
-use crate::names;
+use crate::{names, source};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{BinOp, ExprPath, Ident, Member};
 
-/// A trait of `std::ops`.
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub enum Operator {
-    Add,
-    Sub,
-    Mul,
-    Div,
-    Rem,
-    Neg,
-    AddAssign,
-    SubAssign,
-    MulAssign,
-    DivAssign,
-    RemAssign,
+macro_rules! operators {
+    (arithmetic: $($arithmetic:ident)*; bitwise: $($bitwise:ident)*) => {
+        /// A trait of `std::ops`.
+        #[derive(Clone, Copy, PartialEq, Debug)]
+        pub enum Operator {
+            $($arithmetic,)*
+            $($bitwise,)*
+            Neg,
+            Not,
+        }
+
+        impl Operator {
+            /// `None` if it can have no derivative.
+            pub fn of(op: BinOp) -> Option<Self> {
+                match op {
+                    $(BinOp::$arithmetic(_) => Some(Self::$arithmetic),)*
+                    $(BinOp::$bitwise(_) => Self::$bitwise.if_overloaded(),)*
+                    _ => None,
+                }
+            }
+
+            pub fn is_bitwise(self) -> bool {
+                matches!(self, Self::Not $(| Self::$bitwise)*)
+            }
+        }
+    };
+}
+operators! {
+    arithmetic: Add Sub Mul Div Rem AddAssign SubAssign MulAssign DivAssign RemAssign;
+    bitwise: BitAnd BitOr BitXor Shl Shr BitAndAssign BitOrAssign BitXorAssign ShlAssign ShrAssign
 }
 
 impl Operator {
-    pub fn of(op: BinOp) -> Option<Self> {
-        Some(match op {
-            BinOp::Add(_) => Self::Add,
-            BinOp::Sub(_) => Self::Sub,
-            BinOp::Mul(_) => Self::Mul,
-            BinOp::Div(_) => Self::Div,
-            BinOp::Rem(_) => Self::Rem,
-            BinOp::AddAssign(_) => Self::AddAssign,
-            BinOp::SubAssign(_) => Self::SubAssign,
-            BinOp::MulAssign(_) => Self::MulAssign,
-            BinOp::DivAssign(_) => Self::DivAssign,
-            BinOp::RemAssign(_) => Self::RemAssign,
-            _ => return None,
-        })
+    /// No float has a bitwise operator, so only an impl of the crate's can give it a derivative.
+    pub fn if_overloaded(self) -> Option<Self> {
+        source::has_annotated_impl(&format!("{self:?}")).then_some(self)
     }
 
     /// `+` for `+=`.

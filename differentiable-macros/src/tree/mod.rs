@@ -341,6 +341,8 @@ pub enum Callee {
         name: Ident,
         turbofish: Option<syn::AngleBracketedGenericArguments>,
         receiver: Access,
+        /// The path by a trait of num-traits that it is called by, where another bound may have that name too.
+        path: Option<Box<syn::ExprPath>>,
     },
     Free(syn::ExprPath),
     /// `Type::function`. If `certain`, it is known to have a rule.

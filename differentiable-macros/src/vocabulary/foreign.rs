@@ -10,8 +10,14 @@ const GLAM: &[&str] = names![vec2 vec3 vec3a vec4 quat mat2 mat3 mat3a mat4 dvec
 
 /// For each of these crates that the user's depends on, a sentence on which of its types have rules.
 pub fn release_advice() -> String {
-    const RELEASES: [(&str, &str); 3] =
-        [("glam", "0.34"), ("nalgebra", "0.35 (for 0.34, `nalgebra-0_34`)"), ("ndarray", "0.17")];
+    const RELEASES: [(&str, &str); 6] = [
+        ("arrayvec", "0.7"),
+        ("glam", "0.34"),
+        ("nalgebra", "0.35 (for 0.34, `nalgebra-0_34`)"),
+        ("ndarray", "0.17"),
+        ("num-complex", "0.4"),
+        ("smallvec", "1"),
+    ];
     let used = RELEASES.iter().filter(|(name, _)| proc_macro_crate::crate_name(name).is_ok());
     let sentence = |(name, release): &(&str, &str)| {
         format!(

@@ -44,7 +44,24 @@ impl<T> Known<T> {
     pub fn known(value: T) -> T {
         value
     }
+
+    /// Confirms that a method of `value` may be `Iterator`'s.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn iterator(value: T) -> T
+    where
+        T: Iterates,
+    {
+        value
+    }
 }
+
+#[diagnostic::on_unimplemented(
+    message = "cannot differentiate a predicate of `{Self}` that changes a variable with a derivative",
+    note = "write an `if let`, a `match` or a loop"
+)]
+pub trait Iterates {}
+#[diagnostic::do_not_recommend]
+impl<I: Iterator> Iterates for I {}
 
 /// For a binding of an arm whose guard has a derivative.
 #[cfg_attr(not(debug_assertions), inline(always))]

@@ -8,6 +8,7 @@ macro_rules! pages {
     )*};
 }
 pages! {
+    ArrayVec "arrayvec"
     Glam "glam"
     Itertools "itertools"
     Libm "libm"

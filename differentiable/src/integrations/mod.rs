@@ -30,6 +30,8 @@ pub mod num_complex;
 pub mod rayon;
 #[cfg(feature = "serde")]
 pub mod serde;
+#[cfg(any(feature = "arrayvec", feature = "smallvec"))]
+mod vectors;
 
 /// The traits that hold rules and their markers.
 pub mod prelude {
@@ -45,6 +47,8 @@ pub mod prelude {
     pub use super::ndarray::prelude::*;
     #[cfg(feature = "num-complex")]
     pub use super::num_complex::prelude::*;
+    #[cfg(any(feature = "arrayvec", feature = "smallvec"))]
+    pub use super::vectors::prelude::*;
 }
 
 /// Other crates' free functions, and their rules under the same names.

@@ -6,7 +6,7 @@ mod by_trait;
 pub(crate) mod calls;
 pub(crate) mod cells;
 mod clone;
-mod conversion;
+pub(crate) mod conversion;
 mod cow;
 pub(crate) mod curvature;
 mod dual;
@@ -28,7 +28,7 @@ mod pointer;
 pub(crate) mod powers;
 mod range;
 mod recalled;
-mod sequence;
+pub(crate) mod sequence;
 mod sizes;
 pub(crate) mod slope;
 pub(crate) mod ties;
@@ -88,12 +88,16 @@ pub mod prelude {
     pub use super::recalled::RecallsNothing as _;
     pub use super::sequence::array::ArrayRules as _;
     pub use super::sequence::deque::DequeRules as _;
+    pub use super::sequence::heap::HeapRules as _;
     pub use super::sequence::resize::{DequeResizing as _, VecResizing as _};
     pub use super::sequence::slice::{FlattenRules as _, SliceRules as _};
     pub use super::sequence::slice_mut::SliceMutRules as _;
     pub use super::sequence::sort::SortRules as _;
+    pub use super::sequence::stack::VecStacking as _;
     pub use super::sequence::vec::{VecOfAny as _, VecOfArrays as _, VecRules as _};
-    pub use super::sizes::{BTreeMapSizes as _, DequeSizes as _, SliceSizes as _, VecSizes as _};
+    pub use super::sizes::{
+        BTreeMapSizes as _, DequeSizes as _, HeapSizes as _, SliceSizes as _, VecSizes as _,
+    };
     #[cfg(feature = "std")]
     pub use super::sizes::{HashMapCapacity as _, HashMapSizes as _};
 }

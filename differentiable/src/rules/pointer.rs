@@ -1,10 +1,10 @@
 //! `Box`, `Rc` and `Arc`.
 
-use super::cells::{Outcome, Undone, into_cells, undoable};
+use super::cells::{Outcome, Undone, View, into_cells, undoable};
 use super::lift::Lift;
 use crate::engine::{
     Address, Any, Associated, Boxed, Constant, Flag, Maybe, Mirror, Mode, Mut, No, Original,
-    Pointer, Shadow, ShadowOf, Yes, erased,
+    Pointer, Shadow, ShadowOf, Yes, erased, nothing,
 };
 use alloc::{boxed::Box, rc::Rc, sync::Arc};
 use differentiable_macros::rules;
@@ -77,6 +77,11 @@ macro_rules! shared_pointers {
                 // An error has no shadow.
                 outcome.as_ref().err().inspect(|_| tape.note_escape(S::CONTENTS));
                 owner.unwrapped(tape, outcome)
+            }
+
+            fn get_mut<'a, M: Mode>(tape: &M, (owner,): (Owner<T>,), this: &'a mut $pointer<T>)
+            -> View<Option<&'a mut T>, Maybe<Mut<ShadowOf<T>>>, (Owner<T>,)> where T: Mirror {
+                ($pointer::get_mut(this), Maybe(Mut::new(Pointer::follow(owner.cell(tape), true, tape))), nothing())
             }
 
             fn into_inner<M: Mode, S: Sole>(tape: &M, (Any(owner),): (Any<S>,), this: $pointer<T>)

@@ -5,7 +5,7 @@
 
 use super::cells::View;
 use crate::engine::{Mode, Nil, Shadow, Skip, nothing};
-use alloc::collections::{BTreeMap, TryReserveError, VecDeque};
+use alloc::collections::{BTreeMap, BinaryHeap, TryReserveError, VecDeque};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 use differentiable_macros::rules;
@@ -48,6 +48,7 @@ macro_rules! sizes {
 sizes!(len search { impl<T> SliceSizes<T> for [T] });
 sizes!(capacity exact { impl<T> VecSizes for Vec<T> });
 sizes!(len capacity exact search { impl<T> DequeSizes<T> for VecDeque<T> });
+sizes!(len capacity exact { impl<T> HeapSizes for BinaryHeap<T> });
 sizes!(len { impl<K, V> BTreeMapSizes for BTreeMap<K, V> });
 #[cfg(feature = "std")]
 sizes!(len { impl<K, V, H> HashMapSizes for std::collections::HashMap<K, V, H> });

@@ -58,7 +58,7 @@ pub use crate::rules::{
 };
 pub use crate::{__no_tangent as no_tangent, types::derived};
 pub use crate::{Coordinates, Differentiable, Sparsity, Tangent, without_derivative};
-pub use alloc::{rc::Rc, sync::Arc, vec::Vec};
+pub use alloc::{collections::VecDeque, rc::Rc, sync::Arc, vec::Vec};
 pub use differentiable_macros::{detached, find_hiders, implicit_writes};
 
 #[cfg(feature = "find-non-finite")]

@@ -8,7 +8,7 @@ use crate::engine::differentiable::Advance;
 use crate::engine::tangent::Combine;
 use crate::engine::{Shadow, Tape};
 use crate::rules::{Queue, Table, fingerprint};
-use alloc::collections::{BTreeMap, VecDeque};
+use alloc::collections::{BTreeMap, BinaryHeap, VecDeque};
 use alloc::vec::Vec;
 use core::fmt::Debug;
 use core::hash::Hash;
@@ -16,35 +16,42 @@ use core::iter::zip;
 #[cfg(feature = "std")]
 use std::{collections::HashMap, hash::BuildHasher};
 
-impl<T: Differentiable> Differentiable for VecDeque<T> {
-    type TangentVector = Vec<T::TangentVector>;
-    fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector {
-        this.iter().map(T::tangent_like::<ZERO>).collect()
-    }
-    #[inline]
-    fn clear_tangent(this: &Self, tangent: &mut Self::TangentVector) {
-        clear_each(this.iter(), tangent);
-    }
-    fn new_shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
-        Queue::new(shadow_each(self.iter(), tape, frozen))
-    }
-    fn seed_shadow(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
-        <[T]>::seed_shadow(&mut shadow.elements(), tangent);
-    }
-    fn read_shadow(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
-        <[T]>::read_shadow(&shadow.elements(), tangent);
-    }
-}
+macro_rules! queues {
+    ($($queue:ident $(: $bound:ident)?),*) => {$(
+        impl<T: Differentiable> Differentiable for $queue<T> {
+            type TangentVector = Vec<T::TangentVector>;
+            fn tangent_like<const ZERO: bool>(this: &Self) -> Self::TangentVector {
+                this.iter().map(T::tangent_like::<ZERO>).collect()
+            }
+            #[inline]
+            fn clear_tangent(this: &Self, tangent: &mut Self::TangentVector) {
+                clear_each(this.iter(), tangent);
+            }
+            fn new_shadow(&self, tape: &Tape, frozen: bool) -> Self::Shadow {
+                Queue::new(shadow_each(self.iter(), tape, frozen))
+            }
+            fn seed_shadow(shadow: &mut Self::Shadow, tangent: &Self::TangentVector) {
+                <[T]>::seed_shadow(&mut shadow.elements(), tangent);
+            }
+            fn read_shadow(shadow: &Self::Shadow, tangent: &mut Self::TangentVector) {
+                <[T]>::read_shadow(&shadow.elements(), tangent);
+            }
+        }
 
-impl<T: Advance<D>, D> Advance<Vec<D>> for VecDeque<T> {
-    fn admits(this: &Self, direction: &Vec<D>) -> bool {
-        (direction.is_empty() || this.len() == direction.len())
-            && zip(this, direction).all(|(element, step)| T::admits(element, step))
-    }
-    fn advance(this: &mut Self, direction: &Vec<D>, how: &mut impl Combine) {
-        <[T]>::advance(this.make_contiguous(), direction, how);
-    }
+        impl<T: Advance<D> $(+ $bound)?, D> Advance<Vec<D>> for $queue<T> {
+            fn admits(this: &Self, direction: &Vec<D>) -> bool {
+                (direction.is_empty() || this.len() == direction.len())
+                    && zip(this, direction).all(|(element, step)| T::admits(element, step))
+            }
+            fn advance(this: &mut Self, direction: &Vec<D>, how: &mut impl Combine) {
+                let mut elements: Vec<T> = core::mem::take(this).into();
+                <[T]>::advance(&mut elements, direction, how);
+                *this = elements.into();
+            }
+        }
+    )*};
 }
+queues!(VecDeque, BinaryHeap: Ord);
 
 macro_rules! maps {
     ($($map:ident $($hasher:ident)?),*) => {$(

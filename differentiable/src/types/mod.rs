@@ -9,6 +9,7 @@ mod interior;
 mod pointers;
 mod primitives;
 mod ranges;
+mod reverse;
 mod sequences;
 
 #[cfg(test)]

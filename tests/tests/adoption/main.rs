@@ -12,6 +12,7 @@ mod names;
 mod other_crates;
 mod partial_traits;
 mod paths;
+mod pointers;
 mod receivers;
 mod signatures;
 mod std_traits;

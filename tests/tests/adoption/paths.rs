@@ -289,3 +289,38 @@ fn the_arguments_of_a_path_type_its_literals() {
     }
     assert_eq!(gradient!(at: 1.0, in: scaled), f64::from(0.1_f32));
 }
+
+#[test]
+fn methods_of_std_by_their_paths() {
+    use std::ops::Add;
+    type Result<T> = std::result::Result<T, &'static str>;
+    #[differentiable]
+    fn logarithm(x: &f64) -> Result<f64> {
+        if *x > 0.0 { Ok(x.ln()) } else { Err("negative") }
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let rows = [x.to_vec()];
+        let first = rows.iter().map(Vec::as_slice).map(|row| row[0]).fold(0.0, f64::add);
+        first * x.iter().map(logarithm).filter_map(Result::ok).sum::<f64>()
+    }
+    check!(f, [0.7, 1.3, -0.4]);
+}
+
+#[test]
+fn a_path_tells_two_bounds_apart() {
+    use num_traits::{Float, Signed, real::Real};
+    #[differentiable]
+    fn of_float<T: Float + Signed>(x: T) -> T {
+        Float::abs(T::clone(&x).sin()) * Signed::abs(&x)
+    }
+    #[differentiable]
+    fn of_real<T: Real + Signed>(x: T) -> T {
+        Real::abs(x.exp())
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        of_float(x[0]) + of_real(x[1])
+    }
+    check!(f, [-0.7, 1.3]);
+}

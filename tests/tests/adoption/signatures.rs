@@ -162,3 +162,17 @@ fn a_type_parameter_is_only_in_a_function_field() {
     });
     assert_eq!(slope, 6.0);
 }
+
+#[test]
+fn an_iterator_behind_a_unique_reference() {
+    #[differentiable]
+    fn pair(items: &mut impl Iterator<Item = f64>, #[cfg(false)] unused: f64) -> f64 {
+        items.next().unwrap() * items.next().unwrap()
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut squares = x.iter().map(|x| x * x);
+        pair(&mut squares) - pair(&mut squares) * pair(&mut [2.0, 3.0].into_iter())
+    }
+    check!(f, [0.7, 1.3, -0.4, 2.1]);
+}

@@ -383,3 +383,59 @@ fn a_search_advances_an_own_iterator() {
     });
     assert_eq!(slope, 32.0);
 }
+
+#[test]
+fn bitwise_operators() {
+    #[derive(Clone, Copy, Differentiable)]
+    struct Vector(f64, f64);
+    #[differentiable]
+    impl std::ops::BitXor for Vector {
+        type Output = f64;
+        fn bitxor(self, other: Self) -> f64 {
+            self.0 * other.1 - self.1 * other.0
+        }
+    }
+    #[differentiable]
+    impl std::ops::Not for Vector {
+        type Output = Self;
+        fn not(self) -> Self {
+            Vector(-self.1, self.0)
+        }
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let last = x.len() - 1;
+        (Vector(x[0], x[1]) ^ !Vector(x[2], x[last ^ 1])) * x[!last & 1]
+    }
+    check!(f, [0.7, 1.3, -0.4, 2.1]);
+}
+
+#[derive(Differentiable)]
+struct Elements<T, const N: usize>([T; N]);
+
+#[derive(Differentiable)]
+struct Borrowed<'a>(&'a [f64]);
+
+#[test]
+fn deref_of_any_element_and_length() {
+    #[differentiable]
+    impl<T, const N: usize> std::ops::Deref for Elements<T, N> {
+        type Target = [T];
+        fn deref(&self) -> &[T] {
+            &self.0
+        }
+    }
+    #[differentiable]
+    impl std::ops::Deref for Borrowed<'_> {
+        type Target = [f64];
+        fn deref(&self) -> &[f64] {
+            self.0
+        }
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (floats, pairs) = (Elements([x[0], x[1], x[2]]), Elements([(x[0], x[1])]));
+        floats.iter().sum::<f64>() * pairs[0].1 * Borrowed(x)[2]
+    }
+    check!(f, [0.7, 1.3, -0.4]);
+}

@@ -203,3 +203,18 @@ fn dbg_is_given_the_users_line_and_variable() {
     assert!(output.status.success() && shown.matches(&format!(":{LINE}:")).count() == 2, "{shown}");
     assert!(shown.contains("] x = 2.0") && shown.contains("] value = 3.0"), "{shown}");
 }
+
+#[test]
+fn plain_code_fills_a_buffer_before_it_is_active() {
+    fn count_up(values: &mut [f64]) {
+        values.iter_mut().zip(1..).for_each(|(value, i)| *value = f64::from(i));
+    }
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut weights = vec![0.0; x.len()];
+        count_up(&mut weights);
+        weights[1] *= x[0];
+        weights.iter().product()
+    }
+    assert_eq!(gradient!(at: &[0.7, 1.3, 0.2][..], in: f), [6.0, 0.0, 0.0]);
+}

@@ -77,3 +77,14 @@ cases! {
         if is_odd { 0.0 } else { weigh(x) }
     }
 }
+
+cases! {
+    predicates_that_change_a_variable: |x| {
+        let (mut total, mut kept) = (0.0, x.to_vec());
+        let count = x.iter().inspect(|x| total += **x).take_while(|x| **x < 5.0).count();
+        let found = x.iter().position(|x| { total *= x; *x < 0.0 });
+        let is_small = x.iter().all(|x| { total += x * x; *x < 1.1 });
+        kept.retain(|x| { total += x.sin(); *x > 0.0 });
+        total * kept[found.unwrap() + usize::from(is_small)] / count as f64
+    }
+}

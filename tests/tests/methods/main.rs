@@ -14,6 +14,7 @@ macro_rules! cases {
 
 mod deque;
 mod events;
+mod heap;
 mod iterator;
 mod map;
 #[expect(clippy::map_flatten, reason = "this very method is under test")]

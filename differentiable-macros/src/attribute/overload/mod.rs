@@ -55,6 +55,17 @@ const ON_REQUEST: &[(&str, &str, &str)] = &[
     ("Product", "iter", "product"),
     ("FromIterator", "iter", "from_iter"),
     ("Extend", "iter", "extend"),
+    ("Not", "ops", "not"),
+    ("BitAnd", "ops", "bitand"),
+    ("BitOr", "ops", "bitor"),
+    ("BitXor", "ops", "bitxor"),
+    ("Shl", "ops", "shl"),
+    ("Shr", "ops", "shr"),
+    ("BitAndAssign", "ops", "bitand_assign"),
+    ("BitOrAssign", "ops", "bitor_assign"),
+    ("BitXorAssign", "ops", "bitxor_assign"),
+    ("ShlAssign", "ops", "shl_assign"),
+    ("ShrAssign", "ops", "shr_assign"),
 ];
 
 fn functions(block: &ItemImpl) -> impl Iterator<Item = &syn::Ident> {
@@ -73,7 +84,8 @@ impl Overload {
         let has_others: bool = name == "Iterator" || name == "Clone";
         let fits: bool = functions(block).any(|it| it == method)
             && (has_others || functions(block).all(|it| it == method))
-            && syntax::type_arguments(&last.arguments).count() <= usize::from(name != "Neg");
+            && syntax::type_arguments(&last.arguments).count()
+                <= usize::from(name != "Neg" && name != "Not");
         let argument = syntax::type_arguments(&last.arguments).next().unwrap_or(&block.self_ty);
         let this: TokenStream = block.self_ty.to_token_stream();
         let argument: Type = syn::parse2(syntax::replaced(quote!(#argument), &|it| {

@@ -109,7 +109,9 @@ impl Flattener<'_> {
             exprs,
             Use::Value,
             |this, expr, _| match expr.kind {
-                Kind::Closure(_) => Operand::bare(None, expr.span),
+                Kind::Closure(_) if !this.expected.contains_key(&expr.id) => {
+                    Operand::bare(None, expr.span)
+                }
                 // In one variable, a `None` has the same type in all arms of the call.
                 Kind::Constant if matches!(syntax::ungrouped(&expr.source), syn::Expr::Path(_)) => {
                     let constant: Operand = this.expr(expr, Use::Value);
@@ -137,6 +139,14 @@ impl Flattener<'_> {
             *value = code!(expr.span => _read_only.lend(&mut *#value));
             *kind = code!(expr.span => rt::shared_kind(#kind));
             arguments.selects = true;
+        }
+    }
+
+    /// A plain callee may do as it likes with a buffer of constants.
+    pub(super) fn offer_unwritten(&self, expr: &Expr, arguments: &mut Arguments) {
+        if let Some(kind) = arguments.kinds.last_mut().filter(|_| self.unwritten.contains(&expr.id))
+        {
+            *kind = code!(expr.span => rt::NIL_KIND);
         }
     }
 
@@ -170,9 +180,12 @@ impl Flattener<'_> {
         arguments: &mut Arguments,
     ) {
         for (expr, operand) in exprs.iter().zip(operands) {
-            let Kind::Closure(closure) = &expr.kind else {
+            let (Kind::Closure(closure), false) =
+                (&expr.kind, self.expected.contains_key(&expr.id))
+            else {
                 self.add_argument(operand, arguments);
                 self.offer_read_only(expr, arguments);
+                self.offer_unwritten(expr, arguments);
                 if beside_plain {
                     self.type_predicate(expr, arguments);
                 }

@@ -1,6 +1,7 @@
 //! The coercions inside a literal argument, as in `f(Some(&vector))`. A derivative evaluates the literal
-//! before the call, so a copy of the call that never runs tells each reference its type.
+//! before the call, so a copy of the call that never runs tells each reference and closure its type.
 
+use crate::flatten::expected::lacks_type;
 use crate::flatten::{Flattener, Use, confirm};
 use crate::ir::{Code, Name};
 use crate::names::code;
@@ -27,10 +28,14 @@ fn can_copy(expr: &Expr) -> bool {
 
 impl Flattener<'_> {
     /// Gives the type of the copy's result, if the real call must have the same.
-    pub(super) fn expect_arguments(&mut self, expr: &Expr, call: &Call) -> Option<Name> {
+    pub(super) fn expect_arguments(&mut self, call: &Call) -> Option<Name> {
         let (receiver, arguments): (&[Expr], &[Expr]) =
             call.operands.split_at(usize::from(matches!(call.callee, Callee::Method { .. })));
-        if !arguments.iter().any(|it| self.has_reference(it)) || !can_copy(expr) {
+        let (open, copied): (Vec<&Expr>, Vec<&Expr>) =
+            call.operands.iter().partition(|it| lacks_type(it, call));
+        if (open.is_empty() && !arguments.iter().any(|it| self.has_reference(it)))
+            || !copied.into_iter().all(can_copy)
+        {
             return None;
         }
         // A chain has another type in the derivative.
@@ -47,10 +52,27 @@ impl Flattener<'_> {
             }
             _ => return None,
         };
-        let arguments: Vec<Code> = arguments.iter().map(|it| self.noting_parts(it)).collect();
+        let arguments: Vec<Code> =
+            arguments
+                .iter()
+                .map(|it| {
+                    if lacks_type(it, call) {
+                        self.noting_closure(it)
+                    } else {
+                        self.noting_parts(it)
+                    }
+                })
+                .collect();
         let result: Name = self.witness();
         confirm!(self, if false { rt::UNTAKEN.enter(); rt::tie(#result, &#callee(#(#arguments),*)); });
         (!is_chain).then_some(result)
+    }
+
+    /// Stands for an argument with a closure, and notes its type.
+    fn noting_closure(&mut self, argument: &Expr) -> Code {
+        let kind: Name = self.witness();
+        self.expect(argument, kind);
+        code!(argument.span => rt::typed(#kind, rt::conjure()))
     }
 
     fn has_reference(&self, literal: &Expr) -> bool {

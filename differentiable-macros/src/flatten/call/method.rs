@@ -4,10 +4,10 @@ use super::Arguments;
 use crate::flatten::place::Reached;
 use crate::flatten::{Flattener, Operand, Use};
 use crate::ir::{Callee, Code, Name, Reach, Transfer};
-use crate::names::code;
+use crate::names::{self, code};
 use crate::source::{self, Declaration, Float};
 use crate::tree::{Access, Call, Expr, Kind};
-use crate::{syntax, vocabulary};
+use crate::{lower, syntax, vocabulary};
 use syn::{Ident, PathArguments};
 
 impl Flattener<'_> {
@@ -29,6 +29,9 @@ impl Flattener<'_> {
             self.error_parameters.extend(bindings.map(|binding| binding.var));
         }
         let this: Code = self.receiver_and_arguments(receiver, name, rest, access, arguments);
+        if let crate::tree::Callee::Method { path: Some(path), .. } = &call.callee {
+            return self.of_number_trait(path, name, arguments);
+        }
         if let Some(float) =
             crate::analysis::float_receiver(call).filter(|_| !arguments.has_closure)
         {
@@ -64,6 +67,19 @@ impl Flattener<'_> {
         let plain = self.at(name.span(), |this| this.plain_arm(name, arguments));
         let (turbofish, holder) = (self.turbofish(turbofish), self.name("receiver"));
         Callee::Method { name: name.clone(), turbofish, access, shared, holder, guard, plain }
+    }
+
+    /// The rule of `Float::name` or the like.
+    fn of_number_trait(&self, path: &syn::ExprPath, name: &Ident, arguments: &Arguments) -> Callee {
+        let Some(owner) = lower::qualifier(path).filter(|owner| owner != "Float") else {
+            return Callee::Float { name: name.clone(), written: None };
+        };
+        let (bound, rule) =
+            (quote::format_ident!("{owner}Bound"), names::rule(name, arguments.plain.len()));
+        let ((this, rest), shadows) = (arguments.plain.split_at(1), &arguments.shadows);
+        Callee::Expanded(
+            code!(self.span => rt::#bound::#rule(#(#this)*, tape, (#(#shadows,)*), #(#rest),*)),
+        )
     }
 
     /// Gives a constant temporary a shadow that a method can write to.
@@ -103,6 +119,11 @@ impl Flattener<'_> {
         {
             operand = self.with_room(operand);
         }
+        // A closure in a variable wants the shadows of its parameters' types.
+        if operand.shadow.is_none() && is_given_function_variable(name, rest) {
+            operand =
+                self.with_room(Operand { base: operand.value(), steps: Vec::new(), ..operand });
+        }
         let is_watched: bool = changed_later && !operand.temporary;
         // An element that is only read is found before the arguments run, as its bounds may fail.
         let is_found_first: bool = operand.is_indexed() && !access.lends && !changed_later;
@@ -119,7 +140,18 @@ impl Flattener<'_> {
         let reach: Reach = if access.lends { Reach::Undecided } else { Reach::Shared };
         let reached: Reached = found.unwrap_or_else(|| self.reach(operand, reach));
         self.add_reached(&reached, arguments);
+        self.offer_unwritten(receiver, arguments);
         self.add_arguments(rest, operands, true, arguments);
         reached.value
     }
+}
+
+fn is_given_function_variable(method: &Ident, arguments: &[Expr]) -> bool {
+    let takes_function = |position: usize| {
+        vocabulary::callback_arity(&syntax::name(method), position, arguments.len()).is_some()
+    };
+    arguments
+        .iter()
+        .enumerate()
+        .any(|(position, it)| it.path().is_some() && takes_function(position))
 }

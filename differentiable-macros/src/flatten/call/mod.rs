@@ -33,9 +33,9 @@ impl Flattener<'_> {
         }
         self.callees.extend(call.name().cloned());
         let mut arguments = Arguments::new(expr, usage, ty, check::has_handovers(call));
-        arguments.foreseen = self.expect_arguments(expr, call);
+        arguments.foreseen = self.expect_arguments(call);
         let callee: ir::Callee = match &call.callee {
-            Callee::Method { name, turbofish, receiver } => {
+            Callee::Method { name, turbofish, receiver, .. } => {
                 let turbofish =
                     turbofish.clone().map(PathArguments::AngleBracketed).unwrap_or_default();
                 self.method(call, name, turbofish, *receiver, &mut arguments)
@@ -78,6 +78,7 @@ impl Flattener<'_> {
         };
         let values: Vec<Code> = operands.iter().map(Operand::value).collect();
         let rebuilt: Code = match (&call.callee, &values[..]) {
+            (Callee::Method { path: Some(path), .. }, _) => code!(self.span => #path(#(#values),*)),
             (Callee::Method { name, turbofish, .. }, [receiver, rest @ ..]) => {
                 code!(self.span => #receiver.#name #turbofish(#(#rest),*))
             }

@@ -50,17 +50,27 @@ pub mod op {
         Mul mul MulAssign mul_assign;
         Div div DivAssign div_assign;
         Rem rem RemAssign rem_assign;
+        BitAnd bitand BitAndAssign bitand_assign;
+        BitOr bitor BitOrAssign bitor_assign;
+        BitXor bitxor BitXorAssign bitxor_assign;
+        Shl shl ShlAssign shl_assign;
+        Shr shr ShrAssign shr_assign;
     }
 
-    #[derive(Clone, Copy)]
-    pub struct Neg;
-    impl<A: ops::Neg> Apply<A, Unary> for Neg {
-        type Output = A::Output;
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn apply(a: A, _: Unary) -> A::Output {
-            -a
-        }
+    macro_rules! unary {
+        ($($op:ident $method:ident),*) => {$(
+            #[derive(Clone, Copy)]
+            pub struct $op;
+            impl<A: ops::$op> Apply<A, Unary> for $op {
+                type Output = A::Output;
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                fn apply(a: A, _: Unary) -> A::Output {
+                    ops::$op::$method(a)
+                }
+            }
+        )*};
     }
+    unary!(Neg neg, Not not);
 }
 
 #[diagnostic::on_unimplemented(
@@ -121,7 +131,7 @@ pub trait Integer {}
 macro_rules! integers {
     ($($type:ty)*) => {$(impl Integer for $type {})*};
 }
-integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize Unary);
+integers!(bool u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize Unary);
 impl<I: Integer> Integer for &I {}
 impl<I: Integer> Integer for &mut I {}
 

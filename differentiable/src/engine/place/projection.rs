@@ -1,12 +1,12 @@
 //! A user's `Deref` that leads to a field. The shadow follows it by itself, as it does a pointer.
 
-use super::{Behind, InSlice, Indexed, Lens, Member, Place, Reach};
+use super::{Behind, InSlice, Indexed, Lens, Member, Peel, Place, Reach, scrutinee};
 use crate::engine::{Buffer, ByValue, Derived, Field, Mode, Pointer, Shadow, Slice, Tape, key};
 use alloc::vec::Vec;
 use core::{marker::PhantomData, ops::DerefMut};
 
-/// The shadow of an `Owner` that derefs to a field, whose shadow is `Target`. A `Vec` may stand for its
-/// slice. `Owner` is a parameter so that `Target` may be as private as that is.
+/// The shadow of an `Owner` that derefs to a field, whose shadow is `Target`. What holds a
+/// slice may stand for it. `Owner` is a parameter so that `Target` may be as private as that is.
 pub trait Projects<Owner>: Derived {
     type Target: Shadow;
     const OFFSET: usize;
@@ -127,14 +127,14 @@ where
 macro_rules! indexed {
     ($([$($generics:tt)*] $sequence:ty),*) => {$(
         #[diagnostic::do_not_recommend]
-        impl<S, Owner: 'static, Part: Indexed<$sequence, I>, T, I, $($generics)*> Indexed<$sequence, I, Projected<Owner>> for S
+        impl<S, Owner: 'static, Part: Peel<Core: Indexed<$sequence, I>>, T, I, $($generics)*> Indexed<$sequence, I, Projected<Owner>> for S
         where
             S: Projects<Owner, Target = Part>,
         {
-            type Lens<L: Lens<Target = S>> = Part::Lens<Target<L, Part, Owner>>;
+            type Lens<L: Lens<Target = S>> = <Part::Core as Indexed<$sequence, I>>::Lens<Part::Lens<Target<L, Part, Owner>>>;
             #[inline]
             fn index<L: Lens<Target = S>>(tape: &Tape, place: Place<L>, base: &$sequence, index: &I) -> Place<Self::Lens<L>> {
-                Part::index(tape, place.projected(), base, index)
+                Indexed::index(tape, scrutinee(Part::peel(tape.either(), place.projected::<Owner, Part>())), base, index)
             }
         }
     )*};
@@ -154,5 +154,22 @@ where
         index: &I,
     ) -> Place<Self::Lens<L>> {
         Slice::index(tape, place.elements(), base, index)
+    }
+}
+
+impl<T, I, S: Shadow, const N: usize> Indexed<[T], I> for [S; N]
+where
+    Self: Indexed<[T; N], I>,
+{
+    type Lens<L: Lens<Target = Self>> = <Self as Indexed<[T; N], I>>::Lens<L>;
+    #[inline]
+    fn index<L: Lens<Target = Self>>(
+        tape: &Tape,
+        place: Place<L>,
+        base: &[T],
+        index: &I,
+    ) -> Place<Self::Lens<L>> {
+        let base: &[T; N] = base.as_array().expect("a `Deref` leads to the whole field");
+        <Self as Indexed<[T; N], I>>::index(tape, place, base, index)
     }
 }

@@ -121,6 +121,8 @@ mirror! {
         => |this, shadow, adoption| adoption.counted(this, shadow);
     [T: Mirror + ?Sized] Arc<T> => Boxed<T::Shadow, Yes>, |this, digest| digest.shared::<T>(this);
     [T: Mirror + ToOwned + ?Sized] Cow<'_, T> => Boxed<T::Shadow>, |this, digest| digest.part::<T>(this);
+    [T: Mirror] core::cmp::Reverse<T> => (T::Shadow,), |this, digest| digest.part(&this.0), |tags| T::tag_floats(&mut this.0, tags)
+        => |this, shadow, adoption| adoption.part(&this.0, &mut shadow.0);
     [S: Live] Having<S> => S;
     [T: Mirror + ?Sized] RefTo<T> => Ref<T::Shadow>;
     [T: Mirror + ?Sized] MutTo<T> => Mut<T::Shadow>;

@@ -5,5 +5,5 @@ pub(super) mod as_ref;
 pub(super) mod bounds;
 pub(super) mod cast;
 pub(super) mod from;
-pub(super) mod from_std;
+pub(crate) mod from_std;
 pub(super) mod try_into;

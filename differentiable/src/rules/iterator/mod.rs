@@ -6,7 +6,7 @@
 mod adapt;
 mod adaptor;
 pub(super) mod collect;
-pub(super) mod collection;
+pub(crate) mod collection;
 pub(crate) mod draws;
 mod filters;
 mod folds;

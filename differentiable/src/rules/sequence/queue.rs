@@ -8,7 +8,7 @@ use crate::engine::{
 };
 use crate::rules::cells::move_cells;
 use crate::rules::conversion::from::Varying;
-use alloc::collections::{VecDeque, vec_deque};
+use alloc::collections::{VecDeque, binary_heap, vec_deque};
 use core::ops::Range;
 
 /// A queue has either a cell for each element, or none.
@@ -173,5 +173,7 @@ macro_rules! containers {
 containers! {
     Ref<Queue<S>>, vec_deque::Iter<'_, T>, EachRef, |this, tape, len| this.get().readable(tape, len);
     Mut<Queue<S>>, vec_deque::IterMut<'_, T>, EachMut, |this, tape, len| writable(tape, this, len);
+    Ref<Queue<S>>, binary_heap::Iter<'_, T>, EachRef, |this, tape, len| this.get().readable(tape, len);
+    Queue<S>, binary_heap::IntoIter<T>, EachValue, |this, tape, len| this.readable(tape, len);
     Queue<S>, vec_deque::IntoIter<T>, EachValue, |this, tape, len| this.readable(tape, len);
 }

@@ -12,7 +12,7 @@ use differentiable_macros::rules;
 type Unique<T> = Mut<Slice<ShadowOf<T>>>;
 
 /// Moves the cell at `order[i]` to `i`, and shows each exchange to `swap`.
-fn arrange<S: Shadow>(
+pub(super) fn arrange<S: Shadow>(
     tape: &impl Mode,
     this: Mut<Slice<S>>,
     mut order: Vec<usize>,

@@ -44,7 +44,7 @@ pub fn shift<S: Shadow>(tape: &impl Mode, from: Cell<S>, distance: isize, count:
 
 impl<R: Resizable> Mut<R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn splice(
+    pub(crate) fn splice(
         self,
         tape: &impl Mode,
         len: usize,
@@ -59,12 +59,12 @@ impl<R: Resizable> Mut<R> {
 
     /// The cell of the element at `index`, of `len`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn element_at(self, tape: &impl Mode, len: usize, index: usize) -> Cell<R::Element> {
+    pub(crate) fn element_at(self, tape: &impl Mode, len: usize, index: usize) -> Cell<R::Element> {
         self.splice(tape, len, index..index, 0)
     }
 
     /// Moves the cells that are `gone` to new ones.
-    pub(super) fn cut(self, tape: &impl Mode, len: usize, gone: Range<usize>) -> Cell<R::Element> {
+    pub(crate) fn cut(self, tape: &impl Mode, len: usize, gone: Range<usize>) -> Cell<R::Element> {
         let to: Cell<R::Element> = tape.cells(gone.len());
         move_cells(tape, self.element_at(tape, len, gone.start), to, gone.len());
         self.splice(tape, len, gone, 0);
@@ -73,7 +73,7 @@ impl<R: Resizable> Mut<R> {
 
     /// The pullback of an insertion. `back` is given the element's adjoint.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn insert<Back>(
+    pub(crate) fn insert<Back>(
         self,
         tape: &impl Mode,
         (len, index): (usize, usize),
@@ -95,7 +95,7 @@ impl<R: Resizable> Mut<R> {
     /// Takes out the element at `index`, if there is one. The element at `filler` takes its place, or
     /// all move up if that is the same. `Seed` is the element's shadow, or a transparent wrapper.
     #[inline]
-    pub(super) fn remove<Seed: Shadow, Back: Shadow>(
+    pub(crate) fn remove<Seed: Shadow, Back: Shadow>(
         self,
         tape: &impl Mode,
         (len, index): (usize, usize),
@@ -121,7 +121,7 @@ impl<R: Resizable> Mut<R> {
 
     /// The outcome of taking `value` from an end. Its `index` counts only if there is one.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn pop<V, Back>(
+    pub(crate) fn pop<V, Back>(
         self,
         tape: &impl Mode,
         (len, index): (usize, usize),

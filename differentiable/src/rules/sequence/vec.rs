@@ -1,7 +1,6 @@
 //! The methods that only a `Vec` has.
 
-use super::growth::{Pushed, push};
-use super::splice::{Filter, Popped, Shift, span};
+use super::splice::{Filter, span};
 use crate::engine::{
     Buffer, Digest, Erased, Function, Mirror, Mode, Mut, NIL, Nothing, Original, Shadow, Slice,
     compare_plainly, confirm_clones, erased, nothing, recast,
@@ -33,43 +32,14 @@ fn deduplicate<T, S: Shadow>(
 
 #[rules]
 impl<T: Mirror> VecRules<T> for Vec<T> {
-    #[primitive(this, shadow => Pushed<T::Shadow>)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn push(&mut self, value: T) {
-        let len: usize = self.len();
-        self.push(value);
-        ((), (), push(tape, this.cell(tape), len, self.capacity(), shadow))
-    }
-
     fn push_mut(&mut self, value: T) -> &mut T {
         let index: usize = self.len();
         self.push(value);
         &mut self[index]
     }
 
-    #[primitive(this => Popped<T::Shadow, Back>)]
-    fn pop(&mut self) -> Option<T> {
-        this.pop(tape, (self.len(), self.len().wrapping_sub(1)), self.pop())
-    }
-
     fn pop_if(&mut self, test: impl FnOnce(&mut T) -> bool) -> Option<T> {
         if test(self.last_mut()?) { self.pop() } else { None }
-    }
-
-    #[primitive(this, _ => Shift<T::Shadow, Seed, Back>)]
-    #[track_caller]
-    fn remove(&mut self, index: usize) -> T {
-        let (len, value) = (self.len(), self.remove(index));
-        let (shadow, pullback) = this.remove(tape, (len, index), index);
-        (value, shadow, pullback)
-    }
-
-    #[primitive(this, _ => Shift<T::Shadow, Seed, Back>)]
-    #[track_caller]
-    fn swap_remove(&mut self, index: usize) -> T {
-        let (len, value) = (self.len(), self.swap_remove(index));
-        let (shadow, pullback) = this.remove(tape, (len, index), len - 1);
-        (value, shadow, pullback)
     }
 
     #[primitive(this, _, shadow => Erased)]
