@@ -8,6 +8,7 @@ mod argument;
 mod call;
 mod curved;
 mod direct;
+mod fallback;
 mod formulas;
 pub mod free;
 mod geometric;

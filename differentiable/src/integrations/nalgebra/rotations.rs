@@ -3,9 +3,12 @@
 
 use super::na::{
     ComplexField, Matrix2, Matrix3, Quaternion, RealField, Rotation2, Rotation3, SVector, Unit,
-    UnitQuaternion, Vector3,
+    UnitQuaternion, Vector2, Vector3,
 };
+use super::solver::Factorable;
 use super::symbol::{Sym, constant, order_of, undefined};
+use crate::rules::elementary::wide;
+use core::f64::consts::FRAC_PI_2;
 use num_traits::{One, Zero};
 
 /// The sum of the terms that start at 1, and grow by `x * ratio(k)` from term `k - 1` to term `k`.
@@ -81,6 +84,11 @@ pub fn angle(q: &UnitQuaternion<Sym>) -> Sym {
     length(&q.imag()).atan2(q.w.abs()) * constant(2.0)
 }
 
+/// The angle that goes with nalgebra's axis. At a half turn, both go on from the side where `w` is positive.
+pub fn angle_about_axis(q: &UnitQuaternion<Sym>) -> Sym {
+    length(&q.imag()).atan2(if q.w.value() < 0.0 { -q.w } else { q.w }) * constant(2.0)
+}
+
 /// Below this, `1 - cos θ` has lost too many digits to tell `θ`.
 const NEAR: f64 = 1e-3;
 
@@ -97,13 +105,25 @@ pub fn between(a: &Vector3<Sym>, b: &Vector3<Sym>) -> Vector3<Sym> {
     turn(a.dot(b), a.cross(b))
 }
 
-/// The same for any two vectors.
+/// If either vector is zero, the angle between them: it is 0, and jumps as that vector changes.
+fn without_direction<const D: usize>(vectors: [&SVector<Sym, D>; 2]) -> Option<Sym> {
+    let zeros = vectors.into_iter().filter(|it| it.map(Sym::value).norm_squared() == 0.0);
+    zeros.map(undefined).reduce(|a, b| a + b)
+}
+
+/// [`between`] for any two vectors.
 pub fn between_directions(a: &Vector3<Sym>, b: &Vector3<Sym>) -> Vector3<Sym> {
-    if a.is_zero() || b.is_zero() {
-        Vector3::zeros()
-    } else {
-        between(&a.normalize(), &b.normalize())
+    match without_direction([a, b]) {
+        Some(none) => Vector3::from_fn(|_, _| none.poison()),
+        None => between(&a.normalize(), &b.normalize()),
     }
+}
+
+pub fn between_in_plane(a: &Vector2<Sym>, b: &Vector2<Sym>) -> Sym {
+    without_direction([a, b]).unwrap_or_else(|| {
+        let (a, b): (Vector2<Sym>, Vector2<Sym>) = (a.normalize(), b.normalize());
+        a.perp(&b).atan2(a.dot(&b))
+    })
 }
 
 /// The vector whose cross matrix is `m - mᵀ`.
@@ -132,18 +152,32 @@ pub fn matrix_from_axis_angle(axis: &Vector3<Sym>, angle: Sym) -> Rotation3<Sym>
     )
 }
 
-/// At a pitch of a right angle, they jump.
-pub fn euler_angles(rotation: &Rotation3<Sym>) -> (Sym, Sym, Sym) {
-    if rotation[(2, 0)].value().abs() < 1.0 {
+/// They jump at a `pitch` of a right angle, to which nalgebra's may have been rounded.
+pub fn euler_angles<T: Factorable>(rotation: &Rotation3<Sym>, pitch: T) -> (Sym, Sym, Sym) {
+    if rotation[(2, 0)].value().abs() < 1.0 && wide(pitch).abs() < FRAC_PI_2 {
         return rotation.euler_angles();
     }
     let none: Sym = undefined(rotation.matrix());
     (none.poison(), none.poison(), none.poison())
 }
 
-pub fn slerp<const D: usize>(a: &SVector<Sym, D>, b: &SVector<Sym, D>, t: Sym) -> SVector<Sym, D> {
-    // Nalgebra stays at the start of an arc that it cannot find.
-    if a.dot(b).value().abs() >= 1.0 && (a - b).map(Sym::value).norm() > NEAR {
+/// Between vectors that are opposite to within the rounding of `T`, the arc jumps.
+pub fn vector_slerp<T: Factorable, const D: usize>(
+    a: &SVector<Sym, D>,
+    b: &SVector<Sym, D>,
+    t: Sym,
+) -> SVector<Sym, D> {
+    let rounding: f64 = (D + 2) as f64 * wide(<T as num_traits::Float>::epsilon());
+    if 1.0 + a.dot(b).value() > rounding {
+        return slerp(a, b, t);
+    }
+    let none: Sym = undefined(a.iter().chain(b).chain([&t]));
+    a.map(|_| none.poison())
+}
+
+fn slerp<const D: usize>(a: &SVector<Sym, D>, b: &SVector<Sym, D>, t: Sym) -> SVector<Sym, D> {
+    // Nalgebra stays at the start if the vectors are too long to have an angle.
+    if a.dot(b).value() >= 1.0 && (a - b).map(Sym::value).norm() > NEAR {
         return *a;
     }
     let square: Sym = squared_angle(a.dot(b));
@@ -166,7 +200,10 @@ pub fn matrix_slerp(a: &Rotation3<Sym>, b: &Rotation3<Sym>, t: Sym) -> Rotation3
 }
 
 pub fn nearest_in_plane(m: &Matrix2<Sym>) -> Rotation2<Sym> {
-    Rotation2::new((m.m21 - m.m12).atan2(m.m11 + m.m22))
+    let (sin, cos): (Sym, Sym) = (m.m21 - m.m12, m.m11 + m.m22);
+    // All rotations are as near to a reflection.
+    let is_tie: bool = sin.is_zero() && cos.is_zero();
+    Rotation2::new(if is_tie { undefined([&sin, &cos]) } else { sin.atan2(cos) })
 }
 
 /// The rotation `R` that makes `Rᵀ m` symmetric, given its value. Each step of Newton's method makes one more

@@ -10,7 +10,7 @@ use super::super::na::{
     OVector, RealField, RowOVector, SVector, SquareMatrix, StorageMut, U1, U3, Vector, Vector2,
     Vector3, Vector4, allocator::Allocator,
 };
-use super::super::rotations::slerp;
+use super::super::rotations::vector_slerp;
 use super::super::simba::SupersetOf;
 use super::decompositions::Side;
 use super::table::*;
@@ -95,7 +95,7 @@ methods! {
 
 methods! {
     [impl<T: Factorable, const D: usize> FixedVectorRules<T, D>] for SVector<T, D>, Typed, |this|
-    slerp(&'a self, end: &'a SVector<T, D>, t: T) -> SVector<T, D> = slerp(&this.normalize(), &end.normalize(), t);
+    slerp(&'a self, end: &'a SVector<T, D>, t: T) -> SVector<T, D> = vector_slerp::<T, D>(&this.normalize(), &end.normalize(), t);
 }
 
 functions! {

@@ -8,7 +8,7 @@ use super::super::na::{
     Quaternion, SVector, Scale, Translation, U1, Unit, allocator::Allocator,
 };
 use super::super::na::{Normed, RealField};
-use super::super::rotations::slerp;
+use super::super::rotations::vector_slerp;
 use super::super::shadow::Fixed;
 use super::super::simba::SupersetOf;
 use super::table::*;
@@ -136,8 +136,8 @@ macro_rules! units {
 units! {
     [] UnitQuaternionWrapperRules<T>, Quaternion<T>, |this| {}
     [const D: usize] UnitVectorRules<T, D>, SVector<T, D>, |this| {
-        slerp(&'a self, end: &'a Unit<SVector<T, D>>, t: T) -> Unit<SVector<T, D>> = slerp(&this, &end, t);
-        try_slerp(&'a self, end: &'a Unit<SVector<T, D>>, t: T, least: T) -> Option<Unit<SVector<T, D>>> = slerp(&this, &end, t);
+        slerp(&'a self, end: &'a Unit<SVector<T, D>>, t: T) -> Unit<SVector<T, D>> = vector_slerp::<T, D>(&this, &end, t);
+        try_slerp(&'a self, end: &'a Unit<SVector<T, D>>, t: T, least: T) -> Option<Unit<SVector<T, D>>> = vector_slerp::<T, D>(&this, &end, t);
         cast[To: Factorable](self) -> Unit<SVector<To, D>> where [SVector<To, D>: SupersetOf<SVector<T, D>>] = this;
     }
 }

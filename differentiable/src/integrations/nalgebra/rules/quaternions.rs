@@ -5,7 +5,8 @@ use super::super::na::{
     Vector4,
 };
 use super::super::rotations::{
-    angle, between, euler_angles, exp, from_scaled_axis, length, ln, quaternion_slerp, scaled_axis,
+    angle, angle_about_axis, between, euler_angles, exp, from_scaled_axis, length, ln,
+    quaternion_slerp, scaled_axis,
 };
 use super::super::simba::SupersetOf;
 use super::table::*;
@@ -46,10 +47,10 @@ methods! {
     squared(&'a self) -> Quaternion<T>;
     half(&'a self) -> Quaternion<T>;
     pure(&'a self) -> Quaternion<T>;
-    exp(&'a self) -> Quaternion<T> = exp(&this);
+    exp(&'a self) -> Quaternion<T> as value = faithful("exp", value, exp(&this));
     ln(&'a self) -> Quaternion<T> = ln(&this);
-    powf(&'a self, power: T) -> Quaternion<T> = exp(&(ln(&this) * power));
-    sqrt(&'a self) -> Quaternion<T> = exp(&ln(&this).half());
+    powf(&'a self, power: T) -> Quaternion<T> as value = faithful("powf", value, exp(&(ln(&this) * power)));
+    sqrt(&'a self) -> Quaternion<T> as value = faithful("sqrt", value, exp(&ln(&this).half()));
 }
 
 functions! {
@@ -57,12 +58,13 @@ functions! {
     from_quaternion(quaternion: Quaternion<T>) -> UnitQuaternion<T>;
     from_rotation_matrix(rotation: &'a Rotation3<T>) -> UnitQuaternion<T>;
     from_axis_angle(axis: &'a Unit<Vector3<T>>, angle: T) -> UnitQuaternion<T>;
-    new_eps(vector: Vector3<T>, least: T) -> UnitQuaternion<T> = from_scaled_axis(vector);
-    from_scaled_axis_eps(vector: Vector3<T>, least: T) -> UnitQuaternion<T> = from_scaled_axis(vector);
-    rotation_between_axis(a: &'a Unit<Vector3<T>>, b: &'a Unit<Vector3<T>>) -> Option<UnitQuaternion<T>>
-        = from_scaled_axis(between(&a, &b));
-    scaled_rotation_between_axis(a: &'a Unit<Vector3<T>>, b: &'a Unit<Vector3<T>>, share: T) -> Option<UnitQuaternion<T>>
-        = from_scaled_axis(between(&a, &b) * share);
+    new_eps(vector: Vector3<T>, least: T) -> UnitQuaternion<T> as value = faithful("new_eps", value, from_scaled_axis(vector));
+    from_scaled_axis_eps(vector: Vector3<T>, least: T) -> UnitQuaternion<T> as value
+        = faithful("from_scaled_axis_eps", value, from_scaled_axis(vector));
+    rotation_between_axis(a: &'a Unit<Vector3<T>>, b: &'a Unit<Vector3<T>>) -> Option<UnitQuaternion<T>> as value
+        = value.as_ref().map(|it| faithful("rotation_between_axis", it, from_scaled_axis(between(&a, &b))));
+    scaled_rotation_between_axis(a: &'a Unit<Vector3<T>>, b: &'a Unit<Vector3<T>>, share: T) -> Option<UnitQuaternion<T>> as value
+        = value.as_ref().map(|it| faithful("scaled_rotation_between_axis", it, from_scaled_axis(between(&a, &b) * share)));
 }
 
 // A unit quaternion derefs to a quaternion, whose rules serve the methods that it lacks.
@@ -72,7 +74,7 @@ methods! {
     conjugate(&'a self) -> UnitQuaternion<T>;
     conjugate_mut(&'a mut self) -> ();
     lerp(&'a self, end: &'a UnitQuaternion<T>, t: T) -> Quaternion<T>;
-    exp(&'a self) -> Quaternion<T> = exp(&this);
+    exp(&'a self) -> Quaternion<T> as value = faithful("exp", value, exp(&this));
     ln(&'a self) -> Quaternion<T> = Quaternion::from_imag(scaled_axis(&this));
     powf(&'a self, power: T) -> UnitQuaternion<T> = from_scaled_axis(scaled_axis(&this) * power);
     nlerp(&'a self, end: &'a UnitQuaternion<T>, t: T) -> UnitQuaternion<T>;
@@ -81,9 +83,9 @@ methods! {
     angle(&'a self) -> T = angle(&this);
     angle_to(&'a self, other: &'a UnitQuaternion<T>) -> T = angle(&(other / this));
     axis(&'a self) -> Option<Unit<Vector3<T>>>;
-    axis_angle(&'a self) -> Option<(Unit<Vector3<T>>, T)>;
+    axis_angle(&'a self) -> Option<(Unit<Vector3<T>>, T)> = (this.axis(), angle_about_axis(&this));
     scaled_axis(&'a self) -> Vector3<T> = scaled_axis(&this);
-    euler_angles(&'a self) -> (T, T, T) = euler_angles(&this.to_rotation_matrix());
+    euler_angles(&'a self) -> (T, T, T) as value = euler_angles(&this.to_rotation_matrix(), value.1);
     to_rotation_matrix(self) -> Rotation3<T>;
     to_homogeneous(self) -> Matrix4<T>;
     append_axisangle_linearized(&'a self, vector: &'a Vector3<T>) -> UnitQuaternion<T>;

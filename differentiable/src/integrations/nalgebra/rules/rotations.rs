@@ -5,8 +5,9 @@ use super::super::na::{
     Unit, UnitComplex, UnitQuaternion, Vector, Vector1, Vector2, Vector3,
 };
 use super::super::rotations::{
-    between_directions, euler_angles, from_scaled_axis, matrix_angle, matrix_from_axis_angle,
-    matrix_from_scaled_axis, matrix_scaled_axis, matrix_slerp, nearest_in_plane, nearest_in_space,
+    between_directions, between_in_plane, euler_angles, from_scaled_axis, matrix_angle,
+    matrix_from_axis_angle, matrix_from_scaled_axis, matrix_scaled_axis, matrix_slerp,
+    nearest_in_plane, nearest_in_space,
 };
 use super::table::*;
 use crate::rules::elementary::wide;
@@ -47,9 +48,11 @@ macro_rules! planar {
             [impl<T: Factorable>] for $type<T>, Typed,
             new(angle: T) -> $type<T>;
             from_scaled_axis(angle: Vector1<T>) -> $type<T>;
-            from_matrix(matrix: &'a Matrix2<T>) -> $type<T> = $type::from(nearest_in_plane(&matrix));
-            rotation_between[A: Held<T, U2, U1>, B: Held<T, U2, U1>](a: &'a Vector<T, U2, A>, b: &'a Vector<T, U2, B>) -> $type<T>;
-            scaled_rotation_between(a: &'a Vector2<T>, b: &'a Vector2<T>, share: T) -> $type<T>;
+            from_matrix(matrix: &'a Matrix2<T>) -> $type<T> as value = faithful("from_matrix", value, $type::from(nearest_in_plane(&matrix)));
+            rotation_between[A: Held<T, U2, U1>, B: Held<T, U2, U1>](a: &'a Vector<T, U2, A>, b: &'a Vector<T, U2, B>) -> $type<T> as value
+                = faithful("rotation_between", value, $type::new(between_in_plane(&a, &b)));
+            scaled_rotation_between(a: &'a Vector2<T>, b: &'a Vector2<T>, share: T) -> $type<T> as value
+                = faithful("scaled_rotation_between", value, $type::new(between_in_plane(&a, &b) * share));
         }
 
         methods! {
@@ -99,10 +102,10 @@ macro_rules! spatial {
             face_towards(direction: &'a Vector3<T>, up: &'a Vector3<T>) -> $type<T>;
             look_at_rh(direction: &'a Vector3<T>, up: &'a Vector3<T>) -> $type<T>;
             look_at_lh(direction: &'a Vector3<T>, up: &'a Vector3<T>) -> $type<T>;
-            rotation_between[A: Held<T, U3, U1>, B: Held<T, U3, U1>](a: &'a Vector<T, U3, A>, b: &'a Vector<T, U3, B>) -> Option<$type<T>>
-                = $from_scaled_axis(between_directions(&a, &b));
-            scaled_rotation_between(a: &'a Vector3<T>, b: &'a Vector3<T>, share: T) -> Option<$type<T>>
-                = $from_scaled_axis(between_directions(&a, &b) * share);
+            rotation_between[A: Held<T, U3, U1>, B: Held<T, U3, U1>](a: &'a Vector<T, U3, A>, b: &'a Vector<T, U3, B>) -> Option<$type<T>> as value
+                = value.as_ref().map(|it| faithful("rotation_between", it, $from_scaled_axis(between_directions(&a, &b))));
+            scaled_rotation_between(a: &'a Vector3<T>, b: &'a Vector3<T>, share: T) -> Option<$type<T>> as value
+                = value.as_ref().map(|it| faithful("scaled_rotation_between", it, $from_scaled_axis(between_directions(&a, &b) * share)));
         }
     )*};
 }
@@ -119,9 +122,10 @@ methods! {
     angle_to(&'a self, other: &'a Rotation3<T>) -> T = matrix_angle(&(other / this));
     axis(&'a self) -> Option<Unit<Vector3<T>>>;
     axis_angle(&'a self) -> Option<(Unit<Vector3<T>>, T)> = (this.axis(), matrix_angle(&this));
-    scaled_axis(&'a self) -> Vector3<T> = matrix_scaled_axis(&this);
-    euler_angles(&'a self) -> (T, T, T) = euler_angles(&this);
-    powf(&'a self, power: T) -> Rotation3<T> = matrix_from_scaled_axis(matrix_scaled_axis(&this) * power);
+    scaled_axis(&'a self) -> Vector3<T> as value = faithful("scaled_axis", value, matrix_scaled_axis(&this));
+    euler_angles(&'a self) -> (T, T, T) as value = euler_angles(&this, value.1);
+    powf(&'a self, power: T) -> Rotation3<T> as value
+        = faithful("powf", value, matrix_from_scaled_axis(matrix_scaled_axis(&this) * power));
     slerp(&'a self, end: &'a Rotation3<T>, t: T) -> Rotation3<T> = matrix_slerp(&this, &end, t);
     try_slerp(&'a self, end: &'a Rotation3<T>, t: T, least: T) -> Option<Rotation3<T>> = matrix_slerp(&this, &end, t);
     to_homogeneous(&'a self) -> Matrix4<T>;

@@ -97,6 +97,7 @@ pub use super::super::argument::{
     All, Argument, As, ByValue as _, Held, Index, ShadowsOf, Typed, Writable,
 };
 pub use super::super::call::{Call, Returned};
+pub use super::super::fallback::faithful;
 pub use super::super::jacobian::Derived;
 pub use super::super::solver::Factorable;
 pub use super::super::symbol::{Sym, constant};
