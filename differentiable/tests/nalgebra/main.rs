@@ -4,6 +4,7 @@
 mod algebra;
 mod constructors;
 mod elements;
+mod fallbacks;
 mod geometry;
 mod methods;
 mod numerics;

@@ -10,7 +10,7 @@ use super::na::{DMatrix, DVector, SVD};
 use super::symbol::{Sym, constant, graph_of, order_of, undefined};
 use crate::engine::LinearMap;
 use crate::integrations::dense::normalizer;
-use alloc::vec::Vec;
+use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
 /// What nalgebra has found. It settles the order of the values, and the signs of the vectors.
@@ -26,11 +26,27 @@ impl Found {
         ranking(&self.values)
     }
 
-    /// How far apart two of the sorted values must be to count as distinct. A second derivative divides
+    /// By what share of their scale two values must differ to count as distinct. A second derivative divides
     /// by the gap, and so needs a wider one.
-    fn tolerance(&self, order: usize) -> f64 {
+    fn resolution(&self, order: usize) -> f64 {
         let narrow: f64 = 4.0 * self.values.len() as f64 * self.epsilon;
-        self.size() * if order > 1 { narrow.max(self.epsilon.powf(0.7)) } else { narrow }
+        if order > 1 { narrow.max(self.epsilon.powf(0.7)) } else { narrow }
+    }
+
+    /// The gap that is enough for any two values.
+    fn tolerance(&self, order: usize) -> f64 {
+        self.size() * self.resolution(order)
+    }
+
+    /// The gap that is enough for values whose terms have this `scale`, as those of a graded matrix are small.
+    fn local_tolerance(&self, scale: f64, order: usize) -> f64 {
+        const MARGIN: f64 = 16.0;
+        self.size().min(MARGIN * scale) * self.resolution(order)
+    }
+
+    /// By what share nalgebra's result may be off, and still be the one that is differentiated.
+    fn accuracy(&self) -> f64 {
+        self.epsilon.powf(0.25)
     }
 
     fn size(&self) -> f64 {
@@ -43,20 +59,39 @@ impl Found {
 
     /// The runs of repeated values, in sorted order.
     fn groups(&self, order: usize) -> Vec<Range<usize>> {
-        let (tolerance, mut end): (f64, usize) = (self.tolerance(order), 0);
-        let sorted: Vec<f64> = self.sorted();
-        let runs = sorted.chunk_by(|a, b| a - b <= tolerance);
-        runs.map(|run| {
-            end += run.len();
-            end - run.len()..end
-        })
-        .collect()
+        let (tolerance, sorted): (f64, Vec<f64>) = (self.tolerance(order), self.sorted());
+        runs(0..sorted.len(), |k| sorted[k - 1] - sorted[k] <= tolerance)
     }
 
-    fn splitting(&self, width: f64, is_at_zero: bool, order: usize) -> Splitting {
+    /// The same, but small values that the matrix tells apart are parted, if their gap is above the rounding of
+    /// `floor`. Those that nalgebra has blurred stay together, in a group that is marked `false` as no true tie.
+    fn fine_groups(&self, exact: &Eigen, floor: f64, order: usize) -> Vec<(Range<usize>, bool)> {
+        let (Eigen { values, scales, .. }, sorted) = (exact, self.sorted());
+        let gap = |k: usize| values[k - 1] - values[k];
+        let error = |k: usize| (sorted[k] - values[k]).abs();
+        let parted = |group: Range<usize>| {
+            let parts: Vec<Range<usize>> = runs(group.clone(), |k| {
+                gap(k) <= self.local_tolerance(scales[k - 1].max(scales[k]).max(floor), order)
+            });
+            let mut cuts = parts[1..].iter().map(|part| part.start);
+            if cuts.all(|k| error(k - 1) + error(k) <= gap(k) * self.accuracy()) {
+                parts.into_iter().map(|part| (part, true)).collect()
+            } else {
+                vec![(group, false)]
+            }
+        };
+        self.groups(order).into_iter().flat_map(parted).collect()
+    }
+
+    fn splitting(&self, width: f64, is_at_zero: bool, is_tie: bool, order: usize) -> Splitting {
         let rounding: f64 =
-            if width > 0.0 { width / self.size() / self.epsilon.powf(0.75) } else { 0.0 };
-        Splitting { rounding, precision: self.epsilon.sqrt(), is_at_zero, is_higher: order > 1 }
+            if is_tie && width > 0.0 { width / self.size() / self.epsilon.powf(0.75) } else { 0.0 };
+        Splitting {
+            rounding,
+            precision: self.epsilon.sqrt(),
+            is_at_zero,
+            has_tangent: is_tie && order <= 1,
+        }
     }
 
     /// Puts sorted columns in nalgebra's order.
@@ -75,11 +110,23 @@ fn ranking(values: &[f64]) -> Vec<usize> {
     positions
 }
 
-/// Gives each column the sign of nalgebra's.
-pub fn signed_like(mut vectors: Symbols, found: &DMatrix<f64>) -> Symbols {
-    for (mut column, theirs) in vectors.column_iter_mut().zip(found.column_iter()) {
+/// Cuts the `positions` before each one that is not joined to the one before.
+fn runs(positions: Range<usize>, is_joined: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
+    let all: Vec<usize> = positions.collect();
+    all.chunk_by(|_, &k| is_joined(k)).map(|run| run[0]..run[0] + run.len()).collect()
+}
+
+/// Gives each column the sign of nalgebra's. One that is another vector has no derivative along `a`: nalgebra
+/// skips the rotation of a block that is small beside the rest.
+pub fn matched(mut vectors: Symbols, theirs: &DMatrix<f64>, a: &Symbols, found: &Found) -> Symbols {
+    let mut none: Option<Sym> = None;
+    for (mut column, theirs) in vectors.column_iter_mut().zip(theirs.column_iter()) {
         if column.map(Sym::value).dot(&theirs) < 0.0 {
             column.neg_mut();
+        }
+        if (column.map(Sym::value) - theirs).norm() > found.accuracy() {
+            let none: Sym = *none.get_or_insert_with(|| undefined(a));
+            column.apply(|symbol| *symbol = none.poison());
         }
     }
     vectors
@@ -89,14 +136,14 @@ pub fn signed_like(mut vectors: Symbols, found: &DMatrix<f64>) -> Symbols {
 ///
 /// A smooth function gives them equal adjoints, or zeros at 0, and then it has no effect on the gradient.
 /// Any other gets NaN. A tangent cannot know its use, so it is 0, as at any other kink; but a second derivative
-/// would need its square, and gets NaN.
+/// would need its square, and gets NaN. So does the tangent of values that only seem to tie.
 struct Splitting {
     /// By how much adjoints may differ because rounding has parted the values,
     rounding: f64,
     /// and by what share of their size.
     precision: f64,
     is_at_zero: bool,
-    is_higher: bool,
+    has_tangent: bool,
 }
 
 impl LinearMap for Splitting {
@@ -106,7 +153,7 @@ impl LinearMap for Splitting {
         let is_smooth: bool = if transposed {
             from.iter().all(|it| (it - common).abs() <= slack)
         } else {
-            !self.is_higher
+            self.has_tangent
         };
         if !is_smooth {
             to.fill(f64::NAN);
@@ -166,17 +213,29 @@ fn poison_columns(vectors: &mut Symbols, group: &Range<usize>, none: Sym) {
     vectors.columns_range_mut(group.clone()).apply(|symbol| *symbol = none.poison());
 }
 
-/// The sorted eigenvalues of a symmetric matrix, and their vectors. Jacobi's rotations polish nalgebra's, which
-/// may lose digits where the matrix is nearly diagonal.
-fn diagonalized(a: &DMatrix<f64>) -> (Vec<f64>, DMatrix<f64>) {
+/// `|uₖ|ᵀ |A| |vₖ|` for each column: the size of the terms of a value, whose rounding is its uncertainty.
+fn scales(u: &DMatrix<f64>, a: &DMatrix<f64>, v: &DMatrix<f64>) -> Vec<f64> {
+    u.abs().component_mul(&(a.abs() * v.abs())).row_sum().iter().copied().collect()
+}
+
+/// The decomposition of a symmetric matrix, from the largest value to the least.
+struct Eigen {
+    values: Vec<f64>,
+    scales: Vec<f64>,
+    vectors: DMatrix<f64>,
+}
+
+/// Jacobi's rotations polish nalgebra's, which may lose digits where the matrix is nearly diagonal or is graded.
+fn diagonalized(a: &DMatrix<f64>) -> Eigen {
     const SWEEPS: usize = 8;
     let (side, mut v): (usize, DMatrix<f64>) =
         (a.nrows(), a.clone().symmetric_eigen().eigenvectors);
     let mut d: DMatrix<f64> = v.tr_mul(&(a * &v));
-    let negligible: f64 = a.amax() * side as f64 * f64::EPSILON;
+    let (mut scales, largest): (Vec<f64>, f64) = (scales(&v, a, &v), a.amax());
     let pairs = (0..side).flat_map(|q| (0..q).map(move |p| (p, q)));
     for (p, q) in core::iter::repeat_n(pairs, SWEEPS).flatten() {
-        if d[(p, q)].abs() > negligible {
+        let scale: f64 = largest.min(scales[p].sqrt() * scales[q].sqrt());
+        if d[(p, q)].abs() > scale * side as f64 * f64::EPSILON {
             let (sin, cos) = (0.5 * (2.0 * d[(p, q)] / (d[(q, q)] - d[(p, p)])).atan()).sin_cos();
             let turned = |a: f64, b: f64| (cos * a - sin * b, sin * a + cos * b);
             for k in 0..side {
@@ -184,10 +243,13 @@ fn diagonalized(a: &DMatrix<f64>) -> (Vec<f64>, DMatrix<f64>) {
                 (d[(k, p)], d[(k, q)]) = turned(d[(k, p)], d[(k, q)]);
             }
             (0..side).for_each(|k| (d[(p, k)], d[(q, k)]) = turned(d[(p, k)], d[(q, k)]));
+            let shared: f64 = sin * sin * (scales[q] - scales[p]);
+            (scales[p], scales[q]) = (scales[p] + shared, scales[q] - shared);
         }
     }
     let ranks: Vec<usize> = ranking(d.diagonal().as_slice());
-    (ranks.iter().map(|&k| d[(k, k)]).collect(), v.select_columns(&ranks))
+    let (values, scales) = ranks.iter().map(|&k| (d[(k, k)], scales[k])).unzip();
+    Eigen { values, scales, vectors: v.select_columns(&ranks) }
 }
 
 fn is_finite(a: &Symbols) -> bool {
@@ -200,19 +262,25 @@ pub fn eigen(a: &Symbols, found: &Found) -> (Symbols, Symbols) {
     if !is_finite(&a) {
         return (undefined_along(&a, a.shape()), undefined_along(&a, (1, side)));
     }
-    let (lambda, v): (Vec<f64>, DMatrix<f64>) = diagonalized(&values(&a));
-    let (v, groups, sorted) = (constants(&v), found.groups(order), found.sorted());
+    let exact: Eigen = diagonalized(&values(&a));
+    let (lambda, v, sorted) = (&exact.values, constants(&exact.vectors), found.sorted());
+    // Vectors and second derivatives divide by the gap, and a function such as `exp` rounds away one below `ε`.
+    let wide: Vec<(Range<usize>, bool)> = found.fine_groups(&exact, 1.0, order);
+    let marked = if order > 1 { wide.clone() } else { found.fine_groups(&exact, 0.0, order) };
+    let groups: Vec<Range<usize>> = marked.iter().map(|(group, _)| group.clone()).collect();
     let b: Symbols = product(&v.transpose(), &product(&changes(&a), &v));
     let (x, m): (Symbols, Symbols) = separated(&b, &groups, |i, j| lambda[j] - lambda[i]);
     let (mut vectors, mut all) = (product(&v, &normalized(x)), Symbols::zeros(1, side));
-    let none: Sym = if groups.len() < side { undefined(&a) } else { constant(0.0) };
-    for group in &groups {
+    let none: Sym = if groups.len().min(wide.len()) < side { undefined(&a) } else { constant(0.0) };
+    for (group, _) in wide.iter().chain(&marked).filter(|(group, _)| group.len() > 1) {
+        poison_columns(&mut vectors, group, none);
+    }
+    for (group, is_tie) in &marked {
         let (m, members) = (block(&m, group), &mut all.as_mut_slice()[group.clone()]);
         members.fill(constant(lambda[group.start]) + mean_of_diagonal(&m));
         if group.len() > 1 {
             let width: f64 = sorted[group.start] - sorted[group.end - 1];
-            found.splitting(width, false, order).add_to(members, &deviation(&m));
-            poison_columns(&mut vectors, group, none);
+            found.splitting(width, false, *is_tie, order).add_to(members, &deviation(&m));
         }
     }
     (found.arranged(&vectors), found.arranged(&all))
@@ -223,6 +291,7 @@ struct Tall {
     /// By which it is multiplied, so that its squares are in range.
     factor: f64,
     sigma: DVector<f64>,
+    u: DMatrix<f64>,
     v: Symbols,
     /// `A V`
     c: Symbols,
@@ -236,8 +305,18 @@ impl Tall {
         let (u, v_t) = u.zip(v_t).expect("both were asked for");
         let v: Symbols = constants(&v_t.transpose());
         let c: Symbols =
-            constants(&(u * DMatrix::from_diagonal(&sigma))) + product(&changes(&a), &v);
-        Self { factor, sigma, v, c }
+            constants(&(&u * DMatrix::from_diagonal(&sigma))) + product(&changes(&a), &v);
+        Self { factor, sigma, u, v, c }
+    }
+
+    /// Whether a group's values are the same, or are 0, to within the rounding of their own terms in `a`.
+    fn is_tie(&self, a: &Symbols, group: &Range<usize>, is_zero: bool, found: &Found) -> bool {
+        let columns = |m: &DMatrix<f64>| m.columns_range(group.clone()).into_owned();
+        let (u, a, v) = (columns(&self.u), values(a), columns(&values(&self.v)));
+        let own = u.component_mul(&(&a * &v)).row_sum().abs();
+        // The error of the vectors adds `ε²` of the largest value.
+        let scale: f64 = scales(&u, &a, &v).into_iter().fold(found.size() * f64::EPSILON, f64::max);
+        own.max() - if is_zero { 0.0 } else { own.min() } <= found.local_tolerance(scale, 1)
     }
 
     /// [`separated`] for `AᵀA`.
@@ -277,16 +356,20 @@ pub fn singular(a: &Symbols, found: &Found) -> (Symbols, Symbols, Symbols) {
         let (m, members) = (block(&m, group), &mut all.as_mut_slice()[group.clone()]);
         let (largest, least): (f64, f64) = (sorted[group.start], sorted[group.end - 1]);
         let is_zero: bool = least <= found.tolerance(order);
+        // What a second derivative takes for a tie is wider, and has no tangent anyway.
+        let is_tie = || order > 1 || tall.is_tie(a, group, is_zero, found);
         if is_zero {
             found
-                .splitting(largest, true, order)
+                .splitting(largest, true, is_tie(), order)
                 .add_to(members, &u.columns_range(group.clone()).into());
         } else {
             let sigma: Sym = mean_root(tall.sigma[group.start], &m);
             members.fill(sigma / constant(tall.factor));
             u.columns_range_mut(group.clone()).unscale_mut(sigma);
             if group.len() > 1 {
-                found.splitting(largest - least, false, order).add_to(members, &deviation(&m));
+                found
+                    .splitting(largest - least, false, is_tie(), order)
+                    .add_to(members, &deviation(&m));
             }
         }
         if is_zero || group.len() > 1 {

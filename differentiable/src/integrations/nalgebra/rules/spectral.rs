@@ -12,7 +12,7 @@ use super::super::na::{
 };
 use super::super::pair::Pair;
 use super::super::shadow::Stored;
-use super::super::spectrum::{Found, eigen, pseudo_inverse, signed_like, singular};
+use super::super::spectrum::{Found, eigen, matched, pseudo_inverse, singular};
 use super::factors::Factors;
 use super::table::*;
 use crate::engine::{Maybe, Mirror, Ref, Tape};
@@ -111,8 +111,9 @@ fn eigen_like<T: Factorable, D: Dim>(
 where
     DefaultAllocator: Allocator<D, D> + Allocator<D>,
 {
-    let (vectors, values): (Symbols, Symbols) = eigen(a, &found(value.eigenvalues.as_slice()));
-    (signed_like(vectors, &widened(&value.eigenvectors)), values)
+    let found: Found = found(value.eigenvalues.as_slice());
+    let (vectors, values): (Symbols, Symbols) = eigen(a, &found);
+    (matched(vectors, &widened(&value.eigenvectors), a, &found), values)
 }
 
 fn svd_like<T: Factorable, R: DimMin<C>, C: Dim>(
@@ -122,10 +123,11 @@ fn svd_like<T: Factorable, R: DimMin<C>, C: Dim>(
 where
     DefaultAllocator: Factors<R, C>,
 {
-    let (u, v, values) = singular(a, &found(value.singular_values.as_slice()));
+    let found: Found = found(value.singular_values.as_slice());
+    let (u, v, values) = singular(a, &found);
     let v_t: Option<Symbols> =
-        value.v_t.as_ref().map(|v_t| signed_like(v, &widened(v_t).transpose()).transpose());
-    (value.u.as_ref().map(|theirs| signed_like(u, &widened(theirs))), v_t, values)
+        value.v_t.as_ref().map(|v_t| matched(v, &widened(v_t).transpose(), a, &found).transpose());
+    (value.u.as_ref().map(|theirs| matched(u, &widened(theirs), a, &found)), v_t, values)
 }
 
 /// `left diag(weights) right`
