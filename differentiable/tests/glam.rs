@@ -75,6 +75,22 @@ fn a_zero_factor_stops_an_infinite_slope() {
     }
 }
 
+#[test]
+fn angles_that_jump_have_no_derivative() {
+    #[differentiable]
+    fn scaled_axis(v: DVec3) -> f64 {
+        let (axis, angle) = DQuat::from_scaled_axis(v).to_axis_angle();
+        axis.x * angle
+    }
+    #[differentiable]
+    fn roll(v: DVec3) -> f64 {
+        DMat3::from_euler(EulerRot::XYZ, v.x, v.y, v.z).to_euler(EulerRot::XYZ).0
+    }
+    assert!(gradient!(at: DVec3::ZERO, in: scaled_axis).x.is_nan());
+    assert!(derivative!(at: DVec3::ZERO, along: DVec3::X, in: scaled_axis).is_nan());
+    assert!(gradient!(at: dvec3(0.3, std::f64::consts::FRAC_PI_2, 0.2), in: roll).y.is_nan());
+}
+
 /// Half a turn apart, either way round is as near.
 #[test]
 fn an_interpolation_goes_the_way_that_glam_goes() {

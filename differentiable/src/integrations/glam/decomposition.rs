@@ -51,16 +51,23 @@ pub fn quaternion_like<T: Scalar>(m: [[T; 3]; 3], value: [impl Scalar; 4]) -> [T
     if dot(q.map(T::unperturbed), value.map(T::from_scalar)) < T::zero() { negated(q) } else { q }
 }
 
+/// A zero that has no derivative along any of `a`.
+#[inline]
+fn undefined<T: Scalar, const N: usize>(a: [T; N]) -> T {
+    sum(a.map(|it| T::along(it, T::nan())))
+}
+
+/// Without a rotation the axis jumps, and glam's constants would give their product the slope 0.
 #[inline]
 pub fn axis_and_angle<T: Scalar>([x, y, z, w]: [T; 4]) -> ([T; 3], T) {
     let sine: T = length([x, y, z]);
     if sine < constant(1e-8) {
-        return ([T::zero(); 3], T::zero());
+        return ([undefined([x, y, z]); 3], undefined([x, y, z]));
     }
     (normalized([x, y, z]), sine.atan2(w) * constant(2.0))
 }
 
-/// In gimbal lock, the last rotation is none.
+/// In gimbal lock, they jump.
 #[inline]
 pub fn euler_angles<T: Scalar>(order: EulerRot, m: [[T; 3]; 3]) -> (T, T, T) {
     let (axes, sequence): ([usize; 3], [usize; 3]) = euler_axes(order);
@@ -69,7 +76,7 @@ pub fn euler_angles<T: Scalar>(order: EulerRot, m: [[T; 3]; 3]) -> (T, T, T) {
     let radius: T = length(if last == i { [m[i][j], m[i][k]] } else { [m[i][i], m[j][i]] });
     let middle: T = if last == i { radius.atan2(m[i][i]) } else { (-m[k][i]).atan2(radius) };
     let angles: [T; 3] = if radius <= T::epsilon() * constant(16.0) {
-        [(-m[j][k]).atan2(m[j][j]), middle, T::zero()]
+        [sum(m.map(undefined)); 3]
     } else if last == i {
         [m[i][j].atan2(m[i][k]), middle, m[j][i].atan2(-m[k][i])]
     } else {
