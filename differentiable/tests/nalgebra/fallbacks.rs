@@ -130,3 +130,86 @@ fn values_that_only_seem_to_tie_have_no_tangent() {
         assert!(derivative!(at: a, along: matrix(3, 3), in: least_singular_value).is_nan());
     }
 }
+
+#[test]
+fn the_solve_of_an_svd_has_a_gradient_where_values_repeat() {
+    #[differentiable]
+    fn by_fields(a: &DMatrix<f64>, b: &DVector<f64>) -> f64 {
+        let svd = a.clone().svd_unordered(true, true);
+        let x = svd.solve(b, 0.1).unwrap();
+        digest(x.as_slice()) + digest(svd.pseudo_inverse(0.1).unwrap().as_slice())
+    }
+    #[differentiable]
+    fn by_matrix(a: &DMatrix<f64>, b: &DVector<f64>) -> f64 {
+        let inverse = a.clone().pseudo_inverse(0.1).unwrap();
+        digest((&inverse * b).as_slice()) + digest(inverse.as_slice())
+    }
+    let (left, right) = (matrix(5, 4).qr().q(), matrix(4, 4).qr().q());
+    let turned = |values: [f64; 4]| &left * DMatrix::from_partial_diagonal(4, 4, &values) * &right;
+    for a in [
+        DMatrix::identity(3, 3),
+        DMatrix::from_partial_diagonal(3, 4, &[1.0, 5.0, -1.0]),
+        turned([3.0, 3.0, 0.5, 0.5]),
+        turned([7.0, 2.0, 2.0, 0.0]).transpose(),
+    ] {
+        let b = vector(a.nrows());
+        check_gradient!(at: &a, &b, in: by_matrix);
+        let (got, want) =
+            (gradient!(at: &a, &b, in: by_fields), gradient!(at: &a, &b, in: by_matrix));
+        assert!((got.0 - want.0).norm() + (got.1 - want.1).norm() < 1e-12, "at {a}");
+    }
+}
+
+#[test]
+fn an_edit_of_repeated_singular_values_gives_nan() {
+    #[differentiable]
+    fn edited(a: Matrix3<f64>, shift: f64, edit: usize) -> f64 {
+        let mut svd = a.svd(true, true);
+        svd.singular_values.add_scalar_mut(shift);
+        match edit {
+            1 => svd.singular_values = svd.singular_values.map(f64::sqrt),
+            2 => svd.singular_values[0] += 1.0,
+            3 => svd.u = Some(Matrix3::identity()),
+            4 => return svd.solve(&U, 0.0).unwrap().y + svd.u.unwrap().m12,
+            _ => {}
+        }
+        let (copy, mut sum) = (svd, 0.0);
+        for _ in 0..2 {
+            sum += svd.solve(&Vector3::x(), 0.0).unwrap().y
+                + copy.solve(&Vector3::x(), 0.0).unwrap().y;
+        }
+        sum / 4.0
+    }
+    let at = Matrix3::identity();
+    let gradient =
+        |edit: usize| gradient!(at: at, 0.0, in: |a: Matrix3<f64>, s: f64| edited(a, s, edit));
+    let (in_a, in_shift) = gradient(0);
+    assert!((in_a + Vector3::y() * Vector3::x().transpose()).norm() + in_shift.abs() < 1e-15);
+    (1..5).for_each(|edit| assert!(gradient(edit).0.m21.is_nan(), "edit {edit}"));
+    assert!(derivative!(at: at, along: M, in: |a: Matrix3<f64>| edited(a, 0.0, 0)).is_nan());
+}
+
+#[test]
+fn where_the_svd_of_a_dynamic_matrix_fails() {
+    #[differentiable]
+    fn fixed(a: Matrix3<f64>) -> f64 {
+        a.pseudo_inverse(0.1).unwrap().m21
+    }
+    #[differentiable]
+    fn dynamic(a: DMatrix<f64>) -> f64 {
+        a.pseudo_inverse(0.1).unwrap()[(1, 0)]
+    }
+    // Its singular values are 2, 2 and 1, to seven digits.
+    let a = Matrix3::from([
+        [1.0759074687957764, -1.4454656839370728, -0.5993964076042175],
+        [0.7827104330062866, 1.3315967321395874, -0.6880470514297485],
+        [1.469129204750061, 0.3629409074783325, 0.494485080242157],
+    ]);
+    let inverse = a.try_inverse().unwrap();
+    let want = -(inverse.column(0) * inverse.row(1)).transpose();
+    assert!((gradient!(at: a, in: fixed) - want).norm() < 1e-14);
+
+    let a = DMatrix::from_column_slice(3, 3, a.as_slice());
+    let is_wrong = (dynamic(a.clone()) - inverse.m21).abs() > 1e-4;
+    assert_eq!(gradient!(at: a, in: dynamic)[0].is_nan(), is_wrong);
+}

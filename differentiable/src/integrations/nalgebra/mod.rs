@@ -19,6 +19,7 @@ mod norms;
 mod pair;
 mod places;
 mod product;
+mod repeated;
 mod results;
 mod rotations;
 mod rules;

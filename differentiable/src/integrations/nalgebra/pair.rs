@@ -55,5 +55,5 @@ fields! {
         rotation: A = [0], translation: B = [1], isometry: A = [0],
         eigenvectors: A = [0], eigenvalues: B = [1], singular_values: B = [1]
     }
-    [U, V, B] Pair<Pair<U, V>, B> { u: U = [0.0], v_t: V = [0.1] }
+    [U, V, Hidden, B] Pair<Pair<Pair<U, V>, Hidden>, B> { u: U = [0.0.0], v_t: V = [0.0.1] }
 }

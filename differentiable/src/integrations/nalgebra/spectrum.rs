@@ -7,6 +7,7 @@ use super::matrices::{
     Symbols, add_image, changes, constants, mirrored, product, undefined_along, values,
 };
 use super::na::{DMatrix, DVector, SVD};
+use super::repeated::Repeated;
 use super::symbol::{Sym, constant, graph_of, order_of, undefined};
 use crate::engine::LinearMap;
 use crate::integrations::dense::normalizer;
@@ -218,6 +219,18 @@ fn scales(u: &DMatrix<f64>, a: &DMatrix<f64>, v: &DMatrix<f64>) -> Vec<f64> {
     u.abs().component_mul(&(a.abs() * v.abs())).row_sum().iter().copied().collect()
 }
 
+/// Each pair of columns, as often as Jacobi's method needs from a good start.
+fn sweeps(side: usize) -> impl Iterator<Item = (usize, usize)> {
+    const SWEEPS: usize = 8;
+    let pairs = (0..side).flat_map(|q| (0..q).map(move |p| (p, q)));
+    core::iter::repeat_n(pairs, SWEEPS).flatten()
+}
+
+/// The sine and the cosine of the rotation that makes a symmetric 2×2 matrix diagonal.
+fn jacobi(pp: f64, pq: f64, qq: f64) -> (f64, f64) {
+    (0.5 * (2.0 * pq / (qq - pp)).atan()).sin_cos()
+}
+
 /// The decomposition of a symmetric matrix, from the largest value to the least.
 struct Eigen {
     values: Vec<f64>,
@@ -227,16 +240,14 @@ struct Eigen {
 
 /// Jacobi's rotations polish nalgebra's, which may lose digits where the matrix is nearly diagonal or is graded.
 fn diagonalized(a: &DMatrix<f64>) -> Eigen {
-    const SWEEPS: usize = 8;
     let (side, mut v): (usize, DMatrix<f64>) =
         (a.nrows(), a.clone().symmetric_eigen().eigenvectors);
     let mut d: DMatrix<f64> = v.tr_mul(&(a * &v));
     let (mut scales, largest): (Vec<f64>, f64) = (scales(&v, a, &v), a.amax());
-    let pairs = (0..side).flat_map(|q| (0..q).map(move |p| (p, q)));
-    for (p, q) in core::iter::repeat_n(pairs, SWEEPS).flatten() {
+    for (p, q) in sweeps(side) {
         let scale: f64 = largest.min(scales[p].sqrt() * scales[q].sqrt());
         if d[(p, q)].abs() > scale * side as f64 * f64::EPSILON {
-            let (sin, cos) = (0.5 * (2.0 * d[(p, q)] / (d[(q, q)] - d[(p, p)])).atan()).sin_cos();
+            let (sin, cos) = jacobi(d[(p, p)], d[(p, q)], d[(q, q)]);
             let turned = |a: f64, b: f64| (cos * a - sin * b, sin * a + cos * b);
             for k in 0..side {
                 (v[(k, p)], v[(k, q)]) = turned(v[(k, p)], v[(k, q)]);
@@ -286,6 +297,31 @@ pub fn eigen(a: &Symbols, found: &Found) -> (Symbols, Symbols) {
     (found.arranged(&vectors), found.arranged(&all))
 }
 
+/// `U`, the sorted singular values and `V`. Where two values nearly repeat, nalgebra's may be far from a
+/// decomposition of `a`. One-sided Jacobi rotations then make the columns of `A V` orthogonal.
+fn decomposed(a: &DMatrix<f64>) -> (DMatrix<f64>, DVector<f64>, DMatrix<f64>) {
+    let SVD { u, v_t, singular_values: sigma } = a.clone().svd(true, true);
+    let (u, v_t) = u.zip(v_t).expect("both were asked for");
+    let (side, mut v): (usize, DMatrix<f64>) = (a.ncols(), v_t.transpose());
+    let (mut c, rounding): (DMatrix<f64>, f64) = (a * &v, a.nrows() as f64 * f64::EPSILON);
+    if (&c - &u * DMatrix::from_diagonal(&sigma)).amax() <= 8.0 * rounding * sigma.amax() {
+        return (u, sigma, v);
+    }
+    for (p, q) in sweeps(side) {
+        let [pp, pq, qq] = [(p, p), (p, q), (q, q)].map(|(i, j)| c.column(i).dot(&c.column(j)));
+        if pq.abs() > rounding * pp.sqrt() * qq.sqrt() {
+            let (sin, cos): (f64, f64) = jacobi(pp, pq, qq);
+            for mut row in c.row_iter_mut().chain(v.row_iter_mut()) {
+                (row[p], row[q]) = (cos * row[p] - sin * row[q], sin * row[p] + cos * row[q]);
+            }
+        }
+    }
+    let normalize = |k: usize| c.column_mut(k).try_normalize_mut(0.0).unwrap_or(0.0);
+    let sigma: DVector<f64> = DVector::from_iterator(side, (0..side).map(normalize));
+    let ranks: Vec<usize> = ranking(sigma.as_slice());
+    (c.select_columns(&ranks), sigma.select_rows(&ranks), v.select_columns(&ranks))
+}
+
 /// A matrix with no fewer rows than columns, in the basis of the right singular vectors of its value.
 struct Tall {
     /// By which it is multiplied, so that its squares are in range.
@@ -301,9 +337,8 @@ impl Tall {
     fn new(a: &Symbols) -> Self {
         let factor: f64 = normalizer(values(a).amax());
         let a: Symbols = a * constant(factor);
-        let SVD { u, v_t, singular_values: sigma } = values(&a).svd(true, true);
-        let (u, v_t) = u.zip(v_t).expect("both were asked for");
-        let v: Symbols = constants(&v_t.transpose());
+        let (u, sigma, v) = decomposed(&values(&a));
+        let v: Symbols = constants(&v);
         let c: Symbols =
             constants(&(&u * DMatrix::from_diagonal(&sigma))) + product(&changes(&a), &v);
         Self { factor, sigma, u, v, c }
@@ -335,23 +370,29 @@ fn mean_root(sigma: f64, m: &Symbols) -> Sym {
     mean_of_diagonal(&series) * constant(sigma)
 }
 
-/// `U`, `V` and the singular values.
-pub fn singular(a: &Symbols, found: &Found) -> (Symbols, Symbols, Symbols) {
+/// `U`, `V`, the singular values, and for a first derivative the groups of those that repeat and are not 0.
+pub fn singular(a: &Symbols, found: &Found) -> (Symbols, Symbols, Symbols, Vec<Repeated>) {
     let ((rows, side), order): ((usize, usize), usize) = (a.shape(), order_of(a));
     if rows < side {
-        let (v, u, all) = singular(&a.transpose(), found);
-        return (u, v, all);
+        let (v, u, all, mut repeated) = singular(&a.transpose(), found);
+        repeated.iter_mut().for_each(|group| core::mem::swap(&mut group.u, &mut group.v));
+        return (u, v, all, repeated);
     }
-    if !is_finite(a) {
+    let is_found = |tall: &Tall| {
+        let mut errors =
+            tall.sigma.iter().zip(found.sorted()).map(|(ours, it)| ours / tall.factor - it);
+        errors.all(|error| error.abs() <= found.size() * found.accuracy())
+    };
+    let Some(tall) = is_finite(a).then(|| Tall::new(a)).filter(is_found) else {
         let none = |rows: usize| undefined_along(a, (rows, side));
-        return (none(rows), none(side), none(1));
-    }
-    let (tall, groups, sorted) = (Tall::new(a), found.groups(order), found.sorted());
+        return (none(rows), none(side), none(1), Vec::new());
+    };
+    let (groups, sorted) = (found.groups(order), found.sorted());
     let (x, m): (Symbols, Symbols) = tall.separated(&groups);
     let x: Symbols = normalized(x);
     let (mut u, mut v, mut all) =
         (product(&tall.c, &x), product(&tall.v, &x), Symbols::zeros(1, side));
-    let none: Sym = undefined(a);
+    let (none, mut repeated): (Sym, Vec<Repeated>) = (undefined(a), Vec::new());
     for group in &groups {
         let (m, members) = (block(&m, group), &mut all.as_mut_slice()[group.clone()]);
         let (largest, least): (f64, f64) = (sorted[group.start], sorted[group.end - 1]);
@@ -366,6 +407,17 @@ pub fn singular(a: &Symbols, found: &Found) -> (Symbols, Symbols, Symbols) {
             let sigma: Sym = mean_root(tall.sigma[group.start], &m);
             members.fill(sigma / constant(tall.factor));
             u.columns_range_mut(group.clone()).unscale_mut(sigma);
+            if group.len() > 1 && order == 1 {
+                // `(σ + K)² = σ² + m`, and `u` still has the part of `K` that parts the values.
+                let (half, own) =
+                    (constant(0.5 / sigma.value()), u.columns_range(group.clone()).into_owned());
+                repeated.push(Repeated {
+                    positions: found.ranking()[group.clone()].to_vec(),
+                    u: &own - product(&own, &deviation(&m)) * (half / sigma),
+                    v: v.columns_range(group.clone()).into(),
+                    k: &m * (half / constant(tall.factor)),
+                });
+            }
             if group.len() > 1 {
                 found
                     .splitting(largest - least, false, is_tie(), order)
@@ -379,12 +431,24 @@ pub fn singular(a: &Symbols, found: &Found) -> (Symbols, Symbols, Symbols) {
             poison_columns(&mut v, group, none);
         }
     }
-    (found.arranged(&u), found.arranged(&v), found.arranged(&all))
+    (found.arranged(&u), found.arranged(&v), found.arranged(&all), repeated)
+}
+
+/// [`pseudo_inverse`], which has no derivative if nalgebra's `value` is further from it than its condition explains.
+pub fn pseudo_inverse_like(a: &Symbols, least: f64, value: &DMatrix<f64>, epsilon: f64) -> Symbols {
+    let inverse: Symbols = pseudo_inverse(a, least);
+    let size: f64 = values(&inverse).amax();
+    let share: f64 = epsilon.powf(0.25) + epsilon * a.len() as f64 * (size * values(a).amax());
+    if (values(&inverse) - value).amax() > share * size {
+        undefined_along(a, value.shape())
+    } else {
+        inverse
+    }
 }
 
 /// Leaves out the singular values up to `least`. It is `W (A W)⁺` for any basis `W` of the right singular
 /// vectors that remain, and so is smooth where values repeat.
-pub fn pseudo_inverse(a: &Symbols, least: f64) -> Symbols {
+fn pseudo_inverse(a: &Symbols, least: f64) -> Symbols {
     let (rows, side): (usize, usize) = a.shape();
     if rows < side {
         return pseudo_inverse(&a.transpose(), least).transpose();

@@ -11,8 +11,9 @@ use super::super::na::{
     Owned, RawStorage, SVD, SymmetricEigen, U1,
 };
 use super::super::pair::Pair;
-use super::super::shadow::Stored;
-use super::super::spectrum::{Found, eigen, matched, pseudo_inverse, singular};
+use super::super::repeated::{inverted, seal};
+use super::super::shadow::{Dynamic, Stored};
+use super::super::spectrum::{Found, eigen, matched, pseudo_inverse_like, singular};
 use super::factors::Factors;
 use super::table::*;
 use crate::engine::{Maybe, Mirror, Ref, Tape};
@@ -30,10 +31,11 @@ fn widened<T: Factorable, R: Dim, C: Dim>(
 }
 
 fn found<T: Factorable>(values: &[T]) -> Found {
-    Found {
-        values: values.iter().copied().map(wide).collect(),
-        epsilon: wide(<T as Float>::epsilon()),
-    }
+    Found { values: values.iter().copied().map(wide).collect(), epsilon: epsilon::<T>() }
+}
+
+fn epsilon<T: Factorable>() -> f64 {
+    wide(<T as Float>::epsilon())
 }
 
 /// Each line gives a decomposition's shadow, and how it makes one.
@@ -81,16 +83,21 @@ with_fields! {
         DefaultAllocator: Factors<R, C>, Owned<T, R, Least<R, C>>: Stored<T, R, Least<R, C>>,
         Owned<T, Least<R, C>, C>: Stored<T, Least<R, C>, C>, Owned<T, Least<R, C>>: Stored<T, Least<R, C>, U1>
     ]
-    => Pair<Pair<Maybe<RunOf<T, R, Least<R, C>>>, Maybe<RunOf<T, Least<R, C>, C>>>, RunOf<T, Least<R, C>, U1>>, [Symbols; 3],
-    |this, tape, slots| Pair(Pair(this.u.shadow(tape, slots), this.v_t.shadow(tape, slots)), this.singular_values.shadow(tape, slots)),
-    |shadow, call| [
-        entered(this.u.as_ref(), shadow.0.0, call),
-        entered(this.v_t.as_ref(), shadow.0.1, call),
-        entered(Some(&this.singular_values), shadow.1, call),
-    ];
+    => Pair<Pair<Pair<Maybe<RunOf<T, R, Least<R, C>>>, Maybe<RunOf<T, Least<R, C>, C>>>, Dynamic<T>>, RunOf<T, Least<R, C>, U1>>, [Symbols; 4],
+    |this, tape, slots| {
+        let vectors = Pair(this.u.shadow(tape, slots), this.v_t.shadow(tape, slots));
+        let hidden: usize = slots.pending().len() - this.singular_values.len();
+        Pair(Pair(vectors, slots.run(tape, hidden)), this.singular_values.shadow(tape, slots))
+    },
+    |shadow, call| {
+        let Pair(Pair(Pair(u, v_t), hidden), values) = shadow;
+        let (u, v_t) = (entered(this.u.as_ref(), u, call), entered(this.v_t.as_ref(), v_t, call));
+        let hidden: Symbols = entered(None::<&DMatrix<T>>, hidden, call);
+        [u, v_t, entered(Some(&this.singular_values), values, call), hidden]
+    };
 }
 
-/// The symbols of a field. Those of one that is missing are never used.
+/// The symbols of a field. Those of one that is missing have the value 0.
 fn entered<T: Factorable, R: Dim, C: Dim>(
     field: Option<&Matrix<T, R, C, impl RawStorage<T, R, C>>>,
     shadow: impl Visit,
@@ -116,29 +123,33 @@ where
     (matched(vectors, &widened(&value.eigenvectors), a, &found), values)
 }
 
+/// `U`, `Vᵀ`, the hidden part and the values.
 fn svd_like<T: Factorable, R: DimMin<C>, C: Dim>(
     a: &Symbols,
     value: &SVD<T, R, C>,
-) -> (Option<Symbols>, Option<Symbols>, Symbols)
+) -> (Option<Symbols>, Option<Symbols>, (Symbols, Symbols))
 where
     DefaultAllocator: Factors<R, C>,
 {
     let found: Found = found(value.singular_values.as_slice());
-    let (u, v, values) = singular(a, &found);
-    let v_t: Option<Symbols> =
-        value.v_t.as_ref().map(|v_t| matched(v, &widened(v_t).transpose(), a, &found).transpose());
-    (value.u.as_ref().map(|theirs| matched(u, &widened(theirs), a, &found)), v_t, values)
+    let (u, v, mut values, repeated) = singular(a, &found);
+    let (their_u, their_v) =
+        (value.u.as_ref().map(widened), value.v_t.as_ref().map(|v_t| widened(v_t).transpose()));
+    let mut u: Option<Symbols> = their_u.as_ref().map(|theirs| matched(u, theirs, a, &found));
+    let mut v: Option<Symbols> = their_v.as_ref().map(|theirs| matched(v, theirs, a, &found));
+    let hidden: Symbols = match (&mut u, &mut v, &their_u, &their_v) {
+        (Some(u), Some(v), Some(their_u), Some(their_v)) => {
+            seal([u, v, &mut values], [their_u, their_v], repeated, found.epsilon)
+        }
+        _ => Symbols::zeros(0, 1),
+    };
+    (u, v.map(|v| v.transpose()), (hidden, values))
 }
 
 /// `left diag(weights) right`
 fn weighted(mut left: Symbols, weights: &Symbols, right: &Symbols) -> Symbols {
     left.column_iter_mut().zip(weights).for_each(|(mut column, weight)| column *= *weight);
     product(&left, right)
-}
-
-/// The reciprocals of the singular values above `least`, and zeros.
-fn reciprocals(values: &Symbols, least: Sym) -> Symbols {
-    values.map(|value| if value > least { constant(1.0) / value } else { constant(0.0) })
 }
 
 methods! {
@@ -171,8 +182,8 @@ methods! {
         = value.as_ref().map(|value| svd_like(&this, value));
     singular_values(&'a self) -> OVector<T, Least<R, C>> as values = singular(&this, &found(values.as_slice())).2;
     singular_values_unordered(&'a self) -> OVector<T, Least<R, C>> as values = singular(&this, &found(values.as_slice())).2;
-    pseudo_inverse(self, least: T) -> Result<OMatrix<T, C, R>, &'static str> where [DefaultAllocator: Allocator<C, R>]
-        = pseudo_inverse(&this, least.value());
+    pseudo_inverse(self, least: T) -> Result<OMatrix<T, C, R>, &'static str> as value where [DefaultAllocator: Allocator<C, R>]
+        = value.as_ref().ok().map(|it| pseudo_inverse_like(&this, least.value(), &widened(it), epsilon::<T>()));
 }
 
 functions! {
@@ -189,8 +200,8 @@ methods! {
     ], Dense, |this|
     recompose(self) -> Result<OMatrix<T, R, C>, &'static str> = weighted(this[0].clone(), &this[2], &this[1]);
     pseudo_inverse(self, least: T) -> Result<OMatrix<T, C, R>, &'static str> where [DefaultAllocator: Allocator<C, R>]
-        = weighted(this[1].transpose(), &reciprocals(&this[2], least), &this[0].transpose());
+        = inverted(&this, None, least, epsilon::<T>());
     solve[R2: Dim, C2: Dim, S2: Held<T, R2, C2>](&'a self, b: &'a Matrix<T, R2, C2, S2>, least: T) -> Result<OMatrix<T, C, C2>, &'static str>
         where [DefaultAllocator: Allocator<C, C2> + Allocator<Least<R, C>, C2>, ShapeConstraint: SameNumberOfRows<R, R2>]
-        = weighted(this[1].transpose(), &reciprocals(&this[2], least), &product(&this[0].transpose(), &b));
+        = inverted(&this, Some(&b), least, epsilon::<T>());
 }
