@@ -13,8 +13,8 @@ mod vectors;
 mod words;
 
 pub use impls::{
-    blanket_functions, functions_of_bound, has_annotated_impl, has_unnamed_function, impls_of,
-    may_be_plain, plain_functions,
+    blanket_functions, functions_of_bound, has_annotated_impl, has_further_plain_impl,
+    has_unnamed_function, impls_of, may_be_plain, plain_functions,
 };
 pub use included::may_include;
 pub use traits::Apart;
@@ -253,7 +253,9 @@ impl Declared {
                 ["let", "mut", name, ..] | ["let", name, "=", "move", ..] => &[(Stateful, name)],
                 ["fn", name, "<", ..] => &[(Function, name), (GenericFunction, name)],
                 ["fn", name, "(", "&", "mut", ..] => &[(Function, name), (Mutator, name)],
-                ["fn", name, "(", "&" | "self", ..] => &[(Function, name), (Reader, name)],
+                ["fn", name, "(", "&" | "self", ..] | ["fn", name, "(", "mut", "self", ..] => {
+                    &[(Function, name), (Reader, name)]
+                }
                 ["fn", name, ..] => &[(Function, name)],
                 ["dyn", "crate" | "super", "::", name, ..] | ["dyn", name, ..] => &[(Object, name)],
                 [name, "for", ..] if name.starts_with(char::is_uppercase) => &[(Implemented, name)],

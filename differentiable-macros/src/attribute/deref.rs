@@ -34,6 +34,13 @@ pub(super) fn expand(
     let message = "cannot differentiate this `Deref`: write its body as `&self.field`, or move it into an annotated method";
     let field: String =
         syntax::member_name(field.ok_or_else(|| Error::new_spanned(body, message))?);
+    // `Pair<u8>` and `Pair<u16>` have one shadow.
+    if let Some((name, Some(_))) = syntax::type_head(&block.self_ty)
+        && source::has_further_plain_impl(&name, "Deref")
+    {
+        let message = "cannot differentiate this `Deref`, as its type has another for other arguments: move it into an annotated method";
+        return Err(Error::new_spanned(&block.self_ty, message));
+    }
     let (runtime, attributes, this, key) =
         (names::runtime(), generated(&block.attrs), &block.self_ty, names::key(&field));
     let Some(own) = hiding::example(this, &block.generics) else { return Ok(quote!(#block)) };
@@ -49,6 +56,11 @@ pub(super) fn expand(
         (Type::Array(syn::TypeArray { elem, .. }), _) => (quote!(#target), quote!([#elem])),
         (_, Some((name, Some(element)))) if name == "Vec" => (quote!(#target), quote!([#element])),
         _ => (quote!(#target), quote!(#target)),
+    };
+    let offset: TokenStream = if matches!(target, Type::Slice(_)) {
+        quote!(offset_of_elements)
+    } else {
+        quote!(offset_of)
     };
     let (generics, owner, part) = by_shadows(this, &part, &block.generics)?;
     let (parameters, _, bounds) = block.generics.split_for_impl();
@@ -71,7 +83,7 @@ pub(super) fn expand(
         #attributes
         impl #generics #runtime::Projects<#owner> for <#owner as #runtime::Mirror>::Shadow {
             type Target = #part;
-            const OFFSET: ::core::primitive::usize = #runtime::offset_of::<Self, #key, #part>();
+            const OFFSET: ::core::primitive::usize = #runtime::#offset::<Self, #key, #part>();
         }
     })
 }

@@ -214,6 +214,14 @@ impl Checker<'_> {
             Expr::Call(_) | Expr::Struct(_) => {
                 stores(operand).iter().any(|it| it.is_lent && !it.is_indirect)
             }
+            Expr::MethodCall(call) => {
+                let name: String = syntax::name(&call.method);
+                !vocabulary::cells::is_inferred(&name)
+                    && !vocabulary::is_float_method(&name)
+                    && stores(operand).iter().any(|it| {
+                        self.leaks.may_lend.own(it.place) || self.leaks.assignable.own(it.place)
+                    })
+            }
             _ => is_field_path(operand) && self.leaks.may_lend.own(operand),
         };
         let is_assigning: bool = syntax::is_assigning(binary.op);
@@ -221,21 +229,21 @@ impl Checker<'_> {
         let given = operands.into_iter().skip(usize::from(is_assigning));
         let lending: Vec<TokenStream> = given.filter(may_lend).map(Expr::to_token_stream).collect();
         let cells = (!is_assigning).then(|| self.operator_cell_check(binary));
-        self.lending_check(binary.op, &lending)
+        self.lending_check(&binary.op, &lending)
             .into_iter()
             .chain(cells.unwrap_or_default())
             .collect()
     }
 
     /// That none of these operands has a `&mut`.
-    pub fn lending_check(&self, op: syn::BinOp, operands: &[TokenStream]) -> TokenStream {
+    pub fn lending_check(&self, op: &impl ToTokens, operands: &[TokenStream]) -> TokenStream {
         let judgement = |operand: &TokenStream| code!(self.span => rt::question((rt::probe(&#operand).may_lend(), rt::unknown::<rt::Yes>())).judgement());
         let fault = Fault {
             wanted: "Constant",
             message: "cannot differentiate an operator that may write through a `&mut` in its operand",
             label: &format!("meets a value that {ACTIVE}"),
             advice: "call an annotated method in its place",
-            blame: Blame::of(&op),
+            blame: Blame::of(op),
         };
         self.check(&fault, &operands.iter().map(judgement).collect::<Vec<TokenStream>>())
     }

@@ -52,8 +52,8 @@ impl Flattener<'_> {
         usage: Use,
     ) -> Operand {
         let may_write: bool = [left].into_iter().chain(right).any(|operand| {
-            let is_reference =
-                self.is_unique_reference(operand) || matches!(operand.kind, Kind::Borrow { .. });
+            let is_reference = self.is_unique_reference(operand)
+                || matches!(operand.kind, Kind::Borrow { .. } | Kind::Operator { .. });
             is_reference && self.program.activity.any_active(&operand.facts.lends)
         });
         let usage: Use = if usage == Use::Value || may_write { Use::Value } else { Use::Observed };
@@ -70,6 +70,11 @@ impl Flattener<'_> {
         let written =
             || form.filled(&[&a].into_iter().chain(&b).map(Operand::value).collect::<Vec<Code>>());
         if usage != Use::Value {
+            let operands = [left].into_iter().chain(right).zip([&a].into_iter().chain(&b));
+            let lending =
+                operands.filter(|(it, _)| self.program.activity.any_active(&it.facts.lends));
+            let values: Vec<Code> = lending.map(|(_, operand)| operand.value()).collect();
+            self.confirm(self.checker().lending_check(&left.source, &values));
             return self.evaluated(written());
         }
         let written: Written = self.written(op, left, right, written);
@@ -132,7 +137,7 @@ impl Flattener<'_> {
                 self.require_constant(source, &lost_in(place));
             }
             if let Some(op) = op.filter(|_| self.program.activity.any_active(&value.facts.lends)) {
-                self.confirm(self.checker().lending_check(op, std::slice::from_ref(&right)));
+                self.confirm(self.checker().lending_check(&op, std::slice::from_ref(&right)));
             }
             let left: Code = target.value();
             return self.evaluated(code!(self.span => #left #symbol #right));

@@ -141,7 +141,7 @@ impl Lowerer {
             }
             (Some("Try"), "branch", [value])
             | (Some("Summed"), "total", [value])
-            | (Some("Known"), "known" | "iterator", [value])
+            | (Some("Known"), "known" | "of_std", [value])
                 if names::is_in_runtime(&path.path) =>
             {
                 self.transparent(value, form)

@@ -3,10 +3,10 @@
 use super::{Lowerer, Position, combined, computed, desugar, observed};
 use crate::source::{self, Declaration};
 use crate::tree::{
-    Call, Callee, Effects, Expr, Facts, Form, Kind, Lending, Operator, Path, Place, Refusal, Root,
-    Shape, Step, TypeKind, Vars,
+    Effects, Expr, Facts, Form, Kind, Lending, Operator, Path, Place, Refusal, Root, Shape, Step,
+    TypeKind, Vars,
 };
-use crate::{depth, names, syntax, vocabulary};
+use crate::{depth, names, syntax};
 use quote::{ToTokens, quote};
 use syn::{BinOp, Expr as E, UnOp, spanned::Spanned};
 
@@ -124,7 +124,6 @@ impl Lowerer {
         // A constructor has to run with its derivative even for constants, to keep that of a function.
         expr.facts.on_demand |= call.operands.iter().any(|it| it.facts.on_demand)
             && self.gives(call, Declaration::FunctionHolder);
-        expr.facts.on_demand |= may_keep_formula(call);
         expr.facts.on_demand |= call
             .name()
             .is_some_and(|name| crate::source::declares(Declaration::Factory, &syntax::name(name)));
@@ -236,20 +235,36 @@ impl Lowerer {
         let mut facts = computed([&left].into_iter().chain(&right));
         for operand in [&left].into_iter().chain(&right) {
             self.lend_to_operator(operand, &facts.flows, &mut facts.effects);
+            // It may hand a `&mut` on, as in `&mut log << a << b`.
+            if self.is_reference(operand)
+                || matches!(
+                    operand.kind,
+                    Kind::Borrow { mutable: true, .. } | Kind::Operator { .. }
+                )
+            {
+                facts.lends.extend(&operand.facts.lends);
+                facts.lending = facts.lending.max(operand.facts.lending);
+            }
         }
         (Kind::Operator { op, left: Box::new(left), right: right.map(Box::new), form }, facts)
     }
 
+    fn is_reference(&self, operand: &Expr) -> bool {
+        let is_whole =
+            |path: Path| self.variables[path.root.0].reference && path == Path::whole(path.root);
+        operand.path().is_some_and(is_whole)
+    }
+
     /// A user's operator may write its `operands` through a `&mut`.
     fn lend_to_operator(&mut self, operand: &Expr, operands: &Vars, effects: &mut Effects) {
-        let is_reference: bool = operand.path().is_some_and(|path| {
-            self.variables[path.root.0].reference && path == Path::whole(path.root)
-        });
-        if is_reference || matches!(operand.kind, Kind::Borrow { .. } | Kind::Build { .. }) {
-            for &lent in &operand.facts.lends {
-                self.dependencies.flow(lent, operands);
-                self.change(Path::whole(lent), effects);
-            }
+        let may_lend: bool = self.is_reference(operand)
+            || matches!(
+                operand.kind,
+                Kind::Borrow { .. } | Kind::Build { .. } | Kind::Operator { .. }
+            );
+        for &lent in operand.facts.lends.iter().filter(|_| may_lend) {
+            self.dependencies.flow(lent, operands);
+            self.change(Path::whole(lent), effects);
         }
     }
 
@@ -399,7 +414,8 @@ impl Lowerer {
             (Some(shape), Form::Constructor(path)) => (shape, Form::Call(path)),
             (_, form) => (shape, form),
         };
-        let operands: Vec<_> = operands.into_iter().map(|operand| self.expr(operand)).collect();
+        let mut operands: Vec<_> = operands.into_iter().map(|operand| self.expr(operand)).collect();
+        self.note_cells_of_fields(&form, &mut operands);
         let mut facts = combined(&operands);
         if facts.lending != Lending::No {
             facts.lending = Lending::Parts;
@@ -425,11 +441,9 @@ impl Lowerer {
 
     /// A type of another crate is given the benefit of the doubt.
     fn may_keep_function(&self, form: &Form) -> bool {
-        let (Form::Struct { path, .. } | Form::Constructor(path)) = form else { return false };
-        let name: Option<String> =
-            super::qualifier(path).or_else(|| syntax::segment(&path.path, 0));
-        let is_own = |name: &String| name == "Self" || source::declares(Declaration::Type, name);
-        !name.as_ref().is_some_and(is_own) || self.names_holder(name, Declaration::FunctionHolder)
+        let Some(name) = built_type(form) else { return false };
+        let is_own: bool = name == "Self" || source::declares(Declaration::Type, &name);
+        !is_own || self.names_holder([name], Declaration::FunctionHolder)
     }
 
     fn struct_literal(&mut self, literal: &syn::ExprStruct) -> (Kind, Facts) {
@@ -452,24 +466,6 @@ impl Lowerer {
     }
 }
 
-/// Whether another crate's function, whose source cannot tell, may keep a closure on floats that surely has a derivative.
-fn may_keep_formula(call: &Call) -> bool {
-    let (Callee::Free(_) | Callee::Associated { .. }, Some(name)) =
-        (&call.callee, call.name().map(syntax::name))
-    else {
-        return false;
-    };
-    let is_float = |input: &syn::Pat| match input {
-        syn::Pat::Type(typed) => vocabulary::is_float_type(&typed.ty.to_token_stream().to_string()),
-        _ => !name.starts_with("from_"),
-    };
-    let is_formula = |operand: &Expr| {
-        matches!(&operand.kind, Kind::Closure(it)
-            if it.syntax.inputs.iter().any(is_float) && syntax::formulas::only_computes(&it.syntax, vocabulary::is_float_method))
-    };
-    call.operands.iter().any(is_formula) && !source::declares(Declaration::Function, &name)
-}
-
 /// Whether it is like `Rc::new(|x| ..) as Function`: a coercion, of a value without temporaries that a `let` would end.
 fn is_function_cast(cast: &syn::ExprCast) -> bool {
     let is_direct = |it: &E| matches!(syntax::ungrouped(it), E::Closure(_) | E::Path(_));
@@ -484,4 +480,10 @@ fn is_function_cast(cast: &syn::ExprCast) -> bool {
     has_no_temporary
         && !matches!(syntax::ungrouped_type(&cast.ty), syn::Type::Ptr(_))
         && syntax::identifiers(cast.ty.to_token_stream()).iter().any(is_function)
+}
+
+/// The name of the struct or the enum that `form` builds.
+pub(super) fn built_type(form: &Form) -> Option<String> {
+    let (Form::Struct { path, .. } | Form::Constructor(path)) = form else { return None };
+    super::qualifier(path).or_else(|| syntax::segment(&path.path, 0))
 }

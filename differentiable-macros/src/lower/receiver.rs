@@ -61,7 +61,8 @@ impl Lowerer {
                 source::declares(Declaration::Mutator, &method) || vocabulary::changes(&method);
             let is_certain: bool = source::declares(Declaration::Mutator, &method)
                 && !source::declares(Declaration::Reader, &method)
-                && !vocabulary::only_reads(&method);
+                && !vocabulary::only_reads(&method)
+                && vocabulary::iterator_methods().all(|(name, _)| name != method);
             access.must_lend = changes
                 && (position.discarded || is_certain)
                 && source::declares(Declaration::Function, "index_mut")

@@ -23,6 +23,7 @@ pub(super) struct Obstacles {
     pub errors: Vec<(Expr, Vars)>,
     /// The calls that are given a predicate, each with the variables that it changes.
     pub predicates: Vec<(syn::ExprMethodCall, Vars)>,
+    consumed: Vec<syn::ExprMethodCall>,
 }
 
 impl Obstacles {
@@ -170,9 +171,13 @@ impl VisitMut for Obstacles {
         {
             *expr = new;
         }
+        if !self.predicates.is_empty() {
+            self.consumed.extend(super::predicates::consumed_by(expr));
+        }
         if let Expr::MethodCall(call) = expr
             && self.predicates.iter().any(|(it, _)| it == call)
-            && let Some(new) = super::predicates::with_derivative(call)
+            && let Some(new) =
+                super::predicates::with_derivative(call, self.consumed.contains(call))
         {
             *expr = new;
         }

@@ -7,7 +7,7 @@
 use super::{Lowerer, Position};
 use crate::analysis::Write;
 use crate::source::{self, Declaration};
-use crate::tree::{Call, Callee, Expr, Facts, Kind, Lending, Pattern, TypeKind, Var, Vars};
+use crate::tree::{Call, Callee, Expr, Facts, Form, Kind, Lending, Pattern, TypeKind, Var, Vars};
 use crate::vocabulary::cells::{self, Access};
 use crate::{names, syntax, vocabulary};
 use quote::ToTokens;
@@ -131,6 +131,15 @@ impl Lowerer {
             Callee::Associated { path, .. } => self.names_holder(super::qualifier(path), kind),
             Callee::Free(_) => self.names_holder(call.name().map(syntax::name), kind),
             _ => false,
+        }
+    }
+
+    /// A call such as `Default::default()` shows no cell, but the struct that it fills may.
+    pub(super) fn note_cells_of_fields(&mut self, form: &Form, fields: &mut [Expr]) {
+        if self.names_holder(super::expression::built_type(form), Declaration::CellHolder) {
+            let made: Var = self.variable(names::local("made", 0), false);
+            let calls = fields.iter_mut().filter(|it| matches!(it.kind, Kind::Call(_)));
+            calls.for_each(|it| it.facts.holds.extend([made]));
         }
     }
 

@@ -101,7 +101,9 @@ impl Types {
             if !found[..position].contains(ty) && !self.owner.mirrored.contains(ty) {
                 bounds.push(parse_quote!(#ty: #runtime::Mirror));
             }
-            if self.owner.kind == OwnerKind::Trait && *ty == parse_quote!(Self) {
+            // Only a trait object or a `Self` by value would mind.
+            let needs_size: bool = !self.owner.mirrored.contains(ty) || tracked.contains(ty);
+            if self.owner.kind == OwnerKind::Trait && *ty == parse_quote!(Self) && needs_size {
                 bounds.push(parse_quote!(Self: ::core::marker::Sized));
             }
         }

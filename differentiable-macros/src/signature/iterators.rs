@@ -152,6 +152,10 @@ impl Iteration {
         })
     }
 
+    pub fn is_bare(&self) -> bool {
+        !self.double_ended && !self.exact
+    }
+
     /// What an `impl Trait` says.
     pub fn behind(ty: &Type) -> Option<Self> {
         let Type::ImplTrait(opaque) = syntax::ungrouped_type(ty) else { return None };
@@ -200,6 +204,8 @@ pub(super) struct Flows {
     pub parameters: Vec<(usize, TokenStream)>,
     /// The positions of those that are behind a `&mut`.
     pub lent: Vec<usize>,
+    /// Those of them that are iterators and no more, and so can be trait objects.
+    pub boxed: Vec<usize>,
     pub result: Option<TokenStream>,
     /// The receiver, if it is the first of the parameters.
     pub this: Option<Token![self]>,
@@ -211,7 +217,8 @@ impl Flows {
         let entries = self.parameters.iter().map(|(i, item_shadow)| {
             let (value, shadow, back) = (names::argument(*i), names::shadow(*i), names::local("entry", *i));
             let borrow: Option<TokenStream> = self.lent.contains(i).then(|| {
-                code!(Span::call_site() => let (#value, #shadow) = (&mut #value, #runtime::Mut::<#runtime::Flowing<#item_shadow>>::new(tape.cell(#shadow)));)
+                let boxed: Option<TokenStream> = self.boxed.contains(i).then(|| code!(Span::call_site() => let mut #value = #value.boxed();));
+                code!(Span::call_site() => #boxed let (#value, #shadow) = (&mut #value, #runtime::Mut::<#runtime::Flowing<#item_shadow>>::new(tape.cell(#shadow)));)
             });
             code!(Span::call_site() =>
                 let (mut #value, #shadow, #back) = #runtime::StreamsItems::<_, #item_shadow>::flow(#shadow.0, tape, #value);

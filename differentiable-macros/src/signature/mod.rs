@@ -361,7 +361,9 @@ impl Rule {
         self.generics.params.push(parse_quote!(#name));
         self.generics.make_where_clause().predicates.push(iteration.parameter_bound(ty, &name));
         self.flows.parameters.push((position, item_shadow));
-        self.flows.lent.extend(iterators::lent(ty).map(|_| position));
+        let lent: Option<usize> = iterators::lent(ty).map(|_| position);
+        self.flows.lent.extend(lent);
+        self.flows.boxed.extend(lent.filter(|_| iteration.is_bare()));
         quote!(#runtime::Any<#name>)
     }
 

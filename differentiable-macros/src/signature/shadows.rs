@@ -223,7 +223,8 @@ impl Types {
     fn is_generic_view(&self, ty: &Type) -> bool {
         let names: Vec<Ident> = syntax::identifiers(ty.to_token_stream());
         let may_borrow = |name: &Ident| {
-            self.parameters.iter().any(|(it, _)| it == name) && !self.is_scalar(name)
+            name == "Self"
+                || self.parameters.iter().any(|(it, _)| it == name) && !self.is_scalar(name)
         };
         names.iter().any(may_borrow)
             && names.iter().any(|name| source::is_generic_view(&syntax::name(name)))

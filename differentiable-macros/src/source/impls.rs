@@ -205,6 +205,15 @@ pub fn impls_of(name: &str, implemented: &str) -> Vec<bool> {
     })
 }
 
+/// Whether the type `name` may have an impl of this trait without the attribute, beside another.
+pub fn has_further_plain_impl(name: &str, implemented: &str) -> bool {
+    of_crate(|it| {
+        let impls = it.impls.of(name).filter(|it| it.implemented.as_deref() == Some(implemented));
+        let annotated: Vec<bool> = impls.map(|it| it.is_annotated).collect();
+        annotated.len() > 1 && annotated.contains(&false)
+    })
+}
+
 pub fn has_annotated_impl(implemented: &str) -> bool {
     let fits = |it: &Impl| it.is_annotated && it.implemented.as_deref() == Some(implemented);
     of_crate(|it| it.impls.all.iter().any(fits))

@@ -103,9 +103,9 @@ pub fn changes(name: &str) -> bool {
         )
 }
 
-/// A method of `PartialOrd` or `PartialEq`, or one of std's that only calls those.
+/// A method of `PartialOrd` or `PartialEq`.
 pub fn compares(name: &str) -> bool {
-    listed(names![partial_cmp lt le gt ge eq ne contains starts_with ends_with], name)
+    listed(names![partial_cmp lt le gt ge eq ne], name)
 }
 
 /// A method that only borrows its receiver, if that is a `Vec`.
@@ -231,27 +231,30 @@ pub fn is_method_path(qualifier: &str, name: &str) -> bool {
         }
         "Clone" | "Rc" | "Arc" => name == "clone",
         "Into" | "IntoIterator" | "Iterator" => true,
-        "Vec" | "VecDeque" => {
-            listed(
-                names![len clone as_slice iter get front back push pop as_mut_slice iter_mut],
-                name,
-            ) || takes_container(name)
-        }
+        // Only its own, which no trait's function can hide.
+        "Vec" => listed(
+            names![len clone as_slice as_mut_slice push pop into_iter into_boxed_slice into_flattened],
+            name,
+        ),
+        "VecDeque" => listed(names![len clone iter iter_mut get front back into_iter], name),
         "Option" | "Result" => {
-            listed(names![clone as_ref as_deref iter as_mut iter_mut take replace], name)
-                || takes_container(name)
+            let of_both = names![clone as_ref as_deref as_mut iter iter_mut into_iter unwrap expect unwrap_or unwrap_or_else
+                unwrap_or_default map map_or map_or_else and and_then or or_else flatten transpose copied cloned];
+            let own: &[&str] = if qualifier == "Option" {
+                names![take replace xor filter zip ok_or ok_or_else]
+            } else {
+                names![ok map_err]
+            };
+            listed(of_both, name) || listed(own, name)
         }
         _ => false,
     }
 }
 
-/// A method of std's containers that takes `self`.
+/// Whether such a method of a `Vec`, an `Option` or the like takes `self`.
 pub fn takes_container(name: &str) -> bool {
-    listed(
-        names![into_iter into_boxed_slice into_flattened unwrap expect unwrap_or unwrap_or_else unwrap_or_default map
-        map_or map_or_else map_err and and_then or or_else xor filter zip ok ok_or ok_or_else flatten transpose copied cloned],
-        name,
-    )
+    !name.starts_with("as_")
+        && !listed(names![len clone iter iter_mut get front back push pop take replace], name)
 }
 
 /// A collection whose `with_capacity` gives an empty one.

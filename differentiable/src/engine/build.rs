@@ -45,23 +45,15 @@ impl<T> Known<T> {
         value
     }
 
-    /// Confirms that a method of `value` may be `Iterator`'s.
+    /// Confirms that the methods of `value` are std's.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn iterator(value: T) -> T
+    pub fn of_std(value: T) -> T
     where
-        T: Iterates,
+        T: super::std_sequences::StdSequence,
     {
         value
     }
 }
-
-#[diagnostic::on_unimplemented(
-    message = "cannot differentiate a predicate of `{Self}` that changes a variable with a derivative",
-    note = "write an `if let`, a `match` or a loop"
-)]
-pub trait Iterates {}
-#[diagnostic::do_not_recommend]
-impl<I: Iterator> Iterates for I {}
 
 /// For a binding of an arm whose guard has a derivative.
 #[cfg_attr(not(debug_assertions), inline(always))]

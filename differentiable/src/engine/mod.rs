@@ -14,6 +14,7 @@ mod place;
 mod rare;
 pub mod scalar;
 mod shadow;
+mod std_sequences;
 mod stream;
 pub mod tangent;
 mod tape;

@@ -96,7 +96,8 @@ pub mod prelude {
     pub use super::sequence::stack::VecStacking as _;
     pub use super::sequence::vec::{VecOfAny as _, VecOfArrays as _, VecRules as _};
     pub use super::sizes::{
-        BTreeMapSizes as _, DequeSizes as _, HeapSizes as _, SliceSizes as _, VecSizes as _,
+        BTreeMapSizes as _, ContainsRule as _, DequeSizes as _, HeapSizes as _, SliceSizes as _,
+        VecSizes as _,
     };
     #[cfg(feature = "std")]
     pub use super::sizes::{HashMapCapacity as _, HashMapSizes as _};

@@ -56,3 +56,14 @@ sizes!(len { impl<K, V, H> HashMapSizes for std::collections::HashMap<K, V, H> }
 sizes!(capacity {
     impl<K: Eq + core::hash::Hash, V, H: core::hash::BuildHasher> HashMapCapacity for std::collections::HashMap<K, V, H>
 });
+
+/// Its rule tells it from a user's `contains`, which could keep what it is given.
+#[rules]
+impl<T> ContainsRule<T> for [T] {
+    fn contains<M: Mode>(&self, _: &M, _: (Skip, Skip), wanted: &T) -> View<bool, (), (Skip, Skip)>
+    where
+        T: PartialEq,
+    {
+        (self.contains(wanted), (), nothing())
+    }
+}

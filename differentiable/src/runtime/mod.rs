@@ -30,11 +30,11 @@ pub use crate::engine::{
     expect_same, field, foreseen, found_by_path, frozen_like, function_kind, handover,
     has_iterator_methods, has_no_destructor, if_captured, implemented, indexer, inert, is_captured,
     is_empty, is_made_by_iterator, is_on_floats, is_set, is_vector, item_kind, key, kind, lend,
-    member, merge, offset_of, op, operator_methods, outlined, owning, pass, peel, pin, pinned,
-    prepare_call, probe, probe_error, probe_field, probe_held, probe_self, probe_std, pullback,
-    question, read, reflow, reflowed, refresh, registry, repeat, rest, result_of, root, route,
-    same, search, selectors, shared_kind, tie, to_no_items, total, type_of, typed, unambiguous,
-    unique_kind, unknown, wants, way_back, write, zero, zero_of,
+    member, merge, offset_of, offset_of_elements, op, operator_methods, outlined, owning, pass,
+    peel, pin, pinned, prepare_call, probe, probe_error, probe_field, probe_held, probe_self,
+    probe_std, pullback, question, read, reflow, reflowed, refresh, registry, repeat, rest,
+    result_of, root, route, same, search, selectors, shared_kind, tie, to_no_items, total, type_of,
+    typed, unambiguous, unique_kind, unknown, wants, way_back, write, zero, zero_of,
 };
 pub use crate::integrations::foreign;
 pub use crate::operators::check;

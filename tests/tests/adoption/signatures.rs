@@ -176,3 +176,14 @@ fn an_iterator_behind_a_unique_reference() {
     }
     check!(f, [0.7, 1.3, -0.4, 2.1]);
 }
+
+#[test]
+fn a_lent_iterator_is_handed_down_a_recursion() {
+    #[differentiable]
+    fn nested(terms: &mut impl Iterator<Item = f64>, depth: usize) -> f64 {
+        let first = terms.next().unwrap();
+        if depth == 0 { first } else { first * (1.0 + nested(terms, depth - 1)) }
+    }
+    let gradient = gradient!(at: &[2.0, 3.0, 4.0][..], in: |x| nested(&mut x.iter().copied(), 2));
+    assert_eq!(gradient, [16.0, 10.0, 6.0]);
+}

@@ -95,3 +95,36 @@ fn an_object_in_plain_code_asks_nothing_of_the_impls() {
     let stream: &mut dyn Stream = &mut std::time::Duration::from_secs(2);
     assert_eq!(stream.feed(0.0), 2.0);
 }
+
+#[derive(Differentiable)]
+struct Rest<'a, S: ?Sized>(&'a S);
+
+#[differentiable]
+impl<S: Sampled + ?Sized> Rest<'_, S> {
+    fn first(&self) -> f64 {
+        self.0.at(1)
+    }
+}
+
+#[differentiable]
+trait Sampled {
+    fn at(&self, index: usize) -> f64;
+    fn tail(&self) -> Rest<'_, Self> {
+        Rest(self)
+    }
+    fn growth(&self) -> f64 {
+        self.tail().first() / self.at(0)
+    }
+}
+
+#[differentiable]
+impl Sampled for Vec<f64> {
+    fn at(&self, index: usize) -> f64 {
+        self[index]
+    }
+}
+
+#[test]
+fn a_default_method_returns_a_view_of_self() {
+    assert_eq!(gradient!(at: &vec![2.0, 3.0], in: |x| x.growth()), [-0.75, 0.5]);
+}

@@ -123,3 +123,16 @@ fn types_may_hide_their_lifetimes() {
     }
     check!(case, A);
 }
+
+#[test]
+fn the_sole_owner_of_an_rc_writes_to_it() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut shared = std::rc::Rc::new(x[0]);
+        *std::rc::Rc::get_mut(&mut shared).unwrap() *= x[1];
+        let other = shared.clone();
+        assert!(std::rc::Rc::get_mut(&mut shared).is_none());
+        *shared * other.sin()
+    }
+    check!(f, A, B);
+}

@@ -603,3 +603,34 @@ fn a_boxed_closure_that_a_macro_calls_may_write() {
     }
     gradient!(at: 1.0, in: f);
 }
+
+#[test]
+fn cells_that_come_from_default() {
+    #[derive(Default, Differentiable)]
+    struct Memo {
+        rate: f64,
+        growth: Cell<Option<f64>>,
+        log: RefCell<Vec<f64>>,
+    }
+
+    #[differentiable]
+    impl Memo {
+        fn new(rate: f64) -> Self {
+            Self { rate, growth: Default::default(), log: Default::default() }
+        }
+
+        fn growth(&self) -> f64 {
+            let growth = self.growth.get().unwrap_or(self.rate.exp());
+            self.growth.set(Some(growth));
+            self.log.borrow_mut().push(growth);
+            self.log.borrow().iter().product()
+        }
+    }
+
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let (first, second) = (Memo::new(x[0]), Memo { rate: x[1], ..Default::default() });
+        first.growth() * first.growth() + second.growth() * second.growth()
+    }
+    check!(f, A, B);
+}

@@ -201,3 +201,26 @@ fn assigning_operators_on_a_struct_of_vectors() {
     assert_eq!(gradient!(at: 2.0, in: f), 21.0);
     assert_eq!(derivative!(at: 2.0, along: 1.0, in: f), 21.0);
 }
+
+#[test]
+fn an_operator_hands_its_unique_reference_on() {
+    #[derive(Differentiable)]
+    struct Journal(Vec<f64>);
+
+    #[differentiable]
+    impl<'a> std::ops::Shl<f64> for &'a mut Journal {
+        type Output = &'a mut Journal;
+        fn shl(self, entry: f64) -> &'a mut Journal {
+            self.0.push(entry * entry);
+            self
+        }
+    }
+
+    #[differentiable]
+    fn f(x: f64, y: f64) -> f64 {
+        let mut journal = Journal(Vec::new());
+        let _ = &mut journal << x << 2.0 << y;
+        journal.0.iter().product()
+    }
+    assert_eq!(gradient!(at: 1.0, 3.0, in: f), (72.0, 24.0));
+}

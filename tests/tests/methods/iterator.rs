@@ -87,4 +87,9 @@ cases! {
         kept.retain(|x| { total += x.sin(); *x > 0.0 });
         total * kept[found.unwrap() + usize::from(is_small)] / count as f64
     }
+
+    collect_into_a_pair: |x| {
+        let (squares, sines): (Vec<f64>, Vec<f64>) = x.iter().map(|x| (x * x, x.sin())).collect();
+        weigh(&squares) * sines[1]
+    }
 }

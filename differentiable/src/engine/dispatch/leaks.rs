@@ -128,7 +128,7 @@ questions! {
         1: [Mailbox] => Yes;
         2: [RefUnwindSafe] => No;
         3: [UnwindSafe] => Yes;
-        4: [PartialEq] => No;
+        4: [PartialOrd] => No;
         5: [] => Yes;
     }
 }

@@ -60,6 +60,24 @@ pub const fn offset_of<S: Field<ANY, NAME, Part>, const NAME: u64, Part>() -> us
     S::OFFSET
 }
 
+/// The same for a field that stands for a slice, and so must not have an `as_slice` or an `Index` of its own.
+pub const fn offset_of_elements<
+    S: Field<ANY, NAME, Part>,
+    const NAME: u64,
+    Part: Peel<Core: Elements>,
+>() -> usize {
+    S::OFFSET
+}
+
+#[diagnostic::on_unimplemented(
+    message = "cannot differentiate a `Deref` to a slice whose field is no `Vec`, array or slice",
+    note = "move it into an annotated method"
+)]
+pub trait Elements {}
+impl<S: Shadow> Elements for Buffer<S> {}
+impl<S: Shadow> Elements for Slice<S> {}
+impl<S: Shadow, const N: usize> Elements for [S; N] {}
+
 #[diagnostic::on_unimplemented(
     message = "cannot differentiate through this dereference",
     note = "references, `Box`, `Rc` and `Arc` can be followed, and a `Deref` that has `#[differentiable]`"

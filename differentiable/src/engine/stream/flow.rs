@@ -2,6 +2,7 @@
 
 use super::{Drawn, Plan, Pulled, Stream, StreamBack, Streams, streamed::Twinned};
 use crate::engine::{Cell, Deferred, Either, Live, Mode, No, Shadow, Terminal, Yes};
+use alloc::boxed::Box;
 use core::{iter::Peekable, marker::PhantomData};
 
 /// `P` yields pairs of an item and a cell with its shadow, and defers the
@@ -17,6 +18,16 @@ impl<'t, P> Flow<'t, P> {
     #[inline]
     pub fn new(tape: &'t Either, pairs: P) -> Self {
         Self { tape, pairs, twinned: Twinned::default() }
+    }
+}
+
+impl<'t, P: Iterator> Flow<'t, P> {
+    /// A function that hands its `&mut impl Iterator` to itself would get a new type at each depth.
+    pub fn boxed<'p>(self) -> Flow<'t, Box<dyn Iterator<Item = P::Item> + 'p>>
+    where
+        P: 'p,
+    {
+        Flow { tape: self.tape, pairs: Box::new(self.pairs), twinned: self.twinned }
     }
 }
 

@@ -86,6 +86,28 @@ impl<
     }
 }
 
+/// `collect` into a pair is `unzip`.
+#[diagnostic::do_not_recommend]
+impl<I, S, A, B, FromA, FromB, First, Second>
+    Consumable<consumer::FromIterator, I, (FromA, FromB), ((), ())> for S
+where
+    I: Iterator<Item = (A, B)>,
+    S: Streams<I, Stream: Stream<I, Plan: Plan<Item = (First, Second)>>>,
+    FromA: Default + Extend<A>,
+    FromB: Default + Extend<B>,
+    First: Gathers<FromA, A>,
+    Second: Gathers<FromB, B>,
+{
+    type Shadow = (ShadowIn<FromA, A, First>, ShadowIn<FromB, B, Second>);
+    fn consumed(
+        self,
+        tape: &impl Mode,
+        items: I,
+    ) -> Built<(FromA, FromB), Self::Shadow, (Any<S>,)> {
+        items.__rule1_unzip(tape, (Any(self),))
+    }
+}
+
 #[allow(clippy::type_complexity)]
 pub trait Collects<S: Yields<Self, E>, E: Shadow>: Iterator + Sized {
     #[inline]
