@@ -57,7 +57,8 @@ pub enum Storage {
 }
 
 impl Input {
-    pub fn new(item: DeriveInput) -> Result<Self> {
+    pub fn new(mut item: DeriveInput) -> Result<Self> {
+        drop_outlives_bounds(&mut item.generics);
         let options = TypeOptions::from_attributes(&item.attrs)?;
         refuse(&item.attrs, "no_derivative", "`#[no_derivative]` goes on a field")?;
         let variants = variants(&item)?;
@@ -301,5 +302,14 @@ fn check_own_tangent(item: &DeriveInput, options: &TypeOptions, all: &[Variant])
             Err(error(&field.ty, &message))
         }
         None => Ok(()),
+    }
+}
+
+/// The type implies each `T: 'a` that it has. Written on an impl, it would be asked of whoever names the shadow.
+fn drop_outlives_bounds(generics: &mut syn::Generics) {
+    let is_kept = |bound: &syn::TypeParamBound| !matches!(bound, syn::TypeParamBound::Lifetime(it) if it.ident != "static");
+    for parameter in generics.type_params_mut() {
+        parameter.bounds =
+            std::mem::take(&mut parameter.bounds).into_iter().filter(is_kept).collect();
     }
 }

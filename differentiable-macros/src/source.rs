@@ -19,8 +19,8 @@ pub use impls::{
 pub use included::may_include;
 pub use traits::Apart;
 pub use types::{
-    Float, Scope, Type, alias_with_numbers, annotated_arity, field_type, is_constant_argument,
-    is_generic_type, is_generic_view,
+    Float, Scope, Type, alias_with_numbers, annotated_arity, field_type, has_open_result,
+    is_constant_argument, is_generic_type, is_generic_view,
 };
 
 use crate::vocabulary;

@@ -40,7 +40,7 @@ fn functions_that_split_a_number() {
     check_gradient!(at: 7.3, 2.1, in: |a, b| {
         let (remainder, quotient) = libm::remquo(a, b);
         let ((fraction, whole), (mantissa, exponent)) = (libm::modf(a), libm::frexp(a * b));
-        remainder * f64::from(quotient) + fraction * whole * b + mantissa * f64::from(exponent)
+        libm::lgamma_r(a).0 + remainder * f64::from(quotient) + fraction * whole * b + mantissa * f64::from(exponent)
     });
 }
 

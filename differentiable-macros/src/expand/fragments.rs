@@ -92,6 +92,39 @@ pub(super) fn has_any(tokens: TokenStream) -> bool {
     })
 }
 
+/// `tokens` with a metavariable in place of each `literal`, which goes to `literals`.
+pub(super) fn with_literals_named(
+    tokens: TokenStream,
+    literals: &mut Vec<TokenStream>,
+) -> TokenStream {
+    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let each = |(at, token): (usize, &TokenTree)| match (token, opened(token)) {
+        (_, Some((kind, inner))) if kind == "literal" => {
+            literals.push(inner);
+            metavariable(literals.len() - 1)
+        }
+        (TokenTree::Group(group), None) if !starts_call(&tokens[..at]) => {
+            TokenTree::from(refilled(group, with_literals_named(group.stream(), literals))).into()
+        }
+        _ => token.clone().into(),
+    };
+    tokens.iter().enumerate().map(each).collect()
+}
+
+fn metavariable(number: usize) -> TokenStream {
+    let name = quote::format_ident!("__literal{number}");
+    quote!($#name)
+}
+
+/// Has rustc make fragments of those `literals` again, and give them to `call`.
+pub(super) fn remade(call: &syn::ExprMacro, literals: &[TokenStream]) -> syn::Expr {
+    let names = (0..literals.len()).map(metavariable);
+    syn::parse_quote!({
+        macro_rules! __with_literals { (#(#names:literal),*) => { #call }; }
+        __with_literals!(#(#literals),*)
+    })
+}
+
 /// The macro calls in `tokens`, at any depth, each by the last name of its path.
 pub(super) fn calls(tokens: TokenStream) -> Vec<syn::Macro> {
     let tokens: Vec<TokenTree> = tokens.into_iter().collect();

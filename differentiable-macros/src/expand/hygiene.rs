@@ -300,6 +300,16 @@ impl VisitMut for Expander {
                 });
                 self.nested(|this| this.visit_expr_mut(expr));
             }
+            Expr::Macro(call) if !takes_any_fragment(&call.mac) => {
+                let mut literals: Vec<TokenStream> = Vec::new();
+                call.mac.tokens =
+                    fragments::with_literals_named(call.mac.tokens.clone(), &mut literals);
+                self.visit_expr_macro_mut(call);
+                if !literals.is_empty() {
+                    literals.iter_mut().for_each(|it| self.visit_token_stream_mut(it));
+                    *expr = fragments::remade(call, &literals);
+                }
+            }
             Expr::Path(path) if path.qself.is_none() && path.path.get_ident().is_some() => {
                 self.variables.resolve("", &mut path.path.segments[0].ident);
             }

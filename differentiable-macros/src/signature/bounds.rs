@@ -62,7 +62,7 @@ impl Types {
                     is_associated(&ty) && source::is_float_bound(&syntax::segments(path));
                 let needs_rules: bool = is_mixed
                     || makes_float
-                    || (is_scalar && last.ident == "Euclid")
+                    || (is_scalar && (last.ident == "Euclid" || last.ident == "From"))
                     || self.mentioned(&operands).iter().any(|it| found.contains(it));
                 if !needs_rules {
                     continue;
@@ -226,11 +226,6 @@ impl Types {
                     source.clone(),
                 )]
             }
-            ("NumCast" | "ToPrimitive", None) => {
-                let floats = self.scalars.iter().map(|name| format_ident!("{name}"));
-                let cast = |float| parse_quote!(#shadow: #runtime::Recast<#float, Shadow = #runtime::Maybe<#runtime::Real<#float>>>);
-                floats.map(|float| (cast(float), ty.clone())).collect()
-            }
             _ => Vec::new(),
         }
     }
@@ -261,6 +256,10 @@ impl Types {
                     .into_iter()
                     .chain(method)
                     .collect();
+            }
+            ("From", Some(float)) if converts_with_rules(float) => {
+                let (from, to) = (self.shadow(float), self.shadow(ty));
+                quote!(#runtime::FromRule<#float, From = #from, Shadow = #to>)
             }
             _ if is_scalar => return Vec::new(),
             _ if source::is_float_bound(&syntax::segments(path)) => quote!(#library::Scalar),
@@ -345,6 +344,12 @@ impl Types {
         let bound = quote!(#runtime::OperatorBound<#runtime::op::#op, #operand, Value = #output, Shadows = (#left, #right), Outcome = #shadow>);
         (bound, vec![ty.clone(), rhs.clone(), output.clone()])
     }
+}
+
+/// Whether `ty` is a float, and no impl of `From` for it in the crate is without a derivative.
+fn converts_with_rules(ty: &Type) -> bool {
+    let name: String = quote!(#ty).to_string();
+    vocabulary::is_float_type(&name) && !source::may_be_plain("From", &[], Some(&name))
 }
 
 pub(super) fn output_of(bound: &PathSegment) -> Option<Type> {

@@ -4,8 +4,8 @@
 //! copy of the function, which never runs, comes first and settles them.
 
 use crate::names::{self, code};
-use crate::syntax;
 use crate::tree::Parameter;
+use crate::{source, syntax};
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
@@ -91,14 +91,16 @@ fn is_open(value: &Expr) -> bool {
                 && function.path.segments.iter().all(|it| it.arguments.is_none());
             let names: Vec<String> = syntax::segments(&function.path);
             let names: Vec<&str> = names.iter().map(String::as_str).collect();
-            is_bare
-                && matches!(
-                    names[..],
-                    [.., "cast"]
-                        | [.., "NumCast", "from"]
-                        | [.., "Zero", "zero"]
-                        | [.., "One", "one"]
-                )
+            let is_own: bool = names.last().is_some_and(|name| source::has_open_result(name));
+            is_bare && is_own
+                || is_bare
+                    && matches!(
+                        names[..],
+                        [.., "cast"]
+                            | [.., "NumCast", "from"]
+                            | [.., "Zero", "zero"]
+                            | [.., "One", "one"]
+                    )
         }
         _ => false,
     }

@@ -91,7 +91,7 @@ pub fn implied_by(declaration: &ItemTrait, owner: &Owner, arguments: &Arguments)
         let kept = implied.filter(|(bound, others)| {
             let name: String = bound.to_string();
             is_closed(others)
-                && (!is_float || name.ends_with("Scalar"))
+                && (!is_float || name.ends_with("Scalar") || name.contains("FromRule"))
                 && !(is_space && *ty == this && name.contains(":: Total"))
         });
         kept.map(|(bound, _)| bound)

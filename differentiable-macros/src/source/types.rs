@@ -59,6 +59,8 @@ pub struct Item {
     ty: Option<String>,
     /// That of a function with the attribute, unless it has type parameters of its own.
     arity: Option<usize>,
+    /// Whether it is a function with a type parameter that only its result settles.
+    is_open: bool,
 }
 
 /// By name. That of an inherent function or constant is `Owner::name`.
@@ -200,6 +202,16 @@ impl Items {
                 let is_generic: bool = !item.parameters.is_empty() || header.contains(&"impl");
                 item.arity = (has_rule && !is_marked && !is_generic).then_some(inputs.len());
                 item.ty = header[end..].strip_prefix(&["-", ">"]).and_then(joined);
+                let result: Vec<&str> = item.ty.iter().flat_map(|it| it.split(' ')).collect();
+                // The type of a closure or an iterator is another in a copy of the call.
+                let is_nameable: bool = !self::header(after)
+                    .iter()
+                    .any(|it| *it == "impl" || it.starts_with("Fn") || it.ends_with("Iterator"));
+                item.is_open = is_nameable
+                    && item
+                        .parameters
+                        .iter()
+                        .any(|name| result.contains(&&**name) && !header[..end].contains(&&**name));
             }
             _ => {}
         }
@@ -448,6 +460,11 @@ fn nearest(items: &[Rc<Item>]) -> Option<&Item> {
 /// How many parameters `owner::name` has, if that is an annotated inherent function without type parameters of its own.
 pub fn annotated_arity(owner: &str, name: &str) -> Option<usize> {
     of_crate(|it| nearest(it.items.values.get(&format!("{owner}::{name}"))?)?.arity)
+}
+
+/// Whether a free function of this name has a type parameter that only its result names.
+pub fn has_open_result(name: &str) -> bool {
+    of_crate(|it| it.items.values.get(name).into_iter().flatten().any(|it| it.is_open))
 }
 
 /// The type of a field of the struct of this name, with the names of the struct's parameters.

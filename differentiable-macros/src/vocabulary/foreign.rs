@@ -42,6 +42,7 @@ pub fn adds_context(name: &str) -> bool {
 pub fn is_function(name: &str) -> bool {
     listed(LIBM, name)
         || name.strip_suffix('f').is_some_and(|name| listed(LIBM, name))
+        || listed(names![lgamma_r lgammaf_r], name)
         || listed(GLAM, name)
 }
 

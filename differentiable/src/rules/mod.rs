@@ -95,6 +95,10 @@ pub mod prelude {
     pub use super::sequence::sort::SortRules as _;
     pub use super::sequence::stack::VecStacking as _;
     pub use super::sequence::vec::{VecOfAny as _, VecOfArrays as _, VecRules as _};
+    #[cfg(feature = "arrayvec")]
+    pub use super::sizes::ArrayVecSizes as _;
+    #[cfg(feature = "smallvec")]
+    pub use super::sizes::SmallVecSizes as _;
     pub use super::sizes::{
         BTreeMapSizes as _, ContainsRule as _, DequeSizes as _, HeapSizes as _, SliceSizes as _,
         VecSizes as _,

@@ -109,6 +109,6 @@ impl<T: Scalar> Float<T> {
     {
         let shadow: B::Shadow =
             if tape.has_tangents() { Numeral::from_real(dx) } else { Shadow::zero() };
-        (self.0.as_(), shadow, erased(tape, |seed: B::Shadow| (seed.into_real(),)))
+        (self.0.as_(), shadow, erased(tape, |seed: B::Shadow| (seed.cast(),)))
     }
 }

@@ -49,6 +49,10 @@ sizes!(len search { impl<T> SliceSizes<T> for [T] });
 sizes!(capacity exact { impl<T> VecSizes for Vec<T> });
 sizes!(len capacity exact search { impl<T> DequeSizes<T> for VecDeque<T> });
 sizes!(len capacity exact { impl<T> HeapSizes for BinaryHeap<T> });
+#[cfg(feature = "smallvec")]
+sizes!(len { impl<A: smallvec::Array> SmallVecSizes for smallvec::SmallVec<A> });
+#[cfg(feature = "arrayvec")]
+sizes!(len { impl<T, const N: usize> ArrayVecSizes for arrayvec::ArrayVec<T, N> });
 sizes!(len { impl<K, V> BTreeMapSizes for BTreeMap<K, V> });
 #[cfg(feature = "std")]
 sizes!(len { impl<K, V, H> HashMapSizes for std::collections::HashMap<K, V, H> });

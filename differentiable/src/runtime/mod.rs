@@ -53,8 +53,8 @@ pub use crate::rules::own::{ConsumerRule, ExtendRule, IntoIteratorRule, Iteratin
 pub use crate::rules::{
     AsMutBound, AsRefBound, BorrowBound, Completes, Convert, EuclidBound, FloatCoreBound, FromRule,
     Gathering, IntoBound, IntoRule, InvBound, MulAddBound, OwnAsMut, OwnAsRef, PowBound, RealBound,
-    Recast, SignedBound, StreamsItems, Summed, ToFloatBound, TotalBound, TryFromRule, Varying,
-    Viewed, ViewedMut, Withheld, cast, functions, iter_functions, num_traits, plain_functions,
+    SignedBound, StreamsItems, Summed, ToFloatBound, TotalBound, TryFromRule, Varying, Viewed,
+    ViewedMut, Withheld, cast, functions, iter_functions, num_traits, plain_functions,
 };
 pub use crate::{__no_tangent as no_tangent, types::derived};
 pub use crate::{Coordinates, Differentiable, Sparsity, Tangent, without_derivative};

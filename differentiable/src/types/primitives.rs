@@ -63,5 +63,5 @@ macro_rules! discrete {
     ($($type:ty),*) => { $(discrete!([] $type);)* };
 }
 discrete!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
-discrete!((), bool, char, str, String, core::cmp::Ordering);
+discrete!((), bool, char, str, String, core::cmp::Ordering, core::convert::Infallible);
 discrete!([T: ?Sized] PhantomData<T>);

@@ -360,3 +360,27 @@ fn a_real_is_converted_by_a_generic_impl() {
     }
     assert_eq!(gradient!(at: 3.0, in: square), 6.0);
 }
+
+#[test]
+fn casts_between_type_parameters_and_to_integers() {
+    #[differentiable]
+    fn converted<T: num_traits::NumCast, U: num_traits::NumCast>(value: T) -> U {
+        U::from(value).unwrap()
+    }
+
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        let (narrow, whole): (f32, i32) = (converted(x), converted(x));
+        f64::from(narrow) * converted::<i32, f64>(whole)
+    }
+    assert_eq!(gradient!(at: 3.5, in: f), 3.0);
+}
+
+#[test]
+fn an_active_float_is_converted_to_a_type_parameter() {
+    #[differentiable]
+    fn scaled<T: Float + From<f32>>(value: T, factor: f32) -> T {
+        value * factor.into()
+    }
+    assert_eq!(gradient!(at: 3.0_f64, 2.0_f32, in: |x, k| scaled(x, k)), (2.0, 3.0));
+}

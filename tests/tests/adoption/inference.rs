@@ -146,3 +146,23 @@ fn an_integer_in_an_error_may_be_computed_with() {
     });
     assert_eq!(slope, 18.75);
 }
+
+#[differentiable]
+fn squared_as<T: From<f64>>(value: f64) -> T {
+    T::from(value * value)
+}
+
+#[test]
+fn later_code_settles_the_result_of_a_generic_function() {
+    #[differentiable]
+    fn looks_positive<T: Into<f64> + Copy>(value: &T) -> bool {
+        (*value).into() > 0.0
+    }
+
+    #[differentiable]
+    fn positive_square<T: From<f64> + Into<f64> + Copy>(value: f64) -> Vec<T> {
+        let square = squared_as(value);
+        if looks_positive(&square) { vec![square] } else { Vec::new() }
+    }
+    assert_eq!(gradient!(at: 3.0, in: |x| positive_square::<f64>(x)[0]), 6.0);
+}

@@ -131,3 +131,26 @@ fn a_macro_counts_its_arguments_by_their_text() {
     }
     assert_eq!(gradient!(at: 3.0, in: f), 3.5);
 }
+
+macro_rules! is_three {
+    (3) => {
+        1.0
+    };
+    ($other:literal) => {
+        2.0
+    };
+}
+
+#[test]
+fn a_literal_stays_a_fragment_for_a_macro_without_the_attribute() {
+    #[differentiable]
+    fn f(x: f64) -> f64 {
+        macro_rules! scaled {
+            ($value:expr, $number:literal) => {
+                $value * is_three!($number)
+            };
+        }
+        scaled!(x, 3)
+    }
+    assert_eq!((f(1.0), gradient!(at: 1.0, in: f)), (2.0, 2.0));
+}

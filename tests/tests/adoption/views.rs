@@ -128,3 +128,18 @@ impl Sampled for Vec<f64> {
 fn a_default_method_returns_a_view_of_self() {
     assert_eq!(gradient!(at: &vec![2.0, 3.0], in: |x| x.growth()), [-0.75, 0.5]);
 }
+
+#[derive(Differentiable)]
+struct Shifted<'a, S: 'a>(&'a S, f64);
+
+#[differentiable]
+impl<'a, S: 'a + Sampled> Shifted<'a, S> {
+    fn first(&self) -> f64 {
+        self.0.at(0) * self.1
+    }
+}
+
+#[test]
+fn a_view_says_that_its_parameter_outlives_it() {
+    assert_eq!(gradient!(at: &vec![2.0, 3.0], in: |x| Shifted(x, x[1]).first()), [3.0, 2.0]);
+}

@@ -20,7 +20,8 @@ macro_rules! made_of {
     (@one [$($generics:tt)*] $type:ty) => { impl<Float, $($generics)*> MadeOf<Float> for $type {} };
 }
 made_of! {
-    [] u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, (), bool, char, str, String, core::cmp::Ordering;
+    [] u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, (), bool, char, str, String, core::cmp::Ordering,
+    core::convert::Infallible;
     [X: ?Sized] PhantomData<X>;
     [X: OneScalar<Float> + ?Sized] &X, Box<X>, Rc<X>, Arc<X>;
     [X: OneScalar<Float>] [X], Vec<X>, VecDeque<X>, Option<X>;

@@ -100,7 +100,7 @@ pub(crate) fn tag_each<'a, T: Mirror + 'a>(
 
 mirror!(integers: u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, bool, char);
 mirror!(floats: f32: u32, f64: u64);
-mirror!((), str, String, core::cmp::Ordering);
+mirror!((), str, String, core::cmp::Ordering, core::convert::Infallible);
 mirror! {
     [T: ?Sized] PhantomData<T> => ();
     [T: Mirror] [T] => Slice<T::Shadow>, |this, digest| digest.sequence(this.iter()), |tags| tag_each(this, tags)

@@ -25,7 +25,7 @@ macro_rules! functions {
         scalings { $($scaling:ident $scaling_f:ident;)* }
     ) => {
         pub mod functions {
-            pub use libm::{fma, fmaf, frexp, frexpf, modf, modff, remquo, remquof, sincos, sincosf};
+            pub use libm::{fma, fmaf, frexp, frexpf, lgamma_r, lgammaf_r, modf, modff, remquo, remquof, sincos, sincosf};
             pub use libm::{$($unary, $unary_f,)* $($binary, $binary_f,)* $($scaling, $scaling_f,)*};
         }
 
@@ -33,12 +33,12 @@ macro_rules! functions {
         pub mod rules {
             use super::*;
 
-            functions!(@precision f64, fma sincos remquo modf frexp, ($x, $y) [$($unary [$($form)?] $function, $slope;)*] ($a, $b) [$($binary [$($forms)?] $of_two, $slopes;)*] $($scaling)*);
-            functions!(@precision f32, fmaf sincosf remquof modff frexpf, ($x, $y) [$($unary_f [$($form)?] $function, $slope;)*] ($a, $b) [$($binary_f [$($forms)?] $of_two, $slopes;)*] $($scaling_f)*);
+            functions!(@precision f64, fma sincos remquo modf frexp lgamma lgamma_r, ($x, $y) [$($unary [$($form)?] $function, $slope;)*] ($a, $b) [$($binary [$($forms)?] $of_two, $slopes;)*] $($scaling)*);
+            functions!(@precision f32, fmaf sincosf remquof modff frexpf lgammaf lgammaf_r, ($x, $y) [$($unary_f [$($form)?] $function, $slope;)*] ($a, $b) [$($binary_f [$($forms)?] $of_two, $slopes;)*] $($scaling_f)*);
         }
     };
     (
-        @precision $float:ty, $fma:ident $sincos:ident $remquo:ident $modf:ident $frexp:ident,
+        @precision $float:ty, $fma:ident $sincos:ident $remquo:ident $modf:ident $frexp:ident $lgamma:ident $lgamma_r:ident,
         ($x:ident, $y:ident) [$($unary:ident [$($form:ident)?] $function:expr, $slope:expr;)*]
         ($a:ident, $b:ident) [$($binary:ident [$($forms:ident)?] $of_two:expr, $slopes:expr;)*]
         $($scaling:ident)*
@@ -88,6 +88,11 @@ macro_rules! functions {
         fn $modf<M: Mode>(tape: &M, (dx,): (Real<$float>,), x: $float) -> Beside<$float, $float, Chain<$float, M, $float>> {
             let (fraction, whole) = libm::$modf(x);
             beside(of_one(tape, dx, (function::fract, x), (fraction, 1.0)), whole)
+        }
+
+        #[differentiable_macros::rules]
+        fn $lgamma_r<M: Mode>(tape: &M, shadows: (Real<$float>,), x: $float) -> Beside<$float, i32, Chain<$float, M, Factored<$float>>> {
+            beside($lgamma.__rule(tape, shadows, x), libm::$lgamma_r(x).1)
         }
 
         #[differentiable_macros::rules]

@@ -31,8 +31,8 @@ pub trait Numeral: ReadOnly {
     fn from_real<A: Scalar>(_: Real<A>) -> Self {
         Self::zero()
     }
-    fn into_real<A: Scalar>(self) -> Real<A> {
-        Real::zero()
+    fn cast<To: Numeral>(self) -> To {
+        To::zero()
     }
 }
 
@@ -44,20 +44,21 @@ impl<T: Scalar> Numeral for Real<T> {
         recast(shadow)
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn into_real<A: Scalar>(self) -> Real<A> {
-        recast(self)
+    fn cast<To: Numeral>(self) -> To {
+        To::from_real(self)
     }
 }
 
-impl<A: Scalar, T: Mirror<Shadow: Numeral>> Recast<T> for Real<A> {
+#[diagnostic::do_not_recommend]
+impl<S: Numeral, T: Mirror<Shadow: Numeral>> Recast<T> for S {
     type Shadow = Maybe<T::Shadow>;
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn recast(self, tape: &impl Mode) -> Self::Shadow {
-        Maybe(if tape.has_tangents() { Numeral::from_real(self) } else { Shadow::zero() })
+        Maybe(if tape.has_tangents() { self.cast() } else { Shadow::zero() })
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn back(adjoint: Self::Shadow) -> Self {
-        adjoint.0.into_real()
+        adjoint.0.cast()
     }
 }
 
@@ -111,7 +112,6 @@ impl<T: Scalar> Float<T> {
     }
 }
 
-/// An integer's has the form of a float's, so that generic code can cast either.
 macro_rules! constants {
     ($([$($generics:tt)*] $from:ty => $to:ty;)*) => {$(
         impl<$($generics)*> Recast<T> for $from {
@@ -129,19 +129,12 @@ macro_rules! constants {
 }
 constants! {
     [T, Why: Copy + 'static] Constant<Why> => Self;
-    [T: Mirror] () => Maybe<T::Shadow>;
     [T] Ref<()> => Nil;
 }
 
 /// What the bound `T: ToPrimitive` becomes in a derivative. See [`IntoBound`](super::bounds::IntoBound).
 #[expect(clippy::type_complexity, reason = "the form of every rule")]
-pub trait ToFloatBound:
-    Mirror<
-        Shadow: Numeral
-                    + Recast<f64, Shadow = Maybe<Real<f64>>>
-                    + Recast<f32, Shadow = Maybe<Real<f32>>>,
-    > + ToPrimitive
-{
+pub trait ToFloatBound: Mirror<Shadow: Numeral> + ToPrimitive {
     fn __has1_to_f64(&self) -> Found<ByRef, SameResult, AsRule> {
         Found::NEW
     }
@@ -165,8 +158,4 @@ pub trait ToFloatBound:
         (self.to_f32(), Recast::<f32>::recast(this.get(), tape), erased(tape, back))
     }
 }
-impl<T: Mirror + ToPrimitive> ToFloatBound for T where
-    T::Shadow:
-        Numeral + Recast<f64, Shadow = Maybe<Real<f64>>> + Recast<f32, Shadow = Maybe<Real<f32>>>
-{
-}
+impl<T: Mirror<Shadow: Numeral> + ToPrimitive> ToFloatBound for T {}
