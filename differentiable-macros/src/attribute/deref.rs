@@ -57,6 +57,15 @@ pub(super) fn expand(
         (_, Some((name, Some(element)))) if name == "Vec" => (quote!(#target), quote!([#element])),
         _ => (quote!(#target), quote!(#target)),
     };
+    let is_own = |(name, _): (String, Option<&Type>)| {
+        source::declares(source::Declaration::Definition, &name)
+    };
+    if matches!(target, Type::Slice(_))
+        && syntax::type_head(&syn::parse2(part.clone())?).is_some_and(is_own)
+    {
+        let message = "cannot differentiate a `Deref` to a slice whose field is no `Vec`, array or slice: move it into an annotated method";
+        return Err(Error::new_spanned(target, message));
+    }
     let offset: TokenStream = if matches!(target, Type::Slice(_)) {
         quote!(offset_of_elements)
     } else {

@@ -34,7 +34,9 @@ impl Lowerer {
                 }
                 let captured = self.variables[root.0].closure_depth < self.closure_depth;
                 let is_shared = steps.is_empty() && self.shared.contains(&root);
-                let may_capture = (self.closure_mutates && !is_shared) || position.discarded;
+                let may_capture = (self.closure_mutates && !is_shared)
+                    || position.discarded
+                    || surely_changes(&method);
                 let allowed = !self.is_observed(root) && (!captured || may_capture);
                 let mutable = self.is_mutable(root);
                 self.trusted.extend((allowed && reads).then_some(root));
@@ -59,12 +61,8 @@ impl Lowerer {
         if access.lends && may_be_own_element(receiver) {
             let changes: bool =
                 source::declares(Declaration::Mutator, &method) || vocabulary::changes(&method);
-            let is_certain: bool = source::declares(Declaration::Mutator, &method)
-                && !source::declares(Declaration::Reader, &method)
-                && !vocabulary::only_reads(&method)
-                && vocabulary::iterator_methods().all(|(name, _)| name != method);
             access.must_lend = changes
-                && (position.discarded || is_certain)
+                && (position.discarded || surely_changes(&method))
                 && source::declares(Declaration::Function, "index_mut")
                 && !names_receiver_again(call);
             access.lends = changes || position.discarded;
@@ -112,6 +110,15 @@ impl Lowerer {
         };
         self.trusted.iter().filter(is_unexplained).copied().collect()
     }
+}
+
+/// Whether each method of this name that std or the crate has takes `&mut self`.
+fn surely_changes(method: &str) -> bool {
+    let is_of_std: bool = vocabulary::only_reads(method)
+        || vocabulary::iterator_methods().any(|(name, _)| name == method);
+    !source::declares(Declaration::Reader, method)
+        && (vocabulary::takes_item(method)
+            || source::declares(Declaration::Mutator, method) && !is_of_std)
 }
 
 /// Whether `receiver` may be what the user's `index` gives. That must run once, so the derivative cannot leave it

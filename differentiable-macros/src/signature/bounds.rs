@@ -257,9 +257,11 @@ impl Types {
                     .chain(method)
                     .collect();
             }
-            ("From", Some(float)) if converts_with_rules(float) => {
-                let (from, to) = (self.shadow(float), self.shadow(ty));
-                quote!(#runtime::FromRule<#float, From = #from, Shadow = #to>)
+            ("From", Some(source))
+                if self.bounds_of(source).is_none() && self.converts_with_rules(source) =>
+            {
+                let (from, to) = (self.shadow(source), self.shadow(ty));
+                quote!(#runtime::FromRule<#source, From = #from, Shadow = #to>)
             }
             _ if is_scalar => return Vec::new(),
             _ if source::is_float_bound(&syntax::segments(path)) => quote!(#library::Scalar),
@@ -297,6 +299,21 @@ impl Types {
             }
         };
         vec![(implied, argument.into_iter().cloned().collect())]
+    }
+
+    /// Whether `ty` is a float or a group of them, and no impl of `From` in the crate takes one without a derivative.
+    fn converts_with_rules(&self, ty: &Type) -> bool {
+        match syntax::ungrouped_type(ty) {
+            Type::Tuple(it) => {
+                !it.elems.is_empty() && it.elems.iter().all(|it| self.converts_with_rules(it))
+            }
+            Type::Array(it) => self.converts_with_rules(&it.elem),
+            _ => {
+                let name: String = quote!(#ty).to_string();
+                let float: Option<&str> = Some(&*name).filter(|it| vocabulary::is_float_type(it));
+                self.is_float(ty) && !source::may_be_plain("From", &[], float)
+            }
+        }
     }
 
     /// A derivative folds the terms of a `sum` or a `product` with the operator of the trait `name`.
@@ -344,12 +361,6 @@ impl Types {
         let bound = quote!(#runtime::OperatorBound<#runtime::op::#op, #operand, Value = #output, Shadows = (#left, #right), Outcome = #shadow>);
         (bound, vec![ty.clone(), rhs.clone(), output.clone()])
     }
-}
-
-/// Whether `ty` is a float, and no impl of `From` for it in the crate is without a derivative.
-fn converts_with_rules(ty: &Type) -> bool {
-    let name: String = quote!(#ty).to_string();
-    vocabulary::is_float_type(&name) && !source::may_be_plain("From", &[], Some(&name))
 }
 
 pub(super) fn output_of(bound: &PathSegment) -> Option<Type> {

@@ -31,6 +31,11 @@ impl Types {
             ("AsMut", [target]) if !has_inert_target(bound) => {
                 return vec![(quote!(#runtime::AsMutBound<#target>), vec![(*target).clone()])];
             }
+            ("AsPrimitive", [target])
+                if !is_scalar && self.bounds_of(ty).is_some() && self.is_float(target) =>
+            {
+                quote!(#runtime::AsPrimitiveBound<#target>)
+            }
             ("Euclid", []) => quote!(#runtime::EuclidBound),
             ("Inv", []) if is_closed => quote!(#runtime::InvBound),
             ("MulAdd", _) if is_closed && arguments.iter().all(|it| *it == ty) => {

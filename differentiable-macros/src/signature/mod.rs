@@ -1,5 +1,6 @@
 //! The signature of a derivative: the function's, with a tape and the shadows added.
 
+mod adaptors;
 pub mod arguments;
 mod body;
 mod bounds;
@@ -166,6 +167,9 @@ impl Rule {
         let mut signature = signature.clone();
         generics::name_impl_traits(&mut signature);
         iterators::name_items(&mut signature);
+        if !owner.is_in_trait() {
+            adaptors::hide_type(&mut signature.output);
+        }
         let types = Types::new(&signature.generics, owner, &arguments.bounds);
         let result = match &signature.output {
             ReturnType::Default => parse_quote!(()),
@@ -242,7 +246,7 @@ impl Rule {
             (rule.flows.result, rule.captures) = (Some(item_shadow), None);
         }
         for (input, differentiated) in signature.inputs.iter().zip(differentiated) {
-            let differentiated = differentiated && !types.is_converted_constant(input);
+            let differentiated = differentiated && !types.is_constant_by_bound(input);
             tracked.extend(rule.add_parameter(input, differentiated, &types, owner));
         }
         rule.generics.make_where_clause().predicates.extend(types.bounds(&tracked));

@@ -45,17 +45,32 @@ impl Types {
             .map(|(_, bounds)| &bounds[..])
     }
 
-    /// Whether a parameter is an `impl Into<String>` or the like.
-    pub(super) fn is_converted_constant(&self, input: &syn::FnArg) -> bool {
+    /// Whether a parameter is an `impl Into<String>`, a `&mut impl Rng` or the like.
+    pub(super) fn is_constant_by_bound(&self, input: &syn::FnArg) -> bool {
         let syn::FnArg::Typed(syn::PatType { ty, .. }) = input else { return false };
+        let pointee: &[TypeParamBound] =
+            self.bounds_of(syntax::pointee(ty).unwrap_or(ty)).unwrap_or_default();
+        let is_device = |it: &syn::PathSegment| {
+            let name: String = syntax::name(&it.ident);
+            vocabulary::is_device(&name) && !source::is_annotated_trait(&name)
+        };
+        if traits(pointee).any(is_device) {
+            return true;
+        }
         let bounds: &[TypeParamBound] = self.bounds_of(ty).unwrap_or_default();
-        let conversion = traits(bounds)
-            .find(|it| ["AsRef", "AsMut", "Into"].iter().any(|name| it.ident == name));
+        let conversion = traits(bounds).find(|it| {
+            ["AsRef", "AsMut", "Into", "RangeBounds"].iter().any(|name| it.ident == name)
+        });
         conversion.is_some_and(has_inert_target) && !has_float_bound(bounds)
     }
 
     pub(super) fn is_scalar(&self, name: &Ident) -> bool {
         self.scalars.contains(&syntax::name(name))
+    }
+
+    pub(super) fn is_float(&self, ty: &Type) -> bool {
+        let name: String = ty.to_token_stream().to_string();
+        vocabulary::is_float_type(&name) || self.scalars.contains(&name)
     }
 
     pub(super) fn constants(&self) -> Vec<String> {

@@ -103,6 +103,14 @@ pub fn changes(name: &str) -> bool {
         )
 }
 
+/// A method of std's that takes an item out of its receiver.
+pub fn takes_item(name: &str) -> bool {
+    listed(
+        names![next next_back pop pop_front pop_back pop_first pop_last remove swap_remove],
+        name,
+    )
+}
+
 /// A method of `PartialOrd` or `PartialEq`.
 pub fn compares(name: &str) -> bool {
     listed(names![partial_cmp lt le gt ge eq ne], name)
@@ -255,6 +263,11 @@ pub fn is_method_path(qualifier: &str, name: &str) -> bool {
 pub fn takes_container(name: &str) -> bool {
     !name.starts_with("as_")
         && !listed(names![len clone iter iter_mut get front back push pop take replace], name)
+}
+
+/// A trait of random number generators, or of input or output.
+pub fn is_device(name: &str) -> bool {
+    listed(names![Rng RngCore RngExt Read BufRead Write Hasher], name)
 }
 
 /// A collection whose `with_capacity` gives an empty one.

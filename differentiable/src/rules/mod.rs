@@ -36,7 +36,7 @@ pub(crate) mod ties;
 pub use arithmetic::*;
 pub use conversion::as_mut::{AsMutBound, OwnAsMut, ViewedMut};
 pub use conversion::bounds::{AsRefBound, BorrowBound, IntoBound, OwnAsRef, Viewed};
-pub use conversion::cast::{Recast, ToFloatBound};
+pub use conversion::cast::ToFloatBound;
 pub use conversion::from::{Convert, FromRule, IntoRule, Varying};
 pub use conversion::try_into::TryFromRule;
 pub(crate) use elementary::{Elementary, with_slopes};
@@ -49,7 +49,8 @@ pub use iterator::{StreamsItems, Summed, TotalBound, iter_functions, own};
 pub(crate) use lift::Join;
 pub(crate) use map::table::{Table, fingerprint};
 pub use number_bounds::{
-    EuclidBound, FloatCoreBound, InvBound, MulAddBound, PowBound, RealBound, SignedBound,
+    AsPrimitiveBound, EuclidBound, FloatCoreBound, InvBound, MulAddBound, PowBound, RealBound,
+    SignedBound,
 };
 pub use option::outline::Withheld;
 pub use sequence::gather::{Completes, Gathering};
@@ -100,8 +101,8 @@ pub mod prelude {
     #[cfg(feature = "smallvec")]
     pub use super::sizes::SmallVecSizes as _;
     pub use super::sizes::{
-        BTreeMapSizes as _, ContainsRule as _, DequeSizes as _, HeapSizes as _, SliceSizes as _,
-        VecSizes as _,
+        BTreeMapSizes as _, ContainsRule as _, DequeSizes as _, FlowSizes as _, HeapSizes as _,
+        SliceSizes as _, VecSizes as _,
     };
     #[cfg(feature = "std")]
     pub use super::sizes::{HashMapCapacity as _, HashMapSizes as _};

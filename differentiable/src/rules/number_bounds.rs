@@ -1,8 +1,9 @@
-//! What the bounds `FloatCore`, `Real`, `Signed`, `MulAdd`, `Euclid`, `Inv` and `Pow` of num-traits become in a derivative.
+//! What the bounds `FloatCore`, `Real`, `Signed`, `MulAdd`, `Euclid`, `Inv`, `Pow` and `AsPrimitive` of num-traits become in a derivative.
 //!
 //! `Scalar` cannot stand for them: it brings in `Float`, whose methods have the same names.
 
 use super::cells::Outcome;
+use super::conversion::cast::Numeral;
 use super::float::{Powi, combined, function, of_one, of_two, slopes};
 use super::powers::Exponent;
 use super::ties::chosen;
@@ -14,7 +15,7 @@ use crate::engine::{
 };
 use core::marker::PhantomData;
 use differentiable_macros::rules;
-use num_traits::{Euclid, Inv, MulAdd, Pow, Signed, float::FloatCore, real};
+use num_traits::{AsPrimitive, Euclid, Inv, MulAdd, Pow, Signed, float::FloatCore, real};
 
 /// A rule whose second operand may be a constant, as one that takes it to be active.
 #[expect(clippy::type_complexity, reason = "the form of every rule")]
@@ -207,4 +208,28 @@ impl<T: Scalar + Pow<E, Output = T>, E: Exponent<T, Shadow = S>, S> PowBound<E, 
     ) -> Outcome<T, Real<T>, (Real<T>, S)> {
         exponent.raise(tape.0, shadows, self)
     }
+}
+
+/// `AsPrimitive<B>` of a type that may be a float or an integer.
+pub trait AsPrimitiveBound<B: Mirror<Shadow: Numeral> + Copy + 'static>:
+    Mirror<Shadow: Numeral> + AsPrimitive<B>
+{
+    fn __has1_as_(&self) -> Found<ByValue, OfTrait<SameResult, PhantomData<B>>, AsRule> {
+        Found::NEW
+    }
+    #[inline]
+    fn __rule1_as_(
+        self,
+        tied: Tied<Either, PhantomData<B>>,
+        (this,): (Self::Shadow,),
+    ) -> Outcome<B, B::Shadow, (Self::Shadow,)> {
+        let tape: &Either = tied.0;
+        let shadow: B::Shadow = if tape.has_tangents() { this.cast() } else { Shadow::zero() };
+        (self.as_(), shadow, erased(tape, |seed: B::Shadow| (seed.cast(),)))
+    }
+}
+
+impl<T: Mirror<Shadow: Numeral> + AsPrimitive<B>, B: Mirror<Shadow: Numeral> + Copy + 'static>
+    AsPrimitiveBound<B> for T
+{
 }

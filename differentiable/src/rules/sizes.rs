@@ -4,7 +4,7 @@
 //! give its closure a type.
 
 use super::cells::View;
-use crate::engine::{Mode, Nil, Shadow, Skip, nothing};
+use crate::engine::{Flow, Mode, Nil, Shadow, Skip, nothing};
 use alloc::collections::{BTreeMap, BinaryHeap, TryReserveError, VecDeque};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
@@ -69,5 +69,15 @@ impl<T> ContainsRule<T> for [T] {
         T: PartialEq,
     {
         (self.contains(wanted), (), nothing())
+    }
+}
+
+#[rules]
+impl<P> FlowSizes for Flow<'_, P>
+where
+    Self: ExactSizeIterator,
+{
+    fn len<M: Mode>(&self, _: &M, _: (Skip,)) -> View<usize, (), (Skip,)> {
+        (ExactSizeIterator::len(self), (), nothing())
     }
 }

@@ -51,10 +51,11 @@ pub use crate::operators::session::{
 pub use crate::raw::widely;
 pub use crate::rules::own::{ConsumerRule, ExtendRule, IntoIteratorRule, Iterating, consumer};
 pub use crate::rules::{
-    AsMutBound, AsRefBound, BorrowBound, Completes, Convert, EuclidBound, FloatCoreBound, FromRule,
-    Gathering, IntoBound, IntoRule, InvBound, MulAddBound, OwnAsMut, OwnAsRef, PowBound, RealBound,
-    SignedBound, StreamsItems, Summed, ToFloatBound, TotalBound, TryFromRule, Varying, Viewed,
-    ViewedMut, Withheld, cast, functions, iter_functions, num_traits, plain_functions,
+    AsMutBound, AsPrimitiveBound, AsRefBound, BorrowBound, Completes, Convert, EuclidBound,
+    FloatCoreBound, FromRule, Gathering, IntoBound, IntoRule, InvBound, MulAddBound, OwnAsMut,
+    OwnAsRef, PowBound, RealBound, SignedBound, StreamsItems, Summed, ToFloatBound, TotalBound,
+    TryFromRule, Varying, Viewed, ViewedMut, Withheld, cast, functions, iter_functions, num_traits,
+    plain_functions,
 };
 pub use crate::{__no_tangent as no_tangent, types::derived};
 pub use crate::{Coordinates, Differentiable, Sparsity, Tangent, without_derivative};

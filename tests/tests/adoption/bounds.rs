@@ -384,3 +384,20 @@ fn an_active_float_is_converted_to_a_type_parameter() {
     }
     assert_eq!(gradient!(at: 3.0_f64, 2.0_f32, in: |x, k| scaled(x, k)), (2.0, 3.0));
 }
+
+#[test]
+fn a_type_parameter_is_made_from_floats_and_cast_to_one() {
+    #[differentiable]
+    fn on_circle<P: From<(f64, f64)>>(angle: impl num_traits::AsPrimitive<f64>) -> P {
+        (angle.as_().cos(), angle.as_().sin()).into()
+    }
+
+    #[differentiable]
+    fn part(values: [f64; 2], range: impl std::ops::RangeBounds<usize>) -> f64 {
+        (0..2).filter(|i| range.contains(i)).map(|i| values[i]).sum()
+    }
+    assert_eq!(
+        gradient!(at: 0.0_f32, in: |x| part(on_circle(x), 1..) + part(on_circle(0), ..)),
+        1.0
+    );
+}

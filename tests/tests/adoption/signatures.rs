@@ -187,3 +187,43 @@ fn a_lent_iterator_is_handed_down_a_recursion() {
     let gradient = gradient!(at: &[2.0, 3.0, 4.0][..], in: |x| nested(&mut x.iter().copied(), 2));
     assert_eq!(gradient, [16.0, 10.0, 6.0]);
 }
+
+#[derive(Differentiable)]
+struct Samples(Vec<f64>);
+
+#[differentiable]
+impl Samples {
+    fn pairs(&self) -> std::slice::Chunks<'_, f64> {
+        self.0.chunks(2)
+    }
+
+    fn backwards(&self) -> std::iter::Copied<std::iter::Rev<std::slice::Iter<'_, f64>>> {
+        self.0.iter().rev().copied()
+    }
+
+    fn absorb(&mut self, sample: f64, log: &mut impl std::io::Write) -> f64 {
+        writeln!(log, "{sample}").unwrap();
+        self.0.push(sample);
+        self.0.iter().product()
+    }
+}
+
+#[test]
+fn a_result_names_an_adaptor_of_std() {
+    let samples = Samples(vec![2.0, 3.0, 4.0, 5.0]);
+    let gradient = gradient!(at: &samples, in: |it| {
+        it.pairs().map(|pair| pair[0] * pair[1]).sum::<f64>()
+            + it.backwards().next().unwrap() / it.backwards().len() as f64
+    });
+    assert_eq!(gradient.0, [3.0, 2.0, 5.0, 4.25]);
+}
+
+#[test]
+fn a_closure_in_a_chain_feeds_a_variable() {
+    #[differentiable]
+    fn f(x: &[f64]) -> f64 {
+        let mut samples = Samples(Vec::new());
+        x.iter().map(|&x| samples.absorb(x, &mut std::io::sink())).last().unwrap()
+    }
+    assert_eq!(gradient!(at: &[2.0, 3.0][..], in: f), [3.0, 2.0]);
+}

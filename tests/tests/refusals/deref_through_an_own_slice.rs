@@ -15,9 +15,9 @@ impl Buffers {
 #[derive(Differentiable)]
 struct Screen(Buffers);
 
-#[differentiable] //~ whose field is no `Vec`
+#[differentiable]
 impl std::ops::Deref for Screen {
-    type Target = [f64];
+    type Target = [f64]; //~ whose field is no `Vec`
     fn deref(&self) -> &[f64] {
         self.0.as_slice()
     }
