@@ -14,7 +14,7 @@ mod words;
 
 pub use impls::{
     blanket_functions, functions_of_bound, has_annotated_impl, has_further_plain_impl,
-    has_unnamed_function, impls_of, may_be_plain, plain_functions,
+    has_plain_function, has_unnamed_function, impls_of, may_be_plain, plain_functions,
 };
 pub use included::may_include;
 pub use traits::Apart;

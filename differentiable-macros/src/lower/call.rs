@@ -411,6 +411,7 @@ impl Lowerer {
             });
         }
         self.note_call(&name);
+        self.note_change_of_capture(&name, access, &operands);
         let callee = Callee::Method {
             name: call.method.clone(),
             turbofish: call.turbofish.clone(),

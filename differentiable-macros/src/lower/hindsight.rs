@@ -1,6 +1,7 @@
 //! What a pass over a body learns too late, and the next one starts from.
 
 use super::Lowerer;
+use crate::analysis::Activity;
 use crate::tree::{Lending, Var, Vars};
 
 /// From this pass on, any variable that is assigned to may lend. So a chain of them takes no longer.
@@ -15,6 +16,8 @@ pub(super) struct Hindsight {
     lending: Vars,
     /// Those that are likely to lead to a `Cell` or a `RefCell`.
     pub sharing: Vars,
+    /// The captures that are changed by a call with a derivative.
+    pub changing: Vars,
 }
 
 impl Hindsight {
@@ -32,11 +35,20 @@ impl Lowerer {
             new.distrusted = self.changed_by_a_reader();
             new.sharing = self.dependencies.holders(self.variables.len());
         }
+        if !self.changed_captures.is_empty() && old.passes <= LAST_CAREFUL_PASS {
+            let activity = Activity::of(&self.variables, &self.dependencies);
+            let varied = self
+                .changed_captures
+                .iter()
+                .filter(|(_, operands)| operands.iter().any(|&it| activity.is_varied(it)));
+            new.changing.extend(varied.map(|(capture, _)| *capture));
+        }
         new.lending.extend(&self.lending_late);
         new.passes += 1;
         (new.distrusted != old.distrusted
             || new.lending != old.lending
-            || new.sharing != old.sharing)
+            || new.sharing != old.sharing
+            || new.changing != old.changing)
             .then_some(new)
     }
 }

@@ -155,6 +155,8 @@ struct Lowerer {
     trusted: Vars,
     /// The variables that have been given a `&mut` by code that may run again, after their uses.
     lending_late: Vars,
+    /// The captures that a method changes, though their closures are not taken to. Each has the call's operands.
+    changed_captures: Vec<(Var, Vars)>,
     hindsight: Hindsight,
     obstacles: respell::Obstacles,
     /// How many calls so far are named like a write to a cell.

@@ -36,7 +36,7 @@ impl Lowerer {
                 let is_shared = steps.is_empty() && self.shared.contains(&root);
                 let may_capture = (self.closure_mutates && !is_shared)
                     || position.discarded
-                    || surely_changes(&method);
+                    || (self.hindsight.changing.contains(&root) && surely_changes(&method));
                 let allowed = !self.is_observed(root) && (!captured || may_capture);
                 let mutable = self.is_mutable(root);
                 self.trusted.extend((allowed && reads).then_some(root));
@@ -76,6 +76,24 @@ impl Lowerer {
             self.share(receiver);
         }
         (access, lent)
+    }
+
+    /// A closure that is written as an argument changes such a receiver in its derivative only if the call has one.
+    pub(super) fn note_change_of_capture(
+        &mut self,
+        method: &str,
+        access: Access,
+        operands: &[Expr],
+    ) {
+        if let Some(Path { root, .. }) = operands[0].path()
+            && access.mutable
+            && !access.lends
+            && self.variables[root.0].closure_depth < self.closure_depth
+            && surely_changes(method)
+            && !source::has_plain_function(method)
+        {
+            self.changed_captures.push((root, super::combined(operands).flows));
+        }
     }
 
     fn is_likely_to_read(&self, receiver: &Expr, method: &str, arguments: usize) -> bool {

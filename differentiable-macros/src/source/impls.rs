@@ -27,6 +27,8 @@ struct Impl {
     only_borrows: bool,
     /// Those without the attribute.
     plain: Vec<Function>,
+    /// The same, also if it is a trait's impl.
+    unannotated: Vec<String>,
 }
 
 #[derive(Default)]
@@ -157,6 +159,10 @@ impl Impl {
             is_blanket: at_depth(parameters, 1).any(|at| parameters[at] == owner && owner != "$"),
             only_borrows: matches!(body, [.., "{", "&", "self", ".", _, "}", "}"]),
             plain: if implemented.is_none() { plain.map(|it| it.0).collect() } else { Vec::new() },
+            unannotated: functions(body)
+                .filter(|(_, has_own)| !has_own && !is_annotated)
+                .map(|it| it.0.name)
+                .collect(),
             implemented,
             owner,
         })
@@ -211,6 +217,18 @@ pub fn has_further_plain_impl(name: &str, implemented: &str) -> bool {
         let impls = it.impls.of(name).filter(|it| it.implemented.as_deref() == Some(implemented));
         let annotated: Vec<bool> = impls.map(|it| it.is_annotated).collect();
         annotated.len() > 1 && annotated.contains(&false)
+    })
+}
+
+/// Whether an impl has a function of this name without the attribute.
+pub fn has_plain_function(name: &str) -> bool {
+    of_crate(|it| {
+        it.impls
+            .all
+            .iter()
+            .filter(|it| !it.is_annotated)
+            .flat_map(|it| &it.unannotated)
+            .any(|it| it == name)
     })
 }
 

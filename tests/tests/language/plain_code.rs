@@ -218,3 +218,23 @@ fn plain_code_fills_a_buffer_before_it_is_active() {
     }
     assert_eq!(gradient!(at: &[0.7, 1.3, 0.2][..], in: f), [6.0, 0.0, 0.0]);
 }
+
+#[test]
+fn a_plain_generator_fills_an_active_vector() {
+    struct Counter(f64);
+
+    impl Counter {
+        fn draw(&mut self) -> f64 {
+            self.0 += 1.0;
+            self.0
+        }
+    }
+
+    #[differentiable]
+    fn f(x: f64, counter: &mut Counter) -> f64 {
+        let mut factors = vec![x];
+        factors.extend((0..2).map(|_| counter.draw()));
+        factors.iter().product::<f64>() * counter.draw()
+    }
+    assert_eq!(gradient!(at: 1.0, in: |x| f(x, &mut Counter(0.0))), 6.0);
+}

@@ -17,9 +17,4 @@ fn f(x: &[f64]) -> f64 {
     sum * counter.next()
 }
 
-// With this, the name does not tell whether the method changes its receiver.
-trait Calendar {
-    fn next(&self) -> u32;
-}
-
 fn main() {}
