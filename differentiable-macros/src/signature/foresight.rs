@@ -92,15 +92,11 @@ fn is_open(value: &Expr) -> bool {
             let names: Vec<String> = syntax::segments(&function.path);
             let names: Vec<&str> = names.iter().map(String::as_str).collect();
             let is_own: bool = names.last().is_some_and(|name| source::has_open_result(name));
-            is_bare && is_own
-                || is_bare
-                    && matches!(
-                        names[..],
-                        [.., "cast"]
-                            | [.., "NumCast", "from"]
-                            | [.., "Zero", "zero"]
-                            | [.., "One", "one"]
-                    )
+            let is_of_numbers: bool = matches!(
+                names[..],
+                [.., "cast"] | [.., "NumCast", "from"] | [.., "Zero", "zero"] | [.., "One", "one"]
+            );
+            is_bare && (is_own || is_of_numbers)
         }
         _ => false,
     }
