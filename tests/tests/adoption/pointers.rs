@@ -41,7 +41,8 @@ fn closures_get_their_types_from_a_collection() {
     fn f(x: &[f64]) -> f64 {
         let mut named: HashMap<&str, fn(f64) -> f64> = HashMap::new();
         named.insert("cube", |x| x.powi(3));
-        let (mut boxed, scale): (Vec<Box<dyn Fn(f64) -> f64>>, f64) = (Vec::new(), x[0]);
+        let mut boxed: Vec<Box<dyn Fn(f64) -> f64>> = Vec::new();
+        let scale = x[0];
         boxed.push(Box::new(move |x| x.sin() * scale));
         named["cube"](x[1]) * boxed[0](x[2])
     }

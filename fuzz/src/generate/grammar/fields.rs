@@ -24,6 +24,18 @@ pub const TABLES: &[Table] = &[
         (4, "`fault`let $t = match `attempt` { Ok($a) => $a, Err(Fault::At { index: $i, value: $b }) if $b < 0.5 => `begin``let Index $i``float``end`, \
              Err(_) => `float` }; `let Float $t``absorb`"),
         (1, "`fault`let $t = `attempt`.unwrap_or(`float`); `let Float $t``absorb`"),
+        (3, "`item`#[derive(Differentiable)] struct Ranked(usize, f64); \
+             impl PartialEq for Ranked { fn eq(&self, other: &Self) -> bool { self.0 == other.0 } } impl Eq for Ranked {} \
+             impl PartialOrd for Ranked { fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> { Some(self.cmp(other)) } } \
+             impl Ord for Ranked { fn cmp(&self, other: &Self) -> std::cmp::Ordering { self.0.cmp(&other.0) } }`end`\
+             let (mut $h, mut $t) = (std::collections::BinaryHeap::new(), `float`); \
+             for $i in 0..`any 3 6 11`_usize { $h.push(Ranked($i * `any 2 3 5` % 4, ($t + $i as f64).sin())); if $i % 3 == 2 { $t = $t * 0.5 + $h.pop().unwrap().1; } } \
+             for $e in $h.`any into_vec into_sorted_vec`() { $t = $t * 0.5 + $e.1; } `let Float $t``absorb`"),
+        (2, "let $f: fn(f64) -> f64 = if `condition` { |$a| $a * $a.cos() } else { |$a| $a.sin() }; let $t = $f(`float`); `let Float $t``absorb`"),
+        (3, "let (mut $s, $t) = `pair`; let $v = [$t, `float`, `float`]; \
+             let $n = $v.iter().`any filter take_while`(|$a| { $s = $s.sin() * **$a; **$a > 0.1 }).count(); \
+             if $v.iter().`any any all`(|$a| { $s += $a.cos(); *$a > 0.1 }) { $s *= 0.5; } `let Float $s``let Index $n``absorb`"),
+        (1, "let ($v, $w): (Vec<f64>, Vec<f64>) = [`float`, `float`].iter().map(|$a| ($a.sin(), $a.cos())).collect(); `let Float $v[0], $w[1]``absorb`"),
         // The float in an error has lost its derivative.
         (2, "`refusable``fault`let $t = match `attempt` { Ok($a) => $a, Err(Fault::Large($a) | Fault::At { value: $a, .. }) => $a.sin() }; `let Float $t``absorb`"),
     ]),
