@@ -211,7 +211,7 @@ fn an_operator_hands_its_unique_reference_on() {
     impl<'a> std::ops::Shl<f64> for &'a mut Journal {
         type Output = &'a mut Journal;
         fn shl(self, entry: f64) -> &'a mut Journal {
-            self.0.push(entry * entry);
+            self.0.push(entry.powi(2));
             self
         }
     }
