@@ -135,7 +135,7 @@ fn surely_changes(method: &str) -> bool {
     let is_of_std: bool = vocabulary::only_reads(method)
         || vocabulary::iterator_methods().any(|(name, _)| name == method);
     !source::declares(Declaration::Reader, method)
-        && (vocabulary::takes_item(method)
+        && (vocabulary::moves_item(method)
             || source::declares(Declaration::Mutator, method) && !is_of_std)
 }
 

@@ -54,7 +54,12 @@ impl Types {
             let name: String = syntax::name(&it.ident);
             vocabulary::is_device(&name) && !source::is_annotated_trait(&name)
         };
-        if traits(pointee).any(is_device) {
+        let is_marker = |it: &syn::PathSegment| {
+            ["Sized", "Clone", "Debug", "Send", "Sync"].iter().any(|name| it.ident == name)
+        };
+        if traits(pointee).any(is_device)
+            && traits(pointee).all(|it| is_device(it) || is_marker(it))
+        {
             return true;
         }
         let bounds: &[TypeParamBound] = self.bounds_of(ty).unwrap_or_default();

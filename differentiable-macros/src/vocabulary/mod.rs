@@ -103,10 +103,10 @@ pub fn changes(name: &str) -> bool {
         )
 }
 
-/// A method of std's that takes an item out of its receiver.
-pub fn takes_item(name: &str) -> bool {
+/// A method of std's that takes an item out of its receiver, or puts one in.
+pub fn moves_item(name: &str) -> bool {
     listed(
-        names![next next_back pop pop_front pop_back pop_first pop_last remove swap_remove],
+        names![push push_back push_front next next_back pop pop_front pop_back pop_first pop_last remove swap_remove],
         name,
     )
 }
